@@ -1,0 +1,1 @@
+"""The front end for coding agents: the MCP server, the hook, and setting clients up to use both."""
