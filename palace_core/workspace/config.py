@@ -1,0 +1,52 @@
+"""`palace.jsonc`: the project's name, guardrails and neighbours."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.errors import ConfigError, WorkspaceError
+from palace_core.workspace.document import Document
+from palace_core.workspace.folders import PALACE, inside
+from palace_core.workspace.globs import Globs
+
+CONFIG = f"{PALACE}/palace.jsonc"
+
+
+class Neighbor(NamedTuple):
+    """Another project that the config names. It is shown, and never followed."""
+
+    name: str
+    local_path: str
+    url: str
+
+
+class Config(NamedTuple):
+    name: str
+    default_room: str
+    do_not_touch: Globs
+    read_only: Globs
+    neighbors: tuple[Neighbor, ...]
+    document: Document
+
+
+def load_config(root: Path) -> Config:
+    """Raises `ConfigError`: without its guardrails there is no telling what may be indexed."""
+    document = Document("{}", CONFIG)
+    if not os.path.islink(root / PALACE) and os.path.lexists(root / CONFIG):
+        try:
+            document = Document.read(inside(root, CONFIG), CONFIG)
+        except WorkspaceError:
+            raise ConfigError(CONFIG, None, "is a symlink, which is never followed; replace it") from None
+    neighbors = document.table("neighbors")
+    return Config(
+        name=document.text("project.name") or root.name,
+        default_room=document.text("defaultRoom"),
+        do_not_touch=document.globs("guardrails.doNotTouchGlobs"),
+        read_only=document.globs("guardrails.readOnlyGlobs"),
+        neighbors=tuple(
+            Neighbor(name, str(entry.get("localPath") or ""), str(entry.get("url") or ""))
+            for name, entry in sorted(neighbors.items())
+            if isinstance(entry, dict)
+        ),
+        document=document,
+    )

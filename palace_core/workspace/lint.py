@@ -1,0 +1,55 @@
+"""Checking the curated files against each other and against the tree."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from palace_core.errors import WorkspaceError
+from palace_core.text import did_you_mean
+from palace_core.workspace.config import CONFIG
+from palace_core.workspace.document import Document
+from palace_core.workspace.folders import inside
+from palace_core.workspace.records import Problem, Room
+from palace_core.workspace.root import Workspace
+
+_GUARDRAILS = ("doNotTouchGlobs", "readOnlyGlobs")
+
+
+def lint(workspace: Workspace, derived: Collection[str]) -> list[Problem]:
+    """Everything wrong with the files. `derived` names the rooms that stand in if none is written."""
+    root, config = workspace.root, workspace.config()
+    rooms, playbooks = workspace.rooms(), workspace.playbooks()
+    known = {room.name for room in rooms.items} or set(derived)
+    problems = [*rooms.problems, *playbooks.problems, *workspace.settings().problems]
+    for key in config.document.table("guardrails"):
+        if key not in _GUARDRAILS:  # a misspelt guardrail guards nothing
+            message = f"{key} is not a guardrail.{did_you_mean(key, _GUARDRAILS)}"
+            problems.append(Problem(CONFIG, config.document.line_of(key), message))
+    references = [(CONFIG, config.default_room)] if config.default_room else []
+    references += [(playbook.manifest, name) for playbook in playbooks.items for name in playbook.rooms]
+    for room in rooms.items:
+        references += [(str(room.manifest), name) for name in room.depends_on]
+        problems += _check_room(root, room)
+    if not rooms.problems:  # else the missing room may well be the broken one
+        problems += [
+            _problem(root, file, name, f"there is no room named {name}.{did_you_mean(name, known)}")
+            for file, name in references
+            if name not in known
+        ]
+    return problems
+
+
+def _check_room(root: Path, room: Room) -> Iterator[Problem]:
+    manifest = str(room.manifest)
+    if not room.entry_points and not room.include_globs:
+        yield Problem(manifest, 1, "the room has no entryPoints, so no file is in it")
+    for entry in room.entry_points:
+        try:
+            if not os.path.lexists(inside(root, entry)):
+                yield _problem(root, manifest, entry, f"entry point {entry} does not exist")
+        except WorkspaceError as error:
+            yield _problem(root, manifest, entry, f"entry point {error}")
+
+
+def _problem(root: Path, file: str, word: str, message: str) -> Problem:
+    return Problem(file, Document.read(root / file, file).line_of(word), message)

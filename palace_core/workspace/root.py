@@ -1,0 +1,109 @@
+"""Finding the workspace, and keeping its curated files loaded."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from palace_core.errors import WorkspaceError
+from palace_core.workspace.config import CONFIG, Config, load_config
+from palace_core.workspace.folders import PALACE, user_folder
+
+if TYPE_CHECKING:
+    from palace_core.workspace.manifests import Loaded
+    from palace_core.workspace.records import Playbook, Room
+    from palace_core.workspace.rooms import FloorPlan
+    from palace_core.workspace.settings import Settings
+
+T = TypeVar("T")
+_SETTLED_NS = 2_000_000_000  # a file stamped more recently could change again under the same stamp
+
+
+def exact_root(given: str | os.PathLike[str]) -> Path:
+    root = Path(os.path.realpath(os.path.expanduser(given)))
+    if not os.path.isdir(root):
+        cause = "is not a folder" if os.path.exists(root) else "does not exist"
+        raise WorkspaceError(f"{os.fspath(given)} {cause}. Give the project's folder as the root.")
+    return root
+
+
+def discover_root(start: str | os.PathLike[str] | None = None) -> Path:
+    """The nearest folder, from `start` upward, that holds `.palace/` or `.git`; else `start` itself."""
+    try:
+        here = exact_root(os.getcwd() if start is None else start)
+    except FileNotFoundError:
+        raise WorkspaceError("The current folder no longer exists. Move to one, or pass --root.") from None
+    too_wide = (Path(os.path.realpath(Path.home())), Path(here.anchor))
+    own_store = Path(os.path.realpath(user_folder()))
+    if here.is_relative_to(own_store):
+        raise WorkspaceError(f"{here} is in your own store, not in a project. Pass --root DIR.")
+    if here in too_wide:
+        raise WorkspaceError(f"{here} is too wide to index. Move into a project, or pass --root DIR.")
+    for folder in (here, *here.parents):
+        if folder in too_wide:
+            break
+        if os.path.lexists(folder / ".git") or (
+            os.path.isdir(folder / PALACE) and folder / PALACE != own_store
+        ):
+            return folder
+    return here
+
+
+class Workspace:
+    """A root and its curated files. Each is read again when it changes, so edits apply at once."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._loaded: dict[str, tuple[object, Any]] = {}
+
+    def config(self) -> Config:
+        return self._current(CONFIG, load_config)
+
+    def settings(self) -> "Settings":
+        from palace_core.workspace.settings import load_settings
+
+        return load_settings(self.config().document)
+
+    def rooms(self) -> "Loaded[Room]":
+        """The rooms that are written in files."""
+        from palace_core.workspace.manifests import load_rooms
+
+        return self._current(f"{PALACE}/rooms", load_rooms)
+
+    def playbooks(self) -> "Loaded[Playbook]":
+        from palace_core.workspace.manifests import load_playbooks
+
+        return self._current(f"{PALACE}/playbooks", load_playbooks)
+
+    def floor_plan(self, derived: Mapping[str, str]) -> "FloorPlan":
+        """The written rooms or, where there are none, the `derived` ones (names with their folders)."""
+        from palace_core.workspace.derive import OVERVIEW
+        from palace_core.workspace.records import Room
+        from palace_core.workspace.rooms import FloorPlan
+
+        default = self.config().default_room
+        if written := self.rooms().items:
+            return FloorPlan(self.root, written, default)
+        rooms = [Room(name, entry_points=(folder,)) for name, folder in derived.items()]
+        return FloorPlan(self.root, rooms, default or OVERVIEW)
+
+    def _current(self, name: str, load: Callable[[Path], T]) -> T:
+        stamps = _stamps(self.root / name)
+        known = self._loaded.get(name)
+        if known and known[0] == stamps:
+            return cast(T, known[1])
+        settled = all(time.time_ns() - stamp[1] > _SETTLED_NS for stamp in stamps)
+        value = load(self.root)
+        self._loaded[name] = (stamps if settled else None, value)
+        return value
+
+
+def _stamps(path: Path) -> list[tuple[str, int, int]]:
+    """The name, time and size of a file, or of a folder and what is in it."""
+    try:
+        names = ["", *sorted(os.listdir(path))] if path.is_dir() and not path.is_symlink() else [""]
+        statuses = [(name, os.lstat(path / name)) for name in names]
+    except OSError:
+        return []
+    return [(name, max(status.st_mtime_ns, status.st_ctime_ns), status.st_size) for name, status in statuses]

@@ -1,0 +1,73 @@
+"""Preferences: `palace.jsonc` first, then the user's `settings.jsonc`, then defaults."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from palace_core.errors import ConfigError
+from palace_core.workspace import jsonc
+from palace_core.workspace.document import Document
+from palace_core.workspace.folders import user_folder, write_atomic
+from palace_core.workspace.records import Problem
+
+MAX_LIMIT = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The preferences in force. A file that has one of the `problems` counts for nothing."""
+
+    theme: str = "dark"
+    auto_sync: bool = True
+    auto_sync_delay: int = 500  # milliseconds
+    limit: int = 10
+    keys: tuple[tuple[str, str], ...] = ()  # an action's id and its keys
+    problems: tuple[Problem, ...] = ()
+
+
+def load_settings(project: Document) -> Settings:
+    settings, problems = Settings(), []
+    path = _user_file()
+    try:
+        if path.exists():
+            user = Document.read(path, str(path))
+            settings = replace(_overlay(settings, user), keys=_keys(user))
+    except ConfigError as error:
+        problems.append(Problem(error.path, error.line, error.cause))
+    try:
+        settings = _overlay(settings, project)
+    except ConfigError as error:
+        problems.append(Problem(error.path, error.line, error.cause))
+    return replace(settings, problems=tuple(problems))
+
+
+def remember_theme(name: str) -> None:
+    """Store the theme in the user's settings, keeping their comments."""
+    from palace_core.workspace import jsonc_edit
+
+    path = _user_file().resolve()  # the user's own file may well be a link into their dotfiles
+    text = jsonc.read_text(path, str(path)) if path.exists() else ""
+    jsonc.parse(text, str(path))
+    write_atomic(path, jsonc_edit.set_value(text, ["theme"], name).encode())
+
+
+def _user_file() -> Path:
+    return user_folder() / "settings.jsonc"
+
+
+def _overlay(settings: Settings, document: Document) -> Settings:
+    found: list[tuple[str, Any]] = [
+        ("theme", document.text("theme") or None),
+        ("limit", document.number("search.limit", 1, MAX_LIMIT)),
+    ]
+    for prefix in ("", "vscode."):
+        found.append(("auto_sync", document.flag(f"{prefix}autoSync")))
+        found.append(("auto_sync_delay", document.number(f"{prefix}autoSyncDelay", 0, 600_000)))
+    return replace(settings, **{name: value for name, value in found if value is not None})
+
+
+def _keys(document: Document) -> tuple[tuple[str, str], ...]:
+    table = document.table("keys")
+    if not all(isinstance(keys, str) for keys in table.values()):
+        raise document.wrong("keys", 'must give each action its keys as one string, such as "ctrl+e,f4"')
+    return tuple(table.items())

@@ -1,0 +1,65 @@
+"""A one-line summary of a folder, in the project's own words where it has any."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from palace_core.text import shorten
+
+_READMES = ("README.md", "readme.md", "Readme.md", "README.rst", "README.txt", "README")
+_DESCRIPTION = r"""(?m)^\s{0,4}"?description"?\s*[:=]\s*"((?:[^"\\\n]|\\.)+)\""""
+_SELF_DESCRIPTIONS = {
+    "package.json": _DESCRIPTION,
+    "pyproject.toml": _DESCRIPTION,
+    "Cargo.toml": _DESCRIPTION,
+    "composer.json": _DESCRIPTION,
+    "__init__.py": r'\A(?:[ \t]*(?:#.*)?\n)*+r?"""((?s:.*?))"""',
+    "doc.go": r"(?m)^(?:// |/\*\s*)(Package .*(?:\n(?!package ).+)*)",
+    "mod.rs": r"(?m)((?:^//!.*\n)+)",
+    "src/lib.rs": r"(?m)((?:^//!.*\n)+)",
+    "package-info.java": r"/\*\*((?s:.*?))\*/",
+}
+_WIDTH = 140
+
+
+def summarise(folder: str, sizes: Mapping[str, int], text_of: Callable[[str], str | None]) -> str:
+    """`sizes` are those of the room's files, and `text_of` gives an indexed file's text."""
+    prefix = f"{folder}/" if folder else ""
+    for name, pattern in _SELF_DESCRIPTIONS.items():
+        found = re.search(pattern, (text_of(prefix + name) or "")[:8000])
+        if found and (sentence := _first_sentence(re.sub(r"(?m)^[ \t]*(//!?|\*) ?", "", found[1]))):
+            return sentence
+    for name in _READMES:
+        if sentence := _first_sentence((text_of(prefix + name) or "")[:8000]):
+            return sentence
+    return _contents(prefix, sizes)
+
+
+def _first_sentence(text: str) -> str:
+    """The first sentence of the first paragraph that is prose rather than a title, a badge or code."""
+    text = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```|<!--.*?-->", "", text)
+    text = re.sub(r"(?m)^#.*|^.+\n[=~*#-]{3,}[ \t]*$|^[=~*#-]{3,}[ \t]*$", "", text)
+    for paragraph in re.split(r"\n\s*\n", text):
+        if re.match(r"\s*(\.\. |[|<:-]|\* |\[?!\[|>\s*\[!|\[[^\]]+\]:|(?i:copyright|spdx))", paragraph):
+            continue
+        plain = re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])?", r"\1", paragraph)
+        plain = " ".join(re.sub(r"<[^<>]*>|\*+|`_?|(?m:^>)", "", plain).split())
+        if len(plain.split()) >= 3:
+            return shorten(re.split(r"(?<=[a-z)]{2}[.!?]) (?=[A-Z])", plain)[0].rstrip(":"), _WIDTH)
+    return ""
+
+
+def _contents(prefix: str, sizes: Mapping[str, int]) -> str:
+    """The biggest things in the folder, for one that does not describe itself."""
+    below = [path.removeprefix(prefix).split("/") for path in sizes]
+    depth = 0
+    while below and all(len(parts) > depth + 1 and parts[depth] == below[0][depth] for parts in below):
+        depth += 1
+    weights: Counter[str] = Counter()
+    for parts, size in zip(below, sizes.values(), strict=True):
+        name = parts[depth].partition(".")[0]
+        if name and not name.startswith("__") and name not in ("locale", "locales"):
+            weights[name] += size
+    names = sorted(weights, key=lambda name: (-weights[name], name))
+    listed = ", ".join(names[:6]) + (f" and {len(names) - 6:,} more" if len(names) > 6 else "")
+    return shorten(f"Holds {listed}." if names else f"The files in {prefix or 'the root'}.", _WIDTH)
