@@ -20,7 +20,7 @@ _LITERAL = re.compile(
     r"true|false|null|[+-]?(?:Infinity|NaN|0[xX][0-9a-fA-F]+"
     r"|(?:(?:0|[1-9][0-9]*+)(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]+)?)"
 )
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|0[0-9]|\r\n|.)", re.DOTALL)
 _ESCAPED = dict(zip("bfnrtv0", "\b\f\n\r\t\v\0", strict=True)) | dict.fromkeys([*BREAKS, "\r\n"], "")
 
 
@@ -114,7 +114,7 @@ def _unescape(text: str, at: int, token: str) -> str:
         escape = match[1]
         if len(escape) > 2:
             return chr(int(escape[1:], 16))
-        if escape in "ux123456789":
+        if escape[-1] in "ux0123456789" and escape != "0":
             raise _broken(text, at, f"\\{escape} is not a valid escape")
         return _ESCAPED.get(escape, escape)
 
