@@ -1,0 +1,41 @@
+"""The record that every way of finding symbols returns."""
+
+from typing import NamedTuple
+
+KINDS = {
+    "function": "a function outside any type, or inside another function",
+    "method": "a function of a type or an object, constructors and operators included",
+    "class": "a class, record, actor or singleton object",
+    "struct": "a struct, union or algebraic data type",
+    "interface": "an interface, trait, protocol, mixin, concept or type class",
+    "enum": "an enumeration",
+    "type": "a type alias or an associated type",
+    "module": "a module that is declared inside a file",
+    "constant": "a constant of a module or a type",
+    "variable": "a variable of a module",
+    "macro": "a macro",
+    "property": "a property, as opposed to a plain field",
+    "impl": "a block that adds behaviour to a type, named after that type",
+    "heading": "a section of a document",
+}
+SIGNATURE_LIMIT = 200
+VALUE_SIGNATURE_LIMIT = 80  # for macros and constants, of which one repository can hold millions
+
+
+class Definition(NamedTuple):
+    """A named thing in a file. Lines count from 1 and ranges are inclusive."""
+
+    name: str  # bare: `refresh`, not `Store::refresh`
+    kind: str  # one of KINDS
+    signature: str  # one line, without the body
+    parent: str | None  # the enclosing symbols, as `Outer.Inner`
+    line_start: int  # decorators, attributes and template lines included
+    line_end: int
+    lead: int  # where the comment directly above starts, else line_start
+    declaration: bool  # a prototype or a stub rather than the definition
+
+
+def shorten(text: str, limit: int) -> str:
+    """The text on one line, cut to at most `limit` characters."""
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,167 @@
+"""Running a language's query, and reading its captures.
+
+A pattern that finds a definition captures it under its kind (`@function`, `@class`, ...) or as `@ignore`,
+and names it with one of:
+
+    @name        the name as it stands, less any quotes
+    @path        a qualified name, whose last part is the name and whose others are its parents
+    @subject     a type expression, whose main type is the name
+    @declarator  a C declarator, which also decides between function and variable
+
+It may add `@owner`, a parent that does not enclose it, and `@body`, where the signature ends if that is not
+the `body` field. Where several patterns capture one name, the first wins. Other patterns only mark nodes:
+
+    @attached     belongs to the definition after it (a decorator)
+    @continues    belongs to the definition before it (a body that is a sibling)
+    @declaration  is a prototype or a stub
+    @inside       is to be searched too, in a shallow dialect
+    @items        is a macro's braces, whose contents are to be parsed as a file
+"""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node, Parser, QueryCursor, Range
+
+from palace_core.index import grammars
+from palace_core.index.declarators import read_declarator
+from palace_core.index.definition import KINDS
+from palace_core.index.dialects import Dialect
+
+_DEFINING = frozenset({*KINDS, "ignore"})
+_NOT_PARENTS = frozenset({"", "prototype", "module", "exports", "this", "self", "window", "globalThis", "_G"})
+_DEEPEST_ITEMS = 8  # each level of macros inside macros is parsed once more
+
+
+class Match(NamedTuple):
+    """One definition as the query saw it. Sorting puts outer before inner."""
+
+    start: int
+    negated_end: int
+    name_start: int
+    pattern: int
+    name: str
+    owner: str
+    kind: str
+    node: Node
+    body: Node | None
+
+
+class Matches:
+    """Everything that the query captures in one file."""
+
+    def __init__(self, language: str, dialect: Dialect, source: bytes) -> None:
+        self.attached: list[Node] = []
+        self.continuations: dict[int, Node] = {}  # by first byte
+        self.declarations: set[int] = set()  # node ids
+        self._by_name: dict[int, Match] = {}
+        self._language = language
+        self._source = source
+        self._search(dialect)
+
+    def definitions(self) -> list[Match]:
+        """In source order, outer before inner."""
+        return sorted(match for match in self._by_name.values() if match.kind != "ignore")
+
+    def _search(self, dialect: Dialect) -> None:
+        cursor = QueryCursor(grammars.query(self._language))
+        if dialect.shallow:
+            cursor.set_max_start_depth(1)
+        kinds: dict[int, str | None] = {}
+        pending = [(grammars.parse(self._language, self._source).root_node, False, 0)]
+        while pending:
+            scope, local, macro_depth = pending.pop()
+            for pattern, captures in cursor.matches(scope):
+                if pattern not in kinds:
+                    kinds[pattern] = next(iter(_DEFINING.intersection(captures)), None)
+                kind = kinds[pattern]
+                if kind:
+                    self._define(pattern, kind, captures)
+                if "inside" in captures:
+                    node = captures["inside"][0]
+                    in_function = local or kind == "function"
+                    if (not in_function or self._may_nest(node, dialect)) and node != scope:
+                        pending.append((node, in_function, macro_depth))
+                elif "items" in captures:
+                    if macro_depth < _DEEPEST_ITEMS:
+                        pending.append((self._parse_contents(captures["items"][0]), local, macro_depth + 1))
+                elif "declaration" in captures:
+                    self.declarations.add(captures["declaration"][0].id)
+                elif "attached" in captures:
+                    self.attached += captures["attached"]
+                elif "continues" in captures:
+                    self.continuations.update((node.start_byte, node) for node in captures["continues"])
+
+    def _may_nest(self, node: Node, dialect: Dialect) -> bool:
+        start, end = node.byte_range
+        for word in dialect.nesting_words:  # noqa: SIM110 (runs for every function; `any` doubles its cost)
+            if self._source.find(word, start, end) >= 0:
+                return True
+        return False
+
+    def _parse_contents(self, braces: Node) -> Node:
+        opener, closer = braces.child(0), braces.child(braces.child_count - 1)
+        inner = Range(opener.end_point, closer.start_point, opener.end_byte, closer.start_byte)
+        return Parser(grammars.grammar(self._language), included_ranges=[inner]).parse(self._source).root_node
+
+    def _define(self, pattern: int, kind: str, captures: dict[str, list[Node]]) -> None:
+        node = captures[kind][0]
+        owner = ""
+        if "name" in captures:
+            named = captures["name"][0]
+            name = self._text(named).strip("\"'`")
+        elif "path" in captures:
+            named = captures["path"][0]
+            owner, name = _split(self._text(named))
+        elif "subject" in captures:
+            named = captures["subject"][0]
+            name = _main_type(self._text(named))
+        else:
+            named = captures["declarator"][0]
+            path, kind, declared_only = read_declarator(node, named, kind, self._source)
+            owner, name = _split(path)
+            if declared_only:
+                self.declarations.add(node.id)
+        if "owner" in captures:
+            owner = _main_type(self._text(captures["owner"][0]))
+        position = named.start_byte
+        rival = self._by_name.get(position)
+        if name and name != "_" and (rival is None or pattern < rival.pattern):
+            body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
+            start, end = node.byte_range
+            self._by_name[position] = Match(start, -end, position, pattern, name, owner, kind, node, body)
+
+    def _text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+def _without_type_arguments(text: str) -> str:
+    if "<" not in text:
+        return text
+    kept, depth = [], 0
+    for piece in re.split(r"(->|[<>])", text):
+        depth += piece == "<"
+        if depth <= 0:
+            kept.append(piece)
+        depth -= piece == ">"
+    return "".join(kept)
+
+
+def _split(path: str) -> tuple[str, str]:
+    """`Store<T>::Entry::age` as its parents and its name: `Store.Entry` and `age`."""
+    if path.isidentifier():
+        return "", path
+    operator = re.search(r"\boperator\b(?![.:]\w)\s*(.+)", path, re.DOTALL)
+    qualifiers = path[: operator.start()] if operator else path
+    *parents, name = (part.strip() for part in re.split(r"[.:]+", _without_type_arguments(qualifiers)))
+    if operator:
+        what = " ".join(operator[1].split())
+        name = f"operator {what}" if what[:1].isalpha() else f"operator{what}"
+    return ".".join(part for part in parents if part not in _NOT_PARENTS), name
+
+
+def _main_type(text: str) -> str:
+    """`Store`, of `&'a inner::Store<T>`, `*Store[T]` or `(M.Store a)`."""
+    text = _without_type_arguments(text).strip()
+    found = re.search(r"(?<![\w'])(?!(?:mut|dyn|const)\b)\w++(?![.:])", text)
+    return found[0] if found else " ".join(text.split())

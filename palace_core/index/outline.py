@@ -1,0 +1,187 @@
+"""Turning what a query matched into definitions: their nesting, lines and signatures."""
+
+import re
+from operator import attrgetter
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from palace_core.index import preprocessor
+from palace_core.index.comments import gap_pattern, lead_row, without_comments
+from palace_core.index.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition, shorten
+from palace_core.index.dialects import DIALECTS
+from palace_core.index.matches import Match, Matches
+
+_TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
+_VALUES = frozenset({"constant", "variable", "property"})
+_CALLABLE = frozenset({"function", "method", "macro", "property"})
+_LONGEST_HEAD = 1200  # bytes read for a signature
+_LONGEST_NAME = 200
+_LONGEST_PARENT = 1000  # without a limit, absurd nesting would take quadratic space
+_MODIFIERS = re.compile(rb"[ \t]*+([a-z][a-z ]*+)?")
+
+
+class _Scope(NamedTuple):
+    end: int
+    path: str | None
+    kind: str
+    node_id: int
+
+
+def outline(language: str, text: str) -> list[Definition]:
+    """The definitions in code of one of `languages.PARSED`."""
+    source = text.encode(errors="replace")
+    if language in ("c", "cpp"):
+        code, macros = preprocessor.prepare_c(source)
+        file = _File(language, source, code)
+        return sorted(file.definitions() + file.macros(macros), key=attrgetter("line_start"))
+    code = preprocessor.without_conditionals(source) if language in ("csharp", "swift") else source
+    return _File(language, source, code).definitions()
+
+
+class _File:
+    """One file. `source` is what was written and `code` what is parsed; their offsets agree."""
+
+    def __init__(self, language: str, source: bytes, code: bytes) -> None:
+        self._source = source
+        self._code = code
+        self._lines = source.split(b"\n")
+        self._dialect = DIALECTS[language]
+        self._matches = Matches(language, self._dialect, code)
+        self._first_rows: dict[int, int] = {}  # a row that has decorators → the row of the first
+        self._after_attached: dict[int, int] = {}  # where a decorator starts → where the next thing does
+        for node in sorted(self._matches.attached, key=attrgetter("start_byte")):
+            following = self._skip_gap(node.end_byte)
+            row = node.start_point[0]
+            next_row = node.end_point[0] + code.count(b"\n", node.end_byte, following)
+            self._first_rows.setdefault(next_row, self._first_rows.get(row, row))
+            self._after_attached[node.start_byte] = following
+
+    def definitions(self) -> list[Definition]:
+        found: list[Definition] = []
+        scopes = [_Scope(len(self._code) + 1, None, "module", 0)]
+        latest: dict[str | None, int] = {}  # a parent → the index of its latest child
+        for match in self._matches.definitions():
+            # Names that share a node, as in `int a, b;`, are neighbours.
+            while scopes[-1].end <= match.start or scopes[-1].node_id == match.node.id:
+                scopes.pop()
+            scope = scopes[-1]
+            kind = _kind_within(scope.kind, match)
+            if kind is None or len(match.name) > _LONGEST_NAME:
+                continue
+            parent = scope.path
+            if match.owner:
+                parent = f"{parent}.{match.owner}" if parent and scope.kind not in _CALLABLE else match.owner
+            definition, end = self._describe(match, kind, parent)
+            path = f"{parent}.{match.name}" if parent else match.name
+            scopes.append(_Scope(end, path if len(path) <= _LONGEST_PARENT else parent, kind, match.node.id))
+            if self._dialect.clauses:
+                if parent in latest and _is_next_clause(first := found[latest[parent]], definition):
+                    found[latest[parent]] = first._replace(
+                        line_end=definition.line_end, declaration=first.declaration and definition.declaration
+                    )
+                    continue
+                latest[parent] = len(found)
+            found.append(definition)
+        return found
+
+    def macros(self, macros: list[preprocessor.Macro]) -> list[Definition]:
+        found = []
+        source, lines, dialect = self._source, self._lines, self._dialect
+        row = counted = 0
+        for name, start, end in macros:
+            row += source.count(b"\n", counted, start)
+            counted = start
+            head = source[start:end]
+            last_row = row + head.count(b"\n")
+            head = head.partition(b"\n")[0].partition(b"/*")[0].partition(b" //")[0].rstrip(b"\\")
+            signature = shorten(head.decode(errors="replace"), VALUE_SIGNATURE_LIMIT)
+            lead = lead_row(lines, row, dialect)
+            found.append(
+                Definition(name.decode(), "macro", signature, None, row + 1, last_row + 1, lead + 1, False)
+            )
+        return found
+
+    def _describe(self, match: Match, kind: str, parent: str | None) -> tuple[Definition, int]:
+        """The definition, and the byte at which it ends."""
+        node, body = match.node, match.body
+        last = node
+        while self._matches.continuations and (
+            more := self._matches.continuations.get(self._skip_gap(last.end_byte))
+        ):
+            if more.end_byte <= last.end_byte:
+                break
+            last, body = more, body or more
+        if self._dialect.overruns:
+            last = _last_code(last)
+        row, column = node.start_point
+        end_row, end_column = last.end_point
+        end = last.end_byte
+        first_row = self._first_rows.get(row, row)
+        head_end = body.start_byte if body else end
+        definition = Definition(
+            match.name,
+            kind,
+            self._signature(match, column, head_end, kind),
+            parent,
+            first_row + 1,
+            max(end_row + (end_column > 0), row + 1),
+            lead_row(self._lines, first_row, self._dialect) + 1,
+            node.id in self._matches.declarations,
+        )
+        return definition, end
+
+    def _signature(self, match: Match, column: int, end: int, kind: str) -> str:
+        start = match.start
+        if start in self._after_attached:
+            while start < (following := self._after_attached.get(start, start)) <= match.name_start:
+                start = following
+        elif column and (words := _MODIFIERS.fullmatch(self._source, start - column, start)) and words[1]:
+            start = words.start(1)  # `export const`, `pub`
+        head = self._source[start : min(end, start + _LONGEST_HEAD)]
+        limit = SIGNATURE_LIMIT
+        if kind in _VALUES:
+            limit = VALUE_SIGNATURE_LIMIT
+            head = head[: 4 * limit]
+        if b"\n" not in head:
+            return shorten(head.decode(errors="replace").rstrip(" \t:;={"), limit)
+        text = " ".join(without_comments(head, self._dialect).decode(errors="replace").split())
+        text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+        return shorten(text.rstrip(" :;={"), limit)
+
+    def _skip_gap(self, position: int) -> int:
+        gap = gap_pattern(self._dialect).match(self._code, position)
+        return gap.end() if gap else position
+
+
+def _kind_within(outer: str, match: Match) -> str | None:
+    """The kind of a match, given the kind of what encloses it. None for locals and plain fields."""
+    kind = match.kind
+    if kind == "function":
+        return "method" if outer in _TYPES else kind
+    if kind in _VALUES and outer in _CALLABLE:
+        return None
+    if kind == "variable":
+        if match.name.isupper():
+            return "constant"
+        return None if outer in _TYPES else kind
+    return kind
+
+
+def _is_next_clause(first: Definition, second: Definition) -> bool:
+    return first.name == second.name and first.kind == second.kind and first.kind in _CALLABLE
+
+
+def _last_code(node: Node) -> Node:
+    """The last token of a node that is not a comment."""
+    while parts := [
+        part for part in node.children if part.end_byte > part.start_byte and not _is_remark(part)
+    ]:
+        if node.type.endswith(("string", "literal")):
+            break
+        node = parts[-1]
+    return node
+
+
+def _is_remark(node: Node) -> bool:
+    return node.type.endswith(("comment", "haddock")) or node.type in ("pragma", "cpp")

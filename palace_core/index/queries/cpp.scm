@@ -1,0 +1,16 @@
+; Read together with c.scm.
+
+(template_declaration "template" @attached parameters: (_) @attached)
+(template_declaration (requires_clause) @attached)
+
+(class_specifier name: (_) @path body: (_) @inside) @class
+(class_specifier name: (_) @name !body) @class @declaration
+(_ type: (class_specifier name: (_) @path body: (_) @inside) @class)
+(alias_declaration name: (_) @name) @type
+(concept_definition name: (_) @name) @interface
+(field_declaration declarator: (_) @declarator) @property
+(function_definition declarator: (_) @declarator (field_initializer_list) @body) @function
+(friend_declaration (function_definition declarator: (_) @declarator) @function)
+
+(namespace_definition body: (_) @inside)
+(template_declaration) @inside

@@ -1,0 +1,45 @@
+; What JavaScript and TypeScript have in common.
+
+(decorator) @attached
+
+(function_declaration name: (_) @name) @function
+(generator_function_declaration name: (_) @name) @function
+(class_declaration name: (_) @name) @class
+(method_definition name: [(property_identifier) (private_property_identifier) (string)] @name) @method
+(method_definition name: (computed_property_name (member_expression property: (_) @name))) @method
+
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+(assignment_expression
+  left: (member_expression) @path
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  (#match? @path "^[\\w$.]+$")
+  (#not-eq? @path "module.exports")) @function
+(assignment_expression
+  left: (_) @_target
+  right: [(function_expression name: (_) @name body: (_) @body)]
+  (#eq? @_target "module.exports")) @function
+(assignment_expression right: (class name: (_) @name) @class)
+(arguments (function_expression name: (_) @name) @function)
+(return_statement (function_expression name: (_) @name) @function)
+(parenthesized_expression (function_expression name: (_) @name) @function)
+
+; Functions in an object that is kept. Those in an argument are mostly one-off callbacks.
+(variable_declarator
+  value: (object (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method))
+(assignment_expression
+  right: (object (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method))
+(export_statement
+  value: (object (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method))
+
+(variable_declarator
+  name: (identifier) @name
+  value: (_) @_value
+  (#match? @_value "^(require|await import)[(]")) @ignore
+(export_statement (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))
+(export_statement (_ (variable_declarator name: (identifier) @name) @variable))
+(program (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))
+(program (lexical_declaration (variable_declarator name: (identifier) @name) @variable))
+(program (variable_declaration (variable_declarator name: (identifier) @name) @variable))

@@ -1,0 +1,26 @@
+(modifiers (annotation) @attached)
+[(getter) (setter)] @continues
+
+(class_declaration "interface" (type_identifier) @name (class_body)? @body) @interface
+(class_declaration "enum" (type_identifier) @name (enum_class_body)? @body) @enum
+(class_declaration (type_identifier) @name (class_body)? @body) @class
+(object_declaration (type_identifier) @name (class_body)? @body) @class
+(companion_object (type_identifier) @name (class_body)? @body) @class
+(type_alias (type_identifier) @name) @type
+
+(function_declaration (simple_identifier) @name (function_body) @body) @function
+(function_declaration (simple_identifier) @name) @function
+(function_declaration [(function_value_parameters) (user_type) (nullable_type) (function_type) (type_constraints)] .) @declaration
+(secondary_constructor "constructor" @name "{"? @body) @method
+
+(property_declaration
+  (modifiers (property_modifier) @_modifier)
+  (variable_declaration (simple_identifier) @name)
+  (#eq? @_modifier "const")) @constant
+(source_file (property_declaration receiver: (_) (variable_declaration (simple_identifier) @name)) @property)
+(source_file (property_declaration (binding_pattern_kind "val") (variable_declaration (simple_identifier) @name)) @constant)
+(source_file (property_declaration (variable_declaration (simple_identifier) @name)) @variable)
+; A private property is a plain field.
+(class_body
+  (property_declaration (modifiers (visibility_modifier "private")) (variable_declaration (simple_identifier) @name)) @variable)
+(class_body (property_declaration (variable_declaration (simple_identifier) @name)) @property)

@@ -1,0 +1,21 @@
+(class name: (_) @path) @class
+(module name: (_) @path) @module
+
+(program (method name: (_) @name) @function)
+(method name: (_) @name) @method
+(singleton_method object: (constant) @owner name: (_) @name) @method
+(singleton_method name: (_) @name) @method
+(alias name: (_) @path) @method
+
+(assignment left: [(constant) (scope_resolution)] @path) @constant
+(call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list (simple_symbol) @path)
+  (#any-of? @_macro "attr_reader" "attr_writer" "attr_accessor")) @property
+(call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list . (simple_symbol) @path)
+  block: (_)? @body
+  (#any-of? @_macro "define_method" "alias_method")) @method
