@@ -1,0 +1,207 @@
+"""The dashboard as a real process, serving a small app that reports what reaches it."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import aiohttp
+import pytest
+
+from palace_core.errors import InputError
+from palace_tui.browser import Dashboard
+
+SERVER = """
+import sys
+from palace_tui.browser import Dashboard
+
+dashboard = Dashboard([sys.executable, "-c", sys.argv[1]], "<shop>", 0)
+dashboard.serve(lambda: print(dashboard.url, dashboard.launch_url, flush=True))
+"""
+APP = """
+import os, pathlib
+from textual.app import App
+from textual.widgets import Input
+
+class Echo(App):
+    def compose(self):
+        yield Input(placeholder="ready")
+
+    def on_input_submitted(self, event):
+        pathlib.Path("typed").write_text(event.value + os.environ["PALACE_BROWSER"])
+        self.exit()
+
+Echo().run()
+"""
+DEAF_APP = """
+import os, pathlib, subprocess, sys, time
+print("__GANGLION__", flush=True)  # how a Textual app announces itself
+worker = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+pathlib.Path("pids").write_text(f"{os.getpid()} {worker.pid}")
+time.sleep(60)
+"""
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
+
+
+@contextlib.contextmanager
+def running(command, **options):
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            process.wait(30)
+
+
+@contextlib.contextmanager
+def serving(app, folder):
+    with running([sys.executable, "-c", SERVER, app], cwd=folder) as server:
+        yield server, *server.stdout.readline().split()
+
+
+def talk(conversation):
+    async def session():
+        async with asyncio.timeout(60), aiohttp.ClientSession() as client:
+            return await conversation(client)
+
+    return asyncio.run(session())
+
+
+async def text_of(path):
+    while not (path.exists() and path.read_text()):
+        await asyncio.sleep(0.05)
+    return path.read_text()
+
+
+def test_every_route_needs_the_token_and_our_own_host_and_origin(tmp_path):
+    async def conversation(client):
+        async def status(address, headers=None):
+            async with client.get(address, headers=headers) as response:
+                return response.status
+
+        origin = f"http://{urlsplit(url).netloc}"
+        for route, upgrade, success in [
+            ("", {}, 200),
+            ("static/js/textual.js", {}, 200),
+            ("ws", UPGRADE, 101),
+        ]:
+            assert await status(f"{origin}/{route}", upgrade) == 403
+            assert await status(f"{origin}/wröng/{route}", upgrade) == 403
+            for foreign in (
+                {"Host": "localhost.example.invalid"},
+                {"Origin": "null"},
+                {"Origin": origin + "0"},
+            ):
+                assert await status(url + route, upgrade | foreign) == 403
+            assert await status(url + route, upgrade | {"Origin": origin}) == success
+        assert [await status(launch_url), await status(launch_url)] == [200, 403]
+        async with client.get(url.rstrip("/")) as page:
+            assert "<title>&lt;shop&gt;</title>" in await page.text()
+
+    with serving("", tmp_path) as (_, url, launch_url):
+        assert urlsplit(url).hostname == "127.0.0.1"
+        talk(conversation)
+
+
+def test_an_app_that_cannot_start_closes_the_page_and_says_why(tmp_path):
+    async def conversation(client):
+        async with client.ws_connect(url + "ws?width=NaN") as websocket:
+            await websocket.send_str("not JSON")
+            return await websocket.receive()
+
+    with serving("raise SystemExit('no such theme')", tmp_path) as (server, url, _):
+        assert talk(conversation).type is aiohttp.WSMsgType.CLOSE
+        server.terminate()
+        assert "no such theme" in "".join(server.communicate())
+
+
+def test_ctrl_c_leaves_no_process_even_of_an_app_that_hangs(tmp_path):
+    async def conversation(client):
+        async with client.ws_connect(url + "ws") as websocket:
+            pids = await text_of(tmp_path / "pids")
+            server.send_signal(signal.SIGINT)
+            await websocket.receive()
+            return pids
+
+    with serving(DEAF_APP, tmp_path) as (server, url, _):
+        pids = talk(conversation).replace(" ", ",")
+        assert server.communicate(timeout=30) == ("", "")
+        assert server.returncode == 0
+    states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True).stdout.split()
+    assert all(state.startswith("Z") for state in states)
+
+
+def test_a_port_that_cannot_be_had_is_a_clear_error():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="is in use"):
+        Dashboard(["app"], "", taken.getsockname()[1])
+    with pytest.raises(InputError, match="no port 70000"):
+        Dashboard(["app"], "", 70000)
+
+
+class Page:
+    """A tab of headless Chromium, driven over the DevTools protocol."""
+
+    def __init__(self, websocket):
+        self.websocket = websocket
+        self.events = []
+
+    async def call(self, method, **params):
+        await self.websocket.send_json({"id": 1, "method": method, "params": params})
+        while "id" not in (message := await self.websocket.receive_json()):
+            self.events.append(message)
+        return message.get("result", {})
+
+    async def until(self, expression):
+        while not (await self.call("Runtime.evaluate", expression=expression)).get("result", {}).get("value"):
+            await asyncio.sleep(0.1)
+
+    async def type(self, text):
+        for key in text:
+            code = {"windowsVirtualKeyCode": 13} if key == "\r" else {}
+            await self.call("Input.dispatchKeyEvent", type="keyDown", text=key, **code)
+
+
+@contextlib.asynccontextmanager
+async def chromium(client, profile):
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --remote-debugging-port=0 --window-size=1280,800"
+    flags += " --no-sandbox" * (os.geteuid() == 0)
+    with running(["chromium", *flags.split(), f"--user-data-dir={profile}", "about:blank"]):
+        port = (await text_of(profile / "DevToolsActivePort")).split()[0]
+        async with client.put(f"http://127.0.0.1:{port}/json/new") as response:
+            address = (await response.json())["webSocketDebuggerUrl"]
+        async with client.ws_connect(address, max_msg_size=0) as websocket:
+            yield Page(websocket)
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_chromium_shows_the_app_and_sends_it_keys_with_nothing_from_outside(tmp_path):
+    async def conversation(client):
+        async with chromium(client, tmp_path / "profile") as page:
+            await page.call("Network.enable")
+            await page.call("Log.enable")
+            await page.call("Page.navigate", url=launch_url)
+            await page.until("document.body.classList.contains('-first-byte')")
+            await page.type("hello\r")
+            assert await text_of(tmp_path / "typed") == "hello1"
+            await page.until("document.body.innerText.includes('has closed')")
+            return [event["params"] for event in page.events]
+
+    with serving(APP, tmp_path) as (_, url, launch_url):
+        events = talk(conversation)
+    fetched = {event["request"]["url"] for event in events if "documentURL" in event}
+    assert any(address.endswith(".ttf") for address in fetched)
+    assert all(address.startswith((url, launch_url, "data:")) for address in fetched)
+    assert [event for event in events if event.get("entry", {}).get("level") == "error"] == []
