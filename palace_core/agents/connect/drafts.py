@@ -1,0 +1,161 @@
+"""Edits to a project's files, held in memory until they can all be written."""
+
+import codecs
+import contextlib
+import difflib
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from palace_core.errors import ConfigError, StorageError, WorkspaceError
+from palace_core.text import decode, encoding_of, split_lines
+from palace_core.workspace.folders import user_folder, write_atomic
+from palace_core.workspace.jsonc import MAX_BYTES
+
+_BOM = "\ufeff"
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str  # from the root, with symlinks resolved
+    action: Literal["created", "updated", "deleted"]
+    diff: str
+
+
+class Drafts:
+    """Texts are read and written with their own line ends; their encoding and BOM are kept out of sight."""
+
+    def __init__(self, root: Path, *, dry_run: bool) -> None:
+        self._root = Path(os.path.realpath(root))
+        self._dry_run = dry_run
+        self._saved: dict[Path, bytes | None] = {}  # in a dry run, what would be on disk by now
+        self._pending: dict[Path, bytes | None] = {}
+        self._were_blank: set[Path] = set()
+
+    def resolve(self, name: str) -> Path:
+        """The real file behind a name. Instructions files are often links to one another."""
+        path = Path(os.path.realpath(self._root / name))
+        if not path.is_relative_to(self._root) or ".git" in path.relative_to(self._root).parts:
+            raise WorkspaceError(
+                f"{name} leads through a symlink to {path}, which is not one of the project's files. "
+                "Replace the link, or edit that file by hand."
+            )
+        return path
+
+    def exists(self, name: str) -> bool:
+        return os.path.lexists(self._root / name) or self._current(self.resolve(name)) is not None
+
+    def read(self, name: str) -> str:
+        """The text of a file, empty when there is none."""
+        raw = self._current(self.resolve(name)) or b""
+        try:
+            return raw.decode(*_codec(raw)).removeprefix(_BOM)
+        except UnicodeError as error:
+            raise ConfigError(name, None, f"is not valid {_codec(raw)[0]}") from error
+
+    def write(self, name: str, text: str, *, was_blank: bool = False) -> None:
+        """`was_blank`: removing our part would leave nothing, which `vacate` must then not delete."""
+        path = self.resolve(name)
+        raw = self._current(path) or b""
+        codec = _codec(raw)
+        mark = _BOM if raw.startswith(_BOM.encode(*codec)) else ""
+        if was_blank and path not in self._pending and self._current(path) is not None:
+            self._were_blank.add(path)
+        self._pending[path] = (mark + text).encode(*codec)
+
+    def vacate(self, name: str) -> None:
+        """Delete a file that held only our part, or put back the blank one that was there before us."""
+        path = self.resolve(name)
+        self._pending[path] = _load(_blank_copy(path), name)
+
+    def discard(self) -> None:
+        self._pending.clear()
+        self._were_blank.clear()
+
+    def save(self) -> tuple[Change, ...]:
+        """Write every pending edit, or none."""
+        edits = {path: raw for path, raw in self._pending.items() if raw != self._saved[path]}
+        changes = tuple(self._describe(path, raw) for path, raw in edits.items())
+        for path in edits:
+            if path.exists() and not os.access(path, os.W_OK):
+                raise StorageError(f"{self._name(path)} is read-only. Make it writable and try again.")
+        if not self._dry_run:
+            self._store_all(edits)
+        self._saved.update(edits)
+        self.discard()
+        return changes
+
+    def _store_all(self, edits: dict[Path, bytes | None]) -> None:
+        done = []
+        try:
+            for path, raw in edits.items():
+                done.append(path)
+                self._store(path, raw)
+        except BaseException:
+            for path in done:
+                with contextlib.suppress(StorageError):
+                    self._store(path, self._saved[path])
+            raise
+        for path, raw in edits.items():
+            with contextlib.suppress(StorageError, OSError):  # at worst, a blank file is deleted later
+                if path in self._were_blank:
+                    write_atomic(_blank_copy(path), self._saved[path] or b"")
+                elif self._saved[path] is None or raw == _load(_blank_copy(path), path.name):
+                    _blank_copy(path).unlink()
+
+    def _store(self, path: Path, raw: bytes | None) -> None:
+        if raw is not None:
+            write_atomic(path, raw)
+            return
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot delete {self._name(path)}: {error.strerror}.") from error
+        if path.parent != self._root:
+            with contextlib.suppress(OSError):  # it holds other files
+                path.parent.rmdir()
+
+    def _current(self, path: Path) -> bytes | None:
+        if path not in self._saved:
+            self._saved[path] = _load(path, self._name(path))
+        return self._pending.get(path, self._saved[path])
+
+    def _describe(self, path: Path, after: bytes | None) -> Change:
+        name, before = self._name(path), self._saved[path]
+        old, new = (split_lines(decode(raw or b"")) for raw in (before, after))
+        # No context lines: the neighbours of our entry are other servers' keys and tokens.
+        diff = "\n".join(difflib.unified_diff(old, new, name, name, n=0, lineterm=""))
+        return Change(name, "created" if before is None else "deleted" if after is None else "updated", diff)
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix()
+
+
+def _load(path: Path, name: str) -> bytes | None:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise ConfigError(name, None, "is not a regular file")
+        if size > MAX_BYTES:
+            raise ConfigError(name, None, f"is larger than the limit of {MAX_BYTES:,} bytes")
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise ConfigError(name, None, f"cannot be read: {error.strerror}") from error
+
+
+def _codec(raw: bytes) -> tuple[str, str]:
+    """An encoding and error handler that give these same bytes back, whatever they are."""
+    encoding = encoding_of(raw) or "utf-8"
+    if encoding.startswith("utf-8"):
+        return "utf-8", "surrogateescape"
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if raw.startswith(codecs.BOM_UTF16_LE) else "-be"
+    return encoding, "surrogatepass"
+
+
+def _blank_copy(path: Path) -> Path:
+    return user_folder() / "blank-files" / hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
