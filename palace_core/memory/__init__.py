@@ -1,0 +1,12 @@
+"""Memory: learnings that are checked against the code whenever they are read, and the sessions behind them.
+
+Callers hold `service.Memory` and its three faces: `learnings`, `sessions` and `corridors`. What they get
+back is in `records`, `reports` and `session_records`.
+
+A learning is kept as an `entries.Entry`, on a `shelf`. `library` knows the shelves: `memory.db` (opened by
+`store`, laid out by `schema`, found by `places`, backed by `journal`), the files in git (`shared`), the
+personal store, and linked workspaces. `original` takes over the databases of the Go tool.
+
+`anchors` ties a learning to code. `verdicts` says whether that code is still the same, and asks
+`following` where it went. `recall` finds and ranks; `revising` makes every change.
+"""

@@ -1,0 +1,235 @@
+"""A learning as it is stored, and the JSON that shared files, exports and the journal hold.
+
+That JSON is a frozen format: keys may be added, and anything else needs a new `FORMAT`. It may come from
+a stranger's repository, so `from_document` trusts nothing in it.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from palace_core.errors import InputError
+from palace_core.memory.records import KINDS, SCOPES, Kind, Scope
+from palace_core.text import shorten, storable
+
+FORMAT = 1
+MAX_CONTENT = 8000
+MAX_ANCHORS = 50
+DEFAULT_CONFIDENCE = 0.8
+
+T = TypeVar("T")
+
+
+class Version(NamedTuple):
+    """An anchor's code as it once was confirmed, and where it was then."""
+
+    path: str
+    symbol: str | None
+    text: str
+    """For a whole file, only the landmarks by which it is recognised after a rename."""
+    line: int | None = None
+    """Where a passage began. Symbols and whole files have none."""
+    lookalikes: tuple[str, ...] = ()
+    """Similar code that existed beside it, and so cannot be where it moved to."""
+
+    @property
+    def whole_file(self) -> bool:
+        return self.symbol is None and self.line is None
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+
+
+Versions = tuple[Version, ...]
+"""One anchor: every confirmed version, the latest last. Never empty."""
+
+
+class Entry(NamedTuple):
+    id: str
+    content: str
+    confidence: float = DEFAULT_CONFIDENCE
+    kind: Kind = "learning"
+    scope: Scope = "palace"
+    scope_path: str = ""
+    anchors: tuple[Versions, ...] = ()
+    author: str = ""
+    project: str = ""
+    session: str | None = None
+    created_at: str = ""
+    updated_at: str = ""
+    confirmed: bool = False
+    unreviewed: bool = False
+    retired: bool = False
+
+
+def content_key(content: str) -> str:
+    """The same for two texts that differ only in case and spacing."""
+    return hashlib.sha256(" ".join(content.casefold().split()).encode()).hexdigest()[:32]
+
+
+def checked_content(content: str) -> str:
+    if not isinstance(content, str) or not content.strip():
+        raise InputError("The learning is empty. Say what should be remembered.")
+    content = content.strip()
+    if len(content) > MAX_CONTENT:
+        raise InputError(
+            f"The learning has {len(content):,} characters and the limit is {MAX_CONTENT:,}. "
+            "Shorten it, or split it in two."
+        )
+    return storable(content)
+
+
+def checked_confidence(confidence: object) -> float:
+    if isinstance(confidence, bool) or not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
+        raise InputError(f"Confidence cannot be {shorten(repr(confidence), 30)}. Give a number from 0 to 1.")
+    return float(confidence)
+
+
+def checked_choice(what: str, value: object, choices: tuple[T, ...]) -> T:
+    for choice in choices:
+        if value == choice:
+            return choice
+    names = ", ".join(map(str, choices))
+    raise InputError(f"There is no {what} {shorten(repr(value), 30)}. Use one of {names}.")
+
+
+def checked_limit(limit: int | None) -> None:
+    if limit is not None and not 0 < limit < 2**31:
+        raise InputError(f"The limit cannot be {limit}. Give a number from 1 up.")
+
+
+def named_by(given: str, ids: Iterable[str]) -> list[str]:
+    """The ids that a prefix could mean. The `lrn_` or `ses_` of the original tool's may be left out."""
+    given = given.strip()
+    named = sorted({id for id in ids if id.startswith(given) or id.partition("_")[2].startswith(given)})
+    return [given] if given in named else named if given else []
+
+
+def is_id(text: str) -> bool:
+    """Ids name files, so they hold nothing that a path could be made of."""
+    return re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", text) is not None
+
+
+def plain_path(given: str) -> str | None:
+    """`given` as a path from the root, or None if it could lead anywhere else."""
+    parts = [part for part in given.replace("\\", "/").split("/") if part not in ("", ".")]
+    if not parts or ".." in parts or "\0" in given or given[0] in "/\\" or given[1:3] in (":/", ":\\"):
+        return None
+    return "/".join(parts)
+
+
+def to_document(entry: Entry, *, private: bool = True) -> dict[str, Any]:
+    """Without `private`, what differs between teammates is left out, so that their files merge."""
+    optional = {
+        "scopePath": entry.scope_path,
+        "author": entry.author,
+        "project": entry.project,
+        "session": private and entry.session,
+        "createdAt": entry.created_at,
+        "updatedAt": private and entry.updated_at,
+        "confirmed": entry.confirmed,
+        "unreviewed": entry.unreviewed,
+        "retired": entry.retired,
+    }
+    return {
+        "format": FORMAT,
+        "id": entry.id,
+        "content": entry.content,
+        "confidence": entry.confidence,
+        "kind": entry.kind,
+        "scope": entry.scope,
+        **{key: value for key, value in optional.items() if value},
+        "anchors": [_anchor_document(versions) for versions in entry.anchors],
+    }
+
+
+def _anchor_document(versions: Versions) -> dict[str, Any]:
+    latest = versions[-1]
+    documents = []
+    for version in versions:
+        document: dict[str, Any] = {}
+        if version.place != latest.place:
+            document |= {"path": version.path, "symbol": version.symbol}
+        if version.line:
+            document["line"] = version.line
+        if version.lookalikes:
+            document["lookalikes"] = list(version.lookalikes)
+        document["landmarks" if version.whole_file else "text"] = (
+            version.text.split("\n") if version.text else []
+        )
+        documents.append(document)
+    return {"path": latest.path, "symbol": latest.symbol, "versions": documents}
+
+
+def from_document(document: object) -> Entry:
+    """Raises `InputError`. Unknown keys are ignored, and all but `id` and `content` may be missing."""
+    if not isinstance(document, dict):
+        raise InputError("A learning must be a JSON object.")
+    if _field(document, "format", int, FORMAT) > FORMAT:
+        raise InputError("The learning is in a newer format. Run `palace update`.")
+    identifier, content = _text(document, "id"), _text(document, "content")
+    if not is_id(identifier):
+        raise InputError('"id" must be 1 to 64 letters, digits, dashes or underscores.')
+    if not content.strip():
+        raise InputError('"content" must say something.')
+    return Entry(
+        id=identifier,
+        content=content,
+        confidence=checked_confidence(document.get("confidence", DEFAULT_CONFIDENCE)),
+        kind=checked_choice("kind", document.get("kind", "learning"), KINDS),
+        scope=checked_choice("scope", document.get("scope", "palace"), SCOPES),
+        scope_path=_text(document, "scopePath"),
+        anchors=tuple(map(_anchor, _field(document, "anchors", list, []))),
+        author=_text(document, "author"),
+        project=_text(document, "project"),
+        session=_text(document, "session") or None,
+        created_at=_text(document, "createdAt"),
+        updated_at=_text(document, "updatedAt") or _text(document, "createdAt"),
+        confirmed=_field(document, "confirmed", bool, False),
+        unreviewed=_field(document, "unreviewed", bool, False),
+        retired=_field(document, "retired", bool, False),
+    )
+
+
+def _anchor(document: object) -> Versions:
+    if not isinstance(document, dict):
+        raise InputError('An anchor must be an object with a "path".')
+    versions = []
+    for version in _field(document, "versions", list, []) or [{}]:
+        if not isinstance(version, dict):
+            raise InputError("A version must be an object.")
+        place = version if "path" in version else document
+        path = plain_path(_text(place, "path"))
+        if path is None:
+            raise InputError("An anchor's path must be relative, and stay inside the workspace.")
+        text = "\n".join(_lines(version, "text") or _lines(version, "landmarks"))
+        line = _field(version, "line", int, 0)
+        symbol = _text(place, "symbol") or None
+        lookalikes = tuple(_lines(version, "lookalikes"))
+        versions.append(Version(path, symbol, text, line if line > 0 and not symbol else None, lookalikes))
+    return tuple(versions)
+
+
+_TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "an array"}
+
+
+def _field(document: dict[str, Any], key: str, expected: type[T], default: T) -> T:
+    value = document.get(key)
+    if value is None:
+        return default
+    if not isinstance(value, expected):
+        raise InputError(f'"{key}" must be {_TYPE_NAMES[expected]}.')
+    return value
+
+
+def _text(document: dict[str, Any], key: str) -> str:
+    return storable(_field(document, key, str, ""))
+
+
+def _lines(document: dict[str, Any], key: str) -> list[str]:
+    lines: list[Any] = _field(document, key, list, [])
+    if not all(isinstance(line, str) for line in lines):
+        raise InputError(f'"{key}" must be an array of strings.')
+    return [storable(line) for line in lines]

@@ -1,0 +1,218 @@
+"""Everywhere that learnings are kept, and one operation's view of it."""
+
+import contextlib
+import os
+import threading
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from palace_core.errors import InputError, NotFoundError, PalaceError, StorageError
+from palace_core.memory.cache import Cache
+from palace_core.memory.database import PATIENT, Database
+from palace_core.memory.entries import Entry, named_by
+from palace_core.memory.places import personal_places, workspace_places
+from palace_core.memory.schema import get_meta
+from palace_core.memory.shared import Listing, SharedFolder
+from palace_core.memory.shelf import Shelf
+from palace_core.memory.store import Store
+from palace_core.text import shorten
+from palace_core.workspace.folders import PALACE
+from palace_core.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from palace_core.index.service import Index
+    from palace_core.memory.code import Code
+    from palace_core.memory.judged import Judged
+
+OWN_ORIGINS = ("local", "shared", "personal")
+
+
+class Source(NamedTuple):
+    origin: str
+    shelf: Shelf
+    code: "Code | None"
+    """What its anchors are judged against. The personal store has none."""
+    overridden: frozenset[str] = frozenset()
+    """The ids that have a shared file, which counts instead."""
+
+
+class Found(NamedTuple):
+    entry: Entry
+    source: Source
+
+    def judged(self) -> "Judged":
+        from palace_core.memory.judged import Judged
+
+        return Judged(self.entry, self.source.origin, self.source.code)
+
+
+class View(NamedTuple):
+    sources: list[Source]
+    """The nearest first: shared, local, personal, then the links by name."""
+    listing: Listing
+    code: "Code"
+
+    def find(self, given: str) -> Found:
+        named = named_by(
+            given, [id for source in self.sources for id in source.shelf.ids_holding(given.strip())]
+        )
+        if len(named) > 1:
+            more = f" and {len(named) - 5:,} more" if len(named) > 5 else ""
+            raise InputError(
+                f"{given!r} could be learning {', '.join(named[:5])}{more}. Give more of the id."
+            )
+        for source in self.sources:
+            if entry := named and source.shelf.entry(named[0]):
+                return Found(entry, source)
+        raise NotFoundError(f"There is no learning {shorten(given, 40)!r}. See `palace recall --all`.")
+
+    def saying(self, content: str) -> Found | None:
+        for source in self.sources:
+            for identifier in source.shelf.ids_saying(content):
+                if identifier not in source.overridden and (entry := source.shelf.entry(identifier)):
+                    return Found(entry, source)
+        return None
+
+    def everything(self) -> Iterator[Found]:
+        for source in self.sources:
+            yield from (
+                Found(entry, source) for entry in source.shelf.entries() if entry.id not in source.overridden
+            )
+
+
+class Library:
+    def __init__(self, workspace: Workspace, index: "Index") -> None:
+        self.workspace = workspace
+        self.root = workspace.root
+        self.index = index
+        self.store = Store(lambda: workspace_places(self.root), self.warn)
+        self.personal = Store(personal_places, self.warn)
+        self._cache = Cache(self.root, "learnings.db")
+        self.shared = SharedFolder(self.root, self._cache)
+        self._lock = threading.Lock()
+        self._warnings: dict[str, bool] = {}  # whether each has been handed out
+        self._linked: dict[Path, tuple[Index, Cache]] = {}
+
+    def view(
+        self,
+        *,
+        own: bool = True,
+        personal: bool = False,
+        linked: bool = False,
+        lenient: bool = False,
+        refresh: bool = True,
+        wait: float = PATIENT,
+    ) -> View:
+        """Only the main database's trouble is an error, and with `lenient` not even that."""
+        view = self.shared_view(refresh=refresh, wait=wait) if own else self._empty_view(refresh)
+        if own:
+            with self._excusing(lenient):
+                if database := self.store.existing(wait):
+                    overridden = frozenset(view.listing.names)
+                    view.sources.append(Source("local", Shelf(database, wait), view.code, overridden))
+        links: dict[str, str] = {}
+        if personal:
+            with self._excusing(own):
+                if database := self.personal.existing(wait):
+                    view.sources.append(Source("personal", Shelf(database, wait), None))
+                    links = self.links() if linked else {}
+        for name, path in links.items():
+            try:
+                view.sources.extend(self._linked_sources(name, path, wait))
+            except PalaceError as error:
+                self.warn(f"The link {name} was skipped. {error}")
+        return view
+
+    def shared_view(self, *, refresh: bool = True, wait: float = PATIENT) -> View:
+        view = self._empty_view(refresh)._replace(listing=self.shared.listing())
+        for problem in view.listing.problems.values():
+            self.warn(problem)
+        if view.listing.database:
+            view.sources.append(Source("shared", Shelf(view.listing.database, wait), view.code))
+        return view
+
+    def links(self) -> dict[str, str]:
+        if database := self.personal.existing():
+            with database.reading() as db:
+                return dict(db.execute("SELECT name, path FROM links ORDER BY name").fetchall())
+        return {}
+
+    def token(self) -> object:
+        try:
+            shared = hash(frozenset(self.shared.stamps().items()))
+            personal = self.personal.existing()
+            return shared, _changes(self.store.existing()), personal and personal.token()
+        except PalaceError as error:
+            return str(error)
+
+    def warn(self, text: str) -> None:
+        with self._lock:
+            self._warnings.setdefault(text, False)
+
+    def take_notices(self) -> tuple[str, ...]:
+        with self._lock:
+            new = [text for text, given in self._warnings.items() if not given]
+            self._warnings = dict.fromkeys(self._warnings, True)
+        return (*self.store.take_notices(), *self.personal.take_notices(), *new)
+
+    def close(self) -> None:
+        for part in (
+            self.store,
+            self.personal,
+            self._cache,
+            *(part for pair in self._linked.values() for part in pair),
+        ):
+            part.close()
+
+    def _empty_view(self, refresh: bool) -> View:
+        from palace_core.memory.code import Code
+
+        return View([], Listing(None, {}, {}), Code(self.workspace, self.index, self._cache, refresh=refresh))
+
+    @contextlib.contextmanager
+    def _excusing(self, excuse: bool) -> Iterator[None]:
+        try:
+            yield
+        except StorageError as error:
+            if not excuse:
+                raise
+            self.warn(str(error))
+
+    def _linked_sources(self, name: str, path: str, wait: float) -> list[Source]:
+        from palace_core.index.service import Index
+        from palace_core.memory.code import Code
+        from palace_core.memory.upgrading import open_foreign
+
+        if problem := link_problem(path):
+            raise StorageError(f"{path}: {problem}. Remove the link with `palace corridor unlink {name}`.")
+        workspace = Workspace(Path(os.path.realpath(path)))
+        places = workspace_places(workspace.root)
+        if places.database == workspace_places(self.root).database:
+            return []  # this workspace, or another worktree of it
+        workspace.config()  # its guardrails decide what may be read
+        with self._lock:
+            if workspace.root not in self._linked:
+                cache = Cache(self.root, f"linked-{zlib.crc32(os.fsencode(workspace.root)):08x}.db")
+                self._linked[workspace.root] = Index(workspace), cache
+            index, cache = self._linked[workspace.root]
+        code = Code(workspace, index, cache, refresh=True)
+        listing = SharedFolder(workspace.root, cache).listing()
+        sources = [Source(name, Shelf(listing.database, wait), code)] if listing.database else []
+        return [*sources, Source(name, Shelf(open_foreign(places), wait), code, frozenset(listing.names))]
+
+
+def link_problem(path: str) -> str:
+    if not os.path.isdir(path):
+        return "the folder is gone"
+    if not any(os.path.lexists(os.path.join(path, marker)) for marker in (PALACE, ".git")):
+        return "it is not a workspace"
+    return ""
+
+
+def _changes(database: Database | None) -> object:
+    if database is None:
+        return None
+    with database.reading() as db:
+        return id(database), get_meta(db, "changes")

@@ -1,0 +1,103 @@
+"""Where a workspace's memory and its journal are."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.errors import WorkspaceError
+from palace_core.workspace import git
+from palace_core.workspace.folders import PALACE, generated, inside, user_folder
+
+_NAME = "memory.db"
+_USUAL = f"{PALACE}/{_NAME}"
+
+
+class Places(NamedTuple):
+    database: Path
+    checkout: Path | None = None
+    """The checkout whose generated files it is among, if any."""
+    journal: Path | None = None
+    """The journal to write."""
+    journals: tuple[Path, ...] = ()
+    """The journals to read. A checkout that was read-only for a while has two."""
+    seed: Path | None = None
+    """A database in the usual place that cannot be written, and that a new one starts from."""
+    committed: bool = False
+    """The seed is tracked by git, so a stranger may have made it."""
+
+
+def personal_places() -> Places:
+    return Places(user_folder() / "corridors" / "personal.db")
+
+
+def workspace_places(root: Path) -> Places:
+    """Creates nothing. All worktrees of a repository get the same answer."""
+    main = git.main_checkout(root)
+    home = main if main and main.is_dir() else root
+    vault = _vault(root)
+    usual = _existing(home)
+    committed = bool(vault and usual and _is_tracked(home))
+    checkout: Path | None = None
+    if vault and (home != main or committed or os.path.exists(vault / _NAME)) and _can_create(vault):
+        database = vault / _NAME
+    elif committed:
+        database = user_folder() / "journals" / f"{_key(home)}.db"
+    else:
+        checkout, database = home, generated(home, _NAME, create=False)
+    journals = [vault / "journal.jsonl"] if vault else []
+    journals.append(user_folder() / "journals" / f"{_key(home)}.jsonl")
+    # Without git there is no `git clean` to survive, unless the database is only standing in.
+    wanted = vault or database != home / _USUAL
+    journal = next((path for path in journals if _can_create(path.parent)), None) if wanted else None
+    return Places(
+        database, checkout, journal, tuple(journals), None if usual == database else usual, committed
+    )
+
+
+def _vault(root: Path) -> Path | None:
+    """Our folder inside git's, which `git clean` and deleting a worktree both leave alone."""
+    checkout, common = git.checkout_of(root), git.common_folder(root)
+    if checkout is None or common is None:
+        return None
+    name = "palace" if root == checkout else f"palace/{_key(root.relative_to(checkout))}"
+    try:
+        inside(common, f"{name}/journal.jsonl")
+        return inside(common, f"{name}/{_NAME}").parent
+    except WorkspaceError:
+        return None
+
+
+def _key(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path.as_posix())).hexdigest()[:16]
+
+
+def _existing(home: Path) -> Path | None:
+    try:
+        paths = [inside(home, _USUAL + side) for side in ("", "-wal", "-shm", "-journal")]
+    except WorkspaceError:
+        return None
+    return paths[0] if os.path.isfile(paths[0]) else None
+
+
+def _can_create(folder: Path) -> bool:
+    nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
+    return os.access(nearest, os.W_OK)
+
+
+def _is_tracked(home: Path) -> bool:
+    checkout = git.checkout_of(home)
+    try:
+        # Asking git costs a process on every start, and its plain index formats spell each path out.
+        listing = (checkout / ".git" / "index").read_bytes() if checkout else b""
+        plain = listing[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and b"link\0" not in listing
+        if plain and _USUAL.encode() not in listing:
+            return False
+    except FileNotFoundError:
+        return False
+    except OSError:
+        pass
+    try:
+        return bool(git.run(home, "ls-files", "--", _USUAL, f"{_USUAL}-wal", f"{_USUAL}-journal"))
+    except git.GitError:
+        return False

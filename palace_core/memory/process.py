@@ -1,0 +1,59 @@
+"""Which agent process this one runs under, so that its hook and its server share a session."""
+
+import os
+import sys
+from typing import NamedTuple
+
+# These stand between an agent and the commands that it starts, and come and go with each command.
+_GO_BETWEENS = frozenset(
+    "sh bash dash zsh ksh ash fish csh tcsh busybox env timeout nice nohup setsid stdbuf sudo "
+    "uv uvx pipx poetry pdm hatch pixi mise direnv palace".split()
+)
+_MAX_DEPTH = 12
+
+
+class _Process(NamedTuple):
+    name: str
+    parent: int
+    started: str
+
+
+def agent_process() -> str:
+    """A name for the nearest ancestor that is no shell or launcher. Its start time tells reused ids apart."""
+    pid = os.getppid()
+    for _ in range(_MAX_DEPTH):
+        process = _describe(pid)
+        if process is None:
+            break
+        if process.name.lstrip("-") not in _GO_BETWEENS or process.parent <= 1:
+            return f"{pid}@{process.started}"
+        pid = process.parent
+    return str(pid)
+
+
+def _describe(pid: int) -> _Process | None:
+    try:
+        return _from_proc(pid) if sys.platform == "linux" else _from_ps(pid)
+    except (OSError, ValueError, IndexError):
+        return None
+
+
+def _from_proc(pid: int) -> _Process:
+    with open(f"/proc/{pid}/stat", errors="replace") as file:
+        head, _, tail = file.read().rpartition(")")
+    name, fields = head.partition("(")[2], tail.split()
+    try:
+        # A wrapper script carries its own name, while the program that runs it is a shell.
+        program = os.path.basename(os.readlink(f"/proc/{pid}/exe"))
+    except OSError:
+        program = name
+    return _Process(program if program in _GO_BETWEENS else name, int(fields[1]), fields[19])
+
+
+def _from_ps(pid: int) -> _Process:
+    import subprocess
+
+    command = ["/bin/ps", "-o", "ppid=,lstart=,comm=", "-p", str(pid)]
+    listed = subprocess.run(command, capture_output=True, text=True, env={"LC_ALL": "C"}).stdout
+    parent, *started, name = listed.strip().split(None, 6)
+    return _Process(os.path.basename(name), int(parent), " ".join(started))

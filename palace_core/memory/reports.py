@@ -1,0 +1,58 @@
+"""What is reported about many learnings at once, and about links."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from palace_core.memory.records import Learning, Verdict
+
+
+@dataclass(frozen=True)
+class LearningCounts:
+    """This workspace's learnings. Retired ones are counted only in `retired`."""
+
+    total: int
+    shared: int
+    retired: int
+    by_verdict: Mapping[Verdict, int]
+    """Every verdict is a key."""
+    by_room: Mapping[str, Mapping[Verdict, int]]
+    """Only rooms that have learnings are keys. One that spans rooms counts in each."""
+
+
+@dataclass(frozen=True)
+class LearningCheck:
+    """Whether the shared learnings still match the code."""
+
+    fresh: bool
+    """No learning is drifted or orphaned, and no file is broken."""
+    checked: int
+    learnings: tuple[Learning, ...]
+    """The drifted and the orphaned."""
+    unknown: tuple[Learning, ...]
+    """Those whose code could not be read. They do not fail the check."""
+    broken: tuple[str, ...]
+    """`path:line: cause` for each file that is not a valid learning."""
+
+
+@dataclass(frozen=True)
+class LearningImport:
+    """What an import did."""
+
+    added: int
+    known: int
+    """Left as they were, because the id or the text was already here."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """Another project that can be searched from this one."""
+
+    name: str
+    path: str
+    """Its folder; for a neighbour, what `palace.jsonc` says, which may be a URL."""
+    linked: bool = True
+    """False for a neighbour: `palace.jsonc` names it, and it is never followed."""
+    problem: str = ""
+    """Why it cannot be read, if it cannot."""
+    command: str = ""
+    """The command that would link a local neighbour."""

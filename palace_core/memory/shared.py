@@ -1,0 +1,149 @@
+"""Shared learnings: one reviewable file each in `.palace/learnings/`, read through a cache."""
+
+import contextlib
+import os
+import stat
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import apsw
+
+from palace_core.errors import ConfigError, InputError, StorageError, WorkspaceError
+from palace_core.memory import tables
+from palace_core.memory.cache import Cache
+from palace_core.memory.database import HURRIED, Database
+from palace_core.memory.entries import MAX_ANCHORS, Entry, checked_content, from_document, masked, to_document
+from palace_core.text import storable
+from palace_core.workspace import jsonc
+from palace_core.workspace.folders import PALACE, inside, write_atomic
+
+FOLDER = f"{PALACE}/learnings"
+
+
+class Listing(NamedTuple):
+    """The folder as it is now."""
+
+    database: Database | None
+    """Holds its learnings, if it has any."""
+    names: dict[str, str]
+    """The file of each id."""
+    problems: dict[str, str]
+    """What is wrong with each file that could not be loaded."""
+
+
+class SharedFolder:
+    def __init__(self, root: Path, cache: Cache) -> None:
+        self._root = root
+        self._cache = cache
+
+    def listing(self) -> Listing:
+        try:
+            stamps = self.stamps()
+        except WorkspaceError as error:
+            return Listing(None, {}, {"": str(error)})
+        if not stamps:
+            return Listing(None, {}, {})
+        return self._cache.use(lambda database: self._through(database, stamps))
+
+    def stamps(self) -> dict[str, tuple[int, int, int, int]]:
+        """Each file's change time, size, inode and mode."""
+        if not os.path.lexists(self._root / FOLDER):
+            return {}
+        stamps = {}
+        try:
+            with os.scandir(inside(self._root, FOLDER)) as files:
+                for file in files:
+                    if file.name.endswith((".jsonc", ".json")) and not file.name.startswith("."):
+                        with contextlib.suppress(FileNotFoundError):
+                            found = file.stat(follow_symlinks=False)
+                            changed = max(found.st_mtime_ns, found.st_ctime_ns)
+                            stamps[storable(file.name)] = (
+                                changed,
+                                found.st_size,
+                                found.st_ino,
+                                found.st_mode,
+                            )
+        except OSError as error:
+            raise WorkspaceError(f"{FOLDER} cannot be read: {error.strerror}.") from error
+        return stamps
+
+    def write(self, name: str, entry: Entry) -> None:
+        """Comments in the file are kept."""
+        checked_content(entry.content)
+        path, label = inside(self._root, f"{FOLDER}/{name}"), f"{FOLDER}/{name}"
+        document = to_document(entry, private=False)
+        data = jsonc.dumps(document)
+        if path.is_file():
+            from palace_core.memory.rewriting import rewritten
+
+            data = rewritten(jsonc.read_text(path, label), label, document) or data
+        if len(data) > jsonc.MAX_BYTES:
+            raise InputError(f"{label} would be over {jsonc.MAX_BYTES:,} bytes. Anchor it to less code.")
+        write_atomic(path, data)
+
+    def delete(self, name: str) -> None:
+        try:
+            inside(self._root, f"{FOLDER}/{name}").unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot delete {FOLDER}/{name}: {error.strerror}.") from error
+
+    def _through(self, database: Database, stamps: dict[str, tuple[int, int, int, int]]) -> Listing:
+        with database.reading(HURRIED) as db:
+            rows = db.execute("SELECT name, stamp, id, problem FROM files").fetchall()
+        if {name: stamp for name, stamp, _, _ in rows} != {
+            name: str(stamp) for name, stamp in stamps.items()
+        }:
+            with database.writing(HURRIED, durable=False) as db:
+                self._update(db, stamps)
+                rows = db.execute("SELECT name, stamp, id, problem FROM files").fetchall()
+        names = {identifier: name for name, _, identifier, _ in rows if identifier}
+        return Listing(
+            database, names, dict(sorted((name, problem) for name, _, _, problem in rows if problem))
+        )
+
+    def _update(self, db: apsw.Connection, stamps: dict[str, tuple[int, int, int, int]]) -> None:
+        now = time.time_ns()
+        current = set()
+        for name, stamp, identifier in db.execute("SELECT name, stamp, id FROM files").fetchall():
+            # Only the file named after its id is sure to keep it when another file claims it too.
+            if stamp == str(stamps.get(name)) and name == f"{identifier}.jsonc":
+                current.add(name)
+                continue
+            db.execute("DELETE FROM files WHERE name = ?", (name,))
+            if identifier:
+                tables.remove(db, identifier)
+        loaded = {name: self._load(name, stamps[name][3]) for name in stamps.keys() - current}
+        for name, entry in sorted(loaded.items(), key=lambda pair: (not _is_named_after(*pair), pair[0])):
+            if isinstance(entry, Entry) and tables.revision_of(db, entry.id) >= 0:
+                entry = f"{FOLDER}/{name}: another file has the id {entry.id}; remove one, or change its id"
+            stamp = str(stamps[name]) if _has_settled(stamps[name][0], now) else ""
+            if isinstance(entry, Entry):
+                tables.put(db, entry, journalled=True)
+                db.execute("INSERT INTO files VALUES (?, ?, ?, NULL)", (name, stamp, entry.id))
+            else:
+                db.execute("INSERT INTO files VALUES (?, ?, NULL, ?)", (name, stamp, storable(entry)))
+
+    def _load(self, name: str, mode: int) -> Entry | str:
+        """The learning in a file, or what is wrong with it."""
+        label = f"{FOLDER}/{name}"
+        if stat.S_ISLNK(mode):
+            return f"{label}: is a symlink, which is never followed; replace or remove it"
+        try:
+            entry = from_document({"id": Path(name).stem} | jsonc.read(self._root / label, label))
+            if len(entry.anchors) > MAX_ANCHORS:
+                raise InputError(f"It has more than {MAX_ANCHORS} anchors.")
+            return masked(entry._replace(content=checked_content(entry.content)))
+        except ConfigError as error:
+            return str(error)
+        except InputError as error:
+            return f"{label}: {error}"
+
+
+def _is_named_after(name: str, entry: Entry | str) -> bool:
+    return isinstance(entry, Entry) and name == f"{entry.id}.jsonc"
+
+
+def _has_settled(changed: int, now: int) -> bool:
+    """A file stamped a moment ago could change again under the same stamp. Whole seconds mean a coarse clock."""
+    return abs(now - changed) > (50_000_000 if changed % 1_000_000_000 else 2_000_000_000)

@@ -1,0 +1,106 @@
+"""Reading the learnings in one database. `tables` writes them."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from palace_core.errors import InputError
+from palace_core.memory.database import Database
+from palace_core.memory.entries import Entry, content_key, from_document
+from palace_core.text import storable
+
+_FIRST_PAGE = 64
+
+
+class Row(NamedTuple):
+    """Enough of a learning to put it in order."""
+
+    confidence: float
+    created_at: str
+    number: int
+    id: str
+
+
+class Shelf:
+    def __init__(self, database: Database, wait: float) -> None:
+        self._database = database
+        self._wait = wait
+
+    def size(self) -> int:
+        return int(self._all("SELECT count(*) FROM learnings")[0][0])
+
+    def entry(self, identifier: str) -> Entry | None:
+        query = "SELECT json FROM learnings JOIN documents USING (number) WHERE id = ?"
+        return next(self._entries(query, identifier), None)
+
+    def entries(self) -> Iterator[Entry]:
+        return self._entries("SELECT json FROM documents ORDER BY number")
+
+    def ids_holding(self, text: str) -> list[str]:
+        return [id for (id,) in self._all("SELECT id FROM learnings WHERE instr(id, ?)", storable(text))]
+
+    def ids_saying(self, content: str) -> list[str]:
+        query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number"
+        return [id for (id,) in self._all(query, content_key(content))]
+
+    def rows(self, numbers: list[int] | None, equal: Mapping[str, str | bool]) -> Iterator[Row]:
+        """These learnings or all, where the named columns have these values, most trusted and newest first."""
+        conditions = [f"{column} = ? COLLATE NOCASE" for column in equal]
+        values = list(equal.values())
+        if numbers is not None:
+            conditions.append("number IN (SELECT value FROM json_each(?))")
+            values.append(json.dumps(numbers))
+        query = f"""SELECT confidence, created_at, number, id FROM learnings
+                    WHERE {" AND ".join(conditions) or "true"} ORDER BY 1 DESC, 2 DESC, 3 DESC"""
+        first = self._all(f"{query} LIMIT {_FIRST_PAGE}", *values)  # most callers stop early
+        yield from map(Row._make, first)
+        if len(first) == _FIRST_PAGE:
+            given = set(first)
+            yield from (Row._make(row) for row in self._all(query, *values) if row not in given)
+
+    def saying(self, term: str) -> list[int]:
+        """The learnings whose text has this term."""
+        return self._numbers("rowid", "learnings_fts(?)", f"said: {_quoted(term)}")
+
+    def suggesting(self, term: str, *, prefix: bool) -> list[int]:
+        """The learnings that have this term, or with `prefix` a longer one, in their text or their anchors."""
+        return self._numbers("rowid", "learnings_fts(?)", _quoted(term) + "*" * prefix)
+
+    def containing(self, text: str) -> list[int]:
+        """The learnings whose text has these very characters."""
+        pattern = text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
+        return self._numbers("number", "learnings WHERE content LIKE ? ESCAPE '\\'", f"%{pattern}%")
+
+    def anchored_in(self, path: str) -> list[tuple[int, str]]:
+        """The learnings with an anchor in this file or under this folder, each with its symbol's name."""
+        query = (
+            "SELECT learning, name FROM anchors WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
+        )
+        return self._all(query, storable(path))
+
+    def anchored_to(self, names: Iterable[str]) -> list[tuple[int, str, str]]:
+        """Learning, path and name of each anchor on a symbol so named. The empty name is no symbol's."""
+        query = "SELECT learning, path, name FROM anchors WHERE name IN (SELECT value FROM json_each(?))"
+        return self._all(query, json.dumps(list(names)))
+
+    def _numbers(self, column: str, source: str, value: str) -> list[int]:
+        # As one JSON array, which crosses into Python several times faster than as many rows.
+        numbers: list[int] = json.loads(
+            self._all(f"SELECT json_group_array({column}) FROM {source}", value)[0][0]
+        )
+        return numbers
+
+    def _entries(self, query: str, *values: str) -> Iterator[Entry]:
+        for (document,) in self._all(query, *values):
+            try:
+                yield from_document(json.loads(document))
+            except (ValueError, TypeError, RecursionError, InputError) as error:
+                raise self._database.damaged("a learning in it cannot be read") from error
+
+    def _all(self, query: str, *values: str | bool) -> list[Any]:
+        with self._database.reading(self._wait) as db:
+            return db.execute(query, values).fetchall()
+
+
+def _quoted(term: str) -> str:
+    return '"' + term.replace('"', '""') + '"'
