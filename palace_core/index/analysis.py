@@ -1,0 +1,64 @@
+"""Everything that the index keeps about one file, worked out in a worker process."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from palace_core.index.chunks import cut
+from palace_core.index.languages import PARSED
+from palace_core.index.reading import Content, read
+from palace_core.index.terms import expand, key_of, stems_of
+from palace_core.text import split_lines
+
+SymbolRow = tuple[str, str, str, str | None, int, int, bool]  # as the fields of `Symbol`, less the path
+ChunkRow = tuple[int, int, str, str, str]  # first line, last line, text, its terms, its symbols' terms
+
+_MOST_NAMES = 1500
+_BOILERPLATE = re.compile(r"(?i)copyright|licen[sc]e|warrant|spdx|\(c\)|all rights|permission")
+
+
+class Analysis(NamedTuple):
+    content: Content  # without its text, which is in the chunks
+    parsed: bool = True  # False if the parser crashed or hung
+    lines: int = 0
+    chunks: tuple[ChunkRow, ...] = ()
+    symbols: tuple[SymbolRow, ...] = ()
+    defines: str = ""  # the keys of its symbols' names
+    names: str = ""  # the stems of those names, a line each
+    about: str = ""  # the stems of what the file says about itself
+
+
+def analyse(root: str, path: str, parse: bool) -> Analysis:
+    from palace_core.index.symbols import extract
+
+    content = read(root, path)
+    if content.skipped:
+        return Analysis(content)
+    text, lines = content.text, split_lines(content.text)
+    found = extract(content.language, text) if parse else []
+    passages = cut(lines, (symbol.lead for symbol in found))
+    firsts = [first for first, _ in passages]
+    named: list[list[str]] = [[] for _ in passages]
+    for symbol in found:
+        named[bisect_right(firsts, symbol.line_start) - 1].append(symbol.name)
+    chunks = []
+    for (first, last), names in zip(passages, named, strict=True):
+        body = "\n".join(lines[first - 1 : last])
+        chunks.append((first, last, body, expand(body), expand(" ".join(names))))
+    distinct = list(dict.fromkeys(symbol.name for symbol in found))
+    return Analysis(
+        content=content._replace(text=""),
+        parsed=parse or content.language not in PARSED,
+        lines=len(lines),
+        chunks=tuple(chunks),
+        symbols=tuple(
+            (s.name, s.kind, s.signature, s.parent, s.line_start, s.line_end, s.declaration) for s in found
+        ),
+        defines=" ".join(map(key_of, distinct)),
+        names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
+        about=_about(text),
+    )
+
+
+def _about(text: str) -> str:
+    return ""

@@ -1,0 +1,65 @@
+"""The log of recent changes that scans took in, with their diffs."""
+
+import time
+from collections.abc import Iterable
+
+import apsw
+
+from palace_core.index.reports import Change, HealedChange
+from palace_core.text import split_lines
+
+KEPT = 200
+_LONGEST_DIFF = 20_000  # characters
+_MOST_COMPARED = 2_000  # lines; difflib's time grows with their square, or worse
+_CONTEXT = 3
+
+
+def record(connection: apsw.Connection, change: Change, diff: str) -> None:
+    connection.execute(
+        "INSERT INTO changes (path, status, stored, current, healed_at, diff) VALUES (?, ?, ?, ?, ?, ?)",
+        (change.path, change.status, change.stored, change.current, time.time(), diff),
+    )
+    connection.execute("DELETE FROM changes WHERE id <= ?", (connection.last_insert_rowid() - KEPT,))
+
+
+def recent(connection: apsw.Connection) -> tuple[HealedChange, ...]:
+    return tuple(HealedChange(*row) for row in connection.execute("SELECT * FROM changes ORDER BY id DESC"))
+
+
+def dismiss(connection: apsw.Connection, ids: Iterable[int]) -> None:
+    with connection:
+        connection.executemany("DELETE FROM changes WHERE id = ?", [(change,) for change in ids])
+
+
+def unified_diff(before: str, after: str) -> str:
+    """The hunks that turn one text into the other, cut short if they are long."""
+    import difflib
+
+    old, new = split_lines(before), split_lines(after)
+    head = max(0, _common(old, new) - _CONTEXT)
+    old, new = old[head:], new[head:]
+    if tail := max(0, _common(old[::-1], new[::-1]) - _CONTEXT):
+        old, new = old[:-tail], new[:-tail]
+    lines = []
+    matcher = difflib.SequenceMatcher(None, old[:_MOST_COMPARED], new[:_MOST_COMPARED])
+    for hunk in matcher.get_grouped_opcodes(_CONTEXT):
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
+        lines.append(
+            f"@@ -{_range(head + old_start, old_end - old_start)} +{_range(head + new_start, new_end - new_start)} @@"
+        )
+        for tag, old_from, old_to, new_from, new_to in hunk:
+            lines += [(" " if tag == "equal" else "-") + line for line in old[old_from:old_to]]
+            lines += ["+" + line for line in new[new_from:new_to] if tag != "equal"]
+    text = "".join(line + "\n" for line in lines)
+    if len(text) > _LONGEST_DIFF or (old != new and max(len(old), len(new)) > _MOST_COMPARED):
+        return text[: text.rfind("\n", 0, _LONGEST_DIFF) + 1] + "… the rest is not shown\n"
+    return text
+
+
+def _common(old: list[str], new: list[str]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((count for count, (left, right) in pairs if left != right), min(len(old), len(new)))
+
+
+def _range(start: int, count: int) -> str:
+    return f"{start + bool(count)},{count}"

@@ -1,0 +1,40 @@
+"""Starting and stopping the index's helper processes."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from palace_core.errors import PalaceError
+
+_LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main()"
+
+
+def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
+    """Run a module's `main` in a new interpreter, with pipes to it.
+
+    Unlike `multiprocessing`, this needs no `__main__` guard in the caller. The child imports from where
+    we do, less the current folder: that is the repository, whose code must never run.
+    """
+    ours = str(Path(__file__).parents[2])
+    here = ("", os.getcwd()) if os.path.exists(".") and os.stat(".").st_nlink else ("",)
+    search_path = [*(entry for entry in sys.path if entry not in here), ours]
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-S", "-c", _LAUNCH.format(module=module), argument, *search_path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+    except OSError as error:
+        raise PalaceError(f"Cannot start a helper process: {error.strerror}.") from error
+
+
+def reap(child: "subprocess.Popen[bytes]") -> None:
+    child.kill()
+    child.wait()
+    for stream in (child.stdin, child.stdout):
+        if stream:
+            with contextlib.suppress(OSError):
+                stream.close()

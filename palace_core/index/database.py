@@ -1,0 +1,203 @@
+"""The index's file and connections: whether it can be trusted, and making it anew when not."""
+
+import os
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import apsw
+
+from palace_core.errors import StorageError
+from palace_core.index.schema import PARSERS, TABLES, format_version
+from palace_core.workspace.folders import generated, write_atomic
+from palace_core.workspace.locks import FileLock
+
+__all__ = ["PARSERS", "Damaged", "Database"]
+
+_DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+_MOST_IDLE = 4
+
+
+class Damaged(StorageError):
+    """The index is damaged. The next scan rebuilds it."""
+
+
+class Database:
+    """`palace.db`, with `palace.db.lock` for scans and `palace.db.seal` to show that it was made here.
+
+    A repository can ship a ready-made index whose text is not that of its files. It cannot know the inode
+    and change time that its lock file will get, so the seal records those, and an index without the right
+    seal is never opened.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._idle: list[tuple[object, apsw.Connection]] = []
+        self._guard = threading.Lock()
+        self._damaged = False
+        self._closed = False
+
+    def path(self, *, create: bool = False) -> Path:
+        return generated(self._root, "index", "palace.db", create=create)
+
+    def lock(self) -> FileLock:
+        """The lock that a scan holds."""
+        return FileLock(Path(f"{self.path(create=True)}.lock"))
+
+    def size(self) -> int:
+        files = (f"{self.path()}{suffix}" for suffix in ("", "-wal"))
+        return sum(os.path.getsize(file) for file in files if os.path.isfile(file))
+
+    @contextmanager
+    def reading(self) -> Iterator[apsw.Connection]:
+        """A snapshot. Where there is no usable index, it is that of an empty one."""
+        path = self.path()
+        with self._translated(path):
+            identity, connection = self._begin(path)
+            try:
+                yield connection
+            finally:
+                self._release(identity, connection)
+
+    @contextmanager
+    def writing(self) -> Iterator[apsw.Connection]:
+        """A connection to a usable index, made anew if need be. The caller holds the lock."""
+        path = self.path(create=True)
+        with self._translated(path):
+            identity, connection = self._begin(path)
+            if identity is None:
+                connection.close()
+                connection = self._rebuild(path)
+            else:
+                connection.execute("ROLLBACK")
+            try:
+                connection.execute("PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 8000000")
+                yield connection
+            finally:
+                self._release(_identity(path), connection)
+
+    def close(self) -> None:
+        with self._guard:
+            self._closed = True
+            idle, self._idle = self._idle, []
+        for _, connection in idle:
+            connection.close(force=True)
+
+    def _begin(self, path: Path) -> tuple[tuple[str, int] | None, apsw.Connection]:
+        identity = None if self._damaged else _identity(path)
+        if identity:
+            connection = None
+            with suppress(*_DAMAGE, apsw.SQLError, apsw.CantOpenError):
+                connection = self._take(identity) or _connect(path)
+                version = connection.execute("BEGIN; PRAGMA user_version").get
+                if version == _version(identity[0]):
+                    connection.execute("SELECT count(*) FROM meta").fetchall()
+                    return identity, connection
+            if connection:
+                connection.close(force=True)
+        empty = apsw.Connection(":memory:")
+        empty.execute(TABLES)
+        return None, empty
+
+    def _take(self, identity: object) -> apsw.Connection | None:
+        with self._guard:
+            while self._idle:
+                known, connection = self._idle.pop()
+                if known == identity:
+                    return connection
+                connection.close(force=True)  # its file was deleted or replaced, by `git clean` say
+        return None
+
+    def _release(self, identity: object, connection: apsw.Connection) -> None:
+        try:
+            if connection.in_transaction:
+                connection.execute("ROLLBACK")
+        except apsw.Error:
+            identity = None
+        with self._guard:
+            if identity and not self._closed and len(self._idle) < _MOST_IDLE:
+                self._idle.append((identity, connection))
+                return
+        connection.close(force=True)
+
+    def _rebuild(self, path: Path) -> apsw.Connection:
+        self._take(None)
+        if not (_identity(path) and _empty_in_place(path)):
+            for suffix in (".seal", "-journal", "-wal", "-shm", ""):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+        seal = _seal(path)
+        connection = _connect(path, apsw.SQLITE_OPEN_CREATE)
+        connection.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL").fetchall()
+        connection.execute(f"BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {_version(seal)}; COMMIT")
+        write_atomic(Path(f"{path}.seal"), seal.encode())
+        self._damaged = False
+        return connection
+
+    @contextmanager
+    def _translated(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE as error:
+            self._damaged = True
+            raise Damaged(f"The index {path} is damaged. Run `palace scan --full` to rebuild it.") from error
+        except apsw.FullError as error:
+            raise StorageError(
+                f"The disk that holds {path} is full. Free some space and try again."
+            ) from error
+        except (apsw.BusyError, apsw.LockedError) as error:
+            raise StorageError(f"Another program has locked {path}. Close it and try again.") from error
+        except (apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.ProtocolError, OSError) as error:
+            raise StorageError(
+                f"Cannot use {path}: {error}. Check its permissions and free space."
+            ) from error
+
+
+def _connect(path: Path, flags: int = 0) -> apsw.Connection:
+    # A URI carries a path that is not valid UTF-8, which a plain name cannot.
+    connection = apsw.Connection(
+        path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | flags
+    )
+    connection.set_busy_timeout(5000)
+    if not flags:
+        connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
+    return connection
+
+
+def _empty_in_place(path: Path) -> bool:
+    """Other processes may have the file open, and on Windows it cannot then be replaced."""
+    connection = None
+    try:
+        connection = apsw.Connection(path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+        connection.set_busy_timeout(5000)
+        with suppress(*_DAMAGE):
+            connection.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+        connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
+        connection.execute("VACUUM")
+        connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 0)
+        return bool(connection.execute("PRAGMA quick_check").get == "ok")
+    except apsw.Error:
+        return False
+    finally:
+        if connection:
+            connection.close(force=True)
+
+
+def _seal(path: Path) -> str:
+    status = os.lstat(f"{path}.lock")
+    return f"{status.st_ino} {status.st_ctime_ns}"
+
+
+def _identity(path: Path) -> tuple[str, int] | None:
+    """What tells this index file from any other, or None if it was not made here."""
+    try:
+        seal = _seal(path)
+        with open(f"{path}.seal", "rb") as file:
+            return (seal, os.lstat(path).st_ino) if file.read(100) == seal.encode() else None
+    except OSError:
+        return None
+
+
+def _version(seal: str) -> int:
+    return zlib.crc32(seal.encode(), format_version()) >> 1 or 1

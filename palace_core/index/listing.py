@@ -1,0 +1,116 @@
+"""Which files belong to the repository: git's answer, or the same rules applied without git."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from palace_core.workspace import git
+from palace_core.workspace.folders import PALACE
+
+_LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+_NEVER = frozenset({".git", ".hg", ".svn", PALACE})
+_DEPENDENCIES = frozenset(
+    {"node_modules", "bower_components", "__pycache__", "site-packages", ".venv", ".tox", ".nox"}
+    | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle", ".dart_tool"}
+)
+
+
+def start_listing(root: Path) -> Callable[[], list[str]]:
+    """Set git to work. The function that this returns gives the paths.
+
+    They may include tracked files that were deleted, and folders that are repositories of their own.
+    """
+    try:
+        process = git.start(root, *_LIST) if git.checkout_of(root) else None
+    except git.GitError:
+        process = None
+
+    def paths() -> list[str]:
+        try:
+            listed = git.finish(process) if process else None
+        except git.GitError:  # git refuses a folder that belongs to someone else, for one
+            listed = None
+        if listed is None or (not listed and not os.path.lexists(root / ".git")):
+            # The second case is a folder that the repository around it ignores.
+            return [path for path, is_folder in walk(root) if not is_folder]
+        names = listed.decode(errors="surrogateescape").split("\0")[:-1]
+        if b".palace/" in listed or b"../" in listed or listed[:1] == b"/" or b"\0/" in listed:
+            return [name for name in names if is_plain(name)]
+        return names
+
+    return paths
+
+
+def is_plain(path: str) -> bool:
+    """Whether a path stays in the repository and out of the folders that are never indexed."""
+    parts = path.rstrip("/").split("/")
+    return _NEVER.isdisjoint(parts) and {"", ".", ".."}.isdisjoint(parts) and "\0" not in path
+
+
+def nested_files(root: Path, folder: str) -> list[str]:
+    """The files of a submodule or a nested clone. Another worktree of a repository has none."""
+    checkout = root / folder
+    if not os.path.lexists(checkout / ".git") or git.is_worktree(checkout):
+        return []
+    return [f"{folder.rstrip('/')}/{path}" for path in start_listing(checkout)()]
+
+
+def is_listed(root: Path, path: str) -> bool:
+    """Whether one existing file would be listed, without listing the rest where git can say."""
+    folder = (root / path).parent
+    checkout = git.checkout_of(folder)
+    if checkout and root in checkout.parents and git.is_worktree(checkout):
+        return False
+    if checkout and checkout.is_relative_to(root):
+        try:
+            return bool(git.run(folder, *_LIST, "--", f":(literal){path.rpartition('/')[2]}"))
+        except git.GitError:
+            pass
+    return path in start_listing(root)()
+
+
+def why_unlisted(root: Path, path: str) -> str:
+    """The reason that an existing file is not listed."""
+    if never := _NEVER.intersection(path.split("/")):
+        return f"inside {min(never)}/, which is never indexed"
+    checkout = git.checkout_of((root / path).parent)
+    if checkout and root in checkout.parents and git.is_worktree(checkout):
+        return f"inside another worktree, {checkout.relative_to(root).as_posix()}"
+    try:
+        rule = git.run(checkout or root, "check-ignore", "-v", "--", str(root / path)).partition(b"\t")[0]
+        source, line, pattern = rule.decode(errors="replace").split(":", 2)
+        return f"ignored by git ({source}:{line}: {pattern})"
+    except (git.GitError, ValueError):
+        return "left out by a .gitignore file, or inside a dependency folder"
+
+
+def walk(root: Path) -> Iterator[tuple[str, bool]]:
+    """Each path that no `.gitignore` rules out, and whether it is a folder. No symlink is followed."""
+    import rignore
+
+    def excluded(path: Path) -> bool:
+        if path == root or (path.name not in _NEVER and (path.is_symlink() or not path.is_dir())):
+            return False
+        environment = os.path.lexists(path / "pyvenv.cfg") or os.path.lexists(path / "conda-meta")
+        return path.name in _NEVER or path.name in _DEPENDENCIES or environment or git.is_worktree(path)
+
+    entries = iter(
+        rignore.walk(
+            root,
+            ignore_hidden=False,
+            require_git=False,
+            read_ignore_files=False,
+            read_parents_ignores=False,
+            read_global_git_ignore=False,
+            should_exclude_entry=excluded,
+        )
+    )
+    while True:
+        try:
+            path = next(entries)
+        except StopIteration:
+            return
+        except OSError:  # a folder that cannot be read must not hide its siblings
+            continue
+        if path != root:
+            yield path.relative_to(root).as_posix(), path.is_dir() and not path.is_symlink()

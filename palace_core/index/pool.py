@@ -1,0 +1,158 @@
+"""Running parsers in worker processes: on every core for a scan, and in one warm process otherwise."""
+
+import os
+import pickle
+import queue
+import subprocess
+import threading
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from palace_core.errors import PalaceError
+from palace_core.index.analysis import Analysis
+from palace_core.index.children import reap, spawn
+from palace_core.index.reading import Content
+
+DEADLINE = 20.0  # seconds for one file
+WORKER = "palace_core.index.worker"
+
+_BATCH = 16
+_MOST_WORKERS = 8  # one writer cannot keep up with more
+_IDLE_SECONDS = 20.0
+
+
+class Cancelled(PalaceError):
+    """The palace was closed while it was working."""
+
+
+class _Worker:
+    """One process, started on demand and again after it dies."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._cancelled = False
+
+    def call(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+        """A result for each call, or None for one that kills the process or hangs."""
+        results = self._attempt(task, calls)
+        if results is None:
+            if self._attempt(task, []) is None:
+                raise PalaceError("The parser process does not start. Reinstall Mind Palace.")
+            results = [(self._attempt(task, [arguments]) or [None])[0] for arguments in calls]
+        return results
+
+    def _attempt(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any] | None:
+        process = self._process = self._process or spawn(WORKER)
+        assert process.stdin and process.stdout
+        try:
+            if not self._cancelled:
+                pickle.dump((task, DEADLINE, calls), process.stdin)
+                process.stdin.flush()
+                return list(pickle.load(process.stdout))
+        except (EOFError, OSError, pickle.UnpicklingError):
+            pass
+        self.stop()
+        if self._cancelled:
+            raise Cancelled("The palace was closed.")
+        return None
+
+    def cancel(self) -> None:
+        """From any thread: make the call in progress, and all later ones, raise `Cancelled`."""
+        self._cancelled = True
+        if process := self._process:
+            process.kill()
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            reap(process)
+
+
+class Pool:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._warm = _Worker()
+        self._warm_lock = threading.Lock()
+        self._retirement: threading.Timer | None = None
+        self._busy: set[_Worker] = set()
+
+    def analyse(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
+        """The analyses of `paths`, a batch at a time and in no set order."""
+        if len(paths) > _BATCH:
+            yield from self._in_parallel(paths)
+        elif paths:
+            with self._warm_lock:
+                batch = self._analyse(self._warmed(), paths)
+            yield batch
+
+    def fingerprints(self, calls: Sequence[tuple[str, str, str | None]]) -> list[str | None]:
+        with self._warm_lock:
+            return self._warmed().call("fingerprint", calls)
+
+    def close(self) -> None:
+        for worker in (self._warm, *self._busy):
+            worker.cancel()
+        if self._retirement:
+            self._retirement.cancel()
+        self._retire()
+
+    def _warmed(self) -> _Worker:
+        if self._retirement:
+            self._retirement.cancel()
+        self._retirement = threading.Timer(_IDLE_SECONDS, self._retire)
+        self._retirement.daemon = True
+        self._retirement.start()
+        return self._warm
+
+    def _retire(self) -> None:
+        with self._warm_lock:
+            self._warm.stop()
+
+    def _analyse(self, worker: _Worker, paths: Sequence[str]) -> list[Analysis]:
+        results = worker.call("analyse", [(self._root, path, True) for path in paths])
+        return [
+            result
+            or worker.call("analyse", [(self._root, path, False)])[0]
+            or Analysis(Content(path, None, skipped="reading it failed"))
+            for path, result in zip(paths, results, strict=True)
+        ]
+
+    def _in_parallel(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
+        batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
+        todo = iter(batches)
+        workers = [_Worker() for _ in range(min(_cores(), _MOST_WORKERS, len(batches)))]
+        done: queue.SimpleQueue[list[Analysis] | Exception] = queue.SimpleQueue()
+        room = threading.Semaphore(4 * len(workers))  # bounds the results that wait for the writer
+
+        def feed(worker: _Worker) -> None:
+            try:
+                for batch in todo:
+                    room.acquire()
+                    done.put(self._analyse(worker, batch))
+            except Exception as error:
+                done.put(error)
+            finally:
+                worker.stop()
+
+        threads = [threading.Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
+        self._busy.update(workers)
+        for thread in threads:
+            thread.start()
+        try:
+            for _ in batches:
+                result = done.get()
+                if isinstance(result, Exception):
+                    raise result
+                room.release()
+                yield result
+        finally:
+            for worker in workers:
+                worker.cancel()
+            room.release(len(workers))
+            for thread in threads:
+                thread.join()
+            self._busy.difference_update(workers)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,162 @@
+"""Questions about one snapshot of the index."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import apsw
+
+from palace_core.index.records import IndexState, SourceFile, Symbol
+from palace_core.index.schema import CHUNK_BITS, SYMBOL_BITS
+from palace_core.index.terms import key_of
+
+_FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count"
+_SYMBOL = "name, kind, signature, parent, line_start, line_end, declaration"
+
+
+class FileRow(NamedTuple):
+    id: int
+    path: str
+    stamp: int | None
+    sha256: str | None  # bare hex; None if skipped
+    size: int
+    language: str
+    skipped: str | None
+    parsed: bool
+    lines: int
+    chunk_count: int
+    symbol_count: int
+
+
+class Chunk(NamedTuple):
+    id: int
+    line_start: int
+    line_end: int
+    content: str
+
+
+def span(file_id: int, bits: int) -> tuple[int, int]:
+    """The first and last id that a file's chunks or symbols can have."""
+    return file_id << bits, ((file_id + 1) << bits) - 1
+
+
+class Reader:
+    def __init__(self, connection: apsw.Connection) -> None:
+        self.connection = connection
+
+    def rows(self, sql: str, *values: Any) -> list[Any]:
+        return self.connection.execute(sql, values).fetchall()
+
+    @cached_property
+    def meta(self) -> dict[str, Any]:
+        return dict(self.rows("SELECT key, value FROM meta"))
+
+    @property
+    def generation(self) -> int:
+        """A number that is different whenever the content is; 0 if there is no index."""
+        return int(self.meta.get("generation", 0))
+
+    @property
+    def state(self) -> IndexState:
+        return IndexState(bool(self.meta.get("complete")), self.meta.get("pending", 0))
+
+    @property
+    def derived_rooms(self) -> dict[str, str]:
+        return dict(json.loads(self.meta.get("rooms", "{}")))
+
+    def stamps(self) -> dict[str, int | None]:
+        # One value each instead of a row a file, which would cost more than the rest of a sweep's reading.
+        [(paths, stamps)] = self.rows("SELECT json_group_array(path), json_group_array(stamp) FROM files")
+        return dict(zip(json.loads(paths), json.loads(stamps), strict=True))
+
+    def file(self, path: str) -> FileRow | None:
+        """An indexed or a skipped file."""
+        name = (
+            path
+            if path.isascii()
+            else path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        )
+        rows = self.rows(f"SELECT {_FILE} FROM files WHERE path = ?", name)
+        return FileRow(*rows[0]) if rows else None
+
+    def files(self, ids: Iterable[int] | None = None) -> list[FileRow]:
+        """The indexed files, or those with these ids, by path."""
+        if ids is None:
+            rows = self.rows(f"SELECT {_FILE} FROM files WHERE skipped IS NULL ORDER BY path")
+        else:
+            among = "id IN (SELECT value FROM json_each(?))"
+            rows = self.rows(f"SELECT {_FILE} FROM files WHERE {among} ORDER BY +path", json.dumps(list(ids)))
+        return list(map(FileRow._make, rows))
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.rows("SELECT path FROM files WHERE skipped IS NULL ORDER BY path")]
+
+    def skipped(self) -> list[tuple[str, str]]:
+        """Paths with their reasons."""
+        return self.rows("SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path")
+
+    def counts(self) -> tuple[int, int, int]:
+        """The numbers of indexed files, skipped files and symbols."""
+        [(files, skipped, symbols)] = self.rows(
+            "SELECT count(sha256), count(skipped), total(symbol_count) FROM files"
+        )
+        return files, skipped, int(symbols)
+
+    def content_hash(self) -> str:
+        import hashlib
+
+        listing = (
+            "SELECT group_concat(sha256 || path, char(0) ORDER BY path) FROM files WHERE skipped IS NULL"
+        )
+        return "sha256:" + hashlib.sha256((self.rows(listing)[0][0] or "").encode()).hexdigest()
+
+    def chunk(self, chunk_id: int) -> Chunk:
+        return Chunk(*self.rows("SELECT * FROM chunks WHERE id = ?", chunk_id)[0])
+
+    def chunks(self, file: FileRow) -> Iterator[Chunk]:
+        return map(
+            Chunk._make,
+            self.rows("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", *span(file.id, CHUNK_BITS)),
+        )
+
+    def text(self, path: str) -> str | None:
+        """An indexed file's text. Every line of it ends with a newline."""
+        file = self.file(path)
+        if file is None or file.skipped:
+            return None
+        return "".join(chunk.content + "\n" for chunk in self.chunks(file))
+
+    def symbols(self, path: str) -> tuple[Symbol, ...]:
+        """A file's symbols in source order, outer before inner."""
+        file = self.file(path)
+        return tuple(self.symbols_of(file)) if file else ()
+
+    def symbols_of(self, file: FileRow, where: str = "1", *values: Any) -> list[Symbol]:
+        """Those of a file's symbols that meet a condition in SQL."""
+        sql = f"SELECT {_SYMBOL} FROM symbols WHERE id BETWEEN ? AND ? AND {where}"
+        rows = self.rows(sql, *span(file.id, SYMBOL_BITS), *values)
+        return [Symbol(file.path, *row[:-1], declaration=bool(row[-1])) for row in rows]  # type: ignore[misc]
+
+    def symbols_over(self, file: FileRow, first: int, last: int) -> list[Symbol]:
+        """The symbols that have any of these lines."""
+        return self.symbols_of(file, "line_start <= ? AND line_end >= ?", last, first)
+
+    def source(self, file: FileRow) -> SourceFile:
+        parsed = bool(file.parsed) and not file.skipped
+        symbols = tuple(self.symbols_of(file))
+        return SourceFile(
+            file.path, file.sha256, file.language, self.text(file.path) or "", symbols, parsed, file.skipped
+        )
+
+    def defining(self, name: str) -> list[int]:
+        """The ids of the files that define `name` in any style: `getUser` finds `get_user` too."""
+        key = key_of(name)
+        if not key:
+            return []
+        return [file_id for (file_id,) in self.rows("SELECT rowid FROM files_fts(?)", f'defines: "{key}"')]
+
+    def definitions(self, name: str) -> list[Symbol]:
+        """Every symbol with exactly this bare name, by path and line."""
+        files = self.files(self.defining(name) if key_of(name) else None)  # an operator has no key
+        return [symbol for file in files for symbol in self.symbols_of(file, "name = ?", name)]

@@ -1,0 +1,114 @@
+"""Reading one file of the repository, or finding the reason not to."""
+
+import os
+import stat
+import sys
+import time
+from typing import NamedTuple
+
+from palace_core.index.languages import PROSE, language_of
+from palace_core.index.secrets import is_secret_file, mask
+from palace_core.text import decode, encoding_of, storable
+
+MAX_BYTES = 2_000_000
+MAX_NOTEBOOK_BYTES = 50_000_000  # most of a notebook is output, which is dropped
+
+_LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum"})
+_OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+_TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
+
+
+class Content(NamedTuple):
+    """A file as it was read. One that is `skipped` has no text."""
+
+    path: str
+    stamp: int | None  # None where the next sweep must look again
+    size: int = 0
+    mtime_ns: int = 0
+    sha256: str | None = None
+    language: str = "other"
+    text: str = ""
+    skipped: str | None = None
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """A number that changes whenever the file may have."""
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def read(root: str, path: str) -> Content:
+    """Never raises: a file that cannot be read is skipped, with the system's reason."""
+    full = os.path.join(root, path)
+    began = time.time_ns()
+    try:
+        if os.path.realpath(folder := os.path.dirname(full)) != os.path.normpath(folder):
+            return Content(path, None, skipped="behind a symlink")
+        status = os.lstat(full)
+        found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
+        if reason := _refusal(path, status):
+            return found._replace(skipped=reason)
+        with open(os.open(full, _OPEN_FLAGS), "rb") as file:
+            raw = file.read(status.st_size + 1)
+            if stamp_of(os.fstat(file.fileno())) != stamp_of(status):
+                found = found._replace(stamp=None)
+    except OSError as error:
+        return Content(path, None, skipped=f"unreadable: {error.strerror}")
+    return _decoded(found, raw)
+
+
+def _trusted_stamp(status: os.stat_result, now: int) -> int | None:
+    """None for a file so fresh that another write could get the same time: git's "racy" case."""
+    changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+    tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000  # some file systems keep whole seconds
+    return stamp_of(status) if now - changed > tick else None
+
+
+def _refusal(path: str, status: os.stat_result) -> str | None:
+    name = path.rpartition("/")[2].lower()
+    if stat.S_ISLNK(status.st_mode):
+        return "a symlink, which is never followed"
+    if not stat.S_ISREG(status.st_mode):
+        return "not a regular file"
+    if is_secret_file(name):
+        return "may hold secrets, so it is never read"
+    if name in _LOCK_FILES or name.endswith((".lock", ".lockb", ".lock.json")):
+        return "a lock file"
+    if name.endswith((".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")):
+        return "minified"
+    if status.st_size > (MAX_NOTEBOOK_BYTES if name.endswith(".ipynb") else MAX_BYTES):
+        return _TOO_LARGE
+    return None
+
+
+def _decoded(found: Content, raw: bytes) -> Content:
+    import hashlib
+
+    if raw.startswith(b"%PDF-") or (b"\0" in raw[:8000] and not encoding_of(raw)):
+        return found._replace(skipped="binary")
+    text = decode(raw)
+    if found.path.lower().endswith(".ipynb"):
+        text = _notebook_cells(text)
+    if len(text) > MAX_BYTES:
+        return found._replace(skipped=_TOO_LARGE)
+    language = language_of(found.path, text)
+    if len(text) > 10_000 and len(text) / (text.count("\n") + 1) > (10_000 if language in PROSE else 1_000):
+        return found._replace(skipped="minified")
+    text = mask(text.replace("\0", "\ufffd"))
+    return found._replace(sha256=hashlib.sha256(raw).hexdigest(), language=language, text=text)
+
+
+def _notebook_cells(text: str) -> str:
+    """A notebook as a script in the `# %%` convention: code as it is, prose as comments, no outputs."""
+    import json
+
+    try:
+        blocks = []
+        for cell in json.loads(text)["cells"]:
+            lines = "".join(cell.get("source", "")).replace("\r\n", "\n").rstrip("\n").split("\n")
+            if cell.get("cell_type") == "code":
+                blocks.append(["# %%", *(f"# {line}" if line[:1] in ("%", "!") else line for line in lines)])
+            else:
+                blocks.append(["# %% [markdown]", *(f"# {line}" for line in lines)])
+        return storable("\n".join("\n".join(block) + "\n" for block in blocks))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return text  # a broken notebook is still text

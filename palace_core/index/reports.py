@@ -1,0 +1,57 @@
+"""What scanning and verifying report."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ScanProgress:
+    """`waiting` means that another process is doing the scan."""
+
+    done: int
+    total: int
+    waiting: bool = False
+
+
+@dataclass(frozen=True)
+class ScanReport:
+    """`hash` depends only on the indexed paths and their contents."""
+
+    files: int
+    added: int
+    modified: int
+    deleted: int
+    skipped: int
+    hash: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """A file that is `added`, `modified` or `deleted` on disk, with its hashes in the index and now."""
+
+    path: str
+    status: str
+    stored: str | None
+    current: str | None
+
+
+@dataclass(frozen=True)
+class HealedChange:
+    """A change that a scan took in, whichever process ran it. `healed_at` is in seconds since 1970."""
+
+    id: int
+    path: str
+    status: str
+    stored: str | None
+    current: str | None
+    healed_at: float
+    diff: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The index is `fresh` if its last scan was `complete` and nothing has changed since."""
+
+    fresh: bool
+    changes: tuple[Change, ...]
+    complete: bool
+    checked: int

@@ -1,0 +1,55 @@
+"""The index's tables, and the version that says whether an existing index can be used."""
+
+import os
+import zlib
+from functools import cache
+
+PARSERS = "tree-sitter-language-pack 0.13.0"
+
+# A chunk's or symbol's id starts with its file's, so a file's rows are one range and need no index.
+CHUNK_BITS = 12
+SYMBOL_BITS = 21
+
+TABLES = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, sha256 TEXT, size INTEGER NOT NULL,
+    mtime_ns INTEGER NOT NULL, language TEXT NOT NULL, skipped TEXT, parsed INTEGER NOT NULL,
+    lines INTEGER NOT NULL, chunk_count INTEGER NOT NULL, symbol_count INTEGER NOT NULL
+);
+CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY, line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, content TEXT NOT NULL
+);
+CREATE TABLE symbols (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL, signature TEXT NOT NULL, parent TEXT,
+    line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, declaration INTEGER NOT NULL
+);
+CREATE TABLE profiles (id INTEGER PRIMARY KEY, about TEXT NOT NULL, names TEXT NOT NULL);
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, status TEXT NOT NULL, stored TEXT,
+    current TEXT, healed_at REAL NOT NULL, diff TEXT NOT NULL
+);
+CREATE VIRTUAL TABLE chunks_fts USING fts5(body, names, content='', contentless_delete=1, tokenize='ascii');
+CREATE VIRTUAL TABLE files_fts USING fts5(
+    path, defines, content='', contentless_delete=1, tokenize='ascii', detail=column
+);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(chunks_fts, 'row');
+INSERT INTO chunks_fts (chunks_fts, rank) VALUES ('hashsize', 16000000);
+INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
+"""
+
+
+@cache
+def format_version() -> int:
+    """A checksum of the code that fills the index, so that no change to it can be forgotten."""
+    here = os.path.dirname(__file__)
+    sources = [
+        os.path.join(here, "..", name) for name in ("text.py", "workspace/derive.py", "workspace/roles.py")
+    ]
+    for folder in (here, os.path.join(here, "queries")):
+        sources += sorted(entry.path for entry in os.scandir(folder) if entry.name.endswith((".py", ".scm")))
+    checksum = zlib.crc32(PARSERS.encode())
+    for source in sources:
+        with open(source, "rb", buffering=0) as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return checksum

@@ -1,0 +1,199 @@
+"""`Index`: what the layers above use."""
+
+import os
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from palace_core.errors import PalaceError
+from palace_core.index.database import Damaged, Database
+from palace_core.index.reader import Reader
+from palace_core.index.records import IndexState, SourceFile, Symbol
+from palace_core.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from palace_core.index.background import Refresher
+    from palace_core.index.pool import Pool
+    from palace_core.index.reports import ScanProgress
+    from palace_core.index.sweep import Sweep
+
+Progress = Callable[["ScanProgress"], None]
+
+_SLOW_SWEEP = 0.15  # seconds; a long-lived process may reuse a slower one…
+_REUSE = 10  # …for this many times its cost
+
+
+class Index:
+    """Safe to use from several threads. With `max_wait`, `refresh` waits no longer than that."""
+
+    def __init__(self, workspace: Workspace, max_wait: float | None = None) -> None:
+        self.workspace = workspace
+        self.database = Database(workspace.root)
+        self.closed = threading.Event()
+        self._max_wait = max_wait
+        self._guard = threading.Lock()
+        self._pool: Pool | None = None
+        self._refresher: Refresher | None = None
+        self._reusable: tuple[float, object] = (0.0, None)  # until when, and under which guardrails
+
+    @contextmanager
+    def read(self) -> Iterator[Reader]:
+        with self.database.reading() as connection:
+            yield Reader(connection)
+
+    def scan(self, *, full: bool = False, progress: Progress | None = None) -> Counter[str]:
+        """Bring the index up to date, however long it takes. Gives the numbers of changes by status."""
+        try:
+            return self._scan(full, progress)
+        except Damaged:
+            return self._scan(full, progress)
+
+    def refresh(self, progress: Progress | None = None, *, reuse: bool = True) -> IndexState:
+        """Make the index fresh for a query, or say how much is pending."""
+        finished = True
+        until, guardrails = self._reusable
+        if self._max_wait is None:
+            self.scan(progress=progress)
+        elif (
+            not reuse
+            or time.monotonic() > until
+            or guardrails != self.workspace.config().do_not_touch.patterns
+        ):
+            finished = self._background().wait(self._max_wait)
+        with self.read() as reader:
+            if reuse and not reader.generation and time.monotonic() <= until:  # deleted since that sweep
+                return self.refresh(progress, reuse=False)
+            return IndexState(finished and reader.state.complete, reader.state.pending)
+
+    def may_lag(self, paths: Iterable[str]) -> bool:
+        """Whether a reused sweep has let any of these files go out of date."""
+        if time.monotonic() > self._reusable[0] + 1:
+            return False
+        with self.read() as reader:
+            files = [reader.file(path) for path in paths]
+        return not all(file and self._stamp(file.path) == file.stamp for file in files)
+
+    def current(self, path: str) -> SourceFile | None:
+        """A file as it is on disk now, without scanning. None if it is not one of the repository's.
+
+        One that is there but is not indexed comes without text, and with the reason in `skipped`.
+        """
+        from palace_core.index.listing import is_listed, is_plain
+        from palace_core.index.sweep import refusal
+
+        if not is_plain(path) or (stamp := self._stamp(path)) is None:
+            return None
+        if refused := refusal(path, self.workspace.config().do_not_touch):
+            return SourceFile(refused.path, None, "other", "", (), False, refused.skipped)
+        with self.read() as reader:
+            file = reader.file(path)
+            if file and (file.stamp == stamp or (file.sha256 and file.sha256 == self._hash(path))):
+                return reader.source(file)
+        if file is None and (
+            os.path.isdir(self.workspace.root / path) or not is_listed(self.workspace.root, path)
+        ):
+            return None
+        [[found]] = self._workers().analyse([path])
+        content = found.content
+        text = "".join(chunk[2] + "\n" for chunk in found.chunks)
+        symbols = tuple(Symbol(path, *row) for row in found.symbols)
+        parsed = found.parsed and not content.skipped
+        return SourceFile(path, content.sha256, content.language, text, symbols, parsed, content.skipped)
+
+    def fingerprints(self, snippets: Sequence[tuple[str, str, str | None]]) -> list[str | None]:
+        """A formatting-proof hash of each (language, code, name to disregard); None if the parser failed."""
+        return self._workers().fingerprints(snippets) if snippets else []
+
+    def close(self) -> None:
+        """Stop any scan in progress, and every process that was started."""
+        with self._guard:
+            self.closed.set()
+        if self._pool:
+            self._pool.close()
+        if self._refresher:
+            self._refresher.join()
+        self.database.close()
+
+    def _scan(self, full: bool, progress: Progress | None) -> Counter[str]:
+        found, generation, complete = self._sweep()
+        if complete and not (full or found.suspects or found.gone):
+            return Counter()
+
+        from palace_core.index.reports import ScanProgress
+        from palace_core.index.scan import apply
+
+        def report(step: ScanProgress) -> None:
+            self._check_open()
+            if progress:
+                progress(step)
+
+        lock, waited = self.database.lock(), False
+        while not lock.acquire(0.1 if waited else 0):
+            waited = True
+            with self.read() as reader:
+                total, pending = reader.meta.get("total", 0), reader.state.pending
+            report(ScanProgress(total - pending, total, waiting=True))
+        try:
+            with self.database.writing() as connection:
+                if waited or Reader(connection).generation != generation:
+                    found = self._sweep()[0]
+                return apply(
+                    connection, str(self.workspace.root), found, self._workers(), full=full, progress=report
+                )
+        finally:
+            lock.release()
+
+    def _sweep(self) -> tuple["Sweep", int, bool]:
+        from palace_core.index.sweep import sweep
+
+        self._check_open()
+        if not os.path.isdir(self.workspace.root):
+            raise PalaceError(f"{self.workspace.root} was moved or deleted. Start again where it is now.")
+        began, guardrails = time.monotonic(), self.workspace.config().do_not_touch
+        with self.read() as reader:
+            found = sweep(self.workspace.root, guardrails, reader.stamps)
+            generation, complete = reader.generation, reader.state.complete
+        cost = time.monotonic() - began
+        reusable = (
+            self._max_wait is not None
+            and cost > _SLOW_SWEEP
+            and complete
+            and not (found.suspects or found.gone)
+        )
+        self._reusable = (began + _REUSE * cost if reusable else 0.0, guardrails.patterns)
+        return found, generation, complete
+
+    def _stamp(self, path: str) -> int | None:
+        from palace_core.index.reading import stamp_of
+
+        try:
+            return stamp_of(os.lstat(self.workspace.root / path))
+        except OSError:
+            return None
+
+    def _hash(self, path: str) -> str | None:
+        from palace_core.index.reading import read
+
+        return read(str(self.workspace.root), path).sha256
+
+    def _check_open(self) -> None:
+        if self.closed.is_set():
+            raise PalaceError("The palace was closed. Open it again.")
+
+    def _workers(self) -> "Pool":
+        from palace_core.index.pool import Pool
+
+        with self._guard:
+            self._check_open()
+            self._pool = self._pool or Pool(str(self.workspace.root))
+            return self._pool
+
+    def _background(self) -> "Refresher":
+        from palace_core.index.background import Refresher
+
+        with self._guard:
+            self._refresher = self._refresher or Refresher(self.scan)
+            return self._refresher

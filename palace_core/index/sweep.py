@@ -1,0 +1,92 @@
+"""Finding out, without reading any file, which ones may have changed since they were indexed."""
+
+import os
+import stat
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.index.listing import nested_files, start_listing
+from palace_core.index.reading import Content, stamp_of
+from palace_core.workspace.globs import Globs
+
+_FOLDER = 0
+
+
+class Sweep(NamedTuple):
+    on_disk: dict[str, int]  # every listed path, with its stamp
+    known: Mapping[str, int | None]  # the same, from the index
+    refused: dict[str, Content]  # the listed files that may not be opened
+    suspects: list[str]  # new, or not with the stamp that the index has
+    gone: list[str]
+
+
+def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, int | None]]) -> Sweep:
+    # Listing and stamping take about as long as each other, so git lists while the known files are stamped.
+    listing = start_listing(root)
+    try:
+        known = load_known()
+        stamps, links = _stamps(root, known)
+    finally:
+        listed = listing()
+
+    on_disk: dict[str, int] = {}
+    refused: dict[str, Content] = {}
+    while listed:
+        new, new_links = _stamps(root, [path for path in listed if path not in stamps])
+        stamps |= new
+        links += new_links
+        found = {path: stamps[path] for path in listed if path in stamps}
+        folders = [path for path, stamp in found.items() if stamp == _FOLDER]
+        for folder in folders:
+            del found[folder]
+        on_disk |= found
+        listed = [path for folder in folders for path in nested_files(root, folder)]
+
+    # Git goes on listing the files of a folder that has been replaced by a symlink.
+    if behind := tuple(f"{link}/" for link in links if os.path.isdir(root / link)):
+        on_disk = {path: stamp for path, stamp in on_disk.items() if not path.startswith(behind)}
+    for path in [path for path in on_disk if not path.isascii() or (guardrails and guardrails.matches(path))]:
+        if content := refusal(path, guardrails):
+            del on_disk[path]
+            on_disk[content.path] = content.stamp or 1
+            refused[content.path] = content
+
+    if on_disk == known:
+        return Sweep(on_disk, known, refused, [], [])
+    suspects = sorted(path for path, stamp in on_disk.items() if known.get(path) != stamp)
+    return Sweep(on_disk, known, refused, suspects, sorted(known.keys() - on_disk.keys()))
+
+
+def refusal(path: str, guardrails: Globs) -> Content | None:
+    """The index's entry for a file that is not even opened, under a name that can be stored."""
+    name = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    if name != path:
+        reason = "its name is not valid UTF-8"
+    elif glob := guardrails.best(path):
+        reason = f"excluded by guardrails.doNotTouchGlobs ({glob})"
+    else:
+        return None
+    return Content(name, zlib.crc32(reason.encode()) or 1, skipped=reason)
+
+
+def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]]:
+    """The stamps of the paths that exist, and which of them are symlinks."""
+    stamps, links = {}, []
+    prefix, lstat = os.path.join(root, ""), os.lstat
+    for path in paths:
+        try:
+            status = lstat(prefix + path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            stamps[path] = 1  # reading it will give the reason
+            continue
+        if stat.S_ISREG(status.st_mode):
+            stamps[path] = stamp_of(status)
+        else:
+            stamps[path] = _FOLDER if stat.S_ISDIR(status.st_mode) else stamp_of(status)
+            if stat.S_ISLNK(status.st_mode):
+                links.append(path)
+    return stamps, links

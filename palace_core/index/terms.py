@@ -1,0 +1,140 @@
+"""Search terms. Text is expanded here, so that FTS5 only has to split on spaces.
+
+An identifier yields its parts and their concatenation, each stemmed: `getUsersById` becomes
+`get user by id getusersbyid`. Scripts that are written without spaces yield overlapping pairs.
+"""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+import apsw
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+_LONGEST_WORD = 120  # anything longer is encoded data
+_MEMO_SIZE = 150_000
+_SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
+_PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
+)
+_stemming = threading.Lock()
+
+
+class _Memo(dict[K, V]):
+    """A cache whose hits cost one dictionary look-up and no Python call."""
+
+    def __init__(self, compute: Callable[[K], V]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: K) -> V:
+        if len(self) > _MEMO_SIZE:
+            self.clear()
+        value = self[key] = self._compute(key)
+        return value
+
+
+def expand(text: str) -> str:
+    """The terms of `text` in order, separated by spaces."""
+    return " ".join(map(_expansions.__getitem__, _split(text)))
+
+
+def words_in(text: str) -> list[str]:
+    """The words and identifiers of `text`, as they are written."""
+    return [word for raw in _split(text) for word in _words(raw.decode(errors="ignore"))]
+
+
+def parts_of(word: str) -> list[str]:
+    """The lower-case parts of a word: `parseHTML5` has `parse`, `html` and `5`."""
+    if word.isascii():
+        if word[:1].isdigit() and word.isalnum():
+            return [word.lower()]  # a number or a hash is no identifier
+        return " ".join(_PARTS(word)).lower().split()
+    if is_unspaced(word):
+        return [word[i : i + 2] for i in range(max(1, len(word) - 1))]
+    plain = _unaccented(word)
+    if plain.isascii():
+        return parts_of(plain)
+    return [part for part in plain.casefold().split("_") if part]
+
+
+def stem(part: str) -> str:
+    return _stems[part]
+
+
+def stems_of(text: str) -> list[str]:
+    """The stem of each part of each word, without the concatenations that `expand` adds."""
+    return [_stems[part] for word in words_in(text) for part in parts_of(word)]
+
+
+def key_of(name: str) -> str:
+    """A name without its style, so that `get_user` and `getUser` are the same. It is one term."""
+    if name.isascii():
+        return name.encode().translate(_SEPARATE).translate(None, b"_ ").lower().decode()
+    return "".join(words_in(name)).replace("_", "").casefold()
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and _patterns()[1].match(word) is not None
+
+
+def _split(text: str) -> list[bytes]:
+    raw = text.encode(errors="ignore").replace(b"C++", b"cpp ").replace(b"C#", b"csharp ")
+    return raw.translate(_SEPARATE).split()
+
+
+def _words(run: str) -> list[str]:
+    """A run of non-ASCII bytes can hold punctuation, and several scripts."""
+    if run.isascii():
+        return [run]
+    import unicodedata
+
+    return _patterns()[0].findall(unicodedata.normalize("NFKC", run))
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    # \w leaves out the vowel signs of Indic scripts, which are inside words.
+    letters = rf"[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff]"
+    return re.compile(rf"[{_UNSPACED}]+|(?:{letters})+"), re.compile(f"[{_UNSPACED}]")
+
+
+def _unaccented(word: str) -> str:
+    import unicodedata
+
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
+
+
+def _expand_run(run: bytes) -> str:
+    terms: list[str] = []
+    for word in _words(run.decode()):
+        unspaced = is_unspaced(word)
+        if unspaced or len(word) <= _LONGEST_WORD:
+            parts = parts_of(word)
+            terms += parts if unspaced else map(_stems.__getitem__, parts)
+            if unspaced and len(word) > 1:
+                terms.append(word[-1])  # so that every character starts a term
+            elif len(parts) > 1:
+                terms.append(_stem("".join(parts)))
+    return " ".join(terms)
+
+
+@cache
+def _porter() -> apsw.FTS5Tokenizer:
+    return apsw.Connection(":memory:").fts5_tokenizer("porter", ["ascii"])
+
+
+def _stem(part: str) -> str:
+    if len(part) < 4 or not part.isascii() or not part[-1].isalpha():
+        return part[:-1] if part == "ids" else part
+    with _stemming:
+        found = _porter()(part.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None, include_offsets=False)
+    return str(found[0][0])
+
+
+_expansions = _Memo(_expand_run)
+_stems = _Memo(_stem)

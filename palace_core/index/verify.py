@@ -1,0 +1,40 @@
+"""Comparing the index with the disk. Nothing here writes."""
+
+from collections.abc import Collection
+
+from palace_core.index.reader import FileRow, Reader
+from palace_core.index.reading import Content, read
+from palace_core.index.reports import Change, Verification
+from palace_core.index.sweep import sweep
+from palace_core.workspace.root import Workspace
+
+
+def verify(
+    workspace: Workspace, reader: Reader, *, strict: bool, only: Collection[str] | None
+) -> Verification:
+    """Hash the files whose stamps changed or, if `strict`, all. `only` limits it to some paths."""
+    found = sweep(workspace.root, workspace.config().do_not_touch, reader.stamps)
+    changes = []
+    for path in sorted([*(found.on_disk if strict else found.suspects), *found.gone]):
+        if only is None or path in only:
+            content = (
+                (found.refused.get(path) or read(str(workspace.root), path))
+                if path in found.on_disk
+                else None
+            )
+            if change := change_between(path, reader.file(path), content):
+                changes.append(change)
+    complete = reader.state.complete
+    checked = len(found.on_disk if only is None else only)
+    return Verification(complete and not changes, tuple(changes), complete, checked)
+
+
+def change_between(path: str, old: FileRow | None, new: Content | None) -> Change | None:
+    """How the indexed text differs. A file that is skipped counts as one that is not there."""
+    stored = f"sha256:{old.sha256}" if old and old.sha256 else None
+    current = f"sha256:{new.sha256}" if new and new.sha256 else None
+    if stored == current:
+        return None
+    return Change(
+        path, "modified" if stored and current else "added" if current else "deleted", stored, current
+    )

@@ -1,0 +1,57 @@
+"""The process in which parsers run, so that one that crashes or hangs takes nothing else down.
+
+It answers pickled requests from `pool` on its standard streams, and ends when they close.
+"""
+
+import contextlib
+import faulthandler
+import gc
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+_MOST_MEMORY = 4 << 30
+
+
+def _task(name: str) -> Callable[..., Any]:
+    if name == "fingerprint":
+        from palace_core.index.normalise import fingerprint
+
+        return lambda language, snippet, rename: fingerprint(language, snippet, rename=rename)
+
+    from palace_core.index.analysis import analyse
+
+    return analyse
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with contextlib.suppress(ValueError):  # it is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+    gc.set_threshold(50_000, 50, 100)  # a scan makes millions of objects and almost no cycles
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not end up among the replies
+    while True:
+        try:
+            name, deadline, calls = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            os._exit(0)
+        task, results = _task(name), []
+        for arguments in calls:
+            # This watchdog is a C thread, so it fires even while a parser holds the interpreter.
+            faulthandler.dump_traceback_later(deadline, exit=True)
+            results.append(task(*arguments))
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(results, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()
