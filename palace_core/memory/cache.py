@@ -10,6 +10,7 @@ from typing import TypeVar
 import apsw
 
 from palace_core.errors import StorageError
+from palace_core.index.schema import format_version
 from palace_core.memory import schema, tables
 from palace_core.memory.database import HURRIED, DamagedError, Database, identity
 from palace_core.version import __version__
@@ -86,11 +87,11 @@ def _opened(path: Path) -> Database:
         with contextlib.suppress(OSError):  # opening it reports the cause
             path.touch(exist_ok=False)
     # Whoever commits a ready-made cache cannot know which inode it will have in a clone.
-    seal = f"{__version__} {len(schema.MIGRATIONS)} {identity(path)}"
+    seal = f"{__version__} {format_version()} {identity(path)}"
     database = _Disposable(path)
     with database.reading(HURRIED) as db:
         if db.pragma("user_version"):
-            if schema.get_meta(db, "seal") != seal or not tables.terms_are_current(db):
+            if schema.get_meta(db, "seal") != seal:
                 raise database.damaged("it was made elsewhere")
             return database
     with database.maintaining(HURRIED) as db:

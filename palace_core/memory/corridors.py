@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Corridors:
-    """Links are the user's, not the project's: they live in the personal store and apply in every workspace."""
+    """Links are the user's: they live in the personal store, and apply in every workspace."""
 
     def __init__(self, library: Library) -> None:
         self._library = library

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from palace_core.errors import InputError
+from palace_core.index.secrets import mask
 from palace_core.memory.records import KINDS, SCOPES, Kind, Scope
 from palace_core.text import shorten, storable
 
@@ -78,7 +79,13 @@ def checked_content(content: str) -> str:
             f"The learning has {len(content):,} characters and the limit is {MAX_CONTENT:,}. "
             "Shorten it, or split it in two."
         )
-    return storable(content)
+    return mask(storable(content))
+
+
+def masked(entry: Entry) -> Entry:
+    """For a learning that was written elsewhere, perhaps by hand."""
+    anchors = tuple(tuple(old._replace(text=mask(old.text)) for old in anchor) for anchor in entry.anchors)
+    return entry._replace(content=mask(entry.content), anchors=anchors)
 
 
 def checked_confidence(confidence: object) -> float:

@@ -110,7 +110,7 @@ class Learnings:
         return self._reviser.set_retired(id, False)
 
     def undo(self) -> "Learning | None":
-        """Take back the latest confirm, edit, retire or restore made through this object; None if none is left."""
+        """Take back the latest confirm, edit, retire or restore made here; None if none is left."""
         return self._reviser.undo()
 
     def forget(self, id: str) -> "Learning":
@@ -122,7 +122,7 @@ class Learnings:
         return self._reviser.share(id)
 
     def verify(self, diff: str | None = None) -> "LearningCheck":
-        """Check the shared learnings against the code; with a range of commits, those on files that it touches."""
+        """Check the shared learnings against the code; with a range of commits, those on its files."""
         from palace_core.memory.auditing import check_shared
 
         return check_shared(self._library, diff)

@@ -91,6 +91,7 @@ class Library:
         self.personal = Store(personal_places, self.warn)
         self._cache = Cache(self.root, "learnings.db")
         self.shared = SharedFolder(self.root, self._cache)
+        self.user_name: str | None = None
         self._lock = threading.Lock()
         self._warnings: dict[str, bool] = {}  # whether each has been handed out
         self._linked: dict[Path, tuple[Index, Cache]] = {}
@@ -125,9 +126,9 @@ class Library:
                 self.warn(f"The link {name} was skipped. {error}")
         return view
 
-    def shared_view(self, *, refresh: bool = True, wait: float = PATIENT) -> View:
+    def shared_view(self, *, refresh: bool = True, wait: float = PATIENT, quiet: bool = False) -> View:
         view = self._empty_view(refresh)._replace(listing=self.shared.listing())
-        for problem in view.listing.problems.values():
+        for problem in () if quiet else view.listing.problems.values():
             self.warn(problem)
         if view.listing.database:
             view.sources.append(Source("shared", Shelf(view.listing.database, wait), view.code))
@@ -136,7 +137,7 @@ class Library:
     def links(self) -> dict[str, str]:
         if database := self.personal.existing():
             with database.reading() as db:
-                return dict(db.execute("SELECT name, path FROM links ORDER BY name").fetchall())
+                return dict(db.execute("SELECT name, path FROM links ORDER BY name"))
         return {}
 
     def token(self) -> object:

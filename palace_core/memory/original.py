@@ -13,7 +13,7 @@ import apsw
 from palace_core.index.secrets import mask
 from palace_core.memory import schema, stamps, tables
 from palace_core.memory.entries import Entry, Version, is_id, plain_path
-from palace_core.memory.records import KINDS, SCOPES, Kind
+from palace_core.memory.records import KINDS, SCOPES, Kind, Scope
 from palace_core.text import decode, plural
 
 _Row = defaultdict[str, str]
@@ -63,7 +63,7 @@ def _names(db: apsw.Connection, kind: str) -> list[str]:
     query = (
         "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = ? AND name NOT GLOB 'sqlite_*'"
     )
-    return [name for (name,) in db.execute(query, (kind,)).fetchall()]
+    return [name for (name,) in db.execute(query, (kind,))]
 
 
 def _read(db: apsw.Connection) -> _Tables:
@@ -107,7 +107,7 @@ def _entries(theirs: _Tables) -> Iterator[Entry]:
 
 
 def _entry(row: _Row, kind: Kind, content: str, files: list[str]) -> Entry:
-    scope = next((scope for scope in SCOPES if scope == row["scope"] and row["scope_path"]), "palace")
+    scope: Scope = next((scope for scope in SCOPES if scope == row["scope"] and row["scope_path"]), "palace")
     paths = map(plain_path, [row["scope_path"], *files] if scope == "file" else files)
     return Entry(
         id=row["id"] if is_id(row["id"]) else hashlib.sha256(row["id"].encode()).hexdigest()[:12],

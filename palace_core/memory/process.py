@@ -5,10 +5,9 @@ import sys
 from typing import NamedTuple
 
 # These stand between an agent and the commands that it starts, and come and go with each command.
-_GO_BETWEENS = frozenset(
-    "sh bash dash zsh ksh ash fish csh tcsh busybox env timeout nice nohup setsid stdbuf sudo "
-    "uv uvx pipx poetry pdm hatch pixi mise direnv palace".split()
-)
+_SHELLS = "sh bash dash zsh ksh ash fish csh tcsh busybox"
+_LAUNCHERS = "env timeout nice nohup setsid stdbuf sudo uv uvx pipx poetry pdm hatch pixi mise direnv palace"
+_GO_BETWEENS = frozenset(f"{_SHELLS} {_LAUNCHERS}".split())
 _MAX_DEPTH = 12
 
 

@@ -32,15 +32,17 @@ MIGRATIONS = (
     CREATE INDEX learnings_to_journal ON learnings (number) WHERE NOT journalled;
     CREATE TABLE documents (number INTEGER PRIMARY KEY, json TEXT NOT NULL) STRICT;
     CREATE TABLE anchors (
-        learning INTEGER NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL,
-        PRIMARY KEY (learning, path, name)
+        learning INTEGER NOT NULL, path TEXT NOT NULL, symbol TEXT NOT NULL,
+        PRIMARY KEY (learning, path, symbol)
     ) STRICT, WITHOUT ROWID;
-    CREATE INDEX anchors_by_path ON anchors (path, name);
-    CREATE INDEX anchors_by_name ON anchors (name, path);
+    CREATE INDEX anchors_by_path ON anchors (path, symbol);
+    CREATE INDEX anchors_by_symbol ON anchors (symbol, path);
     CREATE VIRTUAL TABLE learnings_fts USING fts5 (
         said, about, content='', contentless_delete=1, detail=column, tokenize='ascii'
     );
-    CREATE TABLE forgotten (id TEXT PRIMARY KEY, revision INTEGER NOT NULL, journalled INTEGER NOT NULL) STRICT;
+    CREATE TABLE forgotten (
+        id TEXT PRIMARY KEY, revision INTEGER NOT NULL, journalled INTEGER NOT NULL
+    ) STRICT;
 
     CREATE TABLE sessions (
         id TEXT PRIMARY KEY,
@@ -86,9 +88,8 @@ def migrate(db: apsw.Connection) -> None:
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def get_meta(db: apsw.Connection, key: str) -> apsw.SQLiteValue:
-    value: apsw.SQLiteValue = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).get
-    return value
+def get_meta(db: apsw.Connection, key: str) -> object:
+    return db.execute("SELECT value FROM meta WHERE key = ?", (key,)).get
 
 
 def set_meta(db: apsw.Connection, key: str, value: str | int) -> None:

@@ -30,7 +30,7 @@ def select(
 ) -> tuple[Session, ...]:
     query = f"{_SESSIONS} WHERE {where} ORDER BY last_activity DESC, rowid DESC LIMIT :limit"
     values |= {"idle": stamps.iso(stamps.now() - _ABANDONED_AFTER), "limit": -1 if limit is None else limit}
-    return tuple(Session(*row) for row in db.execute(query, values))  # type: ignore[arg-type]
+    return tuple(Session(*row) for row in db.execute(query, values))
 
 
 def unknown(given: str) -> NotFoundError:
@@ -89,8 +89,8 @@ def join(db: apsw.Connection, agent: str, process: str, conversation: str | None
 
 def end(db: apsw.Connection, identifier: str, summary: str) -> Session:
     db.execute(
-        "UPDATE sessions SET last_activity = iif(state = 'completed', last_activity, ?1), state = 'completed',"
-        " summary = iif(?2 = '', summary, ?2) WHERE id = ?3",
+        "UPDATE sessions SET last_activity = iif(state = 'completed', last_activity, ?1),"
+        " state = 'completed', summary = iif(?2 = '', summary, ?2) WHERE id = ?3",
         (stamps.today(), _kept(summary), identifier),
     )
     return _exactly(db, identifier)
@@ -104,7 +104,8 @@ def set_goal(db: apsw.Connection, identifier: str, goal: str) -> Session:
 def log(db: apsw.Connection, session: str, kind: str, target: str, outcome: str, details: str) -> None:
     now = stamps.today()
     db.execute(
-        "UPDATE sessions SET last_activity = ?, state = iif(state = 'completed', state, 'active') WHERE id = ?",
+        "UPDATE sessions SET last_activity = ?, state = iif(state = 'completed', state, 'active')"
+        " WHERE id = ?",
         (now, session),
     )
     if not db.changes():
@@ -140,7 +141,8 @@ def pulse(db: apsw.Connection, seconds: float, buckets: int) -> tuple[int, ...]:
 
 
 def most_edited(db: apsw.Connection, limit: int) -> tuple[tuple[str, int], ...]:
-    query = "SELECT target, count(*) FROM activities WHERE kind = 'file_edit' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"
+    query = """SELECT target, count(*) FROM activities WHERE kind = 'file_edit'
+               GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"""
     return tuple(db.execute(query, (limit,)))
 
 

@@ -50,7 +50,7 @@ class Sessions:
             return rows.set_goal(db, id, goal)
 
     def log(self, id: str, kind: str, target: str, *, outcome: str = "", details: str = "") -> Activity:
-        """Record an activity of a session that has not ended. A `file_read` or `file_edit` counts as `saw`."""
+        """Record an activity, unless the session has ended. A `file_read` or `file_edit` counts as `saw`."""
         session = self.get(id, activities=0)
         if session.state == "completed":
             raise InputError(f"Session {session.id} has ended. Start another with `palace session start`.")
@@ -120,7 +120,7 @@ class Sessions:
         self._attempt(lambda db: rows.log(db, id, kind, target, outcome, details), None)
 
     def saw(self, id: str, paths: str | Iterable[str], *, edited: bool = False, log: bool = True) -> None:
-        """Remember the version that each file has now, and with `log` record a read or an edit. Best effort."""
+        """Remember each file's present version, and with `log` record a read or an edit. Best effort."""
         looked = [
             sightings.look(self._library, path) for path in ([paths] if isinstance(paths, str) else paths)
         ]
@@ -134,9 +134,11 @@ class Sessions:
         self._attempt(write, None)
 
     def changes(self, id: str, path: str | None = None) -> tuple[FileChange, ...]:
-        """The files, or the one file, that changed in this worktree since the session saw them. Best effort."""
+        """What changed in this worktree, or in one file, since the session saw it. Best effort."""
         root = self._library.root
-        seen = self._attempt(lambda db: sightings.seen_by(db, id, root, path), [], write=False)
+        seen: builtins.list[sightings.Seen] = self._attempt(
+            lambda db: sightings.seen_by(db, id, root, path), [], write=False
+        )
         return tuple(filter(None, (sightings.change(self._library, earlier) for earlier in seen)))
 
     def editors(self, path: str, *, besides: str | None = None) -> tuple[Session, ...]:

@@ -5,7 +5,7 @@ import os
 import stat
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apsw
 
@@ -75,9 +75,7 @@ class SharedFolder:
         document = to_document(entry, private=False)
         data = jsonc.dumps(document)
         if path.is_file():
-            from palace_core.memory.rewriting import rewritten
-
-            data = rewritten(jsonc.read_text(path, label), label, document) or data
+            data = _edited(jsonc.read_text(path, label), label, document)
         if len(data) > jsonc.MAX_BYTES:
             raise InputError(f"{label} would be over {jsonc.MAX_BYTES:,} bytes. Anchor it to less code.")
         write_atomic(path, data)
@@ -90,13 +88,13 @@ class SharedFolder:
 
     def _through(self, database: Database, stamps: dict[str, tuple[int, int, int, int]]) -> Listing:
         with database.reading(HURRIED) as db:
-            rows = db.execute("SELECT name, stamp, id, problem FROM files").fetchall()
+            rows = list(db.execute("SELECT name, stamp, id, problem FROM files"))
         if {name: stamp for name, stamp, _, _ in rows} != {
             name: str(stamp) for name, stamp in stamps.items()
         }:
             with database.writing(HURRIED, durable=False) as db:
                 self._update(db, stamps)
-                rows = db.execute("SELECT name, stamp, id, problem FROM files").fetchall()
+                rows = list(db.execute("SELECT name, stamp, id, problem FROM files"))
         names = {identifier: name for name, _, identifier, _ in rows if identifier}
         return Listing(
             database, names, dict(sorted((name, problem) for name, _, _, problem in rows if problem))
@@ -105,7 +103,7 @@ class SharedFolder:
     def _update(self, db: apsw.Connection, stamps: dict[str, tuple[int, int, int, int]]) -> None:
         now = time.time_ns()
         current = set()
-        for name, stamp, identifier in db.execute("SELECT name, stamp, id FROM files").fetchall():
+        for name, stamp, identifier in list(db.execute("SELECT name, stamp, id FROM files")):
             # Only the file named after its id is sure to keep it when another file claims it too.
             if stamp == str(stamps.get(name)) and name == f"{identifier}.jsonc":
                 current.add(name)
@@ -140,10 +138,24 @@ class SharedFolder:
             return f"{label}: {error}"
 
 
+def _edited(text: str, label: str, document: dict[str, Any]) -> bytes:
+    """Only the keys that change are touched, so that the diff is small and what people added stays."""
+    from palace_core.workspace import jsonc_edit
+
+    written = jsonc.parse(text, label)
+    before = to_document(from_document({"id": document["id"]} | written), private=False)
+    for key in before.keys() - document.keys():
+        text = jsonc_edit.remove(text, (key,))
+    for key, value in document.items():
+        if value != before.get(key):
+            text = jsonc_edit.set_value(text, (key,), value)
+    return text.encode()
+
+
 def _is_named_after(name: str, entry: Entry | str) -> bool:
     return isinstance(entry, Entry) and name == f"{entry.id}.jsonc"
 
 
 def _has_settled(changed: int, now: int) -> bool:
-    """A file stamped a moment ago could change again under the same stamp. Whole seconds mean a coarse clock."""
+    """A file could change again under a stamp that is a moment old, or a second on a coarse clock."""
     return abs(now - changed) > (50_000_000 if changed % 1_000_000_000 else 2_000_000_000)

@@ -33,6 +33,9 @@ class Shelf:
         query = "SELECT json FROM learnings JOIN documents USING (number) WHERE id = ?"
         return next(self._entries(query, identifier), None)
 
+    def numbered(self, number: int) -> Entry | None:
+        return next(self._entries("SELECT json FROM documents WHERE number = ?", number), None)
+
     def entries(self) -> Iterator[Entry]:
         return self._entries("SELECT json FROM documents ORDER BY number")
 
@@ -44,7 +47,7 @@ class Shelf:
         return [id for (id,) in self._all(query, content_key(content))]
 
     def rows(self, numbers: list[int] | None, equal: Mapping[str, str | bool]) -> Iterator[Row]:
-        """These learnings or all, where the named columns have these values, most trusted and newest first."""
+        """These learnings or all, if their columns have these values; most trusted and newest first."""
         conditions = [f"{column} = ? COLLATE NOCASE" for column in equal]
         values = list(equal.values())
         if numbers is not None:
@@ -63,7 +66,7 @@ class Shelf:
         return self._numbers("rowid", "learnings_fts(?)", f"said: {_quoted(term)}")
 
     def suggesting(self, term: str, *, prefix: bool) -> list[int]:
-        """The learnings that have this term, or with `prefix` a longer one, in their text or their anchors."""
+        """The learnings that have this term, or with `prefix` a longer one, in text or anchors."""
         return self._numbers("rowid", "learnings_fts(?)", _quoted(term) + "*" * prefix)
 
     def containing(self, text: str) -> list[int]:
@@ -72,16 +75,24 @@ class Shelf:
         return self._numbers("number", "learnings WHERE content LIKE ? ESCAPE '\\'", f"%{pattern}%")
 
     def anchored_in(self, path: str) -> list[tuple[int, str]]:
-        """The learnings with an anchor in this file or under this folder, each with its symbol's name."""
+        """The learnings with an anchor in this file or under this folder, each with its symbol or ""."""
         query = (
-            "SELECT learning, name FROM anchors WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
+            "SELECT learning, symbol FROM anchors WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
         )
         return self._all(query, storable(path))
 
-    def anchored_to(self, names: Iterable[str]) -> list[tuple[int, str, str]]:
-        """Learning, path and name of each anchor on a symbol so named. The empty name is no symbol's."""
-        query = "SELECT learning, path, name FROM anchors WHERE name IN (SELECT value FROM json_each(?))"
-        return self._all(query, json.dumps(list(names)))
+    def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
+        """The paths in which these symbols are anchored. "" stands for a whole file or a passage."""
+        query = "SELECT DISTINCT symbol, path FROM anchors WHERE symbol IN (SELECT value FROM json_each(?))"
+        return [(path, symbol) for symbol, path in self._all(query, json.dumps(list(symbols)))]
+
+    def anchored_at(self, path: str, symbol: str) -> list[int]:
+        return [
+            number
+            for (number,) in self._all(
+                "SELECT learning FROM anchors WHERE path = ? AND symbol = ?", path, symbol
+            )
+        ]
 
     def _numbers(self, column: str, source: str, value: str) -> list[int]:
         # As one JSON array, which crosses into Python several times faster than as many rows.
@@ -90,14 +101,14 @@ class Shelf:
         )
         return numbers
 
-    def _entries(self, query: str, *values: str) -> Iterator[Entry]:
+    def _entries(self, query: str, *values: str | int) -> Iterator[Entry]:
         for (document,) in self._all(query, *values):
             try:
                 yield from_document(json.loads(document))
             except (ValueError, TypeError, RecursionError, InputError) as error:
                 raise self._database.damaged("a learning in it cannot be read") from error
 
-    def _all(self, query: str, *values: str | bool) -> list[Any]:
+    def _all(self, query: str, *values: str | int) -> list[Any]:
         with self._database.reading(self._wait) as db:
             return db.execute(query, values).fetchall()
 

@@ -56,7 +56,7 @@ def look(library: "Library", given: str) -> Sight | None:
     for owner, line in zip(owners, lines, strict=False):
         if owner and line.strip():
             outline[owner] = zlib.crc32(line.rstrip().encode(errors="replace"), outline[owner])
-    return Sight(worktree, path, file.sha256, dict(outline))
+    return Sight(worktree, path, file.sha256 or "unread", dict(outline))
 
 
 def record(db: apsw.Connection, session: str, sight: Sight, *, edited: bool) -> None:
@@ -73,7 +73,7 @@ def seen_by(db: apsw.Connection, session: str, root: Path, path: str | None) -> 
     worktree = storable(str(root))
     query = """SELECT path, sha256, outline, seen_at FROM seen
                WHERE session = ?1 AND worktree = ?2 AND (?3 IS NULL OR path = ?3) ORDER BY path"""
-    rows = db.execute(query, (session, worktree, path and storable(relative_path(root, path)))).fetchall()
+    rows = list(db.execute(query, (session, worktree, path and storable(relative_path(root, path)))))
     return [
         Seen(
             Sight(worktree, name, sha256, json.loads(outline)), _edited(db, worktree, name, session, seen_at)

@@ -2,10 +2,12 @@
 
 import json
 import time
+import zlib
+from functools import cache
 
 import apsw
 
-from palace_core.index.terms import expand
+from palace_core.index import terms
 from palace_core.memory.entries import Entry, content_key, from_document, to_document
 from palace_core.memory.schema import get_meta, set_meta
 
@@ -23,7 +25,7 @@ def put(db: apsw.Connection, entry: Entry, revision: int | None = None, *, journ
     )
     number = db.last_insert_rowid()
     db.execute("INSERT INTO documents VALUES (?, ?)", (number, json.dumps(to_document(entry))))
-    places = {(version.path, last_name(version.symbol)) for anchor in entry.anchors for version in anchor}
+    places = {(version.path, version.symbol or "") for anchor in entry.anchors for version in anchor}
     db.executemany("INSERT INTO anchors VALUES (?, ?, ?)", [(number, *place) for place in places])
     _index(db, number, entry)
 
@@ -50,6 +52,13 @@ def forget(
     db.execute("INSERT OR REPLACE INTO forgotten VALUES (?, ?, ?)", (identifier, revision, journalled))
 
 
+def get(db: apsw.Connection, identifier: str) -> Entry | None:
+    document = db.execute(
+        "SELECT json FROM learnings JOIN documents USING (number) WHERE id = ?", (identifier,)
+    ).get
+    return from_document(json.loads(document)) if document else None
+
+
 def id_saying(db: apsw.Connection, content: str) -> str | None:
     """The learning that says this already, case and spacing aside."""
     query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number LIMIT 1"
@@ -57,15 +66,11 @@ def id_saying(db: apsw.Connection, content: str) -> str | None:
     return identifier
 
 
-def last_name(symbol: str | None) -> str:
-    return (symbol or "").rpartition(".")[2]
-
-
 def _index(db: apsw.Connection, number: int, entry: Entry) -> None:
     about = " ".join([entry.scope_path, entry.project, *(anchor[-1].place for anchor in entry.anchors)])
     db.execute(
         "INSERT INTO learnings_fts (rowid, said, about) VALUES (?, ?, ?)",
-        (number, expand(entry.content), expand(about)),
+        (number, terms.expand(entry.content), terms.expand(about)),
     )
 
 
@@ -76,15 +81,15 @@ def terms_are_current(db: apsw.Connection) -> bool:
 def renew_terms(db: apsw.Connection) -> None:
     """Index every learning again, as today's release splits text into terms."""
     db.execute("INSERT INTO learnings_fts (learnings_fts) VALUES ('delete-all')")
-    for number, document in db.execute("SELECT number, json FROM documents").fetchall():
+    for number, document in list(db.execute("SELECT number, json FROM documents")):
         _index(db, number, from_document(json.loads(document)))
     set_meta(db, "terms", _terms_version())
 
 
-def _terms_version() -> str:
-    from palace_core.version import __version__
-
-    return __version__
+@cache
+def _terms_version() -> int:
+    with open(terms.__file__, "rb") as source:
+        return zlib.crc32(source.read())
 
 
 def revision_of(db: apsw.Connection, identifier: str) -> int:
@@ -108,14 +113,12 @@ def has_unjournalled(db: apsw.Connection) -> bool:
 
 def documents(db: apsw.Connection, *, unjournalled: bool) -> list[tuple[int, str]]:
     where = "WHERE NOT journalled" if unjournalled else ""
-    return db.execute(
-        f"SELECT revision, json FROM learnings JOIN documents USING (number) {where}"
-    ).fetchall()
+    return list(db.execute(f"SELECT revision, json FROM learnings JOIN documents USING (number) {where}"))
 
 
 def forgotten(db: apsw.Connection, *, unjournalled: bool) -> list[tuple[int, str]]:
     where = "WHERE NOT journalled" if unjournalled else ""
-    return db.execute(f"SELECT revision, id FROM forgotten {where}").fetchall()
+    return list(db.execute(f"SELECT revision, id FROM forgotten {where}"))
 
 
 def mark_journalled(db: apsw.Connection, journalled: bool) -> None:

@@ -101,10 +101,10 @@ def refusal_of_seed(places: Places) -> str:
     """Why a committed database is not taken, if it is not. Only the original's users committed theirs."""
     if not (places.seed and places.committed):
         return ""
-    with contextlib.closing(Database(places.seed, read_only=True)) as seed, contextlib.suppress(StorageError):
-        with seed.reading() as db:
-            if version_of(db, seed) is None:
-                return ""
+    seed = Database(places.seed, read_only=True)
+    with contextlib.closing(seed), contextlib.suppress(StorageError), seed.reading() as db:
+        if version_of(db, seed) is None:
+            return ""
     return f"{places.seed} is committed to git, so it is not used. `palace learnings import` can read it."
 
 

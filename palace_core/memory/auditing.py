@@ -1,0 +1,64 @@
+"""Judging many learnings at once: the gate on shared ones, and the counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from palace_core.memory.judged import Judged
+from palace_core.memory.library import Found, Library, View
+from palace_core.memory.records import VERDICTS, Verdict
+from palace_core.memory.reports import LearningCheck, LearningCounts
+from palace_core.memory.shared import FOLDER
+from palace_core.workspace import git
+
+
+def check_shared(library: Library, diff: str | None) -> LearningCheck:
+    touched = None if diff is None else {file.path for file in git.changed_files(library.root, diff)}
+    view = library.shared_view(quiet=True)
+    checked = [
+        judged
+        for judged in _judge(view, (found for found in view.everything() if not found.entry.retired))
+        if touched is None or not touched.isdisjoint(_files(view, judged))
+    ]
+    failing = tuple(judged.learning() for judged in checked if judged.verdict in ("drifted", "orphaned"))
+    unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
+    broken = tuple(view.listing.problems.values())
+    return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken)
+
+
+def count(library: Library) -> LearningCounts:
+    view = library.view()
+    everything = list(view.everything())
+    living = [found for found in everything if not found.entry.retired]
+    verdicts: Counter[Verdict] = Counter()
+    rooms: dict[str, Counter[Verdict]] = defaultdict(Counter)
+    for judged in _judge(view, living):
+        verdicts[judged.verdict] += 1
+        for room in judged.rooms():
+            rooms[room][judged.verdict] += 1
+    return LearningCounts(
+        total=len(living),
+        shared=sum(found.source.origin == "shared" for found in living),
+        retired=len(everything) - len(living),
+        by_verdict={verdict: verdicts[verdict] for verdict in VERDICTS},
+        by_room={room: {verdict: rooms[room][verdict] for verdict in VERDICTS} for room in sorted(rooms)},
+    )
+
+
+def _judge(view: View, learnings: Iterable[Found]) -> Iterator[Judged]:
+    """File by file, so that each is read once."""
+    ordered = sorted(
+        learnings, key=lambda found: ([anchor[-1].place for anchor in found.entry.anchors], found.entry.id)
+    )
+    if ordered and ordered[-1].entry.anchors:
+        view.code.prepare()
+    return (found.judged() for found in ordered)
+
+
+def _files(view: View, judged: Judged) -> set[str]:
+    """Where its code was, where that is now, and its own file."""
+    stored = {version.path for versions in judged.entry.anchors for version in versions}
+    return {
+        *stored,
+        *(finding.path for finding in judged.findings),
+        f"{FOLDER}/{view.listing.names[judged.entry.id]}",
+    }

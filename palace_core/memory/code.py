@@ -1,0 +1,156 @@
+"""The code that anchors are judged against, for the length of one operation."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from palace_core.errors import WorkspaceError
+from palace_core.index.records import SourceFile, Symbol
+from palace_core.index.schema import CHUNK_BITS, PARSERS, SYMBOL_BITS
+from palace_core.index.terms import expand
+from palace_core.memory.cache import Cache
+from palace_core.workspace.folders import inside
+
+if TYPE_CHECKING:
+    from palace_core.index.service import Index
+    from palace_core.workspace.rooms import FloorPlan
+    from palace_core.workspace.root import Workspace
+
+_TELLING_TERMS = 12
+_TOO_COMMON = 100  # chunks
+_FILES_KEPT = 256
+
+
+class File:
+    """A file as it is on disk, with its symbols by qualified name. Overloads share a name."""
+
+    def __init__(self, source: SourceFile) -> None:
+        self.source = source
+        self.path = source.path
+        self.lines = source.text.split("\n")[:-1]
+        self.named: dict[str, list[Symbol]] = {}
+        for symbol in source.symbols:
+            self.named.setdefault(symbol.qualified, []).append(symbol)
+
+    def text(self, first: int, last: int) -> str:
+        return "\n".join(self.lines[first - 1 : last])
+
+    def text_of(self, name: str) -> str:
+        parts, reached = [], 0
+        for symbol in self.named[name]:
+            if symbol.line_end > reached:
+                parts.append(self.text(max(symbol.line_start, reached + 1), symbol.line_end))
+                reached = symbol.line_end
+        return "\n".join(parts)
+
+    def span_of(self, name: str) -> tuple[int, int]:
+        return self.named[name][0].line_start, max(symbol.line_end for symbol in self.named[name])
+
+
+class Code:
+    """Files are read from disk. The index, refreshed when first asked, only suggests where else to look."""
+
+    def __init__(self, workspace: "Workspace", index: "Index", cache: Cache, *, refresh: bool) -> None:
+        self.root = workspace.root
+        self._workspace = workspace
+        self._index = index
+        self._cache = cache
+        self._may_refresh = refresh
+        self._whole: bool | None = None
+        self._files: dict[str, File | None] = {}
+
+    def file(self, path: str) -> File | None:
+        if path not in self._files:
+            if len(self._files) >= _FILES_KEPT:
+                del self._files[next(iter(self._files))]
+            source = self._index.current(path)
+            self._files[path] = File(source) if source else None
+        return self._files[path]
+
+    def exists(self, path: str) -> bool:
+        try:
+            return os.path.lexists(inside(self.root, path))
+        except (WorkspaceError, ValueError):
+            return False
+
+    def prepare(self) -> bool:
+        """Refresh the index if that is allowed. False while a scan is under way."""
+        if self._whole is None:
+            if self._may_refresh:
+                self._whole = self._index.refresh().complete
+            else:
+                with self._index.read() as reader:
+                    self._whole = reader.state.complete or not reader.generation
+        return self._whole
+
+    def paths(self) -> list[str]:
+        self.prepare()
+        with self._index.read() as reader:
+            return reader.paths()
+
+    def definitions(self, name: str) -> list[Symbol]:
+        self.prepare()
+        with self._index.read() as reader:
+            return reader.definitions(name)
+
+    def files_like(self, text: str, limit: int) -> list[str]:
+        """The files that have most of this text's rare words."""
+        self.prepare()
+        scores: Counter[int] = Counter()
+        terms = sorted(set(expand(text).split()), key=lambda term: (-len(term), term))[:_TELLING_TERMS]
+        with self._index.read() as reader:
+            for term in terms:
+                chunks = reader.rows("SELECT rowid FROM chunks_fts(?) LIMIT ?", f'"{term}"', _TOO_COMMON)
+                if len(chunks) < _TOO_COMMON:
+                    files = {chunk >> CHUNK_BITS for (chunk,) in chunks}
+                    scores.update(dict.fromkeys(files, 1000 // (len(files) + 1)))
+            rows = sorted(reader.files(scores), key=lambda row: -scores[row.id])
+        return [row.path for row in rows[:limit]]
+
+    def vacated(self, places: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Those (path, symbol) that the index does not have. An empty symbol asks only about the file."""
+        query = f"""
+            SELECT place.value ->> 0, place.value ->> 1 FROM json_each(?) AS place WHERE NOT EXISTS (
+                SELECT 1 FROM files WHERE path = place.value ->> 0 AND (place.value ->> 1 = '' OR EXISTS (
+                    SELECT 1 FROM symbols
+                    WHERE id BETWEEN files.id << {SYMBOL_BITS} AND ((files.id + 1) << {SYMBOL_BITS}) - 1
+                    AND place.value ->> 1
+                        = iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name))))"""
+        with self._index.read() as reader:
+            return reader.rows(query, json.dumps(list(places))) if reader.generation else []
+
+    def same(self, language: str, old: str, new: str, names: tuple[str, str] | None = None) -> bool:
+        """Whether two texts are the same code, formatting aside; with `names`, also each one's own name."""
+        if old == new:
+            return True
+        before, after = self._fingerprints(language, (old, new), names or (None, None))
+        return before is not None and before == after
+
+    @cached_property
+    def floor_plan(self) -> "FloorPlan":
+        if not self._workspace.rooms().items:
+            self.prepare()
+        with self._index.read() as reader:
+            return self._workspace.floor_plan(reader.derived_rooms)
+
+    def _fingerprints(
+        self, language: str, texts: Iterable[str], names: Iterable[str | None]
+    ) -> list[str | None]:
+        from palace_core.index.normalise import VERSION
+
+        snippets = [(language, text, name) for text, name in zip(texts, names, strict=True)]
+        keys = [
+            hashlib.sha256(repr((VERSION, PARSERS, snippet)).encode()).hexdigest()[:32]
+            for snippet in snippets
+        ]
+        known = {key: self._cache.fingerprint(key) for key in keys}
+        missing = {key: snippet for key, snippet in zip(keys, snippets, strict=True) if known[key] is None}
+        if missing:
+            made = dict(zip(missing, self._index.fingerprints(list(missing.values())), strict=True))
+            self._cache.keep_fingerprints({key: value for key, value in made.items() if value})
+            known |= made
+        return [known[key] for key in keys]
