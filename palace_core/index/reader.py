@@ -138,6 +138,11 @@ class Reader:
         rows = self.rows(sql, *span(file.id, SYMBOL_BITS), *values)
         return [Symbol(file.path, *row[:-1], declaration=bool(row[-1])) for row in rows]  # type: ignore[misc]
 
+    def symbols_keyed(self, file: FileRow, key: str) -> list[Symbol]:
+        """The symbols whose names have this key."""
+        like = f"%{'%'.join(key[:60])}%" if key.isascii() else "%"
+        return [symbol for symbol in self.symbols_of(file, "name LIKE ?", like) if key_of(symbol.name) == key]
+
     def symbols_over(self, file: FileRow, first: int, last: int) -> list[Symbol]:
         """The symbols that have any of these lines."""
         return self.symbols_of(file, "line_start <= ? AND line_end >= ?", last, first)

@@ -33,7 +33,6 @@ CREATE VIRTUAL TABLE chunks_fts USING fts5(body, names, content='', contentless_
 CREATE VIRTUAL TABLE files_fts USING fts5(
     path, defines, content='', contentless_delete=1, tokenize='ascii', detail=column
 );
-CREATE VIRTUAL TABLE vocabulary USING fts5vocab(chunks_fts, 'row');
 INSERT INTO chunks_fts (chunks_fts, rank) VALUES ('hashsize', 16000000);
 INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 """

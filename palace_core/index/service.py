@@ -6,9 +6,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from palace_core.errors import PalaceError
+from palace_core.errors import PalaceError, StorageError
 from palace_core.index.database import Damaged, Database
 from palace_core.index.reader import Reader
 from palace_core.index.records import IndexState, SourceFile, Symbol
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from palace_core.index.reports import ScanProgress
     from palace_core.index.sweep import Sweep
 
+T = TypeVar("T")
 Progress = Callable[["ScanProgress"], None]
 
 _SLOW_SWEEP = 0.15  # seconds; a long-lived process may reuse a slower one…
@@ -68,13 +69,42 @@ class Index:
                 return self.refresh(progress, reuse=False)
             return IndexState(finished and reader.state.complete, reader.state.pending)
 
-    def may_lag(self, paths: Iterable[str]) -> bool:
-        """Whether a reused sweep has let any of these files go out of date."""
-        if time.monotonic() > self._reusable[0] + 1:
-            return False
-        with self.read() as reader:
-            files = [reader.file(path) for path in paths]
-        return not all(file and self._stamp(file.path) == file.stamp for file in files)
+    def answer(
+        self,
+        question: Callable[[Reader], T],
+        cites: Callable[[T], Iterable[str]],
+        refresh: bool,
+        progress: Progress | None = None,
+    ) -> tuple[T, IndexState]:
+        """Put a question to the index, refreshed if asked, and say how complete the answer is.
+
+        `cites` gives the files in an answer. If a reused sweep let one go out of date, or the index turns
+        out to be damaged, the question is put again.
+        """
+        for reuse in (True, False):
+            state = self.refresh(progress, reuse=reuse) if refresh else None
+            try:
+                with self.read() as reader:
+                    found = question(reader)
+                    if not (refresh and reuse and self._lags(reader, cites(found))):
+                        return found, reader.state if state is None or state.complete else state
+            except Damaged:
+                if not reuse:
+                    raise
+        raise AssertionError("the second attempt returns or raises")
+
+    def dismiss(self, ids: Iterable[int]) -> None:
+        """Take changes off the log."""
+        from palace_core.index.changes import dismiss
+
+        lock = self.database.lock()
+        if not lock.acquire(2):
+            raise StorageError("A scan is running. Dismiss the changes when it has finished.")
+        try:
+            with self.database.writing() as connection:
+                dismiss(connection, ids)
+        finally:
+            lock.release()
 
     def current(self, path: str) -> SourceFile | None:
         """A file as it is on disk now, without scanning. None if it is not one of the repository's.
@@ -165,6 +195,11 @@ class Index:
         )
         self._reusable = (began + _REUSE * cost if reusable else 0.0, guardrails.patterns)
         return found, generation, complete
+
+    def _lags(self, reader: Reader, paths: Iterable[str]) -> bool:
+        if not self._reusable[0]:
+            return False
+        return not all(file and self._stamp(file.path) == file.stamp for file in map(reader.file, paths))
 
     def _stamp(self, path: str) -> int | None:
         from palace_core.index.reading import stamp_of

@@ -133,7 +133,7 @@ def _stem(part: str) -> str:
         return part[:-1] if part == "ids" else part
     with _stemming:
         found = _porter()(part.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None, include_offsets=False)
-    return str(found[0][0])
+    return str(next(iter(found))[0])
 
 
 _expansions = _Memo(_expand_run)

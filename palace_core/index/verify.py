@@ -1,32 +1,38 @@
 """Comparing the index with the disk. Nothing here writes."""
 
-from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.reading import Content, read
 from palace_core.index.reports import Change, Verification
 from palace_core.index.sweep import sweep
-from palace_core.workspace.root import Workspace
+from palace_core.workspace.git import changed_files
+
+if TYPE_CHECKING:
+    from palace_core.index.service import Index
 
 
-def verify(
-    workspace: Workspace, reader: Reader, *, strict: bool, only: Collection[str] | None
-) -> Verification:
-    """Hash the files whose stamps changed or, if `strict`, all. `only` limits it to some paths."""
-    found = sweep(workspace.root, workspace.config().do_not_touch, reader.stamps)
-    changes = []
-    for path in sorted([*(found.on_disk if strict else found.suspects), *found.gone]):
-        if only is None or path in only:
-            content = (
-                (found.refused.get(path) or read(str(workspace.root), path))
-                if path in found.on_disk
-                else None
-            )
-            if change := change_between(path, reader.file(path), content):
-                changes.append(change)
-    complete = reader.state.complete
-    checked = len(found.on_disk if only is None else only)
-    return Verification(complete and not changes, tuple(changes), complete, checked)
+def verify(index: "Index", *, strict: bool, diff_range: str | None = None) -> Verification:
+    """Hash the files whose stamps changed or, if `strict`, all of them."""
+    root = index.workspace.root
+    only = None if diff_range is None else {touched.path for touched in changed_files(root, diff_range)}
+
+    def compare(reader: Reader) -> Verification:
+        found = sweep(root, index.workspace.config().do_not_touch, reader.stamps)
+        changes = []
+        for path in sorted([*(found.on_disk if strict else found.suspects), *found.gone]):
+            if only is None or path in only:
+                content = (
+                    (found.refused.get(path) or read(str(root), path)) if path in found.on_disk else None
+                )
+                if change := change_between(path, reader.file(path), content):
+                    changes.append(change)
+        complete = reader.state.complete
+        return Verification(
+            complete and not changes, tuple(changes), complete, len(found.on_disk if only is None else only)
+        )
+
+    return index.answer(compare, lambda _: (), refresh=False)[0]
 
 
 def change_between(path: str, old: FileRow | None, new: Content | None) -> Change | None:

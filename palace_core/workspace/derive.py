@@ -9,8 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from palace_core.workspace.roles import DOCS, TEST, TOOLING, folder_role
-
-OVERVIEW = "overview"  # the room of the files that no folder claims
+from palace_core.workspace.rooms import OVERVIEW
 
 _FEWEST, _MOST = 5, 30
 _DOMINANT = 0.25  # the share of all source at which a room is split

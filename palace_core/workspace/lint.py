@@ -1,10 +1,10 @@
 """Checking the curated files against each other and against the tree."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from palace_core.errors import WorkspaceError
+from palace_core.errors import ConfigError, WorkspaceError
 from palace_core.text import did_you_mean
 from palace_core.workspace.config import CONFIG
 from palace_core.workspace.document import Document
@@ -15,12 +15,14 @@ from palace_core.workspace.root import Workspace
 _GUARDRAILS = ("doNotTouchGlobs", "readOnlyGlobs")
 
 
-def lint(workspace: Workspace, derived: Collection[str]) -> list[Problem]:
+def lint(workspace: Workspace, derived: Callable[[], Collection[str]]) -> list[Problem]:
     """Everything wrong with the files. `derived` names the rooms that stand in if none is written."""
-    root, config = workspace.root, workspace.config()
+    try:
+        root, config = workspace.root, workspace.config()
+    except ConfigError as error:
+        return [Problem.of(error), *workspace.rooms().problems, *workspace.playbooks().problems]
     rooms, playbooks = workspace.rooms(), workspace.playbooks()
-    known = {room.name for room in rooms.items} or set(derived)
-    problems = [*rooms.problems, *playbooks.problems, *workspace.settings().problems]
+    problems = list(workspace.problems())
     for key in config.document.table("guardrails"):
         if key not in _GUARDRAILS:  # a misspelt guardrail guards nothing
             message = f"{key} is not a guardrail.{did_you_mean(key, _GUARDRAILS)}"
@@ -30,7 +32,8 @@ def lint(workspace: Workspace, derived: Collection[str]) -> list[Problem]:
     for room in rooms.items:
         references += [(str(room.manifest), name) for name in room.depends_on]
         problems += _check_room(root, room)
-    if not rooms.problems:  # else the missing room may well be the broken one
+    if references and not rooms.problems:  # else the missing room may well be the broken one
+        known = {room.name for room in rooms.items} or {config.default_room, *derived()}
         problems += [
             _problem(root, file, name, f"there is no room named {name}.{did_you_mean(name, known)}")
             for file, name in references

@@ -51,7 +51,7 @@ def _load(root: Path, folder: str, build: Callable[[Document], T]) -> Loaded[T]:
                 raise document.wrong("name", f"{item.name} is already taken by {found[item.name].manifest}")
             found[item.name] = item
         except ConfigError as error:
-            problems.append(Problem(error.path, error.line, error.cause))
+            problems.append(Problem.of(error))
         except WorkspaceError:
             problems.append(Problem(file, None, "is a symlink, which is never followed"))
     return Loaded(tuple(found[name] for name in sorted(found)), tuple(problems))

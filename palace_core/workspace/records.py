@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from palace_core.errors import ConfigError
+
 
 @dataclass(frozen=True)
 class Room:
@@ -40,6 +42,10 @@ class Problem:
     path: str
     line: int | None
     message: str
+
+    @classmethod
+    def of(cls, error: ConfigError) -> "Problem":
+        return cls(error.path, error.line, error.cause)
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"

@@ -10,7 +10,9 @@ from palace_core.text import did_you_mean
 from palace_core.workspace.globs import Globs, specificity
 from palace_core.workspace.records import Room
 
+# The room of the files that no other claims, among written rooms and among derived ones.
 UNGROUPED = "_ungrouped"
+OVERVIEW = "overview"
 
 
 class FloorPlan:

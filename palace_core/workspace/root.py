@@ -12,7 +12,7 @@ from palace_core.workspace.folders import PALACE, user_folder
 
 if TYPE_CHECKING:
     from palace_core.workspace.manifests import Loaded
-    from palace_core.workspace.records import Playbook, Room
+    from palace_core.workspace.records import Playbook, Problem, Room
     from palace_core.workspace.rooms import FloorPlan
     from palace_core.workspace.settings import Settings
 
@@ -76,17 +76,27 @@ class Workspace:
 
         return self._current(f"{PALACE}/playbooks", load_playbooks)
 
+    def problems(self) -> "tuple[Problem, ...]":
+        """The curated and settings files that could not be read, and are being done without."""
+        return (*self.rooms().problems, *self.playbooks().problems, *self.settings().problems)
+
     def floor_plan(self, derived: Mapping[str, str]) -> "FloorPlan":
         """The written rooms or, where there are none, the `derived` ones (names with their folders)."""
-        from palace_core.workspace.derive import OVERVIEW
-        from palace_core.workspace.records import Room
         from palace_core.workspace.rooms import FloorPlan
 
-        default = self.config().default_room
-        if written := self.rooms().items:
-            return FloorPlan(self.root, written, default)
+        written = self.rooms().items
+        return (
+            FloorPlan(self.root, written, self.config().default_room)
+            if written
+            else self.derived_plan(derived)
+        )
+
+    def derived_plan(self, derived: Mapping[str, str]) -> "FloorPlan":
+        from palace_core.workspace.records import Room
+        from palace_core.workspace.rooms import OVERVIEW, FloorPlan
+
         rooms = [Room(name, entry_points=(folder,)) for name, folder in derived.items()]
-        return FloorPlan(self.root, rooms, default or OVERVIEW)
+        return FloorPlan(self.root, rooms, self.config().default_room or OVERVIEW)
 
     def _current(self, name: str, load: Callable[[Path], T]) -> T:
         stamps = _stamps(self.root / name)

@@ -33,11 +33,11 @@ def load_settings(project: Document) -> Settings:
             user = Document.read(path, str(path))
             settings = replace(_overlay(settings, user), keys=_keys(user))
     except ConfigError as error:
-        problems.append(Problem(error.path, error.line, error.cause))
+        problems.append(Problem.of(error))
     try:
         settings = _overlay(settings, project)
     except ConfigError as error:
-        problems.append(Problem(error.path, error.line, error.cause))
+        problems.append(Problem.of(error))
     return replace(settings, problems=tuple(problems))
 
 

@@ -1,0 +1,168 @@
+"""Rooms with what the index says is in them, and the changes that users make to rooms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from palace_core.errors import InputError, NotFoundError
+from palace_core.index.languages import CODE
+from palace_core.index.reader import FileRow, Reader
+from palace_core.workspace import scaffold
+from palace_core.workspace.document import plain_path
+from palace_core.workspace.records import Room
+from palace_core.workspace.rooms import UNGROUPED
+from palace_core.workspace.root import Workspace
+from palace_core.workspace.summaries import summarise
+
+
+@dataclass(frozen=True)
+class FileInfo:
+    """Whether a file is indexed, with the `reason` if not, and which `rule` puts it in its room."""
+
+    path: str
+    indexed: bool
+    room: str
+    rule: str = ""
+    reason: str | None = None
+    language: str = "other"
+    size: int = 0
+    lines: int = 0
+    symbols: int = 0
+    entry_point: bool = False
+    read_only: bool = False
+
+
+class Catalog:
+    """The rooms of one snapshot of the index."""
+
+    def __init__(self, workspace: Workspace, reader: Reader) -> None:
+        self._workspace = workspace
+        self._reader = reader
+        self._read_only = workspace.config().read_only
+        self.plan = workspace.floor_plan(reader.derived_rooms)
+
+    def rooms(self) -> tuple[Room, ...]:
+        members: dict[str, list[FileRow]] = defaultdict(list)
+        for file in self._reader.files():
+            members[self.plan.room_of(file.path)].append(file)
+        rooms = {room.name: room for room in self.plan.rooms}
+        if members[self.plan.fallback]:
+            rooms.setdefault(self.plan.fallback, Room(self.plan.fallback))
+        return tuple(
+            self._filled(rooms[name], members[name])
+            for name in sorted(rooms, key=lambda n: (n == UNGROUPED, n))
+        )
+
+    def room(self, name: str) -> Room:
+        name = self.plan.resolve(name)
+        return next((room for room in self.rooms() if room.name == name), Room(name))
+
+    def files(self, room: str | None) -> tuple[FileInfo, ...]:
+        name = room and self.plan.resolve(room)
+        return tuple(
+            self.info(file)
+            for file in self._reader.files()
+            if not name or self.plan.room_of(file.path) == name
+        )
+
+    def skipped(self) -> tuple[FileInfo, ...]:
+        return tuple(self.unindexed(path, reason) for path, reason in self._reader.skipped())
+
+    def info(self, file: FileRow) -> FileInfo:
+        if file.skipped:
+            return self.unindexed(file.path, file.skipped)
+        return FileInfo(
+            file.path,
+            True,
+            *self.plan.place(file.path),
+            reason=None if file.parsed else "its parser failed, so it has no symbols",
+            language=file.language,
+            size=file.size,
+            lines=file.lines,
+            symbols=file.symbol_count,
+            entry_point=self.plan.is_entry_point(file.path),
+            read_only=self._read_only.matches(file.path),
+        )
+
+    def unindexed(self, path: str, reason: str) -> FileInfo:
+        return FileInfo(path, False, *self.plan.place(path), reason=reason)
+
+    def init(self, *, force: bool) -> list[str]:
+        """Write the curated files that are missing. Gives their paths."""
+        root, written = self._workspace.root, self._workspace.rooms()
+        if force:
+            self.plan = self._workspace.derived_plan(self._reader.derived_rooms)
+        elif written.items or written.problems:
+            return scaffold.write_project(root, self.rooms(), "", self._languages(), force=False)
+        rooms = self._writable_rooms()
+        files = scaffold.write_project(root, rooms, self.plan.fallback, self._languages(), force=force)
+        manifests = {room.name: room.manifest for room in written.items}
+        return files + scaffold.write_rooms(
+            root, (replace(room, manifest=manifests.get(room.name)) for room in rooms), force=force
+        )
+
+    def create(self, name: str, summary: str, entry_points: Sequence[str]) -> None:
+        root = self._workspace.root
+        if (root / scaffold.room_file(name)).exists() or any(room.name == name for room in self.rooms()):
+            raise InputError(f"There is a room named {name!r} already. Choose another name.")
+        entries = tuple(dict.fromkeys(scaffold.entry_point(root, entry) for entry in entry_points))
+        if not entries:
+            raise InputError("A room needs an entry point. Give a file or a folder.")
+        self._write_derived()
+        scaffold.write_rooms(
+            root, [Room(name, summary.strip() or f"The code around {entries[0]}.", entries)], force=False
+        )
+
+    def add_entry_point(self, name: str, path: str) -> None:
+        room, entry = self.room(name), scaffold.entry_point(self._workspace.root, path)
+        if entry not in room.entry_points:
+            scaffold.add_entry_point(self._workspace.root, self.manifest(room.name), entry)
+
+    def remove_entry_point(self, name: str, path: str) -> None:
+        room, entry = self.room(name), plain_path(path)
+        if entry not in room.entry_points:
+            raise NotFoundError(
+                f"{path} is no entry point of {room.name}. It has {', '.join(room.entry_points) or 'none'}."
+            )
+        if len(room.entry_points) == 1:
+            raise InputError(f"{entry} is the last entry point of {room.name}. Add another first.")
+        scaffold.remove_entry_point(self._workspace.root, self.manifest(room.name), entry)
+
+    def manifest(self, name: str) -> str:
+        """A room's file, which is written first if the room is derived."""
+        room = self.room(name)
+        if room.manifest is None and self._workspace.rooms().items:
+            raise InputError(f"{room.name} only holds what no room claims. Create a room for its files.")
+        self._write_derived()
+        return room.manifest or scaffold.room_file(room.name)
+
+    def _write_derived(self) -> None:
+        """The first room file would replace all the derived rooms, so they are written out with it."""
+        if not self._workspace.rooms().items:
+            scaffold.write_rooms(self._workspace.root, self._writable_rooms(), force=False)
+            scaffold.set_default_room(self._workspace.root, self.plan.fallback)
+
+    def _writable_rooms(self) -> list[Room]:
+        """The derived rooms with the default one, each having the entry point that a room file must."""
+        rooms = {room.name: room for room in self.rooms()}
+        rooms.setdefault(self.plan.fallback, Room(self.plan.fallback, "The files that no other room claims."))
+        return [replace(room, entry_points=room.entry_points or (".",)) for room in rooms.values()]
+
+    def _languages(self) -> list[str]:
+        counts = Counter(file.language for file in self._reader.files() if file.language in CODE)
+        return [language for language, _ in counts.most_common(5)]
+
+    def _filled(self, room: Room, files: list[FileRow]) -> Room:
+        if room.name == UNGROUPED:
+            room = replace(room, summary="The files that no room claims.")
+        elif room.manifest is None:
+            folder = room.entry_points[0] if room.entry_points else ""
+            sizes = {file.path: file.size for file in files}
+            room = replace(
+                room,
+                summary=summarise(folder, sizes, self._reader.text),
+                entry_points=room.entry_points or (".",),
+            )
+        languages = Counter(file.language for file in files)
+        ranked = tuple(sorted(languages.items(), key=lambda pair: (-pair[1], pair[0])))
+        return replace(room, files=len(files), size=sum(file.size for file in files), languages=ranked)

@@ -1,0 +1,7 @@
+"""Answering questions from the index.
+
+`query` turns text into terms, `candidates` finds the files worth scoring, `signals` measures them, and
+`ranking` sums those measures by the table in `weights`. `snippets` picks what to show of each hit.
+`exact` finds literal text instead, `spelling` helps when words miss, and `usages` looks up a symbol.
+`engine` runs the whole search.
+"""

@@ -1,0 +1,168 @@
+"""One search, from text to hits."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from palace_core.errors import InputError
+from palace_core.index.languages import NAMES, languages_named
+from palace_core.index.reader import FileRow, Reader
+from palace_core.search.candidates import Corpus, Evidence, gather
+from palace_core.search.query import Query, check_length, parse
+from palace_core.search.ranking import rank
+from palace_core.search.records import Hit, SearchResult, Signal
+from palace_core.search.signals import Judge
+from palace_core.search.snippets import Shown, show
+from palace_core.text import did_you_mean
+from palace_core.workspace.globs import anywhere
+from palace_core.workspace.rooms import FloorPlan
+from palace_core.workspace.root import Workspace
+
+_WEAK_BELOW = 0.5  # the share of the query's weight that the first hits must have
+_MOST_SUGGESTIONS = 3
+
+
+class Filters(NamedTuple):
+    room: str | None = None
+    path: str | None = None
+    language: str | None = None
+
+
+class _Ranked(NamedTuple):
+    file: FileRow
+    score: float
+    signals: tuple[Signal, ...]
+    shown: Shown
+
+
+class Engine:
+    """Keeps what searches of one state of the index have in common."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._corpus = (-1, Corpus(0, 0))
+
+    def search(self, reader: Reader, text: str, filters: Filters, limit: int, *, exact: bool) -> SearchResult:
+        check_length(text)
+        plan = self._workspace.floor_plan(reader.derived_rooms)
+        allowed = _allowed(reader, plan, filters)
+        hits = partial(self._hits, plan)
+        if not text.strip():
+            return SearchResult(text, (), reader.state, exact=exact)
+        query = parse(text)
+        if exact or not query.terms:  # punctuation has no terms, but can still be found
+            return _literally(reader, text if exact else text.strip(), allowed, limit, hits)
+
+        evidence = gather(reader, self.corpus(reader), query, allowed)
+        judge = Judge(reader, query, evidence)
+        ranked = rank(reader.files(evidence.file_ids()), judge, plan)
+        if not ranked and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
+            literal = _literally(reader, text.strip(), allowed, limit, hits)
+            if literal.hits:
+                return literal
+        unmatched = _unmatched(reader, query, evidence)
+        return SearchResult(
+            query=text,
+            hits=hits(
+                [
+                    _Ranked(one.file, one.score, one.signals(), show(reader, one.file, query, evidence))
+                    for one in ranked[:limit]
+                ]
+            ),
+            index=reader.state,
+            unmatched=unmatched,
+            suggestions=_suggestions(reader, unmatched),
+            weak=all(judge.coverage(one.file) < _WEAK_BELOW for one in ranked[:3]),
+            more=len(ranked) > limit,
+        )
+
+    def corpus(self, reader: Reader) -> Corpus:
+        generation, corpus = self._corpus
+        if generation != reader.generation:
+            [(files, chunks)] = reader.rows("SELECT count(sha256), total(chunk_count) FROM files")
+            corpus = Corpus(files, int(chunks))
+            self._corpus = (reader.generation, corpus)
+        return corpus
+
+    def _hits(self, plan: FloorPlan, ranked: list[_Ranked]) -> tuple[Hit, ...]:
+        read_only = self._workspace.config().read_only
+        return tuple(
+            Hit(
+                rank=position,
+                path=file.path,
+                line_start=shown.best.line_start,
+                line_end=shown.best.line_end,
+                score=score,
+                symbol=shown.best.symbol,
+                snippet=shown.snippet,
+                snippet_line=shown.snippet_line,
+                line=shown.best.line,
+                room=plan.room_of(file.path),
+                language=file.language,
+                entry_point=plan.is_entry_point(file.path),
+                read_only=read_only.matches(file.path),
+                places=shown.others,
+                signals=signals,
+            )
+            for position, (file, score, signals, shown) in enumerate(ranked, 1)
+        )
+
+
+def _literally(
+    reader: Reader,
+    text: str,
+    allowed: frozenset[int] | None,
+    limit: int,
+    hits: Callable[[list[_Ranked]], tuple[Hit, ...]],
+) -> SearchResult:
+    from palace_core.search.exact import files_with, show_exact
+
+    found = files_with(reader, text, allowed)
+    literal = (Signal("literal", "bm25", "it holds the exact text", 1.0, 1.0),)
+    ranked = [
+        _Ranked(file, 1.0, literal, show_exact(reader, file, chunks, text)) for file, chunks in found[:limit]
+    ]
+    return SearchResult(text, hits(ranked), reader.state, exact=True, more=len(found) > limit)
+
+
+def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int] | None:
+    """The ids of the files that pass the filters, or None if there is no filter."""
+    if not any(filters):
+        return None
+    rows = reader.rows("SELECT id, path, language FROM files WHERE skipped IS NULL")
+    if filters.language:
+        languages = languages_named(filters.language)
+        if not languages:
+            hint = (
+                did_you_mean(filters.language, NAMES) or " Give a name or an extension, such as python or py."
+            )
+            raise InputError(f"There is no language named {filters.language!r}.{hint}")
+        rows = [row for row in rows if row[2] in languages]
+    if filters.path:
+        globs = anywhere(filters.path)
+        rows = [row for row in rows if globs.matches(row[1])]
+    if filters.room and reader.generation:
+        room = plan.resolve(filters.room)
+        rows = [row for row in rows if plan.room_of(row[1]) == room]
+    return frozenset(row[0] for row in rows)
+
+
+def _unmatched(reader: Reader, query: Query, evidence: Evidence) -> tuple[str, ...]:
+    """The typed words that neither a text nor a path has."""
+    missing = (one for one in evidence.found if not one.chunks and one.term.word)
+    in_path = "SELECT 1 FROM files_fts(?) LIMIT 1"
+    return tuple(
+        dict.fromkeys(
+            one.term.word for one in missing if not reader.rows(in_path, f"path: ({one.expression})")
+        )
+    )
+
+
+def _suggestions(reader: Reader, unmatched: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    if not unmatched:
+        return ()
+    from palace_core.search.spelling import near_spelling
+
+    return tuple(
+        (word, near) for word in unmatched[:_MOST_SUGGESTIONS] if (near := near_spelling(reader, word))
+    )

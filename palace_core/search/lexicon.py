@@ -1,0 +1,75 @@
+"""What search knows about English and about programmers' shorthand."""
+
+from functools import cache
+
+from palace_core.index.terms import stem
+from palace_core.workspace.roles import DOCS, EXAMPLE, TEST, TOOLING, VENDORED
+
+CONFIG = "config"
+
+_QUESTION_WORDS = """
+a an the this that these those it its their our my we i you they is are was were be been being am do does did
+has have had can could should would will how what where when which who why of in on at to for from by with
+into as and or but if than then there via about between so such also
+"""
+QUESTION_WORDS = frozenset(_QUESTION_WORDS.split())
+
+_ASKS_FOR = {
+    TEST: "test tests tested testing spec specs fixture fixtures unittest",
+    DOCS: "doc docs documentation documented guide tutorial readme changelog manual howto faq",
+    EXAMPLE: "example examples sample samples demo benchmark benchmarks",
+    VENDORED: "vendor vendored legacy deprecated generated",
+    TOOLING: "script scripts ci workflow workflows",
+    CONFIG: "yaml yml toml ini dockerfile makefile css html translation translations",
+}
+ASKS_FOR = {word: role for role, words in _ASKS_FOR.items() for word in words.split()}
+
+_SAME = """
+address addr | allocate allocation allocator alloc | application app | argument arg | asynchronous async
+attribute attr | authentication authenticate auth authn | authorization authorize auth authz | boolean bool
+buffer buf | calculate calc | callback cb | certificate cert | channel chan | character char | column col
+command cmd | compare comparison cmp | condition cond | configuration configure config conf cfg
+connection conn | constant const | context ctx | convert conversion converter conv | count cnt
+database db | declaration decl | definition def | delete del | dependency dep | description desc
+deserialize deserializer deser de | destination dest dst | development dev | device dev | dictionary dict
+difference diff | directory dir | document documentation doc | element elem | environment env
+error err | evaluate evaluation eval | exception exc | execute execution exec | expression expr
+extension ext | filesystem fs | format formatter fmt | function func fn | generate generator gen
+identifier id | image img | implementation implement impl | index idx | information info
+initialize initialization initialise init | integer int | internationalization i18n | interrupt irq
+iterator iteration iterate iter | javascript js | length len | library lib | localization l10n
+manager mgr | maximum max | memory mem | message msg | minimum min | module mod | network net
+number num | object obj | operation operator op | option opt | package pkg | parameter param
+password passwd pwd | permission perm | pointer ptr | position pos | previous prev | process proc
+production prod | property prop | protocol proto | random rand | receive recv | reference ref
+regex regexp | repository repo | request req | response resp res | schedule scheduler sched
+sequence seq | serialize serializer ser | service svc | socket sock | source src | specification spec
+standard std | statement stmt | statistics stats | string str | synchronize synchronous sync | system sys
+template tmpl tpl | temporary temp tmp | transaction txn tx | typescript ts | utility util | value val
+variable var | vector vec | websocket ws | window win
+"""
+
+
+def relatives(part: str) -> tuple[str, ...]:
+    """The stems that mean what `part` does: `cfg` for `config`, `router` for `routing`."""
+    own = stem(part)
+    found = list(_synonyms().get(own, ()))
+    if part.isascii() and part.isalpha() and len(own) >= 3:
+        # Porter leaves the doer apart from the deed in short words.
+        if own.endswith(("er", "or")) and len(own) >= 6:
+            found += [stem(own[:-2] + "ing")]
+        elif part.endswith(("ing", "ed")):
+            found += [stem(part.removesuffix("ing").removesuffix("ed") + "er")]
+        elif len(own) >= 4:
+            found += [stem(own.removesuffix("e") + "er")]
+    return tuple(form for form in dict.fromkeys(found) if form != own)
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for group in _SAME.replace("\n", "|").split("|"):
+        stems = [stem(word) for word in group.split()]
+        for one in stems:
+            table.setdefault(one, []).extend(stems)
+    return table

@@ -1,0 +1,77 @@
+"""Turning what was typed into terms. None of it reaches FTS5 as syntax."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from palace_core.errors import InputError
+from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, words_in
+from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, relatives
+
+MAX_LENGTH = 10_000  # characters
+_MOST_TERMS = 32
+
+
+class Term(NamedTuple):
+    stem: str
+    word: str  # as it was typed
+    forms: tuple[str, ...]  # other stems that mean the same, such as abbreviations
+    compound: bool = False  # several parts joined: of one identifier, or of two neighbouring words
+
+
+class Query(NamedTuple):
+    text: str
+    terms: tuple[Term, ...]
+    sequence: tuple[str, ...]  # every term in order, question words too
+    key: str  # the whole query as one name
+    names: tuple[str, ...]  # the words that look like code
+    qualifier: tuple[str, ...]  # `Outer` and `inner`, if the query is `Outer.inner`
+    asks_for: frozenset[str]
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"The query has {len(text):,} characters; the limit is {MAX_LENGTH:,}. Shorten it.")
+
+
+@lru_cache(maxsize=32)
+def parse(text: str) -> Query:
+    check_length(text)
+    plain = re.sub(r"(?<=\w)['’](s|t|re|ll|ve|d)\b", "", text).replace("c++", "C++").replace("c#", "C#")
+    words = [word for word in words_in(plain) if parts_of(word)]
+    telling = [word for word in words if word.lower() not in QUESTION_WORDS] or words
+    terms: dict[str, Term] = {}
+    for word in telling:
+        parts = parts_of(word)
+        for part in [part for part in parts if part not in QUESTION_WORDS] or parts:
+            terms.setdefault(stem(part), Term(stem(part), word, relatives(part)))
+        if len(parts) > 1 and not is_unspaced(word):
+            joined = stem("".join(parts))
+            terms.setdefault(joined, Term(joined, word, (), compound=True))
+    for left, right in pairwise(words):
+        if left in telling and (left + right).isascii():
+            joined = stem(key_of(left + right))
+            terms.setdefault(joined, Term(joined, "", (), compound=True))
+    single = len(text.split()) == 1
+    return Query(
+        text=text,
+        terms=tuple(sorted(terms.values(), key=lambda term: term.compound)[:_MOST_TERMS]),
+        sequence=tuple(expand(text).split()[: 2 * _MOST_TERMS]),
+        key=key_of(text),
+        names=tuple(dict.fromkeys(w for n, w in enumerate(words) if _looks_like_code(w, plain, n == 0)))[:8],
+        qualifier=tuple(words[-2:])
+        if single and len(words) > 1 and re.search(r"\w(\.|::|#|->|\\)\w", text)
+        else (),
+        asks_for=frozenset(ASKS_FOR[part] for word in words for part in parts_of(word) if part in ASKS_FOR),
+    )
+
+
+def _looks_like_code(word: str, text: str, first: bool) -> bool:
+    if "_" in word or (word[1:] != word[1:].lower() and not word.isupper()):
+        return True
+    if word.lower() in QUESTION_WORDS:
+        return False
+    return (word.istitle() and not first) or any(
+        form in text for form in (f"{word}(", f"::{word}", f"`{word}`")
+    )

@@ -1,0 +1,89 @@
+"""What a search gives."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from palace_core.index.records import IndexState
+
+if TYPE_CHECKING:
+    from palace_core.memory.records import Learning
+
+
+@dataclass(frozen=True)
+class Signal:
+    """One term of a score. `group` is bm25, entry_point, path, symbol or prior."""
+
+    name: str
+    group: str
+    reason: str
+    value: float
+    points: float
+
+
+@dataclass(frozen=True)
+class Place:
+    """A matching line, with the symbol that it is in and the passage around it."""
+
+    line: int
+    line_start: int
+    line_end: int
+    symbol: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A file, with its best passage and its other matching `places`.
+
+    `line` is the best line of the passage, and `snippet` the few lines around it, from `snippet_line`.
+    `signals` add up to `score`. `origin` names the linked workspace that the file is in, if any.
+    """
+
+    rank: int
+    path: str
+    line_start: int
+    line_end: int
+    score: float
+    symbol: str | None
+    snippet: str
+    snippet_line: int
+    line: int
+    room: str
+    language: str
+    entry_point: bool = False
+    read_only: bool = False
+    places: tuple[Place, ...] = ()
+    signals: tuple[Signal, ...] = ()
+    origin: str | None = None
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """Hits, best first. `more` says that a higher limit would give more.
+
+    `unmatched` words are found nowhere, and `suggestions` pairs such words with near spellings that are.
+    An answer is `weak` when the query's telling words missed.
+    """
+
+    query: str
+    hits: tuple[Hit, ...]
+    index: IndexState
+    unmatched: tuple[str, ...] = ()
+    suggestions: tuple[tuple[str, str], ...] = ()
+    weak: bool = False
+    exact: bool = False
+    more: bool = False
+    learnings: "tuple[Learning, ...]" = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def rooms(self) -> dict[str, tuple[Hit, ...]]:
+        """The hits by room, with the rooms in the order of their best hits."""
+        names = dict.fromkeys(hit.room for hit in self.hits)
+        return {name: tuple(hit for hit in self.hits if hit.room == name) for name in names}
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where the query matches in any text, as start and end offsets, for marking it."""
+        from palace_core.search.marks import spans
+
+        return spans(self.query, text, exact=self.exact)

@@ -1,0 +1,43 @@
+"""Near spellings of a word that is found nowhere, from the repository's own vocabulary."""
+
+import string
+
+from palace_core.index.reader import Reader
+from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.terms import key_of, parts_of, stem, words_in
+from palace_core.search.candidates import quoted
+
+
+def near_spelling(reader: Reader, word: str) -> str | None:
+    """The commonest word of the repository that is one slip of the hand away."""
+    key = key_of(word)
+    if not (4 <= len(key) <= 40 and key.isascii()):
+        return None
+    stems = sorted({stem(slip) for slip in _slips(key)} - {stem(key)})
+    counted = "SELECT count(*) FROM (SELECT 1 FROM chunks_fts(?) LIMIT 200)"
+    count, best = min((-reader.rows(counted, quoted(term))[0][0], term) for term in stems)
+    return _as_written(reader, best, key) if count else None
+
+
+def _slips(word: str) -> set[str]:
+    splits = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
+    slips = {left + right[1:] for left, right in splits}
+    slips |= {left + right[1:2] + right[:1] + right[2:] for left, right in splits}
+    for letter in string.ascii_lowercase:
+        slips |= {left + letter + right[skip:] for left, right in splits if left for skip in (0, 1)}
+    return slips
+
+
+def _as_written(reader: Reader, term: str, key: str) -> str | None:
+    """The index has stems only, so look in the text for a word that has this one."""
+    import difflib
+
+    sql = f"""SELECT chunks_fts.rowid FROM chunks_fts(?) JOIN files ON files.id = chunks_fts.rowid >> {CHUNK_BITS}
+              ORDER BY path, chunks_fts.rowid LIMIT 8"""
+    text = " ".join(reader.chunk(chunk_id).content for (chunk_id,) in reader.rows(sql, quoted(term)))
+    words = {word for word in words_in(text) if term[:2] in key_of(word)}
+    forms = {part for word in words for part in parts_of(word)} | {w for w in words if len(parts_of(w)) > 1}
+    written = sorted(form for form in forms if stem(key_of(form)) == term)
+    return max(
+        written, key=lambda form: difflib.SequenceMatcher(None, key, key_of(form)).ratio(), default=None
+    )
