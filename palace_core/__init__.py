@@ -1,0 +1,63 @@
+"""Mind Palace's public API: `Palace`, the records that it returns, and the errors that it raises.
+
+Names are imported on first use, which keeps them off the command line's start-up path.
+"""
+
+from typing import TYPE_CHECKING
+
+from palace_core.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from palace_core.errors import (
+        ConfigError as ConfigError,
+        InputError as InputError,
+        NotFoundError as NotFoundError,
+        PalaceError as PalaceError,
+        StorageError as StorageError,
+        WorkspaceError as WorkspaceError,
+    )
+    from palace_core.index.catalog import FileInfo as FileInfo
+    from palace_core.index.inspection import Status as Status
+    from palace_core.index.records import IndexState as IndexState, SourceFile as SourceFile, Symbol as Symbol
+    from palace_core.index.reports import (
+        Change as Change,
+        HealedChange as HealedChange,
+        ScanProgress as ScanProgress,
+        ScanReport as ScanReport,
+        Verification as Verification,
+    )
+    from palace_core.palace import Palace as Palace
+    from palace_core.search.records import (
+        Hit as Hit,
+        Place as Place,
+        SearchResult as SearchResult,
+        Signal as Signal,
+    )
+    from palace_core.search.usages import Definition as Definition, SymbolReport as SymbolReport, Use as Use
+    from palace_core.workspace.records import Playbook as Playbook, Problem as Problem, Room as Room
+    from palace_core.workspace.settings import Settings as Settings
+
+_HOMES = {
+    "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
+    "index.catalog": "FileInfo",
+    "index.inspection": "Status",
+    "index.records": "IndexState SourceFile Symbol",
+    "index.reports": "Change HealedChange ScanProgress ScanReport Verification",
+    "palace": "Palace",
+    "search.records": "Hit Place SearchResult Signal",
+    "search.usages": "Definition SymbolReport Use",
+    "workspace.records": "Playbook Problem Room",
+    "workspace.settings": "Settings",
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:  # a type checker should go on reporting misspelt names
+    __all__ = sorted(_HOME_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOME_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(__import__(f"{__name__}.{_HOME_OF[name]}", fromlist=[name]), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,60 @@
+"""`palace scan`."""
+
+import argparse
+import json
+import sys
+import time
+
+from palace_core.cli.opening import open_palace
+from palace_core.cli.output import Output, Styled, fields_of
+from palace_core.errors import ConfigError
+from palace_core.index.reports import ScanReport
+from palace_core.palace import Palace
+from palace_core.text import plural
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--full", action="store_true", help="index every file again")
+    parser.add_argument("--watch", action="store_true", help="keep scanning as files are saved, until Ctrl-C")
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    with open_palace(args, out) as palace:
+        began = time.monotonic()
+        report = palace.scan(full=args.full)
+        if args.watch:
+            _watch(palace, report, began, out)
+        elif out.json:
+            out.document(report)
+        else:
+            show_scan(report, began, out)
+    return 0
+
+
+def show_scan(report: ScanReport, began: float, out: Output) -> None:
+    counts = {"added": report.added, "modified": report.modified, "deleted": report.deleted}
+    changes = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count) or "no changes"
+    skipped = f"; {report.skipped:,} skipped" if report.skipped else ""
+    took = Styled(f" in {time.monotonic() - began:.1f} s", "dim")
+    out.line(Styled("✓ ", "green"), f"{plural(report.files, 'file')} indexed ({changes}{skipped})", took)
+
+
+def _watch(palace: Palace, first: ScanReport, began: float, out: Output) -> None:
+    def tell(report: ScanReport, began: float) -> None:
+        if out.json:
+            out.text(json.dumps(fields_of(report)))
+        else:
+            show_scan(report, began, out)
+        sys.stdout.flush()
+
+    tell(first, began)
+    out.note("Watching for saves. Ctrl-C stops.")
+    for _ in palace.watch():
+        began = time.monotonic()
+        try:
+            report = palace.scan()
+        except ConfigError as error:  # it is being edited, most likely
+            out.warn(str(error))
+            continue
+        if report.added or report.modified or report.deleted:
+            tell(report, began)

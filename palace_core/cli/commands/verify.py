@@ -1,0 +1,52 @@
+"""`palace verify`."""
+
+import argparse
+
+from palace_core.cli.opening import location, open_palace
+from palace_core.cli.output import Output, Styled
+from palace_core.index.reports import Verification
+from palace_core.palace import Palace
+from palace_core.text import plural
+
+STALE = 1
+_COLOURS = {"added": "green", "modified": "yellow", "deleted": "red"}
+_LISTED = 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    depth = parser.add_mutually_exclusive_group()
+    depth.add_argument(
+        "--fast", action="store_true", help="hash only files whose size or times changed (default)"
+    )
+    depth.add_argument("--strict", action="store_true", help="hash every file")
+    parser.add_argument("--diff", metavar="RANGE", help="check only the files that a git range changed")
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    with open_palace(args, out) as palace:
+        checked = palace.verify(strict=args.strict, diff=args.diff)
+        if out.json:
+            out.document(checked)
+        else:
+            _show(palace, checked, out)
+    return 0 if checked.fresh else STALE
+
+
+def _show(palace: Palace, checked: Verification, out: Output) -> None:
+    if checked.fresh:
+        out.line(Styled("✓ fresh", "bold green"), f"  {plural(checked.checked, 'file')} checked")
+    elif not checked.complete:
+        cause = "the last scan did not finish" if palace.revision() else "there is no index"
+        out.line(Styled("✗ stale", "bold red"), f"  {cause}. Run `palace scan`.")
+    else:
+        shown = checked.changes[:_LISTED]
+        out.table(
+            (Styled(change.status, _COLOURS[change.status]), location(palace, change.path))
+            for change in shown
+        )
+        if len(checked.changes) > _LISTED:
+            out.line(Styled(f"and {len(checked.changes) - _LISTED:,} more; --json lists them all", "dim"))
+        out.line(
+            Styled("✗ stale", "bold red"),
+            f"  {plural(len(checked.changes), 'file')} changed. Run `palace scan`.",
+        )

@@ -1,0 +1,307 @@
+"""`Palace`: the one door that the workbench, the command line and the MCP server go through."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from palace_core.errors import InputError, NotFoundError
+from palace_core.index.service import Index
+from palace_core.text import did_you_mean, storable
+from palace_core.workspace.folders import relative_path
+from palace_core.workspace.root import Workspace, discover_root, exact_root
+
+if TYPE_CHECKING:
+    import threading
+
+    from palace_core.index.catalog import Catalog, FileInfo
+    from palace_core.index.inspection import Status
+    from palace_core.index.reader import Reader
+    from palace_core.index.records import IndexState, SourceFile
+    from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
+    from palace_core.search.engine import Engine
+    from palace_core.search.records import SearchResult
+    from palace_core.search.usages import SymbolReport
+    from palace_core.workspace.records import Playbook, Problem, Room
+    from palace_core.workspace.settings import Settings
+
+T = TypeVar("T")
+
+
+class Palace:
+    """One repository's index and memory. Every method is safe to call from any thread.
+
+    Paths are relative to `root`. A method with `refresh` first takes in what changed on disk, unless that
+    is false. Errors are subclasses of `PalaceError`.
+    """
+
+    def __init__(
+        self, root: Path, max_wait: float | None, progress: Callable[[ScanProgress], None] | None
+    ) -> None:
+        """Use `open` or `discover`."""
+        self._workspace = Workspace(root)
+        self._index = Index(self._workspace, max_wait)
+        self._progress = progress
+
+    @classmethod
+    def open(
+        cls,
+        root: str | os.PathLike[str],
+        *,
+        max_wait: float | None = None,
+        progress: Callable[[ScanProgress], None] | None = None,
+    ) -> Self:
+        """The palace of exactly this folder. Opening reads and writes nothing.
+
+        A long-lived process should set `max_wait`: a refresh then goes on in the background after so many
+        seconds, and the answer says what is pending. Without it, `progress` hears of a refresh's work.
+        """
+        return cls(exact_root(root), max_wait, progress)
+
+    @classmethod
+    def discover(
+        cls,
+        start: str | os.PathLike[str] | None = None,
+        *,
+        max_wait: float | None = None,
+        progress: Callable[[ScanProgress], None] | None = None,
+    ) -> Self:
+        """The palace of the nearest folder, from `start` or the current one upward, with `.palace/` or `.git`."""
+        return cls(discover_root(start), max_wait, progress)
+
+    def close(self) -> None:
+        """Stop any scan and helper process, and close the databases."""
+        self._index.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # The workspace
+
+    @property
+    def root(self) -> Path:
+        return self._workspace.root
+
+    @property
+    def name(self) -> str:
+        """The project's name."""
+        return self._workspace.config().name
+
+    def settings(self) -> Settings:
+        """The preferences in force."""
+        return self._workspace.settings()
+
+    def remember_theme(self, name: str) -> None:
+        """Store the workbench's theme in the user's settings."""
+        from palace_core.workspace.settings import remember_theme
+
+        remember_theme(name)
+
+    def init(self, *, force: bool = False) -> tuple[str, ...]:
+        """Write the curated files that are missing, and give their paths. `force` derives the rooms anew."""
+        self.scan()
+        return tuple(self._catalog(False, lambda catalog: catalog.init(force=force)))
+
+    def problems(self) -> tuple[Problem, ...]:
+        """The room, playbook and settings files that cannot be read, and are being done without."""
+        return self._workspace.problems()
+
+    def lint(self) -> tuple[Problem, ...]:
+        """`problems`, and also a broken config, dead entry points and references to unknown rooms."""
+        from palace_core.workspace.lint import lint
+
+        return tuple(lint(self._workspace, lambda: [room.name for room in self.rooms()]))
+
+    def status(self) -> Status:
+        """An overview. It only reads."""
+        from palace_core.index.inspection import status
+
+        return status(self._index)
+
+    # The index
+
+    def scan(
+        self, *, full: bool = False, progress: Callable[[ScanProgress], None] | None = None
+    ) -> ScanReport:
+        """Bring the index up to date, however long that takes. `full` indexes every file again."""
+        from palace_core.index.reports import ScanReport
+
+        counts = self._index.scan(full=full, progress=progress or self._progress)
+        (files, skipped, _), digest = self._read(
+            False, lambda reader: (reader.counts(), reader.content_hash())
+        )
+        return ScanReport(files, counts["added"], counts["modified"], counts["deleted"], skipped, digest)
+
+    def refresh(self) -> IndexState:
+        """Do what a query does first: take in what changed, waiting no longer than `max_wait`."""
+        return self._index.refresh(self._progress)
+
+    def revision(self) -> int:
+        """A number that changes whenever any process changes the index; 0 if there is none. Cheap to poll."""
+        return self._read(False, lambda reader: reader.generation)
+
+    def verify(self, *, strict: bool = False, diff: str | None = None) -> Verification:
+        """Compare the index with the disk, changing neither. `diff` limits that to a git range's files."""
+        from palace_core.index.verify import verify
+
+        return verify(self._index, strict=strict, diff_range=diff)
+
+    def watch(
+        self, stop: threading.Event | None = None, *, delay: float = 0.1
+    ) -> Generator[None, None, None]:
+        """Yield once at the start and then `delay` seconds after each burst of saves, until `stop` or `close`."""
+        from palace_core.index.watch import saves
+
+        return saves(self.root, lambda: self._index.closed.is_set() or bool(stop and stop.is_set()), delay)
+
+    def diff(self, path: str) -> str:
+        """The hunks from a file's indexed text to what is on disk."""
+        from palace_core.index.inspection import pending_diff
+
+        return pending_diff(self._index, relative_path(self.root, path))
+
+    def healed(self) -> tuple[HealedChange, ...]:
+        """The latest changes that scans took in and nobody dismissed, newest first."""
+        from palace_core.index.changes import recent
+
+        return self._read(False, lambda reader: recent(reader.connection))
+
+    def dismiss(self, ids: Iterable[int]) -> None:
+        """Take changes off the `healed` list."""
+        self._index.dismiss(ids)
+
+    def why(self, path: str, *, refresh: bool = True) -> FileInfo:
+        """Whether a file is indexed, why not, and in which room."""
+        from palace_core.index.inspection import why
+
+        return self._read(
+            refresh, lambda reader: why(self._workspace, reader, relative_path(self.root, path))
+        )
+
+    def files(self, room: str | None = None, *, refresh: bool = True) -> tuple[FileInfo, ...]:
+        """The indexed files, or those of one room, by path."""
+        return self._catalog(refresh, lambda catalog: catalog.files(room))
+
+    def skipped(self, *, refresh: bool = True) -> tuple[FileInfo, ...]:
+        """The repository's files that are not indexed, each with its reason."""
+        return self._catalog(refresh, lambda catalog: catalog.skipped())
+
+    def file(self, path: str) -> SourceFile:
+        """A file as it is on disk now, with secrets masked. Only one that the index would hold is given."""
+        found = self._index.current(relative_path(self.root, path))
+        if found is None:
+            raise NotFoundError(f"{path} is not a file of this repository. Search for it by name.")
+        if found.skipped:
+            raise NotFoundError(f"{path} is not indexed: {found.skipped}.")
+        return found
+
+    # Search
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        room: str | None = None,
+        path: str | None = None,
+        lang: str | None = None,
+        exact: bool = False,
+        refresh: bool = True,
+    ) -> SearchResult:
+        """The files that answer a question, or with `exact` those that hold a literal string.
+
+        `path` is a glob. `limit` is 10 unless the settings say otherwise.
+        """
+        from dataclasses import replace
+
+        from palace_core.search.engine import Filters
+
+        count = self.settings().limit if limit is None else limit
+        if count < 1:
+            raise InputError(f"The limit is {count}. Give one of 1 or more.")
+        filters = Filters(room, path, lang)
+
+        def run(reader: Reader) -> SearchResult:
+            return self._engine.search(reader, storable(query), filters, count, exact=exact)
+
+        result, state = self._index.answer(
+            run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
+        )
+        return replace(result, index=state, warnings=tuple(map(str, self.problems())))
+
+    def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
+        """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions and uses. `PATH`: the file's outline."""
+        from dataclasses import replace
+
+        from palace_core.search.usages import look_up
+
+        report, state = self._index.answer(
+            lambda reader: look_up(reader, self.root, storable(name)),
+            lambda found: [found.path] if found.path else [one.symbol.path for one in found.definitions],
+            refresh,
+            self._progress,
+        )
+        return replace(report, index=state)
+
+    # Rooms and playbooks
+
+    def rooms(self, *, refresh: bool = True) -> tuple[Room, ...]:
+        """The rooms by name: those in `.palace/rooms/`, or else derived from the tree."""
+        return self._catalog(refresh, lambda catalog: catalog.rooms())
+
+    def room(self, name: str, *, refresh: bool = True) -> Room:
+        return self._catalog(refresh, lambda catalog: catalog.room(name))
+
+    def rooms_of(self, paths: Iterable[str]) -> dict[str, str]:
+        """The room that each path is in, or would be in."""
+        return self._catalog(False, lambda catalog: {path: catalog.plan.room_of(path) for path in paths})
+
+    def create_room(self, name: str, entry_points: Sequence[str], summary: str = "") -> Room:
+        """Write a new room's file. Like every change to rooms, it first writes out the derived ones."""
+        self._catalog(True, lambda catalog: catalog.create(name.strip(), summary, entry_points))
+        return self.room(name.strip(), refresh=False)
+
+    def add_entry_point(self, room: str, path: str) -> Room:
+        self._catalog(True, lambda catalog: catalog.add_entry_point(room, path))
+        return self.room(room, refresh=False)
+
+    def remove_entry_point(self, room: str, path: str) -> Room:
+        """A room's last entry point cannot be removed."""
+        self._catalog(True, lambda catalog: catalog.remove_entry_point(room, path))
+        return self.room(room, refresh=False)
+
+    def room_manifest(self, room: str) -> str:
+        """The path of a room's file, for editing it. A derived room's is written first."""
+        return self._catalog(True, lambda catalog: catalog.manifest(room))
+
+    def playbooks(self) -> tuple[Playbook, ...]:
+        return self._workspace.playbooks().items
+
+    def playbook(self, name: str) -> Playbook:
+        known = {playbook.name: playbook for playbook in self.playbooks()}
+        if name not in known:
+            listed = (
+                f" The playbooks are: {', '.join(known)}." if known else " `palace init` writes a first one."
+            )
+            raise NotFoundError(f"There is no playbook named {name!r}.{did_you_mean(name, known) or listed}")
+        return known[name]
+
+    @cached_property
+    def _engine(self) -> Engine:
+        from palace_core.search.engine import Engine
+
+        return Engine(self._workspace)
+
+    def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
+        return self._index.answer(question, lambda _: (), refresh, self._progress)[0]
+
+    def _catalog(self, refresh: bool, question: Callable[[Catalog], T]) -> T:
+        from palace_core.index.catalog import Catalog
+
+        return self._read(refresh, lambda reader: question(Catalog(self._workspace, reader)))

@@ -1,0 +1,3 @@
+from palace_tui.main import main
+
+main()
