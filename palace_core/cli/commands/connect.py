@@ -1,0 +1,80 @@
+"""`palace connect`."""
+
+import argparse
+import shlex
+
+from palace_core.agents import connect as agents
+from palace_core.cli.main import ERROR
+from palace_core.cli.output import Output, Styled
+from palace_core.errors import InputError, NotFoundError, PalaceError
+from palace_core.workspace.root import discover_root, exact_root
+
+_NAMES = [client.name for client in agents.CLIENTS]
+_FORETOLD = {"created": "would create", "updated": "would update", "deleted": "would delete"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "client",
+        nargs="?",
+        type=_client_name,
+        choices=_NAMES,
+        metavar="CLIENT",
+        help=f"{', '.join(_NAMES)} (default: those that are detected)",
+    )
+    parser.add_argument("--remove", action="store_true", help="take out what connect added")
+    parser.add_argument("--dry-run", action="store_true", help="show the edits and make none")
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    root = discover_root() if args.root is None else exact_root(args.root)
+    chosen = (agents.named(args.client),) if args.client else ()
+    if args.remove:
+        outcomes = agents.disconnect(root, chosen or agents.CLIENTS, dry_run=args.dry_run)
+    elif clients := chosen or agents.detect(root):
+        launcher = agents.find_launcher()
+        outcomes = agents.connect(root, clients, launcher, dry_run=args.dry_run)
+        if launcher != agents.ON_PATH and any(outcome.changes for outcome in outcomes):
+            out.warn(
+                f"This palace is not the one on PATH, so clients get {shlex.join(launcher)}, which works "
+                "only on this machine. Put it on PATH and connect again before you commit these files."
+            )
+    else:
+        raise InputError(f"No coding agent was detected. Name one: {', '.join(_NAMES)}.")
+
+    if out.json:
+        rows = [{"name": each.client.name, "changes": each.changes, "error": each.error} for each in outcomes]
+        out.document({"dry_run": args.dry_run, "clients": rows})
+    elif args.remove and not any(outcome.changes or outcome.error for outcome in outcomes):
+        out.line("Nothing to remove.")
+    else:
+        for outcome in outcomes:
+            _show(outcome, args, out)
+    failed = [outcome for outcome in outcomes if outcome.error]
+    for outcome in failed:
+        out.error(f"Nothing was changed for {outcome.client.title}. {outcome.error}")
+    return ERROR if failed else 0
+
+
+def _show(outcome: agents.Outcome, args: argparse.Namespace, out: Output) -> None:
+    title = Styled(outcome.client.title, "bold")
+    if not outcome.changes:
+        if not (outcome.error or args.remove):
+            out.line(title, " is already connected.")
+        return
+    out.line(title)
+    for change in outcome.changes:
+        out.line(
+            f"  {_FORETOLD[change.action] if args.dry_run else change.action} ", Styled(change.path, "cyan")
+        )
+        if args.dry_run:
+            out.diff("\n".join(change.diff.split("\n")[2:]), indent="    ")  # without the two file names
+    if not (args.remove or args.dry_run):
+        out.line("  ", Styled(outcome.client.next_step, "dim"))
+
+
+def _client_name(given: str) -> str:
+    try:
+        return agents.named(given).name
+    except NotFoundError as error:  # as a ValueError, argparse would replace its message
+        raise PalaceError(str(error)) from error
