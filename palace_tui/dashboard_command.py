@@ -1,0 +1,41 @@
+"""`palace dashboard`."""
+
+import argparse
+import os
+import sys
+import threading
+import webbrowser
+
+from palace_core.cli.output import Output, Styled
+from palace_core.workspace.root import discover_root, exact_root
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=3001, help="0 picks a free one (default: 3001)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    from palace_tui.browser import Dashboard  # --help and completion do without a web server
+
+    root = discover_root() if args.root is None else exact_root(args.root)
+    workbench = [sys.executable, "-P", "-m", "palace_tui", "open", "--root", str(root)]
+    dashboard = Dashboard(workbench, f"{root.name} · Mind Palace", args.port)
+
+    def announce() -> None:
+        out.line(Styled(dashboard.url, "bold cyan"))
+        sys.stdout.flush()
+        out.note(f"Serving {root} to this machine only. Ctrl-C stops it.")
+        if not args.no_browser and _has_desktop():
+            # With some browsers this returns only when the window closes.
+            threading.Thread(target=webbrowser.open, args=[dashboard.launch_url], daemon=True).start()
+
+    dashboard.serve(announce)
+    return 0
+
+
+def _has_desktop() -> bool:
+    """Without one, a text-mode browser would take over the terminal and show nothing."""
+    return sys.platform in ("darwin", "win32") or any(
+        map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY"))
+    )
