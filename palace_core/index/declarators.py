@@ -9,8 +9,8 @@ _WRAPPERS = frozenset(
     for shape in ("array", "attributed", "function", "init", "parenthesized", "pointer", "reference")
 )
 _MACRO = re.compile(rb"[A-Z][A-Z0-9_]{2,}")
-_DEFINING_MACRO = re.compile(rb"(?:^|_)(?:DEFINE|DECLARE)\w*|_(?:FLAG|HEAD)$")
 _CONSTANT = re.compile(rb"\bconst(?:expr|init)?\b")
+_GUARDED_NAME = re.compile(rb"\s*\((\w+)\)\s*\(")
 _EXTERN = re.compile(rb"\bextern\b")
 _WORD_ARGUMENT = re.compile(rb"[(,]\s*([A-Za-z_]\w*)\s*(?=[,)])")
 
@@ -26,6 +26,8 @@ def read_declarator(node: Node, declarator: Node, kind: str, source: bytes) -> t
     converts = path.startswith(b"operator ") or b"::operator " in path
     if converts:
         path = path.partition(b"(")[0]
+    elif name.has_error and b"operator" not in path:  # an unknown macro has run into the name
+        path = path.rpartition(b">")[2].split()[-1] if path.rstrip(b"> ") == path and path else b""
     is_function = converts or (shape is not None and shape.type == "function_declarator")
     before = source[node.start_byte : declarator.start_byte]
     if kind == "type":
@@ -34,12 +36,16 @@ def read_declarator(node: Node, declarator: Node, kind: str, source: bytes) -> t
         if kind == "function":
             return _name_in_macro_call(source[name.end_byte : shape.end_byte], path), kind, False
         return "", "ignore", False
+    if is_function and shape and (guarded := _GUARDED_NAME.match(source, name.end_byte, declarator.end_byte)):
+        path = guarded[1]  # `int (min)()` and `void EXPORTED(run)()` read as functions that return functions
     if is_function:
         return path.decode(errors="replace"), "function", kind != "function"
     if kind == "function":
         # `SYSCALL(close) { ... }` reads as a type and a name in parentheses.
         called = declarator.type == "parenthesized_declarator"
         return path.decode(errors="replace"), kind if called else "ignore", False
+    if declarator.type == "parenthesized_declarator" and shape is None and len(before.split()) < 2:
+        return "", "ignore", False  # `MACRO(argument);`, as opposed to `static DEFINE_MUTEX(lock);`
     constant = _CONSTANT.search(before) is not None
     if kind == "property":
         kind = "constant" if constant and b"static" in before else "ignore"

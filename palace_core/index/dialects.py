@@ -15,22 +15,25 @@ class Dialect(NamedTuple):
     clauses: bool = False
     # The grammar lets a definition run on over the blank lines and comments after it.
     overruns: bool = False
+    # A function with a qualified name, such as `Store::refresh`, is a method.
+    owners_are_types: bool = False
 
 
 _SLASHES = Dialect()
+_ECMASCRIPT = Dialect(owners_are_types=True)
 _HASH = Dialect(line_comments=(b"#",), block_comment=None)
 
 DIALECTS = {
     "bash": _HASH,
     "c": Dialect(shallow=True),
-    "cpp": Dialect(shallow=True),
+    "cpp": Dialect(shallow=True, owners_are_types=True),
     "csharp": _SLASHES,
     "dart": _SLASHES,
     "elixir": _HASH._replace(clauses=True),
     "go": Dialect(shallow=True),
     "haskell": Dialect((b"--",), (b"{-", b"-}"), clauses=True, overruns=True),
     "java": _SLASHES,
-    "javascript": _SLASHES,
+    "javascript": _ECMASCRIPT,
     "kotlin": Dialect(overruns=True),
     "lua": Dialect((b"--",), (b"--[[", b"]]")),
     "php": Dialect(line_comments=(b"//", b"# ")),
@@ -39,7 +42,7 @@ DIALECTS = {
     "rust": _SLASHES,
     "scala": Dialect(overruns=True),
     "swift": _SLASHES,
-    "tsx": _SLASHES,
-    "typescript": _SLASHES,
+    "tsx": _ECMASCRIPT,
+    "typescript": _ECMASCRIPT,
     "zig": Dialect(block_comment=None),
 }

@@ -30,6 +30,7 @@ from palace_core.index.dialects import Dialect
 
 _DEFINING = frozenset({*KINDS, "ignore"})
 _NOT_PARENTS = frozenset({"", "prototype", "module", "exports", "this", "self", "window", "globalThis", "_G"})
+_OUTERMOST_END = re.compile(rb"\n\}\)?;? *\n")
 _DEEPEST_ITEMS = 8  # each level of macros inside macros is parsed once more
 
 
@@ -57,30 +58,35 @@ class Matches:
         self._by_name: dict[int, Match] = {}
         self._language = language
         self._source = source
-        self._search(dialect)
+        self._dialect = dialect
+        self._kinds: dict[int, str | None] = {}  # by pattern
+        self._cursor = QueryCursor(grammars.query(language))
+        if dialect.shallow:
+            self._cursor.set_max_start_depth(1)
+        root = grammars.parse(language, source).root_node
+        self._search(root)
+        if root.has_error and self._has_lost_its_way(root):
+            self._search_in_pieces()
 
     def definitions(self) -> list[Match]:
         """In source order, outer before inner."""
         return sorted(match for match in self._by_name.values() if match.kind != "ignore")
 
-    def _search(self, dialect: Dialect) -> None:
-        cursor = QueryCursor(grammars.query(self._language))
-        if dialect.shallow:
-            cursor.set_max_start_depth(1)
-        kinds: dict[int, str | None] = {}
-        pending = [(grammars.parse(self._language, self._source).root_node, False, 0)]
+    def _search(self, root: Node) -> None:
+        kinds = self._kinds
+        pending = [(root, False, 0)]
         while pending:
             scope, local, macro_depth = pending.pop()
-            for pattern, captures in cursor.matches(scope):
+            for pattern, captures in self._cursor.matches(scope):
                 if pattern not in kinds:
                     kinds[pattern] = next(iter(_DEFINING.intersection(captures)), None)
                 kind = kinds[pattern]
-                if kind:
+                if kind and not (local and kind == "variable"):
                     self._define(pattern, kind, captures)
                 if "inside" in captures:
                     node = captures["inside"][0]
                     in_function = local or kind == "function"
-                    if (not in_function or self._may_nest(node, dialect)) and node != scope:
+                    if (not in_function or self._may_nest(node)) and node != scope:
                         pending.append((node, in_function, macro_depth))
                 elif "items" in captures:
                     if macro_depth < _DEEPEST_ITEMS:
@@ -92,17 +98,38 @@ class Matches:
                 elif "continues" in captures:
                     self.continuations.update((node.start_byte, node) for node in captures["continues"])
 
-    def _may_nest(self, node: Node, dialect: Dialect) -> bool:
+    def _may_nest(self, node: Node) -> bool:
         start, end = node.byte_range
-        for word in dialect.nesting_words:  # noqa: SIM110 (runs for every function; `any` doubles its cost)
+        for word in self._dialect.nesting_words:  # noqa: SIM110 (hot; `any` doubles its cost)
             if self._source.find(word, start, end) >= 0:
                 return True
         return False
 
+    def _has_lost_its_way(self, root: Node) -> bool:
+        """Whether an error has spread beyond a brace that, by its column, ends a top-level definition."""
+        suspects = [node for node in (root, *root.children) if node.is_error]
+        suspects += [match.node for match in self._by_name.values() if match.node.has_error]
+        return any(_OUTERMOST_END.search(self._source, *node.byte_range) for node in suspects)
+
+    def _search_in_pieces(self) -> None:
+        """Parse each top-level definition alone, so that an error costs only the one it is in."""
+        whole, self._by_name = self._by_name, {}
+        ends = [found.end() for found in _OUTERMOST_END.finditer(self._source)]
+        row = 0
+        for start, end in zip([0, *ends], [*ends, len(self._source)], strict=True):
+            first_row, row = row, row + self._source.count(b"\n", start, end)
+            self._search(self._parse(Range((first_row, 0), (row + 1, 0), start, end)))
+        for position, match in whole.items():
+            piece = self._by_name.get(position)
+            if piece is None or not match.node.has_error or _is_cut_short(piece.node):
+                self._by_name[position] = match
+
     def _parse_contents(self, braces: Node) -> Node:
         opener, closer = braces.child(0), braces.child(braces.child_count - 1)
-        inner = Range(opener.end_point, closer.start_point, opener.end_byte, closer.start_byte)
-        return Parser(grammars.grammar(self._language), included_ranges=[inner]).parse(self._source).root_node
+        return self._parse(Range(opener.end_point, closer.start_point, opener.end_byte, closer.start_byte))
+
+    def _parse(self, part: Range) -> Node:
+        return Parser(grammars.grammar(self._language), included_ranges=[part]).parse(self._source).root_node
 
     def _define(self, pattern: int, kind: str, captures: dict[str, list[Node]]) -> None:
         node = captures[kind][0]
@@ -133,6 +160,12 @@ class Matches:
 
     def _text(self, node: Node) -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+def _is_cut_short(node: Node) -> bool:
+    while node.child_count:
+        node = node.child(node.child_count - 1)
+    return node.is_missing
 
 
 def _without_type_arguments(text: str) -> str:

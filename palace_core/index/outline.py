@@ -71,6 +71,7 @@ class _File:
                 continue
             parent = scope.path
             if match.owner:
+                kind = "method" if kind == "function" and self._dialect.owners_are_types else kind
                 parent = f"{parent}.{match.owner}" if parent and scope.kind not in _CALLABLE else match.owner
             definition, end = self._describe(match, kind, parent)
             path = f"{parent}.{match.name}" if parent else match.name

@@ -7,41 +7,28 @@ attributes. Those are overwritten with spaces, so every byte and line stays wher
 import re
 from typing import NamedTuple
 
+from palace_core.index.c_macros import attribute_macros
+
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_NO_BRACES = bytes.maketrans(b"{}", b"__")
 _BLOCK_COMMENT = rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
 _STRING = rb'"(?:[^"\\\n]++|\\(?s:.))*+"'
-_CHARACTER = rb"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"
-_RAW_STRING = rb'(?<=R)"(?P<fence>[^(\s"]{0,16})\((?s:.*?)\)(?P=fence)"'
+_HARMLESS_LITERAL = rb"""(?<!R)"(?:[^"\\\n{}]++|\\[^{}])*+"|'(?:[^'\\\n{}]|\\.[^'\n]{0,8})'"""
+_OTHER_LITERAL = rb"""(?<=R)"(?P<fence>[^(\s"]{0,16})\((?s:.*?)\)(?P=fence)"|%s|'[{}]'""" % _STRING
 _REST_OF_DIRECTIVE = rb"""(?:[^\n\\/"]++|\\(?s:.)|%s|//[^\n]*+|%s|[/"])*+""" % (_BLOCK_COMMENT, _STRING)
+_DIRECTIVE = rb"#[ \t]*+(?P<word>\w*+)[ \t]*+(?P<name>\w*+)" + _REST_OF_DIRECTIVE
 # The first group skips plain code, so that Python runs only once for each thing to be blanked.
-_C_TRIVIA = (
-    rb"""(?:[^/"'#]++|/(?![/*])|(?<!R)%s|%s)*+""" % (_STRING, _CHARACTER)
-    + rb"(?:(?P<blank>%s|//[^\n]*+|" % _BLOCK_COMMENT
-    + rb"#[ \t]*+(?P<word>\w*+)[ \t]*+(?P<name>\w*+)%s)|%s|%s|(?s:.)|\Z)"
-    % (_REST_OF_DIRECTIVE, _RAW_STRING, _STRING)
+_C_TRIVIA = rb"""(?:[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<literal>%s)|(?s:.)|\Z)""" % (
+    _HARMLESS_LITERAL,
+    _BLOCK_COMMENT,
+    _DIRECTIVE,
+    _OTHER_LITERAL,
 )
 _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregion|pragma|nullable)\b *(\w*).*"
 
-# A function whose braces or first line start in column 0, and all of whose statements are indented.
-_BODY = (
-    rb"\n(?:(?<=\)\n)|(?!namespace|class|struct\s+\w+\s*[:{])[A-Za-z][^\n{]*\) ?(?:const )?)\{ *+\n"
-    rb"((?:[ \t][^\n]*+\n|\n|\w++:[^:\n]*+\n)*+)\}(?!;)"
-)
-_ARGUMENTS = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
-_MACRO = (
-    rb"(?=[A-Z_])\b(?:_*+[A-Z][A-Z0-9]*+_[A-Z0-9_]*+|[A-Z]*(?:API|CALL|CALLBACK|EXPORT)|__[a-z][a-z_]*+)\b"
-    rb"(?<!_t)(?P<arguments>[ ]?%s)?" % _ARGUMENTS
-)
-_TYPE_FOLLOWS = (
-    rb"\s++(?:(?:class|struct|enum|union|namespace|template|typedef|using|static|inline|extern|explicit"
-    rb"|constexpr|virtual|friend|void|public|private|protected)\b|\}|\Z|\[\[|~"
-    rb"|(?!operator\b)[\w:]++(?:<|[\s*&]++[A-Za-z_(]))"
-)
-_NOT_TYPES = frozenset(
-    b"static extern inline const constexpr volatile virtual explicit friend typedef mutable return register"
-    b" thread_local new".split()
-)
-_TAGS = frozenset({b"class", b"struct", b"union", b"enum"})
+_BODY_START = rb"(?:=|\)(?:\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]*+)?)\s*+\{"
+# What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
+_TYPE_HEAD = rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
 
 
 class Macro(NamedTuple):
@@ -66,6 +53,9 @@ def prepare_c(source: bytes) -> tuple[bytes, list[Macro]]:
     for found in re.finditer(_C_TRIVIA, source):
         blank, word, name = found.group("blank", "word", "name")
         if blank is None:
+            if found["literal"]:  # its braces must not be counted
+                start, end = found.span("literal")
+                code[start:end] = found["literal"].translate(_NO_BRACES)
             continue
         start, end = found.span("blank")
         code[start:end] = blank.translate(_SPACES)
@@ -76,10 +66,11 @@ def prepare_c(source: bytes) -> tuple[bytes, list[Macro]]:
             conditionals.append(_Directive(word, name, start, end))
             guard = name if word == b"ifndef" else None
     _choose_branches(code, conditionals)
-    # Statements hold no symbols, yet they cost most of the parse and cause most of its errors.
-    for body in re.finditer(_BODY, bytes(code)):
-        _blank(code, *body.span(1))
-    _blank_attribute_macros(code)
+    _blank_bodies(code)
+    if b"template" in code:
+        _blank_template_parameters(code)
+    for start, end in attribute_macros(code):
+        _blank(code, start, end)
     return bytes(code), macros
 
 
@@ -125,52 +116,38 @@ def _stands_alone(branch: bytearray) -> bool:
     return b";" in branch or b"}" in branch or b"=" in branch or not branch.strip()
 
 
-def _blank_attribute_macros(code: bytearray) -> None:
-    """Blank the macros that, by their neighbours, can be neither a type nor the name being declared."""
-    type_follows = re.compile(_TYPE_FOLLOWS).match
-    next_token = re.compile(rb"\s*+(\w++|::|.|)").match
-    last_token = re.compile(rb"\w+|.|").match
+def _blank_template_parameters(code: bytearray) -> None:
+    """Reduce each to `template <>`: the grammar loses its way in the conditions that they often hold."""
     text = bytes(code)
-    for macro in re.finditer(_MACRO, text):
-        start, end = macro.span()
-        following = next_token(text, end)
-        # Reversed, because a pattern cannot be anchored at its end cheaply.
-        preceding = last_token(bytes(code[max(start - 200, 0) : start].rstrip()[:-40:-1]))
-        assert following
-        assert preceding
-        before, after = preceding[0][::-1], following[1]
-        word_after = after[:1].isalpha() or after[:1] == b"_"
-        if before in _TAGS:
-            # `class API Store {`, but not `struct STORE_T store;`
-            blank = word_after and (
-                bool(macro["arguments"]) or text[following.end() : end + 200].lstrip()[:1] in b"{:f<"
-            )
-        elif before in (b"", b";", b"{", b"}", b":") and macro["arguments"] and word_after:
-            blank = after not in (b"const", b"noexcept", b"override")
-        elif before in (b")", b"]", b"override", b"noexcept", b"final"):
-            blank = word_after or after in (b";", b"{", b"=", b":")
-        elif before == b"const" and after in (b";", b"{"):
-            blank = True
-        elif type_follows(text, end):
-            blank = before not in (b"=", b".")
-        elif before[:1].isalnum() or before[:1] in (b"_", b"*", b"&"):
-            typed = before not in _NOT_TYPES
-            blank = typed and (word_after or after == b"*" or _follows_a_name(code, start, after))
-        else:
-            blank = False
-        if blank:
-            _blank(code, start, end)
+    brackets = re.compile(rb"->|[<>();]|\{(?!\s*\})")
+    for opening in re.finditer(rb"template(?<!\wtemplate)\s*<", text):
+        angles, parentheses = 1, 0
+        for bracket in brackets.finditer(text, opening.end(), opening.end() + 2000):
+            if bracket[0] in (b";", b"{"):
+                break
+            parentheses += (bracket[0] == b"(") - (bracket[0] == b")")
+            angles += 0 if parentheses else (bracket[0] == b"<") - (bracket[0] == b">")
+            if not angles:
+                _blank(code, opening.end(), bracket.start())
+                break
 
 
-def _follows_a_name(code: bytearray, start: int, after: bytes) -> bool:
-    """Whether a type and a name come before this point, as in `int size GUARDED_BY(lock);`."""
-    words = bytes(code[max(start - 120, 0) : start]).rpartition(b";")[2].replace(b"*", b" ").split()[-3:]
-    words = [word for word in words if word not in _NOT_TYPES and word not in (b"unsigned", b"long")]
-    return (
-        after in (b";", b"=", b"{")
-        and len(words) > 1
-        and words[-1].isascii()
-        and words[-1].decode().isidentifier()
-        and words[-2] not in _TAGS
-        and (words[-2][-1:].isalnum() or words[-2].endswith(b">"))
-    )
+def _blank_bodies(code: bytearray) -> None:
+    """Empty function bodies and initialisers, which cost most of a parse and cause most of its errors."""
+    text = bytes(code)
+    find_body, is_type = re.compile(_BODY_START).search, re.compile(_TYPE_HEAD).search
+    position = 0
+    while opening := find_body(text, position):
+        head = text[max(position, opening.start() - 300) : opening.end()].rpartition(b";")[2]
+        position = opening.end()
+        if is_type(head):
+            continue
+        depth, end = 1, position
+        while depth:
+            close = text.find(b"}", end)
+            if close < 0:
+                return
+            depth += text.count(b"{", end, close) - 1
+            end = close + 1
+        _blank(code, position, end - 1)
+        position = end

@@ -16,7 +16,16 @@ Rewrite = Callable[[Node, list[Part], str], list[Part] | None]
 _QUOTED = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
 _CHAIN = ("member_expression", "subscript_expression", "call_expression", "non_null_expression")
 _KEYED = frozenset(
-    ["pair", "pair_pattern", "method_definition", "method_signature", "property_signature", "enum_assignment"]
+    [
+        "pair",
+        "abstract_method_signature",
+        "public_field_definition",
+        "pair_pattern",
+        "method_definition",
+        "method_signature",
+        "property_signature",
+        "enum_assignment",
+    ]
 )
 
 

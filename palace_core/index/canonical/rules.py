@@ -42,7 +42,7 @@ _NOT_A_STATEMENT = r"(?!(?:export|import|const|let|var|class|interface|type|(?:a
 _ECMASCRIPT = Rules(
     # An object comes first, since a member that parses there does so with or without its comma.
     contexts=(
-        Context("({\n", "\n})", when=_NOT_A_STATEMENT + r"(?![\w$]+\s*:[^\n]*;\s*$)"),
+        Context("({\n", "\n})", when=_NOT_A_STATEMENT),
         _TOP,
         _CLASS,
         Context("interface W {\n", "\n}"),

@@ -22,37 +22,17 @@ _CALL_LIKE = re.compile(r"(?i)argument|param|constructor|tuple_struct|ordered_fi
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _ENDS_ITS_LINE = frozenset({"return", "yield", "break", "continue", "async"})
 _SHELL_PUNCTUATION = frozenset(
-    [
-        "{",
-        "}",
-        "(",
-        ")",
-        "|",
-        "|&",
-        "&&",
-        "||",
-        ";;",
-        "&",
-        "<",
-        ">",
-        ">>",
-        "then",
-        "do",
-        "done",
-        "else",
-        "elif",
-        "fi",
-        "esac",
-        "in",
-        "if",
-        "while",
-        "until",
-    ]
+    {"{", "}", "(", ")", "|", "|&", "&&", "||", ";;", "&", "<", ">", ">>"}
+    | {"if", "then", "elif", "else", "fi", "while", "until", "in", "do", "done", "esac"}
 )
+_EXAMPLE_OUTPUT = r"(?i)// *(?:unordered )?output:.*(?:\n\s*//.*)*\n"
 
 
 def tree_tokens(language: str, snippet: str, rename: str | None) -> list[str] | None:
     """The snippet's tokens, or None if it parses in none of its language's contexts."""
+    if RULES[language].optional_semicolons and language != "bash":
+        # With or without it, a snippet must land in the same context.
+        snippet = re.sub(r"(?<=[\w)\]}>\"'`]);\s*\Z", "", snippet)
     for before, after, when in RULES[language].contexts:
         if not re.match(when, snippet.lstrip()):
             continue
@@ -192,6 +172,3 @@ class _Flattener:
         if self._language == "go":  # an example is a test, and this comment is what it must print
             found += map(str.strip, re.findall(r"//(.*)", "".join(re.findall(_EXAMPLE_OUTPUT, source))))
         return found
-
-
-_EXAMPLE_OUTPUT = r"(?i)// *(?:unordered )?output:.*(?:\n\s*//.*)*\n"

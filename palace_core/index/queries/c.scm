@@ -13,9 +13,8 @@
 (declaration declarator: (_) @declarator) @variable
 
 ; A type that is defined in passing: `typedef struct store { ... } store_t;`
-(_ type: (struct_specifier name: (_) @path body: (_) @inside) @struct)
-(_ type: (union_specifier name: (_) @path body: (_) @inside) @struct)
-(_ type: (enum_specifier name: (_) @path body: (_)) @enum)
+(type_definition type: (_ body: (_))) @inside
+(declaration type: (_ body: (_))) @inside
+(field_declaration type: (_ body: (_))) @inside
 
-(linkage_specification) @inside
-[(declaration_list) (ERROR)] @inside
+[(linkage_specification) (declaration_list) (ERROR)] @inside

@@ -5,7 +5,6 @@
 
 (class_specifier name: (_) @path body: (_) @inside) @class
 (class_specifier name: (_) @name !body) @class @declaration
-(_ type: (class_specifier name: (_) @path body: (_) @inside) @class)
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @interface
 (field_declaration declarator: (_) @declarator) @property

@@ -1,3 +1,5 @@
+((comment) @attached (#match? @attached "^//(go:|export )"))
+
 (function_declaration name: (_) @name) @function
 (function_declaration !body) @declaration
 (method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @method

@@ -4,7 +4,7 @@
 
 (VarDecl
   variable_type_function: (_) @name
-  (ErrorUnionExpr (SuffixExpr [(ContainerDecl (ContainerDeclType . "enum") "{" @body) (ErrorSetDecl "{" @body)]))) @enum
+  (ErrorUnionExpr (SuffixExpr [(ContainerDecl (ContainerDeclType "enum" .) "{" @body) (ErrorSetDecl "{" @body)]))) @enum
 (VarDecl variable_type_function: (_) @name (ErrorUnionExpr (SuffixExpr (ContainerDecl "{" @body)))) @struct
 (VarDecl
   variable_type_function: (_) @name
