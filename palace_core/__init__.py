@@ -26,6 +26,21 @@ if TYPE_CHECKING:
         ScanReport as ScanReport,
         Verification as Verification,
     )
+    from palace_core.memory.corridors import Corridors as Corridors
+    from palace_core.memory.learnings import Learnings as Learnings
+    from palace_core.memory.records import Anchor as Anchor, Learning as Learning
+    from palace_core.memory.reports import (
+        LearningCheck as LearningCheck,
+        LearningCounts as LearningCounts,
+        LearningImport as LearningImport,
+        Link as Link,
+    )
+    from palace_core.memory.session_records import (
+        Activity as Activity,
+        FileChange as FileChange,
+        Session as Session,
+    )
+    from palace_core.memory.sessions import Sessions as Sessions
     from palace_core.palace import Palace as Palace
     from palace_core.search.records import (
         Hit as Hit,
@@ -43,6 +58,12 @@ _HOMES = {
     "index.inspection": "Status",
     "index.records": "IndexState SourceFile Symbol",
     "index.reports": "Change HealedChange ScanProgress ScanReport Verification",
+    "memory.corridors": "Corridors",
+    "memory.learnings": "Learnings",
+    "memory.records": "Anchor Learning",
+    "memory.reports": "LearningCheck LearningCounts LearningImport Link",
+    "memory.session_records": "Activity FileChange Session",
+    "memory.sessions": "Sessions",
     "palace": "Palace",
     "search.records": "Hit Place SearchResult Signal",
     "search.usages": "Definition SymbolReport Use",

@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from palace_core.index.reader import Reader
     from palace_core.index.records import IndexState, SourceFile
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
+    from palace_core.memory.corridors import Corridors
+    from palace_core.memory.learnings import Learnings
+    from palace_core.memory.records import Learning
+    from palace_core.memory.service import Memory
+    from palace_core.memory.sessions import Sessions
     from palace_core.search.engine import Engine
     from palace_core.search.records import SearchResult
     from palace_core.search.usages import SymbolReport
@@ -44,6 +49,7 @@ class Palace:
         """Use `open` or `discover`."""
         self._workspace = Workspace(root)
         self._index = Index(self._workspace, max_wait)
+        self._max_wait = max_wait
         self._progress = progress
 
     @classmethod
@@ -69,12 +75,14 @@ class Palace:
         max_wait: float | None = None,
         progress: Callable[[ScanProgress], None] | None = None,
     ) -> Self:
-        """The palace of the nearest folder, from `start` or the current one upward, with `.palace/` or `.git`."""
+        """The palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
         return cls(discover_root(start), max_wait, progress)
 
     def close(self) -> None:
         """Stop any scan and helper process, and close the databases."""
         self._index.close()
+        if "_memory" in vars(self):
+            self._memory.close()
 
     def __enter__(self) -> Self:
         return self
@@ -155,7 +163,7 @@ class Palace:
     def watch(
         self, stop: threading.Event | None = None, *, delay: float = 0.1
     ) -> Generator[None, None, None]:
-        """Yield once at the start and then `delay` seconds after each burst of saves, until `stop` or `close`."""
+        """Yield at the start, then `delay` seconds after each burst of saves, until `stop` or `close`."""
         from palace_core.index.watch import saves
 
         return saves(self.root, lambda: self._index.closed.is_set() or bool(stop and stop.is_set()), delay)
@@ -212,11 +220,13 @@ class Palace:
         path: str | None = None,
         lang: str | None = None,
         exact: bool = False,
+        linked: bool = False,
         refresh: bool = True,
     ) -> SearchResult:
         """The files that answer a question, or with `exact` those that hold a literal string.
 
-        `path` is a glob. `limit` is 10 unless the settings say otherwise.
+        `path` is a glob. `limit` is 10 unless the settings say otherwise. `linked` adds the workspaces that
+        corridors lead to. The result carries the learnings that bear on it.
         """
         from dataclasses import replace
 
@@ -233,7 +243,10 @@ class Palace:
         result, state = self._index.answer(
             run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
         )
-        return replace(result, index=state, warnings=tuple(map(str, self.problems())))
+        result = replace(result, index=state, warnings=tuple(map(str, self.problems())))
+        if linked:
+            result = self._memory.with_linked(result, filters, count, refresh)
+        return self._memory.beside_hits(result, linked=linked)
 
     def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
         """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions and uses. `PATH`: the file's outline."""
@@ -247,7 +260,78 @@ class Palace:
             refresh,
             self._progress,
         )
-        return replace(report, index=state)
+        return self._memory.beside_symbol(replace(report, index=state))
+
+    # Memory
+
+    def learn(
+        self,
+        content: str,
+        *,
+        anchors: Sequence[str] = (),
+        confidence: float = 0.8,
+        kind: str = "learning",
+        scope: str | None = None,
+        path: str | None = None,
+        author: str | None = None,
+        session: str | None = None,
+    ) -> Learning:
+        """Record a learning. Once this returns, it is on disk.
+
+        An anchor is `path`, `path:LINE`, `path::Symbol` or a symbol's name. Without any, file names and
+        identifiers in the text anchor it. `path` names the room or file of those scopes. The author is
+        by default the session's agent, else git's `user.name`. Saying the same thing again returns the
+        earlier learning, with `repeated` set and any new explicit anchors added.
+        """
+        return self._memory.learn(content, anchors, confidence, kind, scope, path, author, session)
+
+    def recall(
+        self,
+        query: str = "",
+        *,
+        at: str | None = None,
+        verdict: str | None = None,
+        kind: str | None = None,
+        room: str | None = None,
+        author: str | None = None,
+        origin: str | None = None,
+        session: str | None = None,
+        limit: int | None = 10,
+        everything: bool = False,
+    ) -> tuple[Learning, ...]:
+        """Learnings from here, the personal store and linked workspaces, best first.
+
+        The keywords narrow the result; `at` is an anchor or a folder, and `origin` is as in `Learning`.
+        Orphaned learnings come only when `verdict` asks for them, or with `everything`, which also adds
+        the retired.
+        """
+        from palace_core.memory.recall import Filters
+
+        filters = Filters(at, verdict, kind, room, author, origin, session, everything)
+        return self._memory.recall(query, filters, limit)
+
+    @property
+    def learnings(self) -> Learnings:
+        """Showing, confirming, editing, sharing and checking learnings."""
+        return self._memory.learnings
+
+    @property
+    def sessions(self) -> Sessions:
+        """Sessions and their activities."""
+        return self._memory.sessions
+
+    @property
+    def corridors(self) -> Corridors:
+        """The personal store, and links to other workspaces."""
+        return self._memory.corridors
+
+    def notices(self) -> tuple[str, ...]:
+        """What people should be told since this was last asked, a line each.
+
+        For example that memory was restored or imported, or that a shared file, a link or the database is
+        broken. Ask after an operation. A standing problem is given once for each `Palace`.
+        """
+        return self._memory.notices() if "_memory" in vars(self) else ()
 
     # Rooms and playbooks
 
@@ -297,6 +381,12 @@ class Palace:
         from palace_core.search.engine import Engine
 
         return Engine(self._workspace)
+
+    @cached_property
+    def _memory(self) -> Memory:
+        from palace_core.memory.service import Memory
+
+        return Memory(self._workspace, self._index, self._max_wait, self._progress)
 
     def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
         return self._index.answer(question, lambda _: (), refresh, self._progress)[0]

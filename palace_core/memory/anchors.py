@@ -141,11 +141,20 @@ def _by_name(code: Code, given: str, path: str, symbol: str | None, lines: tuple
             f"{given!r} is ambiguous.{_offer(f'{one.path}::{one.qualified}' for one in places)}"
         )
     tail = f"::{symbol}" if symbol else f":{lines[0]}" if lines else ""
-    near = _near(path, {known: (known, known.rpartition("/")[2]) for known in code.paths()})
+    paths = _near(path, {known: (known, known.rpartition("/")[2]) for known in code.paths()})
+    near = [known + tail for known in paths]
+    if symbol:
+        near += [f"{one.path}::{one.qualified}" for one in places_named(code, symbol)[:3]]
+    elif not lines and "/" not in path:
+        files = filter(None, map(code.file, code.files_like(path, 10)))
+        names = {
+            f"{one.path}::{one.qualified}": (one.qualified, one.name)
+            for file in files
+            for one in file.source.symbols
+        }
+        near += _near(path, names)
     what = "file" if tail or "/" in path else "file or symbol"
-    raise NotFoundError(
-        f"There is no {what} {shorten(path, 200)!r}.{_offer(one + tail for one in near) or f' {_FORMS}'}"
-    )
+    raise NotFoundError(f"There is no {what} {shorten(path, 200)!r}.{_offer(near) or f' {_FORMS}'}")
 
 
 def _near(given: str, spellings: dict[str, tuple[str, str]]) -> list[str]:

@@ -25,13 +25,17 @@ def check_shared(library: Library, diff: str | None) -> LearningCheck:
     return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken)
 
 
-def count(library: Library) -> LearningCounts:
-    view = library.view()
+def count(library: Library, refresh: bool) -> LearningCounts:
+    view = library.view(refresh=refresh)
     everything = list(view.everything())
     living = [found for found in everything if not found.entry.retired]
     verdicts: Counter[Verdict] = Counter()
     rooms: dict[str, Counter[Verdict]] = defaultdict(Counter)
-    for judged in _judge(view, living):
+    with library.index.read() as reader:
+        can_judge = refresh or reader.state.complete  # without an index, each file would have to be parsed
+    judgeable = [found for found in living if can_judge or not found.entry.anchors]
+    verdicts["unknown"] = len(living) - len(judgeable)
+    for judged in _judge(view, judgeable):
         verdicts[judged.verdict] += 1
         for room in judged.rooms():
             rooms[room][judged.verdict] += 1

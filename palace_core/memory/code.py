@@ -16,9 +16,8 @@ from palace_core.memory.cache import Cache
 from palace_core.workspace.folders import inside
 
 if TYPE_CHECKING:
-    from palace_core.index.service import Index
+    from palace_core.index.service import Index, Progress
     from palace_core.workspace.rooms import FloorPlan
-    from palace_core.workspace.root import Workspace
 
 _TELLING_TERMS = 12
 _TOO_COMMON = 100  # chunks
@@ -54,10 +53,11 @@ class File:
 class Code:
     """Files are read from disk. The index, refreshed when first asked, only suggests where else to look."""
 
-    def __init__(self, workspace: "Workspace", index: "Index", cache: Cache, *, refresh: bool) -> None:
-        self.root = workspace.root
-        self._workspace = workspace
+    def __init__(self, index: "Index", cache: Cache, progress: "Progress | None", *, refresh: bool) -> None:
+        self.root = index.workspace.root
+        self._workspace = index.workspace
         self._index = index
+        self._progress = progress
         self._cache = cache
         self._may_refresh = refresh
         self._whole: bool | None = None
@@ -81,7 +81,7 @@ class Code:
         """Refresh the index if that is allowed. False while a scan is under way."""
         if self._whole is None:
             if self._may_refresh:
-                self._whole = self._index.refresh().complete
+                self._whole = self._index.refresh(self._progress).complete
             else:
                 with self._index.read() as reader:
                     self._whole = reader.state.complete or not reader.generation

@@ -11,7 +11,6 @@ from palace_core.memory.library import OWN_ORIGINS, Library, link_problem
 from palace_core.memory.recall import Filters, recall
 from palace_core.memory.reports import Link
 from palace_core.text import did_you_mean, storable
-from palace_core.workspace.root import exact_root
 
 if TYPE_CHECKING:
     from palace_core.memory.records import Learning
@@ -41,7 +40,9 @@ class Corridors:
                 f"A link cannot be named {name!r}. Use letters, digits, dots and dashes, "
                 f"and none of {', '.join(OWN_ORIGINS)}."
             )
-        folder = str(exact_root(path))
+        folder = os.path.realpath(os.path.expanduser(path))
+        if not os.path.isdir(folder):
+            raise NotFoundError(f"There is no folder {os.fspath(path)}. Give another project's folder.")
         if folder == str(self._library.root):
             raise InputError(f"{folder} is this workspace. Give another project's folder.")
         if storable(folder) != folder:

@@ -103,7 +103,7 @@ def checked_choice(what: str, value: object, choices: tuple[T, ...]) -> T:
 
 
 def checked_limit(limit: int | None) -> None:
-    if limit is not None and not 0 < limit < 2**31:
+    if limit is not None and not 0 < limit < 2**63:
         raise InputError(f"The limit cannot be {limit}. Give a number from 1 up.")
 
 

@@ -127,11 +127,14 @@ class Learnings:
 
         return check_shared(self._library, diff)
 
-    def counts(self) -> "LearningCounts":
-        """How many there are of each verdict, in all and by room. This judges every one of them."""
+    def counts(self, *, refresh: bool = True) -> "LearningCounts":
+        """How many there are of each verdict, in all and by room. This judges every one of them.
+
+        Without `refresh` it never scans, and anchored learnings count as unknown until there is an index.
+        """
         from palace_core.memory.auditing import count
 
-        return count(self._library)
+        return count(self._library, refresh)
 
     def export(self) -> str:
         """This workspace's learnings, the shared and the retired included, as JSON."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.errors import InputError, NotFoundError, PalaceError, StorageError
+from palace_core.index.service import Index, Progress
 from palace_core.memory.cache import Cache
 from palace_core.memory.database import PATIENT, Database
 from palace_core.memory.entries import Entry, named_by
@@ -22,7 +23,6 @@ from palace_core.workspace.folders import PALACE
 from palace_core.workspace.root import Workspace
 
 if TYPE_CHECKING:
-    from palace_core.index.service import Index
     from palace_core.memory.code import Code
     from palace_core.memory.judged import Judged
 
@@ -82,11 +82,23 @@ class View(NamedTuple):
             )
 
 
+class Linked(NamedTuple):
+    """Another workspace. Its index is kept fresh like any other; its memory is only read."""
+
+    name: str
+    code_index: Index
+    cache: Cache
+
+
 class Library:
-    def __init__(self, workspace: Workspace, index: "Index") -> None:
+    def __init__(
+        self, workspace: Workspace, index: Index, max_wait: float | None, progress: Progress | None
+    ) -> None:
         self.workspace = workspace
         self.root = workspace.root
         self.index = index
+        self._max_wait = max_wait
+        self._progress = progress
         self.store = Store(lambda: workspace_places(self.root), self.warn)
         self.personal = Store(personal_places, self.warn)
         self._cache = Cache(self.root, "learnings.db")
@@ -113,17 +125,15 @@ class Library:
                 if database := self.store.existing(wait):
                     overridden = frozenset(view.listing.names)
                     view.sources.append(Source("local", Shelf(database, wait), view.code, overridden))
-        links: dict[str, str] = {}
         if personal:
             with self._excusing(own):
                 if database := self.personal.existing(wait):
                     view.sources.append(Source("personal", Shelf(database, wait), None))
-                    links = self.links() if linked else {}
-        for name, path in links.items():
+        for other in self.linked() if linked else ():
             try:
-                view.sources.extend(self._linked_sources(name, path, wait))
+                view.sources.extend(self._linked_sources(other, refresh, wait))
             except PalaceError as error:
-                self.warn(f"The link {name} was skipped. {error}")
+                self.warn_of_link(other.name, error)
         return view
 
     def shared_view(self, *, refresh: bool = True, wait: float = PATIENT, quiet: bool = False) -> View:
@@ -139,6 +149,27 @@ class Library:
             with database.reading() as db:
                 return dict(db.execute("SELECT name, path FROM links ORDER BY name"))
         return {}
+
+    def linked(self) -> list[Linked]:
+        """The links that can be followed. This workspace and its other worktrees are not among them."""
+        found = []
+        with self._excusing(True):
+            for name, path in self.links().items():
+                root = Path(os.path.realpath(path))
+                if problem := link_problem(path):
+                    self.warn_of_link(
+                        name, f"{path}: {problem}. Remove it with `palace corridor unlink {name}`."
+                    )
+                elif workspace_places(root).database != workspace_places(self.root).database:
+                    with self._lock:
+                        if root not in self._linked:
+                            cache = Cache(self.root, f"linked-{zlib.crc32(os.fsencode(root)):08x}.db")
+                            self._linked[root] = Index(Workspace(root), self._max_wait), cache
+                        found.append(Linked(name, *self._linked[root]))
+        return found
+
+    def warn_of_link(self, name: str, cause: object) -> None:
+        self.warn(f"The link {name} was skipped. {cause}")
 
     def token(self) -> object:
         try:
@@ -170,7 +201,7 @@ class Library:
     def _empty_view(self, refresh: bool) -> View:
         from palace_core.memory.code import Code
 
-        return View([], Listing(None, {}, {}), Code(self.workspace, self.index, self._cache, refresh=refresh))
+        return View([], Listing(None, {}, {}), Code(self.index, self._cache, self._progress, refresh=refresh))
 
     @contextlib.contextmanager
     def _excusing(self, excuse: bool) -> Iterator[None]:
@@ -181,27 +212,18 @@ class Library:
                 raise
             self.warn(str(error))
 
-    def _linked_sources(self, name: str, path: str, wait: float) -> list[Source]:
-        from palace_core.index.service import Index
+    def _linked_sources(self, linked: Linked, refresh: bool, wait: float) -> list[Source]:
         from palace_core.memory.code import Code
         from palace_core.memory.upgrading import open_foreign
 
-        if problem := link_problem(path):
-            raise StorageError(f"{path}: {problem}. Remove the link with `palace corridor unlink {name}`.")
-        workspace = Workspace(Path(os.path.realpath(path)))
-        places = workspace_places(workspace.root)
-        if places.database == workspace_places(self.root).database:
-            return []  # this workspace, or another worktree of it
-        workspace.config()  # its guardrails decide what may be read
-        with self._lock:
-            if workspace.root not in self._linked:
-                cache = Cache(self.root, f"linked-{zlib.crc32(os.fsencode(workspace.root)):08x}.db")
-                self._linked[workspace.root] = Index(workspace), cache
-            index, cache = self._linked[workspace.root]
-        code = Code(workspace, index, cache, refresh=True)
-        listing = SharedFolder(workspace.root, cache).listing()
-        sources = [Source(name, Shelf(listing.database, wait), code)] if listing.database else []
-        return [*sources, Source(name, Shelf(open_foreign(places), wait), code, frozenset(listing.names))]
+        name, index, cache = linked
+        index.workspace.config()  # broken guardrails are better found now than while judging
+        code = Code(index, cache, self._progress, refresh=refresh)
+        listing = SharedFolder(code.root, cache).listing()
+        own = Source(
+            name, Shelf(open_foreign(workspace_places(code.root)), wait), code, frozenset(listing.names)
+        )
+        return [Source(name, Shelf(listing.database, wait), code), own] if listing.database else [own]
 
 
 def link_problem(path: str) -> str:

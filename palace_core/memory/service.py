@@ -1,26 +1,38 @@
 """`Memory`: what the layers above hold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from palace_core.memory.entries import DEFAULT_CONFIDENCE
 from palace_core.memory.library import Library
 
 if TYPE_CHECKING:
-    from palace_core.index.service import Index
+    from palace_core.index.service import Index, Progress
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
+    from palace_core.memory.recall import Filters
     from palace_core.memory.records import Learning
     from palace_core.memory.sessions import Sessions
+    from palace_core.search.engine import Filters as SearchFilters
+    from palace_core.search.records import SearchResult
+    from palace_core.search.usages import SymbolReport
     from palace_core.workspace.root import Workspace
+
+_BESIDE_A_SYMBOL = 20
 
 
 class Memory:
     """One workspace's memory. Safe to call from threads; it opens nothing until it is asked something."""
 
-    def __init__(self, workspace: "Workspace", index: "Index") -> None:
-        self._library = Library(workspace, index)
+    def __init__(
+        self,
+        workspace: "Workspace",
+        index: "Index",
+        max_wait: float | None = None,
+        progress: "Progress | None" = None,
+    ) -> None:
+        self._library = Library(workspace, index, max_wait, progress)
 
     @cached_property
     def learnings(self) -> "Learnings":
@@ -43,22 +55,14 @@ class Memory:
     def learn(
         self,
         content: str,
-        *,
-        anchors: Sequence[str] = (),
-        confidence: float = DEFAULT_CONFIDENCE,
-        kind: str = "learning",
-        scope: str | None = None,
-        path: str | None = None,
-        author: str | None = None,
-        session: str | None = None,
+        anchors: Sequence[str],
+        confidence: float,
+        kind: str,
+        scope: str | None,
+        path: str | None,
+        author: str | None,
+        session: str | None,
     ) -> "Learning":
-        """Record a learning. Once this returns, it is on disk.
-
-        An anchor is `path`, `path:LINE`, `path::Symbol` or a symbol's name. Without any, file names and
-        identifiers in the text anchor it. `path` names the room or file of those scopes. The author is
-        by default the session's agent, else git's `user.name`. Saying the same thing again returns the
-        earlier learning, with `repeated` set and any new explicit anchors added.
-        """
         from palace_core.memory.recording import record
 
         if session is not None:
@@ -66,37 +70,33 @@ class Memory:
             session, author = known.id, author or known.agent
         return record(self._library, content, anchors, confidence, kind, scope, path, author, session)
 
-    def recall(
-        self,
-        query: str = "",
-        *,
-        at: str | None = None,
-        verdict: str | None = None,
-        kind: str | None = None,
-        room: str | None = None,
-        author: str | None = None,
-        origin: str | None = None,
-        session: str | None = None,
-        limit: int | None = 10,
-        everything: bool = False,
-    ) -> tuple["Learning", ...]:
-        """Learnings from here, the personal store and linked workspaces, best first.
+    def recall(self, query: str, filters: "Filters", limit: int | None) -> tuple["Learning", ...]:
+        from palace_core.memory.recall import recall
 
-        The keywords narrow the result; `at` is an anchor or a folder, and `origin` is as in `Learning`.
-        Orphaned learnings come only when `verdict` asks for them, or with `everything`, which also adds
-        the retired.
-        """
-        from palace_core.memory.recall import Filters, recall
-
-        filters = Filters(at, verdict, kind, room, author, origin, session, everything)
         return recall(self._library.view(personal=True, linked=True), query, filters, limit)
 
-    def notices(self) -> tuple[str, ...]:
-        """What people should be told since this was last asked, a line each.
+    def with_linked(
+        self, result: "SearchResult", filters: "SearchFilters", limit: int, refresh: bool
+    ) -> "SearchResult":
+        """A search's result, with the hits of linked workspaces among its own."""
+        from palace_core.memory.across import with_linked
 
-        For example that memory was restored or imported, or that a shared file, a link or the database is
-        broken. Ask after an operation. A standing problem is given once for each `Memory`.
-        """
+        return with_linked(self._library, result, filters, limit, refresh)
+
+    def beside_hits(self, result: "SearchResult", *, linked: bool) -> "SearchResult":
+        passages = [(hit.path, hit.line_start, hit.line_end) for hit in result.hits if hit.origin is None]
+        return replace(result, learnings=self.learnings.relevant(result.query, passages, linked=linked))
+
+    def beside_symbol(self, report: "SymbolReport") -> "SymbolReport":
+        places = [(one.symbol.path, one.symbol.qualified) for one in report.definitions]
+        found = {
+            learning.id: learning
+            for path, symbol in ([(report.path, None)] if report.path else dict.fromkeys(places))
+            for learning in self.learnings.about(path, symbol=symbol, limit=_BESIDE_A_SYMBOL, refresh=False)
+        }
+        return replace(report, learnings=tuple(found.values())[:_BESIDE_A_SYMBOL])
+
+    def notices(self) -> tuple[str, ...]:
         return self._library.take_notices()
 
     def close(self) -> None:

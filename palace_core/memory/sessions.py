@@ -8,8 +8,7 @@ from typing import TypeVar
 import apsw
 
 from palace_core.errors import InputError, PalaceError, StorageError
-from palace_core.memory import session_tables as rows
-from palace_core.memory import sightings
+from palace_core.memory import session_tables as rows, sightings
 from palace_core.memory.database import HURRIED
 from palace_core.memory.entries import checked_limit
 from palace_core.memory.library import Library

@@ -36,7 +36,8 @@ def export(library: Library) -> str:
     entries = sorted(
         (found.entry for found in library.view().everything()), key=lambda one: (one.created_at, one.id)
     )
-    return jsonc.dumps({"format": FORMAT, "learnings": list(map(to_document, entries))}).decode()
+    # In ASCII, so that it is safe on a terminal and survives any pipe.
+    return json.dumps({"format": FORMAT, "learnings": list(map(to_document, entries))}, indent=2) + "\n"
 
 
 def import_from(library: Library, source: str | os.PathLike[str] | bytes) -> LearningImport:

@@ -2,9 +2,10 @@
 
 import argparse
 
-from palace_core.cli.opening import location, open_palace, typed_path
+from palace_core.cli.opening import location, typed_path
 from palace_core.cli.output import Output, Styled, fields_of
 from palace_core.cli.parser import at_least_one
+from palace_core.cli.remembering import remembering, show_learnings
 from palace_core.palace import Palace
 from palace_core.search.records import Hit, SearchResult
 from palace_core.text import plural
@@ -22,11 +23,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--exact", action="store_true", help="find the literal text, on every line that has it"
     )
     parser.add_argument("--explain", action="store_true", help="show what each score is the sum of")
+    parser.add_argument("--linked", action="store_true", help="also search the linked workspaces")
     parser.add_argument("--no-refresh", action="store_true", help="answer from the index as it is")
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with open_palace(args, out) as palace:
+    with remembering(args, out) as palace:
         result = palace.search(
             " ".join(args.query),
             limit=args.limit,
@@ -34,6 +36,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
             path=args.path and typed_path(palace, args.path),
             lang=args.lang,
             exact=args.exact,
+            linked=args.linked,
             refresh=not args.no_refresh,
         )
         for warning in result.warnings:
@@ -44,6 +47,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
             out.document(_document(result, explain=args.explain))
         else:
             _show(palace, result, out, explain=args.explain)
+            show_learnings(palace, result.learnings, out, title="Learnings")
     return 0
 
 
@@ -84,9 +88,10 @@ def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool) -
 
 
 def _show_hit(palace: Palace, result: SearchResult, hit: Hit, out: Output) -> None:
+    where = location(palace, hit.path, hit.line)
     out.line(
         Styled(f"{hit.rank:>3}. ", "dim"),
-        location(palace, hit.path, hit.line),
+        Styled(f"[{hit.origin}] {where.text}", where.style) if hit.origin else where,
         Styled(f"  {hit.symbol}" if hit.symbol else "", "bold"),
         Styled("  ★ entry point" if hit.entry_point else "", "yellow"),
         Styled("  read-only" if hit.read_only else "", "red"),

@@ -3,9 +3,12 @@
 import argparse
 import time
 
-from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Part, Styled, fields_of
+from palace_core.cli.remembering import remembering
+from palace_core.errors import StorageError
 from palace_core.index.inspection import Status
+from palace_core.memory.reports import LearningCounts
+from palace_core.memory.session_records import Session
 from palace_core.text import plural
 
 
@@ -14,15 +17,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with open_palace(args, out) as palace:
+    with remembering(args, out) as palace:
         status = palace.status()
+        try:
+            counts, active = palace.learnings.counts(refresh=False), palace.sessions.list(active=True)
+        except StorageError as error:
+            out.warn(str(error))
+            counts, active = None, ()
     for problem in status.problems:
         out.warn(str(problem))
     if out.json:
-        out.document(fields_of(status) | {"languages": dict(status.languages)})
+        out.document(
+            fields_of(status)
+            | {"languages": dict(status.languages), "learnings": counts, "active_sessions": active}
+        )
     else:
         out.line(Styled(status.name, "bold"), Styled(f"  {status.root}", "dim"))
-        out.table(((Styled(label, "dim"), value) for label, value in _rows(status)), indent="  ")
+        rows = [*_rows(status), *_memory_rows(counts, active)]
+        out.table(((Styled(label, "dim"), value) for label, value in rows), indent="  ")
     return 0
 
 
@@ -40,6 +52,23 @@ def _rows(status: Status) -> list[tuple[str, Part]]:
     if status.rooms:
         rows.append(("Rooms", f"{status.rooms}{', derived from the tree' if status.derived_rooms else ''}"))
     return [*rows, ("Playbooks", str(status.playbooks))]
+
+
+def _memory_rows(counts: LearningCounts | None, active: tuple[Session, ...]) -> list[tuple[str, Part]]:
+    if counts is None:
+        return [("Learnings", Styled("cannot be read", "red"))]
+    text = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.by_verdict.items() if count)
+    text = text or "none; `palace learn TEXT` records one"
+    text += f"; {counts.shared:,} shared" if counts.shared else ""
+    stale = next((verdict for verdict in ("drifted", "orphaned") if counts.by_verdict[verdict]), None)
+    rows: list[tuple[str, Part]] = [
+        ("Learnings", Styled(f"{text} (`palace recall --verdict {stale}`)", "yellow") if stale else text)
+    ]
+    if active:
+        rows.append(
+            ("Sessions", f"{len(active):,} active: {', '.join(sorted({one.agent for one in active}))}")
+        )
+    return rows
 
 
 def _freshness(status: Status) -> Styled:

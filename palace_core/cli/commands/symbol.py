@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from palace_core.cli.opening import location, open_palace, typed_path
+from palace_core.cli.opening import location, typed_path
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
+from palace_core.cli.remembering import remembering, show_learnings
 from palace_core.palace import Palace
 from palace_core.search.usages import SymbolReport, Use
 from palace_core.text import plural
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with open_palace(args, out) as palace:
+    with remembering(args, out) as palace:
         report = palace.symbol(args.name if args.name.isidentifier() else typed_path(palace, args.name))
         if out.json:
             out.document(report)
@@ -40,6 +41,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
                         "dim",
                     )
                 )
+        if not out.json:
+            show_learnings(palace, report.learnings, out, title="Learnings")
     return 0
 
 

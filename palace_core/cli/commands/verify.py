@@ -2,8 +2,9 @@
 
 import argparse
 
-from palace_core.cli.opening import location, open_palace
+from palace_core.cli.opening import location
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.remembering import remembering, show_learning
 from palace_core.index.reports import Verification
 from palace_core.palace import Palace
 from palace_core.text import plural
@@ -20,16 +21,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     depth.add_argument("--strict", action="store_true", help="hash every file")
     parser.add_argument("--diff", metavar="RANGE", help="check only the files that a git range changed")
+    parser.add_argument(
+        "--learnings", action="store_true", help="check the shared learnings against the code instead"
+    )
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with open_palace(args, out) as palace:
+    with remembering(args, out) as palace:
+        if args.learnings:
+            return _check_learnings(palace, args.diff, out)
         checked = palace.verify(strict=args.strict, diff=args.diff)
         if out.json:
             out.document(checked)
         else:
             _show(palace, checked, out)
     return 0 if checked.fresh else STALE
+
+
+def _check_learnings(palace: Palace, diff: str | None, out: Output) -> int:
+    check = palace.learnings.verify(diff)
+    if out.json:
+        out.document(check)
+        return 0 if check.fresh else STALE
+    for learning in (*check.learnings, *check.unknown):
+        show_learning(palace, learning, out, diffs=True)
+        out.line()
+    for problem in check.broken:
+        out.line(Styled("✗ broken", "red"), "  ", problem)
+    checked = plural(check.checked, "shared learning")
+    if check.fresh:
+        unknown = f", {len(check.unknown):,} of them in code that cannot be read" if check.unknown else ""
+        out.line(Styled("✓ fresh", "bold green"), f"  {checked} checked{unknown}")
+    elif check.learnings:
+        step = "Use `palace learnings confirm`, `edit` or `retire`, and commit the file."
+        out.line(Styled("✗ out of date", "bold red"), f"  {len(check.learnings):,} of {checked}. {step}")
+    return 0 if check.fresh else STALE
 
 
 def _show(palace: Palace, checked: Verification, out: Output) -> None:

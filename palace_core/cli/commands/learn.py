@@ -1,0 +1,112 @@
+"""`palace learn` and `palace recall`."""
+
+import argparse
+
+from palace_core.cli.opening import typed_path
+from palace_core.cli.output import Output, Styled, fields_of
+from palace_core.cli.parser import at_least_one
+from palace_core.cli.remembering import remembering, show_learning, show_learnings
+from palace_core.memory.entries import DEFAULT_CONFIDENCE
+from palace_core.memory.records import KINDS, SCOPES, VERDICTS
+
+
+def configure_learn(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="what should be remembered")
+    parser.add_argument(
+        "--at",
+        action="append",
+        default=[],
+        metavar="ANCHOR",
+        help="the code that it is about: path, path:LINE or path::Symbol (default: what the text names)",
+    )
+    parser.add_argument(
+        "--confidence",
+        type=float,
+        default=DEFAULT_CONFIDENCE,
+        metavar="C",
+        help="from 0 to 1 (default: %(default)s)",
+    )
+    parser.add_argument("--kind", choices=KINDS, default="learning", help="what it is (default: learning)")
+    parser.add_argument("--scope", choices=SCOPES, help="how far it applies (default: palace)")
+    parser.add_argument("--path", help="the room or the file, for those scopes")
+    parser.add_argument("--author", metavar="NAME", help="who says so (default: git's user.name)")
+    parser.add_argument("--session", metavar="ID", help="the session that learned it")
+
+
+def run_learn(args: argparse.Namespace, out: Output) -> int:
+    with remembering(args, out) as palace:
+        learning = palace.learn(
+            " ".join(args.text),
+            anchors=[typed_path(palace, anchor) for anchor in args.at],
+            confidence=args.confidence,
+            kind=args.kind,
+            scope=args.scope,
+            path=args.path if args.scope == "room" or not args.path else typed_path(palace, args.path),
+            author=args.author,
+            session=args.session,
+        )
+        similar = () if learning.repeated else palace.learnings.similar(learning.id)
+        if out.json:
+            out.document(fields_of(learning) | {"similar": similar})
+            return 0
+        show_learning(palace, learning, out)
+        if learning.retired:
+            remark = f"This was retired. `palace learnings restore {learning.id}` brings it back."
+        elif learning.repeated:
+            remark = "This was already known."
+        elif learning.anchors:
+            remark = (
+                "Remembered."
+                if args.at or args.path
+                else "Remembered, and anchored to the code that it names."
+            )
+        else:
+            remark = f"Remembered. To have it checked against code: palace learnings edit {learning.id} --at ANCHOR"
+        out.line(Styled(remark, "dim"))
+        show_learnings(palace, similar, out, title="Nearly the same as")
+    return 0
+
+
+def configure_recall(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "query", nargs="*", metavar="QUERY", help="words in any order (default: the most trusted)"
+    )
+    parser.add_argument("--at", metavar="ANCHOR", help="only about this folder, file, line or symbol")
+    parser.add_argument("--verdict", choices=VERDICTS, help="only with this verdict")
+    parser.add_argument("--kind", choices=KINDS, help="only of this kind")
+    parser.add_argument("--room", help="only about this room")
+    parser.add_argument("--author", metavar="NAME", help="only by this author")
+    parser.add_argument("--origin", help="only from local, shared, personal or the link of this name")
+    parser.add_argument(
+        "--limit", type=at_least_one, default=20, metavar="N", help="the most to show (default: 20)"
+    )
+    parser.add_argument("--all", action="store_true", help="add the orphaned and the retired")
+
+
+def run_recall(args: argparse.Namespace, out: Output) -> int:
+    with remembering(args, out) as palace:
+        found = palace.recall(
+            " ".join(args.query),
+            at=args.at and typed_path(palace, args.at),
+            verdict=args.verdict,
+            kind=args.kind,
+            room=args.room,
+            author=args.author,
+            origin=args.origin,
+            limit=args.limit + 1,
+            everything=args.all,
+        )
+        learnings, more = found[: args.limit], len(found) > args.limit
+        if out.json:
+            out.document({"learnings": learnings, "more": more})
+            return 0
+        show_learnings(palace, learnings, out)
+        if more:
+            out.line()
+            out.line(Styled("There are more; --limit shows them.", "dim"))
+        elif not learnings:
+            hint = (
+                "`palace learn TEXT` records one." if args.all else "--all adds the orphaned and the retired."
+            )
+            out.line(Styled("No learnings matched.", "bold"), " ", Styled(hint, "dim"))
+    return 0

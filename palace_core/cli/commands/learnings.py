@@ -1,0 +1,115 @@
+"""`palace learnings`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from palace_core.cli.opening import typed_path
+from palace_core.cli.output import Output, Styled
+from palace_core.cli.remembering import remembering, show_learning
+from palace_core.memory.records import KINDS, Learning
+from palace_core.memory.shared import FOLDER
+from palace_core.memory.transfer import MAX_BYTES
+from palace_core.palace import Palace
+from palace_core.text import plural
+from palace_core.workspace.folders import write_atomic
+
+_ON_ONE = {  # an action's help, and what is said once it is done
+    "show": ("show one, with the diff of its code", ""),
+    "confirm": ("say that it holds for today's code", "Confirmed."),
+    "edit": ("change its text, confidence, kind or anchors", "Changed."),
+    "retire": ("hide it", "Retired. `palace learnings restore {id}` brings it back."),
+    "restore": ("bring back a retired one", "Restored."),
+    "share": ("write it to a file that is committed", f"Shared. Commit {FOLDER}/{{id}}.jsonc."),
+    "forget": ("delete it for good", "Forgotten."),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    for name, (summary, _) in _ON_ONE.items():
+        action = actions.add_parser(name, help=summary)
+        action.add_argument("id", metavar="ID", help="its id, or enough of the start")
+        if name == "edit":
+            _configure_edit(action)
+    export = actions.add_parser("export", help="write them all as JSON")
+    export.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard output")
+    source = actions.add_parser("import", help="add those of an export or of a memory database")
+    source.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard input")
+
+
+def _configure_edit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "text", nargs="*", metavar="TEXT", help="new text, which is taken to describe today's code"
+    )
+    parser.add_argument("--content", metavar="TEXT", help="the same, as a flag")
+    parser.add_argument("--confidence", type=float, metavar="C", help="from 0 to 1")
+    parser.add_argument("--kind", choices=KINDS, help="what it is")
+    anchors = parser.add_mutually_exclusive_group()
+    anchors.add_argument("--at", action="append", metavar="ANCHOR", help="anchors to replace the old ones")
+    anchors.add_argument("--unanchor", dest="at", action="store_const", const=[], help="remove its anchors")
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    with remembering(args, out) as palace:
+        if args.action == "export":
+            _export(palace, args.file, out)
+        elif args.action == "import":
+            _import(palace, args.file, out)
+        else:
+            learning = _act(palace, args)
+            if out.json:
+                out.document(learning)
+            else:
+                show_learning(palace, learning, out, diffs=args.action == "show", whole=True)
+                out.line(Styled(_ON_ONE[args.action][1].format(id=learning.id) or _about(learning), "dim"))
+    return 0
+
+
+def _act(palace: Palace, args: argparse.Namespace) -> Learning:
+    learnings = palace.learnings
+    if args.action == "edit":
+        return learnings.edit(
+            args.id,
+            " ".join(args.text) if args.text else args.content,
+            confidence=args.confidence,
+            kind=args.kind,
+            anchors=args.at and [typed_path(palace, anchor) for anchor in args.at],
+        )
+    actions = {
+        "show": learnings.get,
+        "confirm": learnings.confirm,
+        "retire": learnings.retire,
+        "restore": learnings.restore,
+        "share": learnings.share,
+        "forget": learnings.forget,
+    }
+    return actions[args.action](args.id)
+
+
+def _about(learning: Learning) -> str:
+    recorded = " ".join(
+        filter(None, ["Recorded", learning.created_at[:10], learning.author and f"by {learning.author}"])
+    )
+    step = {"drifted": " Confirm, edit or retire it.", "orphaned": " Retire it, or edit it with --at."}
+    return f"{recorded}.{step.get(learning.verdict, '')}"
+
+
+def _export(palace: Palace, file: str, out: Output) -> None:
+    exported = palace.learnings.export()
+    if file == "-":
+        out.text(exported)
+        return
+    write_atomic(Path(file), exported.encode())
+    if out.json:
+        out.document({"path": file})
+    else:
+        out.line(f"Exported to {file}.")
+
+
+def _import(palace: Palace, file: str, out: Output) -> None:
+    report = palace.learnings.import_from(sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else file)
+    if out.json:
+        out.document(report)
+    else:
+        out.line(f"Imported {plural(report.added, 'learning')}; {report.known:,} already here.")

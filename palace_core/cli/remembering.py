@@ -1,0 +1,96 @@
+"""What the commands that touch memory share: its notices, and how a learning is shown."""
+
+import argparse
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from palace_core.cli.opening import location, open_palace
+from palace_core.cli.output import Output, Styled
+from palace_core.palace import Palace
+
+if TYPE_CHECKING:
+    from palace_core.memory.records import Anchor, Learning
+
+_MARKS = {
+    "fresh": ("✓", "green"),
+    "drifted": ("≠", "yellow"),
+    "orphaned": ("✗", "red"),
+    "unanchored": ("·", "blue"),
+    "unknown": ("?", "yellow"),
+}
+_DIFF_LINES = 40
+
+
+@contextlib.contextmanager
+def remembering(args: argparse.Namespace, out: Output) -> Iterator[Palace]:
+    """The palace. Whatever memory has to say comes at the end, even if the command fails."""
+    with open_palace(args, out) as palace:
+        try:
+            yield palace
+        finally:
+            for notice in palace.notices():
+                out.note(f"note: {notice}")
+
+
+def verdict(name: str) -> Styled:
+    mark, colour = _MARKS[name]
+    return Styled(f"{mark} {name}", colour)
+
+
+def show_learnings(palace: Palace, learnings: "Sequence[Learning]", out: Output, *, title: str = "") -> None:
+    if title and learnings:
+        out.line()
+        out.line(Styled(title, "bold"))
+    for number, learning in enumerate(learnings):
+        if number:
+            out.line()
+        show_learning(palace, learning, out)
+
+
+def show_learning(
+    palace: Palace, learning: "Learning", out: Output, *, diffs: bool = False, whole: bool = False
+) -> None:
+    """With `diffs`, what changed in its code; a long diff is cut unless `whole`."""
+    origin = (
+        f"personal, from {learning.project}"
+        if learning.origin == "personal" and learning.project
+        else learning.origin
+    )
+    facts = [
+        f"confidence {learning.confidence:g}",
+        "" if learning.kind == "learning" else learning.kind,
+        f"room {learning.scope_path}" if learning.scope == "room" else "",
+        ""
+        if origin == "local"
+        else origin
+        if learning.origin in ("shared", "personal")
+        else f"linked: {origin}",
+    ]
+    flags = "  unreviewed" * learning.unreviewed + "  retired" * learning.retired
+    out.line(
+        verdict(learning.verdict),
+        "  ",
+        Styled(learning.id, "magenta"),
+        Styled(f"  {' · '.join(filter(None, facts))}", "dim"),
+        Styled(flags, "red"),
+    )
+    for line in learning.content.split("\n"):
+        out.line("  ", line)
+    for anchor in learning.anchors:
+        _show_anchor(palace, anchor, out, here=learning.origin in ("local", "shared"))
+        if diffs and anchor.diff:
+            lines = anchor.diff.split("\n")
+            out.diff("\n".join(lines if whole else lines[:_DIFF_LINES]), indent="    ")
+            if len(lines) > _DIFF_LINES and not whole:
+                out.line(Styled(f"    … `palace learnings show {learning.id}` has the rest", "dim"))
+
+
+def _show_anchor(palace: Palace, anchor: "Anchor", out: Output, *, here: bool) -> None:
+    place = location(palace, anchor.path, anchor.line_start)
+    out.line(
+        Styled("  at ", "dim"),
+        place if here else place._replace(link=""),
+        Styled(f"  {anchor.symbol}" if anchor.symbol else "", "bold"),
+        Styled(f"  ({anchor.change})" if anchor.change else "", _MARKS[anchor.verdict][1]),
+    )
