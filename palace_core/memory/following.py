@@ -4,6 +4,7 @@ It is followed only to a place that is the one candidate of its kind, and that d
 it when it was confirmed. Guessing wrongly would show a learning as true of code that it is not about.
 """
 
+import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -43,11 +44,13 @@ def lookalikes(code: Code, version: Version) -> tuple[str, ...]:
 
 
 def _only(candidates: list[Successor], version: Version) -> Successor | None:
-    if len(candidates) > 1:
-        candidates = [candidate for candidate in candidates if candidate.symbol == version.symbol]
-    if len(candidates) > 1:  # a folder was renamed, with the twins in it
-        name = version.path.rpartition("/")[2]
-        candidates = [candidate for candidate in candidates if candidate.file.path.rpartition("/")[2] == name]
+    """The one candidate, or the one that kept its file, its qualified name or its file's name."""
+    for kept in (
+        lambda candidate: candidate.file.path == version.path,
+        lambda candidate: candidate.symbol == version.symbol,
+        lambda candidate: posixpath.basename(candidate.file.path) == posixpath.basename(version.path),
+    ):
+        candidates = list(filter(kept, candidates)) or candidates
     return candidates[0] if len(candidates) == 1 else None
 
 

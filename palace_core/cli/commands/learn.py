@@ -61,7 +61,7 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
                 else "Remembered, and anchored to the code that it names."
             )
         else:
-            remark = f"Remembered. To have it checked against code: palace learnings edit {learning.id} --at ANCHOR"
+            remark = f"Remembered. To tie it to code: palace learnings edit {learning.id} --at ANCHOR"
         out.line(Styled(remark, "dim"))
         show_learnings(palace, similar, out, title="Nearly the same as")
     return 0

@@ -1,0 +1,178 @@
+"""Finding learnings by their words, and beside the code that they bear on."""
+
+import json
+
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from palace_core import InputError
+
+NOTES = [
+    "Tokens are refreshed before they expire",
+    "parseHTMLResponse chokes on empty bodies",
+    "The C++ bindings need a newer compiler",
+    "The C parser is vendored",
+    "先验证用户身份信息再扣款",
+    "Never run rm -rf in src/auth",
+    "The pre-edit hook says it's fine",
+    'Write a.b( with a " and a * in it, NOT otherwise',
+    "Authentication happens at the café",
+]
+
+
+@pytest.fixture
+def stocked(palace):
+    for text in NOTES:
+        palace.learn(text)
+    return palace
+
+
+def contents(learnings):
+    return [learning.content for learning in learnings]
+
+
+def test_recall_finds_what_a_person_would_expect(stocked):
+    expected = {
+        **dict.fromkeys(["expire token", "how is a token refreshed?", "refreshing", "refresh_token"], 0),
+        **dict.fromkeys(["html response", "parsehtmlresponse", "parse_html_response"], 1),
+        **dict.fromkeys(["C++", "c++"], 2),
+        "C": 3,
+        **dict.fromkeys(["用户", "户", "身份 验证"], 4),
+        **dict.fromkeys(["rm -rf", "src/auth"], 5),
+        **dict.fromkeys(["pre-edit", "it's"], 6),
+        **dict.fromkeys(["a.b(", '"', "*", "NOT"], 7),
+        **dict.fromkeys(["authent", "CAFE"], 8),
+    }
+    assert {query: contents(stocked.recall(query))[:1] for query in expected} == {
+        query: [NOTES[number]] for query, number in expected.items()
+    }
+    assert stocked.recall("kubernetes helm autoscaler") == stocked.recall("%") == ()
+    assert len(stocked.recall("")) == len(NOTES)
+
+
+def test_no_query_is_an_error(stocked):
+    @settings(max_examples=100)
+    @given(st.text() | st.text("\"'*():^-+ \0\udc80ANDOR{}_%\\"))
+    def check(query):
+        assert set(contents(stocked.recall(query))) <= set(NOTES)
+
+    check()
+
+
+def test_a_learning_is_found_by_the_name_of_its_code(palace, note):
+    assert palace.recall("refresh_token") == (note,)
+
+
+def test_order_is_by_relevance_then_verdict_and_confidence(shop, palace):
+    palace.learn("retry budget alpha", anchors=["log_in"], confidence=0.9)
+    palace.learn("retry budget beta", confidence=0.6)
+    palace.learn("retry budget gamma", anchors=["make_token"], confidence=0.9)
+    palace.learn("retry delta", confidence=1)
+    shop.edit("auth/login.py", "not password", "password")
+    assert [text.split()[-1] for text in contents(palace.recall("budget retry"))] == [
+        "gamma",
+        "beta",
+        "alpha",
+        "delta",
+    ]
+
+
+def test_filters(shop, palace, note):
+    idea = palace.learn("Salt it", anchors=["make_token"], kind="idea", author="codex")
+    gone = palace.learn("Cents only", anchors=["charge_card"])
+    retired = palace.learnings.retire(palace.learn("Old news").id)
+    shop.write({"billing/charge.py": None})
+
+    def ids(**filters):
+        return {learning.id for learning in palace.recall(**filters)}
+
+    assert ids() == ids(at="auth") == ids(at="auth/tokens.py") == ids(origin="local") == {note.id, idea.id}
+    assert ids(everything=True) == {note.id, idea.id, gone.id, retired.id}
+    assert ids(verdict="orphaned") == ids(at="billing/charge.py::charge_card", everything=True) == {gone.id}
+    assert ids(kind="idea") == ids(author="Codex") == ids(at="make_token") == {idea.id}
+    assert (
+        ids(at="auth/tokens.py:11")
+        == ids(at="auth/tokens.py::TokenStore")
+        == ids(query="lock", at="auth")
+        == {note.id}
+    )
+    assert ids(origin="shared") == ids(at="auth/login.py") == set()
+    assert len(ids(limit=1)) == 1
+    for bad in (
+        {"verdict": "stale"},
+        {"limit": 0},
+        {"room": "attic"},
+        {"at": "auth/nope.py"},
+        {"query": "x" * 9000},
+    ):
+        with pytest.raises(InputError):
+            palace.recall(**bad)
+
+
+def test_a_rare_verdict_is_found_among_many(shop, palace, note):
+    palace.learnings.import_from(
+        json.dumps([{"content": f"lock {n}", "confidence": 1} for n in range(200)]).encode()
+    )
+    shop.edit("auth/tokens.py", "self.lock", "self.mutex")
+    assert [found.id for found in palace.recall("lock", verdict="drifted")] == [note.id]
+    assert len(palace.recall("lock", limit=None)) == 201
+
+
+def test_search_and_symbols_carry_their_learnings(palace, note):
+    general = palace.learn("Refunds take five days")
+    palace.learn("Cents only", anchors=["charge_card"])
+    assert palace.search("revoked session").learnings == (note,)
+    assert palace.search("refunds days").learnings[0] == general
+    assert palace.search("kubernetes").learnings == ()
+    assert palace.symbol("refresh_token").learnings == palace.symbol("auth/tokens.py").learnings == (note,)
+    assert palace.symbol("make_token").learnings == ()
+
+
+def test_learnings_go_with_their_code(shop, palace, note):
+    whole = palace.learn("Holds no state", anchors=["auth/tokens.py"])
+    shop.git("mv", "auth/tokens.py", "billing/keys.py")
+    palace.scan()
+    about = palace.learnings.about
+    assert [found.id for found in about("billing/keys.py", symbol="TokenStore.refresh_token")] == [
+        note.id,
+        whole.id,
+    ]
+    assert [found.id for found in about("billing/keys.py", lines=(17, 18))] == [whole.id]
+    assert about("auth/tokens.py") == ()
+
+
+def test_an_edit_is_judged_without_a_scan(shop, palace, note):
+    shop.edit("auth/tokens.py", "self.lock", "self.mutex")
+    [found] = palace.learnings.about(str(shop.root / "auth/tokens.py"), refresh=False)
+    assert found.verdict == "drifted"
+    assert not palace.verify().fresh
+
+
+def test_near_duplicates(palace):
+    first = palace.learn("Refunds need the original charge id")
+    palace.learn("Refunds take five days")
+    second = palace.learn("A refund needs the id of the original charge!")
+    assert palace.learnings.similar(second.id) == (first,)
+
+
+def test_counts(shop, palace, note):
+    palace.learnings.share(palace.learn("Cents only", anchors=["charge_card"]).id)
+    palace.learnings.retire(palace.learn("Old news").id)
+    shop.edit("auth/tokens.py", "self.lock", "self.mutex")
+    counts = palace.learnings.counts()
+    assert (counts.total, counts.shared, counts.retired) == (2, 1, 1)
+    assert counts.by_verdict == {"fresh": 1, "drifted": 1, "orphaned": 0, "unanchored": 0, "unknown": 0}
+    assert (counts.by_room["auth"]["drifted"], counts.by_room["billing"]["fresh"]) == (1, 1)
+
+
+def test_tokens_change_with_what_they_watch(shop, palace, note):
+    other = shop.open()
+    learnings, sessions = palace.learnings.token(), palace.sessions.token()
+    palace.recall()
+    assert (palace.learnings.token(), palace.sessions.token()) == (learnings, sessions)
+    other.sessions.start("claude")
+    assert palace.learnings.token() == learnings
+    assert palace.sessions.token() != sessions
+    for change in (other.learnings.confirm, other.learnings.share, other.corridors.promote):
+        change(note.id)
+        assert learnings != (learnings := palace.learnings.token())
