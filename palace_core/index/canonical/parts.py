@@ -1,8 +1,12 @@
 """A syntax node as the list of its parts, which is the form that rules and rewrites work on."""
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
 Part = Node | str  # a string is a finished token
+# Takes a node, its parts and its parent's type; returns what stands for the node, or None to leave it be.
+Rewrite = Callable[[Node, list[Part], str], list[Part] | None]
 
 
 def text_of(node: Node) -> str:

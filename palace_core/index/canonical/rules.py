@@ -21,12 +21,13 @@ class Rules(NamedTuple):
     significant_commas: frozenset[str] = frozenset()  # nodes in which a trailing comma means something
     # Single and double quotes agree unless the string holds one of these characters. None: they never do.
     quote_sensitive: str | None = None
-    # Parentheses go everywhere if the grammar knows every operator's precedence, else only in these nodes.
-    knows_precedence: bool = False
+    # Nodes in which parentheses around a whole child say nothing. See also `rewrites.KEEPS_PARENTHESES`.
     whole_expressions: frozenset[str] = frozenset()
     # A line break before a token that starts with one of these may end a statement. Not every grammar
     # notices, so such breaks are recorded.
     statement_openers: str = ""
+    # What follows `return`, or a block, joins the line before unless a semicolon or a blank line is between.
+    looks_past_line_ends: bool = False
     directives: str = r"^#!.*"  # what is kept of a comment
 
 
@@ -49,7 +50,6 @@ _ECMASCRIPT = Rules(
     ),
     optional_semicolons=True,
     quote_sensitive="",
-    knows_precedence=True,
     directives=r"^#!.*|^///\s*<\w.*|@ts-(?:ignore|expect-error|nocheck|check)|[@#]__[A-Z_]+__|@jsx\w*\s+\S+"
     r"|\bwebpack[A-Z]\w+:[^*]*|@vite-ignore|@(?:vi|jest-|vitest-)environment\s+\S+|@ngInject",
 )
@@ -75,7 +75,6 @@ RULES = {
             Context("type W interface {\n", "\n}"),
         ),
         optional_semicolons=True,
-        knows_precedence=True,
         statement_openers="([{+-*&<^",
         directives=r"^//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
     ),
@@ -129,12 +128,14 @@ RULES = {
         contexts=(Context("object W {\n", "\n}"), _TOP),
         optional_semicolons=True,
         statement_openers="([{+-*!",
+        looks_past_line_ends=True,
         directives=r"^//> .*",
     ),
     "swift": Rules(
         contexts=(_CLASS, Context("protocol W {\n", "\n}"), _TOP),
         optional_semicolons=True,
         statement_openers="([",
+        looks_past_line_ends=True,
         directives=r"^#!.*|swift-tools-version.*",
     ),
     "tsx": _ECMASCRIPT,

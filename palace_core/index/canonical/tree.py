@@ -7,7 +7,7 @@ from tree_sitter import Node
 from palace_core.index import grammars
 from palace_core.index.canonical import PLACEHOLDER
 from palace_core.index.canonical.parts import Part, grouped, is_comment, operands, text_of, type_of
-from palace_core.index.canonical.rewrites import REWRITES, keeps_parentheses, string_token
+from palace_core.index.canonical.rewrites import KEEPS_PARENTHESES, REWRITES
 from palace_core.index.canonical.rules import RULES
 
 # Nodes in which white space may be content. They are kept as written unless a rewrite knows better.
@@ -19,12 +19,14 @@ _NUMBER = re.compile(
     r"(?i)^(?:number|integer|float|(?:\w+_)?(?:int|integer|float|point|real|hex|imaginary)_literal)$"
 ).match
 _CALL_LIKE = re.compile(r"(?i)argument|param|constructor|tuple_struct|ordered_field").search
+_QUOTED = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _ENDS_ITS_LINE = frozenset({"return", "yield", "break", "continue", "async"})
 _SHELL_PUNCTUATION = frozenset(
     {"{", "}", "(", ")", "|", "|&", "&&", "||", ";;", "&", "<", ">", ">>"}
     | {"if", "then", "elif", "else", "fi", "while", "until", "in", "do", "done", "esac"}
 )
+_SHELL_WORDS = ("array", "command_substitution", "process_substitution")  # their `)` ends a word
 _EXAMPLE_OUTPUT = r"(?i)// *(?:unordered )?output:.*(?:\n\s*//.*)*\n"
 
 
@@ -45,6 +47,23 @@ def tree_tokens(language: str, snippet: str, rename: str | None) -> list[str] | 
             flattener = _Flattener(language, source, rename)
             return flattener.flatten(root, len(before), len(source) - len(after) - 1)
     return None
+
+
+def _string_token(literal: str, quote_sensitive: str | None) -> str:
+    """A string literal in a form that is the same for both kinds of quote, where both mean the same."""
+    quoted = _QUOTED.fullmatch(literal)
+    if not quoted or quote_sensitive is None or any(mark in quoted[2] for mark in quote_sensitive):
+        return f"\0literal {literal}"
+    return "\0string " + re.sub(r"""\\(["'])|(\\.)""", r"\1\2", quoted[2], flags=re.DOTALL)
+
+
+def _is_free_shell_spacing(previous: Node, node: Node, breaks: bool) -> bool:
+    """Whether the shell reads two tokens alike with or without space or a line break between them."""
+    if breaks and node.type in ("<", ">", ">>"):
+        return False
+    if previous.type == ")" and previous.parent and previous.parent.type in _SHELL_WORDS:
+        return node.type in _SHELL_PUNCTUATION and node.type not in ("{", "(")
+    return previous.type in _SHELL_PUNCTUATION or node.type in _SHELL_PUNCTUATION
 
 
 class _Flattener:
@@ -94,7 +113,7 @@ class _Flattener:
         if not node.is_named:
             return " ".join(text.split())
         if self._is_literal(node.type):
-            return string_token(text, self._rules.quote_sensitive)
+            return _string_token(text, self._rules.quote_sensitive)
         if _NUMBER(node.type) and self._language != "bash":
             return text.lower()
         return PLACEHOLDER if text == self._rename else text
@@ -104,21 +123,24 @@ class _Flattener:
         between = self._source[previous.end_byte : node.start_byte].replace(b"\\\n", b"")
         breaks = b"\n" in between or b";" in between
         if self._language == "bash":
-            if previous.type in _SHELL_PUNCTUATION or node.type in _SHELL_PUNCTUATION:
+            if _is_free_shell_spacing(previous, node, breaks):
                 return None
             return "\0break" if breaks else "\0space" if between else None
         if not breaks or not self._rules.optional_semicolons:
             return None
         first = chr(self._source[node.start_byte]) if node.end_byte > node.start_byte else " "
+        ends_for_sure = self._rules.looks_past_line_ends and (b";" in between or between.count(b"\n") > 1)
         if previous.type in _ENDS_ITS_LINE:
-            return "\0break" if first != "}" else None
+            return None if first == "}" else "\0end" if ends_for_sure and b";" in between else "\0break"
         ends_operand = previous.is_named or previous.type in (")", "]", "}")
-        return "\0break" if ends_operand and first in self._rules.statement_openers else None
+        if not ends_operand or first not in self._rules.statement_openers:
+            return None
+        return "\0end" if ends_for_sure and first == "{" else "\0break"
 
     def _is_redundant(self, parentheses: Node, parent: str) -> bool:
         if len(operands(parentheses)) != 1:
             return False
-        if self._rules.knows_precedence:
+        if keeps_parentheses := KEEPS_PARENTHESES.get(self._language):
             return not keeps_parentheses(parentheses, parent)
         return parent in self._rules.whole_expressions or parent in _PARENTHESES
 
