@@ -8,6 +8,12 @@ from typing import TYPE_CHECKING
 from palace_core.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from palace_core.context.records import (
+        ChangedFile as ChangedFile,
+        ContextPack as ContextPack,
+        Passage as Passage,
+        Reference as Reference,
+    )
     from palace_core.errors import (
         ConfigError as ConfigError,
         InputError as InputError,
@@ -53,6 +59,7 @@ if TYPE_CHECKING:
     from palace_core.workspace.settings import Settings as Settings
 
 _HOMES = {
+    "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
     "index.catalog": "FileInfo",
     "index.inspection": "Status",

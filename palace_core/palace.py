@@ -17,6 +17,8 @@ from palace_core.workspace.root import Workspace, discover_root, exact_root
 if TYPE_CHECKING:
     import threading
 
+    from palace_core.context.records import ContextPack
+    from palace_core.context.sources import Sources
     from palace_core.index.catalog import Catalog, FileInfo
     from palace_core.index.inspection import Status
     from palace_core.index.reader import Reader
@@ -333,6 +335,46 @@ class Palace:
         """
         return self._memory.notices() if "_memory" in vars(self) else ()
 
+    # Context
+
+    def context(
+        self,
+        goal: str | None = None,
+        *,
+        diff: str | None = None,
+        playbook: str | None = None,
+        budget: int = 4000,
+    ) -> ContextPack:
+        """What is needed to start on a goal, a git range's changes or a playbook, within `budget` tokens.
+
+        With none of the three, it is a tour of the rooms.
+        """
+        from palace_core.context.packs import make_pack
+
+        return make_pack(self._sources(), goal, diff, self.playbook(playbook) if playbook else None, budget)
+
+    def collect(
+        self,
+        goal: str | None = None,
+        *,
+        diff: str | None = None,
+        playbook: str | None = None,
+        budget: int = 4000,
+    ) -> ContextPack:
+        """`context`, also written to `.palace/outputs/context-pack.json`. A goal of None keeps the last one."""
+        from palace_core.context.stored import collect
+
+        return collect(self._sources(), goal, diff, self.playbook(playbook) if playbook else None, budget)
+
+    def briefing(self, session: str | None = None, *, short: bool = False) -> str:
+        """Text to resume from: other sessions, the top learnings, and what changed since `session` saw it.
+
+        It never scans.
+        """
+        from palace_core.context.briefing import briefing
+
+        return briefing(self._workspace, self._index, self.sessions, session, short=short)
+
     # Rooms and playbooks
 
     def rooms(self, *, refresh: bool = True) -> tuple[Room, ...]:
@@ -387,6 +429,11 @@ class Palace:
         from palace_core.memory.service import Memory
 
         return Memory(self._workspace, self._index, self._max_wait, self._progress)
+
+    def _sources(self) -> Sources:
+        from palace_core.context.sources import Sources
+
+        return Sources(self._workspace, self._index, self._memory, self.search)
 
     def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
         return self._index.answer(question, lambda _: (), refresh, self._progress)[0]

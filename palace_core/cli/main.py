@@ -15,7 +15,12 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str | None = None) -> int:
-    """`extra` are a front end's own commands, and `default` is the one to run on a terminal when none is named."""
+    """`extra` are a front end's own commands; `default` is the one to run on a terminal if none is named."""
+    if arguments and arguments[0] == "hook" and not {"--help", "-h"} & set(arguments):
+        # No parser is built: an agent waits for this after every tool, and takes exit code 2 as a veto.
+        from palace_core.agents.hook.run import root_option, run
+
+        run(root_option(arguments))
     out = Output((*extra, *COMMANDS))
     try:
         try:

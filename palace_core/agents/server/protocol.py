@@ -1,0 +1,157 @@
+"""The SDK's server, with our handlers."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import anyio.to_thread
+import mcp.types as types
+from mcp import MCPError
+from mcp.server import Server, ServerRequestContext
+
+from palace_core.agents.server import resources
+from palace_core.agents.server.arguments import schema_of
+from palace_core.agents.server.calls import call
+from palace_core.agents.server.desk import Desk
+from palace_core.agents.server.tools import INSTRUCTIONS, TOOLS, Tool
+from palace_core.errors import InputError, PalaceError
+from palace_core.text import printable
+from palace_core.version import __version__
+
+T = TypeVar("T")
+Context = ServerRequestContext[Any]
+
+EDITOR = "client without a handshake"
+"""The name under which `stdio` introduces the original's VS Code extension."""
+
+
+def build(desk: Desk) -> Server[Any]:
+    handlers = _Handlers(desk)
+    return Server(
+        "mind-palace",
+        version=__version__,
+        title="Mind Palace",
+        instructions=INSTRUCTIONS,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_templates,
+        on_read_resource=handlers.read_resource,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
+    )
+
+
+class _Handlers:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    async def list_tools(self, _: Context, __: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(map(_offered, TOOLS)))
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        editor = _client(context) == EDITOR
+        reply = await self._run(
+            context, lambda: call(self._desk, params.name, params.arguments or {}, for_editor=editor)
+        )
+        return types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.failed)
+
+    async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
+        # Clients list these as they connect, which must not wait for a scan.
+        rooms = await self._run(context, lambda: _or_none(lambda: self._desk.palace.rooms(refresh=False)))
+        session = types.Resource(
+            uri=resources.SESSION,
+            name="session",
+            description="This session, recent ones, the top learnings, and what changed",
+            mime_type="text/markdown",
+        )
+        listed = [
+            types.Resource(
+                uri=resources.room_uri(room.name),
+                name=printable(room.name),
+                description=printable(room.summary),
+                mime_type="text/markdown",
+            )
+            for room in rooms
+        ]
+        return types.ListResourcesResult(resources=[session, *listed])
+
+    async def list_templates(self, _: Context, __: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(
+            resource_templates=[
+                types.ResourceTemplate(
+                    uri_template=resources.FILES,
+                    name="file",
+                    description="An indexed file, with secrets masked",
+                ),
+                types.ResourceTemplate(
+                    uri_template=resources.ROOMS,
+                    name="room",
+                    description="A room's summary, entry points and files",
+                ),
+            ]
+        )
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        text = await self._run(context, lambda: resources.read(self._desk, params.uri))
+        kind = "text/plain" if params.uri.startswith("palace://files/") else "text/markdown"
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=kind)]
+        )
+
+    async def list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
+        playbooks = await self._run(context, lambda: _or_none(lambda: self._desk.palace.playbooks()))
+        task = types.PromptArgument(name="task", description="What to apply the playbook to", required=False)
+        return types.ListPromptsResult(
+            prompts=[
+                types.Prompt(name=printable(each.name), description=printable(each.summary), arguments=[task])
+                for each in playbooks
+            ]
+        )
+
+    async def get_prompt(
+        self, context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        task = (params.arguments or {}).get("task", "")
+        text = await self._run(context, lambda: resources.prompt(self._desk, params.name, task))
+        return types.GetPromptResult(
+            messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))]
+        )
+
+    async def _run(self, context: Context, work: Callable[[], T]) -> T:
+        """On a thread, so that one slow answer holds up no other."""
+        self._desk.introduce(_client(context))
+        try:
+            return await anyio.to_thread.run_sync(work)
+        except PalaceError as error:
+            code = types.INVALID_PARAMS if isinstance(error, InputError) else types.INTERNAL_ERROR
+            raise MCPError(code=code, message=printable(str(error))) from None
+
+
+def _client(context: Context) -> str:
+    introduction = context.session.client_params
+    return introduction.client_info.name if introduction else ""
+
+
+def _or_none(listing: Callable[[], tuple[T, ...]]) -> tuple[T, ...]:
+    """A client may drop a server whose listing fails, and then no tool could say what is wrong."""
+    try:
+        return listing()
+    except PalaceError:
+        return ()
+
+
+def _offered(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=schema_of(tool.arguments),
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.read_only,
+            destructive_hint=None if tool.read_only else tool.destructive,
+            idempotent_hint=None if tool.read_only else True,
+            open_world_hint=False,
+        ),
+        _meta={"anthropic/alwaysLoad": True} if tool.always_loaded else None,
+    )

@@ -1,0 +1,40 @@
+"""The `palace://` resources, and playbooks as prompts."""
+
+import re
+from urllib.parse import quote, unquote
+
+from palace_core.agents.server.desk import Desk
+from palace_core.agents.server.rooms import describe_room, get_context
+from palace_core.errors import NotFoundError
+from palace_core.text import printable, shorten
+
+SESSION = "palace://session/current"
+FILES = "palace://files/{+path}"  # the + lets a path keep its slashes
+ROOMS = "palace://rooms/{name}"
+
+
+def room_uri(name: str) -> str:
+    return ROOMS.format(name=quote(name, safe=""))
+
+
+def read(desk: Desk, uri: str) -> str:
+    if uri == SESSION:
+        return printable(desk.palace.briefing(desk.session()))
+    found = re.fullmatch(r"palace://(files|rooms)/(.+)", uri, re.DOTALL)
+    if found is None:
+        raise NotFoundError(
+            f"There is no resource {shorten(uri, 100)!r}. "
+            f"Read palace://files/PATH, palace://rooms/NAME or {SESSION}."
+        )
+    if found[1] == "rooms":
+        return printable(describe_room(desk, unquote(found[2])))
+    file = desk.palace.file(unquote(found[2]))
+    desk.glimpsed([file.path])
+    desk.log("file_read", file.path)
+    return printable(file.text)
+
+
+def prompt(desk: Desk, playbook: str, task: str) -> str:
+    pack = get_context(desk, task, desk.palace.playbook(playbook).name)
+    request = f"Follow the playbook {playbook}" + (f" for this task: {task}" if task.strip() else ".")
+    return printable(f"{request}\n\n{pack}")

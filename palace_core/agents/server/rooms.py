@@ -1,0 +1,75 @@
+"""The replies that give a model its bearings: the map, one room, and a context pack."""
+
+from palace_core.agents.server.desk import Desk
+from palace_core.text import plural, shorten
+from palace_core.workspace.records import Room
+
+_MAP_SIZE = 8000  # characters
+_MOST_FILES = 200
+_MOST_TOKENS = 20_000  # clients cut a reply at about 25,000
+
+
+def list_rooms(desk: Desk) -> str:
+    palace = desk.palace
+    state = palace.refresh()
+    rooms = palace.rooms(refresh=False)
+    for width in (160, 60, 0):
+        entries = [_entry(room, width) for room in rooms]
+        if sum(map(len, entries)) <= _MAP_SIZE:
+            break
+    lines = [
+        *desk.progress(state),
+        f"{palace.name}: {plural(sum(room.files for room in rooms), 'file')} in {plural(len(rooms), 'room')}",
+        *entries,
+        "Search one with room=NAME; palace://rooms/NAME has its details and files.",
+    ]
+    if playbooks := palace.playbooks():
+        lines += ["", "Playbooks (give one to get_context):"]
+        lines += [f"- {playbook.name}: {shorten(playbook.summary, 160)}" for playbook in playbooks]
+    return "\n".join([*lines, *(f"Warning: {problem}" for problem in palace.problems()[:5])])
+
+
+def describe_room(desk: Desk, name: str) -> str:
+    state = desk.palace.refresh()
+    room = desk.palace.room(name, refresh=False)
+    lines = [*desk.progress(state), f"# {room.name}", room.summary]
+    for title, items in (
+        ("Entry points", room.entry_points),
+        ("Depends on", room.depends_on),
+        ("Steps", room.steps),
+        ("Artifacts", room.artifacts),
+    ):
+        lines += [f"{title}:", *(f"- {item}" for item in items)] if items else []
+    files = sorted(desk.palace.files(room.name, refresh=False), key=lambda file: file.path.count("/"))
+    lines.append(f"{plural(len(files), 'file')}:")
+    lines += sorted(f"- {file.path}{' (read-only)' * file.read_only}" for file in files[:_MOST_FILES])
+    if len(files) > _MOST_FILES:
+        lines.append(f"… and {len(files) - _MOST_FILES:,} more. Search with room={room.name} to find them.")
+    return "\n".join(lines)
+
+
+def get_context(
+    desk: Desk, task: str = "", playbook: str = "", diff: str = "", max_tokens: int = 4000
+) -> str:
+    palace = desk.palace
+    pack = palace.context(
+        task, diff=diff or None, playbook=playbook or None, budget=min(max_tokens, _MOST_TOKENS)
+    )
+    session = palace.sessions.current(desk.agent)
+    if session and task.strip() and not session.goal:
+        palace.sessions.set_goal(session.id, task)
+    desk.log("context", pack.goal, plural(len(pack.passages), "passage"))
+    desk.glimpsed(passage.path for passage in pack.passages)
+    return pack.markdown
+
+
+def _entry(room: Room, width: int) -> str:
+    if not width:
+        return f"- {room.name} ({room.files:,})"
+    entries = ", ".join(room.entry_points[:3]) + (", …" if len(room.entry_points) > 3 else "")
+    where = f"; {entries}" if entries else ""
+    return (
+        f"- {room.name} ({plural(room.files, 'file')}{where}): {shorten(room.summary, width)}".removesuffix(
+            ": "
+        )
+    )

@@ -1,0 +1,135 @@
+"""The reply to a search."""
+
+import contextlib
+import json
+import re
+import textwrap
+from typing import Any
+
+from palace_core.agents.server.desk import Desk
+from palace_core.context.notes import in_full, notes
+from palace_core.errors import InputError
+from palace_core.search.records import Hit, SearchResult
+from palace_core.text import one_line, plural, shorten
+
+_DEFAULT_LIMIT = 10
+_MOST_FILES = 100
+_SIZE = 3700  # characters, for up to ten files; it leaves room for a notice
+_LARGEST = 20_000
+_WIDTH = 160
+_SNIPPETS = 4  # the hits that get several lines
+_LEARNINGS = 3
+_LEARNING_ID = re.compile(r"(\w+_)?[0-9a-f]{8,}[0-9a-f-]*")
+
+
+def search(
+    desk: Desk,
+    query: str,
+    room: str | None = None,
+    path: str | None = None,
+    limit: int = _DEFAULT_LIMIT,
+    exact: bool = False,
+) -> str:
+    if not query.strip():
+        raise InputError("The query is empty. Give some words or a name; list_rooms gives an overview.")
+    if not exact and _LEARNING_ID.fullmatch(query.strip()):
+        with contextlib.suppress(InputError):  # it is some other hash, then
+            return "\n".join(in_full(desk.palace.learnings.get(query.strip())))
+    limit = min(limit, _MOST_FILES)
+    result = desk.palace.search(query, limit=limit, room=room or None, path=path or None, exact=exact)
+    desk.log("search", query, plural(len(result.hits), "hit"))
+
+    head = [*desk.progress(result.index), *_doubts(result, filtered=bool(room or path))]
+    tail = [f"Warning: {shorten(warning, 200)}" for warning in result.warnings[:2]]
+    if result.learnings:
+        tail += ["", "Learnings:", *notes(result.learnings[:_LEARNINGS], 280)]
+        tail += ["get_symbol shows more of them."] * (len(result.learnings) > _LEARNINGS)
+    size = min(_LARGEST, _SIZE * max(limit, _DEFAULT_LIMIT) // _DEFAULT_LIMIT)
+    return "\n".join(
+        [*head, *_hits(result, size - sum(len(line) + 1 for line in head + tail)), *tail]
+    ).strip()
+
+
+def search_as_json(desk: Desk, query: str, **options: Any) -> str:
+    """A search as the original's VS Code extension reads it."""
+    result = desk.palace.search(query, **options)
+
+    def match(hit: Hit) -> dict[str, object]:
+        return {"filePath": hit.path, "lineNumber": hit.line, "snippet": hit.snippet, "score": hit.score}
+
+    return json.dumps(
+        {
+            "rooms": [
+                {"name": name, "matches": list(map(match, hits))} for name, hits in result.rooms.items()
+            ],
+            "index": {"complete": result.index.complete, "pending": result.index.pending},
+        }
+    )
+
+
+def _doubts(result: SearchResult, *, filtered: bool) -> list[str]:
+    lines = []
+    if not result.hits:
+        advice = "Try it without exact." if result.exact else "Try other words, or list_rooms for a map."
+        lines.append(f"Nothing matched. {'Try it without room and path.' if filtered else advice}")
+    elif result.weak:
+        lines.append("Weak answer: no file matched the query's telling words together.")
+    if result.unmatched:
+        near = "".join(f" Did you mean {word} for {typed}?" for typed, word in result.suggestions)
+        lines.append(shorten(f"Found nowhere: {', '.join(result.unmatched[:8])}.{near}", 300))
+    return lines
+
+
+def _hits(result: SearchResult, size: int) -> list[str]:
+    """The hits in as much detail as fits. Detail goes before any hit does."""
+    levels = (200, 50, 20, 10, 6, 3, 2, 1) if result.exact else range(_SNIPPETS, -1, -1)
+    attempts = [(len(result.hits), level) for level in levels]
+    attempts += [(count, levels[-1]) for count in range(len(result.hits) - 1, 0, -1)]
+    lines: list[str] = []
+    for count, level in attempts:
+        lines = []
+        for room, hits in result.rooms.items():
+            if shown := [hit for hit in hits if hit.rank <= count]:
+                lines.append(f"## {one_line(room)}")
+                for hit in shown:
+                    lines += _literal(hit, level) if result.exact else _ranked(hit, hit.rank <= level)
+        if result.exact and any(len(hit.places) >= level for hit in result.hits[:count]):
+            lines.append("Some lines were left out: narrow with path, or raise limit for a longer reply.")
+        if result.more or count < len(result.hits):
+            lines.append(
+                f"These are the best {count} files. For more, raise limit or narrow with room or path."
+            )
+        if sum(len(line) + 1 for line in lines) <= size:
+            break
+    return lines
+
+
+def _ranked(hit: Hit, detailed: bool) -> list[str]:
+    symbol = f" {shorten(hit.symbol, 80)}" if hit.symbol else ""
+    title = one_line(f"{hit.rank}. {hit.path}:{hit.line}{symbol}{' (read-only)' * hit.read_only}")
+    if not detailed:
+        return [title, f"   {shorten(_best_line(hit), 110)}"]
+    snippet = textwrap.dedent(hit.snippet.expandtabs(4)).split("\n")
+    lines = [title, *(f"   {_clipped(line)}" for line in snippet if line.strip())]
+    if others := [f"{shorten(place.symbol or 'line', 60)}:{place.line}" for place in hit.places]:
+        lines.append(f"   also: {', '.join(others)}")
+    return lines
+
+
+def _literal(hit: Hit, most: int) -> list[str]:
+    found = [(hit.line, hit.symbol, _best_line(hit)), *((at.line, at.symbol, at.text) for at in hit.places)]
+    lines = [one_line(f"{hit.path}:{hit.line}{' (read-only)' * hit.read_only}")]
+    previous = None
+    for line, symbol, text in found[:most]:
+        inside = f" ({shorten(symbol, 60)})" if symbol and symbol != previous else ""
+        lines.append(f"  {line}{inside}: {text.strip()}")
+        previous = symbol
+    return lines + [f"  … {len(found) - most} more"] * (len(found) > most)
+
+
+def _best_line(hit: Hit) -> str:
+    return hit.snippet.split("\n")[hit.line - hit.snippet_line]
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _WIDTH else line[: _WIDTH - 1] + "…"

@@ -1,0 +1,178 @@
+"""The reply to `get_symbol`: a definition with its uses, a file's outline, or some lines."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from palace_core.agents.server.desk import Desk
+from palace_core.context.notes import notes
+from palace_core.errors import InputError
+from palace_core.index.records import Symbol
+from palace_core.memory.records import Learning
+from palace_core.search.usages import Definition, SymbolReport, Use
+from palace_core.text import one_line, plural, shorten, split_lines
+
+_SOURCE = 6000  # characters, over all definitions
+_LINES = 16_000  # characters, of lines that were asked for by number
+_OUTLINE = 6000
+_USES = 2200
+_TEST_USES = 800
+_LONGEST_LINE = 2000
+_MOST_DEFINITIONS = 12
+_SHOWN_WHOLE = 3
+_RANGE = re.compile(r"(.+):(\d{1,9})-(\d{1,9})")
+
+
+def get_symbol(desk: Desk, name: str) -> str:
+    if asked := _RANGE.fullmatch(name.strip()):
+        return "\n".join(_lines(desk, asked[1], int(asked[2]), int(asked[3])))
+    report = desk.palace.symbol(name)
+    body = _file(desk, report.path, report.outline) if report.path else _symbol(desk, report)
+    return "\n".join([*desk.progress(report.index), *body, *_learnings(report.learnings)]).strip()
+
+
+def _lines(desk: Desk, path: str, first: int, last: int) -> list[str]:
+    file = desk.palace.file(path)
+    lines = split_lines(file.text)
+    first, last = max(first, 1), min(last, len(lines))
+    if first > last:
+        raise InputError(f"{file.path} has {plural(len(lines), 'line')}. Give FIRST-LAST within them.")
+    return [
+        *desk.saw([file.path]),
+        one_line(f"{file.path}:{first}-{last} of {len(lines)}"),
+        *_code(file.path, lines[first - 1 : last], first, _LINES),
+        *_learnings(desk.palace.learnings.about(file.path, lines=(first, last))),
+    ]
+
+
+def _file(desk: Desk, path: str, outline: Sequence[Symbol]) -> list[str]:
+    lines = split_lines(desk.palace.file(path).text)
+    title = [
+        *desk.saw([path]),
+        one_line(f"{path}: {plural(len(lines), 'line')}, {plural(len(outline), 'symbol')}"),
+    ]
+    return title + (_outline(outline, _OUTLINE) if outline else _code(path, lines, 1, _SOURCE))
+
+
+def _symbol(desk: Desk, report: SymbolReport) -> list[str]:
+    definitions = report.definitions
+    whole = definitions[: _SHOWN_WHOLE if len(definitions) <= _SHOWN_WHOLE else 1]
+    lines = desk.saw(definition.symbol.path for definition in whole)
+    for definition in whole:
+        lines += [*_definition(desk, definition, _SOURCE // len(whole)), ""]
+    if not definitions:
+        lines.append(f"Nothing here defines {shorten(report.name, 80)}.")
+    if others := [definition.symbol for definition in definitions[len(whole) :]]:
+        lines.append(f"{plural(len(others), 'more definition')}; ask for one as path:LINE:")
+        lines += [
+            f"{_title(symbol)}: {shorten(symbol.signature, 100)}" for symbol in others[:_MOST_DEFINITIONS]
+        ]
+        lines += ["… give path::Name or Class.name to choose among the rest."] * (
+            len(others) > _MOST_DEFINITIONS
+        )
+    name = definitions[0].symbol.name if definitions else report.name
+    if not (report.uses or report.test_uses):
+        return [*lines, f"No code uses the name {name}."]
+    return (
+        lines
+        + _uses("Uses", name, report.uses, _USES)
+        + _uses("Uses in tests", name, report.test_uses, _TEST_USES)
+    )
+
+
+def _definition(desk: Desk, definition: Definition, size: int) -> list[str]:
+    symbol, lines = definition.symbol, definition.source.split("\n")
+    title = f"{_title(symbol)} ({symbol.kind})"
+    if len(definition.source) > size:
+        members = [
+            member
+            for member in desk.palace.file(symbol.path).symbols
+            if symbol.line_start < member.line_start <= member.line_end <= symbol.line_end
+        ]
+        if len(members) > 2 and symbol.kind not in ("function", "method"):
+            head = lines[: members[0].line_start - symbol.line_start]
+            return [
+                title,
+                *_code(symbol.path, head, symbol.line_start, size // 3),
+                "It is too long to show whole. Ask for a member by name or as path:LINE:",
+                *_outline(members, size * 2 // 3),
+            ]
+    return [title, *_code(symbol.path, lines, symbol.line_start, size)]
+
+
+def _title(symbol: Symbol) -> str:
+    return one_line(f"{symbol.path}:{symbol.line_start}-{symbol.line_end} {shorten(symbol.qualified, 120)}")
+
+
+def _code(path: str, lines: Sequence[str], first: int, size: int) -> list[str]:
+    """Source as it is written, so that it can be quoted in an edit."""
+    clipped = (
+        line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}… (line cut)" for line in lines
+    )
+    shown = _within(clipped, size)
+    if len(shown) < len(lines):
+        shown.append(f"… cut. For the rest, get_symbol {path}:{first + len(shown)}-{first + len(lines) - 1}")
+    return shown
+
+
+def _outline(symbols: Sequence[Symbol], size: int) -> list[str]:
+    """Signatures if they fit, else names, else the names of the outer symbols."""
+    ends: list[int] = []
+    rows = []
+    for symbol in symbols:
+        ends = [end for end in ends if end >= symbol.line_end]
+        rows.append((len(ends), symbol))
+        ends.append(symbol.line_end)
+
+    def listed(deepest: int, signatures: bool) -> list[str]:
+        return [
+            f"{'  ' * depth}{symbol.line_start}-{symbol.line_end} "
+            + shorten((signatures and symbol.signature) or symbol.name, 140)
+            for depth, symbol in rows
+            if depth <= deepest
+        ]
+
+    for deepest, signatures in ((len(rows), True), (len(rows), False), (1, False), (0, False)):
+        lines = listed(deepest, signatures)
+        shown = _within(lines, size)
+        if len(shown) == len(lines):
+            break
+    left = len(rows) - len(shown)
+    return shown + [f"… {left} more. Ask for an outer symbol, or search with this path."] * bool(left)
+
+
+def _uses(title: str, name: str, uses: Sequence[Use], size: int) -> list[str]:
+    """Fewer lines of each file where there are many, so that more of the files are named."""
+    files = [(path, list(group)) for path, group in groupby(uses, key=lambda use: use.path)]
+    for most in (len(uses), 5, 2, 1):
+        blocks = [_uses_in(path, found, most) for path, found in files]
+        shown = _within(blocks, size)
+        if len(shown) == len(blocks):
+            break
+    if sum(min(most, len(found)) for _, found in files[: len(shown)]) < len(uses):
+        shown.append(f"… for the rest, search for {name} with exact, and a path.")
+    return [f"{title} (by name; {len(uses)} in {plural(len(files), 'file')}):", *shown] if uses else []
+
+
+def _uses_in(path: str, uses: Sequence[Use], most: int) -> str:
+    lines = [
+        one_line(f"{path}:{use.line}" if use is uses[0] else f"  :{use.line}")
+        + f"{f' ({shorten(use.symbol, 60)})' if use.symbol else ''} {shorten(use.text, 100)}"
+        for use in uses[:most]
+    ]
+    return "\n".join(lines) + f" (+{len(uses) - most})" * (len(uses) > most)
+
+
+def _learnings(learnings: Sequence[Learning]) -> list[str]:
+    return ["", "Learnings:", *notes(learnings, 600)] if learnings else []
+
+
+def _within(lines: Iterable[str], size: int) -> list[str]:
+    """As many of the lines as fit, and at least the first."""
+    shown: list[str] = []
+    for line in lines:
+        size -= len(line) + 1
+        if size < 0 and shown:
+            break
+        shown.append(line)
+    return shown

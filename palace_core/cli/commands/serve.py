@@ -1,0 +1,25 @@
+"""`palace serve`."""
+
+import argparse
+import gc
+import sys
+
+from palace_core.cli.output import Output
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "An agent's client starts this; `palace connect` sets that up."
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    if sys.stdin.isatty():
+        out.note("Waiting for an MCP client on standard input. `palace connect` sets one up; Ctrl-C stops.")
+    # The SDK builds hundreds of models as it loads. Looking for garbage among them only delays the
+    # handshake, and later the exit.
+    gc.disable()
+    from palace_core.agents.server.stdio import serve
+
+    gc.freeze()
+    gc.enable()
+    serve(args.root)
+    return 0

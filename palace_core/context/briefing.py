@@ -1,0 +1,116 @@
+"""What a session is told when it starts or resumes: who did what, what is known, and what has changed."""
+
+from __future__ import annotations
+
+import time
+from contextlib import closing
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from palace_core.context.notes import describe_change, describe_session, note, notes, some
+from palace_core.context.unscanned import Unscanned
+from palace_core.errors import StorageError
+from palace_core.text import printable, shorten
+
+if TYPE_CHECKING:
+    from palace_core.index.service import Index
+    from palace_core.memory.session_records import Session
+    from palace_core.memory.sessions import Sessions
+    from palace_core.workspace.root import Workspace
+
+_ACTIVITIES = 300  # of each session, the latest
+_LIVE = 30 * 60  # seconds since a session last did anything
+_DEEDS = (("file_edit", "edited"), ("file_read", "read"), ("search", "searched for"))
+
+
+class _Size(NamedTuple):
+    sessions: int
+    deeds: int
+    learned: int
+    learnings: int
+    changes: int
+    width: int
+
+
+_SHORT = _Size(sessions=2, deeds=1, learned=0, learnings=4, changes=5, width=200)
+_FULL = _Size(sessions=3, deeds=3, learned=2, learnings=6, changes=20, width=280)
+
+
+def briefing(workspace: Workspace, index: Index, sessions: Sessions, own: str | None, *, short: bool) -> str:
+    try:
+        with closing(Unscanned(workspace, index)) as learnings:
+            lines = _Briefing(sessions, learnings, _SHORT if short else _FULL).lines(own)
+    except StorageError as error:
+        lines = [f"Memory cannot be read: {error}"]
+    return printable("\n".join(lines).strip())
+
+
+class _Briefing:
+    def __init__(self, sessions: Sessions, learnings: Unscanned, size: _Size) -> None:
+        self._sessions = sessions
+        self._learnings = learnings
+        self._size = size
+        self._told: set[str] = set()
+
+    def lines(self, own: str | None) -> list[str]:
+        session = self._sessions.get(own, activities=_ACTIVITIES) if own else None
+        lines = self._own(session) if session else []
+        others = self._others(session.id if session else None)
+        found = self._learnings.top(self._size.learnings + len(self._told))
+        top = [learning for learning in found if learning.id not in self._told][: self._size.learnings]
+        if not (others or found):
+            return [*lines, "There are no earlier sessions or learnings."]
+        return [*lines, *others, *_section("Top learnings", notes(top, self._size.width))]
+
+    def _own(self, session: Session) -> list[str]:
+        changes, most = self._sessions.changes(session.id), self._size.changes
+        listed = [f"- {describe_change(change)}" for change in changes[:most]]
+        if len(changes) > most:
+            listed.append(f"- also {some((change.path for change in changes[most:]), most)}")
+        return [
+            f"This is {describe_session(session)}.",
+            *self._deeds(session),
+            *_section("Changed since this session saw it", listed),
+        ]
+
+    def _others(self, own: str | None) -> list[str]:
+        live: list[list[str]] = []
+        past: list[list[str]] = []
+        for listed in self._sessions.list(limit=50):
+            idle = time.time() - datetime.fromisoformat(listed.last_activity).timestamp()
+            group = live if listed.state == "active" and idle < _LIVE else past
+            eventful = listed.activity_count or listed.goal or listed.summary
+            if listed.id != own and eventful and len(group) < self._size.sessions:
+                session = self._sessions.get(listed.id, activities=_ACTIVITIES)
+                group.append([f"- {describe_session(session)}, {_ago(idle)}", *self._deeds(session)])
+        return [
+            *_section("Other live sessions", [line for lines in live for line in lines]),
+            *_section("Recent sessions", [line for lines in past for line in lines]),
+        ]
+
+    def _deeds(self, session: Session) -> list[str]:
+        """What a session did, the most telling kind of activity first, and of each kind the latest."""
+        lines = []
+        for kind, verb in _DEEDS:
+            targets = [
+                shorten(done.target, 100) for done in reversed(session.activities) if done.kind == kind
+            ]
+            lines += [f"  {verb} {some(dict.fromkeys(targets), 5)}"] if targets else []
+        del lines[self._size.deeds :]
+        if session.summary:
+            lines.insert(0, f"  summary: {shorten(session.summary, self._size.width)}")
+        for learning in self._learnings.top(self._size.learned, session.id) if self._size.learned else ():
+            self._told.add(learning.id)
+            lines.append(f"  learned: {note(learning, self._size.width).removeprefix('- ')}")
+        return lines
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return ["", f"{title}:", *lines] if lines else []
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "just now"

@@ -1,0 +1,87 @@
+"""Where to look for a goal, in a playbook's rooms, or on a tour."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import TypeVar
+
+from palace_core.context.sources import Lead, Sources
+from palace_core.index.languages import CODE
+from palace_core.index.reader import FileRow, Reader
+from palace_core.search.records import Hit, Place
+from palace_core.workspace.records import Room
+from palace_core.workspace.roles import is_test, roles_of
+
+T = TypeVar("T")
+
+_SECOND_PLACES = 2  # so many of the best files have a second passage, before…
+_AHEAD_OF = 4  # …the file of this rank has its first
+_ELSEWHERE = 3  # a hit outside a playbook's rooms counts as so many times further down
+_MOST_TESTS = 5
+_HEAD = 60  # lines at the top of a file, which introduce it
+
+
+def in_turn(groups: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each group, then the second of each, and so on."""
+    return [item for row in zip_longest(*groups) for item in row if item is not None]
+
+
+def from_hits(hits: Sequence[Hit], rooms: Sequence[str]) -> tuple[list[Lead], list[Lead]]:
+    """The best place in each file, with those in `rooms` moved up; and the best files' other places."""
+    if rooms:
+        hits = sorted(hits, key=lambda hit: hit.rank * (1 if hit.room in rooms else _ELSEWHERE))
+    leads = [_lead(hit.path, hit) for hit in hits]
+    leads[_AHEAD_OF:_AHEAD_OF] = [
+        _lead(hit.path, hit.places[0]) for hit in hits[:_SECOND_PLACES] if hit.places
+    ]
+    return leads, in_turn([_lead(hit.path, place) for place in hit.places] for hit in hits[:5])
+
+
+def related_tests(sources: Sources, goal: str, leads: Sequence[Lead]) -> list[Lead]:
+    """The tests that match the goal together with the names of the best files."""
+    names = dict.fromkeys(lead.path.rpartition("/")[2].partition(".")[0] for lead in leads[:2])
+    found = sources.search(f"test {' '.join(names)} {goal[:1000]}", limit=20, refresh=False)
+    tests = [hit for hit in found.hits if is_test(hit.path) and hit.language in CODE]
+    return [_lead(hit.path, hit) for hit in tests[:_MOST_TESTS]]
+
+
+def entrances(sources: Sources, rooms: Sequence[Room]) -> list[Lead]:
+    """The ways into each room: the project's front page, then its largest rooms of code, then the rest."""
+
+    def find(reader: Reader) -> list[Lead]:
+        plan = sources.workspace.floor_plan(reader.derived_rooms)
+        members: dict[str, list[FileRow]] = {room.name: [] for room in rooms}
+        for file in reader.files():
+            members.get(plan.room_of(file.path), []).append(file)
+        ways = [
+            [_entrance(reader, file, room) for file in _ways_in(room, members[room.name])]
+            for room in sorted(rooms, key=lambda room: -room.size)
+        ]
+        ordered = sorted(
+            filter(None, ways), key=lambda way: ("/" in way[0].path, bool(roles_of(way[0].path)))
+        )
+        return in_turn(ordered)
+
+    return sources.read(find)
+
+
+def _ways_in(room: Room, files: list[FileRow]) -> list[FileRow]:
+    """Its entry point files, or else its README and its largest sources."""
+    readmes = {f"{folder}/readme".removeprefix("./").lower() for folder in room.entry_points}
+    code = [file for file in files if file.language in CODE and file.symbol_count and not roles_of(file.path)]
+    return [file for path in room.entry_points for file in files if file.path == path] or [
+        *[file for file in files if file.path.lower().rpartition(".")[0] in readmes][:1],
+        *sorted(code, key=lambda file: -file.size)[:3],
+    ]
+
+
+def _entrance(reader: Reader, file: FileRow, room: Room) -> Lead:
+    """The largest definition of a source file, or the first heading of a page."""
+    symbols = reader.symbols_of(file)
+    if file.language in CODE:
+        symbols.sort(key=lambda symbol: (symbol.kind == "module", symbol.line_start - symbol.line_end))
+    line = symbols[0].line_start if symbols else 1
+    return Lead(file.path, line, line, line + _HEAD, f"room {room.name}")
+
+
+def _lead(path: str, place: Hit | Place) -> Lead:
+    return Lead(path, place.line, place.line_start, place.line_end)

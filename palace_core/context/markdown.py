@@ -1,0 +1,105 @@
+"""A pack as Markdown, written line by line against its budget, so that it cannot exceed it."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from palace_core.context.records import ChangedFile, Passage, Reference
+from palace_core.text import one_line, plural, printable, shorten
+from palace_core.workspace.records import Playbook, Room
+
+T = TypeVar("T")
+
+TOP = ""
+PLAYBOOK = "Playbook"
+GUARDRAILS = "Guardrails"
+LEARNINGS = "Learnings"
+ROOMS = "Rooms"
+CHANGES = "Changed files"
+CODE = "Code"
+SIGNATURES = "Also relevant"
+TESTS = "Related tests"
+END = "."
+_ORDER = (TOP, PLAYBOOK, GUARDRAILS, LEARNINGS, ROOMS, CHANGES, CODE, SIGNATURES, TESTS, END)
+
+
+class Sheet:
+    """Sections can be filled in any order, the most important first. `left` counts the free characters."""
+
+    def __init__(self, size: int) -> None:
+        self.size = self.left = size
+        self._sections: dict[str, list[str]] = {section: [] for section in _ORDER}
+
+    def add(self, section: str, text: str, *, keep: int = 0) -> bool:
+        """False, and nothing is added, unless `keep` characters would still be free."""
+        lines = self._sections[section]
+        heading = [] if lines or section == TOP else [""] if section == END else [f"\n## {section}"]
+        cost = sum(len(line) + 1 for line in (*heading, text))
+        if cost > self.left - keep:
+            return False
+        lines += [*heading, printable(text)]
+        self.left -= cost
+        return True
+
+    def fill(self, section: str, items: Iterable[T], line: Callable[[T], str], share: float) -> tuple[T, ...]:
+        """Add the items that fit in this share of the whole, and give those."""
+        keep = max(0, self.left - int(share * self.size))
+        return tuple(item for item in items if self.add(section, line(item), keep=keep))
+
+    def list(self, section: str, lines: list[str], share: float, rest: str = "") -> None:
+        """Add the first lines, within this share of the whole, and say how many are missing."""
+        keep = max(0, self.left - int(share * self.size))
+        for place, line in enumerate(lines):
+            missing = f"… and {len(lines) - place} more{rest}"
+            if not self.add(section, line, keep=keep + (len(missing) + 1) * (place < len(lines) - 1)):
+                self.add(section, missing, keep=self.size // 4)
+                break
+
+    def text(self) -> str:
+        return "".join(f"{line}\n" for lines in self._sections.values() for line in lines)
+
+
+def passage_block(passage: Passage) -> str:
+    """The fence is longer than any in the text, which so cannot pass for part of the pack."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", passage.text))])
+    language = "" if passage.language in ("other", "text") else passage.language
+    return f"### {_place(passage)}{passage_title(passage)}\n{fence}{language}\n{passage.text}\n{fence}"
+
+
+def passage_title(passage: Passage) -> str:
+    part = "part of {}-{}".format(*passage.part_of) if passage.part_of else ""
+    remarks = "; ".join(filter(None, (part, passage.reason, "read-only" * passage.read_only)))
+    symbol = f" {shorten(passage.symbol, 80)}" if passage.symbol else ""
+    return one_line(symbol + f" ({remarks})" * bool(remarks))
+
+
+def reference_line(reference: Reference) -> str:
+    return f"- {_place(reference)} {reference.signature}".rstrip()
+
+
+def change_line(change: ChangedFile) -> str:
+    symbols = f": {shorten(', '.join(change.symbols), 160)}" if change.symbols else ""
+    return one_line(f"- {change.status} {change.path}{symbols}")
+
+
+def room_line(room: Room) -> str:
+    summary = f": {shorten(room.summary, 160)}" if room.summary else ""
+    entries = "".join(f"; {entry}" for entry in room.entry_points[:3])
+    return one_line(f"- {room.name} ({plural(room.files, 'file')}{entries}){summary}")
+
+
+def playbook_lines(playbook: Playbook) -> list[str]:
+    return [
+        shorten(f"{playbook.name}: {playbook.summary}", 300),
+        *(f"{number}. {step}" for number, step in enumerate(playbook.steps, 1)),
+        *(f"- Evidence: {evidence}" for evidence in playbook.evidence),
+        *(
+            f"- Check, not yet run: {name}{f': {expected}' * bool(expected)}"
+            for name, expected in playbook.checks
+        ),
+    ]
+
+
+def _place(code: Passage | Reference) -> str:
+    end = f"-{code.line_end}" if code.line_end > code.line_start else ""
+    return one_line(f"{code.path}:{code.line_start}{end}")

@@ -1,0 +1,139 @@
+"""Making a context pack."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from palace_core.context import leads as finding, markdown
+from palace_core.context.changes import Changes, changes
+from palace_core.context.fitting import Fitter
+from palace_core.context.markdown import Sheet
+from palace_core.context.notes import note
+from palace_core.context.records import CHARACTERS_PER_TOKEN, ContextPack
+from palace_core.context.sources import Lead, Sources
+from palace_core.context.unscanned import Unscanned
+from palace_core.errors import InputError
+from palace_core.index.catalog import Catalog
+from palace_core.index.records import IndexState
+from palace_core.memory.records import Learning
+from palace_core.search.records import SearchResult
+from palace_core.text import shorten, storable
+from palace_core.workspace.config import Config
+from palace_core.workspace.records import Playbook, Room
+
+SMALLEST_BUDGET = 50
+TOUR = "A tour of the rooms"
+OF_DIFF = "The changes in "
+OF_PLAYBOOK = "The playbook "
+
+_MOST_SPENT = 100_000  # tokens; the stored pack must stay small enough to be read back
+_HITS = 40
+_MOST_LEARNINGS = 8
+_MORE = "More: search, look up a symbol or path, or raise the budget."
+
+
+def make_pack(
+    sources: Sources, goal: str | None, diff: str | None, playbook: Playbook | None, budget: int
+) -> ContextPack:
+    if budget < SMALLEST_BUDGET:
+        raise InputError(f"A budget of {budget} tokens holds nothing. Give {SMALLEST_BUDGET} or more.")
+    goal = storable(goal or "").strip()
+    result = sources.search(goal, limit=_HITS)  # even with no goal, this is what refreshes the index
+    changed = Changes() if diff is None else changes(sources, diff)
+    touring = not (goal or diff or playbook)
+    rooms = _rooms(sources, playbook) if touring or playbook else []
+    best, others = finding.from_hits(result.hits, [room.name for room in rooms])
+    doors = finding.entrances(sources, rooms) if rooms else []
+    leads = [*changed.leads[:6], *finding.in_turn([changed.leads[6:], changed.users, best]), *doors]
+    if playbook and not leads and playbook.summary:
+        leads, others = finding.from_hits(sources.search(playbook.summary[:1000], refresh=False).hits, ())
+    title = goal or (OF_DIFF + diff.strip() if diff else OF_PLAYBOOK + playbook.name if playbook else TOUR)
+
+    # In order of importance, each part with the largest share of the budget that it may take.
+    sheet, fitter = Sheet(min(budget, _MOST_SPENT) * CHARACTERS_PER_TOKEN), Fitter(sources)
+    sheet.add(markdown.TOP, f"# {shorten(title, min(300, budget))}")
+    for caveat in _caveats(result, empty_diff=diff is not None and not changed.files):
+        sheet.add(markdown.TOP, caveat)
+    if leads:
+        sheet.add(markdown.END, _MORE, keep=sheet.size // 2)
+    if playbook:
+        sheet.list(markdown.PLAYBOOK, markdown.playbook_lines(playbook), 0.4, f" in {playbook.manifest}")
+    guardrails = sheet.fill(markdown.GUARDRAILS, _guardrails(sources.workspace.config(), budget), str, 0.15)
+    known = _learnings(sources, goal, [*changed.leads, *best] or leads, changed, touring=touring)
+    learnings = sheet.fill(markdown.LEARNINGS, known, note, 0.25)
+    sheet.list(markdown.CHANGES, list(map(markdown.change_line, changed.files)), 0.15)
+    sheet.list(markdown.ROOMS, list(map(markdown.room_line, rooms)), 0.5 if touring else 0.1)
+    test_leads = changed.tests or (finding.related_tests(sources, goal, leads) if result.hits else [])
+    tests = sheet.fill(
+        markdown.TESTS, fitter.references(test_leads)[:8], markdown.reference_line, 0.1 if diff else 0.05
+    )
+    passages = fitter.passages(sheet, [*leads, *changed.tests])
+    runners_up = fitter.references(
+        finding.in_turn([others, leads[len(passages) :], leads]), [*passages, *tests]
+    )
+    signatures = sheet.fill(markdown.SIGNATURES, runners_up, markdown.reference_line, 1)
+
+    plan = sources.read(lambda reader: sources.workspace.floor_plan(reader.derived_rooms))
+    visited = [*(room.name for room in rooms), *(plan.room_of(passage.path) for passage in passages)]
+    return ContextPack(
+        goal=title,
+        budget=budget,
+        markdown=sheet.text(),
+        index=result.index,
+        passages=passages,
+        signatures=signatures,
+        tests=tests,
+        learnings=learnings,
+        guardrails=guardrails,
+        rooms=tuple(dict.fromkeys(visited)),
+        playbook=playbook,
+        diff=diff and diff.strip(),
+        changed=changed.files,
+    )
+
+
+def _rooms(sources: Sources, playbook: Playbook | None) -> list[Room]:
+    rooms = sources.read(lambda reader: Catalog(sources.workspace, reader).rooms())
+    return [room for room in rooms if playbook is None or room.name in playbook.rooms]
+
+
+def _caveats(result: SearchResult, *, empty_diff: bool) -> list[str]:
+    lines = [] if result.index.complete else [_unfinished(result.index)]
+    if result.query and not result.hits:
+        lines.append("Nothing matched the goal. Try other words.")
+    elif result.weak:
+        lines.append("Weak match: no file has the goal's telling words together.")
+    if result.unmatched:
+        lines.append(shorten(f"Found nowhere: {', '.join(result.unmatched)}", 120))
+    if empty_diff:
+        lines.append("No tracked file changed in that range.")
+    return lines + [f"Warning: {shorten(warning, 200)}" for warning in result.warnings[:2]]
+
+
+def _unfinished(state: IndexState) -> str:
+    pending = f" ({state.pending:,} files to go)" if state.pending else ""
+    return f"Still indexing{pending}, so this may be incomplete."
+
+
+def _guardrails(config: Config, budget: int) -> list[str]:
+    kinds = (("Read-only", config.read_only), ("Do not touch", config.do_not_touch))
+    return [
+        shorten(f"- {title}: {', '.join(globs.patterns)}", max(60, budget // 4))
+        for title, globs in kinds
+        if globs
+    ]
+
+
+def _learnings(
+    sources: Sources, goal: str, leads: Sequence[Lead], changed: Changes, *, touring: bool
+) -> list[Learning]:
+    """None is orphaned: that would be advice about code that is gone."""
+    if touring:
+        with closing(Unscanned(sources.workspace, sources.index)) as known:
+            return list(known.top(_MOST_LEARNINGS))
+    learnings = sources.memory.learnings
+    found = learnings.relevant(
+        goal, [(lead.path, lead.first, lead.last) for lead in leads], limit=_MOST_LEARNINGS
+    )
+    paths = list(dict.fromkeys(lead.path for lead in (changed.leads or leads[: 3 if goal else 20])))
+    found += learnings.about(paths, limit=_MOST_LEARNINGS, refresh=False) if paths else ()
+    return list({learning.id: learning for learning in found}.values())[:_MOST_LEARNINGS]

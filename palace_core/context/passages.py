@@ -1,0 +1,118 @@
+"""Cutting a passage around a lead: a whole symbol where one fits, and never part of a neighbour."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from palace_core.context.records import Passage, Reference
+from palace_core.context.sources import Lead
+from palace_core.index.records import SourceFile, Symbol
+from palace_core.text import shorten, split_lines
+
+_COMMENTS = ("#", "//", "/*", "*", "--", "@")
+_CALLABLE = ("function", "method")
+_SHORTEST = 3  # lines; a shorter symbol means little without its neighbours
+
+
+class Cutter:
+    def __init__(self, file: SourceFile) -> None:
+        self._file = file
+        self._lines = split_lines(file.text)
+        self._offsets = [0, *accumulate(len(line) + 1 for line in self._lines)]
+
+    def passage(self, lead: Lead, size: int, whole: int, taken: Iterable[Passage]) -> Passage | None:
+        """At most `size` characters, or `whole` for the sake of a whole symbol; none of them in `taken`."""
+        line, low, high = min(lead.line, len(self._lines)), 1, len(self._lines)
+        for other in taken:
+            if other.line_start <= line <= other.line_end:
+                return None
+            if other.line_end < line:
+                low = max(low, other.line_end + 1)
+            else:
+                high = min(high, other.line_start - 1)
+        if line < 1:
+            return None
+        around = self.around(line)
+        fitting = [
+            symbol
+            for symbol in around
+            if low <= symbol.line_start
+            and symbol.line_end <= high
+            and self._size(symbol.line_start, symbol.line_end)
+            <= (whole if self._is_unit(symbol, around) else size)
+        ]
+        chosen = next((s for s in fitting if s.kind in _CALLABLE), fitting[0] if fitting else None)
+        outer = around[: around.index(chosen)] if chosen else around
+        first, last = (chosen.line_start, chosen.line_end) if chosen else (line, line)
+        if chosen and last - first + 1 >= _SHORTEST:
+            first = self._with_comment(first, last, low, size)
+        else:
+            if outer:
+                low, high = max(low, outer[-1].line_start), min(high, outer[-1].line_end)
+            if not (outer and outer[-1].kind in _CALLABLE):
+                low, high = max(low, min(lead.first, first)), min(high, max(lead.last, last))
+            first, last = self._grown(first, last, low, high, size, outer)
+        text = "\n".join(self._lines[first - 1 : last])
+        if not text.strip() or len(text) > max(size, whole):
+            return None
+        named = chosen or (outer[-1] if outer else None)
+        part_of = (named.line_start, named.line_end) if named and not chosen else None
+        name = named.qualified if named else None
+        return Passage(self._file.path, first, last, name, text, self._file.language, part_of, lead.reason)
+
+    def reference(self, lead: Lead) -> Reference:
+        line = max(1, min(lead.line, len(self._lines)))
+        if around := self.around(line):
+            symbol = self.unit(around)
+            signature = shorten(symbol.signature or symbol.name, 120)
+            return Reference(symbol.path, symbol.line_start, symbol.line_end, symbol.qualified, signature)
+        return Reference(
+            self._file.path, line, line, None, shorten("".join(self._lines[line - 1 : line]), 80)
+        )
+
+    def around(self, line: int) -> list[Symbol]:
+        """The symbols that have this line, the outermost first."""
+        return [symbol for symbol in self._file.symbols if symbol.line_start <= line <= symbol.line_end]
+
+    @staticmethod
+    def unit(around: Sequence[Symbol]) -> Symbol:
+        """Of nested symbols, the one to speak of: the outermost function, else the innermost symbol."""
+        return next((symbol for symbol in around if symbol.kind in _CALLABLE), around[-1])
+
+    def _is_unit(self, symbol: Symbol, around: Sequence[Symbol]) -> bool:
+        return symbol is around[-1] or symbol is self.unit(around)
+
+    def _size(self, first: int, last: int) -> int:
+        return self._offsets[last] - self._offsets[first - 1] - 1
+
+    def _with_comment(self, first: int, last: int, low: int, size: int) -> int:
+        top = first
+        while top > low and self._lines[top - 2].lstrip().startswith(_COMMENTS):
+            top -= 1
+        return top if self._size(top, last) <= size else first
+
+    def _grown(
+        self, first: int, last: int, low: int, high: int, size: int, outer: Sequence[Symbol]
+    ) -> tuple[int, int]:
+        """Twice as fast downward as upward, by a line or by a whole neighbouring symbol at a time."""
+        in_function = any(symbol.kind in _CALLABLE for symbol in outer)
+        inner = (
+            [] if in_function else [symbol for symbol in reversed(self._file.symbols) if symbol not in outer]
+        )
+        ends = {symbol.line_start: symbol.line_end for symbol in inner}
+        starts = {symbol.line_end: symbol.line_start for symbol in inner}
+        before = None
+        while before != (first, last):
+            before = (first, last)
+            for down in (True, False, True):
+                top, bottom = (
+                    (first, ends.get(last + 1, last + 1))
+                    if down
+                    else (starts.get(first - 1, first - 1), last)
+                )
+                if low <= top and bottom <= high and self._size(top, bottom) <= size:
+                    first, last = top, bottom
+        while first < last and not self._lines[first - 1].strip():
+            first += 1
+        while first < last and not self._lines[last - 1].strip():
+            last -= 1
+        return first, last

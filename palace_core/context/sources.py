@@ -1,0 +1,46 @@
+"""What a pack is made from, and a lead into it."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from palace_core.index.reader import Reader
+from palace_core.index.records import SourceFile
+from palace_core.index.service import Index
+from palace_core.memory.service import Memory
+from palace_core.search.records import SearchResult
+from palace_core.workspace.root import Workspace
+
+T = TypeVar("T")
+
+
+class Lead(NamedTuple):
+    """A line worth showing, and the lines around it that are about the same thing."""
+
+    path: str
+    line: int
+    first: int
+    last: int
+    reason: str = ""
+
+
+class Sources:
+    """For the making of one pack. `search` takes the arguments of `Palace.search`."""
+
+    def __init__(
+        self, workspace: Workspace, index: Index, memory: Memory, search: Callable[..., SearchResult]
+    ) -> None:
+        self.workspace = workspace
+        self.index = index
+        self.memory = memory
+        self.search = search
+        self._files: dict[str, SourceFile | None] = {}
+
+    def file(self, path: str) -> SourceFile | None:
+        """A file as it is on disk, if the index would hold it."""
+        if path not in self._files:
+            found = self.index.current(path)
+            self._files[path] = None if found is None or found.skipped else found
+        return self._files[path]
+
+    def read(self, question: Callable[[Reader], T]) -> T:
+        return self.index.answer(question, lambda _: (), refresh=False)[0]
