@@ -8,8 +8,9 @@ and names it with one of:
     @subject     a type expression, whose main type is the name
     @declarator  a C declarator, which also decides between function and variable
 
-It may add `@owner`, a parent that does not enclose it, and `@body`, where the signature ends if that is not
-the `body` field. Where several patterns capture one name, the first wins. Other patterns only mark nodes:
+It may add `@owner`, a parent that does not enclose it. The signature ends at `@body`, else at the `body` field
+of `@value` or of the definition. Where several patterns capture one name, the first wins. Each nested node
+in a pattern adds milliseconds to compiling it, so patterns are kept flat. Other patterns only mark nodes:
 
     @attached     belongs to the definition after it (a decorator)
     @continues    belongs to the definition before it (a body that is a sibling)
@@ -151,10 +152,13 @@ class Matches:
                 self.declarations.add(node.id)
         if "owner" in captures:
             owner = _main_type(self._text(captures["owner"][0]))
+        if "\n" in name or "\n" in owner:  # only in broken code
+            name, owner = " ".join(name.split()), " ".join(owner.split())
         position = named.start_byte
         rival = self._by_name.get(position)
         if name and name != "_" and (rival is None or pattern < rival.pattern):
-            body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
+            holder = captures["value"][0] if "value" in captures else node
+            body = captures["body"][0] if "body" in captures else holder.child_by_field_name("body")
             start, end = node.byte_range
             self._by_name[position] = Match(start, -end, position, pattern, name, owner, kind, node, body)
 

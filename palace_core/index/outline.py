@@ -2,7 +2,6 @@
 
 import re
 from operator import attrgetter
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,25 +13,24 @@ from palace_core.index.matches import Match, Matches
 
 _TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
 _VALUES = frozenset({"constant", "variable", "property"})
+_ALIASES = frozenset({"type", "constant", "variable"})
 _CALLABLE = frozenset({"function", "method", "macro", "property"})
 _LONGEST_HEAD = 1200  # bytes read for a signature
 _LONGEST_NAME = 200
 _LONGEST_PARENT = 1000  # without a limit, absurd nesting would take quadratic space
-_MODIFIERS = re.compile(rb"[ \t]*+([a-z][a-z ]*+)?")
+_NEWLINE = ord("\n")  # bytes find a number several times faster than they find other bytes
+_BREAK_AT_BRACKET = re.compile(rb"(?<=[(<[]) *+\n\s*+|,? *+\n\s*+(?=[])>])")
+_MODIFIERS = re.compile(rb"[ \t]*+(?:(?:where|return) )?+([a-z][a-z ]*+)?")
 
 
-class _Scope(NamedTuple):
-    end: int
-    path: str | None
-    kind: str
-    node_id: int
+_Scope = tuple[int, str | None, str, Node | None]  # an enclosing symbol's last byte, path, kind and node
 
 
 def outline(language: str, text: str) -> list[Definition]:
     """The definitions in code of one of `languages.PARSED`."""
     source = text.encode(errors="replace")
     if language in ("c", "cpp"):
-        code, macros = preprocessor.prepare_c(source)
+        code, macros = preprocessor.prepare_c(source, language)
         file = _File(language, source, code)
         return sorted(file.definitions() + file.macros(macros), key=attrgetter("line_start"))
     code = preprocessor.without_conditionals(source) if language in ("csharp", "swift") else source
@@ -59,23 +57,25 @@ class _File:
 
     def definitions(self) -> list[Definition]:
         found: list[Definition] = []
-        scopes = [_Scope(len(self._code) + 1, None, "module", 0)]
+        scopes: list[_Scope] = [(len(self._code) + 1, None, "module", None)]
         latest: dict[str | None, int] = {}  # a parent → the index of its latest child
         for match in self._matches.definitions():
             # Names that share a node, as in `int a, b;`, are neighbours.
-            while scopes[-1].end <= match.start or scopes[-1].node_id == match.node.id:
+            scope_end, parent, outer_kind, outer_node = scopes[-1]
+            while scope_end <= match.start or outer_node == match.node:
                 scopes.pop()
-            scope = scopes[-1]
-            kind = _kind_within(scope.kind, match)
+                scope_end, parent, outer_kind, outer_node = scopes[-1]
+            kind = _kind_within(outer_kind, match)
             if kind is None or len(match.name) > _LONGEST_NAME:
                 continue
-            parent = scope.path
+            if kind in _TYPES and outer_kind in _ALIASES:  # `typedef struct node { ... } node_t;`
+                parent = scopes[-2][1]
             if match.owner:
                 kind = "method" if kind == "function" and self._dialect.owners_are_types else kind
-                parent = f"{parent}.{match.owner}" if parent and scope.kind not in _CALLABLE else match.owner
+                parent = f"{parent}.{match.owner}" if parent and outer_kind not in _CALLABLE else match.owner
             definition, end = self._describe(match, kind, parent)
             path = f"{parent}.{match.name}" if parent else match.name
-            scopes.append(_Scope(end, path if len(path) <= _LONGEST_PARENT else parent, kind, match.node.id))
+            scopes.append((end, path if len(path) <= _LONGEST_PARENT else parent, kind, match.node))
             if self._dialect.clauses:
                 if parent in latest and _is_next_clause(first := found[latest[parent]], definition):
                     found[latest[parent]] = first._replace(
@@ -139,16 +139,18 @@ class _File:
                 start = following
         elif column and (words := _MODIFIERS.fullmatch(self._source, start - column, start)) and words[1]:
             start = words.start(1)  # `export const`, `pub`
-        head = self._source[start : min(end, start + _LONGEST_HEAD)]
+        head = self._source[start : min(end, start + _LONGEST_HEAD)].rstrip()
         limit = SIGNATURE_LIMIT
         if kind in _VALUES:
             limit = VALUE_SIGNATURE_LIMIT
             head = head[: 4 * limit]
-        if b"\n" not in head:
-            return shorten(head.decode(errors="replace").rstrip(" \t:;={"), limit)
-        text = " ".join(without_comments(head, self._dialect).decode(errors="replace").split())
-        text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        return shorten(text.rstrip(" :;={"), limit)
+            first_line, more, _ = head.partition(b"\n")
+            if more and first_line.endswith((b"{", b"[", b"(")):
+                return shorten(f"{first_line.decode(errors='replace')}…", limit)
+        if _NEWLINE not in head:
+            return shorten(head.decode(errors="replace").rstrip(" \t:;={,"), limit)
+        head = _BREAK_AT_BRACKET.sub(b"", without_comments(head, self._dialect))
+        return shorten(head.decode(errors="replace").rstrip(" \t\n:;={,"), limit)
 
     def _skip_gap(self, position: int) -> int:
         gap = gap_pattern(self._dialect).match(self._code, position)

@@ -27,6 +27,7 @@ _C_TRIVIA = rb"""(?:[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<l
 _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregion|pragma|nullable)\b *(\w*).*"
 
 _BODY_START = rb"(?:=|\)(?:\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]*+)?)\s*+\{"
+_DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
 # What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
 _TYPE_HEAD = rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
 
@@ -44,7 +45,7 @@ class _Directive(NamedTuple):
     end: int
 
 
-def prepare_c(source: bytes) -> tuple[bytes, list[Macro]]:
+def prepare_c(source: bytes, language: str) -> tuple[bytes, list[Macro]]:
     """C or C++ as the grammar can best read it, and the macros that it defines."""
     code = bytearray(source)
     macros = []
@@ -71,6 +72,8 @@ def prepare_c(source: bytes) -> tuple[bytes, list[Macro]]:
         _blank_template_parameters(code)
     for start, end in attribute_macros(code):
         _blank(code, start, end)
+    if language == "c":
+        _simplify_defining_macros(code)
     return bytes(code), macros
 
 
@@ -114,6 +117,16 @@ def _stands_alone(branch: bytearray) -> bool:
     if branch.count(b"{") != branch.count(b"}") or branch.count(b"(") != branch.count(b")"):
         return False
     return b";" in branch or b"}" in branch or b"=" in branch or not branch.strip()
+
+
+def _simplify_defining_macros(code: bytearray) -> None:
+    """Cut `SYSCALL(close, int, fd) {` down to `SYSCALL(close) {`, which the C grammar reads as a function."""
+    for macro in re.finditer(_DEFINING_MACRO, bytes(code)):
+        names_a_test = b"TEST" in macro["macro"] and macro["rest"].count(b",") == 1
+        if names_a_test:  # TEST(suite, name)
+            _blank(code, macro.start("first"), macro.start("rest") + 1)
+        else:
+            _blank(code, *macro.span("rest"))
 
 
 def _blank_template_parameters(code: bytearray) -> None:

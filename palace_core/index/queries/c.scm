@@ -7,7 +7,9 @@
 (enum_specifier name: (_) @path body: (_)) @enum
 (struct_specifier name: (_) @name !body) @struct @declaration
 
-(type_definition type: [(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)] declarator: (type_identifier) @name) @struct
+(type_definition
+  type: [(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)]
+  declarator: (type_identifier) @name) @struct
 (type_definition type: (enum_specifier !name body: (_) @body) declarator: (type_identifier) @name) @enum
 (type_definition declarator: (_) @declarator) @type
 (declaration declarator: (_) @declarator) @variable

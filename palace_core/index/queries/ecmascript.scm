@@ -10,16 +10,16 @@
 
 (variable_declarator
   name: (identifier) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
-(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @function
+(variable_declarator name: (identifier) @name value: (class) @value) @class
 (assignment_expression
   left: (member_expression) @path
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  right: [(arrow_function) (function_expression) (generator_function)] @value
   (#match? @path "^[\\w$.]+$")
   (#not-eq? @path "module.exports")) @function
 (assignment_expression
   left: (_) @_target
-  right: [(function_expression name: (_) @name body: (_) @body)]
+  right: (function_expression name: (_) @name) @value
   (#eq? @_target "module.exports")) @function
 (assignment_expression right: (class name: (_) @name) @class)
 (arguments (function_expression name: (_) @name) @function)
@@ -28,16 +28,26 @@
 
 ; Functions in an object that is kept. Those in an argument are mostly one-off callbacks.
 (variable_declarator
-  value: (object (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method))
+  value: (object
+    (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method))
 (assignment_expression
-  right: (object (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method))
+  right: (object
+    (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method))
 (export_statement
-  value: (object (pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method))
+  value: (object
+    (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method))
 
 (variable_declarator
   name: (identifier) @name
   value: (_) @_value
   (#match? @_value "^(require|await import)[(]")) @ignore
+; A function that passes through a wrapper: `const Button = memo((props) => { ... })`.
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @_wrapper (member_expression property: (_) @_wrapper)]
+    arguments: (arguments . [(arrow_function) (function_expression)] @value))
+  (#any-of? @_wrapper "memo" "forwardRef" "useCallback" "debounce" "throttle" "memoize" "once")) @function
 (export_statement (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))
 (export_statement (_ (variable_declarator name: (identifier) @name) @variable))
 (program (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))

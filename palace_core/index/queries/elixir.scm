@@ -33,7 +33,9 @@
     (keywords)? @body)
   (do_block)? @body
   (#any-of? @_form "defmacro" "defmacrop" "defguard" "defguardp")) @macro
-(call target: (identifier) @_form (arguments . (call) .) . (#any-of? @_form "def" "defp")) @declaration
+((call target: (identifier) @_form (arguments . (call) .)) @declaration
+  (#any-of? @_form "def" "defp")
+  (#not-match? @declaration "end$"))
 
 (unary_operator
   operator: "@"

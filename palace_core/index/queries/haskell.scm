@@ -4,7 +4,7 @@
 (type_family name: (_) @name) @type
 (data_family name: (_) @name) @type
 (class name: (_) @name "where"? @body) @interface
-(instance patterns: (type_patterns (_) @subject .) "where"? @body) @impl
+(instance patterns: (type_patterns . (_) @subject) "where"? @body) @impl
 
 ; A signature and the clauses after it become one function.
 (declarations (signature name: [(variable) @name (prefix_id (_) @name)]) @function @declaration)

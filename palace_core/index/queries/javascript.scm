@@ -2,5 +2,5 @@
 
 (field_definition
   property: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+  value: [(arrow_function) (function_expression)] @value) @method
 (field_definition "static" property: (_) @name) @variable

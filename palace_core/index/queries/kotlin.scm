@@ -1,4 +1,6 @@
 (modifiers (annotation) @attached)
+; At the top level, the grammar may take an annotation with arguments for an expression.
+(source_file (prefix_expression . (annotation)) @attached)
 [(getter) (setter)] @continues
 
 (class_declaration "interface" (type_identifier) @name (class_body)? @body) @interface

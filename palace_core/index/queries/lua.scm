@@ -3,12 +3,10 @@
 (assignment_statement
   (variable_list . [(identifier) (dot_index_expression)] @path)
   (expression_list . (function_definition parameters: (_) . _ @body))) @function
-(chunk
-  [
-    (assignment_statement (expression_list (table_constructor (field name: (identifier) @name value: (function_definition parameters: (_) . _ @body)) @function)))
-    (variable_declaration (assignment_statement (expression_list (table_constructor (field name: (identifier) @name value: (function_definition parameters: (_) . _ @body)) @function))))
-    (return_statement (expression_list (table_constructor (field name: (identifier) @name value: (function_definition parameters: (_) . _ @body)) @function)))
-  ])
+; Functions in a table that is assigned or returned. Those in an argument are mostly one-off callbacks.
+(expression_list
+  (table_constructor
+    (field name: (identifier) @name value: (function_definition parameters: (_) . _ @body)) @function))
 
 (assignment_statement
   (variable_list . (identifier) @name)

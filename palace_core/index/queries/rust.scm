@@ -17,5 +17,9 @@
 (macro_definition name: (_) @name . _ @body) @macro
 
 ; Items wrapped in a macro, as in `cfg_net! { pub fn connect() {} }`.
-(source_file (macro_invocation (token_tree . "{") @items (#match? @items "\\b(fn|struct|enum|trait|impl|mod|static)\\b")))
-(declaration_list (macro_invocation (token_tree . "{") @items (#match? @items "\\b(fn|struct|enum|trait|impl|mod|static)\\b")))
+(source_file
+  (macro_invocation (token_tree . "{") @items
+    (#match? @items "\\b(fn|struct|enum|trait|impl|mod|static)\\b")))
+(declaration_list
+  (macro_invocation (token_tree . "{") @items
+    (#match? @items "\\b(fn|struct|enum|trait|impl|mod|static)\\b")))

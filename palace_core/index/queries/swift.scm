@@ -15,15 +15,15 @@
 (deinit_declaration "deinit" @name) @method
 (subscript_declaration "subscript" @name (computed_property)? @body) @method
 
-(property_declaration name: (pattern bound_identifier: (_) @name) computed_value: (_) @body) @property
+(property_declaration name: (pattern) @subject computed_value: (_) @body) @property
 (protocol_property_declaration name: (pattern bound_identifier: (_) @name)) @property @declaration
-(source_file (property_declaration (value_binding_pattern "let") name: (pattern bound_identifier: (_) @name)) @constant)
-(source_file (property_declaration name: (pattern bound_identifier: (_) @name)) @variable)
+(source_file (property_declaration (value_binding_pattern "let") name: (pattern) @subject) @constant)
+(source_file (property_declaration name: (pattern) @subject) @variable)
 (property_declaration
   (modifiers (property_modifier "static"))
   (value_binding_pattern "let")
-  name: (pattern bound_identifier: (_) @name)) @constant
+  name: (pattern) @subject) @constant
 ; Other stored properties are plain fields, unless they are part of the interface.
 (property_declaration
   (modifiers (visibility_modifier ["public" "open"]))
-  name: (pattern bound_identifier: (_) @name)) @property
+  name: (pattern) @subject) @property

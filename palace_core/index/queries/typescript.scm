@@ -15,6 +15,6 @@
 
 (public_field_definition
   name: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+  value: [(arrow_function) (function_expression)] @value) @method
 (public_field_definition "static" name: (_) @name) @variable
 (ambient_declaration (_ (variable_declarator name: (identifier) @name) @constant @declaration))

@@ -1,14 +1,16 @@
-(Decl (FnProto function: (_) @name) (Block) @body) @function
-(Decl (FnProto function: (_) @name) ";") @function @declaration
+(Decl (FnProto function: (IDENTIFIER) @name) (Block) @body) @function
+(Decl (FnProto function: (IDENTIFIER) @name) ";") @function @declaration
 (TestDecl [(STRINGLITERALSINGLE) (IDENTIFIER)] @name (Block) @body) @function
 
 (VarDecl
-  variable_type_function: (_) @name
-  (ErrorUnionExpr (SuffixExpr [(ContainerDecl (ContainerDeclType "enum" .) "{" @body) (ErrorSetDecl "{" @body)]))) @enum
-(VarDecl variable_type_function: (_) @name (ErrorUnionExpr (SuffixExpr (ContainerDecl "{" @body)))) @struct
+  variable_type_function: (IDENTIFIER) @name
+  (ErrorUnionExpr (SuffixExpr (ContainerDecl (ContainerDeclType) @_keyword "{" @body)))
+  (#match? @_keyword "^enum")) @enum
+(VarDecl variable_type_function: (IDENTIFIER) @name (ErrorUnionExpr (SuffixExpr (ErrorSetDecl "{" @body)))) @enum
+(VarDecl variable_type_function: (IDENTIFIER) @name (ErrorUnionExpr (SuffixExpr (ContainerDecl "{" @body)))) @struct
 (VarDecl
-  variable_type_function: (_) @name
+  variable_type_function: (IDENTIFIER) @name
   (ErrorUnionExpr) @_value
   (#match? @_value "^(@import[(].*|std([.]\\w+)+)$")) @ignore
-(Decl (VarDecl "const" variable_type_function: (_) @name)) @constant
-(Decl (VarDecl "var" variable_type_function: (_) @name)) @variable
+(Decl (VarDecl . "const" . (IDENTIFIER) @name)) @constant
+(Decl (VarDecl . "var" . (IDENTIFIER) @name)) @variable

@@ -1,0 +1,63 @@
+import pytest
+
+from palace_core.index.symbols import extract
+
+
+def outline(language, text):
+    return [f"{s.kind} {s.parent + '.' if s.parent else ''}{s.name}" for s in extract(language, text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("static noinline void __sched __down(struct sem *s)\n{\n}", ["function __down"]),
+        ("static int __set(struct task *p)\n\t__releases(p->lock)\n{\n}", ["function __set"]),
+        ("void __printf(1, 2) report(const char *format, ...);", ["function report"]),
+        ("static __always_inline\n__wsum sum (const void __user *p) {}", ["function sum"]),
+        ("static CONSOLE_INFO\nget_info (tty_t *tty)\n{\n}", ["function get_info"]),
+        ("static bool enabled __read_mostly = true;", ["variable enabled"]),
+        ("unsigned long TICK_RATE = 1;", ["constant TICK_RATE"]),
+        ("struct header {\n\tint a;\n} __packed __aligned(8);", ["struct header"]),
+        ("struct __aligned(8) header { int a; };", ["struct header"]),
+        ("typedef struct node { int a; } NODE_T;", ["type NODE_T", "struct node"]),
+        ("typedef BOOL (WINAPI *handler)(int);", ["type handler"]),
+        ("int (*handlers[4])(int), count(void);", ["variable handlers", "function count"]),
+        ("\nTEST_F(store, refreshes)\n{\n}", ["function refreshes"]),
+        ('MODULE_LICENSE("GPL");\nmodule_init(start);', []),
+        ("#if 0\nint old(void) {\n#else\nint new(void) {\n#endif\n}", ["function new"]),
+        ("#if A\nint a(void) {}\n#else\nint b(void) {}\n#endif", ["function a", "function b"]),
+        ("int a(void) { f(\"}\", '}'); /* } */ }\nint b(void) {}", ["function a", "function b"]),
+        ('/*\n#define A 1\n*/\nchar *s = "#define B";', ["variable s"]),
+        ("int a(void) {\n#define INNER 1\n}", ["function a", "macro INNER"]),
+        ('#ifdef __cplusplus\nextern "C" {\n#endif\nint a(void);', ["function a"]),
+    ],
+)
+def test_c(text, expected):
+    assert outline("c", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('class LOCKABLE_BY("m") Mutex { void lock() ACQUIRE_IT(); };', ["class Mutex", "method Mutex.lock"]),
+        ("struct R { static constexpr result(min)() { return 0; } };", ["struct R", "method R.min"]),
+        ("template <class T, int = if_t<a<T>::b && (c > 1), int>()>\nT f(T) {}", ["function f"]),
+        (
+            "template <>\nstruct std::hash<Key> { int operator()(Key) {} };",
+            ["struct std.hash", "method std.hash.operator()"],
+        ),
+        ("bool Store<A, B<C>>::operator<(Store o) const {}", ["method Store.operator<"]),
+        ("Store::~Store() {}", ["method Store.~Store"]),
+        ("const char* absl_nonnull Name();", ["function Name"]),
+        ('void a() { f(R"x(")})x"); }\nvoid b() {}', ["function a", "function b"]),
+        ("struct A : decltype(b) { void c(); };", ["struct A", "method A.c"]),
+        ("class A { friend class B; int size_ GUARDED_BY(mu_); };", ["class A"]),
+    ],
+)
+def test_cpp(text, expected):
+    assert outline("cpp", text) == expected
+
+
+def test_a_macro_spans_its_continuation_lines_and_has_a_short_signature():
+    (macro,) = extract("c", "/* Swaps. */\n#define SWAP(a, b) /* both */ \\\n\tdo { \\\n\t} while (0)\n")
+    assert (macro.lead, macro.line_start, macro.line_end, macro.signature) == (1, 2, 4, "#define SWAP(a, b)")
