@@ -8,9 +8,9 @@ and names it with one of:
     @subject     a type expression, whose main type is the name
     @declarator  a C declarator, which also decides between function and variable
 
-It may add `@owner`, a parent that does not enclose it. The signature ends at `@body`, else at the `body` field
-of `@value` or of the definition. Where several patterns capture one name, the first wins. Each nested node
-in a pattern adds milliseconds to compiling it, so patterns are kept flat. Other patterns only mark nodes:
+It may add `@owner`, a parent that does not enclose it. The signature ends at `@body`, else at the `body`
+field of `@value` or of the definition. Where several patterns capture one name, the first wins. Each nested
+node in a pattern adds milliseconds to compiling it, so keep patterns flat. Other patterns only mark nodes:
 
     @attached     belongs to the definition after it (a decorator)
     @continues    belongs to the definition before it (a body that is a sibling)

@@ -11,7 +11,7 @@ _TOKEN = re.compile(
     r"""
       (?P<space>[ \t\r\f\v]+|\\\n|/\*(?s:.*?)\*/|//(?:\\\n|.)*+)
     | (?P<newline>\n)
-    | (?P<raw>(?:u8|[uUL])?R"(?P<fence>[^(\s"]{0,16})\((?s:.*?)\)(?P=fence)")
+    | (?P<raw>(?:u8|[uUL])?R"(?P<fence>[^(\s"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z))
     | (?P<string>(?P<prefix>u8|[uUL]|)"(?P<contents>(?:[^"\\\n]|\\(?s:.))*+)")
     | (?P<character>(?:u8|[uUL])?'(?:[^'\\\n]|\\.)++')
     | (?P<number>\.?\d(?:[eEpP][-+]|'?\w|\.)*+)

@@ -28,7 +28,7 @@ class Rules(NamedTuple):
     statement_openers: str = ""
     # What follows `return`, or a block, joins the line before unless a semicolon or a blank line is between.
     looks_past_line_ends: bool = False
-    directives: str = r"^#!.*"  # what is kept of a comment
+    directives: str = r"#!.*"  # what is kept of a comment
 
 
 def _words(text: str) -> frozenset[str]:
@@ -50,7 +50,7 @@ _ECMASCRIPT = Rules(
     ),
     optional_semicolons=True,
     quote_sensitive="",
-    directives=r"^#!.*|^///\s*<\w.*|@ts-(?:ignore|expect-error|nocheck|check)|[@#]__[A-Z_]+__|@jsx\w*\s+\S+"
+    directives=r"#!.*|///\s*<\w.*|@ts-(?:ignore|expect-error|nocheck|check)|[@#]__[A-Z_]+__|@jsx\w*\s+\S+"
     r"|\bwebpack[A-Z]\w+:[^*]*|@vite-ignore|@(?:vi|jest-|vitest-)environment\s+\S+|@ngInject",
 )
 
@@ -76,7 +76,7 @@ RULES = {
         ),
         optional_semicolons=True,
         statement_openers="([{+-*&<^",
-        directives=r"^//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
+        directives=r"//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
     ),
     "haskell": Rules(contexts=(_TOP, Context("instance W where\n")), trailing_commas=False),
     "java": Rules(
@@ -117,7 +117,7 @@ RULES = {
         significant_commas=_words("array_pattern destructured_parameter"),
         quote_sensitive="\\#",
         statement_openers="([{+-*&/<:",
-        directives=r"^#!.*|\b(?:frozen_string_literal|(?:en)?coding|shareable_constant_value):\s*\S+",
+        directives=r"#!.*|\b(?:frozen_string_literal|(?:en)?coding|shareable_constant_value):\s*\S+",
     ),
     "rust": Rules(
         whole_expressions=_words(
@@ -129,14 +129,14 @@ RULES = {
         optional_semicolons=True,
         statement_openers="([{+-*!",
         looks_past_line_ends=True,
-        directives=r"^//> .*",
+        directives=r"//> .*",
     ),
     "swift": Rules(
         contexts=(_CLASS, Context("protocol W {\n", "\n}"), _TOP),
         optional_semicolons=True,
         statement_openers="([",
         looks_past_line_ends=True,
-        directives=r"^#!.*|swift-tools-version.*",
+        directives=r"#!.*|swift-tools-version.*",
     ),
     "tsx": _ECMASCRIPT,
     "typescript": _ECMASCRIPT,

@@ -183,7 +183,7 @@ class _Flattener:
         found = []
         source = self._source.decode()
         pattern = re.compile(self._rules.directives)
-        if re.search(self._rules.directives.replace("^", ""), source):
+        if pattern.search(source):
             pending = [root]
             while pending:
                 node = pending.pop()
