@@ -1,0 +1,77 @@
+"""The command that opens a file at a line in the user's editor."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.errors import InputError
+
+_PLUS, _COLON = ("+{line}", "{path}"), ("{path}:{line}",)
+_IN_TERMINAL = {
+    **dict.fromkeys(("vi", "vim", "nvim", "view", "nano", "pico", "emacs", "emacsclient"), _PLUS),
+    **dict.fromkeys(("micro", "kak", "joe", "mg", "ne", "vis", "editor"), _PLUS),
+    **dict.fromkeys(("hx", "helix"), _COLON),
+}
+_IN_WINDOW = {
+    **dict.fromkeys(("code", "code-insiders", "codium", "cursor", "windsurf"), ("--goto", *_COLON)),
+    **dict.fromkeys(("zed", "zeditor", "subl"), _COLON),
+    **dict.fromkeys(("gvim", "mvim", "gedit"), _PLUS),
+    **dict.fromkeys(("idea", "pycharm", "goland", "webstorm", "kate"), ("--line", "{line}", "{path}")),
+}
+
+
+class Launch(NamedTuple):
+    """An editor with a window of its own has no need of the terminal."""
+
+    arguments: list[str]
+    windowed: bool
+
+    def run(self, folder: Path) -> str:
+        """Lend it the terminal until it ends. Gives what went wrong, if anything did."""
+        try:
+            code = subprocess.run(self.arguments, cwd=folder).returncode
+        except OSError as error:
+            return self._cannot_start(error)
+        return f"The editor ended with status {code}." if code else ""
+
+    def start(self, folder: Path) -> None:
+        quiet = subprocess.DEVNULL
+        try:
+            process = subprocess.Popen(
+                self.arguments, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+            )
+        except OSError as error:
+            raise InputError(self._cannot_start(error)) from error
+        threading.Thread(target=process.wait, daemon=True).start()
+
+    def _cannot_start(self, error: OSError) -> str:
+        return f"The editor {self.arguments[0]} cannot be started: {error.strerror}."
+
+
+def in_browser() -> bool:
+    return os.environ.get("PALACE_BROWSER") == "1"
+
+
+def editor_for(path: Path, line: int) -> Launch:
+    """`path` is absolute, so no editor can take it for an option."""
+    if in_browser():
+        raise InputError("No editor is started from a browser. Copy the path instead.")
+    variable = next((name for name in ("VISUAL", "EDITOR") if os.environ.get(name, "").strip()), None)
+    if variable is None:
+        raise InputError("No editor is set. Set $VISUAL or $EDITOR, for example to vim or code.")
+    value = os.environ[variable].strip()
+    try:
+        program, *options = [value] if os.path.isfile(value) else shlex.split(value, posix=os.name != "nt")
+    except ValueError:
+        raise InputError(f"${variable} has an unclosed quote. Correct it.") from None
+    found = shutil.which(program)
+    if found is None:
+        raise InputError(f"The editor {program} was not found. Install it, or change ${variable}.")
+    name = Path(program).stem.lower()
+    place = _IN_WINDOW.get(name) or _IN_TERMINAL.get(name, ("{path}",))
+    arguments = [found, *options, *(part.format(path=path, line=line) for part in place)]
+    return Launch(arguments, name in _IN_WINDOW)

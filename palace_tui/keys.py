@@ -1,0 +1,187 @@
+"""The one table of actions. It feeds key presses, the footer, help, the palette and the manual."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from textual.keys import Keys
+
+from palace_core.text import did_you_mean
+
+
+class Action(NamedTuple):
+    """A view or the app performs it in `do_ID`. `label` is for the footer, and `summary` for the rest."""
+
+    id: str
+    keys: tuple[str, ...]
+    label: str
+    summary: str
+    section: str
+
+
+def _section(title: str, *rows: tuple[str, str, str, str]) -> list[Action]:
+    return [Action(id, tuple(keys.split()), label, summary, title) for id, keys, label, summary in rows]
+
+
+ACTIONS = (
+    *_section(
+        "Everywhere",
+        ("search", "1", "search", "Go to Search"),
+        ("rooms", "2", "rooms", "Go to Rooms"),
+        ("verify", "3", "verify", "Go to Verify"),
+        ("history", "4", "history", "Go to History"),
+        ("review", "R", "review", "Review the drifted learnings"),
+        ("find", "/", "search", "Type a query"),
+        ("back", "escape", "back", "Leave the search box, or go back"),
+        ("zoom", "z", "zoom", "Zoom the pane in or out"),
+        ("theme", "t", "theme", "Choose a theme"),
+        ("palette", "ctrl+p :", "commands", "Open the command palette"),
+        ("help", "? f1", "help", "Show the keys"),
+        ("quit", "q ctrl+q ctrl+c", "quit", "Quit"),
+    ),
+    *_section(
+        "Moving",
+        ("down", "down j", "move", "Move down"),
+        ("up", "up k", "move", "Move up"),
+        ("page_down", "pagedown ctrl+d", "page", "Move down a page"),
+        ("page_up", "pageup ctrl+u", "page", "Move up a page"),
+        ("top", "g home", "top", "Go to the top"),
+        ("bottom", "G end", "bottom", "Go to the bottom"),
+        ("left", "left", "fold", "Fold, or scroll left"),
+        ("right", "right", "unfold", "Unfold, or scroll right"),
+        ("fold", "space", "fold", "Fold or unfold"),
+        ("open", "enter", "open", "Open what is selected"),
+        ("next_pane", "tab", "panes", "Go to the next pane"),
+        ("previous_pane", "shift+tab", "panes", "Go to the previous pane"),
+        ("scroll_down", "J shift+down", "scroll", "Scroll the preview down"),
+        ("scroll_up", "K shift+up", "scroll", "Scroll the preview up"),
+    ),
+    *_section(
+        "On code",
+        ("edit", "e ctrl+o", "edit", "Open your editor at this line"),
+        ("copy", "y ctrl+y", "copy", "Copy path:line, or a learning's text"),
+        ("note", "n ctrl+n", "note", "Note a learning on this symbol"),
+        ("uses", "U", "uses", "List the uses of this symbol"),
+        ("room", "r", "room", "Show this file in its room"),
+    ),
+    *_section(
+        "On a learning",
+        ("confirm", "c", "confirm", "Confirm that it still holds"),
+        ("reword", "w", "reword", "Edit its text, kind or confidence"),
+        ("anchor", "a", "re-anchor", "Re-anchor it to other code"),
+        ("retire", "x", "retire", "Retire it, or restore it"),
+        ("undo", "u", "undo", "Undo the last change to a learning"),
+        ("share", "S", "share", "Share it, as a file to commit"),
+        ("promote", "P", "promote", "Promote it to your personal store"),
+    ),
+    *_section(
+        "Search",
+        ("exact", "ctrl+t", "exact", "Switch between words and exact text"),
+        ("scope", "f ctrl+f", "in room", "Choose the room to search"),
+        ("why", "i", "why", "Show or hide why a hit has its rank"),
+        ("next_match", ".", "next match", "Go to the next match in the file"),
+        ("previous_match", ",", "previous match", "Go to the previous match in the file"),
+        ("earlier", "ctrl+r", "earlier", "Pick an earlier query"),
+        ("pack", "Y ctrl+g", "pack", "Copy a context pack for the query"),
+    ),
+    *_section(
+        "Rooms",
+        ("search_room", "s", "search here", "Search in this room"),
+        ("create_room", "N", "new room", "Create a room"),
+        ("add_entry", "+", "add entry", "Add an entry point"),
+        ("remove_entry", "-", "remove entry", "Remove this entry point"),
+        ("manifest", "m", "manifest", "Edit the room's manifest"),
+    ),
+    *_section(
+        "Verify",
+        ("heal", "h", "heal", "Heal: scan what changed"),
+        ("check", "f", "check", "Check fast, by sizes and times"),
+        ("check_strictly", "F", "strict", "Check strictly, hashing every file"),
+        ("auto_sync", "A", "auto-sync", "Turn auto-sync on or off"),
+        ("dismiss", "d", "dismiss", "Dismiss this healed change"),
+        ("dismiss_all", "D", "dismiss all", "Dismiss every healed change"),
+    ),
+    *_section(
+        "History",
+        ("next_tab", "]", "next tab", "Go to the next tab"),
+        ("previous_tab", "[", "previous tab", "Go to the previous tab"),
+        ("filter", "f", "filter", "Filter by verdict, room, author or corridor"),
+    ),
+)
+VIEW_SECTIONS = ("Search", "Rooms", "Verify", "History")  # the others apply in every view
+
+_EDITING = re.compile(r".|space|(ctrl\+|shift\+)*(left|right|home|end|backspace|delete)|ctrl\+[adekuvwx]")
+_SPELLINGS = {"esc": "escape", "comma": ",", "return": "enter"}
+_SHOWN = {
+    "escape": "esc",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+}
+
+
+class Keymap:
+    """The table with the user's own keys. What is wrong with those is in `problems`, and is ignored."""
+
+    def __init__(self, own: Iterable[tuple[str, str]] = ()) -> None:
+        self.actions = {action.id: action for action in ACTIONS}
+        self.problems: list[str] = []
+        for id, written in own:
+            keys = tuple(_SPELLINGS.get(key, key) for key in written.replace(",", " ").split())
+            if id not in self.actions:
+                hint = did_you_mean(id, self.actions)
+                self.problems.append(f"settings.jsonc: keys: there is no action {id!r}.{hint}")
+            elif wrong := [key for key in keys if not _is_key(key)]:
+                self.problems.append(
+                    f"settings.jsonc: keys: {wrong[0]!r} is not a key such as x, f4 or ctrl+e."
+                )
+            else:
+                self._rebind(self.actions[id], keys)
+
+    def __iter__(self) -> Iterator[Action]:
+        return iter(self.actions.values())
+
+    def find(self, key: str, section: str, *, typing: bool) -> Action | None:
+        """What a key does in a view. While `typing`, the keys that edit text do nothing else."""
+        if typing and _EDITING.fullmatch(key):
+            return None
+        return next((action for action in self if key in action.keys and applies(action, section)), None)
+
+    def key(self, id: str, *, typing: bool = False) -> str:
+        """An action's first usable key as it is shown, or nothing if it has none."""
+        keys = (key for key in self.actions[id].keys if not (typing and _EDITING.fullmatch(key)))
+        return shown(next(keys, ""))
+
+    def _rebind(self, action: Action, keys: tuple[str, ...]) -> None:
+        for other in list(self):
+            if applies(other, action.section) or applies(action, other.section):
+                self.actions[other.id] = other._replace(keys=tuple(k for k in other.keys if k not in keys))
+        self.actions[action.id] = action._replace(keys=keys)
+
+
+def applies(action: Action, section: str) -> bool:
+    return action.section == section or action.section not in VIEW_SECTIONS
+
+
+def shown(key: str) -> str:
+    *modifiers, last = key.split("+") if len(key) > 1 else [key]
+    last = last.upper() if re.fullmatch(r"f\d+", last) else _SHOWN.get(last, last)
+    return "".join("^" if modifier == "ctrl" else f"{modifier}+" for modifier in modifiers) + last
+
+
+def manual_table() -> str:
+    """The default keys, as the manual gives them."""
+    lines = ["| Where | Keys | Action | Id |", "|---|---|---|---|"]
+    for before, action in zip((None, *ACTIONS), ACTIONS, strict=False):
+        where = "" if before and before.section == action.section else f"**{action.section}**"
+        keys = " ".join(f"`{key}`" for key in action.keys)
+        lines.append(f"| {where} | {keys} | {action.summary} | `{action.id}` |")
+    return "\n".join(lines)
+
+
+def _is_key(key: str) -> bool:
+    last = re.sub(r"^((ctrl|shift|alt|super)\+)+", "", key)
+    return len(last) == 1 or last in {known.value for known in Keys}

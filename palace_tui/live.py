@@ -1,0 +1,226 @@
+"""Keeping the index fresh, and noticing what other processes do.
+
+Three threads share the work, so that a long scan holds nothing else up. One listens for saves, one checks and
+scans, and one polls a few cheap numbers and reads again whatever they say has changed.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from palace_tui.standing import Standing
+
+if TYPE_CHECKING:
+    from palace_core import HealedChange, Learning, Palace, ScanProgress, Settings
+
+_POLL = 0.5  # seconds
+_SETTLE = 0.1  # seconds without a save, before a check
+_PROGRESS = 0.1  # seconds between reports
+_REST = 4  # while scanning, the poller rests for this many times what a reading cost
+
+
+class Live:
+    """From any thread, `changed` is called for each new `standing`, and `warn` with each trouble."""
+
+    def __init__(
+        self,
+        palace: Palace,
+        settings: Settings,
+        changed: Callable[[], object],
+        warn: Callable[[Exception | str], object],
+    ) -> None:
+        self.standing = Standing(name=palace.root.name, auto_sync=settings.auto_sync)
+        self._palace = palace
+        self._delay = settings.auto_sync_delay / 1000
+        self._changed = changed
+        self._warn = warn
+        self._stop = threading.Event()
+        self._state = threading.Condition()
+        self._due: dict[str, float] = {"scan": 0, "read": 0}  # each task, and when it may start
+        self._working: set[str] = {"watch"}
+        self._seen: dict[str, object] = {}
+        self._troubles: dict[str, str] = {}
+        self._saved_at = self._reported_at = 0.0
+        self._taken = 0
+
+    @property
+    def idle(self) -> bool:
+        with self._state:
+            return not (self._due or self._working)
+
+    def start(self) -> None:
+        for loop in (self._keep, self._poll, self._listen):
+            threading.Thread(target=loop, name=f"workbench{loop.__name__}", daemon=True).start()
+
+    def stop(self) -> None:
+        with self._state:
+            self._stop.set()
+            self._state.notify_all()
+
+    def heal(self) -> None:
+        self._request("scan")
+
+    def check(self, *, strict: bool = False) -> None:
+        self._publish(checking=True)
+        self._request("strict" if strict else "fast")
+
+    def read_again(self) -> None:
+        """For after a change of the workbench's own, which should not wait for the next poll."""
+        self._request("read")
+
+    def take(self, learning: Learning) -> None:
+        """Show a learning's new state at once, so that the next key press acts on the next learning."""
+        with self._state:
+            self._taken += 1
+            known, same = self.standing.learnings, (learning.id, learning.origin)
+            self._publish(learnings=tuple(learning if (one.id, one.origin) == same else one for one in known))
+        self.read_again()
+
+    def set_auto_sync(self, on: bool) -> None:
+        self._publish(auto_sync=on)
+        with self._state:
+            self._due.pop("sync", None)
+        if on and self.standing.stale:
+            self.heal()
+
+    def _listen(self) -> None:
+        with self._attempt("watch"):
+            for _ in self._palace.watch(self._stop, delay=_SETTLE):
+                self._saved_at = time.monotonic()
+                self._request("fast")
+                self._working.discard("watch")
+
+    def _keep(self) -> None:
+        while task := self._take(("scan", "sync", "strict", "fast"), None):
+            with self._attempt(task):
+                try:
+                    if task in ("scan", "sync"):
+                        self._scan()
+                    else:
+                        self._check(task)
+                except Exception as error:
+                    self._publish(failure=str(error), scanning=None, checking=False)
+                    raise
+                finally:
+                    self._request("read")
+
+    def _scan(self) -> None:
+        self._palace.scan(progress=self._progress)
+        self._publish(scanning=None, stale=(), checked="scan", failure="")
+
+    def _progress(self, step: ScanProgress) -> None:
+        if time.monotonic() - self._reported_at >= _PROGRESS:
+            self._reported_at = time.monotonic()
+            self._publish(scanning=step)
+
+    def _check(self, how: str) -> None:
+        found = self._palace.verify(strict=how == "strict")
+        if not found.complete:  # another process is scanning, or was stopped, or the index was deleted
+            self._scan()
+            self._publish(checking=False)
+            return
+        self._publish(stale=found.changes, checked=how, checking="strict" in self._due, failure="")
+        if found.changes and self.standing.auto_sync:
+            self._request("sync", at=self._saved_at + self._delay)
+
+    def _poll(self) -> None:
+        while (task := self._take(("read",), _POLL)) is not None:
+            began = time.monotonic()
+            with self._attempt(task or "poll"):
+                with self._attempt("index"):
+                    self._read_index(forced=bool(task))
+                with self._attempt("memory"):
+                    self._read_memory()
+            rest = time.monotonic() + _REST * (time.monotonic() - began)
+            with self._state:
+                self._state.wait_for(
+                    lambda: self._stop.is_set() or not self.standing.scanning, rest - time.monotonic()
+                )
+
+    def _read_index(self, *, forced: bool) -> None:
+        palace = self._palace
+        moved = self._differs("revision", palace.revision())
+        if not (moved or forced):
+            return
+        if moved and not forced and not self.standing.scanning:  # another process scanned
+            self._request("fast")
+        problems, healed = palace.problems(), palace.healed()
+        for problem in problems:
+            if problem not in self.standing.problems:
+                self._warn(str(problem))
+        self._publish(
+            name=palace.name,
+            rooms=palace.rooms(refresh=False),
+            healed=healed,
+            playbooks=palace.playbooks(),
+            problems=problems,
+            homes=self._homes(self.standing.learnings, healed),
+            edition=self.standing.edition + 1,
+        )
+
+    def _read_memory(self) -> None:
+        palace = self._palace
+        judged_by = palace.learnings.token(), self.standing.edition
+        if self._differs("learnings", judged_by):
+            taken, learnings = self._taken, palace.recall(limit=None, everything=True, refresh=False)
+            homes = self._homes(learnings)
+            with self._state:
+                if taken == self._taken:  # or else these are out of date, and will be read again
+                    self._publish(learnings=learnings, homes=homes)
+        if self._differs("sessions", activity := palace.sessions.token()):
+            self._publish(activity=activity)
+        for notice in palace.notices():
+            self._warn(notice)
+
+    def _homes(self, learnings: Iterable[Learning], healed: Iterable[HealedChange] = ()) -> dict[str, str]:
+        now = self.standing
+        paths = {change.path for change in now.stale} | {change.path for change in (*now.healed, *healed)}
+        paths.update(anchor.path for learning in learnings for anchor in learning.anchors)
+        return self._palace.rooms_of(paths)
+
+    def _differs(self, what: str, token: object) -> bool:
+        before, self._seen[what] = self._seen.get(what, self), token
+        return before != token
+
+    def _publish(self, **news: Any) -> None:
+        with self._state:
+            self.standing = replace(self.standing, **news)
+            self._state.notify_all()
+        self._changed()
+
+    def _request(self, task: str, at: float = 0) -> None:
+        with self._state:
+            self._due[task] = at
+            self._state.notify_all()
+
+    def _take(self, tasks: tuple[str, ...], patience: float | None) -> str | None:
+        """The first of the tasks to fall due; nothing if `patience` runs out; None once stopped."""
+        give_up = [] if patience is None else [(time.monotonic() + patience, "")]
+        with self._state:
+            while not self._stop.is_set():
+                waiting = [(self._due[task], task) for task in tasks if task in self._due] + give_up
+                at, task = min(waiting, key=lambda pair: pair[0], default=(None, ""))
+                if at is not None and at <= time.monotonic():
+                    self._due.pop(task, None)
+                    self._working.add(task or "poll")
+                    return task
+                self._state.wait(None if at is None else at - time.monotonic())
+        return None
+
+    @contextmanager
+    def _attempt(self, task: str) -> Iterator[None]:
+        """A failure is reported once, however often it comes again."""
+        try:
+            yield
+        except Exception as error:
+            if not self._stop.is_set() and str(error) not in self._troubles.values():
+                self._warn(error)
+            self._troubles[task] = str(error)
+        finally:
+            with self._state:
+                self._working.discard(task)

@@ -1,0 +1,38 @@
+"""`palace open`."""
+
+import argparse
+import gc
+import sys
+
+from palace_core.cli.output import Output
+
+_MAX_WAIT = 2  # seconds that a question waits for a scan
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="*", metavar="QUERY", help="what to search for at once")
+
+
+def run(args: argparse.Namespace, out: Output) -> int:
+    from palace_tui.editor import in_browser
+
+    if not (in_browser() or (sys.stdin.isatty() and sys.stdout.isatty())):
+        from palace_core.cli.parser import overview
+
+        out.text(overview(out.commands))
+        return 0
+
+    from palace_core.palace import Palace
+
+    find = Palace.discover if args.root is None else Palace.open
+    with find(args.root, max_wait=_MAX_WAIT) as palace:
+        gc.disable()  # importing makes many objects and no garbage
+        from palace_tui.app import Workbench
+
+        app = Workbench(palace, " ".join(args.query))
+        gc.freeze()
+        gc.enable()
+        # After each system call the interface waits this long for a thread that is sweeping the tree.
+        sys.setswitchinterval(0.001)
+        app.run()
+    return app.return_code or 0

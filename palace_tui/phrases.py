@@ -1,0 +1,86 @@
+"""Small pieces of styled text. A style is the name of a theme's role, such as `muted`, or `bold`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from palace_core.text import one_line
+
+if TYPE_CHECKING:
+    from palace_core import Learning
+
+Part = str | tuple[str, str]
+Parts = Sequence[Part]
+Marks = Callable[[str], list[tuple[int, int]]]
+
+FOLDER = "folder"  # looks like `muted`, and is the first part of a row to give way when space is short
+VERDICTS = {
+    "fresh": ("✓", "good"),
+    "drifted": ("▲", "warn"),
+    "orphaned": ("✗", "bad"),
+    "unanchored": ("○", "muted"),
+    "unknown": ("?", "warn"),
+    "retired": ("–", "faint"),
+}
+STATUSES = {"modified": "warn", "added": "good", "deleted": "bad"}
+_UNITS = ((31_536_000, "y"), (86_400, "d"), (3_600, "h"), (60, "m"))
+
+
+def now() -> float:
+    return time.time()
+
+
+def text_of(parts: Parts) -> Text:
+    """One line that is safe to show, whatever the parts hold."""
+    text = Text(end="")
+    for part in parts:
+        words, style = (part, None) if isinstance(part, str) else part
+        text.append(one_line(words), "muted" if style == FOLDER else style)
+    return text
+
+
+def joined(*parts: Part | None) -> list[Part]:
+    """The parts that are not empty, with dots between them."""
+    present = [part for part in parts if part and part[0]]
+    return [piece for part in present for piece in ((" · ", "faint"), part)][1:]
+
+
+def place(path: str, line: int | None = None) -> list[Part]:
+    folder, slash, name = path.rpartition("/")
+    return [(folder + slash, FOLDER), name, (f":{line}" if line else "", "muted")]
+
+
+def verdict_of(learning: Learning) -> str:
+    return "retired" if learning.retired else learning.verdict
+
+
+def badge(verdict: str) -> tuple[str, str]:
+    sign, style = VERDICTS[verdict]
+    return f"{sign} {verdict}", style
+
+
+def bar(share: float, width: int, style: str) -> list[Part]:
+    filled = max(0, min(width, round(share * width)))
+    return [("━" * filled, style), ("━" * (width - filled), "border")]
+
+
+def ago(moment: float | str) -> str:
+    """`moment` is in seconds since 1970, or ISO 8601."""
+    try:
+        seconds = now() - (datetime.fromisoformat(moment).timestamp() if isinstance(moment, str) else moment)
+    except ValueError:
+        return ""
+    return next((f"{int(seconds // unit)}{name} ago" for unit, name in _UNITS if seconds >= unit), "just now")
+
+
+def size(count: float) -> str:
+    for unit in ("bytes", "KB", "MB"):
+        if count < 1000:
+            return f"{count:.{0 if unit == 'bytes' or count >= 10 else 1}f} {unit}"
+        count /= 1000
+    return f"{count:.1f} GB"

@@ -1,0 +1,27 @@
+"""Earlier queries. They are kept in the user's own folder, a file for each workspace."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from palace_core.text import split_lines, storable
+from palace_core.workspace.folders import user_folder, write_atomic
+
+_KEPT = 100
+
+
+def earlier_queries(root: Path) -> list[str]:
+    """The latest first."""
+    try:
+        return split_lines(_file(root).read_text(encoding="utf-8", errors="replace"))
+    except OSError:
+        return []
+
+
+def remember_query(root: Path, query: str) -> None:
+    queries = list(dict.fromkeys([storable(query), *earlier_queries(root)]))[:_KEPT]
+    write_atomic(_file(root), "".join(f"{one}\n" for one in queries).encode())
+
+
+def _file(root: Path) -> Path:
+    return user_folder() / "queries" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}.txt"

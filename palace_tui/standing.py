@@ -1,0 +1,62 @@
+"""How the workspace stands: what `live` finds out, and every view shows some of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str = ""
+    auto_sync: bool = True
+    checked: str = ""
+    """How the index was last compared with the disk, if it has been: `scan`, `fast` or `strict`."""
+    checking: bool = False
+    scanning: ScanProgress | None = None
+    failure: str = ""
+    """Why the last scan or check failed, if it did."""
+    stale: tuple[Change, ...] = ()
+    healed: tuple[HealedChange, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    playbooks: tuple[Playbook, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    learnings: tuple[Learning, ...] = ()
+    """All of them: the retired, the personal and those of linked workspaces too."""
+    homes: Mapping[str, str] = field(default_factory=dict)
+    """The room of each path that is stale, healed or anchored to."""
+    edition: int = 0
+    """Goes up whenever the index or a file may have changed."""
+    activity: object = None
+    """Changes when a session does something."""
+
+    @property
+    def files(self) -> int:
+        return sum(room.files for room in self.rooms)
+
+    @property
+    def to_review(self) -> tuple[Learning, ...]:
+        """This workspace's learnings whose code has changed, then those whose code is gone."""
+        own = [one for one in self.learnings if not one.retired and one.origin in ("local", "shared")]
+        own.sort(key=lambda one: (one.created_at, one.content))
+        return tuple(one for verdict in ("drifted", "orphaned") for one in own if one.verdict == verdict)
+
+    def rooms_of(self, learning: Learning) -> set[str]:
+        if learning.origin not in ("local", "shared"):
+            return set()
+        rooms = {self.homes[anchor.path] for anchor in learning.anchors if anchor.path in self.homes}
+        return rooms | {learning.scope_path} if learning.scope == "room" else rooms
+
+    def learnings_in(self, path: str) -> list[Learning]:
+        """The learnings in force that are anchored in a file, or were before their code moved."""
+        return [
+            one
+            for one in self.learnings
+            if not one.retired
+            and one.origin in ("local", "shared")
+            and any(path in (at.path, (at.moved_from or "").partition("::")[0]) for at in one.anchors)
+        ]

@@ -1,0 +1,108 @@
+"""Colouring code, a stretch at a time."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Span, Text
+
+from palace_core.text import printable, split_lines
+
+if TYPE_CHECKING:
+    from palace_core import SourceFile, Symbol
+
+LONGEST_LINE = 1000  # characters; the rest of a line is not shown
+_LONGEST_COLOURED = 400  # some lexers take a time that grows with the square of a line
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 30, 300  # lines
+_LEXERS = {"assembly": "gas", "gettext": "pot", "lisp": "common-lisp", "svelte": "html", "json": "json5"}
+_ROLES = {
+    "Comment.Preproc": "keyword",
+    "Comment.PreprocFile": "string",
+    "Comment": "comment",
+    "Keyword.Type": "type",
+    "Keyword.Constant": "number",
+    "Keyword": "keyword",
+    "Operator.Word": "keyword",
+    "Operator": "operator",
+    "Punctuation": "operator",
+    "Literal.Number": "number",
+    "Literal.String": "string",
+    "Name.Builtin.Pseudo": "number",
+    "Name.Constant": "number",
+    **dict.fromkeys(("Name.Builtin", "Name.Class", "Name.Exception", "Name.Attribute"), "type"),
+    **dict.fromkeys(("Name.Function", "Name.Decorator", "Name.Tag"), "function"),
+    **dict.fromkeys(("Generic.Heading", "Generic.Subheading"), "function"),
+    "Generic.Strong": "bold",
+    "Generic.Emph": "italic",
+}
+
+
+class Listing:
+    """A file to show. Its stretches begin at definitions, where a lexer can start afresh."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self.file = file
+        self.lines = split_lines(file.text) or [""]
+        self._coloured: dict[int, list[Text]] = {}
+        self._starts = [0]
+        for start in sorted({symbol.line_start - 1 for symbol in file.symbols} | {len(self.lines)}):
+            while start - self._starts[-1] > _LONGEST_STRETCH:
+                self._starts.append(self._starts[-1] + _LONGEST_STRETCH)
+            if start - self._starts[-1] >= _SHORTEST_STRETCH:
+                self._starts.append(start)
+
+    def line(self, index: int) -> Text | None:
+        """A line from 0, or None if it has not been coloured yet."""
+        stretch = bisect_right(self._starts, index) - 1
+        lines = self._coloured.get(stretch)
+        return lines[index - self._starts[stretch]].copy() if lines else None
+
+    def colour(self, first: int, last: int) -> None:
+        """Colour the stretches that hold these lines. This is slow: keep it off the interface's thread."""
+        ends = [*self._starts[1:], len(self.lines)]
+        for stretch, (start, end) in enumerate(zip(self._starts, ends, strict=True)):
+            if start <= last and end > first and stretch not in self._coloured:
+                self._coloured[stretch] = coloured(self.lines[start:end], self.file.language)
+
+    def symbol_at(self, line: int) -> Symbol | None:
+        around = [one for one in self.file.symbols if one.line_start <= line <= one.line_end]
+        return min(around, key=lambda one: one.line_end - one.line_start, default=None)
+
+
+def shown_line(line: str) -> str:
+    return printable(line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…").expandtabs(4)
+
+
+def coloured(lines: Sequence[str], language: str) -> list[Text]:
+    shown = [shown_line(line) for line in lines]
+    spans: list[list[Span]] = [[] for _ in range(len(shown) + 1)]
+    if lexer := _lexer(language):
+        source = "".join(f"{line}\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in shown)
+        row = column = 0
+        for _, token, value in lexer.get_tokens_unprocessed(source):
+            role = _role(token)
+            for count, piece in enumerate(value.split("\n")):
+                if count:
+                    row, column = row + 1, 0
+                if role and piece and row < len(spans):
+                    spans[row].append(Span(column, column + len(piece), role))
+                column += len(piece)
+    return [Text(line, spans=found, end="") for line, found in zip(shown, spans, strict=False)]
+
+
+@cache
+def _lexer(language: str) -> Any:
+    from pygments.lexers import get_all_lexers, get_lexer_by_name  # type: ignore[import-untyped, unused-ignore]
+
+    name = _LEXERS.get(language, language)
+    # Asking for an unknown name would make Pygments load every plugin that is installed.
+    known = any(name in aliases for _, aliases, *_ in get_all_lexers(plugins=False))
+    return get_lexer_by_name(name, startinline=True) if known else None
+
+
+@cache
+def _role(token: Any) -> str | None:
+    return _ROLES.get(".".join(token)) or (_role(token.parent) if token.parent else None)

@@ -1,0 +1,116 @@
+"""Themes: JSONC files that name the interface's colours, and the styles of code and diffs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.color import Color, ColorParseError, ColorType
+from rich.errors import StyleSyntaxError
+from rich.style import Style
+from rich.theme import Theme as RichTheme
+from textual.theme import Theme as TextualTheme
+
+from palace_core.errors import ConfigError
+from palace_core.workspace.document import Document
+from palace_core.workspace.folders import user_folder
+
+DEFAULT = "dark"
+_SECTIONS = ("colors", "styles", "code", "diff")
+_NAMED = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+
+
+@dataclass(frozen=True)
+class Theme:
+    """`roles` holds every entry of the file by its own name; a colour is a style with only a foreground."""
+
+    name: str
+    description: str
+    dark: bool
+    roles: dict[str, Style]
+
+    def for_rich(self) -> RichTheme:
+        return RichTheme(self.roles)
+
+    def for_textual(self) -> TextualTheme:
+        css = {role: _css(style.color) for role, style in self.roles.items()}
+        native = css["background"].startswith("ansi_")
+        ink = "ansi_black" if native else css["background"]
+        variables = {
+            **{role: css[role] for role in ("border", "muted", "surface")},
+            **dict.fromkeys(("scrollbar", "input-selection-background"), css["border"]),
+            **dict.fromkeys(("scrollbar-hover", "scrollbar-active"), css["accent"]),
+            "input-cursor-background": css["accent"],
+            "input-cursor-foreground": ink,
+            "input-cursor-text-style": "none",
+            "input-selection-foreground": css["text"],
+            "ansi-background": ink,
+            "ansi-foreground": css["text"],
+        }
+        return TextualTheme(
+            f"palace-{self.name}",
+            primary=css["accent"],
+            secondary=css["room"],
+            accent=css["accent"],
+            success=css["good"],
+            warning=css["warn"],
+            error=css["bad"],
+            foreground=css["text"],
+            background=css["background"],
+            surface=css["surface"],
+            panel=css["surface"],
+            dark=self.dark,
+            ansi=native,
+            variables=variables,
+        )
+
+
+def load_themes() -> tuple[dict[str, Theme], list[str]]:
+    """The built-in themes, then the user's; and a line for each file that is broken."""
+    themes: dict[str, Theme] = {}
+    for path in sorted(_builtin_folder().glob("*.jsonc"), key=lambda path: (path.stem != DEFAULT, path)):
+        themes[path.stem] = _read(path, themes)
+    builtin, problems = dict(themes), []
+    for path in sorted((user_folder() / "themes").glob("*.jsonc")):
+        try:
+            themes[path.stem] = _read(path, builtin)
+        except ConfigError as error:
+            problems.append(f"{error}. That theme is left out.")
+    return themes, problems
+
+
+def _builtin_folder() -> Path:
+    installed = Path(__file__).with_name("builtin_themes")
+    return installed if installed.is_dir() else Path(__file__).parent.parent / "themes"
+
+
+def _read(path: Path, bases: dict[str, Theme]) -> Theme:
+    document = Document.read(path, f"themes/{path.name}")
+    dark = document.flag("dark")
+    extends = document.text("extends") or ("light" if dark is False and "light" in bases else DEFAULT)
+    if bases and extends not in bases:
+        raise document.wrong("extends", f"must be one of {', '.join(bases)}")
+    base = bases.get(extends)
+    roles = dict(base.roles) if base else {}
+    for section in _SECTIONS:
+        for role in document.table(section):
+            key = f"{section}.{role}"
+            if base and role not in roles:
+                raise document.wrong(key, "is not something that a theme sets")
+            try:
+                value = document.text(key)
+                roles[role] = Style(color=Color.parse(value)) if section == "colors" else Style.parse(value)
+            except (ColorParseError, StyleSyntaxError):
+                example = (
+                    'a colour, such as "#82aaff"' if section == "colors" else 'a style, such as "bold red"'
+                )
+                raise document.wrong(key, f"must be {example}") from None
+    return Theme(
+        path.stem, document.text("description"), base.dark if base and dark is None else bool(dark), roles
+    )
+
+
+def _css(color: Color | None) -> str:
+    if color is None or color.is_default:
+        return "ansi_default"
+    if color.type == ColorType.STANDARD and color.number is not None:
+        return f"ansi_{'bright_' if color.number > 7 else ''}{_NAMED[color.number % 8]}"
+    return color.get_truecolor().hex

@@ -1,0 +1,1 @@
+"""The views: Search, Rooms, Verify, and the three tabs of History."""

@@ -1,0 +1,213 @@
+"""A room as a page and as a tree: its entry points, learnings, playbooks, folders, files and symbols."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from palace_core.text import plural
+from palace_tui.cards import learning_row
+from palace_tui.phrases import Part, joined, place, size
+from palace_tui.spots import Spot
+from palace_tui.views.hits import group
+from palace_tui.widgets.page import BLANK, Line, paragraphs, say
+from palace_tui.widgets.rows import Row
+
+if TYPE_CHECKING:
+    from palace_core import FileInfo, Learning, Room, Symbol
+    from palace_tui.standing import Standing
+
+_LANGUAGE_STYLES = ("accent", "room", "type", "number", "faint")
+_BAR = 40  # columns
+_SMALL = 12  # files; the folders of a room with no more start open
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An entry point, which may be a folder."""
+
+    path: str
+    is_file: bool
+
+
+@dataclass
+class Folder:
+    path: str
+    folders: dict[str, Folder] = field(default_factory=dict)
+    files: list[FileInfo] = field(default_factory=list)
+    count: int = 0
+
+    @classmethod
+    def of(cls, files: Sequence[FileInfo]) -> Folder:
+        root = cls("", count=len(files))
+        for file in files:
+            folder = root
+            for name in file.path.split("/")[:-1]:
+                folder = folder.folders.get(name) or folder.folders.setdefault(
+                    name, cls(f"{folder.path}{name}/")
+                )
+                folder.count += 1
+            folder.files.append(file)
+        return root
+
+    def squeezed(self) -> Folder:
+        """The first folder, from this one down, that holds more than one other folder."""
+        folder = self
+        while len(folder.folders) == 1 and not folder.files:
+            [folder] = folder.folders.values()
+        return folder
+
+    def holds(self, path: str) -> bool:
+        name, slash, _ = path[len(self.path) :].partition("/")
+        if slash:
+            return name in self.folders and self.folders[name].holds(path)
+        return any(file.path == path for file in self.files)
+
+
+def troubles(standing: Standing) -> dict[str, tuple[int, int]]:
+    """Each room's numbers of stale files and of learnings to review."""
+    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    for change in standing.stale:
+        counts[standing.homes.get(change.path, "")][0] += 1
+    for learning in standing.to_review:
+        for room in standing.rooms_of(learning):
+            counts[room][1] += 1
+    return {room: (stale, drifted) for room, (stale, drifted) in counts.items()}
+
+
+def room_row(room: Room, stale: int, drifted: int) -> Row:
+    aside = [
+        (f"●{stale} " * bool(stale), "bad"),
+        (f"▲{drifted} " * bool(drifted), "warn"),
+        (f"{room.files:,}", "muted"),
+    ]
+    return Row(room.name, [room.name], room, aside)
+
+
+def about(room: Room, stale: int, drifted: int) -> list[Line]:
+    facts = joined(
+        (plural(room.files, "file"), "muted"),
+        (size(room.size), "muted"),
+        (f"● {stale} stale" * bool(stale), "bad"),
+        (f"▲ {drifted} drifted" * bool(drifted), "warn"),
+        (f"depends on {', '.join(room.depends_on)}" * bool(room.depends_on), "muted"),
+    )
+    lines = [*paragraphs(room.summary), say(*facts)]
+    most = len(_LANGUAGE_STYLES) - 1
+    shares = [(name, count) for name, count in room.languages if name != "other"][:most]
+    if rest := room.files - sum(count for _, count in shares):
+        shares.append(("other", rest))
+    stripe: list[Part] = []
+    legend: list[Part] = []
+    reached = 0
+    for number, (language, count) in enumerate(shares):
+        style = _LANGUAGE_STYLES[-1 if language == "other" else number]
+        width = round(_BAR * (reached + count) / room.files) - round(_BAR * reached / room.files)
+        reached += count
+        stripe.append(("━" * width, style))
+        share = f"{count / room.files:.0%}" if count * 100 >= room.files else "<1%"
+        legend += [("●", style), f"\u00a0{language}\u00a0", (f"{share}  ", "muted")]
+    return [*lines, say(*stripe), say(*legend)] if shares else lines
+
+
+def folder_page(folder: Folder) -> list[Line]:
+    lines = [
+        say((name + "/", "accent"), gutter=[(f"{plural(one.count, 'file'):>12}  ", "muted")])
+        for name, one in folder.folders.items()
+    ]
+    lines += [
+        say(file.path[len(folder.path) :], gutter=[(f"{size(file.size):>12}  ", "muted")])
+        for file in folder.files[:300]
+    ]
+    return [*lines, BLANK]
+
+
+def content_rows(
+    room: Room, tree: Folder, standing: Standing, outline: Callable[[str], Sequence[Symbol]]
+) -> list[Row]:
+    """`outline` gives a file's symbols, or nothing until they have been read."""
+    stale = {change.path for change in standing.stale}
+
+    def file_row(file: FileInfo) -> Row:
+        aside = [
+            ("● " * (file.path in stale), "bad"),
+            ("★ " * file.entry_point, "warn"),
+            (f"{file.lines:,}", "faint"),
+        ]
+        name = file.path.rpartition("/")[2]
+        symbols = (lambda: _symbol_rows(outline(file.path))) if file.symbols else None
+        return Row(
+            file.path,
+            [name if symbols else f"  {name}"],
+            Spot(file.path),
+            aside,
+            children=symbols,
+            open=False,
+        )
+
+    def inside(parent: Folder) -> list[Row]:
+        folders = [
+            Row(
+                folder.path,
+                [(folder.path[len(parent.path) :], "accent")],
+                folder,
+                children=partial(inside, folder),
+                open=tree.count <= _SMALL,
+            )
+            for folder in map(Folder.squeezed, parent.folders.values())
+        ]
+        return [*folders, *map(file_row, parent.files)]
+
+    entries = [
+        Row(
+            ("entry", path),
+            [("★ ", "warn"), *(place(path) if is_file else [(f"{path}/", "accent")])],
+            Entry(path, is_file),
+        )
+        for path in room.entry_points
+        for is_file in [tree.holds(path)]
+    ]
+    learnings: list[Learning] = [
+        one for one in standing.learnings if not one.retired and room.name in standing.rooms_of(one)
+    ]
+    playbooks = [
+        Row(("playbook", one.name), [("» ", "accent"), one.name], one)
+        for one in standing.playbooks
+        if room.name in one.rooms
+    ]
+    parts = {
+        "Entry points": entries,
+        "Learnings": [learning_row(one)._replace(detail=()) for one in learnings],
+        "Playbooks": playbooks,
+    }
+    rows = [group(f"/{name}", name, rows, open=len(rows) <= _SMALL) for name, rows in parts.items() if rows]
+    top = tree.squeezed()
+    label = [("Files", "room"), (f" in {top.path}" * bool(top.path), "muted")]
+    count = [(f"{tree.count:,}", "muted")]
+    return (
+        [*rows, Row("/Files", label, aside=count, children=partial(inside, top), heading=True)]
+        if tree.count
+        else rows
+    )
+
+
+def _symbol_rows(symbols: Sequence[Symbol]) -> list[Row]:
+    rows: list[Row] = []
+    ends: list[int] = []
+    for symbol in sorted(symbols, key=lambda one: (one.line_start, -one.line_end)):
+        ends = [end for end in ends if end >= symbol.line_end]
+        style = (
+            "function"
+            if symbol.kind in ("function", "method")
+            else "none"
+            if symbol.kind == "heading"
+            else "type"
+        )
+        spot = Spot(symbol.path, symbol.line_start, symbol.qualified)
+        label: list[Part] = ["  " * (len(ends) + 1), (symbol.name, style), (f" {symbol.kind}", "faint")]
+        rows.append(Row(spot, label, spot, [(str(symbol.line_start), "faint")]))
+        ends.append(symbol.line_end)
+    return rows

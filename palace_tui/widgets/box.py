@@ -1,0 +1,24 @@
+"""A line to type in."""
+
+from textual import events
+from textual.widgets import Input
+
+from palace_core.text import one_line
+
+
+class Box(Input):
+    """It holds no control characters, and does not blink, so that an idle workbench draws nothing."""
+
+    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
+        super().__init__(one_line(value), placeholder, id=id, select_on_focus=False)
+        self.cursor_blink = False
+
+    def validate_value(self, value: str) -> str:
+        return one_line(value)
+
+    def fill(self, value: str) -> None:
+        self.value = value
+        self.cursor_position = len(value)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = event.text.strip("\r\n")
