@@ -15,6 +15,7 @@ import pytest
 
 from palace_core.errors import InputError
 from palace_tui.browser import Dashboard
+from tests.support import PALACE
 
 SERVER = """
 import sys
@@ -205,3 +206,36 @@ def test_chromium_shows_the_app_and_sends_it_keys_with_nothing_from_outside(tmp_
     assert any(address.endswith(".ttf") for address in fetched)
     assert all(address.startswith((url, launch_url, "data:")) for address in fetched)
     assert [event for event in events if event.get("entry", {}).get("level") == "error"] == []
+
+
+def test_the_command_prints_its_link_and_gives_the_browser_one_that_works_once(shop, tmp_path):
+    async def conversation(client):
+        opened = await text_of(tmp_path / "browser.log")
+        async with client.get(opened) as page:
+            return opened, str(page.url), await page.text()
+
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\nprintf %s "$1" > "$0.log"\n')
+    browser.chmod(0o755)
+    with running(
+        [*PALACE, "dashboard", "--port", "0"], cwd=shop.root, env=os.environ | {"BROWSER": str(browser)}
+    ) as server:
+        url = server.stdout.readline().strip()
+        opened, reached, page = talk(conversation)
+    assert opened != reached == url
+    assert "<title>project · Mind Palace</title>" in page
+
+
+def test_the_workbench_itself_is_what_the_command_serves(shop):
+    async def conversation(client):
+        async with client.ws_connect(url + "ws?width=120&height=36") as websocket:
+            screen = b""
+            while b"Rooms" not in screen:
+                screen += await websocket.receive_bytes()
+
+    with running([*PALACE, "dashboard", "--port", "0", "--no-browser"], cwd=shop.root) as server:
+        url = server.stdout.readline().strip()
+        talk(conversation)
+        server.send_signal(signal.SIGINT)
+        out, err = server.communicate(timeout=30)
+    assert (server.returncode, out, err.count("\n")) == (0, "", 1)
