@@ -17,7 +17,7 @@ _MACRO = re.compile(
 _PARAMETERS = re.compile(rb"\s?\(\s*+(?:void\s*\)|[A-Za-z_][\w:]*+[\s*&]++[A-Za-z_])")
 _DECLARATION = re.compile(
     rb"(?:class|struct|enum|union|namespace|template|typedef|using|static|inline|extern|explicit"
-    rb"|constexpr|virtual|friend|void|public|private|protected)\b|\}|\Z|\[\[|~"
+    rb"|constexpr|virtual|friend|void|public|private|protected)\b|(?:[A-Z][A-Z0-9_]++\s++){0,8}\}|\Z|\[\[|~"
     rb"|(?!operator\b)[\w:]++(?:<|[\s*&]++[A-Za-z_])"
 )
 _CLASS_HEAD = re.compile(rb"\w++\s*+(?:[{:<]|final\b)")

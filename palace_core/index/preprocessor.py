@@ -148,7 +148,7 @@ def _blank_template_parameters(code: bytearray) -> None:
 
 
 def _blank_bodies(code: bytearray) -> None:
-    """Empty function bodies and initialisers, which cost most of a parse and cause most of its errors."""
+    """Empty functions, enums and initialisers, which cost most of a parse and cause most of its errors."""
     text = bytes(code)
     find_body, is_type = re.compile(_BODY_START).search, re.compile(_TYPE_HEAD).search
     position = 0

@@ -20,6 +20,8 @@ def outline(language, text):
         ("struct header {\n\tint a;\n} __packed __aligned(8);", ["struct header"]),
         ("struct __aligned(8) header { int a; };", ["struct header"]),
         ("typedef struct node { int a; } NODE_T;", ["type NODE_T", "struct node"]),
+        ("struct s {\n  BASE_FIELDS\n  MORE_FIELDS\n};\nint a(void);", ["struct s", "function a"]),
+        ("typedef enum {\n  TYPE_MAP (X)\n  LAST\n} kind_t;", ["enum kind_t"]),
         ("typedef BOOL (WINAPI *handler)(int);", ["type handler"]),
         ("int (*handlers[4])(int), count(void);", ["variable handlers", "function count"]),
         ("\nTEST_F(store, refreshes)\n{\n}", ["function refreshes"]),
