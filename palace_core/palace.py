@@ -300,17 +300,19 @@ class Palace:
         session: str | None = None,
         limit: int | None = 10,
         everything: bool = False,
+        refresh: bool = True,
     ) -> tuple[Learning, ...]:
         """Learnings from here, the personal store and linked workspaces, best first.
 
         The keywords narrow the result; `at` is an anchor or a folder, and `origin` is as in `Learning`.
         Orphaned learnings come only when `verdict` asks for them, or with `everything`, which also adds
-        the retired.
+        the retired. Anchored files are always read from disk; the index is refreshed only to look for code
+        that has left its place.
         """
         from palace_core.memory.recall import Filters
 
         filters = Filters(at, verdict, kind, room, author, origin, session, everything)
-        return self._memory.recall(query, filters, limit)
+        return self._memory.recall(query, filters, limit, refresh)
 
     @property
     def learnings(self) -> Learnings:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from palace_core.memory.code import Code, File
+from palace_core.memory.code import Code, Span
 from palace_core.memory.judged import Judged
 from palace_core.memory.library import Source, View
 from palace_core.memory.matching import Scores, relevance
@@ -15,8 +15,10 @@ from palace_core.workspace.folders import relative_path
 _AROUND = 0.8  # anchored to a class around the place, or to a member inside it
 _WHOLE_FILE = 0.6
 _ELSEWHERE_IN_FILE = 0.3
+_SOME_OF_THE_QUERY = 0.24
 _MOST_OF_THE_QUERY = 0.49
 _HITS_CONSIDERED = 10
+_CONTAINERS = frozenset({"class", "struct", "interface", "enum", "module", "impl"})
 
 
 class Spot(NamedTuple):
@@ -28,81 +30,86 @@ class Spot(NamedTuple):
 
 
 class Target:
-    """A spot, with the symbols that it overlaps today."""
+    """A spot, with the symbols that it overlaps."""
 
-    def __init__(self, code: Code, spot: Spot) -> None:
+    def __init__(self, code: Code, spot: Spot, outline: Sequence[Span]) -> None:
         self._code = code
-        self.path = relative_path(code.root, spot.path)
-        self._symbol = spot.symbol
-        self._file = code.file(self.path) if self.path else None
+        self._spot = spot
         self._narrow = bool(spot.symbol or spot.lines)
-        self._spans = [spot.lines] if spot.lines else []
-        self._weights: dict[str, float] = {}
-        named = self._file.named if self._file else {}
-        meant = [name for name in named if spot.symbol and f".{name}".endswith(f".{spot.symbol}")]
-        meant = [spot.symbol] if spot.symbol in meant and spot.symbol else meant
-        self._spans += [(symbol.line_start, symbol.line_end) for name in meant for symbol in named[name]]
-        for name, symbols in named.items():
-            if not self._narrow or name in meant:
-                self._weights[name] = 1.0
-            elif over := [symbol for symbol in symbols if self._overlaps(symbol.line_start, symbol.line_end)]:
-                inner = not meant and over[0].kind in (
-                    "function",
-                    "method",
-                    "constant",
-                    "variable",
-                    "heading",
-                )
-                self._weights[name] = 1.0 if inner else _AROUND
+        self._names = {name for name, _, _, _ in outline}
+        meant = (
+            {name for name in self._names if f".{name}".endswith(f".{spot.symbol}")} if spot.symbol else set()
+        )
+        meant = meant & {spot.symbol} or meant
+        self._spans = (
+            [spot.lines]
+            if spot.lines
+            else [(first, last) for name, _, first, last in outline if name in meant]
+        )
+        self._weights = {
+            name: _AROUND if meant or kind in _CONTAINERS else 1.0
+            for start, end in self._spans
+            for name, kind, first, last in outline
+            if first <= end and start <= last
+        } | dict.fromkeys(meant if self._narrow else self._names, 1.0)
 
-    def candidates(self, source: Source) -> dict[int, float]:
-        """The learnings that may bear on it, each with the most that it could, before any is judged."""
-        found: dict[int, float] = {}
-        named = self._file.named if self._file else {}
-        for number, symbol in source.shelf.anchored_in(self.path):
-            # A name that the file no longer has may have become one of those in question.
-            weight = self._weights.get(symbol, 0.0 if symbol in named else 1.0)
-            if weight > found.get(number, 0.0):
-                found[number] = weight
-        if self._file:
-            others = [
-                place for place in source.shelf.places_of([*self._weights, ""]) if place[0] != self.path
-            ]
-            for path, symbol in self._code.vacated(others) if others else ():
-                for number in source.shelf.anchored_at(path, symbol):
-                    if symbol or _may_have_come_to(self._file, source, number):
-                        found[number] = max(found.get(number, 0.0), self._weights.get(symbol, 1.0))
-        return found
+    @classmethod
+    def on_disk(cls, code: Code, spot: Spot) -> "Target":
+        spot = spot._replace(path=relative_path(code.root, spot.path))
+        file = code.file(spot.path) if spot.path else None
+        symbols = file.source.symbols if file else ()
+        return cls(code, spot, [(one.qualified, one.kind, one.line_start, one.line_end) for one in symbols])
+
+    def candidates(self, source: Source, also: frozenset[int] = frozenset()) -> dict[int, float]:
+        """The learnings that may bear on it, each with the most that it could, before any is judged.
+
+        Those in `also` count for a little wherever in the file they are anchored.
+        """
+        groups: list[tuple[float, list[int]]] = []
+        for symbol, numbers in source.shelf.anchored_in(self._spot.path).items():
+            if symbol in self._weights or symbol not in self._names:  # a lost name may be one of these now
+                groups.append((self._weights.get(symbol, 1.0), numbers))
+            elif also:
+                groups.append((_ELSEWHERE_IN_FILE, list(also.intersection(numbers))))
+        others = [
+            place for place in source.shelf.places_of([*self._weights, ""]) if place[0] != self._spot.path
+        ]
+        for path, symbol in self._code.vacated(others):
+            numbers = source.shelf.anchored_at(path, symbol)
+            numbers = [number for number in numbers if symbol or self._may_hold(source, number)]
+            groups.append((self._weights.get(symbol, 1.0), numbers))
+        return {number: weight for weight, numbers in sorted(groups) for number in numbers}
 
     def weight(self, judged: Judged) -> float:
         return max(map(self._weight, judged.findings), default=0.0) if judged.code is self._code else 0.0
 
     def _weight(self, finding: Finding) -> float:
-        if not f"{finding.path}/".startswith(f"{self.path}/"):
+        if self._spot.path and not f"{finding.path}/".startswith(f"{self._spot.path}/"):
             return 0.0
+        if not self._narrow:
+            return 1.0
         if finding.symbol:
-            asked_for = not self._narrow or f".{finding.symbol}".endswith(f".{self._symbol}")
-            return self._weights.get(finding.symbol, float(asked_for))
+            asked_for = f".{finding.symbol}".endswith(f".{self._spot.symbol}")
+            return self._weights.get(finding.symbol, float(asked_for and finding.verdict == "orphaned"))
         if finding.lines:
-            return float(not self._narrow or self._overlaps(*finding.lines))
-        return _WHOLE_FILE if self._narrow else 1.0
+            return float(
+                any(finding.lines[0] <= end and start <= finding.lines[1] for start, end in self._spans)
+            )
+        return _WHOLE_FILE
 
-    def _overlaps(self, first: int, last: int) -> bool:
-        return any(first <= end and start <= last for start, end in self._spans)
+    def _may_hold(self, source: Source, number: int) -> bool:
+        """Whether a file or a passage that is gone from its place could have come here."""
+        from palace_core.memory.likeness import share_of_lines
 
-
-def _may_have_come_to(file: File, source: Source, number: int) -> bool:
-    from palace_core.memory.likeness import share_of_lines
-
-    entry = source.shelf.numbered(number)
-    texts = [anchor[-1].text for anchor in entry.anchors if not anchor[-1].symbol] if entry else []
-    return any(share_of_lines(file, text) >= 0.5 for text in texts)
+        entry, file = source.shelf.numbered(number), self._code.file(self._spot.path)
+        texts = [anchor[-1].text for anchor in entry.anchors if not anchor[-1].symbol] if entry else []
+        return file is not None and any(share_of_lines(file, text) >= 0.5 for text in texts)
 
 
 def about(view: View, spots: Sequence[Spot], limit: int | None, *, orphaned: bool) -> tuple[Learning, ...]:
     if not view.sources:
         return ()
-    targets = [Target(view.code, spot) for spot in spots]
+    targets = [Target.on_disk(view.code, spot) for spot in spots]
     scores: Scores = [{} for _ in view.sources]
     for source, scored in zip(view.sources, scores, strict=True):
         for target in targets:
@@ -120,30 +127,25 @@ def relevant(
     view: View, query: str, passages: Sequence[tuple[str, int, int]], limit: int
 ) -> tuple[Learning, ...]:
     """The score is the share of the query in the text, plus the bearing on the best hit."""
+    code = view.code
     said = relevance([source.shelf for source in view.sources], query)
-    own = [place for place, source in enumerate(view.sources) if source.code is view.code]
-    hits = [
-        (Target(view.code, Spot(path, None, (first, last))), 3 / (3 + rank))
-        for rank, (path, first, last) in enumerate(passages[:_HITS_CONSIDERED] if own else ())
-    ]
-    scores = [
-        {number: share for number, share in each.items() if share > _MOST_OF_THE_QUERY} for each in said
-    ]
-    for place in own:
-        for target, prominence in hits:
-            shelf, text = view.sources[place].shelf, said[place]
-            weights = {
-                number: _ELSEWHERE_IN_FILE for number, _ in shelf.anchored_in(target.path) if number in text
-            }
-            for number, weight in (weights | target.candidates(view.sources[place])).items():
-                score = text.get(number, 0.0) + weight * prominence
-                scores[place][number] = max(score, scores[place].get(number, 0.0))
+    spots = [Spot(path, None, (first, last)) for path, first, last in passages[:_HITS_CONSIDERED]]
+    outlines = code.outlines({spot.path for spot in spots})
+    hits = [(Target(code, spot, outlines[spot.path]), 3 / (3 + rank)) for rank, spot in enumerate(spots)]
+    scores: Scores = []
+    for source, text in zip(view.sources, said, strict=True):
+        touching = frozenset(number for number, share in text.items() if share > _SOME_OF_THE_QUERY)
+        scored = {number: text[number] for number in touching if text[number] > _MOST_OF_THE_QUERY}
+        for target, prominence in hits if source.code is code else ():
+            for number, weight in target.candidates(source, touching).items():
+                scored[number] = max(text.get(number, 0.0) + weight * prominence, scored.get(number, 0.0))
+        scores.append(scored)
 
     def weigh(judged: Judged, candidate: Candidate) -> float:
         if judged.verdict == "orphaned":
             return 0.0
         text = said[candidate.place].get(candidate.row.number, 0.0)
         bearing = max((target.weight(judged) * prominence for target, prominence in hits), default=0.0)
-        return text + bearing if bearing else candidate.score if text else 0.0
+        return text + bearing if bearing else candidate.score if text > _SOME_OF_THE_QUERY else 0.0
 
     return best(view.sources, scores, {"retired": False}, weigh, limit)

@@ -1,4 +1,4 @@
-"""A disposable database of what is slow to work out again: parsed shared files, and fingerprints of code."""
+"""A disposable database of what is slow to work out again: parsed shared files, and memos about code."""
 
 import contextlib
 import os
@@ -20,9 +20,9 @@ T = TypeVar("T")
 
 _TABLES = """
     CREATE TABLE files (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, id TEXT, problem TEXT) STRICT;
-    CREATE TABLE fingerprints (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL) STRICT;
+    CREATE TABLE memos (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL) STRICT;
 """
-_FINGERPRINTS_KEPT = 50_000
+_MEMOS_KEPT = 50_000
 
 
 class Cache:
@@ -44,18 +44,16 @@ class Cache:
                 _lay_out(db, "")
             return action(stand_in)
 
-    def fingerprint(self, key: str) -> str | None:
+    def memo(self, key: str) -> str | None:
         with contextlib.suppress(StorageError), self._database().reading(HURRIED) as db:
-            value: str | None = db.execute("SELECT value FROM fingerprints WHERE key = ?", (key,)).get
+            value: str | None = db.execute("SELECT value FROM memos WHERE key = ?", (key,)).get
             return value
         return None
 
-    def keep_fingerprints(self, values: dict[str, str]) -> None:
+    def keep(self, values: dict[str, str]) -> None:
         with contextlib.suppress(StorageError), self._database().writing(HURRIED, durable=False) as db:
-            db.executemany("INSERT OR REPLACE INTO fingerprints VALUES (?, ?)", values.items())
-            db.execute(
-                "DELETE FROM fingerprints WHERE rowid <= last_insert_rowid() - ?", (_FINGERPRINTS_KEPT,)
-            )
+            db.executemany("INSERT OR REPLACE INTO memos VALUES (?, ?)", values.items())
+            db.execute("DELETE FROM memos WHERE rowid <= last_insert_rowid() - ?", (_MEMOS_KEPT,))
 
     def close(self) -> None:
         with self._lock:

@@ -1,14 +1,14 @@
 """The code that anchors are judged against, for the length of one operation."""
 
-import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from palace_core.errors import WorkspaceError
+from palace_core.index.normalise import VERSION
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.schema import CHUNK_BITS, PARSERS, SYMBOL_BITS
 from palace_core.index.terms import expand
@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 _TELLING_TERMS = 12
 _TOO_COMMON = 100  # chunks
 _FILES_KEPT = 256
+_QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
+_IN_FILE = f"symbols.id BETWEEN files.id << {SYMBOL_BITS} AND ((files.id + 1) << {SYMBOL_BITS}) - 1"
+
+Span = tuple[str, str, int, int]
+"""A symbol's qualified name, kind, first line and last line."""
 
 
 class File:
@@ -111,17 +116,24 @@ class Code:
             rows = sorted(reader.files(scores), key=lambda row: -scores[row.id])
         return [row.path for row in rows[:limit]]
 
-    def vacated(self, places: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-        """Those (path, symbol) that the index does not have. An empty symbol asks only about the file."""
-        query = f"""
-            SELECT place.value ->> 0, place.value ->> 1 FROM json_each(?) AS place WHERE NOT EXISTS (
-                SELECT 1 FROM files WHERE path = place.value ->> 0 AND (place.value ->> 1 = '' OR EXISTS (
-                    SELECT 1 FROM symbols
-                    WHERE id BETWEEN files.id << {SYMBOL_BITS} AND ((files.id + 1) << {SYMBOL_BITS}) - 1
-                    AND place.value ->> 1
-                        = iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name))))"""
+    def outlines(self, paths: Iterable[str]) -> dict[str, list[Span]]:
+        """The symbols of these files as the index has them, for a fraction of the cost of reading them."""
+        query = f"""SELECT {_QUALIFIED}, kind, line_start, line_end
+                    FROM files, symbols WHERE path = ? AND {_IN_FILE}"""
         with self._index.read() as reader:
-            return reader.rows(query, json.dumps(list(places))) if reader.generation else []
+            return {path: reader.rows(query, path) for path in paths}
+
+    def vacated(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Those (path, symbol) that the index does not have. An empty symbol asks only about the file."""
+        if not places:
+            return []
+        query = f"""
+            WITH place AS MATERIALIZED (SELECT value ->> 0 AS file, value ->> 1 AS symbol FROM json_each(?))
+            SELECT file, symbol FROM place WHERE NOT EXISTS (
+                SELECT 1 FROM files WHERE path = file AND (symbol = '' OR EXISTS (
+                    SELECT 1 FROM symbols WHERE {_IN_FILE} AND {_QUALIFIED} = symbol)))"""
+        with self._index.read() as reader:
+            return reader.rows(query, json.dumps(places)) if reader.generation else []
 
     def same(self, language: str, old: str, new: str, names: tuple[str, str] | None = None) -> bool:
         """Whether two texts are the same code, formatting aside; with `names`, also each one's own name."""
@@ -129,6 +141,17 @@ class Code:
             return True
         before, after = self._fingerprints(language, (old, new), names or (None, None))
         return before is not None and before == after
+
+    def memo(self, question: object, answer: Callable[[], str], still_good: Callable[[str], bool]) -> str:
+        """An answer that depends on the whole index, and so is kept until that changes."""
+        self.prepare()
+        with self._index.read() as reader:
+            key = _key((reader.generation, question))
+        known = self._cache.memo(key)
+        if known is None or not still_good(known):
+            known = answer()
+            self._cache.keep({key: known})
+        return known
 
     @cached_property
     def floor_plan(self) -> "FloorPlan":
@@ -140,17 +163,18 @@ class Code:
     def _fingerprints(
         self, language: str, texts: Iterable[str], names: Iterable[str | None]
     ) -> list[str | None]:
-        from palace_core.index.normalise import VERSION
-
         snippets = [(language, text, name) for text, name in zip(texts, names, strict=True)]
-        keys = [
-            hashlib.sha256(repr((VERSION, PARSERS, snippet)).encode()).hexdigest()[:32]
-            for snippet in snippets
-        ]
-        known = {key: self._cache.fingerprint(key) for key in keys}
+        keys = [_key(snippet) for snippet in snippets]
+        known = {key: self._cache.memo(key) for key in keys}
         missing = {key: snippet for key, snippet in zip(keys, snippets, strict=True) if known[key] is None}
         if missing:
             made = dict(zip(missing, self._index.fingerprints(list(missing.values())), strict=True))
-            self._cache.keep_fingerprints({key: value for key, value in made.items() if value})
+            self._cache.keep({key: value for key, value in made.items() if value})
             known |= made
         return [known[key] for key in keys]
+
+
+def _key(question: object) -> str:
+    import hashlib
+
+    return hashlib.sha256(ascii((VERSION, PARSERS, question)).encode()).hexdigest()[:32]

@@ -4,7 +4,6 @@ That JSON is a frozen format: keys may be added, and anything else needs a new `
 a stranger's repository, so `from_document` trusts nothing in it.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
@@ -67,6 +66,8 @@ class Entry(NamedTuple):
 
 def content_key(content: str) -> str:
     """The same for two texts that differ only in case and spacing."""
+    import hashlib  # slow to import, and a search has no need of it
+
     return hashlib.sha256(" ".join(content.casefold().split()).encode()).hexdigest()[:32]
 
 

@@ -4,18 +4,20 @@ It is followed only to a place that is the one candidate of its kind, and that d
 it when it was confirmed. Guessing wrongly would show a learning as true of code that it is not about.
 """
 
+import json
 import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace_core.memory.code import Code, File
 from palace_core.memory.entries import Version
-from palace_core.memory.likeness import likeness, occurrences, share_of_lines
+from palace_core.memory.likeness import likeness, occurrences, share_of_lines, telling_words
 
 _FILES_TRIED = 6
 _FEW_NAMESAKES = 20
 _WORTH_PARSING = 0.3
 _STILL_ALIKE = 0.6
+_NEARLY_EQUAL = 0.8
 _MOST_LOOKALIKES = 20
 
 
@@ -31,6 +33,27 @@ class Successor(NamedTuple):
 
 
 def follow(code: Code, version: Version) -> Successor | None:
+    """Looking is slow, and an orphaned learning would ask on every read, so the answer is kept."""
+
+    def content_of(path: str) -> str | None:
+        file = code.file(path)
+        return file.source.sha256 if file else None
+
+    def look() -> str:
+        found = _look_for(code, version)
+        return json.dumps([found.file.path, found.file.source.sha256, *found[1:]]) if found else ""
+
+    def still_good(kept: str) -> bool:
+        return not kept or content_of(json.loads(kept)[0]) == str(json.loads(kept)[1])
+
+    if kept := code.memo((version, content_of(version.path)), look, still_good):
+        path, _, *rest = json.loads(kept)
+        if file := code.file(path):
+            return Successor(file, *rest)
+    return None
+
+
+def _look_for(code: Code, version: Version) -> Successor | None:
     for candidates in _candidates(code, version):
         if new := [candidate for candidate in candidates if candidate.place not in version.lookalikes]:
             return _only(new, version)
@@ -101,15 +124,16 @@ def _symbols(code: Code, version: Version, symbol: str, paths: list[str]) -> Ite
 
 
 def _renamed(code: Code, version: Version, name: str, file: File) -> Iterator[Successor]:
+    """Most of a file's symbols are ruled out by size and by a few words, long before a parser is asked."""
+    words = telling_words(version.text.replace(name, ""))
     for qualified, (first, *_) in file.named.items():
-        if first.name == name:
-            continue
         text = file.text_of(qualified)
-        if not len(version.text) / 2 - 40 < len(text) < len(version.text) * 2 + 40:
+        if first.name == name or not len(version.text) / 2 - 40 < len(text) < len(version.text) * 2 + 40:
             continue
         as_if_unrenamed = text.replace(first.name, name)
         if as_if_unrenamed == version.text or (
-            likeness(version.text, as_if_unrenamed) >= 0.8
+            sum(word in text for word in words) >= _NEARLY_EQUAL * len(words)
+            and likeness(version.text, as_if_unrenamed) >= _NEARLY_EQUAL
             and code.same(file.source.language, version.text, text, (name, first.name))
         ):
             yield Successor(file, qualified, False)

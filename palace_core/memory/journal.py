@@ -9,7 +9,6 @@ first, then written here, and only then acknowledged. The database records how f
 journal, so one that is new, old or restored from a backup catches up in the same way.
 """
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -36,7 +35,7 @@ def _state(path: Path) -> _State | None:
     try:
         with open(path, "rb") as file:
             header = file.readline(200)
-            key = "journal:" + hashlib.sha256(header).hexdigest()[:16]
+            key = f"journal:{header.hex()}"
             return _State(key, len(header), os.fstat(file.fileno()).st_size)
     except OSError:
         return None

@@ -19,6 +19,10 @@ def likeness(one: str, other: str) -> float:
     return 2 * (these & those).total() / total if total else float(one == other)
 
 
+def telling_words(text: str) -> list[str]:
+    return sorted(dict.fromkeys(_WORDS(text)), key=len)[-10:]
+
+
 def occurrences(file: File, text: str) -> Iterator[int]:
     """The lines at which `text` starts, as whole lines."""
     whole, wanted = f"\n{file.source.text}", f"\n{text}\n"

@@ -7,6 +7,7 @@ share of the query that a learning has, each term weighted by its rarity over al
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from palace_core.index.terms import expand, is_unspaced, stem, words_in
 from palace_core.memory.shelf import Shelf
@@ -21,6 +22,11 @@ _FILLER = (
     "a about an and any are as at be by can did do does for from how i if in is it its me my of on or our s "
     "should that the their there this to was we what when where which who why will with"
 )
+
+
+class _Postings(NamedTuple):
+    exact: list[int]
+    hinted: list[int]
 
 
 def terms_of(text: str) -> list[str]:
@@ -38,25 +44,36 @@ def relevance(shelves: Sequence[Shelf], query: str) -> Scores:
     total = sum(shelf.size() for shelf in shelves)
     matches = [[_with_term(shelf, term) for shelf in shelves] for term in terms_of(query)[:_MOST_TERMS]]
     for literal in _literals(query, alone=not matches):
-        found = [dict.fromkeys(shelf.containing(literal), 1.0) for shelf in shelves]
-        matches += [found] if any(found) else []
-    matched = [match for match in matches if any(match)]
-    weights = [1 + math.log(max(1, total / sum(map(len, match)))) for match in matched]
+        found = [_Postings(shelf.containing(literal), []) for shelf in shelves]
+        matches += [found] if _count(found) else []
+    matched = [match for match in matches if _count(match)]
+    weights = [1 + math.log(max(1, total / _count(match))) for match in matched]
     # A term that no learning has counts as an average one.
     whole = sum(weights) * len(matches) / len(matched) if matched else 1
     scores: Scores = [{} for _ in shelves]
     for match, weight in zip(matched, weights, strict=True):
-        share = weight / whole
-        for summed, found_here in zip(scores, match, strict=True):
-            so_far = summed.get
-            summed.update({number: so_far(number, 0.0) + share * part for number, part in found_here.items()})
+        for summed, (exact, hinted) in zip(scores, match, strict=True):
+            _add(summed, exact, weight / whole)
+            _add(summed, hinted, weight / whole * _HINT)
     return scores
 
 
-def _with_term(shelf: Shelf, term: str) -> dict[int, float]:
+def _with_term(shelf: Shelf, term: str) -> _Postings:
     lone_character = len(term) == 1 and is_unspaced(term)
-    found = dict.fromkeys(shelf.suggesting(term, prefix=len(term) > 2 or lone_character), _HINT)
-    return found | dict.fromkeys(shelf.saying(term), 1.0) if found else found
+    suggested = shelf.suggesting(term, prefix=len(term) > 2 or lone_character)
+    exact = shelf.saying(term) if suggested else []
+    return _Postings(exact, list(set(suggested).difference(exact)) if len(suggested) > len(exact) else [])
+
+
+def _count(match: list[_Postings]) -> int:
+    return sum(len(exact) + len(hinted) for exact, hinted in match)
+
+
+def _add(scores: dict[int, float], numbers: list[int], amount: float) -> None:
+    """Most of the numbers are new, and those are added without a loop in Python."""
+    raised = {number: scores[number] + amount for number in scores.keys() & numbers} if scores else {}
+    scores.update(dict.fromkeys(numbers, amount))
+    scores.update(raised)
 
 
 def _literals(query: str, *, alone: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """Where a workspace's memory and its journal are."""
 
-import hashlib
 import os
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +69,8 @@ def _vault(root: Path) -> Path | None:
 
 
 def _key(path: Path) -> str:
-    return hashlib.sha256(os.fsencode(path.as_posix())).hexdigest()[:16]
+    """A file name that stands for a path."""
+    return f"{path.name[:40]}-{zlib.crc32(os.fsencode(path.as_posix())):08x}"
 
 
 def _existing(home: Path) -> Path | None:
@@ -81,16 +82,18 @@ def _existing(home: Path) -> Path | None:
 
 
 def _can_create(folder: Path) -> bool:
-    nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
-    return os.access(nearest, os.W_OK)
+    while not os.path.exists(folder) and folder != folder.parent:
+        folder = folder.parent
+    return os.access(folder, os.W_OK)
 
 
 def _is_tracked(home: Path) -> bool:
-    checkout = git.checkout_of(home)
+    checkout = git.checkout_of(home) or home
     try:
         # Asking git costs a process on every start, and its plain index formats spell each path out.
-        listing = (checkout / ".git" / "index").read_bytes() if checkout else b""
-        plain = listing[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and b"link\0" not in listing
+        listing = (checkout / ".git" / "index").read_bytes()
+        split = any(name.startswith("sharedindex.") for name in os.listdir(checkout / ".git"))
+        plain = listing[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and not split
         if plain and _USUAL.encode() not in listing:
             return False
     except FileNotFoundError:

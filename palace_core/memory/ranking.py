@@ -21,6 +21,7 @@ _TRUST: dict[Verdict, float] = {
 }
 _RETIRED = 0.3
 _HERE = ("shared", "local")
+_SETTLED = 0.94  # of the rank that the next one could reach
 _SPARE = 10  # judged beyond the limit, in the hope of a better verdict
 
 
@@ -47,7 +48,9 @@ def best(
     for candidate in _in_order(sources, scores, equal):
         place, row, score = candidate
         if limit and len(kept) >= limit:
-            settled = sum(rank >= score * _belief(row.confidence) for rank, _ in kept.values()) >= limit
+            settled = (
+                sum(rank >= _SETTLED * score * _belief(row.confidence) for rank, _ in kept.values()) >= limit
+            )
             if settled or len(kept) >= limit + _SPARE:
                 break
         source = sources[place]

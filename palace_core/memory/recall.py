@@ -13,7 +13,7 @@ from palace_core.memory.records import KINDS, VERDICTS, Learning
 from palace_core.text import storable
 
 _SHARE_OF_BEST = 0.25
-_OUT_OF_ORDER = 0.9  # for a learning that has the query's words, but not as a phrase
+_PHRASE = 1.1  # for a learning that has the query's words in their order
 _NEARLY_THE_SAME = 0.6
 
 
@@ -57,7 +57,7 @@ def recall(view: View, query: str, filters: Filters, limit: int | None) -> tuple
         if not shown or (room and room not in judged.rooms()):
             return 0.0
         in_order = phrase in " ".join(judged.entry.content.casefold().split())
-        return candidate.score * (target.weight(judged) if target else 1) * (1 if in_order else _OUT_OF_ORDER)
+        return candidate.score * (target.weight(judged) if target else 1) * (_PHRASE if in_order else 1)
 
     columns = {"kind": kind, "author": filters.author, "session": filters.session}
     equal: dict[str, str | bool] = {column: storable(value) for column, value in columns.items() if value}
@@ -103,10 +103,10 @@ def _target(view: View, at: str) -> Target:
 
     path, symbol, lines = parse(view.code, at)
     view.code.prepare()  # learnings may have followed their code to here
-    remembered = [name for source in view.sources for _, name in source.shelf.anchored_in(path)]
+    remembered = [name for source in view.sources for name in source.shelf.anchored_in(path)]
     if symbol:
         remembered = [name for name in remembered if f".{name}".endswith(f".{symbol}")]
     # Code that is gone can still be asked about, as long as some learning is about it.
     if not remembered and (symbol or not view.code.exists(path)):
         path, symbol = resolve(view.code, at)[:2]
-    return Target(view.code, Spot(path, symbol, lines))
+    return Target.on_disk(view.code, Spot(path, symbol, lines))

@@ -70,10 +70,12 @@ class Memory:
             session, author = known.id, author or known.agent
         return record(self._library, content, anchors, confidence, kind, scope, path, author, session)
 
-    def recall(self, query: str, filters: "Filters", limit: int | None) -> tuple["Learning", ...]:
+    def recall(
+        self, query: str, filters: "Filters", limit: int | None, refresh: bool
+    ) -> tuple["Learning", ...]:
         from palace_core.memory.recall import recall
 
-        return recall(self._library.view(personal=True, linked=True), query, filters, limit)
+        return recall(self._library.view(personal=True, linked=True, refresh=refresh), query, filters, limit)
 
     def with_linked(
         self, result: "SearchResult", filters: "SearchFilters", limit: int, refresh: bool

@@ -1,6 +1,5 @@
 """Shared learnings: one reviewable file each in `.palace/learnings/`, read through a cache."""
 
-import contextlib
 import os
 import stat
 import time
@@ -55,15 +54,12 @@ class SharedFolder:
             with os.scandir(inside(self._root, FOLDER)) as files:
                 for file in files:
                     if file.name.endswith((".jsonc", ".json")) and not file.name.startswith("."):
-                        with contextlib.suppress(FileNotFoundError):
+                        try:
                             found = file.stat(follow_symlinks=False)
-                            changed = max(found.st_mtime_ns, found.st_ctime_ns)
-                            stamps[storable(file.name)] = (
-                                changed,
-                                found.st_size,
-                                found.st_ino,
-                                found.st_mode,
-                            )
+                        except FileNotFoundError:
+                            continue
+                        changed = max(found.st_mtime_ns, found.st_ctime_ns)
+                        stamps[storable(file.name)] = (changed, found.st_size, found.st_ino, found.st_mode)
         except OSError as error:
             raise WorkspaceError(f"{FOLDER} cannot be read: {error.strerror}.") from error
         return stamps

@@ -74,12 +74,15 @@ class Shelf:
         pattern = text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
         return self._numbers("number", "learnings WHERE content LIKE ? ESCAPE '\\'", f"%{pattern}%")
 
-    def anchored_in(self, path: str) -> list[tuple[int, str]]:
-        """The learnings with an anchor in this file or under this folder, each with its symbol or ""."""
-        query = (
-            "SELECT learning, symbol FROM anchors WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
-        )
-        return self._all(query, storable(path))
+    def anchored_in(self, path: str) -> dict[str, list[int]]:
+        """The learnings anchored in this file or under this folder, by symbol. The root is the empty path."""
+        under = "path > ?1 || '/' AND path < ?1 || '0'" if path else "path > ?1"
+        for where in ("path = ?1", under):
+            query = f"SELECT symbol, json_group_array(learning) FROM anchors WHERE {where} GROUP BY symbol"
+            if rows := self._all(query, storable(path)):
+                symbols, arrays = zip(*rows, strict=True)
+                return dict(zip(symbols, json.loads(f"[{','.join(arrays)}]"), strict=True))
+        return {}
 
     def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
         """The paths in which these symbols are anchored. "" stands for a whole file or a passage."""
