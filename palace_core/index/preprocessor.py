@@ -26,9 +26,8 @@ _C_TRIVIA = rb"""(?:[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<l
 )
 _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregion|pragma|nullable)\b *(\w*).*"
 
-_BODY_START = (
-    rb"(?:=|\)(?:\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?)\s*+\{"
-)
+_AFTER_PARAMETERS = rb"(?:\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
+_BODY_START = rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS
 _DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
 # What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
 _TYPE_HEAD = rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
