@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import ClassVar
 
@@ -78,7 +79,9 @@ class Repo:
         return self.write({name: self.read(name).replace(old, new)})
 
     def git(self, *args):
-        return subprocess.run(["git", *args], cwd=self.root, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(
+            ["git", *args], cwd=self.root, check=True, capture_output=True, text=True
+        ).stdout
 
     def commit(self, message="change"):
         self.git("add", "-A")
@@ -102,3 +105,8 @@ class Repo:
         done = self.run(*args, "--json")
         assert done.returncode in (0, 1), done.stderr
         return json.loads(done.stdout)
+
+
+def settle():
+    """Wait until files written so far are old enough for their timestamps to be trusted."""
+    time.sleep(0.06)

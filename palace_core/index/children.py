@@ -18,8 +18,8 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
     we do, less the current folder: that is the repository, whose code must never run.
     """
     ours = str(Path(__file__).parents[2])
-    here = ("", os.getcwd()) if os.path.exists(".") and os.stat(".").st_nlink else ("",)
-    search_path = [*(entry for entry in sys.path if entry not in here), ours]
+    here = os.path.realpath(".") if os.path.exists(".") and os.stat(".").st_nlink else ""
+    search_path = [*(entry for entry in sys.path if entry == ours or entry not in ("", here)), ours]
     try:
         return subprocess.Popen(
             [sys.executable, "-P", "-S", "-c", _LAUNCH.format(module=module), argument, *search_path],

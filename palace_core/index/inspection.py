@@ -78,7 +78,7 @@ def why(workspace: Workspace, reader: Reader, path: str) -> FileInfo:
         if os.path.isdir(root / folder) and not os.access(root / folder, os.R_OK | os.X_OK):
             return catalog.unindexed(path, f"inside {folder}/, which cannot be read")
     if not os.path.lexists(root / path):
-        hint = did_you_mean(path, (known for known in reader.paths() if known[-4:] == path[-4:]))
+        hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
         raise NotFoundError(f"There is no file {path}.{hint or ' Check the path.'}")
     if os.path.isdir(root / path) and not os.path.islink(root / path):
         inside = [known for known in reader.paths() if known.startswith(f"{path}/") or not path]

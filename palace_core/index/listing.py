@@ -1,9 +1,11 @@
 """Which files belong to the repository: git's answer, or the same rules applied without git."""
 
+import contextlib
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from palace_core.text import storable
 from palace_core.workspace import git
 from palace_core.workspace.folders import PALACE
 
@@ -88,12 +90,6 @@ def walk(root: Path) -> Iterator[tuple[str, bool]]:
     """Each path that no `.gitignore` rules out, and whether it is a folder. No symlink is followed."""
     import rignore
 
-    def excluded(path: Path) -> bool:
-        if path == root or (path.name not in _NEVER and (path.is_symlink() or not path.is_dir())):
-            return False
-        environment = os.path.lexists(path / "pyvenv.cfg") or os.path.lexists(path / "conda-meta")
-        return path.name in _NEVER or path.name in _DEPENDENCIES or environment or git.is_worktree(path)
-
     entries = iter(
         rignore.walk(
             root,
@@ -102,15 +98,47 @@ def walk(root: Path) -> Iterator[tuple[str, bool]]:
             read_ignore_files=False,
             read_parents_ignores=False,
             read_global_git_ignore=False,
-            should_exclude_entry=excluded,
+            overrides=[*(f"!{name}" for name in _NEVER), *(f"!{name}/" for name in _DEPENDENCIES)],
         )
     )
+    folders, met_odd_name = {"."}, False
     while True:
         try:
             path = next(entries)
         except StopIteration:
-            return
+            break
         except OSError:  # a folder that cannot be read must not hide its siblings
             continue
-        if path != root:
-            yield path.relative_to(root).as_posix(), path.is_dir() and not path.is_symlink()
+        except ValueError:
+            met_odd_name = True
+            continue
+        name = path.relative_to(root)
+        if path != root and name.parent.as_posix() in folders:
+            if os.path.islink(path) or not os.path.isdir(path):
+                yield name.as_posix(), False
+            elif not _is_foreign(path):
+                folders.add(name.as_posix())
+                yield name.as_posix(), True
+    if met_odd_name:
+        yield from ((path, False) for folder in folders for path in _oddly_named(root, folder))
+
+
+def _is_foreign(folder: Path) -> bool:
+    """Whether a folder is a virtual environment, or another worktree."""
+    return any(os.path.lexists(folder / sign) for sign in ("pyvenv.cfg", "conda-meta")) or git.is_worktree(
+        folder
+    )
+
+
+def _oddly_named(root: Path, folder: str) -> Iterator[str]:
+    """The files under names that are not UTF-8, which rignore cannot give."""
+    with contextlib.suppress(OSError):
+        for path in (root / folder).iterdir():
+            if storable(path.name) != path.name:
+                is_folder = path.is_dir() and not path.is_symlink()
+                files = (
+                    [Path(top, name) for top, _, names in os.walk(path) for name in names]
+                    if is_folder
+                    else [path]
+                )
+                yield from (file.relative_to(root).as_posix() for file in files)

@@ -23,8 +23,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Progress = Callable[["ScanProgress"], None]
 
-_SLOW_SWEEP = 0.15  # seconds; a long-lived process may reuse a slower one…
-_REUSE = 10  # …for this many times its cost
+# A long-lived process may reuse a slow sweep of a large tree for several times what it cost.
+_SLOW_SWEEP = 0.15  # seconds
+_LARGE_TREE = 10_000  # files; a smaller one is slow only while the machine is busy
+_REUSE = 10
 
 
 class Index:
@@ -36,6 +38,7 @@ class Index:
         self.closed = threading.Event()
         self._max_wait = max_wait
         self._guard = threading.Lock()
+        self._pending = 0  # as of the last sweep
         self._pool: Pool | None = None
         self._refresher: Refresher | None = None
         self._reusable: tuple[float, object] = (0.0, None)  # until when, and under which guardrails
@@ -67,7 +70,7 @@ class Index:
         with self.read() as reader:
             if reuse and not reader.generation and time.monotonic() <= until:  # deleted since that sweep
                 return self.refresh(progress, reuse=False)
-            return IndexState(finished and reader.state.complete, reader.state.pending)
+            return reader.state if finished else IndexState(False, reader.state.pending or self._pending)
 
     def answer(
         self,
@@ -187,12 +190,9 @@ class Index:
             found = sweep(self.workspace.root, guardrails, reader.stamps)
             generation, complete = reader.generation, reader.state.complete
         cost = time.monotonic() - began
-        reusable = (
-            self._max_wait is not None
-            and cost > _SLOW_SWEEP
-            and complete
-            and not (found.suspects or found.gone)
-        )
+        self._pending = len(found.suspects) + len(found.gone)
+        dear = self._max_wait is not None and cost > _SLOW_SWEEP and len(found.on_disk) > _LARGE_TREE
+        reusable = dear and complete and not self._pending
         self._reusable = (began + _REUSE * cost if reusable else 0.0, guardrails.patterns)
         return found, generation, complete
 

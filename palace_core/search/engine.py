@@ -47,7 +47,7 @@ class Engine:
         plan = self._workspace.floor_plan(reader.derived_rooms)
         allowed = _allowed(reader, plan, filters)
         hits = partial(self._hits, plan)
-        if not text.strip():
+        if not (text if exact else text.strip()):
             return SearchResult(text, (), reader.state, exact=exact)
         query = parse(text)
         if exact or not query.terms:  # punctuation has no terms, but can still be found

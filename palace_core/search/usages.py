@@ -166,7 +166,7 @@ def _uses(reader: Reader, name: str) -> tuple[tuple[Use, ...], tuple[Use, ...], 
 def _unknown(reader: Reader, target: str) -> NotFoundError:
     if "/" in target:
         path = target.partition("::")[0]
-        hint = did_you_mean(path, (known for known in reader.paths() if known[-5:] == path[-5:]))
+        hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
         return NotFoundError(f"There is no indexed file {path!r}.{hint or ' Search for it by name instead.'}")
     bare = _split(target)[-1]
     near = [symbol.qualified for symbol in reader.definitions(bare)[:3]] or [

@@ -1,0 +1,62 @@
+import pytest
+
+from palace_core import InputError, NotFoundError
+
+
+def test_a_definition_comes_with_its_source_and_uses_with_tests_apart(shop):
+    palace = shop.open()
+    report = palace.symbol("make_token")
+    assert report.definitions[0].source.startswith("def make_token(user):\n    return")
+    assert [(use.path, use.line, use.symbol) for use in report.uses] == [
+        ("auth/login.py", 1, None), ("auth/login.py", 7, "log_in"), ("auth/tokens.py", 13, "TokenStore.refresh_token"),
+    ]  # fmt: skip
+    report = palace.symbol("log_in")
+    assert (report.uses, report.test_uses[-1].symbol) == ((), "test_login_gives_a_token")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "refresh_token", "refreshToken", "refresh_token()", "TokenStore.refresh_token", "TokenStore::refresh_token",
+        "auth.tokens.TokenStore.refresh_token", "auth/tokens.py::refresh_token", "tokens.py::refresh_token",
+        "./auth/tokens.py:12",
+    ],
+)  # fmt: skip
+def test_every_way_of_naming_a_symbol(shop, name):
+    assert [one.symbol.qualified for one in shop.open().symbol(name).definitions] == [
+        "TokenStore.refresh_token"
+    ]
+
+
+def test_a_path_gives_the_outline(shop):
+    outline = shop.open().symbol("auth/tokens.py").outline
+    assert [(s.kind, s.name) for s in outline] == [
+        ("class", "TokenStore"),
+        ("method", "refresh_token"),
+        ("function", "make_token"),
+    ]
+
+
+def test_a_name_from_elsewhere_has_uses_but_no_definition(shop):
+    report = shop.open().symbol("hashlib")
+    assert (report.definitions, len(report.uses)) == ((), 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("make_tokn", "Did you mean make_token"),
+        ("Other.refresh_token", "Did you mean TokenStore.refresh_token"),
+        ("auth/tokens.py::refresh", "Did you mean refresh_token"),
+        ("auth/token.py", "Did you mean auth/tokens.py"),
+        ("auth/tokens.py:2", "inside no symbol"),
+    ],
+)
+def test_an_unknown_name_offers_near_ones(shop, name, hint):
+    with pytest.raises(NotFoundError, match=hint):
+        shop.open().symbol(name)
+
+
+def test_an_ambiguous_file_name_lists_the_choices(shop):
+    with pytest.raises(InputError, match=r"auth/__init__\.py, billing/__init__\.py"):
+        shop.open().symbol("__init__.py")
