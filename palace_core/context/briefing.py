@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace_core.context.notes import describe_change, describe_session, note, notes, some
+from palace_core.context.notes import describe_change, describe_session, notes, some
 from palace_core.context.unscanned import Unscanned
 from palace_core.errors import StorageError
 from palace_core.text import printable, shorten
@@ -99,9 +99,9 @@ class _Briefing:
         del lines[self._size.deeds :]
         if session.summary:
             lines.insert(0, f"  summary: {shorten(session.summary, self._size.width)}")
-        for learning in self._learnings.top(self._size.learned, session.id) if self._size.learned else ():
-            self._told.add(learning.id)
-            lines.append(f"  learned: {note(learning, self._size.width).removeprefix('- ')}")
+        if learned := self._size.learned and self._learnings.top(self._size.learned, session.id):
+            self._told.update(learning.id for learning in learned)
+            lines += ["  learned:", *(f"  {line}" for line in notes(learned, self._size.width))]
         return lines
 
 

@@ -13,6 +13,7 @@ from palace_core.context.leads import in_turn
 from palace_core.context.passages import Cutter
 from palace_core.context.records import ChangedFile
 from palace_core.context.sources import Lead, Sources
+from palace_core.context.usage import likely_uses
 from palace_core.errors import InputError
 from palace_core.index.languages import CODE, language_of
 from palace_core.index.reader import Reader
@@ -24,7 +25,8 @@ from palace_core.workspace.roles import is_test, roles_of
 
 _MOST_FILES = 100  # that are read; all are listed
 _MOST_FOLLOWED = 12  # symbols whose users are looked up
-_USERS_EACH = 3
+_USERS_EACH = 4
+_FILES_TRIED = 30
 _AROUND = 4  # lines shown on each side of a change outside any function
 _BARE_HUNKS = ("-U0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/", "--diff-filter=d")
 _HUNK = re.compile(rb"^@@ -\S+ \+(\d+)\S* @@.*\n((?:[-+\\].*\n?)*)", re.MULTILINE)
@@ -121,7 +123,7 @@ def _position(lines: Sequence[str], hunk: _Hunk) -> int:
 
 
 def _uses(sources: Sources, reader: Reader, symbol: Symbol) -> tuple[list[Lead], list[Lead]]:
-    """Leads to a symbol's users in code and in tests, from different files as far as possible."""
+    """Leads to a symbol's users in code and in tests, one for each file."""
     try:
         report = look_up(reader, sources.workspace.root, f"{symbol.path}::{symbol.qualified}")
     except InputError:  # the index has not reached it yet
@@ -132,17 +134,16 @@ def _uses(sources: Sources, reader: Reader, symbol: Symbol) -> tuple[list[Lead],
 
     def leads(uses: Sequence[Use]) -> list[Lead]:
         by_file: dict[str, list[Use]] = {}
-        for use in uses:
+        for use in likely_uses(symbol, uses):
             by_file.setdefault(use.path, []).append(use)
         meant = [
-            sorted(found, key=lambda use: use.symbol is None)
-            for path, found in list(by_file.items())[:30]
+            next((use for use in found if use.symbol), found[0])  # rather than the import
+            for path, found in list(by_file.items())[:_FILES_TRIED]
             if not shared or path == symbol.path or home in (reader.text(path) or "")
         ]
-        ordered = sorted(in_turn(meant), key=lambda use: use.symbol is None)  # imports come last
         return [
             Lead(use.path, use.line, use.line - _AROUND, use.line + _AROUND, f"uses {symbol.name}")
-            for use in ordered[:_USERS_EACH]
+            for use in meant[:_USERS_EACH]
         ]
 
     return leads(report.uses), leads(report.test_uses)

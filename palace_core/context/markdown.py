@@ -74,7 +74,9 @@ def passage_title(passage: Passage) -> str:
 
 
 def reference_line(reference: Reference) -> str:
-    return f"- {_place(reference)} {reference.signature}".rstrip()
+    owner = (reference.symbol or "").rpartition(".")[0]
+    inside = f" (in {shorten(owner, 40)})" if owner and owner not in reference.signature else ""
+    return one_line(f"- {_place(reference)} {reference.signature}{inside}").rstrip()
 
 
 def change_line(change: ChangedFile) -> str:

@@ -10,6 +10,7 @@ from palace_core.text import shorten, split_lines
 
 _COMMENTS = ("#", "//", "/*", "*", "--", "@")
 _CALLABLE = ("function", "method")
+_ROOMY = 1000  # characters; with so many, a symbol's neighbours in the lead come too
 _SHORTEST = 3  # lines; a shorter symbol means little without its neighbours
 
 
@@ -43,9 +44,8 @@ class Cutter:
         chosen = next((s for s in fitting if s.kind in _CALLABLE), fitting[0] if fitting else None)
         outer = around[: around.index(chosen)] if chosen else around
         first, last = (chosen.line_start, chosen.line_end) if chosen else (line, line)
-        if chosen and last - first + 1 >= _SHORTEST:
-            first = self._with_comment(first, last, low, size)
-        else:
+        first = self._with_comment(first, last, low, size) if chosen else first
+        if not chosen or last - first + 1 < _SHORTEST or size >= _ROOMY:
             if outer:
                 low, high = max(low, outer[-1].line_start), min(high, outer[-1].line_end)
             if not (outer and outer[-1].kind in _CALLABLE):
@@ -100,7 +100,7 @@ class Cutter:
         )
         ends = {symbol.line_start: symbol.line_end for symbol in inner}
         starts = {symbol.line_end: symbol.line_start for symbol in inner}
-        before = None
+        seed, before = (first, last), None
         while before != (first, last):
             before = (first, last)
             for down in (True, False, True):
@@ -111,8 +111,9 @@ class Cutter:
                 )
                 if low <= top and bottom <= high and self._size(top, bottom) <= size:
                     first, last = top, bottom
-        while first < last and not self._lines[first - 1].strip():
+        while first < seed[0] and not self._lines[first - 1].strip():
             first += 1
-        while first < last and not self._lines[last - 1].strip():
+        # A comment at the end belongs to whatever did not fit.
+        while last > seed[1] and (self._lines[last - 1].strip() or "#").startswith(("#", "//", "--", "@")):
             last -= 1
         return first, last

@@ -17,7 +17,7 @@ _MOST_FILES = 100
 _SIZE = 3700  # characters, for up to ten files; it leaves room for a notice
 _LARGEST = 20_000
 _WIDTH = 160
-_SNIPPETS = 4  # the hits that get several lines
+_SNIPPETS = 5  # the hits that get several lines
 _LEARNINGS = 3
 _LEARNING_ID = re.compile(r"(\w+_)?[0-9a-f]{8,}[0-9a-f-]*")
 

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from palace_core.agents.server.desk import Desk
 from palace_core.context.notes import notes
-from palace_core.errors import InputError
+from palace_core.context.usage import likely_uses
+from palace_core.errors import InputError, NotFoundError
 from palace_core.index.records import Symbol
 from palace_core.memory.records import Learning
 from palace_core.search.usages import Definition, SymbolReport, Use
@@ -16,7 +17,6 @@ _SOURCE = 6000  # characters, over all definitions
 _LINES = 16_000  # characters, of lines that were asked for by number
 _OUTLINE = 6000
 _USES = 2200
-_TEST_USES = 800
 _LONGEST_LINE = 2000
 _MOST_DEFINITIONS = 12
 _SHOWN_WHOLE = 3
@@ -32,7 +32,10 @@ def get_symbol(desk: Desk, name: str) -> str:
 
 
 def _lines(desk: Desk, path: str, first: int, last: int) -> list[str]:
-    file = desk.palace.file(path)
+    try:
+        file = desk.palace.file(path)
+    except NotFoundError:  # the end of a path is enough here too
+        file = desk.palace.file(desk.palace.symbol(path).path or path)
     lines = split_lines(file.text)
     first, last = max(first, 1), min(last, len(lines))
     if first > last:
@@ -47,37 +50,39 @@ def _lines(desk: Desk, path: str, first: int, last: int) -> list[str]:
 
 def _file(desk: Desk, path: str, outline: Sequence[Symbol]) -> list[str]:
     lines = split_lines(desk.palace.file(path).text)
-    title = [
-        *desk.saw([path]),
-        one_line(f"{path}: {plural(len(lines), 'line')}, {plural(len(outline), 'symbol')}"),
-    ]
-    return title + (_outline(outline, _OUTLINE) if outline else _code(path, lines, 1, _SOURCE))
+    title = one_line(f"{path}: {plural(len(lines), 'line')}; ask for some as path:FIRST-LAST")
+    body = _outline(outline, _OUTLINE) if outline else _code(path, lines, 1, _SOURCE)
+    return [*desk.saw([path]), title, *body]
 
 
 def _symbol(desk: Desk, report: SymbolReport) -> list[str]:
+    if not report.definitions:
+        return [f"No definition of {shorten(report.name, 80)} was found.", *_all_uses(report, None, _USES)]
     definitions = report.definitions
-    whole = definitions[: _SHOWN_WHOLE if len(definitions) <= _SHOWN_WHOLE else 1]
+    ambiguous = len(definitions) > _SHOWN_WHOLE
+    # Of overloads in one file, the one with the body is the longest.
+    first = [each for each in definitions if each.symbol.path == definitions[0].symbol.path]
+    whole = [max(first, key=lambda each: len(each.source))] if ambiguous else definitions
     lines = desk.saw(definition.symbol.path for definition in whole)
     for definition in whole:
         lines += [*_definition(desk, definition, _SOURCE // len(whole)), ""]
-    if not definitions:
-        lines.append(f"Nothing here defines {shorten(report.name, 80)}.")
-    if others := [definition.symbol for definition in definitions[len(whole) :]]:
-        lines.append(f"{plural(len(others), 'more definition')}; ask for one as path:LINE:")
-        lines += [
-            f"{_title(symbol)}: {shorten(symbol.signature, 100)}" for symbol in others[:_MOST_DEFINITIONS]
-        ]
-        lines += ["… give path::Name or Class.name to choose among the rest."] * (
-            len(others) > _MOST_DEFINITIONS
+    if others := [definition.symbol for definition in definitions if definition not in whole]:
+        listed = [f"{_title(symbol)}: {shorten(symbol.signature, 100)}" for symbol in others]
+        listed[_MOST_DEFINITIONS:] = ["… give path::Name or Class.name to choose among the rest."] * (
+            len(listed) > _MOST_DEFINITIONS
         )
-    name = definitions[0].symbol.name if definitions else report.name
-    if not (report.uses or report.test_uses):
-        return [*lines, f"No code uses the name {name}."]
-    return (
-        lines
-        + _uses("Uses", name, report.uses, _USES)
-        + _uses("Uses in tests", name, report.test_uses, _TEST_USES)
-    )
+        lines += [f"{plural(len(others), 'more definition')}; ask for one as path:LINE:", *listed]
+    return lines + _all_uses(report, whole[0].symbol, _USES // 2 if ambiguous else _USES)
+
+
+def _all_uses(report: SymbolReport, symbol: Symbol | None, size: int) -> list[str]:
+    name, groups = report.name, [list(report.uses), list(report.test_uses)]
+    if symbol:
+        name, groups = symbol.name, [likely_uses(symbol, uses) for uses in groups]
+    lines = _uses("Uses", name, groups[0], size) + _uses("Uses in tests", name, groups[1], size // 3)
+    if prose := len(report.uses) + len(report.test_uses) - sum(map(len, groups)):
+        lines.append(f"Left out: {plural(prose, 'mention')} in comments or text. An exact search has them.")
+    return lines or [f"No code uses the name {name}."]
 
 
 def _definition(desk: Desk, definition: Definition, size: int) -> list[str]:

@@ -1,0 +1,132 @@
+"""How long an agent waits for the server and for the hook, as whole processes.
+
+    python tests/benchmarks/agents.py CHECKOUT [--runs 40]
+
+It works on a temporary clone. Each figure stands beside a peer from the same run: for the server, Python
+importing the MCP SDK; for the hook, Python importing json and apsw. Run it with bytecode compiled.
+"""
+
+import argparse
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+import apsw
+
+from palace_core import Palace
+
+PALACE = str(Path(sys.executable).with_name("palace"))
+GREETING = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "bench", "version": "1"},
+}
+LEARNINGS = 200
+
+
+def processor_time():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def timed(command, given=b""):
+    """Seconds on the clock and on the processor, and what was printed."""
+    began, used = time.perf_counter(), processor_time()
+    output = subprocess.run(command, input=given, capture_output=True, check=True).stdout
+    return time.perf_counter() - began, processor_time() - used, output
+
+
+def server(root: Path, runs: int) -> None:
+    handshakes, exits, peers = [], [], []
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": GREETING}) + "\n"
+    for _ in range(runs):
+        shutil.rmtree(root / ".palace", ignore_errors=True)
+        peers.append(timed([sys.executable, "-c", "import mcp, os; os._exit(0)"])[0])
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [PALACE, "serve"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as process:
+            process.stdin.write(request.encode())
+            process.stdin.flush()
+            assert "result" in json.loads(process.stdout.readline())
+            handshakes.append(time.perf_counter() - began)
+            time.sleep(1.5)
+            began = time.perf_counter()
+        exits.append(time.perf_counter() - began)
+    ratio = median(handshakes) / median(peers)
+    print(f"handshake with no index: median {median(handshakes):.2f} s, {ratio:.2f} times the peer")
+    print(f"exit in mid-scan: at most {max(exits):.2f} s")
+
+
+def hook(root: Path, runs: int) -> None:
+    with Palace.open(root) as palace:
+        palace.scan()
+        sources = [file.path for file in palace.files() if file.symbols > 5 and file.language == "python"]
+        sources = sources or [file.path for file in palace.files() if file.symbols > 5]
+        known, plain = sources[::2][:LEARNINGS], sources[1::2]
+        for path in known:
+            palace.learn(
+                f"A fact about {path}", anchors=[f"{path}:{palace.file(path).symbols[-1].line_start}"]
+            )
+
+    samples = defaultdict(list)
+
+    def send(label, run, name="PostToolUse", tool="Read", path=""):
+        fields = {"session_id": f"run-{run}", "cwd": str(root), "hook_event_name": name, "tool_name": tool}
+        samples[label].append(
+            timed([PALACE, "hook"], json.dumps(fields | {"tool_input": {"file_path": path}}).encode())
+        )
+
+    for run in range(runs):
+        noted, other = known[run % len(known)], plain[run % len(plain)]
+        samples["peer"].append(timed([sys.executable, "-c", "import json, apsw"]))
+        samples["junk"].append(timed([PALACE, "hook"], b"junk"))
+        send("session start", run, "SessionStart")
+        send("read", run, path=other)
+        send("read, with a learning", run, path=noted)
+        for label, path in (("edit", other), ("edit, with a learning", noted)):
+            with open(root / path, "a") as file:
+                file.write("\n")
+            send(label, run, tool="Edit", path=path)
+        locker = apsw.Connection(str(root / ".palace/memory.db"))
+        locker.execute("BEGIN EXCLUSIVE")
+        send("database locked", run, path=noted)
+        locker.close()
+        send("session end", run, "SessionEnd")
+
+    peer = median(used for _, used, _ in samples["peer"])
+    print(f"{'hook':24}{'median ms':>10}{'p95 ms':>8}{'CPU ms':>8}{'CPU/peer':>10}{'spoke':>7}")
+    for label, taken in samples.items():
+        clock, used = sorted(each[0] for each in taken), median(each[1] for each in taken)
+        p95, spoke = clock[round(0.95 * (len(clock) - 1))], sum(bool(each[2]) for each in taken)
+        times = f"{1000 * median(clock):10.0f}{1000 * p95:8.0f}{1000 * used:8.0f}"
+        print(f"{label:24}{times}{used / peer:10.1f}{spoke:7}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--runs", type=int, default=40)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch, "clone")
+        os.environ["PALACE_HOME"] = str(Path(scratch, "home"))
+        subprocess.run(
+            ["git", "clone", "--quiet", "--shared", args.checkout, root], check=True, capture_output=True
+        )
+        server(root, max(3, args.runs // 8))
+        hook(root, args.runs)
+
+
+if __name__ == "__main__":
+    main()
