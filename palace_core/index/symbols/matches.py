@@ -25,9 +25,9 @@ from typing import NamedTuple
 from tree_sitter import Node, Parser, QueryCursor, Range
 
 from palace_core.index import grammars
-from palace_core.index.declarators import read_declarator
-from palace_core.index.definition import KINDS
-from palace_core.index.dialects import Dialect
+from palace_core.index.symbols.declarators import read_declarator
+from palace_core.index.symbols.definition import KINDS
+from palace_core.index.symbols.dialects import Dialect
 
 _DEFINING = frozenset({*KINDS, "ignore"})
 _NOT_PARENTS = frozenset({"", "prototype", "module", "exports", "this", "self", "window", "globalThis", "_G"})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.index.definition import SIGNATURE_LIMIT, Definition, shorten
+from palace_core.index.symbols.definition import SIGNATURE_LIMIT, Definition, shorten
 
 _LONGEST_HEADING = 1000
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")

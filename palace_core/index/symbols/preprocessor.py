@@ -7,7 +7,7 @@ attributes. Those are overwritten with spaces, so every byte and line stays wher
 import re
 from typing import NamedTuple
 
-from palace_core.index.c_macros import attribute_macros
+from palace_core.index.symbols.c_macros import attribute_macros
 
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _NO_BRACES = bytes.maketrans(b"{}", b"__")

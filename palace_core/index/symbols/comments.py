@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from palace_core.index.dialects import Dialect
+from palace_core.index.symbols.dialects import Dialect
 
 _LONGEST_LEAD = 400  # lines; bounds the search for the start of a block comment
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""

@@ -5,7 +5,7 @@ and what is found is nested and described (`outline`). C and C++ go through `pre
 Documents need no grammar (`headings`).
 """
 
-from palace_core.index.definition import KINDS, Definition
+from palace_core.index.symbols.definition import KINDS, Definition
 from palace_core.index.languages import PARSED
 
 __all__ = ["KINDS", "Definition", "extract"]
@@ -19,11 +19,11 @@ def extract(language: str, text: str) -> list[Definition]:
     """
     # Imported here so that a process which only reads the index never loads a parser.
     if language in PARSED:
-        from palace_core.index.outline import outline
+        from palace_core.index.symbols.outline import outline
 
         return outline(language, text)
     if language in ("markdown", "rst"):
-        from palace_core.index.headings import headings
+        from palace_core.index.symbols.headings import headings
 
         return headings(language, text)
     return []

@@ -5,11 +5,11 @@ from operator import attrgetter
 
 from tree_sitter import Node
 
-from palace_core.index import preprocessor
-from palace_core.index.comments import gap_pattern, lead_row, without_comments
-from palace_core.index.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition, shorten
-from palace_core.index.dialects import DIALECTS
-from palace_core.index.matches import Match, Matches
+from palace_core.index.symbols import preprocessor
+from palace_core.index.symbols.comments import gap_pattern, lead_row, without_comments
+from palace_core.index.symbols.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition, shorten
+from palace_core.index.symbols.dialects import DIALECTS
+from palace_core.index.symbols.matches import Match, Matches
 
 _TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
 _VALUES = frozenset({"constant", "variable", "property"})
