@@ -16,6 +16,7 @@ from palace_core.text import shorten, storable
 FORMAT = 1
 MAX_CONTENT = 8000
 MAX_ANCHORS = 50
+MAX_VERSIONS = 100  # of one anchor; the oldest give way
 DEFAULT_CONFIDENCE = 0.8
 
 T = TypeVar("T")
@@ -205,7 +206,7 @@ def _anchor(document: object) -> Versions:
     if not isinstance(document, dict):
         raise InputError('An anchor must be an object with a "path".')
     versions = []
-    for version in _field(document, "versions", list, []) or [{}]:
+    for version in _field(document, "versions", list, [])[-MAX_VERSIONS:] or [{}]:
         if not isinstance(version, dict):
             raise InputError("A version must be an object.")
         place = version if "path" in version else document

@@ -8,6 +8,7 @@ from palace_core.memory.code import File
 
 _WORDS = re.compile(r"\w+").findall
 _PASSAGE_REACH = 8  # lines on each side of the one asked for
+_LONGEST_RESPELLING = 1000  # words
 _LANDMARKS = 10
 _LONGEST_LANDMARK = 160
 
@@ -55,7 +56,9 @@ def paragraph(file: File, line: int) -> tuple[int, int]:
 def respellings(file: File, text: str) -> Iterator[tuple[int, int]]:
     """Ranges of lines that have the words of `text` in its order, and so may be it, reformatted."""
     words = _WORDS(text)
-    found = words and re.search(r"\b" + r"\W+".join(map(re.escape, words)) + r"\b", file.source.text)
+    found = 0 < len(words) <= _LONGEST_RESPELLING and re.search(
+        r"\b" + r"\W+".join(map(re.escape, words)) + r"\b", file.source.text
+    )
     if found:
         first, last = (file.source.text.count("\n", 0, at) + 1 for at in found.span())
         for before in range(min(3, first)):  # brackets may stand on lines of their own

@@ -54,7 +54,7 @@ def record(
         )
         with library.store.changing() as db:
             # Another process may have said the same since that look.
-            identifier = tables.id_saying(db, entry.content)
+            identifier = tables.id_saying(db, entry.content, besides=view.listing.names)
             if identifier is None:
                 tables.put(db, entry)
                 if session:

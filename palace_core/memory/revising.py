@@ -19,6 +19,7 @@ from palace_core.memory.entries import (
 from palace_core.memory.judged import Judged
 from palace_core.memory.library import OWN_ORIGINS, Found, Library, View
 from palace_core.memory.records import KINDS, Learning
+from palace_core.memory.shared import FOLDER
 from palace_core.memory.store import Store
 
 _STEP = 0.25  # of the way to certainty, for each confirmation
@@ -107,7 +108,8 @@ class Reviser:
             ]
             if len(found.entry.anchors) + len(new) > MAX_ANCHORS:
                 raise InputError(f"Learning {id} says this already and has {MAX_ANCHORS} anchors. Reword it.")
-            return found.entry._replace(anchors=(*found.entry.anchors, *new))
+            gone = new and all(finding.verdict == "orphaned" for finding in findings)
+            return found.entry._replace(anchors=(*(() if gone else found.entry.anchors), *new))
 
         return self._revise(id, change, repeated=True)
 
@@ -139,6 +141,8 @@ class Reviser:
             raise InputError(f"{found.entry.id} is in your personal store. To share it, learn it here first.")
         if found.source.origin == "local":
             self._library.shared.write(f"{found.entry.id}.jsonc", found.entry)
+            if self._library.shared.is_ignored(f"{found.entry.id}.jsonc"):
+                self._library.warn(f"Git ignores {FOLDER}, so nobody else gets this yet. Change .gitignore.")
         return Judged(found.entry, "shared", view.code).learning()
 
     def forget(self, id: str) -> Learning:

@@ -14,7 +14,7 @@ from palace_core.memory.cache import Cache
 from palace_core.memory.database import HURRIED, Database
 from palace_core.memory.entries import MAX_ANCHORS, Entry, checked_content, from_document, masked, to_document
 from palace_core.text import storable
-from palace_core.workspace import jsonc
+from palace_core.workspace import git, jsonc
 from palace_core.workspace.folders import PALACE, inside, write_atomic
 
 FOLDER = f"{PALACE}/learnings"
@@ -75,6 +75,12 @@ class SharedFolder:
         if len(data) > jsonc.MAX_BYTES:
             raise InputError(f"{label} would be over {jsonc.MAX_BYTES:,} bytes. Anchor it to less code.")
         write_atomic(path, data)
+
+    def is_ignored(self, name: str) -> bool:
+        try:
+            return bool(git.run(self._root, "check-ignore", "--", f"{FOLDER}/{name}"))
+        except git.GitError:  # which is also how git says no
+            return False
 
     def delete(self, name: str) -> None:
         try:

@@ -3,6 +3,7 @@
 import json
 import time
 import zlib
+from collections.abc import Container
 from functools import cache
 
 import apsw
@@ -59,11 +60,10 @@ def get(db: apsw.Connection, identifier: str) -> Entry | None:
     return from_document(json.loads(document)) if document else None
 
 
-def id_saying(db: apsw.Connection, content: str) -> str | None:
+def id_saying(db: apsw.Connection, content: str, besides: Container[str] = ()) -> str | None:
     """The learning that says this already, case and spacing aside."""
-    query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number LIMIT 1"
-    identifier: str | None = db.execute(query, (content_key(content),)).get
-    return identifier
+    query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number"
+    return next((id for (id,) in list(db.execute(query, (content_key(content),))) if id not in besides), None)
 
 
 def _index(db: apsw.Connection, number: int, entry: Entry) -> None:

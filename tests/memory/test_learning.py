@@ -150,6 +150,12 @@ def test_saying_it_again_adds_anchors_and_confirms_none(shop, palace, note):
     assert (again.id, [anchor.verdict for anchor in again.anchors]) == (note.id, ["drifted", "fresh"])
 
 
+def test_saying_it_again_of_other_code_rescues_an_orphan(shop, palace, note):
+    shop.write({"auth/tokens.py": None})
+    again = palace.learn(note.content, anchors=["log_in"])
+    assert (again.id, again.verdict, labels(again)) == (note.id, "fresh", ["auth/login.py::log_in"])
+
+
 def test_threads_that_say_the_same_make_one_learning(palace):
     with ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda n: palace.learn(f"Thing {n % 5}"), range(30)))

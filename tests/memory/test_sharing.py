@@ -211,3 +211,15 @@ def test_a_damaged_or_ready_made_cache_is_not_believed(shop, palace, clone, note
         with clone.open() as theirs:
             assert [found.content for found in theirs.recall()] == [note.content]
         cache.write_bytes(b"junk" * 500)
+
+
+def test_the_old_words_of_an_edited_file_can_be_learned_anew(shop, palace, note, file):
+    shop.edit(file, "the lock", "the mutex")
+    again = palace.learn(note.content)
+    assert (again.content, again.repeated, len(palace.recall())) == (note.content, False, 2)
+
+
+def test_sharing_into_an_ignored_folder_says_so(shop, palace, note):
+    shop.write({".gitignore": ".palace/\n"})
+    palace.learnings.share(note.id)
+    assert palace.notices()[0].startswith("Git ignores .palace/learnings")

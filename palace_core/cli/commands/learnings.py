@@ -100,7 +100,11 @@ def _export(palace: Palace, file: str, out: Output) -> None:
     if file == "-":
         out.text(exported)
         return
-    write_atomic(Path(file), exported.encode())
+    path = Path(file)
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        path.write_bytes(exported.encode())  # a pipe or a link is written to, not replaced
+    else:
+        write_atomic(path, exported.encode())
     if out.json:
         out.document({"path": file})
     else:
