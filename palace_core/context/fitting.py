@@ -8,41 +8,45 @@ from palace_core.context.passages import Cutter
 from palace_core.context.records import Passage, Reference
 from palace_core.context.sources import Lead, Sources
 
-_AVERAGE = 720  # characters for a passage with its heading; it decides how many leads get one
+# Characters for a passage with its heading. They decide how many leads get one: past the first few, a
+# larger budget should buy longer passages as much as more of them.
+_AVERAGE = 700
+_FOR_EACH_FURTHER = 1400
+_FIRST_FEW = 6
 _FEWEST = 4
-_FLATNESS = 4  # the nth lead's share is 1 / (n + this)
 _SMALLEST = 200
+_HEADING = 60  # besides the path and the reason
+
+_FLATNESS = 4  # the nth lead's share is 1 / (n + this)
 _STRETCH = 1.5  # a whole symbol may take so much more than its share
 _FOR_SIGNATURES = 0.06
 _MOST_SIGNATURES = 20
 
 
 class Fitter:
+    """For one pack."""
+
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._cutters: dict[str, Cutter | None] = {}
         self._read_only = sources.workspace.config().read_only
+        self._chosen: dict[Lead, Passage] = {}
+        self._room = 0
 
     def passages(self, sheet: markdown.Sheet, leads: Sequence[Lead]) -> tuple[Passage, ...]:
-        room = sheet.left - int(_FOR_SIGNATURES * sheet.size) - len(markdown.CODE) - 5
-        count = min(len(leads), max(_FEWEST, room // _AVERAGE))
-        chosen: dict[Lead, Passage] = {}
-        for place, lead in enumerate(leads):
-            if room < _SMALLEST:
-                break
-            # What a short passage leaves unspent goes to those after it.
-            weights = [1 / (later + _FLATNESS) for later in range(place, max(count, place + 1))]
-            share = int(room * weights[0] / sum(weights))
-            share = share if place < count else min(share, _AVERAGE)
-            room -= self._take(chosen, lead, share, min(room, int(share * _STRETCH)))
-        for lead, passage in list(chosen.items()):
-            if passage.part_of:  # there may be room for all of it after all
-                room += len(markdown.passage_block(chosen.pop(lead))) + 1
-                spent = self._take(chosen, lead, 0, room)
-                if not spent or chosen[lead].part_of:
-                    chosen[lead], spent = passage, len(markdown.passage_block(passage)) + 1
-                room -= spent
-        ordered = [chosen[lead] for lead in dict.fromkeys(leads) if lead in chosen]
+        leads = list(dict.fromkeys(leads))
+        self._room = sheet.left - int(_FOR_SIGNATURES * sheet.size)
+        count = max(_FEWEST, min(self._room // _AVERAGE, _FIRST_FEW + self._room // _FOR_EACH_FURTHER))
+        weights = [1 / (place + _FLATNESS) for place in range(min(count, len(leads)))]
+        for place, weight in enumerate(weights):
+            share = int(self._room * weight / sum(weights[place:]))  # so what one leaves goes to the rest
+            self._choose(leads[place], share, int(share * _STRETCH))
+        for lead in [lead for lead, passage in self._chosen.items() if passage.part_of]:
+            self._complete(lead)
+        for lead in leads[count:]:
+            if self._room >= _AVERAGE // 2:
+                self._choose(lead, _AVERAGE, int(_AVERAGE * _STRETCH))
+        ordered = [self._chosen[lead] for lead in leads if lead in self._chosen]
         return sheet.fill(markdown.CODE, ordered, markdown.passage_block, 1)
 
     def references(self, leads: Sequence[Lead], shown: Sequence[Passage | Reference] = ()) -> list[Reference]:
@@ -54,26 +58,33 @@ class Fitter:
                 found[cutter.reference(lead)] = None
         return list(found)
 
-    def _take(self, chosen: dict[Lead, Passage], lead: Lead, share: int, most: int) -> int:
-        """Choose a passage for the lead if one fits, and give its cost."""
+    def _choose(self, lead: Lead, share: int, most: int) -> None:
+        if passage := self._cut(lead, share, min(most, self._room)):
+            self._chosen[lead] = passage
+            self._room -= _cost(passage)
+
+    def _complete(self, lead: Lead) -> None:
+        """Give the whole symbol in place of an excerpt, if there turns out to be room."""
+        free = self._room + _cost(self._chosen[lead])
+        passage = self._cut(lead, 0, min(free, 3 * _cost(self._chosen[lead]) + _AVERAGE))
+        if passage and not passage.part_of:
+            self._chosen[lead], self._room = passage, free - _cost(passage)
+
+    def _cut(self, lead: Lead, share: int, most: int) -> Passage | None:
         if (cutter := self._cutter(lead.path)) is None:
-            return 0
-        heading = len(lead.path) + len(lead.reason) + 60
-        taken = [passage for passage in chosen.values() if passage.path == lead.path]
-        passage = cutter.passage(
-            lead, min(max(share - heading, _SMALLEST), most - heading), most - heading, taken
-        )
-        if passage is None:
-            return 0
-        passage = replace(passage, read_only=self._read_only.matches(lead.path))
-        cost = len(markdown.passage_block(passage)) + 1
-        if cost > most + heading:
-            return 0
-        chosen[lead] = passage
-        return cost
+            return None
+        heading = len(lead.path) + len(lead.reason) + _HEADING
+        taken = [each for other, each in self._chosen.items() if other.path == lead.path and other != lead]
+        size = min(max(share - heading, _SMALLEST), self._room - heading)
+        passage = cutter.passage(lead, size, most - heading, taken)
+        return passage and replace(passage, read_only=self._read_only.matches(lead.path))
 
     def _cutter(self, path: str) -> Cutter | None:
         if path not in self._cutters:
             file = self._sources.file(path)
             self._cutters[path] = Cutter(file) if file else None
         return self._cutters[path]
+
+
+def _cost(passage: Passage) -> int:
+    return len(markdown.passage_block(passage)) + 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from typing import NamedTuple
 
 from palace_core.context import leads as finding, markdown
 from palace_core.context.changes import Changes, changes
@@ -27,8 +28,20 @@ OF_PLAYBOOK = "The playbook "
 
 _MOST_SPENT = 100_000  # tokens; the stored pack must stay small enough to be read back
 _HITS = 40
+_CHANGES_FIRST = 6  # before their users get a turn
+_MOST_TESTS = 8
 _MOST_LEARNINGS = 8
 _MORE = "More: search, look up a symbol or path, or raise the budget."
+
+
+class _Found(NamedTuple):
+    """Everything that a pack could hold, each kind with the best first."""
+
+    leads: list[Lead]
+    runners_up: list[Lead]
+    tests: Sequence[Lead]
+    learnings: list[Learning]
+    rooms: list[Room]
 
 
 def make_pack(
@@ -36,44 +49,34 @@ def make_pack(
 ) -> ContextPack:
     if budget < SMALLEST_BUDGET:
         raise InputError(f"A budget of {budget} tokens holds nothing. Give {SMALLEST_BUDGET} or more.")
-    goal = storable(goal or "").strip()
+    goal, diff = storable(goal or "").strip(), diff and diff.strip()
     result = sources.search(goal, limit=_HITS)  # even with no goal, this is what refreshes the index
     changed = Changes() if diff is None else changes(sources, diff)
     touring = not (goal or diff or playbook)
-    rooms = _rooms(sources, playbook) if touring or playbook else []
-    best, others = finding.from_hits(result.hits, [room.name for room in rooms])
-    doors = finding.entrances(sources, rooms) if rooms else []
-    leads = [*changed.leads[:6], *finding.in_turn([changed.leads[6:], changed.users, best]), *doors]
-    if playbook and not leads and playbook.summary:
-        leads, others = finding.from_hits(sources.search(playbook.summary[:1000], refresh=False).hits, ())
-    title = goal or (OF_DIFF + diff.strip() if diff else OF_PLAYBOOK + playbook.name if playbook else TOUR)
+    found = _find(sources, result, changed, playbook, touring=touring)
+    title = goal or (OF_DIFF + diff if diff else OF_PLAYBOOK + playbook.name if playbook else TOUR)
 
     # In order of importance, each part with the largest share of the budget that it may take.
     sheet, fitter = Sheet(min(budget, _MOST_SPENT) * CHARACTERS_PER_TOKEN), Fitter(sources)
     sheet.add(markdown.TOP, f"# {shorten(title, min(300, budget))}")
-    for caveat in _caveats(result, empty_diff=diff is not None and not changed.files):
-        sheet.add(markdown.TOP, caveat)
-    if leads:
+    sheet.fill(markdown.TOP, _caveats(result, empty_diff=bool(diff) and not changed.files), str, 1)
+    if found.leads:
         sheet.add(markdown.END, _MORE, keep=sheet.size // 2)
     if playbook:
         sheet.list(markdown.PLAYBOOK, markdown.playbook_lines(playbook), 0.4, f" in {playbook.manifest}")
     guardrails = sheet.fill(markdown.GUARDRAILS, _guardrails(sources.workspace.config(), budget), str, 0.15)
-    known = _learnings(sources, goal, [*changed.leads, *best] or leads, changed, touring=touring)
-    learnings = sheet.fill(markdown.LEARNINGS, known, note, 0.25)
+    learnings = sheet.fill(markdown.LEARNINGS, found.learnings, note, 0.25)
     sheet.list(markdown.CHANGES, list(map(markdown.change_line, changed.files)), 0.15)
-    sheet.list(markdown.ROOMS, list(map(markdown.room_line, rooms)), 0.5 if touring else 0.1)
-    test_leads = changed.tests or (finding.related_tests(sources, goal, leads) if result.hits else [])
-    tests = sheet.fill(
-        markdown.TESTS, fitter.references(test_leads)[:8], markdown.reference_line, 0.1 if diff else 0.05
-    )
-    passages = fitter.passages(sheet, [*leads, *changed.tests])
-    runners_up = fitter.references(
-        finding.in_turn([others, leads[len(passages) :], leads]), [*passages, *tests]
-    )
-    signatures = sheet.fill(markdown.SIGNATURES, runners_up, markdown.reference_line, 1)
+    sheet.list(markdown.ROOMS, list(map(markdown.room_line, found.rooms)), 0.5 if touring else 0.1)
+    named_tests = fitter.references(found.tests)[:_MOST_TESTS]
+    tests = sheet.fill(markdown.TESTS, named_tests, markdown.reference_line, 0.1 if diff else 0.05)
+    passages = fitter.passages(sheet, [*found.leads, *changed.tests])
+    rest = [*finding.in_turn([found.runners_up, found.leads[len(passages) :]]), *found.leads]
+    unshown = fitter.references(rest, [*passages, *tests])
+    signatures = sheet.fill(markdown.SIGNATURES, unshown, markdown.reference_line, 1)
 
     plan = sources.read(lambda reader: sources.workspace.floor_plan(reader.derived_rooms))
-    visited = [*(room.name for room in rooms), *(plan.room_of(passage.path) for passage in passages)]
+    visited = [*(room.name for room in found.rooms), *(plan.room_of(passage.path) for passage in passages)]
     return ContextPack(
         goal=title,
         budget=budget,
@@ -86,9 +89,30 @@ def make_pack(
         guardrails=guardrails,
         rooms=tuple(dict.fromkeys(visited)),
         playbook=playbook,
-        diff=diff and diff.strip(),
+        diff=diff,
         changed=changed.files,
     )
+
+
+def _find(
+    sources: Sources, result: SearchResult, changed: Changes, playbook: Playbook | None, *, touring: bool
+) -> _Found:
+    rooms = _rooms(sources, playbook) if touring or playbook else []
+    best, runners_up = finding.from_hits(result.hits, [room.name for room in rooms])
+    leads = [
+        *changed.leads[:_CHANGES_FIRST],
+        *finding.in_turn([changed.leads[_CHANGES_FIRST:], changed.users, best]),
+        *(finding.entrances(sources, rooms) if rooms else ()),
+    ]
+    if playbook and not leads:  # it names no room, so its own words are all there is to go by
+        leads, runners_up = finding.from_hits(sources.search(playbook.summary[:1000], refresh=False).hits, ())
+    tests = changed.tests or (finding.related_tests(sources, result.query, leads) if result.hits else [])
+    if touring:
+        with closing(Unscanned(sources.workspace, sources.index)) as known:
+            learnings = list(known.top(_MOST_LEARNINGS))
+    else:
+        learnings = _learnings(sources, result.query, [*changed.leads, *best] or leads, changed)
+    return _Found(leads, runners_up, tests, learnings, rooms)
 
 
 def _rooms(sources: Sources, playbook: Playbook | None) -> list[Room]:
@@ -123,13 +147,8 @@ def _guardrails(config: Config, budget: int) -> list[str]:
     ]
 
 
-def _learnings(
-    sources: Sources, goal: str, leads: Sequence[Lead], changed: Changes, *, touring: bool
-) -> list[Learning]:
-    """None is orphaned: that would be advice about code that is gone."""
-    if touring:
-        with closing(Unscanned(sources.workspace, sources.index)) as known:
-            return list(known.top(_MOST_LEARNINGS))
+def _learnings(sources: Sources, goal: str, leads: Sequence[Lead], changed: Changes) -> list[Learning]:
+    """Those on the leads and the goal, then others in the files that matter most. None is orphaned."""
     learnings = sources.memory.learnings
     found = learnings.relevant(
         goal, [(lead.path, lead.first, lead.last) for lead in leads], limit=_MOST_LEARNINGS

@@ -28,9 +28,7 @@ _VERIFICATION = ("unknown", "pass", "fail")
 def collect(
     sources: Sources, goal: str | None, diff: str | None, playbook: Playbook | None, budget: int
 ) -> ContextPack:
-    pack = make_pack(
-        sources, _last_goal(_previous(sources)) if goal is None else goal, diff, playbook, budget
-    )
+    pack = make_pack(sources, _last_goal(sources) if goal is None else goal, diff, playbook, budget)
     path = generated(sources.workspace.root, *_NAME)
     # Read again, since somebody may have ticked off a step while the index was refreshed.
     document = _document(sources, pack, _previous(sources))
@@ -49,13 +47,13 @@ def _previous(sources: Sources) -> dict[str, Any]:
         return {}
 
 
-def _last_goal(previous: dict[str, Any]) -> str | None:
+def _last_goal(sources: Sources) -> str | None:
     """None if the last pack only had a title that we made up."""
+    previous = _previous(sources)
     goal, scope = previous.get("goal"), previous.get("scope")
     diff = scope.get("diffRange") if isinstance(scope, dict) else None
-    if not isinstance(goal, str) or goal in (TOUR, f"{OF_DIFF}{diff}") or goal.startswith(OF_PLAYBOOK):
-        return None
-    return goal
+    playbooks = (OF_PLAYBOOK + playbook.name for playbook in sources.workspace.playbooks().items)
+    return goal if isinstance(goal, str) and goal not in (TOUR, f"{OF_DIFF}{diff}", *playbooks) else None
 
 
 def _document(sources: Sources, pack: ContextPack, previous: dict[str, Any]) -> dict[str, Any]:

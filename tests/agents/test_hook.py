@@ -146,6 +146,13 @@ def test_many_learnings_come_a_few_at_a_time(shop, palace):
     assert (first + second).count("\n- ") == 10 and not told(shop)
 
 
+def test_it_passes_on_that_memory_was_restored(shop, palace):
+    palace.close()
+    shop.git("clean", "-xfdq")
+    said = told(shop)
+    assert "Unsalted" in said and "restored" in said.lower()
+
+
 def test_it_never_scans(shop, palace):
     revision = palace.revision()
     shop.write({"auth/tokens.py": None, "fresh.py": "x = 1\n"})

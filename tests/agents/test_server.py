@@ -182,6 +182,8 @@ def test_several_agents_start_together_and_then_learn_during_a_rescan(shop, serv
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(lambda wire: wire.greet()["instructions"], wires))
         assert wires[0].tool("search_mind_palace", query="refund").startswith("Still indexing (0 files done")
+        missing = wires[1].ask("tools/call", name="get_symbol", arguments={"name": "log_in"})["result"]
+        assert missing["isError"] and "Still indexing" in missing["content"][0]["text"]
         lock.release()
         while "Still indexing" in wires[0].tool("search_mind_palace", query="refund"):
             pass

@@ -82,6 +82,13 @@ def test_a_symbol_an_outline_and_some_lines(agent):
     assert "make_token" in agent.refused("get_symbol", name="make_tokn")
 
 
+def test_read_only_files_are_marked(agent):
+    agent.repo.write({".palace/palace.jsonc": {"guardrails": {"readOnlyGlobs": ["billing/**"]}}})
+    assert "refund_charge (read-only)" in agent("search_mind_palace", query="refund_charge")
+    assert "billing/refund.py read-only" in agent("get_symbol", name="refund_charge")
+    assert "read-only" not in agent("get_symbol", name="log_in")
+
+
 def test_what_is_too_long_can_be_fetched_as_the_reply_says(agent):
     steps = "".join(f"    step({number})\n" for number in range(900))
     methods = "".join(f"    def method_{n}(self):\n        return {'1 + ' * 30}1\n\n" for n in range(100))

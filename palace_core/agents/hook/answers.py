@@ -46,7 +46,7 @@ def answer(event: Event, root: str | None) -> str:
             palace.sessions.clear_told(session.id)
         visit = _Visit(palace, session.id, event)
         lines = visit.start() if event.kind == "start" else visit.after_tool()
-        return printable("\n".join(lines))[:_LONGEST]
+        return printable("\n".join([*lines, *visit.notices()]))[:_LONGEST]
 
 
 class _Visit:
@@ -75,6 +75,10 @@ class _Visit:
         new = not self._event.call or self._is_new(f"{self._event.call} {self._event.kind} {paths}")
         self._palace.sessions.saw(self._session, paths, edited=self._edited, log=new)
         return lines
+
+    def notices(self) -> list[str]:
+        """A restore or an import is reported only to the process that made it, which may be this one."""
+        return [f"Mind Palace: {notice}" for notice in self._palace.notices()[:3] if self._is_new(notice)]
 
     def _editors(self, path: str) -> list[str]:
         return [

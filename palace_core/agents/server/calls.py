@@ -9,7 +9,7 @@ from palace_core.agents.server.desk import Desk
 from palace_core.agents.server.older import OLDER, Older
 from palace_core.agents.server.searching import search_as_json
 from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS
-from palace_core.errors import NotFoundError, PalaceError
+from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.text import did_you_mean, printable, shorten
 
 _BY_NAME = {tool.name: tool for tool in TOOLS}
@@ -28,6 +28,8 @@ def call(desk: Desk, name: str, given: Mapping[str, Any], *, for_editor: bool = 
     """
     try:
         return Reply(_answer(desk, name, given, for_editor))
+    except NotFoundError as error:
+        message = " ".join([str(error), *desk.excuse()])
     except PalaceError as error:
         message = str(error)
     except Exception as error:
@@ -44,7 +46,7 @@ def _answer(desk: Desk, name: str, given: Mapping[str, Any], for_editor: bool) -
         tool = _BY_NAME[name]
     else:
         hint = did_you_mean(name[:60], _BY_NAME) or f" The tools are {', '.join(_BY_NAME)}."
-        raise NotFoundError(f"There is no tool {shorten(name, 60)!r}.{hint}")
+        raise InputError(f"There is no tool {shorten(name, 60)!r}.{hint}")
     if tool is SEARCH and for_editor:
         return search_as_json(desk, **checked(name, tool.arguments, Older(tool).translate(given)))
     text = tool.answer(desk, **checked(name, tool.arguments, given))

@@ -95,6 +95,12 @@ class Desk:
         pending = f", {state.pending:,} to go" if state.pending else ""
         return [f"Still indexing ({done} done{pending}), so this may be incomplete. Ask again soon."]
 
+    def excuse(self) -> list[str]:
+        """`progress`, for when something was not found: it may only not be indexed yet."""
+        with contextlib.suppress(PalaceError):
+            return self.progress(self.palace.search("", refresh=False).index)
+        return []
+
     def notices(self) -> list[str]:
         return [f"Note: {notice}" for notice in self._palace.notices()] if self._palace else []
 

@@ -23,8 +23,10 @@ def serve(root: str | None) -> None:
     desk = Desk(root)
 
     def stop(*_: object) -> None:
-        desk.close()
-        os._exit(0)  # the thread that reads the input cannot be interrupted, and would be waited for
+        try:
+            desk.close()
+        finally:
+            os._exit(0)  # the thread that reads the input cannot be interrupted, and would be waited for
 
     for signum in (signal.SIGTERM, signal.SIGINT):
         signal.signal(signum, stop)

@@ -19,6 +19,7 @@ _OUTLINE = 6000
 _USES = 2200
 _LONGEST_LINE = 2000
 _MOST_DEFINITIONS = 12
+_MOST_LEARNINGS = 10
 _SHOWN_WHOLE = 3
 _RANGE = re.compile(r"(.+):(\d{1,9})-(\d{1,9})")
 
@@ -41,7 +42,7 @@ def _lines(desk: Desk, path: str, first: int, last: int) -> list[str]:
     if first > last:
         raise InputError(f"{file.path} has {plural(len(lines), 'line')}. Give FIRST-LAST within them.")
     return [
-        *desk.saw([file.path]),
+        *_opening(desk, [file.path]),
         one_line(f"{file.path}:{first}-{last} of {len(lines)}"),
         *_code(file.path, lines[first - 1 : last], first, _LINES),
         *_learnings(desk.palace.learnings.about(file.path, lines=(first, last))),
@@ -52,7 +53,7 @@ def _file(desk: Desk, path: str, outline: Sequence[Symbol]) -> list[str]:
     lines = split_lines(desk.palace.file(path).text)
     title = one_line(f"{path}: {plural(len(lines), 'line')}; ask for some as path:FIRST-LAST")
     body = _outline(outline, _OUTLINE) if outline else _code(path, lines, 1, _SOURCE)
-    return [*desk.saw([path]), title, *body]
+    return [*_opening(desk, [path]), title, *body]
 
 
 def _symbol(desk: Desk, report: SymbolReport) -> list[str]:
@@ -63,7 +64,7 @@ def _symbol(desk: Desk, report: SymbolReport) -> list[str]:
     # Of overloads in one file, the one with the body is the longest.
     first = [each for each in definitions if each.symbol.path == definitions[0].symbol.path]
     whole = [max(first, key=lambda each: len(each.source))] if ambiguous else definitions
-    lines = desk.saw(definition.symbol.path for definition in whole)
+    lines = _opening(desk, [definition.symbol.path for definition in whole])
     for definition in whole:
         lines += [*_definition(desk, definition, _SOURCE // len(whole)), ""]
     if others := [definition.symbol for definition in definitions if definition not in whole]:
@@ -103,6 +104,12 @@ def _definition(desk: Desk, definition: Definition, size: int) -> list[str]:
                 *_outline(members, size * 2 // 3),
             ]
     return [title, *_code(symbol.path, lines, symbol.line_start, size)]
+
+
+def _opening(desk: Desk, paths: Sequence[str]) -> list[str]:
+    """What to know before reading these files."""
+    guarded = [path for path in dict.fromkeys(paths) if desk.palace.why(path, refresh=False).read_only]
+    return [*desk.saw(paths), *(one_line(f"The guardrails mark {path} read-only.") for path in guarded)]
 
 
 def _title(symbol: Symbol) -> str:
@@ -169,7 +176,8 @@ def _uses_in(path: str, uses: Sequence[Use], most: int) -> str:
 
 
 def _learnings(learnings: Sequence[Learning]) -> list[str]:
-    return ["", "Learnings:", *notes(learnings, 600)] if learnings else []
+    more = ["… ask for one symbol, or search in words, for the others."] * (len(learnings) > _MOST_LEARNINGS)
+    return ["", "Learnings:", *notes(learnings[:_MOST_LEARNINGS]), *more] if learnings else []
 
 
 def _within(lines: Iterable[str], size: int) -> list[str]:
