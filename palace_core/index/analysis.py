@@ -1,11 +1,11 @@
 """Everything that the index keeps about one file, worked out in a worker process."""
 
-import re
 from bisect import bisect_right
 from typing import NamedTuple
 
 from palace_core.index.chunks import cut
 from palace_core.index.languages import PARSED
+from palace_core.index.profile import about
 from palace_core.index.reading import Content, read
 from palace_core.index.terms import expand, key_of, stems_of
 from palace_core.text import split_lines
@@ -14,7 +14,6 @@ SymbolRow = tuple[str, str, str, str | None, int, int, bool]  # as the fields of
 ChunkRow = tuple[int, int, str, str, str]  # first line, last line, text, its terms, its symbols' terms
 
 _MOST_NAMES = 1500
-_BOILERPLATE = re.compile(r"(?i)copyright|licen[sc]e|warrant|spdx|\(c\)|all rights|permission")
 
 
 class Analysis(NamedTuple):
@@ -56,9 +55,5 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         ),
         defines=" ".join(map(key_of, distinct)),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
-        about=_about(text),
+        about=about(path, content.language, lines, found),
     )
-
-
-def _about(text: str) -> str:
-    return ""

@@ -15,7 +15,8 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, sha256 TEXT, size INTEGER NOT NULL,
     mtime_ns INTEGER NOT NULL, language TEXT NOT NULL, skipped TEXT, parsed INTEGER NOT NULL,
-    lines INTEGER NOT NULL, chunk_count INTEGER NOT NULL, symbol_count INTEGER NOT NULL
+    lines INTEGER NOT NULL, chunk_count INTEGER NOT NULL, symbol_count INTEGER NOT NULL,
+    own_source INTEGER NOT NULL  -- code that is no test, example or the like
 );
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, content TEXT NOT NULL
@@ -33,6 +34,7 @@ CREATE VIRTUAL TABLE chunks_fts USING fts5(body, names, content='', contentless_
 CREATE VIRTUAL TABLE files_fts USING fts5(
     path, defines, content='', contentless_delete=1, tokenize='ascii', detail=column
 );
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(chunks_fts, 'instance');
 INSERT INTO chunks_fts (chunks_fts, rank) VALUES ('hashsize', 16000000);
 INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 """
@@ -45,7 +47,7 @@ def format_version() -> int:
     sources = [
         os.path.join(here, "..", name) for name in ("text.py", "workspace/derive.py", "workspace/roles.py")
     ]
-    for folder in (here, os.path.join(here, "queries")):
+    for folder in (here, *(os.path.join(here, name) for name in ("queries", "symbols", "canonical"))):
         sources += sorted(entry.path for entry in os.scandir(folder) if entry.name.endswith((".py", ".scm")))
     checksum = zlib.crc32(PARSERS.encode())
     for source in sources:

@@ -8,11 +8,13 @@ import apsw
 
 from palace_core.index import changes
 from palace_core.index.analysis import Analysis
+from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
 from palace_core.index.schema import CHUNK_BITS, SYMBOL_BITS
 from palace_core.index.terms import expand
 from palace_core.index.verify import change_between
+from palace_core.workspace.roles import roles_of
 
 
 class Writer:
@@ -78,7 +80,8 @@ class Writer:
         self._next_id += 1
         identity = (file_id, file.path, file.stamp, file.sha256, file.size, file.mtime_ns, file.language)
         extent = (file.skipped, analysis.parsed, analysis.lines, len(analysis.chunks), len(analysis.symbols))
-        execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", identity + extent)
+        own_source = file.language in CODE and not roles_of(file.path)
+        execute(f"INSERT INTO files VALUES ({'?, ' * 12}?)", (*identity, *extent, own_source))
         if file.skipped:
             return
         chunks = list(enumerate(analysis.chunks, file_id << CHUNK_BITS))

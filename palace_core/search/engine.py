@@ -7,8 +7,9 @@ from typing import NamedTuple
 from palace_core.errors import InputError
 from palace_core.index.languages import NAMES, languages_named
 from palace_core.index.reader import FileRow, Reader
-from palace_core.search.candidates import Corpus, Evidence, gather
-from palace_core.search.query import Query, check_length, parse
+from palace_core.search.candidates import Evidence, gather
+from palace_core.search.corpus import Corpus, measure
+from palace_core.search.query import check_length, parse
 from palace_core.search.ranking import rank
 from palace_core.search.records import Hit, SearchResult, Signal
 from palace_core.search.signals import Judge
@@ -40,7 +41,7 @@ class Engine:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._corpus = (-1, Corpus(0, 0))
+        self._corpus: Corpus | None = None
 
     def search(self, reader: Reader, text: str, filters: Filters, limit: int, *, exact: bool) -> SearchResult:
         check_length(text)
@@ -53,14 +54,14 @@ class Engine:
         if exact or not query.terms:  # punctuation has no terms, but can still be found
             return _literally(reader, text if exact else text.strip(), allowed, limit, hits)
 
-        evidence = gather(reader, self.corpus(reader), query, allowed)
+        evidence = gather(reader, self._measured(reader), query, allowed, limit)
         judge = Judge(reader, query, evidence)
-        ranked = rank(reader.files(evidence.file_ids()), judge, plan)
+        ranked = rank(evidence, judge, plan)
         if not ranked and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
             literal = _literally(reader, text.strip(), allowed, limit, hits)
             if literal.hits:
                 return literal
-        unmatched = _unmatched(reader, query, evidence)
+        unmatched = _unmatched(evidence)
         return SearchResult(
             query=text,
             hits=hits(
@@ -76,12 +77,10 @@ class Engine:
             more=len(ranked) > limit,
         )
 
-    def corpus(self, reader: Reader) -> Corpus:
-        generation, corpus = self._corpus
-        if generation != reader.generation:
-            [(files, chunks)] = reader.rows("SELECT count(sha256), total(chunk_count) FROM files")
-            corpus = Corpus(files, int(chunks))
-            self._corpus = (reader.generation, corpus)
+    def _measured(self, reader: Reader) -> Corpus:
+        corpus = self._corpus
+        if corpus is None or corpus.generation != reader.generation:
+            corpus = self._corpus = measure(reader)
         return corpus
 
     def _hits(self, plan: FloorPlan, ranked: list[_Ranked]) -> tuple[Hit, ...]:
@@ -147,15 +146,10 @@ def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int
     return frozenset(row[0] for row in rows)
 
 
-def _unmatched(reader: Reader, query: Query, evidence: Evidence) -> tuple[str, ...]:
+def _unmatched(evidence: Evidence) -> tuple[str, ...]:
     """The typed words that neither a text nor a path has."""
-    missing = (one for one in evidence.found if not one.chunks and one.term.word)
-    in_path = "SELECT 1 FROM files_fts(?) LIMIT 1"
-    return tuple(
-        dict.fromkeys(
-            one.term.word for one in missing if not reader.rows(in_path, f"path: ({one.expression})")
-        )
-    )
+    missing = (one.term.word for one in evidence.found if not one.chunks and not one.paths)
+    return tuple(dict.fromkeys(filter(None, missing)))
 
 
 def _suggestions(reader: Reader, unmatched: tuple[str, ...]) -> tuple[tuple[str, str], ...]:

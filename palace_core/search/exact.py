@@ -8,7 +8,7 @@ from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import expand
-from palace_core.search.candidates import quoted
+from palace_core.search.postings import quoted
 from palace_core.search.records import Place
 from palace_core.search.snippets import Shown, clip, enclosing, window
 from palace_core.workspace.roles import roles_of

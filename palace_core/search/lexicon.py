@@ -3,9 +3,9 @@
 from functools import cache
 
 from palace_core.index.terms import stem
-from palace_core.workspace.roles import DOCS, EXAMPLE, TEST, TOOLING, VENDORED
+from palace_core.workspace.roles import CHANGELOG, DOCS, EXAMPLE, TEST, TOOLING, VENDORED
 
-CONFIG = "config"
+DATA = "data"
 
 _QUESTION_WORDS = """
 a an the this that these those it its their our my we i you they is are was were be been being am do does did
@@ -14,15 +14,25 @@ into as and or but if than then there via about between so such also
 """
 QUESTION_WORDS = frozenset(_QUESTION_WORDS.split())
 
-_ASKS_FOR = {
-    TEST: "test tests tested testing spec specs fixture fixtures unittest",
-    DOCS: "doc docs documentation documented guide tutorial readme changelog manual howto faq",
-    EXAMPLE: "example examples sample samples demo benchmark benchmarks",
-    VENDORED: "vendor vendored legacy deprecated generated",
-    TOOLING: "script scripts ci workflow workflows",
-    CONFIG: "yaml yml toml ini dockerfile makefile css html translation translations",
+# Words that describe a change or a question rather than the code, and so count for less.
+_VAGUE = """
+fix fixed add added remove use using used make allow support implement implementation implemented handle
+handling handled work works avoid prevent ensure improve update refactor feat instead not no now only new all
+when like etc logic functionality provide provides based specific different multiple across during before
+after through without over each other more less some any way
+"""
+VAGUE_WORDS = frozenset(_VAGUE.split())
+
+# What a query says when it is after a kind of file that is otherwise held back.
+ASKS_FOR = {
+    TEST: r"^test\S+$|\b(tests|tested|specs|fixtures?|(test|spec) (for|of|that|case))\b|\btest$",
+    DOCS: r"\b(docs|documentation|documented|guide|tutorial|readme|faq|howto|how do (i|we|you))\b",
+    CHANGELOG: r"\b(changelog|release notes|changes in|new in)\b",
+    EXAMPLE: r"\b(examples?|samples?|demos?|benchmarks?)\b",
+    VENDORED: r"\b(vendor(ed)?|legacy|deprecated|third.party)\b",
+    TOOLING: r"\b(scripts?|ci|workflows?)\b",
+    DATA: r"\b(ya?ml|toml|dockerfile|makefile|css|stylesheets?|translations?|config file)\b",
 }
-ASKS_FOR = {word: role for role, words in _ASKS_FOR.items() for word in words.split()}
 
 _SAME = """
 address addr | allocate allocation allocator alloc | application app | argument arg | asynchronous async

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from palace_core.errors import InputError
 from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, words_in
-from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, relatives
+from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, relatives
 
 MAX_LENGTH = 10_000  # characters
 _MOST_TERMS = 32
@@ -17,6 +17,7 @@ class Term(NamedTuple):
     stem: str
     word: str  # as it was typed
     forms: tuple[str, ...]  # other stems that mean the same, such as abbreviations
+    vague: bool = False
     compound: bool = False  # several parts joined: of one identifier, or of two neighbouring words
 
 
@@ -27,7 +28,8 @@ class Query(NamedTuple):
     key: str  # the whole query as one name
     names: tuple[str, ...]  # the words that look like code
     qualifier: tuple[str, ...]  # `Outer` and `inner`, if the query is `Outer.inner`
-    asks_for: frozenset[str]
+    asks_for: frozenset[str]  # kinds of file, from `lexicon`
+    single: bool  # it has no spaces, so it is most likely a name
 
 
 def check_length(text: str) -> None:
@@ -45,7 +47,7 @@ def parse(text: str) -> Query:
     for word in telling:
         parts = parts_of(word)
         for part in [part for part in parts if part not in QUESTION_WORDS] or parts:
-            terms.setdefault(stem(part), Term(stem(part), word, relatives(part)))
+            terms.setdefault(stem(part), Term(stem(part), word, relatives(part), part in VAGUE_WORDS))
         if len(parts) > 1 and not is_unspaced(word):
             joined = stem("".join(parts))
             terms.setdefault(joined, Term(joined, word, (), compound=True))
@@ -56,6 +58,7 @@ def parse(text: str) -> Query:
     single = len(text.split()) == 1
     return Query(
         text=text,
+        single=single,
         terms=tuple(sorted(terms.values(), key=lambda term: term.compound)[:_MOST_TERMS]),
         sequence=tuple(expand(text).split()[: 2 * _MOST_TERMS]),
         key=key_of(text),
@@ -63,7 +66,7 @@ def parse(text: str) -> Query:
         qualifier=tuple(words[-2:])
         if single and len(words) > 1 and re.search(r"\w(\.|::|#|->|\\)\w", text)
         else (),
-        asks_for=frozenset(ASKS_FOR[part] for word in words for part in parts_of(word) if part in ASKS_FOR),
+        asks_for=frozenset(kind for kind, sign in ASKS_FOR.items() if re.search(sign, text.strip().lower())),
     )
 
 

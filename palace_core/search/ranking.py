@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from palace_core.index.reader import FileRow
+from palace_core.search.candidates import Evidence
 from palace_core.search.records import Signal
 from palace_core.search.signals import Judge
 from palace_core.search.weights import WEIGHTS
 from palace_core.workspace.rooms import FloorPlan
 
-_FINALISTS = 40  # a fixed number, so that the limit never changes the order
+_FINALISTS = 30  # a fixed number, so that the limit never changes the order
 
 
 class Scored(NamedTuple):
@@ -24,16 +25,15 @@ class Scored(NamedTuple):
         )
 
 
-def rank(files: list[FileRow], judge: Judge, plan: FloorPlan) -> list[Scored]:
+def rank(evidence: Evidence, judge: Judge, plan: FloorPlan) -> list[Scored]:
     """Best first. Every file gets the cheap signals, and the leaders then get the dear ones too."""
-    ranked = [
-        _scored(file, judge.quick(file) | {"entry_point": plan.is_entry_point(file.path)}) for file in files
-    ]
-    ranked.sort(key=_order)
-    ranked[:_FINALISTS] = [
-        _scored(one.file, one.values | judge.thorough(one.file)) for one in ranked[:_FINALISTS]
-    ]
-    return sorted(ranked, key=_order)
+
+    def quickly(file: FileRow) -> Scored:
+        return _scored(file, judge.quick(file) | {"entry_point": plan.is_entry_point(file.path)})
+
+    ranked = sorted(map(quickly, evidence.files), key=_order)
+    finalists = [_scored(one.file, one.values | judge.thorough(one.file)) for one in ranked[:_FINALISTS]]
+    return sorted([*finalists, *ranked[_FINALISTS:], *map(quickly, evidence.reserves)], key=_order)
 
 
 def _scored(file: FileRow, values: dict[str, float]) -> Scored:

@@ -46,8 +46,8 @@ def show(reader: Reader, file: FileRow, query: Query, evidence: Evidence) -> Sho
         merits[chunk_id] = merits.get(chunk_id, 0.5) + (
             0.5 if asked_for.name in query.names[1:] or len(query.text.split()) > 1 else 9
         )
-    total = sum(one.idf for one in evidence.found if not one.term.compound) or 1.0
-    weights = {one.term.stem: one.idf / total for one in evidence.found}
+    total = sum(one.weight for one in evidence.found if not one.term.compound) or 1.0
+    weights = {one.term.stem: one.weight / total for one in evidence.found}
     options = [
         _option(reader, file, reader.chunk(chunk_id), merit, query, weights, asked_for)
         for chunk_id, merit in (merits or {first_chunk: 0.0}).items()

@@ -5,7 +5,7 @@ import string
 from palace_core.index.reader import Reader
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import key_of, parts_of, stem, words_in
-from palace_core.search.candidates import quoted
+from palace_core.search.postings import quoted
 
 
 def near_spelling(reader: Reader, word: str) -> str | None:

@@ -11,8 +11,8 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import IndexState, Symbol
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import expand, key_of
-from palace_core.search.candidates import quoted
 from palace_core.search.exact import places
+from palace_core.search.postings import quoted
 from palace_core.search.query import check_length
 from palace_core.search.snippets import name_line
 from palace_core.search.spelling import near_spelling

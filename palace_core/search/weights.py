@@ -1,4 +1,8 @@
-"""What each signal is worth. A score is the sum of weight times value, and nothing else."""
+"""What each signal is worth. A score is the sum of points times value, and nothing else.
+
+Values run from 0 to about 1. The points were fitted to labelled queries, as docs/performance.md describes,
+except for the three that are marked.
+"""
 
 from typing import NamedTuple
 
@@ -10,19 +14,43 @@ class Weight(NamedTuple):
 
 
 WEIGHTS = {
-    "passage": Weight(3.4, "bm25", "its best passage, against the best of all"),
-    "more_passages": Weight(2.1, "bm25", "its next two passages"),
-    "entry_point": Weight(1.0, "entry_point", "it is an entry point of its room"),
-    "name_share": Weight(3.0, "path", "the query is in its name"),
-    "name_covered": Weight(1.7, "path", "its name is in the query"),
-    "defines_query": Weight(2.1, "symbol", "it defines what the query names"),
-    "defines_name": Weight(1.4, "symbol", "it defines a name in the query"),
-    "size": Weight(0.6, "prior", "its size"),
-    "symbols": Weight(0.7, "prior", "its number of symbols"),
-    "depth": Weight(-1.5, "prior", "its depth in the tree"),
-    "test": Weight(-5.0, "prior", "it is a test"),
-    "not_code": Weight(-4.4, "prior", "it is data or configuration"),
-    "prose": Weight(-4.4, "prior", "it is prose"),
-    "example": Weight(-2.9, "prior", "it is an example"),
-    "vendored": Weight(-2.7, "prior", "it is vendored or legacy"),
+    "passage": Weight(1.0, "bm25", "its best passage, against the best of all"),
+    "passage_rarity": Weight(2.7, "bm25", "how rare the words in that passage are"),
+    "more_passages": Weight(1.6, "bm25", "its next two passages"),
+    "whole_file": Weight(2.2, "bm25", "the file as a whole"),
+    "runs": Weight(2.9, "bm25", "it has three of the words in a row"),
+    "phrase": Weight(2.0, "bm25", "it has the whole query, word for word"),
+    "phrase_in_prose": Weight(4.5, "bm25", "it is a page that has the whole query"),
+    "mentions": Weight(1.1, "bm25", "it mentions the names in the query"),
+    "about": Weight(0.8, "bm25", "its opening comment has the words"),
+    "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room"),  # chosen
+    "name_has_query": Weight(4.5, "path", "its name has the words"),
+    "query_has_name": Weight(1.5, "path", "the query has all of its name"),
+    "name_is_rarest": Weight(2.3, "path", "it is named after the rarest word"),
+    "name_has_first": Weight(1.0, "path", "its name has the first word"),
+    "folders": Weight(7.0, "path", "its folders have other words"),
+    "file_named": Weight(5.0, "path", "the query names this file"),  # chosen
+    "defines_query": Weight(2.0, "symbol", "it defines what the query names"),
+    "defines_exactly": Weight(1.0, "symbol", "that is spelt the same, and no mere declaration"),
+    "defines_outermost": Weight(0.8, "symbol", "that is at the top level, or in the class named"),
+    "query_body": Weight(0.6, "symbol", "the length of that definition"),
+    "defines_name": Weight(1.1, "symbol", "it is one of few to define a name in the query"),
+    "name_body": Weight(2.4, "symbol", "the length of that definition"),
+    "best_symbol": Weight(1.3, "symbol", "one symbol's name is like the query"),
+    "all_symbols": Weight(1.7, "symbol", "its symbols' names have the words"),
+    "heading": Weight(3.3, "symbol", "the query is one of its headings"),
+    "title": Weight(3.2, "symbol", "its title is like the query"),
+    "size": Weight(2.2, "prior", "its size"),
+    "huge": Weight(-1.5, "prior", "it is over 100 KB"),
+    "depth": Weight(-2.0, "prior", "its depth in the tree"),
+    "language": Weight(4.0, "prior", "its language's share of the project"),
+    "test": Weight(-7.0, "prior", "it is a test"),
+    "prose": Weight(-3.4, "prior", "it is prose"),
+    "changelog": Weight(-6.0, "prior", "it is a changelog"),
+    "data": Weight(-2.6, "prior", "it is data or configuration"),
+    "example": Weight(-3.9, "prior", "it is an example"),
+    "tooling": Weight(-1.7, "prior", "it is tooling"),
+    "vendored": Weight(-6.2, "prior", "it is vendored or legacy"),
+    "superseded": Weight(-4.0, "prior", "a later version is beside it"),
+    "asked_for": Weight(4.0, "prior", "the query asks for this kind of file"),  # chosen
 }

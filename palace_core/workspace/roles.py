@@ -8,6 +8,7 @@ DOCS = "docs"
 EXAMPLE = "example"
 VENDORED = "vendored"
 TOOLING = "tooling"
+CHANGELOG = "changelog"
 
 _FOLDERS = {
     TEST: "tests test __tests__ spec specs testdata test_data fixtures __fixtures__ __mocks__ mocks e2e "
@@ -16,7 +17,7 @@ _FOLDERS = {
     EXAMPLE: "examples example _examples samples sample demos demo bench benches benchmark benchmarks "
     "sandbox playground tutorial tutorials cookbook perf fuzz fuzzing",
     VENDORED: "vendor vendored _vendor third_party third-party thirdparty 3rdparty node_modules deps "
-    "external extern legacy deprecated dist generated",
+    "external extern legacy deprecated obsolete dist generated",
     TOOLING: "scripts tools hack ci",
 }
 _ROLE_OF_FOLDER = {name: role for role, names in _FOLDERS.items() for name in names.split()}
@@ -26,6 +27,9 @@ _TEST_FILE = re.compile(
     r"|\.(bats|snap)$"
 )
 _EXAMPLE_FILE = re.compile(r"[._-](benchmarks?|bench|example|stories)\.\w+$")
+_CHANGELOG = re.compile(
+    r"(?i)(^|/)(change(s|log)|history|news|releases?([-_ ]?notes)?)([^a-z].*)?\.(md|rst|txt|adoc)$"
+)
 _PACKAGE_ROOTS = ("com", "org")
 
 
@@ -49,6 +53,8 @@ def roles_of(path: str) -> frozenset[str]:
         roles.add(TEST)
     if _EXAMPLE_FILE.search(name):
         roles.add(EXAMPLE)
+    if _CHANGELOG.search(path):
+        roles.add(CHANGELOG)
     return frozenset(roles)
 
 
