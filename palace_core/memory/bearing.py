@@ -18,6 +18,7 @@ _ELSEWHERE_IN_FILE = 0.3
 _SOME_OF_THE_QUERY = 0.24
 _MOST_OF_THE_QUERY = 0.49
 _HITS_CONSIDERED = 10
+_PLENTY = 4  # times the limit: with so many learnings on the best hits, those on later hits are not wanted
 _CONTAINERS = frozenset({"class", "struct", "interface", "enum", "module", "impl"})
 
 
@@ -60,7 +61,7 @@ class Target:
         symbols = file.source.symbols if file else ()
         return cls(code, spot, [(one.qualified, one.kind, one.line_start, one.line_end) for one in symbols])
 
-    def candidates(self, source: Source, also: frozenset[int] = frozenset()) -> dict[int, float]:
+    def candidates(self, source: Source, also: set[int] | None = None) -> dict[int, float]:
         """The learnings that may bear on it, each with the most that it could, before any is judged.
 
         Those in `also` count for a little wherever in the file they are anchored.
@@ -129,17 +130,22 @@ def relevant(
     """The score is the share of the query in the text, plus the bearing on the best hit."""
     code = view.code
     said = relevance([source.shelf for source in view.sources], query)
-    spots = [Spot(path, None, (first, last)) for path, first, last in passages[:_HITS_CONSIDERED]]
-    outlines = code.outlines({spot.path for spot in spots})
-    hits = [(Target(code, spot, outlines[spot.path]), 3 / (3 + rank)) for rank, spot in enumerate(spots)]
-    scores: Scores = []
-    for source, text in zip(view.sources, said, strict=True):
-        touching = frozenset(number for number, share in text.items() if share > _SOME_OF_THE_QUERY)
-        scored = {number: text[number] for number in touching if text[number] > _MOST_OF_THE_QUERY}
-        for target, prominence in hits if source.code is code else ():
-            for number, weight in target.candidates(source, touching).items():
+    touching = [{number for number, share in text.items() if share > _SOME_OF_THE_QUERY} for text in said]
+    scores = [
+        {number: text[number] for number in numbers if text[number] > _MOST_OF_THE_QUERY}
+        for text, numbers in zip(said, touching, strict=True)
+    ]
+    hits: list[tuple[Target, float]] = []
+    on_hits = 0
+    for rank, (path, first, last) in enumerate(passages[:_HITS_CONSIDERED]):
+        if on_hits >= _PLENTY * limit:
+            break
+        target, prominence = Target(code, Spot(path, None, (first, last)), code.outline(path)), 3 / (3 + rank)
+        hits.append((target, prominence))
+        for source, text, numbers, scored in zip(view.sources, said, touching, scores, strict=True):
+            for number, weight in target.candidates(source, numbers).items() if source.code is code else ():
                 scored[number] = max(text.get(number, 0.0) + weight * prominence, scored.get(number, 0.0))
-        scores.append(scored)
+                on_hits += weight > _ELSEWHERE_IN_FILE
 
     def weigh(judged: Judged, candidate: Candidate) -> float:
         if judged.verdict == "orphaned":

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -19,7 +20,7 @@ from palace_core.workspace.folders import generated
 T = TypeVar("T")
 
 _TABLES = """
-    CREATE TABLE files (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, id TEXT, problem TEXT) STRICT;
+    CREATE TABLE files (name TEXT PRIMARY KEY, stamp INTEGER, id TEXT, problem TEXT) STRICT;
     CREATE TABLE memos (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL) STRICT;
 """
 _MEMOS_KEPT = 50_000
@@ -85,7 +86,7 @@ def _opened(path: Path) -> Database:
         with contextlib.suppress(OSError):  # opening it reports the cause
             path.touch(exist_ok=False)
     # Whoever commits a ready-made cache cannot know which inode it will have in a clone.
-    seal = f"{__version__} {format_version()} {identity(path)}"
+    seal = f"{__version__} {format_version()} {zlib.crc32(_TABLES.encode())} {identity(path)}"
     database = _Disposable(path)
     with database.reading(HURRIED) as db:
         if db.pragma("user_version"):

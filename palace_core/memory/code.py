@@ -116,12 +116,12 @@ class Code:
             rows = sorted(reader.files(scores), key=lambda row: -scores[row.id])
         return [row.path for row in rows[:limit]]
 
-    def outlines(self, paths: Iterable[str]) -> dict[str, list[Span]]:
-        """The symbols of these files as the index has them, for a fraction of the cost of reading them."""
+    def outline(self, path: str) -> list[Span]:
+        """A file's symbols as the index has them, for a fraction of the cost of reading it."""
         query = f"""SELECT {_QUALIFIED}, kind, line_start, line_end
                     FROM files, symbols WHERE path = ? AND {_IN_FILE}"""
         with self._index.read() as reader:
-            return {path: reader.rows(query, path) for path in paths}
+            return reader.rows(query, path)
 
     def vacated(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """Those (path, symbol) that the index does not have. An empty symbol asks only about the file."""

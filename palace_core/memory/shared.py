@@ -19,6 +19,9 @@ from palace_core.workspace.folders import PALACE, inside, write_atomic
 
 FOLDER = f"{PALACE}/learnings"
 
+Stamp = tuple[int, int, int, int]
+"""A file's time of change, size, inode and mode. Being numbers, it has the same hash in every process."""
+
 
 class Listing(NamedTuple):
     """The folder as it is now."""
@@ -45,8 +48,7 @@ class SharedFolder:
             return Listing(None, {}, {})
         return self._cache.use(lambda database: self._through(database, stamps))
 
-    def stamps(self) -> dict[str, tuple[int, int, int, int]]:
-        """Each file's change time, size, inode and mode."""
+    def stamps(self) -> dict[str, Stamp]:
         if not os.path.lexists(self._root / FOLDER):
             return {}
         stamps = {}
@@ -88,12 +90,10 @@ class SharedFolder:
         except OSError as error:
             raise StorageError(f"Cannot delete {FOLDER}/{name}: {error.strerror}.") from error
 
-    def _through(self, database: Database, stamps: dict[str, tuple[int, int, int, int]]) -> Listing:
+    def _through(self, database: Database, stamps: dict[str, Stamp]) -> Listing:
         with database.reading(HURRIED) as db:
             rows = list(db.execute("SELECT name, stamp, id, problem FROM files"))
-        if {name: stamp for name, stamp, _, _ in rows} != {
-            name: str(stamp) for name, stamp in stamps.items()
-        }:
+        if len(rows) != len(stamps) or any(stamp != hash(stamps.get(name, ())) for name, stamp, _, _ in rows):
             with database.writing(HURRIED, durable=False) as db:
                 self._update(db, stamps)
                 rows = list(db.execute("SELECT name, stamp, id, problem FROM files"))
@@ -102,12 +102,12 @@ class SharedFolder:
             database, names, dict(sorted((name, problem) for name, _, _, problem in rows if problem))
         )
 
-    def _update(self, db: apsw.Connection, stamps: dict[str, tuple[int, int, int, int]]) -> None:
+    def _update(self, db: apsw.Connection, stamps: dict[str, Stamp]) -> None:
         now = time.time_ns()
         current = set()
         for name, stamp, identifier in list(db.execute("SELECT name, stamp, id FROM files")):
             # Only the file named after its id is sure to keep it when another file claims it too.
-            if stamp == str(stamps.get(name)) and name == f"{identifier}.jsonc":
+            if stamp == hash(stamps.get(name, ())) and name == f"{identifier}.jsonc":
                 current.add(name)
                 continue
             db.execute("DELETE FROM files WHERE name = ?", (name,))
@@ -117,7 +117,7 @@ class SharedFolder:
         for name, entry in sorted(loaded.items(), key=lambda pair: (not _is_named_after(*pair), pair[0])):
             if isinstance(entry, Entry) and tables.revision_of(db, entry.id) >= 0:
                 entry = f"{FOLDER}/{name}: another file has the id {entry.id}; remove one, or change its id"
-            stamp = str(stamps[name]) if _has_settled(stamps[name][0], now) else ""
+            stamp = hash(stamps[name]) if _has_settled(stamps[name][0], now) else None
             if isinstance(entry, Entry):
                 tables.put(db, entry, journalled=True)
                 db.execute("INSERT INTO files VALUES (?, ?, ?, NULL)", (name, stamp, entry.id))
