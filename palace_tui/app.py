@@ -1,4 +1,4 @@
-"""The workbench: its views, the links between them, and the actions that work everywhere."""
+"""The workbench: its views, the links between them, and what they all need."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from textual.widget import Widget
 from palace_core.errors import InputError, PalaceError
 from palace_core.text import printable, shorten, storable
 from palace_tui import chrome
-from palace_tui.actions import CodeActions, LearningActions
+from palace_tui.actions.code import CodeActions
+from palace_tui.actions.general import GeneralActions
+from palace_tui.actions.learnings import LearningActions
 from palace_tui.clipboard import copy_on_desktop
 from palace_tui.dialogs.base import Dialog
-from palace_tui.dialogs.help import Help
-from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.editor import editor_for, in_browser
 from palace_tui.jobs import Jobs
-from palace_tui.keys import VIEW_SECTIONS, Keymap, applies
+from palace_tui.keys import VIEW_SECTIONS, Keymap
 from palace_tui.live import Live
 from palace_tui.spots import Spot
 from palace_tui.themes import DEFAULT, load_themes
@@ -37,7 +37,7 @@ from palace_tui.widgets.bars import Bar
 from palace_tui.widgets.box import Box
 
 if TYPE_CHECKING:
-    from palace_core import Palace, SymbolReport
+    from palace_core import Learning, Palace, SymbolReport
 
 
 class Workbench(App[None], inherit_bindings=False):
@@ -62,8 +62,7 @@ class Workbench(App[None], inherit_bindings=False):
             self._troubles.append(
                 f"There is no theme {settings.theme!r}. The themes are: {', '.join(self.themes)}."
             )
-        self.console.push_theme(self.themes[DEFAULT].for_rich())
-        self.wear(settings.theme if settings.theme in self.themes else DEFAULT)
+        self.wear(settings.theme)
 
         self.jobs = Jobs(self.later, self.warn)
         self.live = Live(
@@ -79,10 +78,14 @@ class Workbench(App[None], inherit_bindings=False):
         self.review, self.learnings, self.sessions = ReviewView(self), LearningsView(self), SessionsView(self)
         self.history: tuple[View, ...] = (self.review, self.learnings, self.sessions)
         self.view: View = self.search
-        self.header, self.tabs, self.footer = Bar(id="header"), Bar(id="tabs"), Bar(id="footer")
-        self._last_tab: View | None = None
+        self.header, self.tabs, self.footer = (
+            Bar(id="header", ground="bar"),
+            Bar(id="tabs"),
+            Bar(id="footer", ground="bar"),
+        )
+        self.last_tab: View | None = None
         self._trail: list[View] = []  # the views that links were followed from
-        self._performers = (CodeActions(self), LearningActions(self), self)
+        self._performers = (CodeActions(self), LearningActions(self), GeneralActions(self))
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.tabs)
@@ -137,97 +140,6 @@ class Workbench(App[None], inherit_bindings=False):
         """The key that would perform an action now."""
         return self.keymap.key(id, typing=self._typing) or ("" if self._typing else self.keymap.key(id))
 
-    def do_search(self) -> None:
-        self.show(self.search)
-
-    def do_rooms(self) -> None:
-        self.show(self.rooms)
-
-    def do_verify(self) -> None:
-        self.show(self.verify)
-
-    def do_history(self) -> None:
-        if self.view in self.history:
-            self.do_next_tab()
-        else:
-            self.show(self.review if self.standing.to_review else self._last_tab or self.sessions)
-
-    def do_review(self) -> None:
-        self.show(self.review)
-
-    def do_next_tab(self, step: int = 1) -> None:
-        self.show(self.history[(self.history.index(self.view) + step) % len(self.history)])
-
-    def do_previous_tab(self) -> None:
-        self.do_next_tab(-1)
-
-    def do_find(self) -> None:
-        self.show(self.search)
-        self.focus_on(self.search.box)
-        self.search.box.select_all()
-
-    def do_back(self) -> None:
-        if self.base.maximized:
-            self.do_zoom()
-        elif self._trail and not self._typing and not self.view.is_aside():
-            self.show(self._trail.pop(), trail=self._trail)
-        else:
-            self.view.step_back()
-
-    def do_next_pane(self, step: int = 1) -> None:
-        self.base.minimize()
-        panes = self.view.panes()
-        here = panes.index(self.base.focused) if self.base.focused in panes else -step
-        self.focus_on(panes[(here + step) % len(panes)])
-
-    def do_previous_pane(self) -> None:
-        self.do_next_pane(-1)
-
-    def do_zoom(self) -> None:
-        if self.base.maximized:
-            self.base.minimize()
-        else:
-            pane = self.view.pane
-            self.focus_on(pane)
-            self.base.maximize(pane, container=False)
-        self.update_footer()
-
-    def do_theme(self) -> None:
-        def keep(name: str) -> None:
-            self.wear(name)
-            self.jobs.change(lambda: self.palace.remember_theme(name), str)
-
-        self.themes, broken = load_themes()
-        for trouble in broken:
-            self.warn(trouble)
-        choices = [
-            Choice(name, [name], [(theme.description, "muted")]) for name, theme in self.themes.items()
-        ]
-        self.push_screen(Picker("Theme", choices, keep, self.worn, tried=self.wear))
-
-    def do_palette(self) -> None:
-        actions = [action for action in self.keymap if action.section != "Moving" and action.id != "palette"]
-        actions.sort(
-            key=lambda action: (action.section != self.view.section, not applies(action, self.view.section))
-        )
-        choices = [
-            Choice(
-                action.id,
-                [action.summary],
-                [(action.section, "faint"), (f" {self.keymap.key(action.id):>3}", "accent")],
-                f"{action.label} {action.id} {action.section}",
-            )
-            for action in actions
-        ]
-        self.push_screen(Picker("Commands", choices, self.perform, placeholder="What do you want to do?"))
-
-    def do_help(self) -> None:
-        self.push_screen(Help(self.view.section))
-
-    def do_quit(self) -> None:
-        """A change that is being saved is waited for."""
-        self.set_timer(0.05, self.do_quit) if self.jobs.changing else self.exit()
-
     # Views, and the links between them
 
     def show(self, view: View, *, trail: list[View] | None = None) -> None:
@@ -236,10 +148,16 @@ class Workbench(App[None], inherit_bindings=False):
         before, self.view = self.view, view
         view.display = True
         self.tabs.display = view in self.history
-        self._last_tab = view if view in self.history else self._last_tab
+        self.last_tab = view if view in self.history else self.last_tab
         self._follow()
         self.focus_on(view.last_focus if view.last_focus in view.panes() else view.main)
         before.display = before is view
+
+    def go_back(self) -> None:
+        if self._trail and not self._typing and not self.view.is_aside():
+            self.show(self._trail.pop(), trail=self._trail)
+        else:
+            self.view.step_back()
 
     def show_search(self, **question: object) -> None:
         self._link(self.search)
@@ -254,9 +172,9 @@ class Workbench(App[None], inherit_bindings=False):
         self._link(self.rooms)
         self.rooms.reveal(room, spot)
 
-    def show_learning(self, id: str) -> None:
+    def show_learning(self, learning: Learning) -> None:
         self._link(self.learnings)
-        self.learnings.reveal(id)
+        self.learnings.reveal(learning)
 
     def focus_on(self, widget: Widget | None) -> None:
         if widget and self.view in widget.ancestors:
@@ -297,12 +215,10 @@ class Workbench(App[None], inherit_bindings=False):
             )
 
     def wear(self, name: str) -> None:
-        theme = self.themes.get(name, self.themes[DEFAULT])
-        self.worn = theme.name
-        self.console.pop_theme()
-        self.console.push_theme(theme.for_rich())
-        self.register_theme(look := theme.for_textual())
-        self.theme = look.name
+        self.look = self.themes.get(name, self.themes[DEFAULT])
+        self.register_theme(theme := self.look.for_textual())
+        self.theme = theme.name
+        self.mutate_reactive(App.theme)  # its file may have been edited
 
     def copy(self, text: str, shown: str = "") -> None:
         text = storable(text)

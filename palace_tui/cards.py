@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from palace_core.text import shorten
 from palace_tui.diffs import diff_lines
-from palace_tui.phrases import FOLDER, VERDICTS, Part, ago, badge, bar, joined, place, verdict_of
+from palace_tui.phrases import VERDICTS, ago, badge, joined, named, place, verdict_of
+from palace_tui.runs import Part
 from palace_tui.spots import telling_anchor
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, say
 from palace_tui.widgets.rows import Row
@@ -14,24 +15,25 @@ from palace_tui.widgets.rows import Row
 if TYPE_CHECKING:
     from palace_core import Anchor, Learning, Playbook
 
-_ORIGINS = {
-    "local": "this checkout only",
-    "shared": "shared, in .palace/learnings/",
-    "personal": "your personal store",
-}
+_ORIGINS = {"local": "", "shared": "shared", "personal": "personal"}
+
+
+def learning_key(learning: Learning) -> tuple[str, bool]:
+    """A promoted learning's copy has the same id, and a row of its own."""
+    return learning.id, learning.origin == "personal"
 
 
 def learning_row(learning: Learning) -> Row:
     verdict = verdict_of(learning)
     sign, style = VERDICTS[verdict]
     anchor = telling_anchor(learning)
-    where = anchor and (anchor.symbol or anchor.label.rpartition("/")[2])
+    where = anchor and (named(anchor.symbol)[1][0] if anchor.symbol else anchor.label.rpartition("/")[2])
     origin = "" if learning.origin == "local" else learning.origin
     return Row(
-        ("learning", learning.id, learning.origin == "personal"),
+        learning_key(learning),
         [
             (f"{sign} ", style),
-            (shorten(learning.content[:600], 400), "faint" if learning.retired else "none"),
+            (shorten(learning.content[:600], 400), "faint" if learning.retired else ""),
         ],
         learning,
         detail=joined((verdict, style), (where or "", "muted"), (learning.author, "muted"), (origin, "room")),
@@ -39,25 +41,19 @@ def learning_row(learning: Learning) -> Row:
 
 
 def learning_card(learning: Learning) -> list[Line]:
-    origin = _ORIGINS.get(learning.origin, f"the linked workspace {learning.origin}")
-    lines = [*paragraphs(learning.content, "bold"), BLANK]
-    lines.append(
-        field("Verdict", *joined(badge(verdict_of(learning)), "not reviewed yet" * learning.unreviewed))
+    """Its anchors that are in trouble are left to `learning_changes`."""
+    facts = joined(
+        badge(verdict_of(learning)),
+        ("not reviewed yet" * learning.unreviewed, "warn"),
+        (f"{learning.confidence:.0%} sure", "muted"),
+        (learning.author, "muted"),
+        (ago(learning.created_at), "muted"),
+        (_ORIGINS.get(learning.origin, f"linked from {learning.origin}"), "room"),
+        (learning.project and f"from {learning.project}", "muted"),
+        (f"about the room {learning.scope_path}" * (learning.scope == "room"), "muted"),
     )
-    lines += [
-        field("" if count else "About", *_anchor(anchor)) for count, anchor in enumerate(learning.anchors)
-    ]
-    if learning.scope == "room":
-        lines.append(field("Room", (learning.scope_path, "room")))
-    return [
-        *lines,
-        field("Trust", *bar(learning.confidence, 10, "accent"), f" {learning.confidence:.0%}"),
-        field(
-            learning.kind.title(),
-            *joined(learning.author and f"by {learning.author}", ago(learning.created_at)),
-        ),
-        field("Kept in", *joined(origin, learning.project and f"from {learning.project}")),
-    ]
+    fresh = [say(*_anchor(at), gutter=[("↳ ", "faint")]) for at in learning.anchors if at.verdict == "fresh"]
+    return [*paragraphs(learning.content, "bold"), say(*facts), *fresh]
 
 
 def learning_changes(learning: Learning) -> list[Line]:
@@ -89,5 +85,5 @@ def playbook_card(playbook: Playbook) -> list[Line]:
 
 def _anchor(anchor: Anchor) -> list[Part]:
     if anchor.symbol:
-        return [(anchor.symbol, "function"), (" in ", FOLDER), *place(anchor.path)]
+        return [*named(anchor.symbol), (" in ", "faint"), *place(anchor.path)]
     return place(anchor.path, anchor.line_start)

@@ -6,7 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from palace_core.text import plural
-from palace_tui.phrases import Part, bar
+from palace_tui.phrases import bar
+from palace_tui.runs import Part
 from palace_tui.widgets.bars import Piece
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def header(bench: Workbench) -> tuple[list[Piece], list[Piece]]:
         count, style = counts.get(id, (0, ""))
         parts = [
             (f" {bench.keymap.key(id)} ", "muted"),
-            (f"{id.title()} ", "none"),
+            (f"{id.title()} ", ""),
             (f"({count:,}) " * bool(count), style),
         ]
         if bench.view.section == id.title():
@@ -52,7 +53,7 @@ def history_tabs(bench: Workbench) -> list[Piece]:
         parts: list[Part] = [
             (" ▸ " if here else "   ", "accent"),
             (name, "bold" if here else "muted"),
-            (f" {count:,}" * bool(count), style or "none"),
+            (f" {count:,}" * bool(count), style or ""),
             " ",
         ]
         pieces.append(Piece(parts, partial(bench.show, view)))

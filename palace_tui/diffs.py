@@ -1,13 +1,13 @@
 """Unified diffs as pages: numbered, coloured as code, with the changed words picked out."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
-
-from rich.text import Text
+from itertools import accumulate, groupby
 
 from palace_core.index.languages import language_of
 from palace_core.text import plural, split_lines
+from palace_tui.runs import Runs, overlaid, plain
 from palace_tui.syntax import coloured
 from palace_tui.widgets.page import Line, say
 
@@ -28,27 +28,23 @@ def diff_lines(diff: str, path: str) -> list[Line]:
             old, new = int(start[1]), int(start[2])
             hunks.append([])
         elif hunks and row[:1] in _LOOKS:
-            hunks[-1].append((row[0], old if row[0] == "-" else new, row[1:]))
+            hunks[-1].append((row[0], old if row[0] == "-" else new, row[1:].expandtabs(4)))
             old, new = old + (row[0] != "+"), new + (row[0] != "-")
         else:
             cut.append(say((row, "muted")))
     if len(rows) > _MOST_LINES:
         cut = [say((f"… {plural(len(rows) - _MOST_LINES, 'more line')}", "muted"))]
     digits = max(3, len(str(max(old, new))))
+    # The indentation that every line shares only takes room from what differs.
+    margin = min((_indent(text) for hunk in hunks for *_, text in hunk if text.strip()), default=0)
     lines: list[Line] = []
-    for hunk in hunks:
+    for hunk in ([(sign, number, text[margin:]) for sign, number, text in hunk] for hunk in hunks):
         if lines:
             lines.append(say((f"{'⋮':>{digits}}", "faint")))
         for (sign, number, _), text in zip(hunk, _texts(hunk, language_of(path)), strict=True):
             ink, fill = _LOOKS[sign]
             lines.append(Line(text, [(f"{number:>{digits}} {sign} ", ink)], fill, code=True))
     return lines + cut
-
-
-def tally(diff: str) -> str:
-    """`+3 −1`."""
-    signs = [row[:1] for row in split_lines(diff)]
-    return f"+{signs.count('+')} −{signs.count('-')}"
 
 
 def first_change(diff: str) -> int:
@@ -64,30 +60,35 @@ def first_change(diff: str) -> int:
     return max(line, 1)
 
 
-def _texts(hunk: list[tuple[str, int, str]], language: str) -> list[Text]:
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip(" "))
+
+
+def _texts(hunk: list[tuple[str, int, str]], language: str) -> list[Runs]:
     before = iter(coloured([text for sign, _, text in hunk if sign != "+"], language))
     after = iter(coloured([text for sign, _, text in hunk if sign != "-"], language))
-    texts: list[Text] = []
-    removed: list[Text] = []
+    texts: list[Runs] = []
+    removed: Sequence[int] = ()  # where the lines just removed are among the texts
     for sign, rows in groupby(hunk, key=lambda row: row[0]):
-        run = [next(before if sign == "-" else after) for _ in rows]
-        if sign == " ":
-            for _ in run:
-                next(before)
-        elif sign == "+":
-            for old, new in zip(removed, run, strict=False):
-                _pick_out(old, new)
-        removed = run if sign == "-" else []
-        texts += run
+        first = len(texts)
+        for _ in rows:
+            old = next(before) if sign != "+" else []
+            texts.append(old if sign == "-" else next(after))
+        here = range(first, len(texts))
+        for was, now in zip(removed, here if sign == "+" else (), strict=False):
+            texts[was], texts[now] = _picked_out(texts[was], texts[now])
+        removed = here if sign == "-" else ()
     return texts
 
 
-def _pick_out(old: Text, new: Text) -> None:
-    was, now = _WORD.findall(old.plain), _WORD.findall(new.plain)
+def _picked_out(old: Runs, new: Runs) -> tuple[Runs, Runs]:
+    was, now = _WORD.findall(plain(old)), _WORD.findall(plain(new))
     matcher = SequenceMatcher(None, was, now)
     if matcher.ratio() < _ALIKE:
-        return
-    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-        if tag != "equal":
-            old.stylize("removedWord", len("".join(was[:old_from])), len("".join(was[:old_to])))
-            new.stylize("addedWord", len("".join(now[:new_from])), len("".join(now[:new_to])))
+        return old, new
+    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    at_old, at_new = [0, *accumulate(map(len, was))], [0, *accumulate(map(len, now))]
+    return (
+        overlaid(old, [(at_old[start], at_old[end]) for _, start, end, _, _ in changes], "removedWord"),
+        overlaid(new, [(at_new[start], at_new[end]) for _, _, _, start, end in changes], "addedWord"),
+    )

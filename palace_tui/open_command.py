@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 
 from palace_core.cli.output import Output
@@ -27,6 +28,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
     find = Palace.discover if args.root is None else Palace.open
     with find(args.root, max_wait=_MAX_WAIT) as palace:
         gc.disable()  # importing makes many objects and no garbage
+        # Textual's own wait after esc is long enough to swallow the key that a quick typist presses next.
+        os.environ.setdefault("ESCDELAY", "25")
         from palace_tui.app import Workbench
 
         app = Workbench(palace, " ".join(args.query))

@@ -1,24 +1,17 @@
-"""Small pieces of styled text. A style is the name of a theme's role, such as `muted`, or `bold`."""
+"""Small pieces of styled text."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
-from palace_core.text import one_line
+from palace_tui.runs import Part
 
 if TYPE_CHECKING:
     from palace_core import Learning
 
-Part = str | tuple[str, str]
-Parts = Sequence[Part]
-Marks = Callable[[str], list[tuple[int, int]]]
-
-FOLDER = "folder"  # looks like `muted`, and is the first part of a row to give way when space is short
+FOLDER = "muted folder"  # the first part of a row to give way when space is short
 VERDICTS = {
     "fresh": ("✓", "good"),
     "drifted": ("▲", "warn"),
@@ -35,15 +28,6 @@ def now() -> float:
     return time.time()
 
 
-def text_of(parts: Parts) -> Text:
-    """One line that is safe to show, whatever the parts hold."""
-    text = Text(end="")
-    for part in parts:
-        words, style = (part, None) if isinstance(part, str) else part
-        text.append(one_line(words), "muted" if style == FOLDER else style)
-    return text
-
-
 def joined(*parts: Part | None) -> list[Part]:
     """The parts that are not empty, with dots between them."""
     present = [part for part in parts if part and part[0]]
@@ -53,6 +37,12 @@ def joined(*parts: Part | None) -> list[Part]:
 def place(path: str, line: int | None = None) -> list[Part]:
     folder, slash, name = path.rpartition("/")
     return [(folder + slash, FOLDER), name, (f":{line}" if line else "", "muted")]
+
+
+def named(symbol: str, style: str = "function") -> list[Part]:
+    """A qualified name, whose owners give way like a folder. A heading's dots are only punctuation."""
+    owners, dot, name = ("", "", symbol) if " " in symbol else symbol.rpartition(".")
+    return [(owners + dot, FOLDER), (name, style)]
 
 
 def verdict_of(learning: Learning) -> str:

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from rich.text import Span, Text
-
 from palace_core.text import printable, split_lines
+from palace_tui.runs import Run, plain
 
 if TYPE_CHECKING:
     from palace_core import SourceFile, Symbol
@@ -46,7 +45,7 @@ class Listing:
     def __init__(self, file: SourceFile) -> None:
         self.file = file
         self.lines = split_lines(file.text) or [""]
-        self._coloured: dict[int, list[Text]] = {}
+        self._coloured: dict[int, list[list[Run]]] = {}
         self._starts = [0]
         for start in sorted({symbol.line_start - 1 for symbol in file.symbols} | {len(self.lines)}):
             while start - self._starts[-1] > _LONGEST_STRETCH:
@@ -54,11 +53,11 @@ class Listing:
             if start - self._starts[-1] >= _SHORTEST_STRETCH:
                 self._starts.append(start)
 
-    def line(self, index: int) -> Text | None:
+    def line(self, index: int) -> list[Run] | None:
         """A line from 0, or None if it has not been coloured yet."""
         stretch = bisect_right(self._starts, index) - 1
         lines = self._coloured.get(stretch)
-        return lines[index - self._starts[stretch]].copy() if lines else None
+        return lines[index - self._starts[stretch]] if lines else None
 
     def colour(self, first: int, last: int) -> None:
         """Colour the stretches that hold these lines. This is slow: keep it off the interface's thread."""
@@ -76,21 +75,22 @@ def shown_line(line: str) -> str:
     return printable(line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…").expandtabs(4)
 
 
-def coloured(lines: Sequence[str], language: str) -> list[Text]:
+def coloured(lines: Sequence[str], language: str) -> list[list[Run]]:
     shown = [shown_line(line) for line in lines]
-    spans: list[list[Span]] = [[] for _ in range(len(shown) + 1)]
-    if lexer := _lexer(language):
-        source = "".join(f"{line}\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in shown)
-        row = column = 0
-        for _, token, value in lexer.get_tokens_unprocessed(source):
-            role = _role(token)
-            for count, piece in enumerate(value.split("\n")):
-                if count:
-                    row, column = row + 1, 0
-                if role and piece and row < len(spans):
-                    spans[row].append(Span(column, column + len(piece), role))
-                column += len(piece)
-    return [Text(line, spans=found, end="") for line, found in zip(shown, spans, strict=False)]
+    lexer = _lexer(language)
+    found: list[list[Run]] = [[]]
+    source = "".join(f"{line}\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in shown)
+    for _, token, value in lexer.get_tokens_unprocessed(source) if lexer else ():
+        for count, piece in enumerate(value.split("\n")):
+            if count:
+                found.append([])
+            runs, role = found[-1], _role(token)
+            if runs and (runs[-1][1] == role or piece.isspace()):  # fewer runs draw faster
+                runs[-1] = runs[-1][0] + piece, runs[-1][1]
+            elif piece:
+                runs.append((piece, role))
+    found += [[]] * len(shown)
+    return [runs if plain(runs) == line else [(line, "")] for line, runs in zip(shown, found, strict=False)]
 
 
 @cache
@@ -104,5 +104,5 @@ def _lexer(language: str) -> Any:
 
 
 @cache
-def _role(token: Any) -> str | None:
-    return _ROLES.get(".".join(token)) or (_role(token.parent) if token.parent else None)
+def _role(token: Any) -> str:
+    return _ROLES.get(".".join(token)) or (_role(token.parent) if token.parent else "")

@@ -1,12 +1,11 @@
 """Themes: JSONC files that name the interface's colours, and the styles of code and diffs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rich.color import Color, ColorParseError, ColorType
 from rich.errors import StyleSyntaxError
 from rich.style import Style
-from rich.theme import Theme as RichTheme
 from textual.theme import Theme as TextualTheme
 
 from palace_core.errors import ConfigError
@@ -15,6 +14,7 @@ from palace_core.workspace.folders import user_folder
 
 DEFAULT = "dark"
 _SECTIONS = ("colors", "styles", "code", "diff")
+_PLAIN_ROLES = {"bold": Style(bold=True), "italic": Style(italic=True)}
 _NAMED = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 
 
@@ -26,9 +26,15 @@ class Theme:
     description: str
     dark: bool
     roles: dict[str, Style]
+    _inks: dict[tuple[str, str], Style] = field(default_factory=dict, compare=False)
 
-    def for_rich(self) -> RichTheme:
-        return RichTheme(self.roles)
+    def ink(self, ground: str, style: str) -> Style:
+        """The style of a run, on `paper` or on a `bar`."""
+        if (ground, style) not in self._inks:
+            under = Style(bgcolor=self.roles["surface" if ground == "bar" else "background"].color)
+            layers = (self.roles.get(role) or _PLAIN_ROLES.get(role, Style()) for role in style.split())
+            self._inks[ground, style] = Style.chain(under, self.roles["text"], *layers)
+        return self._inks[ground, style]
 
     def for_textual(self) -> TextualTheme:
         css = {role: _css(style.color) for role, style in self.roles.items()}

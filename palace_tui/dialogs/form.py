@@ -13,7 +13,7 @@ from palace_core.errors import PalaceError
 from palace_core.text import one_line
 from palace_tui.dialogs.base import Dialog
 from palace_tui.widgets.box import Box
-from palace_tui.widgets.pane import set_titles
+from palace_tui.widgets.canvas import set_titles
 
 
 class Field(NamedTuple):

@@ -8,7 +8,6 @@ from palace_tui.dialogs.base import Dialog
 from palace_tui.keys import Keymap, shown
 from palace_tui.phrases import badge
 from palace_tui.widgets.page import BLANK, Line, Page, say
-from palace_tui.widgets.pane import set_titles
 
 _SIGNS = (
     (badge("fresh"), "Its code is as it was when last confirmed"),
@@ -28,7 +27,7 @@ class Help(Dialog):
         self._section = section
 
     def compose(self) -> ComposeResult:
-        set_titles(self.page, "Keys", "↑↓ scroll · esc close")
+        self.page.entitle("Keys", "↑↓ scroll · esc close")
         yield self.page
 
     def on_mount(self) -> None:

@@ -8,9 +8,9 @@ from textual.containers import Container
 from textual.widgets import Input
 
 from palace_tui.dialogs.base import Dialog
-from palace_tui.phrases import Parts, text_of
+from palace_tui.runs import Parts, plain, runs_of
 from palace_tui.widgets.box import Box
-from palace_tui.widgets.pane import set_titles
+from palace_tui.widgets.canvas import set_titles
 from palace_tui.widgets.rows import Row, Rows
 
 _STEPS = {
@@ -55,6 +55,7 @@ class Picker(Dialog):
         self.list = Rows()
         self.list.can_focus, self.list.lit = False, True
         self.list.moved, self.list.chosen = self._try, self._choose
+        self.set_class(tried is not None, "-trying")
         self._heading = title
         self._choices = choices
         self._chosen = chosen
@@ -125,7 +126,7 @@ class Picker(Dialog):
 def _matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
     """Those that hold every word, the ones where a word comes earliest first."""
     words = typed.casefold().split()
-    texts = [(f"{text_of(choice.label).plain} {choice.also}".casefold(), choice) for choice in choices]
+    texts = [(f"{plain(runs_of(choice.label))} {choice.also}".casefold(), choice) for choice in choices]
     found = [(text, choice) for text, choice in texts if all(word in text for word in words)]
     return [
         choice
@@ -135,4 +136,4 @@ def _matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
 
 def _places(typed: str, text: str) -> list[tuple[int, int]]:
     starts = ((text.lower().find(word), len(word)) for word in typed.lower().split())
-    return [(start, start + length) for start, length in starts if start >= 0]
+    return sorted((start, start + length) for start, length in starts if start >= 0)

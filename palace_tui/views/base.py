@@ -9,7 +9,8 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from palace_core.memory.records import Learning
-from palace_tui.phrases import Part
+from palace_tui.cards import learning_key
+from palace_tui.runs import Part
 from palace_tui.spots import Spot, spot_of
 from palace_tui.widgets.pane import Pane
 from palace_tui.widgets.preview import Preview
@@ -99,6 +100,10 @@ class View(Container):
         if widget is not before:
             self.selection_changed()
 
+    def select_learning(self, learning: Learning) -> None:
+        if self.current_list.select(learning_key(learning)):
+            self.selection_changed()
+
     def selection_changed(self) -> None:
         self.show_selected()
         self.bench.update_footer()
@@ -179,7 +184,7 @@ class View(Container):
             if self.spot:
                 self.bench.perform("edit")
         elif isinstance(pane.item, Learning) and self.section != "History":
-            self.bench.show_learning(pane.item.id)
+            self.bench.show_learning(pane.item)
         elif pane.row and pane.row.children:
             pane.fold()
         elif pane.row:

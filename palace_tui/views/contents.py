@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+import heapq
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from palace_core.text import plural
 from palace_tui.cards import learning_row
-from palace_tui.phrases import Part, joined, place, size
+from palace_tui.phrases import bar, joined, place, size
+from palace_tui.runs import Part
 from palace_tui.spots import Spot
 from palace_tui.views.hits import group
-from palace_tui.widgets.page import BLANK, Line, paragraphs, say
+from palace_tui.widgets.page import Line, paragraphs, say
 from palace_tui.widgets.rows import Row
 
 if TYPE_CHECKING:
     from palace_core import FileInfo, Learning, Room, Symbol
     from palace_tui.standing import Standing
 
-_LANGUAGE_STYLES = ("accent", "room", "type", "number", "faint")
-_BAR = 40  # columns
+_LANGUAGE_STYLES = ("accent", "room", "type", "faint")
+_BAR = 48  # columns
+_RICHEST = 50  # files
 _SMALL = 12  # files; the folders of a room with no more start open
 
 
@@ -59,6 +62,16 @@ class Folder:
         while len(folder.folders) == 1 and not folder.files:
             [folder] = folder.folders.values()
         return folder
+
+    def walk(self) -> Iterator[FileInfo]:
+        yield from self.files
+        for folder in self.folders.values():
+            yield from folder.walk()
+
+    def at(self, path: str) -> Folder:
+        """The folder with this path, or as near to it as the room goes."""
+        name, _, rest = path.partition("/")
+        return self.folders[name].at(rest) if name in self.folders else self
 
     def holds(self, path: str) -> bool:
         name, slash, _ = path[len(self.path) :].partition("/")
@@ -109,20 +122,21 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
         reached += count
         stripe.append(("━" * width, style))
         share = f"{count / room.files:.0%}" if count * 100 >= room.files else "<1%"
-        legend += [("●", style), f"\u00a0{language}\u00a0", (f"{share}  ", "muted")]
+        legend += [("●", style), f" {language} ", (f"{share}  ", "muted")]
     return [*lines, say(*stripe), say(*legend)] if shares else lines
 
 
 def folder_page(folder: Folder) -> list[Line]:
-    lines = [
-        say((name + "/", "accent"), gutter=[(f"{plural(one.count, 'file'):>12}  ", "muted")])
-        for name, one in folder.folders.items()
-    ]
-    lines += [
-        say(file.path[len(folder.path) :], gutter=[(f"{size(file.size):>12}  ", "muted")])
-        for file in folder.files[:300]
-    ]
-    return [*lines, BLANK]
+    """Its files with the most definitions, which is where reading might start."""
+    files = heapq.nlargest(_RICHEST, folder.walk(), key=lambda file: (file.symbols, file.lines))
+    most = max((file.symbols for file in files), default=0) or 1
+    lines = [say(("Symbols", "muted"), gutter=[" " * 7])] if files else []
+    for file in files:
+        gutter = [*bar(file.symbols / most, 8, "accent"), (f" {file.symbols:>5,}  ", "muted")]
+        lines.append(say(*place(file.path[len(folder.path) :]), gutter=gutter))
+    return lines + [say((f"… {folder.count - len(files):,} more", "muted"), gutter=[" " * 16])] * (
+        folder.count > len(files)
+    )
 
 
 def content_rows(
@@ -202,12 +216,13 @@ def _symbol_rows(symbols: Sequence[Symbol]) -> list[Row]:
         style = (
             "function"
             if symbol.kind in ("function", "method")
-            else "none"
+            else ""
             if symbol.kind == "heading"
             else "type"
         )
         spot = Spot(symbol.path, symbol.line_start, symbol.qualified)
-        label: list[Part] = ["  " * (len(ends) + 1), (symbol.name, style), (f" {symbol.kind}", "faint")]
+        kind = "" if symbol.kind in ("function", "method", "heading") else f" {symbol.kind}"
+        label: list[Part] = ["  " * len(ends), " ", (symbol.name, style), (kind, "muted")]
         rows.append(Row(spot, label, spot, [(str(symbol.line_start), "faint")]))
         ends.append(symbol.line_end)
     return rows

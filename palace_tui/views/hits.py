@@ -6,8 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from palace_core.text import plural, split_lines
-from palace_tui.phrases import VERDICTS, Part, Parts, bar, joined, place
+from textual.content import Content
+
+from palace_core.text import one_line, plural, shorten, split_lines
+from palace_tui.phrases import VERDICTS, bar, named, place
+from palace_tui.runs import Part
 from palace_tui.spots import Spot
 from palace_tui.widgets.page import Line, say
 from palace_tui.widgets.rows import Row
@@ -47,7 +50,7 @@ def room_rows(result: SearchResult | None, standing: Standing, chosen: str | Non
     names = dict.fromkeys([*counts, *(room.name for room in standing.rooms), *([chosen] if chosen else [])])
 
     def row(name: str | None, count: int) -> Row:
-        label = (name or "All rooms", "none" if count or name in (None, chosen) else "faint")
+        label = (name or "All rooms", "" if count or name in (None, chosen) else "faint")
         return Row(name, [label], name, [(f"{count:,}" if count else "", "muted")])
 
     return [row(None, sum(counts.values())), *(row(name, counts.get(name, 0)) for name in names)]
@@ -71,19 +74,15 @@ def use_rows(report: SymbolReport) -> list[Row]:
     return [group(name, name, rows) for name, rows in parts.items() if rows]
 
 
-def summary(result: SearchResult) -> str:
+def summary(result: SearchResult) -> Content:
+    """How much was found, after any reason to doubt it."""
     hits = f"{len(result.hits)}+ hits" if result.more else plural(len(result.hits), "hit")
     found = f"{hits} in {plural(len(result.rooms), 'room')}" if result.hits else "no hits"
-    return found if result.index.complete else f"{found} so far"
-
-
-def doubts(result: SearchResult) -> Parts:
-    """Why an answer may not be what was wanted."""
-    missing = result.unmatched and f"found nowhere: {', '.join(result.unmatched)}"
-    near = result.suggestions and f"did you mean {corrected(result)}?"
-    return joined(
-        ("weak match" * result.weak * bool(result.hits), "warn"), (missing or "", "warn"), near or None
-    )
+    near = dict(reversed(result.suggestions))
+    missing = ", ".join(f"{word} ({near[word]}?)" if word in near else word for word in result.unmatched)
+    doubt = f"not found: {shorten(missing, 40)}" if missing else "weak match" * result.weak
+    warning = f"{one_line(doubt)} · " if doubt and result.hits else ""
+    return Content.assemble((warning, "$warning"), found, "" if result.index.complete else " so far")
 
 
 def corrected(result: SearchResult) -> str:
@@ -107,8 +106,8 @@ def reasons(hit: Hit) -> list[Line]:
 def _hit_row(hit: Hit, exact: bool, sign: tuple[str, str] | None) -> Row:
     lines = split_lines(hit.snippet)[hit.line - hit.snippet_line :]
     text = lines[0].strip()[:200] if lines else ""
-    detail = (hit.symbol, "function") if hit.symbol and not exact else (text, "muted")
+    detail = named(hit.symbol) if hit.symbol and not exact else [(text, "muted")]
     aside: list[Part] = [*([sign] if sign else []), *([("★", "warn")] if hit.entry_point else [])]
     return Row(
-        hit.path, place(hit.path, hit.line), hit, aside[:1] + [" "] * (len(aside) - 1) + aside[1:], [detail]
+        hit.path, place(hit.path, hit.line), hit, aside[:1] + [" "] * (len(aside) - 1) + aside[1:], detail
     )

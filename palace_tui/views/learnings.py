@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -13,17 +14,25 @@ from palace_core.memory.records import Learning
 from palace_core.text import plural
 from palace_tui.cards import learning_card, learning_changes, learning_row
 from palace_tui.dialogs.picker import Choice, Picker
-from palace_tui.phrases import Part, badge, verdict_of
+from palace_tui.phrases import badge, verdict_of
+from palace_tui.runs import Part
 from palace_tui.spots import spot_of
 from palace_tui.views.base import View
+from palace_tui.widgets.bars import Bar, Piece
 from palace_tui.widgets.page import Page
-from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
     from palace_tui.app import Workbench
     from palace_tui.standing import Standing
 
+_QUESTIONS = {
+    "drifted": (
+        "Still true?",
+        {"confirm": "yes", "reword": "reword", "anchor": "re-anchor", "retire": "retire"},
+    ),
+    "orphaned": ("What now?", {"anchor": "re-anchor it", "retire": "retire it"}),
+}
 _FACETS = ("verdict", "room", "author", "corridor")
 
 
@@ -32,13 +41,15 @@ class _LearningList(View):
 
     def __init__(self, bench: Workbench, title: str) -> None:
         super().__init__(bench)
-        self.main = Rows(title, classes="learnings", stack_below=72)
+        self.main = Rows(title, classes="learnings", stack_below=74, wrap=3)
         self.card = Page(classes="card")
+        self.question = Bar(id="question")
+        self.question.frame = "warn"
 
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
-            yield Container(self.main, self.card, classes="first")
-            yield self.preview
+            yield self.main
+            yield Container(self.card, self.preview, self.question, classes="second")
 
     def depends(self, standing: Standing) -> object:
         return standing.learnings, standing.homes, standing.edition
@@ -49,7 +60,8 @@ class _LearningList(View):
         if not isinstance(learning, Learning):
             return
         self.card.show(learning_card(learning), learning.id)
-        set_titles(self.card, learning.kind.title())
+        self.card.entitle(learning.kind.title())
+        self._put_question(learning)
         if learning.verdict in ("drifted", "orphaned", "unknown"):
             title = "Its code is gone" if learning.verdict == "orphaned" else "What changed in its code"
             self.preview.show_slow_page(title, lambda: learning_changes(learning), learning.id)
@@ -63,6 +75,15 @@ class _LearningList(View):
                 ["Press ", self.key("anchor"), " to anchor it."],
             )
 
+    def _put_question(self, learning: Learning) -> None:
+        question, answers = _QUESTIONS.get(verdict_of(learning), ("", {}))
+        buttons = [
+            Piece([" ", (f" {self.bench.key(id)} ", "tab"), f" {answer} "], partial(self.bench.perform, id))
+            for id, answer in answers.items()
+        ]
+        self.question.set_class(not question, "-empty")
+        self.question.show([Piece([(f" {question} ", "bold")], spare=1), *buttons])
+
 
 class ReviewView(_LearningList):
     def __init__(self, bench: Workbench) -> None:
@@ -71,7 +92,7 @@ class ReviewView(_LearningList):
     def reload(self) -> None:
         waiting = self.bench.standing.to_review
         self.main.show([learning_row(learning) for learning in waiting])
-        set_titles(self.main, "To review", f"{len(waiting)} left" if waiting else "")
+        self.main.entitle("To review", f"{len(waiting)} left" if waiting else "")
         self.main.say_when_empty(
             [("✓ ", "good"), ("Nothing to review", "bold")],
             [("When code changes under a learning, the two appear here side by side.", "muted")],
@@ -101,7 +122,7 @@ class LearningsView(_LearningList):
         self.main.show([learning_row(learning) for learning in shown])
         title = " · ".join(["Learnings", *self.filters.values()])
         count = f"{len(shown):,} of {len(everything):,}" if self.filters else plural(len(shown), "learning")
-        set_titles(self.main, title, count if everything else "")
+        self.main.entitle(title, count if everything else "")
         if everything:
             self.main.say_when_empty(
                 [("No learning passes these filters", "bold")],
@@ -116,11 +137,10 @@ class LearningsView(_LearningList):
                 ["Press ", self.key("note"), " on any code to write one, or let an agent do it."],
             )
 
-    def reveal(self, id: str) -> None:
+    def reveal(self, learning: Learning) -> None:
         self._set_filters({})
-        self.main.select(("learning", id, False)) or self.main.select(("learning", id, True))
         self.bench.focus_on(self.main)
-        self.selection_changed()
+        self.select_learning(learning)
 
     def hints(self) -> Sequence[str]:
         return (

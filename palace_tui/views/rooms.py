@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -19,7 +20,6 @@ from palace_tui.views import contents
 from palace_tui.views.base import CODE_HINTS, View
 from palace_tui.views.contents import Entry, Folder
 from palace_tui.widgets.page import Page
-from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class RoomsView(View):
         standing = self.bench.standing
         troubles = contents.troubles(standing)
         self.main.show([contents.room_row(room, *troubles.get(room.name, (0, 0))) for room in standing.rooms])
-        set_titles(self.main, "Rooms", plural(len(standing.rooms), "room"))
+        self.main.entitle("Rooms", plural(len(standing.rooms), "room"))
         self.set_class(not standing.rooms, "-blank")
         self.main.say_when_empty(
             [("No rooms yet", "bold")],
@@ -100,19 +100,19 @@ class RoomsView(View):
             return
         troubles = contents.troubles(self.bench.standing).get(room.name, (0, 0))
         self.about.show(contents.about(room, *troubles), room.name)
-        set_titles(self.about, room.name, room.manifest or "derived from the tree")
+        self.about.entitle(room.name, room.manifest or "derived from the tree")
         self.set_class(self.current_list is self.contents, "-inside")
         if self._listed != (room.name, self.bench.standing.edition):
             self._list(room.name)
         if isinstance(item, Entry) and not item.is_file:
-            item = self._tree.squeezed()
+            item = self._tree.at(item.path)
         if isinstance(item, Learning):
             self.preview.show_learning(item)
         elif isinstance(item, Playbook):
             self.preview.show_page(f"Playbook {item.name}", playbook_card(item), note=item.manifest)
         elif isinstance(item, Folder):
-            self.preview.show_page(
-                item.path or "./", contents.folder_page(item), note=plural(item.count, "file")
+            self.preview.show_slow_page(
+                item.path or "./", partial(contents.folder_page, item), item.path, plural(item.count, "file")
             )
         elif spot := self.spot_of(item):
             self.preview.show_code(spot)

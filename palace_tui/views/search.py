@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.content import Content
 from textual.widgets import Input
 
 from palace_core.errors import InputError
 from palace_core.memory.records import Learning
 from palace_core.search.records import Hit, SearchResult
-from palace_core.text import plural
+from palace_core.text import one_line, plural
 from palace_tui.cards import learning_row
 from palace_tui.dialogs.picker import Choice, Picker
-from palace_tui.phrases import Marks
 from palace_tui.queries import earlier_queries, remember_query
+from palace_tui.runs import Marks
 from palace_tui.spots import Spot
 from palace_tui.views import hits
 from palace_tui.views.base import CODE_HINTS, View
 from palace_tui.views.welcome import nothing_found, welcome
 from palace_tui.widgets.box import Box
 from palace_tui.widgets.page import Page, say
-from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
@@ -47,12 +47,11 @@ class SearchView(View):
     def __init__(self, bench: Workbench, query: str) -> None:
         super().__init__(bench)
         self.box = Box(query, "Ask in words, or name a symbol or a file", id="query")
-        self.advice = Page(id="advice")
         self.rooms = Rows("Rooms", id="scopes")
         self.main = Rows("Results", id="results", stack_below=72)
         self.why = Page(id="why")
-        self.related = Rows("Learnings", id="related", stack_below=999, wrap=3)
-        self.advice.can_focus = self.advice.display = self.why.display = False
+        self.related = Rows("Learnings", id="related", classes="shy", stack_below=999, wrap=3)
+        self.why.display = False
         self.question = Question(self.box.value)
         self.result: SearchResult | None = None
         self._everywhere: SearchResult | None = None
@@ -62,7 +61,7 @@ class SearchView(View):
         self.last_focus = self.box
 
     def compose(self) -> ComposeResult:
-        yield from (self.box, self.advice)
+        yield self.box
         with Container(classes="columns"):
             yield self.rooms
             with Container(classes="split"):
@@ -95,9 +94,7 @@ class SearchView(View):
         self.main.marks = None
         self.main.show(hits.use_rows(report), afresh=True)
         count = len(report.uses) + len(report.test_uses)
-        set_titles(
-            self.main, f"Uses of {_bare_name(report)}", plural(count, "use") + " or more" * report.more
-        )
+        self.main.entitle(f"Uses of {_bare_name(report)}", plural(count, "use") + " or more" * report.more)
         self.remove_class("-blank")
         self.bench.focus_on(self.main)
         self.selection_changed()
@@ -110,8 +107,9 @@ class SearchView(View):
         return self.related.item if self.current_list is self.related else self.main.item
 
     def show_selected(self) -> None:
-        self.main.lit = self.last_focus is self.box
-        self.main.refresh()
+        if self.main.lit != (self.last_focus is self.box):
+            self.main.lit = not self.main.lit
+            self.main.refresh()
         if self.current_list is self.rooms and self.rooms.item != self.question.room:
             self.ask(room=self.rooms.item)
         hit, spot = self.main.item, self.spot_of(self.main.item)
@@ -127,7 +125,7 @@ class SearchView(View):
             titles = (
                 (f"Why rank {hit.rank}", f"score {hit.score:.2f}") if isinstance(hit, Hit) else ("Why", "")
             )
-            set_titles(self.why, *titles)
+            self.why.entitle(*titles)
 
     def hints(self) -> Sequence[str]:
         if self.last_focus is self.box:
@@ -201,6 +199,7 @@ class SearchView(View):
 
     def do_why(self) -> None:
         self.why.display = not self.why.display
+        self.set_class(self.why.display, "-why")
         self.show_selected()
 
     def do_next_match(self, step: int = 1) -> None:
@@ -238,7 +237,7 @@ class SearchView(View):
     def _search(self) -> None:
         question, palace = self.question, self.bench.palace
         mode = "Find exact text" if question.exact else "Search"
-        set_titles(self.box, f"{mode} in {question.room or 'all rooms'}", self.box.border_subtitle or "")
+        self.box.border_title = Content(one_line(f"{mode} in {question.room or 'all rooms'}"))
 
         def search(room: str | None, limit: int) -> SearchResult:
             return palace.search(question.query, limit=limit, room=room, exact=question.exact, refresh=False)
@@ -277,10 +276,7 @@ class SearchView(View):
             self.main.say_when_empty([(trouble, "warn")])
         elif not self.main.rows:
             self.main.say_when_empty(*(nothing_found(self, result) if result else welcome(self)))
-        doubts = hits.doubts(result) if result and result.hits else ()
-        self.advice.display = bool(doubts)
-        self.advice.show([say(*doubts)])
-        set_titles(self.main, "Results" if result else "")
+        self.main.entitle("Results" if result else "")
         self.box.border_subtitle = hits.summary(result) if result else None
         self.set_class(not self.main.rows, "-blank")
 
@@ -297,7 +293,7 @@ class SearchView(View):
             else []
         )
         rows = [learning_row(learning) for learning in (*own, *matching)]
-        self.related.show(rows, afresh=self.current_list is not self.related)
+        self.related.show(rows, afresh=rows != self.related.rows and self.current_list is not self.related)
         self.related.set_class(not rows, "-empty")
         self.related.can_focus = bool(rows)
         self.related.say_when_empty(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,11 +12,12 @@ from textual.containers import Container
 
 from palace_core.memory.session_records import Activity, Session
 from palace_core.text import plural, shorten
-from palace_tui.phrases import Part, ago, bar, joined, now, place
+from palace_tui import phrases
+from palace_tui.phrases import ago, bar, joined, place
+from palace_tui.runs import Part
 from palace_tui.spots import Spot
 from palace_tui.views.base import CODE_HINTS, View
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, say
-from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.pulse import Pulse
 from palace_tui.widgets.rows import Row, Rows
 
@@ -25,7 +27,9 @@ if TYPE_CHECKING:
     from palace_tui.standing import Standing
 
 _SESSIONS, _ACTIVITIES = 50, 100
-_HOURS, _BUCKETS = 24, 720
+_LATEST = 8  # activities; a session's earlier ones start folded
+_SPANS = {"hour": 1, "6 hours": 6, "24 hours": 24, "week": 168, "month": 720}
+_BUCKETS = 720
 _STATES = {"active": ("●", "good"), "completed": ("✓", "muted"), "abandoned": ("○", "faint")}
 _KINDS = {
     "search": ("search", "accent"),
@@ -38,6 +42,7 @@ _KINDS = {
 
 class _Timeline(NamedTuple):
     sessions: list[Session]
+    span: str
     pulse: tuple[int, ...]
     edited: tuple[tuple[str, int], ...]
 
@@ -47,9 +52,10 @@ class SessionsView(View):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.pulse = Pulse(f"Activity in the last {_HOURS} hours")
+        self.pulse = Pulse()
         self.main = Rows("Timeline", id="timeline")
-        self.edited = Rows("Most edited", id="edited")
+        self.edited = Rows("Most edited", id="edited", classes="shy")
+        self._folded: dict[str, set[str]] = {}  # by session; fixed once shown, so that no row moves
 
     def compose(self) -> ComposeResult:
         yield self.pulse
@@ -58,7 +64,7 @@ class SessionsView(View):
             yield self.preview
 
     def depends(self, standing: Standing) -> object:
-        return standing.activity, standing.learnings, standing.edition, now() // 60
+        return standing.activity, standing.learnings, standing.edition, phrases.now() // 60
 
     def reload(self) -> None:
         self.bench.jobs.ask(self, partial(_read, self.bench.palace), self._show)
@@ -95,7 +101,7 @@ class SessionsView(View):
     def do_open(self) -> None:
         item = self.item if isinstance(self.pane, Rows) else None
         if learning := self._learning_of(item):
-            self.bench.show_learning(learning.id)
+            self.bench.show_learning(learning)
         elif self.spot_of(item):
             self.bench.perform("room")
         elif isinstance(item, Activity) and item.kind == "search":
@@ -119,15 +125,13 @@ class SessionsView(View):
             self.main.folds.setdefault(session.id, not count or session.state == "active")
         self.main.show([self._session_row(session) for session in timeline.sessions])
         active = sum(session.state == "active" for session in timeline.sessions)
-        set_titles(self.main, "Timeline", f"{active} active" if active else "")
-        self.pulse.show(timeline.pulse)
+        self.main.entitle("Timeline", f"{active} active" if active else "")
+        self.pulse.show(f"Activity in the last {timeline.span}", timeline.pulse)
         most = timeline.edited[0][1] if timeline.edited else 1
         self.edited.display = bool(timeline.edited)
         self.edited.show(
             [
-                Row(
-                    path, place(path), Spot(path), [*bar(count / most, 10, "warn"), (f" {count:>3}", "muted")]
-                )
+                Row(path, place(path), Spot(path), [*bar(count / most, 6, "warn"), (f" {count:>3}", "muted")])
                 for path, count in timeline.edited
             ]
         )
@@ -136,10 +140,17 @@ class SessionsView(View):
     def _session_row(self, session: Session) -> Row:
         sign, style = _STATES[session.state]
         label: list[Part] = [(f"{sign} ", style), (session.agent, "bold"), f"  {shorten(session.goal, 200)}"]
-        activities = (
-            (lambda: map(self._activity_row, session.activities[::-1])) if session.activities else None
-        )
+        activities = partial(self._activity_rows, session) if session.activities else None
         return Row(session.id, label, session, [(ago(session.last_activity), "muted")], children=activities)
+
+    def _activity_rows(self, session: Session) -> list[Row]:
+        activities = session.activities[::-1]
+        folded = self._folded.setdefault(session.id, {one.id for one in activities[_LATEST:]})
+        rows = [self._activity_row(one) for one in activities if one.id not in folded]
+        if earlier := [self._activity_row(one) for one in activities if one.id in folded]:
+            label = [(f"{len(earlier)} earlier", "muted")]
+            rows.append(Row(("earlier", session.id), label, session, children=lambda: earlier, open=False))
+        return rows
 
     def _activity_row(self, activity: Activity) -> Row:
         word, style = _KINDS.get(activity.kind, (activity.kind, "muted"))
@@ -152,7 +163,7 @@ class SessionsView(View):
             ("activity", activity.id),
             [(f"  {word:<6} ", style), *target],
             activity,
-            [(ago(activity.at), "faint")],
+            [(ago(activity.at), "muted")],
         )
 
     def _learning_of(self, item: object) -> Learning | None:
@@ -172,9 +183,13 @@ class SessionsView(View):
 
 def _read(palace: Palace) -> _Timeline:
     sessions = palace.sessions
+    recent = sessions.recent()
+    age = (phrases.now() - datetime.fromisoformat(recent[-1].at).timestamp()) / 3600 if recent else 0
+    span = next((name for name, hours in _SPANS.items() if hours >= age), "month")
     return _Timeline(
         [sessions.get(session.id, activities=_ACTIVITIES) for session in sessions.list(limit=_SESSIONS)],
-        sessions.pulse(hours=_HOURS, buckets=_BUCKETS),
+        span,
+        sessions.pulse(hours=_SPANS[span], buckets=_BUCKETS),
         sessions.most_edited(limit=5),
     )
 

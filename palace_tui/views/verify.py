@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -18,12 +18,12 @@ from palace_core.text import plural
 from palace_core.workspace.records import Problem
 from palace_tui.cards import learning_row
 from palace_tui.diffs import diff_lines, first_change
-from palace_tui.phrases import STATUSES, Part, Parts, ago, bar, joined, place
+from palace_tui.phrases import STATUSES, ago, bar, joined, place
+from palace_tui.runs import Part, Parts
 from palace_tui.spots import Spot
 from palace_tui.views.base import View
 from palace_tui.views.hits import group
 from palace_tui.widgets.page import BLANK, Line, Page, field, paragraphs, say
-from palace_tui.widgets.pane import set_titles, tail
 from palace_tui.widgets.rows import Row, Rows
 
 if TYPE_CHECKING:
@@ -36,6 +36,11 @@ _HASH = 16  # digits
 _CHECKS = {"scan": "", "fast": "checked by sizes and times", "strict": "checked by hashing every file"}
 
 
+class _Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
 class VerifyView(View):
     section = "Verify"
 
@@ -43,7 +48,7 @@ class VerifyView(View):
         super().__init__(bench)
         self.summary = Page("Index", id="summary")
         self.main = Rows("Changes", id="changes")
-        self.affected = Rows("Learnings affected", id="affected", stack_below=999, wrap=2)
+        self.affected = Rows("Learnings affected", id="affected", classes="shy", stack_below=999, wrap=2)
         self.summary.can_focus = False
         self._skipped: list[Row] = []
         self._skipped_at = -1
@@ -73,20 +78,19 @@ class VerifyView(View):
             *self._section("Healed", standing.healed, "good"),
             *self._skipped,
         ]
+        if rows and not standing.stale:
+            rows.insert(0, Row("fresh", [("✓ ", "good"), ("Nothing is stale", "muted")], heading=True))
         self.main.show(rows, afresh=before is None and not self.main.folds)
         if isinstance(before, Change) and before not in standing.stale:  # follow it to where it is healed
             next((self.main.select(one.id) for one in standing.healed if one.path == before.path), None)
         self.set_class(not rows, "-blank")
-        self.main.say_when_empty(
-            [("✓ ", "good"), ("Nothing has changed", "bold")],
-            [("Save a file, and it is listed here with its diff.", "muted")],
-            [],
-            ["Press ", self.key("check_strictly"), " to hash every file."],
-        )
+        self.main.say_when_empty(*self._all_is_well())
 
     def spot_of(self, item: object) -> Spot | None:
         if isinstance(item, HealedChange):
             return Spot(item.path, first_change(item.diff))
+        if isinstance(item, _Skipped):
+            return Spot(item.path)
         if isinstance(item, Change):
             return Spot(item.path, self._lines.get(item.path))
         return Spot(item.path, item.line) if isinstance(item, Problem) else super().spot_of(item)
@@ -101,22 +105,23 @@ class VerifyView(View):
             [learning_row(one) for one in learnings], afresh=self.current_list is not self.affected
         )
         self.affected.display = bool(learnings)
-        item, row = self.item, self.main.row
+        item, standing = self.item, self.bench.standing
         if isinstance(item, Learning):
             self.preview.show_learning(item)
         elif isinstance(item, Change | HealedChange):
-            title = tail(item.path, max(self.preview.size.width - 8, 30))
-            self.preview.show_slow_page(title, partial(self._describe, item), item.path)
+            self.preview.show_slow_page(item.path, partial(self._describe, item), item.path)
         elif isinstance(item, Problem):
             self.preview.show_page(
                 item.path, [*paragraphs(item.message, "bad"), BLANK, self._edit_advice()], item
             )
-        elif isinstance(item, Spot) and row:
+        elif isinstance(item, _Skipped):
             self.preview.show_page(
-                "Skipped", [say(*place(item.path)), BLANK, field("Reason", *row.detail)], item
+                "Skipped", [say(*place(item.path)), BLANK, field("Reason", item.reason)], item
             )
+        elif standing.stale or standing.healed or standing.problems:
+            self.preview.show_nothing(["Press ", self.key("fold"), " to unfold it."])
         else:
-            self.preview.show_nothing(["Press ", self.key("fold"), " to unfold it."] if row else [])
+            self.preview.show_nothing(*self._all_is_well(), title="")
 
     def hints(self) -> Sequence[str]:
         checks = ("check", "check_strictly", "auto_sync")
@@ -158,6 +163,14 @@ class VerifyView(View):
         self.reload()
         self.selection_changed()
 
+    def _all_is_well(self) -> list[Parts]:
+        return [
+            [("✓ ", "good"), ("Nothing has changed", "bold")],
+            [("Save a file, and it is listed here with its diff.", "muted")],
+            [],
+            ["Press ", self.key("check_strictly"), " to hash every file."],
+        ]
+
     def _edit_advice(self) -> Line:
         return say("The rest works without this file. Press ", self.key("edit"), " to repair it.")
 
@@ -186,7 +199,7 @@ class VerifyView(View):
             state = [(f"✓ The index matches all {plural(standing.files, 'file')} on disk.", "good")]
         self.summary.show([say(*state)])
         sync = f"auto-sync {'on' if standing.auto_sync else 'off'}"
-        set_titles(self.summary, "Index", " · ".join(filter(None, (_CHECKS.get(standing.checked), sync))))
+        self.summary.entitle("Index", " · ".join(filter(None, (_CHECKS.get(standing.checked), sync))))
 
     def _section(self, name: str, changes: Sequence[Change | HealedChange], style: str) -> list[Row]:
         by_room: dict[str, list[Row]] = defaultdict(list)
@@ -222,7 +235,7 @@ class VerifyView(View):
 def _change_row(change: Change | HealedChange) -> Row:
     label = [(f"{change.status[0].upper()} ", STATUSES[change.status]), *place(change.path)]
     if isinstance(change, HealedChange):
-        return Row(change.id, label, change, [(ago(change.healed_at), "faint")])
+        return Row(change.id, label, change, [(ago(change.healed_at), "muted")])
     return Row(change.path, label, change, [(change.status, STATUSES[change.status])])
 
 
@@ -230,15 +243,17 @@ def _skipped_rows(files: Sequence[FileInfo]) -> list[Row]:
     by_reason: dict[str, list[Row]] = defaultdict(list)
     for file in files:
         reason = file.reason or "unknown"
-        by_reason[reason].append(
-            Row(("skipped", file.path), place(file.path), Spot(file.path), detail=[(reason, "muted")])
-        )
+        by_reason[reason].append(Row(("skipped", file.path), place(file.path), _Skipped(file.path, reason)))
     reasons = [
         group(f"Skipped {reason}", reason, rows, "muted", open=len(files) <= 20)
         for reason, rows in by_reason.items()
     ]
     return (
-        [group("Skipped", "Skipped", reasons, "muted")._replace(aside=[(f"{len(files):,}", "muted")])]
+        [
+            group("Skipped", "Skipped", reasons, "muted", open=False)._replace(
+                aside=[(f"{len(files):,}", "muted")]
+            )
+        ]
         if files
         else []
     )

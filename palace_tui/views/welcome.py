@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from palace_core.text import plural
-from palace_tui.phrases import Parts, joined
+from palace_tui.phrases import joined
+from palace_tui.runs import Parts
 from palace_tui.views.hits import corrected
 
 if TYPE_CHECKING:
     from palace_core import SearchResult
     from palace_tui.views.search import SearchView
 
-_WIDTH = 40
-_BLANK = "\u00a0"  # unlike a space, it is not trimmed when a line is centred
+_WIDTH = 40  # lines of one length stay aligned when they are centred
 
 
 def welcome(view: SearchView) -> list[Parts]:
@@ -35,20 +35,17 @@ def welcome(view: SearchView) -> list[Parts]:
     waiting = len(standing.to_review)
     leave = f"{bench.keymap.key('back')} "
     steps = [
-        ("type", "Find code by what it does", "none"),
-        (leave + bench.keymap.key("rooms"), "Walk through the rooms", "none"),
-        (leave + bench.keymap.key("verify"), "See what changed on disk", "none"),
+        ("type", "Find code by what it does", ""),
+        (leave + bench.keymap.key("rooms"), "Walk through the rooms", ""),
+        (leave + bench.keymap.key("verify"), "See what changed on disk", ""),
         (leave + bench.keymap.key("history"), *_history(waiting)),
-        (bench.keymap.key("palette"), "Run any command", "none"),
+        (bench.keymap.key("palette"), "Run any command", ""),
     ]
     return [
         [("◆ ", "accent"), ("Mind Palace", "bold")],
         state,
         [],
-        *(
-            [(key.rjust(8, _BLANK), "accent"), (f"  {step}".ljust(_WIDTH - 8, _BLANK), style)]
-            for key, step, style in steps
-        ),
+        *([(key.rjust(8), "accent"), (f"  {step}".ljust(_WIDTH - 8), style)] for key, step, style in steps),
     ]
 
 
@@ -71,5 +68,5 @@ def _history(waiting: int) -> tuple[str, str]:
     return (
         (f"Review {plural(waiting, 'drifted learning')}", "warn")
         if waiting
-        else ("Follow agents and learnings", "none")
+        else ("Follow agents and learnings", "")
     )

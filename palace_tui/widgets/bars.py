@@ -3,13 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rich.text import Text
 from textual import events
-from textual.strip import Strip
-from textual.widget import Widget
 
-from palace_tui.phrases import Parts, text_of
-from palace_tui.widgets.pane import strip_of
+from palace_tui.runs import Parts, Runs, fitted, runs_of, width_of
+from palace_tui.widgets.canvas import Canvas
 
 
 class Piece(NamedTuple):
@@ -20,38 +17,38 @@ class Piece(NamedTuple):
     spare: int = 0
 
 
-class Bar(Widget):
-    def __init__(self, *, id: str) -> None:
+_GAP = Piece(())
+
+
+class Bar(Canvas):
+    def __init__(self, *, id: str, ground: str = "paper") -> None:
         super().__init__(id=id)
-        self._left: Sequence[Piece] = ()
-        self._right: Sequence[Piece] = ()
+        self.ground = ground
+        self._pieces: Sequence[Piece] = ()
 
     def show(self, left: Sequence[Piece], right: Sequence[Piece] = ()) -> None:
-        if [piece.parts for piece in (*left, *right)] != [
-            piece.parts for piece in (*self._left, *self._right)
-        ]:
+        pieces = [*left, _GAP, *right]
+        if [piece.parts for piece in pieces] != [piece.parts for piece in self._pieces]:
             self.refresh()
-        self._left, self._right = left, right
+        self._pieces = pieces
 
-    def render_line(self, y: int) -> Strip:
-        text = Text(end="").join(text for text, _ in self._placed())
-        return strip_of(text, self.size.width, self.app.console, self.rich_style)
+    def line_at(self, y: int, width: int) -> Runs:
+        return fitted([run for runs, _ in self._placed(width) for run in runs], width)
 
     def on_click(self, event: events.Click) -> None:
-        edge = 0
-        for text, piece in self._placed():
-            edge += text.cell_len
+        edge = self.gutter.left
+        for runs, piece in self._placed(self.size.width):
+            edge += width_of(runs)
             if event.x < edge:
                 if piece.click:
-                    self.app.call_later(piece.click)
+                    self.bench.later(piece.click)
                 return
 
-    def _placed(self) -> list[tuple[Text, Piece]]:
-        gap = Piece(())
-        pieces = [(text_of(piece.parts), piece) for piece in (*self._left, gap, *self._right)]
-        while (free := self.size.width - sum(text.cell_len for text, _ in pieces)) < 0:
+    def _placed(self, width: int) -> list[tuple[Runs, Piece]]:
+        pieces = [(runs_of(piece.parts), piece) for piece in self._pieces]
+        while (free := width - sum(width_of(runs) for runs, _ in pieces)) < 0:
             spare, index = max((piece.spare, index) for index, (_, piece) in enumerate(pieces))
             if not spare:
                 break
             del pieces[index]
-        return [(Text(" " * free) if piece is gap else text, piece) for text, piece in pieces]
+        return [([(" " * free, "")] if piece is _GAP else runs, piece) for runs, piece in pieces]

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from rich.text import Text
 from textual import events
-from textual.strip import Strip
 
-from palace_tui.phrases import Marks, text_of
+from palace_tui.runs import Marks, Runs, fitted, overlaid, plain, split
 from palace_tui.syntax import LONGEST_LINE, Listing, shown_line
-from palace_tui.widgets.pane import Pane, set_titles, tail
+from palace_tui.widgets.pane import Pane, filled
 
 _SIDEWAYS = 8  # columns
 
@@ -63,7 +61,6 @@ class Code(Pane):
 
     def resized(self) -> None:
         self._centre()
-        self._retitle()
 
     def on_click(self, event: events.Click) -> None:
         if self.listing and (at := event.get_content_offset(self)):
@@ -72,22 +69,19 @@ class Code(Pane):
             self.refresh()
             self.moved()
 
-    def draw(self, index: int, width: int) -> Strip:
+    def draw(self, index: int, width: int) -> Runs:
         assert self.listing
-        text = self.listing.line(index)
-        if text is None:
-            text = Text(shown_line(self.listing.lines[index]), end="")
+        runs: Runs | None = self.listing.line(index)
+        if runs is None:
+            runs = [(shown_line(self.listing.lines[index]), "")]
             self.uncoloured()
-        for start, end in self.marks(text.plain) if self.marks else ():
-            text.stylize("match", start, end)
+        if self.marks:
+            runs = overlaid(runs, self.marks(plain(runs)), "match")
         number, digits = index + 1, max(3, len(str(len(self.listing.lines))))
-        under = "resting" if number == self.line else ""
-        sign = ("▎", self._signs[number]) if number in self._signs else " "
-        gutter = text_of([(f" {number:>{digits}} ", "accent" if under else "faint"), sign])
-        room = max(width - gutter.cell_len, 1)
-        text.truncate(self._left + room, overflow="ellipsis")
-        body = self.strip(text, self._left + room, under=under).crop(self._left)
-        return Strip.join([self.strip(gutter, gutter.cell_len, under=under), body])
+        here = number == self.line
+        sign = ("▎", self._signs[number]) if number in self._signs else (" ", "")
+        gutter = [(f" {number:>{digits}} ", "accent" if here else "faint"), sign]
+        return filled(fitted([*gutter, *split(runs, [self._left])[1]], width), under="resting" * here)
 
     def _centre(self) -> None:
         self.scroll_to_line(self.line - 1 - self.size.height // 4)
@@ -95,5 +89,4 @@ class Code(Pane):
     def _retitle(self) -> None:
         if self.listing:
             symbol = self.listing.symbol_at(self.line)
-            title = tail(f"{self.listing.file.path}:{self.line}", max(self.size.width - 5, 10))
-            set_titles(self, title, symbol.qualified if symbol else "")
+            self.entitle(f"{self.listing.file.path}:{self.line}", symbol.qualified if symbol else "")

@@ -3,33 +3,39 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rich.cells import chop_cells
-from rich.text import Text
 from textual.geometry import Size
-from textual.strip import Strip
 
 from palace_core.text import split_lines
-from palace_tui.phrases import Part, Parts, text_of
-from palace_tui.widgets.pane import Pane
+from palace_tui.runs import (
+    Part,
+    Parts,
+    Runs,
+    fitted,
+    plain,
+    runs_of,
+    width_of,
+    wrapped,
+)
+from palace_tui.widgets.pane import Pane, filled
 
 
 class Line(NamedTuple):
-    """Wrapped `text` hangs beside its `gutter`. `fill` styles the whole row; `code` breaks anywhere."""
+    """Wrapped `text` hangs beside its `gutter`. `fill` styles the whole row; `code` keeps its spaces."""
 
-    text: Text
-    gutter: Parts = ()
+    text: Runs
+    gutter: Runs = ()
     fill: str = ""
     code: bool = False
 
 
-BLANK = Line(Text())
+BLANK = Line(())
 
 
 def say(*parts: Part, gutter: Parts = ()) -> Line:
-    return Line(text_of(parts), gutter)
+    return Line(runs_of(parts), runs_of(gutter))
 
 
-def paragraphs(words: str, style: str = "none") -> list[Line]:
+def paragraphs(words: str, style: str = "") -> list[Line]:
     return [say((line, style)) for line in split_lines(words)]
 
 
@@ -46,8 +52,9 @@ class Page(Pane):
 
     def show(self, lines: Sequence[Line], subject: object = None) -> None:
         """The page stays scrolled as it is while its `subject` stays the same."""
-        self.lines, self._wrapped = lines, (0, [])
-        self.resized()
+        if lines != self.lines:
+            self.lines, self._wrapped = lines, (0, [])
+            self.resized()
         if subject != self._subject:
             self._subject = subject
             self.scroll_to_line(0)
@@ -58,27 +65,24 @@ class Page(Pane):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._rows(width - 1 + self.scrollbar_size_vertical))
 
-    def draw(self, index: int, width: int) -> Strip:
+    def draw(self, index: int, width: int) -> Runs:
         rows = self._rows(width)
         row = rows[index] if index < len(rows) else BLANK
-        return self.strip(text_of([" ", *row.gutter]) + row.text, width, under=row.fill)
+        return filled(fitted([(" ", ""), *row.gutter, *row.text], width), under=row.fill)
 
     def _rows(self, width: int) -> list[Line]:
         if self._wrapped[0] != width:
-            self._wrapped = width, [row for line in self.lines for row in self._wrap(line, width)]
+            self._wrapped = width, [row for line in self.lines for row in _wrap(line, width)]
         return self._wrapped[1]
 
-    def _wrap(self, line: Line, width: int) -> list[Line]:
-        indent = sum(len(part if isinstance(part, str) else part[0]) for part in line.gutter)
-        room = max(width - 1 - indent, 8)
-        if line.text.cell_len <= room:
-            return [line]
-        if line.code:
-            lengths = [len(piece) for piece in chop_cells(line.text.plain, room)]
-            pieces = line.text.divide([sum(lengths[:count]) for count in range(1, len(lengths))])
-        else:
-            pieces = line.text.wrap(self.app.console, room)
-        return [
-            Line(piece, [" " * indent] if count else line.gutter, line.fill)
-            for count, piece in enumerate(pieces)
-        ]
+
+def _wrap(line: Line, width: int) -> list[Line]:
+    indent, text = width_of(line.gutter), plain(line.text)
+    room = max(width - 1 - indent, 8)
+    if width_of(line.text) <= room:
+        return [line]
+    hang = min(len(text) - len(text.lstrip()) + 2, room // 3) if line.code else 0
+    return [
+        Line(piece, [(" " * (indent + hang), "")] if count else line.gutter, line.fill)
+        for count, piece in enumerate(wrapped(line.text, room, hang=hang, code=line.code))
+    ]

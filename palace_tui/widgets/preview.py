@@ -10,12 +10,13 @@ from textual.containers import Container
 
 from palace_core.errors import NotFoundError, PalaceError
 from palace_tui.cards import learning_card, learning_changes
-from palace_tui.phrases import VERDICTS, Marks, Parts
+from palace_tui.phrases import VERDICTS
+from palace_tui.runs import Marks, Parts
 from palace_tui.spots import Spot
 from palace_tui.syntax import Listing
 from palace_tui.widgets.code import Code
 from palace_tui.widgets.page import BLANK, Line, Page
-from palace_tui.widgets.pane import Pane, set_titles
+from palace_tui.widgets.pane import Pane
 
 if TYPE_CHECKING:
     from palace_core import Learning
@@ -83,7 +84,7 @@ class Preview(Container):
     def show_page(self, title: str, lines: Sequence[Line], subject: object = None, note: str = "") -> None:
         self._bench.jobs.cancel(self)
         self._turn_to(self.page)
-        set_titles(self.page, title, note)
+        self.page.entitle(title, note)
         self.page.show(lines, subject or title)
 
     def show_slow_page(

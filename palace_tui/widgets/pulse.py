@@ -4,37 +4,32 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
 
-from textual.strip import Strip
-
-from palace_tui.phrases import text_of
-from palace_tui.widgets.pane import Pane, set_titles
+from palace_tui.runs import Runs, runs_of
+from palace_tui.widgets.pane import Pane
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
 class Pulse(Pane, can_focus=False):
-    def __init__(self, title: str) -> None:
-        super().__init__(title)
-        self._title = title
+    def __init__(self) -> None:
+        super().__init__()
         self._counts: Sequence[int] = ()
 
-    def show(self, counts: Sequence[int]) -> None:
+    def show(self, title: str, counts: Sequence[int]) -> None:
         """Oldest first, and more of them than there are columns."""
         self._counts = counts
         total = sum(counts)
-        set_titles(self, self._title, f"{total:,} {'activity' if total == 1 else 'activities'}")
+        self.entitle(title, f"{total:,} {'activity' if total == 1 else 'activities'}")
         self.resized()
 
     def resized(self) -> None:
         self.set_extent(self.size.height)
 
-    def draw(self, index: int, width: int) -> Strip:
+    def draw(self, index: int, width: int) -> Runs:
         count, height = max(width - 1, 1), max(self.size.height, 1)
         edges = [len(self._counts) * column // count for column in range(count + 1)]
         sums = [sum(self._counts[start:end]) for start, end in pairwise(edges)]
         most, floor = max(sums) or 1, 8 * (height - 1 - index)
         levels = [max(0, min(8, ceil(8 * height * one / most) - floor)) for one in sums]
         ground = (" " if floor else "▁", "border")
-        return self.strip(
-            text_of([" ", *((_BLOCKS[level], "accent") if level else ground for level in levels)]), width
-        )
+        return runs_of([" ", *((_BLOCKS[level], "accent") if level else ground for level in levels)])

@@ -4,14 +4,26 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
-from rich.text import Text
 from textual import events
 from textual.geometry import Size
-from textual.strip import Strip
 
-from palace_tui.phrases import FOLDER, Marks, Parts, text_of
-from palace_tui.widgets.pane import Pane, tail
+from palace_tui.phrases import FOLDER
+from palace_tui.runs import (
+    Marks,
+    Parts,
+    Run,
+    Runs,
+    fitted,
+    overlaid,
+    plain,
+    runs_of,
+    tail,
+    width_of,
+    wrapped,
+)
+from palace_tui.widgets.pane import Pane, filled
 
+_GAP = ("  ", "")  # between a label and its detail
 _MOST_WRAPPED = 100  # rows; wrapping more would be felt
 
 
@@ -42,7 +54,7 @@ class Rows(Pane):
     """`moved` is called when the user moves the cursor, and `chosen` on a double click.
 
     Details go beneath their labels when the list is narrower than `stack_below`. With `wrap`, the last part
-    of a label may take that many lines.
+    of a label may take that many lines. One of the class `shy` shows its cursor only with the focus.
     """
 
     def __init__(
@@ -82,6 +94,8 @@ class Rows(Pane):
 
     def show(self, rows: Sequence[Row], *, afresh: bool = False) -> None:
         """The cursor keeps its row and its place on screen or, if `afresh`, goes to the first."""
+        if not (afresh or any(row.children for row in rows)) and rows == self._roots:
+            return
         key = self.row.key if self.row else None
         offset = self._tops[self._cursor] - self.scroll_offset.y if self._shown else 0
         at_top = not self.scroll_offset.y
@@ -98,7 +112,7 @@ class Rows(Pane):
 
     def select(self, key: Hashable) -> bool:
         index = self._index_of(key)
-        if index is not None:
+        if index is not None and index != self._cursor:
             self._cursor = self._stop_near(index, 1)
             self._reveal()
         return index is not None
@@ -135,12 +149,6 @@ class Rows(Pane):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return max(len(self._lines), 1)
 
-    def on_focus(self) -> None:
-        self.refresh()
-
-    def on_blur(self) -> None:
-        self.refresh()
-
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
         if at is None or at.y + self.scroll_offset.y >= len(self._lines):
@@ -152,27 +160,25 @@ class Rows(Pane):
         elif not row.heading:
             self._go(index)
             if event.chain == 2 or not self.can_focus:
-                self.app.call_later(self.chosen)
+                self.bench.later(self.chosen)
 
-    def draw(self, index: int, width: int) -> Strip:
+    def draw(self, index: int, width: int) -> Runs:
         number, parts = self._lines[index]
-        first = index == self._tops[number]
         row, depth, _ = self._shown[number]
-        here = number == self._cursor and self._is_stop(number)
+        first = index == self._tops[number]
+        here = (
+            number == self._cursor and self._is_stop(number) and (self.has_focus or not self.has_class("shy"))
+        )
         active = here and (self.has_focus or self.lit)
         arrow = ("▾ " if self.is_open(row) else "▸ ") if row.children and first else ""
-        lead = text_of(
-            [("▌" if here else " ", "accent" if active else "faint"), "  " * depth, (arrow, "muted")]
-        )
-        aside = text_of([" ", *row.aside, " "] if row.aside and first else [" "])
-        room = max(width - lead.cell_len - aside.cell_len, 4)
-        body = _fitted(parts, room)
+        lead = [("▌" if here else " ", "accent" if active else "faint"), ("  " * depth + arrow, "muted")]
+        aside = runs_of([" ", *row.aside, " "] if row.aside and first else [" "])
+        room = width - width_of(lead) - width_of(aside)
+        body: Runs = _squeezed(runs_of(parts), room)
         if self.marks and not row.heading:
-            for start, end in self.marks(body.plain):
-                body.stylize("mark", start, end)
-        return self.strip(
-            lead + body + aside, width, over="selection" if active else "resting" if here else ""
-        )
+            body = overlaid(body, self.marks(plain(body)), "mark")
+        line = [*lead, *fitted(body, room), *aside] if room > 3 else fitted([*lead, *body], width)
+        return filled(line, over="selection" if active else "resting" if here else "")
 
     def _unfold(self, rows: Iterable[Row], depth: int, parent: int | None) -> None:
         for row in rows:
@@ -183,28 +189,25 @@ class Rows(Pane):
     def _lay_out(self) -> None:
         self._lines, self._tops = [], []
         width = self.size.width
-        wraps = self._wrap > 1 and width and len(self._shown) <= _MOST_WRAPPED
+        wraps = self._wrap > 1 and 0 < width < self._stack_below and len(self._shown) <= _MOST_WRAPPED
         for index, (row, depth, _) in enumerate(self._shown):
             lines = self._wrapped(row, width - 3 - 2 * depth) if wraps else [row.label]
             if row.detail and width < self._stack_below:
                 lines.append(["  ", *row.detail])
             elif row.detail:
-                lines[-1] = [*lines[-1], "  ", *row.detail]
+                lines[-1] = [*lines[-1], _GAP, *row.detail]
             self._tops.append(len(self._lines))
             self._lines += [(index, line) for line in lines]
         self.set_extent(len(self._lines))
 
     def _wrapped(self, row: Row, width: int) -> list[Parts]:
-        *lead, last = row.label
-        words, style = (last, "none") if isinstance(last, str) else last
-        indent = text_of(lead).cell_len
-        room = max(width - indent - (text_of(row.aside).cell_len + 1 if row.aside else 0), 8)
-        pieces = [line.plain for line in Text(words[: room * (self._wrap + 1)]).wrap(self.app.console, room)]
-        pieces[self._wrap - 1 :] = ["".join(pieces[self._wrap - 1 :])] if len(pieces) >= self._wrap else []
-        return [
-            [*([" " * indent] if count else lead), (piece.rstrip(), style)]
-            for count, piece in enumerate(pieces)
-        ]
+        *lead, last = runs_of(row.label)
+        indent = width_of(lead)
+        room = max(width - indent - (width_of(runs_of(row.aside)) + 1 if row.aside else 0), 8)
+        pieces = wrapped([last], room)
+        if len(pieces) > self._wrap:
+            pieces[self._wrap - 1 :] = [[*pieces[self._wrap - 1], ("…", "muted")]]
+        return [[*([" " * indent] if count else lead), *piece] for count, piece in enumerate(pieces)]
 
     def _index_of(self, key: Hashable) -> int | None:
         return next((index for index, shown in enumerate(self._shown) if shown.row.key == key), None)
@@ -245,15 +248,10 @@ class Rows(Pane):
         self.moved()
 
 
-def _fitted(parts: Parts, width: int) -> Text:
-    """Exactly `width` cells. A folder gives way before the end is cut off."""
-    text = text_of(parts)
-    if (excess := text.cell_len - width) > 0:
-        text = text_of(
-            [
-                (tail(part[0], max(cell_len(part[0]) - excess, 2)), FOLDER) if part[1:] == (FOLDER,) else part
-                for part in parts
-            ]
-        )
-    text.truncate(width, overflow="ellipsis", pad=True)
-    return text
+def _squeezed(runs: list[Run], width: int) -> list[Run]:
+    """Where the line is too long, each folder gives way to the name that follows it."""
+    for at, (text, style) in enumerate(runs):
+        if style == FOLDER and width_of(runs) > width:
+            end = runs.index(_GAP, at) if _GAP in runs[at:] else len(runs)
+            runs[at] = tail(text, max(cell_len(text) + width - width_of(runs[:end]), 2)), style
+    return runs

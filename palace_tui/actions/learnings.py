@@ -1,8 +1,9 @@
-"""The actions on code and on learnings, which work on the selection of whichever view is shown."""
+"""Noting a learning, and keeping it true."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from palace_core.errors import InputError, NotFoundError
@@ -20,16 +21,9 @@ if TYPE_CHECKING:
 _KINDS = "learning, decision or idea"
 
 
-class CodeActions:
+class LearningActions:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-
-    def do_edit(self) -> None:
-        self._bench.edit(self._spot())
-
-    def do_copy(self) -> None:
-        item = self._bench.view.item
-        self._bench.copy(item.content if isinstance(item, Learning) else self._spot().label)
 
     def do_note(self) -> None:
         bench, spot = self._bench, self._bench.view.spot
@@ -53,31 +47,6 @@ class CodeActions:
             Field("Confidence", "80%", narrow=True),
         ]
         bench.push_screen(Form("Note a learning", fields, save, saved))
-
-    def do_uses(self) -> None:
-        bench, spot = self._bench, self._spot()
-        if not spot.symbol:
-            raise InputError("There is no symbol here. Move to a line inside a function or a class.")
-        bench.jobs.ask("uses", lambda: bench.palace.symbol(spot.anchor, refresh=False), bench.show_uses)
-
-    def do_room(self) -> None:
-        bench, spot = self._bench, self._spot()
-
-        def find() -> str:
-            return bench.palace.rooms_of([bench.palace.file(spot.path).path])[spot.path]
-
-        bench.jobs.ask("room", find, lambda room: bench.show_room(room, spot))
-
-    def _spot(self) -> Spot:
-        if spot := self._bench.view.spot:
-            self._bench.search.remember()
-            return spot
-        raise InputError("Select a file or a line of code first.")
-
-
-class LearningActions:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
 
     def do_confirm(self) -> None:
         learning, key = self._learning(), self._bench.key
@@ -141,12 +110,18 @@ class LearningActions:
             self._change("Retired", lambda palace: palace.learnings.retire(learning.id))
 
     def do_undo(self) -> None:
-        def undo(palace: Palace) -> Learning:
-            if learning := palace.learnings.undo():
+        bench = self._bench
+
+        def undo() -> Learning:
+            if learning := bench.palace.learnings.undo():
                 return learning
             raise InputError("There is nothing to undo.")
 
-        self._change("Undone", undo, undoable=False)
+        def undone(learning: Learning) -> None:
+            self._report("Undone", learning, undoable=False)
+            bench.later(partial(bench.view.select_learning, learning))
+
+        bench.jobs.change(undo, undone)
 
     def do_share(self) -> None:
         id = self._learning().id
@@ -175,7 +150,7 @@ class LearningActions:
     def _report(self, done: str, learning: Learning, undoable: bool = True) -> None:
         bench = self._bench
         undo = f"\nPress {bench.key('undo')} to undo." * undoable
-        bench.tell(f"{shorten(learning.content, 80)}{undo}", title=done)
+        bench.tell(f"{shorten(learning.content, 56)}{undo}", title=done)
         bench.live.take(learning)
 
 

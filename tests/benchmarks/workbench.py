@@ -1,0 +1,245 @@
+"""How quickly the real workbench answers, in a pseudo-terminal.
+
+    python tests/benchmarks/workbench.py REPOSITORY              first paint, typing and idle cost
+    python tests/benchmarks/workbench.py REPOSITORY --first-run  stalls while the index is built anew
+
+Each figure stands beside a peer from the same run: a bare Textual app that holds one input, or `git grep`.
+The workbench runs unchanged, except that it also writes a marker after each key and each frame.
+"""
+
+import argparse
+import asyncio
+import fcntl
+import json
+import os
+import pty
+import re
+import select
+import shutil
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from itertools import cycle
+from pathlib import Path
+
+QUERIES = (
+    "parse configuration file",
+    "how are sessions expired",
+    "retry after a timeout",
+    "validate user permissions",
+    "cache key for a request",
+)
+TOUR = [
+    *"memory allocation",
+    *("\r", "j", "j", "j", "\t", "G", "g", "\x1b", "r", "j", "\x1b", "2", "j", "j", "\r", "G", "\x1b"),
+    *("3", "4", "]", "]", "?", "\x1b", "\x10", "\x1b", "/", "\x7f"),
+]
+BARE = """
+from textual.app import App
+from textual.widgets import Input
+class Bare(App):
+    def compose(self):
+        yield Input(placeholder="Search in")
+Bare().run()
+"""
+MARKER = re.compile(rb"\x1b\]777;(.*?)\x07")
+
+
+class Terminal:
+    def __init__(self, command, folder):
+        self.fd, child = pty.openpty()
+        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("4H", 36, 120, 0, 0))
+        self.began = time.perf_counter()
+        self.process = subprocess.Popen(command, cwd=folder, stdin=child, stdout=child, stderr=child)
+        os.close(child)
+        self.state, self._unread = {}, b""
+
+    def read(self, seconds):
+        if not select.select([self.fd], [], [], seconds)[0]:
+            return b""
+        data = os.read(self.fd, 1 << 16)
+        self._unread += data
+        for found in MARKER.finditer(self._unread):
+            self.state = json.loads(found[1])
+        self._unread = self._unread[-4096:]
+        return data
+
+    def until(self, condition, patience=900):
+        deadline = time.monotonic() + patience
+        while not condition():
+            if time.monotonic() > deadline:
+                sys.exit(f"Gave up waiting. The last state was {self.state}.")
+            self.read(0.1)
+
+    def rest(self, seconds):
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self.read(left)
+
+    def first_paint(self):
+        self.until(lambda: b"Search in" in self._unread or self.state.get("frames", 0) > 1)
+        return time.perf_counter() - self.began
+
+    def press(self, key, condition=lambda: True):
+        count, began = self.state["keys"] + 1, time.perf_counter()
+        os.write(self.fd, key.encode())
+        self.until(lambda: self.state["keys"] >= count and condition())
+        return time.perf_counter() - began
+
+    def cpu(self):
+        """Seconds used so far, with those of its helper processes."""
+        own = Path(f"/proc/{self.process.pid}")
+        helpers = [pid for task in own.glob("task/*/children") for pid in task.read_text().split()]
+        stats = [
+            Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in (own.name, *helpers)
+        ]
+        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+    def quit(self):
+        began = time.perf_counter()
+        os.write(self.fd, b"\x11")
+        try:
+            while True:
+                self.read(1)
+        except OSError:
+            self.process.wait()
+        os.close(self.fd)
+        return time.perf_counter() - began
+
+
+def marked_workbench():
+    """`palace open`, reporting on itself. It is patched late, to leave its start as it is."""
+    from palace_core.palace import Palace
+    from palace_tui.main import main
+
+    original = Palace.settings
+
+    def settings(palace):
+        Palace.settings = original
+        mark(sys.modules["palace_tui.app"].Workbench)
+        return original(palace)
+
+    Palace.settings = settings
+    sys.argv[1:] = ["open"]
+    main()
+
+
+def mark(workbench):
+    from textual import events
+
+    state = {"keys": 0, "frames": 0, "painted": None, "stall": 0}
+    display, on_event = workbench._display, workbench.on_event
+
+    def report(app):
+        state["ready"] = bool(app.standing.checked) and not app.standing.scanning
+        app._driver.write(f"\x1b]777;{json.dumps(state)}\x07")
+
+    async def heartbeat():
+        while True:
+            began = time.perf_counter()
+            await asyncio.sleep(0.005)
+            state["stall"] = max(state["stall"], time.perf_counter() - began - 0.005)
+
+    def marked_display(app, screen, renderable):
+        display(app, screen, renderable)
+        if renderable is not None:
+            state["frames"] += 1
+            state["painted"] = app.search.result.query if app.search.result else ""
+            report(app)
+
+    async def marked_event(app, event):
+        pressed = isinstance(event, events.Key) and not event.is_forwarded
+        await on_event(app, event)
+        if pressed:
+            if not state["keys"] and os.environ.get("HEARTBEAT"):
+                app.heartbeat = asyncio.create_task(heartbeat())
+            state["keys"] += 1
+            report(app)
+
+    workbench._display, workbench.on_event = marked_display, marked_event
+
+
+def spread(seconds):
+    ordered = sorted(1000 * one for one in seconds)
+    p95 = ordered[int(0.95 * (len(ordered) - 1))]
+    return f"median {ordered[len(ordered) // 2]:.0f} ms, p95 {p95:.0f} ms, worst {ordered[-1]:.0f} ms"
+
+
+def everyday(root, workbench):
+    subprocess.run(
+        [sys.executable, "-P", "-m", "palace_tui", "scan"], cwd=root, check=True, capture_output=True
+    )
+    paints = {"workbench": [], "bare": []}
+    for _ in range(7):
+        for name, command in (
+            ("workbench", [sys.executable, "-P", "-m", "palace_tui"]),
+            ("bare", [sys.executable, "-c", BARE]),
+        ):
+            terminal = Terminal(command, root)
+            paints[name].append(terminal.first_paint())
+            terminal.quit()
+    ours, bare = (statistics.median(paints[name]) for name in paints)
+    print(f"first paint           {ours:.2f} s; a bare Textual app {bare:.2f} s; ratio {ours / bare:.2f}")
+
+    terminal = Terminal(workbench, root)
+    terminal.until(lambda: terminal.state.get("ready"))
+    terminal.rest(3)
+    typing, grepping = [], []
+    for query in QUERIES:
+        for end, letter in enumerate(query, 1):
+            took = terminal.press(letter, lambda typed=query[:end]: terminal.state["painted"] == typed)
+            typing.append(took)
+            terminal.rest(max(0.12 - took, 0))  # a hundred words a minute
+        terminal.press("\x15")
+        began = time.perf_counter()
+        subprocess.run(["git", "grep", "-il", query.split()[-1]], cwd=root, capture_output=True)
+        grepping.append(time.perf_counter() - began)
+    ratio = statistics.median(typing) / statistics.median(grepping)
+    print(f"keystroke to results  {spread(typing)}; ratio to git grep {ratio:.2f}")
+    terminal.rest(2)
+    before = terminal.cpu()
+    terminal.rest(10)
+    print(f"idle                  {(terminal.cpu() - before) / 10:.1%} of a core")
+    terminal.quit()
+
+
+def first_run(root, workbench, seconds):
+    shutil.rmtree(root / ".palace" / "index", ignore_errors=True)
+    os.environ["HEARTBEAT"] = "1"
+    terminal = Terminal(workbench, root)
+    print(f"first paint           {terminal.first_paint():.2f} s")
+    terminal.until(lambda: terminal.state)
+    waits, after = [], 0
+    for key in cycle(TOUR):
+        waits.append(terminal.press(key))
+        terminal.rest(0.15)
+        after += terminal.state["ready"]
+        if after > len(TOUR) or time.perf_counter() - terminal.began > seconds:
+            break
+    print(f"key to handled        {spread(waits)}")
+    print(f"longest stall         {1000 * terminal.state['stall']:.0f} ms")
+    print(f"quitting {'after' if after else 'during'} the scan {terminal.quit():.2f} s")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["--marked"]:
+        marked_workbench()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("--first-run", action="store_true", help="delete the index first")
+    parser.add_argument(
+        "--seconds", type=float, default=900, help="when to quit a first run that is not done"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(PALACE_HOME=home, TERM="xterm-256color", COLORTERM="truecolor")
+        os.environ.pop("NO_COLOR", None)
+        marked = [sys.executable, "-P", str(Path(__file__).resolve()), "--marked"]
+        if args.first_run:
+            first_run(args.repository, marked, args.seconds)
+        else:
+            everyday(args.repository, marked)

@@ -1,0 +1,80 @@
+"""Using the workbench as a person would: pressing keys, and reading the screen."""
+
+import asyncio
+import time
+
+from textual import events
+from textual.keys import key_to_character
+from textual.widgets._toast import Toast
+
+PATIENCE = 60  # seconds; only a failing test waits this long
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def screen(self):
+        """All that is shown, as text."""
+        strips = self.app.screen._compositor.render_strips()
+        return "\n".join(strip.text for strip in strips).replace("\u00a0", " ")
+
+    @property
+    def notices(self):
+        return [f"{one.title} {one.message}".strip() for one in self.app._notifications]
+
+    def send(self, *keys):
+        """Without waiting for their effects."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else key_to_character(key)))
+
+    async def press(self, *keys):
+        for key in keys:
+            self.send(key)
+            await self.settle()
+
+    async def type(self, text):
+        self.send(*("space" if letter == " " else letter for letter in text))
+        await self.settle()
+
+    async def click(self, text, times=1):
+        """On the first place where this text is shown."""
+        y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text) + len(text) // 2, y), times=times)
+        await self.settle()
+
+    async def settle(self):
+        """Until nothing is left to do, or to draw."""
+        deadline, calm = time.monotonic() + PATIENCE, 0
+        while calm < 3 and self.app.is_running and not self.app._exit:
+            assert time.monotonic() < deadline, f"The workbench never came to rest:\n{self.screen}"
+            await asyncio.sleep(0.001 if calm else 0.005)
+            calm = calm + 1 if self._is_calm() else 0
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"It never happened:\n{self.screen}"
+            await asyncio.sleep(0.02)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.screen)
+        await self.settle()
+
+    async def clear_notices(self):
+        self.app.clear_notifications()
+        await self.until(lambda: not self.app.screen.query(Toast))
+        await self.settle()
+
+    def _is_calm(self):
+        app, screen = self.app, self.app.screen
+        nodes = [app, *screen.walk_children(with_self=True)]
+        if not (app.jobs.idle and app.live.idle and app.standing is app.live.standing):
+            return False
+        if any(node.message_queue_size or node._next_callbacks for node in nodes):
+            return False
+        return not (
+            screen._layout_required or screen._dirty_widgets or screen._callbacks or app._resize_event
+        )
