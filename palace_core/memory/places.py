@@ -41,12 +41,12 @@ def workspace_places(root: Path) -> Places:
     checkout: Path | None = None
     if vault and (home != main or committed or os.path.exists(vault / _NAME)) and _can_create(vault):
         database = vault / _NAME
-    elif committed:
-        database = user_folder() / "journals" / f"{_key(home)}.db"
+    elif committed or (usual and not os.access(usual, os.W_OK)):
+        database = user_folder() / "memory" / f"{_key(home)}.db"
     else:
         checkout, database = home, generated(home, _NAME, create=False)
     journals = [vault / "journal.jsonl"] if vault else []
-    journals.append(user_folder() / "journals" / f"{_key(home)}.jsonl")
+    journals.append(user_folder() / "memory" / f"{_key(home)}.jsonl")
     # Without git there is no `git clean` to survive, unless the database is only standing in.
     wanted = vault or database != home / _USUAL
     journal = next((path for path in journals if _can_create(path.parent)), None) if wanted else None

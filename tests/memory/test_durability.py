@@ -131,6 +131,16 @@ def test_a_read_only_checkout_is_read_and_what_is_learned_there_comes_back(shop,
     assert contents(shop.open()) == {note.content, "Shared", "Learned while read-only"}
 
 
+def test_a_read_only_database_in_a_folder_that_can_be_written(shop, palace, note, monkeypatch):
+    palace.close()
+    before = (shop.root / DATABASE).read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda path, _: path != shop.root / DATABASE)
+        shop.open().learn("Meanwhile")
+    assert (shop.root / DATABASE).read_bytes() == before
+    assert contents(shop.open()) == {note.content, "Meanwhile"}
+
+
 @pytest.mark.parametrize("name", ["memory.db", "memory.db-wal", "memory.db.lock"])
 def test_a_symlink_in_place_of_the_database_is_not_followed(shop, tmp_path, name):
     (shop.root / ".palace").mkdir()
