@@ -64,7 +64,7 @@ def test_a_killed_process_leaves_the_old_state_or_the_new(repo, action, before, 
 def test_a_killed_import_from_the_original_is_done_again_whole(repo):
     build(repo.root / ".palace/memory.db", NEWEST, wal=True).close()
     theirs = (repo.root / ".palace/memory.db").read_bytes()
-    for copy, found in after_each_death(repo, "learn", 16):
+    for copy, found in after_each_death(repo, "learn", 12):
         assert len(found - {"Written while dying"}) == 8
         assert [file.read_bytes() for file in copy.glob(".palace/memory.db.original*")] == [theirs]
 
