@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from palace_core.index.chunks import cut
 from palace_core.index.languages import PARSED
-from palace_core.index.profile import about
 from palace_core.index.reading import Content, read
 from palace_core.index.terms import expand, key_of, stems_of
 from palace_core.text import split_lines
@@ -24,7 +23,6 @@ class Analysis(NamedTuple):
     symbols: tuple[SymbolRow, ...] = ()
     defines: str = ""  # the keys of its symbols' names
     names: str = ""  # the stems of those names, a line each
-    about: str = ""  # the stems of what the file says about itself
 
 
 def analyse(root: str, path: str, parse: bool) -> Analysis:
@@ -55,5 +53,4 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         ),
         defines=" ".join(map(key_of, distinct)),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
-        about=about(path, content.language, lines, found),
     )

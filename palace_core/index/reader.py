@@ -85,8 +85,11 @@ class Reader:
         if ids is None:
             rows = self.rows(f"SELECT {_FILE} FROM files WHERE skipped IS NULL ORDER BY path")
         else:
+            ids = list(ids)
+            if not ids:
+                return []
             among = "id IN (SELECT value FROM json_each(?))"
-            rows = self.rows(f"SELECT {_FILE} FROM files WHERE {among} ORDER BY +path", json.dumps(list(ids)))
+            rows = self.rows(f"SELECT {_FILE} FROM files WHERE {among} ORDER BY +path", json.dumps(ids))
         return list(map(FileRow._make, rows))
 
     def paths(self) -> list[str]:

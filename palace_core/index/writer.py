@@ -92,6 +92,6 @@ class Writer:
         )
         symbols = enumerate(analysis.symbols, file_id << SYMBOL_BITS)
         many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [(n, *symbol) for n, symbol in symbols])
-        execute("INSERT INTO profiles VALUES (?, ?, ?)", (file_id, analysis.about, analysis.names))
+        execute("INSERT INTO profiles VALUES (?, ?)", (file_id, analysis.names))
         names = (file_id, expand(file.path), analysis.defines)
         execute("INSERT INTO files_fts (rowid, path, defines) VALUES (?, ?, ?)", names)

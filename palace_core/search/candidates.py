@@ -3,25 +3,23 @@
 Ids depend on the order in which files were indexed, so every cut here settles its ties by path.
 """
 
-import heapq
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import Found, files_with, find
+from palace_core.search.postings import USUAL_COUNT, Found, file_of, files_with, find
 from palace_core.search.query import Query
 
 _SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
-_POOL = 1000  # files by their best passages, out of which the next two numbers are drawn
-_OWN_SOURCE = 70
-_OTHERS = 40
-_BY_PATH = 40
-_BY_NAME = 40
-_PASSAGES = 4
+# How many files to take, of the project's own source and of the rest, for each kind of reason.
+_BY_TEXT = (45, 20)
+_BY_PATH = (25, 10)
+_BY_NAME = (25, 10)
+_ENOUGH_SEEDS = 300
+_PASSAGES = 5
 _MOST_RUNS = 14
 
 
@@ -41,70 +39,93 @@ def gather(
 ) -> Evidence:
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
     found = find(reader, corpus, query.terms)
+    best = _best_passages(found, allowed)
+    by_path: dict[int, float] = {}
+    for one in found:
+        for file_id in one.paths:
+            by_path[file_id] = by_path.get(file_id, 0.0) + one.weight * one.path_rarity
+    keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
+    defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
+    runs = _runs(reader, query, found)
+    whole = len(query.text.split()) >= 3 and runs and all(runs)
+    phrase = files_with(reader, query.sequence) if whole else set()
+    in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
+
+    reasons: list[tuple[Collection[int], Mapping[int, float], tuple[int, int]]] = [
+        (best, best, _BY_TEXT),
+        (
+            by_path,
+            {file_id: merit + best.get(file_id, 0.0) / 4 for file_id, merit in by_path.items()},
+            _BY_PATH,
+        ),
+        *((ids, best, _BY_NAME) for ids in (phrase, in_runs, *defining.values()) if ids),
+    ]
+    files: dict[int, FileRow] = {}
+    for ids, merits, (own, others) in reasons:
+        passing = set(ids) if allowed is None else allowed.intersection(ids)
+        for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
+            files |= {file.id: file for file in _leaders(reader, group, merits, count, files)}
+    reserves = _leaders(reader, best.keys() - files.keys(), best, wanted + 1 - len(files), {})
+    passages = _passages(found, [*files.values(), *reserves])
+    return Evidence(corpus, found, list(files.values()), reserves, passages, phrase, runs, defining)
+
+
+def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[int, float]:
+    """The BM25 of each file's best passage, among the passages that have one of the rarer terms."""
     scores: dict[int, float] = {}
     for one in found:
         weight = one.weight
         for chunk_id, count in one.counts.items():
             scores[chunk_id] = scores.get(chunk_id, 0.0) + weight * count / (count + _SATURATION)
-    best: dict[int, float] = {}
-    for chunk_id, score in scores.items():
-        if score > best.get(chunk_id >> CHUNK_BITS, 0.0):
-            best[chunk_id >> CHUNK_BITS] = score
-    by_path: dict[int, float] = {}
-    for one in found:
-        for file_id in one.paths:
-            by_path[file_id] = by_path.get(file_id, 0.0) + one.weight * one.path_rarity
-
-    keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
-    defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
-    runs = _runs(reader, query, found)
-    phrase = (
-        files_with(reader, query.sequence) if len(query.text.split()) >= 3 and all(runs) and runs else set()
-    )
-
-    def leaders(
-        merits: Mapping[int, float], count: int, among: Iterable[int] | None = None
-    ) -> list[tuple[int, bool]]:
-        ids = merits if among is None else among
-        return _leaders(
-            reader, {n: merits.get(n, 0.0) for n in ids if allowed is None or n in allowed}, count
-        )
-
-    pool = leaders(best, max(_POOL, wanted + 1))
-    chosen = set([file_id for file_id, own in pool if own][:_OWN_SOURCE])
-    chosen.update([file_id for file_id, own in pool if not own][:_OTHERS])
-    for group in (
-        leaders(by_path, 5 * _BY_PATH),
-        *(leaders(best, 5 * _BY_NAME, ids) for ids in (phrase, *defining.values())),
-    ):
-        chosen.update(file_id for file_id, _ in group[: _BY_NAME // 2])
-        chosen.update([file_id for file_id, own in group if own][:_BY_NAME])
-
-    reserves = [file_id for file_id, _ in pool if file_id not in chosen][: max(0, wanted + 1 - len(chosen))]
-    kept = chosen.union(reserves)
-    passages: dict[int, list[tuple[float, int]]] = {}
-    for chunk_id in [chunk_id for chunk_id in scores if chunk_id >> CHUNK_BITS in kept]:
-        passages.setdefault(chunk_id >> CHUNK_BITS, []).append((-scores[chunk_id], chunk_id))
-    passages = {
-        n: [(-score, chunk_id) for score, chunk_id in sorted(all_of)[:_PASSAGES]]
-        for n, all_of in passages.items()
-    }
-    return Evidence(
-        corpus, found, reader.files(chosen), reader.files(reserves), passages, phrase, runs, defining
-    )
+    common = sorted((one for one in found if one.present), key=lambda one: one.chunks)
+    for one in common:
+        if len(scores) < _ENOUGH_SEEDS or one is common[0] or allowed is not None:
+            scores = dict.fromkeys(one.present, 0.0) | scores
+    for one in common:
+        points = one.weight * USUAL_COUNT / (USUAL_COUNT + _SATURATION)
+        for chunk_id in one.present.intersection(scores):
+            scores[chunk_id] += points
+    rising = sorted(scores, key=scores.__getitem__)
+    best = dict(zip(map(file_of, rising), map(scores.__getitem__, rising), strict=True))
+    if not any(one.counts for one in found):  # passages then tie, so let the number of them decide
+        best = {n: score + sum(one.files.get(n, 0.0) for one in common) / 1e4 for n, score in best.items()}
+    return best if allowed is None else {file_id: best[file_id] for file_id in allowed.intersection(best)}
 
 
-def _leaders(reader: Reader, merits: Mapping[int, float], count: int) -> list[tuple[int, bool]]:
-    """The best files in order, and whether each is the project's own source."""
-    if not merits:
+def _passages(found: list[Found], files: list[FileRow]) -> dict[int, list[tuple[float, int]]]:
+    passages = {}
+    for file in files:
+        first = file.id << CHUNK_BITS
+        chunk_ids = range(first, first + file.chunk_count)
+        scores: dict[int, float] = {}
+        for one in found:
+            if file.id in one.files:
+                for chunk_id in one.present.intersection(chunk_ids) | (one.counts.keys() & chunk_ids):
+                    count = one.counts.get(chunk_id, 0.0) + USUAL_COUNT * (chunk_id in one.present)
+                    scores[chunk_id] = scores.get(chunk_id, 0.0) + one.weight * count / (count + _SATURATION)
+        if scores:
+            falling = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+            passages[file.id] = [(scores[chunk_id], chunk_id) for chunk_id in falling[:_PASSAGES]]
+    return passages
+
+
+def _leaders(
+    reader: Reader,
+    ids: Collection[int],
+    merits: Mapping[int, float],
+    count: int,
+    known: Mapping[int, FileRow],
+) -> list[FileRow]:
+    """The `count` files of most merit. `known` ones need not be read again."""
+    if count <= 0 or not ids:
         return []
-    floor = heapq.nlargest(count, merits.values())[-1] if len(merits) > count else 0.0
-    ids = json.dumps([file_id for file_id, merit in merits.items() if merit >= floor])
-    rows = reader.rows(
-        "SELECT files.id, own_source, files.path FROM json_each(?) CROSS JOIN files ON files.id = value", ids
-    )
-    rows.sort(key=lambda row: (-merits[row[0]], row[2].count("/"), row[2]))
-    return [row[:2] for row in rows[:count]]
+    if len(ids) > count:
+        floor = sorted([merits.get(file_id, 0.0) for file_id in ids])[-count]
+        ids = [file_id for file_id in ids if merits.get(file_id, 0.0) >= floor]
+    files = [known[n] for n in ids if n in known] + reader.files(n for n in ids if n not in known)
+    return sorted(files, key=lambda file: (-merits.get(file.id, 0.0), file.path.count("/"), file.path))[
+        :count
+    ]
 
 
 def _runs(reader: Reader, query: Query, found: list[Found]) -> list[set[int]]:

@@ -13,7 +13,7 @@ from palace_core.search.query import check_length, parse
 from palace_core.search.ranking import rank
 from palace_core.search.records import Hit, SearchResult, Signal
 from palace_core.search.signals import Judge
-from palace_core.search.snippets import Shown, show
+from palace_core.search.snippets import Presenter, Shown
 from palace_core.text import did_you_mean
 from palace_core.workspace.globs import anywhere
 from palace_core.workspace.rooms import FloorPlan
@@ -61,12 +61,13 @@ class Engine:
             literal = _literally(reader, text.strip(), allowed, limit, hits)
             if literal.hits:
                 return literal
+        presenter = Presenter(reader, query, evidence)
         unmatched = _unmatched(evidence)
         return SearchResult(
             query=text,
             hits=hits(
                 [
-                    _Ranked(one.file, one.score, one.signals(), show(reader, one.file, query, evidence))
+                    _Ranked(one.file, one.score, one.signals(), presenter.show(one.file))
                     for one in ranked[:limit]
                 ]
             ),

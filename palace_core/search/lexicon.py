@@ -72,6 +72,8 @@ def relatives(part: str) -> tuple[str, ...]:
             found += [stem(part.removesuffix("ing").removesuffix("ed") + "er")]
         elif len(own) >= 4:
             found += [stem(own.removesuffix("e") + "er")]
+        if own.endswith(("ct", "at")):
+            found += [stem(own + "or")]
     return tuple(form for form in dict.fromkeys(found) if form != own)
 
 

@@ -15,7 +15,7 @@ def spans(query: str, text: str, *, exact: bool) -> list[tuple[int, int]]:
     if exact:
         return [match.span() for match in re.finditer(re.escape(query), text)] if query else []
     merged: list[tuple[int, int]] = []
-    for start, end, _ in sorted(matches(query, text)):
+    for start, end, _ in sorted(_matches(query, text)):
         if merged and start <= merged[-1][1] + (text[start - 1] == "_"):
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
@@ -23,7 +23,7 @@ def spans(query: str, text: str, *, exact: bool) -> list[tuple[int, int]]:
     return merged
 
 
-def matches(query: str, text: str) -> Iterator[tuple[int, int, str]]:
+def _matches(query: str, text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and the query's stem, for each match. Only words that could match are stemmed."""
     wanted, openings = _wanted(query)
     lowered = text.lower() if text.isascii() else "".join(letter.lower()[0] for letter in text)

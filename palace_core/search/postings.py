@@ -20,19 +20,22 @@ _IN_A_NAME = 3  # what an occurrence in a symbol's name counts for, on top of th
 _OTHER_FORM = 0.5  # what an abbreviation or the like counts for
 _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
-_COUNTED = 2_500  # chunks; for a commoner term, being there is all that is read
-_USUAL_COUNT = 2
+_COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
+USUAL_COUNT = 2
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
+
+file_of = CHUNK_BITS.__rrshift__  # a chunk's file, at the speed of C in `map`
 
 
 class Found(NamedTuple):
-    """Where one term occurs. `counts` and `files` are empty if it is too common to read."""
+    """Where one term occurs. All but `paths` are empty if it is too common to read."""
 
     term: Term
     weight: float
     chunks: int
-    counts: dict[int, float]  # by chunk
-    files: dict[int, float]  # by file
+    counts: dict[int, float]  # by chunk, for the forms that are rare enough to count
+    present: set[int]  # the chunks that have the term itself, if it is not
+    files: dict[int, float]  # counts of both kinds, by file
     paths: list[int]  # the files that have it in their paths
     path_rarity: float  # from 0, if every path has it, to 1
 
@@ -45,7 +48,7 @@ def quoted(term: str) -> str:
 def find(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Found]:
     """Neighbours joined into a word that does not exist are left out."""
     found = [_find(reader, corpus, term, _TOO_COMMON) for term in terms]
-    if not any(one.counts for one in found):
+    if not any(one.files for one in found):
         first = next((n for n, one in enumerate(found) if one.chunks), None)
         if first is not None:
             found[first] = _find(reader, corpus, found[first].term, corpus.chunks)
@@ -59,41 +62,52 @@ def files_with(reader: Reader, phrase: Iterable[str]) -> set[int]:
 
 def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
     counts: dict[int, float] = {}
-    chunks = 0
-    for form in (term.stem, *term.forms):
-        ids = _numbers(reader, "rowid", "(SELECT rowid FROM chunks_fts(?) LIMIT ?)", quoted(form), most + 1)
-        if len(ids) <= most:
-            _count(reader, form, ids, 1.0 if form == term.stem else _OTHER_FORM, counts)
-        elif form == term.stem:
-            chunks = max(len(ids), corpus.chunks // 10)
-            break
     files: dict[int, float] = {}
-    for chunk_id, count in counts.items():
-        file_id = chunk_id >> CHUNK_BITS
-        files[file_id] = files.get(file_id, 0.0) + count
-    chunks = chunks or len(counts)
-    rarity = (
-        _idf(corpus.chunks, chunks) + _idf(corpus.files, len(files) or min(chunks, corpus.files // 3))
-    ) / 2
+    ids = _chunks_with(reader, term.stem, most)
+    present = set(ids) if len(ids) <= most and (len(ids) > _COUNTED or _is_prefix(term.stem)) else set()
+    if present:
+        files = {file_id: USUAL_COUNT * count for file_id, count in Counter(map(file_of, ids)).items()}
+    elif 0 < len(ids) <= most:
+        _count(reader, term.stem, 1.0, counts, files)
+    for form in term.forms if len(ids) <= most else ():
+        # A form that is all over the repository says little, and would cost the most to read.
+        if 0 < len(_chunks_with(reader, form, _COUNTED)) <= _COUNTED:
+            _count(reader, form, _OTHER_FORM, counts, files)
+    chunks = (
+        len(present) + len(counts.keys() - present)
+        if files
+        else max(len(ids), corpus.chunks // 10) * bool(ids)
+    )
+    having = len(files) or min(chunks, corpus.files // 3)
+    rarity = (_idf(corpus.chunks, chunks) + _idf(corpus.files, having)) / 2
     weight = rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
     paths = _numbers(reader, "rowid", "files_fts(?)", f"path: {quoted(term.stem)}")
     path_rarity = math.log(1 + corpus.files / (len(paths) + 1)) / math.log(2 + corpus.files)
-    return Found(term, weight, chunks, counts, files, paths, path_rarity)
+    return Found(term, weight, chunks, counts, present, files, paths, path_rarity)
 
 
-def _count(reader: Reader, form: str, ids: list[int], worth: float, counts: dict[int, float]) -> None:
-    if len(ids) > _COUNTED or _is_prefix(form):
-        for chunk_id in ids:
-            counts[chunk_id] = counts.get(chunk_id, 0.0) + worth * _USUAL_COUNT
-    elif ids:
-        signed = _numbers(reader, "iif(col = 'names', -doc, doc)", "occurrences WHERE term = ?", form)
-        for key, count in Counter(signed).items():
-            counts[abs(key)] = counts.get(abs(key), 0.0) + worth * count * (_IN_A_NAME if key < 0 else 1)
+def _chunks_with(reader: Reader, form: str, most: int) -> list[int]:
+    return _numbers(reader, "rowid", "(SELECT rowid FROM chunks_fts(?) LIMIT ?)", quoted(form), most + 1)
+
+
+def _count(
+    reader: Reader, form: str, worth: float, counts: dict[int, float], files: dict[int, float]
+) -> None:
+    signed = _numbers(reader, "iif(col = 'names', -doc, doc)", "occurrences WHERE term = ?", form)
+    for chunk_id, times in Counter(signed).items():
+        count = worth * times
+        if chunk_id < 0:
+            chunk_id, count = -chunk_id, count * _IN_A_NAME
+        counts[chunk_id] = counts.get(chunk_id, 0.0) + count
+        file_id = chunk_id >> CHUNK_BITS
+        files[file_id] = files.get(file_id, 0.0) + count
 
 
 def _numbers(reader: Reader, column: str, source: str, *values: object) -> list[int]:
     # One JSON array crosses into Python several times faster than a row for each number.
-    return list(json.loads(reader.rows(f"SELECT json_group_array({column}) FROM {source}", *values)[0][0]))
+    [(array,)] = reader.rows(f"SELECT json_group_array({column}) FROM {source}", *values)
+    numbers: list[int] = json.loads(array)
+    return numbers
 
 
 def _idf(total: int, having: int) -> float:

@@ -11,6 +11,7 @@ from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, re
 
 MAX_LENGTH = 10_000  # characters
 _MOST_TERMS = 32
+_VALUE = r"""(?:^|\s)(?:'[^']+'|"[^"]+"|\d+(?![\w.]))|(?:Error|Exception|error|panic|fatal): """
 
 
 class Term(NamedTuple):
@@ -29,6 +30,7 @@ class Query(NamedTuple):
     names: tuple[str, ...]  # the words that look like code
     qualifier: tuple[str, ...]  # `Outer` and `inner`, if the query is `Outer.inner`
     asks_for: frozenset[str]  # kinds of file, from `lexicon`
+    pasted: bool  # it reads like a program's message, with a value in it
     single: bool  # it has no spaces, so it is most likely a name
 
 
@@ -59,6 +61,7 @@ def parse(text: str) -> Query:
     return Query(
         text=text,
         single=single,
+        pasted=len(words) >= 4 and re.search(_VALUE, text) is not None,
         terms=tuple(sorted(terms.values(), key=lambda term: term.compound)[:_MOST_TERMS]),
         sequence=tuple(expand(text).split()[: 2 * _MOST_TERMS]),
         key=key_of(text),

@@ -1,6 +1,7 @@
 """Measuring one file against a query. `weights` says what each measure means and is worth."""
 
 import math
+from collections import defaultdict
 
 from palace_core.index.languages import CODE, PROSE
 from palace_core.index.reader import FileRow, Reader
@@ -16,6 +17,8 @@ Values = dict[str, float]
 _OTHER_FORM = 0.8  # what an abbreviation counts for in a name
 _PREFIX = 0.7  # and a word that only begins the same way
 _FILE_SATURATION, _FILE_LENGTH = 1.5, 0.6  # BM25's k1 and b, for whole files
+_RUN_RARITY = 0.3
+_QUOTED = 0.4
 _HUGE = math.log(100_000)  # bytes; past this, more size is no more promise
 
 
@@ -37,9 +40,18 @@ class Judge:
         }
         self._best_file = max((self._file_scores[file.id] for file in evidence.files), default=0.0) or 1.0
         self._best_passage = max((passages[0][0] for passages in evidence.passages.values()), default=1.0)
+        self._runs: defaultdict[int, float] = defaultdict(float)
+        for files in evidence.runs:
+            rarity = (len(files & evidence.corpus.own_source) or len(files) or 1) ** -_RUN_RARITY
+            for file_id in files.intersection(self._file_scores):
+                self._runs[file_id] += rarity
+        # The words of a quotation were not chosen to describe a file, so they say little about its name.
+        quoted = query.pasted and max(self._runs.values(), default=0.0) > 1
+        self._naming = _QUOTED if quoted or (evidence.phrase and len(query.sequence) >= 5) else 1.0
         self._own_keys = [query.key, *map(key_of, query.qualifier[1:])]
         self._name_keys = [] if query.single else [key_of(name) for name in query.names]
-        self._typed = [word.strip("`'\"(),:;?").removeprefix("./").lower() for word in query.text.split()]
+        typed = (word.strip("`'\"(),:;?").removeprefix("./").lower() for word in query.text.split())
+        self._file_names = tuple(f"/{word}" for word in typed if "." in word)
 
     def coverage(self, file: FileRow) -> float:
         """The share of the query's weight that a file has anywhere."""
@@ -55,14 +67,13 @@ class Judge:
         return self._text(file) | self._path(file, path) | self._definitions(file) | self._priors(file, path)
 
     def thorough(self, file: FileRow) -> Values:
-        """The measures that need the file's symbols and profile."""
-        [(about, names)] = self._reader.rows("SELECT about, names FROM profiles WHERE id = ?", file.id)
-        told = [word for word in about.split() if word not in QUESTION_WORDS]
+        """The measures that need the file's symbols."""
+        [(names,)] = self._reader.rows("SELECT names FROM profiles WHERE id = ?", file.id)
         if file.language in PROSE:
-            return {"title": (self._share(told) * self._covered(told)) ** 2}
+            title = [word for word in names.partition("\n")[0].split() if word not in QUESTION_WORDS]
+            return {"title": (self._share(title) * self._covered(title)) ** 2}
         mentioning = [line.split() for line in self._lines_with_a_term(names)]
         return self._named_definitions(file) | {
-            "about": self._share(told),
             "best_symbol": max((self._share(name) * self._covered(name) for name in mentioning), default=0.0),
             "all_symbols": self._share([part for name in mentioning for part in name]),
         }
@@ -76,7 +87,8 @@ class Judge:
             "passage_rarity": best / 10,
             "more_passages": sum(others) / self._best_passage / 2,
             "whole_file": self._file_scores[file.id] / self._best_file,
-            "runs": sum(file.id in files for files in evidence.runs) / max(3, len(evidence.runs)),
+            "runs": self._runs[file.id] / max(3, len(evidence.runs)),
+            "message": min(1.0, self._runs[file.id] / 3) * self._query.pasted,
             "phrase": phrase * min(1.0, len(self._query.sequence) / 5),
             "phrase_in_prose": phrase and file.language in PROSE,
             "mentions": sum(self._mentions(file, key) for key in self._name_keys)
@@ -112,7 +124,7 @@ class Judge:
             (self._shares[n] * strength, self._words[n].path_rarity)
             for n, strength in sorted(in_name.items())
         ]
-        return {
+        values = {
             "name_has_query": sum(share * rarity for share, rarity in named),
             "query_has_name": covered,
             "name_is_rarest": covered
@@ -120,7 +132,9 @@ class Judge:
             / max(self._shares, default=1.0),
             "name_has_first": in_name.get(0, 0.0),
             "folders": sum(self._words[n].path_rarity for n in in_folders) / math.sqrt(len(self._words) or 1),
-            "file_named": self._is_named(file),
+        }
+        return {name: value * self._naming for name, value in values.items()} | {
+            "file_named": self._is_named(file)
         }
 
     def _resembling(self, part: str) -> list[tuple[int, float]]:
@@ -137,8 +151,10 @@ class Judge:
     def _is_named(self, file: FileRow) -> bool:
         """Whether the query has the file's name with its extension or, if it is no code, is its name."""
         path = "/" + file.path.lower()
-        if any("." in word and path.endswith(f"/{word}") for word in self._typed):
+        if path.endswith(self._file_names):
             return True
+        if not self._query.single:
+            return False
         shouted = (
             self._query.text.strip().isupper() or "." not in path.rpartition("/")[2]
         )  # README, Dockerfile
@@ -162,7 +178,7 @@ class Judge:
             for key in (self._own_keys if query.single else self._name_keys)
             if file.id in defining.get(key, ())
             for symbol in self._reader.symbols_keyed(file, key)
-            if symbol.name in query.text and not symbol.declaration and symbol.kind != "impl"
+            if not symbol.declaration and symbol.kind != "impl"
         ]
         if not found:
             return {}
@@ -171,7 +187,7 @@ class Judge:
             return {"name_body": max(length / math.sqrt(rivals) for length, rivals in lengths)}
         owner = query.qualifier[0] if query.qualifier else None
         return {
-            "defines_exactly": 1.0,
+            "defines_exactly": any(s.name in query.text for s, _ in found),
             "defines_outermost": any(not s.parent or owner in s.parent.split(".") for s, _ in found),
             "query_body": max(length for length, _ in lengths),
         }
@@ -191,7 +207,7 @@ class Judge:
             "size": size / 5,
             "huge": max(0.0, size - _HUGE),
             "depth": file.path.count("/") / 5,
-            "language": self._evidence.corpus.language_share(file.language),
+            "language": self._evidence.corpus.languages.get(file.language, 0.0),
             "test": TEST in held_back,
             "prose": DOCS in held_back,
             "changelog": CHANGELOG in held_back,

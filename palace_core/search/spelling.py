@@ -13,14 +13,25 @@ def near_spelling(reader: Reader, word: str) -> str | None:
     key = key_of(word)
     if not (4 <= len(key) <= 40 and key.isascii()):
         return None
-    stems = sorted({stem(slip) for slip in _slips(key)} - {stem(key)})
+    stems = sorted({stem(slip) for slip in _slips(key, _sound_start(reader, key))} - {stem(key)})
     counted = "SELECT count(*) FROM (SELECT 1 FROM chunks_fts(?) LIMIT 200)"
-    count, best = min((-reader.rows(counted, quoted(term))[0][0], term) for term in stems)
+    count, best = min((-reader.rows(counted, quoted(term))[0][0], term) for term in stems or [key])
     return _as_written(reader, best, key) if count else None
 
 
-def _slips(word: str) -> set[str]:
-    splits = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
+def _sound_start(reader: Reader, word: str) -> int:
+    """How many letters of a word some term begins with. The slip cannot come later than that."""
+    for length in range(1, len(word) + 1):
+        following = reader.rows("SELECT term FROM occurrences WHERE term >= ? LIMIT 1", word[:length])
+        if not following or not following[0][0].startswith(word[:length]):
+            return length - 1
+        if following[0][0] == word[:length] and length >= 4:
+            break  # this is a stem, which could have any ending
+    return len(word)
+
+
+def _slips(word: str, last: int) -> set[str]:
+    splits = [(word[:cut], word[cut:]) for cut in range(min(last + 1, len(word)) + 1)]
     slips = {left + right[1:] for left, right in splits}
     slips |= {left + right[1:2] + right[:1] + right[2:] for left, right in splits}
     for letter in string.ascii_lowercase:

@@ -5,8 +5,8 @@ and what is found is nested and described (`outline`). C and C++ go through `pre
 Documents need no grammar (`headings`).
 """
 
-from palace_core.index.symbols.definition import KINDS, Definition
 from palace_core.index.languages import PARSED
+from palace_core.index.symbols.definition import KINDS, Definition
 
 __all__ = ["KINDS", "Definition", "extract"]
 
