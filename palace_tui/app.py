@@ -112,29 +112,37 @@ class Workbench(App[None], inherit_bindings=False):
     # Keys and actions
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys are taken here rather than by bindings, so that a burst of them acts in the order typed."""
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
-            key = (
-                event.character
-                if event.is_printable and event.character and event.key != "space"
-                else event.key
-            )
-            screen = self.screen
-            if isinstance(screen, Dialog):
-                await screen.ready.wait()
-                if screen.take_key(key):
-                    return
-            elif action := self.keymap.find(key, self.view.section, typing=self._typing):
-                self.perform(action.id)
+            self.app_focus = True
+            await self._take_key(event)
+        else:
+            await super().on_event(event)
+
+    async def _take_key(self, event: events.Key) -> None:
+        """Each key has its whole effect here. Through widgets' queues, a burst of them can change order."""
+        character = event.character if event.is_printable else None
+        key, screen = character if character and character != " " else event.key, self.screen
+        if isinstance(screen, Dialog):
+            await screen.ready.wait()
+            if screen.take_key(key):
                 return
-        await super().on_event(event)
+        elif action := self.keymap.find(key, self.view.section, typing=self._typing):
+            self.perform(action.id)
+            return
+        if write := getattr(screen.focused, "write", None):
+            if character:
+                write(character)
+            elif editing := screen.active_bindings.get(event.key):
+                await self.run_action(editing.binding.action, editing.node)
+            if self._typing and screen is self.base:
+                self.guarded(self.search.on_input_changed)
 
     def perform(self, id: str) -> None:
         section = self.keymap.actions[id].section
         if section in VIEW_SECTIONS and section != self.view.section:  # chosen from the palette
             self.perform(section.lower())
         performer = next(one for one in (self.view, *self._performers) if hasattr(one, f"do_{id}"))
-        self._guarded(getattr(performer, f"do_{id}"))
+        self.guarded(getattr(performer, f"do_{id}"))
 
     def key(self, id: str) -> str:
         """The key that would perform an action now."""
@@ -186,7 +194,12 @@ class Workbench(App[None], inherit_bindings=False):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.screen_stack and event.widget is self.base.focused:
-            self._guarded(partial(self.focus_on, event.widget))
+            self.guarded(partial(self.focus_on, event.widget))
+
+    def on_descendant_blur(self) -> None:
+        """A pane that is hidden, for want of room or of rows, passes the focus on."""
+        if self.screen_stack and self.app_focus and self.base.focused is None:
+            self.guarded(partial(self.focus_on, self.view.main))
 
     def update_footer(self) -> None:
         self.footer.show(*chrome.footer(self))
@@ -195,7 +208,7 @@ class Workbench(App[None], inherit_bindings=False):
 
     def later(self, work: Callable[[], object]) -> None:
         """Run something on the interface's thread. Any thread may ask."""
-        self.call_later(self._guarded, work)
+        self.call_later(self.guarded, work)
 
     def tell(self, message: str, *, title: str = "") -> None:
         self.clear_notifications()
@@ -216,9 +229,12 @@ class Workbench(App[None], inherit_bindings=False):
 
     def wear(self, name: str) -> None:
         self.look = self.themes.get(name, self.themes[DEFAULT])
-        self.register_theme(theme := self.look.for_textual())
+        theme = self.look.for_textual()
+        edited = theme.name == self.theme and theme != self.current_theme
+        self.register_theme(theme)
         self.theme = theme.name
-        self.mutate_reactive(App.theme)  # its file may have been edited
+        if edited:
+            self.mutate_reactive(App.theme)
 
     def copy(self, text: str, shown: str = "") -> None:
         text = storable(text)
@@ -264,7 +280,8 @@ class Workbench(App[None], inherit_bindings=False):
         self.view.follow()
         self.update_footer()
 
-    def _guarded(self, work: Callable[[], object]) -> None:
+    def guarded(self, work: Callable[[], object]) -> None:
+        """Do something now. An error becomes a notification."""
         if self.is_running and self.screen_stack and not self._exit:
             try:
                 work()

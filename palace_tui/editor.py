@@ -73,5 +73,5 @@ def editor_for(path: Path, line: int) -> Launch:
         raise InputError(f"The editor {program} was not found. Install it, or change ${variable}.")
     name = Path(program).stem.lower()
     place = _IN_WINDOW.get(name) or _IN_TERMINAL.get(name, ("{path}",))
-    arguments = [found, *options, *(part.format(path=path, line=line) for part in place)]
+    arguments = [os.path.abspath(found), *options, *(part.format(path=path, line=line) for part in place)]
     return Launch(arguments, name in _IN_WINDOW)

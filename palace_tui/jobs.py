@@ -15,6 +15,7 @@ class _Job(NamedTuple):
     work: Callable[[], Any]
     done: Callable[[Any], object]
     failed: Failed
+    about: object = None
 
 
 class Jobs:
@@ -28,6 +29,7 @@ class Jobs:
         self._deliver = deliver
         self._failed = failed
         self._waiting: dict[object, deque[_Job]] = {}  # by lane; only busy lanes are keys
+        self._running: dict[object, object] = {}  # what each lane's job is about
         self._unwanted: set[object] = set()
 
     @property
@@ -39,11 +41,23 @@ class Jobs:
         return _CHANGES in self._waiting
 
     def ask(
-        self, lane: object, work: Callable[[], T], done: Callable[[T], object], failed: Failed | None = None
+        self,
+        lane: object,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Failed | None = None,
+        *,
+        about: object = None,
     ) -> None:
-        """Put a question that replaces the lane's earlier ones, whose answers are dropped."""
+        """Put a question that replaces the lane's earlier ones, whose answers are dropped.
+
+        One under way that is `about` the same thing still gets its answer. Otherwise a question that is
+        asked again more often than it can be answered, as during a scan, would never be.
+        """
         self.cancel(lane)
-        self._add(lane, _Job(work, done, failed or self._failed))
+        if about is not None and self._running.get(lane) == about:
+            self._unwanted.discard(lane)
+        self._add(lane, _Job(work, done, failed or self._failed, about))
 
     def change(
         self, work: Callable[[], T], done: Callable[[T], object], failed: Failed | None = None
@@ -71,6 +85,7 @@ class Jobs:
                 outcome = partial(job.failed, error)
             self._deliver(partial(self._finish, lane, outcome))
 
+        self._running[lane] = job.about
         threading.Thread(target=run, name="workbench-job", daemon=True).start()
 
     def _finish(self, lane: object, outcome: Callable[[], object]) -> object:
@@ -79,5 +94,5 @@ class Jobs:
         if self._waiting[lane]:
             self._start(lane, self._waiting[lane].popleft())
         else:
-            del self._waiting[lane]
+            del self._waiting[lane], self._running[lane]
         return outcome() if wanted else None

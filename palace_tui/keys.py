@@ -76,7 +76,7 @@ ACTIONS = (
     ),
     *_section(
         "Search",
-        ("exact", "ctrl+t", "exact", "Switch between words and exact text"),
+        ("exact", "ctrl+t =", "exact", "Switch between words and exact text"),
         ("scope", "f ctrl+f", "in room", "Choose the room to search"),
         ("why", "i", "why", "Show or hide why a hit has its rank"),
         ("next_match", ".", "next match", "Go to the next match in the file"),

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _POLL = 0.5  # seconds
 _SETTLE = 0.1  # seconds without a save, before a check
 _PROGRESS = 0.1  # seconds between reports
+_FAREWELL = 2.0  # seconds
 _REST = 4  # while scanning, the poller rests for this many times what a reading cost
 
 
@@ -47,6 +48,7 @@ class Live:
         self._troubles: dict[str, str] = {}
         self._saved_at = self._reported_at = 0.0
         self._taken = 0
+        self._threads: list[threading.Thread] = []
 
     @property
     def idle(self) -> bool:
@@ -55,12 +57,19 @@ class Live:
 
     def start(self) -> None:
         for loop in (self._keep, self._poll, self._listen):
-            threading.Thread(target=loop, name=f"workbench{loop.__name__}", daemon=True).start()
+            self._threads.append(threading.Thread(target=loop, name=f"workbench{loop.__name__}", daemon=True))
+            self._threads[-1].start()
 
     def stop(self) -> None:
         with self._state:
             self._stop.set()
             self._state.notify_all()
+
+    def join(self) -> None:
+        """Once stopped, and the palace closed, give the threads a moment to end their helper processes."""
+        deadline = time.monotonic() + _FAREWELL
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def heal(self) -> None:
         self._request("scan")
@@ -214,13 +223,15 @@ class Live:
 
     @contextmanager
     def _attempt(self, task: str) -> Iterator[None]:
-        """A failure is reported once, however often it comes again."""
+        """A failure is reported once, for as long as it goes on."""
         try:
             yield
         except Exception as error:
             if not self._stop.is_set() and str(error) not in self._troubles.values():
                 self._warn(error)
             self._troubles[task] = str(error)
+        else:
+            self._troubles.pop(task, None)
         finally:
             with self._state:
                 self._working.discard(task)

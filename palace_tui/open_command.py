@@ -38,4 +38,5 @@ def run(args: argparse.Namespace, out: Output) -> int:
         # After each system call the interface waits this long for a thread that is sweeping the tree.
         sys.setswitchinterval(0.001)
         app.run()
+    app.live.join()
     return app.return_code or 0

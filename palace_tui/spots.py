@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from palace_core.memory.records import Anchor, Learning
+from palace_tui.diffs import first_change
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ def telling_anchor(learning: Learning) -> Anchor | None:
 
 
 def spot_of(learning: Learning) -> Spot | None:
-    """A linked workspace's learning is about code that is not here."""
+    """Where its code is, or has changed. A linked workspace's code is not here."""
     anchor = telling_anchor(learning)
     if anchor is None or learning.origin not in ("local", "shared"):
         return None
-    return Spot(anchor.path, anchor.line_start, anchor.symbol)
+    line = first_change(anchor.diff) if anchor.verdict == "drifted" and anchor.diff else anchor.line_start
+    return Spot(anchor.path, line, anchor.symbol)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
@@ -20,7 +21,7 @@ class Field(NamedTuple):
     label: str
     value: str = ""
     placeholder: str = ""
-    long: bool = False
+    long: bool = False  # only the first may be
     narrow: bool = False  # narrow fields share the last row
 
 
@@ -58,21 +59,26 @@ class Form(Dialog):
         self.set_focus(self.boxes[0])
 
     def take_key(self, key: str) -> bool:
-        if key in ("tab", "shift+tab"):
-            self.focus_next() if key == "tab" else self.focus_previous()
-            return True
-        return super().take_key(key)
+        if key == "tab":
+            self.focus_next()
+        elif key == "shift+tab":
+            self.focus_previous()
+        elif key == "enter":
+            self._submit()
+        elif key in ("ctrl+j", "shift+enter") and self._fields[0].long and self.focused is self.boxes[0]:
+            self.boxes[0].write("\n")
+        else:
+            return super().take_key(key)
+        return True
 
-    def on_click(self, event: Any) -> None:
+    def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a stray click should not throw the text away
 
-    def on_input_submitted(self) -> None:
+    def _submit(self) -> None:
         if not self._saving:
             self._saving = True
             values = [box.value for box in self.boxes]
             self.bench.jobs.change(lambda: self._save(*values), self._succeed, self._fail)
-
-    on_writer_submitted = on_input_submitted
 
     def _succeed(self, result: object) -> None:
         self.close()

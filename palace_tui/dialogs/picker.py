@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widgets import Input
 
 from palace_tui.dialogs.base import Dialog
 from palace_tui.runs import Parts, plain, runs_of
@@ -74,26 +73,30 @@ class Picker(Dialog):
         self.on_input_changed()
 
     def take_key(self, key: str) -> bool:
+        if key not in _STEPS and key != "enter":
+            return super().take_key(key)
+        self.on_input_changed()
         if key in _STEPS:
             self.list.move(_STEPS[key])
-        return key in _STEPS or super().take_key(key)
+        elif self._listed == self.box.value:
+            self._choose()
+        else:
+            self._submitted = True  # once the list has caught up
+        return True
 
     def cancel(self) -> None:
         if self._tried:
             self._tried(self._current)
         super().cancel()
 
-    def on_input_changed(self, _: Input.Changed | None = None) -> None:
+    def on_input_changed(self) -> None:
         typed, choices = self.box.value, self._choices
+        if typed == self._listed:
+            return
         if callable(choices):
             self.bench.jobs.ask(self, lambda: choices(typed.strip()), lambda found: self._show(typed, found))
         else:
             self._show(typed, _matching(choices, typed))
-
-    def on_input_submitted(self) -> None:
-        self._submitted = True
-        if self._listed == self.box.value:
-            self._choose()
 
     def _show(self, typed: str, choices: Sequence[Choice]) -> None:
         if self.app.screen is not self or typed == self._listed:
@@ -120,7 +123,7 @@ class Picker(Dialog):
         self._submitted = False
         if isinstance(choice := self.list.item, Choice) and self.app.screen is self:
             self.close()
-            self.bench.later(lambda: self._chosen(choice.value))
+            self.bench.guarded(lambda: self._chosen(choice.value))
 
 
 def _matching(choices: Sequence[Choice], typed: str) -> list[Choice]:

@@ -204,7 +204,9 @@ class RoomsView(View):
 
         self._listed = name, self.bench.standing.edition
         # A room can vanish under the question, and the next standing then selects another.
-        self.bench.jobs.ask(self, lambda: Folder.of(self.bench.palace.files(name, refresh=False)), take, str)
+        self.bench.jobs.ask(
+            self, lambda: Folder.of(self.bench.palace.files(name, refresh=False)), take, str, about=name
+        )
 
     def _fill(self, *, afresh: bool = False) -> None:
         room = self.main.item

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
-from textual.widgets import Input
 
 from palace_core.errors import InputError
 from palace_core.memory.records import Learning
@@ -52,7 +51,7 @@ class SearchView(View):
         self.why = Page(id="why")
         self.related = Rows("Learnings", id="related", classes="shy", stack_below=999, wrap=3)
         self.why.display = False
-        self.question = Question(self.box.value)
+        self.question = Question(one_line(query))
         self.result: SearchResult | None = None
         self._everywhere: SearchResult | None = None
         self._answered = Question()
@@ -85,7 +84,7 @@ class SearchView(View):
                 self.bench.live.heal()
             self._search()
 
-    def on_input_changed(self, _: Input.Changed) -> None:
+    def on_input_changed(self) -> None:
         if self.box.value != self.question.query:
             self.ask(query=self.box.value)
 
@@ -247,7 +246,10 @@ class SearchView(View):
             return found, search(None, _PAGE) if question.room else found
 
         def take(found: tuple[SearchResult | None, SearchResult | None], trouble: str = "") -> None:
-            afresh = question[:3] != self._answered[:3]
+            # While the index fills, a cursor that was left on the best hit stays on the best hit.
+            provisional = self.result and not self.result.index.complete
+            at_best = isinstance(self.main.item, Hit) and self.main.item.rank == 1 and not self.main.folds
+            afresh = question[:3] != self._answered[:3] or bool(provisional and at_best)
             (self.result, self._everywhere), self._answered = found, question
             if afresh:
                 self.main.folds.clear()
@@ -261,7 +263,7 @@ class SearchView(View):
             take((None, None), str(error))
 
         if question.query.strip():
-            self.bench.jobs.ask(self, both, take, fail)
+            self.bench.jobs.ask(self, both, take, fail, about=question)
         else:
             self.bench.jobs.cancel(self)
             take((None, None))
@@ -297,7 +299,7 @@ class SearchView(View):
         self.related.set_class(not rows, "-empty")
         self.related.can_focus = bool(rows)
         self.related.say_when_empty(
-            [("None on this file. ", "muted"), self.key("note"), (" notes one.", "muted")]
+            [("None on this file yet. Press ", "muted"), self.key("note"), (" to note one.", "muted")]
         )
 
     def _marks(self) -> Marks | None:

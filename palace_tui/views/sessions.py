@@ -67,7 +67,7 @@ class SessionsView(View):
         return standing.activity, standing.learnings, standing.edition, phrases.now() // 60
 
     def reload(self) -> None:
-        self.bench.jobs.ask(self, partial(_read, self.bench.palace), self._show)
+        self.bench.jobs.ask(self, partial(_read, self.bench.palace), self._show, about="timeline")
 
     def spot_of(self, item: object) -> Spot | None:
         if isinstance(item, Activity) and item.kind in ("file_read", "file_edit"):

@@ -69,7 +69,10 @@ class VerifyView(View):
         if self._skipped_at != standing.edition:
             self._skipped_at = standing.edition
             self.bench.jobs.ask(
-                self, lambda: _skipped_rows(self.bench.palace.skipped(refresh=False)), self._take
+                self,
+                lambda: _skipped_rows(self.bench.palace.skipped(refresh=False)),
+                self._take,
+                about="skipped",
             )
         problems = [Row(one, [("✗ ", "bad"), *place(one.path, one.line)], one) for one in standing.problems]
         rows = [

@@ -10,8 +10,12 @@ class Box(Input):
     """It holds no control characters, and does not blink, so that an idle workbench draws nothing."""
 
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
-        super().__init__(one_line(value), placeholder, id=id, select_on_focus=False)
+        super().__init__(placeholder=placeholder, id=id, select_on_focus=False)
         self.cursor_blink = False
+        self._first = value
+
+    def on_mount(self) -> None:
+        self.fill(self._first)
 
     def validate_value(self, value: str) -> str:
         return one_line(value)
@@ -19,6 +23,9 @@ class Box(Input):
     def fill(self, value: str) -> None:
         self.value = value
         self.cursor_position = len(value)
+
+    def write(self, text: str) -> None:
+        self.replace(text, *self.selection)
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = event.text.strip("\r\n")

@@ -79,18 +79,16 @@ class Preview(Container):
                 self._bench.warn(message if gone else error)
             self.show_nothing([(message, "muted")])
 
-        self._bench.jobs.ask(self, read, show, fail)
+        self._bench.jobs.ask(self, read, show, fail, about=spot)
 
     def show_page(self, title: str, lines: Sequence[Line], subject: object = None, note: str = "") -> None:
         self._bench.jobs.cancel(self)
-        self._turn_to(self.page)
-        self.page.entitle(title, note)
-        self.page.show(lines, subject or title)
+        self._fill(title, lines, subject or title, note)
 
     def show_slow_page(
         self, title: str, make: Callable[[], Sequence[Line]], subject: object, note: str = ""
     ) -> None:
-        self._bench.jobs.ask(self, make, lambda lines: self.show_page(title, lines, subject, note))
+        self._bench.jobs.ask(self, make, lambda lines: self._fill(title, lines, subject, note), about=subject)
 
     def show_learning(self, learning: Learning) -> None:
         self.show_slow_page(
@@ -102,6 +100,11 @@ class Preview(Container):
     def show_nothing(self, *lines: Parts, title: str = "Preview") -> None:
         self.page.say_when_empty(*lines)
         self.show_page(title, ())
+
+    def _fill(self, title: str, lines: Sequence[Line], subject: object, note: str) -> None:
+        self._turn_to(self.page)
+        self.page.entitle(title, note)
+        self.page.show(lines, subject)
 
     def _turn_to(self, pane: Pane) -> None:
         if (other := self.pane) is not pane:

@@ -16,10 +16,13 @@ class Driver:
         self.app = pilot.app
 
     @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
     def screen(self):
         """All that is shown, as text."""
-        strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text for strip in strips).replace("\u00a0", " ")
+        return "\n".join(strip.text for strip in self.strips)
 
     @property
     def notices(self):

@@ -1,0 +1,90 @@
+from tests.tui.scene import DRIFTED, FRESH, ORPHANED, UNANCHORED, learning
+
+
+def listed(ui):
+    return [row.item.content for row in ui.app.view.main.rows]
+
+
+def test_one_key_confirms_or_retires_and_one_undoes(scene, drive):
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "4")
+        assert listed(ui) == [DRIFTED, ORPHANED]
+        await ui.press("c")
+        assert learning(scene, DRIFTED).verdict == "fresh"
+        await ui.press("c")
+        assert "Its code is gone" in ui.notices[-1]
+        await ui.press("x")
+        assert learning(scene, ORPHANED).retired
+        assert "Nothing to review" in ui.screen
+
+        await ui.press("u", "u")
+        assert listed(ui) == [DRIFTED, ORPHANED]
+        assert ui.app.view.item.content == DRIFTED
+        await ui.press("u")
+        assert ui.notices[-1] == "There is nothing to undo."
+
+        await ui.clear_notices()
+        await ui.click("c  yes")
+        assert listed(ui) == [ORPHANED]
+
+
+def test_rewording_and_re_anchoring_clear_the_review(scene, drive):
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "R", "w", "enter")
+        assert ui.notices == ["Nothing was changed."]
+        await ui.press("w")
+        await ui.type(" Or so it was.")
+        await ui.press("tab", "tab", "ctrl+u", "5", "0", "enter")
+        reworded = learning(scene, f"{DRIFTED} Or so it was.")
+        assert (reworded.verdict, reworded.confidence) == ("fresh", 0.5)
+
+        await ui.press("a")
+        await ui.type("give_back")
+        await ui.press("enter")
+        moved = learning(scene, ORPHANED)
+        assert (moved.verdict, moved.anchors[0].label) == ("fresh", "billing/refund.py::give_back")
+        assert listed(ui) == []
+
+
+def test_learnings_are_filtered_shared_promoted_and_restored(scene, drive):
+    async def filter_by(ui, words):
+        await ui.press("f")
+        await ui.type(words)
+        await ui.press("enter")
+        return listed(ui)
+
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "4", "]")
+        assert await filter_by(ui, "author codex") == [UNANCHORED, ORPHANED]
+        assert await filter_by(ui, "room billing") == [ORPHANED]
+        await ui.press("escape")
+        assert await filter_by(ui, "verdict fresh") == [FRESH]
+
+        await ui.press("S", "P")
+        assert (scene.root / f".palace/learnings/{ui.app.view.item.id}.jsonc").is_file()
+        assert [one.content for one in scene.palace.corridors.personal()] == [FRESH]
+        await ui.press("escape")
+        assert await filter_by(ui, "corridor shared") == [FRESH]
+
+        await ui.press("x")
+        assert "– retired" in ui.screen
+        await ui.press("x", "y")
+        assert "– retired" not in ui.screen
+        assert ui.app.clipboard == FRESH
+
+
+def test_an_activity_leads_to_its_code_its_learning_or_its_search(scene, drive):
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "4", "[", "down")
+        assert "import hashlib" in ui.screen
+        await ui.press("enter")
+        assert (ui.app.view, ui.app.view.spot.path) == (ui.app.rooms, "auth/tokens.py")
+        await ui.press("escape", "down", "enter")
+        assert (ui.app.view, ui.app.view.item.content) == (ui.app.learnings, DRIFTED)
+        await ui.press("escape")
+        await ui.click("search refresh token", times=2)
+        assert (ui.app.view, ui.app.search.result.query) == (ui.app.search, "refresh token")

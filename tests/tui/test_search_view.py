@@ -1,0 +1,146 @@
+import threading
+
+from textual import events
+
+from palace_core import Palace
+from palace_tui.spots import Spot
+from tests.tui.scene import FRESH, learning
+
+
+def paths(ui):
+    return [row.item.path for row in ui.app.search.main.rows if hasattr(row.item, "path")]
+
+
+def test_typing_finds_code_that_can_be_copied_edited_and_packed(scene, drive, editor):
+    @drive()
+    async def _(ui):
+        await ui.type("password")
+        assert paths(ui) == ["auth/login.py", "tests/test_login.py"]
+        await ui.press("down", "ctrl+y")  # the box keeps the focus
+        assert ui.app.clipboard.startswith("tests/test_login.py:")
+        assert ui.notices == [f"Copied {ui.app.clipboard}"]
+
+        await ui.press("enter", "k", "enter", "G", "e")  # to the results, to the preview, to its last line
+        await ui.until(lambda: editor() == ["+7", str(scene.root / "auth/login.py")])
+        await ui.press("g", "y")
+        assert ui.app.clipboard == "auth/login.py:1"
+
+        await ui.press("Y")
+        assert ui.app.clipboard == scene.palace.context("password").markdown
+
+        await ui.press("/", "backspace")
+        assert "Find code by what it does" in ui.screen
+        await ui.press("ctrl+r", "enter")
+        assert (ui.app.search.box.value, len(paths(ui))) == ("password", 2)
+
+
+def test_rooms_filter_and_fold_and_exact_mode_is_literal(scene, drive):
+    @drive("password")
+    async def _(ui):
+        await ui.press("tab", "down", "down")
+        assert paths(ui) == ["tests/test_login.py"]
+        assert "Search in tests" in ui.screen
+        await ui.press("f")
+        await ui.type("all")
+        await ui.press("enter", "tab", "space")
+        assert "▸ auth" in ui.screen
+        assert paths(ui) == ["tests/test_login.py"]
+        await ui.press("right")
+        assert len(paths(ui)) == 2
+
+        await ui.press("/", "ctrl+t")
+        await ui.type("'password')")
+        assert paths(ui) == ["tests/test_login.py"]
+        assert "Find exact text in all rooms" in ui.screen
+
+
+def test_a_hit_explains_itself_and_leads_to_its_uses_its_room_and_its_learning(scene, drive):
+    @drive("password")
+    async def _(ui):
+        await ui.press("enter", "i")
+        hit = ui.app.search.main.item
+        assert f"score {hit.score:.2f}" in ui.screen
+        assert max(hit.signals, key=lambda signal: signal.points).reason[:30] in ui.screen
+
+        await ui.press("i", "U")
+        assert "Uses of log_in" in ui.screen
+        assert Spot("tests/test_login.py", 5, "test_login_gives_a_token") in [
+            r.item for r in ui.app.view.main.rows
+        ]
+        await ui.press("escape")
+        assert ui.app.search.main.item == hit
+
+        await ui.press("r")
+        assert ui.app.view is ui.app.rooms
+        assert (ui.app.rooms.room.name, ui.app.view.spot.anchor) == ("auth", "auth/login.py::log_in")
+        await ui.press("escape", "tab", "tab", "enter")
+        assert ui.app.view is ui.app.learnings
+        assert ui.app.view.item.content == FRESH
+
+
+def test_a_note_is_anchored_to_the_symbol_and_survives_a_mistake(scene, drive):
+    @drive("charge_card")
+    async def _(ui):
+        await ui.press("ctrl+n")
+        await ui.type("Cents are never negative")
+        await ui.press("tab", "tab", "s", "enter")
+        assert "learnings" in ui.app.screen.error.content.plain
+        await ui.press("backspace", "enter")
+        noted = learning(scene, "Cents are never negative")
+        assert [anchor.label for anchor in noted.anchors] == ["billing/charge.py::charge_card"]
+        assert "✓ Cents are never negative" in ui.screen
+
+
+def test_more_hits_further_matches_and_near_spellings_are_a_key_away(repo, drive):
+    filler = "".join(f"def filler_{count}(value):\n    return value + {count}\n\n\n" for count in range(200))
+    repo.write({f"note{count}.txt": "walrus\n" for count in range(25)})
+    repo.write(
+        {"far.py": f"def one():\n    return 'narwhal'\n\n\n{filler}def two():\n    return 'narwhal'\n"}
+    )
+
+    @drive("walrus")
+    async def _(ui):
+        await ui.press("enter", "G", "enter")
+        assert len(paths(ui)) == 25
+        await ui.press("/")
+        await ui.type("narwhul")
+        await ui.press("enter")
+        assert ui.app.search.box.value == "narwhal"
+        await ui.press("enter")
+        lines = []
+        for key in ".,.":
+            await ui.press(key)
+            lines.append(ui.app.view.spot.line)
+        assert set(lines) == {2, 806}
+        assert lines[0] == lines[2]
+
+        code = ui.app.search.preview.code
+        code.scroll_to_line(400)
+        code.post_message(events.MouseScrollDown(code, 0, 0, 0, 0, 0, False, False, False))
+        await ui.press("J")
+        assert code.scroll_offset.y > 403
+        assert ("def", "keyword") in [(text.strip(), style) for text, style in code.listing.line(404)]
+
+
+def test_a_slow_answer_never_replaces_a_newer_one(shop, drive, monkeypatch):
+    search, begun, release, shown = Palace.search, threading.Event(), threading.Event(), []
+
+    def slow(palace, query, **options):
+        if query == "refund":
+            begun.set()
+            release.wait(60)
+        return search(palace, query, **options)
+
+    monkeypatch.setattr(Palace, "search", slow)
+
+    @drive()
+    async def _(ui):
+        view = ui.app.search
+        monkeypatch.setattr(view, "show_selected", lambda: shown.append(view.result and view.result.query))
+        view.box.fill("refund")
+        await ui.until(begun.is_set)
+        view.box.fill("password")
+        await ui.until(lambda: view.question.query == "password")
+        release.set()
+        await ui.settle()
+        assert shown == ["password"]

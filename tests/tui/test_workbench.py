@@ -1,0 +1,157 @@
+"""What holds in every view."""
+
+import json
+
+from rich.cells import cell_len
+
+from palace_tui.keys import ACTIONS
+
+
+def write_own(home, name, content):
+    path = home / ".palace" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+def test_the_palette_help_and_footer_follow_rebound_keys(shop, home, drive):
+    write_own(home, "settings.jsonc", {"keys": {"copy": "c,f4", "cpoy": "x"}})
+
+    @drive("password")
+    async def _(ui):
+        assert ui.notices == ["settings.jsonc: keys: there is no action 'cpoy'. Did you mean copy?"]
+        assert "F4 copy" in ui.screen  # a letter would go to the box
+        await ui.press("enter", "y")
+        assert not ui.app.clipboard
+        await ui.press("c")
+        assert ui.app.clipboard.startswith("auth/login.py:")
+
+        await ui.clear_notices()
+        await ui.press("?", "pagedown")
+        assert "c F4  Copy path:line" in ui.screen
+        await ui.press("escape", "ctrl+p")
+        await ui.type("auto-sync")
+        await ui.press("enter")
+        assert ui.app.view is ui.app.verify
+        assert "auto-sync off" in ui.screen
+
+
+def test_a_theme_is_tried_then_remembered_and_broken_files_are_reported(shop, home, drive):
+    write_own(home, "themes/mine.jsonc", '{"extends": "light", "code": {"keyword": "#123456"}, /* mine */}')
+    write_own(home, "themes/broken.jsonc", '{\n"colors": {"text": "plaid"}}')
+    shop.write({".palace/rooms/torn.jsonc": '{"name": '})
+
+    @drive("password")
+    async def _(ui):
+        assert "themes/broken.jsonc:2: colors.text must be a colour" in ui.notices[0]
+        assert ".palace/rooms/torn.jsonc" in ui.notices[1]
+        await ui.press("enter", "t", "down", "down", "down")
+        assert ui.app.look.name == "terminal"
+        await ui.press("escape")
+        assert ui.app.look.name == "dark"
+
+        await ui.press("t")
+        await ui.type("mine")
+        await ui.press("enter")
+        assert "#123456" in ui.app.export_screenshot()
+        assert shop.palace.settings().theme == "mine"
+        await ui.press("3")
+        assert "Broken files" in ui.screen
+
+
+def test_the_mouse_zoom_and_resizing_keep_the_selection(shop, drive):
+    @drive("password")
+    async def _(ui):
+        await ui.click("test_login.py")
+        assert "tests/test_login.py:" in ui.screen.split("\n")[4]
+        await ui.press("z")
+        assert "All rooms" not in ui.screen
+        await ui.press("escape")
+        assert "All rooms" in ui.screen
+
+        await ui.press("shift+tab")  # to the rooms, which a narrow screen hides
+        for size in ((80, 24), (20, 6), (200, 60)):
+            await ui.pilot.resize_terminal(*size)
+            await ui.settle()
+            assert ui.app.view.item.path == "tests/test_login.py"
+            assert ("All rooms" in ui.screen) == (size[0] == 200)
+            assert ui.app.focused is ui.app.search.main
+
+        await ui.click("3 Verify")
+        await ui.click("A auto-sync")
+        assert "auto-sync off" in ui.screen
+
+
+def test_hostile_text_is_shown_as_text_and_keeps_the_layout(repo, drive):
+    odd = "[/] [bold]x \x1b[2J\x1b]0;t\x07 \t日本語 \u202e"
+    path = "app/[id]/[bold]\x1b[31m日本.tsx"
+    repo.write({path: f"export function walrus() {{\n\treturn `{odd}`;\n}}\n// walrus {'long ' * 150}\n"})
+    repo.write({".palace/rooms/odd.jsonc": {"name": "odd", "summary": odd, "entryPoints": ["app"]}})
+    palace = repo.open()
+    session = palace.sessions.start(odd, odd).id
+    palace.sessions.log(session, odd, odd, details=odd)
+    palace.learn(f"{odd}\n{'字' * 300}", anchors=[f"{path}::walrus"], session=session)
+    repo.edit(path, "return", "yield")
+
+    @drive(f"walrus {odd}", size=(80, 24))
+    async def _(ui):
+        assert "app/[id]/[bold]␛[31m日本.tsx" in ui.screen
+        assert "[/] [bold]x ␛[2J" in ui.screen
+        for key in (
+            "enter",
+            "y",
+            "n",
+            "escape",
+            "2",
+            "enter",
+            "3",
+            "4",
+            "w",
+            "escape",
+            "a",
+            "escape",
+            "]",
+            "]",
+            "j",
+        ):
+            await ui.press(key)
+            lines = ui.screen.split("\n")
+            assert {cell_len(line) for line in lines} == {80}, key
+            assert len(lines) == 24
+            assert all(line.isprintable() for line in lines), key
+
+
+def test_every_action_does_something_or_says_why_not_in_an_empty_repository(repo, drive):
+    @drive(size=(80, 24))
+    async def _(ui):
+        app = ui.app
+        for view in (app.search, app.rooms, app.verify, *app.history):
+            for action in ACTIONS:
+                opens = action.id in (
+                    "quit",
+                    "palette",
+                    "help",
+                    "theme",
+                    "note",
+                    "create_room",
+                    "scope",
+                    "filter",
+                )
+                if action.section in (view.section, "Moving", "On code", "On a learning") and not opens:
+                    if app.view is not view:
+                        app.show(view)
+                    app.perform(action.id)
+            await ui.settle()
+        assert "Select a file or a line of code first." in ui.notices
+        assert "Select a learning first. Press 4 for all of them." in ui.notices
+        await ui.press("q")
+        assert app._exit
+
+
+def test_no_editor_is_started_from_a_browser(shop, drive, editor, monkeypatch):
+    monkeypatch.setenv("PALACE_BROWSER", "1")
+
+    @drive("password")
+    async def _(ui):
+        await ui.press("ctrl+o")
+        assert ui.notices == ["No editor is started from a browser. Copy the path instead."]
+        assert editor() is None
