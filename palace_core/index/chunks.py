@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 
 SMALLEST, LARGEST = 700, 1800  # characters
 MOST = 4096  # in one file
@@ -10,7 +11,7 @@ MOST = 4096  # in one file
 
 def cut(lines: Sequence[str], starts: Iterable[int]) -> list[tuple[int, int]]:
     """First and last line of each passage. `starts` are the lines where definitions begin."""
-    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    offsets = list(map(add, accumulate(map(len, lines), initial=0), count()))  # count() adds the newlines
     openings = sorted({start - 1 for start in starts})
     passages: list[tuple[int, int]] = []
     first = 0

@@ -41,15 +41,17 @@ def read(root: str, path: str) -> Content:
     full = os.path.join(root, path)
     began = time.time_ns()
     try:
-        if os.path.realpath(folder := os.path.dirname(full)) != os.path.normpath(folder):
-            return Content(path, None, skipped="behind a symlink")
+        folder = path
+        while folder := folder.rpartition("/")[0]:
+            if stat.S_ISLNK(os.lstat(f"{root}/{folder}").st_mode):
+                return Content(path, None, skipped="behind a symlink")
         status = os.lstat(full)
         found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
         if reason := _refusal(path, status):
             return found._replace(skipped=reason)
-        with open(os.open(full, _OPEN_FLAGS), "rb") as file:
+        with open(os.open(full, _OPEN_FLAGS), "rb", buffering=0) as file:
             raw = file.read(status.st_size + 1)
-            if stamp_of(os.fstat(file.fileno())) != stamp_of(status):
+            if len(raw) != status.st_size or stamp_of(os.fstat(file.fileno())) != stamp_of(status):
                 found = found._replace(stamp=None)
     except OSError as error:
         return Content(path, None, skipped=f"unreadable: {error.strerror}")

@@ -16,7 +16,7 @@ _MIXED = r"(?=[\w/+=-]{0,80}\d)(?=[\w/+=-]{0,80}[a-zA-Z])"
 # Group 1, where there is one, is kept.
 _SHAPES = (
     (("AKIA", "ASIA"), r"A[KS]IA[0-9A-Z]{16}\b"),
-    (("ghp_", "gho_", "ghs_", "ghu_", "ghr_"), r"gh[posur]_[A-Za-z0-9]{36,}"),
+    (("gh",), r"gh[posur]_[A-Za-z0-9]{36,}"),
     (("_pat_",), r"github_pat_\w{40,}"),
     (("glpat-",), r"glpat-[\w-]{20,}"),
     (("xox",), r"xox[abprs]-[\w-]{10,}"),
@@ -43,7 +43,7 @@ def is_secret_file(path: str) -> bool:
 def mask(text: str) -> str:
     """`text` with well-known token shapes replaced. Every line keeps its number."""
     for signs, shape in _SHAPES:
-        if any(sign in text for sign in signs):
+        if any(map(text.__contains__, signs)):
             text = re.sub(shape, lambda match: (match[1] if match.lastindex else "") + MASK, text)
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY, _mask_key, text)

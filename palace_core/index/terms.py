@@ -6,9 +6,10 @@ An identifier yields its parts and their concatenation, each stemmed: `getUsersB
 
 import re
 import threading
+import unicodedata
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import apsw
 
@@ -16,12 +17,14 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 _LONGEST_WORD = 120  # anything longer is encoded data
-_MEMO_SIZE = 150_000
+_MEMO_SIZE = 200_000
 _SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
 )
+_ENDINGS = "cdegilmnrstuy"  # Porter changes no word that ends otherwise
+_DOCUMENT = apsw.FTS5_TOKENIZE_DOCUMENT
 _stemming = threading.Lock()
 
 
@@ -54,7 +57,7 @@ def parts_of(word: str) -> list[str]:
         if word[:1].isdigit() and word.isalnum():
             return [word.lower()]  # a number or a hash is no identifier
         return " ".join(_PARTS(word)).lower().split()
-    if is_unspaced(word):
+    if _patterns()[1].match(word):
         return [word[i : i + 2] for i in range(max(1, len(word) - 1))]
     plain = _unaccented(word)
     if plain.isascii():
@@ -91,49 +94,57 @@ def _words(run: str) -> list[str]:
     """A run of non-ASCII bytes can hold punctuation, and several scripts."""
     if run.isascii():
         return [run]
-    import unicodedata
-
     return _patterns()[0].findall(unicodedata.normalize("NFKC", run))
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+def _patterns() -> tuple[re.Pattern[str], ...]:
+    """For words, for spaceless scripts and for accents. They are slow to compile, and most queries need none."""
     # \w leaves out the vowel signs of Indic scripts, which are inside words.
-    letters = rf"[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff]"
-    return re.compile(rf"[{_UNSPACED}]+|(?:{letters})+"), re.compile(f"[{_UNSPACED}]")
+    letters = rf"[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+"
+    return tuple(map(re.compile, (rf"[{_UNSPACED}]+|(?:{letters})++", f"[{_UNSPACED}]", "[\u0300-\u036f]")))
 
 
 def _unaccented(word: str) -> str:
-    import unicodedata
-
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
+    return _patterns()[2].sub("", unicodedata.normalize("NFD", word))
 
 
 def _expand_run(run: bytes) -> str:
-    terms: list[str] = []
-    for word in _words(run.decode()):
-        unspaced = is_unspaced(word)
-        if unspaced or len(word) <= _LONGEST_WORD:
-            parts = parts_of(word)
-            terms += parts if unspaced else map(_stems.__getitem__, parts)
-            if unspaced and len(word) > 1:
-                terms.append(word[-1])  # so that every character starts a term
-            elif len(parts) > 1:
-                terms.append(_stem("".join(parts)))
+    """A scan spends most of its time in this module here, hence the short cuts for the commonest shapes."""
+    if run.isascii():
+        if len(run) > _LONGEST_WORD:
+            return ""
+        if run.isalpha() and (run.islower() or run.isupper() or run.istitle()):
+            return _stems[run.lower().decode()]
+        return _expand_parts(parts_of(run.decode()))
+    text = run.decode()
+    if text.isalpha() and "\u0400" <= min(text) <= max(text) < "\u0900" and len(text) <= _LONGEST_WORD:
+        return _unaccented(text).casefold()  # Cyrillic, Hebrew, Arabic: one word, and nothing to stem
+    terms = []
+    for word in _words(text):
+        if is_unspaced(word):
+            terms += [*parts_of(word), word[-1]] if len(word) > 1 else [word]  # every character starts a term
+        elif len(word) <= _LONGEST_WORD:
+            terms.append(_expand_parts(parts_of(word)))
     return " ".join(terms)
 
 
+def _expand_parts(parts: list[str]) -> str:
+    terms = " ".join(map(_stems.__getitem__, parts))
+    return f"{terms} {_stem(''.join(parts))}" if len(parts) > 1 else terms
+
+
 @cache
-def _porter() -> apsw.FTS5Tokenizer:
+def _porter() -> Callable[..., Any]:
     return apsw.Connection(":memory:").fts5_tokenizer("porter", ["ascii"])
 
 
 def _stem(part: str) -> str:
-    if len(part) < 4 or not part.isascii() or not part[-1].isalpha():
-        return part[:-1] if part == "ids" else part
+    if len(part) < 4 or part[-1] not in _ENDINGS or not part.isascii():
+        return "id" if part == "ids" else part
     with _stemming:
-        found = _porter()(part.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None, include_offsets=False)
-    return str(next(iter(found))[0])
+        found = _porter()(part.encode(), _DOCUMENT, None, include_offsets=False, include_colocated=False)
+    return str(found[0])
 
 
 _expansions = _Memo(_expand_run)
