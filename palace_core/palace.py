@@ -363,7 +363,7 @@ class Palace:
         playbook: str | None = None,
         budget: int = 4000,
     ) -> ContextPack:
-        """`context`, also written to `.palace/outputs/context-pack.json`. A goal of None keeps the last one."""
+        """`context`, also written to `.palace/outputs/context-pack.json`. No goal means the last one."""
         from palace_core.context.stored import collect
 
         return collect(self._sources(), goal, diff, self.playbook(playbook) if playbook else None, budget)

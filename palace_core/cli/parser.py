@@ -53,9 +53,8 @@ def parse(command: Command, arguments: Sequence[str]) -> argparse.Namespace:
             if extra[0].startswith("-")
             else "Quote text that has spaces"
         )
-        raise InputError(
-            f"`{parser.prog}` does not take {extra[0].lstrip(_LITERAL)!r}. {hint}, or see `{parser.prog} --help`."
-        )
+        stray = extra[0].lstrip(_LITERAL)
+        raise InputError(f"`{parser.prog}` does not take {stray!r}. {hint}, or see `{parser.prog} --help`.")
     for name, value in vars(args).items():
         setattr(args, name, [_plain(item) for item in value] if isinstance(value, list) else _plain(value))
     return args

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    """`module` has `configure` and `run`; or `configure_NAME` and `run_NAME`, if it serves several commands."""
+    """`module` has `configure` and `run`, or `configure_NAME` and `run_NAME` if it serves several."""
 
     name: str
     module: str

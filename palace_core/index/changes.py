@@ -44,9 +44,7 @@ def unified_diff(before: str, after: str) -> str:
     matcher = difflib.SequenceMatcher(None, old[:_MOST_COMPARED], new[:_MOST_COMPARED])
     for hunk in matcher.get_grouped_opcodes(_CONTEXT):
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
-        lines.append(
-            f"@@ -{_range(head + old_start, old_end - old_start)} +{_range(head + new_start, new_end - new_start)} @@"
-        )
+        lines.append(f"@@ -{_range(head, old_start, old_end)} +{_range(head, new_start, new_end)} @@")
         for tag, old_from, old_to, new_from, new_to in hunk:
             lines += [(" " if tag == "equal" else "-") + line for line in old[old_from:old_to]]
             lines += ["+" + line for line in new[new_from:new_to] if tag != "equal"]
@@ -61,5 +59,5 @@ def _common(old: list[str], new: list[str]) -> int:
     return next((count for count, (left, right) in pairs if left != right), min(len(old), len(new)))
 
 
-def _range(start: int, count: int) -> str:
-    return f"{start + bool(count)},{count}"
+def _range(offset: int, start: int, end: int) -> str:
+    return f"{offset + start + (end > start)},{end - start}"

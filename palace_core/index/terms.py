@@ -99,7 +99,7 @@ def _words(run: str) -> list[str]:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], ...]:
-    """For words, for spaceless scripts and for accents. They are slow to compile, and most queries need none."""
+    """For words, for spaceless scripts and for accents. Most queries need none, so they wait."""
     # \w leaves out the vowel signs of Indic scripts, which are inside words.
     letters = rf"[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+"
     return tuple(map(re.compile, (rf"[{_UNSPACED}]+|(?:{letters})++", f"[{_UNSPACED}]", "[\u0300-\u036f]")))

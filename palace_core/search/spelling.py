@@ -43,8 +43,8 @@ def _as_written(reader: Reader, term: str, key: str) -> str | None:
     """The index has stems only, so look in the text for a word that has this one."""
     import difflib
 
-    sql = f"""SELECT chunks_fts.rowid FROM chunks_fts(?) JOIN files ON files.id = chunks_fts.rowid >> {CHUNK_BITS}
-              ORDER BY path, chunks_fts.rowid LIMIT 8"""
+    sql = f"""SELECT found.rowid FROM chunks_fts(?) AS found
+              JOIN files ON files.id = found.rowid >> {CHUNK_BITS} ORDER BY path, found.rowid LIMIT 8"""
     text = " ".join(reader.chunk(chunk_id).content for (chunk_id,) in reader.rows(sql, quoted(term)))
     words = {word for word in words_in(text) if term[:2] in key_of(word)}
     forms = {part for word in words for part in parts_of(word)} | {w for w in words if len(parts_of(w)) > 1}

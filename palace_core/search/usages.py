@@ -46,7 +46,7 @@ class Use:
 
 @dataclass(frozen=True)
 class SymbolReport:
-    """A name's definitions and uses or, where `path` is set, a file's outline. `more` says that lists were cut."""
+    """A name's definitions and uses or, if `path` is set, a file's outline. `more` means lists were cut."""
 
     name: str
     index: IndexState
@@ -103,9 +103,8 @@ def _file(reader: Reader, root: Path, given: str) -> FileRow | None:
     sql = "SELECT id FROM files WHERE skipped IS NULL AND substr(path, -length(?1)) = ?1"
     files = reader.files(file_id for (file_id,) in reader.rows(sql, f"/{given}"))
     if len(files) > 1:
-        raise InputError(
-            f"{len(files)} files are named {given}. Choose one, such as {', '.join(f.path for f in files[:4])}."
-        )
+        some = ", ".join(file.path for file in files[:4])
+        raise InputError(f"{len(files)} files are named {given}. Choose one, such as {some}.")
     return files[0] if files else None
 
 

@@ -28,7 +28,7 @@ SENTENCE = re.compile(r"""^\s*(?:\"\"\"|///?|/?\*+|#|--)\s*\|?\s*([A-Z][\w ,-]{4
 
 
 def cases(palace):
-    """(kind, query, path, first line, last line), a few of each kind and each query unique in the repository."""
+    """(kind, query, path, first line, last line): a few of each kind, each query unique."""
     found = []
     for info in palace.files():
         if info.language not in CODE or roles_of(info.path):

@@ -173,7 +173,10 @@ def test_scan_watch_takes_in_a_save_and_ctrl_c_ends_it_quietly(shop):
 
 def test_a_search_in_a_pipe_imports_nothing_heavy(shop):
     shop.run("scan")
-    script = "import sys; from palace_core.cli.main import main; main(['ask', 'token']); print(*sys.modules, file=sys.stderr)"
+    script = (
+        "import sys; from palace_core.cli.main import main; main(['ask', 'token']); "
+        "print(*sys.modules, file=sys.stderr)"
+    )
     done = subprocess.run([sys.executable, "-P", "-c", script], cwd=shop.root, capture_output=True, text=True)
     assert "auth/tokens.py" in done.stdout
     assert not {"textual", "rich", "mcp", "pydantic", "json5", "tree_sitter", "watchfiles"} & set(

@@ -33,9 +33,17 @@ apsw.connection_hooks.append(lambda connection: setattr(connection, "exec_trace"
 Palace.open(".").scan()
 """
 FIRST_SCAN_KILLS = [
-    ("journal_mode", 1), ("CREATE TABLE chunks", 1), ("user_version =", 1), ("REPLACE INTO meta", 2), ("COMMIT", 2),
-    ("INTO chunks_fts (rowid", 1), ("INTO symbols", 30), ("INTO files_fts (rowid", 59), ("COMMIT", 4), ("COMMIT", 6),
-]  # fmt: skip
+    ("journal_mode", 1),
+    ("CREATE TABLE chunks", 1),
+    ("user_version =", 1),
+    ("REPLACE INTO meta", 2),
+    ("COMMIT", 2),
+    ("INTO chunks_fts (rowid", 1),
+    ("INTO symbols", 30),
+    ("INTO files_fts (rowid", 59),
+    ("COMMIT", 4),
+    ("COMMIT", 6),
+]
 
 BRITTLE_WORKER = """
 import os, time

@@ -6,12 +6,13 @@ from tests.support import Repo
 
 FILES = Repo.SHOP | {
     "web/parse.js": "export function parseHTMLResponse(body) {\n  return body.trim()\n}\n",
-    "web/page.js": "import { parseHTMLResponse } from './parse'\n\nparseHTMLResponse(a)\nparseHTMLResponse(b)\n",
+    "web/page.js": "import { parseHTMLResponse } from './parse'\n\n" + "parseHTMLResponse(a)\n" * 3,
     "web/socket.js": "export const live = new WebSocket(cfg.url)\n",
     "auth/check.py": "# 验证用户身份信息\ndef check(): ...\n",
-    "notes/odd.txt": 'see src/auth\npre-edit hook\nit\'s here\ncall a.b(1)\n"quoted"\nNOT this\n2 * 3\nC++ code\nrm -rf x\n',
+    "notes/odd.txt": "see src/auth\npre-edit hook\nit's here\ncall a.b(1)\n"
+    '"quoted"\nNOT this\n2 * 3\nC++ code\nrm -rf x\n',
     "deploy/settings.yml": "max_upload_bytes: 5\n",
-    "tests/test_tokens.py": 'def test_revoked():\n    assert error == "Session 17 was revoked by its owner"\n',
+    "tests/test_tokens.py": 'def test_revoked():\n    assert e == "Session 17 was revoked by its owner"\n',
 }
 
 

@@ -8,8 +8,10 @@ def test_a_definition_comes_with_its_source_and_uses_with_tests_apart(shop):
     report = palace.symbol("make_token")
     assert report.definitions[0].source.startswith("def make_token(user):\n    return")
     assert [(use.path, use.line, use.symbol) for use in report.uses] == [
-        ("auth/login.py", 1, None), ("auth/login.py", 7, "log_in"), ("auth/tokens.py", 13, "TokenStore.refresh_token"),
-    ]  # fmt: skip
+        ("auth/login.py", 1, None),
+        ("auth/login.py", 7, "log_in"),
+        ("auth/tokens.py", 13, "TokenStore.refresh_token"),
+    ]
     report = palace.symbol("log_in")
     assert (report.uses, report.test_uses[-1].symbol) == ((), "test_login_gives_a_token")
 
@@ -17,11 +19,17 @@ def test_a_definition_comes_with_its_source_and_uses_with_tests_apart(shop):
 @pytest.mark.parametrize(
     "name",
     [
-        "refresh_token", "refreshToken", "refresh_token()", "TokenStore.refresh_token", "TokenStore::refresh_token",
-        "auth.tokens.TokenStore.refresh_token", "auth/tokens.py::refresh_token", "tokens.py::refresh_token",
+        "refresh_token",
+        "refreshToken",
+        "refresh_token()",
+        "TokenStore.refresh_token",
+        "TokenStore::refresh_token",
+        "auth.tokens.TokenStore.refresh_token",
+        "auth/tokens.py::refresh_token",
+        "tokens.py::refresh_token",
         "./auth/tokens.py:12",
     ],
-)  # fmt: skip
+)
 def test_every_way_of_naming_a_symbol(shop, name):
     assert [one.symbol.qualified for one in shop.open().symbol(name).definitions] == [
         "TokenStore.refresh_token"

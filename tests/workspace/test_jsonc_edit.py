@@ -3,8 +3,7 @@ import re
 
 import json5
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 from palace_core.workspace.jsonc_edit import append_item, is_empty, remove, set_value
 from palace_core.workspace.jsonc_spans import locate

@@ -89,8 +89,13 @@ def test_the_main_package_is_split_and_tests_and_docs_are_not():
         ("web", 2), ("web/db", 30), ("web/http", 20), ("web/forms", 20), ("tests/a", 90), ("docs/b", 9)
     )
     assert rooms == {
-        "db": "web/db", "docs": "docs", "forms": "web/forms", "http": "web/http", "tests": "tests", "web": "web",
-    }  # fmt: skip
+        "db": "web/db",
+        "docs": "docs",
+        "forms": "web/forms",
+        "http": "web/http",
+        "tests": "tests",
+        "web": "web",
+    }
 
 
 def test_workspace_packages_become_rooms():

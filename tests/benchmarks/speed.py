@@ -1,0 +1,139 @@
+"""Times Mind Palace beside ripgrep, `git status` and a bare tree-sitter parse, in one run.
+
+    python tests/benchmarks/speed.py CHECKOUT [--keep-index] [--edits 1000]
+
+It deletes the checkout's index, and appends to some of its files and restores them. Run it on an idle
+machine, with `rg` on PATH.
+"""
+
+import argparse
+import asyncio
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from palace_core import Palace
+from palace_core.index.terms import parts_of
+from palace_core.workspace.roles import roles_of
+
+PALACE = str(Path(sys.executable).with_name("palace"))
+# Run apart, so that this process's size is not counted as the scan's.
+PEAK = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+
+
+def seconds(action, *args, **options):
+    began = time.perf_counter()
+    action(*args, **options)
+    return time.perf_counter() - began
+
+
+def command(*words):
+    return seconds(subprocess.run, words, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
+def row(name, ours, peer=None, theirs=None):
+    beside = f"  {ours / theirs:5.2f} × {peer} ({theirs * 1000:,.0f} ms)" if peer else ""
+    print(f"{name:36}{ours * 1000:10,.1f} ms{beside}", flush=True)
+
+
+def bare_parse():
+    from tree_sitter_language_pack import get_parser
+
+    listed = subprocess.check_output(["git", "ls-files", "-z", "*.py"], text=True).split("\0")[:-1]
+    parser = get_parser("python")
+    return seconds(lambda: [None for path in listed if not parser.parse(Path(path).read_bytes())])
+
+
+def first_scan():
+    shutil.rmtree(".palace/index", ignore_errors=True)
+    began = time.perf_counter()
+    said = subprocess.check_output([sys.executable, "-S", "-c", PEAK, PALACE, "scan"], text=True)
+    took = time.perf_counter() - began
+    row("First scan", took, "bare parse of the Python", bare_parse())
+    print(f"  largest process {int(said.split()[-1]) / 1024:,.0f} MB")
+    return took
+
+
+def questions(palace, files):
+    """A third each of names, names in words, and questions of about six words, from the project's source."""
+    chance, asked = random.Random(0), []
+    while len(asked) < 90:
+        file = chance.choice(files)
+        one, other = (chance.choice(palace.file(file.path).symbols).name for _ in range(2))
+        words = " ".join(parts_of(one))
+        asked += [one, words, f"how does {Path(file.path).stem} {words} use {' '.join(parts_of(other)[-2:])}"]
+    return asked
+
+
+async def through_mcp(asked, word):
+    from mcp import Client, StdioServerParameters
+
+    async with Client(StdioServerParameters(command=PALACE, args=["serve"], env=dict(os.environ))) as client:
+        await client.call_tool("search_mind_palace", {"query": word})
+        times = []
+        for query in asked:
+            began = time.perf_counter()
+            await client.call_tool("search_mind_palace", {"query": query})
+            times.append(time.perf_counter() - began)
+        return median(times)
+
+
+def edited(path, action):
+    original = Path(path).read_bytes()
+    try:
+        Path(path).write_bytes(original + b"\n" * random.randint(1, 50))
+        return action()
+    finally:
+        Path(path).write_bytes(original)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout")
+    parser.add_argument("--keep-index", action="store_true", help="skip the first scan")
+    parser.add_argument("--edits", type=int, default=0, help="watch the index's size over so many edits")
+    args = parser.parse_args()
+    os.chdir(args.checkout)
+    command("rg", "-c", "warm-the-page-cache")
+    scan = None if args.keep_index else first_scan()
+
+    with Palace.open(".") as palace:
+        text, size = sum(file.size for file in palace.files()), palace.status().index_size
+        print(f"  {text / 1e6:,.0f} MB of text" + (f" at {text / 1e6 / scan:.1f} MB/s" if scan else ""))
+        print(f"  index {size / 1e6:,.0f} MB, {size / text:.2f} × the text")
+        files = [f for f in palace.files() if f.symbols > 5 and f.language != "rst" and not roles_of(f.path)]
+        asked = questions(palace, files)
+        palace.search("warm", refresh=False)
+        times = [seconds(palace.search, query, refresh=False) for query in asked]
+    row("Search alone, p50", median(times))
+    row("Search alone, p95", quantiles(times, n=20)[-1])
+
+    word = max(asked[1].split(), key=len)
+    pairs = [(command(PALACE, "ask", "--", query), command("rg", "-ci", word)) for query in asked[:21]]
+    ours, ripgrep = map(median, zip(*pairs, strict=True))
+    row("palace ask, whole process", ours, "rg", ripgrep)
+    row("MCP search, freshness included", asyncio.run(through_mcp(asked[:45], word)), "rg", ripgrep)
+    pairs = [(command(PALACE, "verify", "--fast"), command("git", "status")) for _ in range(15)]
+    ours, git = map(median, zip(*pairs, strict=True))
+    row("verify --fast", ours, "git status", git)
+    times = []
+    for file in random.Random(1).sample(files, 11):
+        times.append(edited(file.path, lambda: command(PALACE, "scan")))
+        command(PALACE, "scan")
+    row("Re-index one edited file", median(times))
+
+    with Palace.open(".") as palace:
+        chance = random.Random(2)
+        for count in range(1, args.edits + 1):
+            edited(chance.choice(files).path, palace.refresh)
+            if count % max(1, args.edits // 10) == 0:
+                print(f"  after {count:,} edits: {palace.status().index_size / 1e6:,.1f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    main()
