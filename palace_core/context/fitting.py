@@ -19,6 +19,7 @@ _HEADING = 60  # besides the path and the reason
 
 _FLATNESS = 4  # the nth lead's share is 1 / (n + this)
 _STRETCH = 1.5  # a whole symbol may take so much more than its share
+_FOR_THE_BEST = 0.35  # and the first lead's, so much of all the room
 _FOR_SIGNATURES = 0.06
 _MOST_SIGNATURES = 20
 
@@ -40,7 +41,8 @@ class Fitter:
         weights = [1 / (place + _FLATNESS) for place in range(min(count, len(leads)))]
         for place, weight in enumerate(weights):
             share = int(self._room * weight / sum(weights[place:]))  # so what one leaves goes to the rest
-            self._choose(leads[place], share, int(share * _STRETCH))
+            most = max(share * _STRETCH, 0 if place else self._room * _FOR_THE_BEST)
+            self._choose(leads[place], share, int(most))
         for lead in [lead for lead, passage in self._chosen.items() if passage.part_of]:
             self._complete(lead)
         for lead in leads[count:]:

@@ -126,7 +126,7 @@ def _caveats(result: SearchResult, *, empty_diff: bool) -> list[str]:
         lines.append("Nothing matched the goal. Try other words.")
     elif result.weak:
         lines.append("Weak match: no file has the goal's telling words together.")
-    if result.unmatched:
+    if result.unmatched and result.index.complete:
         lines.append(shorten(f"Found nowhere: {', '.join(result.unmatched)}", 120))
     if empty_diff:
         lines.append("No tracked file changed in that range.")

@@ -74,7 +74,7 @@ def _doubts(result: SearchResult, *, filtered: bool) -> list[str]:
         lines.append(f"Nothing matched. {'Try it without room and path.' if filtered else advice}")
     elif result.weak:
         lines.append("Weak answer: no file matched the query's telling words together.")
-    if result.unmatched:
+    if result.unmatched and result.index.complete:
         near = "".join(f" Did you mean {word} for {typed}?" for typed, word in result.suggestions)
         lines.append(shorten(f"Found nowhere: {', '.join(result.unmatched[:8])}.{near}", 300))
     return lines
