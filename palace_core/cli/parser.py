@@ -43,9 +43,9 @@ def parse(command: Command, arguments: Sequence[str]) -> argparse.Namespace:
         cut = words.index("--")
         words[cut:] = [_LITERAL + word if word.startswith("-") else word for word in words[cut + 1 :]]
     args, extra = (
-        parser.parse_known_args(words) if _subcommands(parser) else parser.parse_known_intermixed_args(words)
+        parser.parse_known_args(words) if subcommands(parser) else parser.parse_known_intermixed_args(words)
     )
-    if extra and _subcommands(parser) and not extra[0].startswith("-"):
+    if extra and subcommands(parser) and not extra[0].startswith("-"):
         args, extra = parser.parse_known_args(_flags_last(words, extra))
     if extra:
         hint = (
@@ -97,7 +97,7 @@ def at_least_one(text: str) -> int:
 def _configure(parser: argparse.ArgumentParser, command: Command) -> None:
     function_of(command, "configure")(parser)
     parser.set_defaults(root=None, json=False)
-    for each in (parser, *dict.fromkeys(_subcommands(parser).values())):
+    for each in (parser, *dict.fromkeys(subcommands(parser).values())):
         # Without SUPPRESS, a subcommand's default would undo a flag that came before it.
         unset: dict[str, Any] = {} if each is parser else {"default": argparse.SUPPRESS}
         each.add_argument("--root", metavar="DIR", help="the workspace (default: found from here)", **unset)
@@ -105,7 +105,7 @@ def _configure(parser: argparse.ArgumentParser, command: Command) -> None:
             each.add_argument("--json", action="store_true", help="print one JSON document", **unset)
 
 
-def _subcommands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
+def subcommands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
     return next((a.choices for a in parser._actions if isinstance(a, argparse._SubParsersAction)), {})
 
 

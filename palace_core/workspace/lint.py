@@ -9,7 +9,7 @@ from palace_core.text import did_you_mean
 from palace_core.workspace.config import CONFIG
 from palace_core.workspace.document import Document
 from palace_core.workspace.folders import inside
-from palace_core.workspace.records import Problem, Room
+from palace_core.workspace.records import Problem, Room, as_problem
 from palace_core.workspace.root import Workspace
 
 _GUARDRAILS = ("doNotTouchGlobs", "readOnlyGlobs")
@@ -20,7 +20,7 @@ def lint(workspace: Workspace, derived: Callable[[], Collection[str]]) -> list[P
     try:
         root, config = workspace.root, workspace.config()
     except ConfigError as error:
-        return [Problem.of(error), *workspace.rooms().problems, *workspace.playbooks().problems]
+        return [as_problem(error), *workspace.rooms().problems, *workspace.playbooks().problems]
     rooms, playbooks = workspace.rooms(), workspace.playbooks()
     problems = list(workspace.problems())
     for key in config.document.table("guardrails"):

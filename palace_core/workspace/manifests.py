@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from palace_core.errors import ConfigError, WorkspaceError
 from palace_core.workspace.document import Document
 from palace_core.workspace.folders import PALACE, inside
-from palace_core.workspace.records import Playbook, Problem, Room
+from palace_core.workspace.records import Playbook, Problem, Room, as_problem
 
 T = TypeVar("T", Room, Playbook)
 
@@ -51,7 +51,7 @@ def _load(root: Path, folder: str, build: Callable[[Document], T]) -> Loaded[T]:
                 raise document.wrong("name", f"{item.name} is already taken by {found[item.name].manifest}")
             found[item.name] = item
         except ConfigError as error:
-            problems.append(Problem.of(error))
+            problems.append(as_problem(error))
         except WorkspaceError:
             problems.append(Problem(file, None, "is a symlink, which is never followed"))
     return Loaded(tuple(found[name] for name in sorted(found)), tuple(problems))

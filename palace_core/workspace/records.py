@@ -43,9 +43,9 @@ class Problem:
     line: int | None
     message: str
 
-    @classmethod
-    def of(cls, error: ConfigError) -> "Problem":
-        return cls(error.path, error.line, error.cause)
-
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
+
+
+def as_problem(error: ConfigError) -> Problem:
+    return Problem(error.path, error.line, error.cause)

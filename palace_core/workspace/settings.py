@@ -8,7 +8,7 @@ from palace_core.errors import ConfigError
 from palace_core.workspace import jsonc
 from palace_core.workspace.document import Document
 from palace_core.workspace.folders import user_folder, write_atomic
-from palace_core.workspace.records import Problem
+from palace_core.workspace.records import Problem, as_problem
 
 MAX_LIMIT = 1000
 
@@ -33,11 +33,11 @@ def load_settings(project: Document) -> Settings:
             user = Document.read(path, str(path))
             settings = replace(_overlay(settings, user), keys=_keys(user))
     except ConfigError as error:
-        problems.append(Problem.of(error))
+        problems.append(as_problem(error))
     try:
         settings = _overlay(settings, project)
     except ConfigError as error:
-        problems.append(Problem.of(error))
+        problems.append(as_problem(error))
     return replace(settings, problems=tuple(problems))
 
 

@@ -118,7 +118,7 @@ def test_there_are_never_more_than_thirty_rooms_and_equal_names_are_told_apart()
 
 
 def closed(required, **properties):
-    """An object that has the boilerplate, these keys and no others: the original tool accepts nothing else."""
+    """An object that has the boilerplate and only these keys: the original tool accepts nothing else."""
     text = {"type": "string", "minLength": 1}
     provenance = {"type": "object", "required": ["createdBy", "createdAt"]}
     common = {"schemaVersion": {"const": "1.0.0"}, "kind": text, "provenance": provenance}
