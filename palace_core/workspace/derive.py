@@ -13,8 +13,9 @@ from palace_core.workspace.rooms import OVERVIEW
 
 _FEWEST, _MOST = 5, 30
 _DOMINANT = 0.25  # the share of all source at which a room is split
+_MAIN = 0.6  # and that at which a top-level folder is the main package
 _CONTAINERS = frozenset({"packages", "crates", "apps", "libs", "modules", "services", "projects"})
-_SCAFFOLDING = frozenset({"src", "source", "sources", "lib", "main", "java", "kotlin", "scala", "include"})
+SCAFFOLDING = frozenset({"src", "source", "sources", "lib", "main", "java", "kotlin", "scala", "include"})
 
 
 class _Folder:
@@ -63,7 +64,7 @@ def derive_rooms(paths: Iterable[str], is_code: Callable[[str], bool]) -> dict[s
             waiting += parts
             if sum(part.files for part in parts) == room.files:
                 rooms.remove(room)
-    return _named(rooms)
+    return _named(rooms, next((f.name for f in found if f.source > _MAIN * top.source), ""))
 
 
 def _tree(paths: Iterable[str], is_code: Callable[[str], bool]) -> _Folder:
@@ -105,16 +106,21 @@ def _largest(folders: list[_Folder], count: int) -> list[_Folder]:
     return sorted(folders, key=lambda folder: (-folder.weight, folder.path))[:count]
 
 
-def _named(rooms: list[_Folder]) -> dict[str, str]:
+def _named(rooms: list[_Folder], main: str) -> dict[str, str]:
     """Each room under its folder's name, with as many parents before it as set it apart."""
     named: dict[str, str] = {}
     for room in sorted(rooms, key=lambda folder: (folder.path.count("/"), folder.path)):
         parts = [
             re.sub(r"[^\w.+-]+", "-", part).strip("-._").lower() or "room" for part in room.path.split("/")
         ]
-        telling = [part for part in parts if part not in _SCAFFOLDING] or parts
-        shortest = 2 if room.role and len(telling) > 1 else 1
+        inner = parts[1:] if parts[0] in _CONTAINERS else parts
+        telling = [part for part in inner if part not in SCAFFOLDING] or parts
+        # The main package's parts can go by their own names. Those of one package among several cannot.
+        of_main = main not in _CONTAINERS and room.path.startswith(f"{main}/")
+        shortest = min(len(telling), 1 if of_main and not room.role else 2)
         names = ["-".join(telling[-count:]) for count in range(shortest, len(telling) + 1)]
         names += ["-".join(parts), *(f"{names[0]}-{number}" for number in range(2, _MOST + 2))]
+        if not of_main and len(telling) > 2:
+            names.insert(0, f"{telling[0]}-{telling[-1]}")
         named[next(name for name in names if name not in named and name != OVERVIEW)] = room.path
     return dict(sorted(named.items()))

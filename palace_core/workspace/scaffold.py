@@ -11,6 +11,7 @@ from palace_core.workspace import jsonc, jsonc_edit
 from palace_core.workspace.config import CONFIG
 from palace_core.workspace.document import Document, plain_path
 from palace_core.workspace.folders import PALACE, inside, relative_path, write_atomic
+from palace_core.workspace.manifests import manifest_files
 from palace_core.workspace.records import Room
 
 _STARTER = f"{PALACE}/playbooks/make-a-change.jsonc"
@@ -35,6 +36,8 @@ def write_project(
         _PROFILE: curated("project-profile", projectRoot=".", languages=list(languages), capabilities={}),
         _STARTER: _starter_playbook([room.name for room in largest[:3]]),
     }
+    if manifest_files(root, "playbooks") and not force:
+        del files[_STARTER]
     written = [name for name, content in files.items() if _write(root, name, content, force=force)]
     # Even `force` keeps the config: its guardrails may be all that holds secrets out of the index.
     config = curated("config", project=project, **default, guardrails=guardrails)

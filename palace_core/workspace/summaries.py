@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from palace_core.text import shorten
+from palace_core.workspace.derive import SCAFFOLDING
 
 _READMES = ("README.md", "readme.md", "Readme.md", "README.rst", "README.txt", "README")
 _DESCRIPTION = r"""(?m)^\s{0,4}"?description"?\s*[:=]\s*"((?:[^"\\\n]|\\.)+)\""""
@@ -43,6 +44,7 @@ def _first_sentence(text: str) -> str:
         if re.match(r"\s*(\.\. |[|<:-]|\* |\[?!\[|>\s*\[!|\[[^\]]+\]:|(?i:copyright|spdx))", paragraph):
             continue
         plain = re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])?", r"\1", paragraph)
+        plain = re.sub(r"\{@\w+ ([^{}]*)\}", r"\1", plain)
         plain = " ".join(re.sub(r"<[^<>]*>|\*+|`_?|(?m:^>)", "", plain).split())
         if len(plain.split()) >= 3:
             return shorten(re.split(r"(?<=[a-z)]{2}[.!?]) (?=[A-Z])", plain)[0].rstrip(":"), _WIDTH)
@@ -51,15 +53,22 @@ def _first_sentence(text: str) -> str:
 
 def _contents(prefix: str, sizes: Mapping[str, int]) -> str:
     """The biggest things in the folder, for one that does not describe itself."""
-    below = [path.removeprefix(prefix).split("/") for path in sizes]
-    depth = 0
-    while below and all(len(parts) > depth + 1 and parts[depth] == below[0][depth] for parts in below):
-        depth += 1
-    weights: Counter[str] = Counter()
-    for parts, size in zip(below, sizes.values(), strict=True):
-        name = parts[depth].partition(".")[0]
-        if name and not name.startswith("__") and name not in ("locale", "locales"):
-            weights[name] += size
+    below = {
+        tuple(part for part in path.removeprefix(prefix).split("/") if part not in SCAFFOLDING): size
+        for path, size in sizes.items()
+    }
+    while True:
+        weights: Counter[str] = Counter()
+        for parts, size in below.items():
+            name = parts[0].partition(".")[0] if parts else ""
+            if name and not name.startswith("__") and name not in ("locale", "locales"):
+                weights[name] += size
+        # One sub-folder that holds nearly everything says less than what is in it.
+        largest = max(sorted(weights), key=weights.__getitem__, default="")
+        inner = {parts[1:]: size for parts, size in below.items() if parts[1:] and parts[0] == largest}
+        if sum(inner.values()) <= 0.85 * weights.total():
+            break
+        below = inner
     names = sorted(weights, key=lambda name: (-weights[name], name))
     listed = ", ".join(names[:6]) + (f" and {len(names) - 6:,} more" if len(names) > 6 else "")
     return shorten(f"Holds {listed}." if names else f"The files in {prefix or 'the root'}.", _WIDTH)
