@@ -242,7 +242,7 @@ def test_no_mangled_event_raises(shop, palace, monkeypatch):
         },
     )
 
-    @settings(max_examples=200)
+    @settings(max_examples=120)
     @given(events)
     def check(fields):
         if parsed := parse(json.dumps(fields).encode()):

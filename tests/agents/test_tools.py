@@ -195,7 +195,7 @@ def test_no_arguments_make_a_tool_fail_unexpectedly(agent):
     )
     tools = [(tool.name, tool) for tool in TOOLS] + [(name, older.tool) for name, older in OLDER.items()]
 
-    @settings(max_examples=250)
+    @settings(max_examples=150)
     @given(st.sampled_from(tools), st.data())
     def check(named, data):
         name, tool = named

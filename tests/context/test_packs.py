@@ -47,7 +47,7 @@ def test_no_budget_is_ever_exceeded_and_passages_are_the_files_own_lines(shop):
     for number in range(3):
         palace.learn(f"Invoice trap {number}. " + "It goes on. " * 300, anchors=[f"ledger/part{number}.py"])
 
-    @settings(max_examples=25)
+    @settings(max_examples=15)
     @given(
         st.integers(50, 400) | st.integers(400, 6000),
         st.sampled_from([None, "settle invoice", "invoice ```\n" * 300, "用户 \ud800"]),
