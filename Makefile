@@ -25,6 +25,8 @@ format: $(READY)
 clean:
 	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache .import_linter_cache
 
+# Without cached bytecode, every start of `palace` would compile it afresh.
+unexport PYTHONDONTWRITEBYTECODE
 # Through the environment, a folder's name needs no quoting.
 export ROOT
 

@@ -1,5 +1,6 @@
 """The `palace` command: the core's commands, and the workbench's own."""
 
+import gc
 import sys
 
 from palace_core.cli.main import main as run
@@ -18,4 +19,8 @@ WORKBENCH_COMMANDS = (
 
 
 def main() -> None:
-    sys.exit(run(sys.argv[1:], WORKBENCH_COMMANDS, default="open"))
+    # Starting up makes many objects and no garbage, and ending needs none collected.
+    gc.set_threshold(20_000)
+    code = run(sys.argv[1:], WORKBENCH_COMMANDS, default="open")
+    gc.freeze()
+    sys.exit(code)

@@ -1,5 +1,6 @@
 """Colour, links, syntax highlighting and progress bars, in the terminal's own palette."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,7 +43,8 @@ class Terminal:
 
         source = textwrap.dedent("\n".join(line.expandtabs(4) for line in lines))
         coloured = Text(source)
-        if '"""' not in source or source.count('"""') % 2 == 0:  # half a docstring would invert the colours
+        # The end of a docstring without its start would turn the colours inside out.
+        if source.count('"""') % 2 == 0 or re.search(r'"""\w', source):
             coloured = Syntax("", language, theme="ansi_dark", background_color="default").highlight(source)
         for gutter, line in zip(gutters, coloured.split("\n", allow_blank=True), strict=False):
             for start, end in marks(line.plain) if marks else ():

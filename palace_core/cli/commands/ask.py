@@ -109,8 +109,8 @@ def _show_hit(palace: Palace, result: SearchResult, hit: Hit, out: Output) -> No
         return
     out.code(hit.snippet, hit.language, hit.snippet_line, result.spans, indent="    ")
     if hit.places:
-        others = ", ".join(f"{place.symbol or 'line'}:{place.line}" for place in hit.places)
-        out.line(Styled(f"          also {others}", "dim"), crop=True)
+        others = ", ".join(f"{place.line} {place.symbol or ''}".strip() for place in hit.places)
+        out.line(Styled(f"          also at {others}", "dim"), crop=True)
 
 
 def _explain(hit: Hit, out: Output) -> None:
