@@ -11,7 +11,7 @@ import sys
 from palace_core.index.languages import PARSED
 
 # Raise the number whenever a rule changes. Python is read by the interpreter's own parser.
-VERSION = f"1-py{sys.version_info.major}.{sys.version_info.minor}"
+VERSION = f"2-py{sys.version_info.major}.{sys.version_info.minor}"
 
 
 def fingerprint(language: str, snippet: str, rename: str | None = None) -> str:

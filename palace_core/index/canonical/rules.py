@@ -39,10 +39,14 @@ _TOP = Context()
 _CLASS = Context("class W {\n", "\n}")
 _METHOD = Context("class W { void w() {\n", "\n}}")
 _NOT_A_STATEMENT = r"(?!(?:export|import|const|let|var|class|interface|type|(?:async\s+)?function)\s+[\w*{])"
+# After a function, a slash divides in an argument and starts a regular expression at the top.
+_A_FUNCTION = r"(?:async\s+)?function\b(?!(?s:.*)[}/]\s*(?<!/)/[^/*>])"
 
 _ECMASCRIPT = Rules(
-    # An object comes first, since a member that parses there does so with or without its comma.
+    # An argument and an object come first, since what parses there does so with or without its comma.
     contexts=(
+        Context("w(\n", "\n)", when=_A_FUNCTION),
+        Context("w\n", when=r"\??\.[^\W\d]"),  # a link in a chain of calls
         Context("({\n", "\n})", when=_NOT_A_STATEMENT),
         _TOP,
         _CLASS,

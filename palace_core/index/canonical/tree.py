@@ -130,6 +130,8 @@ class _Flattener:
             return None
         first = chr(self._source[node.start_byte]) if node.end_byte > node.start_byte else " "
         ends_for_sure = self._rules.looks_past_line_ends and (b";" in between or between.count(b"\n") > 1)
+        if previous.type == "async" and between.lstrip(b" \t").startswith(b"("):
+            return None  # the break is inside the parentheses of a lone parameter, which were left out
         if previous.type in _ENDS_ITS_LINE:
             return None if first == "}" else "\0end" if ends_for_sure and b";" in between else "\0break"
         ends_operand = previous.is_named or previous.type in (")", "]", "}")
