@@ -8,5 +8,7 @@ A learning is kept as an `entries.Entry`, on a `shelf`. `library` knows the shel
 personal store, and linked workspaces. `original` takes over the databases of the Go tool.
 
 `anchors` ties a learning to code. `verdicts` says whether that code is still the same, and asks
-`following` where it went. `recall` finds and ranks; `revising` makes every change.
+`following` where it went. `recall` finds and ranks, `bearing` picks those to show beside code,
+`recording` adds one and `revising` makes every change. `auditing` is the gate on shared learnings, and
+`counting` the tally. `traces` spares a search all of this where nothing was ever remembered.
 """

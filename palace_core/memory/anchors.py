@@ -146,13 +146,15 @@ def _by_name(code: Code, given: str, path: str, symbol: str | None, lines: tuple
     if symbol:
         near += [f"{one.path}::{one.qualified}" for one in places_named(code, symbol)[:3]]
     elif not lines and "/" not in path:
-        files = filter(None, map(code.file, code.files_like(path, 10)))
+        owners = [one.path for one in places_named(code, path.rpartition(".")[0])[:5]] if "." in path else []
+        files = filter(None, map(code.file, [*owners, *code.files_like(path, 10)]))
         names = {
             f"{one.path}::{one.qualified}": (one.qualified, one.name)
             for file in files
             for one in file.source.symbols
         }
-        near += _near(path, names)
+        similar = _near(path, names)
+        near = similar + near if owners else near + similar
     what = "file" if tail or "/" in path else "file or symbol"
     raise NotFoundError(f"There is no {what} {shorten(path, 200)!r}.{_offer(near) or f' {_FORMS}'}")
 

@@ -1,13 +1,11 @@
-"""Judging many learnings at once: the gate on shared ones, and the counts."""
+"""The gate on shared learnings."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from palace_core.memory.judged import Judged
 from palace_core.memory.library import Found, Library, View
-from palace_core.memory.records import VERDICTS, Verdict
-from palace_core.memory.reports import LearningCheck, LearningCounts
-from palace_core.memory.shared import FOLDER
+from palace_core.memory.reports import LearningCheck
+from palace_core.memory.traces import FOLDER
 from palace_core.workspace import git
 
 
@@ -23,29 +21,6 @@ def check_shared(library: Library, diff: str | None) -> LearningCheck:
     unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
     broken = tuple(view.listing.problems.values())
     return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken)
-
-
-def count(library: Library, refresh: bool) -> LearningCounts:
-    view = library.view(refresh=refresh)
-    everything = list(view.everything())
-    living = [found for found in everything if not found.entry.retired]
-    verdicts: Counter[Verdict] = Counter()
-    rooms: dict[str, Counter[Verdict]] = defaultdict(Counter)
-    with library.index.read() as reader:
-        can_judge = refresh or reader.state.complete  # without an index, each file would have to be parsed
-    judgeable = [found for found in living if can_judge or not found.entry.anchors]
-    verdicts["unknown"] = len(living) - len(judgeable)
-    for judged in _judge(view, judgeable):
-        verdicts[judged.verdict] += 1
-        for room in judged.rooms():
-            rooms[room][judged.verdict] += 1
-    return LearningCounts(
-        total=len(living),
-        shared=sum(found.source.origin == "shared" for found in living),
-        retired=len(everything) - len(living),
-        by_verdict={verdict: verdicts[verdict] for verdict in VERDICTS},
-        by_room={room: {verdict: rooms[room][verdict] for verdict in VERDICTS} for room in sorted(rooms)},
-    )
 
 
 def _judge(view: View, learnings: Iterable[Found]) -> Iterator[Judged]:

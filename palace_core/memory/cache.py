@@ -52,6 +52,8 @@ class Cache:
         return None
 
     def keep(self, values: dict[str, str]) -> None:
+        if not values:
+            return
         with contextlib.suppress(StorageError), self._database().writing(HURRIED, durable=False) as db:
             db.executemany("INSERT OR REPLACE INTO memos VALUES (?, ?)", values.items())
             db.execute("DELETE FROM memos WHERE rowid <= last_insert_rowid() - ?", (_MEMOS_KEPT,))

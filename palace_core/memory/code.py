@@ -1,9 +1,10 @@
 """The code that anchors are judged against, for the length of one operation."""
 
+import contextlib
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -63,9 +64,10 @@ class Code:
         self._workspace = index.workspace
         self._index = index
         self._progress = progress
-        self._cache = cache
+        self.cache = cache
         self._may_refresh = refresh
         self._whole: bool | None = None
+        self._generation: int | None = None
         self._files: dict[str, File | None] = {}
 
     def file(self, path: str) -> File | None:
@@ -75,6 +77,25 @@ class Code:
             source = self._index.current(path)
             self._files[path] = File(source) if source else None
         return self._files[path]
+
+    def digest(self, path: str) -> str | None:
+        file = self.file(path)
+        return file.source.sha256 if file else None
+
+    def digests(self, paths: Iterable[str]) -> dict[str, str]:
+        """The same for many files, without reading any. Only those that the index is sure of are given."""
+        from palace_core.index.reading import stamp_of
+
+        query = """SELECT path, stamp, sha256 FROM files
+                   WHERE path IN (SELECT value FROM json_each(?)) AND skipped IS NULL"""
+        with self._index.read() as reader:
+            rows = reader.rows(query, json.dumps(list(paths)))
+        digests = {}
+        for path, stamp, sha256 in rows:
+            with contextlib.suppress(OSError):
+                if stamp_of(os.lstat(f"{self.root}/{path}")) == stamp:
+                    digests[path] = sha256
+        return digests
 
     def exists(self, path: str) -> bool:
         try:
@@ -90,6 +111,7 @@ class Code:
             else:
                 with self._index.read() as reader:
                     self._whole = reader.state.complete or not reader.generation
+            self._generation = None
         return self._whole
 
     def paths(self) -> list[str]:
@@ -142,16 +164,21 @@ class Code:
         before, after = self._fingerprints(language, (old, new), names or (None, None))
         return before is not None and before == after
 
-    def memo(self, question: object, answer: Callable[[], str], still_good: Callable[[str], bool]) -> str:
-        """An answer that depends on the whole index, and so is kept until that changes."""
-        self.prepare()
-        with self._index.read() as reader:
-            key = _key((reader.generation, question))
-        known = self._cache.memo(key)
-        if known is None or not still_good(known):
-            known = answer()
-            self._cache.keep({key: known})
-        return known
+    def generation(self) -> int:
+        """Of the index when first asked, or as `prepare` left it."""
+        if self._generation is None:
+            with self._index.read() as reader:
+                self._generation = reader.generation
+        return self._generation
+
+    def guardrails(self) -> object:
+        return self._workspace.config().do_not_touch.patterns
+
+    def key(self, question: object) -> str:
+        """For the cache, where no answer outlives the parsers that gave it."""
+        import hashlib
+
+        return hashlib.sha256(ascii((VERSION, PARSERS, question)).encode()).hexdigest()[:32]
 
     @cached_property
     def floor_plan(self) -> "FloorPlan":
@@ -164,17 +191,11 @@ class Code:
         self, language: str, texts: Iterable[str], names: Iterable[str | None]
     ) -> list[str | None]:
         snippets = [(language, text, name) for text, name in zip(texts, names, strict=True)]
-        keys = [_key(snippet) for snippet in snippets]
-        known = {key: self._cache.memo(key) for key in keys}
+        keys = [self.key(snippet) for snippet in snippets]
+        known = {key: self.cache.memo(key) for key in keys}
         missing = {key: snippet for key, snippet in zip(keys, snippets, strict=True) if known[key] is None}
         if missing:
             made = dict(zip(missing, self._index.fingerprints(list(missing.values())), strict=True))
-            self._cache.keep({key: value for key, value in made.items() if value})
+            self.cache.keep({key: value for key, value in made.items() if value})
             known |= made
         return [known[key] for key in keys]
-
-
-def _key(question: object) -> str:
-    import hashlib
-
-    return hashlib.sha256(ascii((VERSION, PARSERS, question)).encode()).hexdigest()[:32]

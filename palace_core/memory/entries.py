@@ -73,7 +73,7 @@ def content_key(content: str) -> str:
 
 
 def checked_content(content: str) -> str:
-    if not isinstance(content, str) or not content.strip():
+    if not isinstance(content, str) or not any(mark.isprintable() and mark != " " for mark in content):
         raise InputError("The learning is empty. Say what should be remembered.")
     content = content.strip()
     if len(content) > MAX_CONTENT:
@@ -84,10 +84,17 @@ def checked_content(content: str) -> str:
     return mask(storable(content))
 
 
+def checked(entry: Entry) -> Entry:
+    """A learning from a file, held to the limits of one that is typed."""
+    if len(entry.anchors) > MAX_ANCHORS:
+        raise InputError(f"It has more than {MAX_ANCHORS} anchors.")
+    return entry._replace(content=checked_content(entry.content))
+
+
 def masked(entry: Entry) -> Entry:
     """For a learning that was written elsewhere, perhaps by hand."""
     anchors = tuple(tuple(old._replace(text=mask(old.text)) for old in anchor) for anchor in entry.anchors)
-    return entry._replace(content=mask(entry.content), anchors=anchors)
+    return entry._replace(content=mask(entry.content), author=mask(entry.author), anchors=anchors)
 
 
 def checked_confidence(confidence: object) -> float:
@@ -213,10 +220,10 @@ def _anchor(document: object) -> Versions:
         path = plain_path(_text(place, "path"))
         if path is None:
             raise InputError("An anchor's path must be relative, and stay inside the workspace.")
-        text = "\n".join(_lines(version, "text") or _lines(version, "landmarks"))
+        text = storable("\n".join(_lines(version, "text") or _lines(version, "landmarks")))
         line = _field(version, "line", int, 0)
         symbol = _text(place, "symbol") or None
-        lookalikes = tuple(_lines(version, "lookalikes"))
+        lookalikes = tuple(map(storable, _lines(version, "lookalikes")))
         versions.append(Version(path, symbol, text, line if line > 0 and not symbol else None, lookalikes))
     return tuple(versions)
 
@@ -241,4 +248,4 @@ def _lines(document: dict[str, Any], key: str) -> list[str]:
     lines: list[Any] = _field(document, key, list, [])
     if not all(isinstance(line, str) for line in lines):
         raise InputError(f'"{key}" must be an array of strings.')
-    return [storable(line) for line in lines]
+    return lines

@@ -33,24 +33,32 @@ class Successor(NamedTuple):
 
 
 def follow(code: Code, version: Version) -> Successor | None:
-    """Looking is slow, and an orphaned learning would ask on every read, so the answer is kept."""
+    """Looking is slow, and would be done on every read, so the answer is kept until the index changes."""
 
-    def content_of(path: str) -> str | None:
-        file = code.file(path)
-        return file.source.sha256 if file else None
+    def key() -> str:
+        return code.key((code.generation(), version, code.digest(version.path)))
 
-    def look() -> str:
-        found = _look_for(code, version)
-        return json.dumps([found.file.path, found.file.source.sha256, *found[1:]]) if found else ""
+    # Code that is still where it was found, unchanged, is its own proof. Any other answer says that there
+    # is nothing better anywhere, which takes a sweep of the tree.
+    if (found := _still_there(code, code.cache.memo(key()))) and found.unchanged:
+        return found
+    code.prepare()
+    kept = code.cache.memo(asked := key())
+    if (found := _still_there(code, kept)) or kept == "":
+        return found
+    found = _look_for(code, version)
+    code.cache.keep(
+        {asked: json.dumps([found.file.path, found.file.source.sha256, *found[1:]]) if found else ""}
+    )
+    return found
 
-    def still_good(kept: str) -> bool:
-        return not kept or content_of(json.loads(kept)[0]) == str(json.loads(kept)[1])
 
-    if kept := code.memo((version, content_of(version.path)), look, still_good):
-        path, _, *rest = json.loads(kept)
-        if file := code.file(path):
-            return Successor(file, *rest)
-    return None
+def _still_there(code: Code, kept: str | None) -> Successor | None:
+    if not kept:
+        return None
+    path, digest, *rest = json.loads(kept)
+    file = code.file(path)
+    return Successor(file, *rest) if file and file.source.sha256 == digest else None
 
 
 def _look_for(code: Code, version: Version) -> Successor | None:

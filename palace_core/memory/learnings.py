@@ -66,7 +66,7 @@ class Learnings:
         """
         try:
             view = self._library.view(personal=True, linked=linked, lenient=True, refresh=False, wait=1.0)
-            if not view.sources:
+            if all(source.shelf.is_empty() for source in view.sources):  # sessions alone make a database
                 return ()
 
             from palace_core.memory.bearing import relevant
@@ -128,11 +128,11 @@ class Learnings:
         return check_shared(self._library, diff)
 
     def counts(self, *, refresh: bool = True) -> "LearningCounts":
-        """How many there are of each verdict, in all and by room. This judges every one of them.
+        """How many there are of each verdict, in all and by room.
 
         Without `refresh` it never scans, and anchored learnings count as unknown until there is an index.
         """
-        from palace_core.memory.auditing import count
+        from palace_core.memory.counting import count
 
         return count(self._library, refresh)
 

@@ -12,7 +12,7 @@ from palace_core.errors import InputError, NotFoundError, PalaceError, StorageEr
 from palace_core.index.service import Index, Progress
 from palace_core.memory.cache import Cache
 from palace_core.memory.database import PATIENT, Database
-from palace_core.memory.entries import Entry, named_by
+from palace_core.memory.entries import Entry, checked_choice, named_by
 from palace_core.memory.places import personal_places, workspace_places
 from palace_core.memory.schema import get_meta
 from palace_core.memory.shared import Listing, SharedFolder
@@ -149,6 +149,10 @@ class Library:
             with database.reading() as db:
                 return dict(db.execute("SELECT name, path FROM links ORDER BY name"))
         return {}
+
+    def check_origin(self, origin: str) -> None:
+        if origin not in OWN_ORIGINS:
+            checked_choice("origin", origin, (*OWN_ORIGINS, *self.links()))
 
     def linked(self) -> list[Linked]:
         """The links that can be followed. This workspace and its other worktrees are not among them."""

@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import WorkspaceError
+from palace_core.memory.traces import DATABASE, PERSONAL, STAND_INS, USUAL, VAULT
 from palace_core.workspace import git
-from palace_core.workspace.folders import PALACE, generated, inside, user_folder
-
-_NAME = "memory.db"
-_USUAL = f"{PALACE}/{_NAME}"
+from palace_core.workspace.folders import generated, inside, user_folder
 
 
 class Places(NamedTuple):
@@ -28,7 +26,7 @@ class Places(NamedTuple):
 
 
 def personal_places() -> Places:
-    return Places(user_folder() / "corridors" / "personal.db")
+    return Places(user_folder() / PERSONAL)
 
 
 def workspace_places(root: Path) -> Places:
@@ -39,16 +37,16 @@ def workspace_places(root: Path) -> Places:
     usual = _existing(home)
     committed = bool(vault and usual and _is_tracked(home))
     checkout: Path | None = None
-    if vault and (home != main or committed or os.path.exists(vault / _NAME)) and _can_create(vault):
-        database = vault / _NAME
+    if vault and (home != main or committed or os.path.exists(vault / DATABASE)) and _can_create(vault):
+        database = vault / DATABASE
     elif committed or (usual and not os.access(usual, os.W_OK)):
-        database = user_folder() / "memory" / f"{_key(home)}.db"
+        database = user_folder() / STAND_INS / f"{_key(home)}.db"
     else:
-        checkout, database = home, generated(home, _NAME, create=False)
+        checkout, database = home, generated(home, DATABASE, create=False)
     journals = [vault / "journal.jsonl"] if vault else []
-    journals.append(user_folder() / "memory" / f"{_key(home)}.jsonl")
+    journals.append(user_folder() / STAND_INS / f"{_key(home)}.jsonl")
     # Without git there is no `git clean` to survive, unless the database is only standing in.
-    wanted = vault or database != home / _USUAL
+    wanted = vault or database != home / USUAL
     journal = next((path for path in journals if _can_create(path.parent)), None) if wanted else None
     return Places(
         database, checkout, journal, tuple(journals), None if usual == database else usual, committed
@@ -60,10 +58,10 @@ def _vault(root: Path) -> Path | None:
     checkout, common = git.checkout_of(root), git.common_folder(root)
     if checkout is None or common is None:
         return None
-    name = "palace" if root == checkout else f"palace/{_key(root.relative_to(checkout))}"
+    name = VAULT if root == checkout else f"{VAULT}/{_key(root.relative_to(checkout))}"
     try:
         inside(common, f"{name}/journal.jsonl")
-        return inside(common, f"{name}/{_NAME}").parent
+        return inside(common, f"{name}/{DATABASE}").parent
     except WorkspaceError:
         return None
 
@@ -75,7 +73,7 @@ def _key(path: Path) -> str:
 
 def _existing(home: Path) -> Path | None:
     try:
-        paths = [inside(home, _USUAL + side) for side in ("", "-wal", "-shm", "-journal")]
+        paths = [inside(home, USUAL + side) for side in ("", "-wal", "-shm", "-journal")]
     except WorkspaceError:
         return None
     return paths[0] if os.path.isfile(paths[0]) else None
@@ -94,13 +92,13 @@ def _is_tracked(home: Path) -> bool:
         listing = (checkout / ".git" / "index").read_bytes()
         split = any(name.startswith("sharedindex.") for name in os.listdir(checkout / ".git"))
         plain = listing[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and not split
-        if plain and _USUAL.encode() not in listing:
+        if plain and USUAL.encode() not in listing:
             return False
     except FileNotFoundError:
         return False
     except OSError:
         pass
     try:
-        return bool(git.run(home, "ls-files", "--", _USUAL, f"{_USUAL}-wal", f"{_USUAL}-journal"))
+        return bool(git.run(home, "ls-files", "--", USUAL, f"{USUAL}-wal", f"{USUAL}-journal"))
     except git.GitError:
         return False

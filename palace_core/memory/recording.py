@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from palace_core.errors import InputError
+from palace_core.index.secrets import mask
 from palace_core.memory import session_tables, stamps, tables
 from palace_core.memory.anchors import resolve, resolve_all
 from palace_core.memory.code import Code
@@ -50,7 +51,7 @@ def record(
             scope=scope,
             scope_path=scope_path,
             anchors=tuple((version,) for version in found),
-            author=shorten(storable(author or _user_name(library)), 80),
+            author=shorten(mask(storable(author or _user_name(library))), 80),
         )
         with library.store.changing() as db:
             # Another process may have said the same since that look.

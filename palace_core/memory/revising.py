@@ -19,8 +19,8 @@ from palace_core.memory.entries import (
 from palace_core.memory.judged import Judged
 from palace_core.memory.library import OWN_ORIGINS, Found, Library, View
 from palace_core.memory.records import KINDS, Learning
-from palace_core.memory.shared import FOLDER
 from palace_core.memory.store import Store
+from palace_core.memory.traces import FOLDER
 
 _STEP = 0.25  # of the way to certainty, for each confirmation
 _UNDOS = 100
@@ -148,12 +148,17 @@ class Reviser:
     def forget(self, id: str) -> Learning:
         view, found = self._writable(id)
         learning, identifier = found.judged().learning(), found.entry.id
-        if found.source.origin != "shared" or _own_copy(view, identifier):
+        if found.source.origin != "shared" or _has_copy(view, "local", identifier):
             with self._store(found).changing() as db:
                 tables.forget(db, identifier)
+                tables.purge_terms(db)
                 session_tables.unlog_learning(db, identifier)
         if found.source.origin == "shared":
             self._library.shared.delete(view.listing.names[identifier])
+        if found.source.origin != "personal" and _has_copy(view, "personal", identifier):
+            self._library.warn(
+                f"Your personal store has a copy. Forget {identifier} again to delete that too."
+            )
         return learning
 
     def _revise(
@@ -232,8 +237,8 @@ def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:
     return (today,)
 
 
-def _own_copy(view: View, identifier: str) -> bool:
-    return any(source.origin == "local" and source.shelf.entry(identifier) for source in view.sources)
+def _has_copy(view: View, origin: str, identifier: str) -> bool:
+    return any(source.origin == origin and source.shelf.entry(identifier) for source in view.sources)
 
 
 def _essence(entry: Entry) -> Entry:

@@ -1,16 +1,18 @@
 """`Memory`: what the layers above hold."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from palace_core.memory.library import Library
+from palace_core.memory.traces import Traces
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index, Progress
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
+    from palace_core.memory.library import Library
     from palace_core.memory.recall import Filters
     from palace_core.memory.records import Learning
     from palace_core.memory.sessions import Sessions
@@ -32,7 +34,18 @@ class Memory:
         max_wait: float | None = None,
         progress: "Progress | None" = None,
     ) -> None:
-        self._library = Library(workspace, index, max_wait, progress)
+        self._arguments = workspace, index, max_wait, progress
+        self._traces = Traces(workspace.root)
+        self._lock = threading.Lock()
+        self._opened: Library | None = None
+
+    @property
+    def _library(self) -> "Library":
+        from palace_core.memory.library import Library
+
+        with self._lock:
+            self._opened = self._opened or Library(*self._arguments)
+            return self._opened
 
     @cached_property
     def learnings(self) -> "Learnings":
@@ -75,6 +88,8 @@ class Memory:
     ) -> tuple["Learning", ...]:
         from palace_core.memory.recall import recall
 
+        if filters.origin is not None:
+            self._library.check_origin(filters.origin)
         return recall(self._library.view(personal=True, linked=True, refresh=refresh), query, filters, limit)
 
     def with_linked(
@@ -86,10 +101,14 @@ class Memory:
         return with_linked(self._library, result, filters, limit, refresh)
 
     def beside_hits(self, result: "SearchResult", *, linked: bool) -> "SearchResult":
+        if not self._traces.exist():
+            return result
         passages = [(hit.path, hit.line_start, hit.line_end) for hit in result.hits if hit.origin is None]
         return replace(result, learnings=self.learnings.relevant(result.query, passages, linked=linked))
 
     def beside_symbol(self, report: "SymbolReport") -> "SymbolReport":
+        if not self._traces.exist():
+            return report
         places = [(one.symbol.path, one.symbol.qualified) for one in report.definitions]
         found = {
             learning.id: learning
@@ -99,7 +118,8 @@ class Memory:
         return replace(report, learnings=tuple(found.values())[:_BESIDE_A_SYMBOL])
 
     def notices(self) -> tuple[str, ...]:
-        return self._library.take_notices()
+        return self._opened.take_notices() if self._opened else ()
 
     def close(self) -> None:
-        self._library.close()
+        if self._opened:
+            self._opened.close()

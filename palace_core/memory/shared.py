@@ -12,12 +12,11 @@ from palace_core.errors import ConfigError, InputError, StorageError, WorkspaceE
 from palace_core.memory import tables
 from palace_core.memory.cache import Cache
 from palace_core.memory.database import HURRIED, Database
-from palace_core.memory.entries import MAX_ANCHORS, Entry, checked_content, from_document, masked, to_document
+from palace_core.memory.entries import Entry, checked, from_document, masked, to_document
+from palace_core.memory.traces import FOLDER
 from palace_core.text import storable
 from palace_core.workspace import git, jsonc
-from palace_core.workspace.folders import PALACE, inside, write_atomic
-
-FOLDER = f"{PALACE}/learnings"
+from palace_core.workspace.folders import inside, write_atomic
 
 Stamp = tuple[int, int, int, int]
 """A file's time of change, size, inode and mode. Being numbers, it has the same hash in every process."""
@@ -67,15 +66,19 @@ class SharedFolder:
         return stamps
 
     def write(self, name: str, entry: Entry) -> None:
-        """Comments in the file are kept."""
-        checked_content(entry.content)
+        """Comments in the file are kept. In one that would be too large, the oldest versions give way."""
+        checked(entry)
         path, label = inside(self._root, f"{FOLDER}/{name}"), f"{FOLDER}/{name}"
-        document = to_document(entry, private=False)
-        data = jsonc.dumps(document)
-        if path.is_file():
-            data = _edited(jsonc.read_text(path, label), label, document)
-        if len(data) > jsonc.MAX_BYTES:
-            raise InputError(f"{label} would be over {jsonc.MAX_BYTES:,} bytes. Anchor it to less code.")
+        text = jsonc.read_text(path, label) if path.is_file() else None
+        while True:
+            document = to_document(entry, private=False)
+            data = jsonc.dumps(document) if text is None else _edited(text, label, document)
+            if len(data) <= jsonc.MAX_BYTES:
+                break
+            most = max(map(len, entry.anchors), default=1)
+            if most == 1:
+                raise InputError(f"{label} would be over {jsonc.MAX_BYTES:,} bytes. Anchor it to less code.")
+            entry = entry._replace(anchors=tuple(versions[1 - most :] for versions in entry.anchors))
         write_atomic(path, data)
 
     def is_ignored(self, name: str) -> bool:
@@ -131,9 +134,7 @@ class SharedFolder:
             return f"{label}: is a symlink, which is never followed; replace or remove it"
         try:
             entry = from_document({"id": Path(name).stem} | jsonc.read(self._root / label, label))
-            if len(entry.anchors) > MAX_ANCHORS:
-                raise InputError(f"It has more than {MAX_ANCHORS} anchors.")
-            return masked(entry._replace(content=checked_content(entry.content)))
+            return masked(checked(entry))
         except ConfigError as error:
             return str(error)
         except InputError as error:

@@ -21,6 +21,15 @@ class Row(NamedTuple):
     id: str
 
 
+class Filed(NamedTuple):
+    """Enough of a learning to tell whether it has changed, and which files its verdict depends on."""
+
+    id: str
+    revision: int
+    retired: bool
+    paths: tuple[str, ...]
+
+
 class Shelf:
     def __init__(self, database: Database, wait: float) -> None:
         self._database = database
@@ -28,6 +37,9 @@ class Shelf:
 
     def size(self) -> int:
         return int(self._all("SELECT count(*) FROM learnings")[0][0])
+
+    def is_empty(self) -> bool:
+        return not self._all("SELECT 1 FROM learnings LIMIT 1")
 
     def entry(self, identifier: str) -> Entry | None:
         query = "SELECT json FROM learnings JOIN documents USING (number) WHERE id = ?"
@@ -38,6 +50,15 @@ class Shelf:
 
     def entries(self) -> Iterator[Entry]:
         return self._entries("SELECT json FROM documents ORDER BY number")
+
+    def filed(self) -> list[Filed]:
+        query = """SELECT id, revision, retired,
+                       (SELECT group_concat(path, char(0)) FROM anchors WHERE learning = number)
+                   FROM learnings ORDER BY number"""
+        return [
+            Filed(id, revision, bool(retired), tuple(dict.fromkeys(paths.split("\0"))) if paths else ())
+            for id, revision, retired, paths in self._all(query)
+        ]
 
     def ids_holding(self, text: str) -> list[str]:
         return [id for (id,) in self._all("SELECT id FROM learnings WHERE instr(id, ?)", storable(text))]

@@ -53,6 +53,11 @@ def forget(
     db.execute("INSERT OR REPLACE INTO forgotten VALUES (?, ?, ?)", (identifier, revision, journalled))
 
 
+def purge_terms(db: apsw.Connection) -> None:
+    """The words of a deleted learning stay in the full-text index, and so in the file, until it is merged."""
+    db.execute("INSERT INTO learnings_fts (learnings_fts) VALUES ('optimize')")
+
+
 def get(db: apsw.Connection, identifier: str) -> Entry | None:
     document = db.execute(
         "SELECT json FROM learnings JOIN documents USING (number) WHERE id = ?", (identifier,)

@@ -14,7 +14,7 @@ from palace_core.memory.database import PATIENT
 from palace_core.memory.entries import (
     FORMAT,
     Entry,
-    checked_content,
+    checked,
     content_key,
     from_document,
     masked,
@@ -77,6 +77,8 @@ def _parse(raw: bytes, label: str) -> list[Entry]:
     if len(raw) > MAX_BYTES:
         raise InputError(f"{label} is over the limit of {MAX_BYTES:,} bytes. Import it in parts.")
     text = decode(raw)
+    if not text.strip():
+        raise InputError(f"{label} is empty. Give a file from `palace learnings export`.")
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):
@@ -90,7 +92,7 @@ def _parse(raw: bytes, label: str) -> list[Entry]:
     for number, item in enumerate(listed, 1):
         try:
             entry = from_document({"id": stamps.new_id()} | item if isinstance(item, dict) else item)
-            checked_content(entry.content)
+            checked(entry)
         except InputError as error:
             raise InputError(f"{label}, learning {number}: {error} Nothing was imported.") from error
         entries.append(entry)

@@ -8,6 +8,7 @@ from palace_core.memory.code import Code, File
 from palace_core.memory.entries import Version, Versions
 from palace_core.memory.records import Verdict
 
+_CONFLICT = "<<<<<<< "
 _VERSIONS_FOLLOWED = 3
 _STILL_THAT_PASSAGE = 0.4
 
@@ -54,6 +55,8 @@ def _in_place(code: Code, version: Version, versions: Versions) -> Finding | Non
         return _passage(code, file, versions)
     if symbol in file.named:
         text = file.text_of(symbol)
+        if _is_in_conflict(file, symbol):
+            return Finding("unknown", path, symbol, reason="a merge conflict begins where it seems to end")
         verdict: Verdict = "fresh" if _is_confirmed(code, file, text, versions) else "drifted"
         return Finding(verdict, path, symbol, file.span_of(symbol), text)
     if not file.source.parsed or _seems_defined(file, version, symbol.rpartition(".")[2]):
@@ -64,6 +67,14 @@ def _in_place(code: Code, version: Version, versions: Versions) -> Finding | Non
 def _is_confirmed(code: Code, file: File, text: str, versions: Versions) -> bool:
     texts = [version.text for version in reversed(versions) if version.text]
     return text in texts or any(code.same(file.source.language, old, text) for old in texts)
+
+
+def _is_in_conflict(file: File, symbol: str) -> bool:
+    """A parser may end a definition at a marker, and what is left of it then says nothing about the whole."""
+    if file.named[symbol][0].kind == "heading" or f"\n{_CONFLICT}" not in file.source.text:
+        return False
+    _, last = file.span_of(symbol)
+    return next(filter(str.strip, file.lines[last:]), "").startswith(_CONFLICT)
 
 
 def _seems_defined(file: File, version: Version, name: str) -> bool:

@@ -95,7 +95,10 @@ def time_recall(root, queries):
             times = sorted(milliseconds(functools.partial(recall, query)) for query in asked)
             median, p95 = statistics.median(times), times[len(times) * 95 // 100 - 1]
             report(f"recall, {title}", f"median {median:.1f} ms, p95 {p95:.1f} ms")
-        report("judging all of them", f"{milliseconds(palace.learnings.counts):,.0f} ms")
+        sweep = statistics.median(milliseconds(palace.refresh) for _ in range(5))
+        report("one sweep, which an orphan costs", f"{sweep:.1f} ms")
+        for title in ("counting verdicts, first time", "counting verdicts, again"):
+            report(title, f"{milliseconds(palace.learnings.counts):,.0f} ms")
         report("verdicts", palace.learnings.counts().by_verdict)
 
 

@@ -1,5 +1,6 @@
 """The memory commands, through the real parser and in process."""
 
+import io
 import json
 
 import pytest
@@ -155,3 +156,30 @@ def test_a_damaged_database_stops_recall_but_not_search_or_status(shop, run):
     for arguments, code in ((["recall"], 2), (["ask", "token"], 0), (["status"], 0)):
         run(*arguments, code=code)
         assert "memory.db is damaged" in run.err
+
+
+def test_export_makes_no_folder_for_a_mistyped_path(shop, run):
+    run("learnings", "export", "no/such.json", code=2)
+    assert "There is no folder no" in run.err
+    assert not (shop.root / "no").exists()
+    run("learnings", "export", "auth", code=2)
+    assert "auth is a folder" in run.err
+
+
+def test_standard_input(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("Two\nlines, 两行\n".encode())))
+    assert run("learn", "-", "--json")["content"] == "Two\nlines, 两行"
+    run("learnings", "import", code=2)
+    assert "The input is empty" in run.err
+
+
+def test_a_change_to_a_shared_or_promoted_learning_says_what_is_left_to_do(run):
+    id = run("learn", "Cents only", "--json")["id"]
+    assert "Commit" not in run("learnings", "confirm", id)
+    run("learnings", "share", id)
+    assert "Commit" in run("learnings", "edit", id, "Whole cents only")
+    run("corridor", "promote", id)
+    run("learnings", "forget", id)
+    assert "personal store has a copy" in run.err
+    run("learnings", "forget", id)
+    assert run("recall", "--all", "--json")["learnings"] == []

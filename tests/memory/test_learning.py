@@ -245,3 +245,17 @@ def test_any_json_is_refused_or_survives_a_round_trip():
         assert from_document(json.loads(json.dumps(to_document(entry)))) == entry
 
     check()
+
+
+def test_text_that_cannot_be_seen_is_empty(palace):
+    with pytest.raises(InputError, match="empty"):
+        palace.learn("\u200b \x1b")
+
+
+def test_an_author_is_masked_too(palace):
+    assert palace.learn("Cents only", author="ghp_" + "a1" * 18).author == "[masked]"
+
+
+def test_a_mistyped_member_is_offered_from_its_class(palace):
+    with pytest.raises(InputError, match=r"Did you mean auth/tokens\.py::TokenStore\.refresh_token"):
+        palace.learn("Rotate under the lock", anchors=["TokenStore.refersh_tokn"])

@@ -1,11 +1,16 @@
 """Finding learnings by their words, and beside the code that they bear on."""
 
 import json
+import shutil
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from palace_core import InputError
+from palace_core import InputError, Palace
+from palace_core.memory import counting
+from tests.support import settle
 
 NOTES = [
     "Tokens are refreshed before they expire",
@@ -176,3 +181,69 @@ def test_tokens_change_with_what_they_watch(shop, palace, note):
     for change in (other.learnings.confirm, other.learnings.share, other.corridors.promote):
         change(note.id)
         assert learnings != (learnings := palace.learnings.token())
+
+
+def test_counts_are_kept_only_while_the_learning_and_its_files_are_the_same(shop, palace, note, monkeypatch):
+    def counted():
+        counts = palace.learnings.counts(refresh=False)
+        return {(room, verdict) for room, row in counts.by_room.items() for verdict in row if row[verdict]}
+
+    settle()
+    palace.scan()
+    assert counted() == {("auth", "fresh")}
+    with monkeypatch.context() as patch:
+        patch.delattr(counting, "Judged")
+        assert counted() == {("auth", "fresh")}
+    shop.edit("auth/tokens.py", "self.lock", "self.mutex")
+    assert counted() == {("auth", "drifted")}
+    shop.git("checkout", ".")
+    settle()
+    palace.scan()
+    shop.write({".palace/palace.jsonc": {"guardrails": {"doNotTouchGlobs": ["auth/tokens.py"]}}})
+    assert counted() == {("auth", "unknown")}
+    palace.learnings.edit(note.id, anchors=["charge_card"])
+    assert counted() == {("billing", "fresh")}
+
+
+def test_an_unknown_origin_is_an_error(palace):
+    with pytest.raises(InputError, match="Use one of local, shared, personal"):
+        palace.recall(origin="nowhere")
+
+
+def test_a_search_loads_no_more_of_memory_until_there_is_some(shop):
+    script = """
+import sys
+from palace_core import Palace
+with Palace.open(".") as palace:
+    palace.search("token"), palace.symbol("make_token"), palace.notices()
+    print(*sorted(name for name in sys.modules if name.startswith("palace_core.memory.")))
+    with Palace.open(".") as other:
+        other.learn("A token is never logged")
+    print(palace.search("token").learnings[0].content)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True).splitlines() == [
+        "palace_core.memory.service palace_core.memory.traces",
+        "A token is never logged",
+    ]
+
+
+@pytest.mark.parametrize("kept", ["in the journal", "in the main checkout", "in git", "personally"])
+def test_a_search_finds_memory_wherever_it_is(shop, tmp_path, kept):
+    with shop.open() as palace:
+        learning = palace.learn("A token is never logged")
+        if kept == "in git":
+            palace.learnings.share(learning.id)
+        if kept == "personally":
+            palace.corridors.promote(learning.id)
+    shop.commit()
+    elsewhere = tmp_path / "elsewhere"
+    if kept == "in the journal":
+        shop.git("clean", "-xfdq")
+        elsewhere = shop.root
+    elif kept == "in the main checkout":
+        shutil.rmtree(shop.root / ".git/palace")
+        shop.git("worktree", "add", "-q", str(elsewhere))
+    else:
+        shop.git("clone", "-q", ".", str(elsewhere))
+    with Palace.open(elsewhere) as palace:
+        assert contents(palace.search("token").learnings) == [learning.content]

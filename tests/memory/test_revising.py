@@ -155,3 +155,11 @@ def test_a_bad_import_takes_nothing(palace, data, message):
     with pytest.raises(PalaceError, match=message):
         palace.learnings.import_from(data.encode())
     assert palace.recall(everything=True) == ()
+
+
+def test_no_word_of_a_forgotten_learning_stays_on_disk(shop):
+    with shop.open() as palace:
+        palace.learn("Cents only")
+        palace.learnings.forget(palace.learn("The door opens to zyxwvutsrq").id)
+    files = [*shop.root.glob(".palace/memory.db*"), shop.root / ".git/palace/journal.jsonl"]
+    assert not [file for file in files if b"yxwvutsr" in file.read_bytes()]

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from palace_core import InputError, PalaceError
+from palace_core.workspace import jsonc
 from tests.support import Repo
 
 
@@ -223,3 +224,12 @@ def test_sharing_into_an_ignored_folder_says_so(shop, palace, note):
     shop.write({".gitignore": ".palace/\n"})
     palace.learnings.share(note.id)
     assert palace.notices()[0].startswith("Git ignores .palace/learnings")
+
+
+def test_the_oldest_versions_give_way_before_a_file_is_too_large(shop, palace, note, file, monkeypatch):
+    monkeypatch.setattr(jsonc, "MAX_BYTES", 3 * len(shop.read(file)))
+    for number in range(6):
+        shop.edit("auth/tokens.py", "session.revoked", f"session.revoked or {number}")
+        assert palace.learnings.confirm(note.id).verdict == "fresh"
+        assert palace.learnings.verify().fresh
+    assert 1 < len(json.loads(shop.read(file))["anchors"][0]["versions"]) < 7

@@ -3,6 +3,7 @@
 import pytest
 
 from palace_core.index.languages import PARSED, language_of
+from palace_core.index.service import Index
 
 TOKENS = "auth/tokens.py"
 RETRY = """def retry_call(action, attempts):
@@ -240,3 +241,30 @@ def test_each_branch_has_its_own_verdict(shop, palace, note):
     ]
     palace.learnings.confirm(note.id)
     assert [on("main"), on("feature")] == [("fresh", TOKENS), ("fresh", "auth/keys.py")]
+
+
+def test_a_function_that_a_conflict_cuts_short_is_not_fresh(shop, palace):
+    learning = palace.learn("Cents only", anchors=["charge_card"])
+    conflict = "<<<<<<< HEAD\n    audit()\n=======\n    log()\n>>>>>>> other\n"
+    shop.write({"billing/charge.py": shop.read("billing/charge.py") + conflict})
+    assert anchor_of(palace, learning).verdict != "fresh"
+
+
+def test_moved_code_is_found_again_without_a_sweep_and_only_while_it_is_the_same(
+    shop, palace, note, monkeypatch
+):
+    shop.git("mv", TOKENS, "auth/keys.py")
+    assert anchor_of(palace, note).path == "auth/keys.py"
+    with monkeypatch.context() as patch:
+        patch.delattr(Index, "refresh")
+        assert anchor_of(palace, note).verdict == "fresh"
+    shop.edit("auth/keys.py", "self.lock", "self.mutex")
+    assert anchor_of(palace, note).verdict == "drifted"
+
+
+def test_an_orphan_is_fresh_as_soon_as_its_code_is_back_in_any_file(shop, palace, note):
+    code = shop.read(TOKENS)
+    shop.write({TOKENS: None})
+    assert anchor_of(palace, note).verdict == "orphaned"
+    shop.write({"billing/refund.py": code})
+    assert anchor_of(palace, note).verdict == "fresh"

@@ -1,6 +1,7 @@
 """`palace learn` and `palace recall`."""
 
 import argparse
+import sys
 
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled, fields_of
@@ -8,10 +9,15 @@ from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learning, show_learnings
 from palace_core.memory.entries import DEFAULT_CONFIDENCE
 from palace_core.memory.records import KINDS, SCOPES, VERDICTS
+from palace_core.text import decode
+
+_MOST_READ = 1_000_000  # bytes; far more than a learning can hold
 
 
 def configure_learn(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="+", metavar="TEXT", help="what should be remembered")
+    parser.add_argument(
+        "text", nargs="+", metavar="TEXT", help="what should be remembered; - reads it from standard input"
+    )
     parser.add_argument(
         "--at",
         action="append",
@@ -34,9 +40,10 @@ def configure_learn(parser: argparse.ArgumentParser) -> None:
 
 
 def run_learn(args: argparse.Namespace, out: Output) -> int:
+    text = decode(sys.stdin.buffer.read(_MOST_READ)) if args.text == ["-"] else " ".join(args.text)
     with remembering(args, out) as palace:
         learning = palace.learn(
-            " ".join(args.text),
+            text,
             anchors=[typed_path(palace, anchor) for anchor in args.at],
             confidence=args.confidence,
             kind=args.kind,
@@ -105,8 +112,8 @@ def run_recall(args: argparse.Namespace, out: Output) -> int:
             out.line()
             out.line(Styled("There are more; --limit shows them.", "dim"))
         elif not learnings:
-            hint = (
-                "`palace learn TEXT` records one." if args.all else "--all adds the orphaned and the retired."
+            hint = "`palace learn TEXT` records one" + (
+                "." if args.all else "; --all adds the orphaned and the retired."
             )
             out.line(Styled("No learnings matched.", "bold"), " ", Styled(hint, "dim"))
     return 0

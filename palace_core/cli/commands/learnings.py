@@ -7,8 +7,9 @@ from pathlib import Path
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.remembering import remembering, show_learning
+from palace_core.errors import InputError
 from palace_core.memory.records import KINDS, Learning
-from palace_core.memory.shared import FOLDER
+from palace_core.memory.traces import FOLDER
 from palace_core.memory.transfer import MAX_BYTES
 from palace_core.palace import Palace
 from palace_core.text import plural
@@ -26,6 +27,7 @@ _ON_ONE = {  # an action's help, and what is said once it is done
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "`palace recall --all` lists them, with their ids."
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     for name, (summary, _) in _ON_ONE.items():
         action = actions.add_parser(name, help=summary)
@@ -62,7 +64,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
                 out.document(learning)
             else:
                 show_learning(palace, learning, out, diffs=args.action == "show", whole=True)
-                out.line(Styled(_ON_ONE[args.action][1].format(id=learning.id) or _about(learning), "dim"))
+                out.line(Styled(_remark(args.action, learning), "dim"))
     return 0
 
 
@@ -87,6 +89,14 @@ def _act(palace: Palace, args: argparse.Namespace) -> Learning:
     return actions[args.action](args.id)
 
 
+def _remark(action: str, learning: Learning) -> str:
+    if action == "show":
+        return _about(learning)
+    done = _ON_ONE[action][1].format(id=learning.id)
+    changes_a_file = learning.origin == "shared" and action != "share"
+    return f"{done} Commit any change in {FOLDER}/." if changes_a_file else done
+
+
 def _about(learning: Learning) -> str:
     recorded = " ".join(
         filter(None, ["Recorded", learning.created_at[:10], learning.author and f"by {learning.author}"])
@@ -101,6 +111,10 @@ def _export(palace: Palace, file: str, out: Output) -> None:
         out.text(exported)
         return
     path = Path(file)
+    if path.is_dir():
+        raise InputError(f"{file} is a folder. Give the name of a file to write.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Create it, or export somewhere else.")
     if path.is_symlink() or (path.exists() and not path.is_file()):
         path.write_bytes(exported.encode())  # a pipe or a link is written to, not replaced
     else:
@@ -112,6 +126,8 @@ def _export(palace: Palace, file: str, out: Output) -> None:
 
 
 def _import(palace: Palace, file: str, out: Output) -> None:
+    if file == "-" and sys.stdin.isatty():
+        raise InputError("There is nothing to import. Give a file, or pipe an export in.")
     report = palace.learnings.import_from(sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else file)
     if out.json:
         out.document(report)
