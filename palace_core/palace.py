@@ -8,10 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from palace_core.errors import InputError, NotFoundError
+from palace_core.arguments import count, optional_text, seconds, text, texts
+from palace_core.errors import NotFoundError
 from palace_core.index.service import Index
 from palace_core.text import did_you_mean, storable
 from palace_core.workspace.folders import relative_path
+from palace_core.workspace.globs import from_root
 from palace_core.workspace.root import Workspace, discover_root, exact_root
 
 if TYPE_CHECKING:
@@ -50,8 +52,8 @@ class Palace:
     ) -> None:
         """Use `open` or `discover`."""
         self._workspace = Workspace(root)
-        self._index = Index(self._workspace, max_wait)
-        self._max_wait = max_wait
+        self._max_wait = None if max_wait is None else seconds("max_wait", max_wait)
+        self._index = Index(self._workspace, self._max_wait)
         self._progress = progress
 
     @classmethod
@@ -67,7 +69,7 @@ class Palace:
         A long-lived process should set `max_wait`: a refresh then goes on in the background after so many
         seconds, and the answer says what is pending. Without it, `progress` hears of a refresh's work.
         """
-        return cls(exact_root(root), max_wait, progress)
+        return cls(exact_root(text("root", root)), max_wait, progress)
 
     @classmethod
     def discover(
@@ -78,7 +80,7 @@ class Palace:
         progress: Callable[[ScanProgress], None] | None = None,
     ) -> Self:
         """The palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
-        return cls(discover_root(start), max_wait, progress)
+        return cls(discover_root(optional_text("start", start)), max_wait, progress)
 
     def close(self) -> None:
         """Stop any scan and helper process, and close the databases."""
@@ -111,7 +113,7 @@ class Palace:
         """Store the workbench's theme in the user's settings."""
         from palace_core.workspace.settings import remember_theme
 
-        remember_theme(name)
+        remember_theme(text("theme", name))
 
     def init(self, *, force: bool = False) -> tuple[str, ...]:
         """Write the curated files that are missing, and give their paths. `force` derives the rooms anew."""
@@ -160,7 +162,7 @@ class Palace:
         """Compare the index with the disk, changing neither. `diff` limits that to a git range's files."""
         from palace_core.index.verify import verify
 
-        return verify(self._index, strict=strict, diff_range=diff)
+        return verify(self._index, strict=strict, diff_range=optional_text("diff", diff))
 
     def watch(
         self, stop: threading.Event | None = None, *, delay: float = 0.1
@@ -174,7 +176,7 @@ class Palace:
         """The hunks from a file's indexed text to what is on disk."""
         from palace_core.index.inspection import pending_diff
 
-        return pending_diff(self._index, relative_path(self.root, path))
+        return pending_diff(self._index, self._relative(path))
 
     def healed(self) -> tuple[HealedChange, ...]:
         """The latest changes that scans took in and nobody dismissed, newest first."""
@@ -190,13 +192,11 @@ class Palace:
         """Whether a file is indexed, why not, and in which room."""
         from palace_core.index.inspection import why
 
-        return self._read(
-            refresh, lambda reader: why(self._workspace, reader, relative_path(self.root, path))
-        )
+        return self._read(refresh, lambda reader: why(self._workspace, reader, self._relative(path)))
 
     def files(self, room: str | None = None, *, refresh: bool = True) -> tuple[FileInfo, ...]:
         """The indexed files, or those of one room, by path."""
-        return self._catalog(refresh, lambda catalog: catalog.files(room))
+        return self._catalog(refresh, lambda catalog: catalog.files(optional_text("room", room)))
 
     def skipped(self, *, refresh: bool = True) -> tuple[FileInfo, ...]:
         """The repository's files that are not indexed, each with its reason."""
@@ -204,7 +204,7 @@ class Palace:
 
     def file(self, path: str) -> SourceFile:
         """A file as it is on disk now, with secrets masked. Only one that the index would hold is given."""
-        found = self._index.current(relative_path(self.root, path))
+        found = self._index.current(self._relative(path))
         if found is None:
             raise NotFoundError(f"{path} is not a file of this repository. Search for it by name.")
         if found.skipped:
@@ -227,27 +227,27 @@ class Palace:
     ) -> SearchResult:
         """The files that answer a question, or with `exact` those that hold a literal string.
 
-        `path` is a glob. `limit` is 10 unless the settings say otherwise. `linked` adds the workspaces that
-        corridors lead to. The result carries the learnings that bear on it.
+        `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
+        the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
         from dataclasses import replace
 
         from palace_core.search.engine import Filters
 
-        count = self.settings().limit if limit is None else limit
-        if count < 1:
-            raise InputError(f"The limit is {count}. Give one of 1 or more.")
-        filters = Filters(room, path, lang)
+        query = storable(text("query", query))
+        most = self.settings().limit if limit is None else count("limit", limit)
+        glob = None if path is None else from_root(self.root, text("path", path))
+        filters = Filters(optional_text("room", room), glob, optional_text("language", lang))
 
         def run(reader: Reader) -> SearchResult:
-            return self._engine.search(reader, storable(query), filters, count, exact=exact)
+            return self._engine.search(reader, query, filters, most, exact=exact)
 
         result, state = self._index.answer(
             run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
         )
         result = replace(result, index=state, warnings=tuple(map(str, self.problems())))
         if linked:
-            result = self._memory.with_linked(result, filters, count, refresh)
+            result = self._memory.with_linked(result, filters, most, refresh)
         return self._memory.beside_hits(result, linked=linked)
 
     def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
@@ -257,7 +257,7 @@ class Palace:
         from palace_core.search.usages import look_up
 
         report, state = self._index.answer(
-            lambda reader: look_up(reader, self.root, storable(name)),
+            lambda reader: look_up(reader, self.root, storable(text("name", name))),
             lambda found: [found.path] if found.path else [one.symbol.path for one in found.definitions],
             refresh,
             self._progress,
@@ -285,6 +285,7 @@ class Palace:
         by default the session's agent, else git's `user.name`. Saying the same thing again returns the
         earlier learning, with `repeated` set and any new explicit anchors added.
         """
+        anchors, path = texts("anchors", anchors), optional_text("path", path)
         return self._memory.learn(content, anchors, confidence, kind, scope, path, author, session)
 
     def recall(
@@ -311,8 +312,10 @@ class Palace:
         """
         from palace_core.memory.recall import Filters
 
-        filters = Filters(at, verdict, kind, room, author, origin, session, everything)
-        return self._memory.recall(query, filters, limit, refresh)
+        filters = Filters(
+            optional_text("anchor", at), verdict, kind, room, author, origin, session, everything
+        )
+        return self._memory.recall(text("query", query), filters, limit, refresh)
 
     @property
     def learnings(self) -> Learnings:
@@ -353,7 +356,7 @@ class Palace:
         """
         from palace_core.context.packs import make_pack
 
-        return make_pack(self._sources(), goal, diff, self.playbook(playbook) if playbook else None, budget)
+        return self._pack(make_pack, goal, diff, playbook, budget)
 
     def collect(
         self,
@@ -366,7 +369,7 @@ class Palace:
         """`context`, also written to `.palace/outputs/context-pack.json`. No goal means the last one."""
         from palace_core.context.stored import collect
 
-        return collect(self._sources(), goal, diff, self.playbook(playbook) if playbook else None, budget)
+        return self._pack(collect, goal, diff, playbook, budget)
 
     def briefing(self, session: str | None = None, *, short: bool = False) -> str:
         """Text to resume from: other sessions, the top learnings, and what changed since `session` saw it.
@@ -384,24 +387,26 @@ class Palace:
         return self._catalog(refresh, lambda catalog: catalog.rooms())
 
     def room(self, name: str, *, refresh: bool = True) -> Room:
-        return self._catalog(refresh, lambda catalog: catalog.room(name))
+        return self._catalog(refresh, lambda catalog: catalog.room(text("room", name)))
 
     def rooms_of(self, paths: Iterable[str]) -> dict[str, str]:
         """The room that each path is in, or would be in."""
-        return self._catalog(False, lambda catalog: {path: catalog.plan.room_of(path) for path in paths})
+        given = texts("paths", paths)
+        return self._catalog(False, lambda catalog: {path: catalog.plan.room_of(path) for path in given})
 
     def create_room(self, name: str, entry_points: Sequence[str], summary: str = "") -> Room:
         """Write a new room's file. Like every change to rooms, it first writes out the derived ones."""
-        self._catalog(True, lambda catalog: catalog.create(name.strip(), summary, entry_points))
-        return self.room(name.strip(), refresh=False)
+        name, entries = text("name", name).strip(), texts("entry points", entry_points)
+        self._catalog(True, lambda catalog: catalog.create(name, text("summary", summary), entries))
+        return self.room(name, refresh=False)
 
     def add_entry_point(self, room: str, path: str) -> Room:
-        self._catalog(True, lambda catalog: catalog.add_entry_point(room, path))
+        self._catalog(True, lambda catalog: catalog.add_entry_point(room, text("path", path)))
         return self.room(room, refresh=False)
 
     def remove_entry_point(self, room: str, path: str) -> Room:
         """A room's last entry point cannot be removed."""
-        self._catalog(True, lambda catalog: catalog.remove_entry_point(room, path))
+        self._catalog(True, lambda catalog: catalog.remove_entry_point(room, text("path", path)))
         return self.room(room, refresh=False)
 
     def room_manifest(self, room: str) -> str:
@@ -413,7 +418,7 @@ class Palace:
 
     def playbook(self, name: str) -> Playbook:
         known = {playbook.name: playbook for playbook in self.playbooks()}
-        if name not in known:
+        if text("playbook", name) not in known:
             listed = (
                 f" The playbooks are: {', '.join(known)}." if known else " `palace init` writes a first one."
             )
@@ -430,12 +435,31 @@ class Palace:
     def _memory(self) -> Memory:
         from palace_core.memory.service import Memory
 
-        return Memory(self._workspace, self._index, self._max_wait, self._progress)
+        # From Python 3.12 several threads can get here at once, and all must be given the same one.
+        made = Memory(self._workspace, self._index, self._max_wait, self._progress)
+        first: Memory = vars(self).setdefault("_memory", made)
+        return first
 
-    def _sources(self) -> Sources:
+    def _pack(
+        self,
+        make: Callable[[Sources, str | None, str | None, Playbook | None, int], ContextPack],
+        goal: str | None,
+        diff: str | None,
+        playbook: str | None,
+        budget: int,
+    ) -> ContextPack:
         from palace_core.context.sources import Sources
 
-        return Sources(self._workspace, self._index, self._memory, self.search)
+        return make(
+            Sources(self._workspace, self._index, self._memory, self.search),
+            optional_text("goal", goal),
+            optional_text("diff", diff),
+            self.playbook(playbook) if playbook else None,
+            count("budget", budget),
+        )
+
+    def _relative(self, path: str) -> str:
+        return relative_path(self.root, text("path", path))
 
     def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
         return self._index.answer(question, lambda _: (), refresh, self._progress)[0]

@@ -21,6 +21,7 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
         from palace_core.agents.hook.run import root_option, run
 
         run(root_option(arguments))
+    _stand_in_for_closed_streams()
     out = Output((*extra, *COMMANDS))
     try:
         try:
@@ -45,6 +46,13 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
             f"Unexpected {type(error).__name__}: {error}. Run it again with PALACE_DEBUG=1 for the details."
         )
     return ERROR
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python gives None for a stream that was closed, as by `>&-` or by some service managers."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+from pathlib import Path
 
 from palace_core.cli.output import Output, Styled
 from palace_core.palace import Palace
@@ -22,9 +23,18 @@ def typed_path(palace: Palace, typed: str) -> str:
     path = re.sub(r"::.*|:\d+$", "", typed)
     if path and os.path.lexists(path):
         full = os.path.join(os.path.realpath(os.path.dirname(path) or "."), os.path.basename(path))
-        if os.path.normpath(full).startswith(os.path.join(palace.root, "")):
+        if Path(os.path.normpath(full)).is_relative_to(palace.root):
             return os.path.relpath(full, palace.root).replace(os.sep, "/") + typed[len(path) :]
     return typed
+
+
+def typed_glob(palace: Palace, typed: str) -> str:
+    """A filter. One that starts with `.` or `..`, or names something in a subfolder, starts from here."""
+    here = Path.cwd()
+    explicit = typed.partition("/")[0] in (".", "..")
+    if here.is_relative_to(palace.root) and (explicit or (here != palace.root and os.path.lexists(typed))):
+        return str(here / typed)
+    return typed_path(palace, typed)
 
 
 def location(palace: Palace, path: str, line: int | None = None) -> Styled:

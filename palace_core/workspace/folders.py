@@ -32,7 +32,7 @@ def relative_path(root: Path, given: str | os.PathLike[str]) -> str:
     full = Path(os.path.normpath(root / text))
     if not full.is_relative_to(root):
         # The same folder may have been reached by another name, as /tmp is on macOS.
-        full = Path(os.path.realpath(full.parent), full.name)
+        full = root if os.path.realpath(full) == str(root) else Path(os.path.realpath(full.parent), full.name)
     if not full.is_relative_to(root):
         raise InputError(f"{text} is outside the workspace {root}. Give a path inside it.")
     return "/".join(full.relative_to(root).parts)

@@ -1,10 +1,12 @@
 """Globs over root-relative paths: `*`, `?`, `[a-z]`, `{a,b}`, and `**` for any number of folders."""
 
+import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from palace_core.errors import InputError
-from palace_core.workspace.folders import normalise
+from palace_core.workspace.folders import normalise, relative_path
 
 # These bound the time that a committed glob can cost.
 _MAX_ALTERNATIVES = 128
@@ -44,6 +46,19 @@ def anywhere(pattern: str) -> Globs:
     """A filter as typed at a prompt, where `*.py` or `auth` means at any depth."""
     plain = normalise(pattern)
     return Globs([plain or "**"] if "/" in plain or pattern.startswith("./") else [f"**/{plain}"])
+
+
+def from_root(root: Path, pattern: str) -> str:
+    """A filter that is absolute or goes through `..`, as one that starts at the root. Others are kept."""
+    parts = normalise(pattern).split("/")
+    if not os.path.isabs(pattern) and ".." not in parts:
+        return pattern
+    try:
+        return f"./{relative_path(root, pattern)}"
+    except InputError:
+        if ".." in parts or not (os.path.lexists(root / parts[0]) or "*" in parts[0]):
+            raise
+        return f"./{'/'.join(parts)}"  # as in .gitignore, /src is the root's own
 
 
 def _compile(pattern: str) -> str:

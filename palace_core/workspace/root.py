@@ -21,6 +21,9 @@ _SETTLED_NS = 2_000_000_000  # a file stamped more recently could change again u
 
 
 def exact_root(given: str | os.PathLike[str]) -> Path:
+    # An empty one is an unset variable, most likely, and must not stand for wherever we happen to be.
+    if not os.fspath(given) or "\0" in os.fspath(given):
+        raise WorkspaceError(f"{os.fspath(given)!r} is no path. Give the project's folder as the root.")
     root = Path(os.path.realpath(os.path.expanduser(given)))
     if not os.path.isdir(root):
         cause = "is not a folder" if os.path.exists(root) else "does not exist"

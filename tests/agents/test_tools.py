@@ -267,3 +267,14 @@ def test_the_older_names(agent):
     agent("session_end", sessionId=session, summary="Done")
     ended = agent.repo.open().sessions.get(session)
     assert (ended.state, ended.summary, ended.activities[-1].target) == ("completed", "Done", "make")
+
+
+def test_a_search_takes_the_absolute_paths_that_agents_use(agent):
+    root = agent.repo.root
+    agent.repo.write({"old/auth/login.py": "token = 1\n"})
+    for path in (f"{root}/auth", f"{root}/auth/*.py", "/auth"):
+        reply = agent("search_mind_palace", query="token", path=path)
+        assert "auth/tokens.py" in reply and "old/" not in reply
+    assert "old/" in agent("search_mind_palace", query="token", path=str(root))
+    for path in (str(root.parent / "other"), "../other"):
+        assert "outside the workspace" in agent.refused("search_mind_palace", query="token", path=path)

@@ -209,3 +209,40 @@ def test_an_older_command_runs_but_is_not_listed(palace):
     assert "auth/tokens.py" in palace("explore", "token")[1]
     assert palace("check")[0] == 0
     assert "explore" not in palace("--help")[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (".", {"auth/a.py"}),
+        ("./*.py", {"auth/a.py"}),
+        ("a.py", {"auth/a.py"}),
+        ("../*.py", {"a.py"}),
+        ("..", {"a.py", "auth/a.py", "old/auth/a.py"}),
+        ("*.py", {"a.py", "auth/a.py", "old/auth/a.py"}),
+        ("old/auth", {"old/auth/a.py"}),
+    ],
+)
+def test_a_path_filter_typed_in_a_subfolder_starts_there(shop, palace, monkeypatch, typed, expected):
+    shop.write(dict.fromkeys(["a.py", "auth/a.py", "old/auth/a.py"], "zebra = 1\n"))
+    monkeypatch.chdir(shop.root / "auth")
+    rooms = json.loads(palace("ask", "zebra", "--path", typed, "--json")[1])["rooms"]
+    assert {hit["path"] for room in rooms for hit in room["hits"]} == expected
+
+
+def test_an_empty_answer_names_the_filters(palace):
+    assert "Try it without --path and --lang." in palace("ask", "token", "--path", "x", "--lang", "py")[1]
+    assert "Try it" not in palace("ask", "kubernetes")[1]
+
+
+def test_an_empty_root_is_not_the_current_folder(shop, palace):
+    code, _, err = palace("scan", "--root", "")
+    assert code == 2 and "is no path" in err
+    assert not (shop.root / ".palace").exists()
+
+
+@pytest.mark.parametrize(("closed", "arguments", "code"), [(0, [], 0), (1, ["status"], 0), (2, ["nope"], 2)])
+def test_a_closed_stream_is_no_error_and_spills_into_no_other(shop, closed, arguments, code):
+    done = shop.run(*arguments, preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, done.stderr) == (code, "")
+    assert "error" not in done.stdout

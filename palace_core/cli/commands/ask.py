@@ -2,13 +2,15 @@
 
 import argparse
 
-from palace_core.cli.opening import location, typed_path
+from palace_core.cli.opening import location, typed_glob
 from palace_core.cli.output import Output, Styled, fields_of
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
 from palace_core.palace import Palace
 from palace_core.search.records import Hit, SearchResult
 from palace_core.text import plural
+
+_FILTERS = ("room", "path", "lang")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +35,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
             " ".join(args.query),
             limit=args.limit,
             room=args.room,
-            path=args.path and typed_path(palace, args.path),
+            path=args.path and typed_glob(palace, args.path),
             lang=args.lang,
             exact=args.exact,
             linked=args.linked,
@@ -47,6 +49,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
             out.document(_document(result, explain=args.explain))
         else:
             _show(palace, result, out, explain=args.explain)
+            if not result.hits and (flags := [f"--{name}" for name in _FILTERS if getattr(args, name)]):
+                out.line(Styled(f"Try it without {' and '.join(flags)}.", "dim"))
             show_learnings(palace, result.learnings, out, title="Learnings")
     return 0
 

@@ -1,0 +1,46 @@
+"""Checks of what callers pass to `Palace`, so that a slip is named at once and nothing acts on it."""
+
+import os
+import threading
+from collections.abc import Iterable
+
+from palace_core.errors import InputError
+from palace_core.text import shorten
+
+
+def text(name: str, value: object) -> str:
+    """A string. A `Path` will do, since many of them name files."""
+    plain = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(plain, str):
+        raise _refusal(name, value, "a string")
+    return plain
+
+
+def optional_text(name: str, value: object) -> str | None:
+    return None if value is None else text(name, value)
+
+
+def texts(name: str, values: object) -> list[str]:
+    """Several strings. One on its own is a list of one, not a list of its letters."""
+    if isinstance(values, str | os.PathLike):
+        return [text(name, values)]
+    if not isinstance(values, Iterable):
+        raise _refusal(name, values, "a list of strings")
+    return [text(name, value) for value in values]
+
+
+def count(name: str, value: object) -> int:
+    if not isinstance(value, int) or value < 1:
+        raise _refusal(name, value, "a whole number of 1 or more")
+    return value
+
+
+def seconds(name: str, value: object) -> float:
+    """A time to wait. Infinity becomes the longest that the system can."""
+    if not (isinstance(value, int | float) and value >= 0):
+        raise _refusal(name, value, "a number of seconds")
+    return min(value, threading.TIMEOUT_MAX)
+
+
+def _refusal(name: str, value: object, wanted: str) -> InputError:
+    return InputError(f"The {name} cannot be {shorten(repr(value), 60)}. Give {wanted}.")
