@@ -17,7 +17,7 @@ from palace_core.index.catalog import Catalog
 from palace_core.index.records import IndexState
 from palace_core.memory.records import Learning
 from palace_core.search.records import SearchResult
-from palace_core.text import shorten, storable
+from palace_core.text import plural, shorten, storable
 from palace_core.workspace.config import Config
 from palace_core.workspace.records import Playbook, Room
 
@@ -48,7 +48,9 @@ def make_pack(
     sources: Sources, goal: str | None, diff: str | None, playbook: Playbook | None, budget: int
 ) -> ContextPack:
     if budget < SMALLEST_BUDGET:
-        raise InputError(f"A budget of {budget} tokens holds nothing. Give {SMALLEST_BUDGET} or more.")
+        raise InputError(
+            f"A budget of {plural(budget, 'token')} holds nothing. Give {SMALLEST_BUDGET} or more."
+        )
     goal, diff = storable(goal or "").strip(), diff and diff.strip()
     result = sources.search(goal, limit=_HITS)  # even with no goal, this is what refreshes the index
     changed = Changes() if diff is None else changes(sources, diff)

@@ -66,7 +66,11 @@ def diff(root: Path, diff_range: str, *options: str) -> bytes:
     try:
         return run(root, *_without_filters(root), "diff", "--relative", *plain, *options, diff_range, "--")
     except GitError as error:
-        raise InputError(f"Cannot diff {diff_range!r} ({error}). Check the range with git log.") from error
+        common = common_folder(root)
+        advice = "Check the range with git log."
+        if common and os.path.exists(common / "shallow"):  # as most CI checkouts are
+            advice = "This clone is shallow: run `git fetch --unshallow`, or check the range."
+        raise InputError(f"Cannot diff {diff_range!r} ({error}). {advice}") from error
 
 
 def _without_filters(root: Path) -> list[str]:

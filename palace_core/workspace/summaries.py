@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from palace_core.text import shorten
 from palace_core.workspace.derive import SCAFFOLDING
+from palace_core.workspace.roles import is_test
 
 _READMES = ("README.md", "readme.md", "Readme.md", "README.rst", "README.txt", "README")
 _DESCRIPTION = r"""(?m)^\s{0,4}"?description"?\s*[:=]\s*"((?:[^"\\\n]|\\.)+)\""""
@@ -41,7 +42,9 @@ def _first_sentence(text: str) -> str:
     text = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```|<!--.*?-->", "", text)
     text = re.sub(r"(?m)^#.*|^.+\n[=~*#-]{3,}[ \t]*$|^[=~*#-]{3,}[ \t]*$", "", text)
     for paragraph in re.split(r"\n\s*\n", text):
-        if re.match(r"\s*(\.\. |[|<:-]|\* |\[?!\[|>\s*\[!|\[[^\]]+\]:|(?i:copyright|spdx))", paragraph):
+        if re.match(
+            r"\s*(\.\. |[|<:-]|\* |\d+[.)] |\[?!\[|>\s*\[!|\[[^\]]+\]:|(?i:copyright|spdx))", paragraph
+        ):
             continue
         plain = re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])?", r"\1", paragraph)
         plain = re.sub(r"\{@\w+ ([^{}]*)\}", r"\1", plain)
@@ -53,9 +56,10 @@ def _first_sentence(text: str) -> str:
 
 def _contents(prefix: str, sizes: Mapping[str, int]) -> str:
     """The biggest things in the folder, for one that does not describe itself."""
+    own = {path: size for path, size in sizes.items() if not is_test(path)}
     below = {
         tuple(part for part in path.removeprefix(prefix).split("/") if part not in SCAFFOLDING): size
-        for path, size in sizes.items()
+        for path, size in (own or sizes).items()
     }
     while True:
         weights: Counter[str] = Counter()

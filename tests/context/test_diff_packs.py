@@ -95,3 +95,9 @@ def test_comments_and_sentences_are_no_uses_and_the_owner_comes_first():
     symbol = Symbol("process.lua", "new", "function", "", "Process", 1, 2)
     found = likely_uses(symbol, [Use(path, 1, None, text) for path, text in lines.items()])
     assert [use.path for use in found] == ["owner.rs", "bare.py", "lookup.py", "other.lua"]
+
+
+def test_a_range_that_a_shallow_clone_lacks_says_how_to_fetch_it(shop, tmp_path):
+    shop.commit().git("clone", "-q", "--depth", "1", shop.root.as_uri(), str(tmp_path / "shallow"))
+    with Repo(tmp_path / "shallow", git=False) as clone, pytest.raises(InputError, match="fetch --unshallow"):
+        clone.open().context(diff="HEAD~1")

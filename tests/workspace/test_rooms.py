@@ -219,3 +219,9 @@ def test_lint_finds_dead_entry_points_unknown_rooms_and_misspelt_guardrails(shop
         ".palace/rooms/auth.jsonc:5: entry point ../out is outside the workspace. Use a path inside it.",
         ".palace/playbooks/p.jsonc:3: there is no room named auht. Did you mean auth?",
     ]
+
+
+def test_a_summary_is_neither_a_list_of_steps_nor_of_tests(repo):
+    steps = "1. Fetch the packages\n2. Run the server\n"
+    repo.write({"web/README.md": steps, "web/gzip.go": "package web\n" * 9, "web/gzip_test.go": "\n" * 900})
+    assert repo.open().room("web").summary == "Holds gzip, README."
