@@ -113,6 +113,7 @@ def write_keys():
 if __name__ == "__main__":
     sys.path.append(str(DOCS.parent))
     os.environ.pop("NO_COLOR", None)
+    os.environ["COLORTERM"] = "truecolor"
     write_keys()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PALACE_HOME"] = str(Path(folder, "home"))

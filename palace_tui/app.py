@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import threading
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -26,7 +28,7 @@ from palace_tui.jobs import Jobs
 from palace_tui.keys import VIEW_SECTIONS, Keymap
 from palace_tui.live import Live
 from palace_tui.spots import Spot
-from palace_tui.themes import DEFAULT, load_themes
+from palace_tui.themes import DEFAULT, Theme, load_themes
 from palace_tui.views.base import View
 from palace_tui.views.learnings import LearningsView, ReviewView
 from palace_tui.views.rooms import RoomsView
@@ -38,6 +40,9 @@ from palace_tui.widgets.box import Box
 
 if TYPE_CHECKING:
     from palace_core import Learning, Palace, SymbolReport
+
+_TICK = 30  # seconds
+_UNTIDY = 100  # minor collections since the last full one
 
 
 class Workbench(App[None], inherit_bindings=False):
@@ -56,7 +61,7 @@ class Workbench(App[None], inherit_bindings=False):
         self.palace = palace
         settings = palace.settings()
         self.keymap = Keymap(settings.keys)
-        self.themes, broken = load_themes()
+        self.themes, broken = self.read_themes()
         self._troubles = [*broken, *self.keymap.problems]
         if settings.theme not in self.themes:
             self._troubles.append(
@@ -85,6 +90,7 @@ class Workbench(App[None], inherit_bindings=False):
         )
         self.last_tab: View | None = None
         self._trail: list[View] = []  # the views that links were followed from
+        self._pressed = False
         self._performers = (CodeActions(self), LearningActions(self), GeneralActions(self))
 
     def compose(self) -> ComposeResult:
@@ -96,10 +102,15 @@ class Workbench(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.show(self.search)
-        self.call_after_refresh(self.live.start)
-        self.set_interval(30, self._follow)  # times are shown as so long ago
+        self.call_after_refresh(self._begin)
+        self.set_interval(_TICK, self._tick)
         for trouble in self._troubles:
             self.warn(trouble)
+
+    def _begin(self) -> None:
+        """What can wait until something has been painted."""
+        self.live.start()
+        self.jobs.ask("imports", partial(import_module, "palace_tui.widgets.writer"), str)
 
     def on_unmount(self) -> None:
         self.live.stop()
@@ -113,7 +124,7 @@ class Workbench(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
-            self.app_focus = True
+            self.app_focus = self._pressed = True
             await self._take_key(event)
         else:
             await super().on_event(event)
@@ -227,6 +238,9 @@ class Workbench(App[None], inherit_bindings=False):
                 message, severity="warning" if mild else "error", timeout=4 if mild else 8, markup=False
             )
 
+    def read_themes(self) -> tuple[dict[str, Theme], list[str]]:
+        return load_themes(truecolor=self.console.color_system != "256")
+
     def wear(self, name: str) -> None:
         self.look = self.themes.get(name, self.themes[DEFAULT])
         theme = self.look.for_textual()
@@ -272,6 +286,13 @@ class Workbench(App[None], inherit_bindings=False):
     def _link(self, view: View) -> None:
         if view is not self.view:
             self.show(view, trail=[*self._trail, self.view])
+
+    def _tick(self) -> None:
+        """Keep `5m ago` true, and collect old garbage while nobody is typing."""
+        self.guarded(self._follow)
+        if not self._pressed and gc.get_count()[2] > _UNTIDY:
+            gc.collect()
+        self._pressed = False
 
     def _follow(self) -> None:
         self.standing = self.live.standing

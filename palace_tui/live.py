@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 _POLL = 0.5  # seconds
 _SETTLE = 0.1  # seconds without a save, before a check
 _PROGRESS = 0.1  # seconds between reports
+_UPKEEP = ("scan", "sync", "strict", "fast")  # the tasks of the thread that checks and scans
 _FAREWELL = 2.0  # seconds
-_REST = 4  # while scanning, the poller rests for this many times what a reading cost
+_REST = 9  # while scanning, the poller rests for this many times what a reading cost
 
 
 class Live:
@@ -48,6 +49,7 @@ class Live:
         self._troubles: dict[str, str] = {}
         self._saved_at = self._reported_at = 0.0
         self._taken = 0
+        self._checked_at = 0  # the revision that the last check or scan was of
         self._threads: list[threading.Thread] = []
 
     @property
@@ -105,7 +107,7 @@ class Live:
                 self._working.discard("watch")
 
     def _keep(self) -> None:
-        while task := self._take(("scan", "sync", "strict", "fast"), None):
+        while task := self._take(_UPKEEP, None):
             with self._attempt(task):
                 try:
                     if task in ("scan", "sync"):
@@ -119,7 +121,10 @@ class Live:
                     self._request("read")
 
     def _scan(self) -> None:
-        self._palace.scan(progress=self._progress)
+        try:
+            self._palace.scan(progress=self._progress)
+        finally:
+            self._checked_at = self._palace.revision()
         self._publish(scanning=None, stale=(), checked="scan", failure="")
 
     def _progress(self, step: ScanProgress) -> None:
@@ -128,6 +133,7 @@ class Live:
             self._publish(scanning=step)
 
     def _check(self, how: str) -> None:
+        self._checked_at = self._palace.revision()
         found = self._palace.verify(strict=how == "strict")
         if not found.complete:  # another process is scanning, or was stopped, or the index was deleted
             self._scan()
@@ -153,11 +159,13 @@ class Live:
 
     def _read_index(self, *, forced: bool) -> None:
         palace = self._palace
-        moved = self._differs("revision", palace.revision())
-        if not (moved or forced):
-            return
-        if moved and not forced and not self.standing.scanning:  # another process scanned
+        with self._state:
+            resting = not any(task in self._working or self._due.get(task) == 0 for task in _UPKEEP)
+        revision = palace.revision()
+        if resting and revision != self._checked_at:  # another process has scanned
             self._request("fast")
+        if not (self._differs("revision", revision) or forced):
+            return
         problems, healed = palace.problems(), palace.healed()
         for problem in problems:
             if problem not in self.standing.problems:

@@ -8,6 +8,7 @@ import sys
 from palace_core.cli.output import Output
 
 _MAX_WAIT = 2  # seconds that a question waits for a scan
+_NEVER = 2**30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +35,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
         app = Workbench(palace, " ".join(args.query))
         gc.freeze()
+        gc.set_threshold(*gc.get_threshold()[:2], _NEVER)  # a full collection is felt: see `Workbench._tick`
         gc.enable()
         # After each system call the interface waits this long for a thread that is sweeping the tree.
         sys.setswitchinterval(0.001)

@@ -69,15 +69,15 @@ class Theme:
         )
 
 
-def load_themes() -> tuple[dict[str, Theme], list[str]]:
+def load_themes(*, truecolor: bool = True) -> tuple[dict[str, Theme], list[str]]:
     """The built-in themes, then the user's; and a line for each file that is broken."""
     themes: dict[str, Theme] = {}
     for path in sorted(_builtin_folder().glob("*.jsonc"), key=lambda path: (path.stem != DEFAULT, path)):
-        themes[path.stem] = _read(path, themes)
+        themes[path.stem] = _read(path, themes, truecolor)
     builtin, problems = dict(themes), []
     for path in sorted((user_folder() / "themes").glob("*.jsonc")):
         try:
-            themes[path.stem] = _read(path, builtin)
+            themes[path.stem] = _read(path, builtin, truecolor)
         except ConfigError as error:
             problems.append(f"{error}. That theme is left out.")
     return themes, problems
@@ -88,7 +88,7 @@ def _builtin_folder() -> Path:
     return installed if installed.is_dir() else Path(__file__).parent.parent / "themes"
 
 
-def _read(path: Path, bases: dict[str, Theme]) -> Theme:
+def _read(path: Path, bases: dict[str, Theme], truecolor: bool) -> Theme:
     document = Document.read(path, f"themes/{path.name}")
     dark = document.flag("dark")
     extends = document.text("extends") or ("light" if dark is False and "light" in bases else DEFAULT)
@@ -96,18 +96,18 @@ def _read(path: Path, bases: dict[str, Theme]) -> Theme:
         raise document.wrong("extends", f"must be one of {', '.join(bases)}")
     base = bases.get(extends)
     roles = dict(base.roles) if base else {}
-    for section in _SECTIONS:
+    # Left to itself, a terminal of 256 colours turns dark tints into navy and teal.
+    for section in _SECTIONS if truecolor else (*_SECTIONS, *(f"fallback.{name}" for name in _SECTIONS)):
+        plain = section.endswith("colors")
         for role in document.table(section):
             key = f"{section}.{role}"
             if base and role not in roles:
                 raise document.wrong(key, "is not something that a theme sets")
             try:
                 value = document.text(key)
-                roles[role] = Style(color=Color.parse(value)) if section == "colors" else Style.parse(value)
+                roles[role] = Style(color=Color.parse(value)) if plain else Style.parse(value)
             except (ColorParseError, StyleSyntaxError):
-                example = (
-                    'a colour, such as "#82aaff"' if section == "colors" else 'a style, such as "bold red"'
-                )
+                example = 'a colour, such as "#82aaff"' if plain else 'a style, such as "bold red"'
                 raise document.wrong(key, f"must be {example}") from None
     return Theme(
         path.stem, document.text("description"), base.dark if base and dark is None else bool(dark), roles

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from palace_tui.dialogs.help import Help
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import applies
-from palace_tui.themes import load_themes
 
 if TYPE_CHECKING:
     from palace_tui.app import Workbench
@@ -82,7 +81,7 @@ class GeneralActions:
             bench.wear(name)
             bench.jobs.change(lambda: bench.palace.remember_theme(name), str)
 
-        bench.themes, broken = load_themes()
+        bench.themes, broken = bench.read_themes()
         for trouble in broken:
             bench.warn(trouble)
         choices = [

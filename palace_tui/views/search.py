@@ -286,6 +286,7 @@ class SearchView(View):
         """The learnings on the hit's lines, the rest of its file's, then those that match the query."""
         standing, line = self.bench.standing, (spot and spot.line) or 0
         own = standing.learnings_in(spot.path) if spot else []
+        own.sort(key=lambda one: one.verdict != "drifted")
         own.sort(
             key=lambda one: not any((at.line_start or 0) <= line <= (at.line_end or 0) for at in one.anchors)
         )

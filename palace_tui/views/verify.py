@@ -199,7 +199,7 @@ class VerifyView(View):
                 " to heal.",
             ]
         else:
-            state = [(f"✓ The index matches all {plural(standing.files, 'file')} on disk.", "good")]
+            state = [(f"✓ The index of {plural(standing.files, 'file')} matches the disk.", "good")]
         self.summary.show([say(*state)])
         sync = f"auto-sync {'on' if standing.auto_sync else 'off'}"
         self.summary.entitle("Index", " · ".join(filter(None, (_CHECKS.get(standing.checked), sync))))

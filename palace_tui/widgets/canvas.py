@@ -51,6 +51,9 @@ class Canvas(Widget):
         self._drawn = None
         return super().refresh(*regions, **options)
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        self.refresh()  # and no more: no rule of the style sheet depends on it
+
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self.refresh()

@@ -47,20 +47,30 @@ class Page(Pane):
     def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(title, id=id, classes=classes)
         self.lines: Sequence[Line] = ()
+        self.seeks_change = False
         self._subject: object = None
+        self._start = 0  # where it was scrolled to for the user, rather than by them
         self._wrapped: tuple[int, list[Line]] = (0, [])
 
     def show(self, lines: Sequence[Line], subject: object = None) -> None:
         """The page stays scrolled as it is while its `subject` stays the same."""
-        if lines != self.lines:
-            self.lines, self._wrapped = lines, (0, [])
-            self.resized()
         if subject != self._subject:
-            self._subject = subject
-            self.scroll_to_line(0)
+            self._subject, self._start = subject, self.scroll_offset.y
+        elif lines == self.lines:
+            return
+        self.lines, self._wrapped = lines, (0, [])
+        self.resized()
 
     def resized(self) -> None:
-        self.set_extent(len(self._rows(self.columns) if self.size.width else self.lines))
+        rows = self._rows(self.columns) if self.size.width else self.lines
+        untouched = self.scroll_offset.y == self._start
+        self.set_extent(len(rows))
+        if untouched:
+            # A diff whose first change would be out of sight starts just above it.
+            first = next((index for index, row in enumerate(rows) if row.fill), 0)
+            hidden = self.seeks_change and first + 2 > self.size.height > 0
+            self.scroll_to_line(first - 1 if hidden else 0)
+            self._start = self.scroll_offset.y
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._rows(width - 1 + self.scrollbar_size_vertical))

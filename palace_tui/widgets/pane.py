@@ -37,6 +37,8 @@ class Pane(Canvas, ScrollView, can_focus=True, inherit_bindings=False):
 
     def set_extent(self, lines: int) -> None:
         changed, self._extent = lines != self._extent, lines
+        if not self.size.width:  # hidden, so it has to be fitted again when it is shown
+            self._fitted_to = Size(0, 0)
         if changed:
             # Assigning `virtual_size` would have the whole screen laid out again, for each key press.
             self.set_reactive(Widget.virtual_size, Size(0, lines))

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from palace_core.errors import NotFoundError, PalaceError
+from palace_core.memory.records import Learning
 from palace_tui.cards import learning_card, learning_changes
 from palace_tui.phrases import VERDICTS
 from palace_tui.runs import Marks, Parts
@@ -19,7 +20,6 @@ from palace_tui.widgets.page import BLANK, Line, Page
 from palace_tui.widgets.pane import Pane
 
 if TYPE_CHECKING:
-    from palace_core import Learning
     from palace_tui.app import Workbench
 
 
@@ -94,7 +94,7 @@ class Preview(Container):
         self.show_slow_page(
             learning.kind.title(),
             lambda: [*learning_card(learning), BLANK, *learning_changes(learning)],
-            learning.id,
+            learning,
         )
 
     def show_nothing(self, *lines: Parts, title: str = "Preview") -> None:
@@ -104,6 +104,7 @@ class Preview(Container):
     def _fill(self, title: str, lines: Sequence[Line], subject: object, note: str) -> None:
         self._turn_to(self.page)
         self.page.entitle(title, note)
+        self.page.seeks_change = not isinstance(subject, Learning)  # a learning's words come first
         self.page.show(lines, subject)
 
     def _turn_to(self, pane: Pane) -> None:

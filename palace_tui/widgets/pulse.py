@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
 
-from palace_tui.runs import Runs, runs_of
-from palace_tui.widgets.pane import Pane
+from palace_tui.runs import Runs, fitted
+from palace_tui.widgets.canvas import Canvas
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
-class Pulse(Pane, can_focus=False):
+class Pulse(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self._counts: Sequence[int] = ()
@@ -20,16 +20,14 @@ class Pulse(Pane, can_focus=False):
         self._counts = counts
         total = sum(counts)
         self.entitle(title, f"{total:,} {'activity' if total == 1 else 'activities'}")
-        self.resized()
+        self.refresh()
 
-    def resized(self) -> None:
-        self.set_extent(self.size.height)
-
-    def draw(self, index: int, width: int) -> Runs:
-        count, height = max(width - 1, 1), max(self.size.height, 1)
+    def line_at(self, y: int, width: int) -> Runs:
+        count, height = max(width - 2, 1), max(self.size.height, 1)
         edges = [len(self._counts) * column // count for column in range(count + 1)]
         sums = [sum(self._counts[start:end]) for start, end in pairwise(edges)]
-        most, floor = max(sums) or 1, 8 * (height - 1 - index)
+        most, floor = max(sums) or 1, 8 * (height - 1 - y)
         levels = [max(0, min(8, ceil(8 * height * one / most) - floor)) for one in sums]
         ground = (" " if floor else "▁", "border")
-        return runs_of([" ", *((_BLOCKS[level], "accent") if level else ground for level in levels)])
+        blocks = [(_BLOCKS[level], "accent") if level else ground for level in levels]
+        return fitted([(" ", ""), *blocks], width)

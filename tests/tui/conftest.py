@@ -33,6 +33,8 @@ def workbench(repo, monkeypatch):
     """Makes the app. Unless it `watches`, it is spared the process that hears of saves."""
     monkeypatch.setenv("PALACE_DEBUG", "1")  # an unexpected error fails the test
 
+    monkeypatch.setenv("COLORTERM", "truecolor")
+
     def make(query="", *, watches=False):
         if not watches:
             monkeypatch.setattr(Palace, "watch", lambda *_, **__: iter(()))

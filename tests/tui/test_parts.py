@@ -112,6 +112,14 @@ def test_a_broken_theme_is_left_out_with_its_cause(home, text, cause):
     assert cause in problem
 
 
+def test_a_terminal_of_256_colours_gets_the_fallback_unless_a_theme_overrides_it(home):
+    (home / ".palace/themes").mkdir(parents=True)
+    (home / ".palace/themes/x.jsonc").write_text('{"diff": {"added": "on green"}}')
+    roles = load_themes(truecolor=False)[0]["x"].roles
+    assert (str(roles["added"]), str(roles["removed"])) == ("on green", "on color(52)")
+    assert load_themes()[0]["x"].roles["removed"].bgcolor.triplet
+
+
 def test_a_diff_is_numbered_as_its_files_are_and_picks_out_the_changed_words():
     diff = "@@ -9,3 +19,3 @@\n     a = 1\n-    b = old(2)\n+    b = new(2)\n     c = 3\n"
     lines = diff_lines(diff, "x.py")
