@@ -45,7 +45,7 @@ class Catalog:
         members: dict[str, list[FileRow]] = defaultdict(list)
         for file in self._reader.files():
             members[self.plan.room_of(file.path)].append(file)
-        rooms = {room.name: room for room in self.plan.rooms}
+        rooms = {room.name: room for room in self.plan.rooms if room.manifest or members[room.name]}
         if members[self.plan.fallback]:
             rooms.setdefault(self.plan.fallback, Room(self.plan.fallback))
         return tuple(

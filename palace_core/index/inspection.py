@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from palace_core.errors import InputError, NotFoundError
 from palace_core.index.catalog import Catalog, FileInfo
 from palace_core.index.changes import unified_diff
-from palace_core.index.listing import why_unlisted
+from palace_core.index.listing import is_tracked, why_unlisted
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index
 from palace_core.index.verify import verify
@@ -56,7 +56,10 @@ def status(index: Index) -> Status:
         skipped=skipped,
         symbols=symbols,
         languages=tuple(Counter(file.language for file in indexed).most_common()),
-        rooms=len({room.name for room in plan.rooms} | {plan.room_of(file.path) for file in indexed}),
+        rooms=len(
+            {room.name for room in plan.rooms if room.manifest}
+            | {plan.room_of(file.path) for file in indexed}
+        ),
         derived_rooms=not workspace.rooms().items,
         playbooks=len(workspace.playbooks().items),
         scanned_at=scanned_at,
@@ -78,6 +81,8 @@ def why(workspace: Workspace, reader: Reader, path: str) -> FileInfo:
         if os.path.isdir(root / folder) and not os.access(root / folder, os.R_OK | os.X_OK):
             return catalog.unindexed(path, f"inside {folder}/, which cannot be read")
     if not os.path.lexists(root / path):
+        if is_tracked(root, path):
+            return catalog.unindexed(path, "git tracks it, but it is deleted or outside the sparse checkout")
         hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
         raise NotFoundError(f"There is no file {path}.{hint or ' Check the path.'}")
     if os.path.isdir(root / path) and not os.path.islink(root / path):

@@ -35,7 +35,7 @@ def start_listing(root: Path) -> Callable[[], list[str]]:
         if listed is None or (not listed and not os.path.lexists(root / ".git")):
             # The second case is a folder that the repository around it ignores.
             return [path for path, is_folder in walk(root) if not is_folder]
-        names = listed.decode(errors="surrogateescape").split("\0")[:-1]
+        names = os.fsdecode(listed).split("\0")[:-1]
         if b".palace/" in listed or b"../" in listed or listed[:1] == b"/" or b"\0/" in listed:
             return [name for name in names if is_plain(name)]
         return names
@@ -69,6 +69,13 @@ def is_listed(root: Path, path: str) -> bool:
         except git.GitError:
             pass
     return path in start_listing(root)()
+
+
+def is_tracked(root: Path, path: str) -> bool:
+    try:
+        return bool(git.run(root, "ls-files", "--", f":(literal){path}"))
+    except git.GitError:
+        return False
 
 
 def why_unlisted(root: Path, path: str) -> str:

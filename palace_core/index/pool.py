@@ -51,6 +51,9 @@ class _Worker:
                 return list(pickle.load(process.stdout))
         except (EOFError, OSError, pickle.UnpicklingError):
             pass
+        except BaseException:  # after Ctrl-C, its unread answer would be taken for the next call's
+            self.stop()
+            raise
         self.stop()
         if self._cancelled:
             raise Cancelled("The palace was closed.")

@@ -30,6 +30,7 @@ class Evidence(NamedTuple):
     reserves: list[FileRow]  # further files, only to fill a long list
     passages: dict[int, list[tuple[float, int]]]  # BM25 and chunk id by file, best first
     phrase: set[int]  # the files that have the whole query, word for word
+    elsewhere: set[int]  # the files that have a name which no source file has: a config key, say
     runs: list[set[int]]  # for each three words in a row, the files that have them so
     defining: dict[str, set[int]]  # files by the key of a name in the query
 
@@ -43,22 +44,24 @@ def gather(
     by_path: dict[int, float] = {}
     for one in found:
         for file_id in one.paths:
-            by_path[file_id] = by_path.get(file_id, 0.0) + one.weight * one.path_rarity
+            so_far = by_path.get(file_id) or best.get(file_id, 0.0) / 4  # its text settles near ties
+            by_path[file_id] = so_far + one.weight * one.path_rarity
     keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
     defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
     runs = _runs(reader, query, found)
     whole = len(query.text.split()) >= 3 and runs and all(runs)
     phrase = files_with(reader, query.sequence) if whole else set()
+    undefined = (
+        query.single and len(query.sequence) > 1 and "/" not in query.text and not any(defining.values())
+    )
+    holders = files_with(reader, query.sequence) if undefined else set()
+    elsewhere = holders if corpus.own_source.isdisjoint(holders) else set()
     in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
 
     reasons: list[tuple[Collection[int], Mapping[int, float], tuple[int, int]]] = [
         (best, best, _BY_TEXT),
-        (
-            by_path,
-            {file_id: merit + best.get(file_id, 0.0) / 4 for file_id, merit in by_path.items()},
-            _BY_PATH,
-        ),
-        *((ids, best, _BY_NAME) for ids in (phrase, in_runs, *defining.values()) if ids),
+        (by_path, by_path, _BY_PATH),
+        *((ids, best, _BY_NAME) for ids in (phrase, elsewhere, in_runs, *defining.values()) if ids),
     ]
     files: dict[int, FileRow] = {}
     for ids, merits, (own, others) in reasons:
@@ -67,7 +70,9 @@ def gather(
             files |= {file.id: file for file in _leaders(reader, group, merits, count, files)}
     reserves = _leaders(reader, best.keys() - files.keys(), best, wanted + 1 - len(files), {})
     passages = _passages(found, [*files.values(), *reserves])
-    return Evidence(corpus, found, list(files.values()), reserves, passages, phrase, runs, defining)
+    return Evidence(
+        corpus, found, list(files.values()), reserves, passages, phrase, elsewhere, runs, defining
+    )
 
 
 def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[int, float]:
@@ -123,13 +128,14 @@ def _leaders(
         floor = sorted([merits.get(file_id, 0.0) for file_id in ids])[-count]
         ids = [file_id for file_id in ids if merits.get(file_id, 0.0) >= floor]
     files = [known[n] for n in ids if n in known] + reader.files(n for n in ids if n not in known)
-    return sorted(files, key=lambda file: (-merits.get(file.id, 0.0), file.path.count("/"), file.path))[
-        :count
-    ]
+    files.sort(key=lambda file: (-merits.get(file.id, 0.0), file.path.count("/"), file.path))
+    return files[:count]
 
 
 def _runs(reader: Reader, query: Query, found: list[Found]) -> list[set[int]]:
     """A pasted message has values filled in, so its pieces are looked for as well as the whole."""
+    if query.single:
+        return []
     absent = {one.term.stem for one in found if not one.chunks}
     runs = [query.sequence[start : start + 3] for start in range(min(_MOST_RUNS, len(query.sequence) - 2))]
     return [files_with(reader, run) if absent.isdisjoint(run) else set() for run in runs]

@@ -1,7 +1,7 @@
 """What each signal is worth. A score is the sum of points times value, and nothing else.
 
 Values run from 0 to about 1. The points were fitted to labelled queries, as docs/performance.md describes,
-except for the three that are marked.
+except for those that are marked as chosen.
 """
 
 from typing import NamedTuple
@@ -23,29 +23,30 @@ WEIGHTS = {
     "phrase": Weight(2.3, "bm25", "it has the whole query, word for word"),
     "phrase_in_prose": Weight(2.8, "bm25", "it is a page that has the whole query"),
     "mentions": Weight(0.7, "bm25", "it mentions the names in the query"),
+    "only_here": Weight(8.0, "bm25", "it has the name, which no source file has"),  # chosen
     "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room"),  # chosen
     "name_has_query": Weight(4.9, "path", "its name has the words"),
     "query_has_name": Weight(1.7, "path", "the query has all of its name"),
     "name_is_rarest": Weight(2.0, "path", "it is named after the rarest word"),
     "name_has_first": Weight(1.0, "path", "its name has the first word"),
-    "folders": Weight(7.0, "path", "its folders have other words"),
-    "file_named": Weight(5.0, "path", "the query names this file"),  # chosen
+    "folders": Weight(6.9, "path", "its folders have other words"),
+    "file_named": Weight(10.0, "path", "the query names this file"),  # chosen
     "defines_query": Weight(1.0, "symbol", "it defines what the query names"),
     "defines_exactly": Weight(0.7, "symbol", "that is spelt the same, and no mere declaration"),
-    "defines_outermost": Weight(2.2, "symbol", "that is at the top level, or in the class named"),
-    "query_body": Weight(2.0, "symbol", "the length of that definition"),
-    "defines_name": Weight(1.1, "symbol", "it is one of few to define a name in the query"),
-    "name_body": Weight(2.4, "symbol", "the length of that definition"),
+    "defines_outermost": Weight(2.3, "symbol", "that is at the top level, or in the class named"),
+    "query_body": Weight(2.1, "symbol", "the length of that definition"),
+    "defines_name": Weight(1.0, "symbol", "it is one of few to define a name in the query"),
+    "name_body": Weight(2.5, "symbol", "the length of that definition"),
     "best_symbol": Weight(1.7, "symbol", "one symbol's name is like the query"),
     "all_symbols": Weight(1.6, "symbol", "its symbols' names have the words"),
     "heading": Weight(3.6, "symbol", "the query is one of its headings"),
     "title": Weight(3.6, "symbol", "its title is like the query"),
-    "size": Weight(2.0, "prior", "its size"),
+    "size": Weight(1.9, "prior", "its size"),
     "huge": Weight(-1.6, "prior", "it is over 100 KB"),
-    "depth": Weight(-1.9, "prior", "its depth in the tree"),
+    "depth": Weight(-1.8, "prior", "its depth in the tree"),
     "language": Weight(4.0, "prior", "its language's share of the project"),
     "test": Weight(-7.3, "prior", "it is a test"),
-    "prose": Weight(-3.9, "prior", "it is prose"),
+    "docs": Weight(-3.9, "prior", "it is prose"),
     "changelog": Weight(-6.0, "prior", "it is a changelog"),
     "data": Weight(-3.6, "prior", "it is data or configuration"),
     "example": Weight(-3.9, "prior", "it is an example"),

@@ -225,3 +225,15 @@ def test_several_first_scans_at_once_do_the_work_once(repo):
     ]
     assert sorted("60 added" in scan.communicate()[0] for scan in scans) == [False, False, True]
     assert [scan.returncode for scan in scans] == [0, 0, 0]
+
+
+def test_after_ctrl_c_a_parsers_unread_answer_is_not_taken_for_the_next(repo, monkeypatch):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    palace = repo.write({"old.py": "old = 1\n"}).open()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(pool.pickle, "load", interrupted)
+        palace.scan()
+    repo.write({"old.py": None, "new.py": "new = 1\n"})
+    assert [file.path for file in palace.files()] == ["new.py"]

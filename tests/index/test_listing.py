@@ -105,3 +105,14 @@ def test_a_folder_that_the_repository_around_it_ignores_can_be_a_root(repo):
     repo.write({".gitignore": "scratch\n", "scratch/a.py": "a = 1\n"})
     with Repo(repo.root / "scratch", git=False) as scratch:
         assert indexed(scratch) == ["a.py"]
+
+
+def test_a_file_outside_a_sparse_checkout_is_explained(shop):
+    shop.git("sparse-checkout", "set", "auth")
+    assert "sparse checkout" in shop.open().why("billing/charge.py").reason
+
+
+def test_a_folder_with_nothing_indexed_is_no_room(shop):
+    palace = shop.write({f"images/{n}.png": b"\0" for n in range(5)}).open()
+    assert "images" not in [room.name for room in palace.rooms()]
+    assert palace.status().rooms == len(palace.rooms())

@@ -11,7 +11,7 @@ FILES = Repo.SHOP | {
     "auth/check.py": "# 验证用户身份信息\ndef check(): ...\n",
     "notes/odd.txt": "see src/auth\npre-edit hook\nit's here\ncall a.b(1)\n"
     '"quoted"\nNOT this\n2 * 3\nC++ code\nrm -rf x\n',
-    "deploy/settings.yml": "max_upload_bytes: 5\n",
+    "deploy/settings.yml": "max_upload_bytes: 5\ntoken-cache-size: 9\n",
     "tests/test_tokens.py": 'def test_revoked():\n    assert e == "Session 17 was revoked by its owner"\n',
 }
 
@@ -46,6 +46,7 @@ def paths(palace, query, **options):
         ("login", "auth/login.py"),
         ("Deploying to production", "docs/deploying.md"),
         ("max_upload_bytes", "deploy/settings.yml"),
+        ("token-cache-size", "deploy/settings.yml"),
         ("settings.yml", "deploy/settings.yml"),
         ("README", "README.md"),
         ("exdiges", "auth/tokens.py"),

@@ -1,0 +1,39 @@
+"""The query's words, and how much each counts."""
+
+from collections.abc import Iterable, Sequence
+
+from palace_core.index.reader import FileRow
+from palace_core.search.postings import Found
+
+Values = dict[str, float]
+
+_OTHER_FORM = 0.8  # what an abbreviation counts for in a name
+
+
+class Wording:
+    def __init__(self, found: Sequence[Found]) -> None:
+        self.words = [one for one in found if not one.term.compound]
+        total = sum(one.weight for one in self.words) or 1.0
+        self.shares = [one.weight / total for one in self.words]
+        # Each stem that stands for a word: the word's position, and how well it stands for it.
+        self.forms = {form: (n, _OTHER_FORM) for n, one in enumerate(self.words) for form in one.term.forms}
+        self.forms |= {one.term.stem: (n, 1.0) for n, one in enumerate(self.words)}
+        self.stems = {*self.forms, *(one.term.stem for one in found)}
+
+    def coverage(self, file: FileRow) -> float:
+        """The share of the query's weight that a file has anywhere."""
+        return sum(
+            share
+            for one, share in zip(self.words, self.shares, strict=True)
+            if file.id in one.files or (one.chunks and not one.files) or file.id in one.paths
+        )
+
+    def share(self, stems: Iterable[str]) -> float:
+        """The share of the query's weight that these stems have."""
+        strengths = dict(sorted([self.forms[stem] for stem in stems if stem in self.forms]))
+        return sum([self.shares[position] * strength for position, strength in strengths.items()])
+
+    def likeness(self, stems: Sequence[str]) -> float:
+        """`share`, less for every stem that the query does not have."""
+        known = [stem for stem in stems if stem in self.forms]
+        return self.share(known) * len(known) / len(stems) if known else 0.0
