@@ -131,7 +131,7 @@ def _at_lines(code: Code, file: File, first: int, last: int) -> Version:
 
 def _by_name(code: Code, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None) -> Version:
     if not path or code.exists(path):
-        cause = "a folder" if os.path.isdir(code.root / path) else "ignored by git"
+        cause = "a folder" if os.path.isdir(code.root / path) else "ignored by git or by the index"
         raise InputError(f"{path or given} is {cause}. Anchor to a file of the project, or to a symbol.")
     places = [] if lines or "/" in given else places_named(code, given)
     if len(places) == 1 and (file := code.file(places[0].path)) and places[0].qualified in file.named:

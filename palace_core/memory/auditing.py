@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Found, Library, View
+from palace_core.memory.library import Library
 from palace_core.memory.reports import LearningCheck
 from palace_core.memory.traces import FOLDER
+from palace_core.memory.views import Found, View
 from palace_core.workspace import git
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from palace_core.memory.code import Code, Span
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Source, View
 from palace_core.memory.matching import Scores, relevance
 from palace_core.memory.ranking import Candidate, best
 from palace_core.memory.records import Learning
 from palace_core.memory.verdicts import Finding
+from palace_core.memory.views import Source, View
 from palace_core.workspace.folders import relative_path
 
 _AROUND = 0.8  # anchored to a class around the place, or to a member inside it

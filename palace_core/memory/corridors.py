@@ -40,9 +40,10 @@ class Corridors:
                 f"A link cannot be named {name!r}. Use letters, digits, dots and dashes, "
                 f"and none of {', '.join(OWN_ORIGINS)}."
             )
-        folder = os.path.realpath(os.path.expanduser(path))
+        folder = os.path.expanduser(path)
         if not os.path.isdir(folder):
-            raise NotFoundError(f"There is no folder {os.fspath(path)}. Give another project's folder.")
+            raise NotFoundError(f"There is no folder {os.fspath(path)!r}. Give another project's folder.")
+        folder = os.path.realpath(folder)
         if folder == str(self._library.root):
             raise InputError(f"{folder} is this workspace. Give another project's folder.")
         if storable(folder) != folder:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from palace_core.memory.code import Code
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Library, Source
+from palace_core.memory.library import Library
 from palace_core.memory.records import VERDICTS, Verdict
 from palace_core.memory.reports import LearningCounts
 from palace_core.memory.shelf import Filed
+from palace_core.memory.views import Source
 
 Groups = dict[tuple[str, ...], list[Filed]]
 """Learnings, by the files that they are anchored in."""

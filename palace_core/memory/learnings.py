@@ -27,7 +27,7 @@ class Learnings:
 
     def about(
         self,
-        paths: str | Iterable[str],
+        paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
         *,
         symbol: str | None = None,
         lines: tuple[int, int] | None = None,
@@ -43,7 +43,8 @@ class Learnings:
         """
         from palace_core.memory.bearing import Spot, about
 
-        spots = [Spot(path, symbol, lines) for path in ([paths] if isinstance(paths, str) else paths)]
+        several = [paths] if isinstance(paths, str | os.PathLike) else paths
+        spots = [Spot(os.fspath(path), symbol, lines) for path in several]
         try:
             view = self._library.view(lenient=True, refresh=refresh, wait=1.0 if refresh else HURRIED)
             return about(view, spots, limit, orphaned=orphaned)

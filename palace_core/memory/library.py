@@ -1,4 +1,4 @@
-"""Everywhere that learnings are kept, and one operation's view of it."""
+"""Everywhere that learnings are kept."""
 
 import contextlib
 import os
@@ -8,78 +8,24 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace_core.errors import InputError, NotFoundError, PalaceError, StorageError
+from palace_core.errors import PalaceError, StorageError
 from palace_core.index.service import Index, Progress
 from palace_core.memory.cache import Cache
 from palace_core.memory.database import PATIENT, Database
-from palace_core.memory.entries import Entry, checked_choice, named_by
+from palace_core.memory.entries import checked_choice
 from palace_core.memory.places import personal_places, workspace_places
 from palace_core.memory.schema import get_meta
 from palace_core.memory.shared import Listing, SharedFolder
 from palace_core.memory.shelf import Shelf
 from palace_core.memory.store import Store
-from palace_core.text import shorten
+from palace_core.memory.views import Source, View
 from palace_core.workspace.folders import PALACE
 from palace_core.workspace.root import Workspace
 
 if TYPE_CHECKING:
-    from palace_core.memory.code import Code
-    from palace_core.memory.judged import Judged
+    pass
 
 OWN_ORIGINS = ("local", "shared", "personal")
-
-
-class Source(NamedTuple):
-    origin: str
-    shelf: Shelf
-    code: "Code | None"
-    """What its anchors are judged against. The personal store has none."""
-    overridden: frozenset[str] = frozenset()
-    """The ids that have a shared file, which counts instead."""
-
-
-class Found(NamedTuple):
-    entry: Entry
-    source: Source
-
-    def judged(self) -> "Judged":
-        from palace_core.memory.judged import Judged
-
-        return Judged(self.entry, self.source.origin, self.source.code)
-
-
-class View(NamedTuple):
-    sources: list[Source]
-    """The nearest first: shared, local, personal, then the links by name."""
-    listing: Listing
-    code: "Code"
-
-    def find(self, given: str) -> Found:
-        named = named_by(
-            given, [id for source in self.sources for id in source.shelf.ids_holding(given.strip())]
-        )
-        if len(named) > 1:
-            more = f" and {len(named) - 5:,} more" if len(named) > 5 else ""
-            raise InputError(
-                f"{given!r} could be learning {', '.join(named[:5])}{more}. Give more of the id."
-            )
-        for source in self.sources:
-            if entry := named and source.shelf.entry(named[0]):
-                return Found(entry, source)
-        raise NotFoundError(f"There is no learning {shorten(given, 40)!r}. See `palace recall --all`.")
-
-    def saying(self, content: str) -> Found | None:
-        for source in self.sources:
-            for identifier in source.shelf.ids_saying(content):
-                if identifier not in source.overridden and (entry := source.shelf.entry(identifier)):
-                    return Found(entry, source)
-        return None
-
-    def everything(self) -> Iterator[Found]:
-        for source in self.sources:
-            yield from (
-                Found(entry, source) for entry in source.shelf.entries() if entry.id not in source.overridden
-            )
 
 
 class Linked(NamedTuple):

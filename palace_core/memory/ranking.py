@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from palace_core.memory.entries import checked_limit
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Source
 from palace_core.memory.matching import Scores
 from palace_core.memory.records import Learning, Verdict
 from palace_core.memory.shelf import Row
+from palace_core.memory.views import Source
 
 _TRUST: dict[Verdict, float] = {
     "fresh": 1.0,

@@ -6,10 +6,10 @@ from palace_core.errors import InputError
 from palace_core.memory.bearing import Spot, Target
 from palace_core.memory.entries import MAX_CONTENT, Entry, checked_choice
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import View
 from palace_core.memory.matching import Scores, relevance, terms_of
 from palace_core.memory.ranking import Candidate, best
 from palace_core.memory.records import KINDS, VERDICTS, Learning
+from palace_core.memory.views import View
 from palace_core.text import storable
 
 _SHARE_OF_BEST = 0.25

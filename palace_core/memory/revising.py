@@ -17,10 +17,11 @@ from palace_core.memory.entries import (
     checked_content,
 )
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import OWN_ORIGINS, Found, Library, View
+from palace_core.memory.library import OWN_ORIGINS, Library
 from palace_core.memory.records import KINDS, Learning
 from palace_core.memory.store import Store
 from palace_core.memory.traces import FOLDER
+from palace_core.memory.views import Found, View
 
 _STEP = 0.25  # of the way to certainty, for each confirmation
 _UNDOS = 100

@@ -1,11 +1,13 @@
 """`Memory`: what the layers above hold."""
 
+import contextlib
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from palace_core.errors import NotFoundError
 from palace_core.memory.traces import Traces
 
 if TYPE_CHECKING:
@@ -90,6 +92,9 @@ class Memory:
 
         if filters.origin is not None:
             self._library.check_origin(filters.origin)
+        if filters.session:
+            with contextlib.suppress(NotFoundError):  # a learning outlives its session
+                filters = filters._replace(session=self.sessions.get(filters.session, activities=0).id)
         return recall(self._library.view(personal=True, linked=True, refresh=refresh), query, filters, limit)
 
     def with_linked(

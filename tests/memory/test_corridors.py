@@ -131,3 +131,9 @@ def test_neighbours_are_shown_and_never_followed(shop, palace, library):
     shown = [(link.name, link.linked, link.command) for link in palace.corridors.list()]
     assert shown == [("lib", False, f"palace corridor link lib {library.root}"), ("web", False, "")]
     assert palace.recall() == ()
+
+
+@pytest.mark.parametrize("path", ["", "a\0b"])
+def test_a_link_to_what_is_no_path_is_refused(palace, path):
+    with pytest.raises(InputError, match="There is no folder"):
+        palace.corridors.link("other", path)

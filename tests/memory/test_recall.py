@@ -247,3 +247,10 @@ def test_a_search_finds_memory_wherever_it_is(shop, tmp_path, kept):
         shop.git("clone", "-q", ".", str(elsewhere))
     with Palace.open(elsewhere) as palace:
         assert contents(palace.search("token").learnings) == [learning.content]
+
+
+def test_a_session_is_named_by_a_prefix_and_a_file_by_a_path(palace):
+    session = palace.sessions.start("claude")
+    learning = palace.learn("Cents only", anchors=["charge_card"], session=session.id)
+    assert palace.recall(session=session.id[:6]) == (learning,)
+    assert palace.learnings.about(palace.root / "billing/charge.py") == (learning,)
