@@ -10,7 +10,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import USUAL_COUNT, Found, file_of, files_with, find
+from palace_core.search.postings import USUAL_COUNT, Found, file_of, files_with, find, quoted
 from palace_core.search.query import Query
 
 _SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
@@ -51,11 +51,7 @@ def gather(
     runs = _runs(reader, query, found)
     whole = len(query.text.split()) >= 3 and runs and all(runs)
     phrase = files_with(reader, query.sequence) if whole else set()
-    undefined = (
-        query.single and len(query.sequence) > 1 and "/" not in query.text and not any(defining.values())
-    )
-    holders = files_with(reader, query.sequence) if undefined else set()
-    elsewhere = holders if corpus.own_source.isdisjoint(holders) else set()
+    elsewhere = set() if any(defining.values()) else _outside_the_source(reader, corpus, query)
     in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
 
     reasons: list[tuple[Collection[int], Mapping[int, float], tuple[int, int]]] = [
@@ -130,6 +126,16 @@ def _leaders(
     files = [known[n] for n in ids if n in known] + reader.files(n for n in ids if n not in known)
     files.sort(key=lambda file: (-merits.get(file.id, 0.0), file.path.count("/"), file.path))
     return files[:count]
+
+
+def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:
+    """The files that have a name of several parts to the letter, provided that no source file does."""
+    if not query.single or len(query.sequence) < 2 or "/" in query.text:
+        return set()
+    sql = "SELECT id FROM chunks WHERE id IN (SELECT rowid FROM chunks_fts(?)) AND instr(content, ?)"
+    rows = reader.rows(sql, quoted(" ".join(query.sequence)), query.text.strip())
+    holders = {file_of(chunk_id) for (chunk_id,) in rows}
+    return holders if corpus.own_source.isdisjoint(holders) else set()
 
 
 def _runs(reader: Reader, query: Query, found: list[Found]) -> list[set[int]]:

@@ -26,7 +26,8 @@ VAGUE_WORDS = frozenset(_VAGUE.split())
 # What a query says when it is after a kind of file that is otherwise held back.
 ASKS_FOR = {
     TEST: r"^test\S+$|\b(tests|tested|specs|fixtures?|(test|spec) (for|of|that|case))\b|\btest$",
-    DOCS: r"\b(docs|documentation|documented|guide|tutorial|readme|faq|howto|how (to|do (i|we|you)) (install|deploy|contribute|upgrade|set up|get started))\b",
+    DOCS: r"\b(docs|documentation|documented|guide|tutorial|readme|faq|howto)\b"
+    r"|\b(how (to|do (i|we|you)) (install|deploy|contribute|upgrade|set up|get started))\b",
     CHANGELOG: r"\b(changelog|release notes|changes in|new in)\b",
     EXAMPLE: r"\b(examples?|samples?|demos?|benchmarks?)\b",
     VENDORED: r"\b(vendor(ed)?|legacy|deprecated|third.party)\b",

@@ -24,7 +24,7 @@ class Judge:
     def quick(self, file: FileRow) -> Values:
         """The signals that need no more reading."""
         values = self._text.measure(file) | self._naming.measure(file) | self._symbols.glance(file)
-        return values | self._priors.measure(file, named="file_named" in values)
+        return values | self._priors.measure(file, named="file_named" in values or "only_here" in values)
 
     def thorough(self, file: FileRow) -> Values:
         """The signals that need the file's symbols."""

@@ -75,7 +75,7 @@ class Naming:
         return self._resemblances[part]
 
     def _is_named(self, file: FileRow, path: _PathTerms) -> bool:
-        """Whether the query has the file's name with its extension, or is a name like README or Dockerfile."""
+        """Whether the query has the file's name with its extension, or is one like README or Dockerfile."""
         if self._file_names and f"/{file.path.lower()}".endswith(self._file_names):
             return True
         if not self._query.single or file.language in CODE or path.joined != stem(self._query.key):

@@ -33,7 +33,9 @@ class Text:
         """Whether the query looks copied from the repository rather than composed."""
         if self._query.pasted and max(self._runs.values(), default=0.0) > 1:
             return True
-        return bool(self._evidence.phrase) and len(self._query.sequence) >= 5
+        return bool(self._evidence.elsewhere) or (
+            bool(self._evidence.phrase) and len(self._query.sequence) >= 5
+        )
 
     def measure(self, file: FileRow) -> Values:
         evidence = self._evidence
