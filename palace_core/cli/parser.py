@@ -42,9 +42,7 @@ def parse(command: Command, arguments: Sequence[str]) -> argparse.Namespace:
     if "--" in words:  # argparse loses track of it when flags and positionals are mixed
         cut = words.index("--")
         words[cut:] = [_LITERAL + word if word.startswith("-") else word for word in words[cut + 1 :]]
-    args, extra = (
-        parser.parse_known_args(words) if subcommands(parser) else parser.parse_known_intermixed_args(words)
-    )
+    args, extra = _known(parser, words)
     if extra and subcommands(parser) and not extra[0].startswith("-"):
         args, extra = parser.parse_known_args(_flags_last(words, extra))
     if extra:
@@ -107,6 +105,21 @@ def _configure(parser: argparse.ArgumentParser, command: Command) -> None:
 
 def subcommands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
     return next((a.choices for a in parser._actions if isinstance(a, argparse._SubParsersAction)), {})
+
+
+def _known(parser: Parser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """The arguments, and the words that the parser has no use for."""
+    if subcommands(parser):
+        return parser.parse_known_args(words)
+    try:
+        return parser.parse_known_intermixed_args(words)
+    except InputError as error:
+        # In `ask '->'`, argparse takes the query for a flag and complains that there is none.
+        flags = parser._option_string_actions
+        unknown = [word for word in words if word.startswith("-") and word.partition("=")[0] not in flags]
+        if unknown and "are required" in str(error):
+            return argparse.Namespace(), unknown
+        raise
 
 
 def _flags_last(words: list[str], stray: list[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Checking the curated files against each other and against the tree."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from palace_core.errors import ConfigError, WorkspaceError
@@ -27,6 +27,7 @@ def lint(workspace: Workspace, derived: Callable[[], Collection[str]]) -> list[P
         if key not in _GUARDRAILS:  # a misspelt guardrail guards nothing
             message = f"{key} is not a guardrail.{did_you_mean(key, _GUARDRAILS)}"
             problems.append(Problem(CONFIG, config.document.line_of(key), message))
+    problems += _negations(root, CONFIG, (*config.do_not_touch.patterns, *config.read_only.patterns))
     references = [(CONFIG, config.default_room)] if config.default_room else []
     references += [(playbook.manifest, name) for playbook in playbooks.items for name in playbook.rooms]
     for room in rooms.items:
@@ -46,12 +47,20 @@ def _check_room(root: Path, room: Room) -> Iterator[Problem]:
     manifest = str(room.manifest)
     if not room.entry_points and not room.include_globs:
         yield Problem(manifest, 1, "the room has no entryPoints, so no file is in it")
+    yield from _negations(root, manifest, room.include_globs)
     for entry in room.entry_points:
         try:
             if not os.path.lexists(inside(root, entry)):
                 yield _problem(root, manifest, entry, f"entry point {entry} does not exist")
         except WorkspaceError as error:
             yield _problem(root, manifest, entry, f"entry point {error}")
+
+
+def _negations(root: Path, file: str, globs: Iterable[str]) -> Iterator[Problem]:
+    for glob in globs:
+        if glob.startswith("!"):
+            message = f"{glob} makes no exception, as ! would in .gitignore. Narrow the other globs instead."
+            yield _problem(root, file, glob, message)
 
 
 def _problem(root: Path, file: str, word: str, message: str) -> Problem:

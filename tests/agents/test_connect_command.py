@@ -50,3 +50,9 @@ def test_with_no_client_to_connect_it_offers_names(palace, name, advice):
     code, out, err = palace("connect", *name)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert advice in err
+
+
+def test_connecting_a_subfolder_says_that_agents_get_the_whole_repository(palace, repo):
+    assert f"gets all of {repo.root}." in palace("connect", "codex", "--root", ".")[2]
+    assert palace("init", "--root", ".")[0] == 0
+    assert "gets all of" not in palace("connect", "codex", "--root", ".")[2]

@@ -246,3 +246,13 @@ def test_a_closed_stream_is_no_error_and_spills_into_no_other(shop, closed, argu
     done = shop.run(*arguments, preexec_fn=lambda: os.close(closed))
     assert (done.returncode, done.stderr) == (code, "")
     assert "error" not in done.stdout
+
+
+def test_a_query_that_looks_like_a_flag_is_told_how_to_get_through(palace):
+    assert "does not take '->'. Put -- before" in palace("ask", "--exact", "->")[2]
+    assert "required: QUERY" in palace("ask", "--exact")[2]
+
+
+def test_an_unfinished_index_does_not_claim_that_a_word_is_nowhere(palace):
+    _, out, err = palace("ask", "token", "--no-refresh")
+    assert "not complete" in err and "nowhere" not in out

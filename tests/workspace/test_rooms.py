@@ -225,3 +225,12 @@ def test_a_summary_is_neither_a_list_of_steps_nor_of_tests(repo):
     steps = "1. Fetch the packages\n2. Run the server\n"
     repo.write({"web/README.md": steps, "web/gzip.go": "package web\n" * 9, "web/gzip_test.go": "\n" * 900})
     assert repo.open().room("web").summary == "Holds gzip, README."
+
+
+def test_lint_says_that_a_glob_cannot_be_negated(shop):
+    shop.write({".palace/palace.jsonc": {"guardrails": {"readOnlyGlobs": ["auth", "!auth/login.py"]}}})
+    problems = with_rooms(shop, auth={"entryPoints": ["auth"], "includeGlobs": ["!docs"]}).lint()
+    assert [str(problem).partition(" makes no exception")[0] for problem in problems] == [
+        ".palace/palace.jsonc:5: !auth/login.py",
+        ".palace/rooms/auth.jsonc:6: !docs",
+    ]

@@ -85,7 +85,7 @@ def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool) -
             out.line(
                 Styled("Weak answer: nothing matched the telling words of the query together.", "yellow")
             )
-    if result.unmatched:
+    if result.unmatched and result.index.complete:
         out.line(Styled(f"Found nowhere: {', '.join(result.unmatched)}", "yellow"))
     for word, near in result.suggestions:
         out.line("Did you mean ", Styled(near, "bold"), f" for {word}?")

@@ -1,12 +1,14 @@
 """`palace connect`."""
 
 import argparse
+import contextlib
 import shlex
+from pathlib import Path
 
 from palace_core.agents import connect as agents
 from palace_core.cli.main import ERROR
 from palace_core.cli.output import Output, Styled
-from palace_core.errors import InputError, NotFoundError, PalaceError
+from palace_core.errors import InputError, NotFoundError, PalaceError, WorkspaceError
 from palace_core.workspace.root import discover_root, exact_root
 
 _NAMES = [client.name for client in agents.CLIENTS]
@@ -39,6 +41,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
                 f"This palace is not the one on PATH, so clients get {shlex.join(launcher)}, which works "
                 "only on this machine. Put it on PATH and connect again before you commit these files."
             )
+        if not all(client.is_editor for client in clients):
+            _warn_of_a_wider_root(root, out)
     else:
         raise InputError(f"No coding agent was detected. Name one: {', '.join(_NAMES)}.")
 
@@ -54,6 +58,16 @@ def run(args: argparse.Namespace, out: Output) -> int:
     for outcome in failed:
         out.error(f"Nothing was changed for {outcome.client.title}. {outcome.error}")
     return ERROR if failed else 0
+
+
+def _warn_of_a_wider_root(root: Path, out: Output) -> None:
+    """The files hold no path, so that they can be committed, and the server finds its root by itself."""
+    with contextlib.suppress(WorkspaceError):
+        if (found := discover_root(root)) != root:
+            out.warn(
+                f"An agent started in {root} gets all of {found}. "
+                f"To keep it to this folder, run `palace init --root {shlex.quote(str(root))}`."
+            )
 
 
 def _show(outcome: agents.Outcome, args: argparse.Namespace, out: Output) -> None:
