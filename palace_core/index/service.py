@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from palace_core.errors import PalaceError, StorageError
@@ -50,10 +50,12 @@ class Index:
 
     def scan(self, *, full: bool = False, progress: Progress | None = None) -> Counter[str]:
         """Bring the index up to date, however long it takes. Gives the numbers of changes by status."""
-        try:
-            return self._scan(full, progress)
-        except Damaged:
-            return self._scan(full, progress)
+        with suppress(Damaged):
+            counts = self._scan(full, progress)
+            with self.read() as reader:
+                if reader.generation:  # else it was deleted meanwhile, by `git clean` say
+                    return counts
+        return self._scan(full, progress)
 
     def refresh(self, progress: Progress | None = None, *, reuse: bool = True) -> IndexState:
         """Make the index fresh for a query, or say how much is pending."""

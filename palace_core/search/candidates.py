@@ -6,6 +6,7 @@ Ids depend on the order in which files were indexed, so every cut here settles i
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from palace_core.index.languages import language_of
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import key_of
@@ -130,7 +131,8 @@ def _leaders(
 
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:
     """The files that have a name of several parts to the letter, provided that no source file does."""
-    if not query.single or len(query.sequence) < 2 or "/" in query.text:
+    is_path = "/" in query.text or language_of(query.text.strip()) != "other"
+    if not query.single or len(query.sequence) < 2 or is_path:
         return set()
     sql = "SELECT id FROM chunks WHERE id IN (SELECT rowid FROM chunks_fts(?)) AND instr(content, ?)"
     rows = reader.rows(sql, quoted(" ".join(query.sequence)), query.text.strip())

@@ -23,7 +23,7 @@ WEIGHTS = {
     "phrase": Weight(2.3, "bm25", "it has the whole query, word for word"),
     "phrase_in_prose": Weight(2.8, "bm25", "it is a page that has the whole query"),
     "mentions": Weight(0.7, "bm25", "it mentions the names in the query"),
-    "only_here": Weight(7.0, "bm25", "it has the name, which no source file has"),  # chosen
+    "only_here": Weight(9.0, "bm25", "it has the name, which no source file has"),  # chosen
     "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room"),  # chosen
     "name_has_query": Weight(4.9, "path", "its name has the words"),
     "query_has_name": Weight(1.7, "path", "the query has all of its name"),

@@ -237,3 +237,9 @@ def test_after_ctrl_c_a_parsers_unread_answer_is_not_taken_for_the_next(repo, mo
         palace.scan()
     repo.write({"old.py": None, "new.py": "new = 1\n"})
     assert [file.path for file in palace.files()] == ["new.py"]
+
+
+def test_an_index_deleted_during_its_first_scan_is_built_again(repo):
+    deletions = [repo.root / ".palace"]
+    palace = repo.write(MANY).open(progress=lambda _: deletions and shutil.rmtree(deletions.pop()))
+    assert palace.search("work_7").hits[0].path == "pkg/m7.py"
