@@ -13,6 +13,8 @@ SymbolRow = tuple[str, str, str, str | None, int, int, bool]  # as the fields of
 ChunkRow = tuple[int, int, str, str, str]  # first line, last line, text, its terms, its symbols' terms
 
 _MOST_NAMES = 1500
+_CONSTANTS = ("macro", "constant")
+_MOST_CONSTANTS = 300
 
 
 class Analysis(NamedTuple):
@@ -36,13 +38,16 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
     passages = cut(lines, (symbol.lead for symbol in found))
     firsts = [first for first, _ in passages]
     named: list[list[str]] = [[] for _ in passages]
-    for symbol in found:
+    # The names in a long table of constants are its whole text already, and would only double its terms.
+    tabular = sum(symbol.kind in _CONSTANTS for symbol in found) > _MOST_CONSTANTS
+    notable = [symbol for symbol in found if symbol.kind not in _CONSTANTS] if tabular else found
+    for symbol in notable:
         named[bisect_right(firsts, symbol.line_start) - 1].append(symbol.name)
     chunks = []
     for (first, last), names in zip(passages, named, strict=True):
         body = "\n".join(lines[first - 1 : last])
         chunks.append((first, last, body, expand(body), expand(" ".join(names))))
-    distinct = list(dict.fromkeys(symbol.name for symbol in found))
+    distinct = list(dict.fromkeys(symbol.name for symbol in notable))
     return Analysis(
         content=content._replace(text=""),
         parsed=parse or content.language not in PARSED,
@@ -51,6 +56,6 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         symbols=tuple(
             (s.name, s.kind, s.signature, s.parent, s.line_start, s.line_end, s.declaration) for s in found
         ),
-        defines=" ".join(map(key_of, distinct)),
+        defines=" ".join(map(key_of, dict.fromkeys(symbol.name for symbol in found))),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
     )

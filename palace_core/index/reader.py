@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import apsw
 
 from palace_core.index.records import IndexState, SourceFile, Symbol
-from palace_core.index.schema import CHUNK_BITS, SYMBOL_BITS
+from palace_core.index.schema import CHUNK_BITS, SIGNATURE, SYMBOL_BITS
 from palace_core.index.terms import key_of
 
 _FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count"
-_SYMBOL = "name, kind, signature, parent, line_start, line_end, declaration"
+_SYMBOL = f"name, kind, {SIGNATURE}, parent, line_start, line_end, declaration"
 
 
 class FileRow(NamedTuple):

@@ -10,6 +10,11 @@ PARSERS = "tree-sitter-language-pack 0.13.0"
 CHUNK_BITS = 12
 SYMBOL_BITS = 21
 
+# A signature repeats its symbol's name, and C can have millions that begin with #define. Each is stored as
+# one control character, which takes a quarter off the table.
+PACKED_SIGNATURE = "replace(replace(?4, '#define ', char(2)), ?2, char(1))"
+SIGNATURE = "replace(replace(signature, char(1), name), char(2), '#define ')"
+
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (

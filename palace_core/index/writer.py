@@ -11,7 +11,7 @@ from palace_core.index.analysis import Analysis
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
-from palace_core.index.schema import CHUNK_BITS, SYMBOL_BITS
+from palace_core.index.schema import CHUNK_BITS, PACKED_SIGNATURE, SYMBOL_BITS
 from palace_core.index.terms import expand
 from palace_core.index.verify import change_between
 from palace_core.workspace.roles import roles_of
@@ -91,7 +91,10 @@ class Writer:
             [(n, *chunk[3:]) for n, chunk in chunks],
         )
         symbols = enumerate(analysis.symbols, file_id << SYMBOL_BITS)
-        many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [(n, *symbol) for n, symbol in symbols])
+        many(
+            f"INSERT INTO symbols VALUES (?1, ?2, ?3, {PACKED_SIGNATURE}, ?5, ?6, ?7, ?8)",
+            [(n, *symbol) for n, symbol in symbols],
+        )
         execute("INSERT INTO profiles VALUES (?, ?)", (file_id, analysis.names))
         names = (file_id, expand(file.path), analysis.defines)
         execute("INSERT INTO files_fts (rowid, path, defines) VALUES (?, ?, ?)", names)

@@ -121,3 +121,9 @@ def test_a_chunk_starts_at_a_definitions_comment(repo):
     body = "    value = compute(value) + 1\n" * 30
     palace = repo.write({"a.py": f"def one():\n{body}\n# Says goodbye.\ndef farewell():\n{body}"}).open()
     assert palace.search("farewell").hits[0].line_start == 33
+
+
+def test_a_long_table_of_macros_keeps_every_definition_and_signature(repo):
+    palace = repo.write({"regs.h": "".join(f"#define REG_{n} REG_{n}_BASE\n" for n in range(400))}).open()
+    assert palace.symbol("REG_399").definitions[0].symbol.signature == "#define REG_399 REG_399_BASE"
+    assert palace.search("REG_399").hits[0].line == 400
