@@ -20,7 +20,7 @@ WORKBENCH_COMMANDS = (
 
 def main() -> None:
     # Starting up makes many objects and no garbage, and ending needs none collected.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     code = run(sys.argv[1:], WORKBENCH_COMMANDS, default="open")
     gc.freeze()
     sys.exit(code)

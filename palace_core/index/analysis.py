@@ -53,9 +53,7 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         parsed=parse or content.language not in PARSED,
         lines=len(lines),
         chunks=tuple(chunks),
-        symbols=tuple(
-            (s.name, s.kind, s.signature, s.parent, s.line_start, s.line_end, s.declaration) for s in found
-        ),
+        symbols=tuple(symbol.row for symbol in found),
         defines=" ".join(map(key_of, dict.fromkeys(symbol.name for symbol in found))),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
     )

@@ -88,9 +88,10 @@ class Pool:
                 batch = self._analyse(self._warmed(), paths)
             yield batch
 
-    def fingerprints(self, calls: Sequence[tuple[str, str, str | None]]) -> list[str | None]:
+    def call(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+        """One of `worker`'s tasks, for each set of arguments. None stands for a crash or a hang."""
         with self._warm_lock:
-            return self._warmed().call("fingerprint", calls)
+            return self._warmed().call(task, calls)
 
     def close(self) -> None:
         for worker in (self._warm, *self._busy):

@@ -12,6 +12,7 @@ from palace_core.errors import PalaceError, StorageError
 from palace_core.index.database import Damaged, Database
 from palace_core.index.reader import Reader
 from palace_core.index.records import IndexState, SourceFile, Symbol
+from palace_core.text import split_lines
 from palace_core.workspace.root import Workspace
 
 if TYPE_CHECKING:
@@ -111,12 +112,14 @@ class Index:
         finally:
             lock.release()
 
-    def current(self, path: str) -> SourceFile | None:
+    def current(self, path: str, *, parse: bool = True) -> SourceFile | None:
         """A file as it is on disk now, without scanning. None if it is not one of the repository's.
 
         One that is there but is not indexed comes without text, and with the reason in `skipped`.
+        Without `parse`, one that the index does not have as it is comes without symbols, and much sooner.
         """
         from palace_core.index.listing import is_listed, is_plain
+        from palace_core.index.reading import read
         from palace_core.index.sweep import refusal
 
         if not is_plain(path) or (stamp := self._stamp(path)) is None:
@@ -125,22 +128,30 @@ class Index:
             return SourceFile(refused.path, None, "other", "", (), False, refused.skipped)
         with self.read() as reader:
             file = reader.file(path)
-            if file and (file.stamp == stamp or (file.sha256 and file.sha256 == self._hash(path))):
+            if file and file.stamp == stamp:
+                return reader.source(file)
+            content = read(str(self.workspace.root), path) if file else None
+            if file and content and file.sha256 and file.sha256 == content.sha256:
                 return reader.source(file)
         if file is None and (
             os.path.isdir(self.workspace.root / path) or not is_listed(self.workspace.root, path)
         ):
             return None
-        [[found]] = self._workers().analyse([path])
-        content = found.content
-        text = "".join(chunk[2] + "\n" for chunk in found.chunks)
-        symbols = tuple(Symbol(path, *row) for row in found.symbols)
-        parsed = found.parsed and not content.skipped
-        return SourceFile(path, content.sha256, content.language, text, symbols, parsed, content.skipped)
+        content = content or read(str(self.workspace.root), path)
+        text = "".join(line + "\n" for line in split_lines(content.text))
+        symbols = self.symbols_in(path, content.language, text) if parse and not content.skipped else None
+        return SourceFile(
+            path, content.sha256, content.language, text, symbols or (), symbols is not None, content.skipped
+        )
+
+    def symbols_in(self, path: str, language: str, text: str) -> tuple[Symbol, ...] | None:
+        """The symbols of any version of a file; None if the parser failed."""
+        [rows] = self._workers().call("symbols", [(language, text)])
+        return None if rows is None else tuple(Symbol(path, *row) for row in rows)
 
     def fingerprints(self, snippets: Sequence[tuple[str, str, str | None]]) -> list[str | None]:
         """A formatting-proof hash of each (language, code, name to disregard); None if the parser failed."""
-        return self._workers().fingerprints(snippets) if snippets else []
+        return self._workers().call("fingerprint", snippets) if snippets else []
 
     def close(self) -> None:
         """Stop any scan in progress, and every process that was started."""
@@ -210,11 +221,6 @@ class Index:
             return stamp_of(os.lstat(self.workspace.root / path))
         except OSError:
             return None
-
-    def _hash(self, path: str) -> str | None:
-        from palace_core.index.reading import read
-
-        return read(str(self.workspace.root), path).sha256
 
     def _check_open(self) -> None:
         if self.closed.is_set():

@@ -63,7 +63,7 @@ def refusal(path: str, guardrails: Globs) -> Content | None:
     """The index's entry for a file that is not even opened, under a name that can be stored."""
     name = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
     if name != path:
-        reason = "its name is not valid UTF-8"
+        reason = "its name is not valid UTF-8" if "\\x" in name else "its name needs a UTF-8 locale"
     elif glob := guardrails.best(path):
         reason = f"excluded by guardrails.doNotTouchGlobs ({glob})"
     else:
@@ -78,7 +78,7 @@ def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]
     for path in paths:
         try:
             status = lstat(prefix + path)
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError, UnicodeEncodeError):
             continue
         except OSError:
             stamps[path] = 1  # reading it will give the reason

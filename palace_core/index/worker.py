@@ -22,6 +22,11 @@ def _task(name: str) -> Callable[..., Any]:
 
         return lambda language, snippet, rename: fingerprint(language, snippet, rename=rename)
 
+    if name == "symbols":
+        from palace_core.index.symbols import extract
+
+        return lambda language, text: [symbol.row for symbol in extract(language, text)]
+
     from palace_core.index.analysis import analyse
 
     return analyse

@@ -110,7 +110,7 @@ class Target:
 def about(view: View, spots: Sequence[Spot], limit: int | None, *, orphaned: bool) -> tuple[Learning, ...]:
     if not view.sources:
         return ()
-    targets = [Target.on_disk(view.code, spot) for spot in spots]
+    targets = [Target.on_disk(view.code, spot) for spot in spots if _worth_a_look(view, spot)]
     scores: Scores = [{} for _ in view.sources]
     for source, scored in zip(view.sources, scores, strict=True):
         for target in targets:
@@ -122,6 +122,14 @@ def about(view: View, spots: Sequence[Spot], limit: int | None, *, orphaned: boo
         return max(target.weight(judged) for target in targets) if shown else 0.0
 
     return best(view.sources, scores, {"retired": False}, weigh, limit)
+
+
+def _worth_a_look(view: View, spot: Spot) -> bool:
+    """In a hurry, a file just edited is not parsed on the chance that anchored code moved into it."""
+    path = relative_path(view.code.root, spot.path)
+    if view.code.may_refresh or any(source.shelf.anchored_in(path) for source in view.sources):
+        return True
+    return bool(view.code.digests([path]))
 
 
 def relevant(

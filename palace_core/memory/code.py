@@ -65,7 +65,7 @@ class Code:
         self._index = index
         self._progress = progress
         self.cache = cache
-        self._may_refresh = refresh
+        self.may_refresh = refresh
         self._whole: bool | None = None
         self._generation: int | None = None
         self._files: dict[str, File | None] = {}
@@ -106,7 +106,7 @@ class Code:
     def prepare(self) -> bool:
         """Refresh the index if that is allowed. False while a scan is under way."""
         if self._whole is None:
-            if self._may_refresh:
+            if self.may_refresh:
                 self._whole = self._index.refresh(self._progress).complete
             else:
                 with self._index.read() as reader:

@@ -3,12 +3,14 @@
 import json
 import zlib
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
 
 from palace_core.errors import PalaceError
+from palace_core.index.records import Symbol
 from palace_core.memory import session_tables, stamps
 from palace_core.memory.session_records import FileChange, Session
 from palace_core.text import storable
@@ -25,8 +27,11 @@ class Sight(NamedTuple):
     path: str
     sha256: str
     """Empty for a file that is missing."""
-    outline: dict[str, int]
-    """A checksum of each symbol's own lines, those of the symbols inside it apart."""
+    outline: dict[str, int] | list[str]
+    """A checksum of each symbol's own lines, those of the symbols inside it apart.
+
+    Or else the language and text, from which those can be had: a hook has no time to parse an edited file.
+    """
 
 
 class Seen(NamedTuple):
@@ -38,7 +43,7 @@ def look(library: "Library", given: str) -> Sight | None:
     """A file as it is now; None for a path that is outside the workspace."""
     try:
         path = relative_path(library.root, given)
-        file = library.index.current(path)
+        file = library.index.current(path, parse=False)
     except PalaceError:
         return None
     worktree = storable(str(library.root))
@@ -46,17 +51,31 @@ def look(library: "Library", given: str) -> Sight | None:
         return None
     if file is None:
         return Sight(worktree, path, "", {})
-    lines = file.text.split("\n")
+    outline = (
+        _checksums(file.text, file.symbols) if file.parsed or file.skipped else [file.language, file.text]
+    )
+    return Sight(worktree, path, file.sha256 or "unread", outline)
+
+
+def _outline(library: "Library", sight: Sight) -> dict[str, int]:
+    if isinstance(sight.outline, dict):
+        return sight.outline
+    language, text = sight.outline
+    return _checksums(text, library.index.symbols_in(sight.path, language, text) or ())
+
+
+def _checksums(text: str, symbols: Sequence[Symbol]) -> dict[str, int]:
+    lines = text.split("\n")
     owners = [""] * len(lines)
     outline: dict[str, int] = defaultdict(int)
-    for symbol in sorted(file.symbols, key=lambda symbol: (symbol.line_start, -symbol.line_end)):
+    for symbol in sorted(symbols, key=lambda symbol: (symbol.line_start, -symbol.line_end)):
         owners[symbol.line_start - 1 : symbol.line_end] = [symbol.qualified] * (
             symbol.line_end - symbol.line_start + 1
         )
     for owner, line in zip(owners, lines, strict=False):
         if owner and line.strip():
             outline[owner] = zlib.crc32(line.rstrip().encode(errors="replace"), outline[owner])
-    return Sight(worktree, path, file.sha256 or "unread", dict(outline))
+    return dict(outline)
 
 
 def record(db: apsw.Connection, session: str, sight: Sight, *, edited: bool) -> None:
@@ -86,7 +105,7 @@ def change(library: "Library", seen: Seen) -> FileChange | None:
     before, now = seen.sight, look(library, seen.sight.path)
     if now is None or now.sha256 == before.sha256:
         return None
-    old, new = before.outline, now.outline
+    old, new = _outline(library, before), _outline(library, now)
     return FileChange(
         before.path,
         deleted=not now.sha256,

@@ -22,6 +22,7 @@ _BY_NAME = (25, 10)
 _ENOUGH_SEEDS = 300
 _PASSAGES = 5
 _MOST_RUNS = 14
+_LARGE = 100_000  # chunks; past this, a run of nothing but common words is too slow to look for
 
 
 class Evidence(NamedTuple):
@@ -40,7 +41,7 @@ def gather(
     reader: Reader, corpus: Corpus, query: Query, allowed: frozenset[int] | None, wanted: int
 ) -> Evidence:
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
-    found = find(reader, corpus, query.terms)
+    found = find(reader, corpus, query.terms, filtered=allowed is not None)
     best = _best_passages(found, allowed)
     by_path: dict[int, float] = {}
     for one in found:
@@ -49,7 +50,7 @@ def gather(
             by_path[file_id] = so_far + one.weight * one.path_rarity
     keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
     defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
-    runs = _runs(reader, query, found)
+    runs = _runs(reader, corpus, query, found)
     whole = len(query.text.split()) >= 3 and runs and all(runs)
     phrase = files_with(reader, query.sequence) if whole else set()
     elsewhere = set() if any(defining.values()) else _outside_the_source(reader, corpus, query)
@@ -89,8 +90,8 @@ def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[i
             scores[chunk_id] += points
     rising = sorted(scores, key=scores.__getitem__)
     best = dict(zip(map(file_of, rising), map(scores.__getitem__, rising), strict=True))
-    if not any(one.counts for one in found):  # passages then tie, so let the number of them decide
-        best = {n: score + sum(one.files.get(n, 0.0) for one in common) / 1e4 for n, score in best.items()}
+    if common and not any(one.counts for one in found):  # passages then tie, so let their number decide
+        best = {n: score + common[0].files.get(n, 0.0) / 1e4 for n, score in best.items()}
     return best if allowed is None else {file_id: best[file_id] for file_id in allowed.intersection(best)}
 
 
@@ -140,10 +141,13 @@ def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int
     return holders if corpus.own_source.isdisjoint(holders) else set()
 
 
-def _runs(reader: Reader, query: Query, found: list[Found]) -> list[set[int]]:
+def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> list[set[int]]:
     """A pasted message has values filled in, so its pieces are looked for as well as the whole."""
     if query.single:
         return []
     absent = {one.term.stem for one in found if not one.chunks}
     runs = [query.sequence[start : start + 3] for start in range(min(_MOST_RUNS, len(query.sequence) - 2))]
+    if corpus.chunks > _LARGE:
+        telling = {one.term.stem for one in found if one.files}
+        runs = [run for run in runs if not telling.isdisjoint(run)]
     return [files_with(reader, run) if absent.isdisjoint(run) else set() for run in runs]

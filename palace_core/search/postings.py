@@ -45,10 +45,11 @@ def quoted(term: str) -> str:
     return '"' + term.replace('"', '""') + ('"*' if _is_prefix(term) else '"')
 
 
-def find(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Found]:
+def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: bool) -> list[Found]:
     """Neighbours joined into a word that does not exist are left out."""
     found = [_find(reader, corpus, term, _TOO_COMMON) for term in terms]
-    if not any(one.files for one in found):
+    # With nothing else to go by, one term has to be read however common it is.
+    if not any(one.files or (one.paths and not filtered) for one in found):
         first = next((n for n, one in enumerate(found) if one.chunks), None)
         if first is not None:
             found[first] = _find(reader, corpus, found[first].term, corpus.chunks)

@@ -11,7 +11,7 @@ import pytest
 from palace_core import __version__
 from palace_core.cli.main import main
 from palace_core.cli.older import translate
-from tests.support import PALACE
+from tests.support import PALACE, Repo
 
 
 @pytest.fixture
@@ -256,3 +256,15 @@ def test_a_query_that_looks_like_a_flag_is_told_how_to_get_through(palace):
 def test_an_unfinished_index_does_not_claim_that_a_word_is_nowhere(palace):
     _, out, err = palace("ask", "token", "--no-refresh")
     assert "not complete" in err and "nowhere" not in out
+
+
+def test_a_root_whose_name_is_not_utf8_works(tmp_path):
+    root = Repo(tmp_path / os.fsdecode(b"caf\xe9")).write({"a.py": "def brew(): ...\n"})
+    assert root.json("learn", "Warm the pot", "--at", "brew")["verdict"] == "fresh"
+    assert root.json("ask", "brew")["learnings"]
+
+
+def test_a_name_that_the_locale_cannot_spell_is_skipped_with_that_reason(shop):
+    shop.write({"é.py": "x = 1\n"}).run("scan")
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "é.py: its name needs a UTF-8 locale" in shop.run("why", env=plain).stdout

@@ -34,6 +34,11 @@ class Definition(NamedTuple):
     lead: int  # where the comment directly above starts, else line_start
     declaration: bool  # a prototype or a stub rather than the definition
 
+    @property
+    def row(self) -> tuple[str, str, str, str | None, int, int, bool]:
+        """What is stored: the fields of `Symbol`, less the path."""
+        return (*self[:6], self.declaration)
+
 
 def shorten(text: str, limit: int) -> str:
     """The text on one line, cut to at most `limit` characters."""
