@@ -30,14 +30,14 @@ if TYPE_CHECKING:
     from palace_tui.app import Workbench
     from palace_tui.standing import Standing
 
-_PAGE = 20  # hits
+_FEWEST, _MORE = 10, 40  # hits: at first, and for each request for more
 
 
 class Question(NamedTuple):
     query: str = ""
     room: str | None = None
     exact: bool = False
-    limit: int = _PAGE
+    extra: int = 0  # hits beyond the first screenful
 
 
 class SearchView(View):
@@ -75,7 +75,7 @@ class SearchView(View):
 
     def ask(self, **changes: object) -> None:
         """Change the question, and search."""
-        question = self.question._replace(**{"limit": _PAGE, **changes})  # type: ignore[arg-type]
+        question = self.question._replace(**{"extra": 0, **changes})  # type: ignore[arg-type]
         if question != self.question or self._uses:
             self.question, self._uses = question, None
             if self.box.value != question.query:
@@ -182,7 +182,7 @@ class SearchView(View):
             self.bench.focus_on(self.main if self.question.query.strip() else self.box)
         elif self.item == hits.MORE:
             self.main.move(-1)
-            self.ask(limit=self.question.limit + 2 * _PAGE)
+            self.ask(extra=self.question.extra + _MORE)
         else:
             super().do_open()
 
@@ -235,6 +235,7 @@ class SearchView(View):
 
     def _search(self) -> None:
         question, palace = self.question, self.bench.palace
+        screenful = max(_FEWEST, self.bench.size.height // 3)  # each hit adds to the wait
         mode = "Find exact text" if question.exact else "Search"
         self.box.border_title = Content(one_line(f"{mode} in {question.room or 'all rooms'}"))
 
@@ -242,8 +243,8 @@ class SearchView(View):
             return palace.search(question.query, limit=limit, room=room, exact=question.exact, refresh=False)
 
         def both() -> tuple[SearchResult, SearchResult]:
-            found = search(question.room, question.limit)
-            return found, search(None, _PAGE) if question.room else found
+            found = search(question.room, screenful + question.extra)
+            return found, search(None, screenful) if question.room else found
 
         def take(found: tuple[SearchResult | None, SearchResult | None], trouble: str = "") -> None:
             # While the index fills, a cursor that was left on the best hit stays on the best hit.
@@ -255,7 +256,8 @@ class SearchView(View):
                 self.main.folds.clear()
             if not self._uses:
                 self._show(afresh=afresh, trouble=trouble)
-            self.selection_changed()
+            # Colouring the preview would compete with painting the hits.
+            self.bench.call_after_refresh(self.bench.guarded, self.selection_changed)
 
         def fail(error: Exception) -> None:
             if not isinstance(error, InputError):

@@ -1,6 +1,8 @@
 """A line to type in."""
 
 from textual import events
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from palace_core.text import one_line
@@ -8,6 +10,8 @@ from palace_core.text import one_line
 
 class Box(Input):
     """It holds no control characters, and does not blink, so that an idle workbench draws nothing."""
+
+    virtual_size = Reactive(Size(0, 0), layout=False)  # or each letter would lay out the whole screen
 
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
         super().__init__(placeholder=placeholder, id=id, select_on_focus=False)

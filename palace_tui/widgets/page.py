@@ -63,7 +63,7 @@ class Page(Pane):
 
     def resized(self) -> None:
         rows = self._rows(self.columns) if self.size.width else self.lines
-        untouched = self.scroll_offset.y == self._start
+        untouched = self.scroll_offset.y == min(self._start, self.max_scroll_y)
         self.set_extent(len(rows))
         if untouched:
             # A diff whose first change would be out of sight starts just above it.

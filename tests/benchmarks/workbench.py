@@ -43,7 +43,7 @@ from textual.app import App
 from textual.widgets import Input
 class Bare(App):
     def compose(self):
-        yield Input(placeholder="Search in")
+        yield Input(placeholder="> Search in")
 Bare().run()
 """
 MARKER = re.compile(rb"\x1b\]777;(.*?)\x07")
@@ -131,7 +131,7 @@ def marked_workbench():
 def mark(workbench):
     from textual import events
 
-    state = {"keys": 0, "frames": 0, "painted": None, "stall": 0}
+    state = {"keys": 0, "frames": 0, "painted": None, "stall": 0, "pressed_at": 0}
     display, on_event = workbench._display, workbench.on_event
 
     def report(app):
@@ -148,11 +148,15 @@ def mark(workbench):
         display(app, screen, renderable)
         if renderable is not None:
             state["frames"] += 1
-            state["painted"] = app.search.result.query if app.search.result else ""
+            painted = app.search.result.query if app.search.result else ""
+            if painted != state["painted"]:
+                state.update(painted=painted, cpu=time.process_time() - state["pressed_at"])
             report(app)
 
     async def marked_event(app, event):
         pressed = isinstance(event, events.Key) and not event.is_forwarded
+        if pressed:
+            state["pressed_at"] = time.process_time()
         await on_event(app, event)
         if pressed:
             if not state["keys"] and os.environ.get("HEARTBEAT"):
@@ -180,19 +184,20 @@ def everyday(root, workbench):
             ("bare", [sys.executable, "-c", BARE]),
         ):
             terminal = Terminal(command, root)
-            paints[name].append(terminal.first_paint())
+            paints[name].append((terminal.first_paint(), terminal.cpu()))
             terminal.quit()
-    ours, bare = (statistics.median(paints[name]) for name in paints)
-    print(f"first paint           {ours:.2f} s; a bare Textual app {bare:.2f} s; ratio {ours / bare:.2f}")
+    (ours, cpu), (bare, _) = (map(statistics.median, zip(*runs, strict=True)) for runs in paints.values())
+    print(f"first paint           {ours:.2f} s ({cpu:.2f} s of CPU); ratio to a bare app {ours / bare:.2f}")
 
     terminal = Terminal(workbench, root)
     terminal.until(lambda: terminal.state.get("ready"))
     terminal.rest(3)
-    typing, grepping = [], []
+    typing, working, grepping = [], [], []
     for query in QUERIES:
         for end, letter in enumerate(query, 1):
             took = terminal.press(letter, lambda typed=query[:end]: terminal.state["painted"] == typed)
             typing.append(took)
+            working.append(terminal.state["cpu"])
             terminal.rest(max(0.12 - took, 0))  # a hundred words a minute
         terminal.press("\x15")
         began = time.perf_counter()
@@ -200,6 +205,7 @@ def everyday(root, workbench):
         grepping.append(time.perf_counter() - began)
     ratio = statistics.median(typing) / statistics.median(grepping)
     print(f"keystroke to results  {spread(typing)}; ratio to git grep {ratio:.2f}")
+    print(f"  of which CPU        {spread(working)}")
     terminal.rest(2)
     before = terminal.cpu()
     terminal.rest(10)
