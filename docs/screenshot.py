@@ -19,7 +19,7 @@ import resvg_py
 
 DOCS = Path(__file__).resolve().parent
 SIZE = (136, 34)
-QUERY = "write a file atomically"
+QUERY = "atomic write"
 FOLDERS = "palace_core/workspace/folders.py"
 LEARNINGS = (
     (
@@ -94,6 +94,7 @@ async def take_pictures(palace):
     async with Workbench(palace, QUERY).run_test(size=SIZE) as pilot:
         driver = Driver(pilot)
         await driver.settle()
+        assert pilot.app.view.spot.path == FOLDERS, "The best hit has changed: choose another query."
         save(driver, "workbench.png")
         await pilot.resize_terminal(SIZE[0], 28)
         await driver.press("escape", "R")

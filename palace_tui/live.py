@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from palace_tui.standing import Standing
 
 if TYPE_CHECKING:
-    from palace_core import HealedChange, Learning, Palace, ScanProgress, Settings
+    from palace_core import Change, HealedChange, Learning, Palace, ScanProgress, Settings
 
 _POLL = 0.5  # seconds
 _SETTLE = 0.1  # seconds without a save, before a check
@@ -125,7 +125,7 @@ class Live:
             self._palace.scan(progress=self._progress)
         finally:
             self._checked_at = self._palace.revision()
-        self._publish(scanning=None, stale=(), checked="scan", failure="")
+        self._settle((), "scan", scanning=None)
 
     def _progress(self, step: ScanProgress) -> None:
         if time.monotonic() - self._reported_at >= _PROGRESS:
@@ -139,9 +139,13 @@ class Live:
             self._scan()
             self._publish(checking=False)
             return
-        self._publish(stale=found.changes, checked=how, checking="strict" in self._due, failure="")
+        self._settle(found.changes, how, checking="strict" in self._due)
         if found.changes and self.standing.auto_sync:
             self._request("sync", at=self._saved_at + self._delay)
+
+    def _settle(self, stale: tuple[Change, ...], how: str, **news: Any) -> None:
+        """A file becomes healed in the same step as it stops being stale, so that a cursor can follow it."""
+        self._publish(stale=stale, healed=self._palace.healed(), checked=how, failure="", **news)
 
     def _poll(self) -> None:
         while (task := self._take(("read",), _POLL)) is not None:
@@ -166,13 +170,14 @@ class Live:
             self._request("fast")
         if not (self._differs("revision", revision) or forced):
             return
-        problems, healed = palace.problems(), palace.healed()
+        problems, rooms = palace.problems(), palace.rooms(refresh=False)
         for problem in problems:
             if problem not in self.standing.problems:
                 self._warn(str(problem))
+        healed = palace.healed()  # read last, so as not to replace a newer list
         self._publish(
             name=palace.name,
-            rooms=palace.rooms(refresh=False),
+            rooms=rooms,
             healed=healed,
             playbooks=palace.playbooks(),
             problems=problems,

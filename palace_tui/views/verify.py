@@ -62,7 +62,7 @@ class VerifyView(View):
 
     def depends(self, standing: Standing) -> object:
         self._summarise(standing)  # progress changes too often to list everything again for it
-        return standing.edition, standing.stale, standing.homes, standing.learnings
+        return standing.edition, standing.stale, standing.healed, standing.homes, standing.learnings
 
     def reload(self) -> None:
         standing, before = self.bench.standing, self.main.item

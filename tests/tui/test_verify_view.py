@@ -24,14 +24,15 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
         assert f"stored {stored[:16]}" in ui.screen
         assert "if not user:" in ui.screen
         assert f"▲ {FRESH}" in ui.screen
-        await ui.press("tab", "c")
-        assert f"✓ {FRESH}" in ui.screen
 
-        await ui.press("escape", "h")
+        await ui.press("h")
         assert scene.palace.verify().fresh
         assert "✓ fresh" in ui.screen.split("\n")[0]
         assert "modified · healed just now" in ui.screen
-        await ui.press("d")
+        assert ui.app.view.item.path == "auth/login.py"
+        await ui.press("tab", "c")
+        assert f"✓ {FRESH}" in ui.screen
+        await ui.press("escape", "d")
         assert {change.path for change in scene.palace.healed()} == {"new.txt", "README.md"}
 
         await ui.press("F", "G", "space")
