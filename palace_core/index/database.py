@@ -73,7 +73,7 @@ class Database:
             else:
                 connection.execute("ROLLBACK")
             try:
-                connection.execute("PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 8000000")
+                connection.execute("PRAGMA journal_size_limit = 8000000")
                 yield connection
             finally:
                 self._release(_identity(path), connection)
@@ -161,7 +161,9 @@ def _connect(path: Path, flags: int = 0) -> apsw.Connection:
     )
     connection.set_busy_timeout(5000)
     if not flags:
-        connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
+        connection.execute(
+            "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000"
+        )
     return connection
 
 

@@ -37,6 +37,7 @@ def main() -> None:
     if sys.platform == "linux":
         import resource
 
+        os.nice(5)  # an editor or the workbench comes first
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))

@@ -20,7 +20,7 @@ _BY_TEXT = (45, 20)
 _BY_PATH = (25, 10)
 _BY_NAME = (25, 10)
 _ENOUGH_SEEDS = 300
-_PASSAGES = 5
+_PASSAGES = 4
 _MOST_RUNS = 14
 _LARGE = 100_000  # chunks; past this, a run of nothing but common words is too slow to look for
 

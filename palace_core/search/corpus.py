@@ -3,10 +3,13 @@
 import json
 import math
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.index.languages import CODE
 from palace_core.index.reader import Reader
+
+if TYPE_CHECKING:
+    from palace_core.search.postings import Found
 
 _FAMILY = {"tsx": "typescript", "cpp": "c"}
 
@@ -17,6 +20,7 @@ class Corpus(NamedTuple):
     chunks: int
     own_source: frozenset[int]  # the files that are code, and no tests, examples or the like
     languages: dict[str, float]  # how much of that each language has, against the main one
+    postings: "dict[object, Found]"  # those read lately
 
 
 def measure(reader: Reader) -> Corpus:
@@ -31,4 +35,4 @@ def measure(reader: Reader) -> Corpus:
     # The root keeps a project's second language from being buried under its first.
     shares = {name: math.sqrt(sizes[_FAMILY.get(name, name)] / most) for name in CODE}
     own = frozenset(file_id for _, _, ids in rows for file_id in json.loads(ids))
-    return Corpus(reader.generation, files, int(chunks), own, shares)
+    return Corpus(reader.generation, files, int(chunks), own, shares, {})

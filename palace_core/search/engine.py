@@ -9,7 +9,7 @@ from palace_core.index.languages import NAMES, languages_named
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.candidates import Evidence, gather
 from palace_core.search.corpus import Corpus, measure
-from palace_core.search.query import check_length, parse
+from palace_core.search.query import check_length, completed, parse
 from palace_core.search.ranking import rank
 from palace_core.search.records import Hit, SearchResult, Signal
 from palace_core.search.signals import Judge
@@ -55,6 +55,11 @@ class Engine:
             return _literally(reader, text if exact else text.strip(), allowed, limit, hits)
 
         evidence = gather(reader, self._measured(reader), query, allowed, limit)
+        unmatched = _unmatched(evidence)
+        suggestions = _suggestions(reader, text, unmatched)
+        if (whole := completed(text, suggestions)) != text:  # the last word is still being typed
+            query = parse(whole)
+            evidence = gather(reader, self._measured(reader), query, allowed, limit)
         judge = Judge(reader, query, evidence)
         ranked = rank(evidence, judge, plan)
         if not ranked and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
@@ -62,7 +67,6 @@ class Engine:
             if literal.hits:
                 return literal
         presenter = Presenter(reader, query, evidence)
-        unmatched = _unmatched(evidence)
         return SearchResult(
             query=text,
             hits=hits(
@@ -73,7 +77,7 @@ class Engine:
             ),
             index=reader.state,
             unmatched=unmatched,
-            suggestions=_suggestions(reader, unmatched),
+            suggestions=suggestions,
             weak=all(judge.coverage(one.file) < _WEAK_BELOW for one in ranked[:3]),
             more=len(ranked) > limit,
         )
@@ -153,11 +157,13 @@ def _unmatched(evidence: Evidence) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, missing)))
 
 
-def _suggestions(reader: Reader, unmatched: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+def _suggestions(reader: Reader, text: str, unmatched: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     if not unmatched:
         return ()
-    from palace_core.search.spelling import near_spelling
+    from palace_core.search.spelling import completion, near_spelling
 
     return tuple(
-        (word, near) for word in unmatched[:_MOST_SUGGESTIONS] if (near := near_spelling(reader, word))
+        (word, near)
+        for word in unmatched[:_MOST_SUGGESTIONS]
+        if (near := (text.endswith(word) and completion(reader, word)) or near_spelling(reader, word))
     )

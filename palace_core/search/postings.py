@@ -22,6 +22,7 @@ _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
 USUAL_COUNT = 2
+_REMEMBERED = 200_000  # postings; about 25 MB
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
 file_of = CHUNK_BITS.__rrshift__  # a chunk's file, at the speed of C in `map`
@@ -47,7 +48,7 @@ def quoted(term: str) -> str:
 
 def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: bool) -> list[Found]:
     """Neighbours joined into a word that does not exist are left out."""
-    found = [_find(reader, corpus, term, _TOO_COMMON) for term in terms]
+    found = [_remembered(reader, corpus, term) for term in terms]
     # With nothing else to go by, one term has to be read however common it is.
     if not any(one.files or (one.paths and not filtered) for one in found):
         first = next((n for n, one in enumerate(found) if one.chunks), None)
@@ -59,6 +60,20 @@ def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: boo
 def files_with(reader: Reader, phrase: Iterable[str]) -> set[int]:
     """The files that have these terms in a row."""
     return set(_numbers(reader, f"rowid >> {CHUNK_BITS}", "chunks_fts(?)", quoted(" ".join(phrase))))
+
+
+def _remembered(reader: Reader, corpus: Corpus, term: Term) -> Found:
+    """Common terms cost the most to read and come up the most, and typing repeats all but the last."""
+    key = (term.stem, term.forms, term.vague)
+    if (found := corpus.postings.get(key)) is None:
+        found = _find(reader, corpus, term, _TOO_COMMON)
+        if (
+            sum([50 + len(one.present) + len(one.counts) for one in list(corpus.postings.values())])
+            > _REMEMBERED
+        ):
+            corpus.postings.clear()
+        corpus.postings[key] = found
+    return found._replace(term=term)
 
 
 def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:

@@ -39,6 +39,14 @@ def check_length(text: str) -> None:
         raise InputError(f"The query has {len(text):,} characters; the limit is {MAX_LENGTH:,}. Shorten it.")
 
 
+def completed(text: str, suggestions: tuple[tuple[str, str], ...]) -> str:
+    """`text` with its last word finished, if a suggestion for that word only adds to it."""
+    for word, near in suggestions:
+        if text.endswith(word) and near.lower().startswith(word.lower()):
+            return (text.removesuffix(word) + near)[:MAX_LENGTH]
+    return text
+
+
 @lru_cache(maxsize=32)
 def parse(text: str) -> Query:
     check_length(text)

@@ -85,5 +85,6 @@ class SearchResult:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the query matches in any text, as start and end offsets, for marking it."""
         from palace_core.search.marks import spans
+        from palace_core.search.query import completed
 
-        return spans(self.query, text, exact=self.exact)
+        return spans(completed(self.query, self.suggestions), text, exact=self.exact)

@@ -7,6 +7,8 @@ from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import key_of, parts_of, stem, words_in
 from palace_core.search.postings import quoted
 
+_COMPLETIONS = 12  # that are compared
+
 
 def near_spelling(reader: Reader, word: str) -> str | None:
     """The commonest word of the repository that is one slip of the hand away."""
@@ -14,8 +16,26 @@ def near_spelling(reader: Reader, word: str) -> str | None:
     if not (4 <= len(key) <= 40 and key.isascii()):
         return None
     stems = sorted({stem(slip) for slip in _slips(key, _sound_start(reader, key))} - {stem(key)})
+    return _commonest(reader, stems, key)
+
+
+def completion(reader: Reader, word: str) -> str | None:
+    """The commonest word of the repository that begins with a half-typed one."""
+    key = word.lower()
+    if not (len(key) >= 3 and key.isascii() and key.isalpha()):
+        return None
+    terms = [key]
+    while len(terms) <= _COMPLETIONS:
+        following = reader.rows("SELECT term FROM occurrences WHERE term >= ? LIMIT 1", terms[-1] + "0")
+        if not following or not following[0][0].startswith(key):
+            break
+        terms.append(following[0][0])
+    return _commonest(reader, terms[1:], key)
+
+
+def _commonest(reader: Reader, terms: list[str], key: str) -> str | None:
     counted = "SELECT count(*) FROM (SELECT 1 FROM chunks_fts(?) LIMIT 200)"
-    count, best = min((-reader.rows(counted, quoted(term))[0][0], term) for term in stems or [key])
+    count, best = min(((-reader.rows(counted, quoted(term))[0][0], term) for term in terms), default=(0, ""))
     return _as_written(reader, best, key) if count else None
 
 

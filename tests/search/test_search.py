@@ -97,6 +97,13 @@ def test_a_misspelt_word_gets_a_spelling_from_the_repository(palace):
     assert palace.search("pasword revokde").suggestions == (("pasword", "password"), ("revokde", "revoked"))
 
 
+def test_a_half_typed_last_word_is_finished_and_the_answer_says_so(palace):
+    result = palace.search("empty passwo")
+    assert (result.hits[0].path, result.weak) == ("auth/login.py", False)
+    assert result.suggestions == (("passwo", "password"),)
+    assert result.spans("a password") == [(2, 10)]
+
+
 def test_a_hit_points_at_the_definition_and_marks_the_match(palace):
     result = palace.search("refresh token")
     hit = result.hits[0]
