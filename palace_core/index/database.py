@@ -160,10 +160,7 @@ def _connect(path: Path, flags: int = 0) -> apsw.Connection:
         path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | flags
     )
     connection.set_busy_timeout(5000)
-    if not flags:
-        connection.execute(
-            "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000"
-        )
+    connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000")
     return connection
 
 

@@ -18,7 +18,7 @@ from palace_core.index.sweep import Sweep
 from palace_core.index.writer import Writer
 from palace_core.workspace.derive import derive_rooms
 
-_COMMIT_SECONDS = 1.0  # how soon searches see a running scan's work, and the most that a crash costs
+_COMMIT_SECONDS = 2.0  # how soon searches see a running scan's work, and the most that a crash costs
 _FEW = 16
 
 
@@ -57,7 +57,7 @@ def apply(
     if total > _FEW:
         writer.commit(altered=True, last=False, complete=0, pending=total, total=total, **meta)
         progress(ScanProgress(0, total))
-    committed = time.monotonic()
+    committed = time.monotonic() - _COMMIT_SECONDS * 0.6  # the first comes sooner, for whoever is waiting
     with closing(pool.analyse(_source_first(changed))) as batches:
         for batch in batches:
             writer.store(batch)

@@ -19,6 +19,7 @@ V = TypeVar("V")
 _LONGEST_WORD = 120  # anything longer is encoded data
 _MEMO_SIZE = 200_000
 _SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
+_PLUS, _HASH = b"+#"
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
@@ -71,6 +72,9 @@ def stem(part: str) -> str:
 
 def stems_of(text: str) -> list[str]:
     """The stem of each part of each word, without the concatenations that `expand` adds."""
+    if text.isidentifier() and text.isascii():  # then its expansion is known already, as a rule
+        terms = _expansions[text.encode()].split()
+        return terms[:-1] or terms
     return [_stems[part] for word in words_in(text) for part in parts_of(word)]
 
 
@@ -86,7 +90,9 @@ def is_unspaced(word: str) -> bool:
 
 
 def _split(text: str) -> list[bytes]:
-    raw = text.encode(errors="ignore").replace(b"C++", b"cpp ").replace(b"C#", b"csharp ")
+    raw = text.encode(errors="ignore")
+    if _PLUS in raw or _HASH in raw:  # looking for one byte is many times faster than for several
+        raw = raw.replace(b"C++", b"cpp ").replace(b"C#", b"csharp ")
     return raw.translate(_SEPARATE).split()
 
 
@@ -118,8 +124,11 @@ def _expand_run(run: bytes) -> str:
             return _stems[run.lower().decode()]
         return _expand_parts(parts_of(run.decode()))
     text = run.decode()
-    if text.isalpha() and "\u0400" <= min(text) <= max(text) < "\u0900" and len(text) <= _LONGEST_WORD:
-        return _unaccented(text).casefold()  # Cyrillic, Hebrew, Arabic: one word, and nothing to stem
+    if text.isalpha() and len(text) <= _LONGEST_WORD:
+        if max(text) < "\u0250" and (plain := _unaccented(text)).isascii():
+            return _expansions[plain.encode()]
+        if "\u0400" <= min(text) <= max(text) < "\u0900":  # Cyrillic, Hebrew, Arabic: nothing to stem
+            return _unaccented(text).casefold()
     terms = []
     for word in _words(text):
         if is_unspaced(word):

@@ -82,7 +82,7 @@ def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[i
             scores[chunk_id] = scores.get(chunk_id, 0.0) + weight * count / (count + _SATURATION)
     common = sorted((one for one in found if one.present), key=lambda one: one.chunks)
     for one in common:
-        if len(scores) < _ENOUGH_SEEDS or one is common[0] or allowed is not None:
+        if len(scores) < _ENOUGH_SEEDS or allowed is not None:
             scores = dict.fromkeys(one.present, 0.0) | scores
     for one in common:
         points = one.weight * USUAL_COUNT / (USUAL_COUNT + _SATURATION)
