@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from palace_core.cli.output import Output
 from palace_core.cli.table import COMMANDS, Command
@@ -12,6 +13,7 @@ from palace_core.version import __version__
 
 ERROR = 2
 _INTERRUPTED = 130
+_SWEEPING = ("ask", "symbol", "scan", "verify")
 
 
 def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str | None = None) -> int:
@@ -25,7 +27,8 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
     out = Output((*extra, *COMMANDS))
     try:
         try:
-            code = _dispatch(list(arguments), out, default)
+            with _head_start(arguments):
+                code = _dispatch(list(arguments), out, default)
             sys.stdout.flush()
             return code
         finally:
@@ -53,6 +56,20 @@ def _stand_in_for_closed_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
+def _head_start(arguments: Sequence[str]) -> AbstractContextManager[None]:
+    """Git takes as long to list a large tree as a search takes to load, so the two go side by side."""
+    elsewhere = any(word.startswith(("--root", "--no-refresh", "--help", "-h")) for word in arguments)
+    if arguments and arguments[0] in _SWEEPING and not elsewhere:
+        from palace_core.index.listing import head_start
+        from palace_core.workspace.git import checkout_of
+        from palace_core.workspace.root import discover_root
+
+        with suppress(PalaceError):  # the command will meet the same error, after its arguments' own
+            if checkout_of(root := discover_root()):
+                return head_start(root)
+    return nullcontext()
 
 
 def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:

@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 import time
+from operator import attrgetter
 from typing import NamedTuple
 
 from palace_core.index.languages import PROSE, language_of
@@ -12,6 +13,7 @@ from palace_core.text import decode, encoding_of, storable
 
 MAX_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000  # most of a notebook is output, which is dropped
+STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 _LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum"})
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -33,7 +35,7 @@ class Content(NamedTuple):
 
 def stamp_of(status: os.stat_result) -> int:
     """A number that changes whenever the file may have."""
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+    return hash(STAMPED(status))
 
 
 def read(root: str, path: str) -> Content:

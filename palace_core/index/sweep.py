@@ -4,11 +4,12 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.index.listing import nested_files, start_listing
-from palace_core.index.reading import Content, stamp_of
+from palace_core.index.reading import STAMPED, Content
 from palace_core.workspace.globs import Globs
 
 _FOLDER = 0
@@ -47,7 +48,8 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
     # Git goes on listing the files of a folder that has been replaced by a symlink.
     if behind := tuple(f"{link}/" for link in links if os.path.isdir(root / link)):
         on_disk = {path: stamp for path, stamp in on_disk.items() if not path.startswith(behind)}
-    for path in [path for path in on_disk if not path.isascii() or (guardrails and guardrails.matches(path))]:
+    guarded = list(filter(guardrails.matches, on_disk)) if guardrails else []
+    for path in {*guarded, *filterfalse(str.isascii, on_disk)}:
         if content := refusal(path, guardrails):
             del on_disk[path]
             on_disk[content.path] = content.stamp or 1
@@ -74,7 +76,7 @@ def refusal(path: str, guardrails: Globs) -> Content | None:
 def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]]:
     """The stamps of the paths that exist, and which of them are symlinks."""
     stamps, links = {}, []
-    prefix, lstat = os.path.join(root, ""), os.lstat
+    prefix, lstat, is_regular = os.path.join(root, ""), os.lstat, stat.S_ISREG
     for path in paths:
         try:
             status = lstat(prefix + path)
@@ -83,10 +85,10 @@ def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]
         except OSError:
             stamps[path] = 1  # reading it will give the reason
             continue
-        if stat.S_ISREG(status.st_mode):
-            stamps[path] = stamp_of(status)
-        else:
-            stamps[path] = _FOLDER if stat.S_ISDIR(status.st_mode) else stamp_of(status)
-            if stat.S_ISLNK(status.st_mode):
+        stamps[path] = hash(STAMPED(status))
+        if not is_regular(status.st_mode):
+            if stat.S_ISDIR(status.st_mode):
+                stamps[path] = _FOLDER
+            elif stat.S_ISLNK(status.st_mode):
                 links.append(path)
     return stamps, links
