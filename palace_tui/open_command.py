@@ -35,7 +35,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
         app = Workbench(palace, " ".join(args.query))
         gc.freeze()
-        gc.set_threshold(*gc.get_threshold()[:2], _NEVER)  # a full collection is felt: see `Workbench._tick`
+        gc.set_threshold(2000, 10, _NEVER)  # any large collection is felt: see `Workbench._tick`
         gc.enable()
         # After each system call the interface waits this long for a thread that is sweeping the tree.
         sys.setswitchinterval(0.001)

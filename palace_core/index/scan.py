@@ -86,4 +86,4 @@ def _source_first(paths: list[str]) -> list[str]:
     """A search during the first scan is most likely after the project's own code."""
     from palace_core.workspace.roles import roles_of
 
-    return sorted(paths, key=lambda path: (language_of(path) not in CODE, bool(roles_of(path))))
+    return sorted(paths, key=lambda path: 2 * (language_of(path) not in CODE) + bool(roles_of(path)))

@@ -83,20 +83,32 @@ async def through_mcp(asked, word):
         return median(times)
 
 
-def edited(path, action):
-    original = Path(path).read_bytes()
+def edited(paths, action):
+    originals = {Path(path): Path(path).read_bytes() for path in paths}
     try:
-        Path(path).write_bytes(original + b"\n" * random.randint(1, 50))
+        for path, original in originals.items():
+            path.write_bytes(original + b"\n" * random.randint(1, 50))
         return action()
     finally:
-        Path(path).write_bytes(original)
+        for path, original in originals.items():
+            path.write_bytes(original)
+
+
+def growth(files, edits):
+    """The index's size as edits go by, ten to a scan."""
+    chance = random.Random(2)
+    with Palace.open(".") as palace:
+        for count in range(10, edits + 1, 10):
+            edited([file.path for file in chance.sample(files, 10)], palace.refresh)
+            if count % 100 == 0:
+                print(f"  after {count:,} edits: {palace.status().index_size / 1e6:,.1f} MB", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout")
     parser.add_argument("--keep-index", action="store_true", help="skip the first scan")
-    parser.add_argument("--edits", type=int, default=0, help="watch the index's size over so many edits")
+    parser.add_argument("--edits", type=int, default=0, help="time no query; watch the index's size instead")
     args = parser.parse_args()
     os.chdir(args.checkout)
     command("rg", "-c", "warm-the-page-cache")
@@ -107,6 +119,8 @@ def main():
         print(f"  {text / 1e6:,.0f} MB of text" + (f" at {text / 1e6 / scan:.1f} MB/s" if scan else ""))
         print(f"  index {size / 1e6:,.0f} MB, {size / text:.2f} × the text")
         files = [f for f in palace.files() if f.symbols > 5 and f.language != "rst" and not roles_of(f.path)]
+        if args.edits:
+            return growth(files, args.edits)
         asked = questions(palace, files)
         palace.search("warm", refresh=False)
         times = [seconds(palace.search, query, refresh=False) for query in asked]
@@ -123,16 +137,9 @@ def main():
     row("verify --fast", ours, "git status", git)
     times = []
     for file in random.Random(1).sample(files, 11):
-        times.append(edited(file.path, lambda: command(PALACE, "scan")))
+        times.append(edited([file.path], lambda: command(PALACE, "scan")))
         command(PALACE, "scan")
-    row("Re-index one edited file", median(times))
-
-    with Palace.open(".") as palace:
-        chance = random.Random(2)
-        for count in range(1, args.edits + 1):
-            edited(chance.choice(files).path, palace.refresh)
-            if count % max(1, args.edits // 10) == 0:
-                print(f"  after {count:,} edits: {palace.status().index_size / 1e6:,.1f} MB", flush=True)
+    return row("Re-index one edited file", median(times))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
     from palace_core.agents.server.stdio import serve
 
     gc.freeze()
+    gc.set_threshold(10_000)  # lower than for a command that ends at once
     gc.enable()
     serve(args.root)
     return 0
