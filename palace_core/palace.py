@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from palace_core.arguments import count, optional_text, seconds, text, texts
 from palace_core.errors import NotFoundError
 from palace_core.index.service import Index
+from palace_core.record import replace
 from palace_core.text import did_you_mean, storable
 from palace_core.workspace.folders import relative_path
 from palace_core.workspace.globs import from_root
@@ -230,8 +231,6 @@ class Palace:
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
-        from dataclasses import replace
-
         from palace_core.search.engine import Filters
 
         query = storable(text("query", query))
@@ -252,8 +251,6 @@ class Palace:
 
     def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
         """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions and uses. `PATH`: the file's outline."""
-        from dataclasses import replace
-
         from palace_core.search.usages import look_up
 
         report, state = self._index.answer(

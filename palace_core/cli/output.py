@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from palace_core.record import fields_of
 from palace_core.text import one_line, printable
 
 if TYPE_CHECKING:
@@ -130,11 +131,6 @@ class Output:
         from palace_core.cli.terminal import Terminal
 
         return Terminal()
-
-
-def fields_of(record: Any) -> dict[str, Any]:
-    """A record's fields by name."""
-    return {name: getattr(record, name) for name in record.__dataclass_fields__}
 
 
 def _text(part: Part) -> str:

@@ -1,12 +1,12 @@
 """Spending what is left of a budget on code: much on the first leads, a little on each of many more."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from palace_core.context import markdown
 from palace_core.context.passages import Cutter
 from palace_core.context.records import Passage, Reference
 from palace_core.context.sources import Lead, Sources
+from palace_core.record import replace
 
 # Characters for a passage with its heading. They decide how many leads get one: past the first few, a
 # larger budget should buy longer passages as much as more of them.

@@ -1,16 +1,14 @@
 """A context pack, and what is in it."""
 
-from dataclasses import dataclass
-
 from palace_core.index.records import IndexState
 from palace_core.memory.records import Learning
+from palace_core.record import Record
 from palace_core.workspace.records import Playbook
 
 CHARACTERS_PER_TOKEN = 4
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Record):
     """Whole lines of a file. `part_of` has the lines of `symbol`, where that was too long to give whole.
 
     `reason` says why it is here, unless it simply matches the goal: `changed`, `uses make_token`.
@@ -27,8 +25,7 @@ class Passage:
     read_only: bool = False
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Record):
     """Code that is named but not shown. `signature` is its symbol's, or else the line that matched."""
 
     path: str
@@ -38,8 +35,7 @@ class Reference:
     signature: str
 
 
-@dataclass(frozen=True)
-class ChangedFile:
+class ChangedFile(Record):
     """A file in a pack's diff. `status` is added, modified or deleted; a rename is the last and the first."""
 
     path: str
@@ -47,8 +43,7 @@ class ChangedFile:
     symbols: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class ContextPack:
+class ContextPack(Record):
     """What is needed to start on a goal. `markdown` has all of it, in at most `budget` tokens.
 
     Only `changed` may hold more than `markdown` shows. `file` is where `Palace.collect` wrote the pack.

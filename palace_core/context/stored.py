@@ -3,7 +3,6 @@
 import contextlib
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from palace_core.context import markdown
@@ -14,6 +13,7 @@ from palace_core.context.sources import Sources
 from palace_core.errors import ConfigError
 from palace_core.index.secrets import mask
 from palace_core.memory import stamps
+from palace_core.record import replace
 from palace_core.text import storable
 from palace_core.version import __version__
 from palace_core.workspace import jsonc

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from palace_core.errors import InputError, NotFoundError
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
+from palace_core.record import Record, replace
 from palace_core.workspace import scaffold
 from palace_core.workspace.document import plain_path
 from palace_core.workspace.records import Room
@@ -15,8 +15,7 @@ from palace_core.workspace.root import Workspace
 from palace_core.workspace.summaries import summarise
 
 
-@dataclass(frozen=True)
-class FileInfo:
+class FileInfo(Record):
     """Whether a file is indexed, with the `reason` if not, and which `rule` puts it in its room."""
 
     path: str

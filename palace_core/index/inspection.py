@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass
 
 from palace_core.errors import InputError, NotFoundError
 from palace_core.index.catalog import Catalog, FileInfo
@@ -11,13 +10,13 @@ from palace_core.index.listing import is_tracked, why_unlisted
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index
 from palace_core.index.verify import verify
+from palace_core.record import Record
 from palace_core.text import did_you_mean
 from palace_core.workspace.records import Problem
 from palace_core.workspace.root import Workspace
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Record):
     """An overview of the workspace. `scanned_at` is in seconds since 1970, and None if there is no index."""
 
     name: str

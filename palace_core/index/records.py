@@ -1,10 +1,9 @@
 """What the index knows about code."""
 
-from dataclasses import dataclass
+from palace_core.record import Record
 
 
-@dataclass(frozen=True)
-class Symbol:
+class Symbol(Record):
     """A definition or a heading. `parent` is the dotted chain of the symbols around it."""
 
     path: str
@@ -21,8 +20,7 @@ class Symbol:
         return f"{self.parent}.{self.name}" if self.parent and self.kind != "heading" else self.name
 
 
-@dataclass(frozen=True)
-class SourceFile:
+class SourceFile(Record):
     """A file's decoded, masked text and its symbols.
 
     `parsed` is False if its symbols are unknown: the parser failed, or the file was `skipped`.
@@ -37,8 +35,7 @@ class SourceFile:
     skipped: str | None = None
 
 
-@dataclass(frozen=True)
-class IndexState:
+class IndexState(Record):
     """How far an answer can be trusted: `pending` files were still to be indexed when it was given."""
 
     complete: bool

@@ -1,10 +1,9 @@
 """What scanning and verifying report."""
 
-from dataclasses import dataclass
+from palace_core.record import Record
 
 
-@dataclass(frozen=True)
-class ScanProgress:
+class ScanProgress(Record):
     """`waiting` means that another process is doing the scan."""
 
     done: int
@@ -12,8 +11,7 @@ class ScanProgress:
     waiting: bool = False
 
 
-@dataclass(frozen=True)
-class ScanReport:
+class ScanReport(Record):
     """`hash` depends only on the indexed paths and their contents."""
 
     files: int
@@ -24,8 +22,7 @@ class ScanReport:
     hash: str
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Record):
     """A file that is `added`, `modified` or `deleted` on disk, with its hashes in the index and now."""
 
     path: str
@@ -34,8 +31,7 @@ class Change:
     current: str | None
 
 
-@dataclass(frozen=True)
-class HealedChange:
+class HealedChange(Record):
     """A change that a scan took in, whichever process ran it. `healed_at` is in seconds since 1970."""
 
     id: int
@@ -47,8 +43,7 @@ class HealedChange:
     diff: str
 
 
-@dataclass(frozen=True)
-class Verification:
+class Verification(Record):
     """The index is `fresh` if its last scan was `complete` and nothing has changed since."""
 
     fresh: bool

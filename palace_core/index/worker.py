@@ -4,7 +4,6 @@ It answers pickled requests from `pool` on its standard streams, and ends when t
 """
 
 import contextlib
-import faulthandler
 import gc
 import os
 import pickle
@@ -32,8 +31,23 @@ def _task(name: str) -> Callable[..., Any]:
     return analyse
 
 
+def _die_in(seconds: float) -> None:
+    """End the process then, even while a parser holds the interpreter. Zero calls it off."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    else:  # this watchdog starts a thread each time, which a busy machine makes slow
+        import faulthandler
+
+        faulthandler.cancel_dump_traceback_later()
+        if seconds:
+            faulthandler.dump_traceback_later(seconds, exit=True)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    if sys.platform != "win32":  # whoever started us may have ignored or blocked it
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     if sys.platform == "linux":
         import resource
 
@@ -51,10 +65,9 @@ def main() -> None:
             os._exit(0)
         task, results = _task(name), []
         for arguments in calls:
-            # This watchdog is a C thread, so it fires even while a parser holds the interpreter.
-            faulthandler.dump_traceback_later(deadline, exit=True)
+            _die_in(deadline)
             results.append(task(*arguments))
-        faulthandler.cancel_dump_traceback_later()
+        _die_in(0)
         pickle.dump(results, replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
 

@@ -3,8 +3,9 @@
 Times are ISO 8601 in UTC, such as `2026-01-31T09:30:00Z`.
 """
 
-from dataclasses import dataclass
 from typing import Literal, get_args
+
+from palace_core.record import Record
 
 Verdict = Literal["fresh", "drifted", "orphaned", "unanchored", "unknown"]
 Kind = Literal["learning", "decision", "idea"]
@@ -15,8 +16,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Record):
     """Code that a learning is about: a symbol, a passage (lines but no symbol) or a whole file (neither).
 
     `path` and `symbol` say where that code is now or, if it is gone, where it was last confirmed.
@@ -42,8 +42,7 @@ class Anchor:
         return f"{self.path}:{self.line_start}" if self.line_start else self.path
 
 
-@dataclass(frozen=True)
-class Learning:
+class Learning(Record):
     """Something worth remembering, with the verdict on the code that it is about."""
 
     id: str

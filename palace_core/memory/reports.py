@@ -1,13 +1,12 @@
 """What is reported about many learnings at once, and about links."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from palace_core.memory.records import Learning, Verdict
+from palace_core.record import Record
 
 
-@dataclass(frozen=True)
-class LearningCounts:
+class LearningCounts(Record):
     """This workspace's learnings. Retired ones are counted only in `retired`."""
 
     total: int
@@ -19,8 +18,7 @@ class LearningCounts:
     """Only rooms that have learnings are keys. One that spans rooms counts in each."""
 
 
-@dataclass(frozen=True)
-class LearningCheck:
+class LearningCheck(Record):
     """Whether the shared learnings still match the code."""
 
     fresh: bool
@@ -34,8 +32,7 @@ class LearningCheck:
     """`path:line: cause` for each file that is not a valid learning."""
 
 
-@dataclass(frozen=True)
-class LearningImport:
+class LearningImport(Record):
     """What an import did."""
 
     added: int
@@ -43,8 +40,7 @@ class LearningImport:
     """Left as they were, because the id or the text was already here."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Record):
     """Another project that can be searched from this one."""
 
     name: str

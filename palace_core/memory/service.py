@@ -3,12 +3,12 @@
 import contextlib
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from palace_core.errors import NotFoundError
 from palace_core.memory.traces import Traces
+from palace_core.record import replace
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index, Progress

@@ -1,13 +1,13 @@
 """Sessions as callers see them. Times are ISO 8601 in UTC, such as `2026-01-31T09:30:00Z`."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from palace_core.record import Record
 
 SessionState = Literal["active", "completed", "abandoned"]
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(Record):
     """One thing that a session did."""
 
     id: str
@@ -21,8 +21,7 @@ class Activity:
     at: str
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Record):
     """One stretch of work by an agent or a person."""
 
     id: str
@@ -37,8 +36,7 @@ class Session:
     """Oldest first. Only `Sessions.get` fills them in."""
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Record):
     """How a file differs from the version that a session last saw. The tuples hold symbol names."""
 
     path: str

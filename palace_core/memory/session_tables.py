@@ -1,7 +1,5 @@
 """The tables of sessions and their activities. The caller holds the transaction."""
 
-from dataclasses import replace
-
 import apsw
 
 from palace_core.errors import InputError, NotFoundError
@@ -9,6 +7,7 @@ from palace_core.index.secrets import mask
 from palace_core.memory import stamps
 from palace_core.memory.entries import named_by
 from palace_core.memory.session_records import Activity, Session
+from palace_core.record import replace
 from palace_core.text import shorten, storable
 
 _ABANDONED_AFTER = 24 * 3600

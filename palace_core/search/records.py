@@ -1,16 +1,15 @@
 """What a search gives."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from palace_core.index.records import IndexState
+from palace_core.record import Record
 
 if TYPE_CHECKING:
     from palace_core.memory.records import Learning
 
 
-@dataclass(frozen=True)
-class Signal:
+class Signal(Record):
     """One term of a score. `group` is bm25, entry_point, path, symbol or prior."""
 
     name: str
@@ -20,8 +19,7 @@ class Signal:
     points: float
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Record):
     """A matching line, with the symbol that it is in and the passage around it."""
 
     line: int
@@ -31,8 +29,7 @@ class Place:
     text: str
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Record):
     """A file, with its best passage and its other matching `places`.
 
     `line` is the best line of the passage, and `snippet` the few lines around it, from `snippet_line`.
@@ -57,8 +54,7 @@ class Hit:
     origin: str | None = None
 
 
-@dataclass(frozen=True)
-class SearchResult:
+class SearchResult(Record):
     """Hits, best first. `more` says that a higher limit would give more.
 
     `unmatched` words are found nowhere, and `suggestions` pairs such words with near spellings that are.

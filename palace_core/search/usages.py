@@ -1,7 +1,6 @@
 """Looking up a symbol or a file: its definitions, its uses by name, its outline."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import IndexState, Symbol
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import expand, key_of
+from palace_core.record import Record
 from palace_core.search.exact import places
 from palace_core.search.postings import quoted
 from palace_core.search.query import check_length
@@ -27,15 +27,13 @@ _MOST_DEFINITIONS = 50
 _MOST_USES = 500  # in code, and as many again in tests
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Record):
     symbol: Symbol
     source: str
     language: str
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Record):
     """A line of code that has the name, and the symbol that the line is in."""
 
     path: str
@@ -44,8 +42,7 @@ class Use:
     text: str
 
 
-@dataclass(frozen=True)
-class SymbolReport:
+class SymbolReport(Record):
     """A name's definitions and uses or, if `path` is set, a file's outline. `more` means lists were cut."""
 
     name: str

@@ -1,12 +1,10 @@
 """What the curated files say."""
 
-from dataclasses import dataclass
-
 from palace_core.errors import ConfigError
+from palace_core.record import Record
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(Record):
     """A named part of the repository. `manifest` is its file; a derived room has none."""
 
     name: str
@@ -22,8 +20,7 @@ class Room:
     languages: tuple[tuple[str, int], ...] = ()  # with their numbers of files, commonest first
 
 
-@dataclass(frozen=True)
-class Playbook:
+class Playbook(Record):
     """How to go about one kind of task. Its steps and checks are shown, never run."""
 
     name: str
@@ -35,8 +32,7 @@ class Playbook:
     manifest: str
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Record):
     """Something wrong in a curated file."""
 
     path: str

@@ -1,10 +1,10 @@
 """Preferences: `palace.jsonc` first, then the user's `settings.jsonc`, then defaults."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from palace_core.errors import ConfigError
+from palace_core.record import Record, replace
 from palace_core.workspace import jsonc
 from palace_core.workspace.document import Document
 from palace_core.workspace.folders import user_folder, write_atomic
@@ -13,8 +13,7 @@ from palace_core.workspace.records import Problem, as_problem
 MAX_LIMIT = 1000
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Record):
     """The preferences in force. A file that has one of the `problems` counts for nothing."""
 
     theme: str = "dark"

@@ -179,9 +179,8 @@ def test_a_search_in_a_pipe_imports_nothing_heavy(shop):
     )
     done = subprocess.run([sys.executable, "-P", "-c", script], cwd=shop.root, capture_output=True, text=True)
     assert "auth/tokens.py" in done.stdout
-    assert not {"textual", "rich", "mcp", "pydantic", "json5", "tree_sitter", "watchfiles"} & set(
-        done.stderr.split()
-    )
+    heavy = {"textual", "rich", "mcp", "pydantic", "json5", "tree_sitter", "watchfiles", "dataclasses"}
+    assert not heavy & set(done.stderr.split())
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@
 import argparse
 
 from palace_core.cli.opening import location, typed_glob
-from palace_core.cli.output import Output, Styled, fields_of
+from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
 from palace_core.palace import Palace
+from palace_core.record import fields_of
 from palace_core.search.records import Hit, SearchResult
 from palace_core.text import plural
 

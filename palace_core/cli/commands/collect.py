@@ -3,10 +3,11 @@
 import argparse
 import os
 
-from palace_core.cli.output import Output, Styled, fields_of
+from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering
 from palace_core.errors import InputError
+from palace_core.record import fields_of
 from palace_core.text import plural, shorten
 
 

@@ -4,11 +4,12 @@ import argparse
 import sys
 
 from palace_core.cli.opening import typed_path
-from palace_core.cli.output import Output, Styled, fields_of
+from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learning, show_learnings
 from palace_core.memory.entries import DEFAULT_CONFIDENCE
 from palace_core.memory.records import KINDS, SCOPES, VERDICTS
+from palace_core.record import fields_of
 from palace_core.text import decode
 
 _MOST_READ = 1_000_000  # bytes; far more than a learning can hold
