@@ -6,7 +6,7 @@ import threading
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from palace_core.errors import PalaceError, StorageError
 from palace_core.index.service import Index, Progress
@@ -21,9 +21,6 @@ from palace_core.memory.store import Store
 from palace_core.memory.views import Source, View
 from palace_core.workspace.folders import PALACE
 from palace_core.workspace.root import Workspace
-
-if TYPE_CHECKING:
-    pass
 
 OWN_ORIGINS = ("local", "shared", "personal")
 
