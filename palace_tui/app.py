@@ -125,6 +125,7 @@ class Workbench(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
             self.app_focus = self._pressed = True
+            self.live.give_way()
             await self._take_key(event)
         else:
             await super().on_event(event)

@@ -24,6 +24,8 @@ _PROGRESS = 0.1  # seconds between reports
 _UPKEEP = ("scan", "sync", "strict", "fast")  # the tasks of the thread that checks and scans
 _FAREWELL = 2.0  # seconds
 _REST = 9  # while scanning, the poller rests for this many times what a reading cost
+_WAY = 0.12  # seconds after a key for which a scan stands aside
+_LULL, _MOST_DEFERRED = 0.6, 10.0  # while scanning, the poller waits for such a gap between keys, so long
 
 
 class Live:
@@ -47,7 +49,7 @@ class Live:
         self._working: set[str] = {"watch"}
         self._seen: dict[str, object] = {}
         self._troubles: dict[str, str] = {}
-        self._saved_at = self._reported_at = 0.0
+        self._saved_at = self._reported_at = self._pressed_at = 0.0
         self._taken = 0
         self._checked_at = 0  # the revision that the last check or scan was of
         self._threads: list[threading.Thread] = []
@@ -72,6 +74,10 @@ class Live:
         deadline = time.monotonic() + _FAREWELL
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
+
+    def give_way(self) -> None:
+        """A key was pressed. Each busy thread takes as much of the interpreter as the one that answers it."""
+        self._pressed_at = time.monotonic()
 
     def heal(self) -> None:
         self._request("scan")
@@ -131,6 +137,7 @@ class Live:
         if time.monotonic() - self._reported_at >= _PROGRESS:
             self._reported_at = time.monotonic()
             self._publish(scanning=step)
+        self._stop.wait(self._pressed_at + _WAY - time.monotonic())
 
     def _check(self, how: str) -> None:
         self._checked_at = self._palace.revision()
@@ -155,11 +162,16 @@ class Live:
                     self._read_index(forced=bool(task))
                 with self._attempt("memory"):
                     self._read_memory()
-            rest = time.monotonic() + _REST * (time.monotonic() - began)
-            with self._state:
-                self._state.wait_for(
-                    lambda: self._stop.is_set() or not self.standing.scanning, rest - time.monotonic()
-                )
+            self._rest(time.monotonic() + _REST * (time.monotonic() - began))
+
+    def _rest(self, until: float) -> None:
+        """During a scan, wait until then, and then for a lull in the typing."""
+        with self._state:
+            while self.standing.scanning and not self._stop.is_set():
+                left = min(max(until, self._pressed_at + _LULL), until + _MOST_DEFERRED) - time.monotonic()
+                if left <= 0:
+                    break
+                self._state.wait(left)
 
     def _read_index(self, *, forced: bool) -> None:
         palace = self._palace

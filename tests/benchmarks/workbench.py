@@ -33,10 +33,11 @@ QUERIES = (
     "validate user permissions",
     "cache key for a request",
 )
+ESC = "\x1b[27u"  # as kitty sends it: Textual waits 100 ms after a bare one, in case a sequence follows
 TOUR = [
     *"memory allocation",
-    *("\r", "j", "j", "j", "\t", "G", "g", "\x1b", "r", "j", "\x1b", "2", "j", "j", "\r", "G", "\x1b"),
-    *("3", "4", "]", "]", "?", "\x1b", "\x10", "\x1b", "/", "\x7f"),
+    *("\r", "j", "j", "j", "\t", "G", "g", ESC, "r", "j", ESC, "2", "j", "j", "\r", "G", ESC),
+    *("3", "4", "]", "]", "?", ESC, "\x10", ESC, "/", "\x7f"),
 ]
 BARE = """
 from textual.app import App
@@ -226,7 +227,7 @@ def first_run(root, workbench, seconds):
         after += terminal.state["ready"]
         if after > len(TOUR) or time.perf_counter() - terminal.began > seconds:
             break
-    print(f"key to handled        {spread(waits)}")
+    print(f"key to handled        {spread(waits)}, of {len(waits):,} keys")
     print(f"longest stall         {1000 * terminal.state['stall']:.0f} ms")
     print(f"quitting {'after' if after else 'during'} the scan {terminal.quit():.2f} s")
 
