@@ -1,15 +1,19 @@
 """Loading tree-sitter grammars and our queries for them, each once and only when needed."""
 
 import os
+import re
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from itertools import islice
 from types import ModuleType
 
-from tree_sitter import Language, Parser, Query, Tree
+from tree_sitter import Language, Parser, Query, Range, Tree
 
 _QUERIES = os.path.join(os.path.dirname(__file__), "queries")
+_MOST_RANGES = 500  # the lexer searches them from the first, whenever it goes back
+_FAR = 2**31 - 1
 # Earlier files win where two patterns capture the same name.
 _QUERY_FILES = {
     "javascript": ("javascript", "ecmascript"),
@@ -34,6 +38,19 @@ def grammar(language: str) -> Language:
 def parse(language: str, source: bytes) -> Tree:
     """The syntax tree of UTF-8 source. Parsers are cheap, and a new one is safe on any thread."""
     return Parser(grammar(language)).parse(source)
+
+
+def parse_sparse(language: str, source: bytes) -> Tree:
+    """The same tree, sooner, for source that is mostly blank lines: the lexer is slow to cross them."""
+    ranges: list[Range] = []
+    start = row = 0
+    for gap in islice(re.finditer(rb"\n[ \n]{300,}+", source), _MOST_RANGES):
+        end, resume = gap.start() + 1, source.rfind(b"\n", *gap.span()) + 1
+        last_row = row + source.count(b"\n", start, end)
+        ranges.append(Range((row, 0), (last_row, 0), start, end))
+        start, row = resume, last_row + source.count(b"\n", end, resume)
+    ranges.append(Range((row, 0), (_FAR, 0), start, _FAR))
+    return Parser(grammar(language), included_ranges=ranges).parse(source)
 
 
 @cache

@@ -19,7 +19,7 @@ V = TypeVar("V")
 _LONGEST_WORD = 120  # anything longer is encoded data
 _MEMO_SIZE = 200_000
 _SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
-_PLUS, _HASH = b"+#"
+_PLUS, _HASH, _UNDERSCORE = b"+#_"
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
@@ -122,8 +122,14 @@ def _expand_run(run: bytes) -> str:
             return ""
         if run.isalpha() and (run.islower() or run.isupper() or run.istitle()):
             return _stems[run.lower().decode()]
+        if _UNDERSCORE in run:  # such names seldom recur, but their pieces do
+            terms = " ".join(map(_pieces.__getitem__, filter(None, run.split(b"_"))))
+            return f"{terms} {_stem(run.translate(None, b'_').lower().decode())}" if " " in terms else terms
         return _expand_parts(parts_of(run.decode()))
-    text = run.decode()
+    return _expand_foreign(run.decode())
+
+
+def _expand_foreign(text: str) -> str:
     if text.isalpha() and len(text) <= _LONGEST_WORD:
         if max(text) < "\u0250" and (plain := _unaccented(text)).isascii():
             return _expansions[plain.encode()]
@@ -158,3 +164,4 @@ def _stem(part: str) -> str:
 
 _expansions = _Memo(_expand_run)
 _stems = _Memo(_stem)
+_pieces: _Memo[bytes, str] = _Memo(lambda piece: " ".join([stem(p.lower()) for p in _PARTS(piece.decode())]))

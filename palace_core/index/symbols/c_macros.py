@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 _ARGUMENTS = rb"\s?\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
 _MACRO = re.compile(
+    rb" {16}[ \n]*+|"  # most of the code has been blanked, and one match crosses it sooner than many failures
     rb"\b(?=[A-Z_na])(?:(?P<certain>no(?:inline|trace|instr|kprobe_inline)\w*|asmlinkage|a\w+_n(?:onnull|ullable)"
     rb"|_N(?:onnull|ullable)|[A-Z]+API|CALLBACK|__(?:stdcall|cdecl|user|iomem|rcu|percpu|packed))"
     rb"|_*+[A-Z][A-Z0-9]*+_[A-Z0-9_]*+|[A-Z]*(?:API|CALL|EXPORT)|__++[a-z][a-z_]*+(?<!_t))\b"
@@ -36,7 +37,7 @@ def attribute_macros(code: bytearray) -> Iterator[tuple[int, int]]:
     done = 0
     for macro in _MACRO.finditer(text):
         start, end = macro.span()
-        if start < done:
+        if start < done or macro["after"] is None:
             continue
         if macro["certain"]:
             yield start, end

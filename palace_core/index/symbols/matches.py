@@ -64,7 +64,8 @@ class Matches:
         self._cursor = QueryCursor(grammars.query(language))
         if dialect.shallow:
             self._cursor.set_max_start_depth(1)
-        root = grammars.parse(language, source).root_node
+        parse = grammars.parse_sparse if language in ("c", "cpp") else grammars.parse  # see `preprocessor`
+        root = parse(language, source).root_node
         self._search(root)
         if root.has_error and self._has_lost_its_way(root):
             self._search_in_pieces()
