@@ -40,6 +40,9 @@ class Record:
 
         def __init__(self, *values: object, **named: object) -> None:
             state = self.__dict__
+            if not named and len(values) == len(self._names):  # a search makes hundreds this way
+                state.update(zip(self._names, values))  # noqa: B905 (the keyword costs a quarter of the time)
+                return
             twice = named and not named.keys().isdisjoint(self._names[: len(values)])
             state.update(self._defaults, **named)
             state.update(zip(self._names, values, strict=False))

@@ -139,7 +139,7 @@ class Reader:
         """Those of a file's symbols that meet a condition in SQL."""
         sql = f"SELECT {_SYMBOL} FROM symbols WHERE id BETWEEN ? AND ? AND {where}"
         rows = self.rows(sql, *span(file.id, SYMBOL_BITS), *values)
-        return [Symbol(file.path, *row[:-1], declaration=bool(row[-1])) for row in rows]  # type: ignore[misc]
+        return [Symbol(file.path, *row[:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def symbols_keyed(self, file: FileRow, key: str) -> list[Symbol]:
         """The symbols whose names have this key."""

@@ -11,10 +11,9 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_BITS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import USUAL_COUNT, Found, file_of, files_with, find, quoted
+from palace_core.search.postings import SATURATION, USUAL_COUNT, Found, file_of, files_with, find, quoted
 from palace_core.search.query import Query
 
-_SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
 # How many files to take, of the project's own source and of the rest, for each kind of reason.
 _BY_TEXT = (45, 20)
 _BY_PATH = (25, 10)
@@ -65,8 +64,8 @@ def gather(
     for ids, merits, (own, others) in reasons:
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
-            files |= {file.id: file for file in _leaders(reader, group, merits, count, files)}
-    reserves = _leaders(reader, best.keys() - files.keys(), best, wanted + 1 - len(files), {})
+            files |= {file.id: file for file in _leaders(reader, corpus, group, merits, count)}
+    reserves = _leaders(reader, corpus, best.keys() - files.keys(), best, wanted + 1 - len(files))
     passages = _passages(found, [*files.values(), *reserves])
     return Evidence(
         corpus, found, list(files.values()), reserves, passages, phrase, elsewhere, runs, defining
@@ -77,15 +76,15 @@ def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[i
     """The BM25 of each file's best passage, among the passages that have one of the rarer terms."""
     scores: dict[int, float] = {}
     for one in found:
-        weight = one.weight
-        for chunk_id, count in one.counts.items():
-            scores[chunk_id] = scores.get(chunk_id, 0.0) + weight * count / (count + _SATURATION)
+        sums = {n: scores[n] + one.points[n] for n in scores.keys() & one.points.keys()}
+        scores |= one.points
+        scores |= sums
     common = sorted((one for one in found if one.present), key=lambda one: one.chunks)
     for one in common:
         if len(scores) < _ENOUGH_SEEDS or allowed is not None:
             scores = dict.fromkeys(one.present, 0.0) | scores
     for one in common:
-        points = one.weight * USUAL_COUNT / (USUAL_COUNT + _SATURATION)
+        points = one.weight * USUAL_COUNT / (USUAL_COUNT + SATURATION)
         for chunk_id in one.present.intersection(scores):
             scores[chunk_id] += points
     rising = sorted(scores, key=scores.__getitem__)
@@ -99,13 +98,19 @@ def _passages(found: list[Found], files: list[FileRow]) -> dict[int, list[tuple[
     passages = {}
     for file in files:
         first = file.id << CHUNK_BITS
-        chunk_ids = range(first, first + file.chunk_count)
+        chunk_ids = {*range(first, first + file.chunk_count)}
         scores: dict[int, float] = {}
         for one in found:
-            if file.id in one.files:
-                for chunk_id in one.present.intersection(chunk_ids) | (one.counts.keys() & chunk_ids):
-                    count = one.counts.get(chunk_id, 0.0) + USUAL_COUNT * (chunk_id in one.present)
-                    scores[chunk_id] = scores.get(chunk_id, 0.0) + one.weight * count / (count + _SATURATION)
+            if file.id not in one.files:
+                continue
+            counted = one.counts.keys() & chunk_ids if one.counts else set()
+            if present := one.present & chunk_ids:
+                for chunk_id in present | counted:
+                    count = one.counts.get(chunk_id, 0.0) + USUAL_COUNT * (chunk_id in present)
+                    scores[chunk_id] = scores.get(chunk_id, 0.0) + one.weight * count / (count + SATURATION)
+            else:
+                for chunk_id in counted:
+                    scores[chunk_id] = scores.get(chunk_id, 0.0) + one.points[chunk_id]
         if scores:
             falling = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
             passages[file.id] = [(scores[chunk_id], chunk_id) for chunk_id in falling[:_PASSAGES]]
@@ -113,19 +118,15 @@ def _passages(found: list[Found], files: list[FileRow]) -> dict[int, list[tuple[
 
 
 def _leaders(
-    reader: Reader,
-    ids: Collection[int],
-    merits: Mapping[int, float],
-    count: int,
-    known: Mapping[int, FileRow],
+    reader: Reader, corpus: Corpus, ids: Collection[int], merits: Mapping[int, float], count: int
 ) -> list[FileRow]:
-    """The `count` files of most merit. `known` ones need not be read again."""
+    """The `count` files of most merit."""
     if count <= 0 or not ids:
         return []
     if len(ids) > count:
         floor = sorted([merits.get(file_id, 0.0) for file_id in ids])[-count]
         ids = [file_id for file_id in ids if merits.get(file_id, 0.0) >= floor]
-    files = [known[n] for n in ids if n in known] + reader.files(n for n in ids if n not in known)
+    files = corpus.rows_of(reader, ids)
     files.sort(key=lambda file: (-merits.get(file.id, 0.0), file.path.count("/"), file.path))
     return files[:count]
 

@@ -3,15 +3,17 @@
 import json
 import math
 from collections import Counter
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.index.languages import CODE
-from palace_core.index.reader import Reader
+from palace_core.index.reader import FileRow, Reader
 
 if TYPE_CHECKING:
     from palace_core.search.postings import Found
 
 _FAMILY = {"tsx": "typescript", "cpp": "c"}
+_MOST_ROWS = 10_000
 
 
 class Corpus(NamedTuple):
@@ -21,6 +23,16 @@ class Corpus(NamedTuple):
     own_source: frozenset[int]  # the files that are code, and no tests, examples or the like
     languages: dict[str, float]  # how much of that each language has, against the main one
     postings: "dict[object, Found]"  # those read lately
+    rows: dict[int, FileRow]  # likewise
+
+    def rows_of(self, reader: Reader, ids: Collection[int]) -> list[FileRow]:
+        """The files with these ids, in no order. Their stamps may be old."""
+        known = list(map(self.rows.get, ids))
+        unread = reader.files([n for n, file in zip(ids, known, strict=True) if file is None])
+        if len(self.rows) > _MOST_ROWS:
+            self.rows.clear()
+        self.rows.update({file.id: file for file in unread})
+        return [*filter(None, known), *unread]
 
 
 def measure(reader: Reader) -> Corpus:
@@ -35,4 +47,4 @@ def measure(reader: Reader) -> Corpus:
     # The root keeps a project's second language from being buried under its first.
     shares = {name: math.sqrt(sizes[_FAMILY.get(name, name)] / most) for name in CODE}
     own = frozenset(file_id for _, _, ids in rows for file_id in json.loads(ids))
-    return Corpus(reader.generation, files, int(chunks), own, shares, {})
+    return Corpus(reader.generation, files, int(chunks), own, shares, {}, {})

@@ -22,7 +22,8 @@ _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
 USUAL_COUNT = 2
-_REMEMBERED = 200_000  # postings; about 25 MB
+SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
+_REMEMBERED = 200_000  # postings; about 35 MB
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
 file_of = CHUNK_BITS.__rrshift__  # a chunk's file, at the speed of C in `map`
@@ -35,6 +36,7 @@ class Found(NamedTuple):
     weight: float
     chunks: int
     counts: dict[int, float]  # by chunk, for the forms that are rare enough to count
+    points: dict[int, float]  # the BM25 that those counts give
     present: set[int]  # the chunks that have the term itself, if it is not
     files: dict[int, float]  # counts of both kinds, by file
     paths: list[int]  # the files that have it in their paths
@@ -99,7 +101,8 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
     weight = rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
     paths = _numbers(reader, "rowid", "files_fts(?)", f"path: {quoted(term.stem)}")
     path_rarity = math.log(1 + corpus.files / (len(paths) + 1)) / math.log(2 + corpus.files)
-    return Found(term, weight, chunks, counts, present, files, paths, path_rarity)
+    points = {chunk_id: weight * count / (count + SATURATION) for chunk_id, count in counts.items()}
+    return Found(term, weight, chunks, counts, points, present, files, paths, path_rarity)
 
 
 def _chunks_with(reader: Reader, form: str, most: int) -> list[int]:
