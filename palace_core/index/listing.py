@@ -50,9 +50,9 @@ def start_listing(root: Path) -> Callable[[], list[str]]:
             # The second case is a folder that the repository around it ignores.
             return [path for path, is_folder in walk(root) if not is_folder]
         names = os.fsdecode(listed).split("\0")[:-1]
-        if b".palace/" in listed or b"../" in listed or listed[:1] == b"/" or b"\0/" in listed:
-            return [name for name in names if is_plain(name)]
-        return names
+        if b"../" in listed or listed[:1] == b"/" or b"\0/" in listed:
+            return list(filter(is_plain, names))
+        return [name for name in names if PALACE not in name or is_plain(name)]
 
     return paths
 
