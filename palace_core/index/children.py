@@ -8,7 +8,15 @@ from pathlib import Path
 
 from palace_core.errors import PalaceError
 
+WORKER = "palace_core.index.worker"
+
 _LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main()"
+_spare: "dict[str, subprocess.Popen[bytes]]" = {}
+
+
+def spawn_ahead(module: str, argument: str) -> None:
+    """Start now the process that the next `spawn` of this module gives. If unused, it ends when we do."""
+    _spare[module] = spawn(module, argument)
 
 
 def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
@@ -17,6 +25,8 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
     Unlike `multiprocessing`, this needs no `__main__` guard in the caller. The child imports from where
     we do, less the current folder: that is the repository, whose code must never run.
     """
+    if spare := _spare.pop(module, None):
+        return spare
     ours = str(Path(__file__).parents[2])
     here = os.path.realpath(".") if os.path.exists(".") and os.stat(".").st_nlink else ""
     search_path = [*(entry for entry in sys.path if entry == ours or entry not in ("", here)), ours]

@@ -10,11 +10,10 @@ from typing import Any
 
 from palace_core.errors import PalaceError
 from palace_core.index.analysis import Analysis
-from palace_core.index.children import reap, spawn
+from palace_core.index.children import WORKER, reap, spawn
 from palace_core.index.reading import Content
 
 DEADLINE = 20.0  # seconds for one file
-WORKER = "palace_core.index.worker"
 
 _BATCH = 16
 _MOST_WORKERS = 8  # one writer cannot keep up with more

@@ -1,6 +1,7 @@
 """The process in which parsers run, so that one that crashes or hangs takes nothing else down.
 
-It answers pickled requests from `pool` on its standard streams, and ends when they close.
+It answers pickled requests from `pool` on its standard streams, and ends when they close. Its argument,
+if not empty, is a language to get ready for.
 """
 
 import contextlib
@@ -58,6 +59,8 @@ def main() -> None:
     gc.set_threshold(50_000, 50, 100)  # a scan makes millions of objects and almost no cycles
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not end up among the replies
+    if language := sys.argv[1]:  # started ahead of need, so there is time to load its parser
+        _task("symbols")(language, "")
     while True:
         try:
             name, deadline, calls = pickle.load(sys.stdin.buffer)

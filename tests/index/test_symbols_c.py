@@ -63,3 +63,11 @@ def test_cpp(text, expected):
 def test_a_macro_spans_its_continuation_lines_and_has_a_short_signature():
     (macro,) = extract("c", "/* Swaps. */\n#define SWAP(a, b) /* both */ \\\n\tdo { \\\n\t} while (0)\n")
     assert (macro.lead, macro.line_start, macro.line_end, macro.signature) == (1, 2, 4, "#define SWAP(a, b)")
+
+
+@pytest.mark.parametrize("count", [3, 700])
+def test_lines_stay_right_across_long_bodies_and_comments(count):
+    body, comment = "\tstep();\n" * 50, "/*\n" + " * Some words.\n" * 30 + " */\n"
+    text = "".join(f"{comment}int run{n}(void)\n{{\n{body}}}\n" for n in range(count)) + comment
+    found = [(one.name, one.lead, one.line_start, one.line_end) for one in extract("c", text)]
+    assert found == [(f"run{n}", 85 * n + 1, 85 * n + 33, 85 * n + 85) for n in range(count)]

@@ -1,0 +1,18 @@
+import random
+
+from palace_core.index.terms import expand, parts_of, stem
+
+
+def test_a_name_yields_its_parts_and_their_concatenation():
+    assert expand("getUsersById") == expand("_get_users__by_ID") == "get user by id getusersbyid"
+    assert expand("__init__") == "init"
+    assert expand("___").strip() == ""
+
+
+def test_the_short_cuts_agree_with_splitting_the_whole_name():
+    chance = random.Random(0)
+    pieces = ["_", "_", "__", "IDs", "ids", "HTTP", "Server", "running", "2", "0x1f", "a", "B"]
+    for _ in range(2000):
+        name = "".join(chance.choices(pieces, k=chance.randint(1, 6)))
+        parts = parts_of(name)
+        assert expand(name).split() == [*map(stem, parts), *[stem("".join(parts))] * (len(parts) > 1)], name
