@@ -30,7 +30,7 @@ _SHAPES = (
     (("ecret",), rf"(ecret\w{{0,30}}[\"']? ?[:=] ?[\"']?){_MIXED}[A-Za-z0-9/+=]{{32,}}(?![\w(.])"),
     (("ECRET",), rf"(ECRET\w{{0,30}}[\"']? ?[:=] ?[\"']?){_MIXED}[A-Za-z0-9/+=]{{32,}}(?![\w(.])"),
 )
-_PRIVATE_KEY = r"(PRIVATE KEY(?: BLOCK)?-----)((?:[^-]|-(?!----)){40,}+)(?=-----END)"
+_PRIVATE_KEY = r"(PRIVATE KEY(?: BLOCK)?-----)((?>[^-]|-(?!----)){40,}+)(?=-----END)"
 
 
 def is_secret_file(path: str) -> bool:

@@ -108,7 +108,7 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
     """For words, for spaceless scripts and for accents. Most queries need none, so they wait."""
     # \w leaves out the vowel signs of Indic scripts, which are inside words.
     letters = rf"[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+"
-    return tuple(map(re.compile, (rf"[{_UNSPACED}]+|(?:{letters})++", f"[{_UNSPACED}]", "[\u0300-\u036f]")))
+    return tuple(map(re.compile, (rf"[{_UNSPACED}]+|(?>{letters})++", f"[{_UNSPACED}]", "[\u0300-\u036f]")))
 
 
 def _unaccented(word: str) -> str:

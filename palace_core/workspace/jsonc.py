@@ -14,8 +14,8 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 64
 MAX_JSON5_CHARACTERS = 64_000  # json5 reads about 80 KB a second
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = rf"""({_STRING}|'(?:[^'\\\n]|\\.)*+'?)|//[^\n]*|/\*(?s:.*?)(\*/|\Z)"""
+_STRING = r'"(?>[^"\\\n]|\\.)*+"?'
+_COMMENT = rf"""({_STRING}|'(?>[^'\\\n]|\\.)*+'?)|//[^\n]*|/\*(?s:.*?)(\*/|\Z)"""
 _TRAILING_COMMA = rf"({_STRING})|,(?=\s*+[}}\]])"
 
 

@@ -16,8 +16,8 @@ Keys = Sequence[str | int]
 
 _LINE_END = re.compile(rf"\r\n|[{BREAKS}]")
 _SPACES = re.compile(r"[ \t]*")
-_REMARKS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))*+")
-_ALL_REMARKS = re.compile(rf"(?:\s*+(?:{COMMENT}))*+")
+_REMARKS = re.compile(rf"(?>[ \t]*+(?:{COMMENT}))*+")
+_ALL_REMARKS = re.compile(rf"(?>\s*+(?:{COMMENT}))*+")
 _ENDS_LINE = re.compile(rf"[ \t]*+(?=[{BREAKS}])")
 
 

@@ -15,7 +15,7 @@ _SELF_DESCRIPTIONS = {
     "pyproject.toml": _DESCRIPTION,
     "Cargo.toml": _DESCRIPTION,
     "composer.json": _DESCRIPTION,
-    "__init__.py": r'\A(?:[ \t]*(?:#.*)?\n)*+r?"""((?s:.*?))"""',
+    "__init__.py": r'\A(?>[ \t]*(?:#.*)?\n)*+r?"""((?s:.*?))"""',
     "doc.go": r"(?m)^(?:// |/\*\s*)(Package .*(?:\n(?!package ).+)*)",
     "mod.rs": r"(?m)((?:^//!.*\n)+)",
     "src/lib.rs": r"(?m)((?:^//!.*\n)+)",

@@ -9,12 +9,12 @@ from palace_core.index.canonical import PLACEHOLDER
 
 _TOKEN = re.compile(
     r"""
-      (?P<space>[ \t\r\f\v]+|\\\n|/\*(?s:.*?)\*/|//(?:\\\n|.)*+)
+      (?P<space>[ \t\r\f\v]+|\\\n|/\*(?s:.*?)\*/|//(?>\\\n|.)*+)
     | (?P<newline>\n)
     | (?P<raw>(?:u8|[uUL])?R"(?P<fence>[^(\s"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z))
-    | (?P<string>(?P<prefix>u8|[uUL]|)"(?P<contents>(?:[^"\\\n]|\\(?s:.))*+)")
-    | (?P<character>(?:u8|[uUL])?'(?:[^'\\\n]|\\.)++')
-    | (?P<number>\.?\d(?:[eEpP][-+]|'?\w|\.)*+)
+    | (?P<string>(?P<prefix>u8|[uUL]|)"(?P<contents>(?>[^"\\\n]|\\(?s:.))*+)")
+    | (?P<character>(?:u8|[uUL])?'(?>[^'\\\n]|\\.)++')
+    | (?P<number>\.?\d(?>[eEpP][-+]|'?\w|\.)*+)
     | (?P<word>[\w$]+)
     | (?P<unclosed>["']|/\*|\*/(?![*/]))
     # `>>` is left as two tokens: formatters join and part it in templates, and `a > > b` means nothing.

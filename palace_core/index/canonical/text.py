@@ -5,7 +5,7 @@ import re
 from palace_core.index.canonical import PLACEHOLDER
 from palace_core.index.languages import PROSE
 
-_ONE_LINE_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_ONE_LINE_STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 # Whatever may open a string, a here-document or a YAML block that goes on over several lines.
 _LONG_STRING = r"""["'`]|<<|\[=*\[|\\\\|\\[ \t]*$|[|>][-+]?[ \t]*$|[%~]\w?[({\[/|]|\[\w*\|"""
 

@@ -19,7 +19,7 @@ _NUMBER = re.compile(
     r"(?i)^(?:number|integer|float|(?:\w+_)?(?:int|integer|float|point|real|hex|imaginary)_literal)$"
 ).match
 _CALL_LIKE = re.compile(r"(?i)argument|param|constructor|tuple_struct|ordered_field").search
-_QUOTED = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
+_QUOTED = re.compile(r"""(["'])((?>(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _ENDS_ITS_LINE = frozenset({"return", "yield", "break", "continue", "async"})
 _SHELL_PUNCTUATION = frozenset(

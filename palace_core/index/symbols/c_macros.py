@@ -7,7 +7,7 @@ be neither a type nor the name being declared.
 import re
 from collections.abc import Iterator
 
-_ARGUMENTS = rb"\s?\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
+_ARGUMENTS = rb"\s?\((?>[^()]++|\((?>[^()]++|\((?>[^()]++|\([^()]*+\))*+\))*+\))*+\)"
 _MACRO = re.compile(
     rb" {16}[ \n]*+|"  # most of the code has been blanked, and one match crosses it sooner than many failures
     rb"\b(?=[A-Z_na])(?:(?P<certain>no(?:inline|trace|instr|kprobe_inline)\w*|asmlinkage|a\w+_n(?:onnull|ullable)"

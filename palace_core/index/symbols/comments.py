@@ -6,7 +6,7 @@ from functools import cache
 from palace_core.index.symbols.dialects import Dialect
 
 _LONGEST_LEAD = 400  # lines; bounds the search for the start of a block comment
-_STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_STRING = rb""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 
 
 def _comment(dialect: Dialect) -> bytes:
@@ -19,7 +19,7 @@ def _comment(dialect: Dialect) -> bytes:
 @cache
 def gap_pattern(dialect: Dialect) -> re.Pattern[bytes]:
     """Matches any run of white space and comments."""
-    return re.compile(rb"(?:\s++|%s)*+" % _comment(dialect))
+    return re.compile(rb"(?>\s++|%s)*+" % _comment(dialect))
 
 
 @cache

@@ -20,7 +20,7 @@ _LONGEST_NAME = 200
 _LONGEST_PARENT = 1000  # without a limit, absurd nesting would take quadratic space
 _NEWLINE = ord("\n")  # bytes find a number several times faster than they find other bytes
 _BREAK_AT_BRACKET = re.compile(rb"(?<=[(<[]) *+\n\s*+|,? *+\n\s*+(?=[])>])")
-_MODIFIERS = re.compile(rb"[ \t]*+(?:(?:where|return) )?+([a-z][a-z ]*+)?")
+_MODIFIERS = re.compile(rb"[ \t]*+(?>(?:where|return) )?+([a-z][a-z ]*+)?")
 
 
 _Scope = tuple[int, str | None, str, Node | None]  # an enclosing symbol's last byte, path, kind and node

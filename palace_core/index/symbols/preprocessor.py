@@ -11,14 +11,14 @@ from palace_core.index.symbols.c_macros import attribute_macros
 
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _NO_BRACES = bytes.maketrans(b"{}", b"__")
-_BLOCK_COMMENT = rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
-_STRING = rb'"(?:[^"\\\n]++|\\(?s:.))*+"'
-_HARMLESS_LITERAL = rb"""(?<!R)"(?:[^"\\\n{}]++|\\[^{}])*+"|'(?:[^'\\\n{}]|\\.[^'\n]{0,8})'"""
+_BLOCK_COMMENT = rb"/\*[^*]*+(?>\*(?!/)[^*]*+)*+(?:\*/)?"
+_STRING = rb'"(?>[^"\\\n]++|\\(?s:.))*+"'
+_HARMLESS_LITERAL = rb"""(?<!R)"(?>[^"\\\n{}]++|\\[^{}])*+"|'(?:[^'\\\n{}]|\\.[^'\n]{0,8})'"""
 _OTHER_LITERAL = rb"""(?<=R)"(?P<fence>[^(\s"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)|%s|'[{}]'""" % _STRING
-_REST_OF_DIRECTIVE = rb"""(?:[^\n\\/"]++|\\(?s:.)|%s|//[^\n]*+|%s|[/"])*+""" % (_BLOCK_COMMENT, _STRING)
+_REST_OF_DIRECTIVE = rb"""(?>[^\n\\/"]++|\\(?s:.)|%s|//[^\n]*+|%s|[/"])*+""" % (_BLOCK_COMMENT, _STRING)
 _DIRECTIVE = rb"#[ \t]*+(?P<word>\w*+)[ \t]*+(?P<name>\w*+)" + _REST_OF_DIRECTIVE
 # The first group skips plain code, so that Python runs only once for each thing to be blanked.
-_C_TRIVIA = rb"""(?:[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<literal>%s)|(?s:.)|\Z)""" % (
+_C_TRIVIA = rb"""(?>[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<literal>%s)|(?s:.)|\Z)""" % (
     _HARMLESS_LITERAL,
     _BLOCK_COMMENT,
     _DIRECTIVE,
@@ -26,7 +26,7 @@ _C_TRIVIA = rb"""(?:[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<l
 )
 _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregion|pragma|nullable)\b *(\w*).*"
 
-_AFTER_PARAMETERS = rb"(?:\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
+_AFTER_PARAMETERS = rb"(?>\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
 _BODY_START = rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS
 _DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
 # What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
