@@ -147,7 +147,7 @@ def test_a_long_lived_process_answers_while_another_scans_and_says_so(shop):
     result = next(found for _ in range(600) if (found := palace.search("password")).index.pending)
     assert result.hits
     assert not result.index.complete
-    assert result.index.pending == 1
+    assert result.index.pending >= 1  # files written just before their scan count too
     other.release()
     assert shop.open(max_wait=60).search("sign_in").hits[0].symbol == "sign_in"
 

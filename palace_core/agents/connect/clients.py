@@ -2,25 +2,23 @@
 
 import os
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 from palace_core.errors import NotFoundError
+from palace_core.record import Record
 from palace_core.text import did_you_mean
 
 SERVER = "mind-palace"
 
 
-@dataclass(frozen=True)
-class Hooks:
+class Hooks(Record):
     file: str
     after_tool: str  # the event's name
     tools: str  # a pattern for the tools that read or edit a file
     timeout: int  # in the client's own unit
 
 
-@dataclass(frozen=True)
-class Client:
+class Client(Record):
     name: str
     title: str
     server_file: str

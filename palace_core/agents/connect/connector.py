@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -14,19 +13,18 @@ from palace_core.agents.connect.clients import CLIENTS, Client
 from palace_core.agents.connect.drafts import Change, Drafts
 from palace_core.agents.connect.launcher import hook_command
 from palace_core.errors import ConfigError, PalaceError, WorkspaceError
+from palace_core.record import Record
 
 _SHARED_INSTRUCTIONS = "AGENTS.md"
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Record):
     client: Client
     changes: tuple[Change, ...]
     error: str | None = None
 
 
-@dataclass(frozen=True)
-class _Part:
+class _Part(Record):
     """Something of ours in a client's file, as two edits of its text."""
 
     file: str

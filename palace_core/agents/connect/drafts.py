@@ -5,11 +5,11 @@ import contextlib
 import difflib
 import hashlib
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from palace_core.errors import ConfigError, StorageError, WorkspaceError
+from palace_core.record import Record
 from palace_core.text import decode, encoding_of, split_lines
 from palace_core.workspace.folders import user_folder, write_atomic
 from palace_core.workspace.jsonc import MAX_BYTES
@@ -17,8 +17,7 @@ from palace_core.workspace.jsonc import MAX_BYTES
 _BOM = "\ufeff"
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Record):
     path: str  # from the root, with symlinks resolved
     action: Literal["created", "updated", "deleted"]
     diff: str
