@@ -179,7 +179,9 @@ def test_a_search_in_a_pipe_imports_nothing_heavy(shop):
     )
     done = subprocess.run([sys.executable, "-P", "-c", script], cwd=shop.root, capture_output=True, text=True)
     assert "auth/tokens.py" in done.stdout
-    heavy = {"textual", "rich", "mcp", "pydantic", "json5", "tree_sitter", "watchfiles", "dataclasses"}
+    heavy = {"textual", "rich", "mcp", "pydantic", "json5", "tree_sitter", "watchfiles"}
+    if sys.version_info < (3, 14):  # from then on, argparse loads it
+        heavy.add("dataclasses")
     assert not heavy & set(done.stderr.split())
 
 
