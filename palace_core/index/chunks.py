@@ -2,8 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, count
-from operator import add
+from itertools import accumulate
 
 SMALLEST, LARGEST = 700, 1800  # characters
 MOST = 4096  # in one file
@@ -11,7 +10,7 @@ MOST = 4096  # in one file
 
 def cut(lines: Sequence[str], starts: Iterable[int]) -> list[tuple[int, int]]:
     """First and last line of each passage. `starts` are the lines where definitions begin."""
-    offsets = list(map(add, accumulate(map(len, lines), initial=0), count()))  # count() adds the newlines
+    offsets = list(accumulate([len(line) + 1 for line in lines], initial=0))
     openings = sorted({start - 1 for start in starts})
     passages: list[tuple[int, int]] = []
     first = 0
