@@ -109,10 +109,11 @@ def time_ask(bare, stocked, queries):
     times = {bare: [], stocked: []}
     for query in queries:
         for root, taken in times.items():
-            command = [*PALACE, "ask", query, "--root", root]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            command = [*PALACE, "ask", query]
+            ask = functools.partial(subprocess.run, command, cwd=root, check=True, stdout=subprocess.DEVNULL)
+            ask()
             before = processor_time()
-            wall = milliseconds(lambda command=command: subprocess.run(command, stdout=subprocess.DEVNULL))
+            wall = milliseconds(ask)
             taken.append((wall, processor_time() - before))
     for column, clock in enumerate(("wall", "processor")):
         without, with_them = (statistics.median(pair[column] for pair in taken) for taken in times.values())
@@ -125,7 +126,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("repository")
-    parser.add_argument("--runs", type=int, default=15, help="how many queries to time `ask` with")
+    parser.add_argument("--runs", type=int, default=QUERIES, help="how many queries to time `ask` with")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PALACE_HOME"] = f"{scratch}/home"
