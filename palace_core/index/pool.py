@@ -2,9 +2,9 @@
 
 import os
 import pickle
-import queue
 import subprocess
 import threading
+from collections import deque
 from collections.abc import Generator, Sequence
 from typing import Any
 
@@ -18,6 +18,7 @@ DEADLINE = 20.0  # seconds for one file
 _BATCH = 16
 _MOST_WORKERS = 8  # one writer cannot keep up with more
 _IDLE_SECONDS = 20.0
+_BACKLOG = 6_000_000  # bytes of source; enough to keep the workers busy while the writer commits
 
 
 class Cancelled(PalaceError):
@@ -68,6 +69,36 @@ class _Worker:
         process, self._process = self._process, None
         if process:
             reap(process)
+
+
+class _Backlog:
+    """The results that wait for the writer. Whoever brings one too many waits with it."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._results: deque[tuple[int, list[Analysis] | Exception]] = deque()
+        self._closed = False
+
+    def put(self, result: list[Analysis] | Exception) -> None:
+        size = 0 if isinstance(result, Exception) else sum(one.content.size for one in result if one.lines)
+        with self._changed:
+            self._results.append((size, result))
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._closed or sum(n for n, _ in self._results) < _BACKLOG)
+
+    def get(self) -> list[Analysis]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._results)
+            _, result = self._results.popleft()
+            self._changed.notify_all()
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
 
 
 class Pool:
@@ -124,13 +155,11 @@ class Pool:
         batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
         todo = iter(batches)
         workers = [_Worker() for _ in range(min(_cores(), _MOST_WORKERS, len(batches)))]
-        done: queue.SimpleQueue[list[Analysis] | Exception] = queue.SimpleQueue()
-        room = threading.Semaphore(4 * len(workers))  # bounds the results that wait for the writer
+        done = _Backlog()
 
         def feed(worker: _Worker) -> None:
             try:
                 for batch in todo:
-                    room.acquire()
                     done.put(self._analyse(worker, batch))
             except Exception as error:
                 done.put(error)
@@ -143,15 +172,11 @@ class Pool:
             thread.start()
         try:
             for _ in batches:
-                result = done.get()
-                if isinstance(result, Exception):
-                    raise result
-                room.release()
-                yield result
+                yield done.get()
         finally:
             for worker in workers:
                 worker.cancel()
-            room.release(len(workers))
+            done.close()
             for thread in threads:
                 thread.join()
             self._busy.difference_update(workers)
