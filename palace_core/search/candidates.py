@@ -101,16 +101,10 @@ def _passages(found: list[Found], files: list[FileRow]) -> dict[int, list[tuple[
         chunk_ids = {*range(first, first + file.chunk_count)}
         scores: dict[int, float] = {}
         for one in found:
-            if file.id not in one.files:
-                continue
-            counted = one.counts.keys() & chunk_ids if one.counts else set()
-            if present := one.present & chunk_ids:
-                for chunk_id in present | counted:
-                    count = one.counts.get(chunk_id, 0.0) + USUAL_COUNT * (chunk_id in present)
+            if file.id in one.files:
+                for chunk_id in (one.present & chunk_ids) | (one.counts.keys() & chunk_ids):
+                    count = one.counts.get(chunk_id, 0.0) + USUAL_COUNT * (chunk_id in one.present)
                     scores[chunk_id] = scores.get(chunk_id, 0.0) + one.weight * count / (count + SATURATION)
-            else:
-                for chunk_id in counted:
-                    scores[chunk_id] = scores.get(chunk_id, 0.0) + one.points[chunk_id]
         if scores:
             falling = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
             passages[file.id] = [(scores[chunk_id], chunk_id) for chunk_id in falling[:_PASSAGES]]

@@ -37,7 +37,7 @@ def attribute_macros(code: bytearray) -> Iterator[tuple[int, int]]:
     done = 0
     for macro in _MACRO.finditer(text):
         start, end = macro.span()
-        if start < done or macro["after"] is None:
+        if start < done or macro["after"] is None:  # the latter matched only blanks
             continue
         if macro["certain"]:
             yield start, end
