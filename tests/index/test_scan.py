@@ -2,6 +2,7 @@ import hashlib
 import os
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -141,13 +142,15 @@ def test_watch_hears_of_saves_in_old_and_new_folders(shop):
 def test_a_long_lived_process_answers_while_another_scans_and_says_so(shop):
     palace = shop.open(max_wait=0.1)
     palace.scan()
+    time.sleep(0.06)  # files written just before a scan stay suspects until a later one
+    palace.scan()
     other = FileLock(shop.root / ".palace/index/palace.db.lock")
     other.acquire()
     shop.edit("auth/login.py", "log_in", "sign_in")
     result = next(found for _ in range(600) if (found := palace.search("password")).index.pending)
     assert result.hits
     assert not result.index.complete
-    assert result.index.pending >= 1  # files written just before their scan count too
+    assert result.index.pending == 1
     other.release()
     assert shop.open(max_wait=60).search("sign_in").hits[0].symbol == "sign_in"
 
