@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import select
 import subprocess
 import sys
@@ -17,7 +18,7 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc
 
 @contextlib.contextmanager
 def opened(repo, *arguments):
-    """Gives the process, and a function that types keys and then reads until some text is shown."""
+    """Gives the process, and a function that types keys and reads until some texts are shown in order."""
     near, far = os.openpty()
     environment = os.environ | {
         "TERM": "xterm-256color",
@@ -29,10 +30,10 @@ def opened(repo, *arguments):
         [*PALACE, *arguments], cwd=repo.root, stdin=far, stdout=far, stderr=far, env=environment
     )
 
-    def send(keys, expected):
+    def send(keys, *expected):
         os.write(near, keys.encode())
         output, deadline = b"", time.monotonic() + PATIENCE
-        while expected.encode() not in output:
+        while not re.search(b".*".join(re.escape(text.encode()) for text in expected), output, re.DOTALL):
             assert time.monotonic() < deadline, output[-2000:]
             if select.select([near], [], [], 0.1)[0]:
                 output += os.read(near, 1 << 16)
@@ -65,7 +66,8 @@ def test_without_a_terminal_it_prints_help_and_loads_no_interface(repo):
 def test_the_editor_borrows_the_terminal_and_gives_it_back(shop, editor):
     with opened(shop, "open", "revoked") as (process, send):
         send("", "PermissionError")
-        send("\x0f", "\x1b[?1049h")  # back to the alternate screen
+        # Back on the alternate screen, and then in raw mode: until then the terminal keeps ctrl+q for itself.
+        send("\x0f", "\x1b[?1049h", "\x1b[?1004h")
         assert editor()[1] == str(shop.root / "auth/tokens.py")
         send("\x11", "\x1b[?1049l")
         assert process.wait(PATIENCE) == 0
