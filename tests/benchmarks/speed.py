@@ -60,13 +60,16 @@ def first_scan():
 
 
 def questions(palace, files):
-    """A third each of names, names in words, and questions of about six words, from the project's source."""
-    chance, asked = random.Random(0), []
-    while len(asked) < 90:
-        file = chance.choice(files)
+    """A third each of names, names in words, and questions of about six words, from the project's source.
+
+    Each is about a file of its own, or it would find its terms read already by the one before.
+    """
+    asked, chance = [], random.Random(0)
+    for number, file in enumerate(chance.choices(files, k=90)):
         one, other = (chance.choice(palace.file(file.path).symbols).name for _ in range(2))
         words = " ".join(parts_of(one))
-        asked += [one, words, f"how does {Path(file.path).stem} {words} use {' '.join(parts_of(other)[-2:])}"]
+        question = f"how does {Path(file.path).stem} {words} use {' '.join(parts_of(other)[-2:])}"
+        asked.append((one, words, question)[number % 3])
     return asked
 
 
