@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import apsw
 
 from palace_core.index.records import IndexState, SourceFile, Symbol
-from palace_core.index.schema import CHUNK_BITS, SIGNATURE, SYMBOL_BITS
+from palace_core.index.schema import CHUNK_IDS, SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import key_of
 
 _FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count"
@@ -36,9 +36,9 @@ class Chunk(NamedTuple):
     content: str
 
 
-def span(file_id: int, bits: int) -> tuple[int, int]:
+def span(file_id: int, width: int) -> tuple[int, int]:
     """The first and last id that a file's chunks or symbols can have."""
-    return file_id << bits, ((file_id + 1) << bits) - 1
+    return file_id * width, (file_id + 1) * width - 1
 
 
 class Reader:
@@ -120,7 +120,7 @@ class Reader:
     def chunks(self, file: FileRow) -> Iterator[Chunk]:
         return map(
             Chunk._make,
-            self.rows("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", *span(file.id, CHUNK_BITS)),
+            self.rows("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", *span(file.id, CHUNK_IDS)),
         )
 
     def text(self, path: str) -> str | None:
@@ -138,7 +138,7 @@ class Reader:
     def symbols_of(self, file: FileRow, where: str = "1", *values: Any) -> list[Symbol]:
         """Those of a file's symbols that meet a condition in SQL."""
         sql = f"SELECT {_SYMBOL} FROM symbols WHERE id BETWEEN ? AND ? AND {where}"
-        rows = self.rows(sql, *span(file.id, SYMBOL_BITS), *values)
+        rows = self.rows(sql, *span(file.id, SYMBOL_IDS), *values)
         return [Symbol(file.path, *row[:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def symbols_keyed(self, file: FileRow, key: str) -> list[Symbol]:

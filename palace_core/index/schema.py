@@ -6,9 +6,11 @@ from functools import cache
 
 PARSERS = "tree-sitter-language-pack 0.13.0"
 
-# A chunk's or symbol's id starts with its file's, so a file's rows are one range and need no index.
-CHUNK_BITS = 12
-SYMBOL_BITS = 21
+# Each file has this many ids for its chunks and its symbols, so its rows are one range and need no index.
+# FTS5 hashes deleted ids by their remainders. With a power of two every file's would collide, and a few
+# edits would make each look-up twenty times as slow: hence a prime.
+CHUNK_IDS = 4099
+SYMBOL_IDS = 1 << 21
 
 # A signature repeats its symbol's name, and C can have millions that begin with #define. Each is stored as
 # one control character, which takes a quarter off the table.

@@ -11,7 +11,7 @@ from palace_core.index.analysis import Analysis
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
-from palace_core.index.schema import CHUNK_BITS, PACKED_SIGNATURE, SYMBOL_BITS
+from palace_core.index.schema import CHUNK_IDS, PACKED_SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.index.verify import change_between
 from palace_core.workspace.roles import roles_of
@@ -66,11 +66,11 @@ class Writer:
         execute = self._connection.execute
         execute("DELETE FROM files WHERE id = ?", (file.id,))
         if not file.skipped:
-            first, last = span(file.id, CHUNK_BITS)
+            first, last = span(file.id, CHUNK_IDS)
             chunk_ids = [(first + number,) for number in range(file.chunk_count)]
             self._connection.executemany("DELETE FROM chunks_fts WHERE rowid = ?", chunk_ids)
             execute("DELETE FROM chunks WHERE id BETWEEN ? AND ?", (first, last))
-            execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", span(file.id, SYMBOL_BITS))
+            execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", span(file.id, SYMBOL_IDS))
             execute("DELETE FROM files_fts WHERE rowid = ?", (file.id,))
             execute("DELETE FROM profiles WHERE id = ?", (file.id,))
 
@@ -84,13 +84,13 @@ class Writer:
         execute(f"INSERT INTO files VALUES ({'?, ' * 12}?)", (*identity, *extent, own_source))
         if file.skipped:
             return
-        chunks = list(enumerate(analysis.chunks, file_id << CHUNK_BITS))
+        chunks = list(enumerate(analysis.chunks, file_id * CHUNK_IDS))
         many("INSERT INTO chunks VALUES (?, ?, ?, ?)", [(n, *chunk[:3]) for n, chunk in chunks])
         many(
             "INSERT INTO chunks_fts (rowid, body, names) VALUES (?, ?, ?)",
             [(n, *chunk[3:]) for n, chunk in chunks],
         )
-        symbols = enumerate(analysis.symbols, file_id << SYMBOL_BITS)
+        symbols = enumerate(analysis.symbols, file_id * SYMBOL_IDS)
         many(
             f"INSERT INTO symbols VALUES (?1, ?2, ?3, {PACKED_SIGNATURE}, ?5, ?6, ?7, ?8)",
             [(n, *symbol) for n, symbol in symbols],

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from palace_core.errors import WorkspaceError
 from palace_core.index.normalise import VERSION
 from palace_core.index.records import SourceFile, Symbol
-from palace_core.index.schema import CHUNK_BITS, PARSERS, SYMBOL_BITS
+from palace_core.index.schema import CHUNK_IDS, PARSERS, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.memory.cache import Cache
 from palace_core.workspace.folders import inside
@@ -24,7 +24,7 @@ _TELLING_TERMS = 12
 _TOO_COMMON = 100  # chunks
 _FILES_KEPT = 256
 _QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
-_IN_FILE = f"symbols.id BETWEEN files.id << {SYMBOL_BITS} AND ((files.id + 1) << {SYMBOL_BITS}) - 1"
+_IN_FILE = f"symbols.id BETWEEN files.id * {SYMBOL_IDS} AND (files.id + 1) * {SYMBOL_IDS} - 1"
 
 Span = tuple[str, str, int, int]
 """A symbol's qualified name, kind, first line and last line."""
@@ -133,7 +133,7 @@ class Code:
             for term in terms:
                 chunks = reader.rows("SELECT rowid FROM chunks_fts(?) LIMIT ?", f'"{term}"', _TOO_COMMON)
                 if len(chunks) < _TOO_COMMON:
-                    files = {chunk >> CHUNK_BITS for (chunk,) in chunks}
+                    files = {chunk // CHUNK_IDS for (chunk,) in chunks}
                     scores.update(dict.fromkeys(files, 1000 // (len(files) + 1)))
             rows = sorted(reader.files(scores), key=lambda row: -scores[row.id])
         return [row.path for row in rows[:limit]]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from palace_core.index.languages import language_of
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
 from palace_core.search.postings import SATURATION, USUAL_COUNT, Found, file_of, files_with, find, quoted
@@ -97,7 +97,7 @@ def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[i
 def _passages(found: list[Found], files: list[FileRow]) -> dict[int, list[tuple[float, int]]]:
     passages = {}
     for file in files:
-        first = file.id << CHUNK_BITS
+        first = file.id * CHUNK_IDS
         chunk_ids = {*range(first, first + file.chunk_count)}
         scores: dict[int, float] = {}
         for one in found:

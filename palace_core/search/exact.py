@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from palace_core.errors import InputError
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import expand
 from palace_core.search.postings import quoted
 from palace_core.search.records import Place
@@ -29,8 +29,8 @@ def files_with(reader: Reader, text: str, allowed: frozenset[int] | None) -> lis
         rows = reader.rows("SELECT id FROM chunks WHERE instr(content, ?)", text)
     chunks: dict[int, list[int]] = {}
     for (chunk_id,) in sorted(rows):
-        if allowed is None or chunk_id >> CHUNK_BITS in allowed:
-            chunks.setdefault(chunk_id >> CHUNK_BITS, []).append(chunk_id)
+        if allowed is None or chunk_id // CHUNK_IDS in allowed:
+            chunks.setdefault(chunk_id // CHUNK_IDS, []).append(chunk_id)
     defining = set(reader.defining(text)) if text.isidentifier() else set()
     files = sorted(
         reader.files(chunks),

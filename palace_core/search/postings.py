@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from palace_core.index.reader import Reader
-from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import is_unspaced
 from palace_core.search.corpus import Corpus
 from palace_core.search.query import Term
@@ -26,7 +26,7 @@ SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is
 _REMEMBERED = 200_000  # postings; about 35 MB
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
-file_of = CHUNK_BITS.__rrshift__  # a chunk's file, at the speed of C in `map`
+file_of = CHUNK_IDS.__rfloordiv__  # a chunk's file, at the speed of C in `map`
 
 
 class Found(NamedTuple):
@@ -61,7 +61,7 @@ def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: boo
 
 def files_with(reader: Reader, phrase: Iterable[str]) -> set[int]:
     """The files that have these terms in a row."""
-    return set(_numbers(reader, f"rowid >> {CHUNK_BITS}", "chunks_fts(?)", quoted(" ".join(phrase))))
+    return set(_numbers(reader, f"rowid / {CHUNK_IDS}", "chunks_fts(?)", quoted(" ".join(phrase))))
 
 
 def _remembered(reader: Reader, corpus: Corpus, term: Term) -> Found:
@@ -118,7 +118,7 @@ def _count(
         if chunk_id < 0:
             chunk_id, count = -chunk_id, count * _IN_A_NAME
         counts[chunk_id] = counts.get(chunk_id, 0.0) + count
-        file_id = chunk_id >> CHUNK_BITS
+        file_id = chunk_id // CHUNK_IDS
         files[file_id] = files.get(file_id, 0.0) + count
 
 

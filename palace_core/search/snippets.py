@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from palace_core.index.reader import Chunk, FileRow, Reader, span
 from palace_core.index.records import Symbol
-from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of, stems_of
 from palace_core.search.candidates import Evidence
 from palace_core.search.marks import spans
@@ -61,11 +61,11 @@ class Presenter:
         named = self._named(file)
         if named:
             sql = "SELECT id FROM chunks WHERE id BETWEEN ? AND ? AND line_end >= ? LIMIT 1"
-            [(chunk_id,)] = self._reader.rows(sql, *span(file.id, CHUNK_BITS), named.line_start)
+            [(chunk_id,)] = self._reader.rows(sql, *span(file.id, CHUNK_IDS), named.line_start)
             merits.setdefault(chunk_id, 0.5)
         options = [
             self._option(file, self._reader.chunk(chunk_id), merit, named)
-            for chunk_id, merit in (merits or {span(file.id, CHUNK_BITS)[0]: 0.0}).items()
+            for chunk_id, merit in (merits or {span(file.id, CHUNK_IDS)[0]: 0.0}).items()
         ]
         options.sort(key=lambda option: (-option.merit, option.line))
         best, *others = map(self._place, options[:_PLACES])

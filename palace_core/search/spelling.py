@@ -3,7 +3,7 @@
 import string
 
 from palace_core.index.reader import Reader
-from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of, parts_of, stem, words_in
 from palace_core.search.postings import quoted
 
@@ -64,7 +64,7 @@ def _as_written(reader: Reader, term: str, key: str) -> str | None:
     import difflib
 
     sql = f"""SELECT found.rowid FROM chunks_fts(?) AS found
-              JOIN files ON files.id = found.rowid >> {CHUNK_BITS} ORDER BY path, found.rowid LIMIT 8"""
+              JOIN files ON files.id = found.rowid / {CHUNK_IDS} ORDER BY path, found.rowid LIMIT 8"""
     text = " ".join(reader.chunk(chunk_id).content for (chunk_id,) in reader.rows(sql, quoted(term)))
     words = {word for word in words_in(text) if term[:2] in key_of(word)}
     forms = {part for word in words for part in parts_of(word)} | {w for w in words if len(parts_of(w)) > 1}

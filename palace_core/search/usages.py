@@ -8,7 +8,7 @@ from palace_core.errors import InputError, NotFoundError
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import IndexState, Symbol
-from palace_core.index.schema import CHUNK_BITS
+from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import expand, key_of
 from palace_core.record import Record
 from palace_core.search.exact import places
@@ -143,7 +143,7 @@ def _uses(reader: Reader, name: str) -> tuple[tuple[Use, ...], tuple[Use, ...], 
     terms = expand(name).split()
     chunks: dict[int, list[int]] = {}
     for (chunk_id,) in reader.rows("SELECT rowid FROM chunks_fts(?)", quoted(terms[-1])) if terms else ():
-        chunks.setdefault(chunk_id >> CHUNK_BITS, []).append(chunk_id)
+        chunks.setdefault(chunk_id // CHUNK_IDS, []).append(chunk_id)
     pattern = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(name)}(?![A-Za-z0-9_])")
     uses: tuple[list[Use], list[Use]] = ([], [])
     for file in sorted(reader.files(chunks), key=lambda file: bool(roles_of(file.path))):
