@@ -234,7 +234,8 @@ class Palace:
         from palace_core.search.engine import Filters
 
         query = storable(text("query", query))
-        most = self.settings().limit if limit is None else count("limit", limit)
+        settings = self.settings()
+        most = settings.limit if limit is None else count("limit", limit)
         glob = None if path is None else from_root(self.root, text("path", path))
         filters = Filters(optional_text("room", room), glob, optional_text("language", lang))
 
@@ -244,7 +245,7 @@ class Palace:
         result, state = self._index.answer(
             run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
         )
-        result = replace(result, index=state, warnings=tuple(map(str, self.problems())))
+        result = replace(result, index=state, warnings=tuple(map(str, self._workspace.problems(settings))))
         if linked:
             result = self._memory.with_linked(result, filters, most, refresh)
         return self._memory.beside_hits(result, linked=linked)

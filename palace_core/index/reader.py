@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import chain, repeat
+from typing import Any, NamedTuple, TypeVar
 
 import apsw
 
@@ -11,7 +12,10 @@ from palace_core.index.records import IndexState, SourceFile, Symbol
 from palace_core.index.schema import CHUNK_IDS, SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import key_of
 
+T = TypeVar("T", bound=tuple[Any, ...])
+
 _FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count"
+_AMONG = "id IN (SELECT value FROM json_each(?))"  # a list of numbers prints as JSON
 _SYMBOL = f"name, kind, {SIGNATURE}, parent, line_start, line_end, declaration"
 
 
@@ -36,6 +40,23 @@ class Chunk(NamedTuple):
     content: str
 
 
+class SymbolRow(NamedTuple):
+    """A `Symbol` without its path, at a fraction of the cost."""
+
+    name: str
+    kind: str
+    signature: str
+    parent: str | None
+    line_start: int
+    line_end: int
+    declaration: int
+
+
+def _typed(kind: type[T], rows: list[Any]) -> list[T]:
+    """Rows as named tuples. `_make` would take a call in Python for each."""
+    return list(map(tuple.__new__, repeat(kind), rows))
+
+
 def span(file_id: int, width: int) -> tuple[int, int]:
     """The first and last id that a file's chunks or symbols can have."""
     return file_id * width, (file_id + 1) * width - 1
@@ -44,6 +65,7 @@ def span(file_id: int, width: int) -> tuple[int, int]:
 class Reader:
     def __init__(self, connection: apsw.Connection) -> None:
         self.connection = connection
+        self._keyed: dict[tuple[int, str], list[Symbol]] = {}
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         return self.connection.execute(sql, values).fetchall()
@@ -88,9 +110,8 @@ class Reader:
             ids = list(ids)
             if not ids:
                 return []
-            among = "id IN (SELECT value FROM json_each(?))"
-            rows = self.rows(f"SELECT {_FILE} FROM files WHERE {among} ORDER BY +path", json.dumps(ids))
-        return list(map(FileRow._make, rows))
+            rows = self.rows(f"SELECT {_FILE} FROM files WHERE {_AMONG} ORDER BY +path", str(ids))
+        return _typed(FileRow, rows)
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files WHERE skipped IS NULL ORDER BY path")]
@@ -114,8 +135,17 @@ class Reader:
         )
         return "sha256:" + hashlib.sha256((self.rows(listing)[0][0] or "").encode()).hexdigest()
 
+    def profiles(self, ids: list[int]) -> dict[int, str]:
+        """For each of these files, the stems of its symbols' names, a name to a line."""
+        return dict(self.rows(f"SELECT id, names FROM profiles WHERE {_AMONG}", str(ids))) if ids else {}
+
     def chunk(self, chunk_id: int) -> Chunk:
         return Chunk(*self.rows("SELECT * FROM chunks WHERE id = ?", chunk_id)[0])
+
+    def chunks_among(self, ids: list[int]) -> list[Chunk]:
+        """A few passages, in order."""
+        marks = ", ".join("?" * len(ids))
+        return _typed(Chunk, self.rows(f"SELECT * FROM chunks WHERE id IN ({marks}) ORDER BY id", *ids))
 
     def chunks(self, file: FileRow) -> Iterator[Chunk]:
         return map(
@@ -143,12 +173,19 @@ class Reader:
 
     def symbols_keyed(self, file: FileRow, key: str) -> list[Symbol]:
         """The symbols whose names have this key."""
-        like = f"%{'%'.join(key[:60])}%" if key.isascii() else "%"
-        return [symbol for symbol in self.symbols_of(file, "name LIKE ?", like) if key_of(symbol.name) == key]
+        if (file.id, key) not in self._keyed:  # ranking asks, and then choosing the passage
+            like = f"%{'%'.join(key[:60])}%" if key.isascii() else "%"
+            alike = self.symbols_of(file, "name LIKE ?", like)
+            self._keyed[file.id, key] = [symbol for symbol in alike if key_of(symbol.name) == key]
+        return self._keyed[file.id, key]
 
-    def symbols_over(self, file: FileRow, first: int, last: int) -> list[Symbol]:
-        """The symbols that have any of these lines."""
-        return self.symbols_of(file, "line_start <= ? AND line_end >= ?", last, first)
+    def symbol_rows_over(self, file: FileRow, spans: list[tuple[int, int]]) -> list[SymbolRow]:
+        """The symbols that have any line of these few spans, in source order."""
+        if not file.symbol_count:
+            return []
+        overlapping = " OR ".join(["line_end >= ? AND line_start <= ?"] * len(spans))
+        sql = f"SELECT {_SYMBOL} FROM symbols WHERE id BETWEEN ? AND ? AND ({overlapping})"
+        return _typed(SymbolRow, self.rows(sql, *span(file.id, SYMBOL_IDS), *chain.from_iterable(spans)))
 
     def source(self, file: FileRow) -> SourceFile:
         parsed = bool(file.parsed) and not file.skipped

@@ -3,6 +3,10 @@
 from palace_core.record import Record
 
 
+def qualified(name: str, kind: str, parent: str | None) -> str:
+    return f"{parent}.{name}" if parent and kind != "heading" else name
+
+
 class Symbol(Record):
     """A definition or a heading. `parent` is the dotted chain of the symbols around it."""
 
@@ -17,7 +21,7 @@ class Symbol(Record):
 
     @property
     def qualified(self) -> str:
-        return f"{self.parent}.{self.name}" if self.parent and self.kind != "heading" else self.name
+        return qualified(self.name, self.kind, self.parent)
 
 
 class SourceFile(Record):

@@ -3,7 +3,9 @@
 Ids depend on the order in which files were indexed, so every cut here settles its ties by path.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
+from itertools import chain, compress, repeat
 from typing import NamedTuple
 
 from palace_core.index.languages import language_of
@@ -11,7 +13,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import SATURATION, USUAL_COUNT, Found, file_of, files_with, find, quoted
+from palace_core.search.postings import Found, file_of, files_with, find, quoted
 from palace_core.search.query import Query
 
 # How many files to take, of the project's own source and of the rest, for each kind of reason.
@@ -27,7 +29,7 @@ _LARGE = 100_000  # chunks; past this, a run of nothing but common words is too 
 class Evidence(NamedTuple):
     corpus: Corpus
     found: list[Found]
-    files: list[FileRow]
+    files: list[FileRow]  # in no order
     reserves: list[FileRow]  # further files, only to fill a long list
     passages: dict[int, list[tuple[float, int]]]  # BM25 and chunk id by file, best first
     phrase: set[int]  # the files that have the whole query, word for word
@@ -41,12 +43,14 @@ def gather(
 ) -> Evidence:
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
     found = find(reader, corpus, query.terms, filtered=allowed is not None)
-    best = _best_passages(found, allowed)
+    scores = _score_passages(found, seed_all=allowed is not None)
+    best = _best_by_file(found, scores, allowed)
     by_path: dict[int, float] = {}
     for one in found:
+        gain = one.weight * one.path_rarity
         for file_id in one.paths:
-            so_far = by_path.get(file_id) or best.get(file_id, 0.0) / 4  # its text settles near ties
-            by_path[file_id] = so_far + one.weight * one.path_rarity
+            # Its text settles near ties.
+            by_path[file_id] = (by_path.get(file_id) or best.get(file_id, 0.0) / 4) + gain
     keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
     defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
     runs = _runs(reader, corpus, query, found)
@@ -60,69 +64,88 @@ def gather(
         (by_path, by_path, _BY_PATH),
         *((ids, best, _BY_NAME) for ids in (phrase, elsewhere, in_runs, *defining.values()) if ids),
     ]
-    files: dict[int, FileRow] = {}
+    chosen: set[int] = set()
     for ids, merits, (own, others) in reasons:
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
-            files |= {file.id: file for file in _leaders(reader, corpus, group, merits, count)}
-    reserves = _leaders(reader, corpus, best.keys() - files.keys(), best, wanted + 1 - len(files))
-    passages = _passages(found, [*files.values(), *reserves])
-    return Evidence(
-        corpus, found, list(files.values()), reserves, passages, phrase, elsewhere, runs, defining
-    )
+            chosen.update(_leaders(reader, corpus, group, merits, count))
+    files, reserves = corpus.rows_of(reader, chosen), []
+    if (lacking := wanted + 1 - len(chosen)) > 0:
+        reserves = corpus.rows_of(reader, _leaders(reader, corpus, best.keys() - chosen, best, lacking))
+    passages = _passages(found, scores, [*files, *reserves])
+    return Evidence(corpus, found, files, reserves, passages, phrase, elsewhere, runs, defining)
 
 
-def _best_passages(found: list[Found], allowed: frozenset[int] | None) -> dict[int, float]:
-    """The BM25 of each file's best passage, among the passages that have one of the rarer terms."""
+def _score_passages(found: list[Found], *, seed_all: bool) -> dict[int, float]:
+    """The BM25 of the passages that have one of the rarer terms."""
     scores: dict[int, float] = {}
     for one in found:
         sums = {n: scores[n] + one.points[n] for n in scores.keys() & one.points.keys()}
         scores |= one.points
         scores |= sums
-    common = sorted((one for one in found if one.present), key=lambda one: one.chunks)
+    common = _common(found)
     for one in common:
-        if len(scores) < _ENOUGH_SEEDS or allowed is not None:
+        if len(scores) < _ENOUGH_SEEDS or seed_all:
             scores = dict.fromkeys(one.present, 0.0) | scores
     for one in common:
-        points = one.weight * USUAL_COUNT / (USUAL_COUNT + SATURATION)
+        usual = one.usual
         for chunk_id in one.present.intersection(scores):
-            scores[chunk_id] += points
-    rising = sorted(scores, key=scores.__getitem__)
-    best = dict(zip(map(file_of, rising), map(scores.__getitem__, rising), strict=True))
-    if common and not any(one.counts for one in found):  # passages then tie, so let their number decide
-        best = {n: score + common[0].files.get(n, 0.0) / 1e4 for n, score in best.items()}
+            scores[chunk_id] += usual
+    return scores
+
+
+def _common(found: list[Found]) -> list[Found]:
+    """The terms that were not counted, the rarest first."""
+    return sorted((one for one in found if one.present), key=lambda one: one.chunks)
+
+
+def _best_by_file(
+    found: list[Found], scores: dict[int, float], allowed: frozenset[int] | None
+) -> dict[int, float]:
+    best: dict[int, float] = {}
+    for chunk_id, score in scores.items():
+        if score > best.get(file_id := chunk_id // CHUNK_IDS, -1.0):
+            best[file_id] = score
+    if best and not any(one.points for one in found):  # passages then tie, so let their number decide
+        counts = _common(found)[0].files
+        best = {n: score + counts.get(n, 0.0) / 1e4 for n, score in best.items()}
     return best if allowed is None else {file_id: best[file_id] for file_id in allowed.intersection(best)}
 
 
-def _passages(found: list[Found], files: list[FileRow]) -> dict[int, list[tuple[float, int]]]:
-    passages = {}
-    for file in files:
-        first = file.id * CHUNK_IDS
-        chunk_ids = {*range(first, first + file.chunk_count)}
-        scores: dict[int, float] = {}
-        for one in found:
-            if file.id in one.files:
-                for chunk_id in (one.present & chunk_ids) | (one.counts.keys() & chunk_ids):
-                    count = one.counts.get(chunk_id, 0.0) + USUAL_COUNT * (chunk_id in one.present)
-                    scores[chunk_id] = scores.get(chunk_id, 0.0) + one.weight * count / (count + SATURATION)
-        if scores:
-            falling = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-            passages[file.id] = [(scores[chunk_id], chunk_id) for chunk_id in falling[:_PASSAGES]]
-    return passages
+def _passages(
+    found: list[Found], scores: dict[int, float], files: list[FileRow]
+) -> dict[int, list[tuple[float, int]]]:
+    """The best passages of each file. Those that have only common terms are scored now."""
+    ranges = [range(first := file.id * CHUNK_IDS, first + file.chunk_count) for file in files]
+    unscored = set(chain.from_iterable(ranges))
+    scored = scores.keys() & unscored
+    unscored -= scored
+    own: dict[int, float] = {}
+    for one in _common(found):
+        usual = one.usual
+        own |= {chunk_id: own.get(chunk_id, 0.0) + usual for chunk_id in one.present & unscored}
+    own.update(zip(scored, map(scores.__getitem__, scored), strict=True))
+    by_file: dict[int, list[int]] = defaultdict(list)
+    for chunk_id in sorted(sorted(own), key=own.__getitem__, reverse=True):
+        by_file[chunk_id // CHUNK_IDS].append(chunk_id)
+    return {file_id: [(own[n], n) for n in falling[:_PASSAGES]] for file_id, falling in by_file.items()}
 
 
 def _leaders(
     reader: Reader, corpus: Corpus, ids: Collection[int], merits: Mapping[int, float], count: int
-) -> list[FileRow]:
+) -> Collection[int]:
     """The `count` files of most merit."""
-    if count <= 0 or not ids:
-        return []
-    if len(ids) > count:
-        floor = sorted([merits.get(file_id, 0.0) for file_id in ids])[-count]
-        ids = [file_id for file_id in ids if merits.get(file_id, 0.0) >= floor]
-    files = corpus.rows_of(reader, ids)
-    files.sort(key=lambda file: (-merits.get(file.id, 0.0), file.path.count("/"), file.path))
-    return files[:count]
+    if len(ids) <= count:
+        return ids
+    values = list(map(merits.get, ids, repeat(0.0)))
+    floor = sorted(values)[-count]
+    leaders = list(compress(ids, map(floor.__le__, values)))
+    if len(leaders) == count:
+        return leaders
+    above = [file_id for file_id in leaders if merits.get(file_id, 0.0) > floor]
+    tied = corpus.rows_of(reader, set(leaders).difference(above))
+    in_order = sorted([(file.path.count("/"), file.path, file.id) for file in tied])
+    return above + [file_id for _, _, file_id in in_order[: count - len(above)]]
 
 
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:

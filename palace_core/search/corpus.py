@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
+from palace_core.search.recent import Recent
 
 if TYPE_CHECKING:
     from palace_core.search.postings import Found
 
 _FAMILY = {"tsx": "typescript", "cpp": "c"}
 _MOST_ROWS = 10_000
+_MOST_POSTINGS = 200_000  # about 35 MB
 
 
 class Corpus(NamedTuple):
@@ -22,7 +24,7 @@ class Corpus(NamedTuple):
     chunks: int
     own_source: frozenset[int]  # the files that are code, and no tests, examples or the like
     languages: dict[str, float]  # how much of that each language has, against the main one
-    postings: "dict[object, Found]"  # those read lately
+    postings: "Recent[Found]"  # those read lately
     rows: dict[int, FileRow]  # likewise
 
     def rows_of(self, reader: Reader, ids: Collection[int]) -> list[FileRow]:
@@ -47,4 +49,4 @@ def measure(reader: Reader) -> Corpus:
     # The root keeps a project's second language from being buried under its first.
     shares = {name: math.sqrt(sizes[_FAMILY.get(name, name)] / most) for name in CODE}
     own = frozenset(file_id for _, _, ids in rows for file_id in json.loads(ids))
-    return Corpus(reader.generation, files, int(chunks), own, shares, {}, {})
+    return Corpus(reader.generation, files, int(chunks), own, shares, Recent(_MOST_POSTINGS), {})

@@ -10,7 +10,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.search.candidates import Evidence, gather
 from palace_core.search.corpus import Corpus, measure
 from palace_core.search.query import check_length, completed, parse
-from palace_core.search.ranking import rank
+from palace_core.search.ranking import Ranking
 from palace_core.search.records import Hit, SearchResult, Signal
 from palace_core.search.signals import Judge
 from palace_core.search.snippets import Presenter, Shown
@@ -20,6 +20,7 @@ from palace_core.workspace.rooms import FloorPlan
 from palace_core.workspace.root import Workspace
 
 _WEAK_BELOW = 0.5  # the share of the query's weight that the first hits must have
+_JUDGED_WEAK = 3  # that many of them
 _MOST_SUGGESTIONS = 3
 
 
@@ -61,8 +62,8 @@ class Engine:
             query = parse(whole)
             evidence = gather(reader, self._measured(reader), query, allowed, limit)
         judge = Judge(reader, query, evidence)
-        ranked = rank(evidence, judge, plan)
-        if not ranked and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
+        ranking = Ranking(evidence, judge, plan, max(limit, _JUDGED_WEAK))
+        if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
             literal = _literally(reader, text.strip(), allowed, limit, hits)
             if literal.hits:
                 return literal
@@ -71,15 +72,15 @@ class Engine:
             query=text,
             hits=hits(
                 [
-                    _Ranked(one.file, one.score, one.signals(), presenter.show(one.file))
-                    for one in ranked[:limit]
+                    _Ranked(file, ranking.score(file), ranking.signals(file), presenter.show(file))
+                    for file in ranking.files[:limit]
                 ]
             ),
             index=reader.state,
             unmatched=unmatched,
             suggestions=suggestions,
-            weak=all(judge.coverage(one.file) < _WEAK_BELOW for one in ranked[:3]),
-            more=len(ranked) > limit,
+            weak=all(judge.coverage(file) < _WEAK_BELOW for file in ranking.files[:_JUDGED_WEAK]),
+            more=ranking.candidates > limit,
         )
 
     def _measured(self, reader: Reader) -> Corpus:

@@ -52,6 +52,6 @@ def places(
         symbols = None
         for number, line in enumerate(chunk.content.split("\n"), chunk.line_start):
             if text in line and pattern.search(line):
-                symbols = symbols or reader.symbols_over(file, chunk.line_start, chunk.line_end)
+                symbols = symbols or reader.symbol_rows_over(file, [(chunk.line_start, chunk.line_end)])
                 shown = clip(line, text, exact=True)
                 yield Place(number, chunk.line_start, chunk.line_end, enclosing(symbols, number), shown)

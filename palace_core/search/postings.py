@@ -7,7 +7,7 @@ the rarity of the word that it stands for, and gives nothing per file.
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from palace_core.index.reader import Reader
@@ -21,9 +21,8 @@ _OTHER_FORM = 0.5  # what an abbreviation or the like counts for
 _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
-USUAL_COUNT = 2
-SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
-_REMEMBERED = 200_000  # postings; about 35 MB
+_USUAL_COUNT = 2
+_SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
 file_of = CHUNK_IDS.__rfloordiv__  # a chunk's file, at the speed of C in `map`
@@ -35,9 +34,9 @@ class Found(NamedTuple):
     term: Term
     weight: float
     chunks: int
-    counts: dict[int, float]  # by chunk, for the forms that are rare enough to count
-    points: dict[int, float]  # the BM25 that those counts give
-    present: set[int]  # the chunks that have the term itself, if it is not
+    present: set[int]  # the chunks that have the term, if it is too common to count
+    usual: float  # the BM25 that each of those gets
+    points: dict[int, float]  # by chunk, what the forms that are rare enough to count add to that
     files: dict[int, float]  # counts of both kinds, by file
     paths: list[int]  # the files that have it in their paths
     path_rarity: float  # from 0, if every path has it, to 1
@@ -69,57 +68,61 @@ def _remembered(reader: Reader, corpus: Corpus, term: Term) -> Found:
     key = (term.stem, term.forms, term.vague)
     if (found := corpus.postings.get(key)) is None:
         found = _find(reader, corpus, term, _TOO_COMMON)
-        if (
-            sum([50 + len(one.present) + len(one.counts) for one in list(corpus.postings.values())])
-            > _REMEMBERED
-        ):
-            corpus.postings.clear()
-        corpus.postings[key] = found
-    return found._replace(term=term)
+        corpus.postings.put(key, found, 50 + len(found.present) + len(found.points))
+    return found if found.term == term else found._replace(term=term)
 
 
 def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
+    present: set[int] = set()
     counts: dict[int, float] = {}
     files: dict[int, float] = {}
-    ids = _chunks_with(reader, term.stem, most)
-    present = set(ids) if len(ids) <= most and (len(ids) > _COUNTED or _is_prefix(term.stem)) else set()
-    if present:
-        files = {file_id: USUAL_COUNT * count for file_id, count in Counter(map(file_of, ids)).items()}
-    elif 0 < len(ids) <= most:
-        _count(reader, term.stem, 1.0, counts, files)
-    for form in term.forms if len(ids) <= most else ():
+    unread = 0
+    if _is_prefix(term.stem) or _is_common(reader, term.stem):
+        source = "(SELECT rowid FROM chunks_fts(?) LIMIT ?)"
+        ids = _numbers(reader, "rowid", source, quoted(term.stem), most + 1)
+        if len(ids) > most:
+            unread = max(len(ids), corpus.chunks // 10)
+        else:
+            present = set(ids)
+            files = {file_id: _USUAL_COUNT * count for file_id, count in Counter(map(file_of, ids)).items()}
+    else:
+        counts.update(_count(reader, term.stem))
+    for form in () if unread else term.forms:
         # A form that is all over the repository says little, and would cost the most to read.
-        if 0 < len(_chunks_with(reader, form, _COUNTED)) <= _COUNTED:
-            _count(reader, form, _OTHER_FORM, counts, files)
-    chunks = (
-        len(present) + len(counts.keys() - present)
-        if files
-        else max(len(ids), corpus.chunks // 10) * bool(ids)
-    )
+        if not _is_common(reader, form):
+            for chunk_id, count in _count(reader, form).items():
+                counts[chunk_id] = counts.get(chunk_id, 0.0) + _OTHER_FORM * count
+    for file_id, times in zip(map(file_of, counts), counts.values(), strict=True):
+        files[file_id] = files.get(file_id, 0.0) + times
+
+    twice = present.intersection(counts) if present else ()
+    chunks = unread or len(present) + len(counts) - len(twice)
     having = len(files) or min(chunks, corpus.files // 3)
     rarity = (_idf(corpus.chunks, chunks) + _idf(corpus.files, having)) / 2
     weight = rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
+    usual = weight * _USUAL_COUNT / (_USUAL_COUNT + _SATURATION)
+    worth = {times: weight * times / (times + _SATURATION) for times in set(counts.values())}
+    points = dict(zip(counts, map(worth.__getitem__, counts.values()), strict=True))
+    for chunk_id in twice:
+        times = counts[chunk_id] + _USUAL_COUNT
+        points[chunk_id] = weight * times / (times + _SATURATION) - usual
     paths = _numbers(reader, "rowid", "files_fts(?)", f"path: {quoted(term.stem)}")
     path_rarity = math.log(1 + corpus.files / (len(paths) + 1)) / math.log(2 + corpus.files)
-    points = {chunk_id: weight * count / (count + SATURATION) for chunk_id, count in counts.items()}
-    return Found(term, weight, chunks, counts, points, present, files, paths, path_rarity)
+    return Found(term, weight, chunks, present, usual, points, files, paths, path_rarity)
 
 
-def _chunks_with(reader: Reader, form: str, most: int) -> list[int]:
-    return _numbers(reader, "rowid", "(SELECT rowid FROM chunks_fts(?) LIMIT ?)", quoted(form), most + 1)
+def _is_common(reader: Reader, form: str) -> bool:
+    return bool(reader.rows("SELECT 1 FROM chunks_fts(?) LIMIT 1 OFFSET ?", quoted(form), _COUNTED))
 
 
-def _count(
-    reader: Reader, form: str, worth: float, counts: dict[int, float], files: dict[int, float]
-) -> None:
-    signed = _numbers(reader, "iif(col = 'names', -doc, doc)", "occurrences WHERE term = ?", form)
-    for chunk_id, times in Counter(signed).items():
-        count = worth * times
-        if chunk_id < 0:
-            chunk_id, count = -chunk_id, count * _IN_A_NAME
-        counts[chunk_id] = counts.get(chunk_id, 0.0) + count
-        file_id = chunk_id // CHUNK_IDS
-        files[file_id] = files.get(file_id, 0.0) + count
+def _count(reader: Reader, form: str) -> Mapping[int, float]:
+    """How often each chunk has it."""
+    sql = """SELECT json_group_array(doc), json_group_array(doc) FILTER (WHERE col = 'names')
+             FROM occurrences WHERE term = ?"""
+    [(everywhere, in_names)] = reader.rows(sql, form)
+    if everywhere == "[]":
+        return {}
+    return Counter(json.loads(everywhere) + json.loads(in_names) * (_IN_A_NAME - 1))
 
 
 def _numbers(reader: Reader, column: str, source: str, *values: object) -> list[int]:

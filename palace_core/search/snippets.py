@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from palace_core.index.reader import Chunk, FileRow, Reader, span
-from palace_core.index.records import Symbol
+from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow, span
+from palace_core.index.records import Symbol, qualified
 from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of, stems_of
 from palace_core.search.candidates import Evidence
@@ -27,13 +27,6 @@ class Shown(NamedTuple):
     others: tuple[Place, ...]
 
 
-class _Option(NamedTuple):
-    merit: float
-    chunk: Chunk
-    line: int
-    symbols: list[Symbol]
-
-
 class Presenter:
     """Chooses passages and lines for one query."""
 
@@ -50,7 +43,8 @@ class Presenter:
             if len(form) > 2 or any(form == one.term.stem for one in found)
         ]
         words = query.text.lower().split()
-        self._runs = [" ".join(words[start : start + 3]) for start in range(min(30, len(words) - 2))]
+        runs = [" ".join(words[start : start + 3]) for start in range(min(30, len(words) - 2))]
+        self._telling = [*self._needles, *[(run, 1.5 / len(runs)) for run in runs]]
 
     def show(self, file: FileRow) -> Shown:
         """The passage and line that answer the query best, and the runners-up."""
@@ -58,23 +52,30 @@ class Presenter:
             return Shown(Place(1, 1, 1, None, ""), "", 1, ())
         passages = self._evidence.passages.get(file.id, [])
         merits = {chunk_id: score / passages[0][0] for score, chunk_id in passages}
-        named = self._named(file)
-        if named:
+        if named := self._named(file):
             sql = "SELECT id FROM chunks WHERE id BETWEEN ? AND ? AND line_end >= ? LIMIT 1"
             [(chunk_id,)] = self._reader.rows(sql, *span(file.id, CHUNK_IDS), named.line_start)
             merits.setdefault(chunk_id, 0.5)
-        options = [
-            self._option(file, self._reader.chunk(chunk_id), merit, named)
-            for chunk_id, merit in (merits or {span(file.id, CHUNK_IDS)[0]: 0.0}).items()
+        merits = merits or {file.id * CHUNK_IDS: 0.0}
+        chunks = self._reader.chunks_among(list(merits))
+        symbols = self._reader.symbol_rows_over(file, [(one.line_start, one.line_end) for one in chunks])
+        options = []
+        for chunk in chunks:
+            lines = chunk.content.split("\n")
+            worth, line = self._best_line(chunk, lines, symbols, named)
+            options.append((-(merits[chunk.id] + _LINE * worth), line, chunk, lines))
+        options.sort()
+        best, *others = [
+            Place(
+                line,
+                chunk.line_start,
+                chunk.line_end,
+                enclosing(symbols, line),
+                clip(lines[line - chunk.line_start], self._query.text, exact=False),
+            )
+            for _, line, chunk, lines in options[:_PLACES]
         ]
-        options.sort(key=lambda option: (-option.merit, option.line))
-        best, *others = map(self._place, options[:_PLACES])
-        return Shown(best, *window(options[0].chunk, best.line, self._query.text, exact=False), tuple(others))
-
-    def _place(self, option: _Option) -> Place:
-        chunk, line = option.chunk, option.line
-        text = clip(chunk.content.split("\n")[line - chunk.line_start], self._query.text, exact=False)
-        return Place(line, chunk.line_start, chunk.line_end, enclosing(option.symbols, line), text)
+        return Shown(best, *window(options[0][2], best.line, self._query.text, exact=False), tuple(others))
 
     def _named(self, file: FileRow) -> Symbol | None:
         """The file's definition of something that the query names."""
@@ -93,29 +94,44 @@ class Presenter:
             else None
         )
 
-    def _option(self, file: FileRow, chunk: Chunk, merit: float, named: Symbol | None) -> _Option:
-        lowered = chunk.content.lower()
-        lines = lowered.split("\n")
-        worth = [0.0] * len(lines)
-        for needle, share in (*self._needles, *((run, 1.5 / len(self._runs)) for run in self._runs)):
-            if needle in lowered:
-                for at in [at for at, line in enumerate(lines) if needle in line]:
-                    worth[at] += share * (_IMPORT if lines[at].lstrip().startswith(_IMPORTS) else 1)
-        symbols = self._reader.symbols_over(file, chunk.line_start, chunk.line_end)
-        written = chunk.content.split("\n")
+    def _best_line(
+        self, chunk: Chunk, lines: list[str], symbols: list[SymbolRow], named: Symbol | None
+    ) -> tuple[float, int]:
+        """Its worth and its number."""
+        _, first, last, content = chunk
+        lowered = content.lower()
+        worth: dict[int, float] = {}
+        for needle, share in self._telling:
+            at, counted, number = lowered.find(needle), 0, 0
+            while at >= 0:
+                number += lowered.count("\n", counted, at)
+                worth[number] = worth.get(number, 0.0) + share
+                counted = lowered.find("\n", at)
+                at = lowered.find(needle, counted) if counted >= 0 else -1
         for symbol in symbols:
-            if symbol.line_start >= chunk.line_start and (likeness := self._likeness(symbol, named)):
-                worth[name_line(symbol, written, chunk.line_start) - chunk.line_start] += likeness
-        most = max(worth)
-        return _Option(merit + _LINE * most, chunk, chunk.line_start + worth.index(most), symbols)
+            if first <= symbol.line_start <= last and (likeness := self._likeness(symbol, named)):
+                number = name_line(symbol, lines, first) - first
+                worth[number] = worth.get(number, 0.0) + likeness
+        if not worth:
+            return 0.0, first
+        number = max(sorted(worth), key=worth.__getitem__)
+        if lines[number].lstrip().startswith(_IMPORTS):
+            worth = {
+                n: w * _IMPORT if lines[n].lstrip().startswith(_IMPORTS) else w for n, w in worth.items()
+            }
+            number = max(sorted(worth), key=worth.__getitem__)
+        return worth[number], first + number
 
-    def _likeness(self, symbol: Symbol, named: Symbol | None) -> float:
+    def _likeness(self, symbol: SymbolRow, named: Symbol | None) -> float:
         """How much a definition is what the query is after, going by its name."""
         query = self._query
-        if named and symbol.line_start == named.line_start and symbol == named:
+        if named and symbol.line_start == named.line_start and symbol.name == named.name:
             return 10.0 if query.single or key_of(symbol.name) == query.key else 0.3 if query.pasted else 1.0
         lowered = symbol.name.lower()
-        if not any(needle in lowered for needle, _ in self._needles):
+        for needle, _ in self._needles:
+            if needle in lowered:
+                break
+        else:
             return 0.0
         parts = dict.fromkeys(stems_of(symbol.name))
         shares = [self._shares[part] for part in parts if part in self._shares]
@@ -123,23 +139,22 @@ class Presenter:
         return (0.4 if minor else 1.0) * sum(shares) * (0.5 + 1.5 * (len(shares) / (len(parts) or 1)) ** 2)
 
 
-def name_line(symbol: Symbol, lines: Sequence[str], first: int) -> int:
+def name_line(symbol: Symbol | SymbolRow, lines: Sequence[str], first: int) -> int:
     """The line that has a symbol's name, below any decorators. `lines` begin at line `first`."""
-    numbers = range(symbol.line_start, min(symbol.line_end + 1, first + len(lines)))
-    named = (
-        n for n in numbers if symbol.name in lines[n - first] and not _is_decorator(lines[n - first], symbol)
-    )
-    return next(named, symbol.line_start)
+    for number in range(symbol.line_start, min(symbol.line_end + 1, first + len(lines))):
+        line = lines[number - first]
+        decorator = line.lstrip().startswith(("@", "#[")) and symbol.signature[:12] not in line
+        if symbol.name in line and not decorator:
+            return number
+    return symbol.line_start
 
 
-def _is_decorator(line: str, symbol: Symbol) -> bool:
-    return line.lstrip().startswith(("@", "#[")) and symbol.signature[:12] not in line
-
-
-def enclosing(symbols: Sequence[Symbol], line: int) -> str | None:
-    """The innermost of `symbols` that has the line."""
-    around = [symbol for symbol in symbols if symbol.line_start <= line <= symbol.line_end]
-    return around[-1].qualified if around else None
+def enclosing(symbols: Sequence[SymbolRow], line: int) -> str | None:
+    """The qualified name of the innermost of `symbols` that has the line."""
+    for symbol in reversed(symbols):
+        if symbol.line_start <= line <= symbol.line_end:
+            return qualified(symbol.name, symbol.kind, symbol.parent)
+    return None
 
 
 def window(chunk: Chunk, line: int, query: str, *, exact: bool) -> tuple[str, int]:

@@ -74,7 +74,7 @@ def look_up(reader: Reader, root: Path, target: str) -> SymbolReport:
                 f"{file.path} defines no {name!r}.{hint or ' Give the path alone for its outline.'}"
             )
     elif (line := re.fullmatch(r"(.+):(\d{1,9})", target)) and (file := _file(reader, root, line[1])):
-        found = reader.symbols_over(file, int(line[2]), int(line[2]))[-1:]
+        found = reader.symbols_of(file, "? BETWEEN line_start AND line_end", int(line[2]))[-1:]
         if not found:
             raise NotFoundError(f"{target} is inside no symbol. Give the path alone for its outline.")
     else:

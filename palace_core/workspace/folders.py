@@ -70,17 +70,17 @@ def generated(root: Path, *parts: str, create: bool = True) -> Path:
 
 
 def _usable(root: Path, parts: tuple[str, ...]) -> bool:
-    folder = root
+    folder = str(root)
     for part in (PALACE, *parts[:-1]):
         try:
-            mode = os.lstat(folder / part).st_mode
+            mode = os.lstat(f"{folder}/{part}").st_mode
         except FileNotFoundError:
             return os.access(folder, os.W_OK)
         except OSError:
             return False
         if not stat.S_ISDIR(mode):
             return False
-        folder /= part
+        folder += f"/{part}"
     if not os.access(folder, os.W_OK):
         return False
     # SQLite opens its side files by name, so they must be as plain as the file itself.

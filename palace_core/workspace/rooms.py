@@ -66,6 +66,6 @@ class FloorPlan:
 def _is_folder(root: Path, entry: str) -> bool:
     if ".." in entry.split("/"):
         return True  # no indexed path is under it, so it claims nothing
-    if os.path.lexists(root / entry):
-        return os.path.isdir(root / entry)
+    if os.path.lexists(path := f"{root}/{entry}"):
+        return os.path.isdir(path)
     return "." not in posixpath.basename(entry)

@@ -1,6 +1,7 @@
 """Finding the workspace, and keeping its curated files loaded."""
 
 import os
+import stat
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -59,6 +60,7 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._loaded: dict[str, tuple[object, Any]] = {}
+        self._derived: tuple[Mapping[str, str], FloorPlan] | None = None
 
     def config(self) -> Config:
         return self._current(CONFIG, load_config)
@@ -79,9 +81,9 @@ class Workspace:
 
         return self._current(f"{PALACE}/playbooks", load_playbooks)
 
-    def problems(self) -> "tuple[Problem, ...]":
+    def problems(self, settings: "Settings | None" = None) -> "tuple[Problem, ...]":
         """The curated and settings files that could not be read, and are being done without."""
-        return (*self.rooms().problems, *self.playbooks().problems, *self.settings().problems)
+        return (*self.rooms().problems, *self.playbooks().problems, *(settings or self.settings()).problems)
 
     def floor_plan(self, derived: Mapping[str, str]) -> "FloorPlan":
         """The written rooms or, where there are none, the `derived` ones (names with their folders)."""
@@ -98,11 +100,14 @@ class Workspace:
         from palace_core.workspace.records import Room
         from palace_core.workspace.rooms import OVERVIEW, FloorPlan
 
-        rooms = [Room(name, entry_points=(folder,)) for name, folder in derived.items()]
-        return FloorPlan(self.root, rooms, self.config().default_room or OVERVIEW)
+        default, known = self.config().default_room or OVERVIEW, self._derived
+        if known is None or known[0] != derived or known[1].fallback != default:
+            rooms = [Room(name, entry_points=(folder,)) for name, folder in derived.items()]
+            known = self._derived = derived, FloorPlan(self.root, rooms, default)
+        return known[1]
 
     def _current(self, name: str, load: Callable[[Path], T]) -> T:
-        stamps = _stamps(self.root / name)
+        stamps = _stamps(f"{self.root}/{name}")
         known = self._loaded.get(name)
         if known and known[0] == stamps:
             return cast(T, known[1])
@@ -112,11 +117,12 @@ class Workspace:
         return value
 
 
-def _stamps(path: Path) -> list[tuple[str, int, int]]:
-    """The name, time and size of a file, or of a folder and what is in it."""
+def _stamps(path: str) -> list[tuple[str, int, int]]:
+    """The name, time and size of a file, or of a folder and what is in it. Every query asks, often."""
     try:
-        names = ["", *sorted(os.listdir(path))] if path.is_dir() and not path.is_symlink() else [""]
-        statuses = [(name, os.lstat(path / name)) for name in names]
+        statuses = [("", os.lstat(path))]
+        if stat.S_ISDIR(statuses[0][1].st_mode):
+            statuses += [(name, os.lstat(f"{path}/{name}")) for name in sorted(os.listdir(path))]
     except OSError:
         return []
     return [(name, max(status.st_mtime_ns, status.st_ctime_ns), status.st_size) for name, status in statuses]

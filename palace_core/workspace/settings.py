@@ -62,7 +62,8 @@ def _overlay(settings: Settings, document: Document) -> Settings:
     for prefix in ("", "vscode."):
         found.append(("auto_sync", document.flag(f"{prefix}autoSync")))
         found.append(("auto_sync_delay", document.number(f"{prefix}autoSyncDelay", 0, 600_000)))
-    return replace(settings, **{name: value for name, value in found if value is not None})
+    given = {name: value for name, value in found if value is not None}
+    return replace(settings, **given) if given else settings
 
 
 def _keys(document: Document) -> tuple[tuple[str, str], ...]:

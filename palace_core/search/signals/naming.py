@@ -2,23 +2,19 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow
 from palace_core.index.terms import key_of, stem, stems_of
 from palace_core.search.query import Query
-from palace_core.search.signals.wording import Values, Wording
+from palace_core.search.signals.wording import Columns, Wording
 
 _PREFIX = 0.7  # what a word that only begins the same way counts for
 _QUOTED = 0.4  # a quotation's words were not chosen to describe a file, so they say little about its name
 _NAMELESS = frozenset({"index", "mod", "__init__", "init", "lib"})  # these take their folder's name
+_OF_THE_NAME = ("query_has_name", "name_has_query", "name_is_rarest", "name_has_first")
 
-
-class _PathTerms(NamedTuple):
-    name: tuple[str, ...]  # the stems of its name
-    joined: str  # and that of the whole name
-    folders: frozenset[str]
+_Name = tuple[tuple[str, ...], str]  # the stems of a name's parts, and that of the whole
 
 
 class Naming:
@@ -26,42 +22,59 @@ class Naming:
         self._query, self._wording = query, wording
         self._scale = _QUOTED if quoted else 1.0
         self._stems = [one.term.stem for one in wording.words]
+        self._long_words = [(position, word) for position, word in enumerate(self._stems) if len(word) >= 4]
+        self._openings = {form[:3] for form in wording.forms}
         self._resemblances: dict[str, list[tuple[int, float]]] = {}
         typed = (word.strip("`'\"(),:;?").removeprefix("./").lower() for word in query.text.split())
         self._file_names = tuple(f"/{word}" for word in typed if "." in word)
 
-    def measure(self, file: FileRow) -> Values:
-        wording, path = self._wording, _path_terms(file.path)
-        in_name, covered = self._compare(path)
-        values = {"query_has_name": covered} if covered else {}
+    def measure(self, files: list[FileRow]) -> Columns:
+        columns: Columns = {name: {} for name in (*_OF_THE_NAME, "folders", "file_named")}
+        words, forms = self._wording.words, self._wording.forms
+        names: dict[_Name, tuple[dict[int, float], list[tuple[str, float]]]] = {}  # many files share theirs
+        for file in files:
+            name, folders = _path_terms(file.path)
+            if name not in names:
+                names[name] = self._measure_name(name)
+            in_name, values = names[name]
+            for signal, value in values:
+                columns[signal][file.id] = value
+            if not folders.isdisjoint(forms):
+                others = sorted({forms[form][0] for form in folders.intersection(forms)} - in_name.keys())
+                rarity = sum([words[n].path_rarity for n in others])
+                columns["folders"][file.id] = rarity / math.sqrt(len(words)) * self._scale
+            if (self._file_names or file.language not in CODE) and self._is_named(file, name):
+                columns["file_named"][file.id] = 1.0
+        return columns
+
+    def _measure_name(self, name: _Name) -> tuple[dict[int, float], list[tuple[str, float]]]:
+        """How well it has each of the query's words, by position; and the signals that come of that."""
+        wording = self._wording
+        in_name, covered = self._compare(name)
+        values = [covered] if covered or in_name else []
         if in_name:
             shares = {n: wording.shares[n] * strength for n, strength in sorted(in_name.items())}
-            values["name_has_query"] = sum(
-                [share * wording.words[n].path_rarity for n, share in shares.items()]
-            )
-            values["name_is_rarest"] = covered * max(shares.values()) / max(wording.shares)
-            values["name_has_first"] = in_name.get(0, 0.0)
-        if forms := path.folders.intersection(wording.forms):
-            others = sorted({wording.forms[form][0] for form in forms} - in_name.keys())
-            values["folders"] = sum([wording.words[n].path_rarity for n in others]) / math.sqrt(
-                len(self._stems)
-            )
-        values = {name: value * self._scale for name, value in values.items()}
-        return values | {"file_named": 1.0} if self._is_named(file, path) else values
+            values += [
+                sum([share * wording.words[n].path_rarity for n, share in shares.items()]),
+                covered * max(shares.values()) / max(wording.shares),
+                in_name.get(0, 0.0),
+            ]
+        return in_name, [(_OF_THE_NAME[n], value * self._scale) for n, value in enumerate(values)]
 
-    def _compare(self, path: _PathTerms) -> tuple[dict[int, float], float]:
-        """How well the name has each of the query's words, by position; and how much of it the query has."""
+    def _compare(self, name: _Name) -> tuple[dict[int, float], float]:
+        """How well the name has each of the query's words; and how much of it the query has."""
+        parts, joined = name
         in_name: dict[int, float] = {}
         covered = 0.0
-        for part in path.name:
-            resembling = self._resembling(part)
+        for part in parts:
+            resembling = self._resembling(part) if part[:3] in self._openings else ()
             covered += 1.0 if part in self._wording.stems else _PREFIX if resembling else 0.0
             for position, strength in resembling:
                 in_name[position] = max(strength, in_name.get(position, 0.0))
-        for position, word in enumerate(self._stems):
-            if word in path.joined and len(word) >= 4:
+        for position, word in self._long_words:
+            if word in joined:
                 in_name.setdefault(position, _PREFIX)
-        return in_name, 1.0 if path.joined in self._wording.stems else (covered / (len(path.name) or 1)) ** 2
+        return in_name, 1.0 if joined in self._wording.stems else (covered / (len(parts) or 1)) ** 2
 
     def _resembling(self, part: str) -> list[tuple[int, float]]:
         """The query's words that a part of a name could stand for."""
@@ -74,26 +87,27 @@ class Naming:
             ]
         return self._resemblances[part]
 
-    def _is_named(self, file: FileRow, path: _PathTerms) -> bool:
+    def _is_named(self, file: FileRow, name: _Name) -> bool:
         """Whether the query has the file's name with its extension, or is one like README or Dockerfile."""
         if self._file_names and f"/{file.path.lower()}".endswith(self._file_names):
             return True
-        if not self._query.single or file.language in CODE or path.joined != stem(self._query.key):
+        if not self._query.single or file.language in CODE or name[1] != stem(self._query.key):
             return False
         return self._query.text.isupper() or "." not in file.path.rpartition("/")[2]
 
 
 @lru_cache(maxsize=8192)
-def _path_terms(path: str) -> _PathTerms:
+def _path_terms(path: str) -> tuple[_Name, frozenset[str]]:
+    """Those of its name, and those of its folders."""
     folder, _, file = path.rpartition("/")
     name = file.rpartition(".")[0] or file
     if name.lower() in _NAMELESS and folder:
         name = folder.rpartition("/")[2]
-    return _PathTerms(*_name_terms(name), _folder_terms(folder))
+    return _name_terms(name), _folder_terms(folder)
 
 
 @lru_cache(maxsize=8192)
-def _name_terms(name: str) -> tuple[tuple[str, ...], str]:
+def _name_terms(name: str) -> _Name:
     return tuple(stems_of(name)), stem(key_of(name))
 
 

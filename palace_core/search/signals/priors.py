@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Container
 from functools import lru_cache
 
 from palace_core.index.languages import CODE, PROSE
@@ -9,7 +10,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.search.corpus import Corpus
 from palace_core.search.lexicon import DATA
 from palace_core.search.query import Query
-from palace_core.search.signals.wording import Values
+from palace_core.search.signals.wording import Columns
 from palace_core.workspace.roles import CHANGELOG, DOCS, EXAMPLE, TEST, TOOLING, roles_of
 
 _HUGE = math.log(100_000)  # bytes; past this, more size is no more promise
@@ -21,23 +22,27 @@ class Priors:
     def __init__(self, reader: Reader, query: Query, corpus: Corpus) -> None:
         self._reader, self._query, self._corpus = reader, query, corpus
 
-    def measure(self, file: FileRow, *, named: bool) -> Values:
-        size = math.log(1 + file.size)
-        values = {
-            "size": size / 5,
-            "huge": max(0.0, size - _HUGE),
-            "depth": file.path.count("/") / 5,
-            "language": self._corpus.languages.get(file.language, 0.0),
+    def measure(self, files: list[FileRow], named: Container[int]) -> Columns:
+        """The `named` files are held back for nothing."""
+        sizes = {file.id: math.log(1 + file.size) for file in files}
+        languages = self._corpus.languages
+        columns: Columns = {
+            "size": {n: size / 5 for n, size in sizes.items()},
+            "huge": {n: size - _HUGE for n, size in sizes.items() if size > _HUGE},
+            "depth": {file.id: file.path.count("/") / 5 for file in files},
+            "language": {file.id: languages[file.language] for file in files if file.language in languages},
+            "superseded": {
+                file.id: 1.0 for file in files if "v" in file.path and self._is_superseded(file.path)
+            },
         }
-        if file.id not in self._corpus.own_source:
-            for kind in _kinds(file.path, file.language):  # each is also the name of a signal
-                if kind not in self._query.asks_for:
-                    values[kind] = not named
-                elif kind in _PREFERRED_WHEN_ASKED:
-                    values["asked_for"] = 1.0
-        if self._is_superseded(file.path):
-            values["superseded"] = 1.0
-        return values
+        for file in files:
+            if file.id not in self._corpus.own_source:
+                for kind in _kinds(file.path, file.language):  # each is also the name of a signal
+                    if kind not in self._query.asks_for:
+                        columns.setdefault(kind, {})[file.id] = file.id not in named
+                    elif kind in _PREFERRED_WHEN_ASKED:
+                        columns.setdefault("asked_for", {})[file.id] = 1.0
+        return columns
 
     def _is_superseded(self, path: str) -> bool:
         """Whether a file is in a `v1` that has a later version, or a namesake, beside it."""

@@ -1,6 +1,8 @@
 """Signals from what a file defines, and from a page's headings."""
 
 import math
+from collections import defaultdict
+from itertools import repeat
 
 from palace_core.index.languages import PROSE
 from palace_core.index.reader import FileRow, Reader
@@ -8,37 +10,75 @@ from palace_core.index.terms import key_of
 from palace_core.search.candidates import Evidence
 from palace_core.search.lexicon import QUESTION_WORDS
 from palace_core.search.query import Query
-from palace_core.search.signals.wording import Values, Wording
+from palace_core.search.signals.wording import Columns, Wording
+from palace_core.search.weights import WEIGHTS
+
+_MOST_FOR_A_TITLE = WEIGHTS["title"].points
+_MOST_FOR_NAMES = WEIGHTS["best_symbol"].points + WEIGHTS["all_symbols"].points
 
 
 class Symbols:
     def __init__(self, reader: Reader, query: Query, evidence: Evidence, wording: Wording) -> None:
         self._reader, self._query, self._wording = reader, query, wording
+        self._needles = {form: f" {form} " for form in wording.forms}
         self._headed = set() if query.single else evidence.defining.get(query.key, set())
         names = [query.text, *query.qualifier[1:]] if query.single else query.names
         self._definers = {key: files for key in map(key_of, names) if (files := evidence.defining.get(key))}
+        self._defining = {file_id for files in self._definers.values() for file_id in files}
 
-    def glance(self, file: FileRow) -> Values:
+    def glance(self, files: list[FileRow]) -> Columns:
         """What the full-text index already tells."""
-        if file.language in PROSE:
-            return {"heading": 1.0} if file.id in self._headed else {}
-        rivals = [len(files) for files in self._definers.values() if file.id in files]
-        if not rivals:
-            return {}
-        return {"defines_query": 1.0} if self._query.single else {"defines_name": 1 / math.sqrt(min(rivals))}
-
-    def measure(self, file: FileRow) -> Values:
-        [(names,)] = self._reader.rows("SELECT names FROM profiles WHERE id = ?", file.id)
-        if file.language in PROSE:
-            title = [word for word in names.partition("\n")[0].split() if word not in QUESTION_WORDS]
-            return {"title": self._wording.likeness(title) ** 2}
-        alike = [line.split() for line in self._lines_with_a_word(names)]
-        return self._definitions(file) | {
-            "best_symbol": max(map(self._wording.likeness, alike), default=0.0),
-            "all_symbols": self._wording.share({part for name in alike for part in name}),
+        prose = {file.id for file in files if file.language in PROSE}
+        code = {file.id for file in files} - prose
+        rivals = {
+            file_id: len(definers)
+            for definers in sorted(self._definers.values(), key=len, reverse=True)
+            for file_id in definers & code
         }
+        headings = {"heading": dict.fromkeys(self._headed & prose, 1.0)}
+        if self._query.single:
+            return headings | {"defines_query": dict.fromkeys(rivals, 1.0)}
+        return headings | {"defines_name": {n: 1 / math.sqrt(count) for n, count in rivals.items()}}
 
-    def _definitions(self, file: FileRow) -> Values:
+    def ceiling(self, file: FileRow) -> float:
+        """The most that `measure` could add to a file's score."""
+        if file.language in PROSE:
+            return _MOST_FOR_A_TITLE
+        return math.inf if file.id in self._defining else _MOST_FOR_NAMES
+
+    def measure(self, files: list[FileRow]) -> Columns:
+        columns: Columns = defaultdict(dict)
+        profiles = self._reader.profiles([file.id for file in files])
+        for file in files:
+            names = profiles[file.id]
+            if file.language in PROSE:
+                title = [word for word in names.partition("\n")[0].split() if word not in QUESTION_WORDS]
+                columns["title"][file.id] = self._wording.likeness(title) ** 2
+                continue
+            names = " " + names.replace("\n", " \n ") + " "
+            if forms := [form for form in self._needles if self._needles[form] in names]:
+                columns["best_symbol"][file.id] = self._likest(names.split("\n"), forms)
+                columns["all_symbols"][file.id] = self._wording.share(forms)
+            for signal, value in self._definitions(file).items() if file.id in self._defining else ():
+                columns[signal][file.id] = value
+        return columns
+
+    def _likest(self, names: list[str], forms: list[str]) -> float:
+        """Of the names that have just one of the forms, only the shortest can be the most like the query."""
+        best = 0.0
+        seen: set[str] = set()
+        several: set[str] = set()
+        for form in forms:
+            needle = self._needles[form]
+            having = [name for name in names if needle in name]
+            position, strength = self._wording.forms[form]
+            length = min(map(str.count, having, repeat(" "))) - 1
+            best = max(best, self._wording.shares[position] * strength / length)
+            several |= seen.intersection(having)
+            seen.update(having)
+        return max([best, *map(self._wording.likeness, map(str.split, several))])
+
+    def _definitions(self, file: FileRow) -> dict[str, float]:
         query = self._query
         found = [
             (symbol, math.log(1 + symbol.line_end - symbol.line_start) / 5, len(files))
@@ -57,15 +97,3 @@ class Symbols:
             "defines_outermost": any(not s.parent or owner in s.parent.split(".") for s, *_ in found),
             "query_body": max(length for _, length, _ in found),
         }
-
-    def _lines_with_a_word(self, text: str) -> set[str]:
-        lines = set()
-        for form in self._wording.forms:
-            at = text.find(form)
-            while at >= 0:
-                end = text.find("\n", at) % (len(text) + 1)
-                if at == 0 or text[at - 1] in " \n":
-                    lines.add(text[text.rfind("\n", 0, at) + 1 : end])
-                    at = end - 1
-                at = text.find(form, at + 1)
-        return lines

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from palace_core.index.reader import FileRow
 from palace_core.search.postings import Found
 
-Values = dict[str, float]
+Columns = dict[str, dict[int, float]]
+"""For each signal, its value by file id. What is left out is zero."""
 
 _OTHER_FORM = 0.8  # what an abbreviation counts for in a name
 
