@@ -10,6 +10,7 @@ from palace_core.workspace import git
 from palace_core.workspace.folders import PALACE
 
 _LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+_OURS = f"{PALACE}/"
 _NEVER = frozenset({".git", ".hg", ".svn", PALACE})
 _DEPENDENCIES = frozenset(
     {"node_modules", "bower_components", "__pycache__", "site-packages", ".venv", ".tox", ".nox"}
@@ -52,7 +53,7 @@ def start_listing(root: Path) -> Callable[[], list[str]]:
         names = os.fsdecode(listed).split("\0")[:-1]
         if b"../" in listed or listed[:1] == b"/" or b"\0/" in listed:
             return list(filter(is_plain, names))
-        return [name for name in names if PALACE not in name or is_plain(name)]
+        return [n for n in names if PALACE not in n or (not n.startswith(_OURS) and is_plain(n))]
 
     return paths
 

@@ -12,8 +12,6 @@ from palace_core.index.listing import nested_files, start_listing
 from palace_core.index.reading import STAMPED, Content
 from palace_core.workspace.globs import Globs
 
-_FOLDER = 0
-
 
 class Sweep(NamedTuple):
     on_disk: dict[str, int]  # every listed path, with its stamp
@@ -28,27 +26,27 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
     listing = start_listing(root)
     try:
         known = load_known()
-        stamps, links = _stamps(root, known)
+        on_disk, folders, links = _stamps(root, known)
     finally:
-        listed = listing()
+        listed = set(listing())
 
-    on_disk: dict[str, int] = {}
-    refused: dict[str, Content] = {}
-    while listed:
-        new, new_links = _stamps(root, [path for path in listed if path not in stamps])
-        stamps |= new
+    unstamped = listed.difference(known)
+    folders = [folder for folder in folders if folder in listed]
+    while unstamped or folders:
+        new, new_folders, new_links = _stamps(root, unstamped)
+        on_disk |= new
         links += new_links
-        found = {path: stamps[path] for path in listed if path in stamps}
-        folders = [path for path, stamp in found.items() if stamp == _FOLDER]
-        for folder in folders:
-            del found[folder]
-        on_disk |= found
-        listed = [path for folder in folders for path in nested_files(root, folder)]
+        nested = {path for folder in (*folders, *new_folders) for path in nested_files(root, folder)}
+        listed |= nested
+        unstamped, folders = nested.difference(on_disk), []
+    if not listed.issuperset(on_disk):
+        on_disk = {path: stamp for path, stamp in on_disk.items() if path in listed}
 
     # Git goes on listing the files of a folder that has been replaced by a symlink.
     if behind := tuple(f"{link}/" for link in links if os.path.isdir(root / link)):
         on_disk = {path: stamp for path, stamp in on_disk.items() if not path.startswith(behind)}
     guarded = list(filter(guardrails.matches, on_disk)) if guardrails else []
+    refused: dict[str, Content] = {}
     for path in {*guarded, *filterfalse(str.isascii, on_disk)}:
         if content := refusal(path, guardrails):
             del on_disk[path]
@@ -73,9 +71,9 @@ def refusal(path: str, guardrails: Globs) -> Content | None:
     return Content(name, zlib.crc32(reason.encode()) or 1, skipped=reason)
 
 
-def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]]:
-    """The stamps of the paths that exist, and which of them are symlinks."""
-    stamps, links = {}, []
+def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str], list[str]]:
+    """The stamps of the files that exist; the paths that are folders instead; and those that are symlinks."""
+    stamps, folders, links = {}, [], []
     prefix, lstat, is_regular = os.path.join(root, ""), os.lstat, stat.S_ISREG
     for path in paths:
         try:
@@ -85,10 +83,11 @@ def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]
         except OSError:
             stamps[path] = 1  # reading it will give the reason
             continue
-        stamps[path] = hash(STAMPED(status))
         if not is_regular(status.st_mode):
             if stat.S_ISDIR(status.st_mode):
-                stamps[path] = _FOLDER
-            elif stat.S_ISLNK(status.st_mode):
+                folders.append(path)
+                continue
+            if stat.S_ISLNK(status.st_mode):
                 links.append(path)
-    return stamps, links
+        stamps[path] = hash(STAMPED(status))
+    return stamps, folders, links
