@@ -11,13 +11,15 @@ import apsw
 
 from palace_core.errors import StorageError
 from palace_core.index.schema import PARSERS, TABLES, format_version
-from palace_core.workspace.folders import generated, write_atomic
+from palace_core.workspace.folders import PALACE, generated, write_atomic
 from palace_core.workspace.locks import FileLock
 
 __all__ = ["PARSERS", "Damaged", "Database"]
 
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 _MOST_IDLE = 4
+
+_Identity = tuple[str, int]
 
 
 class Damaged(StorageError):
@@ -36,11 +38,14 @@ class Database:
         self._root = root
         self._idle: list[tuple[object, apsw.Connection]] = []
         self._guard = threading.Lock()
+        self._usual: Path | None = None  # where it was last, if that was in the workspace
         self._damaged = False
         self._closed = False
 
     def path(self, *, create: bool = False) -> Path:
-        return generated(self._root, "index", "palace.db", create=create)
+        path = generated(self._root, "index", "palace.db", create=create)
+        self._usual = path if path.parts[-3] == PALACE else None
+        return path
 
     def lock(self) -> FileLock:
         """The lock that a scan holds."""
@@ -53,9 +58,14 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[apsw.Connection]:
         """A snapshot. Where there is no usable index, it is that of an empty one."""
-        path = self.path()
+        # An idle connection to the very same file opens nothing, so the way there needs no checking again.
+        path = self._usual
+        identity = _identity(path) if path and self._idle and not self._damaged else None
+        idle = self._take(identity) if identity else None
+        if path is None or idle is None:
+            path = self.path()
         with self._translated(path):
-            identity, connection = self._begin(path)
+            identity, connection = self._begin(path, identity, idle)
             try:
                 yield connection
             finally:
@@ -85,12 +95,14 @@ class Database:
         for _, connection in idle:
             connection.close(force=True)
 
-    def _begin(self, path: Path) -> tuple[tuple[str, int] | None, apsw.Connection]:
-        identity = None if self._damaged else _identity(path)
+    def _begin(
+        self, path: Path, identity: _Identity | None = None, connection: apsw.Connection | None = None
+    ) -> tuple[_Identity | None, apsw.Connection]:
+        if connection is None:
+            identity = None if self._damaged else _identity(path)
         if identity:
-            connection = None
             with suppress(*_DAMAGE, apsw.SQLError, apsw.CantOpenError):
-                connection = self._take(identity) or _connect(path)
+                connection = connection or self._take(identity) or _connect(path)
                 version = connection.execute("BEGIN; PRAGMA user_version").get
                 if version == _version(identity[0]):
                     connection.execute("SELECT count(*) FROM meta").fetchall()
@@ -188,11 +200,11 @@ def _seal(path: Path) -> str:
     return f"{status.st_ino} {status.st_ctime_ns}"
 
 
-def _identity(path: Path) -> tuple[str, int] | None:
+def _identity(path: Path) -> _Identity | None:
     """What tells this index file from any other, or None if it was not made here."""
     try:
         seal = _seal(path)
-        with open(f"{path}.seal", "rb") as file:
+        with open(f"{path}.seal", "rb", buffering=0) as file:
             return (seal, os.lstat(path).st_ino) if file.read(100) == seal.encode() else None
     except OSError:
         return None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import apsw
 
 from palace_core.index.records import IndexState, SourceFile, Symbol
-from palace_core.index.schema import CHUNK_IDS, SIGNATURE, SYMBOL_IDS
+from palace_core.index.schema import CHUNK_IDS, QUALIFIED, SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import key_of
 
 T = TypeVar("T", bound=tuple[Any, ...])
@@ -193,6 +193,25 @@ class Reader:
         return SourceFile(
             file.path, file.sha256, file.language, self.text(file.path) or "", symbols, parsed, file.skipped
         )
+
+    def excerpt(self, file: FileRow, name: str) -> SourceFile | None:
+        """Only the symbols with this qualified name, and the text from them to a passage beyond.
+
+        The lines before are blank, so that all keep their numbers. None if it has no such symbol.
+        """
+        symbols = self.symbols_of(file, f"instr(?, name) AND {QUALIFIED} = ?", name, name)
+        if not symbols:
+            return None
+        first, last = symbols[0].line_start, max([symbol.line_end for symbol in symbols])
+        sql = "SELECT line_start, content FROM chunks WHERE id BETWEEN ? AND ? AND line_end >= ?"
+        parts: list[str] = []
+        cursor = self.connection.execute(sql, (*span(file.id, CHUNK_IDS), first))
+        for line, content in cursor:
+            parts += ("" if parts else "\n" * (line - 1), content, "\n")
+            if line > last and content.strip():
+                break
+        cursor.close()
+        return SourceFile(file.path, file.sha256, file.language, "".join(parts), tuple(symbols), True, None)
 
     def defining(self, name: str) -> list[int]:
         """The ids of the files that define `name` in any style: `getUser` finds `get_user` too."""

@@ -16,6 +16,7 @@ SYMBOL_IDS = 1 << 21
 # one control character, which takes a quarter off the table.
 PACKED_SIGNATURE = "replace(replace(?4, '#define ', char(2)), ?2, char(1))"
 SIGNATURE = "replace(replace(signature, char(1), name), char(2), '#define ')"
+QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -144,6 +144,14 @@ class Index:
             path, content.sha256, content.language, text, symbols or (), symbols is not None, content.skipped
         )
 
+    def excerpt(self, path: str, name: str) -> SourceFile | None:
+        """`Reader.excerpt`, provided that the index has the file as it is on disk and may still read it."""
+        with self.read() as reader:
+            file = reader.file(path)
+            if file is None or file.stamp is None or file.stamp != self._stamp(file.path):
+                return None
+            return None if self.workspace.config().do_not_touch.matches(path) else reader.excerpt(file, name)
+
     def symbols_in(self, path: str, language: str, text: str) -> tuple[Symbol, ...] | None:
         """The symbols of any version of a file; None if the parser failed."""
         [rows] = self._workers().call("symbols", [(language, text)])
@@ -218,7 +226,7 @@ class Index:
         from palace_core.index.reading import stamp_of
 
         try:
-            return stamp_of(os.lstat(self.workspace.root / path))
+            return stamp_of(os.lstat(f"{self.workspace.root}/{path}"))
         except OSError:
             return None
 

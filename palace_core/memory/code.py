@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from palace_core.errors import WorkspaceError
 from palace_core.index.normalise import VERSION
 from palace_core.index.records import SourceFile, Symbol
-from palace_core.index.schema import CHUNK_IDS, PARSERS, SYMBOL_IDS
+from palace_core.index.schema import CHUNK_IDS, PARSERS, QUALIFIED, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.memory.cache import Cache
 from palace_core.workspace.folders import inside
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 _TELLING_TERMS = 12
 _TOO_COMMON = 100  # chunks
 _FILES_KEPT = 256
-_QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
 _IN_FILE = f"symbols.id BETWEEN files.id * {SYMBOL_IDS} AND (files.id + 1) * {SYMBOL_IDS} - 1"
 
 Span = tuple[str, str, int, int]
@@ -77,6 +76,11 @@ class Code:
             source = self._index.current(path)
             self._files[path] = File(source) if source else None
         return self._files[path]
+
+    def around(self, path: str, symbol: str) -> File | None:
+        """`file`, or no more of it than a verdict on this symbol needs, which is far quicker to read."""
+        excerpt = None if path in self._files else self._index.excerpt(path, symbol)
+        return File(excerpt) if excerpt else self.file(path)
 
     def digest(self, path: str) -> str | None:
         file = self.file(path)
@@ -140,7 +144,7 @@ class Code:
 
     def outline(self, path: str) -> list[Span]:
         """A file's symbols as the index has them, for a fraction of the cost of reading it."""
-        query = f"""SELECT {_QUALIFIED}, kind, line_start, line_end
+        query = f"""SELECT {QUALIFIED}, kind, line_start, line_end
                     FROM files, symbols WHERE path = ? AND {_IN_FILE}"""
         with self._index.read() as reader:
             return reader.rows(query, path)
@@ -153,7 +157,7 @@ class Code:
             WITH place AS MATERIALIZED (SELECT value ->> 0 AS file, value ->> 1 AS symbol FROM json_each(?))
             SELECT file, symbol FROM place WHERE NOT EXISTS (
                 SELECT 1 FROM files WHERE path = file AND (symbol = '' OR EXISTS (
-                    SELECT 1 FROM symbols WHERE {_IN_FILE} AND {_QUALIFIED} = symbol)))"""
+                    SELECT 1 FROM symbols WHERE {_IN_FILE} AND {QUALIFIED} = symbol)))"""
         with self._index.read() as reader:
             return reader.rows(query, json.dumps(places)) if reader.generation else []
 

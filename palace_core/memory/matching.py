@@ -50,30 +50,32 @@ def relevance(shelves: Sequence[Shelf], query: str) -> Scores:
     weights = [1 + math.log(max(1, total / _count(match))) for match in matched]
     # A term that no learning has counts as an average one.
     whole = sum(weights) * len(matches) / len(matched) if matched else 1
-    scores: Scores = [{} for _ in shelves]
+    parts: list[list[tuple[list[int], float]]] = [[] for _ in shelves]
     for match, weight in zip(matched, weights, strict=True):
-        for summed, (exact, hinted) in zip(scores, match, strict=True):
-            _add(summed, exact, weight / whole)
-            _add(summed, hinted, weight / whole * _HINT)
-    return scores
+        for own, (exact, hinted) in zip(parts, match, strict=True):
+            own += (exact, weight / whole), (hinted, weight / whole * _HINT)
+    return list(map(_summed, parts))
 
 
 def _with_term(shelf: Shelf, term: str) -> _Postings:
     lone_character = len(term) == 1 and is_unspaced(term)
-    suggested = shelf.suggesting(term, prefix=len(term) > 2 or lone_character)
-    exact = shelf.saying(term) if suggested else []
-    return _Postings(exact, list(set(suggested).difference(exact)) if len(suggested) > len(exact) else [])
+    return _Postings(shelf.saying(term), shelf.suggesting(term, prefix=len(term) > 2 or lone_character))
 
 
 def _count(match: list[_Postings]) -> int:
     return sum(len(exact) + len(hinted) for exact, hinted in match)
 
 
-def _add(scores: dict[int, float], numbers: list[int], amount: float) -> None:
-    """Most of the numbers are new, and those are added without a loop in Python."""
-    raised = {number: scores[number] + amount for number in scores.keys() & numbers} if scores else {}
-    scores.update(dict.fromkeys(numbers, amount))
-    scores.update(raised)
+def _summed(parts: list[tuple[list[int], float]]) -> dict[int, float]:
+    """The longest list goes first, since that one needs no loop in Python."""
+    scores: dict[int, float] = {}
+    for numbers, amount in sorted(parts, key=lambda part: -len(part[0])):
+        if scores:
+            for number in numbers:
+                scores[number] = scores.get(number, 0.0) + amount
+        else:
+            scores = dict.fromkeys(numbers, amount)
+    return scores
 
 
 def _literals(query: str, *, alone: bool) -> list[str]:

@@ -90,8 +90,9 @@ def _in_order(
         by_score: dict[float, list[int]] = {score: [] for score in set(scored.values())}
         for number, score in scored.items():
             by_score[score].append(number)
-        for score, numbers in by_score.items():
-            tiers.setdefault(score, [[] for _ in sources])[place] = numbers
+        for score, numbers in by_score.items():  # the last digits depend on the order of adding
+            tier = tiers.setdefault(round(score, 9), [[] for _ in sources])
+            tier[place] = (tier[place] or []) + numbers
     for score in sorted(tiers, reverse=True):
         shelves = [
             zip(sources[place].shelf.rows(numbers, equal), repeat(place))

@@ -1,8 +1,10 @@
 """Shared learnings: one reviewable file each in `.palace/learnings/`, read through a cache."""
 
+import json
 import os
 import stat
 import time
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,8 +20,10 @@ from palace_core.text import storable
 from palace_core.workspace import git, jsonc
 from palace_core.workspace.folders import inside, write_atomic
 
-Stamp = tuple[int, int, int, int]
-"""A file's time of change, size, inode and mode. Being numbers, it has the same hash in every process."""
+Stamp = tuple[int, int, int, int, int]
+"""A file's two times, size, inode and mode. Being numbers, it has the same hash in every process."""
+_STAMP = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino", "st_mode")
+_ENDINGS = (".jsonc", ".json")
 
 
 class Listing(NamedTuple):
@@ -50,20 +54,18 @@ class SharedFolder:
     def stamps(self) -> dict[str, Stamp]:
         if not os.path.lexists(self._root / FOLDER):
             return {}
-        stamps = {}
         try:
-            with os.scandir(inside(self._root, FOLDER)) as files:
-                for file in files:
-                    if file.name.endswith((".jsonc", ".json")) and not file.name.startswith("."):
-                        try:
-                            found = file.stat(follow_symlinks=False)
-                        except FileNotFoundError:
-                            continue
-                        changed = max(found.st_mtime_ns, found.st_ctime_ns)
-                        stamps[storable(file.name)] = (changed, found.st_size, found.st_ino, found.st_mode)
+            folder = str(inside(self._root, FOLDER))
+            names = [name for name in os.listdir(folder) if name.endswith(_ENDINGS) and name[0] != "."]
+            stamps = {}
+            for name in names:
+                try:
+                    stamps[name] = _STAMP(os.lstat(f"{folder}/{name}"))
+                except FileNotFoundError:
+                    continue
         except OSError as error:
             raise WorkspaceError(f"{FOLDER} cannot be read: {error.strerror}.") from error
-        return stamps
+        return stamps if "".join(names).isascii() else {storable(name): stamps[name] for name in stamps}
 
     def write(self, name: str, entry: Entry) -> None:
         """Comments in the file are kept. In one that would be too large, the oldest versions give way."""
@@ -95,15 +97,12 @@ class SharedFolder:
 
     def _through(self, database: Database, stamps: dict[str, Stamp]) -> Listing:
         with database.reading(HURRIED) as db:
-            rows = list(db.execute("SELECT name, stamp, id, problem FROM files"))
-        if len(rows) != len(stamps) or any(stamp != hash(stamps.get(name, ())) for name, stamp, _, _ in rows):
+            known, names, problems = _read(db)
+        if known != dict(zip(stamps, map(hash, stamps.values()), strict=True)):
             with database.writing(HURRIED, durable=False) as db:
                 self._update(db, stamps)
-                rows = list(db.execute("SELECT name, stamp, id, problem FROM files"))
-        names = {identifier: name for name, _, identifier, _ in rows if identifier}
-        return Listing(
-            database, names, dict(sorted((name, problem) for name, _, _, problem in rows if problem))
-        )
+                _, names, problems = _read(db)
+        return Listing(database, names, problems)
 
     def _update(self, db: apsw.Connection, stamps: dict[str, Stamp]) -> None:
         now = time.time_ns()
@@ -116,11 +115,11 @@ class SharedFolder:
             db.execute("DELETE FROM files WHERE name = ?", (name,))
             if identifier:
                 tables.remove(db, identifier)
-        loaded = {name: self._load(name, stamps[name][3]) for name in stamps.keys() - current}
+        loaded = {name: self._load(name, stamps[name][-1]) for name in stamps.keys() - current}
         for name, entry in sorted(loaded.items(), key=lambda pair: (not _is_named_after(*pair), pair[0])):
             if isinstance(entry, Entry) and tables.revision_of(db, entry.id) >= 0:
                 entry = f"{FOLDER}/{name}: another file has the id {entry.id}; remove one, or change its id"
-            stamp = hash(stamps[name]) if _has_settled(stamps[name][0], now) else None
+            stamp = hash(stamps[name]) if _has_settled(max(stamps[name][:2]), now) else None
             if isinstance(entry, Entry):
                 tables.put(db, entry, journalled=True)
                 db.execute("INSERT INTO files VALUES (?, ?, ?, NULL)", (name, stamp, entry.id))
@@ -139,6 +138,15 @@ class SharedFolder:
             return str(error)
         except InputError as error:
             return f"{label}: {error}"
+
+
+def _read(db: apsw.Connection) -> list[dict[str, Any]]:
+    """The stamp of each name, the name of each id, and the problems. Rows would take longer to fetch."""
+    query = """SELECT json_group_object(name, stamp),
+                   json_group_object(id, name) FILTER (WHERE id IS NOT NULL),
+                   json_group_object(name, problem ORDER BY name) FILTER (WHERE problem IS NOT NULL)
+               FROM files"""
+    return list(map(json.loads, db.execute(query).get))
 
 
 def _edited(text: str, label: str, document: dict[str, Any]) -> bytes:

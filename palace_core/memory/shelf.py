@@ -87,8 +87,9 @@ class Shelf:
         return self._numbers("rowid", "learnings_fts(?)", f"said: {_quoted(term)}")
 
     def suggesting(self, term: str, *, prefix: bool) -> list[int]:
-        """The learnings that have this term, or with `prefix` a longer one, in text or anchors."""
-        return self._numbers("rowid", "learnings_fts(?)", _quoted(term) + "*" * prefix)
+        """The others that have it in their anchors or, with `prefix`, have a longer one anywhere."""
+        quoted = _quoted(term)
+        return self._numbers("rowid", "learnings_fts(?)", f"{quoted}{'*' * prefix} NOT said: {quoted}")
 
     def containing(self, text: str) -> list[int]:
         """The learnings whose text has these very characters."""

@@ -46,7 +46,7 @@ def _in_place(code: Code, version: Version, versions: Versions) -> Finding | Non
     path, symbol = version.path, version.symbol
     if version.whole_file:
         return Finding("fresh", path, None) if code.exists(path) else None
-    file = code.file(path)
+    file = code.around(path, symbol) if symbol else code.file(path)
     if file is None:
         return None
     if file.source.skipped:
