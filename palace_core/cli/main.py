@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import ExitStack, suppress
 
 from palace_core.cli.output import Output
 from palace_core.cli.table import COMMANDS, Command
@@ -58,8 +58,12 @@ def _stand_in_for_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
-def _head_start(arguments: Sequence[str]) -> AbstractContextManager[None]:
-    """Git takes as long to list a large tree as a search takes to load, so the two go side by side."""
+def _head_start(arguments: Sequence[str]) -> ExitStack:
+    """Git takes as long to list a large tree as a search takes to load, so the two go side by side.
+
+    A scan is asked for when something has changed, so its parser starts now as well.
+    """
+    started = ExitStack()
     elsewhere = any(word.startswith(("--root", "--no-refresh", "--help", "-h")) for word in arguments)
     if arguments and arguments[0] in _SWEEPING and not elsewhere:
         from palace_core.index.listing import head_start
@@ -68,8 +72,13 @@ def _head_start(arguments: Sequence[str]) -> AbstractContextManager[None]:
 
         with suppress(PalaceError):  # the command will meet the same error, after its arguments' own
             if checkout_of(root := discover_root()):
-                return head_start(root)
-    return nullcontext()
+                started.enter_context(head_start(root))
+                if arguments[0] == "scan":
+                    from palace_core.index.children import ANY_FILE, WORKER, drop_unused, spawn_ahead
+
+                    started.callback(drop_unused)
+                    spawn_ahead(WORKER, ANY_FILE)
+    return started
 
 
 def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from palace_core.errors import PalaceError
 
 WORKER = "palace_core.index.worker"
+ANY_FILE = "*"  # as its argument: get ready to index a file, whatever its language
 
 _LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main()"
 _spare: "dict[str, subprocess.Popen[bytes]]" = {}
@@ -17,6 +18,12 @@ _spare: "dict[str, subprocess.Popen[bytes]]" = {}
 def spawn_ahead(module: str, argument: str) -> None:
     """Start now the process that the next `spawn` of this module gives. If unused, it ends when we do."""
     _spare[module] = spawn(module, argument)
+
+
+def drop_unused() -> None:
+    """End the processes that were started ahead and turned out not to be needed."""
+    while _spare:
+        reap(_spare.popitem()[1])
 
 
 def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":

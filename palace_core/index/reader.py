@@ -130,10 +130,8 @@ class Reader:
     def content_hash(self) -> str:
         import hashlib
 
-        listing = (
-            "SELECT group_concat(sha256 || path, char(0) ORDER BY path) FROM files WHERE skipped IS NULL"
-        )
-        return "sha256:" + hashlib.sha256((self.rows(listing)[0][0] or "").encode()).hexdigest()
+        rows = self.rows("SELECT sha256 || path FROM files WHERE skipped IS NULL ORDER BY path")
+        return "sha256:" + hashlib.sha256("\0".join(chain.from_iterable(rows)).encode()).hexdigest()
 
     def profiles(self, ids: list[int]) -> dict[int, str]:
         """For each of these files, the stems of its symbols' names, a name to a line."""

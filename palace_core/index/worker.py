@@ -1,7 +1,7 @@
 """The process in which parsers run, so that one that crashes or hangs takes nothing else down.
 
 It answers pickled requests from `pool` on its standard streams, and ends when they close. Its argument,
-if not empty, is a language to get ready for.
+if not empty, is what to get ready for: a language, or else indexing any file.
 """
 
 import contextlib
@@ -32,6 +32,17 @@ def _task(name: str) -> Callable[..., Any]:
     return analyse
 
 
+def _get_ready(language: str) -> None:
+    """Having been started ahead of need, load what the first request will want."""
+    from palace_core.index.languages import PARSED
+
+    if language in PARSED:
+        _task("symbols")(language, "")
+    else:
+        for module in ("hashlib", "palace_core.index.analysis", "palace_core.index.symbols.outline"):
+            __import__(module)
+
+
 def _die_in(seconds: float) -> None:
     """End the process then, even while a parser holds the interpreter. Zero calls it off."""
     if sys.platform != "win32":
@@ -59,8 +70,8 @@ def main() -> None:
     gc.set_threshold(50_000, 50, 100)  # a scan makes millions of objects and almost no cycles
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not end up among the replies
-    if language := sys.argv[1]:  # started ahead of need, so there is time to load its parser
-        _task("symbols")(language, "")
+    if sys.argv[1]:
+        _get_ready(sys.argv[1])
     while True:
         try:
             name, deadline, calls = pickle.load(sys.stdin.buffer)

@@ -2,14 +2,17 @@
 
 import re
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from palace_core.index.symbols import preprocessor
 from palace_core.index.symbols.comments import gap_pattern, lead_row, without_comments
 from palace_core.index.symbols.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition, shorten
 from palace_core.index.symbols.dialects import DIALECTS
 from palace_core.index.symbols.matches import Match, Matches
+
+if TYPE_CHECKING:
+    from palace_core.index.symbols.preprocessor import Macro
 
 _TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
 _VALUES = frozenset({"constant", "variable", "property"})
@@ -29,12 +32,16 @@ _Scope = tuple[int, str | None, str, Node | None]  # an enclosing symbol's last 
 def outline(language: str, text: str) -> list[Definition]:
     """The definitions in code of one of `languages.PARSED`."""
     source = text.encode(errors="replace")
+    if language not in ("c", "cpp", "csharp", "swift"):
+        return _File(language, source, source).definitions()
+
+    from palace_core.index.symbols import preprocessor  # whose patterns are slow to compile
+
     if language in ("c", "cpp"):
         code, macros = preprocessor.prepare_c(source, language)
         file = _File(language, source, code)
         return sorted(file.definitions() + file.macros(macros), key=attrgetter("line_start"))
-    code = preprocessor.without_conditionals(source) if language in ("csharp", "swift") else source
-    return _File(language, source, code).definitions()
+    return _File(language, source, preprocessor.without_conditionals(source)).definitions()
 
 
 class _File:
@@ -86,7 +93,7 @@ class _File:
             found.append(definition)
         return found
 
-    def macros(self, macros: list[preprocessor.Macro]) -> list[Definition]:
+    def macros(self, macros: "list[Macro]") -> list[Definition]:
         found = []
         source, lines, dialect = self._source, self._lines, self._dialect
         row = counted = 0
