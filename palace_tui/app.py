@@ -37,6 +37,7 @@ from palace_tui.views.sessions import SessionsView
 from palace_tui.views.verify import VerifyView
 from palace_tui.widgets.bars import Bar
 from palace_tui.widgets.box import Box
+from palace_tui.widgets.ground import Floor
 
 if TYPE_CHECKING:
     from palace_core import Learning, Palace, SymbolReport
@@ -92,6 +93,9 @@ class Workbench(App[None], inherit_bindings=False):
         self._trail: list[View] = []  # the views that links were followed from
         self._pressed = False
         self._performers = (CodeActions(self), LearningActions(self), GeneralActions(self))
+
+    def get_default_screen(self) -> Floor:
+        return Floor(id="_default")
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.tabs)

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 import asyncio
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from textual import events
+from textual.geometry import Region
 from textual.screen import ModalScreen
+from textual.strip import Strip
+
+from palace_tui.widgets.ground import veiled
 
 if TYPE_CHECKING:
     from palace_tui.app import Workbench
 
 
+_SIZES = frozenset({"-narrow", "-wide", "-short", "-tall"})
+
+
 class Dialog(ModalScreen[None]):
+    _behind: list[Strip] | None = None
+
     def __init__(self) -> None:
         super().__init__()
         self.ready = asyncio.Event()  # keys that were typed ahead wait for this
+        # Textual would add these a moment later, and then work out every style a second time.
+        self.set_classes(self.bench.base.classes & _SIZES)
 
     def on_screen_resume(self) -> None:
         self.ready.set()
@@ -23,6 +34,17 @@ class Dialog(ModalScreen[None]):
     @property
     def bench(self) -> Workbench:
         return cast("Workbench", self.app)
+
+    def refresh(self, *regions: Region, **options: Any) -> Self:
+        self._behind = None
+        return super().refresh(*regions, **options)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        stack, veil = self.app.screen_stack, self.styles.background
+        if self not in stack[1:] or veil.a == 1:
+            return super().render_lines(crop)
+        lines = self._behind = self._behind or veiled(stack[stack.index(self) - 1], veil)
+        return [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]
 
     def take_key(self, key: str) -> bool:
         """Act on a key before any widget sees it. False leaves it to them."""

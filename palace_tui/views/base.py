@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from textual.containers import Container
 from textual.widget import Widget
 
 from palace_core.memory.records import Learning
 from palace_tui.cards import learning_key
 from palace_tui.runs import Part
 from palace_tui.spots import Spot, spot_of
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.pane import Pane
 from palace_tui.widgets.preview import Preview
 from palace_tui.widgets.rows import Rows
@@ -24,7 +24,7 @@ _FAR = 10**9
 CODE_HINTS = ("edit", "copy", "note", "uses")
 
 
-class View(Container):
+class View(Group):
     """`section` names its actions in the table of keys, and `main` is the list that it is mostly about."""
 
     section: ClassVar[str]

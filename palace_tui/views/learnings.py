@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.containers import Container
 
 from palace_core.memory.records import Learning
 from palace_core.text import plural
@@ -19,6 +18,7 @@ from palace_tui.runs import Part
 from palace_tui.spots import spot_of
 from palace_tui.views.base import View
 from palace_tui.widgets.bars import Bar, Piece
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import Page
 from palace_tui.widgets.rows import Rows
 
@@ -47,9 +47,9 @@ class _LearningList(View):
         self.question.frame = "warn"
 
     def compose(self) -> ComposeResult:
-        with Container(classes="split"):
+        with Group(classes="split"):
             yield self.main
-            yield Container(self.card, self.preview, self.question, classes="second")
+            yield Group(self.card, self.preview, self.question, classes="second")
 
     def depends(self, standing: Standing) -> object:
         return standing.learnings, standing.homes, standing.edition

@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.containers import Container
 
 from palace_core.errors import InputError
 from palace_core.memory.records import Learning
@@ -19,6 +18,7 @@ from palace_tui.spots import Spot
 from palace_tui.views import contents
 from palace_tui.views.base import CODE_HINTS, View
 from palace_tui.views.contents import Entry, Folder
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import Page
 from palace_tui.widgets.rows import Rows
 
@@ -44,11 +44,11 @@ class RoomsView(View):
         self._wanted: tuple[str, Spot | None] | None = None  # a room to go to, and a place in it
 
     def compose(self) -> ComposeResult:
-        with Container(classes="columns"):
+        with Group(classes="columns"):
             yield self.main
-            with Container(id="room"):
+            with Group(id="room"):
                 yield self.about
-                yield Container(self.contents, self.preview, classes="split")
+                yield Group(self.contents, self.preview, classes="split")
 
     @property
     def room(self) -> Room:

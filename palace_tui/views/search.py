@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.content import Content
 
 from palace_core.errors import InputError
@@ -22,6 +21,7 @@ from palace_tui.views import hits
 from palace_tui.views.base import CODE_HINTS, View
 from palace_tui.views.welcome import nothing_found, welcome
 from palace_tui.widgets.box import Box
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import Page, say
 from palace_tui.widgets.rows import Rows
 
@@ -61,11 +61,11 @@ class SearchView(View):
 
     def compose(self) -> ComposeResult:
         yield self.box
-        with Container(classes="columns"):
+        with Group(classes="columns"):
             yield self.rooms
-            with Container(classes="split"):
+            with Group(classes="split"):
                 yield self.main
-                yield Container(self.preview, self.why, self.related, classes="second")
+                yield Group(self.preview, self.why, self.related, classes="second")
 
     def depends(self, standing: Standing) -> object:
         return standing.edition, standing.learnings, bool(standing.scanning), bool(standing.checked)

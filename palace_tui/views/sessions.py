@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import Container
 
 from palace_core.memory.session_records import Activity, Session
 from palace_core.text import plural, shorten
@@ -17,6 +16,7 @@ from palace_tui.phrases import ago, bar, joined, place
 from palace_tui.runs import Part
 from palace_tui.spots import Spot
 from palace_tui.views.base import CODE_HINTS, View
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, say
 from palace_tui.widgets.pulse import Pulse
 from palace_tui.widgets.rows import Row, Rows
@@ -59,8 +59,8 @@ class SessionsView(View):
 
     def compose(self) -> ComposeResult:
         yield self.pulse
-        with Container(classes="split"):
-            yield Container(self.main, self.edited, classes="first")
+        with Group(classes="split"):
+            yield Group(self.main, self.edited, classes="first")
             yield self.preview
 
     def depends(self, standing: Standing) -> object:

@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.widget import Widget
 
 from palace_core.errors import InputError
@@ -23,6 +22,7 @@ from palace_tui.runs import Part, Parts
 from palace_tui.spots import Spot
 from palace_tui.views.base import View
 from palace_tui.views.hits import group
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import BLANK, Line, Page, field, paragraphs, say
 from palace_tui.widgets.rows import Row, Rows
 
@@ -56,9 +56,9 @@ class VerifyView(View):
 
     def compose(self) -> ComposeResult:
         yield self.summary
-        with Container(classes="split"):
+        with Group(classes="split"):
             yield self.main
-            yield Container(self.preview, self.affected, classes="second")
+            yield Group(self.preview, self.affected, classes="second")
 
     def depends(self, standing: Standing) -> object:
         self._summarise(standing)  # progress changes too often to list everything again for it

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.containers import Container
 
 from palace_core.errors import NotFoundError, PalaceError
 from palace_core.memory.records import Learning
@@ -16,6 +15,7 @@ from palace_tui.runs import Marks, Parts
 from palace_tui.spots import Spot
 from palace_tui.syntax import Listing
 from palace_tui.widgets.code import Code
+from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import BLANK, Line, Page
 from palace_tui.widgets.pane import Pane
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from palace_tui.app import Workbench
 
 
-class Preview(Container):
+class Preview(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.code = Code()
