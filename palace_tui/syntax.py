@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from palace_core.pacing import politely
 from palace_core.text import printable, split_lines
 from palace_tui.runs import Run, plain
 
@@ -80,7 +81,7 @@ def coloured(lines: Sequence[str], language: str) -> list[list[Run]]:
     lexer = _lexer(language)
     found: list[list[Run]] = [[]]
     source = "".join(f"{line}\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in shown)
-    for _, token, value in lexer.get_tokens_unprocessed(source) if lexer else ():
+    for _, token, value in politely(lexer.get_tokens_unprocessed(source)) if lexer else ():
         for count, piece in enumerate(value.split("\n")):
             if count:
                 found.append([])

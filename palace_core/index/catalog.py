@@ -41,14 +41,17 @@ class Catalog:
         self.plan = workspace.floor_plan(reader.derived_rooms)
 
     def rooms(self) -> tuple[Room, ...]:
-        members: dict[str, list[FileRow]] = defaultdict(list)
-        for file in self._reader.files():
-            members[self.plan.room_of(file.path)].append(file)
+        members: dict[str, dict[str, int]] = defaultdict(dict)  # each room's paths, with their sizes
+        languages: dict[str, Counter[str]] = defaultdict(Counter)
+        for file in self._reader.each_file():
+            room_name = self.plan.room_of(file.path)
+            members[room_name][file.path] = file.size
+            languages[room_name][file.language] += 1
         rooms = {room.name: room for room in self.plan.rooms if room.manifest or members[room.name]}
         if members[self.plan.fallback]:
             rooms.setdefault(self.plan.fallback, Room(self.plan.fallback))
         return tuple(
-            self._filled(rooms[name], members[name])
+            self._filled(rooms[name], members[name], languages[name])
             for name in sorted(rooms, key=lambda n: (n == UNGROUPED, n))
         )
 
@@ -60,7 +63,7 @@ class Catalog:
         name = room and self.plan.resolve(room)
         return tuple(
             self.info(file)
-            for file in self._reader.files()
+            for file in self._reader.each_file()
             if not name or self.plan.room_of(file.path) == name
         )
 
@@ -70,18 +73,11 @@ class Catalog:
     def info(self, file: FileRow) -> FileInfo:
         if file.skipped:
             return self.unindexed(file.path, file.skipped)
-        return FileInfo(
-            file.path,
-            True,
-            *self.plan.place(file.path),
-            reason=None if file.parsed else "its parser failed, so it has no symbols",
-            language=file.language,
-            size=file.size,
-            lines=file.lines,
-            symbols=file.symbol_count,
-            entry_point=self.plan.is_entry_point(file.path),
-            read_only=self._read_only.matches(file.path),
-        )
+        path, plan = file.path, self.plan
+        reason = None if file.parsed else "its parser failed, so it has no symbols"
+        extent = file.size, file.lines, file.symbol_count
+        marks = plan.is_entry_point(path), self._read_only.matches(path)
+        return FileInfo(path, True, *plan.place(path), reason, file.language, *extent, *marks)
 
     def unindexed(self, path: str, reason: str) -> FileInfo:
         return FileInfo(path, False, *self.plan.place(path), reason=reason)
@@ -151,17 +147,15 @@ class Catalog:
         counts = Counter(file.language for file in self._reader.files() if file.language in CODE)
         return [language for language, _ in counts.most_common(5)]
 
-    def _filled(self, room: Room, files: list[FileRow]) -> Room:
+    def _filled(self, room: Room, sizes: dict[str, int], languages: Counter[str]) -> Room:
         if room.name == UNGROUPED:
             room = replace(room, summary="The files that no room claims.")
         elif room.manifest is None:
             folder = room.entry_points[0] if room.entry_points else ""
-            sizes = {file.path: file.size for file in files}
             room = replace(
                 room,
                 summary=summarise(folder, sizes, self._reader.text),
                 entry_points=room.entry_points or (".",),
             )
-        languages = Counter(file.language for file in files)
         ranked = tuple(sorted(languages.items(), key=lambda pair: (-pair[1], pair[0])))
-        return replace(room, files=len(files), size=sum(file.size for file in files), languages=ranked)
+        return replace(room, files=len(sizes), size=sum(sizes.values()), languages=ranked)

@@ -113,6 +113,14 @@ class Reader:
             rows = self.rows(f"SELECT {_FILE} FROM files WHERE {_AMONG} ORDER BY +path", str(ids))
         return _typed(FileRow, rows)
 
+    def each_file(self) -> Iterator[FileRow]:
+        """The indexed files by path, read as they are asked for.
+
+        Each step lets go of the interpreter, so a long loop over these hardly holds other threads up.
+        """
+        rows = self.connection.execute(f"SELECT {_FILE} FROM files WHERE skipped IS NULL ORDER BY path")
+        return map(tuple.__new__, repeat(FileRow), rows)
+
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files WHERE skipped IS NULL ORDER BY path")]
 

@@ -16,6 +16,7 @@ from palace_core.index.reading import Content, read
 from palace_core.index.reports import ScanProgress
 from palace_core.index.sweep import Sweep
 from palace_core.index.writer import Writer
+from palace_core.pacing import politely
 from palace_core.workspace.derive import derive_rooms
 
 _COMMIT_SECONDS = 2.0  # how soon searches see a running scan's work, and the most that a crash costs
@@ -86,4 +87,5 @@ def _source_first(paths: list[str]) -> list[str]:
     """A search during the first scan is most likely after the project's own code."""
     from palace_core.workspace.roles import roles_of
 
-    return sorted(paths, key=lambda path: 2 * (language_of(path) not in CODE) + bool(roles_of(path)))
+    ranks = {path: 2 * (language_of(path) not in CODE) + bool(roles_of(path)) for path in politely(paths)}
+    return sorted(paths, key=ranks.__getitem__)

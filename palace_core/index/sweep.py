@@ -28,9 +28,10 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
         known = load_known()
         on_disk, folders, links = _stamps(root, known)
     finally:
-        listed = set(listing())
+        in_order = listing()
 
-    unstamped = listed.difference(known)
+    listed = set(in_order)
+    unstamped = list(filterfalse(known.__contains__, in_order))  # a set's order would be slow to sort
     folders = [folder for folder in folders if folder in listed]
     while unstamped or folders:
         new, new_folders, new_links = _stamps(root, unstamped)
@@ -38,7 +39,7 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
         links += new_links
         nested = {path for folder in (*folders, *new_folders) for path in nested_files(root, folder)}
         listed |= nested
-        unstamped, folders = nested.difference(on_disk), []
+        unstamped, folders = sorted(nested.difference(on_disk)), []
     if not listed.issuperset(on_disk):
         on_disk = {path: stamp for path, stamp in on_disk.items() if path in listed}
 
@@ -55,7 +56,7 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
 
     if on_disk == known:
         return Sweep(on_disk, known, refused, [], [])
-    suspects = sorted(path for path, stamp in on_disk.items() if known.get(path) != stamp)
+    suspects = sorted([path for path, stamp in on_disk.items() if known.get(path) != stamp])
     return Sweep(on_disk, known, refused, suspects, sorted(known.keys() - on_disk.keys()))
 
 

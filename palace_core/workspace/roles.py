@@ -30,6 +30,7 @@ _EXAMPLE_FILE = re.compile(r"[._-](benchmarks?|bench|example|stories)\.\w+$")
 _CHANGELOG = re.compile(
     r"(?i)(^|/)(change(s|log)|history|news|releases?([-_ ]?notes)?)([^a-z].*)?\.(md|rst|txt|adoc)$"
 )
+_PAGES = (".md", ".rst", ".txt", ".adoc")
 _PACKAGE_ROOTS = ("com", "org")
 
 
@@ -41,19 +42,25 @@ def folder_role(name: str) -> str | None:
     return _ROLE_OF_FOLDER.get(name.lower()) or (TEST if _TEST_FOLDER.search(name) else None)
 
 
-def roles_of(path: str) -> frozenset[str]:
-    """Every role that a path has. The project's own source has none."""
-    *folders, name = path.split("/")
-    roles = {
+@lru_cache(maxsize=1024)
+def _folder_roles(path: str) -> tuple[str, ...]:
+    folders = path.split("/")
+    return tuple(
         role
         for above, folder in zip(["", *folders], folders, strict=False)
         if (role := folder_role(folder)) and above not in _PACKAGE_ROOTS  # com/example is no example
-    }
+    )
+
+
+def roles_of(path: str) -> frozenset[str]:
+    """Every role that a path has. The project's own source has none."""
+    folder, _, name = path.rpartition("/")
+    roles = set(_folder_roles(folder))
     if _TEST_FILE.search(name):
         roles.add(TEST)
     if _EXAMPLE_FILE.search(name):
         roles.add(EXAMPLE)
-    if _CHANGELOG.search(path):
+    if path.lower().endswith(_PAGES) and _CHANGELOG.search(path):
         roles.add(CHANGELOG)
     return frozenset(roles)
 

@@ -23,6 +23,7 @@ class FloorPlan:
         self.fallback = default_room or UNGROUPED
         self._files: dict[str, str] = {}
         self._folders: dict[str, str] = {}
+        self._by_folder: dict[str, tuple[str, str]] = {}  # those placed so far
         self._globs = [(room.name, Globs(room.include_globs)) for room in self.rooms if room.include_globs]
         for room in self.rooms:  # in name order, so that setdefault settles ties by name
             for entry in room.entry_points:
@@ -42,10 +43,16 @@ class FloorPlan:
         if matches := [(name, glob) for name, globs in self._globs if (glob := globs.best(path))]:
             name, glob = max(matches, key=lambda match: specificity(match[1]))
             return name, f"it matches {glob}"
-        folder = path
-        while folder := folder.rpartition("/")[0]:
+        folder = path.rpartition("/")[0]
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._place_folder(folder)
+        return self._by_folder[folder]
+
+    def _place_folder(self, folder: str) -> tuple[str, str]:
+        while folder:
             if folder in self._folders:
                 return self._folders[folder], f"it is under {folder}/"
+            folder = folder.rpartition("/")[0]
         return self.fallback, "no other room claims it"
 
     def is_entry_point(self, path: str) -> bool:

@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
+from palace_core.pacing import politely
 from palace_core.text import plural
 from palace_tui.cards import learning_row
 from palace_tui.phrases import bar, joined, place, size
@@ -46,14 +48,14 @@ class Folder:
     @classmethod
     def of(cls, files: Sequence[FileInfo]) -> Folder:
         root = cls("", count=len(files))
-        for file in files:
-            folder = root
-            for name in file.path.split("/")[:-1]:
-                folder = folder.folders.get(name) or folder.folders.setdefault(
-                    name, cls(f"{folder.path}{name}/")
-                )
-                folder.count += 1
-            folder.files.append(file)
+        for path, neighbours in groupby(politely(files), lambda file: file.path.rpartition("/")[0]):
+            folder, found = root, list(neighbours)
+            for name in path.split("/") if path else ():
+                if name not in folder.folders:
+                    folder.folders[name] = cls(f"{folder.path}{name}/")
+                folder = folder.folders[name]
+                folder.count += len(found)
+            folder.files += found
         return root
 
     def squeezed(self) -> Folder:
@@ -128,7 +130,7 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
 
 def folder_page(folder: Folder) -> list[Line]:
     """Its files with the most definitions, which is where reading might start."""
-    files = heapq.nlargest(_RICHEST, folder.walk(), key=lambda file: (file.symbols, file.lines))
+    files = heapq.nlargest(_RICHEST, politely(folder.walk()), key=lambda file: (file.symbols, file.lines))
     most = max((file.symbols for file in files), default=0) or 1
     lines = [say(("Symbols", "muted"), gutter=[" " * 7])] if files else []
     for file in files:
