@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import threading
 from collections.abc import Callable
@@ -29,6 +28,7 @@ from palace_tui.keys import VIEW_SECTIONS, Keymap
 from palace_tui.live import Live
 from palace_tui.spots import Spot
 from palace_tui.themes import DEFAULT, Theme, load_themes
+from palace_tui.tidying import Tidier
 from palace_tui.views.base import View
 from palace_tui.views.learnings import LearningsView, ReviewView
 from palace_tui.views.rooms import RoomsView
@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from palace_core import Learning, Palace, SymbolReport
 
 _TICK = 30  # seconds
-_UNTIDY = 100  # minor collections since the last full one
 
 
 class Workbench(App[None], inherit_bindings=False):
@@ -91,7 +90,7 @@ class Workbench(App[None], inherit_bindings=False):
         )
         self.last_tab: View | None = None
         self._trail: list[View] = []  # the views that links were followed from
-        self._pressed = False
+        self._tidier = Tidier()
         self._performers = (CodeActions(self), LearningActions(self), GeneralActions(self))
 
     def get_default_screen(self) -> Floor:
@@ -128,9 +127,10 @@ class Workbench(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
-            self.app_focus = self._pressed = True
+            self.app_focus = True
             self.live.give_way()
             await self._take_key(event)
+            self._tidier.pressed()
         else:
             await super().on_event(event)
 
@@ -295,9 +295,7 @@ class Workbench(App[None], inherit_bindings=False):
     def _tick(self) -> None:
         """Keep `5m ago` true, and collect old garbage while nobody is typing."""
         self.guarded(self._follow)
-        if not self._pressed and gc.get_count()[2] > _UNTIDY:
-            gc.collect()
-        self._pressed = False
+        self._tidier.tick()
 
     def _follow(self) -> None:
         self.standing = self.live.standing

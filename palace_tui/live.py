@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from palace_tui.jobs import step_back
 from palace_tui.standing import Standing
 
 if TYPE_CHECKING:
@@ -113,6 +114,7 @@ class Live:
                 self._working.discard("watch")
 
     def _keep(self) -> None:
+        step_back()
         while task := self._take(_UPKEEP, None):
             with self._attempt(task):
                 try:
@@ -155,6 +157,7 @@ class Live:
         self._publish(stale=stale, healed=self._palace.healed(), checked=how, failure="", **news)
 
     def _poll(self) -> None:
+        step_back()
         while (task := self._take(("read",), _POLL)) is not None:
             began = time.monotonic()
             with self._attempt(task or "poll"):

@@ -8,7 +8,6 @@ import sys
 from palace_core.cli.output import Output
 
 _MAX_WAIT = 2  # seconds that a question waits for a scan
-_NEVER = 2**30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,11 +31,10 @@ def run(args: argparse.Namespace, out: Output) -> int:
         # Textual's own wait after esc is long enough to swallow the key that a quick typist presses next.
         os.environ.setdefault("ESCDELAY", "25")
         from palace_tui.app import Workbench
+        from palace_tui.tidying import take_over
 
         app = Workbench(palace, " ".join(args.query))
-        gc.freeze()
-        gc.set_threshold(2000, 10, _NEVER)  # any large collection is felt: see `Workbench._tick`
-        gc.enable()
+        take_over()
         # After each system call the interface waits this long for a thread that is sweeping the tree.
         sys.setswitchinterval(0.001)
         app.run()

@@ -26,9 +26,10 @@ class Dialog(ModalScreen[None]):
         super().__init__()
         self.ready = asyncio.Event()  # keys that were typed ahead wait for this
         # Textual would add these a moment later, and then work out every style a second time.
-        self.set_classes(self.bench.base.classes & _SIZES)
+        self.add_class(*self.bench.base.classes & _SIZES, update=False)
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles &= self.ready.is_set()  # the first time, they have only just been worked out
         self.ready.set()
 
     @property

@@ -54,7 +54,7 @@ class Picker(Dialog):
         self.list = Rows()
         self.list.can_focus, self.list.lit = False, True
         self.list.moved, self.list.chosen = self._try, self._choose
-        self.set_class(tried is not None, "-trying")
+        self.set_class(tried is not None, "-trying", update=False)
         self._heading = title
         self._choices = choices
         self._chosen = chosen

@@ -51,6 +51,7 @@ class SearchView(View):
         self.why = Page(id="why")
         self.related = Rows("Learnings", id="related", classes="shy", stack_below=999, wrap=3)
         self.why.display = False
+        self._columns = Group(classes="columns")  # a class changed here spares restyling the box
         self.question = Question(one_line(query))
         self.result: SearchResult | None = None
         self._everywhere: SearchResult | None = None
@@ -61,7 +62,7 @@ class SearchView(View):
 
     def compose(self) -> ComposeResult:
         yield self.box
-        with Group(classes="columns"):
+        with self._columns:
             yield self.rooms
             with Group(classes="split"):
                 yield self.main
@@ -94,7 +95,7 @@ class SearchView(View):
         self.main.show(hits.use_rows(report), afresh=True)
         count = len(report.uses) + len(report.test_uses)
         self.main.entitle(f"Uses of {_bare_name(report)}", plural(count, "use") + " or more" * report.more)
-        self.remove_class("-blank")
+        self._columns.remove_class("-blank")
         self.bench.focus_on(self.main)
         self.selection_changed()
 
@@ -282,7 +283,7 @@ class SearchView(View):
             self.main.say_when_empty(*(nothing_found(self, result) if result else welcome(self)))
         self.main.entitle("Results" if result else "")
         self.box.border_subtitle = hits.summary(result) if result else None
-        self.set_class(not self.main.rows, "-blank")
+        self._columns.set_class(not self.main.rows, "-blank")
 
     def _show_related(self, spot: Spot | None) -> None:
         """The learnings on the hit's lines, the rest of its file's, then those that match the query."""

@@ -32,8 +32,8 @@ class Bar(Canvas):
             self.refresh()
         self._pieces = pieces
 
-    def line_at(self, y: int, width: int) -> Runs:
-        return fitted([run for runs, _ in self._placed(width) for run in runs], width)
+    def lines_within(self, width: int, height: int) -> list[Runs]:
+        return [fitted([run for runs, _ in self._placed(width) for run in runs], width)] * height
 
     def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left

@@ -23,6 +23,14 @@ def set_titles(widget: Widget, title: str, note: str = "") -> None:
     widget.border_subtitle = Content(one_line(note)) if note else None
 
 
+def strips_of(widget: Widget, lines: list[list[Segment]], width: int) -> list[Strip]:
+    """Lines as the terminal should get them, which may be without colour or with other colours."""
+    background = widget.app.styles.background
+    for line_filter in widget.get_line_filters():
+        lines = [line_filter.apply(line, background) for line in lines]
+    return [Strip(line, width) for line in lines]
+
+
 class Canvas(Widget):
     """Textual's own way from lines to the screen costs several times as much, which is felt when typing.
 
@@ -38,8 +46,8 @@ class Canvas(Widget):
     def bench(self) -> Workbench:
         return cast("Workbench", self.app)
 
-    def line_at(self, y: int, width: int) -> Runs:
-        """One line inside the border, exactly `width` cells wide."""
+    def lines_within(self, width: int, height: int) -> list[Runs]:
+        """The lines inside the border, each exactly `width` cells wide."""
         raise NotImplementedError
 
     def entitle(self, title: str, note: str = "") -> None:
@@ -71,19 +79,14 @@ class Canvas(Widget):
             side, inner = ("│", edge), width - 2
             rows: list[Runs] = [
                 [("╭", edge), *_rule(self._title, inner, edge, words), ("╮", edge)],
-                *([side, *self.line_at(y, inner), side] for y in range(height - 2)),
+                *([side, *line, side] for line in self.lines_within(inner, height - 2)),
                 [("╰", edge), *_rule(self._note, inner, edge, "muted")[::-1], ("╯", edge)],
             ]
         else:
-            rows = [self.line_at(y, width) for y in range(height)]
+            rows = self.lines_within(width, height)
         ink, ground = self.bench.look.ink, self.ground
-        strips = [
-            Strip([Segment(text, ink(ground, style)) for text, style in row if text], width) for row in rows
-        ]
-        for line_filter in self.get_line_filters():
-            background = self.app.styles.background
-            strips = [strip.apply_filter(line_filter, background) for strip in strips]
-        return strips
+        lines = [[Segment(text, ink(ground, style)) for text, style in row if text] for row in rows]
+        return strips_of(self, lines, width)
 
 
 def _rule(words: str, width: int, edge: str, style: str) -> list[Run]:

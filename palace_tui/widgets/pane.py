@@ -11,8 +11,6 @@ from palace_tui.runs import Parts, Run, Runs, fitted, runs_of, width_of, wrapped
 from palace_tui.widgets.canvas import Canvas
 from palace_tui.widgets.scrollbar import ThinScrollbar
 
-ScrollBar.renderer = ThinScrollbar
-
 
 class Pane(Canvas, ScrollView, can_focus=True, inherit_bindings=False):
     """Subclasses give the number of their lines to `set_extent`, and `draw` any one of them."""
@@ -28,6 +26,14 @@ class Pane(Canvas, ScrollView, can_focus=True, inherit_bindings=False):
     def columns(self) -> int:
         """The width for text. The last column is the scrollbar's, whether it shows or not."""
         return max(self.size.width - 1, 1)
+
+    @property
+    def vertical_scrollbar(self) -> ScrollBar:
+        if self._vertical_scrollbar is None:  # as Textual makes its own, whose class cannot be chosen
+            self._vertical_scrollbar = ThinScrollbar(name="vertical")
+            self._vertical_scrollbar.display = False
+            self.app._start_widget(self, self._vertical_scrollbar)
+        return self._vertical_scrollbar
 
     def draw(self, index: int, width: int) -> Runs:
         raise NotImplementedError
@@ -66,23 +72,22 @@ class Pane(Canvas, ScrollView, can_focus=True, inherit_bindings=False):
         top = max(0, min(top, self._extent - self.size.height))
         self.scroll_target_y = self.scroll_y = top
 
-    def line_at(self, y: int, width: int) -> Runs:
-        index = self.scroll_offset.y + y
-        if index < self._extent and width > 8:
-            return [*self.draw(index, width - 1), (" ", "")]
-        return fitted(self._placeholder_line(y, width) if not self._extent else (), width)
+    def lines_within(self, width: int, height: int) -> list[Runs]:
+        top = self.scroll_offset.y
+        shown = range(top, min(top + height, self._extent)) if width > 8 else ()
+        lines: list[Runs] = [[*self.draw(index, width - 1), (" ", "")] for index in shown]
+        if not self._extent:
+            lines = [fitted(line, width) for line in self._placeholder_lines(width, height)[:height]]
+        return lines + [fitted((), width)] * (height - len(lines))
 
-    def _placeholder_line(self, y: int, width: int) -> list[Run]:
+    def _placeholder_lines(self, width: int, height: int) -> list[list[Run]]:
         room = max(width - 4, 8)
         lines = [
-            line
+            [(" " * ((width - width_of(line)) // 2), ""), *line]
             for runs in map(runs_of, self._placeholder)
             for line in ([runs] if width_of(runs) <= room else wrapped(runs, room))
         ]
-        index = y - max(0, (self.size.height - len(lines)) * 2 // 5)
-        if not 0 <= index < len(lines):
-            return []
-        return [(" " * ((width - width_of(lines[index])) // 2), ""), *lines[index]]
+        return [[] for _ in range((height - len(lines)) * 2 // 5)] + lines
 
 
 def filled(runs: Runs, *, under: str = "", over: str = "") -> Runs:

@@ -22,8 +22,11 @@ class Pulse(Canvas):
         self.entitle(title, f"{total:,} {'activity' if total == 1 else 'activities'}")
         self.refresh()
 
-    def line_at(self, y: int, width: int) -> Runs:
-        count, height = max(width - 2, 1), max(self.size.height, 1)
+    def lines_within(self, width: int, height: int) -> list[Runs]:
+        return [self._line_at(y, width, height) for y in range(height)]
+
+    def _line_at(self, y: int, width: int, height: int) -> Runs:
+        count = max(width - 2, 1)
         edges = [len(self._counts) * column // count for column in range(count + 1)]
         sums = [sum(self._counts[start:end]) for start, end in pairwise(edges)]
         most, floor = max(sums) or 1, 8 * (height - 1 - y)

@@ -5,10 +5,14 @@ from typing import Any
 from rich.color import Color
 from rich.segment import Segment, Segments
 from rich.style import Style
-from textual.scrollbar import ScrollBarRender
+from textual.geometry import Region
+from textual.scrollbar import ScrollBar, ScrollBarRender
+from textual.strip import Strip
+
+from palace_tui.widgets.canvas import strips_of
 
 
-class ThinScrollbar(ScrollBarRender):
+class ThinRender(ScrollBarRender):
     @classmethod
     def render_bar(
         cls,
@@ -32,3 +36,18 @@ class ThinScrollbar(ScrollBarRender):
 
         above, below = cells(start, " ", "scroll_up"), cells(size - start - length, " ", "scroll_down")
         return Segments([*above, *cells(length, "▐", "grab"), *below], new_lines=True)
+
+
+class ThinScrollbar(ScrollBar):
+    """It has three kinds of line at most, which are made once each."""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        console = self.app.console
+        drawn = console.render(self.render(), console.options.update_dimensions(*self.size))
+        cells = [cell for cell in drawn if cell.text != "\n"][crop.y : crop.bottom]
+        kinds = list(dict.fromkeys(cells))
+        lines = dict(zip(kinds, strips_of(self, [[cell] for cell in kinds], 1), strict=True))
+        return [lines[cell] for cell in cells]
+
+
+ScrollBar.renderer = ThinRender  # for Textual's own widgets too

@@ -2,11 +2,13 @@
 
 import shutil
 import threading
+import time
 
 import apsw
 
 from palace_core import Palace, ScanProgress
 from palace_core.memory import database
+from palace_tui import live
 from tests.tui.scene import DRIFTED, learning
 
 
@@ -83,3 +85,20 @@ def test_a_locked_memory_gives_a_notice_and_the_key_works_afterwards(scene, driv
         other.close()
         await ui.press("c")
         assert learning(scene, DRIFTED).verdict == "fresh"
+
+
+def test_a_scan_stands_aside_after_a_key(shop, monkeypatch):
+    monkeypatch.setattr(live, "_WAY", 3600)
+    shop.write({f"more/m{n}.py": "x = 1\n" for n in range(40)})
+    palace, reported = shop.open(max_wait=2), threading.Event()
+    keeper = live.Live(palace, palace.settings(), lambda: keeper.standing.scanning and reported.set(), str)
+    keeper.give_way()
+    keeper.start()
+    try:
+        assert reported.wait(60)
+        time.sleep(0.5)
+        assert not keeper.standing.checked and palace.files(refresh=False) == ()
+    finally:
+        keeper.stop()
+        palace.close()
+        keeper.join()

@@ -144,3 +144,21 @@ def test_a_slow_answer_never_replaces_a_newer_one(shop, drive, monkeypatch):
         release.set()
         await ui.settle()
         assert shown == ["password"]
+
+
+def test_the_scrollbar_shows_the_place_and_takes_clicks(shop, drive):
+    shop.write({"long.py": "narwhal = 1\n" + "x = 1\n" * 500})
+
+    @drive("narwhal")
+    async def _(ui):
+        code = ui.app.search.preview.code
+        bar = code.vertical_scrollbar.region
+
+        def thumb():
+            return [y for y in bar.line_range if ui.screen.split("\n")[y][bar.x] == "▐"]
+
+        assert thumb()[0] == bar.y
+        await ui.pilot.click(offset=(bar.x, bar.bottom - 1))
+        await ui.until(lambda: code.scroll_offset.y >= code.size.height)
+        await ui.settle()
+        assert thumb()[0] > bar.y
