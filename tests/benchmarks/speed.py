@@ -1,4 +1,4 @@
-"""Times Mind Palace beside ripgrep, `git status` and a bare tree-sitter parse, in one run.
+"""Times Mind Palace beside ripgrep, `git status`, a bare tree-sitter parse and bare FTS5, in one run.
 
     python tests/benchmarks/speed.py CHECKOUT [--keep-index] [--edits 1000]
 
@@ -14,11 +14,17 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
+import apsw
+
 from palace_core import Palace
 from palace_core.index.terms import parts_of
+from palace_core.search.postings import quoted
+from palace_core.search.query import parse
 from palace_core.workspace.roles import roles_of
 
 PALACE = str(Path(sys.executable).with_name("palace"))
@@ -37,7 +43,7 @@ def command(*words):
 
 
 def row(name, ours, peer=None, theirs=None):
-    beside = f"  {ours / theirs:5.2f} × {peer} ({theirs * 1000:,.0f} ms)" if peer else ""
+    beside = f"  {ours / theirs:5.2f} × {peer} ({theirs * 1000:,.1f} ms)" if peer else ""
     print(f"{name:36}{ours * 1000:10,.1f} ms{beside}", flush=True)
 
 
@@ -71,6 +77,13 @@ def questions(palace, files):
         question = f"how does {Path(file.path).stem} {words} use {' '.join(parts_of(other)[-2:])}"
         asked.append((one, words, question)[number % 3])
     return asked
+
+
+def bare_search(connection, query):
+    """No more than FTS5's own ranking of the passages that have any of the terms."""
+    match = " OR ".join(quoted(term.stem) for term in parse(query).terms)
+    sql = "SELECT rowid FROM chunks_fts(?) ORDER BY bm25(chunks_fts, 1, 3) LIMIT 400"
+    return connection.execute(sql, [match or '""']).fetchall()
 
 
 async def through_mcp(asked, word):
@@ -126,9 +139,12 @@ def main():
             return growth(files, args.edits)
         asked = questions(palace, files)
         palace.search("warm", refresh=False)
-        times = [seconds(palace.search, query, refresh=False) for query in asked]
-    row("Search alone, p50", median(times))
-    row("Search alone, p95", quantiles(times, n=20)[-1])
+        with closing(apsw.Connection(".palace/index/palace.db")) as connection:
+            search = partial(palace.search, refresh=False)
+            pairs = [(seconds(search, query), seconds(bare_search, connection, query)) for query in asked]
+    times, bare = zip(*pairs, strict=True)
+    row("Search alone, p50", median(times), "FTS5's bm25", median(bare))
+    row("Search alone, p95", quantiles(times, n=20)[-1], "FTS5's bm25", quantiles(bare, n=20)[-1])
 
     word = max(asked[1].split(), key=len)
     pairs = [(command(PALACE, "ask", "--", query), command("rg", "-ci", word)) for query in asked[:21]]
