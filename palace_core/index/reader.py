@@ -121,6 +121,12 @@ class Reader:
         rows = self.connection.execute(f"SELECT {_FILE} FROM files WHERE skipped IS NULL ORDER BY path")
         return map(tuple.__new__, repeat(FileRow), rows)
 
+    def shallowest(self, ids: list[int], count: int) -> list[int]:
+        """So many of these files, by their depth in the tree and then by path."""
+        order = "length(path) - length(replace(path, '/', '')), path"
+        rows = self.rows(f"SELECT id FROM files WHERE {_AMONG} ORDER BY {order} LIMIT ?", str(ids), count)
+        return list(chain.from_iterable(rows))
+
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files WHERE skipped IS NULL ORDER BY path")]
 

@@ -68,10 +68,10 @@ def gather(
     for ids, merits, (own, others) in reasons:
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
-            chosen.update(_leaders(reader, corpus, group, merits, count))
+            chosen.update(_leaders(reader, group, merits, count))
     files, reserves = corpus.rows_of(reader, chosen), []
     if (lacking := wanted + 1 - len(chosen)) > 0:
-        reserves = corpus.rows_of(reader, _leaders(reader, corpus, best.keys() - chosen, best, lacking))
+        reserves = corpus.rows_of(reader, _leaders(reader, best.keys() - chosen, best, lacking))
     passages = _passages(found, scores, [*files, *reserves])
     return Evidence(corpus, found, files, reserves, passages, phrase, elsewhere, runs, defining)
 
@@ -132,7 +132,7 @@ def _passages(
 
 
 def _leaders(
-    reader: Reader, corpus: Corpus, ids: Collection[int], merits: Mapping[int, float], count: int
+    reader: Reader, ids: Collection[int], merits: Mapping[int, float], count: int
 ) -> Collection[int]:
     """The `count` files of most merit."""
     if len(ids) <= count:
@@ -143,9 +143,7 @@ def _leaders(
     if len(leaders) == count:
         return leaders
     above = [file_id for file_id in leaders if merits.get(file_id, 0.0) > floor]
-    tied = corpus.rows_of(reader, set(leaders).difference(above))
-    in_order = sorted([(file.path.count("/"), file.path, file.id) for file in tied])
-    return above + [file_id for _, _, file_id in in_order[: count - len(above)]]
+    return above + reader.shallowest(list(set(leaders).difference(above)), count - len(above))
 
 
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:

@@ -77,19 +77,18 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
     counts: dict[int, float] = {}
     files: dict[int, float] = {}
     unread = 0
-    if _is_prefix(term.stem) or _is_common(reader, term.stem):
-        source = "(SELECT rowid FROM chunks_fts(?) LIMIT ?)"
-        ids = _numbers(reader, "rowid", source, quoted(term.stem), most + 1)
-        if len(ids) > most:
-            unread = max(len(ids), corpus.chunks // 10)
-        else:
-            present = set(ids)
-            files = {file_id: _USUAL_COUNT * count for file_id, count in Counter(map(file_of, ids)).items()}
-    else:
+    if not (_is_prefix(term.stem) or _is_commoner(reader, term.stem, _COUNTED)):
         counts.update(_count(reader, term.stem))
+    elif corpus.chunks > 2 * most and _is_commoner(reader, term.stem, most):
+        unread = max(most + 1, corpus.chunks // 10)
+    elif len(ids := _numbers(reader, "rowid", "chunks_fts(?)", quoted(term.stem))) > most:
+        unread = most + 1
+    else:
+        present = set(ids)
+        files = {file_id: _USUAL_COUNT * count for file_id, count in Counter(map(file_of, ids)).items()}
     for form in () if unread else term.forms:
         # A form that is all over the repository says little, and would cost the most to read.
-        if not _is_common(reader, form):
+        if not _is_commoner(reader, form, _COUNTED):
             for chunk_id, count in _count(reader, form).items():
                 counts[chunk_id] = counts.get(chunk_id, 0.0) + _OTHER_FORM * count
     for file_id, times in zip(map(file_of, counts), counts.values(), strict=True):
@@ -111,8 +110,9 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
     return Found(term, weight, chunks, present, usual, points, files, paths, path_rarity)
 
 
-def _is_common(reader: Reader, form: str) -> bool:
-    return bool(reader.rows("SELECT 1 FROM chunks_fts(?) LIMIT 1 OFFSET ?", quoted(form), _COUNTED))
+def _is_commoner(reader: Reader, form: str, chunks: int) -> bool:
+    """Stepping over postings costs far less than reading them."""
+    return bool(reader.rows("SELECT 1 FROM chunks_fts(?) LIMIT 1 OFFSET ?", quoted(form), chunks))
 
 
 def _count(reader: Reader, form: str) -> Mapping[int, float]:

@@ -94,7 +94,10 @@ def time_recall(root, queries):
             recall = functools.partial(palace.recall, refresh="refresh=False" not in title)
             times = sorted(milliseconds(functools.partial(recall, query)) for query in asked)
             median, p95 = statistics.median(times), times[len(times) * 95 // 100 - 1]
-            report(f"recall, {title}", f"median {median:.1f} ms, p95 {p95:.1f} ms")
+            report(
+                f"recall, {title}",
+                f"median {median:.1f} ms, mean {statistics.mean(times):.1f}, p95 {p95:.1f}",
+            )
         sweep = statistics.median(milliseconds(palace.refresh) for _ in range(5))
         report("one sweep, which an orphan costs", f"{sweep:.1f} ms")
         for title in ("counting verdicts, first time", "counting verdicts, again"):
