@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, TypeVar
 import apsw
 
 from palace_core.index.records import IndexState, SourceFile, Symbol
-from palace_core.index.schema import CHUNK_IDS, QUALIFIED, SIGNATURE, SYMBOL_IDS
+from palace_core.index.schema import CHUNK_IDS, KIND, QUALIFIED, SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import key_of
 
 T = TypeVar("T", bound=tuple[Any, ...])
 
 _FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count"
 _AMONG = "id IN (SELECT value FROM json_each(?))"  # a list of numbers prints as JSON
-_SYMBOL = f"name, kind, {SIGNATURE}, parent, line_start, line_end, declaration"
+_SYMBOL = f"name, {KIND}, {SIGNATURE}, parent, line_start, line_end, declaration"
 
 
 class FileRow(NamedTuple):

@@ -16,6 +16,9 @@ SYMBOL_IDS = 1 << 21
 # one control character, which takes a quarter off the table.
 PACKED_SIGNATURE = "replace(replace(?4, '#define ', char(2)), ?2, char(1))"
 SIGNATURE = "replace(replace(signature, char(1), name), char(2), '#define ')"
+# For the same reason, a macro's kind is left out.
+PACKED_KIND = "nullif(?3, 'macro')"
+KIND = "coalesce(kind, 'macro')"
 QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
 
 TABLES = """
@@ -30,7 +33,7 @@ CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, content TEXT NOT NULL
 );
 CREATE TABLE symbols (
-    id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL, signature TEXT NOT NULL, parent TEXT,
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT, signature TEXT NOT NULL, parent TEXT,
     line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, declaration INTEGER NOT NULL
 );
 CREATE TABLE profiles (id INTEGER PRIMARY KEY, names TEXT NOT NULL);

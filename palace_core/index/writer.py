@@ -11,7 +11,7 @@ from palace_core.index.analysis import Analysis
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
-from palace_core.index.schema import CHUNK_IDS, PACKED_SIGNATURE, SYMBOL_IDS
+from palace_core.index.schema import CHUNK_IDS, PACKED_KIND, PACKED_SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.index.verify import change_between
 from palace_core.workspace.roles import roles_of
@@ -92,7 +92,7 @@ class Writer:
         )
         symbols = enumerate(analysis.symbols, file_id * SYMBOL_IDS)
         many(
-            f"INSERT INTO symbols VALUES (?1, ?2, ?3, {PACKED_SIGNATURE}, ?5, ?6, ?7, ?8)",
+            f"INSERT INTO symbols VALUES (?1, ?2, {PACKED_KIND}, {PACKED_SIGNATURE}, ?5, ?6, ?7, ?8)",
             [(n, *symbol) for n, symbol in symbols],
         )
         execute("INSERT INTO profiles VALUES (?, ?)", (file_id, analysis.names))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from palace_core.errors import WorkspaceError
 from palace_core.index.normalise import VERSION
 from palace_core.index.records import SourceFile, Symbol
-from palace_core.index.schema import CHUNK_IDS, PARSERS, QUALIFIED, SYMBOL_IDS
+from palace_core.index.schema import CHUNK_IDS, KIND, PARSERS, QUALIFIED, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.memory.cache import Cache
 from palace_core.workspace.folders import inside
@@ -144,7 +144,7 @@ class Code:
 
     def outline(self, path: str) -> list[Span]:
         """A file's symbols as the index has them, for a fraction of the cost of reading it."""
-        query = f"""SELECT {QUALIFIED}, kind, line_start, line_end
+        query = f"""SELECT {QUALIFIED}, {KIND}, line_start, line_end
                     FROM files, symbols WHERE path = ? AND {_IN_FILE}"""
         with self._index.read() as reader:
             return reader.rows(query, path)
