@@ -88,9 +88,16 @@ class Reader:
         return dict(json.loads(self.meta.get("rooms", "{}")))
 
     def stamps(self) -> dict[str, int | None]:
-        # One value each instead of a row a file, which would cost more than the rest of a sweep's reading.
-        [(paths, stamps)] = self.rows("SELECT json_group_array(path), json_group_array(stamp) FROM files")
-        return dict(zip(json.loads(paths), json.loads(stamps), strict=True))
+        # A few arrays instead of a row a file, which would cost more than the rest of a sweep's reading.
+        # Decoding a single one would hold up every other thread.
+        sql = """SELECT json_group_array(path), json_group_array(stamp), max(id)
+                 FROM (SELECT id, path, stamp FROM files WHERE id > ? ORDER BY id LIMIT 10000)"""
+        found: dict[str, int | None] = {}
+        last = 0
+        while last is not None:
+            [(paths, stamps, last)] = self.rows(sql, last)
+            found.update(zip(json.loads(paths), json.loads(stamps), strict=True))
+        return found
 
     def file(self, path: str) -> FileRow | None:
         """An indexed or a skipped file."""
@@ -144,8 +151,9 @@ class Reader:
     def content_hash(self) -> str:
         import hashlib
 
-        rows = self.rows("SELECT sha256 || path FROM files WHERE skipped IS NULL ORDER BY path")
-        return "sha256:" + hashlib.sha256("\0".join(chain.from_iterable(rows)).encode()).hexdigest()
+        sql = "SELECT CAST(sha256 || path AS BLOB) FROM files WHERE skipped IS NULL ORDER BY path"
+        listing = b"\0".join(chain.from_iterable(self.connection.execute(sql)))
+        return "sha256:" + hashlib.sha256(listing).hexdigest()
 
     def profiles(self, ids: list[int]) -> dict[int, str]:
         """For each of these files, the stems of its symbols' names, a name to a line."""

@@ -31,7 +31,9 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
         in_order = listing()
 
     listed = set(in_order)
-    unstamped = list(filterfalse(known.__contains__, in_order))  # a set's order would be slow to sort
+    same_paths = known.keys() == listed
+    # In git's order, since a set's would make the suspects slow to sort.
+    unstamped = [] if same_paths else list(filterfalse(known.__contains__, in_order))
     folders = [folder for folder in folders if folder in listed]
     while unstamped or folders:
         new, new_folders, new_links = _stamps(root, unstamped)
@@ -40,7 +42,7 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
         nested = {path for folder in (*folders, *new_folders) for path in nested_files(root, folder)}
         listed |= nested
         unstamped, folders = sorted(nested.difference(on_disk)), []
-    if not listed.issuperset(on_disk):
+    if not same_paths:
         on_disk = {path: stamp for path, stamp in on_disk.items() if path in listed}
 
     # Git goes on listing the files of a folder that has been replaced by a symlink.
