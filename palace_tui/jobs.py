@@ -1,8 +1,5 @@
 """Calling the core off the interface's thread."""
 
-import contextlib
-import os
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -12,14 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
 _CHANGES = "changes"
-_STEPS_BACK = 6
-
-
-def step_back() -> None:
-    """Let the interface's thread have a core before this one. Only Linux gives threads a priority each."""
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            os.nice(_STEPS_BACK)
 
 
 class _Job(NamedTuple):
@@ -90,7 +79,6 @@ class Jobs:
 
     def _start(self, lane: object, job: _Job) -> None:
         def run() -> None:
-            step_back()
             try:
                 outcome = partial(job.done, job.work())
             except Exception as error:

@@ -6,6 +6,8 @@ scans, and one polls a few cheap numbers and reads again whatever they say has c
 
 from __future__ import annotations
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +15,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from palace_tui.jobs import step_back
 from palace_tui.standing import Standing
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ _UPKEEP = ("scan", "sync", "strict", "fast")  # the tasks of the thread that che
 _FAREWELL = 2.0  # seconds
 _REST = 9  # while scanning, the poller rests for this many times what a reading cost
 _WAY = 0.12  # seconds after a key for which a scan stands aside
+_LONG_SCAN, _STEPS_BACK = 2000, 7  # files; and how far such a scan lowers its priority
 _LULL, _MOST_DEFERRED = 0.6, 10.0  # while scanning, the poller waits for such a gap between keys, so long
 
 
@@ -114,19 +116,24 @@ class Live:
                 self._working.discard("watch")
 
     def _keep(self) -> None:
-        step_back()
         while task := self._take(_UPKEEP, None):
-            with self._attempt(task):
-                try:
-                    if task in ("scan", "sync"):
-                        self._scan()
-                    else:
-                        self._check(task)
-                except Exception as error:
-                    self._publish(failure=str(error), scanning=None, checking=False)
-                    raise
-                finally:
-                    self._request("read")
+            # A long scan lowers its thread's priority, and that cannot be undone.
+            thread = threading.Thread(target=self._do, args=[task], name="workbench_task", daemon=True)
+            thread.start()
+            thread.join()
+
+    def _do(self, task: str) -> None:
+        with self._attempt(task):
+            try:
+                if task in ("scan", "sync"):
+                    self._scan()
+                else:
+                    self._check(task)
+            except Exception as error:
+                self._publish(failure=str(error), scanning=None, checking=False)
+                raise
+            finally:
+                self._request("read")
 
     def _scan(self) -> None:
         try:
@@ -136,6 +143,8 @@ class Live:
         self._settle((), "scan", scanning=None)
 
     def _progress(self, step: ScanProgress) -> None:
+        if step.total > _LONG_SCAN and not (step.done or step.waiting) and sys.platform == "linux":
+            os.nice(_STEPS_BACK)  # there it applies to this thread, and to the parsers that it starts
         if time.monotonic() - self._reported_at >= _PROGRESS:
             self._reported_at = time.monotonic()
             self._publish(scanning=step)
@@ -157,7 +166,6 @@ class Live:
         self._publish(stale=stale, healed=self._palace.healed(), checked=how, failure="", **news)
 
     def _poll(self) -> None:
-        step_back()
         while (task := self._take(("read",), _POLL)) is not None:
             began = time.monotonic()
             with self._attempt(task or "poll"):

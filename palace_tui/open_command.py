@@ -35,8 +35,9 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
         app = Workbench(palace, " ".join(args.query))
         take_over()
-        # After each system call the interface waits this long for a thread that is sweeping the tree.
-        sys.setswitchinterval(0.001)
+        # After each system call the interface may wait this long for a busy thread. Shorter turns would
+        # favour the threads that let go of the interpreter of their own accord, as most here do.
+        sys.setswitchinterval(0.003)
         app.run()
     app.live.join()
     return app.return_code or 0

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 
-_YOUNG = 15_000  # objects; past this many new ones, Python collects them wherever it is
+_YOUNG = 5_000  # objects; past this many new ones, Python collects them wherever it is
 _NEVER = 2**30
 _PAINTED = 0.1  # seconds after a key
 _UNTIDY = 100  # minor collections since the last full one
