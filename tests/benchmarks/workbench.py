@@ -3,7 +3,7 @@
     python tests/benchmarks/workbench.py REPOSITORY              first paint, typing and idle cost
     python tests/benchmarks/workbench.py REPOSITORY --first-run  stalls while the index is built anew
 
-Each figure stands beside a peer from the same run: a bare Textual app that holds one input, or `git grep`.
+Each figure stands beside a peer from the same run: a bare Textual app, `git grep`, or an idle process.
 The workbench runs unchanged, except that it also writes a marker after each key and each frame.
 """
 
@@ -46,6 +46,13 @@ class Bare(App):
     def compose(self):
         yield Input(placeholder="> Search in")
 Bare().run()
+"""
+IDLER = """
+import select, sys, time
+worst, began = 0, time.perf_counter()
+while not select.select([sys.stdin], [], [], 0.005)[0]:
+    worst, began = max(worst, time.perf_counter() - began - 0.005), time.perf_counter()
+print(worst)
 """
 MARKER = re.compile(rb"\x1b\]777;(.*?)\x07")
 
@@ -221,6 +228,7 @@ def first_run(root, workbench, seconds):
     print(f"first paint           {terminal.first_paint():.2f} s")
     terminal.until(lambda: terminal.state)
     waits, after = [], 0
+    idler = subprocess.Popen([sys.executable, "-c", IDLER], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     for key in cycle(TOUR):
         waits.append(terminal.press(key))
         terminal.rest(0.15)
@@ -228,7 +236,9 @@ def first_run(root, workbench, seconds):
         if after > len(TOUR) or time.perf_counter() - terminal.began > seconds:
             break
     print(f"key to handled        {spread(waits)}, of {len(waits):,} keys")
-    print(f"longest stall         {1000 * terminal.state['stall']:.0f} ms")
+    stall, idle = 1000 * terminal.state["stall"], 1000 * float(idler.communicate()[0])
+    print(f"longest stall         {stall:.0f} ms; that of an idle process beside it {idle:.0f} ms")
+    terminal.press(ESC)  # a dialog would take the next key
     print(f"quitting {'after' if after else 'during'} the scan {terminal.quit():.2f} s")
 
 
