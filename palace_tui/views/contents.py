@@ -44,6 +44,8 @@ class Folder:
     folders: dict[str, Folder] = field(default_factory=dict)
     files: list[FileInfo] = field(default_factory=list)
     count: int = 0
+    rows: dict[tuple[str, bool], Row] = field(default_factory=dict, compare=False, repr=False)
+    """Those made for its files so far, by path and staleness."""
 
     @classmethod
     def of(cls, files: Sequence[FileInfo]) -> Folder:
@@ -142,9 +144,9 @@ def folder_page(folder: Folder) -> list[Line]:
 
 
 def content_rows(
-    room: Room, tree: Folder, standing: Standing, outline: Callable[[str], Sequence[Symbol]]
+    room: Room, tree: Folder, standing: Standing, outline: Callable[[str], Sequence[Row]]
 ) -> list[Row]:
-    """`outline` gives a file's symbols, or nothing until they have been read."""
+    """`outline` gives the rows of a file's symbols, or nothing until they have been read."""
     stale = {change.path for change in standing.stale}
 
     def file_row(file: FileInfo) -> Row:
@@ -154,15 +156,8 @@ def content_rows(
             (f"{file.lines:,}", "faint"),
         ]
         name = file.path.rpartition("/")[2]
-        symbols = (lambda: _symbol_rows(outline(file.path))) if file.symbols else None
-        return Row(
-            file.path,
-            [name if symbols else f"  {name}"],
-            Spot(file.path),
-            aside,
-            children=symbols,
-            open=False,
-        )
+        symbols = partial(outline, file.path) if file.symbols else None
+        return Row(file.path, [name if symbols else f"  {name}"], Spot(file.path), aside, (), symbols, False)
 
     def inside(parent: Folder) -> list[Row]:
         folders = [
@@ -175,7 +170,11 @@ def content_rows(
             )
             for folder in map(Folder.squeezed, parent.folders.values())
         ]
-        return [*folders, *map(file_row, parent.files)]
+        made, files = parent.rows, []
+        for file in parent.files:
+            key = file.path, file.path in stale
+            files.append(made.get(key) or made.setdefault(key, file_row(file)))
+        return folders + files
 
     entries = [
         Row(
@@ -210,10 +209,10 @@ def content_rows(
     )
 
 
-def _symbol_rows(symbols: Sequence[Symbol]) -> list[Row]:
+def symbol_rows(symbols: Sequence[Symbol]) -> list[Row]:
     rows: list[Row] = []
     ends: list[int] = []
-    for symbol in sorted(symbols, key=lambda one: (one.line_start, -one.line_end)):
+    for symbol in politely(sorted(symbols, key=lambda one: (one.line_start, -one.line_end))):
         ends = [end for end in ends if end >= symbol.line_end]
         style = (
             "function"

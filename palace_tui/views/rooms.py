@@ -20,10 +20,9 @@ from palace_tui.views.base import CODE_HINTS, View
 from palace_tui.views.contents import Entry, Folder
 from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import Page
-from palace_tui.widgets.rows import Rows
+from palace_tui.widgets.rows import Row, Rows
 
 if TYPE_CHECKING:
-    from palace_core import Symbol
     from palace_tui.app import Workbench
     from palace_tui.standing import Standing
 
@@ -40,7 +39,8 @@ class RoomsView(View):
         self._tree = Folder("")
         self._listed: tuple[str, int] = ("", 0)  # the room and the edition that were last asked for
         self._filled = ""  # the room that the contents are of
-        self._outlines: dict[str, tuple[int, Sequence[Symbol]]] = {}
+        self._outlines: dict[str, tuple[int, Sequence[Row]]] = {}
+        self._revealed: list[str] = []  # the rows that were opened to show the last place asked for
         self._wanted: tuple[str, Spot | None] | None = None  # a room to go to, and a place in it
 
     def compose(self) -> ComposeResult:
@@ -215,7 +215,7 @@ class RoomsView(View):
         spot = self._wanted[1] if self._wanted and self._wanted[0] == room.name else None
         if spot:
             folders = [spot.path[: at + 1] for at, letter in enumerate(spot.path) if letter == "/"]
-            self.contents.folds.update(dict.fromkeys(["/Files", *folders, spot.path], True))
+            self._open_only(["/Files", *folders, spot.path])
         self.contents.show(
             contents.content_rows(room, self._tree, self.bench.standing, self._outline), afresh=afresh
         )
@@ -223,25 +223,34 @@ class RoomsView(View):
             self.bench.focus_on(self.contents)
             if self.contents.row and self.contents.row.children and spot.path not in self._outlines:
                 return  # until its outline has been read
-            for row in self.contents.rows:
-                if isinstance(row.key, Spot) and (row.key.path, row.key.symbol) == (spot.path, spot.symbol):
+            for row in self.contents.rows if spot.symbol else ():
+                if isinstance(row.key, Spot) and row.key.symbol == spot.symbol and row.key.path == spot.path:
                     self.contents.select(row.key)
                     break
         if self._wanted and self._wanted[0] == room.name:
             self._wanted = None
 
-    def _outline(self, path: str) -> Sequence[Symbol]:
-        edition = self.bench.standing.edition
-        known = self._outlines.get(path)
+    def _open_only(self, keys: list[str]) -> None:
+        """Open these rows in place of those that the last link opened. What the user opened stays."""
+        folds = self.contents.folds
+        for key in self._revealed:
+            folds.pop(key, None)
+        self._revealed = [key for key in keys if not folds.get(key)]
+        folds.update(dict.fromkeys(keys, True))
 
-        def take(symbols: Sequence[Symbol]) -> None:
-            self._outlines[path] = edition, symbols
-            if not known or symbols != known[1]:
+    def _outline(self, path: str) -> Sequence[Row]:
+        edition, known = self.bench.standing.edition, self._outlines.get(path)
+
+        def read() -> Sequence[Row]:
+            rows = contents.symbol_rows(self.bench.palace.file(path).symbols)
+            return known[1] if known and rows == known[1] else rows  # a generated file can have thousands
+
+        def take(rows: Sequence[Row]) -> None:
+            self._outlines[path] = edition, rows
+            if not known or rows is not known[1]:
                 self._fill()
                 self.selection_changed()
 
         if not known or known[0] != edition:
-            self.bench.jobs.ask(
-                (self, path), lambda: self.bench.palace.file(path).symbols, take, lambda _: take(())
-            )
+            self.bench.jobs.ask((self, path), read, take, lambda _: take(()), about=edition)
         return known[1] if known else ()

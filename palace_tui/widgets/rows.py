@@ -1,6 +1,8 @@
 """A list or a tree with a cursor that stays on its row while the rows around it change."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -44,12 +46,6 @@ class Row(NamedTuple):
     heading: bool = False
 
 
-class _Shown(NamedTuple):
-    row: Row
-    depth: int
-    parent: int | None
-
-
 class Rows(Pane):
     """`moved` is called when the user moves the cursor, and `chosen` on a double click.
 
@@ -75,18 +71,21 @@ class Rows(Pane):
         self._stack_below = stack_below
         self._wrap = wrap
         self._roots: Sequence[Row] = ()
-        self._shown: list[_Shown] = []
-        self._lines: list[tuple[int, Parts]] = []  # each line's row, and its share of that row
-        self._tops: list[int] = []
+        # Lists side by side, since an object for each of thousands of rows would be felt.
+        self._shown: list[Row] = []
+        self._places: list[tuple[int, int | None]] = []  # each row's depth, and the index of its parent
+        self._tops: Sequence[int] = ()  # and its first line
+        self._owners: Sequence[int] = ()  # each line's row
+        self._lines: list[Parts] = []  # and its share of that row
         self._cursor = 0
 
     @property
     def rows(self) -> list[Row]:
-        return [shown.row for shown in self._shown]
+        return list(self._shown)
 
     @property
     def row(self) -> Row | None:
-        return self._shown[self._cursor].row if self._shown else None
+        return self._shown[self._cursor] if self._shown else None
 
     @property
     def item(self) -> object:
@@ -100,7 +99,7 @@ class Rows(Pane):
         offset = self._tops[self._cursor] - self.scroll_offset.y if self._shown else 0
         at_top = not self.scroll_offset.y
         self._roots = rows
-        self._shown = []
+        self._shown, self._places = [], []
         self._unfold(rows, 0, None)
         self._lay_out()
         found = None if afresh else self._index_of(key)
@@ -123,7 +122,7 @@ class Rows(Pane):
         if abs(step) == 1:
             target = self._cursor + step
         else:
-            target = self._lines[max(0, min(self._tops[self._cursor] + step, len(self._lines) - 1))][0]
+            target = self._owners[max(0, min(self._tops[self._cursor] + step, len(self._lines) - 1))]
         self._go(self._stop_near(target, 1 if step > 0 else -1))
 
     def sideways(self, step: int) -> None:
@@ -153,8 +152,8 @@ class Rows(Pane):
         at = event.get_content_offset(self)
         if at is None or at.y + self.scroll_offset.y >= len(self._lines):
             return
-        index = self._lines[at.y + self.scroll_offset.y][0]
-        row, depth, _ = self._shown[index]
+        index = self._owners[at.y + self.scroll_offset.y]
+        row, (depth, _) = self._shown[index], self._places[index]
         if row.children and (row.heading or at.x <= 2 * depth + 2):
             self._toggle(row)
         elif not row.heading:
@@ -163,8 +162,8 @@ class Rows(Pane):
                 self.bench.later(self.chosen)
 
     def draw(self, index: int, width: int) -> Runs:
-        number, parts = self._lines[index]
-        row, depth, _ = self._shown[number]
+        number, parts = self._owners[index], self._lines[index]
+        row, (depth, _) = self._shown[number], self._places[number]
         first = index == self._tops[number]
         here = (
             number == self._cursor and self._is_stop(number) and (self.has_focus or not self.has_class("shy"))
@@ -181,24 +180,34 @@ class Rows(Pane):
         return filled(line, over="selection" if active else "resting" if here else "")
 
     def _unfold(self, rows: Iterable[Row], depth: int, parent: int | None) -> None:
+        place = depth, parent
         for row in rows:
-            self._shown.append(_Shown(row, depth, parent))
+            self._shown.append(row)
+            self._places.append(place)
             if row.children and self.is_open(row):
                 self._unfold(row.children(), depth + 1, len(self._shown) - 1)
 
     def _lay_out(self) -> None:
-        self._lines, self._tops = [], []
         width = self.size.width
         wraps = self._wrap > 1 and 0 < width < self._stack_below and len(self._shown) <= _MOST_WRAPPED
-        for index, (row, depth, _) in enumerate(self._shown):
-            lines = self._wrapped(row, width - 3 - 2 * depth) if wraps else [row.label]
-            if row.detail and width < self._stack_below:
-                lines.append(["  ", *row.detail])
-            elif row.detail:
-                lines[-1] = [*lines[-1], _GAP, *row.detail]
-            self._tops.append(len(self._lines))
-            self._lines += [(index, line) for line in lines]
+        if wraps or any(map(attrgetter("detail"), self._shown)):
+            shares = [self._share_out(index, width, wraps=wraps) for index in range(len(self._shown))]
+            self._lines = [line for lines in shares for line in lines]
+            self._owners = [index for index, lines in enumerate(shares) for _ in lines]
+            self._tops = list(accumulate(map(len, shares), initial=0))
+        else:
+            self._lines = [row.label for row in self._shown]
+            self._owners = self._tops = range(len(self._lines))
         self.set_extent(len(self._lines))
+
+    def _share_out(self, index: int, width: int, *, wraps: bool) -> list[Parts]:
+        row, (depth, _) = self._shown[index], self._places[index]
+        lines = self._wrapped(row, width - 3 - 2 * depth) if wraps else [row.label]
+        if row.detail and width < self._stack_below:
+            lines.append(["  ", *row.detail])
+        elif row.detail:
+            lines[-1] = [*lines[-1], _GAP, *row.detail]
+        return lines
 
     def _wrapped(self, row: Row, width: int) -> list[Parts]:
         *lead, last = runs_of(row.label)
@@ -210,10 +219,13 @@ class Rows(Pane):
         return [[*([" " * indent] if count else lead), *piece] for count, piece in enumerate(pieces)]
 
     def _index_of(self, key: Hashable) -> int | None:
-        return next((index for index, shown in enumerate(self._shown) if shown.row.key == key), None)
+        kind = type(key)  # comparing records is slow, and there may be thousands
+        return next(
+            (n for n, row in enumerate(self._shown) if type(row.key) is kind and row.key == key), None
+        )
 
     def _is_stop(self, index: int) -> bool:
-        row = self._shown[index].row
+        row = self._shown[index]
         return not row.heading or (bool(row.children) and not self.is_open(row))
 
     def _stop_near(self, index: int, direction: int) -> int:
@@ -238,8 +250,8 @@ class Rows(Pane):
             self.scroll_to_line(min(max(self.scroll_offset.y, line + margin + 1 - height), line - margin))
 
     def _fold_parent(self) -> None:
-        if self._shown and (parent := self._shown[self._cursor].parent) is not None:
-            self._toggle(self._shown[parent].row)
+        if self._shown and (parent := self._places[self._cursor][1]) is not None:
+            self._toggle(self._shown[parent])
 
     def _toggle(self, row: Row) -> None:
         self.folds[row.key] = not self.is_open(row)

@@ -1,3 +1,6 @@
+from palace_tui.spots import Spot
+
+
 def test_a_room_shows_its_files_outlines_learnings_and_playbooks(scene, drive, editor):
     playbook = {
         "name": "rotate",
@@ -53,3 +56,18 @@ def test_rooms_and_entry_points_can_be_changed_but_the_last_stays(shop, drive):
         await ui.press("g", "-")
         assert "is the last entry point" in ui.notices[-1]
         assert shop.palace.room("refunds").entry_points == ("billing/charge.py",)
+
+
+def test_a_link_closes_the_file_that_the_last_link_opened(shop, drive):
+    @drive("log_in")
+    async def _(ui):
+        def opened():
+            return {row.key.path for row in ui.app.rooms.contents.rows if isinstance(row.key, Spot)}
+
+        await ui.press("enter", "r")
+        assert opened() == {"auth/login.py"}
+        await ui.press("/", "ctrl+u")
+        await ui.type("TokenStore")
+        await ui.press("enter", "r")
+        assert opened() == {"auth/tokens.py"}
+        assert ui.app.view.spot.anchor == "auth/tokens.py::TokenStore"
