@@ -13,7 +13,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import Found, file_of, files_with, find, quoted
+from palace_core.search.postings import Found, file_of, files_with, quoted
 from palace_core.search.query import Query
 
 # How many files to take, of the project's own source and of the rest, for each kind of reason.
@@ -39,10 +39,14 @@ class Evidence(NamedTuple):
 
 
 def gather(
-    reader: Reader, corpus: Corpus, query: Query, allowed: frozenset[int] | None, wanted: int
+    reader: Reader,
+    corpus: Corpus,
+    query: Query,
+    found: list[Found],
+    allowed: frozenset[int] | None,
+    wanted: int,
 ) -> Evidence:
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
-    found = find(reader, corpus, query.terms, filtered=allowed is not None)
     scores = _score_passages(found, seed_all=allowed is not None)
     best = _best_by_file(found, scores, allowed)
     by_path: dict[int, float] = {}

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from palace_core.errors import InputError
 from palace_core.index.languages import NAMES, languages_named
 from palace_core.index.reader import FileRow, Reader
-from palace_core.search.candidates import Evidence, gather
+from palace_core.search.candidates import gather
 from palace_core.search.corpus import Corpus, measure
+from palace_core.search.postings import Found, find
 from palace_core.search.query import check_length, completed, parse
 from palace_core.search.ranking import Ranking
 from palace_core.search.records import Hit, SearchResult, Signal
@@ -55,12 +56,14 @@ class Engine:
         if exact or not query.terms:  # punctuation has no terms, but can still be found
             return _literally(reader, text if exact else text.strip(), allowed, limit, hits)
 
-        evidence = gather(reader, self._measured(reader), query, allowed, limit)
-        unmatched = _unmatched(evidence)
+        corpus = self._measured(reader)
+        found = find(reader, corpus, query.terms, filtered=allowed is not None)
+        unmatched = _unmatched(found)
         suggestions = _suggestions(reader, text, unmatched)
         if (whole := completed(text, suggestions)) != text:  # the last word is still being typed
             query = parse(whole)
-            evidence = gather(reader, self._measured(reader), query, allowed, limit)
+            found = find(reader, corpus, query.terms, filtered=allowed is not None)
+        evidence = gather(reader, corpus, query, found, allowed, limit)
         judge = Judge(reader, query, evidence)
         ranking = Ranking(evidence, judge, plan, max(limit, _JUDGED_WEAK))
         if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
@@ -152,9 +155,9 @@ def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int
     return frozenset(row[0] for row in rows)
 
 
-def _unmatched(evidence: Evidence) -> tuple[str, ...]:
+def _unmatched(found: list[Found]) -> tuple[str, ...]:
     """The typed words that neither a text nor a path has."""
-    missing = (one.term.word for one in evidence.found if not one.chunks and not one.paths)
+    missing = (one.term.word for one in found if not one.chunks and not one.paths)
     return tuple(dict.fromkeys(filter(None, missing)))
 
 

@@ -66,7 +66,8 @@ def _as_written(reader: Reader, term: str, key: str) -> str | None:
     sql = f"""SELECT found.rowid FROM chunks_fts(?) AS found
               JOIN files ON files.id = found.rowid / {CHUNK_IDS} ORDER BY path, found.rowid LIMIT 8"""
     text = " ".join(reader.chunk(chunk_id).content for (chunk_id,) in reader.rows(sql, quoted(term)))
-    words = {word for word in words_in(text) if term[:2] in key_of(word)}
+    runs = [run for run in set(text.split()) if term[:2] in run.lower().replace("_", "") or not run.isascii()]
+    words = {word for word in words_in(" ".join(runs)) if term[:2] in key_of(word)}
     forms = {part for word in words for part in parts_of(word)} | {w for w in words if len(parts_of(w)) > 1}
     written = sorted(form for form in forms if stem(key_of(form)) == term)
     return max(
