@@ -15,6 +15,8 @@ from textual.renderables.background_screen import BackgroundScreen
 from textual.screen import Screen
 from textual.strip import Strip
 
+from palace_tui.widgets.canvas import strips_of
+
 
 class Group(Container):
     """It only arranges its children. Between them, what is behind it shows."""
@@ -36,10 +38,9 @@ class Floor(Screen[object]):
 
 def veiled(screen: Screen[object], veil: Color) -> list[Strip]:
     """A screen as it looks through a translucent colour."""
-    return [
-        Strip([Segment(text, _through(style, veil)) for text, style, _ in line], line.cell_length)
-        for line in screen._compositor.render_strips()
-    ]
+    strips = screen._compositor.render_strips()
+    lines = [[Segment(text, _through(style, veil)) for text, style, _ in strip] for strip in strips]
+    return strips_of(screen, lines, strips[0].cell_length if strips else 0)
 
 
 @lru_cache(maxsize=1024)
