@@ -15,6 +15,7 @@ ChunkRow = tuple[int, int, str, str, str]  # first line, last line, text, its te
 _MOST_NAMES = 1500
 _CONSTANTS = ("macro", "constant")
 _MOST_CONSTANTS = 300
+_BODIED = ("function", "method")
 
 
 class Analysis(NamedTuple):
@@ -25,6 +26,7 @@ class Analysis(NamedTuple):
     symbols: tuple[SymbolRow, ...] = ()
     defines: str = ""  # the keys of its symbols' names
     names: str = ""  # the stems of those names, a line each
+    bodies: int = 0  # how many of its lines are in functions
 
 
 def analyse(root: str, path: str, parse: bool) -> Analysis:
@@ -56,4 +58,5 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         symbols=tuple(symbol.row for symbol in found),
         defines=" ".join(map(key_of, dict.fromkeys(symbol.name for symbol in found))),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
+        bodies=sum([s.line_end - s.line_start + 1 for s in found if s.kind in _BODIED and not s.declaration]),
     )

@@ -14,7 +14,7 @@ from palace_core.index.terms import key_of
 
 T = TypeVar("T", bound=tuple[Any, ...])
 
-_FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count"
+_FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count, bodies"
 _AMONG = "id IN (SELECT value FROM json_each(?))"  # a list of numbers prints as JSON
 _SYMBOL = f"name, {KIND}, {SIGNATURE}, parent, line_start, line_end, declaration"
 
@@ -31,6 +31,7 @@ class FileRow(NamedTuple):
     lines: int
     chunk_count: int
     symbol_count: int
+    bodies: int  # lines
 
 
 class Chunk(NamedTuple):
@@ -112,13 +113,9 @@ class Reader:
     def files(self, ids: Iterable[int] | None = None) -> list[FileRow]:
         """The indexed files, or those with these ids, by path."""
         if ids is None:
-            rows = self.rows(f"SELECT {_FILE} FROM files WHERE skipped IS NULL ORDER BY path")
-        else:
-            ids = list(ids)
-            if not ids:
-                return []
-            rows = self.rows(f"SELECT {_FILE} FROM files WHERE {_AMONG} ORDER BY +path", str(ids))
-        return _typed(FileRow, rows)
+            return list(self.each_file())
+        sql = f"SELECT {_FILE} FROM files WHERE {_AMONG} ORDER BY +path"
+        return _typed(FileRow, self.rows(sql, str(listed))) if (listed := list(ids)) else []
 
     def each_file(self) -> Iterator[FileRow]:
         """The indexed files by path, read as they are asked for.

@@ -27,6 +27,7 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER, sha256 TEXT, size INTEGER NOT NULL,
     mtime_ns INTEGER NOT NULL, language TEXT NOT NULL, skipped TEXT, parsed INTEGER NOT NULL,
     lines INTEGER NOT NULL, chunk_count INTEGER NOT NULL, symbol_count INTEGER NOT NULL,
+    bodies INTEGER NOT NULL,  -- how many of its lines are in functions
     own_source INTEGER NOT NULL  -- code that is no test, example or the like
 );
 CREATE TABLE chunks (

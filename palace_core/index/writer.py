@@ -81,7 +81,9 @@ class Writer:
         identity = (file_id, file.path, file.stamp, file.sha256, file.size, file.mtime_ns, file.language)
         extent = (file.skipped, analysis.parsed, analysis.lines, len(analysis.chunks), len(analysis.symbols))
         own_source = file.language in CODE and not roles_of(file.path)
-        execute(f"INSERT INTO files VALUES ({'?, ' * 12}?)", (*identity, *extent, own_source))
+        execute(
+            f"INSERT INTO files VALUES ({'?, ' * 13}?)", (*identity, *extent, analysis.bodies, own_source)
+        )
         if file.skipped:
             return
         chunks = list(enumerate(analysis.chunks, file_id * CHUNK_IDS))

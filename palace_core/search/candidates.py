@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
     corpus: Corpus
     found: list[Found]
     files: list[FileRow]  # in no order
-    reserves: list[FileRow]  # further files, only to fill a long list
+    everyone: list[FileRow]  # those, and any further files that it takes to fill a long list
     passages: dict[int, list[tuple[float, int]]]  # BM25 and chunk id by file, best first
     phrase: set[int]  # the files that have the whole query, word for word
     elsewhere: set[int]  # the files that have a name which no source file has: a config key, say
@@ -59,7 +59,9 @@ def gather(
     defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
     runs = _runs(reader, corpus, query, found)
     whole = len(query.text.split()) >= 3 and runs and all(runs)
-    phrase = files_with(reader, query.sequence) if whole else set()
+    phrase = (
+        set() if not whole else runs[0] if len(query.sequence) == 3 else files_with(reader, query.sequence)
+    )
     elsewhere = set() if any(defining.values()) else _outside_the_source(reader, corpus, query)
     in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
 
@@ -73,11 +75,11 @@ def gather(
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
             chosen.update(_leaders(reader, group, merits, count))
-    files, reserves = corpus.rows_of(reader, chosen), []
+    everyone = files = corpus.rows_of(reader, chosen)
     if (lacking := wanted + 1 - len(chosen)) > 0:
-        reserves = corpus.rows_of(reader, _leaders(reader, best.keys() - chosen, best, lacking))
-    passages = _passages(found, scores, [*files, *reserves])
-    return Evidence(corpus, found, files, reserves, passages, phrase, elsewhere, runs, defining)
+        everyone = files + corpus.rows_of(reader, _leaders(reader, best.keys() - chosen, best, lacking))
+    passages = _passages(found, scores, everyone)
+    return Evidence(corpus, found, files, everyone, passages, phrase, elsewhere, runs, defining)
 
 
 def _score_passages(found: list[Found], *, seed_all: bool) -> dict[int, float]:

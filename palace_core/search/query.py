@@ -6,12 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from palace_core.errors import InputError
-from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, words_in
+from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, stems_of, words_in
 from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, relatives
 
 MAX_LENGTH = 10_000  # characters
 _MOST_TERMS = 32
 _VALUE = r"""(?:^|\s)(?:'[^']+'|"[^"]+"|\d+(?![\w.]))|(?:Error|Exception|error|panic|fatal): """
+_LABEL = r"(?:\w+\(([^)]+)\)!?|([\w/., -]{2,25})): "
 
 
 class Term(NamedTuple):
@@ -29,6 +30,7 @@ class Query(NamedTuple):
     key: str  # the whole query as one name
     names: tuple[str, ...]  # the words that look like code
     qualifier: tuple[str, ...]  # `Outer` and `inner`, if the query is `Outer.inner`
+    area: frozenset[str]  # the stems of `auth`, if the query begins `auth: ` or `fix(auth): `
     asks_for: frozenset[str]  # kinds of file, from `lexicon`
     pasted: bool  # it reads like a program's message, with a value in it
     single: bool  # it has no spaces, so it is most likely a name
@@ -66,6 +68,7 @@ def parse(text: str) -> Query:
             joined = stem(key_of(left + right))
             terms.setdefault(joined, Term(joined, "", (), compound=True))
     single = len(text.split()) == 1
+    label = re.match(_LABEL, text) if ": " in text else None
     return Query(
         text=text,
         single=single,
@@ -77,6 +80,7 @@ def parse(text: str) -> Query:
         qualifier=tuple(words[-2:])
         if single and len(words) > 1 and re.search(r"\w(\.|::|#|->|\\)\w", text)
         else (),
+        area=frozenset(stems_of(label[1] or label[2]) if label else ()),
         asks_for=frozenset(kind for kind, sign in ASKS_FOR.items() if re.search(sign, text.strip().lower())),
     )
 

@@ -23,7 +23,7 @@ class Ranking:
     """
 
     def __init__(self, evidence: Evidence, judge: Judge, plan: FloorPlan, wanted: int) -> None:
-        everyone = [*evidence.files, *evidence.reserves]
+        everyone = evidence.everyone
         self.candidates = len(everyone)
         self._totals = totals = {file.id: 0.0 for file in everyone}
         self._columns: Columns = {}

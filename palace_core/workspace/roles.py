@@ -67,3 +67,12 @@ def roles_of(path: str) -> frozenset[str]:
 
 def is_test(path: str) -> bool:
     return TEST in roles_of(path)
+
+
+@lru_cache(maxsize=8192)
+def subject_of(path: str) -> str:
+    """What a file is named after, the same for `token_store.py` as for `TokenStoreTest.kt`."""
+    name = path.rpartition("/")[2].partition(".")[0].lower().removeprefix("test_")
+    for ending in ("tests", "test", "spec", "suite"):
+        name = name.removesuffix(ending)
+    return name.replace("_", "").replace("-", "") or path

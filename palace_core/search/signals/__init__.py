@@ -15,8 +15,8 @@ class Judge:
 
     def __init__(self, reader: Reader, query: Query, evidence: Evidence) -> None:
         wording = Wording(evidence.found)
-        self._files = [*evidence.files, *evidence.reserves]
-        self._text = Text(query, evidence, self._files)
+        self._files = evidence.everyone
+        self._text = Text(query, evidence)
         self._naming = Naming(query, wording, quoted=self._text.is_quotation)
         self._symbols = Symbols(reader, query, evidence, wording)
         self._priors = Priors(reader, query, evidence.corpus)

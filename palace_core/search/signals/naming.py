@@ -12,7 +12,7 @@ from palace_core.search.signals.wording import Columns, Wording
 _PREFIX = 0.7  # what a word that only begins the same way counts for
 _QUOTED = 0.4  # a quotation's words were not chosen to describe a file, so they say little about its name
 _NAMELESS = frozenset({"index", "mod", "__init__", "init", "lib"})  # these take their folder's name
-_OF_THE_NAME = ("query_has_name", "name_has_query", "name_is_rarest", "name_has_first")
+_OF_THE_NAME = ("query_has_name", "name_has_query", "name_is_rarest", "name_has_first", "name_is_word")
 
 _Name = tuple[tuple[str, ...], str]  # the stems of a name's parts, and that of the whole
 
@@ -29,7 +29,7 @@ class Naming:
         self._file_names = tuple(f"/{word}" for word in typed if "." in word)
 
     def measure(self, files: list[FileRow]) -> Columns:
-        columns: Columns = {name: {} for name in (*_OF_THE_NAME, "folders", "file_named")}
+        columns: Columns = {name: {} for name in (*_OF_THE_NAME, "folders", "area", "file_named")}
         words, forms = self._wording.words, self._wording.forms
         names: dict[_Name, tuple[dict[int, float], list[tuple[str, float]]]] = {}  # many files share theirs
         for file in files:
@@ -43,6 +43,7 @@ class Naming:
                 others = sorted({forms[form][0] for form in folders.intersection(forms)} - in_name.keys())
                 rarity = sum([words[n].path_rarity for n in others])
                 columns["folders"][file.id] = rarity / math.sqrt(len(words)) * self._scale
+                columns["area"][file.id] = not folders.isdisjoint(self._query.area)
             if (self._file_names or file.language not in CODE) and self._is_named(file, name):
                 columns["file_named"][file.id] = 1.0
         return columns
@@ -58,6 +59,7 @@ class Naming:
                 sum([share * wording.words[n].path_rarity for n, share in shares.items()]),
                 covered * max(shares.values()) / max(wording.shares),
                 in_name.get(0, 0.0),
+                name[1] in wording.stems and not self._query.single,
             ]
         return in_name, [(_OF_THE_NAME[n], value * self._scale) for n, value in enumerate(values)]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
-from palace_core.index.languages import CODE, PROSE
+from palace_core.index.languages import CODE, PARSED, PROSE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.corpus import Corpus
 from palace_core.search.lexicon import DATA
@@ -13,7 +13,7 @@ from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns
 from palace_core.workspace.roles import CHANGELOG, DOCS, EXAMPLE, TEST, TOOLING, roles_of
 
-_HUGE = math.log(100_000)  # bytes; past this, more size is no more promise
+_SMALL, _HUGE = math.log(2_000), math.log(100_000)  # bytes
 _PREFERRED_WHEN_ASKED = frozenset({TEST, DOCS, CHANGELOG})
 _VERSIONED = re.compile(r"((?:.*/)?)v([0-9])/(.*)")
 
@@ -27,8 +27,9 @@ class Priors:
         sizes = {file.id: math.log(1 + file.size) for file in files}
         languages = self._corpus.languages
         columns: Columns = {
-            "size": {n: size / 5 for n, size in sizes.items()},
+            "size": {n: (size - _SMALL) / 5 for n, size in sizes.items() if size > _SMALL},
             "huge": {n: size - _HUGE for n, size in sizes.items() if size > _HUGE},
+            "bodies": {file.id: math.log1p(_bodies(file)) / 5 for file in files},
             "depth": {file.id: file.path.count("/") / 5 for file in files},
             "language": {file.id: languages[file.language] for file in files if file.language in languages},
             "superseded": {
@@ -53,6 +54,12 @@ class Priors:
         later = [f"{parent}v{number}/" for number in range(int(version) + 1, 10)]
         under = "SELECT 1 FROM files WHERE path > ?1 AND path < ?1 || char(1114111) LIMIT 1"
         return bool(self._reader.file(parent + rest)) or any(self._reader.rows(under, one) for one in later)
+
+
+def _bodies(file: FileRow) -> int:
+    """Code that no parser has read gets the usual share."""
+    unread = file.language in CODE and not (file.parsed and file.language in PARSED)
+    return file.lines // 2 if unread else file.bodies
 
 
 @lru_cache(maxsize=8192)

@@ -1,0 +1,42 @@
+"""Between files that are otherwise alike, each signal decides as it should."""
+
+import pytest
+
+LEASE = "def renew(lease):\n    return lease.extend()\n"
+
+
+def paths(repo, query):
+    return [hit.path for hit in repo.open().search(query).hits]
+
+
+@pytest.mark.parametrize("test", ["tests/test_warden.py", "tests/WardenTest.kt", "src/warden.spec.ts"])
+def test_a_matching_test_speaks_for_the_file_that_it_is_named_after(repo, test):
+    repo.write({"src/keeper.py": LEASE, "src/warden.py": LEASE, test: "# A lease that has lapsed\n"})
+    found = paths(repo, "lapsed lease")
+    assert found.index("src/warden.py") < found.index("src/keeper.py")
+
+
+def test_a_file_that_implements_comes_before_one_that_declares(repo):
+    uses = "int renew(struct lease *lease)"
+    repo.write({"src/a.h": f"{uses};\n", "src/b.h": f"{uses} {{\n    return 1;\n}}\n"})
+    assert paths(repo, "lease") == ["src/b.h", "src/a.h"]
+
+
+@pytest.mark.parametrize("label", ["win: ", "fix(win): "])
+def test_a_label_names_the_folder_to_look_in(repo, label):
+    repo.write({"unix/keeper.py": LEASE, "win/keeper.py": LEASE})
+    assert paths(repo, f"{label}renew a lease as unix does") == ["win/keeper.py", "unix/keeper.py"]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("tests for a lease", "tests/b.py"),
+        ("where in tests is a lease", "tests/b.py"),
+        ("a lease to use in tests", "src/a.py"),
+        ("how tests are given a lease", "src/a.py"),
+    ],
+)
+def test_to_speak_of_tests_is_not_always_to_ask_for_them(repo, query, first):
+    repo.write({"src/a.py": LEASE, "tests/b.py": LEASE})
+    assert paths(repo, query)[0] == first
