@@ -6,10 +6,10 @@ from typing import NamedTuple
 from palace_core.index.chunks import cut
 from palace_core.index.languages import PARSED
 from palace_core.index.reading import Content, read
-from palace_core.index.terms import expand, key_of, stems_of
+from palace_core.index.symbols.definition import Row, row_of
+from palace_core.index.terms import expand, keys_of, stems_of
 from palace_core.text import split_lines
 
-SymbolRow = tuple[str, str, str, str | None, int, int, bool]  # as the fields of `Symbol`, less the path
 ChunkRow = tuple[int, int, str, str, str]  # first line, last line, text, its terms, its symbols' terms
 
 _MOST_NAMES = 1500
@@ -23,7 +23,7 @@ class Analysis(NamedTuple):
     parsed: bool = True  # False if the parser crashed or hung
     lines: int = 0
     chunks: tuple[ChunkRow, ...] = ()
-    symbols: tuple[SymbolRow, ...] = ()
+    symbols: tuple[Row, ...] = ()
     defines: str = ""  # the keys of its symbols' names
     names: str = ""  # the stems of those names, a line each
     bodies: int = 0  # how many of its lines are in functions
@@ -37,26 +37,26 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         return Analysis(content)
     text, lines = content.text, split_lines(content.text)
     found = extract(content.language, text) if parse else []
-    passages = cut(lines, (symbol.lead for symbol in found))
+    passages = cut(lines, [symbol.lead for symbol in found])
     firsts = [first for first, _ in passages]
     named: list[list[str]] = [[] for _ in passages]
     # The names in a long table of constants are its whole text already, and would only double its terms.
-    tabular = sum(symbol.kind in _CONSTANTS for symbol in found) > _MOST_CONSTANTS
+    tabular = sum([symbol.kind in _CONSTANTS for symbol in found]) > _MOST_CONSTANTS
     notable = [symbol for symbol in found if symbol.kind not in _CONSTANTS] if tabular else found
     for symbol in notable:
         named[bisect_right(firsts, symbol.line_start) - 1].append(symbol.name)
     chunks = []
     for (first, last), names in zip(passages, named, strict=True):
         body = "\n".join(lines[first - 1 : last])
-        chunks.append((first, last, body, expand(body), expand(" ".join(names))))
-    distinct = list(dict.fromkeys(symbol.name for symbol in notable))
+        chunks.append((first, last, body, expand(body), expand(" ".join(names)) if names else ""))
+    distinct = list(dict.fromkeys([symbol.name for symbol in notable]))
     return Analysis(
         content=content._replace(text=""),
         parsed=parse or content.language not in PARSED,
         lines=len(lines),
         chunks=tuple(chunks),
-        symbols=tuple(symbol.row for symbol in found),
-        defines=" ".join(map(key_of, dict.fromkeys(symbol.name for symbol in found))),
+        symbols=tuple(map(row_of, found)),
+        defines=keys_of(dict.fromkeys([symbol.name for symbol in found])),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
         bodies=sum([s.line_end - s.line_start + 1 for s in found if s.kind in _BODIED and not s.declaration]),
     )

@@ -18,7 +18,7 @@ DEADLINE = 20.0  # seconds for one file
 _BATCH = 16
 _MOST_WORKERS = 8  # one writer cannot keep up with more
 _IDLE_SECONDS = 20.0
-_BACKLOG = 6_000_000  # bytes of source; enough to keep the workers busy while the writer commits
+_BACKLOG = 16_000_000  # bytes of source; enough to keep the workers busy while the writer merges and syncs
 
 
 class Cancelled(PalaceError):

@@ -7,7 +7,7 @@ An identifier yields its parts and their concatenation, each stemmed: `getUsersB
 import re
 import threading
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, TypeVar
 
@@ -83,6 +83,13 @@ def key_of(name: str) -> str:
     if name.isascii():
         return name.encode().translate(_SEPARATE).translate(None, b"_ ").lower().decode()
     return "".join(words_in(name)).replace("_", "").casefold()
+
+
+def keys_of(names: Collection[str]) -> str:
+    """Their keys, separated by spaces. Plain identifiers, which nearly all are, go in one step."""
+    if (joined := "".join(names)).isascii() and joined.isidentifier():
+        return " ".join(names).replace("_", "").lower()
+    return " ".join(map(key_of, names))
 
 
 def is_unspaced(word: str) -> bool:

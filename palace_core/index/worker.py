@@ -24,8 +24,9 @@ def _task(name: str) -> Callable[..., Any]:
 
     if name == "symbols":
         from palace_core.index.symbols import extract
+        from palace_core.index.symbols.definition import row_of
 
-        return lambda language, text: [symbol.row for symbol in extract(language, text)]
+        return lambda language, text: list(map(row_of, extract(language, text)))
 
     from palace_core.index.analysis import analyse
 

@@ -127,3 +127,34 @@ def test_what_modifies_a_definition_belongs_to_it(language, text):
 def test_grammars_load_through_the_pack_if_the_direct_route_fails(monkeypatch):
     monkeypatch.setattr(grammars, "find_spec", lambda package: None)
     assert grammars.grammar.__wrapped__("go") == grammars.grammar("go")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "    if one:\n        return [\n            1,\n        ]\n\n    return 2\n",
+        '    """Says.\n\n    More.\n    """\n    return 1\n',
+        "    call(\n1, key=2\n)\n",
+        "    one = 1 + \\\n2\n",
+        '    text = """\ndef not_one():\n    pass\n"""\n',
+        "    one = 1\n# at the margin\n    return one\n",
+        "    if one:\n        two = 2\n  \n        three = 3\n",
+        "    return 1\n    # trailing\n",
+        "    def inner():\n        return 1\n    class Local:\n        def own(self):\n            two\n",
+        "\tif one:\n\t\treturn 1\n",
+    ],
+)
+@pytest.mark.parametrize("head", ["def first():\n", "async def first(\n    one,  # note:\n) -> int:\n"])
+def test_leaving_out_python_bodies_changes_no_symbol(monkeypatch, head, body):
+    text = f'{head}{body}SAMPLE = """\ndef quoted():\n    return 1\n"""\ndef last():\n    return 3'
+    found = extract("python", text)
+    monkeypatch.setattr("palace_core.index.symbols.python_bodies.without_bodies", lambda source: source)
+    assert found == extract("python", text)
+    assert [symbol.name for symbol in found if not symbol.parent] == ["first", "SAMPLE", "last"]
+
+
+def test_a_const_field_makes_no_constant_of_a_c_struct():
+    text = "static struct entry {\n    const char *name;\n} table[4];\n"
+    text += "struct outer { struct inner { int n; } one; };\n"
+    found = {symbol.name: symbol.kind for symbol in extract("c", text)}
+    assert found == {"entry": "struct", "inner": "struct", "outer": "struct", "table": "variable"}

@@ -1,8 +1,8 @@
 """The symbols that a file defines.
 
 Code is parsed by tree-sitter (`grammars`), searched with the language's file in `queries/` (`matches`),
-and what is found is nested and described (`outline`). C and C++ go through `preprocessor` first.
-Documents need no grammar (`headings`).
+and what is found is nested and described (`outline`). C and C++ go through `preprocessor` first, and
+Python through `python_bodies`. Documents need no grammar (`headings`).
 """
 
 from palace_core.index.languages import PARSED

@@ -1,5 +1,7 @@
 """The record that every way of finding symbols returns."""
 
+from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 KINDS = {
@@ -34,10 +36,10 @@ class Definition(NamedTuple):
     lead: int  # where the comment directly above starts, else line_start
     declaration: bool  # a prototype or a stub rather than the definition
 
-    @property
-    def row(self) -> tuple[str, str, str, str | None, int, int, bool]:
-        """What is stored: the fields of `Symbol`, less the path."""
-        return (*self[:6], self.declaration)
+
+Row = tuple[str, str, str, str | None, int, int, bool]
+"""What is stored of a definition: the fields of `Symbol`, less the path."""
+row_of: Callable[[Definition], Row] = itemgetter(0, 1, 2, 3, 4, 5, 7)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -66,6 +66,7 @@ class Matches:
             self._cursor.set_max_start_depth(1)
         parse = grammars.parse_sparse if language in ("c", "cpp") else grammars.parse  # see `preprocessor`
         root = parse(language, source).root_node
+        self.is_sound = not root.has_error
         self._search(root)
         if root.has_error and self._has_lost_its_way(root):
             self._search_in_pieces()

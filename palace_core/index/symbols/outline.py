@@ -32,6 +32,13 @@ _Scope = tuple[int, str | None, str, Node | None]  # an enclosing symbol's last 
 def outline(language: str, text: str) -> list[Definition]:
     """The definitions in code of one of `languages.PARSED`."""
     source = text.encode(errors="replace")
+    if language == "python":
+        from palace_core.index.symbols.python_bodies import without_bodies
+
+        brief = without_bodies(source)
+        file = _File(language, brief, brief)
+        if file.is_sound or brief == source:
+            return file.definitions()
     if language not in ("c", "cpp", "csharp", "swift"):
         return _File(language, source, source).definitions()
 
@@ -53,6 +60,7 @@ class _File:
         self._lines = source.split(b"\n")
         self._dialect = DIALECTS[language]
         self._matches = Matches(language, self._dialect, code)
+        self.is_sound = self._matches.is_sound
         self._first_rows: dict[int, int] = {}  # a row that has decorators → the row of the first
         self._after_attached: dict[int, int] = {}  # where a decorator starts → where the next thing does
         for node in sorted(self._matches.attached, key=attrgetter("start_byte")):

@@ -28,6 +28,7 @@ _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregio
 
 _AFTER_PARAMETERS = rb"(?>\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
 _BODY_START = rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS
+_PLAIN_STRUCT = rb"struct(?<!\wstruct)\b\s*+\w*+\s*+\{([^{}]++)\}"
 _DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
 # What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
 _TYPE_HEAD = rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
@@ -69,6 +70,8 @@ def prepare_c(source: bytes, language: str) -> tuple[bytes, list[Macro]]:
             guard = name if word == b"ifndef" else None
     _choose_branches(code, conditionals)
     _blank_bodies(code)
+    if language == "c":
+        _blank_fields(code)
     if b"template" in code:
         _blank_template_parameters(code)
     for start, end in attribute_macros(code):
@@ -144,6 +147,12 @@ def _blank_template_parameters(code: bytearray) -> None:
             if not angles:
                 _blank(code, opening.end(), bracket.start())
                 break
+
+
+def _blank_fields(code: bytearray) -> None:
+    """Empty the structs that define no other type. Fields are no symbols."""
+    for struct in re.finditer(_PLAIN_STRUCT, bytes(code)):
+        _blank(code, *struct.span(1))
 
 
 def _blank_bodies(code: bytearray) -> None:
