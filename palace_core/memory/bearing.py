@@ -1,6 +1,7 @@
 """The learnings that bear on a place in the code, or on a search's hits."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from palace_core.memory.code import Code, Span
@@ -143,15 +144,19 @@ def relevant(
         {number: text[number] for number in numbers if text[number] > _MOST_OF_THE_QUERY}
         for text, numbers in zip(said, touching, strict=True)
     ]
-    hits: list[tuple[Target, float]] = []
+    target = cache(lambda spot: Target(code, spot, code.outline(spot.path)))
+    promising = _promising(view, passages[:_HITS_CONSIDERED])
+    hits: list[tuple[Spot, float]] = []
     on_hits = 0
     for rank, (path, first, last) in enumerate(passages[:_HITS_CONSIDERED]):
         if on_hits >= _PLENTY * limit:
             break
-        target, prominence = Target(code, Spot(path, None, (first, last)), code.outline(path)), 3 / (3 + rank)
-        hits.append((target, prominence))
+        spot, prominence = Spot(path, None, (first, last)), 3 / (3 + rank)
+        hits.append((spot, prominence))
         for source, text, numbers, scored in zip(view.sources, said, touching, scores, strict=True):
-            for number, weight in target.candidates(source, numbers).items() if source.code is code else ():
+            if source.code is not code or path not in promising:
+                continue
+            for number, weight in target(spot).candidates(source, numbers).items():
                 scored[number] = max(text.get(number, 0.0) + weight * prominence, scored.get(number, 0.0))
                 on_hits += weight > _ELSEWHERE_IN_FILE
 
@@ -159,7 +164,21 @@ def relevant(
         if judged.verdict == "orphaned":
             return 0.0
         text = said[candidate.place].get(candidate.row.number, 0.0)
-        bearing = max((target.weight(judged) * prominence for target, prominence in hits), default=0.0)
+        paths = {finding.path for finding in judged.findings}
+        near = [(target(spot), prominence) for spot, prominence in hits if spot.path in paths]
+        bearing = max((one.weight(judged) * prominence for one, prominence in near), default=0.0)
         return text + bearing if bearing else candidate.score if text > _SOME_OF_THE_QUERY else 0.0
 
     return best(view.sources, scores, {"retired": False}, weigh, limit)
+
+
+def _promising(view: View, passages: Sequence[tuple[str, int, int]]) -> set[str]:
+    """The files in which something is anchored, or all of them if anchored code may have moved to one."""
+    shelves = [source.shelf for source in view.sources if source.code is view.code]
+    paths = {path for path, _, _ in passages}
+    anchored = {path for shelf in shelves for path in shelf.anchored_among(paths)}
+    if anchored == paths:
+        return paths
+    names = ["", *view.code.names_over([passage for passage in passages if passage[0] not in anchored])]
+    moved = view.code.vacated([place for shelf in shelves for place in shelf.places_of(names)])
+    return paths if moved else anchored

@@ -149,6 +149,16 @@ class Code:
         with self._index.read() as reader:
             return reader.rows(query, path)
 
+    def names_over(self, passages: list[tuple[str, int, int]]) -> list[str]:
+        """The qualified names of the symbols that overlap any of these, each a path and two lines."""
+        query = f"""
+            WITH passage AS MATERIALIZED (
+                SELECT value ->> 0 AS file, value ->> 1 AS top, value ->> 2 AS bottom FROM json_each(?))
+            SELECT {QUALIFIED} FROM passage CROSS JOIN files CROSS JOIN symbols
+            WHERE path = file AND {_IN_FILE} AND line_start <= bottom AND line_end >= top"""
+        with self._index.read() as reader:
+            return [name for (name,) in reader.rows(query, json.dumps(passages))]
+
     def vacated(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """Those (path, symbol) that the index does not have. An empty symbol asks only about the file."""
         if not places:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import apsw
 
@@ -42,6 +43,11 @@ class Database:
         """One consistent view."""
         with self._use(self._reader, wait) as db, _transaction(db, "BEGIN"):
             yield db
+
+    def rows(self, query: str, values: tuple[str | int, ...], wait: float) -> list[Any]:
+        """A single statement is consistent by itself, and a search asks dozens."""
+        with self._use(self._reader, wait) as db:
+            return db.execute(query, values).fetchall()
 
     @contextlib.contextmanager
     def writing(self, wait: float = PATIENT, *, durable: bool = True) -> Iterator[apsw.Connection]:

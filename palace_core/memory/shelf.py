@@ -106,6 +106,11 @@ class Shelf:
                 return dict(zip(symbols, json.loads(f"[{','.join(arrays)}]"), strict=True))
         return {}
 
+    def anchored_among(self, paths: Iterable[str]) -> list[str]:
+        """Those of these files in which anything is anchored."""
+        query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM anchors WHERE path = value)"
+        return [path for (path,) in self._all(query, json.dumps(list(paths)))]
+
     def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
         """The paths in which these symbols are anchored. "" stands for a whole file or a passage."""
         query = "SELECT DISTINCT symbol, path FROM anchors WHERE symbol IN (SELECT value FROM json_each(?))"
@@ -134,8 +139,7 @@ class Shelf:
                 raise self._database.damaged("a learning in it cannot be read") from error
 
     def _all(self, query: str, *values: str | int) -> list[Any]:
-        with self._database.reading(self._wait) as db:
-            return db.execute(query, values).fetchall()
+        return self._database.rows(query, values, self._wait)
 
 
 def _quoted(term: str) -> str:

@@ -43,7 +43,7 @@ def after_each_death(repo, action, stride):
         ("learn", [], ["Written while dying"], 5),
         ("learn", ["Kept"], ["Kept", "Written while dying"], 2),
         ("import", ["Kept"], ["Kept", "A", "B", "C"], 4),
-        ("forget", ["Kept", "Doomed"], ["Kept"], 5),
+        ("forget", ["Kept", "Doomed"], ["Kept"], 4),
         ("migrate", ["Kept"], ["Kept", "Written while dying"], 4),
     ],
     ids=["first write", "write", "import", "forget", "migration"],

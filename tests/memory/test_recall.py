@@ -254,3 +254,13 @@ def test_a_session_is_named_by_a_prefix_and_a_file_by_a_path(palace):
     learning = palace.learn("Cents only", anchors=["charge_card"], session=session.id)
     assert palace.recall(session=session.id[:6]) == (learning,)
     assert palace.learnings.about(palace.root / "billing/charge.py") == (learning,)
+
+
+def test_a_learning_is_shown_beside_the_hit_that_its_code_moved_to(repo):
+    code = "def renew_lease(lease):\n    return lease.extend(30)\n"
+    palace = repo.write({"old.py": code}).open()
+    note = palace.learn("Never call this twice", anchors=["old.py::renew_lease"])
+    repo.write({"old.py": "OTHER = 1\n", "new.py": code})
+    result = palace.search("lease")
+    assert [hit.path for hit in result.hits] == ["new.py"]
+    assert [learning.id for learning in result.learnings] == [note.id]
