@@ -1,6 +1,5 @@
 """Everything that the index keeps about one file, worked out in a worker process."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 from palace_core.index.chunks import cut
@@ -10,7 +9,7 @@ from palace_core.index.symbols.definition import Row, row_of
 from palace_core.index.terms import expand, keys_of, stems_of
 from palace_core.text import split_lines
 
-ChunkRow = tuple[int, int, str, str, str]  # first line, last line, text, its terms, its symbols' terms
+ChunkRow = tuple[int, int, str, str]  # first line, last line, text, its terms
 
 _MOST_NAMES = 1500
 _CONSTANTS = ("macro", "constant")
@@ -37,18 +36,13 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         return Analysis(content)
     text, lines = content.text, split_lines(content.text)
     found = extract(content.language, text) if parse else []
-    passages = cut(lines, [symbol.lead for symbol in found])
-    firsts = [first for first, _ in passages]
-    named: list[list[str]] = [[] for _ in passages]
-    # The names in a long table of constants are its whole text already, and would only double its terms.
+    chunks = []
+    for first, last in cut(lines, [symbol.lead for symbol in found]):
+        body = "\n".join(lines[first - 1 : last])
+        chunks.append((first, last, body, expand(body)))
+    # The names in a long table of constants say nothing of the file, and would crowd out those that do.
     tabular = sum([symbol.kind in _CONSTANTS for symbol in found]) > _MOST_CONSTANTS
     notable = [symbol for symbol in found if symbol.kind not in _CONSTANTS] if tabular else found
-    for symbol in notable:
-        named[bisect_right(firsts, symbol.line_start) - 1].append(symbol.name)
-    chunks = []
-    for (first, last), names in zip(passages, named, strict=True):
-        body = "\n".join(lines[first - 1 : last])
-        chunks.append((first, last, body, expand(body), expand(" ".join(names)) if names else ""))
     distinct = list(dict.fromkeys([symbol.name for symbol in notable]))
     return Analysis(
         content=content._replace(text=""),

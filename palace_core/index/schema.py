@@ -42,7 +42,7 @@ CREATE TABLE changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, status TEXT NOT NULL, stored TEXT,
     current TEXT, healed_at REAL NOT NULL, diff TEXT NOT NULL
 );
-CREATE VIRTUAL TABLE chunks_fts USING fts5(body, names, content='', contentless_delete=1, tokenize='ascii');
+CREATE VIRTUAL TABLE chunks_fts USING fts5(body, content='', contentless_delete=1, tokenize='ascii');
 CREATE VIRTUAL TABLE files_fts USING fts5(
     path, defines, content='', contentless_delete=1, tokenize='ascii', detail=column
 );

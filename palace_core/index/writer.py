@@ -88,10 +88,7 @@ class Writer:
             return
         chunks = list(enumerate(analysis.chunks, file_id * CHUNK_IDS))
         many("INSERT INTO chunks VALUES (?, ?, ?, ?)", [(n, *chunk[:3]) for n, chunk in chunks])
-        many(
-            "INSERT INTO chunks_fts (rowid, body, names) VALUES (?, ?, ?)",
-            [(n, *chunk[3:]) for n, chunk in chunks],
-        )
+        many("INSERT INTO chunks_fts (rowid, body) VALUES (?, ?)", [(n, chunk[3]) for n, chunk in chunks])
         symbols = enumerate(analysis.symbols, file_id * SYMBOL_IDS)
         many(
             f"INSERT INTO symbols VALUES (?1, ?2, {PACKED_KIND}, {PACKED_SIGNATURE}, ?5, ?6, ?7, ?8)",

@@ -3,16 +3,15 @@
 Ids depend on the order in which files were indexed, so every cut here settles its ties by path.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
-from itertools import chain, compress, repeat
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from palace_core.index.languages import language_of
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
+from palace_core.search.passages import best_by_file, best_of
 from palace_core.search.postings import Found, file_of, files_with, quoted
 from palace_core.search.query import Query
 
@@ -20,8 +19,6 @@ from palace_core.search.query import Query
 _BY_TEXT = (45, 20)
 _BY_PATH = (25, 10)
 _BY_NAME = (25, 10)
-_ENOUGH_SEEDS = 300
-_PASSAGES = 4
 _MOST_RUNS = 14
 _LARGE = 100_000  # chunks; past this, a run of nothing but common words is too slow to look for
 
@@ -31,7 +28,7 @@ class Evidence(NamedTuple):
     found: list[Found]
     files: list[FileRow]  # in no order
     everyone: list[FileRow]  # those, and any further files that it takes to fill a long list
-    passages: dict[int, list[tuple[float, int]]]  # BM25 and chunk id by file, best first
+    passages: dict[int, float]  # the BM25 of each one's best passage
     phrase: set[int]  # the files that have the whole query, word for word
     elsewhere: set[int]  # the files that have a name which no source file has: a config key, say
     runs: list[set[int]]  # for each three words in a row, the files that have them so
@@ -47,8 +44,9 @@ def gather(
     wanted: int,
 ) -> Evidence:
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
-    scores = _score_passages(found, seed_all=allowed is not None)
-    best = _best_by_file(found, scores, allowed)
+    best = best_by_file(found, everywhere=allowed is not None)
+    if allowed is not None:
+        best = {file_id: best[file_id] for file_id in allowed.intersection(best)}
     by_path: dict[int, float] = {}
     for one in found:
         gain = one.weight * one.path_rarity
@@ -74,73 +72,20 @@ def gather(
     for ids, merits, (own, others) in reasons:
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
-            chosen.update(_leaders(reader, group, merits, count))
+            chosen.update(_leaders(reader, group, merits, count, count // 2))
     everyone = files = corpus.rows_of(reader, chosen)
     if (lacking := wanted + 1 - len(chosen)) > 0:
-        everyone = files + corpus.rows_of(reader, _leaders(reader, best.keys() - chosen, best, lacking))
-    passages = _passages(found, scores, everyone)
+        everyone = files + corpus.rows_of(
+            reader, _leaders(reader, best.keys() - chosen, best, lacking, lacking)
+        )
+    passages = best_of(found, best, [file.id for file in everyone])
     return Evidence(corpus, found, files, everyone, passages, phrase, elsewhere, runs, defining)
 
 
-def _score_passages(found: list[Found], *, seed_all: bool) -> dict[int, float]:
-    """The BM25 of the passages that have one of the rarer terms."""
-    scores: dict[int, float] = {}
-    for one in found:
-        sums = {n: scores[n] + one.points[n] for n in scores.keys() & one.points.keys()}
-        scores |= one.points
-        scores |= sums
-    common = _common(found)
-    for one in common:
-        if len(scores) < _ENOUGH_SEEDS or seed_all:
-            scores = dict.fromkeys(one.present, 0.0) | scores
-    for one in common:
-        usual = one.usual
-        for chunk_id in one.present.intersection(scores):
-            scores[chunk_id] += usual
-    return scores
-
-
-def _common(found: list[Found]) -> list[Found]:
-    """The terms that were not counted, the rarest first."""
-    return sorted((one for one in found if one.present), key=lambda one: one.chunks)
-
-
-def _best_by_file(
-    found: list[Found], scores: dict[int, float], allowed: frozenset[int] | None
-) -> dict[int, float]:
-    best: dict[int, float] = {}
-    for chunk_id, score in scores.items():
-        if score > best.get(file_id := chunk_id // CHUNK_IDS, -1.0):
-            best[file_id] = score
-    if best and not any(one.points for one in found):  # passages then tie, so let their number decide
-        counts = _common(found)[0].files
-        best = {n: score + counts.get(n, 0.0) / 1e4 for n, score in best.items()}
-    return best if allowed is None else {file_id: best[file_id] for file_id in allowed.intersection(best)}
-
-
-def _passages(
-    found: list[Found], scores: dict[int, float], files: list[FileRow]
-) -> dict[int, list[tuple[float, int]]]:
-    """The best passages of each file. Those that have only common terms are scored now."""
-    ranges = [range(first := file.id * CHUNK_IDS, first + file.chunk_count) for file in files]
-    unscored = set(chain.from_iterable(ranges))
-    scored = scores.keys() & unscored
-    unscored -= scored
-    own: dict[int, float] = {}
-    for one in _common(found):
-        usual = one.usual
-        own |= {chunk_id: own.get(chunk_id, 0.0) + usual for chunk_id in one.present & unscored}
-    own.update(zip(scored, map(scores.__getitem__, scored), strict=True))
-    by_file: dict[int, list[int]] = defaultdict(list)
-    for chunk_id in sorted(sorted(own), key=own.__getitem__, reverse=True):
-        by_file[chunk_id // CHUNK_IDS].append(chunk_id)
-    return {file_id: [(own[n], n) for n in falling[:_PASSAGES]] for file_id, falling in by_file.items()}
-
-
 def _leaders(
-    reader: Reader, ids: Collection[int], merits: Mapping[int, float], count: int
+    reader: Reader, ids: Collection[int], merits: Mapping[int, float], count: int, enough: int
 ) -> Collection[int]:
-    """The `count` files of most merit."""
+    """The `count` files of most merit, or only `enough` rather than some of many that tie."""
     if len(ids) <= count:
         return ids
     values = list(map(merits.get, ids, repeat(0.0)))
@@ -149,6 +94,8 @@ def _leaders(
     if len(leaders) == count:
         return leaders
     above = [file_id for file_id in leaders if merits.get(file_id, 0.0) > floor]
+    if len(above) >= enough:
+        return above
     return above + reader.shallowest(list(set(leaders).difference(above)), count - len(above))
 
 

@@ -4,10 +4,11 @@ import json
 import math
 from collections import Counter
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
+from palace_core.record import Record
 from palace_core.search.recent import Recent
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _MOST_ROWS = 10_000
 _MOST_POSTINGS = 200_000  # about 35 MB
 
 
-class Corpus(NamedTuple):
+class Corpus(Record):
     generation: int
     files: int
     chunks: int

@@ -16,7 +16,6 @@ from palace_core.index.terms import is_unspaced
 from palace_core.search.corpus import Corpus
 from palace_core.search.query import Term
 
-_IN_A_NAME = 3  # what an occurrence in a symbol's name counts for, on top of that in the text
 _OTHER_FORM = 0.5  # what an abbreviation or the like counts for
 _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
@@ -37,7 +36,7 @@ class Found(NamedTuple):
     present: set[int]  # the chunks that have the term, if it is too common to count
     usual: float  # the BM25 that each of those gets
     points: dict[int, float]  # by chunk, what the forms that are rare enough to count add to that
-    files: dict[int, float]  # counts of both kinds, by file
+    files: dict[int, float]  # by file, how many times it was counted or found present
     paths: list[int]  # the files that have it in their paths
     path_rarity: float  # from 0, if every path has it, to 1
 
@@ -85,7 +84,7 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
         unread = most + 1
     else:
         present = set(ids)
-        files = {file_id: _USUAL_COUNT * count for file_id, count in Counter(map(file_of, ids)).items()}
+        files = dict(Counter(map(file_of, ids)))
     for form in () if unread else term.forms:
         # A form that is all over the repository says little, and would cost the most to read.
         if not _is_commoner(reader, form, _COUNTED):
@@ -117,12 +116,7 @@ def _is_commoner(reader: Reader, form: str, chunks: int) -> bool:
 
 def _count(reader: Reader, form: str) -> Mapping[int, float]:
     """How often each chunk has it."""
-    sql = """SELECT json_group_array(doc), json_group_array(doc) FILTER (WHERE col = 'names')
-             FROM occurrences WHERE term = ?"""
-    [(everywhere, in_names)] = reader.rows(sql, form)
-    if everywhere == "[]":
-        return {}
-    return Counter(json.loads(everywhere) + json.loads(in_names) * (_IN_A_NAME - 1))
+    return Counter(_numbers(reader, "doc", "occurrences WHERE term = ?", form))
 
 
 def _numbers(reader: Reader, column: str, source: str, *values: object) -> list[int]:

@@ -9,6 +9,7 @@ from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of, stems_of
 from palace_core.search.candidates import Evidence
 from palace_core.search.marks import spans
+from palace_core.search.passages import passages_in
 from palace_core.search.query import Query
 from palace_core.search.records import Place
 
@@ -50,8 +51,8 @@ class Presenter:
         """The passage and line that answer the query best, and the runners-up."""
         if not file.chunk_count:
             return Shown(Place(1, 1, 1, None, ""), "", 1, ())
-        passages = self._evidence.passages.get(file.id, [])
-        merits = {chunk_id: score / passages[0][0] for score, chunk_id in passages}
+        passages = passages_in(self._evidence.found, file, _PLACES)
+        merits = {chunk_id: score / passages[0][1] for chunk_id, score in passages}
         if named := self._named(file):
             sql = "SELECT id FROM chunks WHERE id BETWEEN ? AND ? AND line_end >= ? LIMIT 1"
             [(chunk_id,)] = self._reader.rows(sql, *span(file.id, CHUNK_IDS), named.line_start)

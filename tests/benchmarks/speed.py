@@ -82,7 +82,7 @@ def questions(palace, files):
 def bare_search(connection, query):
     """No more than FTS5's own ranking of the passages that have any of the terms."""
     match = " OR ".join(quoted(term.stem) for term in parse(query).terms)
-    sql = "SELECT rowid FROM chunks_fts(?) ORDER BY bm25(chunks_fts, 1, 3) LIMIT 400"
+    sql = "SELECT rowid FROM chunks_fts(?) ORDER BY bm25(chunks_fts) LIMIT 400"
     return connection.execute(sql, [match or '""']).fetchall()
 
 

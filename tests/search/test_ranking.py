@@ -53,3 +53,16 @@ def test_the_postings_used_least_lately_make_way():
     assert [recent.get(key) for key in ("old", "newer", "newest")] == ["a", None, "c"]
     recent.put("too large", "d", 11)
     assert recent.get("too large") is None
+
+
+@pytest.mark.parametrize("filters", [{}, {"path": "src"}])
+def test_words_too_common_to_count_still_rank_together_then_often_then_once(repo, monkeypatch, filters):
+    monkeypatch.setattr("palace_core.search.postings._COUNTED", 20)
+    monkeypatch.setattr("palace_core.search.passages._ENOUGH", 10)
+    filler = "".join(f"{n} lorem ipsum dolor sit amet\n" for n in range(70))
+    repo.write({f"src/a{n}.log": "amber\n" for n in range(80)})
+    repo.write({f"src/b{n}.log": "basalt\n" for n in range(90)})
+    repo.write({"src/often.log": f"amber\n{filler}" * 5, "src/together.log": f"{filler}basalt, amber\n"})
+    together, often, once, *_ = repo.open().search("amber basalt", **filters).hits
+    assert (together.path, together.line) == ("src/together.log", 71)
+    assert (often.path, once.path) == ("src/often.log", "src/a0.log")
