@@ -38,9 +38,9 @@ $(READY): pyproject.toml
 		uv venv -q --allow-existing --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')" $(VENV) && \
 		uv pip install -q --compile-bytecode --python $(BIN)/python -e '.[dev]'; \
 	elif $(PYTHON) -m venv $(VENV) >/dev/null 2>&1; then \
-		$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]'; \
+		$(BIN)/python -m pip install -q --no-compile --disable-pip-version-check -e '.[dev]'; \
 	elif $(PYTHON) -m pip --version >/dev/null 2>&1; then \
-		$(PYTHON) -m venv --without-pip $(VENV) && $(PYTHON) -m pip --python $(BIN)/python install -q -e '.[dev]'; \
+		$(PYTHON) -m venv --without-pip $(VENV) && $(PYTHON) -m pip --python $(BIN)/python install -q --no-compile -e '.[dev]'; \
 	else \
 		echo "This Python has neither ensurepip nor pip. Install python3-venv, or uv, and run make again." >&2; exit 2; \
 	fi
