@@ -7,8 +7,6 @@ are written once, here, and `dataclasses` is loaded only for a caller that uses 
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, dataclass_transform
 
-R = TypeVar("R", bound="Record")
-
 
 class _AsInTwin:
     """An attribute of the ordinary dataclass that has the same fields."""
@@ -64,6 +62,9 @@ class Record:
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in fields_of(self).items())
         return f"{type(self).__name__}({fields})"
+
+
+R = TypeVar("R", bound=Record)  # a bound in quotes would cost every command 3 ms, to compile it
 
 
 def fields_of(record: Record) -> dict[str, Any]:

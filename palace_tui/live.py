@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -144,7 +144,8 @@ class Live:
 
     def _progress(self, step: ScanProgress) -> None:
         if step.total > _LONG_SCAN and not (step.done or step.waiting) and sys.platform == "linux":
-            os.nice(_STEPS_BACK)  # there it applies to this thread, and to the parsers that it starts
+            with suppress(OSError):  # some sandboxes refuse even this
+                os.nice(_STEPS_BACK)  # there it applies to this thread, and to the parsers that it starts
         if time.monotonic() - self._reported_at >= _PROGRESS:
             self._reported_at = time.monotonic()
             self._publish(scanning=step)

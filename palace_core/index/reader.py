@@ -148,9 +148,10 @@ class Reader:
     def content_hash(self) -> str:
         import hashlib
 
-        sql = "SELECT CAST(sha256 || path AS BLOB) FROM files WHERE skipped IS NULL ORDER BY path"
-        listing = b"\0".join(chain.from_iterable(self.connection.execute(sql)))
-        return "sha256:" + hashlib.sha256(listing).hexdigest()
+        sql = """SELECT CAST(group_concat(sha256 || path, char(0)) AS BLOB)
+                 FROM (SELECT sha256, path FROM files WHERE skipped IS NULL ORDER BY path)"""
+        [(listing,)] = self.rows(sql)
+        return "sha256:" + hashlib.sha256(listing or b"").hexdigest()
 
     def profiles(self, ids: list[int]) -> dict[int, str]:
         """For each of these files, the stems of its symbols' names, a name to a line."""

@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from palace_tui.app import Workbench
 
 
-_SIZES = frozenset({"-narrow", "-wide", "-short", "-tall"})
-
-
 class Dialog(ModalScreen[None]):
     _behind: list[Strip] | None = None
 
@@ -26,7 +23,8 @@ class Dialog(ModalScreen[None]):
         super().__init__()
         self.ready = asyncio.Event()  # keys that were typed ahead wait for this
         # Textual would add these a moment later, and then work out every style a second time.
-        self.add_class(*self.bench.base.classes & _SIZES, update=False)
+        sizes = {name for _, name in (*self.bench.HORIZONTAL_BREAKPOINTS, *self.bench.VERTICAL_BREAKPOINTS)}
+        self.add_class(*self.bench.base.classes & sizes, update=False)
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles &= self.ready.is_set()  # the first time, they have only just been worked out
