@@ -146,7 +146,7 @@ def test_grammars_load_through_the_pack_if_the_direct_route_fails(monkeypatch):
 )
 @pytest.mark.parametrize("head", ["def first():\n", "async def first(\n    one,  # note:\n) -> int:\n"])
 def test_leaving_out_python_bodies_changes_no_symbol(monkeypatch, head, body):
-    text = f'{head}{body}SAMPLE = """\ndef quoted():\n    return 1\n"""\ndef last():\n    return 3'
+    text = f'\n{head}{body}SAMPLE = """\ndef quoted():\n    return 1\n"""\ndef last():\n    return 3'
     found = extract("python", text)
     monkeypatch.setattr("palace_core.index.symbols.python_bodies.without_bodies", lambda source: source)
     assert found == extract("python", text)

@@ -24,7 +24,8 @@ def without_bodies(source: bytes) -> bytes:
         start = function.start("body")
         quotes += source.count(b'"""', position, start) + source.count(b"'''", position, start)
         position = start
-        in_a_string, ends_in_code = quotes % 2, last[:1] not in b"#"  # a last comment may be the next one's
+        in_a_string = quotes % 2
+        ends_in_code = last[:1] not in b"#" and last[-1:] != b"\\"  # a last comment may be the next one's
         if ends_in_code and not in_a_string and not any(map(body.__contains__, _KEPT)):
             pieces += source[done:start], b"\n" * body.count(b"\n"), indent, b"pass"
             position = done = function.end()
