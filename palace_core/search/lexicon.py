@@ -26,8 +26,8 @@ VAGUE_WORDS = frozenset(_VAGUE.split())
 # What a query says when it is after a kind of file that is otherwise held back.
 ASKS_FOR = {
     TEST: r"^test\S+$|\b(tested|specs|fixtures?|(test|spec) (for|of|that|case))\b|\btest$"
-    r"|^(where|what|which)\b.*\btests\b|(?<!\bin )(?<!\bfor )\btests\b(?! are\b)",  # not "how tests are run"
-    DOCS: r"\b(docs|documentation|guide|tutorial|readme|faq|howto)\b|\bdocumented\W*$"
+    r"|^(?!how\b.*\btests are\b).*\btests\b",  # not "how tests are run"
+    DOCS: r"\b(docs|documentation|guide|tutorial|readme|faq|howto)\b|^((where|is|are)\b.*)?\bdocumented\b"
     r"|\b(how (to|do (i|we|you)) (install|deploy|contribute|upgrade|set up|get started))\b",
     CHANGELOG: r"\b(changelog|release notes|changes in|new in)\b",
     EXAMPLE: r"\b(examples?|samples?|demos?|benchmarks?)\b",

@@ -33,10 +33,21 @@ def test_a_label_names_the_folder_to_look_in(repo, label):
     [
         ("tests for a lease", "tests/b.py"),
         ("where in tests is a lease", "tests/b.py"),
-        ("a lease to use in tests", "src/a.py"),
+        ("a lease in tests", "tests/b.py"),
         ("how tests are given a lease", "src/a.py"),
     ],
 )
 def test_to_speak_of_tests_is_not_always_to_ask_for_them(repo, query, first):
     repo.write({"src/a.py": LEASE, "tests/b.py": LEASE})
     assert paths(repo, query)[0] == first
+
+
+@pytest.mark.parametrize(("query", "first"), [("tsconfig", "tsconfig.json"), ("package", "src/a.py")])
+def test_a_bare_name_means_the_configuration_file_unless_the_code_defines_it(repo, query, first):
+    repo.write({"tsconfig.json": "{}\n", "package.json": "{}\n", "src/a.py": "class Package: tsconfig\n"})
+    assert paths(repo, query)[0] == first
+
+
+def test_a_changelog_that_is_asked_for_is_not_held_back_as_prose(repo):
+    repo.write({"src/a.py": LEASE, "CHANGES.md": "- A lease can be extended.\n"})
+    assert paths(repo, "release notes lease") == ["CHANGES.md", "src/a.py"]

@@ -17,7 +17,8 @@ class Judge:
         wording = Wording(evidence.found)
         self._files = evidence.everyone
         self._text = Text(query, evidence)
-        self._naming = Naming(query, wording, quoted=self._text.is_quotation)
+        defined = not evidence.corpus.own_source.isdisjoint(evidence.defining.get(query.key, ()))
+        self._naming = Naming(query, wording, quoted=self._text.is_quotation, defined=defined)
         self._symbols = Symbols(reader, query, evidence, wording)
         self._priors = Priors(reader, query, evidence.corpus)
         self.coverage = wording.coverage

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from palace_core.index.languages import CODE
+from palace_core.index.languages import CODE, PROSE
 from palace_core.index.reader import FileRow
 from palace_core.index.terms import key_of, stem, stems_of
 from palace_core.search.query import Query
@@ -18,8 +18,9 @@ _Name = tuple[tuple[str, ...], str]  # the stems of a name's parts, and that of 
 
 
 class Naming:
-    def __init__(self, query: Query, wording: Wording, *, quoted: bool) -> None:
-        self._query, self._wording = query, wording
+    def __init__(self, query: Query, wording: Wording, *, quoted: bool, defined: bool) -> None:
+        """`defined` says that some source file defines what the query names."""
+        self._query, self._wording, self._defined = query, wording, defined
         self._scale = _QUOTED if quoted else 1.0
         self._stems = [one.term.stem for one in wording.words]
         self._long_words = [(position, word) for position, word in enumerate(self._stems) if len(word) >= 4]
@@ -90,12 +91,13 @@ class Naming:
         return self._resemblances[part]
 
     def _is_named(self, file: FileRow, name: _Name) -> bool:
-        """Whether the query has the file's name with its extension, or is one like README or Dockerfile."""
+        """Whether the query has the file's name with its extension, or is one like README or pyproject."""
         if self._file_names and f"/{file.path.lower()}".endswith(self._file_names):
             return True
         if not self._query.single or file.language in CODE or name[1] != stem(self._query.key):
             return False
-        return self._query.text.isupper() or "." not in file.path.rpartition("/")[2]
+        configures = file.language not in PROSE and "/" not in file.path and not self._defined
+        return configures or self._query.text.isupper() or "." not in file.path.rpartition("/")[2]
 
 
 @lru_cache(maxsize=8192)

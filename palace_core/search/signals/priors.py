@@ -38,7 +38,10 @@ class Priors:
         }
         for file in files:
             if file.id not in self._corpus.own_source:
-                for kind in _kinds(file.path, file.language):  # each is also the name of a signal
+                kinds = _kinds(file.path, file.language)  # each is also the name of a signal
+                if CHANGELOG in kinds and CHANGELOG in self._query.asks_for:  # which is bound to be prose
+                    kinds = (CHANGELOG,)
+                for kind in kinds:
                     if kind not in self._query.asks_for:
                         columns.setdefault(kind, {})[file.id] = file.id not in named
                     elif kind in _PREFERRED_WHEN_ASKED:
