@@ -44,7 +44,7 @@ def parse_sparse(language: str, source: bytes) -> Tree:
     """The same tree, sooner, for source that is mostly blank lines: the lexer is slow to cross them."""
     ranges: list[Range] = []
     start = row = 0
-    for gap in islice(re.finditer(rb"\n[ \n]{300,}+", source), _MOST_RANGES):
+    for gap in islice(re.finditer(rb"\n[ \n]{80,}+", source), _MOST_RANGES):
         end, resume = gap.start() + 1, source.rfind(b"\n", *gap.span()) + 1
         last_row = row + source.count(b"\n", start, end)
         ranges.append(Range((row, 0), (last_row, 0), start, end))

@@ -19,12 +19,31 @@ V = TypeVar("V")
 _LONGEST_WORD = 120  # anything longer is encoded data
 _MEMO_SIZE = 200_000
 _SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
-_PLUS, _HASH, _UNDERSCORE = b"+#_"
+_PLUS, _HASH, _UNDERSCORE, _NINE = b"+#_9"
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
 )
-_ENDINGS = "cdegilmnrstuy"  # Porter changes no word that ends otherwise
+# Porter changes no word that ends otherwise.
+_ENDINGS = (
+    "e",
+    "s",
+    "y",
+    "i",
+    "ed",
+    "er",
+    "ing",
+    "ion",
+    "al",
+    "ll",
+    "ul",
+    "ent",
+    "ant",
+    "ator",
+    "ic",
+    "ou",
+    "ism",
+)
 _DOCUMENT = apsw.FTS5_TOKENIZE_DOCUMENT
 _stemming = threading.Lock()
 
@@ -132,6 +151,8 @@ def _expand_run(run: bytes) -> str:
         if _UNDERSCORE in run:  # such names seldom recur, but their pieces do
             terms = " ".join(map(_pieces.__getitem__, filter(None, run.split(b"_"))))
             return f"{terms} {_stem(run.translate(None, b'_').lower().decode())}" if " " in terms else terms
+        if run[0] <= _NINE:  # a number or a hash
+            return _stem(run.lower().decode())
         return _expand_parts(parts_of(run.decode()))
     return _expand_foreign(run.decode())
 
@@ -162,7 +183,7 @@ def _porter() -> Callable[..., Any]:
 
 
 def _stem(part: str) -> str:
-    if len(part) < 4 or part[-1] not in _ENDINGS or not part.isascii():
+    if len(part) < 4 or not part.endswith(_ENDINGS) or not part.isascii():
         return "id" if part == "ids" else part
     with _stemming:
         found = _porter()(part.encode(), _DOCUMENT, None, include_offsets=False, include_colocated=False)

@@ -158,3 +158,9 @@ def test_a_const_field_makes_no_constant_of_a_c_struct():
     text += "struct outer { struct inner { int n; } one; };\n"
     found = {symbol.name: symbol.kind for symbol in extract("c", text)}
     assert found == {"entry": "struct", "inner": "struct", "outer": "struct", "table": "variable"}
+
+
+def test_c_parameters_are_in_the_signature_and_sizeof_is_no_function():
+    text = "static_assert(sizeof(unsigned long) >= 4);\nint run(struct loop *loop,\n        int mode) {\n}\n"
+    [run] = extract("c", text)
+    assert (run.signature, run.line_start, run.line_end) == ("int run(struct loop *loop, int mode)", 2, 4)

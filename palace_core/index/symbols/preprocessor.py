@@ -28,7 +28,9 @@ _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregio
 
 _AFTER_PARAMETERS = rb"(?>\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
 _BODY_START = rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS
-_PLAIN_STRUCT = rb"struct(?<!\wstruct)\b\s*+\w*+\s*+\{([^{}]++)\}"
+# In C these hold no symbol: a function's typed parameters, and a struct's fields if none is a type.
+_PARAMETERS = rb"\((?<=[a-z0-9]\()(?<!of\()(\w++[ *]++[a-z_][^(){};]*+)\)"  # not sizeof's
+_FIELDS = rb"struct(?<!\wstruct)\b\s*+\w*+\s*+\{([^{}]++)\}"
 _DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
 # What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
 _TYPE_HEAD = rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
@@ -71,13 +73,14 @@ def prepare_c(source: bytes, language: str) -> tuple[bytes, list[Macro]]:
     _choose_branches(code, conditionals)
     _blank_bodies(code)
     if language == "c":
-        _blank_fields(code)
+        _blank_each(code, _FIELDS)
     if b"template" in code:
         _blank_template_parameters(code)
     for start, end in attribute_macros(code):
         _blank(code, start, end)
     if language == "c":
         _simplify_defining_macros(code)
+        _blank_each(code, _PARAMETERS)
     return bytes(code), macros
 
 
@@ -97,6 +100,12 @@ def without_conditionals(source: bytes) -> bytes:
 
 def _blank(code: bytearray, start: int, end: int) -> None:
     code[start:end] = code[start:end].translate(_SPACES)
+
+
+def _blank_each(code: bytearray, pattern: bytes) -> None:
+    """Wherever its group matches."""
+    for found in re.finditer(pattern, bytes(code)):
+        code[found.start(1) : found.end(1)] = found[1].translate(_SPACES)
 
 
 def _choose_branches(code: bytearray, directives: list[_Directive]) -> None:
@@ -147,12 +156,6 @@ def _blank_template_parameters(code: bytearray) -> None:
             if not angles:
                 _blank(code, opening.end(), bracket.start())
                 break
-
-
-def _blank_fields(code: bytearray) -> None:
-    """Empty the structs that define no other type. Fields are no symbols."""
-    for struct in re.finditer(_PLAIN_STRUCT, bytes(code)):
-        _blank(code, *struct.span(1))
 
 
 def _blank_bodies(code: bytearray) -> None:
