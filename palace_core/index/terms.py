@@ -24,26 +24,8 @@ _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
 )
-# Porter changes no word that ends otherwise.
-_ENDINGS = (
-    "e",
-    "s",
-    "y",
-    "i",
-    "ed",
-    "er",
-    "ing",
-    "ion",
-    "al",
-    "ll",
-    "ul",
-    "ent",
-    "ant",
-    "ator",
-    "ic",
-    "ou",
-    "ism",
-)
+_SUFFIXES = "e s y i ed er ing ion al ll ul ent ant ator ic ou ism"
+_ENDINGS = tuple(_SUFFIXES.split())  # Porter changes no word that ends otherwise
 _DOCUMENT = apsw.FTS5_TOKENIZE_DOCUMENT
 _stemming = threading.Lock()
 

@@ -105,7 +105,7 @@ def _blank(code: bytearray, start: int, end: int) -> None:
 def _blank_each(code: bytearray, pattern: bytes) -> None:
     """Wherever its group matches."""
     for found in re.finditer(pattern, bytes(code)):
-        code[found.start(1) : found.end(1)] = found[1].translate(_SPACES)
+        _blank(code, *found.span(1))
 
 
 def _choose_branches(code: bytearray, directives: list[_Directive]) -> None:
