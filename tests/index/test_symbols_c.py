@@ -25,6 +25,9 @@ def outline(language, text):
         ("typedef BOOL (WINAPI *handler)(int);", ["type handler"]),
         ("int (*handlers[4])(int), count(void);", ["variable handlers", "function count"]),
         ("\nTEST_F(store, refreshes)\n{\n}", ["function refreshes"]),
+        ('\nstatic WORK(job, "a", BIT(1));\nstatic const int ids[] = { 1 };', ["constant ids"]),
+        ("\nstatic DEFINE_MUTEX(lock);\nint a(void) {}\nEXPORT(a);", ["variable lock", "function a"]),
+        ("int a(void) {}\nstruct s *\nb(int c) {} int d;", ["function a", "function b", "variable d"]),
         ('MODULE_LICENSE("GPL");\nmodule_init(start);', []),
         ("#if 0\nint old(void) {\n#else\nint new(void) {\n#endif\n}", ["function new"]),
         ("#if A\nint a(void) {}\n#else\nint b(void) {}\n#endif", ["function a", "function b"]),
@@ -49,6 +52,7 @@ def test_c(text, expected):
             ["struct std.hash", "method std.hash.operator()"],
         ),
         ("bool Store<A, B<C>>::operator<(Store o) const {}", ["method Store.operator<"]),
+        ("void a(S& s) {}\nTIME(a, int);\nFLAG(int, b, 1);\nclass C {};", ["function a", "class C"]),
         ("Store::~Store() {}", ["method Store.~Store"]),
         ("const char* absl_nonnull Name();", ["function Name"]),
         ('void a() { f(R"x(")})x"); }\nvoid b() {}', ["function a", "function b"]),
@@ -63,6 +67,36 @@ def test_cpp(text, expected):
 def test_a_macro_spans_its_continuation_lines_and_has_a_short_signature():
     (macro,) = extract("c", "/* Swaps. */\n#define SWAP(a, b) /* both */ \\\n\tdo { \\\n\t} while (0)\n")
     assert (macro.lead, macro.line_start, macro.line_end, macro.signature) == (1, 2, 4, "#define SWAP(a, b)")
+
+
+def test_each_macro_in_a_table_has_its_own_line_and_no_comment():
+    table = "#define A\t1\t// one\n#define B(x) (x) /* #define NO 0 */\n#define C (4 / 2)\n#define D 'é'\n"
+    text = f"#ifndef G\n#define G\n// Bits.\n{table}int after;\n#endif\n"
+    assert [(one.lead, one.line_start, one.line_end, one.signature) for one in extract("c", text)] == [
+        (3, 4, 4, "#define A 1"),
+        (5, 5, 5, "#define B(x) (x)"),
+        (6, 6, 6, "#define C (4 / 2)"),
+        (7, 7, 7, "#define D 'é'"),
+        (8, 8, 8, "int after"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "static struct page *find(int a, /* b */\n\tchar **c)\n{\n\tif (a) {\n\t}\n}",
+        "// Sums.\n// Twice.\nunsigned long\nsum(\n\tint a\n) { return a; }",
+        "/* Starts. */\nstatic int __init start(void)\n{\n#define INNER 1\n}",
+        "enum kind kind_of(void) {}",
+    ],
+)
+def test_a_plain_function_reads_as_the_grammar_would_read_it(function):
+    def between_others(text):
+        return extract("c", f"#define A 1\nint before;\n{text}\n/* Last. */\nstruct after {{ int a; }};\n")
+
+    indented = " " + function.replace("\n", "\n ")  # which leaves it to the grammar
+    assert between_others(function) == between_others(indented)
+    assert [one.kind for one in between_others(function)].count("function") == 1
 
 
 @pytest.mark.parametrize("count", [3, 700])

@@ -5,7 +5,7 @@ from functools import cache
 
 from palace_core.index.symbols.dialects import Dialect
 
-_LONGEST_LEAD = 400  # lines; bounds the search for the start of a block comment
+_LONGEST_LEAD = 30_000  # bytes; bounds the search for the start of a block comment
 _STRING = rb""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 
 
@@ -34,28 +34,33 @@ def without_comments(code: bytes, dialect: Dialect) -> bytes:
     return code
 
 
-def lead_row(lines: list[bytes], row: int, dialect: Dialect) -> int:
-    """The first row of the comments directly above a row, or that row. Rows count from 0."""
+def lines_above(source: bytes, position: int, dialect: Dialect) -> int:
+    """How many lines of comments are directly above the line that has a position."""
     block = dialect.block_comment
-    while row:
-        line = lines[row - 1].strip()
+    below = top = source.rfind(b"\n", 0, position) + 1
+    while top:
+        start = source.rfind(b"\n", 0, top - 1) + 1
+        line = source[start:top].strip()
         if not line:
             break
-        if block and line.endswith(block[1]) and (start := _block_start(lines, row - 1, *block)) is not None:
-            row = start
+        if (
+            block
+            and line.endswith(block[1])
+            and (first := _block_start(source, start, top, *block)) is not None
+        ):
+            top = first
         elif line.startswith(dialect.line_comments) and not line.startswith(b"#!"):
-            row -= 1
+            top = start
         else:
             break
-    return row
+    return source.count(b"\n", top, below)
 
 
-def _block_start(lines: list[bytes], last: int, opener: bytes, closer: bytes) -> int | None:
-    """The row that opens the block comment ending on `last`, unless it trails some code."""
-    for row in range(last, max(last - _LONGEST_LEAD, -1), -1):
-        line = lines[row]
-        if row != last and closer in line:
-            return None
-        if opener in line:
-            return row if line.lstrip().startswith(opener) else None
-    return None
+def _block_start(source: bytes, last: int, end: int, opener: bytes, closer: bytes) -> int | None:
+    """The start of the line that opens the block comment ending on line `last`, unless it trails code."""
+    opening = source.rfind(opener, max(last - _LONGEST_LEAD, 0), end)
+    if opening < 0:
+        return None
+    start = source.rfind(b"\n", 0, opening) + 1
+    alone = source[start : opening + len(opener)].lstrip().startswith(opener)
+    return start if alone and source.find(closer, start, last) < 0 else None

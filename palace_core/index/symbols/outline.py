@@ -2,27 +2,21 @@
 
 import re
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from palace_core.index.symbols.comments import gap_pattern, lead_row, without_comments
+from palace_core.index.symbols.comments import gap_pattern, lines_above
 from palace_core.index.symbols.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition, shorten
 from palace_core.index.symbols.dialects import DIALECTS
 from palace_core.index.symbols.matches import Match, Matches
-
-if TYPE_CHECKING:
-    from palace_core.index.symbols.preprocessor import Macro
+from palace_core.index.symbols.signatures import LONGEST_HEAD, on_one_line
 
 _TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
 _VALUES = frozenset({"constant", "variable", "property"})
 _ALIASES = frozenset({"type", "constant", "variable"})
 _CALLABLE = frozenset({"function", "method", "macro", "property"})
-_LONGEST_HEAD = 1200  # bytes read for a signature
 _LONGEST_NAME = 200
 _LONGEST_PARENT = 1000  # without a limit, absurd nesting would take quadratic space
-_NEWLINE = ord("\n")  # bytes find a number several times faster than they find other bytes
-_BREAK_AT_BRACKET = re.compile(rb"(?<=[(<[]) *+\n\s*+|,? *+\n\s*+(?=[])>])")
 _MODIFIERS = re.compile(rb"[ \t]*+(?>(?:where|return) )?+([a-z][a-z ]*+)?")
 
 
@@ -45,9 +39,8 @@ def outline(language: str, text: str) -> list[Definition]:
     from palace_core.index.symbols import preprocessor  # whose patterns are slow to compile
 
     if language in ("c", "cpp"):
-        code, macros = preprocessor.prepare_c(source, language)
-        file = _File(language, source, code)
-        return sorted(file.definitions() + file.macros(macros), key=attrgetter("line_start"))
+        plain, rest, code = preprocessor.prepare_c(source, language)
+        return sorted(_File(language, rest, code).definitions() + plain, key=attrgetter("line_start"))
     return _File(language, source, preprocessor.without_conditionals(source)).definitions()
 
 
@@ -57,17 +50,16 @@ class _File:
     def __init__(self, language: str, source: bytes, code: bytes) -> None:
         self._source = source
         self._code = code
-        self._lines = source.split(b"\n")
         self._dialect = DIALECTS[language]
         self._matches = Matches(language, self._dialect, code)
         self.is_sound = self._matches.is_sound
-        self._first_rows: dict[int, int] = {}  # a row that has decorators → the row of the first
+        self._firsts: dict[int, Node] = {}  # a row that has decorators → the first of them
         self._after_attached: dict[int, int] = {}  # where a decorator starts → where the next thing does
         for node in sorted(self._matches.attached, key=attrgetter("start_byte")):
             following = self._skip_gap(node.end_byte)
             row = node.start_point[0]
             next_row = node.end_point[0] + code.count(b"\n", node.end_byte, following)
-            self._first_rows.setdefault(next_row, self._first_rows.get(row, row))
+            self._firsts.setdefault(next_row, self._firsts.get(row, node))
             self._after_attached[node.start_byte] = following
 
     def definitions(self) -> list[Definition]:
@@ -101,23 +93,6 @@ class _File:
             found.append(definition)
         return found
 
-    def macros(self, macros: "list[Macro]") -> list[Definition]:
-        found = []
-        source, lines, dialect = self._source, self._lines, self._dialect
-        row = counted = 0
-        for name, start, end in macros:
-            row += source.count(b"\n", counted, start)
-            counted = start
-            head = source[start:end]
-            last_row = row + head.count(b"\n")
-            head = head.partition(b"\n")[0].partition(b"/*")[0].partition(b" //")[0].rstrip(b"\\")
-            signature = shorten(head.decode(errors="replace"), VALUE_SIGNATURE_LIMIT)
-            lead = lead_row(lines, row, dialect)
-            found.append(
-                Definition(name.decode(), "macro", signature, None, row + 1, last_row + 1, lead + 1, False)
-            )
-        return found
-
     def _describe(self, match: Match, kind: str, parent: str | None) -> tuple[Definition, int]:
         """The definition, and the byte at which it ends."""
         node, body = match.node, match.body
@@ -133,16 +108,17 @@ class _File:
         row, column = node.start_point
         end_row, end_column = last.end_point
         end = last.end_byte
-        first_row = self._first_rows.get(row, row)
+        first = self._firsts.get(row, node)
+        line_start = first.start_point[0] + 1
         head_end = body.start_byte if body else end
         definition = Definition(
             match.name,
             kind,
             self._signature(match, column, head_end, kind),
             parent,
-            first_row + 1,
+            line_start,
             max(end_row + (end_column > 0), row + 1),
-            lead_row(self._lines, first_row, self._dialect) + 1,
+            line_start - lines_above(self._source, first.start_byte, self._dialect),
             node.id in self._matches.declarations,
         )
         return definition, end
@@ -154,7 +130,7 @@ class _File:
                 start = following
         elif column and (words := _MODIFIERS.fullmatch(self._source, start - column, start)) and words[1]:
             start = words.start(1)  # `export const`, `pub`
-        head = self._source[start : min(end, start + _LONGEST_HEAD)].rstrip()
+        head = self._source[start : min(end, start + LONGEST_HEAD)].rstrip()
         limit = SIGNATURE_LIMIT
         if kind in _VALUES:
             limit = VALUE_SIGNATURE_LIMIT
@@ -162,10 +138,7 @@ class _File:
             first_line, more, _ = head.partition(b"\n")
             if more and first_line.endswith((b"{", b"[", b"(")):
                 return shorten(f"{first_line.decode(errors='replace')}…", limit)
-        if _NEWLINE not in head:
-            return shorten(head.decode(errors="replace").rstrip(" \t:;={,"), limit)
-        head = _BREAK_AT_BRACKET.sub(b"", without_comments(head, self._dialect))
-        return shorten(head.decode(errors="replace").rstrip(" \t\n:;={,"), limit)
+        return on_one_line(head, self._dialect, limit)
 
     def _skip_gap(self, position: int) -> int:
         gap = gap_pattern(self._dialect).match(self._code, position)

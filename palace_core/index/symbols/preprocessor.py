@@ -1,13 +1,17 @@
 """Making C, C++, C# and Swift parsable without running a preprocessor.
 
 The grammars stumble over conditionals that cut through a definition and over macros that stand for
-attributes. Those are overwritten with spaces, so every byte and line stays where it was.
+attributes. Those are overwritten with spaces, so every byte and line stays where it was. What needs no
+grammar (`c_plain`) is cut out, down to its line ends.
 """
 
 import re
 from typing import NamedTuple
 
+from palace_core.index.symbols.c_bodies import find_bodies
 from palace_core.index.symbols.c_macros import attribute_macros
+from palace_core.index.symbols.c_plain import Macro, functions_in, macros_in, without
+from palace_core.index.symbols.definition import Definition
 
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _NO_BRACES = bytes.maketrans(b"{}", b"__")
@@ -17,29 +21,22 @@ _HARMLESS_LITERAL = rb"""(?<!R)"(?>[^"\\\n{}]++|\\[^{}])*+"|'(?:[^'\\\n{}]|\\.[^
 _OTHER_LITERAL = rb"""(?<=R)"(?P<fence>[^(\s"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)|%s|'[{}]'""" % _STRING
 _REST_OF_DIRECTIVE = rb"""(?>[^\n\\/"]++|\\(?s:.)|%s|//[^\n]*+|%s|[/"])*+""" % (_BLOCK_COMMENT, _STRING)
 _DIRECTIVE = rb"#[ \t]*+(?P<word>\w*+)[ \t]*+(?P<name>\w*+)" + _REST_OF_DIRECTIVE
+_TABLE = rb"""(?>#define[ \t]++\w++[ \t]*+(?![\s/])[^\n\\/"]*+(?>//[^\n]*+|/\*[^\n*]*+\*/)?\n)++"""
 # The first group skips plain code, so that Python runs only once for each thing to be blanked.
-_C_TRIVIA = rb"""(?>[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s|//[^\n]*+|%s)|(?P<literal>%s)|(?s:.)|\Z)""" % (
+_C_TRIVIA = rb"""(?>[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s)|(?P<literal>%s)|(?s:.)|\Z)""" % (
     _HARMLESS_LITERAL,
-    _BLOCK_COMMENT,
-    _DIRECTIVE,
+    rb"%s|//[^\n]*+|(?P<table>%s)|%s" % (_BLOCK_COMMENT, _TABLE, _DIRECTIVE),
     _OTHER_LITERAL,
 )
 _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregion|pragma|nullable)\b *(\w*).*"
 
-_AFTER_PARAMETERS = rb"(?>\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
-_BODY_START = rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS
 # In C these hold no symbol: a function's typed parameters, and a struct's fields if none is a type.
 _PARAMETERS = rb"\((?<=[a-z0-9]\()(?<!of\()(\w++[ *]++[a-z_][^(){};]*+)\)"  # not sizeof's
 _FIELDS = rb"struct(?<!\wstruct)\b\s*+\w*+\s*+\{([^{}]++)\}"
 _DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
-# What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
-_TYPE_HEAD = rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
-
-
-class Macro(NamedTuple):
-    name: bytes
-    start: int
-    end: int
+# These give no symbol, and many do not parse: `EXPORT(run);`, `static WORK(job, run);`.
+_MACRO_CALL = rb"(?>static (?>const )?+(?=\w++\([^,)]*+,))?+[A-Z][A-Z0-9_]++\((?>[^();]++|\([^();]*+\))*+\)"
+_MACRO_STATEMENTS = rb"((?>\s*+(?<![^\n])%s;)++)" % _MACRO_CALL
 
 
 class _Directive(NamedTuple):
@@ -49,31 +46,18 @@ class _Directive(NamedTuple):
     end: int
 
 
-def prepare_c(source: bytes, language: str) -> tuple[bytes, list[Macro]]:
-    """C or C++ as the grammar can best read it, and the macros that it defines."""
-    code = bytearray(source)
-    macros = []
-    conditionals = []
-    guard = None
-    for found in re.finditer(_C_TRIVIA, source):
-        blank, word, name = found.group("blank", "word", "name")
-        if blank is None:
-            if found["literal"]:  # its braces must not be counted
-                start, end = found.span("literal")
-                code[start:end] = found["literal"].translate(_NO_BRACES)
-            continue
-        start, end = found.span("blank")
-        code[start:end] = blank.translate(_SPACES)
-        if word == b"define":
-            if name and (name != guard or source[found.end("name") : end].strip()):
-                macros.append(Macro(name, start, end))
-        elif word and word.startswith((b"if", b"el", b"endif")):
-            conditionals.append(_Directive(word, name, start, end))
-            guard = name if word == b"ifndef" else None
-    _choose_branches(code, conditionals)
-    _blank_bodies(code)
+def prepare_c(source: bytes, language: str) -> tuple[list[Definition], bytes, bytes]:
+    """The plain definitions in C or C++; and the rest, as written and as the grammar can best read it."""
+    code, macros = _without_trivia(source)
+    functions, insides = find_bodies(bytes(code), language)
+    for start, end in insides:
+        _blank(code, start, end)
+    plain = [*functions_in(source, functions), *macros_in(source, macros)]
+    source, code = without([*functions, *macros], source, code)
     if language == "c":
         _blank_each(code, _FIELDS)
+    for before in (b"^", b"[;}]"):  # as one pattern it is four times as slow
+        _blank_each(code, before + _MACRO_STATEMENTS)
     if b"template" in code:
         _blank_template_parameters(code)
     for start, end in attribute_macros(code):
@@ -81,7 +65,7 @@ def prepare_c(source: bytes, language: str) -> tuple[bytes, list[Macro]]:
     if language == "c":
         _simplify_defining_macros(code)
         _blank_each(code, _PARAMETERS)
-    return bytes(code), macros
+    return plain, source, bytes(code)
 
 
 def without_conditionals(source: bytes) -> bytes:
@@ -96,6 +80,33 @@ def without_conditionals(source: bytes) -> bytes:
         _blank(code, directive.start, directive.end)
     _choose_branches(code, directives)
     return bytes(code)
+
+
+def _without_trivia(source: bytes) -> tuple[bytearray, list[Macro]]:
+    """With comments, directives and conflicting branches blanked; and the macros that were among them."""
+    code = bytearray(source)
+    macros = []
+    conditionals = []
+    guard = None
+    for found in re.finditer(_C_TRIVIA, source):
+        blank, table, word, name = found.group("blank", "table", "word", "name")
+        if blank is None:
+            if found["literal"]:  # its braces must not be counted
+                start, end = found.span("literal")
+                code[start:end] = found["literal"].translate(_NO_BRACES)
+            continue
+        start, end = found.span("blank")
+        code[start:end] = blank.translate(_SPACES)
+        if table:
+            macros.append(Macro(None, start, end))
+        elif word == b"define":
+            if name and (name != guard or source[found.end("name") : end].strip()):
+                macros.append(Macro(name, start, end))
+        elif word and word.startswith((b"if", b"el", b"endif")):
+            conditionals.append(_Directive(word, name, start, end))
+            guard = name if word == b"ifndef" else None
+    _choose_branches(code, conditionals)
+    return code, macros
 
 
 def _blank(code: bytearray, start: int, end: int) -> None:
@@ -156,24 +167,3 @@ def _blank_template_parameters(code: bytearray) -> None:
             if not angles:
                 _blank(code, opening.end(), bracket.start())
                 break
-
-
-def _blank_bodies(code: bytearray) -> None:
-    """Empty functions, enums and initialisers, which cost most of a parse and cause most of its errors."""
-    text = bytes(code)
-    find_body, is_type = re.compile(_BODY_START).search, re.compile(_TYPE_HEAD).search
-    position = 0
-    while opening := find_body(text, position):
-        head = text[max(position, opening.start() - 300) : opening.end()].rpartition(b";")[2]
-        position = opening.end()
-        if is_type(head):
-            continue
-        depth, end = 1, position
-        while depth:
-            close = text.find(b"}", end)
-            if close < 0:
-                return
-            depth += text.count(b"{", end, close) - 1
-            end = close + 1
-        _blank(code, position, end - 1)
-        position = end
