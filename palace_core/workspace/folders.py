@@ -43,13 +43,10 @@ def inside(root: Path, relative: str) -> Path:
     parts = Path(relative).parts
     if ".." in parts or Path(relative).anchor:
         raise WorkspaceError(f"{relative} is outside the workspace. Use a path inside it.")
-    path = root
-    for part in parts:
-        path /= part
-        if os.path.islink(path):
-            name = path.relative_to(root).as_posix()
+    for depth in range(1, len(parts) + 1):
+        if os.path.islink(f"{root}/{(name := '/'.join(parts[:depth]))}"):
             raise WorkspaceError(f"{name} is a symlink, which is never followed. Replace or remove it.")
-    return path
+    return root / relative
 
 
 def generated(root: Path, *parts: str, create: bool = True) -> Path:
