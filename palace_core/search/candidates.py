@@ -7,13 +7,14 @@ from collections.abc import Collection, Mapping
 from itertools import compress, repeat
 from typing import NamedTuple
 
-from palace_core.index.languages import language_of
+from palace_core.index.languages import PROSE, language_of
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
 from palace_core.search.passages import best_by_file, best_of
 from palace_core.search.postings import Found, file_of, files_with, quoted
 from palace_core.search.query import Query
+from palace_core.workspace.roles import CHANGELOG, roles_of
 
 # How many files to take, of the project's own source and of the rest, for each kind of reason.
 _BY_TEXT = (45, 20)
@@ -56,17 +57,16 @@ def gather(
     keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
     defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
     runs = _runs(reader, corpus, query, found)
-    whole = len(query.text.split()) >= 3 and runs and all(runs)
-    phrase = (
-        set() if not whole else runs[0] if len(query.sequence) == 3 else files_with(reader, query.sequence)
-    )
+    phrase = _phrase(reader, query, runs)
     elsewhere = set() if any(defining.values()) else _outside_the_source(reader, corpus, query)
     in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
+    changelogs = _changelogs(reader) if CHANGELOG in query.asks_for else ()
+    singled_out = (phrase, elsewhere, in_runs, changelogs, *defining.values())
 
     reasons: list[tuple[Collection[int], Mapping[int, float], tuple[int, int]]] = [
         (best, best, _BY_TEXT),
         (by_path, by_path, _BY_PATH),
-        *((ids, best, _BY_NAME) for ids in (phrase, elsewhere, in_runs, *defining.values()) if ids),
+        *((ids, best, _BY_NAME) for ids in singled_out if ids),
     ]
     chosen: set[int] = set()
     for ids, merits, (own, others) in reasons:
@@ -99,6 +99,13 @@ def _leaders(
     return above + reader.shallowest(list(set(leaders).difference(above)), count - len(above))
 
 
+def _changelogs(reader: Reader) -> list[int]:
+    """Few of them have the word, in their text or their name."""
+    marks = ", ".join("?" * len(PROSE))
+    pages = reader.rows(f"SELECT id, path FROM files WHERE language IN ({marks})", *PROSE)
+    return [file_id for file_id, path in pages if CHANGELOG in roles_of(path)]
+
+
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:
     """The files that have a name of several parts to the letter, provided that no source file does."""
     is_path = "/" in query.text or language_of(query.text.strip()) != "other"
@@ -108,6 +115,12 @@ def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int
     rows = reader.rows(sql, quoted(" ".join(query.sequence)), query.text.strip())
     holders = {file_of(chunk_id) for (chunk_id,) in rows}
     return holders if corpus.own_source.isdisjoint(holders) else set()
+
+
+def _phrase(reader: Reader, query: Query, runs: list[set[int]]) -> set[int]:
+    if len(query.text.split()) < 3 or not runs or not all(runs):
+        return set()
+    return runs[0] if len(query.sequence) == 3 else files_with(reader, query.sequence)
 
 
 def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> list[set[int]]:

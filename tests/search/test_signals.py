@@ -51,3 +51,9 @@ def test_a_bare_name_means_the_configuration_file_unless_the_code_defines_it(rep
 def test_a_changelog_that_is_asked_for_is_not_held_back_as_prose(repo):
     repo.write({"src/a.py": LEASE, "CHANGES.md": "- A lease can be extended.\n"})
     assert paths(repo, "release notes lease") == ["CHANGES.md", "src/a.py"]
+
+
+@pytest.mark.parametrize("query", ["changelog", "release notes"])
+def test_a_changelog_is_found_without_the_word(repo, query):
+    repo.write({"HISTORY.rst": "1.0\n===\n\nFirst.\n", "docs/a.md": "See the changelog, or release notes.\n"})
+    assert paths(repo, query) == ["HISTORY.rst", "docs/a.md"]
