@@ -28,6 +28,8 @@ def outline(language, text):
         ('\nstatic WORK(job, "a", BIT(1));\nstatic const int ids[] = { 1 };', ["constant ids"]),
         ("\nstatic DEFINE_MUTEX(lock);\nint a(void) {}\nEXPORT(a);", ["variable lock", "function a"]),
         ("int a(void) {}\nstruct s *\nb(int c) {} int d;", ["function a", "function b", "variable d"]),
+        ("typedef struct __packed __aligned(4) {\n\tint a;\n} head_t;", ["struct head_t"]),
+        ("static int unfinished\nstatic int b(void)\n{\n}", ["variable unfinished", "function b"]),
         ('MODULE_LICENSE("GPL");\nmodule_init(start);', []),
         ("#if 0\nint old(void) {\n#else\nint new(void) {\n#endif\n}", ["function new"]),
         ("#if A\nint a(void) {}\n#else\nint b(void) {}\n#endif", ["function a", "function b"]),
@@ -97,6 +99,14 @@ def test_a_plain_function_reads_as_the_grammar_would_read_it(function):
     indented = " " + function.replace("\n", "\n ")  # which leaves it to the grammar
     assert between_others(function) == between_others(indented)
     assert [one.kind for one in between_others(function)].count("function") == 1
+
+
+@pytest.mark.parametrize(
+    "above", ["int a(void) {\n} /* a */", "int a(void) {\n} // a", "/* a */ int a; /* a */"]
+)
+def test_a_comment_after_code_does_not_lead_the_next_line(above):
+    after = extract("c", f"{above}\nint b;\n")[-1]
+    assert (after.name, after.lead) == ("b", after.line_start)
 
 
 @pytest.mark.parametrize("count", [3, 700])

@@ -10,8 +10,10 @@ _BODY_START = re.compile(rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER
 _TYPE_HEAD = re.compile(
     rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
 )
-_RETURN_TYPE = rb"(?!else\b)(?=[a-z])(?>(?>(?:struct|union|enum)\s++)?+\w++[\s*]++){1,8}+"
-_PLAIN_HEAD = re.compile(rb"\s*+(?<![^\n])(%s)(\w{1,200}+)\([^(){}]*+\)\s*+\{" % _RETURN_TYPE)
+_RETURN_TYPE = (
+    rb"(?!else\b|typedef\b)(?=[a-z])(?>(?>(?:struct|union|enum)\s++)?+\w++[\s*]++(?!static\b)){1,8}+"
+)
+_PLAIN_HEAD = re.compile(rb"\s*+(?<![^\n])(%s)(\w{1,200}+)\((?!\d)[^(){}]*+\)\s*+\{" % _RETURN_TYPE)
 
 
 def find_bodies(code: bytes, language: str) -> tuple[list[Function], list[tuple[int, int]]]:

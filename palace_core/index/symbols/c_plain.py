@@ -64,10 +64,12 @@ def without(taken: list[Function | Macro], source: bytes, code: bytearray) -> tu
     """Both texts with only the line ends left of these, which leaves little to search and parse."""
     rest, rest_of_code = bytearray(), bytearray()
     done = 0
-    for start, end in sorted(map(attrgetter("start", "end"), taken)):
-        if start >= done:  # a macro can be inside a function
-            line_ends = b"\n" * source.count(b"\n", start, end)
-            rest += source[done:start] + line_ends
-            rest_of_code += code[done:start] + line_ends
-            done = end
+    for one in sorted(taken, key=attrgetter("start")):
+        if one.start >= done:  # a macro can be inside a function
+            line_ends = b"\n" * source.count(b"\n", one.start, one.end)
+            # Without its closing brace, a comment after a function would seem to lead what comes next.
+            brace = b"}" if isinstance(one, Function) else b""
+            rest += source[done : one.start] + line_ends + brace
+            rest_of_code += code[done : one.start] + line_ends + b" " * len(brace)
+            done = one.end
     return bytes(rest + source[done:]), rest_of_code + code[done:]

@@ -63,4 +63,4 @@ def _block_start(source: bytes, last: int, end: int, opener: bytes, closer: byte
         return None
     start = source.rfind(b"\n", 0, opening) + 1
     alone = source[start : opening + len(opener)].lstrip().startswith(opener)
-    return start if alone and source.find(closer, start, last) < 0 else None
+    return start if alone and source.find(closer, start, max(last, opening)) < 0 else None
