@@ -26,6 +26,16 @@ _UNSPACED = (
 )
 _SUFFIXES = "e s y i ed er ing ion al ll ul ent ant ator ic ou ism"
 _ENDINGS = tuple(_SUFFIXES.split())  # Porter changes no word that ends otherwise
+# Porter would miss the first, and take the others for `set`, `generate` and `local`.
+_IRREGULAR = {
+    "ids": "id",
+    "setting": "setting",
+    "settings": "setting",
+    "generic": "generic",
+    "generics": "generic",
+    "locale": "locale",
+    "locales": "locale",
+}
 _DOCUMENT = apsw.FTS5_TOKENIZE_DOCUMENT
 _stemming = threading.Lock()
 
@@ -165,8 +175,10 @@ def _porter() -> Callable[..., Any]:
 
 
 def _stem(part: str) -> str:
-    if len(part) < 4 or not part.endswith(_ENDINGS) or not part.isascii():
-        return "id" if part == "ids" else part
+    if not part.endswith(_ENDINGS) or not part.isascii():
+        return part
+    if len(part) < 4 or part in _IRREGULAR:
+        return _IRREGULAR.get(part, part)
     with _stemming:
         found = _porter()(part.encode(), _DOCUMENT, None, include_offsets=False, include_colocated=False)
     return str(found[0])

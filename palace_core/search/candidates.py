@@ -21,6 +21,7 @@ _BY_TEXT = (45, 20)
 _BY_PATH = (25, 10)
 _BY_NAME = (25, 10)
 _MOST_RUNS = 14
+_CHANGELOG = ("changelog", "releas", "note")  # the stems that only ask for one
 _LARGE = 100_000  # chunks; past this, a run of nothing but common words is too slow to look for
 
 
@@ -60,8 +61,7 @@ def gather(
     phrase = _phrase(reader, query, runs)
     elsewhere = set() if any(defining.values()) else _outside_the_source(reader, corpus, query)
     in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
-    changelogs = _changelogs(reader) if CHANGELOG in query.asks_for else ()
-    singled_out = (phrase, elsewhere, in_runs, changelogs, *defining.values())
+    singled_out = (phrase, elsewhere, in_runs, _changelogs(reader, query), *defining.values())
 
     reasons: list[tuple[Collection[int], Mapping[int, float], tuple[int, int]]] = [
         (best, best, _BY_TEXT),
@@ -99,8 +99,12 @@ def _leaders(
     return above + reader.shallowest(list(set(leaders).difference(above)), count - len(above))
 
 
-def _changelogs(reader: Reader) -> list[int]:
-    """Few of them have the word, in their text or their name."""
+def _changelogs(reader: Reader, query: Query) -> list[int]:
+    """All of them, if the query asks for nothing more. Few have the word, in their text or their name."""
+    if CHANGELOG not in query.asks_for or any(
+        t.stem not in _CHANGELOG for t in query.terms if not t.compound
+    ):
+        return []
     marks = ", ".join("?" * len(PROSE))
     pages = reader.rows(f"SELECT id, path FROM files WHERE language IN ({marks})", *PROSE)
     return [file_id for file_id, path in pages if CHANGELOG in roles_of(path)]

@@ -65,7 +65,7 @@ variable var | vector vec | websocket ws | window win
 def relatives(part: str) -> tuple[str, ...]:
     """The stems that mean what `part` does: `cfg` for `config`, `router` for `routing`."""
     own = stem(part)
-    found = list(_synonyms().get(own, ()))
+    found = ["set"] if part == "setting" else list(_synonyms().get(own, ()))  # which may be a verb
     if part.isascii() and part.isalpha() and len(own) >= 3:
         # Porter leaves the doer apart from the deed in short words.
         if own.endswith(("er", "or")) and len(own) >= 6:

@@ -11,6 +11,9 @@ from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, re
 
 MAX_LENGTH = 10_000  # characters
 _MOST_TERMS = 32
+_LONGEST_NAME = 5  # words; up to so many may be one name, typed with spaces
+# `struct ring_buffer` asks for that name, but `type inference` does not.
+_HEAD = r"\s*(?:def|(?:class|enum|fn|func|function|interface|struct|trait|type)(?= +\w*[A-Z_])) +(\w+)\s*"
 _VALUE = r"""(?:^|\s)(?:'[^']+'|"[^"]+"|\d+(?![\w.]))|(?:Error|Exception|error|panic|fatal): """
 _LABEL = r"(?:\w+\(([^)]+)\)!?|([\w/., -]{2,25})): "
 
@@ -20,7 +23,7 @@ class Term(NamedTuple):
     word: str  # as it was typed
     forms: tuple[str, ...]  # other stems that mean the same, such as abbreviations
     vague: bool = False
-    compound: bool = False  # several parts joined: of one identifier, or of two neighbouring words
+    compound: bool = False  # several parts joined: of one identifier, or of neighbouring words
 
 
 class Query(NamedTuple):
@@ -52,6 +55,8 @@ def completed(text: str, suggestions: tuple[tuple[str, str], ...]) -> str:
 @lru_cache(maxsize=32)
 def parse(text: str) -> Query:
     check_length(text)
+    if head := re.fullmatch(_HEAD, text):
+        return parse(head[1])
     plain = re.sub(r"(?<=\w)['’](s|t|re|ll|ve|d)\b", "", text).replace("c++", "C++").replace("c#", "C#")
     words = [word for word in words_in(plain) if parts_of(word)]
     telling = [word for word in words if word.lower() not in QUESTION_WORDS] or words
@@ -67,6 +72,8 @@ def parse(text: str) -> Query:
         if left in telling and (left + right).isascii():
             joined = stem(key_of(left + right))
             terms.setdefault(joined, Term(joined, "", (), compound=True))
+    if 3 <= len(words) <= _LONGEST_NAME and (whole := stem(key_of(text))).isascii():
+        terms.setdefault(whole, Term(whole, "", (), compound=True))
     single = len(text.split()) == 1
     label = re.match(_LABEL, text) if ": " in text else None
     return Query(

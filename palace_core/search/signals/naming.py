@@ -96,8 +96,11 @@ class Naming:
             return True
         if not self._query.single or file.language in CODE or name[1] != stem(self._query.key):
             return False
-        configures = file.language not in PROSE and "/" not in file.path and not self._defined
-        return configures or self._query.text.isupper() or "." not in file.path.rpartition("/")[2]
+        spelt, last = self._query.text.strip(), file.path.rpartition("/")[2]
+        if "." not in last or (spelt.isupper() and last.startswith(spelt)):
+            return True
+        configures = file.language not in PROSE and "/" not in file.path
+        return (configures or spelt.isupper()) and not self._defined
 
 
 @lru_cache(maxsize=8192)

@@ -22,7 +22,8 @@ class Symbols:
         self._reader, self._query, self._wording = reader, query, wording
         self._needles = {form: f" {form} " for form in wording.forms}
         self._headed = set() if query.single else evidence.defining.get(query.key, set())
-        names = [query.text, *query.qualifier[1:]] if query.single else query.names
+        # Several words can spell one name: `retry timer`.
+        names = [query.text, *(query.qualifier[1:] if query.single else query.names)]
         self._definers = {key: files for key in map(key_of, names) if (files := evidence.defining.get(key))}
         self._defining = {file_id for files in self._definers.values() for file_id in files}
 
@@ -90,7 +91,10 @@ class Symbols:
         if not found:
             return {}
         if not query.single:
-            return {"name_body": max(length / math.sqrt(rivals) for _, length, rivals in found)}
+            return {
+                "name_body": max(length / math.sqrt(rivals) for _, length, rivals in found),
+                "defines_outermost": any(not s.parent and key_of(s.name) == query.key for s, *_ in found),
+            }
         owner = query.qualifier[0] if query.qualifier else None
         return {
             "defines_exactly": any(symbol.name in query.text for symbol, *_ in found),
