@@ -175,10 +175,10 @@ def _porter() -> Callable[..., Any]:
 
 
 def _stem(part: str) -> str:
-    if not part.endswith(_ENDINGS) or not part.isascii():
+    if part in _IRREGULAR:
+        return _IRREGULAR[part]
+    if len(part) < 4 or not part.endswith(_ENDINGS) or not part.isascii():
         return part
-    if len(part) < 4 or part in _IRREGULAR:
-        return _IRREGULAR.get(part, part)
     with _stemming:
         found = _porter()(part.encode(), _DOCUMENT, None, include_offsets=False, include_colocated=False)
     return str(found[0])

@@ -72,7 +72,8 @@ def parse(text: str) -> Query:
         if left in telling and (left + right).isascii():
             joined = stem(key_of(left + right))
             terms.setdefault(joined, Term(joined, "", (), compound=True))
-    if 3 <= len(words) <= _LONGEST_NAME and (whole := stem(key_of(text))).isascii():
+    key = key_of(text)
+    if 3 <= len(words) <= _LONGEST_NAME and (whole := stem(key)).isascii():
         terms.setdefault(whole, Term(whole, "", (), compound=True))
     single = len(text.split()) == 1
     label = re.match(_LABEL, text) if ": " in text else None
@@ -82,7 +83,7 @@ def parse(text: str) -> Query:
         pasted=len(words) >= 4 and re.search(_VALUE, text) is not None,
         terms=tuple(sorted(terms.values(), key=lambda term: term.compound)[:_MOST_TERMS]),
         sequence=tuple(expand(text).split()[: 2 * _MOST_TERMS]),
-        key=key_of(text),
+        key=key,
         names=tuple(dict.fromkeys(w for n, w in enumerate(words) if _looks_like_code(w, plain, n == 0)))[:8],
         qualifier=tuple(words[-2:])
         if single and len(words) > 1 and re.search(r"\w(\.|::|#|->|\\)\w", text)

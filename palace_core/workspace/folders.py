@@ -44,7 +44,8 @@ def inside(root: Path, relative: str) -> Path:
     if ".." in parts or Path(relative).anchor:
         raise WorkspaceError(f"{relative} is outside the workspace. Use a path inside it.")
     for depth in range(1, len(parts) + 1):
-        if os.path.islink(f"{root}/{(name := '/'.join(parts[:depth]))}"):
+        name = "/".join(parts[:depth])
+        if os.path.islink(f"{root}/{name}"):
             raise WorkspaceError(f"{name} is a symlink, which is never followed. Replace or remove it.")
     return root / relative
 
