@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
 from textual.containers import Container
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.renderables.background_screen import BackgroundScreen
 from textual.screen import Screen
 from textual.strip import Strip
@@ -30,10 +30,6 @@ class Floor(Screen[object]):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return super().render_lines(crop._replace(y=0, height=1)) * crop.height
-
-    def _screen_resized(self, size: Size) -> None:
-        if size != self.size:  # Textual also calls this whenever a dialog opens
-            super()._screen_resized(size)
 
 
 def veiled(screen: Screen[object], veil: Color) -> list[Strip]:
