@@ -1,0 +1,119 @@
+"""Everything that a program may rely on, as one line for each name, argument, flag and field."""
+
+import argparse
+import dataclasses
+import inspect
+import json
+import subprocess
+
+import palace_core
+from palace_core.cli.parser import build, subcommands
+from palace_core.cli.table import COMMANDS
+from palace_tui.main import WORKBENCH_COMMANDS
+from tests.support import PALACE, Repo
+
+
+def surface(repo):
+    """`repo` is an empty repository, which the commands are run in."""
+    repo.write(Repo.SHOP).commit()
+    commands = build([*WORKBENCH_COMMANDS, *COMMANDS])
+    return {*_python(), *_flags(commands), *_json(repo), *_mcp(repo)}
+
+
+def _python():
+    for name in palace_core.__all__:
+        public = getattr(palace_core, name)
+        yield f"python {name}"
+        if dataclasses.is_dataclass(public):
+            yield from (f"python {name}.{field.name}" for field in dataclasses.fields(public))
+        if issubclass(public, Exception):
+            yield from (f"python {name} is a {base.__name__}" for base in public.__mro__[1:-2])
+        for member in vars(public):
+            if not member.startswith("_"):
+                yield f"python {name}.{member}"
+                if inspect.isroutine(method := getattr(public, member)) and callable(method):
+                    yield from _parameters(f"python {name}.{member}", method)
+
+
+def _parameters(label, method):
+    """With each one's position, if it has one, and its default: a caller relies on both."""
+    parameters = [one for one in inspect.signature(method).parameters.values() if one.name != "self"]
+    for position, parameter in enumerate(parameters):
+        yield f"{label}({parameter.name})"
+        if parameter.kind is not parameter.KEYWORD_ONLY:
+            yield f"{label}({parameter.name}) at {position}"
+        if parameter.default is not parameter.empty:
+            yield f"{label}({parameter.name}={parameter.default!r})"
+
+
+def _flags(parser):
+    yield f"command {parser.prog}"
+    for action in parser._actions:
+        yield from (f"command {parser.prog} {flag}" for flag in action.option_strings)
+        if not isinstance(action, argparse._SubParsersAction):
+            label = " ".join([parser.prog, *action.option_strings[:1]])
+            yield from (f"command {label} {choice}" for choice in action.choices or ())
+    for child in subcommands(parser).values():
+        yield from _flags(child)
+
+
+def _json(repo):
+    found = set()
+
+    def run(command, *arguments):
+        document = repo.json(*command.split(), *arguments)
+        found.update(f"json {command}: {path}" for path in _paths(document))
+        return document
+
+    run("init")
+    session = run("session start")["id"]
+    run("session log", session, "file_edit", "auth/login.py")
+    learning = run("learn", "Tokens are not salted", "--at", "make_token")["id"]
+    run("learnings share", learning)
+    repo.commit().edit("auth/tokens.py", "sha256", "sha512")
+    for command in ("verify", "verify --learnings", "scan", "status", "lint", "rooms", "playbooks", "recall"):
+        run(command)
+    run("ask", "make token", "--explain")
+    run("symbol", "make_token")
+    run("symbol", "auth/tokens.py")
+    run("why", "auth/tokens.py")
+    run("collect", "salt the tokens", "--diff", "HEAD")
+    run("learnings confirm", learning)
+    run("corridor promote", learning)
+    run("corridor personal")
+    run("session show", session)
+    run("session list")
+    run("connect", "claude", "--dry-run")
+    return found
+
+
+def _paths(value, prefix=""):
+    if isinstance(value, list):
+        for item in value:
+            yield from _paths(item, f"{prefix}[]")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{prefix}.{key}"
+            yield from _paths(item, f"{prefix}.{key}")
+
+
+def _mcp(repo):
+    client = {"name": "test", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+    served = subprocess.run(
+        [*PALACE, "serve"], cwd=repo.root, input=lines, capture_output=True, encoding="utf-8", check=True
+    )
+    for tool in json.loads(served.stdout.splitlines()[-1])["result"]["tools"]:
+        schema = tool["inputSchema"]
+        yield f"mcp {tool['name']}"
+        for name, argument in schema.get("properties", {}).items():
+            yield f"mcp {tool['name']}({name}: {argument['type']})"
+            yield from (f"mcp {tool['name']}({name}={choice})" for choice in argument.get("enum", ()))
+            if name not in schema.get("required", ()):
+                yield f"mcp {tool['name']}({name}) is optional"
