@@ -41,20 +41,20 @@ if TYPE_CHECKING:
         LearningImport as LearningImport,
         Link as Link,
     )
-    from palace_core.memory.session_records import (
-        Activity as Activity,
-        FileChange as FileChange,
-        Session as Session,
-    )
-    from palace_core.memory.sessions import Sessions as Sessions
     from palace_core.palace import Palace as Palace
+    from palace_core.search.lookup import Definition as Definition, SymbolReport as SymbolReport, Use as Use
     from palace_core.search.records import (
         Hit as Hit,
         Place as Place,
         SearchResult as SearchResult,
         Signal as Signal,
     )
-    from palace_core.search.usages import Definition as Definition, SymbolReport as SymbolReport, Use as Use
+    from palace_core.sessions.records import (
+        Activity as Activity,
+        FileChange as FileChange,
+        Session as Session,
+    )
+    from palace_core.sessions.sessions import Sessions as Sessions
     from palace_core.workspace.records import Playbook as Playbook, Problem as Problem, Room as Room
     from palace_core.workspace.settings import Settings as Settings
 
@@ -69,11 +69,11 @@ _HOMES = {
     "memory.learnings": "Learnings",
     "memory.records": "Anchor Learning",
     "memory.reports": "LearningCheck LearningCounts LearningImport Link",
-    "memory.session_records": "Activity FileChange Session",
-    "memory.sessions": "Sessions",
+    "sessions.records": "Activity FileChange Session",
+    "sessions.sessions": "Sessions",
     "palace": "Palace",
     "search.records": "Hit Place SearchResult Signal",
-    "search.usages": "Definition SymbolReport Use",
+    "search.lookup": "Definition SymbolReport Use",
     "workspace.records": "Playbook Problem Room",
     "workspace.settings": "Settings",
 }

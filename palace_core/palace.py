@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from palace_core.arguments import count, optional_text, seconds, text, texts
 from palace_core.errors import NotFoundError
+from palace_core.files import relative_path
 from palace_core.index.service import Index
 from palace_core.record import replace
 from palace_core.text import did_you_mean, storable
-from palace_core.workspace.folders import relative_path
 from palace_core.workspace.globs import from_root
 from palace_core.workspace.root import Workspace, discover_root, exact_root
 
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.records import Learning
     from palace_core.memory.service import Memory
-    from palace_core.memory.sessions import Sessions
     from palace_core.search.engine import Engine
+    from palace_core.search.lookup import SymbolReport
     from palace_core.search.records import SearchResult
-    from palace_core.search.usages import SymbolReport
+    from palace_core.sessions.sessions import Sessions
     from palace_core.workspace.records import Playbook, Problem, Room
     from palace_core.workspace.settings import Settings
 
@@ -252,7 +252,7 @@ class Palace:
 
     def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
         """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions and uses. `PATH`: the file's outline."""
-        from palace_core.search.usages import look_up
+        from palace_core.search.lookup import look_up
 
         report, state = self._index.answer(
             lambda reader: look_up(reader, self.root, storable(text("name", name))),
@@ -308,7 +308,7 @@ class Palace:
         the retired. Anchored files are always read from disk; the index is refreshed only to look for code
         that has left its place.
         """
-        from palace_core.memory.recall import Filters
+        from palace_core.memory.recall.by_text import Filters
 
         filters = Filters(
             optional_text("anchor", at), verdict, kind, room, author, origin, session, everything

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
-from palace_core.index.languages import language_of
+from palace_core.syntax.languages import language_of
 from palace_core.text import plural, split_lines
 from palace_tui.runs import Runs, overlaid, plain
 from palace_tui.syntax import coloured

@@ -23,7 +23,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
         out.text(overview(out.commands))
         return 0
 
-    from palace_core.palace import Palace
+    from palace_core import Palace
 
     find = Palace.discover if args.root is None else Palace.open
     with find(args.root, max_wait=_MAX_WAIT) as palace:

@@ -4,8 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
+from palace_core.files import user_folder, write_atomic
 from palace_core.text import split_lines, storable
-from palace_core.workspace.folders import user_folder, write_atomic
 
 _KEPT = 100
 

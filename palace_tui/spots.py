@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from palace_core.memory.records import Anchor, Learning
+from palace_core import Anchor, Learning
 from palace_tui.diffs import first_change
 
 

@@ -9,8 +9,8 @@ from rich.style import Style
 from textual.theme import Theme as TextualTheme
 
 from palace_core.errors import ConfigError
-from palace_core.workspace.document import Document
-from palace_core.workspace.folders import user_folder
+from palace_core.files import user_folder
+from palace_core.jsonc.document import Document
 
 DEFAULT = "dark"
 _SECTIONS = ("colors", "styles", "code", "diff")

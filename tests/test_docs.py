@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import palace_core
+from palace_core import jsonc
 from palace_core.cli.main import main
 from palace_core.cli.parser import build, subcommands
 from palace_core.cli.table import COMMANDS
-from palace_core.workspace import jsonc
 from palace_tui.main import WORKBENCH_COMMANDS
 
 TOP = Path(__file__).parents[1]

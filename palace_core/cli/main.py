@@ -66,8 +66,8 @@ def _head_start(arguments: Sequence[str]) -> ExitStack:
     started = ExitStack()
     elsewhere = any(word.startswith(("--root", "--no-refresh", "--help", "-h")) for word in arguments)
     if arguments and arguments[0] in _SWEEPING and not elsewhere:
+        from palace_core.git.checkouts import checkout_of
         from palace_core.index.listing import head_start
-        from palace_core.workspace.git import checkout_of
         from palace_core.workspace.root import discover_root
 
         with suppress(PalaceError):  # the command will meet the same error, after its arguments' own
@@ -102,7 +102,7 @@ def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:
     known = {command.name: command for command in out.commands}
     steps = [arguments]
     if arguments[0] not in known or arguments[0] in ("collect", "init"):
-        from palace_core.cli.older import translate
+        from palace_core.compat.commands import translate
 
         steps = translate(arguments)
     for name, *rest in steps:

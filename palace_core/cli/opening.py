@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
+from palace_core import Palace
 from palace_core.cli.output import Output, Styled
-from palace_core.palace import Palace
 
 
 def open_palace(args: argparse.Namespace, out: Output) -> Palace:

@@ -15,9 +15,9 @@ from palace_core.record import fields_of
 from palace_core.text import one_line, printable
 
 if TYPE_CHECKING:
+    from palace_core import ScanProgress
     from palace_core.cli.table import Command
     from palace_core.cli.terminal import ProgressBar, Terminal
-    from palace_core.index.reports import ScanProgress
 
 
 class Styled(NamedTuple):

@@ -5,12 +5,12 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from palace_core import Palace
 from palace_core.cli.opening import location, open_palace
 from palace_core.cli.output import Output, Styled
-from palace_core.palace import Palace
 
 if TYPE_CHECKING:
-    from palace_core.memory.records import Anchor, Learning
+    from palace_core import Anchor, Learning
 
 _MARKS = {
     "fresh": ("✓", "green"),

@@ -14,7 +14,7 @@ from palace_core.cli.output import Marks, Part, Styled
 from palace_core.text import one_line
 
 if TYPE_CHECKING:
-    from palace_core.index.reports import ScanProgress
+    from palace_core import ScanProgress
 
 _MATCH = "bold not dim underline yellow"
 

@@ -14,8 +14,8 @@ from palace_core.text import printable, shorten
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index
-    from palace_core.memory.session_records import Session
-    from palace_core.memory.sessions import Sessions
+    from palace_core.sessions.records import Session
+    from palace_core.sessions.sessions import Sessions
     from palace_core.workspace.root import Workspace
 
 _ACTIVITIES = 300  # of each session, the latest

@@ -15,12 +15,12 @@ from palace_core.context.records import ChangedFile
 from palace_core.context.sources import Lead, Sources
 from palace_core.context.usage import likely_uses
 from palace_core.errors import InputError
-from palace_core.index.languages import CODE, language_of
+from palace_core.git.ranges import changed_files, diff
 from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile, Symbol
-from palace_core.search.usages import Use, look_up
+from palace_core.search.lookup import Use, look_up
+from palace_core.syntax.languages import CODE, language_of
 from palace_core.text import decode, split_lines, storable
-from palace_core.workspace import git
 from palace_core.workspace.roles import is_test, roles_of
 
 _MOST_FILES = 100  # that are read; all are listed
@@ -46,8 +46,8 @@ class _Hunk(NamedTuple):
 
 def changes(sources: Sources, diff_range: str) -> Changes:
     root = sources.workspace.root
-    touched = sorted(git.changed_files(root, diff_range), key=lambda file: _importance(file.path))
-    hunks = dict(_parse(git.diff(root, diff_range, *_BARE_HUNKS)))
+    touched = sorted(changed_files(root, diff_range), key=lambda file: _importance(file.path))
+    hunks = dict(_parse(diff(root, diff_range, *_BARE_HUNKS)))
     present = [path for path, status in touched if status != "deleted"][:_MOST_FILES]
     files = list(filter(None, map(sources.file, present)))
     places = {file.path: _places(file, hunks.get(file.path, [])) for file in files}

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from palace_core.context.sources import Lead, Sources
-from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.records import Hit, Place
+from palace_core.syntax.languages import CODE
 from palace_core.workspace.records import Room
 from palace_core.workspace.roles import is_test, roles_of
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from palace_core.memory.records import Anchor, Learning
-    from palace_core.memory.session_records import FileChange, Session
+    from palace_core.sessions.records import FileChange, Session
 
 _WIDTH = 400
 _MOST_ANCHORS = 3

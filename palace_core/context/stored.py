@@ -5,19 +5,19 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from palace_core import jsonc
 from palace_core.context import markdown
 from palace_core.context.notes import note
 from palace_core.context.packs import OF_DIFF, OF_PLAYBOOK, TOUR, make_pack
 from palace_core.context.records import ContextPack, Passage, Reference
 from palace_core.context.sources import Sources
 from palace_core.errors import ConfigError
+from palace_core.files import generated, write_atomic
 from palace_core.index.secrets import mask
 from palace_core.memory import stamps
 from palace_core.record import replace
 from palace_core.text import storable
 from palace_core.version import __version__
-from palace_core.workspace import jsonc
-from palace_core.workspace.folders import generated, write_atomic
 from palace_core.workspace.records import Playbook
 
 _NAME = ("outputs", "context-pack.json")

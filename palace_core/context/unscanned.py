@@ -1,10 +1,10 @@
 """Recalling learnings where no scan may start, as in a hook."""
 
 from palace_core.index.service import Index
-from palace_core.memory.database import HURRIED
-from palace_core.memory.library import Library
-from palace_core.memory.recall import Filters, recall
+from palace_core.memory.recall.by_text import Filters, recall
 from palace_core.memory.records import Learning
+from palace_core.memory.storage.database import HURRIED
+from palace_core.memory.storage.library import Library
 from palace_core.workspace.root import Workspace
 
 

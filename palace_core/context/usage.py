@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from palace_core.index.records import Symbol
-from palace_core.search.usages import Use
+from palace_core.search.lookup import Use
 
 _COMMENT = r"^(?:\*\s|/\*).*|(?:^|\s)(?:#[ :]|//|---?[ @]).*"
 _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from palace_core.index.chunks import cut
-from palace_core.index.languages import PARSED
 from palace_core.index.reading import Content, read
-from palace_core.index.symbols.definition import Row, row_of
 from palace_core.index.terms import expand, keys_of, stems_of
+from palace_core.syntax.definitions.definition import Row, row_of
+from palace_core.syntax.languages import PARSED
 from palace_core.text import split_lines
 
 ChunkRow = tuple[int, int, str, str]  # first line, last line, text, its terms
@@ -29,7 +29,7 @@ class Analysis(NamedTuple):
 
 
 def analyse(root: str, path: str, parse: bool) -> Analysis:
-    from palace_core.index.symbols import extract
+    from palace_core.syntax.definitions import extract
 
     content = read(root, path)
     if content.skipped:

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from palace_core.errors import InputError, NotFoundError
-from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
+from palace_core.jsonc.document import plain_path
 from palace_core.record import Record, replace
+from palace_core.syntax.languages import CODE
 from palace_core.workspace import scaffold
-from palace_core.workspace.document import plain_path
 from palace_core.workspace.records import Room
 from palace_core.workspace.rooms import UNGROUPED
 from palace_core.workspace.root import Workspace

@@ -10,8 +10,8 @@ from pathlib import Path
 import apsw
 
 from palace_core.errors import StorageError
+from palace_core.files import PALACE, generated, write_atomic
 from palace_core.index.schema import PARSERS, TABLES, format_version
-from palace_core.workspace.folders import PALACE, generated, write_atomic
 from palace_core.workspace.locks import FileLock
 
 __all__ = ["PARSERS", "Damaged", "Database"]

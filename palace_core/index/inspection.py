@@ -4,9 +4,10 @@ import os
 from collections import Counter
 
 from palace_core.errors import InputError, NotFoundError
+from palace_core.git.files import is_tracked
 from palace_core.index.catalog import Catalog, FileInfo
 from palace_core.index.changes import unified_diff
-from palace_core.index.listing import is_tracked, why_unlisted
+from palace_core.index.listing import why_unlisted
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index
 from palace_core.index.verify import verify

@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from palace_core.files import PALACE
+from palace_core.git.checkouts import checkout_of, is_worktree
+from palace_core.git.files import ignore_rule, lists, start_ls_files
+from palace_core.git.process import GitError
 from palace_core.text import storable
-from palace_core.workspace import git
-from palace_core.workspace.folders import PALACE
 
-_LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _OURS = f"{PALACE}/"
 _NEVER = frozenset({".git", ".hg", ".svn", PALACE})
 _DEPENDENCIES = frozenset(
@@ -37,16 +38,10 @@ def start_listing(root: Path) -> Callable[[], list[str]]:
     """
     if begun := _begun.pop(root, None):
         return begun
-    try:
-        process = git.start(root, *_LIST) if git.checkout_of(root) else None
-    except git.GitError:
-        process = None
+    wait = start_ls_files(root)
 
     def paths() -> list[str]:
-        try:
-            listed = git.finish(process) if process else None
-        except git.GitError:  # git refuses a folder that belongs to someone else, for one
-            listed = None
+        listed = wait()
         if listed is None or (not listed and not os.path.lexists(root / ".git")):
             # The second case is a folder that the repository around it ignores.
             return [path for path, is_folder in walk(root) if not is_folder]
@@ -67,7 +62,7 @@ def is_plain(path: str) -> bool:
 def nested_files(root: Path, folder: str) -> list[str]:
     """The files of a submodule or a nested clone. Another worktree of a repository has none."""
     checkout = root / folder
-    if not os.path.lexists(checkout / ".git") or git.is_worktree(checkout):
+    if not os.path.lexists(checkout / ".git") or is_worktree(checkout):
         return []
     return [f"{folder.rstrip('/')}/{path}" for path in start_listing(checkout)()]
 
@@ -75,37 +70,27 @@ def nested_files(root: Path, folder: str) -> list[str]:
 def is_listed(root: Path, path: str) -> bool:
     """Whether one existing file would be listed, without listing the rest where git can say."""
     folder = (root / path).parent
-    checkout = git.checkout_of(folder)
-    if checkout and root in checkout.parents and git.is_worktree(checkout):
+    checkout = checkout_of(folder)
+    if checkout and root in checkout.parents and is_worktree(checkout):
         return False
     if checkout and checkout.is_relative_to(root):
         try:
-            return bool(git.run(folder, *_LIST, "--", f":(literal){path.rpartition('/')[2]}"))
-        except git.GitError:
+            return lists(folder, path.rpartition("/")[2])
+        except GitError:
             pass
     return path in start_listing(root)()
-
-
-def is_tracked(root: Path, path: str) -> bool:
-    try:
-        return bool(git.run(root, "ls-files", "--", f":(literal){path}"))
-    except git.GitError:
-        return False
 
 
 def why_unlisted(root: Path, path: str) -> str:
     """The reason that an existing file is not listed."""
     if never := _NEVER.intersection(path.split("/")):
         return f"inside {min(never)}/, which is never indexed"
-    checkout = git.checkout_of((root / path).parent)
-    if checkout and root in checkout.parents and git.is_worktree(checkout):
+    checkout = checkout_of((root / path).parent)
+    if checkout and root in checkout.parents and is_worktree(checkout):
         return f"inside another worktree, {checkout.relative_to(root).as_posix()}"
-    try:
-        rule = git.run(checkout or root, "check-ignore", "-v", "--", str(root / path)).partition(b"\t")[0]
-        source, line, pattern = rule.decode(errors="replace").split(":", 2)
-        return f"ignored by git ({source}:{line}: {pattern})"
-    except (git.GitError, ValueError):
-        return "left out by a .gitignore file, or inside a dependency folder"
+    if rule := ignore_rule(checkout or root, root / path):
+        return f"ignored by git ({rule})"
+    return "left out by a .gitignore file, or inside a dependency folder"
 
 
 def walk(root: Path) -> Iterator[tuple[str, bool]]:
@@ -147,9 +132,7 @@ def walk(root: Path) -> Iterator[tuple[str, bool]]:
 
 def _is_foreign(folder: Path) -> bool:
     """Whether a folder is a virtual environment, or another worktree."""
-    return any(os.path.lexists(folder / sign) for sign in ("pyvenv.cfg", "conda-meta")) or git.is_worktree(
-        folder
-    )
+    return any(os.path.lexists(folder / sign) for sign in ("pyvenv.cfg", "conda-meta")) or is_worktree(folder)
 
 
 def _oddly_named(root: Path, folder: str) -> Iterator[str]:

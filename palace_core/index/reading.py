@@ -7,8 +7,8 @@ import time
 from operator import attrgetter
 from typing import NamedTuple
 
-from palace_core.index.languages import PROSE, language_of
 from palace_core.index.secrets import is_secret_file, mask
+from palace_core.syntax.languages import PROSE, language_of
 from palace_core.text import decode, encoding_of, storable
 
 MAX_BYTES = 2_000_000

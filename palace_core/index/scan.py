@@ -9,7 +9,6 @@ from contextlib import closing
 import apsw
 
 from palace_core.index.analysis import Analysis
-from palace_core.index.languages import CODE, language_of
 from palace_core.index.pool import Pool
 from palace_core.index.reader import Reader
 from palace_core.index.reading import Content, read
@@ -17,6 +16,7 @@ from palace_core.index.reports import ScanProgress
 from palace_core.index.sweep import Sweep
 from palace_core.index.writer import Writer
 from palace_core.pacing import politely
+from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.derive import derive_rooms
 
 _COMMIT_SECONDS = 2.0  # how soon searches see a running scan's work, and the most that a crash costs

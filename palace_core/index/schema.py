@@ -55,12 +55,11 @@ INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 @cache
 def format_version() -> int:
     """A checksum of the code that fills the index, so that no change to it can be forgotten."""
-    here = os.path.dirname(__file__)
-    sources = [
-        os.path.join(here, "..", name) for name in ("text.py", "workspace/derive.py", "workspace/roles.py")
-    ]
-    for folder in (here, *(os.path.join(here, name) for name in ("queries", "symbols", "canonical"))):
-        sources += sorted(entry.path for entry in os.scandir(folder) if entry.name.endswith((".py", ".scm")))
+    core = os.path.dirname(os.path.dirname(__file__))
+    sources = [os.path.join(core, name) for name in ("text.py", "workspace/derive.py", "workspace/roles.py")]
+    for package in ("index", "syntax"):
+        for folder, _, names in sorted(os.walk(os.path.join(core, package))):
+            sources += sorted(os.path.join(folder, name) for name in names if name.endswith((".py", ".scm")))
     checksum = zlib.crc32(PARSERS.encode())
     for source in sources:
         with open(source, "rb", buffering=0) as file:

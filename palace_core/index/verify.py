@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from palace_core.git.ranges import changed_files
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.reading import Content, read
 from palace_core.index.reports import Change, Verification
 from palace_core.index.sweep import sweep
-from palace_core.workspace.git import changed_files
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index

@@ -12,9 +12,9 @@ import time
 from collections.abc import Callable, Generator
 from pathlib import Path
 
+from palace_core.files import PALACE
 from palace_core.index.children import reap, spawn
 from palace_core.index.listing import start_listing, walk
-from palace_core.workspace.folders import PALACE
 
 _TICK = 0.2  # how soon a request to stop is noticed
 _POLL = 2.0  # where the system cannot watch, having run out of watches say

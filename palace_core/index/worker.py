@@ -18,13 +18,13 @@ _MOST_MEMORY = 4 << 30
 
 def _task(name: str) -> Callable[..., Any]:
     if name == "fingerprint":
-        from palace_core.index.normalise import fingerprint
+        from palace_core.syntax.fingerprint import fingerprint
 
         return lambda language, snippet, rename: fingerprint(language, snippet, rename=rename)
 
     if name == "symbols":
-        from palace_core.index.symbols import extract
-        from palace_core.index.symbols.definition import row_of
+        from palace_core.syntax.definitions import extract
+        from palace_core.syntax.definitions.definition import row_of
 
         return lambda language, text: list(map(row_of, extract(language, text)))
 
@@ -35,12 +35,12 @@ def _task(name: str) -> Callable[..., Any]:
 
 def _get_ready(language: str) -> None:
     """Having been started ahead of need, load what the first request will want."""
-    from palace_core.index.languages import PARSED
+    from palace_core.syntax.languages import PARSED
 
     if language in PARSED:
         _task("symbols")(language, "")
     else:
-        for module in ("hashlib", "palace_core.index.analysis", "palace_core.index.symbols.outline"):
+        for module in ("hashlib", "palace_core.index.analysis", "palace_core.syntax.definitions.outline"):
             __import__(module)
 
 

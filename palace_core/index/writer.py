@@ -8,12 +8,12 @@ import apsw
 
 from palace_core.index import changes
 from palace_core.index.analysis import Analysis
-from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
 from palace_core.index.schema import CHUNK_IDS, PACKED_KIND, PACKED_SIGNATURE, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.index.verify import change_between
+from palace_core.syntax.languages import CODE
 from palace_core.workspace.roles import roles_of
 
 

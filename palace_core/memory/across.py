@@ -1,7 +1,7 @@
 """One search over this workspace's code and that of the linked ones."""
 
 from palace_core.errors import NotFoundError, PalaceError
-from palace_core.memory.library import Library, Linked
+from palace_core.memory.storage.library import Library, Linked
 from palace_core.record import replace
 from palace_core.search.engine import Engine, Filters
 from palace_core.search.records import SearchResult

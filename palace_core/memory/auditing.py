@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from palace_core.git.ranges import changed_files
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Library
 from palace_core.memory.reports import LearningCheck
-from palace_core.memory.traces import FOLDER
+from palace_core.memory.storage.library import Library
+from palace_core.memory.storage.traces import FOLDER
 from palace_core.memory.views import Found, View
-from palace_core.workspace import git
 
 
 def check_shared(library: Library, diff: str | None) -> LearningCheck:
-    touched = None if diff is None else {file.path for file in git.changed_files(library.root, diff)}
+    touched = None if diff is None else {file.path for file in changed_files(library.root, diff)}
     view = library.shared_view(quiet=True)
     checked = [
         judged

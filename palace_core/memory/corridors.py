@@ -6,10 +6,11 @@ import shlex
 from typing import TYPE_CHECKING
 
 from palace_core.errors import InputError, NotFoundError
-from palace_core.memory import stamps, tables
-from palace_core.memory.library import OWN_ORIGINS, Library, link_problem
-from palace_core.memory.recall import Filters, recall
+from palace_core.memory import stamps
+from palace_core.memory.recall.by_text import Filters, recall
 from palace_core.memory.reports import Link
+from palace_core.memory.storage import tables
+from palace_core.memory.storage.library import OWN_ORIGINS, Library, link_problem
 from palace_core.text import did_you_mean, storable
 
 if TYPE_CHECKING:

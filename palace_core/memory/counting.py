@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.memory.code import Code
+from palace_core.memory.anchors.code import Code
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Library
 from palace_core.memory.records import VERDICTS, Verdict
 from palace_core.memory.reports import LearningCounts
-from palace_core.memory.shelf import Filed
+from palace_core.memory.storage.library import Library
+from palace_core.memory.storage.repository import Filed
 from palace_core.memory.views import Source
 
 Groups = dict[tuple[str, ...], list[Filed]]

@@ -1,9 +1,9 @@
 """A stored learning together with what became of its code, and the public record made from the two."""
 
-from palace_core.memory.code import Code
+from palace_core.memory.anchors.code import Code
+from palace_core.memory.anchors.verdicts import Finding, judge, overall
 from palace_core.memory.entries import Entry, Versions
 from palace_core.memory.records import Anchor, Learning
-from palace_core.memory.verdicts import Finding, judge, overall
 from palace_core.text import plural
 
 
@@ -53,7 +53,7 @@ def _anchor(finding: Finding, versions: Versions) -> Anchor:
     changes = [f"{'renamed' if renamed else 'moved'} from {latest.place}"] if finding.followed else []
     diff = ""
     if finding.verdict in ("drifted", "orphaned") and not latest.whole_file:
-        from palace_core.memory.diffs import nearest_diff
+        from palace_core.memory.anchors.diffs import nearest_diff
 
         olds = [version.text for version in versions] if finding.text else [latest.text]
         diff, added, removed = nearest_diff(olds, finding.text, first or latest.line or 1)

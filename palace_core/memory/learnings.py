@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from palace_core.errors import StorageError
-from palace_core.memory.database import HURRIED
-from palace_core.memory.library import Library
+from palace_core.memory.storage.database import HURRIED
+from palace_core.memory.storage.library import Library
 
 if TYPE_CHECKING:
     from palace_core.memory.records import Learning
@@ -41,7 +41,7 @@ class Learnings:
         whole file. Without `refresh` this never scans and hardly waits for a lock. Trouble with the
         database becomes a notice, never an error.
         """
-        from palace_core.memory.bearing import Spot, about
+        from palace_core.memory.recall.by_place import Spot, about
 
         several = [paths] if isinstance(paths, str | os.PathLike) else paths
         spots = [Spot(os.fspath(path), symbol, lines) for path in several]
@@ -70,7 +70,7 @@ class Learnings:
             if all(source.shelf.is_empty() for source in view.sources):  # sessions alone make a database
                 return ()
 
-            from palace_core.memory.bearing import relevant
+            from palace_core.memory.recall.by_place import relevant
 
             return relevant(view, query, passages, limit)
         except StorageError as error:
@@ -79,7 +79,7 @@ class Learnings:
 
     def similar(self, id: str, *, limit: int = 3) -> tuple["Learning", ...]:
         """Other learnings here that say nearly the same as this one."""
-        from palace_core.memory.recall import similar
+        from palace_core.memory.recall.by_text import similar
 
         view = self._library.view()
         return similar(view, view.find(id).entry, limit)
@@ -139,7 +139,7 @@ class Learnings:
 
     def export(self) -> str:
         """This workspace's learnings, the shared and the retired included, as JSON."""
-        from palace_core.memory.transfer import export
+        from palace_core.memory.storage.transfer import export
 
         return export(self._library)
 
@@ -148,7 +148,7 @@ class Learnings:
 
         `source` is the file's path, or the JSON itself as bytes.
         """
-        from palace_core.memory.transfer import import_from
+        from palace_core.memory.storage.transfer import import_from
 
         return import_from(self._library, source)
 

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from palace_core.errors import InputError
+from palace_core.git.config import user_name
 from palace_core.index.secrets import mask
-from palace_core.memory import session_tables, stamps, tables
-from palace_core.memory.anchors import resolve, resolve_all
-from palace_core.memory.code import Code
+from palace_core.memory import stamps
+from palace_core.memory.anchors.code import Code
+from palace_core.memory.anchors.inference import infer
+from palace_core.memory.anchors.resolving import resolve, resolve_all
 from palace_core.memory.entries import Entry, Version, checked_choice, checked_confidence, checked_content
-from palace_core.memory.inference import infer
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import Library
 from palace_core.memory.records import KINDS, SCOPES, Learning, Scope
 from palace_core.memory.revising import Reviser
+from palace_core.memory.storage import tables
+from palace_core.memory.storage.library import Library
+from palace_core.sessions import tables as session_tables
 from palace_core.text import shorten, storable
-from palace_core.workspace import git
 
 
 def record(
@@ -81,8 +83,5 @@ def _scope(code: Code, given: str | None, path: str | None) -> tuple[Scope, str,
 
 def _user_name(library: Library) -> str:
     if library.user_name is None:
-        try:
-            library.user_name = git.run(library.root, "config", "user.name").decode(errors="replace").strip()
-        except git.GitError:
-            library.user_name = ""
+        library.user_name = user_name(library.root)
     return library.user_name or "user"

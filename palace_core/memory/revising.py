@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from palace_core.errors import InputError, StorageError
-from palace_core.memory import session_tables, stamps, tables
-from palace_core.memory.anchors import capture, resolve_all
+from palace_core.memory import stamps
+from palace_core.memory.anchors.resolving import capture, resolve_all
 from palace_core.memory.entries import (
     MAX_ANCHORS,
     Entry,
@@ -17,11 +17,13 @@ from palace_core.memory.entries import (
     checked_content,
 )
 from palace_core.memory.judged import Judged
-from palace_core.memory.library import OWN_ORIGINS, Library
 from palace_core.memory.records import KINDS, Learning
-from palace_core.memory.store import Store
-from palace_core.memory.traces import FOLDER
+from palace_core.memory.storage import tables
+from palace_core.memory.storage.library import OWN_ORIGINS, Library
+from palace_core.memory.storage.store import Store
+from palace_core.memory.storage.traces import FOLDER
 from palace_core.memory.views import Found, View
+from palace_core.sessions import tables as session_tables
 
 _STEP = 0.25  # of the way to certainty, for each confirmation
 _UNDOS = 100

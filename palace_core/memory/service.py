@@ -7,20 +7,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from palace_core.errors import NotFoundError
-from palace_core.memory.traces import Traces
+from palace_core.memory.storage.traces import Traces
 from palace_core.record import replace
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index, Progress
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
-    from palace_core.memory.library import Library
-    from palace_core.memory.recall import Filters
+    from palace_core.memory.recall.by_text import Filters
     from palace_core.memory.records import Learning
-    from palace_core.memory.sessions import Sessions
+    from palace_core.memory.storage.library import Library
     from palace_core.search.engine import Filters as SearchFilters
+    from palace_core.search.lookup import SymbolReport
     from palace_core.search.records import SearchResult
-    from palace_core.search.usages import SymbolReport
+    from palace_core.sessions.sessions import Sessions
     from palace_core.workspace.root import Workspace
 
 _BESIDE_A_SYMBOL = 20
@@ -43,7 +43,7 @@ class Memory:
 
     @property
     def _library(self) -> "Library":
-        from palace_core.memory.library import Library
+        from palace_core.memory.storage.library import Library
 
         with self._lock:
             self._opened = self._opened or Library(*self._arguments)
@@ -57,7 +57,7 @@ class Memory:
 
     @cached_property
     def sessions(self) -> "Sessions":
-        from palace_core.memory.sessions import Sessions
+        from palace_core.sessions.sessions import Sessions
 
         return Sessions(self._library)
 
@@ -88,7 +88,7 @@ class Memory:
     def recall(
         self, query: str, filters: "Filters", limit: int | None, refresh: bool
     ) -> tuple["Learning", ...]:
-        from palace_core.memory.recall import recall
+        from palace_core.memory.recall.by_text import recall
 
         if filters.origin is not None:
             self._library.check_origin(filters.origin)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.errors import InputError, NotFoundError
 from palace_core.memory.entries import Entry, named_by
-from palace_core.memory.shared import Listing
-from palace_core.memory.shelf import Shelf
+from palace_core.memory.storage.repository import Shelf
+from palace_core.memory.storage.shared_files import Listing
 from palace_core.text import shorten
 
 if TYPE_CHECKING:
-    from palace_core.memory.code import Code
+    from palace_core.memory.anchors.code import Code
     from palace_core.memory.judged import Judged
 
 

@@ -7,13 +7,13 @@ from collections.abc import Collection, Mapping
 from itertools import compress, repeat
 from typing import NamedTuple
 
-from palace_core.index.languages import PROSE, language_of
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
 from palace_core.search.passages import best_by_file, best_of
 from palace_core.search.postings import Found, file_of, files_with, quoted
 from palace_core.search.query import Query
+from palace_core.syntax.languages import PROSE, language_of
 from palace_core.workspace.roles import CHANGELOG, roles_of
 
 # How many files to take, of the project's own source and of the rest, for each kind of reason.

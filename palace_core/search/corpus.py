@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.record import Record
 from palace_core.search.recent import Recent
+from palace_core.syntax.languages import CODE
 
 if TYPE_CHECKING:
     from palace_core.search.postings import Found

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from palace_core.errors import InputError
-from palace_core.index.languages import NAMES, languages_named
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.candidates import gather
 from palace_core.search.corpus import Corpus, measure
@@ -15,6 +14,7 @@ from palace_core.search.ranking import Ranking
 from palace_core.search.records import Hit, SearchResult, Signal
 from palace_core.search.signals import Judge
 from palace_core.search.snippets import Presenter, Shown
+from palace_core.syntax.languages import NAMES, languages_named
 from palace_core.text import did_you_mean
 from palace_core.workspace.globs import anywhere
 from palace_core.workspace.rooms import FloorPlan

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from palace_core.errors import InputError
-from palace_core.index.languages import CODE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import expand
 from palace_core.search.postings import quoted
 from palace_core.search.records import Place
 from palace_core.search.snippets import Shown, clip, enclosing, window
+from palace_core.syntax.languages import CODE
 from palace_core.workspace.roles import roles_of
 
 # A word with a separator on each side is a whole word wherever the text occurs. C++ and C# are spelt out.

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import ConfigError, WorkspaceError
-from palace_core.workspace.document import Document
-from palace_core.workspace.folders import PALACE, inside
-from palace_core.workspace.globs import Globs
+from palace_core.files import PALACE, inside
+from palace_core.jsonc.document import Document
+from palace_core.workspace.globs import Globs, globs_in
 
 CONFIG = f"{PALACE}/palace.jsonc"
 
@@ -41,8 +41,8 @@ def load_config(root: Path) -> Config:
     return Config(
         name=document.text("project.name") or root.name,
         default_room=document.text("defaultRoom"),
-        do_not_touch=document.globs("guardrails.doNotTouchGlobs"),
-        read_only=document.globs("guardrails.readOnlyGlobs"),
+        do_not_touch=globs_in(document, "guardrails.doNotTouchGlobs"),
+        read_only=globs_in(document, "guardrails.readOnlyGlobs"),
         neighbors=tuple(
             Neighbor(name, str(entry.get("localPath") or ""), str(entry.get("url") or ""))
             for name, entry in sorted(neighbors.items())

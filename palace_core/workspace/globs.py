@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from palace_core.errors import InputError
-from palace_core.workspace.folders import normalise, relative_path
+from palace_core.files import normalise, relative_path
+from palace_core.jsonc.document import Document
 
 # These bound the time that a committed glob can cost.
 _MAX_ALTERNATIVES = 128
@@ -107,3 +108,11 @@ def _fixed_part(match: re.Match[str]) -> str:
     ranges = re.findall(r"(?s)(.)(?:-(.))?", match[2])
     members = "".join(re.escape(low) + (f"-{re.escape(high)}" if high > low else "") for low, high in ranges)
     return f"[^/{members}]" if match[1] else f"[{members}]"
+
+
+def globs_in(document: Document, key: str) -> Globs:
+    """The globs that a curated file lists under a key."""
+    try:
+        return Globs(document.paths(key))
+    except InputError as error:
+        raise document.wrong(key, f"is unusable: {error}") from None

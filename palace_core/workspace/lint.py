@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from palace_core.errors import ConfigError, WorkspaceError
+from palace_core.files import inside
+from palace_core.jsonc.document import Document
 from palace_core.text import did_you_mean
 from palace_core.workspace.config import CONFIG
-from palace_core.workspace.document import Document
-from palace_core.workspace.folders import inside
 from palace_core.workspace.records import Problem, Room, as_problem
 from palace_core.workspace.root import Workspace
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from palace_core.errors import ConfigError, WorkspaceError
-from palace_core.workspace.document import Document
-from palace_core.workspace.folders import PALACE, inside
+from palace_core.files import PALACE, inside
+from palace_core.jsonc.document import Document
+from palace_core.workspace.globs import globs_in
 from palace_core.workspace.records import Playbook, Problem, Room, as_problem
 
 T = TypeVar("T", Room, Playbook)
@@ -62,7 +63,7 @@ def _room(document: Document) -> Room:
         name=_name(document),
         summary=document.text("summary") or document.text("purpose"),
         entry_points=document.paths("entryPoints"),
-        include_globs=document.globs("includeGlobs").patterns,
+        include_globs=globs_in(document, "includeGlobs").patterns,
         depends_on=document.texts("dependsOn"),
         steps=_described(document, "steps", "name", "description"),
         artifacts=_described(document, "artifacts", "name", "description", "pathHint"),

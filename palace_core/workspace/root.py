@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from palace_core.errors import WorkspaceError
+from palace_core.files import PALACE, user_folder
 from palace_core.workspace.config import CONFIG, Config, load_config
-from palace_core.workspace.folders import PALACE, user_folder
 
 if TYPE_CHECKING:
     from palace_core.workspace.manifests import Loaded

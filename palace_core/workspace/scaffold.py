@@ -6,11 +6,12 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from palace_core import jsonc
 from palace_core.errors import InputError, NotFoundError
-from palace_core.workspace import jsonc, jsonc_edit
+from palace_core.files import PALACE, inside, relative_path, write_atomic
+from palace_core.jsonc import editing
+from palace_core.jsonc.document import Document, plain_path
 from palace_core.workspace.config import CONFIG
-from palace_core.workspace.document import Document, plain_path
-from palace_core.workspace.folders import PALACE, inside, relative_path, write_atomic
 from palace_core.workspace.manifests import manifest_files
 from palace_core.workspace.records import Room
 
@@ -74,7 +75,7 @@ def set_default_room(root: Path, name: str) -> bool:
     text = jsonc.read_text(path, CONFIG)
     if Document(text, CONFIG).text("defaultRoom"):
         return False
-    _rewrite(path, jsonc_edit.set_value(text, ["defaultRoom"], name))
+    _rewrite(path, editing.set_value(text, ["defaultRoom"], name))
     return True
 
 
@@ -108,9 +109,9 @@ def add_entry_point(root: Path, manifest: str, entry: str) -> None:
     text = jsonc.read_text(path, manifest)
     present = Document(text, manifest).get("entryPoints")
     if isinstance(present, list):
-        _rewrite(path, jsonc_edit.append_item(text, ["entryPoints"], entry))
+        _rewrite(path, editing.append_item(text, ["entryPoints"], entry))
     else:
-        _rewrite(path, jsonc_edit.set_value(text, ["entryPoints"], [present, entry] if present else [entry]))
+        _rewrite(path, editing.set_value(text, ["entryPoints"], [present, entry] if present else [entry]))
 
 
 def remove_entry_point(root: Path, manifest: str, entry: str) -> None:
@@ -118,7 +119,7 @@ def remove_entry_point(root: Path, manifest: str, entry: str) -> None:
     text = jsonc.read_text(path, manifest)
     for position, item in reversed(list(enumerate(Document(text, manifest).items("entryPoints")))):
         if item.strip() and plain_path(item) == entry:
-            text = jsonc_edit.remove(text, ["entryPoints", position])
+            text = editing.remove(text, ["entryPoints", position])
     _rewrite(path, text)
 
 

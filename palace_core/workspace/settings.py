@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from palace_core import jsonc
 from palace_core.errors import ConfigError
+from palace_core.files import user_folder, write_atomic
+from palace_core.jsonc.document import Document
 from palace_core.record import Record, replace
-from palace_core.workspace import jsonc
-from palace_core.workspace.document import Document
-from palace_core.workspace.folders import user_folder, write_atomic
 from palace_core.workspace.records import Problem, as_problem
 
 MAX_LIMIT = 1000
@@ -42,12 +42,12 @@ def load_settings(project: Document) -> Settings:
 
 def remember_theme(name: str) -> None:
     """Store the theme in the user's settings, keeping their comments."""
-    from palace_core.workspace import jsonc_edit
+    from palace_core.jsonc import editing
 
     path = _user_file().resolve()  # the user's own file may well be a link into their dotfiles
     text = jsonc.read_text(path, str(path)) if path.exists() else ""
     jsonc.parse(text, str(path))
-    write_atomic(path, jsonc_edit.set_value(text, ["theme"], name).encode())
+    write_atomic(path, editing.set_value(text, ["theme"], name).encode())
 
 
 def _user_file() -> Path:

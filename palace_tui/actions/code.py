@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from palace_core import Learning
 from palace_core.errors import InputError
-from palace_core.memory.records import Learning
 from palace_tui.spots import Spot
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from palace_core import Learning
 from palace_core.errors import InputError, NotFoundError
-from palace_core.memory.records import Learning
 from palace_core.text import printable, shorten
 from palace_tui.dialogs.form import Field, Form
 from palace_tui.dialogs.picker import Choice, Picker

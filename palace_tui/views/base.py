@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.widget import Widget
 
-from palace_core.memory.records import Learning
+from palace_core import Learning
 from palace_tui.cards import learning_key
 from palace_tui.runs import Part
 from palace_tui.spots import Spot, spot_of

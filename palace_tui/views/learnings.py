@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from palace_core.memory.records import Learning
+from palace_core import Learning
 from palace_core.text import plural
 from palace_tui.cards import learning_card, learning_changes, learning_row
 from palace_tui.dialogs.picker import Choice, Picker

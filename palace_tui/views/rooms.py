@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
+from palace_core import Learning, Playbook, Room
 from palace_core.errors import InputError
-from palace_core.memory.records import Learning
 from palace_core.text import plural
-from palace_core.workspace.records import Playbook, Room
 from palace_tui.cards import playbook_card
 from palace_tui.dialogs.form import Field, Form
 from palace_tui.spots import Spot

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import ComposeResult
 from textual.content import Content
 
+from palace_core import Hit, Learning, SearchResult
 from palace_core.errors import InputError
-from palace_core.memory.records import Learning
-from palace_core.search.records import Hit, SearchResult
 from palace_core.text import one_line, plural
 from palace_tui.cards import learning_row
 from palace_tui.dialogs.picker import Choice, Picker

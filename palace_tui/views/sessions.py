@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 
-from palace_core.memory.session_records import Activity, Session
+from palace_core import Activity, Session
 from palace_core.text import plural, shorten
 from palace_tui import phrases
 from palace_tui.phrases import ago, bar, joined, place

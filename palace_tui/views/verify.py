@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from palace_core import Change, HealedChange, Learning, Problem
 from palace_core.errors import InputError
-from palace_core.index.reports import Change, HealedChange
-from palace_core.memory.records import Learning
 from palace_core.text import plural
-from palace_core.workspace.records import Problem
 from palace_tui.cards import learning_row
 from palace_tui.diffs import diff_lines, first_change
 from palace_tui.phrases import STATUSES, ago, bar, joined, place

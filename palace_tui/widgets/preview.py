@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
+from palace_core import Learning
 from palace_core.errors import NotFoundError, PalaceError
-from palace_core.memory.records import Learning
 from palace_tui.cards import learning_card, learning_changes
 from palace_tui.phrases import VERDICTS
 from palace_tui.runs import Marks, Parts

@@ -14,10 +14,10 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from palace_core.index.grammars import parse
-from palace_core.index.languages import PARSED, language_of
-from palace_core.index.normalise import fingerprint
-from palace_core.index.symbols import extract
+from palace_core.syntax.definitions import extract
+from palace_core.syntax.fingerprint import fingerprint
+from palace_core.syntax.grammars import parse
+from palace_core.syntax.languages import PARSED, language_of
 
 SWAPS = {"+": "-", "-": "+", "*": "/", "==": "!=", "!=": "==", "<": "<=", ">": ">=", "&&": "||", "||": "&&"}
 SWAPS |= {

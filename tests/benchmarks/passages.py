@@ -17,8 +17,8 @@ from pathlib import Path
 from statistics import mean
 
 from palace_core import Palace
-from palace_core.index.languages import CODE
 from palace_core.index.terms import parts_of
+from palace_core.syntax.languages import CODE
 from palace_core.workspace.roles import roles_of
 
 EACH = 10

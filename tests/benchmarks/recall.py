@@ -22,7 +22,7 @@ import time
 from pathlib import Path
 
 from palace_core import Palace
-from palace_core.memory.code import File
+from palace_core.memory.anchors.code import File
 
 LEARNINGS, SHARED, QUERIES = 10_000, 500, 60
 PALACE = [sys.executable, "-P", "-m", "palace_tui"]

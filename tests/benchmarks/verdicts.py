@@ -19,7 +19,7 @@ from collections import Counter
 from pathlib import Path
 
 from palace_core import Palace
-from palace_core.memory.code import File
+from palace_core.memory.anchors.code import File
 
 YEAR = 365 * 24 * 3600
 DOCSTRING = r'(?<=:\n)\s*r?"""(?s:.*?)"""'

@@ -10,7 +10,7 @@ import pytest
 
 from palace_core import __version__
 from palace_core.cli.main import main
-from palace_core.cli.older import translate
+from palace_core.compat.commands import translate
 from tests.support import PALACE, Repo
 
 

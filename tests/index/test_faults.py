@@ -47,7 +47,8 @@ FIRST_SCAN_KILLS = [
 
 BRITTLE_WORKER = """
 import os, time
-from palace_core.index import symbols, worker
+from palace_core.syntax import definitions as symbols
+from palace_core.index import worker
 real = symbols.extract
 def extract(language, text):
     if "crash" in text:

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from palace_core.index.languages import PARSED
-from palace_core.index.normalise import fingerprint
-from palace_core.index.symbols import extract
+from palace_core.syntax.definitions import extract
+from palace_core.syntax.fingerprint import fingerprint
+from palace_core.syntax.languages import PARSED
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -405,5 +405,5 @@ def test_a_bad_escape_prints_no_warning():
 
 
 def test_importing_loads_no_parser():
-    code = "import sys; from palace_core.index import normalise, symbols; print('tree_sitter' in sys.modules)"
+    code = "import sys; from palace_core.syntax import definitions, fingerprint; print('tree_sitter' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

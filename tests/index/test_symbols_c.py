@@ -1,6 +1,6 @@
 import pytest
 
-from palace_core.index.symbols import extract
+from palace_core.syntax.definitions import extract
 
 
 def outline(language, text):

@@ -12,12 +12,12 @@ import sys
 
 import apsw
 
-import palace_core.memory.original
+import palace_core.compat.databases
 import palace_core.memory.recording
-import palace_core.memory.transfer
-import palace_core.memory.upgrading  # noqa: F401
+import palace_core.memory.storage.transfer
+import palace_core.memory.storage.upgrading  # noqa: F401
 from palace_core import Palace
-from palace_core.memory import schema
+from palace_core.memory.storage import schema
 
 
 def die_at(last):

@@ -9,7 +9,7 @@ import apsw
 import pytest
 
 from palace_core import Palace
-from palace_core.memory import schema
+from palace_core.memory.storage import schema
 from tests.memory.originals import NEWEST, build
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork")

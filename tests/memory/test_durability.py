@@ -9,7 +9,7 @@ import apsw
 import pytest
 
 from palace_core import StorageError
-from palace_core.memory import schema
+from palace_core.memory.storage import schema
 from tests.support import Repo
 
 DATABASE = ".palace/memory.db"

@@ -222,7 +222,7 @@ with Palace.open(".") as palace:
     print(palace.search("token").learnings[0].content)
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True).splitlines() == [
-        "palace_core.memory.service palace_core.memory.traces",
+        "palace_core.memory.service palace_core.memory.storage palace_core.memory.storage.traces",
         "A token is never logged",
     ]
 

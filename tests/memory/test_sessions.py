@@ -8,7 +8,8 @@ import apsw
 import pytest
 
 from palace_core import InputError, NotFoundError
-from palace_core.memory import sessions as sessions_module, stamps
+from palace_core.memory import stamps
+from palace_core.sessions import sessions as sessions_module
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def test_a_day_idle_reads_as_abandoned_until_it_acts(sessions, later):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
 def test_shells_between_an_agent_and_its_hook_do_not_count(tmp_path):
-    ask = [sys.executable, "-c", "from palace_core.memory.process import agent_process as a; print(a())"]
+    ask = [sys.executable, "-c", "from palace_core.sessions.process import agent_process as a; print(a())"]
     wrapper = tmp_path / "wrapper"
     wrapper.write_text('#!/bin/sh\n"$@"\ntrue\n')
     wrapper.chmod(0o755)

@@ -6,8 +6,7 @@ import shutil
 
 import pytest
 
-from palace_core import InputError, PalaceError
-from palace_core.workspace import jsonc
+from palace_core import InputError, PalaceError, jsonc
 from tests.support import Repo
 
 

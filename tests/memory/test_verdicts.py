@@ -2,8 +2,8 @@
 
 import pytest
 
-from palace_core.index.languages import PARSED, language_of
 from palace_core.index.service import Index
+from palace_core.syntax.languages import PARSED, language_of
 
 TOKENS = "auth/tokens.py"
 RETRY = """def retry_call(action, attempts):

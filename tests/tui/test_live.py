@@ -7,7 +7,7 @@ import time
 import apsw
 
 from palace_core import Palace, ScanProgress
-from palace_core.memory import database
+from palace_core.memory.storage import database
 from palace_tui import live
 from tests.tui.scene import DRIFTED, learning
 

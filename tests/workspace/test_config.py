@@ -3,8 +3,7 @@ import json
 import pytest
 from hypothesis import given, strategies as st
 
-from palace_core import ConfigError
-from palace_core.workspace import jsonc
+from palace_core import ConfigError, jsonc
 
 CONFIG = ".palace/palace.jsonc"
 GUARDED = '{\n  // why\n  "guardrails": {\n    "doNotTouchGlobs": ["billing/**"]\n  }\n}\n'

@@ -5,8 +5,8 @@ import json5
 import pytest
 from hypothesis import assume, given, settings, strategies as st
 
-from palace_core.workspace.jsonc_edit import append_item, is_empty, remove, set_value
-from palace_core.workspace.jsonc_spans import locate
+from palace_core.jsonc.editing import append_item, is_empty, remove, set_value
+from palace_core.jsonc.spans import locate
 
 
 @pytest.mark.parametrize(

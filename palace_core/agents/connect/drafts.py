@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from palace_core.errors import ConfigError, StorageError, WorkspaceError
+from palace_core.files import user_folder, write_atomic
+from palace_core.jsonc import MAX_BYTES
 from palace_core.record import Record
 from palace_core.text import decode, encoding_of, split_lines
-from palace_core.workspace.folders import user_folder, write_atomic
-from palace_core.workspace.jsonc import MAX_BYTES
 
 _BOM = "\ufeff"
 

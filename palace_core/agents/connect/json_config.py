@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from palace_core import jsonc
 from palace_core.agents.connect.clients import SERVER, Hooks
 from palace_core.agents.connect.launcher import is_hook_command
 from palace_core.errors import ConfigError
-from palace_core.workspace import jsonc, jsonc_edit
-from palace_core.workspace.jsonc_edit import Keys
+from palace_core.jsonc import editing
+from palace_core.jsonc.editing import Keys
 
 
 def add_server(text: str, key: str, entry: dict[str, object]) -> str:
@@ -14,7 +15,7 @@ def add_server(text: str, key: str, entry: dict[str, object]) -> str:
     present = _members(_members(_parse(text).get(key)).get(SERVER))
     for field, value in entry.items():
         if present.get(field) != value:
-            text = jsonc_edit.set_value(text, [key, SERVER, field], value)
+            text = editing.set_value(text, [key, SERVER, field], value)
     return text
 
 
@@ -27,7 +28,7 @@ def add_hooks(text: str, hooks: Hooks, command: str) -> str:
     present = _our_handlers(_parse(text))
     for keys, old_command in present.items():
         if old_command != command:
-            text = jsonc_edit.set_value(text, [*keys, "command"], command)
+            text = editing.set_value(text, [*keys, "command"], command)
     handler = {"type": "command", "command": command}
     timed = {**handler, "timeout": hooks.timeout}
     groups = {
@@ -37,15 +38,15 @@ def add_hooks(text: str, hooks: Hooks, command: str) -> str:
     }
     for event, group in groups.items():
         if not any(keys[1] == event for keys in present):
-            text = jsonc_edit.append_item(text, ["hooks", event], group)
+            text = editing.append_item(text, ["hooks", event], group)
     return text
 
 
 def remove_hooks(text: str) -> str:
     # Last first, so that the positions of the others hold.
     for keys in reversed(_our_handlers(_parse(text))):
-        text = jsonc_edit.remove(text, keys)
-        if jsonc_edit.is_empty(text, keys[:-1]):
+        text = editing.remove(text, keys)
+        if editing.is_empty(text, keys[:-1]):
             text = _remove_upwards(text, keys[:-2])
     return text
 
@@ -63,9 +64,9 @@ def _our_handlers(settings: dict[str, Any]) -> dict[tuple[str | int, ...], str]:
 
 def _remove_upwards(text: str, keys: Keys) -> str:
     """Remove a value, and each parent that it leaves empty."""
-    text = jsonc_edit.remove(text, keys)
-    while (keys := keys[:-1]) and jsonc_edit.is_empty(text, keys):
-        text = jsonc_edit.remove(text, keys)
+    text = editing.remove(text, keys)
+    while (keys := keys[:-1]) and editing.is_empty(text, keys):
+        text = editing.remove(text, keys)
     return text
 
 

@@ -6,18 +6,18 @@ import contextlib
 import os
 from typing import TYPE_CHECKING
 
+from palace_core import Palace
 from palace_core.context.notes import describe_session, notes
 from palace_core.errors import InputError, WorkspaceError
-from palace_core.palace import Palace
+from palace_core.files import PALACE, relative_path
 from palace_core.text import printable
-from palace_core.workspace.folders import PALACE, relative_path
 from palace_core.workspace.root import discover_root
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from palace_core import Learning
     from palace_core.agents.hook.events import Event
-    from palace_core.memory.records import Learning
 
 _LONGEST = 8000  # characters; Codex takes about 10,000
 _CONSIDERED = 30  # learnings on a file
@@ -134,7 +134,7 @@ def _root(event: Event) -> Path | None:
     """The workspace that the agent is in. A folder that is no project gets nothing written into it."""
     here, project = _workspace(event.folder or "."), _workspace(os.environ.get("CLAUDE_PROJECT_DIR", ""))
     if here and project and here != project and here.is_relative_to(project):
-        from palace_core.workspace.git import is_worktree
+        from palace_core.git.checkouts import is_worktree
 
         return here if is_worktree(here) else project  # a submodule is part of the project
     return here or project

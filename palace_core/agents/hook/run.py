@@ -42,7 +42,7 @@ def root_option(arguments: Sequence[str]) -> str | None:
 
 def _ready_a_parser(paths: Sequence[str]) -> None:
     """Judging an edited file's learnings takes one, and it can start on another core while we import."""
-    from palace_core.index.languages import PARSED, language_of
+    from palace_core.syntax.languages import PARSED, language_of
 
     if language := next((found for found in map(language_of, paths) if found in PARSED), None):
         from palace_core.index.children import WORKER, spawn_ahead

@@ -5,10 +5,9 @@ import os
 import threading
 from collections.abc import Iterable
 
+from palace_core import IndexState, Palace
 from palace_core.context.notes import describe_change
 from palace_core.errors import PalaceError, WorkspaceError
-from palace_core.index.records import IndexState
-from palace_core.palace import Palace
 from palace_core.text import plural
 
 _MAX_WAIT = 2.0  # seconds that an answer waits for a scan

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from palace_core import Learning
 from palace_core.agents.server.desk import Desk
 from palace_core.context.notes import note, notes
 from palace_core.errors import InputError
 from palace_core.memory.entries import DEFAULT_CONFIDENCE
-from palace_core.memory.records import Learning
 
 _MOST_RECALLED = 50
 

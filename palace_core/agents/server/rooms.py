@@ -1,8 +1,8 @@
 """The replies that give a model its bearings: the map, one room, and a context pack."""
 
+from palace_core import Room
 from palace_core.agents.server.desk import Desk
 from palace_core.text import plural, shorten
-from palace_core.workspace.records import Room
 
 _MAP_SIZE = 8000  # characters
 _MOST_FILES = 200

@@ -6,10 +6,10 @@ import re
 import textwrap
 from typing import Any
 
+from palace_core import Hit, SearchResult
 from palace_core.agents.server.desk import Desk
 from palace_core.context.notes import in_full, notes
 from palace_core.errors import InputError
-from palace_core.search.records import Hit, SearchResult
 from palace_core.text import one_line, plural, shorten
 
 _DEFAULT_LIMIT = 10

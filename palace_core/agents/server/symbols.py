@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from palace_core import Definition, Learning, Symbol, SymbolReport, Use
 from palace_core.agents.server.desk import Desk
 from palace_core.context.notes import notes
 from palace_core.context.usage import likely_uses
 from palace_core.errors import InputError, NotFoundError
-from palace_core.index.records import Symbol
-from palace_core.memory.records import Learning
-from palace_core.search.usages import Definition, SymbolReport, Use
 from palace_core.text import one_line, plural, shorten, split_lines
 
 _SOURCE = 6000  # characters, over all definitions

@@ -2,13 +2,12 @@
 
 import argparse
 
+from palace_core import Hit, Palace, SearchResult
 from palace_core.cli.opening import location, typed_glob
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
-from palace_core.palace import Palace
 from palace_core.record import fields_of
-from palace_core.search.records import Hit, SearchResult
 from palace_core.text import plural
 
 _FILTERS = ("room", "path", "lang")

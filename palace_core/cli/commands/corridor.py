@@ -2,11 +2,10 @@
 
 import argparse
 
+from palace_core import Link, Palace
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learning, show_learnings
-from palace_core.memory.reports import Link
-from palace_core.palace import Palace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

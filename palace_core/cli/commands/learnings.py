@@ -4,16 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
+from palace_core import Learning, Palace
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.remembering import remembering, show_learning
 from palace_core.errors import InputError
-from palace_core.memory.records import KINDS, Learning
-from palace_core.memory.traces import FOLDER
-from palace_core.memory.transfer import MAX_BYTES
-from palace_core.palace import Palace
+from palace_core.files import write_atomic
+from palace_core.memory.records import KINDS
+from palace_core.memory.storage.traces import FOLDER
+from palace_core.memory.storage.transfer import MAX_BYTES
 from palace_core.text import plural
-from palace_core.workspace.folders import write_atomic
 
 _ON_ONE = {  # an action's help, and what is said once it is done
     "show": ("show one, with the diff of its code", ""),

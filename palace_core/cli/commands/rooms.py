@@ -3,12 +3,11 @@
 import argparse
 from collections.abc import Sequence
 
+from palace_core import Palace, Playbook, Room
 from palace_core.cli.opening import location, open_palace
 from palace_core.cli.output import Output, Part, Styled
-from palace_core.palace import Palace
 from palace_core.record import fields_of
 from palace_core.text import plural
-from palace_core.workspace.records import Playbook, Room
 
 _FILES_SHOWN = 15
 

@@ -5,11 +5,10 @@ import json
 import sys
 import time
 
+from palace_core import Palace, ScanReport
 from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Styled
 from palace_core.errors import ConfigError
-from palace_core.index.reports import ScanReport
-from palace_core.palace import Palace
 from palace_core.record import fields_of
 from palace_core.text import plural
 

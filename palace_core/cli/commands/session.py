@@ -3,12 +3,11 @@
 import argparse
 from datetime import datetime
 
+from palace_core import Palace, Session
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering
-from palace_core.memory.session_records import Session
-from palace_core.palace import Palace
 
 _COLOURS = {"active": "green", "completed": "dim", "abandoned": "yellow"}
 

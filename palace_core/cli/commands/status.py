@@ -3,12 +3,10 @@
 import argparse
 import time
 
+from palace_core import LearningCounts, Session, Status
 from palace_core.cli.output import Output, Part, Styled
 from palace_core.cli.remembering import remembering
 from palace_core.errors import StorageError
-from palace_core.index.inspection import Status
-from palace_core.memory.reports import LearningCounts
-from palace_core.memory.session_records import Session
 from palace_core.record import fields_of
 from palace_core.text import plural
 

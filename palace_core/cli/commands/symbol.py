@@ -3,12 +3,11 @@
 import argparse
 from collections.abc import Sequence
 
+from palace_core import Palace, SymbolReport, Use
 from palace_core.cli.opening import location, typed_path
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
-from palace_core.palace import Palace
-from palace_core.search.usages import SymbolReport, Use
 from palace_core.text import plural
 
 _WITH_SOURCE = 3  # further definitions are only listed

@@ -2,11 +2,10 @@
 
 import argparse
 
+from palace_core import Palace, Verification
 from palace_core.cli.opening import location
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.remembering import remembering, show_learning
-from palace_core.index.reports import Verification
-from palace_core.palace import Palace
 from palace_core.text import plural
 
 STALE = 1

@@ -3,11 +3,11 @@
 import math
 from functools import lru_cache
 
-from palace_core.index.languages import CODE, PROSE
 from palace_core.index.reader import FileRow
 from palace_core.index.terms import key_of, stem, stems_of
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
+from palace_core.syntax.languages import CODE, PROSE
 
 _PREFIX = 0.7  # what a word that only begins the same way counts for
 _QUOTED = 0.4  # a quotation's words were not chosen to describe a file, so they say little about its name

@@ -5,12 +5,12 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
-from palace_core.index.languages import CODE, PARSED, PROSE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.corpus import Corpus
 from palace_core.search.lexicon import DATA
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns
+from palace_core.syntax.languages import CODE, PARSED, PROSE
 from palace_core.workspace.roles import CHANGELOG, DOCS, EXAMPLE, TEST, TOOLING, roles_of
 
 _SMALL, _HUGE = math.log(2_000), math.log(100_000)  # bytes

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from itertools import repeat
 
-from palace_core.index.languages import PROSE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
 from palace_core.search.candidates import Evidence
@@ -12,6 +11,7 @@ from palace_core.search.lexicon import QUESTION_WORDS
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.search.weights import WEIGHTS
+from palace_core.syntax.languages import PROSE
 
 _MOST_FOR_A_TITLE = WEIGHTS["title"].points
 _MOST_FOR_NAMES = WEIGHTS["best_symbol"].points + WEIGHTS["all_symbols"].points

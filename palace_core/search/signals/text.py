@@ -3,11 +3,11 @@
 import math
 from collections import Counter, defaultdict
 
-from palace_core.index.languages import PROSE
 from palace_core.index.terms import key_of, stem
 from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns
+from palace_core.syntax.languages import PROSE
 from palace_core.workspace.roles import subject_of
 
 _RUN_RARITY = 0.3  # how fast a run of words loses worth with the number of files that have it

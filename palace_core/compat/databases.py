@@ -1,0 +1,164 @@
+"""Taking over a `memory.db` or `personal.db` that the original Go tool wrote.
+
+Its schema grew over ten versions, so every table and column is optional here.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import apsw
+
+from palace_core.index.secrets import mask
+from palace_core.memory import stamps
+from palace_core.memory.entries import Entry, Version, is_id, plain_path
+from palace_core.memory.records import KINDS, SCOPES, Kind, Scope
+from palace_core.memory.storage import schema, tables
+from palace_core.text import decode, plural
+
+_Row = defaultdict[str, str]
+_Tables = defaultdict[str, list[_Row]]
+
+_KINDS: dict[str, Kind] = {"learnings": "learning", "decisions": "decision", "ideas": "idea"}
+_TAKEN = {*_KINDS, "proposals", "sessions", "activities", "links", "file_learnings", "schema_version"}
+_RETIRED = {"obsolete", "archived", "rejected", "expired", "superseded", "reversed", "dropped"}
+_STATES = {"active": "active", "completed": "completed", "disconnected": "completed"}
+_REMARKS = {"rationale": "Rationale", "context": "Context", "outcome_note": "Outcome"}
+_UNRATED = 0.5  # the original's own default
+
+
+def take_over(db: apsw.Connection) -> str:
+    """Replace their tables with ours, inside the caller's transaction. Says what was taken and left."""
+    theirs = _read(db)
+    _drop_everything(db)
+    db.execute("PRAGMA user_version = 0")
+    schema.migrate(db)
+    taken: dict[str, int] = defaultdict(int)
+    retired = 0
+    for entry in _entries(theirs):
+        # The lowest revision, so that whatever the journal knows of an earlier import wins.
+        tables.put(db, entry, revision=0)
+        taken["unreviewed proposal" if entry.unreviewed else entry.kind] += 1
+        retired += entry.retired
+    _take_sessions(db, theirs)
+    links = [(row["name"], row["path"], _time(row["added_at"])) for row in theirs["links"] if row["name"]]
+    db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", links)
+    taken |= {"session": len(theirs["sessions"]), "activity record": len(theirs["activities"])}
+    taken["link"] = len(theirs["links"])
+
+    took = ", ".join(plural(count, noun) for noun, count in taken.items() if count) or "nothing"
+    left = [f"{name} ({len(rows):,})" for name, rows in sorted(theirs.items()) if rows and name not in _TAKEN]
+    return (
+        f"Imported from the original Mind Palace: {took}"
+        + (f"; {retired:,} came in retired" if retired else "")
+        + f". Left behind: {', '.join(left) or 'nothing'}."
+    )
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _names(db: apsw.Connection, kind: str) -> list[str]:
+    query = (
+        "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = ? AND name NOT GLOB 'sqlite_*'"
+    )
+    return [name for (name,) in db.execute(query, (kind,))]
+
+
+def _read(db: apsw.Connection) -> _Tables:
+    found: _Tables = defaultdict(list)
+    for table in _names(db, "table"):
+        columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+        # As bytes, because Go stores whatever it is given, valid UTF-8 or not.
+        values = ", ".join(f"CAST({_quoted(column)} AS BLOB)" for column in columns)
+        for row in db.execute(f"SELECT {values} FROM {_quoted(table)}"):
+            texts = (decode(value or b"") if table in _TAKEN else "" for value in row)
+            found[table].append(defaultdict(str, zip(columns, texts, strict=True)))
+    return found
+
+
+def _drop_everything(db: apsw.Connection) -> None:
+    for kind in ("view", "virtual", "table"):
+        for name in _names(db, kind):
+            db.execute(f"DROP {'VIEW' if kind == 'view' else 'TABLE'} {_quoted(name)}")
+
+
+def _entries(theirs: _Tables) -> Iterator[Entry]:
+    files: dict[str, list[str]] = defaultdict(list)
+    relations: dict[str, list[str]] = defaultdict(list)
+    for row in theirs["file_learnings"]:
+        files[row["learning_id"]].append(row["file_path"])
+    for row in theirs["links"]:
+        relations[row["source_id"]].append(f"Link ({row['relation']}): {row['target_id']}")
+        if row["target_kind"] in ("code", "file"):
+            files[row["source_id"]].append(row["target_id"].partition(":")[0])
+    rows = [(kind, row) for table, kind in _KINDS.items() for row in theirs[table]]
+    promoted = {row["id"] for _, row in rows}
+    for row in theirs["proposals"]:
+        if row["promoted_to_id"] not in promoted:
+            row["authority"] = "proposed" if row["status"] == "pending" else ""
+            rows.append((next((kind for kind in KINDS if kind == row["proposed_as"]), "learning"), row))
+    for kind, row in rows:
+        remarks = [f"{label}: {row[column]}" for column, label in _REMARKS.items() if row[column].strip()]
+        content = "\n".join([row["content"].strip(), *remarks, *relations[row["id"]]]).strip()
+        if content:
+            yield _entry(row, kind, content, files[row["id"]])
+
+
+def _entry(row: _Row, kind: Kind, content: str, files: list[str]) -> Entry:
+    scope: Scope = next((scope for scope in SCOPES if scope == row["scope"] and row["scope_path"]), "palace")
+    paths = map(plain_path, [row["scope_path"], *files] if scope == "file" else files)
+    return Entry(
+        id=row["id"] if is_id(row["id"]) else hashlib.sha256(row["id"].encode()).hexdigest()[:12],
+        content=mask(content),
+        confidence=_confidence(row["confidence"]),
+        kind=kind,
+        scope=scope,
+        scope_path="" if scope == "palace" else row["scope_path"],
+        anchors=tuple((Version(path, None, ""),) for path in dict.fromkeys(paths) if path),
+        author=row["agent_type"] or row["source"],
+        project=row["origin_workspace"],
+        session=row["session_id"] or None,
+        created_at=_time(row["created_at"]),
+        updated_at=_time(row["updated_at"] or row["created_at"]),
+        unreviewed=row["authority"] == "proposed",
+        retired=row["status"] in _RETIRED or bool(row["archived_at"]),
+    )
+
+
+def _take_sessions(db: apsw.Connection, theirs: _Tables) -> None:
+    for row in theirs["sessions"]:
+        said = (
+            row["agent_type"],
+            mask(row["goal"]),
+            _STATES.get(row["state"], "abandoned"),
+            mask(row["summary"]),
+        )
+        times = (_time(row["started_at"]), _time(row["last_activity"] or row["started_at"]))
+        db.execute(
+            "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+            (row["id"], *said, *times),
+        )
+    for row in theirs["activities"]:
+        details = "" if row["details"] == "{}" else mask(row["details"])
+        done = (row["kind"], mask(row["target"]), row["outcome"], details, _time(row["timestamp"]))
+        db.execute(
+            "INSERT INTO activities VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (row["id"], row["session_id"], *done)
+        )
+
+
+def _confidence(text: str) -> float:
+    try:
+        return min(1.0, max(0.0, float(text)))
+    except ValueError:
+        return _UNRATED
+
+
+def _time(text: str) -> str:
+    try:
+        moment = datetime.fromisoformat(text)
+        return stamps.iso(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError):
+        return stamps.today()

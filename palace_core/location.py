@@ -1,0 +1,61 @@
+"""`Location`: a file, a symbol or a range of lines, and the one place that reads and writes them as text."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from palace_core.errors import InputError
+from palace_core.text import shorten, storable
+
+FORMS = "Give path, path:LINE, path:FIRST-LAST, path::Name or a name."
+
+_LONGEST = 4096
+# Also as compilers and code hosts write them: `path:12:5` and `path#L12-L20`.
+_WITH_LINES = r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?"
+
+
+class Location(NamedTuple):
+    """`path`, `path::Name`, `path:LINE` or `path:FIRST-LAST`.
+
+    Text alone cannot tell a path from a name: `Door::Bolted` has the form of `path::Name`. So where `path`
+    turns out to be no file, `as_name` gives the name to look for instead.
+    """
+
+    path: str
+    symbol: str | None = None
+    lines: tuple[int, int] | None = None
+
+    @classmethod
+    def parse(cls, text: str, is_file: Callable[[str], bool] | None = None) -> "Location":
+        """A text that `is_file` accepts whole is a path, even if it holds colons."""
+        given, text = text, text.strip()
+        if not text or len(text) > _LONGEST or storable(text) != text:
+            raise InputError(f"{shorten(storable(given), 40)!r} is not a location. {FORMS}")
+        if is_file and is_file(text):
+            return cls(text)
+        path, colons, symbol = text.partition("::")
+        if colons:
+            if not path or not symbol.strip():
+                raise InputError(f"{text!r} is not a location. {FORMS}")
+            return cls(path, symbol.strip())
+        if numbered := re.fullmatch(_WITH_LINES, text):
+            return cls(numbered[1], lines=(int(numbered[2]), int(numbered[3] or numbered[2])))
+        return cls(text)
+
+    @classmethod
+    def at(cls, path: str, first: int | None = None, last: int | None = None) -> "Location":
+        """A line or a range of lines; without `first`, the file."""
+        return cls(path, lines=(first, last or first) if first else None)
+
+    @property
+    def as_name(self) -> str | None:
+        """The whole location read as a symbol's name, if it can be one."""
+        return None if self.lines else str(self)
+
+    def __str__(self) -> str:
+        if self.symbol:
+            return f"{self.path}::{self.symbol}"
+        if self.lines:
+            first, last = self.lines
+            return f"{self.path}:{first}" if first == last else f"{self.path}:{first}-{last}"
+        return self.path

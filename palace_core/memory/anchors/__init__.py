@@ -1,0 +1,1 @@
+"""Tying a learning to code, and judging whether that code is still the same."""

@@ -1,0 +1,113 @@
+"""Cheap measures of how alike two pieces of code are, and the passages and landmarks that they compare."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from palace_core.memory.anchors.code import File
+
+_WORDS = re.compile(r"\w+").findall
+_PASSAGE_REACH = 8  # lines on each side of the one asked for
+_LONGEST_RESPELLING = 1000  # words
+_LANDMARKS = 10
+_LONGEST_LANDMARK = 160
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1: the share of their words that they have in common."""
+    these, those = Counter(_WORDS(one)), Counter(_WORDS(other))
+    total = these.total() + those.total()
+    return 2 * (these & those).total() / total if total else float(one == other)
+
+
+def telling_words(text: str) -> list[str]:
+    return sorted(dict.fromkeys(_WORDS(text)), key=len)[-10:]
+
+
+def occurrences(file: File, text: str) -> Iterator[int]:
+    """The lines at which `text` starts, as whole lines."""
+    whole, wanted = f"\n{file.source.text}", f"\n{text}\n"
+    at = -1
+    while (at := whole.find(wanted, at + 1)) >= 0:
+        yield whole.count("\n", 0, at) + 1
+
+
+def passage_around(file: File, first: int, last: int) -> tuple[int, int]:
+    """A range of lines, or the paragraph of one line, grown until nothing else in the file reads the same."""
+    if first == last:
+        first, last = paragraph(file, first)
+    for _ in range(_PASSAGE_REACH):
+        found = occurrences(file, file.text(first, last))
+        if next(found, None) and next(found, None) is None and file.text(first, last).strip():
+            break
+        first, last = max(1, first - 1), min(len(file.lines), last + 1)
+    return first, last
+
+
+def paragraph(file: File, line: int) -> tuple[int, int]:
+    first = last = line
+    while first > max(1, line - _PASSAGE_REACH) and file.lines[first - 2].strip():
+        first -= 1
+    while last < min(len(file.lines), line + _PASSAGE_REACH) and file.lines[last].strip():
+        last += 1
+    return first, last
+
+
+def respellings(file: File, text: str) -> Iterator[tuple[int, int]]:
+    """Ranges of lines that have the words of `text` in its order, and so may be it, reformatted."""
+    words = _WORDS(text)
+    found = 0 < len(words) <= _LONGEST_RESPELLING and re.search(
+        r"\b" + r"\W+".join(map(re.escape, words)) + r"\b", file.source.text
+    )
+    if found:
+        first, last = (file.source.text.count("\n", 0, at) + 1 for at in found.span())
+        for before in range(min(3, first)):  # brackets may stand on lines of their own
+            yield from ((first - before, last + after) for after in range(min(4, len(file.lines) - last + 1)))
+
+
+def nearest_passage(file: File, text: str, line: int) -> tuple[float, int, int]:
+    """The likeness and range of the lines most like `text`; of equals, those nearest to where it was."""
+    wanted, size = Counter(_WORDS(text)), text.count("\n") + 1
+    shared = [
+        (sum(word in wanted for word in set(_WORDS(each))), -abs(at - line), at)
+        for at, each in enumerate(file.lines, 1)
+    ]
+    ranges = set()
+    for _, _, at in sorted(shared, reverse=True)[:10]:
+        ranges.add(paragraph(file, at))
+        ranges.update(
+            (first, min(first + size - 1, len(file.lines)))
+            for first in range(max(1, at - min(size, 20) + 1), at + 1)
+        )
+    scored = [
+        (likeness(text, file.text(first, last)), -abs(first - line), first, last) for first, last in ranges
+    ]
+    best, _, first, last = max(scored, default=(0.0, 0, 1, 1))
+    return best, first, last
+
+
+def landmarks(file: File) -> str:
+    """A few lines by which to recognise a file: its definitions first, since licences and imports repeat."""
+    defining = [
+        file.lines[symbol.line_start - 1]
+        for symbol in file.source.symbols
+        if symbol.line_start <= len(file.lines)
+    ]
+    chosen: dict[str, None] = {}
+    for lines in (defining, file.lines):
+        fit = [
+            line for line in dict.fromkeys(map(str.strip, lines)) if line not in chosen and _is_landmark(line)
+        ]
+        room = min(len(fit), _LANDMARKS - len(chosen))
+        chosen |= dict.fromkeys(fit[at * len(fit) // room] for at in range(room))
+    return "\n".join(chosen)
+
+
+def _is_landmark(line: str) -> bool:
+    return len(line) <= _LONGEST_LANDMARK and len(_WORDS(line)) > 1
+
+
+def share_of_lines(file: File, text: str) -> float:
+    """The share of the lines of `text` that the file has, indentation aside."""
+    wanted = set(map(str.strip, text.split("\n"))) - {""}
+    return len(wanted.intersection(map(str.strip, file.lines))) / len(wanted) if wanted else 0.0

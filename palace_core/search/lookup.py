@@ -1,0 +1,174 @@
+"""Looking up a symbol or a file: its definitions, its uses by name, its outline."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from palace_core.errors import InputError, NotFoundError
+from palace_core.files import relative_path
+from palace_core.index.reader import FileRow, Reader
+from palace_core.index.records import IndexState, Symbol
+from palace_core.index.schema import CHUNK_IDS
+from palace_core.index.terms import expand, key_of
+from palace_core.record import Record
+from palace_core.search.exact import places
+from palace_core.search.postings import quoted
+from palace_core.search.query import check_length
+from palace_core.search.snippets import name_line
+from palace_core.search.spelling import near_spelling
+from palace_core.syntax.languages import CODE
+from palace_core.text import did_you_mean, split_lines
+from palace_core.workspace.roles import is_test, roles_of
+
+if TYPE_CHECKING:
+    from palace_core.memory.records import Learning
+
+_MOST_DEFINITIONS = 50
+_MOST_USES = 500  # in code, and as many again in tests
+
+
+class Definition(Record):
+    symbol: Symbol
+    source: str
+    language: str
+
+
+class Use(Record):
+    """A line of code that has the name, and the symbol that the line is in."""
+
+    path: str
+    line: int
+    symbol: str | None
+    text: str
+
+
+class SymbolReport(Record):
+    """A name's definitions and uses or, if `path` is set, a file's outline. `more` means lists were cut."""
+
+    name: str
+    index: IndexState
+    definitions: tuple[Definition, ...] = ()
+    uses: tuple[Use, ...] = ()
+    test_uses: tuple[Use, ...] = ()
+    path: str | None = None
+    outline: tuple[Symbol, ...] = ()
+    more: bool = False
+    learnings: "tuple[Learning, ...]" = ()
+
+
+def look_up(reader: Reader, root: Path, target: str) -> SymbolReport:
+    """`target` is `NAME`, `Outer.NAME`, `PATH`, `PATH::NAME` or `PATH:LINE`."""
+    check_length(target)
+    target = target.strip()
+    if not target:
+        raise InputError("No name was given. Give a symbol, a path, or PATH::NAME.")
+    if file := _file(reader, root, target):
+        return SymbolReport(target, reader.state, path=file.path, outline=tuple(reader.symbols_of(file)))
+    path, _, name = target.partition("::")
+    if name and (file := _file(reader, root, path)):
+        symbols = reader.symbols_of(file)
+        found = _matching(symbols, name)
+        if not found:
+            hint = did_you_mean(name, [form for s in symbols for form in (s.name, s.qualified)])
+            raise NotFoundError(
+                f"{file.path} defines no {name!r}.{hint or ' Give the path alone for its outline.'}"
+            )
+    elif (line := re.fullmatch(r"(.+):(\d{1,9})", target)) and (file := _file(reader, root, line[1])):
+        found = reader.symbols_of(file, "? BETWEEN line_start AND line_end", int(line[2]))[-1:]
+        if not found:
+            raise NotFoundError(f"{target} is inside no symbol. Give the path alone for its outline.")
+    else:
+        keys = {key_of(target), key_of(_split(target)[-1])}
+        files = reader.files({file_id for key in keys for file_id in reader.defining(key)})
+        symbols = [
+            symbol for file in files for key in sorted(keys) for symbol in reader.symbols_keyed(file, key)
+        ]
+        found = _matching(symbols if any(keys) else reader.definitions(target), target)
+    report = _report(reader, target, found)
+    if not (report.definitions or report.uses or report.test_uses):
+        raise _unknown(reader, target)
+    return report
+
+
+def _file(reader: Reader, root: Path, given: str) -> FileRow | None:
+    """The indexed file with this path, or the only one whose path ends so."""
+    file = reader.file(relative_path(root, given))
+    if file and file.skipped:
+        raise NotFoundError(f"{file.path} is not indexed: {file.skipped}.")
+    if file or not re.search(r"\.\w+$", given):
+        return file
+    sql = "SELECT id FROM files WHERE skipped IS NULL AND substr(path, -length(?1)) = ?1"
+    files = reader.files(file_id for (file_id,) in reader.rows(sql, f"/{given}"))
+    if len(files) > 1:
+        some = ", ".join(file.path for file in files[:4])
+        raise InputError(f"{len(files)} files are named {given}. Choose one, such as {some}.")
+    return files[0] if files else None
+
+
+def _split(name: str) -> list[str]:
+    return [part for part in re.split(r"::|->|[.#:\\]", name.removesuffix("()")) if part] or [name]
+
+
+def _matching(symbols: list[Symbol], name: str) -> list[Symbol]:
+    """By the exact name if any has it, else by the name in another style."""
+    *owners, bare = _split(name)
+
+    def is_owned(symbol: Symbol) -> bool:
+        around = [*re.split(r"[/.]", symbol.path.rpartition(".")[0]), *(symbol.parent or "").split(".")]
+        return all(owner in around for owner in owners)
+
+    exact = [s for s in symbols if s.name == name or (s.name == bare and is_owned(s))]
+    return exact or [s for s in symbols if key_of(s.name) == key_of(bare) != "" and is_owned(s)]
+
+
+def _report(reader: Reader, target: str, found: list[Symbol]) -> SymbolReport:
+    found = sorted(
+        found, key=lambda s: (s.kind == "heading", bool(roles_of(s.path)), s.declaration, s.kind == "impl")
+    )
+    texts = {
+        path: split_lines(reader.text(path) or "") for path in {s.path for s in found[:_MOST_DEFINITIONS]}
+    }
+    definitions = tuple(
+        Definition(s, "\n".join(texts[s.path][s.line_start - 1 : s.line_end]), file.language)
+        for s in found[:_MOST_DEFINITIONS]
+        if (file := reader.file(s.path))
+    )
+    uses, test_uses, cut = _uses(reader, found[0].name if found else target)
+    return SymbolReport(
+        target, reader.state, definitions, uses, test_uses, more=cut or len(found) > _MOST_DEFINITIONS
+    )
+
+
+def _uses(reader: Reader, name: str) -> tuple[tuple[Use, ...], tuple[Use, ...], bool]:
+    terms = expand(name).split()
+    chunks: dict[int, list[int]] = {}
+    for (chunk_id,) in reader.rows("SELECT rowid FROM chunks_fts(?)", quoted(terms[-1])) if terms else ():
+        chunks.setdefault(chunk_id // CHUNK_IDS, []).append(chunk_id)
+    pattern = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(name)}(?![A-Za-z0-9_])")
+    uses: tuple[list[Use], list[Use]] = ([], [])
+    for file in sorted(reader.files(chunks), key=lambda file: bool(roles_of(file.path))):
+        kept = uses[is_test(file.path)]
+        if file.language in CODE and len(kept) <= _MOST_USES:
+            own = reader.symbols_of(file, "name = ?", name)
+            lines = split_lines(reader.text(file.path) or "") if own else []
+            defining = {name_line(symbol, lines, 1) for symbol in own}
+            found = places(reader, file, chunks[file.id], pattern, name)
+            kept += [
+                Use(file.path, at.line, at.symbol, at.text.strip()) for at in found if at.line not in defining
+            ]
+    return tuple(uses[0][:_MOST_USES]), tuple(uses[1][:_MOST_USES]), max(map(len, uses)) > _MOST_USES
+
+
+def _unknown(reader: Reader, target: str) -> NotFoundError:
+    if "/" in target:
+        path = target.partition("::")[0]
+        hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
+        return NotFoundError(f"There is no indexed file {path!r}.{hint or ' Search for it by name instead.'}")
+    bare = _split(target)[-1]
+    near = [symbol.qualified for symbol in reader.definitions(bare)[:3]] or [
+        near_spelling(reader, bare) or ""
+    ]
+    hint = (
+        f"Did you mean {' or '.join(dict.fromkeys(near))}?" if near[0] else "Search for it in words instead."
+    )
+    return NotFoundError(f"Nothing is named {target!r}. {hint}")

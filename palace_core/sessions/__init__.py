@@ -1,0 +1,1 @@
+"""Sessions, their activities, and the version of each file that they have seen."""

@@ -1,0 +1,1 @@
+"""Text in, facts out: parsing, definitions and canonical forms. Nothing here knows of a database."""
