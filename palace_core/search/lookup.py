@@ -10,6 +10,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import IndexState, Symbol
 from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import expand, key_of
+from palace_core.location import Location
 from palace_core.record import Record
 from palace_core.search.exact import places
 from palace_core.search.postings import quoted
@@ -57,26 +58,26 @@ class SymbolReport(Record):
 
 
 def look_up(reader: Reader, root: Path, target: str) -> SymbolReport:
-    """`target` is `NAME`, `Outer.NAME`, `PATH`, `PATH::NAME` or `PATH:LINE`."""
+    """`target` is a `Location`: a path gives its outline, anything else definitions and uses."""
     check_length(target)
     target = target.strip()
     if not target:
         raise InputError("No name was given. Give a symbol, a path, or PATH::NAME.")
-    if file := _file(reader, root, target):
-        return SymbolReport(target, reader.state, path=file.path, outline=tuple(reader.symbols_of(file)))
-    path, _, name = target.partition("::")
-    if name and (file := _file(reader, root, path)):
+    location = Location.parse(target.removeprefix("::"), lambda path: reader.file(path) is not None)
+    file = _file(reader, root, location.path)
+    if file and location.symbol:
         symbols = reader.symbols_of(file)
-        found = _matching(symbols, name)
+        found = _matching(symbols, location.symbol)
         if not found:
-            hint = did_you_mean(name, [form for s in symbols for form in (s.name, s.qualified)])
-            raise NotFoundError(
-                f"{file.path} defines no {name!r}.{hint or ' Give the path alone for its outline.'}"
-            )
-    elif (line := re.fullmatch(r"(.+):(\d{1,9})", target)) and (file := _file(reader, root, line[1])):
-        found = reader.symbols_of(file, "? BETWEEN line_start AND line_end", int(line[2]))[-1:]
-        if not found:
-            raise NotFoundError(f"{target} is inside no symbol. Give the path alone for its outline.")
+            hint = did_you_mean(location.symbol, [form for s in symbols for form in (s.name, s.qualified)])
+            advice = hint or " Give the path alone for its outline."
+            raise NotFoundError(f"{file.path} defines no {location.symbol!r}.{advice}")
+    elif file and location.lines:
+        found = _at_lines(reader, file, *location.lines)
+    elif file:
+        return SymbolReport(target, reader.state, path=file.path, outline=tuple(reader.symbols_of(file)))
+    elif location.lines:
+        raise _unknown_file(reader, location.path)
     else:
         keys = {key_of(target), key_of(_split(target)[-1])}
         files = reader.files({file_id for key in keys for file_id in reader.defining(key)})
@@ -103,6 +104,21 @@ def _file(reader: Reader, root: Path, given: str) -> FileRow | None:
         some = ", ".join(file.path for file in files[:4])
         raise InputError(f"{len(files)} files are named {given}. Choose one, such as {some}.")
     return files[0] if files else None
+
+
+def _at_lines(reader: Reader, file: FileRow, first: int, last: int) -> list[Symbol]:
+    """The innermost symbol around the lines; if there is none, the outermost ones that they overlap."""
+    if not 1 <= first <= last <= file.lines:
+        wanted = f"line {first}" if first == last else f"lines {first} to {last}"
+        raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {file.lines}.")
+    symbols = reader.symbols_of(file, "line_start <= ? AND line_end >= ?", last, first)
+    around = [symbol for symbol in symbols if symbol.line_start <= first and last <= symbol.line_end]
+    names = {symbol.qualified for symbol in symbols}
+    found = around[-1:] or [symbol for symbol in symbols if symbol.parent not in names]
+    if not found:
+        place = Location.at(file.path, first, last)
+        raise NotFoundError(f"{place} is inside no symbol. Give the path alone for its outline.")
+    return found
 
 
 def _split(name: str) -> list[str]:
@@ -159,11 +175,14 @@ def _uses(reader: Reader, name: str) -> tuple[tuple[Use, ...], tuple[Use, ...], 
     return tuple(uses[0][:_MOST_USES]), tuple(uses[1][:_MOST_USES]), max(map(len, uses)) > _MOST_USES
 
 
+def _unknown_file(reader: Reader, path: str) -> NotFoundError:
+    hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
+    return NotFoundError(f"There is no indexed file {path!r}.{hint or ' Search for it by name instead.'}")
+
+
 def _unknown(reader: Reader, target: str) -> NotFoundError:
     if "/" in target:
-        path = target.partition("::")[0]
-        hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
-        return NotFoundError(f"There is no indexed file {path!r}.{hint or ' Search for it by name instead.'}")
+        return _unknown_file(reader, target.partition("::")[0])
     bare = _split(target)[-1]
     near = [symbol.qualified for symbol in reader.definitions(bare)[:3]] or [
         near_spelling(reader, bare) or ""

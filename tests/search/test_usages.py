@@ -28,12 +28,20 @@ def test_a_definition_comes_with_its_source_and_uses_with_tests_apart(shop):
         "auth/tokens.py::refresh_token",
         "tokens.py::refresh_token",
         "./auth/tokens.py:12",
+        "auth/tokens.py:12-13",
+        "auth/tokens.py:12:5",
+        "tokens.py#L12-L13",
     ],
 )
 def test_every_way_of_naming_a_symbol(shop, name):
     assert [one.symbol.qualified for one in shop.open().symbol(name).definitions] == [
         "TokenStore.refresh_token"
     ]
+
+
+def test_a_range_over_several_symbols_gives_the_outermost(shop):
+    found = shop.open().symbol("auth/tokens.py:12-17").definitions
+    assert [one.symbol.name for one in found] == ["TokenStore", "make_token"]
 
 
 def test_a_path_gives_the_outline(shop):
@@ -58,6 +66,8 @@ def test_a_name_from_elsewhere_has_uses_but_no_definition(shop):
         ("auth/tokens.py::refresh", "Did you mean refresh_token"),
         ("auth/token.py", "Did you mean auth/tokens.py"),
         ("auth/tokens.py:2", "inside no symbol"),
+        ("auth/tokens.py:12-900", "has no lines 12 to 900"),
+        ("auth/token.py:2-3", "Did you mean auth/tokens.py"),
     ],
 )
 def test_an_unknown_name_offers_near_ones(shop, name, hint):
