@@ -405,5 +405,5 @@ def test_a_bad_escape_prints_no_warning():
 
 
 def test_importing_loads_no_parser():
-    code = "import sys; from palace_core.syntax import definitions, fingerprint; print('tree_sitter' in sys.modules)"
+    code = "import sys, palace_core.syntax.fingerprint; print('tree_sitter' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
