@@ -23,8 +23,7 @@ def _task(name: str) -> Callable[..., Any]:
         return lambda language, snippet, rename: fingerprint(language, snippet, rename=rename)
 
     if name == "symbols":
-        from palace_core.syntax.definitions import extract
-        from palace_core.syntax.definitions.definition import row_of
+        from palace_core.syntax.definitions import extract, row_of
 
         return lambda language, text: list(map(row_of, extract(language, text)))
 
@@ -40,7 +39,7 @@ def _get_ready(language: str) -> None:
     if language in PARSED:
         _task("symbols")(language, "")
     else:
-        for module in ("hashlib", "palace_core.index.analysis", "palace_core.syntax.definitions.outline"):
+        for module in ("hashlib", "palace_core.index.analysis", "palace_core.syntax.outline.nesting"):
             __import__(module)
 
 

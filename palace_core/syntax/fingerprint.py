@@ -3,12 +3,13 @@
 Layout, comments, quote style, trailing commas, optional semicolons and redundant parentheses are ignored;
 nesting, precedence and the contents of strings are kept. Where the two aims conflict, as in code that does
 not parse, a harmless change may alter the fingerprint, but a change of behaviour must never keep it.
-The rules are in `canonical/`.
+Each language's rules are in its folder of `languages/`.
 """
 
 import sys
 
-from palace_core.syntax.languages import PARSED
+from palace_core.syntax.canonical.text import text_tokens
+from palace_core.syntax.languages import LANGUAGES, PARSED, PROSE, module_of
 
 # Raise the number whenever a rule changes. Python is read by the interpreter's own parser.
 VERSION = f"2-py{sys.version_info.major}.{sys.version_info.minor}"
@@ -26,30 +27,17 @@ def fingerprint(language: str, snippet: str, rename: str | None = None) -> str:
     snippet = snippet.removeprefix("\ufeff").replace("\r\n", "\n")
     tokens = _code_tokens(language, snippet, rename)
     if not tokens:  # not code, not understood, or nothing but comments
-        from palace_core.syntax.canonical.text import text_tokens
-
-        tokens = ["text", *text_tokens(language, snippet, rename)]
+        tokens = ["text", *text_tokens(snippet, rename, language in PROSE)]
     # With the lengths in front, no two lists of tokens read the same.
     stream = f"{list(map(len, tokens))}{''.join(tokens)}"
     return sha256(stream.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def _code_tokens(language: str, snippet: str, rename: str | None) -> list[str] | None:
-    if language == "python":
-        from palace_core.syntax.canonical.python import python_tokens
+    if module := module_of("c" if language == "json" else language, "canonical"):
+        return list(module.tokens(LANGUAGES[language], snippet, rename) or ())
+    if language not in PARSED:
+        return None
+    from palace_core.syntax.canonical.tree import Flattener  # only here, as it loads tree-sitter
 
-        try:
-            return python_tokens(snippet, rename)
-        except (IndentationError, ValueError, RecursionError, MemoryError):
-            return None
-        except SyntaxError:
-            pass  # perhaps written for another version of Python, which the grammar may know
-    if language in ("c", "cpp", "json"):
-        from palace_core.syntax.canonical.c import c_tokens
-
-        return c_tokens(snippet, rename)
-    if language in PARSED:
-        from palace_core.syntax.canonical.tree import tree_tokens
-
-        return tree_tokens(language, snippet, rename)
-    return None
+    return Flattener.tokens(LANGUAGES[language], snippet, rename)

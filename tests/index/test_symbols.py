@@ -148,7 +148,9 @@ def test_grammars_load_through_the_pack_if_the_direct_route_fails(monkeypatch):
 def test_leaving_out_python_bodies_changes_no_symbol(monkeypatch, head, body):
     text = f'\n{head}{body}SAMPLE = """\ndef quoted():\n    return 1\n"""\ndef last():\n    return 3'
     found = extract("python", text)
-    monkeypatch.setattr("palace_core.syntax.definitions.python_bodies.without_bodies", lambda source: source)
+    monkeypatch.setattr(
+        "palace_core.syntax.languages.python.definitions.without_bodies", lambda source: source
+    )
     assert found == extract("python", text)
     assert [symbol.name for symbol in found if not symbol.parent] == ["first", "SAMPLE", "last"]
 

@@ -1,7 +1,7 @@
-"""Reducing a snippet to the tokens that carry its meaning, for `normalise.fingerprint`.
+"""Reducing a snippet to the tokens that carry its meaning, for `fingerprint`.
 
-`python` uses the interpreter's own syntax tree, and `c` a lexer, since macros defeat any grammar. Every other
-language goes through `tree`, guided by its entry in `rules` and by `rewrites`. `text` takes what is left.
+`tree` flattens a syntax tree, guided by a language's `Rules` and its rewrites of `parts`. `lexer` reads the
+languages that have C's tokens, and `text` takes what is left.
 """
 
 PLACEHOLDER = "\0name"  # stands for the identifier that is being renamed

@@ -3,23 +3,22 @@
 import re
 
 from palace_core.syntax.canonical import PLACEHOLDER
-from palace_core.syntax.languages import PROSE
 
 _ONE_LINE_STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 # Whatever may open a string, a here-document or a YAML block that goes on over several lines.
 _LONG_STRING = r"""["'`]|<<|\[=*\[|\\\\|\\[ \t]*$|[|>][-+]?[ \t]*$|[%~]\w?[({\[/|]|\[\w*\|"""
 
 
-def text_tokens(language: str, snippet: str, rename: str | None) -> list[str]:
+def text_tokens(snippet: str, rename: str | None, is_prose: bool) -> list[str]:
     """The lines, less trailing spaces and repeated blank lines wherever those cannot be part of a string."""
-    if language in PROSE or not _may_hold_long_string(snippet):
+    if is_prose or not _may_hold_long_string(snippet):
         lines = (line.rstrip(" \t") for line in snippet.split("\n"))
         snippet = re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
     snippet = snippet.strip("\n")
     if not rename:
         return [snippet]
     name = rf"(?<!\w){re.escape(rename)}(?!\w)"
-    pattern = name if language in PROSE else f"({_ONE_LINE_STRING})|{name}"
+    pattern = name if is_prose else f"({_ONE_LINE_STRING})|{name}"
     return [re.sub(pattern, lambda found: found[0] if found.lastindex else PLACEHOLDER, snippet)]
 
 

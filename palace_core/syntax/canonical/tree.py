@@ -1,14 +1,14 @@
 """Flattening a tree-sitter tree into tokens and marks of nesting, without its formatting."""
 
 import re
+from typing import ClassVar
 
 from tree_sitter import Node
 
 from palace_core.syntax import grammars
 from palace_core.syntax.canonical import PLACEHOLDER
-from palace_core.syntax.canonical.parts import Part, grouped, is_comment, operands, text_of, type_of
-from palace_core.syntax.canonical.rewrites import KEEPS_PARENTHESES, REWRITES
-from palace_core.syntax.canonical.rules import RULES
+from palace_core.syntax.canonical.parts import Part, Rewrite, grouped, is_comment, operands, text_of, type_of
+from palace_core.syntax.language import Language, Rules
 
 # Nodes in which white space may be content. They are kept as written unless a rewrite knows better.
 _LITERAL = re.compile(
@@ -22,31 +22,6 @@ _CALL_LIKE = re.compile(r"(?i)argument|param|constructor|tuple_struct|ordered_fi
 _QUOTED = re.compile(r"""(["'])((?>(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _ENDS_ITS_LINE = frozenset({"return", "yield", "break", "continue", "async"})
-_SHELL_PUNCTUATION = frozenset(
-    {"{", "}", "(", ")", "|", "|&", "&&", "||", ";;", "&", "<", ">", ">>"}
-    | {"if", "then", "elif", "else", "fi", "while", "until", "in", "do", "done", "esac"}
-)
-_SHELL_WORDS = ("array", "command_substitution", "process_substitution")  # their `)` ends a word
-_EXAMPLE_OUTPUT = r"(?i)// *(?:unordered )?output:.*(?:\n\s*//.*)*\n"
-
-
-def tree_tokens(language: str, snippet: str, rename: str | None) -> list[str] | None:
-    """The snippet's tokens, or None if it parses in none of its language's contexts."""
-    if RULES[language].optional_semicolons and language != "bash":
-        # With or without it, a snippet must land in the same context.
-        snippet = re.sub(r"(?<=[\w)\]}>\"'`]);\s*\Z", "", snippet)
-    for before, after, when in RULES[language].contexts:
-        if not re.match(when, snippet.lstrip()):
-            continue
-        try:
-            source = f"{before}{snippet}{after}\n".encode()
-        except UnicodeEncodeError:
-            return None
-        root = grammars.parse(language, source).root_node
-        if not root.has_error:
-            flattener = _Flattener(language, source, rename)
-            return flattener.flatten(root, len(before), len(source) - len(after) - 1)
-    return None
 
 
 def _string_token(literal: str, quote_sensitive: str | None) -> str:
@@ -57,22 +32,38 @@ def _string_token(literal: str, quote_sensitive: str | None) -> str:
     return "\0string " + re.sub(r"""\\(["'])|(\\.)""", r"\1\2", quoted[2], flags=re.DOTALL)
 
 
-def _is_free_shell_spacing(previous: Node, node: Node, breaks: bool) -> bool:
-    """Whether the shell reads two tokens alike with or without space or a line break between them."""
-    if breaks and node.type in ("<", ">", ">>"):
-        return False
-    if previous.type == ")" and previous.parent and previous.parent.type in _SHELL_WORDS:
-        return node.type in _SHELL_PUNCTUATION and node.type not in ("{", "(")
-    return previous.type in _SHELL_PUNCTUATION or node.type in _SHELL_PUNCTUATION
+class Flattener:
+    """A language that needs more than its `Rules` derives from this, in its `canonical.py`."""
 
+    rewrites: ClassVar[dict[str, Rewrite]] = {}  # by type of node; each undoes a change that formatters make
 
-class _Flattener:
-    def __init__(self, language: str, source: bytes, rename: str | None) -> None:
-        self._language = language
-        self._rules = RULES[language]
-        self._rewrites = REWRITES.get(language, {})
+    def __init__(self, rules: Rules, source: bytes, rename: str | None) -> None:
+        self._rules = rules
         self._source = source
         self._rename = rename
+
+    @classmethod
+    def tokens(cls, language: Language, snippet: str, rename: str | None) -> list[str] | None:
+        """The snippet's tokens, or None if it parses in none of its language's contexts."""
+        snippet = cls._trimmed(language.rules, snippet)
+        for before, after, when in language.rules.contexts:
+            if not re.match(when, snippet.lstrip()):
+                continue
+            try:
+                source = f"{before}{snippet}{after}\n".encode()
+            except UnicodeEncodeError:
+                return None
+            root = grammars.parse(language.name, source).root_node
+            if not root.has_error:
+                return cls(language.rules, source, rename).flatten(
+                    root, len(before), len(source) - len(after) - 1
+                )
+        return None
+
+    @staticmethod
+    def _trimmed(rules: Rules, snippet: str) -> str:
+        """Without an optional last semicolon, which could decide the context that the snippet parses in."""
+        return re.sub(r"(?<=[\w)\]}>\"'`]);\s*\Z", "", snippet) if rules.optional_semicolons else snippet
 
     def flatten(self, root: Node, start: int, end: int) -> list[str]:
         """The tokens of a tree, or none if only comments lie between `start` and `end`."""
@@ -87,13 +78,17 @@ class _Flattener:
                 continue
             kind = part.type
             has_code = has_code or (bool(parent) and start <= part.start_byte < end)
-            rewrite = self._rewrites.get(kind)
+            rewrite = self.rewrites.get(kind)
             if rewrite is None and (not part.child_count or self._is_literal(kind)):
                 if previous is not None and (spacing := self._spacing(previous, part)):
                     tokens.append(spacing)
                 tokens.append(self._token(part))
                 previous = part
-            elif kind in _PARENTHESES and self._is_redundant(part, parent):
+            elif (
+                kind in _PARENTHESES
+                and len(operands(part)) == 1
+                and not self._keeps_parentheses(part, parent)
+            ):
                 pending.append((operands(part)[0], parent))
                 previous = None
             else:
@@ -106,7 +101,7 @@ class _Flattener:
         return tokens + self._directives(root) if has_code else []
 
     def _is_literal(self, kind: str) -> bool:
-        return _LITERAL(kind) is not None and (kind != "subshell" or self._language != "bash")
+        return _LITERAL(kind) is not None
 
     def _token(self, node: Node) -> str:
         text = text_of(node)
@@ -114,7 +109,7 @@ class _Flattener:
             return " ".join(text.split())
         if self._is_literal(node.type):
             return _string_token(text, self._rules.quote_sensitive)
-        if _NUMBER(node.type) and self._language != "bash":
+        if _NUMBER(node.type):
             return text.lower()
         return PLACEHOLDER if text == self._rename else text
 
@@ -122,10 +117,6 @@ class _Flattener:
         """A mark for the space between two tokens, where that can change the meaning."""
         between = self._source[previous.end_byte : node.start_byte].replace(b"\\\n", b"")
         breaks = b"\n" in between or b";" in between
-        if self._language == "bash":
-            if _is_free_shell_spacing(previous, node, breaks):
-                return None
-            return "\0break" if breaks else "\0space" if between else None
         if not breaks or not self._rules.optional_semicolons:
             return None
         first = chr(self._source[node.start_byte]) if node.end_byte > node.start_byte else " "
@@ -139,12 +130,8 @@ class _Flattener:
             return None
         return "\0end" if ends_for_sure and first == "{" else "\0break"
 
-    def _is_redundant(self, parentheses: Node, parent: str) -> bool:
-        if len(operands(parentheses)) != 1:
-            return False
-        if keeps_parentheses := KEEPS_PARENTHESES.get(self._language):
-            return not keeps_parentheses(parentheses, parent)
-        return parent in self._rules.whole_expressions or parent in _PARENTHESES
+    def _keeps_parentheses(self, parentheses: Node, parent: str) -> bool:
+        return parent not in self._rules.whole_expressions.split() and parent not in _PARENTHESES
 
     def _parts(self, node: Node) -> list[Part]:
         """A node's children and any text that they leave uncovered, less what is only formatting."""
@@ -174,7 +161,12 @@ class _Flattener:
 
     def _has_trailing_comma(self, kind: str, parts: list[Part]) -> bool:
         before, comma, closer = map(type_of, parts[-3:])
-        if comma != "," or before == "," or kind in self._rules.significant_commas or kind == "token_tree":
+        if (
+            comma != ","
+            or before == ","
+            or kind in self._rules.significant_commas.split()
+            or kind == "token_tree"
+        ):
             return False
         if closer == ")":  # `(x,)` is a tuple
             return _CALL_LIKE(kind) is not None or any(type_of(part) == "," for part in parts[:-2])
@@ -193,6 +185,4 @@ class _Flattener:
                     found += [" ".join(words.split()) for words in pattern.findall(text_of(node))]
                 else:
                     pending += reversed(node.named_children)
-        if self._language == "go":  # an example is a test, and this comment is what it must print
-            found += map(str.strip, re.findall(r"//(.*)", "".join(re.findall(_EXAMPLE_OUTPUT, source))))
         return found

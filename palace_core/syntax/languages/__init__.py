@@ -1,114 +1,85 @@
-"""Which language a file is written in."""
+"""The registry of languages, and which one a file is written in.
 
-_CODE = {
-    "python": "py pyi pyw ipynb",
-    "javascript": "js jsx mjs cjs",
-    "typescript": "ts mts cts",
-    "tsx": "tsx",
-    "go": "go",
-    "rust": "rs",
-    "java": "java",
-    "kotlin": "kt kts",
-    "scala": "scala sc sbt",
-    "c": "c h",
-    "cpp": "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh",
-    "csharp": "cs csx",
-    "swift": "swift",
-    "ruby": "rb rake gemspec ru",
-    "php": "php phtml",
-    "dart": "dart",
-    "elixir": "ex exs",
-    "lua": "lua",
-    "haskell": "hs",
-    "zig": "zig",
-    "bash": "sh bash zsh ksh bats",
-}
-_CODE_WITHOUT_GRAMMAR = {
-    "assembly": "s asm",
-    "clojure": "clj cljs cljc",
-    "elm": "elm",
-    "erlang": "erl hrl",
-    "fortran": "f f90",
-    "fsharp": "fs fsx",
-    "groovy": "groovy",
-    "julia": "jl",
-    "lisp": "lisp el scm rkt",
-    "nim": "nim",
-    "objective-c": "m mm",
-    "ocaml": "ml mli",
-    "perl": "pl pm",
-    "powershell": "ps1 psm1",
-    "protobuf": "proto",
-    "r": "r",
-    "solidity": "sol",
-    "sql": "sql",
-    "svelte": "svelte",
-    "terraform": "tf",
-    "vim": "vim",
+Each folder's `__init__.py` lists its `LANGUAGES`, and is loaded by every command. The rest of a folder is
+loaded on need: `definitions.scm` finds symbols, and the optional `definitions.py` and `canonical.py` replace
+the usual way to find them and to fingerprint them. See `docs/languages.md`.
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from palace_core.syntax.language import Language
+
+_FOLDERS = """bash c csharp dart ecmascript elixir go haskell java kotlin lua php prose python ruby rust scala
+swift zig"""
+# Languages that are recognised and searched, but have no symbols.
+_OTHER_CODE = {
+    "assembly": "s asm", "clojure": "clj cljs cljc", "elm": "elm", "erlang": "erl hrl", "fortran": "f f90",
+    "fsharp": "fs fsx", "groovy": "groovy", "julia": "jl", "lisp": "lisp el scm rkt", "nim": "nim",
+    "objective-c": "m mm", "ocaml": "ml mli", "perl": "pl pm", "powershell": "ps1 psm1", "protobuf": "proto",
+    "r": "r", "solidity": "sol", "sql": "sql", "svelte": "svelte", "terraform": "tf", "vim": "vim",
     "vue": "vue astro",
-}
-_PROSE = {"markdown": "md mdx markdown", "rst": "rst", "asciidoc": "adoc", "text": "txt"}
-_DATA = {
-    "cmake": "cmake",
-    "css": "css scss sass less",
-    "csv": "csv tsv",
-    "gettext": "po pot",
-    "html": "html htm",
-    "ini": "ini cfg conf properties",
-    "json": "json jsonc json5",
-    "make": "mk",
-    "toml": "toml",
-    "xml": "xml svg csproj plist",
-    "yaml": "yml yaml",
-}
-_BY_EXTENSION = {
-    extension: language
-    for table in (_CODE, _CODE_WITHOUT_GRAMMAR, _PROSE, _DATA)
-    for language, extensions in table.items()
-    for extension in extensions.split()
-}
-_BY_NAME = {
-    "makefile": "make",
-    "dockerfile": "docker",
-    "cmakelists.txt": "cmake",
-    "rakefile": "ruby",
-    "gemfile": "ruby",
-    ".bashrc": "bash",
-    ".zshrc": "bash",
-}
-_BY_INTERPRETER = {"python": "python", "node": "javascript", "ruby": "ruby", "lua": "lua", "php": "php"}
-_CPP_SIGNS = ("\nnamespace ", "\ntemplate <", "\ntemplate<", "\nclass ", "public:\n", "std::")
+}  # fmt: skip
+_OTHER_DATA = {
+    "css": "css scss sass less", "csv": "csv tsv", "gettext": "po pot", "html": "html htm",
+    "ini": "ini cfg conf properties", "json": "json jsonc json5", "toml": "toml",
+    "xml": "xml svg csproj plist", "yaml": "yml yaml",
+}  # fmt: skip
+_ALL = [
+    *(
+        language._replace(folder=folder)
+        for folder in _FOLDERS.split()
+        for language in import_module(f"{__name__}.{folder}").LANGUAGES
+    ),
+    *(Language(name, extensions) for name, extensions in _OTHER_CODE.items()),
+    *(Language(name, extensions, "data") for name, extensions in _OTHER_DATA.items()),
+    Language("asciidoc", "adoc", "prose"),
+    Language("text", "txt", "prose"),
+    Language("cmake", "cmake", "data", file_names="cmakelists.txt"),
+    Language("docker", "", "data", file_names="dockerfile"),
+    Language("make", "mk", "data", file_names="makefile"),
+]
+_BY_EXTENSION = {word: one.name for one in _ALL for word in one.extensions.split()}
+_BY_FILE_NAME = {word: one.name for one in _ALL for word in one.file_names.split()}
+_BY_INTERPRETER = {word: one.name for one in _ALL for word in one.interpreters.split()}
+_BY_ALIAS = {word: one.name for one in _ALL for word in one.aliases.split()}
+_CLAIMS = {one.name: one.claims for one in _ALL if one.claims}
 
-PARSED = frozenset(_CODE)
-CODE = PARSED | frozenset(_CODE_WITHOUT_GRAMMAR)
-PROSE = frozenset(_PROSE)
-NAMES = frozenset(_BY_EXTENSION.values()) | frozenset(_BY_NAME.values())
+LANGUAGES: dict[str, Language] = {one.name: one for one in _ALL}
+NAMES = frozenset(LANGUAGES)
+PARSED = frozenset(one.name for one in _ALL if one.folder and one.queries)
+CODE = frozenset(one.name for one in _ALL if one.role == "code")
+PROSE = frozenset(one.name for one in _ALL if one.role == "prose")
 
 
 def language_of(path: str, text: str = "") -> str:
     """The language of a file, or `other`. Its text settles the cases that its name leaves open."""
     name = path.rpartition("/")[2].lower()
     extension = name.rpartition(".")[2] if "." in name else ""
-    language = _BY_NAME.get(name) or _BY_EXTENSION.get(extension)
-    if extension == "h" and any(sign in text for sign in _CPP_SIGNS):
-        return "cpp"
-    if language == "text" and ("\n====" in text[:2000] and "\n.. " in text):
-        return "rst"  # Sphinx projects may keep their pages in .txt files
+    language = _BY_FILE_NAME.get(name)
+    if text and not language:
+        language = next((one for one, claims in _CLAIMS.items() if claims(extension, text)), None)
+    language = language or _BY_EXTENSION.get(extension)
     if language is None and text.startswith("#!"):
-        line = text[:100].partition("\n")[0]
-        for interpreter, scripted in _BY_INTERPRETER.items():
-            if interpreter in line:
-                return scripted
-        if any(word.endswith(("/sh", "bash", "zsh")) or word == "sh" for word in line.split()):
-            return "bash"
+        words = text[:100].partition("\n")[0].replace("/", " ").split()
+        language = next(
+            filter(None, (_BY_INTERPRETER.get(word.rstrip("0123456789.")) for word in words)), None
+        )
     return language or "other"
 
 
 def languages_named(name: str) -> frozenset[str]:
     """The languages that a user means by a name or an extension; empty if there is none."""
     name = name.lower().lstrip(".")
-    name = {"c#": "csharp", "shell": "bash", "golang": "go"}.get(name, name)
-    language = name if name in NAMES or name == "other" else _BY_EXTENSION.get(name)
+    language = name if name in NAMES or name == "other" else _BY_ALIAS.get(name) or _BY_EXTENSION.get(name)
     if language is None:
         return frozenset()
     return frozenset({language, "tsx"} if language == "typescript" else {language})
+
+
+def module_of(language: str, module: str) -> ModuleType | None:
+    """The module of that name in a language's folder, if it has one."""
+    folder = language in LANGUAGES and LANGUAGES[language].folder
+    name = f"{__name__}.{folder}.{module}"
+    return import_module(name) if folder and find_spec(name) else None

@@ -1,0 +1,68 @@
+"""The records that describe a language. Every command loads them, so they import no parser."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+
+class Dialect(NamedTuple):
+    """What finding definitions needs to know, beyond the query."""
+
+    line_comments: tuple[bytes, ...] = (b"//",)
+    block_comment: tuple[bytes, bytes] | None = (b"/*", b"*/")
+    # The query sees only the children of the root and of what it captures as @inside. That is several
+    # times faster than visiting every expression.
+    shallow: bool = False
+    nesting_words: tuple[bytes, ...] = ()  # with `shallow`: a function is searched only if it holds one
+    clauses: bool = False  # neighbouring functions of one name are clauses of one function
+    overruns: bool = False  # the grammar lets a definition run on over the comments after it
+    owners_are_types: bool = False  # a function with a qualified name, such as `Store::refresh`, is a method
+
+
+class Context(NamedTuple):
+    """Code to put around a snippet so that it parses, such as a class around a method."""
+
+    before: str = ""
+    after: str = ""
+    when: str = ""  # a pattern that the snippet must start with
+
+
+TOP = Context()
+IN_CLASS = Context("class W {\n", "\n}")
+IN_METHOD = Context("class W { void w() {\n", "\n}}")
+HASH_COMMENTS = Dialect(line_comments=(b"#",), block_comment=None)
+
+
+class Rules(NamedTuple):
+    """What counts as formatting. The defaults are cautious: only what a rule names is ignored."""
+
+    contexts: tuple[Context, ...] = (TOP,)  # the first in which the snippet parses is used
+    optional_semicolons: bool = False
+    trailing_commas: bool = True
+    significant_commas: str = ""  # the types of node in which a trailing comma means something
+    # Single and double quotes agree unless the string holds one of these characters. None: they never do.
+    quote_sensitive: str | None = None
+    whole_expressions: str = ""  # the types of node in which parentheses around a whole child say nothing
+    # A line break before a token that starts with one of these may end a statement. Not every grammar
+    # notices, so such breaks are recorded.
+    statement_openers: str = ""
+    # What follows `return`, or a block, joins the line before unless a semicolon or a blank line is between.
+    looks_past_line_ends: bool = False
+    directives: str = r"#!.*"  # what is kept of a comment
+
+
+class Language(NamedTuple):
+    """One language. Here and in `Rules`, lists of names are separated by spaces."""
+
+    name: str  # as stored in the index; also the name of its tree-sitter grammar
+    extensions: str
+    role: Literal["code", "prose", "data"] = "code"
+    file_names: str = ""  # in lower case
+    interpreters: str = ""  # as named on a `#!` line
+    aliases: str = ""  # other names that users may type
+    claims: Callable[[str, str], bool] | None = (
+        None  # by extension and text, takes a file from another language
+    )
+    queries: tuple[str, ...] = ("definitions.scm",)  # the earlier wins where two capture the same name
+    dialect: Dialect = Dialect()
+    rules: Rules = Rules()
+    folder: str = ""  # under `languages/`; the registry fills it in

@@ -1,0 +1,1 @@
+from palace_core.syntax.outline.conditionals import extract as extract

@@ -1,0 +1,31 @@
+"""JavaScript, TypeScript and TSX."""
+
+from palace_core.syntax.language import IN_CLASS, TOP, Context, Dialect, Language, Rules
+
+_NOT_A_STATEMENT = r"(?!(?:export|import|const|let|var|class|interface|type|(?:async\s+)?function)\s+[\w*{])"
+# After a function, a slash divides in an argument and starts a regular expression at the top.
+_A_FUNCTION = r"(?:async\s+)?function\b(?!(?s:.*)[}/]\s*(?<!/)/[^/*>])"
+
+_RULES = Rules(
+    # An argument and an object come first, since what parses there does so with or without its comma.
+    contexts=(
+        Context("w(\n", "\n)", when=_A_FUNCTION),
+        Context("w\n", when=r"\??\.[^\W\d]"),  # a link in a chain of calls
+        Context("({\n", "\n})", when=_NOT_A_STATEMENT),
+        TOP,
+        IN_CLASS,
+        Context("interface W {\n", "\n}"),
+    ),
+    optional_semicolons=True,
+    quote_sensitive="",
+    directives=r"#!.*|///\s*<\w.*|@ts-(?:ignore|expect-error|nocheck|check)|[@#]__[A-Z_]+__|@jsx\w*\s+\S+"
+    r"|\bwebpack[A-Z]\w+:[^*]*|@vite-ignore|@(?:vi|jest-|vitest-)environment\s+\S+|@ngInject",
+)
+_BASE = Language("", "", dialect=Dialect(owners_are_types=True), rules=_RULES)
+_TYPED = _BASE._replace(queries=("typescript.scm", "definitions.scm"))
+_UNTYPED = _BASE._replace(queries=("javascript.scm", "definitions.scm"))
+LANGUAGES = [
+    _UNTYPED._replace(name="javascript", extensions="js jsx mjs cjs", interpreters="node nodejs ts-node"),
+    _TYPED._replace(name="typescript", extensions="ts mts cts"),
+    _TYPED._replace(name="tsx", extensions="tsx"),
+]

@@ -1,0 +1,6 @@
+; Read together with definitions.scm.
+
+(field_definition
+  property: (_) @name
+  value: [(arrow_function) (function_expression)] @value) @method
+(field_definition "static" property: (_) @name) @variable

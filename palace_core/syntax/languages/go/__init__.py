@@ -1,0 +1,14 @@
+from palace_core.syntax.language import TOP, Context, Dialect, Language, Rules
+
+_RULES = Rules(
+    contexts=(
+        TOP,
+        Context("var (\n", "\n)"),
+        Context("type (\n", "\n)"),
+        Context("type W interface {\n", "\n}"),
+    ),
+    optional_semicolons=True,
+    statement_openers="([{+-*&<^",
+    directives=r"//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
+)
+LANGUAGES = [Language("go", "go", aliases="golang", dialect=Dialect(shallow=True), rules=_RULES)]

@@ -1,0 +1,17 @@
+from palace_core.syntax.language import HASH_COMMENTS, Language, Rules
+
+_RULES = Rules(
+    optional_semicolons=True,
+    significant_commas="subscript type_parameter",
+    quote_sensitive="",
+    whole_expressions="return_statement assignment if_statement elif_clause while_statement keyword_argument",
+)
+LANGUAGES = [
+    Language(
+        "python",
+        "py pyi pyw ipynb",
+        interpreters="python",
+        dialect=HASH_COMMENTS._replace(shallow=True, nesting_words=(b"def ", b"class ")),
+        rules=_RULES,
+    )
+]

@@ -1,0 +1,10 @@
+from palace_core.syntax.language import IN_CLASS, TOP, Context, Language, Rules
+
+_RULES = Rules(
+    contexts=(IN_CLASS, Context("protocol W {\n", "\n}"), TOP),
+    optional_semicolons=True,
+    statement_openers="([",
+    looks_past_line_ends=True,
+    directives=r"#!.*|swift-tools-version.*",
+)
+LANGUAGES = [Language("swift", "swift", rules=_RULES)]

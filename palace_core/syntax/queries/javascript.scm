@@ -1,6 +1,0 @@
-; Read together with ecmascript.scm.
-
-(field_definition
-  property: (_) @name
-  value: [(arrow_function) (function_expression)] @value) @method
-(field_definition "static" property: (_) @name) @variable
