@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from palace_core.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from palace_core.context.notes import describe as describe
     from palace_core.context.records import (
         ChangedFile as ChangedFile,
         ContextPack as ContextPack,
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from palace_core.workspace.settings import Settings as Settings
 
 _HOMES = {
+    "context.notes": "describe",
     "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
     "index.catalog": "FileInfo",
@@ -69,11 +71,11 @@ _HOMES = {
     "memory.learnings": "Learnings",
     "memory.records": "Anchor Learning",
     "memory.reports": "LearningCheck LearningCounts LearningImport Link",
+    "palace": "Palace",
+    "search.lookup": "Definition SymbolReport Use",
+    "search.records": "Hit Place SearchResult Signal",
     "sessions.records": "Activity FileChange Session",
     "sessions.sessions": "Sessions",
-    "palace": "Palace",
-    "search.records": "Hit Place SearchResult Signal",
-    "search.lookup": "Definition SymbolReport Use",
     "workspace.records": "Playbook Problem Room",
     "workspace.settings": "Settings",
 }

@@ -106,6 +106,12 @@ class Palace:
         """The project's name."""
         return self._workspace.config().name
 
+    def worktrees(self) -> tuple[Path, ...]:
+        """This workspace's root in each checkout of its repository, with `root` itself first."""
+        from palace_core.git.worktrees import worktrees
+
+        return worktrees(self.root)
+
     def settings(self) -> Settings:
         """The preferences in force."""
         return self._workspace.settings()

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
 
 from palace_core.cli.output import Output
 from palace_core.cli.table import COMMANDS, Command
@@ -13,7 +12,6 @@ from palace_core.version import __version__
 
 ERROR = 2
 _INTERRUPTED = 130
-_SWEEPING = ("ask", "symbol", "scan", "verify")
 
 
 def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str | None = None) -> int:
@@ -23,12 +21,11 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
         from palace_core.agents.hook.run import root_option, run
 
         run(root_option(arguments))
-    _stand_in_for_closed_streams()
+    _replace_closed_streams()
     out = Output((*extra, *COMMANDS))
     try:
         try:
-            with _head_start(arguments):
-                code = _dispatch(list(arguments), out, default)
+            code = _dispatch(list(arguments), out, default)
             sys.stdout.flush()
             return code
         finally:
@@ -51,34 +48,11 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
     return ERROR
 
 
-def _stand_in_for_closed_streams() -> None:
+def _replace_closed_streams() -> None:
     """Python gives None for a stream that was closed, as by `>&-` or by some service managers."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-
-
-def _head_start(arguments: Sequence[str]) -> ExitStack:
-    """Git takes as long to list a large tree as a search takes to load, so the two go side by side.
-
-    A scan is asked for when something has changed, so its parser starts now as well.
-    """
-    started = ExitStack()
-    elsewhere = any(word.startswith(("--root", "--no-refresh", "--help", "-h")) for word in arguments)
-    if arguments and arguments[0] in _SWEEPING and not elsewhere:
-        from palace_core.git.checkouts import checkout_of
-        from palace_core.index.listing import head_start
-        from palace_core.workspace.root import discover_root
-
-        with suppress(PalaceError):  # the command will meet the same error, after its arguments' own
-            if checkout_of(root := discover_root()):
-                started.enter_context(head_start(root))
-                if arguments[0] == "scan":
-                    from palace_core.index.children import ANY_FILE, WORKER, drop_unused, spawn_ahead
-
-                    started.callback(drop_unused)
-                    spawn_ahead(WORKER, ANY_FILE)
-    return started
 
 
 def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:

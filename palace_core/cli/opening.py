@@ -2,11 +2,11 @@
 
 import argparse
 import os
-import re
 from pathlib import Path
 
 from palace_core import Palace
 from palace_core.cli.output import Output, Styled
+from palace_core.location import Location
 
 
 def open_palace(args: argparse.Namespace, out: Output) -> Palace:
@@ -20,11 +20,11 @@ def typed_path(palace: Palace, typed: str) -> str:
 
     One that names nothing here is taken to be relative to the root already.
     """
-    path = re.sub(r"::.*|:\d+$", "", typed)
+    path = Location.parse(typed, os.path.lexists).path if typed.strip() else ""
     if path and os.path.lexists(path):
         full = os.path.join(os.path.realpath(os.path.dirname(path) or "."), os.path.basename(path))
         if Path(os.path.normpath(full)).is_relative_to(palace.root):
-            return os.path.relpath(full, palace.root).replace(os.sep, "/") + typed[len(path) :]
+            return os.path.relpath(full, palace.root).replace(os.sep, "/") + typed.strip().removeprefix(path)
     return typed
 
 
@@ -39,4 +39,4 @@ def typed_glob(palace: Palace, typed: str) -> str:
 
 def location(palace: Palace, path: str, line: int | None = None) -> Styled:
     """`path:line`, which a terminal shows as a link."""
-    return Styled(f"{path}:{line}" if line else path, "cyan", str(palace.root / path))
+    return Styled(str(Location.at(path, line)), "cyan", str(palace.root / path))

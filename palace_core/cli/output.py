@@ -7,7 +7,7 @@ for importing rich.
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +17,7 @@ from palace_core.text import one_line, printable
 if TYPE_CHECKING:
     from palace_core import ScanProgress
     from palace_core.cli.table import Command
-    from palace_core.cli.terminal import ProgressBar, Terminal
+    from palace_core.cli.terminal import Marks, ProgressBar, Terminal
 
 
 class Styled(NamedTuple):
@@ -29,7 +29,6 @@ class Styled(NamedTuple):
 
 
 Part = str | Styled
-Marks = Callable[[str], list[tuple[int, int]]]
 
 
 class Output:
@@ -76,7 +75,7 @@ class Output:
             self.line(*parts[:-1], crop=True)
 
     def code(
-        self, text: str, language: str, first: int, marks: Marks | None = None, *, indent: str = "  "
+        self, text: str, language: str, first: int, marks: "Marks | None" = None, *, indent: str = "  "
     ) -> None:
         """Numbered lines of source, from line `first`, with what `marks` finds in them marked."""
         lines = printable(text).split("\n")

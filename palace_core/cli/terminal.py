@@ -2,20 +2,17 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from palace_core.cli.output import Marks, Part, Styled
+from palace_core import ScanProgress
 from palace_core.text import one_line
 
-if TYPE_CHECKING:
-    from palace_core import ScanProgress
-
+Marks = Callable[[str], list[tuple[int, int]]]  # the spans to mark in a line
 _MATCH = "bold not dim underline yellow"
 
 
@@ -28,10 +25,10 @@ class Terminal:
     def __init__(self) -> None:
         self._console = _Console(markup=False, highlight=False, emoji=False)
 
-    def line(self, parts: Sequence[Part], *, crop: bool) -> None:
+    def line(self, parts: Sequence[str | tuple[str, str, str]], *, crop: bool) -> None:
         text = Text()
         for part in parts:
-            words, style, link = part if isinstance(part, Styled) else (part, "", "")
+            words, style, link = (part, "", "") if isinstance(part, str) else part
             text.append(
                 one_line(words), Style.parse(style) + Style(link=Path(link).as_uri() if link else None)
             )
@@ -73,7 +70,7 @@ class ProgressBar:
         self._task = self._progress.add_task("Indexing")
         self._progress.start()
 
-    def show(self, step: "ScanProgress") -> None:
+    def show(self, step: ScanProgress) -> None:
         label = "Another process is indexing" if step.waiting else "Indexing"
         self._progress.update(self._task, description=label, completed=step.done, total=step.total or None)
 

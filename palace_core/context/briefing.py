@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace_core.context.notes import describe_change, describe_session, notes, some
+from palace_core.context.notes import describe, some
 from palace_core.context.unscanned import Unscanned
 from palace_core.errors import StorageError
 from palace_core.text import printable, shorten
@@ -20,20 +20,20 @@ if TYPE_CHECKING:
 
 _ACTIVITIES = 300  # of each session, the latest
 _LIVE = 30 * 60  # seconds since a session last did anything
-_DEEDS = (("file_edit", "edited"), ("file_read", "read"), ("search", "searched for"))
+_VERBS = (("file_edit", "edited"), ("file_read", "read"), ("search", "searched for"))
 
 
 class _Size(NamedTuple):
     sessions: int
-    deeds: int
+    activities: int
     learned: int
     learnings: int
     changes: int
     width: int
 
 
-_SHORT = _Size(sessions=2, deeds=1, learned=0, learnings=4, changes=5, width=200)
-_FULL = _Size(sessions=3, deeds=3, learned=2, learnings=6, changes=20, width=280)
+_SHORT = _Size(sessions=2, activities=1, learned=0, learnings=4, changes=5, width=200)
+_FULL = _Size(sessions=3, activities=3, learned=2, learnings=6, changes=20, width=280)
 
 
 def briefing(workspace: Workspace, index: Index, sessions: Sessions, own: str | None, *, short: bool) -> str:
@@ -60,16 +60,16 @@ class _Briefing:
         top = [learning for learning in found if learning.id not in self._told][: self._size.learnings]
         if not (others or found):
             return [*lines, "There are no earlier sessions or learnings."]
-        return [*lines, *others, *_section("Top learnings", notes(top, self._size.width))]
+        return [*lines, *others, *_section("Top learnings", describe(top, self._size.width).splitlines())]
 
     def _own(self, session: Session) -> list[str]:
         changes, most = self._sessions.changes(session.id), self._size.changes
-        listed = [f"- {describe_change(change)}" for change in changes[:most]]
+        listed = [f"- {describe(change)}" for change in changes[:most]]
         if len(changes) > most:
             listed.append(f"- also {some((change.path for change in changes[most:]), most)}")
         return [
-            f"This is {describe_session(session)}.",
-            *self._deeds(session),
+            f"This is {describe(session)}.",
+            *self._activities(session),
             *_section("Changed since this session saw it", listed),
         ]
 
@@ -82,26 +82,29 @@ class _Briefing:
             eventful = listed.activity_count or listed.goal or listed.summary
             if listed.id != own and eventful and len(group) < self._size.sessions:
                 session = self._sessions.get(listed.id, activities=_ACTIVITIES)
-                group.append([f"- {describe_session(session)}, {_ago(idle)}", *self._deeds(session)])
+                group.append([f"- {describe(session)}, {_ago(idle)}", *self._activities(session)])
         return [
             *_section("Other live sessions", [line for lines in live for line in lines]),
             *_section("Recent sessions", [line for lines in past for line in lines]),
         ]
 
-    def _deeds(self, session: Session) -> list[str]:
-        """What a session did, the most telling kind of activity first, and of each kind the latest."""
+    def _activities(self, session: Session) -> list[str]:
+        """What a session did, edits first, and of each kind the latest."""
         lines = []
-        for kind, verb in _DEEDS:
+        for kind, verb in _VERBS:
             targets = [
                 shorten(done.target, 100) for done in reversed(session.activities) if done.kind == kind
             ]
             lines += [f"  {verb} {some(dict.fromkeys(targets), 5)}"] if targets else []
-        del lines[self._size.deeds :]
+        del lines[self._size.activities :]
         if session.summary:
             lines.insert(0, f"  summary: {shorten(session.summary, self._size.width)}")
         if learned := self._size.learned and self._learnings.top(self._size.learned, session.id):
             self._told.update(learning.id for learning in learned)
-            lines += ["  learned:", *(f"  {line}" for line in notes(learned, self._size.width))]
+            lines += [
+                "  learned:",
+                *(f"  {line}" for line in describe(learned, self._size.width).splitlines()),
+            ]
         return lines
 
 

@@ -13,7 +13,6 @@ from palace_core.context.leads import in_turn
 from palace_core.context.passages import Cutter
 from palace_core.context.records import ChangedFile
 from palace_core.context.sources import Lead, Sources
-from palace_core.context.usage import likely_uses
 from palace_core.errors import InputError
 from palace_core.git.ranges import changed_files, diff
 from palace_core.index.reader import Reader
@@ -21,6 +20,7 @@ from palace_core.index.records import SourceFile, Symbol
 from palace_core.search.lookup import Use, look_up
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.text import decode, split_lines, storable
+from palace_core.usage import likely_uses
 from palace_core.workspace.roles import is_test, roles_of
 
 _MOST_FILES = 100  # that are read; all are listed

@@ -1,20 +1,28 @@
 """Learnings, sessions and changes as a model is told them: a line each, and a learning with its verdict."""
 
-from __future__ import annotations
+from collections.abc import Iterable
 
-from typing import TYPE_CHECKING
-
+from palace_core.memory.records import Anchor, Learning
+from palace_core.sessions.records import FileChange, Session
 from palace_core.text import one_line, shorten
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from palace_core.memory.records import Anchor, Learning
-    from palace_core.sessions.records import FileChange, Session
 
 _WIDTH = 400
 _MOST_ANCHORS = 3
-_MOST_DIFF_LINES = 40
+
+
+def describe(subject: Learning | Iterable[Learning] | Session | FileChange, width: int = _WIDTH) -> str:
+    """A line for an agent to read. Several learnings get a line each, then advice if any has drifted."""
+    if isinstance(subject, Session):
+        return _session(subject)
+    if isinstance(subject, FileChange):
+        return _change(subject)
+    if isinstance(subject, Learning):
+        return note(subject, width)
+    learnings = list(subject)
+    lines = [note(learning, width) for learning in learnings]
+    if any(learning.verdict == "drifted" for learning in learnings):
+        lines.append("Drifted: the code changed since. review_learning confirms, edits or retires one.")
+    return "\n".join(lines)
 
 
 def note(learning: Learning, width: int = _WIDTH) -> str:
@@ -38,26 +46,7 @@ def note(learning: Learning, width: int = _WIDTH) -> str:
     return one_line(f"- {kind}{content} [{'; '.join(facts)}]")
 
 
-def notes(learnings: Iterable[Learning], width: int = _WIDTH) -> list[str]:
-    """A line for each, and what can be done about those that have drifted."""
-    shown = list(learnings)
-    lines = [note(learning, width) for learning in shown]
-    if any(learning.verdict == "drifted" for learning in shown):
-        lines.append("Drifted: the code changed since. review_learning confirms, edits or retires one.")
-    return lines
-
-
-def in_full(learning: Learning) -> list[str]:
-    """Its whole text, and how its code has changed."""
-    lines = notes([learning], len(learning.content))
-    for anchor in learning.anchors:
-        if diff := anchor.diff.splitlines():
-            cut = ["… get_symbol shows today's code."] * (len(diff) > _MOST_DIFF_LINES)
-            lines += [f"{anchor.label} since it was confirmed:", *diff[:_MOST_DIFF_LINES], *cut]
-    return lines
-
-
-def describe_change(change: FileChange) -> str:
+def _change(change: FileChange) -> str:
     """`path: changed a, b; added c (edited by …)`."""
     parts = [
         f"{verb} {some(names, 6)}"
@@ -65,11 +54,11 @@ def describe_change(change: FileChange) -> str:
         if names
     ]
     what = "deleted" if change.deleted else "; ".join(parts) or "changed outside its symbols"
-    who = f" (edited by {some(map(describe_session, change.editors), 2)})" if change.editors else ""
+    who = f" (edited by {some(map(_session, change.editors), 2)})" if change.editors else ""
     return f"{change.path}: {what}{who}"
 
 
-def describe_session(session: Session) -> str:
+def _session(session: Session) -> str:
     goal = f', working on "{shorten(session.goal, 120)}"' if session.goal else ""
     return f"{session.agent} session {session.id}{goal}"
 

@@ -8,16 +8,10 @@ import tomllib
 import json5
 import pytest
 
-from palace_core.agents.connect import (
-    CLIENTS,
-    ON_PATH,
-    connect,
-    detect,
-    disconnect,
-    drafts,
-    find_launcher,
-    named,
-)
+from palace_core.agents.connect import drafts
+from palace_core.agents.connect.clients import CLIENTS, detect, named
+from palace_core.agents.connect.connector import connect, disconnect
+from palace_core.agents.connect.launcher import ON_PATH, find_launcher
 from palace_core.errors import NotFoundError, StorageError
 
 ELSEWHERE = ("/opt/my tools/palace",)

@@ -8,24 +8,24 @@ from hypothesis import given, settings, strategies as st
 from palace_core import PalaceError
 from palace_core.agents.server import resources
 from palace_core.agents.server.calls import call
-from palace_core.agents.server.desk import Desk
-from palace_core.agents.server.older import OLDER
-from palace_core.agents.server.tools import TOOLS
+from palace_core.agents.server.client_session import ClientSession
+from palace_core.agents.server.tools import TOOLS, UNLISTED
+from palace_core.compat.tools import TOOL_NAMES
 
 
 class Agent:
     def __init__(self, repo):
         self.repo = repo
-        self.desk = Desk(str(repo.root))
+        self.client = ClientSession(str(repo.root))
 
     def __call__(self, tool, /, **arguments):
-        self.desk.palace.scan()  # so that no answer depends on how busy the machine is
-        reply = call(self.desk, tool, arguments)
+        self.client.palace.scan()  # so that no answer depends on how busy the machine is
+        reply = call(self.client, tool, arguments)
         assert not reply.failed, reply.text
         return reply.text
 
     def refused(self, tool, /, **arguments):
-        reply = call(self.desk, tool, arguments)
+        reply = call(self.client, tool, arguments)
         assert reply.failed and "\n" not in reply.text and "Unexpected" not in reply.text
         return reply.text
 
@@ -37,7 +37,7 @@ class Agent:
 def agent(shop):
     made = Agent(shop)
     yield made
-    made.desk.close()
+    made.client.close()
 
 
 def test_a_search_gives_places_by_room_with_their_learnings(agent):
@@ -193,7 +193,8 @@ def test_no_arguments_make_a_tool_fail_unexpectedly(agent):
     values = st.sampled_from([*odd, None, True, -1, 3, 1e300, float("nan"), [], ["\0"], {}]) | st.text(
         max_size=8
     )
-    tools = [(tool.name, tool) for tool in TOOLS] + [(name, older.tool) for name, older in OLDER.items()]
+    known = {tool.name: tool for tool in (*TOOLS, *UNLISTED)}
+    tools = [(name, known[TOOL_NAMES.get(name, name)]) for name in (*known, *TOOL_NAMES)]
 
     @settings(max_examples=150)
     @given(st.sampled_from(tools), st.data())
@@ -204,7 +205,7 @@ def test_no_arguments_make_a_tool_fail_unexpectedly(agent):
             for each in tool.arguments
             if each.required or data.draw(st.booleans())
         }
-        reply = call(agent.desk, name, given)
+        reply = call(agent.client, name, given)
         assert reply.text.encode() and not reply.text.startswith("Unexpected")
 
     check()
@@ -228,9 +229,9 @@ def test_files_serves_nothing_that_the_index_would_not(agent, tmp_path):
     outward = ["../outside.py", "%2e%2e/outside.py", f"{tmp_path}/outside.py", "link.py", "up/outside.py"]
     for path in [*hidden, *outward, ".git/config", ".palace/palace.jsonc", "auth/../.env", "auth", "%00"]:
         with pytest.raises(PalaceError):
-            resources.read(agent.desk, f"palace://files/{path}")
+            resources.read(agent.client, f"palace://files/{path}")
         assert "private" not in agent.refused("get_symbol", name=f"{path}:1-1")
-    masked = resources.read(agent.desk, "palace://files/s.py")
+    masked = resources.read(agent.client, "palace://files/s.py")
     assert masked.startswith("k = ") and key not in masked
 
 

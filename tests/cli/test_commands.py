@@ -269,3 +269,12 @@ def test_a_name_that_the_locale_cannot_spell_is_skipped_with_that_reason(shop):
     shop.write({"é.py": "x = 1\n"}).run("scan")
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert "é.py: its name needs a UTF-8 locale" in shop.run("why", env=plain).stdout
+
+
+@pytest.mark.parametrize("suffix", ["", ":2", ":2-3", "#L2-L3", "::clamp"])
+def test_a_typed_location_starts_from_the_current_folder(palace, shop, monkeypatch, suffix):
+    for path in ("util.py", "sub/util.py"):
+        shop.write({path: "def clamp(x):\n    x = max(x, 0)\n    return min(x, 9)\n"})
+    monkeypatch.chdir(shop.root / "sub")
+    _, output, _ = palace("learn", "It clamps", "--at", f"util.py{suffix}", "--json")
+    assert [anchor["path"] for anchor in json.loads(output)["anchors"]] == ["sub/util.py"]

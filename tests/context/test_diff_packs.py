@@ -1,9 +1,9 @@
 import pytest
 
 from palace_core import InputError
-from palace_core.context.usage import likely_uses
 from palace_core.index.records import Symbol
 from palace_core.search.lookup import Use
+from palace_core.usage import likely_uses
 from tests.support import Repo
 
 

@@ -60,7 +60,7 @@ def _add(drafts: Drafts, client: Client, launcher: tuple[str, ...]) -> None:
     lines = _Part(_instructions_file(drafts, client), instructions.add, instructions.remove)
     for part in (*_settings(client, launcher), lines):
         before = drafts.read(part.file)
-        with _blaming(part.file):
+        with _as_config_error(part.file):
             after = part.add(before)
             is_first = part.remove(before) == before
             drafts.write(part.file, after, was_blank=is_first and _is_blank(part.file, part.remove(after)))
@@ -83,10 +83,10 @@ def _take_out(drafts: Drafts, name: str, remove: Callable[[str], str]) -> None:
         return
     if "palace" not in before:
         return  # even if it is broken, that is no concern of ours
-    with _blaming(name):
+    with _as_config_error(name):
         after = remove(before)
         if after != before and _is_blank(name, after):
-            drafts.vacate(name)
+            drafts.delete(name)
         else:
             drafts.write(name, after)
 
@@ -121,7 +121,7 @@ def _instructions_in_use(drafts: Drafts) -> set[Path]:
     in_use = set()
     for client in CLIENTS:
         server = next(_settings(client, ()))
-        with contextlib.suppress(PalaceError), _blaming(server.file):  # a broken client reads nothing
+        with contextlib.suppress(PalaceError), _as_config_error(server.file):  # a broken client reads nothing
             text = drafts.read(server.file)
             if server.remove(text) != text:
                 in_use.add(drafts.resolve(_instructions_file(drafts, client)))
@@ -133,7 +133,7 @@ def _is_blank(name: str, text: str) -> bool:
 
 
 @contextlib.contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _as_config_error(name: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, TOMLKitError) as error:

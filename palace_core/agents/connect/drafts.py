@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import difflib
 import hashlib
+import json
 import os
 from pathlib import Path
 from typing import Literal
@@ -12,7 +13,7 @@ from palace_core.errors import ConfigError, StorageError, WorkspaceError
 from palace_core.files import user_folder, write_atomic
 from palace_core.jsonc import MAX_BYTES
 from palace_core.record import Record
-from palace_core.text import decode, encoding_of, split_lines
+from palace_core.text import decode, split_lines
 
 _BOM = "\ufeff"
 
@@ -24,7 +25,7 @@ class Change(Record):
 
 
 class Drafts:
-    """Texts are read and written with their own line ends; their encoding and BOM are kept out of sight."""
+    """Callers see a file's own line ends. Its encoding and BOM are restored when it is written."""
 
     def __init__(self, root: Path, *, dry_run: bool) -> None:
         self._root = Path(os.path.realpath(root))
@@ -55,7 +56,7 @@ class Drafts:
             raise ConfigError(name, None, f"is not valid {_codec(raw)[0]}") from error
 
     def write(self, name: str, text: str, *, was_blank: bool = False) -> None:
-        """`was_blank`: removing our part would leave nothing, which `vacate` must then not delete."""
+        """`was_blank`: removing our part would leave nothing, which `delete` must then not delete."""
         path = self.resolve(name)
         raw = self._current(path) or b""
         codec = _codec(raw)
@@ -64,7 +65,7 @@ class Drafts:
             self._were_blank.add(path)
         self._pending[path] = (mark + text).encode(*codec)
 
-    def vacate(self, name: str) -> None:
+    def delete(self, name: str) -> None:
         """Delete a file that held only our part, or put back the blank one that was there before us."""
         path = self.resolve(name)
         self._pending[path] = _load(_blank_copy(path), name)
@@ -148,7 +149,7 @@ def _load(path: Path, name: str) -> bytes | None:
 
 def _codec(raw: bytes) -> tuple[str, str]:
     """An encoding and error handler that give these same bytes back, whatever they are."""
-    encoding = encoding_of(raw) or "utf-8"
+    encoding: str = json.detect_encoding(raw)
     if encoding.startswith("utf-8"):
         return "utf-8", "surrogateescape"
     if encoding in ("utf-16", "utf-32"):

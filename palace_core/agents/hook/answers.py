@@ -1,23 +1,14 @@
 """What the hook records, and what it has to say. It states facts, and gives no orders."""
 
-from __future__ import annotations
-
 import contextlib
 import os
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from palace_core import Palace
-from palace_core.context.notes import describe_session, notes
+from palace_core import Learning, Palace, describe
+from palace_core.agents.hook.events import Event
 from palace_core.errors import InputError, WorkspaceError
 from palace_core.files import PALACE, relative_path
 from palace_core.text import printable
-from palace_core.workspace.root import discover_root
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from palace_core import Learning
-    from palace_core.agents.hook.events import Event
 
 _LONGEST = 8000  # characters; Codex takes about 10,000
 _CONSIDERED = 30  # learnings on a file
@@ -44,12 +35,12 @@ def answer(event: Event, root: str | None) -> str:
             return ""
         if forgot:
             palace.sessions.clear_told(session.id)
-        visit = _Visit(palace, session.id, event)
-        lines = visit.start() if event.kind == "start" else visit.after_tool()
-        return printable("\n".join([*lines, *visit.notices()]))[:_LONGEST]
+        response = _Answer(palace, session.id, event)
+        lines = response.start() if event.kind == "start" else response.after_tool()
+        return printable("\n".join([*lines, *response.notices()]))[:_LONGEST]
 
 
-class _Visit:
+class _Answer:
     def __init__(self, palace: Palace, session: str, event: Event) -> None:
         self._palace = palace
         self._session = session
@@ -82,8 +73,7 @@ class _Visit:
 
     def _editors(self, path: str) -> list[str]:
         return [
-            f"Mind Palace: another live session has edited {path} in the last half hour: "
-            f"{describe_session(other)}."
+            f"Mind Palace: another live session has edited {path} in the last half hour: {describe(other)}."
             for other in self._palace.sessions.editors(path, besides=self._session)[:3]
             if self._is_new(f"{self._event.kind} {path} after {other.id}")
         ]
@@ -104,10 +94,10 @@ class _Visit:
         if broken:
             lines += [
                 f"Mind Palace: after this edit, {path} is no longer the code that these describe:",
-                *notes(broken),
+                describe(broken),
             ]
         if others:
-            lines += [f"Mind Palace has learnings about {path}:", *notes(others)]
+            lines += [f"Mind Palace has learnings about {path}:", describe(others)]
         if len(new) == _AT_ONCE < len(found):
             lines.append(f"get_symbol {path} lists more.")
         return lines
@@ -134,15 +124,14 @@ def _root(event: Event) -> Path | None:
     """The workspace that the agent is in. A folder that is no project gets nothing written into it."""
     here, project = _workspace(event.folder or "."), _workspace(os.environ.get("CLAUDE_PROJECT_DIR", ""))
     if here and project and here != project and here.is_relative_to(project):
-        from palace_core.git.checkouts import is_worktree
-
-        return here if is_worktree(here) else project  # a submodule is part of the project
+        # A worktree inside the project is a workspace of its own, but a submodule is not.
+        return here if len(Palace.open(here).worktrees()) > 1 else project
     return here or project
 
 
 def _workspace(folder: str) -> Path | None:
     try:
-        root = discover_root(folder) if folder else None
+        root = Palace.discover(folder).root if folder else None
     except WorkspaceError:
         return None
     return root if root and any(os.path.lexists(root / mark) for mark in (PALACE, ".git")) else None

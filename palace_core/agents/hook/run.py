@@ -1,15 +1,12 @@
 """The hook as a process. Whatever happens, it exits with 0, soon, and prints JSON or nothing."""
 
 import _thread
-import contextlib
 import gc
 import os
 import sys
 import time
 from collections.abc import Sequence
 from typing import NoReturn
-
-from palace_core.errors import PalaceError
 
 _DEADLINE = 3.0  # seconds; `palace connect` tells clients to wait for five
 
@@ -21,9 +18,6 @@ def run(root: str | None) -> NoReturn:
         from palace_core.agents.hook.events import MAX_INPUT, parse, reply
 
         if event := parse(sys.stdin.buffer.read(MAX_INPUT + 1)):
-            if event.kind == "edit":
-                _ready_a_parser(event.paths)
-
             from palace_core.agents.hook.answers import answer
 
             if context := answer(event, root):
@@ -38,17 +32,6 @@ def root_option(arguments: Sequence[str]) -> str | None:
     """The value of `--root`. Any other argument is ignored."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     return words[words.index("--root") + 1] if "--root" in words[:-1] else None
-
-
-def _ready_a_parser(paths: Sequence[str]) -> None:
-    """Judging an edited file's learnings takes one, and it can start on another core while we import."""
-    from palace_core.syntax.languages import PARSED, language_of
-
-    if language := next((found for found in map(language_of, paths) if found in PARSED), None):
-        from palace_core.index.children import WORKER, spawn_ahead
-
-        with contextlib.suppress(PalaceError):
-            spawn_ahead(WORKER, language)
 
 
 def _give_up() -> None:

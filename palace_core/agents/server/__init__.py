@@ -1,7 +1,6 @@
 """The MCP server.
 
-`stdio` runs it, and `protocol` binds it to the SDK; nothing else imports that. `tools` says what a client
-is offered, `older` maps the original tool's names onto that, and `calls` runs one, checked by `arguments`. A
-`desk` is one client's palace and session. The answers are written by `searching`, `symbols`, `rooms`,
-`remembering` and `resources`.
+`stdio` runs it and `protocol` binds it to the SDK, which no other module imports. `tools` lists what a client
+is offered, and `calls` runs one call, checked by `arguments`. A `ClientSession` holds a client's palace and
+session. The replies are written by `searching`, `symbols`, `rooms`, `remembering` and `resources`.
 """

@@ -11,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from palace_core.agents.server import resources
 from palace_core.agents.server.arguments import schema_of
 from palace_core.agents.server.calls import call
-from palace_core.agents.server.desk import Desk
+from palace_core.agents.server.client_session import ClientSession
 from palace_core.agents.server.tools import INSTRUCTIONS, TOOLS, Tool
 from palace_core.errors import InputError, PalaceError
 from palace_core.text import printable
@@ -24,8 +24,8 @@ EDITOR = "client without a handshake"
 """The name under which `stdio` introduces the original's VS Code extension."""
 
 
-def build(desk: Desk) -> Server[Any]:
-    handlers = _Handlers(desk)
+def build(client: ClientSession) -> Server[Any]:
+    handlers = _Handlers(client)
     return Server(
         "mind-palace",
         version=__version__,
@@ -42,22 +42,22 @@ def build(desk: Desk) -> Server[Any]:
 
 
 class _Handlers:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, client: ClientSession) -> None:
+        self._client = client
 
     async def list_tools(self, _: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(_offered, TOOLS)))
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        editor = _client(context) == EDITOR
+        editor = _client_name(context) == EDITOR
         reply = await self._run(
-            context, lambda: call(self._desk, params.name, params.arguments or {}, for_editor=editor)
+            context, lambda: call(self._client, params.name, params.arguments or {}, for_editor=editor)
         )
         return types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.failed)
 
     async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
         # Clients list these as they connect, which must not wait for a scan.
-        rooms = await self._run(context, lambda: _or_none(lambda: self._desk.palace.rooms(refresh=False)))
+        rooms = await self._run(context, lambda: _or_none(lambda: self._client.palace.rooms(refresh=False)))
         session = types.Resource(
             uri=resources.SESSION,
             name="session",
@@ -94,14 +94,14 @@ class _Handlers:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = await self._run(context, lambda: resources.read(self._desk, params.uri))
+        text = await self._run(context, lambda: resources.read(self._client, params.uri))
         kind = "text/plain" if params.uri.startswith("palace://files/") else "text/markdown"
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=kind)]
         )
 
     async def list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
-        playbooks = await self._run(context, lambda: _or_none(lambda: self._desk.palace.playbooks()))
+        playbooks = await self._run(context, lambda: _or_none(lambda: self._client.palace.playbooks()))
         task = types.PromptArgument(name="task", description="What to apply the playbook to", required=False)
         return types.ListPromptsResult(
             prompts=[
@@ -114,14 +114,14 @@ class _Handlers:
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         task = (params.arguments or {}).get("task", "")
-        text = await self._run(context, lambda: resources.prompt(self._desk, params.name, task))
+        text = await self._run(context, lambda: resources.prompt(self._client, params.name, task))
         return types.GetPromptResult(
             messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))]
         )
 
     async def _run(self, context: Context, work: Callable[[], T]) -> T:
         """On a thread, so that one slow answer holds up no other."""
-        self._desk.introduce(_client(context))
+        self._client.name_agent(_client_name(context))
         try:
             return await anyio.to_thread.run_sync(work)
         except PalaceError as error:
@@ -129,7 +129,7 @@ class _Handlers:
             raise MCPError(code=code, message=printable(str(error))) from None
 
 
-def _client(context: Context) -> str:
+def _client_name(context: Context) -> str:
     introduction = context.session.client_params
     return introduction.client_info.name if introduction else ""
 

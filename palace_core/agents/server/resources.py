@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, unquote
 
-from palace_core.agents.server.desk import Desk
+from palace_core.agents.server.client_session import ClientSession
 from palace_core.agents.server.rooms import describe_room, get_context
 from palace_core.errors import NotFoundError
 from palace_core.text import printable, shorten
@@ -17,9 +17,9 @@ def room_uri(name: str) -> str:
     return ROOMS.format(name=quote(name, safe=""))
 
 
-def read(desk: Desk, uri: str) -> str:
+def read(client: ClientSession, uri: str) -> str:
     if uri == SESSION:
-        return printable(desk.palace.briefing(desk.session()))
+        return printable(client.palace.briefing(client.session()))
     found = re.fullmatch(r"palace://(files|rooms)/(.+)", uri, re.DOTALL)
     if found is None:
         raise NotFoundError(
@@ -27,14 +27,14 @@ def read(desk: Desk, uri: str) -> str:
             f"Read palace://files/PATH, palace://rooms/NAME or {SESSION}."
         )
     if found[1] == "rooms":
-        return printable(describe_room(desk, unquote(found[2])))
-    file = desk.palace.file(unquote(found[2]))
-    desk.glimpsed([file.path])
-    desk.log("file_read", file.path)
+        return printable(describe_room(client, unquote(found[2])))
+    file = client.palace.file(unquote(found[2]))
+    client.saw_quietly([file.path])
+    client.log("file_read", file.path)
     return printable(file.text)
 
 
-def prompt(desk: Desk, playbook: str, task: str) -> str:
-    pack = get_context(desk, task, desk.palace.playbook(playbook).name)
+def prompt(client: ClientSession, playbook: str, task: str) -> str:
+    pack = get_context(client, task, client.palace.playbook(playbook).name)
     request = f"Follow the playbook {playbook}" + (f" for this task: {task}" if task.strip() else ".")
     return printable(f"{request}\n\n{pack}")

@@ -1,7 +1,7 @@
-"""The replies that give a model its bearings: the map, one room, and a context pack."""
+"""The replies with an overview: the map, one room, and a context pack."""
 
 from palace_core import Room
-from palace_core.agents.server.desk import Desk
+from palace_core.agents.server.client_session import ClientSession
 from palace_core.text import plural, shorten
 
 _MAP_SIZE = 8000  # characters
@@ -9,8 +9,8 @@ _MOST_FILES = 200
 _MOST_TOKENS = 20_000  # clients cut a reply at about 25,000
 
 
-def list_rooms(desk: Desk) -> str:
-    palace = desk.palace
+def list_rooms(client: ClientSession) -> str:
+    palace = client.palace
     state = palace.refresh()
     rooms = palace.rooms(refresh=False)
     for width in (160, 60, 0):
@@ -18,7 +18,7 @@ def list_rooms(desk: Desk) -> str:
         if sum(map(len, entries)) <= _MAP_SIZE:
             break
     lines = [
-        *desk.progress(state),
+        *client.progress(state),
         f"{palace.name}: {plural(sum(room.files for room in rooms), 'file')} in {plural(len(rooms), 'room')}",
         *entries,
         "Search one with room=NAME; palace://rooms/NAME has its details and files.",
@@ -29,10 +29,10 @@ def list_rooms(desk: Desk) -> str:
     return "\n".join([*lines, *(f"Warning: {problem}" for problem in palace.problems()[:5])])
 
 
-def describe_room(desk: Desk, name: str) -> str:
-    state = desk.palace.refresh()
-    room = desk.palace.room(name, refresh=False)
-    lines = [*desk.progress(state), f"# {room.name}", room.summary]
+def describe_room(client: ClientSession, name: str) -> str:
+    state = client.palace.refresh()
+    room = client.palace.room(name, refresh=False)
+    lines = [*client.progress(state), f"# {room.name}", room.summary]
     for title, items in (
         ("Entry points", room.entry_points),
         ("Depends on", room.depends_on),
@@ -40,7 +40,7 @@ def describe_room(desk: Desk, name: str) -> str:
         ("Artifacts", room.artifacts),
     ):
         lines += [f"{title}:", *(f"- {item}" for item in items)] if items else []
-    files = sorted(desk.palace.files(room.name, refresh=False), key=lambda file: file.path.count("/"))
+    files = sorted(client.palace.files(room.name, refresh=False), key=lambda file: file.path.count("/"))
     lines.append(f"{plural(len(files), 'file')}:")
     lines += sorted(f"- {file.path}{' (read-only)' * file.read_only}" for file in files[:_MOST_FILES])
     if len(files) > _MOST_FILES:
@@ -49,17 +49,17 @@ def describe_room(desk: Desk, name: str) -> str:
 
 
 def get_context(
-    desk: Desk, task: str = "", playbook: str = "", diff: str = "", max_tokens: int = 4000
+    client: ClientSession, task: str = "", playbook: str = "", diff: str = "", max_tokens: int = 4000
 ) -> str:
-    palace = desk.palace
+    palace = client.palace
     pack = palace.context(
         task, diff=diff or None, playbook=playbook or None, budget=min(max_tokens, _MOST_TOKENS)
     )
-    session = palace.sessions.current(desk.agent)
+    session = palace.sessions.current(client.agent)
     if session and task.strip() and not session.goal:
         palace.sessions.set_goal(session.id, task)
-    desk.log("context", pack.goal, plural(len(pack.passages), "passage"))
-    desk.glimpsed(passage.path for passage in pack.passages)
+    client.log("context", pack.goal, plural(len(pack.passages), "passage"))
+    client.saw_quietly(passage.path for passage in pack.passages)
     return pack.markdown
 
 

@@ -6,9 +6,8 @@ import re
 import textwrap
 from typing import Any
 
-from palace_core import Hit, SearchResult
-from palace_core.agents.server.desk import Desk
-from palace_core.context.notes import in_full, notes
+from palace_core import Hit, Learning, SearchResult, describe
+from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError
 from palace_core.text import one_line, plural, shorten
 
@@ -19,11 +18,12 @@ _LARGEST = 20_000
 _WIDTH = 160
 _SNIPPETS = 5  # the hits that get several lines
 _LEARNINGS = 3
+_MOST_DIFF_LINES = 40
 _LEARNING_ID = re.compile(r"(\w+_)?[0-9a-f]{8,}[0-9a-f-]*")
 
 
 def search(
-    desk: Desk,
+    client: ClientSession,
     query: str,
     room: str | None = None,
     path: str | None = None,
@@ -34,15 +34,15 @@ def search(
         raise InputError("The query is empty. Give some words or a name; list_rooms gives an overview.")
     if not exact and _LEARNING_ID.fullmatch(query.strip()):
         with contextlib.suppress(InputError):  # it is some other hash, then
-            return "\n".join(in_full(desk.palace.learnings.get(query.strip())))
+            return _in_full(client.palace.learnings.get(query.strip()))
     limit = min(limit, _MOST_FILES)
-    result = desk.palace.search(query, limit=limit, room=room or None, path=path or None, exact=exact)
-    desk.log("search", query, plural(len(result.hits), "hit"))
+    result = client.palace.search(query, limit=limit, room=room or None, path=path or None, exact=exact)
+    client.log("search", query, plural(len(result.hits), "hit"))
 
-    head = [*desk.progress(result.index), *_doubts(result, filtered=bool(room or path))]
+    head = [*client.progress(result.index), *_caveats(result, filtered=bool(room or path))]
     tail = [f"Warning: {shorten(warning, 200)}" for warning in result.warnings[:2]]
     if result.learnings:
-        tail += ["", "Learnings:", *notes(result.learnings[:_LEARNINGS], 280)]
+        tail += ["", "Learnings:", describe(result.learnings[:_LEARNINGS], 280)]
         tail += ["get_symbol shows more of them."] * (len(result.learnings) > _LEARNINGS)
     size = min(_LARGEST, _SIZE * max(limit, _DEFAULT_LIMIT) // _DEFAULT_LIMIT)
     return "\n".join(
@@ -50,9 +50,9 @@ def search(
     ).strip()
 
 
-def search_as_json(desk: Desk, query: str, **options: Any) -> str:
+def search_as_json(client: ClientSession, query: str, **options: Any) -> str:
     """A search as the original's VS Code extension reads it."""
-    result = desk.palace.search(query, **options)
+    result = client.palace.search(query, **options)
 
     def match(hit: Hit) -> dict[str, object]:
         return {"filePath": hit.path, "lineNumber": hit.line, "snippet": hit.snippet, "score": hit.score}
@@ -67,7 +67,17 @@ def search_as_json(desk: Desk, query: str, **options: Any) -> str:
     )
 
 
-def _doubts(result: SearchResult, *, filtered: bool) -> list[str]:
+def _in_full(learning: Learning) -> str:
+    """A learning's whole text, and how its code has changed."""
+    lines = [describe([learning], len(learning.content))]
+    for anchor in learning.anchors:
+        if diff := anchor.diff.splitlines():
+            cut = ["… get_symbol shows today's code."] * (len(diff) > _MOST_DIFF_LINES)
+            lines += [f"{anchor.label} since it was confirmed:", *diff[:_MOST_DIFF_LINES], *cut]
+    return "\n".join(lines)
+
+
+def _caveats(result: SearchResult, *, filtered: bool) -> list[str]:
     lines = []
     if not result.hits:
         advice = "Try it without exact." if result.exact else "Try other words, or list_rooms for a map."
@@ -81,7 +91,7 @@ def _doubts(result: SearchResult, *, filtered: bool) -> list[str]:
 
 
 def _hits(result: SearchResult, size: int) -> list[str]:
-    """The hits in as much detail as fits. Detail goes before any hit does."""
+    """The hits in as much detail as fits. Detail is dropped before any hit is."""
     levels = (200, 50, 20, 10, 6, 3, 2, 1) if result.exact else range(_SNIPPETS, -1, -1)
     attempts = [(len(result.hits), level) for level in levels]
     attempts += [(count, levels[-1]) for count in range(len(result.hits) - 1, 0, -1)]

@@ -12,7 +12,7 @@ from anyio.abc import ObjectReceiveStream, ObjectSendStream
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
-from palace_core.agents.server.desk import Desk
+from palace_core.agents.server.client_session import ClientSession
 from palace_core.agents.server.protocol import EDITOR, build
 
 _INTRODUCTION = "palace-introduction"  # the id of a handshake that we make on a client's behalf
@@ -20,28 +20,28 @@ _LAST_ANSWERS = 30  # seconds for which to go on answering after the input has e
 
 
 def serve(root: str | None) -> None:
-    desk = Desk(root)
+    client = ClientSession(root)
 
     def stop(*_: object) -> None:
         try:
-            desk.close()
+            client.close()
         finally:
             os._exit(0)  # the thread that reads the input cannot be interrupted, and would be waited for
 
     for signum in (signal.SIGTERM, signal.SIGINT):
         signal.signal(signum, stop)
     try:
-        anyio.run(_serve, desk)
+        anyio.run(_serve, client)
     except* (BrokenPipeError, anyio.BrokenResourceError):
         pass  # the client has gone
     finally:
         for signum in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signum, signal.SIG_IGN)
-        desk.close()
+        client.close()
 
 
-async def _serve(desk: Desk) -> None:
-    server, relay = build(desk), _Relay(desk)
+async def _serve(client: ClientSession) -> None:
+    server, relay = build(client), _Relay(client)
     to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
     replies, from_server = anyio.create_memory_object_stream[SessionMessage]()
     # While this is open, descriptor 1 leads to standard error, so stray output misses the client.
@@ -60,8 +60,8 @@ class _Relay:
     first reply, since it would take the processor from that.
     """
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, client: ClientSession) -> None:
+        self._client = client
         self._introduced = False
         self._unanswered = Counter[types.RequestId | None]()
 
@@ -91,7 +91,7 @@ class _Relay:
                 elif message.id != _INTRODUCTION:
                     await sink.send(item)
                     self._unanswered -= Counter([message.id])
-                    self._desk.warm_up()
+                    self._client.warm_up()
 
     def _skips_handshake(self, request: types.JSONRPCRequest) -> bool:
         meta = (request.params or {}).get("_meta")

@@ -1,15 +1,14 @@
 """The reply to `get_symbol`: a definition with its uses, a file's outline, or some lines."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from palace_core import Definition, Learning, Symbol, SymbolReport, Use
-from palace_core.agents.server.desk import Desk
-from palace_core.context.notes import notes
-from palace_core.context.usage import likely_uses
+from palace_core import Definition, Learning, Symbol, SymbolReport, Use, describe
+from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError, NotFoundError
+from palace_core.location import Location
 from palace_core.text import one_line, plural, shorten, split_lines
+from palace_core.usage import likely_uses
 
 _SOURCE = 6000  # characters, over all definitions
 _LINES = 16_000  # characters, of lines that were asked for by number
@@ -19,42 +18,42 @@ _LONGEST_LINE = 2000
 _MOST_DEFINITIONS = 12
 _MOST_LEARNINGS = 10
 _SHOWN_WHOLE = 3
-_RANGE = re.compile(r"(.+):(\d{1,9})-(\d{1,9})")
 
 
-def get_symbol(desk: Desk, name: str) -> str:
-    if asked := _RANGE.fullmatch(name.strip()):
-        return "\n".join(_lines(desk, asked[1], int(asked[2]), int(asked[3])))
-    report = desk.palace.symbol(name)
-    body = _file(desk, report.path, report.outline) if report.path else _symbol(desk, report)
-    return "\n".join([*desk.progress(report.index), *body, *_learnings(report.learnings)]).strip()
+def get_symbol(client: ClientSession, name: str) -> str:
+    place = Location.parse(name)
+    if place.lines and "-" in name.strip().removeprefix(place.path):  # one line alone asks for its symbol
+        return "\n".join(_lines(client, place.path, *place.lines))
+    report = client.palace.symbol(name)
+    body = _file(client, report.path, report.outline) if report.path else _symbol(client, report)
+    return "\n".join([*client.progress(report.index), *body, *_learnings(report.learnings)]).strip()
 
 
-def _lines(desk: Desk, path: str, first: int, last: int) -> list[str]:
+def _lines(client: ClientSession, path: str, first: int, last: int) -> list[str]:
     try:
-        file = desk.palace.file(path)
+        file = client.palace.file(path)
     except NotFoundError:  # the end of a path is enough here too
-        file = desk.palace.file(desk.palace.symbol(path).path or path)
+        file = client.palace.file(client.palace.symbol(path).path or path)
     lines = split_lines(file.text)
     first, last = max(first, 1), min(last, len(lines))
     if first > last:
         raise InputError(f"{file.path} has {plural(len(lines), 'line')}. Give FIRST-LAST within them.")
     return [
-        *_opening(desk, [file.path]),
+        *_warnings(client, [file.path]),
         one_line(f"{file.path}:{first}-{last} of {len(lines)}"),
         *_code(file.path, lines[first - 1 : last], first, _LINES),
-        *_learnings(desk.palace.learnings.about(file.path, lines=(first, last))),
+        *_learnings(client.palace.learnings.about(file.path, lines=(first, last))),
     ]
 
 
-def _file(desk: Desk, path: str, outline: Sequence[Symbol]) -> list[str]:
-    lines = split_lines(desk.palace.file(path).text)
+def _file(client: ClientSession, path: str, outline: Sequence[Symbol]) -> list[str]:
+    lines = split_lines(client.palace.file(path).text)
     title = one_line(f"{path}: {plural(len(lines), 'line')}; ask for some as path:FIRST-LAST")
     body = _outline(outline, _OUTLINE) if outline else _code(path, lines, 1, _SOURCE)
-    return [*_opening(desk, [path]), title, *body]
+    return [*_warnings(client, [path]), title, *body]
 
 
-def _symbol(desk: Desk, report: SymbolReport) -> list[str]:
+def _symbol(client: ClientSession, report: SymbolReport) -> list[str]:
     if not report.definitions:
         return [f"No definition of {shorten(report.name, 80)} was found.", *_all_uses(report, None, _USES)]
     definitions = report.definitions
@@ -62,9 +61,9 @@ def _symbol(desk: Desk, report: SymbolReport) -> list[str]:
     # Of overloads in one file, the one with the body is the longest.
     first = [each for each in definitions if each.symbol.path == definitions[0].symbol.path]
     whole = [max(first, key=lambda each: len(each.source))] if ambiguous else definitions
-    lines = _opening(desk, [definition.symbol.path for definition in whole])
+    lines = _warnings(client, [definition.symbol.path for definition in whole])
     for definition in whole:
-        lines += [*_definition(desk, definition, _SOURCE // len(whole)), ""]
+        lines += [*_definition(client, definition, _SOURCE // len(whole)), ""]
     if others := [definition.symbol for definition in definitions if definition not in whole]:
         listed = [f"{_title(symbol)}: {shorten(symbol.signature, 100)}" for symbol in others]
         listed[_MOST_DEFINITIONS:] = ["… give path::Name or Class.name to choose among the rest."] * (
@@ -84,13 +83,13 @@ def _all_uses(report: SymbolReport, symbol: Symbol | None, size: int) -> list[st
     return lines or [f"No code uses the name {name}."]
 
 
-def _definition(desk: Desk, definition: Definition, size: int) -> list[str]:
+def _definition(client: ClientSession, definition: Definition, size: int) -> list[str]:
     symbol, lines = definition.symbol, definition.source.split("\n")
     title = f"{_title(symbol)} ({symbol.kind})"
     if len(definition.source) > size:
         members = [
             member
-            for member in desk.palace.file(symbol.path).symbols
+            for member in client.palace.file(symbol.path).symbols
             if symbol.line_start < member.line_start <= member.line_end <= symbol.line_end
         ]
         if len(members) > 2 and symbol.kind not in ("function", "method"):
@@ -104,10 +103,10 @@ def _definition(desk: Desk, definition: Definition, size: int) -> list[str]:
     return [title, *_code(symbol.path, lines, symbol.line_start, size)]
 
 
-def _opening(desk: Desk, paths: Sequence[str]) -> list[str]:
-    """What to know before reading these files."""
-    guarded = [path for path in dict.fromkeys(paths) if desk.palace.why(path, refresh=False).read_only]
-    return [*desk.saw(paths), *(one_line(f"The guardrails mark {path} read-only.") for path in guarded)]
+def _warnings(client: ClientSession, paths: Sequence[str]) -> list[str]:
+    """Record these files as read, and say which have changed or are read-only."""
+    guarded = [path for path in dict.fromkeys(paths) if client.palace.why(path, refresh=False).read_only]
+    return [*client.saw(paths), *(one_line(f"The guardrails mark {path} read-only.") for path in guarded)]
 
 
 def _title(symbol: Symbol) -> str:
@@ -175,7 +174,7 @@ def _uses_in(path: str, uses: Sequence[Use], most: int) -> str:
 
 def _learnings(learnings: Sequence[Learning]) -> list[str]:
     more = ["… ask for one symbol, or search in words, for the others."] * (len(learnings) > _MOST_LEARNINGS)
-    return ["", "Learnings:", *notes(learnings[:_MOST_LEARNINGS]), *more] if learnings else []
+    return ["", "Learnings:", describe(learnings[:_MOST_LEARNINGS]), *more] if learnings else []
 
 
 def _within(lines: Iterable[str], size: int) -> list[str]:

@@ -5,14 +5,17 @@ import contextlib
 import shlex
 from pathlib import Path
 
-from palace_core.agents import connect as agents
+from palace_core import Palace
+from palace_core.agents.connect.clients import CLIENTS, detect, named
+from palace_core.agents.connect.connector import Outcome, connect, disconnect
+from palace_core.agents.connect.launcher import ON_PATH, find_launcher
 from palace_core.cli.main import ERROR
+from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Styled
 from palace_core.errors import InputError, NotFoundError, PalaceError, WorkspaceError
-from palace_core.workspace.root import discover_root, exact_root
 
-_NAMES = [client.name for client in agents.CLIENTS]
-_FORETOLD = {"created": "would create", "updated": "would update", "deleted": "would delete"}
+_NAMES = [client.name for client in CLIENTS]
+_DRY_RUN = {"created": "would create", "updated": "would update", "deleted": "would delete"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,14 +32,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    root = discover_root() if args.root is None else exact_root(args.root)
-    chosen = (agents.named(args.client),) if args.client else ()
+    root = open_palace(args, out).root
+    chosen = (named(args.client),) if args.client else ()
     if args.remove:
-        outcomes = agents.disconnect(root, chosen or agents.CLIENTS, dry_run=args.dry_run)
-    elif clients := chosen or agents.detect(root):
-        launcher = agents.find_launcher()
-        outcomes = agents.connect(root, clients, launcher, dry_run=args.dry_run)
-        if launcher != agents.ON_PATH and any(outcome.changes for outcome in outcomes):
+        outcomes = disconnect(root, chosen or CLIENTS, dry_run=args.dry_run)
+    elif clients := chosen or detect(root):
+        launcher = find_launcher()
+        outcomes = connect(root, clients, launcher, dry_run=args.dry_run)
+        if launcher != ON_PATH and any(outcome.changes for outcome in outcomes):
             out.warn(
                 f"This palace is not the one on PATH, so clients get {shlex.join(launcher)}, which works "
                 "only on this machine. Put it on PATH and connect again before you commit these files."
@@ -63,14 +66,14 @@ def run(args: argparse.Namespace, out: Output) -> int:
 def _warn_of_a_wider_root(root: Path, out: Output) -> None:
     """The files hold no path, so that they can be committed, and the server finds its root by itself."""
     with contextlib.suppress(WorkspaceError):
-        if (found := discover_root(root)) != root:
+        if (found := Palace.discover(root).root) != root:
             out.warn(
                 f"An agent started in {root} gets all of {found}. "
                 f"To keep it to this folder, run `palace init --root {shlex.quote(str(root))}`."
             )
 
 
-def _show(outcome: agents.Outcome, args: argparse.Namespace, out: Output) -> None:
+def _show(outcome: Outcome, args: argparse.Namespace, out: Output) -> None:
     title = Styled(outcome.client.title, "bold")
     if not outcome.changes:
         if not (outcome.error or args.remove):
@@ -79,7 +82,7 @@ def _show(outcome: agents.Outcome, args: argparse.Namespace, out: Output) -> Non
     out.line(title)
     for change in outcome.changes:
         out.line(
-            f"  {_FORETOLD[change.action] if args.dry_run else change.action} ", Styled(change.path, "cyan")
+            f"  {_DRY_RUN[change.action] if args.dry_run else change.action} ", Styled(change.path, "cyan")
         )
         if args.dry_run:
             out.diff("\n".join(change.diff.split("\n")[2:]), indent="    ")  # without the two file names
@@ -89,6 +92,6 @@ def _show(outcome: agents.Outcome, args: argparse.Namespace, out: Output) -> Non
 
 def _client_name(given: str) -> str:
     try:
-        return agents.named(given).name
+        return named(given).name
     except NotFoundError as error:  # as a ValueError, argparse would replace its message
         raise PalaceError(str(error)) from error

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterable
-
-from palace_core.index.records import Symbol
-from palace_core.search.lookup import Use
+from typing import Any
 
 _COMMENT = r"^(?:\*\s|/\*).*|(?:^|\s)(?:#[ :]|//|---?[ @]).*"
 _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _SELF = ("M", "Self", "T")  # capitalised, yet no other type's name
 
 
-def likely_uses(symbol: Symbol, uses: Iterable[Use]) -> list[Use]:
+def likely_uses(symbol: Any, uses: Iterable[Any]) -> list[Any]:
     """No comments or sentences. Files that name its owner come first, and those of other owners last."""
     name = re.compile(rf"(?:(\w+)(?:\.|::?|->))?(?<!\w){re.escape(symbol.name)}(?!\w)")
     owner = (symbol.parent or "").rpartition(".")[2]
-    doubts: dict[Use, int] = {}
+    doubts: dict[Any, int] = {}
     for use in uses:
         if qualifiers := name.findall(_code_of(use.text)):
             foreign = all(each[:1].isupper() and each not in _SELF for each in qualifiers)

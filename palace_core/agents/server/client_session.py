@@ -1,12 +1,11 @@
-"""One client's place at the server: its palace and its session."""
+"""`ClientSession`: the palace and the session that a client's calls use."""
 
 import contextlib
 import os
 import threading
 from collections.abc import Iterable
 
-from palace_core import IndexState, Palace
-from palace_core.context.notes import describe_change
+from palace_core import IndexState, Palace, describe
 from palace_core.errors import PalaceError, WorkspaceError
 from palace_core.text import plural
 
@@ -14,7 +13,7 @@ _MAX_WAIT = 2.0  # seconds that an answer waits for a scan
 _UNNAMED = "agent"
 
 
-class Desk:
+class ClientSession:
     """Without a workspace the server still runs, so that its tools can tell the model what is wrong."""
 
     def __init__(self, root: str | None) -> None:
@@ -25,11 +24,8 @@ class Desk:
         self._refusal = ""
         try:
             if root is None:
-                self._palace = Palace.discover(
-                    os.environ.get("CLAUDE_PROJECT_DIR") or None, max_wait=_MAX_WAIT
-                )
-            else:
-                self._palace = Palace.open(root, max_wait=_MAX_WAIT)
+                root = str(Palace.discover(os.environ.get("CLAUDE_PROJECT_DIR") or None).root)
+            self._palace = Palace.open(root, max_wait=_MAX_WAIT)
         except WorkspaceError as error:
             self._refusal = str(error)
 
@@ -42,7 +38,7 @@ class Desk:
             )
         return self._palace
 
-    def introduce(self, client: str) -> None:
+    def name_agent(self, client: str) -> None:
         """Name the agent after its client, unless it has a name."""
         if self.agent == _UNNAMED and client.strip():
             self.agent = client
@@ -51,9 +47,7 @@ class Desk:
         """Start indexing, once, so that the first question does not have to."""
 
         def refresh() -> None:
-            with contextlib.suppress(
-                PalaceError
-            ):  # the first question meets the same trouble, and reports it
+            with contextlib.suppress(PalaceError):  # the first call meets the same error, and reports it
                 self.palace.refresh()
 
         if self._warming is None:
@@ -61,7 +55,7 @@ class Desk:
             self._warming.start()
 
     def session(self) -> str | None:
-        """The session's id, or None while memory cannot be written. The agent's hook may have moved it on."""
+        """The session's id, or None while memory cannot be written. A hook may have begun another."""
         found = self.palace.sessions.current(self.agent)
         self._session = found.id if found else self._session
         return found.id if found else None
@@ -77,9 +71,9 @@ class Desk:
             return []
         changes = [change for path in paths for change in sessions.changes(session, path)]
         sessions.saw(session, paths)
-        return [f"Changed since this session saw it: {describe_change(change)}" for change in changes]
+        return [f"Changed since this session saw it: {describe(change)}" for change in changes]
 
-    def glimpsed(self, paths: Iterable[str]) -> None:
+    def saw_quietly(self, paths: Iterable[str]) -> None:
         """Like `saw`, for a reply with no room for changes: those are left for a later one to report."""
         if session := self.session():
             sessions = self.palace.sessions
@@ -94,7 +88,7 @@ class Desk:
         pending = f", {state.pending:,} to go" if state.pending else ""
         return [f"Still indexing ({done} done{pending}), so this may be incomplete. Ask again soon."]
 
-    def excuse(self) -> list[str]:
+    def current_progress(self) -> list[str]:
         """`progress`, for when something was not found: it may only not be indexed yet."""
         with contextlib.suppress(PalaceError):
             return self.progress(self.palace.search("", refresh=False).index)
