@@ -130,7 +130,8 @@ class Matches:
         return self._parse(Range(opener.end_point, closer.start_point, opener.end_byte, closer.start_byte))
 
     def _parse(self, *parts: Range) -> Node:
-        return Parser(grammars.grammar(self._language), included_ranges=parts).parse(self._source).root_node
+        parser = Parser(grammars.grammar(self._language), included_ranges=list(parts))
+        return parser.parse(self._source).root_node
 
     def _ranges(self) -> list[Range]:
         """The parts of the source to parse. An empty list stands for all of it."""
