@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import apsw
 
+from palace_core.index.reader import FileRow
+from palace_core.index.reading import Content
 from palace_core.index.reports import Change, HealedChange
 from palace_core.text import split_lines
 
@@ -12,6 +14,14 @@ KEPT = 200
 _LONGEST_DIFF = 20_000  # characters
 _MOST_COMPARED = 2_000  # lines; difflib's time grows with their square, or worse
 _CONTEXT = 3
+
+
+def change_between(path: str, old: FileRow | None, new: Content | None) -> Change | None:
+    """How a file differs from its indexed version. A skipped file counts as one that is not there."""
+    stored = f"sha256:{old.sha256}" if old and old.sha256 else None
+    current = f"sha256:{new.sha256}" if new and new.sha256 else None
+    status = "modified" if stored and current else "added" if current else "deleted"
+    return None if stored == current else Change(path, status, stored, current)
 
 
 def record(connection: apsw.Connection, change: Change, diff: str) -> None:

@@ -1,7 +1,9 @@
 """The index's file and connections: whether it can be trusted, and making it anew when not."""
 
 import os
+import re
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,14 +12,13 @@ from pathlib import Path
 import apsw
 
 from palace_core.errors import StorageError
-from palace_core.files import PALACE, generated, write_atomic
-from palace_core.index.schema import PARSERS, TABLES, format_version
+from palace_core.files import generated, write_atomic
+from palace_core.index.schema import TABLES, format_version, index_folder
 from palace_core.workspace.locks import FileLock
-
-__all__ = ["PARSERS", "Damaged", "Database"]
 
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 _MOST_IDLE = 4
+_KEEP_UNUSED = 14 * 86_400  # seconds
 
 _Identity = tuple[str, int]
 
@@ -38,14 +39,11 @@ class Database:
         self._root = root
         self._idle: list[tuple[object, apsw.Connection]] = []
         self._guard = threading.Lock()
-        self._usual: Path | None = None  # where it was last, if that was in the workspace
         self._damaged = False
         self._closed = False
 
     def path(self, *, create: bool = False) -> Path:
-        path = generated(self._root, "index", "palace.db", create=create)
-        self._usual = path if path.parts[-3] == PALACE else None
-        return path
+        return generated(self._root, *index_folder(), "palace.db", create=create)
 
     def lock(self) -> FileLock:
         """The lock that a scan holds."""
@@ -58,14 +56,9 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[apsw.Connection]:
         """A snapshot. Where there is no usable index, it is that of an empty one."""
-        # An idle connection to the very same file opens nothing, so the way there needs no checking again.
-        path = self._usual
-        identity = _identity(path) if path and self._idle and not self._damaged else None
-        idle = self._take(identity) if identity else None
-        if path is None or idle is None:
-            path = self.path()
+        path = self.path()
         with self._translated(path):
-            identity, connection = self._begin(path, identity, idle)
+            identity, connection = self._begin(path)
             try:
                 yield connection
             finally:
@@ -88,6 +81,20 @@ class Database:
             finally:
                 self._release(_identity(path), connection)
 
+    def clear_unused(self) -> None:
+        """Delete the indexes of other versions that have not been used for two weeks."""
+        ours = self.path().parent
+        with suppress(OSError):
+            # The first release has no folder of its own. Using an index touches its files or its folder.
+            groups = [list(ours.parent.glob("palace.db*"))]
+            for folder in ours.parent.iterdir():
+                if folder != ours and re.fullmatch("[0-9a-f]{8}", folder.name) and not folder.is_symlink():
+                    groups.append([*folder.glob("*"), folder])
+            for paths in groups:
+                if all(time.time() - path.lstat().st_mtime > _KEEP_UNUSED for path in paths):
+                    for path in paths:
+                        (os.rmdir if os.path.isdir(path) and not path.is_symlink() else os.unlink)(path)
+
     def close(self) -> None:
         with self._guard:
             self._closed = True
@@ -95,14 +102,11 @@ class Database:
         for _, connection in idle:
             connection.close(force=True)
 
-    def _begin(
-        self, path: Path, identity: _Identity | None = None, connection: apsw.Connection | None = None
-    ) -> tuple[_Identity | None, apsw.Connection]:
-        if connection is None:
-            identity = None if self._damaged else _identity(path)
+    def _begin(self, path: Path) -> tuple[_Identity | None, apsw.Connection]:
+        connection, identity = None, None if self._damaged else _identity(path)
         if identity:
             with suppress(*_DAMAGE, apsw.SQLError, apsw.CantOpenError):
-                connection = connection or self._take(identity) or _connect(path)
+                connection = self._take(identity) or _connect(path)
                 version = connection.execute("BEGIN; PRAGMA user_version").get
                 if version == _version(identity[0]):
                     connection.execute("SELECT count(*) FROM meta").fetchall()

@@ -1,22 +1,22 @@
-"""Questions about one snapshot of the index."""
+"""Reading one snapshot of the index: its files, chunks and symbols."""
 
 import json
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, repeat
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple
 
 import apsw
 
-from palace_core.index.records import IndexState, SourceFile, Symbol
-from palace_core.index.schema import CHUNK_IDS, KIND, QUALIFIED, SIGNATURE, SYMBOL_IDS
-from palace_core.index.terms import key_of
-
-T = TypeVar("T", bound=tuple[Any, ...])
+from palace_core.index.fulltext import FullText, file_of
+from palace_core.index.records import IndexState, SourceFile, Symbol, qualified
+from palace_core.index.schema import CHUNK_IDS, QUALIFIED, SYMBOL_IDS
+from palace_core.index.terms import expand, key_of
 
 _FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count, bodies"
 _AMONG = "id IN (SELECT value FROM json_each(?))"  # a list of numbers prints as JSON
-_SYMBOL = f"name, {KIND}, {SIGNATURE}, parent, line_start, line_end, declaration"
+_IN_FILE = f"symbols.id BETWEEN files.id * {SYMBOL_IDS} AND (files.id + 1) * {SYMBOL_IDS} - 1"
+_SYMBOL = "name, kind, signature, parent, line_start, line_end, declaration"
 
 
 class FileRow(NamedTuple):
@@ -31,7 +31,11 @@ class FileRow(NamedTuple):
     lines: int
     chunk_count: int
     symbol_count: int
-    bodies: int  # lines
+    bodies: int  # how many of its lines are in functions
+
+    @property
+    def chunk_ids(self) -> range:
+        return range(self.id * CHUNK_IDS, self.id * CHUNK_IDS + self.chunk_count)
 
 
 class Chunk(NamedTuple):
@@ -52,10 +56,9 @@ class SymbolRow(NamedTuple):
     line_end: int
     declaration: int
 
-
-def _typed(kind: type[T], rows: list[Any]) -> list[T]:
-    """Rows as named tuples. `_make` would take a call in Python for each."""
-    return list(map(tuple.__new__, repeat(kind), rows))
+    @property
+    def qualified(self) -> str:
+        return qualified(self.name, self.kind, self.parent)
 
 
 def span(file_id: int, width: int) -> tuple[int, int]:
@@ -66,7 +69,7 @@ def span(file_id: int, width: int) -> tuple[int, int]:
 class Reader:
     def __init__(self, connection: apsw.Connection) -> None:
         self.connection = connection
-        self._keyed: dict[tuple[int, str], list[Symbol]] = {}
+        self.fulltext = FullText(connection)
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         return self.connection.execute(sql, values).fetchall()
@@ -89,24 +92,11 @@ class Reader:
         return dict(json.loads(self.meta.get("rooms", "{}")))
 
     def stamps(self) -> dict[str, int | None]:
-        # A few arrays instead of a row a file, which would cost more than the rest of a sweep's reading.
-        # Decoding a single one would hold up every other thread.
-        sql = """SELECT json_group_array(path), json_group_array(stamp), max(id)
-                 FROM (SELECT id, path, stamp FROM files WHERE id > ? ORDER BY id LIMIT 10000)"""
-        found: dict[str, int | None] = {}
-        last = 0
-        while last is not None:
-            [(paths, stamps, last)] = self.rows(sql, last)
-            found.update(zip(json.loads(paths), json.loads(stamps), strict=True))
-        return found
+        return dict(self.rows("SELECT path, stamp FROM files"))
 
     def file(self, path: str) -> FileRow | None:
         """An indexed or a skipped file."""
-        name = (
-            path
-            if path.isascii()
-            else path.encode(errors="surrogateescape").decode(errors="backslashreplace")
-        )
+        name = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
         rows = self.rows(f"SELECT {_FILE} FROM files WHERE path = ?", name)
         return FileRow(*rows[0]) if rows else None
 
@@ -115,24 +105,33 @@ class Reader:
         if ids is None:
             return list(self.each_file())
         sql = f"SELECT {_FILE} FROM files WHERE {_AMONG} ORDER BY +path"
-        return _typed(FileRow, self.rows(sql, str(listed))) if (listed := list(ids)) else []
+        return list(map(FileRow._make, self.rows(sql, str(list(ids)))))
 
     def each_file(self) -> Iterator[FileRow]:
-        """The indexed files by path, read as they are asked for.
-
-        Each step lets go of the interpreter, so a long loop over these hardly holds other threads up.
-        """
+        """The indexed files by path, read as they are asked for."""
         rows = self.connection.execute(f"SELECT {_FILE} FROM files WHERE skipped IS NULL ORDER BY path")
-        return map(tuple.__new__, repeat(FileRow), rows)
+        return map(FileRow._make, rows)
 
     def shallowest(self, ids: list[int], count: int) -> list[int]:
-        """So many of these files, by their depth in the tree and then by path."""
+        """The first `count` of these files, by depth in the tree and then by path."""
         order = "length(path) - length(replace(path, '/', '')), path"
         rows = self.rows(f"SELECT id FROM files WHERE {_AMONG} ORDER BY {order} LIMIT ?", str(ids), count)
         return list(chain.from_iterable(rows))
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files WHERE skipped IS NULL ORDER BY path")]
+
+    def has_folder(self, folder: str) -> bool:
+        sql = "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1"  # 0 follows /
+        return bool(self.rows(sql, folder))
+
+    def own_source(self) -> list[tuple[str, int, list[int]]]:
+        """Each language of the project's own code, with its total size and its files' ids."""
+        sql = "SELECT language, sum(size), json_group_array(id) FROM files WHERE own_source GROUP BY 1"
+        return [(language, size, json.loads(ids)) for language, size, ids in self.rows(sql)]
+
+    def chunk_count(self) -> int:
+        return int(self.rows("SELECT total(chunk_count) FROM files")[0][0])
 
     def skipped(self) -> list[tuple[str, str]]:
         """Paths with their reasons."""
@@ -160,16 +159,14 @@ class Reader:
     def chunk(self, chunk_id: int) -> Chunk:
         return Chunk(*self.rows("SELECT * FROM chunks WHERE id = ?", chunk_id)[0])
 
-    def chunks_among(self, ids: list[int]) -> list[Chunk]:
-        """A few passages, in order."""
-        marks = ", ".join("?" * len(ids))
-        return _typed(Chunk, self.rows(f"SELECT * FROM chunks WHERE id IN ({marks}) ORDER BY id", *ids))
+    def chunk_at(self, file: FileRow, line: int) -> int:
+        """The id of the chunk that has this line."""
+        sql = "SELECT id FROM chunks WHERE id BETWEEN ? AND ? AND line_end >= ? LIMIT 1"
+        return int(self.rows(sql, *span(file.id, CHUNK_IDS), line)[0][0])
 
     def chunks(self, file: FileRow) -> Iterator[Chunk]:
-        return map(
-            Chunk._make,
-            self.rows("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", *span(file.id, CHUNK_IDS)),
-        )
+        sql = "SELECT * FROM chunks WHERE id BETWEEN ? AND ?"
+        return map(Chunk._make, self.rows(sql, *span(file.id, CHUNK_IDS)))
 
     def text(self, path: str) -> str | None:
         """An indexed file's text. Every line of it ends with a newline."""
@@ -189,21 +186,34 @@ class Reader:
         rows = self.rows(sql, *span(file.id, SYMBOL_IDS), *values)
         return [Symbol(file.path, *row[:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
 
+    def symbols_named(self, file: FileRow, name: str) -> list[Symbol]:
+        """The symbols with exactly this bare name."""
+        return self.symbols_of(file, "name = ?", name)
+
     def symbols_keyed(self, file: FileRow, key: str) -> list[Symbol]:
         """The symbols whose names have this key."""
-        if (file.id, key) not in self._keyed:  # ranking asks, and then choosing the passage
-            like = f"%{'%'.join(key[:60])}%" if key.isascii() else "%"
-            alike = self.symbols_of(file, "name LIKE ?", like)
-            self._keyed[file.id, key] = [symbol for symbol in alike if key_of(symbol.name) == key]
-        return self._keyed[file.id, key]
+        like = f"%{'%'.join(key[:60])}%" if key.isascii() else "%"
+        return [symbol for symbol in self.symbols_of(file, "name LIKE ?", like) if key_of(symbol.name) == key]
 
     def symbol_rows_over(self, file: FileRow, spans: list[tuple[int, int]]) -> list[SymbolRow]:
         """The symbols that have any line of these few spans, in source order."""
-        if not file.symbol_count:
-            return []
         overlapping = " OR ".join(["line_end >= ? AND line_start <= ?"] * len(spans))
         sql = f"SELECT {_SYMBOL} FROM symbols WHERE id BETWEEN ? AND ? AND ({overlapping})"
-        return _typed(SymbolRow, self.rows(sql, *span(file.id, SYMBOL_IDS), *chain.from_iterable(spans)))
+        return list(map(SymbolRow._make, self.rows(sql, *span(file.id, SYMBOL_IDS), *chain(*spans))))
+
+    def outline(self, path: str) -> list[tuple[str, str, int, int]]:
+        """The qualified name, kind, first line and last line of each symbol in a file."""
+        sql = f"SELECT {QUALIFIED}, kind, line_start, line_end FROM files, symbols"
+        return self.rows(f"{sql} WHERE path = ? AND {_IN_FILE}", path)
+
+    def missing(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Those (path, qualified name) that the index lacks. An empty name asks only about the file."""
+        sql = f"""
+            WITH place AS MATERIALIZED (SELECT value ->> 0 AS file, value ->> 1 AS symbol FROM json_each(?))
+            SELECT file, symbol FROM place WHERE NOT EXISTS (
+                SELECT 1 FROM files WHERE path = file AND (symbol = '' OR EXISTS (
+                    SELECT 1 FROM symbols WHERE {_IN_FILE} AND {QUALIFIED} = symbol)))"""
+        return self.rows(sql, json.dumps(places))
 
     def source(self, file: FileRow) -> SourceFile:
         parsed = bool(file.parsed) and not file.skipped
@@ -231,14 +241,26 @@ class Reader:
         cursor.close()
         return SourceFile(file.path, file.sha256, file.language, "".join(parts), tuple(symbols), True, None)
 
+    def files_holding(self, term: str, most: int) -> set[int]:
+        """The ids of the files that hold a term; none if it is in `most` chunks or more."""
+        chunks = self.fulltext.chunks_with(term, most)
+        return set(map(file_of, chunks)) if len(chunks) < most else set()
+
+    def passages_with(
+        self, word: str, endings: tuple[str, ...] = (), limit: int = 2000
+    ) -> list[tuple[str, int, str]]:
+        """Path, first line and text of the chunks that have a word as it is written, by path and line."""
+        ids = self.fulltext.chunks_containing(word, expand(word).split()[-1:])
+        files = self.files(set(map(file_of, ids)))
+        paths = {file.id: file.path for file in files if file.path.lower().endswith(endings or "")}
+        found = sorted((paths[file_of(n)], n) for n in ids if file_of(n) in paths)[:limit]
+        return [(path, (chunk := self.chunk(n)).line_start, chunk.content) for path, n in found]
+
     def defining(self, name: str) -> list[int]:
         """The ids of the files that define `name` in any style: `getUser` finds `get_user` too."""
-        key = key_of(name)
-        if not key:
-            return []
-        return [file_id for (file_id,) in self.rows("SELECT rowid FROM files_fts(?)", f'defines: "{key}"')]
+        return self.fulltext.defining(key_of(name))
 
     def definitions(self, name: str) -> list[Symbol]:
         """Every symbol with exactly this bare name, by path and line."""
         files = self.files(self.defining(name) if key_of(name) else None)  # an operator has no key
-        return [symbol for file in files for symbol in self.symbols_of(file, "name = ?", name)]
+        return [symbol for file in files for symbol in self.symbols_named(file, name)]

@@ -9,6 +9,7 @@ class ScanProgress(Record):
     done: int
     total: int
     waiting: bool = False
+    task: str = "Indexing"
 
 
 class ScanReport(Record):

@@ -15,9 +15,9 @@ from palace_core.index.reading import Content, read
 from palace_core.index.reports import ScanProgress
 from palace_core.index.sweep import Sweep
 from palace_core.index.writer import Writer
-from palace_core.pacing import politely
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.derive import derive_rooms
+from palace_core.workspace.roles import roles_of
 
 _COMMIT_SECONDS = 2.0  # how soon searches see a running scan's work, and the most that a crash costs
 _FEW = 16
@@ -32,7 +32,7 @@ def apply(
     full: bool,
     progress: Callable[[ScanProgress], None],
 ) -> Counter[str]:
-    """Gives the numbers of files added, modified and deleted."""
+    """Index the files that changed. Returns the numbers of files added, modified and deleted."""
     reader = Reader(connection)
     was_complete = reader.state.complete
     suspects = sorted(found.on_disk) if full else found.suspects
@@ -84,8 +84,5 @@ def _was_readable(reader: Reader, path: str) -> bool:
 
 
 def _source_first(paths: list[str]) -> list[str]:
-    """A search during the first scan is most likely after the project's own code."""
-    from palace_core.workspace.roles import roles_of
-
-    ranks = {path: 2 * (language_of(path) not in CODE) + bool(roles_of(path)) for path in politely(paths)}
-    return sorted(paths, key=ranks.__getitem__)
+    """The project's own code first, as a search during the first scan most likely wants that."""
+    return sorted(paths, key=lambda path: (language_of(path) not in CODE, bool(roles_of(path))))

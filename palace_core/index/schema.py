@@ -7,18 +7,11 @@ from functools import cache
 PARSERS = "tree-sitter-language-pack 0.13.0"
 
 # Each file has this many ids for its chunks and its symbols, so its rows are one range and need no index.
-# FTS5 hashes deleted ids by their remainders. With a power of two every file's would collide, and a few
-# edits would make each look-up twenty times as slow: hence a prime.
+# CHUNK_IDS is prime because FTS5 hashes deleted ids by remainder: with a power of two they would collide.
 CHUNK_IDS = 4099
 SYMBOL_IDS = 1 << 21
 
-# A signature repeats its symbol's name, and C can have millions that begin with #define. Each is stored as
-# one control character, which takes a quarter off the table.
-PACKED_SIGNATURE = "replace(replace(?4, '#define ', char(2)), ?2, char(1))"
-SIGNATURE = "replace(replace(signature, char(1), name), char(2), '#define ')"
-# For the same reason, a macro's kind is left out.
-PACKED_KIND = "nullif(?3, 'macro')"
-KIND = "coalesce(kind, 'macro')"
+KIND = "kind"
 QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
 
 TABLES = """
@@ -34,7 +27,7 @@ CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, content TEXT NOT NULL
 );
 CREATE TABLE symbols (
-    id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT, signature TEXT NOT NULL, parent TEXT,
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL, signature TEXT NOT NULL, parent TEXT,
     line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, declaration INTEGER NOT NULL
 );
 CREATE TABLE profiles (id INTEGER PRIMARY KEY, names TEXT NOT NULL);
@@ -51,17 +44,29 @@ INSERT INTO chunks_fts (chunks_fts, rank) VALUES ('hashsize', 16000000);
 INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 """
 
+# The code that decides what the index holds, as paths from the package's folder.
+_FILLERS = (
+    *(f"index/{name}.py" for name in ("analysis", "chunks", "reading", "scan", "schema", "secrets")),
+    *("index/terms.py", "index/writer.py", "text.py", "workspace/derive.py", "workspace/roles.py"),
+)
+_NOT_FILLERS = ("canonical", "fingerprint.py", "__pycache__")  # within syntax/, whose other files all count
+
 
 @cache
 def format_version() -> int:
     """A checksum of the code that fills the index, so that no change to it can be forgotten."""
     core = os.path.dirname(os.path.dirname(__file__))
-    sources = [os.path.join(core, name) for name in ("text.py", "workspace/derive.py", "workspace/roles.py")]
-    for package in ("index", "syntax"):
-        for folder, _, names in sorted(os.walk(os.path.join(core, package))):
-            sources += sorted(os.path.join(folder, name) for name in names if name.endswith((".py", ".scm")))
+    sources = [os.path.join(core, name) for name in _FILLERS]
+    for folder, folders, names in os.walk(os.path.join(core, "syntax")):
+        folders[:] = sorted(set(folders).difference(_NOT_FILLERS))
+        sources += [os.path.join(folder, name) for name in sorted(set(names).difference(_NOT_FILLERS))]
     checksum = zlib.crc32(PARSERS.encode())
     for source in sources:
         with open(source, "rb", buffering=0) as file:
             checksum = zlib.crc32(file.read(), checksum)
     return checksum
+
+
+def index_folder() -> tuple[str, str]:
+    """This version's folder within `.palace/`. Each has its own, so that two can be used by turns."""
+    return "index", f"{format_version():08x}"

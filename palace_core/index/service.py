@@ -1,4 +1,4 @@
-"""`Index`: what the layers above use."""
+"""`Index`: keeping the index fresh, and reading it. This is what the layers above use."""
 
 import os
 import threading
@@ -12,6 +12,7 @@ from palace_core.errors import PalaceError, StorageError
 from palace_core.index.database import Damaged, Database
 from palace_core.index.reader import Reader
 from palace_core.index.records import IndexState, SourceFile, Symbol
+from palace_core.index.schema import index_folder
 from palace_core.text import split_lines
 from palace_core.workspace.root import Workspace
 
@@ -44,13 +45,18 @@ class Index:
         self._refresher: Refresher | None = None
         self._reusable: tuple[float, object] = (0.0, None)  # until when, and under which guardrails
 
+    @property
+    def folder(self) -> tuple[str, str]:
+        """Where this version's index is within `.palace/`. A cache that depends on it belongs there too."""
+        return index_folder()
+
     @contextmanager
     def read(self) -> Iterator[Reader]:
         with self.database.reading() as connection:
             yield Reader(connection)
 
     def scan(self, *, full: bool = False, progress: Progress | None = None) -> Counter[str]:
-        """Bring the index up to date, however long it takes. Gives the numbers of changes by status."""
+        """Bring the index up to date, however long it takes. Returns the numbers of changes by status."""
         with suppress(Damaged):
             counts = self._scan(full, progress)
             with self.read() as reader:
@@ -82,17 +88,17 @@ class Index:
         refresh: bool,
         progress: Progress | None = None,
     ) -> tuple[T, IndexState]:
-        """Put a question to the index, refreshed if asked, and say how complete the answer is.
+        """Run `question` on a snapshot, after a refresh if asked. Returns its answer and the index's state.
 
         `cites` gives the files in an answer. If a reused sweep let one go out of date, or the index turns
-        out to be damaged, the question is put again.
+        out to be damaged, the question is run again.
         """
         for reuse in (True, False):
             state = self.refresh(progress, reuse=reuse) if refresh else None
             try:
                 with self.read() as reader:
                     found = question(reader)
-                    if not (refresh and reuse and self._lags(reader, cites(found))):
+                    if not (refresh and reuse and self._any_stale(reader, cites(found))):
                         return found, reader.state if state is None or state.complete else state
             except Damaged:
                 if not reuse:
@@ -173,6 +179,7 @@ class Index:
 
     def _scan(self, full: bool, progress: Progress | None) -> Counter[str]:
         found, generation, complete = self._sweep()
+        self.database.clear_unused()
         if complete and not (full or found.suspects or found.gone):
             return Counter()
 
@@ -212,12 +219,12 @@ class Index:
             generation, complete = reader.generation, reader.state.complete
         cost = time.monotonic() - began
         self._pending = len(found.suspects) + len(found.gone)
-        dear = self._max_wait is not None and cost > _SLOW_SWEEP and len(found.on_disk) > _LARGE_TREE
-        reusable = dear and complete and not self._pending
+        slow = self._max_wait is not None and cost > _SLOW_SWEEP and len(found.on_disk) > _LARGE_TREE
+        reusable = slow and complete and not self._pending
         self._reusable = (began + _REUSE * cost if reusable else 0.0, guardrails.patterns)
         return found, generation, complete
 
-    def _lags(self, reader: Reader, paths: Iterable[str]) -> bool:
+    def _any_stale(self, reader: Reader, paths: Iterable[str]) -> bool:
         if not self._reusable[0]:
             return False
         return not all(file and self._stamp(file.path) == file.stamp for file in map(reader.file, paths))

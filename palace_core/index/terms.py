@@ -19,7 +19,6 @@ V = TypeVar("V")
 _LONGEST_WORD = 120  # anything longer is encoded data
 _MEMO_SIZE = 200_000
 _SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
-_PLUS, _HASH, _UNDERSCORE, _NINE = b"+#_9"
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
@@ -74,6 +73,9 @@ def parts_of(word: str) -> list[str]:
     plain = _unaccented(word)
     if plain.isascii():
         return parts_of(plain)
+    if not (plain.islower() or plain.istitle()):  # camel case in another alphabet
+        triples = zip(f" {plain}", plain, f"{plain[1:]} ", strict=False)
+        plain = "".join("_" * (b.isupper() and (a.islower() or c.islower())) + b for a, b, c in triples)
     return [part for part in plain.casefold().split("_") if part]
 
 
@@ -83,7 +85,7 @@ def stem(part: str) -> str:
 
 def stems_of(text: str) -> list[str]:
     """The stem of each part of each word, without the concatenations that `expand` adds."""
-    if text.isidentifier() and text.isascii():  # then its expansion is known already, as a rule
+    if text.isidentifier() and text.isascii():  # its expansion is usually cached
         terms = _expansions[text.encode()].split()
         return terms[:-1] or terms
     return [_stems[part] for word in words_in(text) for part in parts_of(word)]
@@ -97,9 +99,7 @@ def key_of(name: str) -> str:
 
 
 def keys_of(names: Collection[str]) -> str:
-    """Their keys, separated by spaces. Plain identifiers, which nearly all are, go in one step."""
-    if (joined := "".join(names)).isascii() and joined.isidentifier():
-        return " ".join(names).replace("_", "").lower()
+    """Their keys, separated by spaces."""
     return " ".join(map(key_of, names))
 
 
@@ -107,10 +107,13 @@ def is_unspaced(word: str) -> bool:
     return not word.isascii() and _patterns()[1].match(word) is not None
 
 
+def is_prefix(term: str) -> bool:
+    """Whether a term is one character of a spaceless script, which matches the pairs that it starts."""
+    return len(term) == 1 and is_unspaced(term)
+
+
 def _split(text: str) -> list[bytes]:
-    raw = text.encode(errors="ignore")
-    if _PLUS in raw or _HASH in raw:  # looking for one byte is many times faster than for several
-        raw = raw.replace(b"C++", b"cpp ").replace(b"C#", b"csharp ")
+    raw = text.encode(errors="ignore").replace(b"C++", b"cpp ").replace(b"C#", b"csharp ")
     return raw.translate(_SEPARATE).split()
 
 
@@ -123,7 +126,7 @@ def _words(run: str) -> list[str]:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], ...]:
-    """For words, for spaceless scripts and for accents. Most queries need none, so they wait."""
+    """For words, for spaceless scripts and for accents. Compiled lazily, as most queries need none."""
     # \w leaves out the vowel signs of Indic scripts, which are inside words.
     letters = rf"[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+"
     return tuple(map(re.compile, (rf"[{_UNSPACED}]+|(?>{letters})++", f"[{_UNSPACED}]", "[\u0300-\u036f]")))
@@ -134,29 +137,9 @@ def _unaccented(word: str) -> str:
 
 
 def _expand_run(run: bytes) -> str:
-    """A scan spends most of its time in this module here, hence the short cuts for the commonest shapes."""
-    if run.isascii():
-        if len(run) > _LONGEST_WORD:
-            return ""
-        if run.isalpha() and (run.islower() or run.isupper() or run.istitle()):
-            return _stems[run.lower().decode()]
-        if _UNDERSCORE in run:  # such names seldom recur, but their pieces do
-            terms = " ".join(map(_pieces.__getitem__, filter(None, run.split(b"_"))))
-            return f"{terms} {_stem(run.translate(None, b'_').lower().decode())}" if " " in terms else terms
-        if run[0] <= _NINE:  # a number or a hash
-            return _stem(run.lower().decode())
-        return _expand_parts(parts_of(run.decode()))
-    return _expand_foreign(run.decode())
-
-
-def _expand_foreign(text: str) -> str:
-    if text.isalpha() and len(text) <= _LONGEST_WORD:
-        if max(text) < "\u0250" and (plain := _unaccented(text)).isascii():
-            return _expansions[plain.encode()]
-        if "\u0400" <= min(text) <= max(text) < "\u0900":  # Cyrillic, Hebrew, Arabic: nothing to stem
-            return _unaccented(text).casefold()
+    """The terms of one run of letters, digits and underscores."""
     terms = []
-    for word in _words(text):
+    for word in _words(run.decode()):
         if is_unspaced(word):
             terms += [*parts_of(word), word[-1]] if len(word) > 1 else [word]  # every character starts a term
         elif len(word) <= _LONGEST_WORD:
@@ -186,4 +169,3 @@ def _stem(part: str) -> str:
 
 _expansions = _Memo(_expand_run)
 _stems = _Memo(_stem)
-_pieces: _Memo[bytes, str] = _Memo(lambda piece: " ".join([stem(p.lower()) for p in _PARTS(piece.decode())]))

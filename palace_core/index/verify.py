@@ -1,18 +1,15 @@
 """Comparing the index with the disk. Nothing here writes."""
 
-from typing import TYPE_CHECKING
-
 from palace_core.git.ranges import changed_files
-from palace_core.index.reader import FileRow, Reader
-from palace_core.index.reading import Content, read
-from palace_core.index.reports import Change, Verification
+from palace_core.index.changes import change_between
+from palace_core.index.reader import Reader
+from palace_core.index.reading import read
+from palace_core.index.reports import Verification
+from palace_core.index.service import Index
 from palace_core.index.sweep import sweep
 
-if TYPE_CHECKING:
-    from palace_core.index.service import Index
 
-
-def verify(index: "Index", *, strict: bool, diff_range: str | None = None) -> Verification:
+def verify(index: Index, *, strict: bool, diff_range: str | None = None) -> Verification:
     """Hash the files whose stamps changed or, if `strict`, all of them."""
     root = index.workspace.root
     only = None if diff_range is None else {touched.path for touched in changed_files(root, diff_range)}
@@ -33,14 +30,3 @@ def verify(index: "Index", *, strict: bool, diff_range: str | None = None) -> Ve
         )
 
     return index.answer(compare, lambda _: (), refresh=False)[0]
-
-
-def change_between(path: str, old: FileRow | None, new: Content | None) -> Change | None:
-    """How the indexed text differs. A file that is skipped counts as one that is not there."""
-    stored = f"sha256:{old.sha256}" if old and old.sha256 else None
-    current = f"sha256:{new.sha256}" if new and new.sha256 else None
-    if stored == current:
-        return None
-    return Change(
-        path, "modified" if stored and current else "added" if current else "deleted", stored, current
-    )

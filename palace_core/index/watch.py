@@ -1,7 +1,7 @@
-"""Hearing of saves as they happen.
+"""Watching the repository for saved files.
 
-The watching is done by a helper process, because setting up thousands of watches holds the interpreter
-for longer than an interface can bear. It prints a byte for each burst of changes.
+The watching is done by a helper process, because setting up thousands of watches holds the GIL
+long enough to freeze an interface. It prints a byte for each burst of changes.
 """
 
 import os
@@ -73,7 +73,7 @@ def main() -> None:
             for count, burst in enumerate(changes):
                 if burst or not count:  # the first signal covers whatever changed while watches were set up
                     os.write(1, b".")
-                if any(_reshapes(change == watchfiles.Change.added, path) for change, path in burst):
+                if any(_changes_folders(change == watchfiles.Change.added, path) for change, path in burst):
                     break
         except FileNotFoundError:  # a folder went away before it could be watched
             if not root.is_dir():
@@ -95,5 +95,5 @@ def _matters(_: object, path: str) -> bool:
     return name != ".git"
 
 
-def _reshapes(added: bool, path: str) -> bool:
+def _changes_folders(added: bool, path: str) -> bool:
     return os.path.basename(path) == ".gitignore" or (added and os.path.isdir(path))

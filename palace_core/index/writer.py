@@ -10,9 +10,8 @@ from palace_core.index import changes
 from palace_core.index.analysis import Analysis
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
-from palace_core.index.schema import CHUNK_IDS, PACKED_KIND, PACKED_SIGNATURE, SYMBOL_IDS
+from palace_core.index.schema import CHUNK_IDS, SYMBOL_IDS
 from palace_core.index.terms import expand
-from palace_core.index.verify import change_between
 from palace_core.syntax.languages import CODE
 from palace_core.workspace.roles import roles_of
 
@@ -24,7 +23,7 @@ class Writer:
         self.counts: Counter[str] = Counter()
         self._connection = connection
         self._reader = Reader(connection)
-        self._log_room = changes.KEPT if log_changes else 0
+        self._changes_to_log = changes.KEPT if log_changes else 0
         connection.execute("BEGIN IMMEDIATE")
         # Rising ids let FTS5 gather a whole transaction in memory; a lower one would make it flush.
         self._next_id = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").get
@@ -50,11 +49,12 @@ class Writer:
         self._connection.execute("COMMIT" if last else "COMMIT; BEGIN IMMEDIATE")
 
     def _replace(self, path: str, analysis: Analysis | None) -> None:
+        """Delete the file's old rows, and count and log the change."""
         old = self._reader.file(path)
-        if change := change_between(path, old, analysis.content if analysis else None):
+        if change := changes.change_between(path, old, analysis.content if analysis else None):
             self.counts[change.status] += 1
-            if self._log_room:
-                self._log_room -= 1
+            if self._changes_to_log:
+                self._changes_to_log -= 1
                 after = "".join(chunk[2] + "\n" for chunk in analysis.chunks) if analysis else ""
                 changes.record(
                     self._connection, change, changes.unified_diff(self._reader.text(path) or "", after)
@@ -66,10 +66,8 @@ class Writer:
         execute = self._connection.execute
         execute("DELETE FROM files WHERE id = ?", (file.id,))
         if not file.skipped:
-            first, last = span(file.id, CHUNK_IDS)
-            chunk_ids = [(first + number,) for number in range(file.chunk_count)]
-            self._connection.executemany("DELETE FROM chunks_fts WHERE rowid = ?", chunk_ids)
-            execute("DELETE FROM chunks WHERE id BETWEEN ? AND ?", (first, last))
+            self._connection.executemany("DELETE FROM chunks_fts WHERE rowid = ?", zip(file.chunk_ids))
+            execute("DELETE FROM chunks WHERE id BETWEEN ? AND ?", span(file.id, CHUNK_IDS))
             execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", span(file.id, SYMBOL_IDS))
             execute("DELETE FROM files_fts WHERE rowid = ?", (file.id,))
             execute("DELETE FROM profiles WHERE id = ?", (file.id,))
@@ -90,10 +88,7 @@ class Writer:
         many("INSERT INTO chunks VALUES (?, ?, ?, ?)", [(n, *chunk[:3]) for n, chunk in chunks])
         many("INSERT INTO chunks_fts (rowid, body) VALUES (?, ?)", [(n, chunk[3]) for n, chunk in chunks])
         symbols = enumerate(analysis.symbols, file_id * SYMBOL_IDS)
-        many(
-            f"INSERT INTO symbols VALUES (?1, ?2, {PACKED_KIND}, {PACKED_SIGNATURE}, ?5, ?6, ?7, ?8)",
-            [(n, *symbol) for n, symbol in symbols],
-        )
+        many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [(n, *row) for n, row in symbols])
         execute("INSERT INTO profiles VALUES (?, ?)", (file_id, analysis.names))
         names = (file_id, expand(file.path), analysis.defines)
         execute("INSERT INTO files_fts (rowid, path, defines) VALUES (?, ?, ?)", names)

@@ -7,11 +7,12 @@ from collections.abc import Collection, Mapping
 from itertools import compress, repeat
 from typing import NamedTuple
 
+from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
 from palace_core.search.corpus import Corpus
 from palace_core.search.passages import best_by_file, best_of
-from palace_core.search.postings import Found, file_of, files_with, quoted
+from palace_core.search.postings import Found
 from palace_core.search.query import Query
 from palace_core.syntax.languages import PROSE, language_of
 from palace_core.workspace.roles import CHANGELOG, roles_of
@@ -28,7 +29,7 @@ _LARGE = 100_000  # chunks; past this, a run of nothing but common words is too 
 class Evidence(NamedTuple):
     corpus: Corpus
     found: list[Found]
-    files: list[FileRow]  # in no order
+    files: list[FileRow]
     everyone: list[FileRow]  # those, and any further files that it takes to fill a long list
     passages: dict[int, float]  # the BM25 of each one's best passage
     phrase: set[int]  # the files that have the whole query, word for word
@@ -73,11 +74,9 @@ def gather(
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
             chosen.update(_leaders(reader, group, merits, count, count // 2))
-    everyone = files = corpus.rows_of(reader, chosen)
+    everyone = files = reader.files(chosen)
     if (lacking := wanted + 1 - len(chosen)) > 0:
-        everyone = files + corpus.rows_of(
-            reader, _leaders(reader, best.keys() - chosen, best, lacking, lacking)
-        )
+        everyone = files + reader.files(_leaders(reader, best.keys() - chosen, best, lacking, lacking))
     passages = best_of(found, best, [file.id for file in everyone])
     return Evidence(corpus, found, files, everyone, passages, phrase, elsewhere, runs, defining)
 
@@ -105,9 +104,7 @@ def _changelogs(reader: Reader, query: Query) -> list[int]:
         t.stem not in _CHANGELOG for t in query.terms if not t.compound
     ):
         return []
-    marks = ", ".join("?" * len(PROSE))
-    pages = reader.rows(f"SELECT id, path FROM files WHERE language IN ({marks})", *PROSE)
-    return [file_id for file_id, path in pages if CHANGELOG in roles_of(path)]
+    return [file.id for file in reader.files() if file.language in PROSE and CHANGELOG in roles_of(file.path)]
 
 
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:
@@ -115,16 +112,16 @@ def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int
     is_path = "/" in query.text or language_of(query.text.strip()) != "other"
     if not query.single or len(query.sequence) < 2 or is_path:
         return set()
-    sql = "SELECT id FROM chunks WHERE id IN (SELECT rowid FROM chunks_fts(?)) AND instr(content, ?)"
-    rows = reader.rows(sql, quoted(" ".join(query.sequence)), query.text.strip())
-    holders = {file_of(chunk_id) for (chunk_id,) in rows}
+    holders = set(
+        map(file_of, reader.fulltext.chunks_containing(query.text.strip(), [" ".join(query.sequence)]))
+    )
     return holders if corpus.own_source.isdisjoint(holders) else set()
 
 
 def _phrase(reader: Reader, query: Query, runs: list[set[int]]) -> set[int]:
     if len(query.text.split()) < 3 or not runs or not all(runs):
         return set()
-    return runs[0] if len(query.sequence) == 3 else files_with(reader, query.sequence)
+    return runs[0] if len(query.sequence) == 3 else reader.fulltext.files_with(" ".join(query.sequence))
 
 
 def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> list[set[int]]:
@@ -136,4 +133,4 @@ def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> l
     if corpus.chunks > _LARGE:
         telling = {one.term.stem for one in found if one.files}
         runs = [run for run in runs if not telling.isdisjoint(run)]
-    return [files_with(reader, run) if absent.isdisjoint(run) else set() for run in runs]
+    return [reader.fulltext.files_with(" ".join(run)) if absent.isdisjoint(run) else set() for run in runs]

@@ -137,7 +137,7 @@ def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int
     """The ids of the files that pass the filters, or None if there is no filter."""
     if not any(filters):
         return None
-    rows = reader.rows("SELECT id, path, language FROM files WHERE skipped IS NULL")
+    rows = reader.files()
     if filters.language:
         languages = languages_named(filters.language)
         if not languages:
@@ -145,14 +145,14 @@ def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int
                 did_you_mean(filters.language, NAMES) or " Give a name or an extension, such as python or py."
             )
             raise InputError(f"There is no language named {filters.language!r}.{hint}")
-        rows = [row for row in rows if row[2] in languages]
+        rows = [row for row in rows if row.language in languages]
     if filters.path:
         globs = anywhere(filters.path)
-        rows = [row for row in rows if globs.matches(row[1])]
+        rows = [row for row in rows if globs.matches(row.path)]
     if filters.room and reader.generation:
         room = plan.resolve(filters.room)
-        rows = [row for row in rows if plan.room_of(row[1]) == room]
-    return frozenset(row[0] for row in rows)
+        rows = [row for row in rows if plan.room_of(row.path) == room]
+    return frozenset(row.id for row in rows)
 
 
 def _unmatched(found: list[Found]) -> tuple[str, ...]:

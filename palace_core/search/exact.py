@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from palace_core.errors import InputError
+from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import expand
-from palace_core.search.postings import quoted
 from palace_core.search.records import Place
 from palace_core.search.snippets import Shown, clip, enclosing, window
 from palace_core.syntax.languages import CODE
@@ -22,15 +21,10 @@ def files_with(reader: Reader, text: str, allowed: frozenset[int] | None) -> lis
     if "\n" in text:
         raise InputError("An exact search looks inside single lines. Give one line of the text.")
     terms = expand(" ".join(re.findall(_WHOLE_WORD, text)[:8])).split()
-    if terms:
-        sql = "SELECT id FROM chunks WHERE id IN (SELECT rowid FROM chunks_fts(?)) AND instr(content, ?)"
-        rows = reader.rows(sql, " AND ".join(map(quoted, terms)), text)
-    else:
-        rows = reader.rows("SELECT id FROM chunks WHERE instr(content, ?)", text)
     chunks: dict[int, list[int]] = {}
-    for (chunk_id,) in sorted(rows):
-        if allowed is None or chunk_id // CHUNK_IDS in allowed:
-            chunks.setdefault(chunk_id // CHUNK_IDS, []).append(chunk_id)
+    for chunk_id in reader.fulltext.chunks_containing(text, terms):
+        if allowed is None or file_of(chunk_id) in allowed:
+            chunks.setdefault(file_of(chunk_id), []).append(chunk_id)
     defining = set(reader.defining(text)) if text.isidentifier() else set()
     files = sorted(
         reader.files(chunks),

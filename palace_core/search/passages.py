@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow
-from palace_core.index.schema import CHUNK_IDS
 from palace_core.search.postings import Found
 
 _ENOUGH = 300  # passages; with so many that have a rare term, those with only common ones stand no chance
@@ -33,7 +33,7 @@ def best_by_file(found: list[Found], *, everywhere: bool) -> dict[int, float]:
 
     best = dict.fromkeys(lead.files, lead.usual) if lead else {}
     for chunk_id, score in scores.items():
-        if score > best.get(file_id := chunk_id // CHUNK_IDS, -1.0):
+        if score > best.get(file_id := file_of(chunk_id), -1.0):
             best[file_id] = score
     for file_id, count in common[0].files.items() if common else ():  # its passages all tie
         if file_id in best:
@@ -51,7 +51,7 @@ def best_of(found: list[Found], best: dict[int, float], ids: Collection[int]) ->
 
 def passages_in(found: list[Found], file: FileRow, count: int) -> list[tuple[int, float]]:
     """The ids and scores of a file's best passages, best first."""
-    ids = range(first := file.id * CHUNK_IDS, first + file.chunk_count)
+    ids = file.chunk_ids
     scores: dict[int, float] = {}
     for one in found:
         if file.id in one.files:

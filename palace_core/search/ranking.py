@@ -1,7 +1,5 @@
 """Putting candidates in order."""
 
-from functools import lru_cache
-
 from palace_core.index.reader import FileRow
 from palace_core.search.candidates import Evidence
 from palace_core.search.records import Signal
@@ -12,30 +10,20 @@ from palace_core.workspace.rooms import FloorPlan
 
 _FINALISTS = 30  # a fixed number, so that the limit never changes the order
 _PLACES = 4  # decimal places of a score
-_ROUNDING = 10**-_PLACES
 
 
 class Ranking:
-    """`files` are the `wanted` best, in order.
-
-    Every candidate gets the cheap signals. The finalists then get the dear ones too, except for those that
-    could not be among the wanted whatever they got.
-    """
+    """`files` are the `wanted` best, in order. All get the cheap signals, and the finalists the rest."""
 
     def __init__(self, evidence: Evidence, judge: Judge, plan: FloorPlan, wanted: int) -> None:
         everyone = evidence.everyone
         self.candidates = len(everyone)
-        self._totals = totals = {file.id: 0.0 for file in everyone}
+        self._totals = {file.id: 0.0 for file in everyone}
         self._columns: Columns = {}
         entry_points: dict[int, float] = {f.id: True for f in everyone if plan.is_entry_point(f.path)}
         self._add(judge.quick() | {"entry_point": entry_points})
 
-        finalists = self._best(evidence.files, _FINALISTS)
-        self._add(judge.thorough(finalists[:wanted]))
-        if others := finalists[wanted:]:
-            floor = min([totals[file.id] for file in finalists[:wanted]]) - 2 * _ROUNDING
-            hopeful = [file for file in others if totals[file.id] + judge.ceiling(file) > floor]
-            self._add(judge.thorough(hopeful))
+        self._add(judge.thorough(self._best(evidence.files, _FINALISTS)))
         self.files = self._best(everyone, wanted)
         self._explained = [(name, self._columns[name]) for name in WEIGHTS if self._columns.get(name)]
 
@@ -57,13 +45,9 @@ class Ranking:
 
     def _best(self, files: list[FileRow], count: int) -> list[FileRow]:
         totals = self._totals
-        if len(files) > count:  # rounding is slow
-            floor = sorted([totals[file.id] for file in files])[-count] - 2 * _ROUNDING
-            files = [file for file in files if totals[file.id] > floor]
         return sorted(files, key=lambda file: (-round(totals[file.id], _PLACES), file.path))[:count]
 
 
-@lru_cache(maxsize=512, typed=True)
 def _signal(name: str, value: float) -> Signal:
     points, group, reason = WEIGHTS[name]
     return Signal(name, group, reason, round(value, _PLACES), round(points * value, _PLACES))

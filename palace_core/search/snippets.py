@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow, span
-from palace_core.index.records import Symbol, qualified
-from palace_core.index.schema import CHUNK_IDS
+from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow
+from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, stems_of
 from palace_core.search.candidates import Evidence
 from palace_core.search.marks import spans
@@ -54,11 +53,9 @@ class Presenter:
         passages = passages_in(self._evidence.found, file, _PLACES)
         merits = {chunk_id: score / passages[0][1] for chunk_id, score in passages}
         if named := self._named(file):
-            sql = "SELECT id FROM chunks WHERE id BETWEEN ? AND ? AND line_end >= ? LIMIT 1"
-            [(chunk_id,)] = self._reader.rows(sql, *span(file.id, CHUNK_IDS), named.line_start)
-            merits.setdefault(chunk_id, 0.5)
-        merits = merits or {file.id * CHUNK_IDS: 0.0}
-        chunks = self._reader.chunks_among(list(merits))
+            merits.setdefault(self._reader.chunk_at(file, named.line_start), 0.5)
+        merits = merits or {file.chunk_ids[0]: 0.0}
+        chunks = list(map(self._reader.chunk, sorted(merits)))
         symbols = self._reader.symbol_rows_over(file, [(one.line_start, one.line_end) for one in chunks])
         options = []
         for chunk in chunks:
@@ -154,7 +151,7 @@ def enclosing(symbols: Sequence[SymbolRow], line: int) -> str | None:
     """The qualified name of the innermost of `symbols` that has the line."""
     for symbol in reversed(symbols):
         if symbol.line_start <= line <= symbol.line_end:
-            return qualified(symbol.name, symbol.kind, symbol.parent)
+            return symbol.qualified
     return None
 
 

@@ -3,19 +3,17 @@
 import string
 
 from palace_core.index.reader import Reader
-from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import key_of, parts_of, stem, words_in
-from palace_core.search.postings import quoted
 
 _COMPLETIONS = 12  # that are compared
 
 
 def near_spelling(reader: Reader, word: str) -> str | None:
-    """The commonest word of the repository that is one slip of the hand away."""
+    """The commonest word of the repository that is one typing mistake away."""
     key = key_of(word)
     if not (4 <= len(key) <= 40 and key.isascii()):
         return None
-    stems = sorted({stem(slip) for slip in _slips(key, _sound_start(reader, key))} - {stem(key)})
+    stems = sorted({stem(slip) for slip in _slips(key, _known_prefix(reader, key))} - {stem(key)})
     return _commonest(reader, stems, key)
 
 
@@ -26,26 +24,27 @@ def completion(reader: Reader, word: str) -> str | None:
         return None
     terms = [key]
     while len(terms) <= _COMPLETIONS:
-        following = reader.rows("SELECT term FROM occurrences WHERE term >= ? LIMIT 1", terms[-1] + "0")
-        if not following or not following[0][0].startswith(key):
+        following = reader.fulltext.term_from(terms[-1] + "0")
+        if not following.startswith(key):
             break
-        terms.append(following[0][0])
+        terms.append(following)
     return _commonest(reader, terms[1:], key)
 
 
 def _commonest(reader: Reader, terms: list[str], key: str) -> str | None:
-    counted = "SELECT count(*) FROM (SELECT 1 FROM chunks_fts(?) LIMIT 200)"
-    count, best = min(((-reader.rows(counted, quoted(term))[0][0], term) for term in terms), default=(0, ""))
+    count, best = min(
+        ((-len(reader.fulltext.chunks_with(term, 200)), term) for term in terms), default=(0, "")
+    )
     return _as_written(reader, best, key) if count else None
 
 
-def _sound_start(reader: Reader, word: str) -> int:
+def _known_prefix(reader: Reader, word: str) -> int:
     """How many letters of a word some term begins with. The slip cannot come later than that."""
     for length in range(1, len(word) + 1):
-        following = reader.rows("SELECT term FROM occurrences WHERE term >= ? LIMIT 1", word[:length])
-        if not following or not following[0][0].startswith(word[:length]):
+        following = reader.fulltext.term_from(word[:length])
+        if not following.startswith(word[:length]):
             return length - 1
-        if following[0][0] == word[:length] and length >= 4:
+        if following == word[:length] and length >= 4:
             break  # this is a stem, which could have any ending
     return len(word)
 
@@ -63,9 +62,7 @@ def _as_written(reader: Reader, term: str, key: str) -> str | None:
     """The index has stems only, so look in the text for a word that has this one."""
     import difflib
 
-    sql = f"""SELECT found.rowid FROM chunks_fts(?) AS found
-              JOIN files ON files.id = found.rowid / {CHUNK_IDS} ORDER BY path, found.rowid LIMIT 8"""
-    text = " ".join(reader.chunk(chunk_id).content for (chunk_id,) in reader.rows(sql, quoted(term)))
+    text = " ".join(reader.chunk(n).content for n in reader.fulltext.first_chunks_with(term, 8))
     runs = [run for run in set(text.split()) if term[:2] in run.lower().replace("_", "") or not run.isascii()]
     words = {word for word in words_in(" ".join(runs)) if term[:2] in key_of(word)}
     forms = {part for word in words for part in parts_of(word)} | {w for w in words if len(parts_of(w)) > 1}

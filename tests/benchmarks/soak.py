@@ -104,7 +104,7 @@ class Soak:
                 file.name: round(file.stat().st_size / 1e6, 1)
                 for file in self.root.glob(".palace/**/*.db-wal")
             }
-            index = (self.root / ".palace/index/palace.db").stat().st_size / 1e6
+            index = next(self.root.glob(".palace/index/*/palace.db")).stat().st_size / 1e6
             print(f"MB: processes {sizes}, index {index:.0f}, {files}", flush=True)
 
     def start_workbench(self):

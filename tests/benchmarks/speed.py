@@ -22,8 +22,8 @@ from statistics import median, quantiles
 import apsw
 
 from palace_core import Palace
+from palace_core.index.fulltext import quoted
 from palace_core.index.terms import parts_of
-from palace_core.search.postings import quoted
 from palace_core.search.query import parse
 from palace_core.workspace.roles import roles_of
 
@@ -139,7 +139,7 @@ def main():
             return growth(files, args.edits)
         asked = questions(palace, files)
         palace.search("warm", refresh=False)
-        with closing(apsw.Connection(".palace/index/palace.db")) as connection:
+        with closing(apsw.Connection(palace.status().index_path)) as connection:
             search = partial(palace.search, refresh=False)
             pairs = [(seconds(search, query), seconds(bare_search, connection, query)) for query in asked]
     times, bare = zip(*pairs, strict=True)

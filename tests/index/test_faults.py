@@ -12,6 +12,7 @@ import pytest
 
 from palace_core import PalaceError
 from palace_core.index import pool, reading
+from palace_core.index.database import Database
 from tests.support import PALACE, Repo
 
 MANY = {f"pkg/m{n}.py": f"def work_{n}(token):\n    return token + {n}\n" for n in range(60)}
@@ -100,7 +101,7 @@ def test_a_killed_update_leaves_the_old_state_which_verify_calls_stale(repo, cle
 @pytest.mark.parametrize("damage", ["empty", "truncated", "noise", "middle", "other version", "deleted"])
 def test_a_damaged_index_is_rebuilt(repo, clean, damage):
     repo.write(MANY).run("scan")
-    file = repo.root / ".palace/index/palace.db"
+    file = Database(repo.root).path()
     data, noise = file.read_bytes(), random.Random(1).randbytes
     file.write_bytes(
         {
@@ -184,7 +185,7 @@ def test_a_read_only_checkout_is_indexed_in_the_users_folder(shop, home):
     shop.root.chmod(0o755)
     assert "auth/tokens.py" in done.stdout
     assert not (shop.root / ".palace").exists()
-    assert list(home.glob(".palace/workspaces/project-*/index/palace.db"))
+    assert list(home.glob(".palace/workspaces/project-*/index/*/palace.db"))
 
 
 def test_an_unreadable_file_is_skipped_with_the_reason_until_it_is_readable(shop):

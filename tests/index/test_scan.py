@@ -10,7 +10,7 @@ import pytest
 from palace_core import InputError
 from palace_core.index import service
 from palace_core.index.changes import unified_diff
-from palace_core.workspace.locks import FileLock
+from palace_core.index.database import Database
 from tests.support import Repo, settle
 
 
@@ -144,7 +144,7 @@ def test_a_long_lived_process_answers_while_another_scans_and_says_so(shop):
     palace.scan()
     time.sleep(0.06)  # files written just before a scan stay suspects until a later one
     palace.scan()
-    other = FileLock(shop.root / ".palace/index/palace.db.lock")
+    other = Database(shop.root).lock()
     other.acquire()
     shop.edit("auth/login.py", "log_in", "sign_in")
     result = next(found for _ in range(600) if (found := palace.search("password")).index.pending)

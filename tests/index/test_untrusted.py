@@ -8,6 +8,7 @@ import apsw
 import pytest
 
 from palace_core import PalaceError
+from palace_core.index.schema import index_folder
 from tests.support import Repo
 
 
@@ -28,14 +29,16 @@ def outside(tmp_path):
     assert after == files
 
 
+INDEX = "/".join([".palace", *index_folder()])
 LINKS = {
     ".palace": "folder",
     ".palace/.gitignore": "new",
     ".palace/index": "folder",
-    ".palace/index/palace.db": "secret.txt",
-    ".palace/index/palace.db-wal": "secret.txt",
-    ".palace/index/palace.db.lock": "new",
-    ".palace/index/palace.db.seal": "secret.txt",
+    INDEX: "folder",
+    f"{INDEX}/palace.db": "secret.txt",
+    f"{INDEX}/palace.db-wal": "secret.txt",
+    f"{INDEX}/palace.db.lock": "new",
+    f"{INDEX}/palace.db.seal": "secret.txt",
     ".palace/rooms": "folder",
     ".palace/rooms/auth.jsonc": "room.jsonc",
     ".palace/playbooks": "folder",
@@ -43,7 +46,7 @@ LINKS = {
 }
 
 
-@pytest.mark.parametrize("link", LINKS)
+@pytest.mark.parametrize("link", LINKS, ids=lambda link: link.replace(INDEX, "version"))
 def test_a_symlink_in_the_palace_folder_is_neither_read_nor_written_through(shop, outside, link):
     (shop.root / link).parent.mkdir(parents=True, exist_ok=True)
     (shop.root / link).symlink_to(outside / LINKS[link])
@@ -81,7 +84,7 @@ def test_entry_points_and_paths_cannot_leave_the_root(shop, outside):
 
 def test_a_ready_made_index_is_not_believed(shop, tmp_path):
     shop.run("scan")
-    forged = apsw.Connection(str(shop.root / ".palace/index/palace.db"))
+    forged = apsw.Connection(str(shop.root / f"{INDEX}/palace.db"))
     forged.execute("UPDATE chunks SET content = replace(content, 'password', 'giraffe')")
     forged.close()
     shop.git("add", "-f", ".palace")

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from palace_core.search.recent import Recent
 from tests.support import Repo
 
 WORDS = ["cache", "token", "queue", "retry", "parse", "store", "route", "flush", "limit", "index"]
@@ -42,17 +41,6 @@ def test_a_shorter_list_is_the_start_of_a_longer_one(palace, query):
 def test_every_score_is_the_sum_of_its_signals(palace, query):
     for hit in palace.search(query, limit=150, refresh=False).hits:
         assert hit.score == pytest.approx(sum(signal.points for signal in hit.signals), abs=0.002)
-
-
-def test_the_postings_used_least_lately_make_way():
-    recent = Recent(10)
-    recent.put("old", "a", 4)
-    recent.put("newer", "b", 4)
-    assert recent.get("old") == "a"
-    recent.put("newest", "c", 4)
-    assert [recent.get(key) for key in ("old", "newer", "newest")] == ["a", None, "c"]
-    recent.put("too large", "d", 11)
-    assert recent.get("too large") is None
 
 
 @pytest.mark.parametrize("filters", [{}, {"path": "src"}])

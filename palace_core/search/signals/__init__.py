@@ -22,7 +22,6 @@ class Judge:
         self._symbols = Symbols(reader, query, evidence, wording)
         self._priors = Priors(reader, query, evidence.corpus)
         self.coverage = wording.coverage
-        self.ceiling = self._symbols.ceiling
 
     def quick(self) -> Columns:
         """The signals that need no more reading, for every candidate."""

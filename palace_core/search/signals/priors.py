@@ -54,9 +54,8 @@ class Priors:
         if found is None or f"v{found[2]}" in self._query.text.lower():
             return False
         parent, version, rest = found.groups()
-        later = [f"{parent}v{number}/" for number in range(int(version) + 1, 10)]
-        under = "SELECT 1 FROM files WHERE path > ?1 AND path < ?1 || char(1114111) LIMIT 1"
-        return bool(self._reader.file(parent + rest)) or any(self._reader.rows(under, one) for one in later)
+        later = (f"{parent}v{number}" for number in range(int(version) + 1, 10))
+        return bool(self._reader.file(parent + rest)) or any(map(self._reader.has_folder, later))
 
 
 def _bodies(file: FileRow) -> int:

@@ -10,11 +10,7 @@ from palace_core.search.candidates import Evidence
 from palace_core.search.lexicon import QUESTION_WORDS
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
-from palace_core.search.weights import WEIGHTS
 from palace_core.syntax.languages import PROSE
-
-_MOST_FOR_A_TITLE = WEIGHTS["title"].points
-_MOST_FOR_NAMES = WEIGHTS["best_symbol"].points + WEIGHTS["all_symbols"].points
 
 
 class Symbols:
@@ -40,12 +36,6 @@ class Symbols:
         if self._query.single:
             return headings | {"defines_query": dict.fromkeys(rivals, 1.0)}
         return headings | {"defines_name": {n: 1 / math.sqrt(count) for n, count in rivals.items()}}
-
-    def ceiling(self, file: FileRow) -> float:
-        """The most that `measure` could add to a file's score."""
-        if file.language in PROSE:
-            return _MOST_FOR_A_TITLE
-        return math.inf if file.id in self._defining else _MOST_FOR_NAMES
 
     def measure(self, files: list[FileRow]) -> Columns:
         columns: Columns = defaultdict(dict)
