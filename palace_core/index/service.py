@@ -160,12 +160,12 @@ class Index:
 
     def symbols_in(self, path: str, language: str, text: str) -> tuple[Symbol, ...] | None:
         """The symbols of any version of a file; None if the parser failed."""
-        [rows] = self._workers().call("symbols", [(language, text)])
+        [rows] = self.workers().call("symbols", [(language, text)])
         return None if rows is None else tuple(Symbol(path, *row) for row in rows)
 
     def fingerprints(self, snippets: Sequence[tuple[str, str, str | None]]) -> list[str | None]:
         """A formatting-proof hash of each (language, code, name to disregard); None if the parser failed."""
-        return self._workers().call("fingerprint", snippets) if snippets else []
+        return self.workers().call("fingerprint", snippets) if snippets else []
 
     def close(self) -> None:
         """Stop any scan in progress, and every process that was started."""
@@ -202,7 +202,7 @@ class Index:
                 if waited or Reader(connection).generation != generation:
                     found = self._sweep()[0]
                 return apply(
-                    connection, str(self.workspace.root), found, self._workers(), full=full, progress=report
+                    connection, str(self.workspace.root), found, self.workers(), full=full, progress=report
                 )
         finally:
             lock.release()
@@ -241,7 +241,8 @@ class Index:
         if self.closed.is_set():
             raise PalaceError("The palace was closed. Open it again.")
 
-    def _workers(self) -> "Pool":
+    def workers(self) -> "Pool":
+        """The parser processes."""
         from palace_core.index.pool import Pool
 
         with self._guard:
