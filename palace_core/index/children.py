@@ -9,21 +9,8 @@ from pathlib import Path
 from palace_core.errors import PalaceError
 
 WORKER = "palace_core.index.worker"
-ANY_FILE = "*"  # as its argument: get ready to index a file, whatever its language
 
 _LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main()"
-_spare: "dict[str, subprocess.Popen[bytes]]" = {}
-
-
-def spawn_ahead(module: str, argument: str) -> None:
-    """Start now the process that the next `spawn` of this module gives. If unused, it ends when we do."""
-    _spare[module] = spawn(module, argument)
-
-
-def drop_unused() -> None:
-    """End the processes that were started ahead and turned out not to be needed."""
-    while _spare:
-        reap(_spare.popitem()[1])
 
 
 def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
@@ -32,8 +19,6 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
     Unlike `multiprocessing`, this needs no `__main__` guard in the caller. The child imports from where
     we do, less the current folder: that is the repository, whose code must never run.
     """
-    if spare := _spare.pop(module, None):
-        return spare
     ours = str(Path(__file__).parents[2])
     here = os.path.realpath(".") if os.path.exists(".") and os.stat(".").st_nlink else ""
     search_path = [*(entry for entry in sys.path if entry == ours or entry not in ("", here)), ours]
@@ -49,6 +34,7 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
 
 
 def reap(child: "subprocess.Popen[bytes]") -> None:
+    """Kill a helper process, and close its pipes."""
     child.kill()
     child.wait()
     for stream in (child.stdin, child.stdout):

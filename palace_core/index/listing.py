@@ -17,27 +17,13 @@ _DEPENDENCIES = frozenset(
     {"node_modules", "bower_components", "__pycache__", "site-packages", ".venv", ".tox", ".nox"}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle", ".dart_tool"}
 )
-_begun: dict[Path, Callable[[], list[str]]] = {}
-
-
-@contextlib.contextmanager
-def head_start(root: Path) -> Iterator[None]:
-    """Begin now the first listing that the block will ask for, so that git works while Python imports."""
-    _begun[root] = start_listing(root)
-    try:
-        yield
-    finally:
-        if unused := _begun.pop(root, None):
-            unused()
 
 
 def start_listing(root: Path) -> Callable[[], list[str]]:
-    """Set git to work. The function that this returns gives the paths.
+    """Start git listing the files. Returns a function that waits for it and gives the paths.
 
     They may include tracked files that were deleted, and folders that are repositories of their own.
     """
-    if begun := _begun.pop(root, None):
-        return begun
     wait = start_ls_files(root)
 
     def paths() -> list[str]:
