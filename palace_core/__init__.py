@@ -33,9 +33,9 @@ if TYPE_CHECKING:
         ScanReport as ScanReport,
         Verification as Verification,
     )
+    from palace_core.learning import Anchor as Anchor, Learning as Learning
     from palace_core.memory.corridors import Corridors as Corridors
     from palace_core.memory.learnings import Learnings as Learnings
-    from palace_core.memory.records import Anchor as Anchor, Learning as Learning
     from palace_core.memory.reports import (
         LearningCheck as LearningCheck,
         LearningCounts as LearningCounts,
@@ -69,7 +69,7 @@ _HOMES = {
     "index.reports": "Change HealedChange ScanProgress ScanReport Verification",
     "memory.corridors": "Corridors",
     "memory.learnings": "Learnings",
-    "memory.records": "Anchor Learning",
+    "learning": "Anchor Learning",
     "memory.reports": "LearningCheck LearningCounts LearningImport Link",
     "palace": "Palace",
     "search.lookup": "Definition SymbolReport Use",

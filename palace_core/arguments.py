@@ -3,9 +3,12 @@
 import os
 import threading
 from collections.abc import Iterable
+from typing import TypeVar
 
 from palace_core.errors import InputError
 from palace_core.text import shorten
+
+T = TypeVar("T")
 
 
 def text(name: str, value: object) -> str:
@@ -33,6 +36,19 @@ def count(name: str, value: object) -> int:
     if not isinstance(value, int) or value < 1:
         raise _refusal(name, value, "a whole number of 1 or more")
     return value
+
+
+def optional_count(name: str, value: object) -> int | None:
+    """A count that SQLite can hold, or None."""
+    return None if value is None else min(count(name, value), 2**63 - 1)
+
+
+def choice(name: str, value: object, choices: tuple[T, ...]) -> T:
+    for known in choices:
+        if value == known:
+            return known
+    names = ", ".join(map(str, choices))
+    raise InputError(f"There is no {name} {shorten(repr(value), 30)}. Use one of {names}.")
 
 
 def seconds(name: str, value: object) -> float:

@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from palace_core.index.reader import Reader
     from palace_core.index.records import IndexState, SourceFile
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
+    from palace_core.learning import Learning
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
-    from palace_core.memory.records import Learning
     from palace_core.memory.service import Memory
     from palace_core.search.engine import Engine
     from palace_core.search.lookup import SymbolReport
@@ -289,8 +289,10 @@ class Palace:
         by default the session's agent, else git's `user.name`. Saying the same thing again returns the
         earlier learning, with `repeated` set and any new explicit anchors added.
         """
+        from palace_core.memory.recording import record
+
         anchors, path = texts("anchors", anchors), optional_text("path", path)
-        return self._memory.learn(content, anchors, confidence, kind, scope, path, author, session)
+        return record(self._memory.stores, content, anchors, confidence, kind, scope, path, author, session)
 
     def recall(
         self,
@@ -314,12 +316,12 @@ class Palace:
         the retired. Anchored files are always read from disk; the index is refreshed only to look for code
         that has left its place.
         """
-        from palace_core.memory.recall.by_text import Filters
+        from palace_core.memory.recall.by_text import RecallFilters, recall_everywhere
 
-        filters = Filters(
+        filters = RecallFilters(
             optional_text("anchor", at), verdict, kind, room, author, origin, session, everything
         )
-        return self._memory.recall(text("query", query), filters, limit, refresh)
+        return recall_everywhere(self._memory.stores, text("query", query), filters, limit, refresh)
 
     @property
     def learnings(self) -> Learnings:
@@ -329,7 +331,7 @@ class Palace:
     @property
     def sessions(self) -> Sessions:
         """Sessions and their activities."""
-        return self._memory.sessions
+        return self._sessions
 
     @property
     def corridors(self) -> Corridors:
@@ -443,6 +445,12 @@ class Palace:
         made = Memory(self._workspace, self._index, self._max_wait, self._progress)
         first: Memory = vars(self).setdefault("_memory", made)
         return first
+
+    @cached_property
+    def _sessions(self) -> Sessions:
+        from palace_core.sessions.sessions import Sessions
+
+        return Sessions(self._memory.stores)
 
     def _pack(
         self,

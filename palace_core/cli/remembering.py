@@ -3,14 +3,11 @@
 import argparse
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from palace_core import Palace
+from palace_core import Anchor, Learning, Palace
 from palace_core.cli.opening import location, open_palace
 from palace_core.cli.output import Output, Styled
-
-if TYPE_CHECKING:
-    from palace_core import Anchor, Learning
+from palace_core.cli.parser import at_least_one
 
 _MARKS = {
     "fresh": ("✓", "green"),
@@ -33,12 +30,25 @@ def remembering(args: argparse.Namespace, out: Output) -> Iterator[Palace]:
                 out.note(f"note: {notice}")
 
 
+def report(out: Output, record: object, line: str) -> None:
+    """The record as JSON, or else one line of text."""
+    if out.json:
+        out.document(record)
+    else:
+        out.line(line)
+
+
+def add_limit(parser: argparse.ArgumentParser, default: int) -> None:
+    summary = f"the most to show (default: {default})"
+    parser.add_argument("--limit", type=at_least_one, default=default, metavar="N", help=summary)
+
+
 def verdict(name: str) -> Styled:
     mark, colour = _MARKS[name]
     return Styled(f"{mark} {name}", colour)
 
 
-def show_learnings(palace: Palace, learnings: "Sequence[Learning]", out: Output, *, title: str = "") -> None:
+def show_learnings(palace: Palace, learnings: Sequence[Learning], out: Output, *, title: str = "") -> None:
     if title and learnings:
         out.line()
         out.line(Styled(title, "bold"))
@@ -49,23 +59,16 @@ def show_learnings(palace: Palace, learnings: "Sequence[Learning]", out: Output,
 
 
 def show_learning(
-    palace: Palace, learning: "Learning", out: Output, *, diffs: bool = False, whole: bool = False
+    palace: Palace, learning: Learning, out: Output, *, diffs: bool = False, whole: bool = False
 ) -> None:
     """With `diffs`, what changed in its code; a long diff is cut unless `whole`."""
-    origin = (
-        f"personal, from {learning.project}"
-        if learning.origin == "personal" and learning.project
-        else learning.origin
-    )
+    own = {"local": "", "shared": "shared", "personal": "personal"}
+    origin = own.get(learning.origin, f"linked: {learning.origin}")
     facts = [
         f"confidence {learning.confidence:g}",
         "" if learning.kind == "learning" else learning.kind,
         f"room {learning.scope_path}" if learning.scope == "room" else "",
-        ""
-        if origin == "local"
-        else origin
-        if learning.origin in ("shared", "personal")
-        else f"linked: {origin}",
+        f"personal, from {learning.project}" if origin == "personal" and learning.project else origin,
     ]
     flags = "  unreviewed" * learning.unreviewed + "  retired" * learning.retired
     out.line(
@@ -86,7 +89,7 @@ def show_learning(
                 out.line(Styled(f"    … `palace learnings show {learning.id}` has the rest", "dim"))
 
 
-def _show_anchor(palace: Palace, anchor: "Anchor", out: Output, *, here: bool) -> None:
+def _show_anchor(palace: Palace, anchor: Anchor, out: Output, *, here: bool) -> None:
     place = location(palace, anchor.path, anchor.line_start)
     out.line(
         Styled("  at ", "dim"),

@@ -1,20 +1,19 @@
-"""Taking over a `memory.db` or `personal.db` that the original Go tool wrote.
+"""Reading a `memory.db` or `personal.db` that the original Go tool wrote.
 
 Its schema grew over ten versions, so every table and column is optional here.
 """
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 import apsw
 
+from palace_core import clock
 from palace_core.index.secrets import mask
-from palace_core.memory import stamps
-from palace_core.memory.entries import Entry, Version, is_id, plain_path
-from palace_core.memory.records import KINDS, SCOPES, Kind, Scope
-from palace_core.memory.storage import schema, tables
+from palace_core.learning import KINDS, SCOPES, Kind, is_id, plain_path
 from palace_core.text import decode, plural
 
 _Row = defaultdict[str, str]
@@ -28,25 +27,36 @@ _REMARKS = {"rationale": "Rationale", "context": "Context", "outcome_note": "Out
 _UNRATED = 0.5  # the original's own default
 
 
-def take_over(db: apsw.Connection) -> str:
-    """Replace their tables with ours, inside the caller's transaction. Says what was taken and left."""
+class OriginalMemory(NamedTuple):
+    """What the original tool stored: learnings as our JSON documents, and the rest as rows of our tables."""
+
+    learnings: list[dict[str, Any]]
+    sessions: list[tuple[str, ...]]
+    activities: list[tuple[str, ...]]
+    links: list[tuple[str, ...]]
+    summary: str
+
+
+def extract(db: apsw.Connection) -> OriginalMemory:
+    """Read the original's tables and drop them, inside the caller's transaction."""
     theirs = _read(db)
     _drop_everything(db)
     db.execute("PRAGMA user_version = 0")
-    schema.migrate(db)
-    taken: dict[str, int] = defaultdict(int)
-    retired = 0
-    for entry in _entries(theirs):
-        # The lowest revision, so that whatever the journal knows of an earlier import wins.
-        tables.put(db, entry, revision=0)
-        taken["unreviewed proposal" if entry.unreviewed else entry.kind] += 1
-        retired += entry.retired
-    _take_sessions(db, theirs)
-    links = [(row["name"], row["path"], _time(row["added_at"])) for row in theirs["links"] if row["name"]]
-    db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", links)
-    taken |= {"session": len(theirs["sessions"]), "activity record": len(theirs["activities"])}
-    taken["link"] = len(theirs["links"])
+    learnings = list(_learnings(theirs))
+    return OriginalMemory(
+        learnings,
+        list(map(_session, theirs["sessions"])),
+        list(map(_activity, theirs["activities"])),
+        [(row["name"], row["path"], _time(row["added_at"])) for row in theirs["links"] if row["name"]],
+        _summary(theirs, learnings),
+    )
 
+
+def _summary(theirs: _Tables, learnings: list[dict[str, Any]]) -> str:
+    taken = Counter("unreviewed proposal" if one["unreviewed"] else one["kind"] for one in learnings)
+    for noun, table in (("session", "sessions"), ("activity record", "activities"), ("link", "links")):
+        taken[noun] = len(theirs[table])
+    retired = sum(one["retired"] for one in learnings)
     took = ", ".join(plural(count, noun) for noun, count in taken.items() if count) or "nothing"
     left = [f"{name} ({len(rows):,})" for name, rows in sorted(theirs.items()) if rows and name not in _TAKEN]
     return (
@@ -85,7 +95,7 @@ def _drop_everything(db: apsw.Connection) -> None:
             db.execute(f"DROP {'VIEW' if kind == 'view' else 'TABLE'} {_quoted(name)}")
 
 
-def _entries(theirs: _Tables) -> Iterator[Entry]:
+def _learnings(theirs: _Tables) -> Iterator[dict[str, Any]]:
     files: dict[str, list[str]] = defaultdict(list)
     relations: dict[str, list[str]] = defaultdict(list)
     for row in theirs["file_learnings"]:
@@ -104,49 +114,40 @@ def _entries(theirs: _Tables) -> Iterator[Entry]:
         remarks = [f"{label}: {row[column]}" for column, label in _REMARKS.items() if row[column].strip()]
         content = "\n".join([row["content"].strip(), *remarks, *relations[row["id"]]]).strip()
         if content:
-            yield _entry(row, kind, content, files[row["id"]])
+            yield _learning(row, kind, content, files[row["id"]])
 
 
-def _entry(row: _Row, kind: Kind, content: str, files: list[str]) -> Entry:
-    scope: Scope = next((scope for scope in SCOPES if scope == row["scope"] and row["scope_path"]), "palace")
+def _learning(row: _Row, kind: Kind, content: str, files: list[str]) -> dict[str, Any]:
+    scope = next((scope for scope in SCOPES if scope == row["scope"] and row["scope_path"]), "palace")
     paths = map(plain_path, [row["scope_path"], *files] if scope == "file" else files)
-    return Entry(
-        id=row["id"] if is_id(row["id"]) else hashlib.sha256(row["id"].encode()).hexdigest()[:12],
-        content=mask(content),
-        confidence=_confidence(row["confidence"]),
-        kind=kind,
-        scope=scope,
-        scope_path="" if scope == "palace" else row["scope_path"],
-        anchors=tuple((Version(path, None, ""),) for path in dict.fromkeys(paths) if path),
-        author=row["agent_type"] or row["source"],
-        project=row["origin_workspace"],
-        session=row["session_id"] or None,
-        created_at=_time(row["created_at"]),
-        updated_at=_time(row["updated_at"] or row["created_at"]),
-        unreviewed=row["authority"] == "proposed",
-        retired=row["status"] in _RETIRED or bool(row["archived_at"]),
-    )
+    return {
+        "id": row["id"] if is_id(row["id"]) else hashlib.sha256(row["id"].encode()).hexdigest()[:12],
+        "content": mask(content),
+        "confidence": _confidence(row["confidence"]),
+        "kind": kind,
+        "scope": scope,
+        "scopePath": "" if scope == "palace" else row["scope_path"],
+        "anchors": [{"path": path} for path in dict.fromkeys(paths) if path],
+        "author": row["agent_type"] or row["source"],
+        "project": row["origin_workspace"],
+        "session": row["session_id"] or None,
+        "createdAt": _time(row["created_at"]),
+        "updatedAt": _time(row["updated_at"] or row["created_at"]),
+        "unreviewed": row["authority"] == "proposed",
+        "retired": row["status"] in _RETIRED or bool(row["archived_at"]),
+    }
 
 
-def _take_sessions(db: apsw.Connection, theirs: _Tables) -> None:
-    for row in theirs["sessions"]:
-        said = (
-            row["agent_type"],
-            mask(row["goal"]),
-            _STATES.get(row["state"], "abandoned"),
-            mask(row["summary"]),
-        )
-        times = (_time(row["started_at"]), _time(row["last_activity"] or row["started_at"]))
-        db.execute(
-            "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
-            (row["id"], *said, *times),
-        )
-    for row in theirs["activities"]:
-        details = "" if row["details"] == "{}" else mask(row["details"])
-        done = (row["kind"], mask(row["target"]), row["outcome"], details, _time(row["timestamp"]))
-        db.execute(
-            "INSERT INTO activities VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (row["id"], row["session_id"], *done)
-        )
+def _session(row: _Row) -> tuple[str, ...]:
+    state = _STATES.get(row["state"], "abandoned")
+    times = _time(row["started_at"]), _time(row["last_activity"] or row["started_at"])
+    return row["id"], row["agent_type"], mask(row["goal"]), state, mask(row["summary"]), *times
+
+
+def _activity(row: _Row) -> tuple[str, ...]:
+    details = "" if row["details"] == "{}" else mask(row["details"])
+    done = row["kind"], mask(row["target"]), row["outcome"], details
+    return row["id"], row["session_id"], *done, _time(row["timestamp"])
 
 
 def _confidence(text: str) -> float:
@@ -159,6 +160,6 @@ def _confidence(text: str) -> float:
 def _time(text: str) -> str:
     try:
         moment = datetime.fromisoformat(text)
-        return stamps.iso(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        return clock.iso(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
     except (ValueError, OverflowError):
-        return stamps.today()
+        return clock.timestamp()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from palace_core.memory.records import Anchor, Learning
+from palace_core.learning import Anchor, Learning
 from palace_core.sessions.records import FileChange, Session
 from palace_core.text import one_line, shorten
 

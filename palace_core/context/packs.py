@@ -15,7 +15,7 @@ from palace_core.context.unscanned import Unscanned
 from palace_core.errors import InputError
 from palace_core.index.catalog import Catalog
 from palace_core.index.records import IndexState
-from palace_core.memory.records import Learning
+from palace_core.learning import Learning
 from palace_core.search.records import SearchResult
 from palace_core.text import plural, shorten, storable
 from palace_core.workspace.config import Config

@@ -1,7 +1,7 @@
 """A context pack, and what is in it."""
 
 from palace_core.index.records import IndexState
-from palace_core.memory.records import Learning
+from palace_core.learning import Learning
 from palace_core.record import Record
 from palace_core.workspace.records import Playbook
 

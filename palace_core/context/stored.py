@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from palace_core import jsonc
+from palace_core import clock, jsonc
 from palace_core.context import markdown
 from palace_core.context.notes import note
 from palace_core.context.packs import OF_DIFF, OF_PLAYBOOK, TOUR, make_pack
@@ -14,7 +14,6 @@ from palace_core.context.sources import Sources
 from palace_core.errors import ConfigError
 from palace_core.files import generated, write_atomic
 from palace_core.index.secrets import mask
-from palace_core.memory import stamps
 from palace_core.record import replace
 from palace_core.text import storable
 from palace_core.version import __version__
@@ -81,10 +80,10 @@ def _document(sources: Sources, pack: ContextPack, previous: dict[str, Any]) -> 
         ),
         "scope": scope,
         "scanHash": digest.removeprefix("sha256:"),
-        "scanTime": stamps.iso(scanned_at or stamps.now()),
+        "scanTime": clock.iso(scanned_at or clock.now()),
         "provenance": {
             "createdBy": "palace collect",
-            "createdAt": stamps.today(),
+            "createdAt": clock.timestamp(),
             "generator": "mind-palace",
             "generatorVersion": __version__,
         },

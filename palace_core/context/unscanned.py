@@ -1,10 +1,10 @@
 """Recalling learnings where no scan may start, as in a hook."""
 
 from palace_core.index.service import Index
-from palace_core.memory.recall.by_text import Filters, recall
-from palace_core.memory.records import Learning
-from palace_core.memory.storage.database import HURRIED
-from palace_core.memory.storage.library import Library
+from palace_core.learning import Learning
+from palace_core.memory.recall.by_text import RecallFilters, recall
+from palace_core.memory.storage.database import SHORT_WAIT
+from palace_core.memory.stores import Stores
 from palace_core.workspace.root import Workspace
 
 
@@ -12,12 +12,12 @@ class Unscanned:
     """This workspace's learnings, judged by the files on disk. If memory is locked, there are none."""
 
     def __init__(self, workspace: Workspace, index: Index) -> None:
-        self._library = Library(workspace, index, max_wait=None, progress=None)
-        self._view = self._library.view(lenient=True, refresh=False, wait=HURRIED)
+        self._stores = Stores(workspace, index, max_wait=None, progress=None)
+        self._view = self._stores.view(lenient=True, refresh=False, wait=SHORT_WAIT)
 
     def top(self, limit: int, session: str | None = None) -> tuple[Learning, ...]:
         """The most trustworthy first, and among equals the newest."""
-        return recall(self._view, "", Filters(session=session), limit)
+        return recall(self._view, "", RecallFilters(session=session), limit)
 
     def close(self) -> None:
-        self._library.close()
+        self._stores.close()

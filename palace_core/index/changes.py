@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import apsw
 
+from palace_core.diffs import hunks
 from palace_core.index.reader import FileRow
 from palace_core.index.reading import Content
 from palace_core.index.reports import Change, HealedChange
@@ -43,21 +44,12 @@ def dismiss(connection: apsw.Connection, ids: Iterable[int]) -> None:
 
 def unified_diff(before: str, after: str) -> str:
     """The hunks that turn one text into the other, cut short if they are long."""
-    import difflib
-
     old, new = split_lines(before), split_lines(after)
     head = max(0, _common(old, new) - _CONTEXT)
     old, new = old[head:], new[head:]
     if tail := max(0, _common(old[::-1], new[::-1]) - _CONTEXT):
         old, new = old[:-tail], new[:-tail]
-    lines = []
-    matcher = difflib.SequenceMatcher(None, old[:_MOST_COMPARED], new[:_MOST_COMPARED])
-    for hunk in matcher.get_grouped_opcodes(_CONTEXT):
-        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
-        lines.append(f"@@ -{_range(head, old_start, old_end)} +{_range(head, new_start, new_end)} @@")
-        for tag, old_from, old_to, new_from, new_to in hunk:
-            lines += [(" " if tag == "equal" else "-") + line for line in old[old_from:old_to]]
-            lines += ["+" + line for line in new[new_from:new_to] if tag != "equal"]
+    lines = hunks(old[:_MOST_COMPARED], new[:_MOST_COMPARED], head + 1)
     text = "".join(line + "\n" for line in lines)
     if len(text) > _LONGEST_DIFF or (old != new and max(len(old), len(new)) > _MOST_COMPARED):
         return text[: text.rfind("\n", 0, _LONGEST_DIFF) + 1] + "… the rest is not shown\n"
@@ -67,7 +59,3 @@ def unified_diff(before: str, after: str) -> str:
 def _common(old: list[str], new: list[str]) -> int:
     pairs = enumerate(zip(old, new, strict=False))
     return next((count for count, (left, right) in pairs if left != right), min(len(old), len(new)))
-
-
-def _range(offset: int, start: int, end: int) -> str:
-    return f"{offset + start + (end > start)},{end - start}"

@@ -1,15 +1,16 @@
-"""Memory: learnings that are checked against the code whenever they are read, and the sessions behind them.
+"""Memory: learnings, which are checked against the code whenever they are read.
 
-Callers hold `service.Memory` and its three faces: `learnings`, `sessions` and `corridors`. What they get
-back is in `records`, `reports` and `session_records`.
+| Module | Job |
+|---|---|
+| `service` | `Memory`, which `Palace` holds; it adds learnings to search results |
+| `learnings`, `corridors` | The public `Palace.learnings` and `Palace.corridors` |
+| `recording`, `editing` | Adding a learning; confirming, editing, retiring, sharing and forgetting one |
+| `verifying`, `counts`, `reports` | `verify --learnings`; the counts by verdict; their records |
+| `transfer` | Export and import |
+| `recall/` | Finding and ranking learnings |
+| `stores` | Every place where learnings are kept, and the view of them that one operation reads |
+| `anchors/` | Tying a learning to code, and judging whether that code has changed |
+| `storage/` | Databases, the journal and shared files |
 
-A learning is kept as an `entries.Entry`, on a `shelf`. `library` knows the shelves: `memory.db` (opened by
-`store`, laid out by `schema`, found by `places`, backed by `journal`), the files in git (`shared`), the
-personal store, and linked workspaces; it gives each operation a `views.View` of them. `original` takes over
-the databases of the Go tool.
-
-`anchors` ties a learning to code. `verdicts` says whether that code is still the same, and asks
-`following` where it went. `recall` finds and ranks, `bearing` picks those to show beside code,
-`recording` adds one and `revising` makes every change. `auditing` is the gate on shared learnings, and
-`counting` the tally. `traces` spares a search all of this where nothing was ever remembered.
+Each imports only from the rows below it. The `Learning` record is in `palace_core.learning`.
 """

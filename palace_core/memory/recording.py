@@ -2,25 +2,26 @@
 
 from collections.abc import Sequence
 
+from palace_core import clock
+from palace_core.arguments import choice
 from palace_core.errors import InputError
 from palace_core.git.config import user_name
 from palace_core.index.secrets import mask
-from palace_core.memory import stamps
-from palace_core.memory.anchors.code import Code
+from palace_core.learning import KINDS, SCOPES, Learning, Scope
 from palace_core.memory.anchors.inference import infer
+from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.resolving import resolve, resolve_all
-from palace_core.memory.entries import Entry, Version, checked_choice, checked_confidence, checked_content
-from palace_core.memory.judged import Judged
-from palace_core.memory.records import KINDS, SCOPES, Learning, Scope
-from palace_core.memory.revising import Reviser
-from palace_core.memory.storage import tables
-from palace_core.memory.storage.library import Library
-from palace_core.sessions import tables as session_tables
+from palace_core.memory.anchors.working_tree import WorkingTree
+from palace_core.memory.editing import Editor
+from palace_core.memory.storage import activity_log, writes
+from palace_core.memory.storage.documents import StoredLearning, Version, checked_confidence, checked_content
+from palace_core.memory.storage.repository import Repository
+from palace_core.memory.stores import Stores
 from palace_core.text import shorten, storable
 
 
 def record(
-    library: Library,
+    stores: Stores,
     content: str,
     anchors: Sequence[str],
     confidence: float,
@@ -30,45 +31,51 @@ def record(
     author: str | None,
     session: str | None,
 ) -> Learning:
-    now = stamps.today()
-    entry = Entry(
-        stamps.new_id(),
+    if session is not None:
+        known = stores.session(session)
+        if known is None:
+            raise activity_log.no_such_session(session)
+        session, author = known[0], author or known[1]
+    now = clock.timestamp()
+    stored = StoredLearning(
+        clock.new_id(),
         checked_content(content),
         checked_confidence(confidence),
-        checked_choice("kind", kind, KINDS),
+        choice("kind", kind, KINDS),
         session=session,
         created_at=now,
         updated_at=now,
     )
-    view = library.view()
+    view = stores.view()
     versions = resolve_all(view.code, anchors)
     scope, scope_path, file = _scope(view.code, scope, path)
-    earlier = view.saying(entry.content)
-    identifier = earlier.entry.id if earlier else None
+    earlier = view.saying(stored.content)
+    identifier = earlier.stored.id if earlier else None
     if identifier is None:
-        found = versions or infer(view.code, entry.content)
+        found = versions or infer(view.code, stored.content)
         if file and all(version.path != file.path for version in found):
             found = [*versions, file]  # the scope says more than the wording does
-        entry = entry._replace(
+        stored = stored._replace(
             scope=scope,
             scope_path=scope_path,
             anchors=tuple((version,) for version in found),
-            author=shorten(mask(storable(author or _user_name(library))), 80),
+            author=shorten(mask(storable(author or user_name(stores.root) or "user")), 80),
         )
-        with library.store.changing() as db:
+        with stores.store.changing() as db:
             # Another process may have said the same since that look.
-            identifier = tables.id_saying(db, entry.content, besides=view.listing.names)
+            same = Repository(db).ids_saying(stored.content)
+            identifier = next((id for id in same if id not in view.listing.names), None)
             if identifier is None:
-                tables.put(db, entry)
+                writes.put(db, stored)
                 if session:
-                    session_tables.log(db, session, "learning", entry.id, "", shorten(entry.content, 120))
+                    activity_log.log(db, session, "learning", stored.id, "", shorten(stored.content, 120))
     if identifier is None:
-        return Judged(entry, "local", view.code).learning()
-    return Reviser(library).add_anchors(identifier, [*versions, file] if file and not versions else versions)
+        return Judgement(stored, "local", view.code).learning()
+    return Editor(stores).add_anchors(identifier, [*versions, file] if file and not versions else versions)
 
 
-def _scope(code: Code, given: str | None, path: str | None) -> tuple[Scope, str, Version | None]:
-    scope = checked_choice("scope", given or ("file" if path else "palace"), SCOPES)
+def _scope(code: WorkingTree, given: str | None, path: str | None) -> tuple[Scope, str, Version | None]:
+    scope = choice("scope", given or ("file" if path else "palace"), SCOPES)
     if scope == "palace":
         if path:
             raise InputError("The palace scope takes no path. Leave it out, or use the room or file scope.")
@@ -79,9 +86,3 @@ def _scope(code: Code, given: str | None, path: str | None) -> tuple[Scope, str,
         return scope, code.floor_plan.resolve(path), None
     version = resolve(code, path)
     return scope, version.path, version
-
-
-def _user_name(library: Library) -> str:
-    if library.user_name is None:
-        library.user_name = user_name(library.root)
-    return library.user_name or "user"

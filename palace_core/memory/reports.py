@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from palace_core.memory.records import Learning, Verdict
+from palace_core.learning import Learning, Verdict
 from palace_core.record import Record
 
 

@@ -22,7 +22,7 @@ from palace_core.text import did_you_mean, split_lines
 from palace_core.workspace.roles import is_test, roles_of
 
 if TYPE_CHECKING:
-    from palace_core.memory.records import Learning
+    from palace_core.learning import Learning
 
 _MOST_DEFINITIONS = 50
 _MOST_USES = 500  # in code, and as many again in tests

@@ -6,7 +6,7 @@ from palace_core.index.records import IndexState
 from palace_core.record import Record
 
 if TYPE_CHECKING:
-    from palace_core.memory.records import Learning
+    from palace_core.learning import Learning
 
 
 class Signal(Record):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 # These stand between an agent and the commands that it starts, and come and go with each command.
 _SHELLS = "sh bash dash zsh ksh ash fish csh tcsh busybox"
 _LAUNCHERS = "env timeout nice nohup setsid stdbuf sudo uv uvx pipx poetry pdm hatch pixi mise direnv palace"
-_GO_BETWEENS = frozenset(f"{_SHELLS} {_LAUNCHERS}".split())
+_WRAPPERS = frozenset(f"{_SHELLS} {_LAUNCHERS}".split())
 _MAX_DEPTH = 12
 
 
@@ -24,7 +24,7 @@ def agent_process() -> str:
         process = _describe(pid)
         if process is None:
             break
-        if process.name.lstrip("-") not in _GO_BETWEENS or process.parent <= 1:
+        if process.name.lstrip("-") not in _WRAPPERS or process.parent <= 1:
             return f"{pid}@{process.started}"
         pid = process.parent
     return str(pid)
@@ -46,7 +46,7 @@ def _from_proc(pid: int) -> _Process:
         program = os.path.basename(os.readlink(f"/proc/{pid}/exe"))
     except OSError:
         program = name
-    return _Process(program if program in _GO_BETWEENS else name, int(fields[1]), fields[19])
+    return _Process(program if program in _WRAPPERS else name, int(fields[1]), fields[19])
 
 
 def _from_ps(pid: int) -> _Process:

@@ -1,22 +1,24 @@
-"""`Palace.sessions`: who worked here, what they did, and what changed behind their backs."""
+"""`Palace.sessions`: who worked here, what they did, and what changed since they looked."""
 
 import builtins
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import apsw
 
+from palace_core.arguments import optional_count, texts
 from palace_core.errors import InputError, PalaceError, StorageError
-from palace_core.memory.entries import checked_limit
-from palace_core.memory.storage.database import HURRIED
-from palace_core.memory.storage.library import Library
-from palace_core.sessions import seen_files as sightings, tables as rows
+from palace_core.memory.storage import activity_log
+from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
+from palace_core.memory.stores import Stores
+from palace_core.sessions import seen_files, tables
 from palace_core.sessions.process import agent_process
 from palace_core.sessions.records import Activity, FileChange, Session
+from palace_core.text import storable
 
 T = TypeVar("T")
-_REST = 1.0  # seconds for which best-effort calls stop trying after one has failed
+_BACK_OFF = 1.0  # seconds for which best-effort calls stop trying after one has failed
 
 
 class Sessions:
@@ -26,27 +28,29 @@ class Sessions:
     database. They want a whole id, wait less than a tenth of a second for a lock, and never raise.
     """
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
-        self._store = library.store
-        self._resting_until = 0.0
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._store = stores.store
+        self._root = stores.root
+        self._retry_at = 0.0
 
     def start(self, agent: str = "cli", goal: str = "") -> Session:
         if not agent.strip():
             raise InputError("The agent's name is empty. Give one, such as claude.")
         with self._store.created().writing() as db:
-            return rows.start(db, agent, goal)
+            return tables.start(db, agent, goal)
 
     def end(self, id: str, summary: str = "") -> Session:
         """Mark it completed. Ending it again changes only the summary."""
         id = self.get(id, activities=0).id
         with self._store.created().writing() as db:
-            return rows.end(db, id, summary)
+            return tables.end(db, id, summary)
 
     def set_goal(self, id: str, goal: str) -> Session:
         id = self.get(id, activities=0).id
         with self._store.created().writing() as db:
-            return rows.set_goal(db, id, goal)
+            db.execute("UPDATE sessions SET goal = ? WHERE id = ?", (activity_log.clipped(goal), id))
+            return tables.get(db, id)
 
     def log(self, id: str, kind: str, target: str, *, outcome: str = "", details: str = "") -> Activity:
         """Record an activity, unless the session has ended. A `file_read` or `file_edit` counts as `saw`."""
@@ -55,40 +59,42 @@ class Sessions:
             raise InputError(f"Session {session.id} has ended. Start another with `palace session start`.")
         if not kind.strip():
             raise InputError("The activity's kind is empty. Give one, such as file_edit or command.")
-        sight = sightings.look(self._library, target) if kind in ("file_read", "file_edit") else None
+        version = seen_files.look(self._stores, target) if kind in ("file_read", "file_edit") else None
         with self._store.created().writing() as db:
-            if sight:
-                sightings.record(db, session.id, sight, edited=kind == "file_edit")
-            rows.log(db, session.id, kind, sight.path if sight else target, outcome, details)
-            return rows.activities(db, session.id, 1)[0]
+            if version:
+                seen_files.record(db, session.id, version, edited=kind == "file_edit")
+            activity_log.log(db, session.id, kind, version.path if version else target, outcome, details)
+            return tables.activities(db, session.id, 1)[0]
 
     def get(self, id: str, *, activities: int | None = None) -> Session:
         """A session with its activities: all of them, or the latest so many."""
-        session = self._read(lambda db: rows.find(db, id, activities), None)
+        session = self._read(lambda db: tables.find(db, id, activities), None)
         if session is None:
-            raise rows.unknown(id)
+            raise activity_log.no_such_session(id)
         return session
 
     def list(self, *, active: bool = False, limit: int | None = 50) -> tuple[Session, ...]:
         """The most recently active first. One that has been idle for a day reads as abandoned."""
-        checked_limit(limit)
-        return self._read(lambda db: rows.latest(db, active=active, limit=limit), ())
+        limit = optional_count("limit", limit)
+        where = f"{tables.STATE} = 'active'" if active else "true"
+        return self._read(lambda db: tables.select(db, where, limit), ())
 
     def recent(self, *, limit: int | None = 200) -> tuple[Activity, ...]:
         """The activities of all sessions, newest first."""
-        checked_limit(limit)
-        return self._read(lambda db: rows.activities(db, None, limit), ())
+        limit = optional_count("limit", limit)
+        return self._read(lambda db: tables.activities(db, None, limit), ())
 
     def pulse(self, *, hours: float = 24, buckets: int = 48) -> tuple[int, ...]:
         """How many activities fell in each equal part of the last `hours`, oldest first."""
         if hours <= 0 or buckets < 1:
             raise InputError("A pulse needs some hours and at least one bucket.")
-        return self._read(lambda db: rows.pulse(db, hours * 3600, buckets), (0,) * buckets)
+        return self._read(lambda db: tables.pulse(db, hours * 3600, buckets), (0,) * buckets)
 
     def most_edited(self, *, limit: int = 10) -> tuple[tuple[str, int], ...]:
         """Paths with their numbers of edits, over all sessions."""
-        checked_limit(limit)
-        return self._read(lambda db: rows.most_edited(db, limit), ())
+        most = optional_count("limit", limit)
+        query = "SELECT target, count(*) FROM activities WHERE kind = 'file_edit' GROUP BY 1"
+        return self._read(lambda db: tuple(db.execute(f"{query} ORDER BY 2 DESC, 1 LIMIT ?", (most,))), ())
 
     def token(self) -> object:
         """A value to poll: it changes when any process writes to this workspace's memory."""
@@ -108,68 +114,68 @@ class Sessions:
         conversation continues the process's session instead of starting its own, as after `/clear`.
         """
         process = agent_process()
-        return self._attempt(lambda db: rows.join(db, agent, process, conversation, takeover), None)
+        return self._attempt(lambda db: tables.join(db, agent, process, conversation, takeover), None)
 
     def leave(self, id: str) -> None:
         """`end`, as best effort."""
-        self._attempt(lambda db: rows.end(db, id, ""), None)
+        self._attempt(lambda db: tables.end(db, id, ""), None)
 
     def note(self, id: str, kind: str, target: str, *, outcome: str = "", details: str = "") -> None:
         """Record an activity. Best effort."""
-        self._attempt(lambda db: rows.log(db, id, kind, target, outcome, details), None)
+        self._attempt(lambda db: activity_log.log(db, id, kind, target, outcome, details), None)
 
     def saw(self, id: str, paths: str | Iterable[str], *, edited: bool = False, log: bool = True) -> None:
         """Remember each file's present version, and with `log` record a read or an edit. Best effort."""
-        looked = [
-            sightings.look(self._library, path) for path in ([paths] if isinstance(paths, str) else paths)
-        ]
+        looked = [seen_files.look(self._stores, path) for path in texts("paths", paths)]
 
         def write(db: apsw.Connection) -> None:
-            for sight in filter(None, looked):
-                sightings.record(db, id, sight, edited=edited)
+            for version in filter(None, looked):
+                seen_files.record(db, id, version, edited=edited)
                 if log:
-                    rows.log(db, id, "file_edit" if edited else "file_read", sight.path, "", "")
+                    activity_log.log(db, id, "file_edit" if edited else "file_read", version.path, "", "")
 
         self._attempt(write, None)
 
     def changes(self, id: str, path: str | None = None) -> tuple[FileChange, ...]:
         """What changed in this worktree, or in one file, since the session saw it. Best effort."""
-        root = self._library.root
-        seen: builtins.list[sightings.Seen] = self._attempt(
-            lambda db: sightings.seen_by(db, id, root, path), [], write=False
-        )
-        return tuple(filter(None, (sightings.change(self._library, earlier) for earlier in seen)))
+        seen: Sequence[seen_files.SeenFile]
+        seen = self._attempt(lambda db: seen_files.seen_by(db, id, self._root, path), (), write=False)
+        return tuple(filter(None, (seen_files.change(self._stores, earlier) for earlier in seen)))
 
     def editors(self, path: str, *, besides: str | None = None) -> tuple[Session, ...]:
         """Active sessions, other than `besides`, that edited this file in the last half hour. Best effort."""
-        return self._attempt(
-            lambda db: sightings.editors(db, self._library.root, path, besides), (), write=False
-        )
+        return self._attempt(lambda db: seen_files.editors(db, self._root, path, besides), (), write=False)
 
     def untold(self, id: str, keys: Iterable[str]) -> builtins.list[str]:
         """The keys that this session has not had before, which now count as told. Best effort: else none."""
         keys = builtins.list(keys)
-        return self._attempt(lambda db: rows.tell(db, id, keys), []) if keys else []
+        query = "INSERT OR IGNORE INTO told VALUES (?, ?) RETURNING true"
+
+        def tell(db: apsw.Connection) -> builtins.list[str]:
+            return [key for key in keys if db.execute(query, (id, storable(key))).get]
+
+        return self._attempt(tell, []) if keys else []
 
     def clear_told(self, id: str) -> None:
         """Start `untold` afresh, for an agent that has lost its context. Best effort."""
-        self._attempt(lambda db: rows.clear_told(db, id), None)
+        self._attempt(lambda db: db.execute("DELETE FROM told WHERE session = ?", (id,)), None)
 
-    def _read(self, query: Callable[[apsw.Connection], T], nothing: T) -> T:
-        if database := self._store.existing():
-            with database.reading() as db:
+    def _read(self, query: Callable[[apsw.Connection], T], nothing: T, wait: float = LONG_WAIT) -> T:
+        if database := self._store.existing(wait):
+            with database.reading(wait) as db:
                 return query(db)
         return nothing
 
     def _attempt(self, action: Callable[[apsw.Connection], T], otherwise: T, *, write: bool = True) -> T:
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._retry_at:
             return otherwise
         try:
-            if database := self._store.created(HURRIED) if write else self._store.existing(HURRIED):
-                with database.writing(HURRIED, durable=False) if write else database.reading(HURRIED) as db:
+            if write:
+                with self._store.created(SHORT_WAIT).writing(SHORT_WAIT, durable=False) as db:
                     return action(db)
+            return self._read(action, otherwise, SHORT_WAIT)
         except StorageError:
-            self._resting_until = time.monotonic() + _REST
+            self._retry_at = time.monotonic() + _BACK_OFF
         except PalaceError:
             pass
         return otherwise

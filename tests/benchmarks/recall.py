@@ -22,7 +22,7 @@ import time
 from pathlib import Path
 
 from palace_core import Palace
-from palace_core.memory.anchors.code import File
+from palace_core.memory.anchors.working_tree import ParsedFile
 
 LEARNINGS, SHARED, QUERIES = 10_000, 500, 60
 PALACE = [sys.executable, "-P", "-m", "palace_tui"]
@@ -30,7 +30,7 @@ PALACE = [sys.executable, "-P", "-m", "palace_tui"]
 
 def stock(palace, chance):
     """Returns the anchored paths, and queries made of words from the learnings."""
-    files = [File(palace.file(info.path)) for info in palace.files()]
+    files = [ParsedFile(palace.file(info.path)) for info in palace.files()]
     functions = [
         (file, name)
         for file in files

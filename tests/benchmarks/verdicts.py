@@ -19,7 +19,7 @@ from collections import Counter
 from pathlib import Path
 
 from palace_core import Palace
-from palace_core.memory.anchors.code import File
+from palace_core.memory.anchors.working_tree import ParsedFile
 
 YEAR = 365 * 24 * 3600
 DOCSTRING = r'(?<=:\n)\s*r?"""(?s:.*?)"""'
@@ -36,7 +36,7 @@ def anchor_everything(palace):
     """The path and text of the function behind each new learning."""
     functions = {}
     for info in palace.files():
-        file = File(palace.file(info.path))
+        file = ParsedFile(palace.file(info.path))
         for name, symbols in file.named.items():
             if symbols[0].kind in ("function", "method"):
                 label = f"{info.path}::{name}"
@@ -64,7 +64,7 @@ def replay(palace, functions, title, sample):
     for learning in learnings:
         (path, old), [anchor] = functions[learning.id], learning.anchors
         if learning.verdict == "fresh":
-            new = File(palace.file(anchor.path)).text_of(anchor.symbol)
+            new = ParsedFile(palace.file(anchor.path)).text_of(anchor.symbol)
             retyped += new != old
             if crude(path, new) != crude(path, old):
                 doubtful.append((anchor.label, old, new))

@@ -12,12 +12,8 @@ import sys
 
 import apsw
 
-import palace_core.compat.databases
-import palace_core.memory.recording
-import palace_core.memory.storage.transfer
-import palace_core.memory.storage.upgrading  # noqa: F401
 from palace_core import Palace
-from palace_core.memory.storage import schema
+from palace_core.memory.storage import migrations
 
 
 def die_at(last):
@@ -37,7 +33,7 @@ def die_at(last):
 
 def act(palace, action):
     if action == "migrate":
-        schema.MIGRATIONS += ("CREATE TABLE one (a); CREATE TABLE two (a)",)
+        migrations.MIGRATIONS += ("CREATE TABLE one (a); CREATE TABLE two (a)",)
     if action == "import":
         palace.learnings.import_from(b'[{"content": "A"}, {"content": "B"}, {"content": "C"}]')
     elif action == "forget":

@@ -9,7 +9,7 @@ import apsw
 import pytest
 
 from palace_core import Palace
-from palace_core.memory.storage import schema
+from palace_core.memory.storage import migrations
 from tests.memory.originals import NEWEST, build
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
@@ -54,7 +54,7 @@ def test_a_killed_process_leaves_the_old_state_or_the_new(repo, action, before, 
             palace.learn(content)
     if action == "migrate":
         monkeypatch.setattr(
-            schema, "MIGRATIONS", (*schema.MIGRATIONS, "CREATE TABLE one (a); CREATE TABLE two (a)")
+            migrations, "MIGRATIONS", (*migrations.MIGRATIONS, "CREATE TABLE one (a); CREATE TABLE two (a)")
         )
     states = [found for _, found in after_each_death(repo, action, stride)]
     assert set(states) == {frozenset(before), frozenset(after)}

@@ -9,7 +9,7 @@ import apsw
 import pytest
 
 from palace_core import StorageError
-from palace_core.memory.storage import schema
+from palace_core.memory.storage import migrations
 from tests.support import Repo
 
 DATABASE = ".palace/memory.db"
@@ -220,11 +220,13 @@ def test_a_spoiled_database_is_reported_and_kept_and_search_goes_on(shop, palace
 
 def test_a_migration_is_backed_up_and_all_or_nothing(shop, palace, note, monkeypatch):
     palace.close()
-    first, before = schema.MIGRATIONS, (shop.root / DATABASE).read_bytes()
-    monkeypatch.setattr(schema, "MIGRATIONS", (*first, "DELETE FROM documents; SELECT no_such_function()"))
+    first, before = migrations.MIGRATIONS, (shop.root / DATABASE).read_bytes()
+    monkeypatch.setattr(
+        migrations, "MIGRATIONS", (*first, "DELETE FROM documents; SELECT no_such_function()")
+    )
     with shop.open() as failing, pytest.raises(StorageError):
         failing.recall()
-    monkeypatch.setattr(schema, "MIGRATIONS", (*first, "CREATE TABLE added (a)"))
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*first, "CREATE TABLE added (a)"))
     assert shop.open().recall() == (note,)
     assert [file.read_bytes() for file in shop.root.glob(".palace/memory.db.v*")] == [before]
 

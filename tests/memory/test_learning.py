@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from palace_core import InputError, NotFoundError
-from palace_core.memory import stamps
-from palace_core.memory.entries import from_document, to_document
+from palace_core import InputError, NotFoundError, clock
+from palace_core.memory.storage.documents import from_document, to_document
 
 KEY = "AKIA" + "ABCDEFGHIJKLMNOP"
 
@@ -67,8 +66,8 @@ def test_an_absolute_path_is_an_anchor(shop, palace):
         ("auth/tokens.py:0", "has no line 0"),
         ("auth", "is a folder"),
         ("../outside.py", "outside the workspace"),
-        ("auth/tokens.py::", "not an anchor"),
-        (" ", "not an anchor"),
+        ("auth/tokens.py::", "not a location"),
+        (" ", "not a location"),
     ],
 )
 def test_an_anchor_that_does_not_resolve_is_refused(shop, palace, typed, message):
@@ -175,7 +174,7 @@ def test_secrets_reach_no_file(shop, palace):
 
 
 def test_a_prefix_names_a_learning_unless_it_is_ambiguous(palace, monkeypatch):
-    monkeypatch.setattr(stamps, "new_id", iter(["abc111", "abc222"]).__next__)
+    monkeypatch.setattr(clock, "new_id", iter(["abc111", "abc222"]).__next__)
     palace.learn("One")
     palace.learn("Two")
     assert palace.learnings.get("abc2").content == "Two"

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from palace_core import InputError, Palace
-from palace_core.memory import counting
+from palace_core.memory import counts as counting
 from tests.support import settle
 
 NOTES = [
@@ -192,7 +192,7 @@ def test_counts_are_kept_only_while_the_learning_and_its_files_are_the_same(shop
     palace.scan()
     assert counted() == {("auth", "fresh")}
     with monkeypatch.context() as patch:
-        patch.delattr(counting, "Judged")
+        patch.delattr(counting, "Judgement")
         assert counted() == {("auth", "fresh")}
     shop.edit("auth/tokens.py", "self.lock", "self.mutex")
     assert counted() == {("auth", "drifted")}
@@ -222,7 +222,7 @@ with Palace.open(".") as palace:
     print(palace.search("token").learnings[0].content)
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True).splitlines() == [
-        "palace_core.memory.service palace_core.memory.storage palace_core.memory.storage.traces",
+        "palace_core.memory.service palace_core.memory.storage palace_core.memory.storage.file_names",
         "A token is never logged",
     ]
 

@@ -7,8 +7,7 @@ import time
 import apsw
 import pytest
 
-from palace_core import InputError, NotFoundError
-from palace_core.memory import stamps
+from palace_core import InputError, NotFoundError, clock
 from palace_core.sessions import sessions as sessions_module
 
 
@@ -19,7 +18,7 @@ def sessions(palace):
 
 @pytest.fixture
 def later(monkeypatch):
-    return lambda hours: monkeypatch.setattr(stamps, "now", lambda: time.time() + hours * 3600)
+    return lambda hours: monkeypatch.setattr(clock, "now", lambda: time.time() + hours * 3600)
 
 
 @pytest.fixture
@@ -49,7 +48,7 @@ def test_an_unknown_or_ambiguous_session_changes_nothing(shop, sessions, monkeyp
         with pytest.raises(NotFoundError, match="palace session list"):
             call("nope")
     assert not (shop.root / ".palace/memory.db").exists()
-    monkeypatch.setattr(stamps, "new_id", iter(["ab1", "ab2"]).__next__)
+    monkeypatch.setattr(clock, "new_id", iter(["ab1", "ab2"]).__next__)
     both = (sessions.start(), sessions.start())
     with pytest.raises(InputError, match="ab1 or ab2"):
         sessions.end("ab")

@@ -204,9 +204,10 @@ def test_a_damaged_or_ready_made_cache_is_not_believed(shop, palace, clone, note
     shop.edit(file, "the lock", "no lock")
     palace.recall()
     palace.close()
-    cache = clone.root / ".palace/index/learnings.db"
-    cache.parent.mkdir()
-    shutil.copy(shop.root / ".palace/index/learnings.db", cache)
+    [ours] = shop.root.glob(".palace/index/*/learnings.db")
+    cache = clone.root / ours.relative_to(shop.root)
+    cache.parent.mkdir(parents=True)
+    shutil.copy(ours, cache)
     for _ in range(2):
         with clone.open() as theirs:
             assert [found.content for found in theirs.recall()] == [note.content]

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+import palace_core.clock
 from palace_core import Palace
-from palace_core.memory import stamps
 from palace_tui import phrases
 from palace_tui.app import Workbench
 from tests.tui.driver import Driver
@@ -16,9 +16,9 @@ from tests.tui.scene import NOON, furnish
 def clock(monkeypatch):
     """A time that moves only when a test moves it, and ids that count."""
     time, ids = [NOON], itertools.count(1)
-    monkeypatch.setattr(stamps, "now", lambda: time[0])
+    monkeypatch.setattr(palace_core.clock, "now", lambda: time[0])
     monkeypatch.setattr(phrases, "now", lambda: time[0])
-    monkeypatch.setattr(stamps, "new_id", lambda: f"{next(ids):012x}")
+    monkeypatch.setattr(palace_core.clock, "new_id", lambda: f"{next(ids):012x}")
     return time
 
 

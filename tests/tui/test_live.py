@@ -73,8 +73,8 @@ def test_a_deleted_index_is_built_again(shop, drive):
 
 
 def test_a_locked_memory_gives_a_notice_and_the_key_works_afterwards(scene, drive, monkeypatch):
-    writing = database.Database.writing
-    monkeypatch.setattr(database.Database, "writing", lambda self, *_, **options: writing(self, 0.05))
+    writing = database.SqliteFile.writing
+    monkeypatch.setattr(database.SqliteFile, "writing", lambda self, *_, **options: writing(self, 0.05))
 
     @drive()
     async def _(ui):

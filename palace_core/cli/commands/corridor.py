@@ -4,8 +4,7 @@ import argparse
 
 from palace_core import Link, Palace
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.parser import at_least_one
-from palace_core.cli.remembering import remembering, show_learning, show_learnings
+from palace_core.cli.remembering import add_limit, remembering, report, show_learning, show_learnings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,14 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     promote.add_argument("id", metavar="ID", help="its id, or enough of the start")
     search = actions.add_parser("search", help="find personal and linked learnings")
     search.add_argument("query", nargs="+", metavar="QUERY", help="words in any order")
-    search.add_argument(
-        "--limit", type=at_least_one, default=20, metavar="N", help="the most to show (default: 20)"
-    )
+    add_limit(search, 20)
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with remembering(args, out) as palace:
-        actions = {"list": _list, "link": _link, "unlink": _link, "promote": _promote}
+        actions = {"list": _list, "link": _link, "unlink": _unlink, "promote": _promote}
         actions.get(args.action, _find)(palace, args, out)
     return 0
 
@@ -52,15 +49,12 @@ def _state(link: Link) -> Styled:
 
 
 def _link(palace: Palace, args: argparse.Namespace, out: Output) -> None:
-    link = (
-        palace.corridors.link(args.name, args.path)
-        if args.action == "link"
-        else palace.corridors.unlink(args.name)
-    )
-    if out.json:
-        out.document(link)
-    else:
-        out.line(f"Linked {link.name} to {link.path}." if link.linked else f"Unlinked {link.name}.")
+    link = palace.corridors.link(args.name, args.path)
+    report(out, link, f"Linked {link.name} to {link.path}.")
+
+
+def _unlink(palace: Palace, args: argparse.Namespace, out: Output) -> None:
+    report(out, palace.corridors.unlink(args.name), f"Unlinked {args.name}.")
 
 
 def _promote(palace: Palace, args: argparse.Namespace, out: Output) -> None:
@@ -74,10 +68,8 @@ def _promote(palace: Palace, args: argparse.Namespace, out: Output) -> None:
 
 def _find(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     if args.action == "personal":
-        found, none = (
-            palace.corridors.personal(),
-            "No personal learnings. `palace corridor promote ID` adds one.",
-        )
+        found = palace.corridors.personal()
+        none = "No personal learnings. `palace corridor promote ID` adds one."
     else:
         found, none = palace.corridors.search(" ".join(args.query), limit=args.limit), "No learnings matched."
     if out.json:

@@ -5,10 +5,8 @@ import sys
 
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.parser import at_least_one
-from palace_core.cli.remembering import remembering, show_learning, show_learnings
-from palace_core.memory.entries import DEFAULT_CONFIDENCE
-from palace_core.memory.records import KINDS, SCOPES, VERDICTS
+from palace_core.cli.remembering import add_limit, remembering, show_learning, show_learnings
+from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, VERDICTS
 from palace_core.record import fields_of
 from palace_core.text import decode
 
@@ -62,12 +60,10 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
             remark = f"This was retired. `palace learnings restore {learning.id}` brings it back."
         elif learning.repeated:
             remark = "This was already known."
+        elif args.at or args.path:
+            remark = "Remembered."
         elif learning.anchors:
-            remark = (
-                "Remembered."
-                if args.at or args.path
-                else "Remembered, and anchored to the code that it names."
-            )
+            remark = "Remembered, and anchored to the code that it names."
         else:
             remark = f"Remembered. To tie it to code: palace learnings edit {learning.id} --at ANCHOR"
         out.line(Styled(remark, "dim"))
@@ -85,9 +81,7 @@ def configure_recall(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--room", help="only about this room")
     parser.add_argument("--author", metavar="NAME", help="only by this author")
     parser.add_argument("--origin", help="only from local, shared, personal or the link of this name")
-    parser.add_argument(
-        "--limit", type=at_least_one, default=20, metavar="N", help="the most to show (default: 20)"
-    )
+    add_limit(parser, 20)
     parser.add_argument("--all", action="store_true", help="add the orphaned and the retired")
 
 

@@ -2,17 +2,16 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from palace_core import Learning, Palace
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import remembering, show_learning
+from palace_core.cli.remembering import remembering, report, show_learning
 from palace_core.errors import InputError
 from palace_core.files import write_atomic
-from palace_core.memory.records import KINDS
-from palace_core.memory.storage.traces import FOLDER
-from palace_core.memory.storage.transfer import MAX_BYTES
+from palace_core.learning import KINDS, MAX_IMPORT_BYTES, SHARED_FOLDER
 from palace_core.text import plural
 
 _ON_ONE = {  # an action's help, and what is said once it is done
@@ -21,7 +20,7 @@ _ON_ONE = {  # an action's help, and what is said once it is done
     "edit": ("change its text, confidence, kind or anchors", "Changed."),
     "retire": ("hide it", "Retired. `palace learnings restore {id}` brings it back."),
     "restore": ("bring back a retired one", "Restored."),
-    "share": ("write it to a file that is committed", f"Shared. Commit {FOLDER}/{{id}}.jsonc."),
+    "share": ("write it to a file that is committed", f"Shared. Commit {SHARED_FOLDER}/{{id}}.jsonc."),
     "forget": ("delete it for good", "Forgotten."),
 }
 
@@ -78,15 +77,8 @@ def _act(palace: Palace, args: argparse.Namespace) -> Learning:
             kind=args.kind,
             anchors=args.at and [typed_path(palace, anchor) for anchor in args.at],
         )
-    actions = {
-        "show": learnings.get,
-        "confirm": learnings.confirm,
-        "retire": learnings.retire,
-        "restore": learnings.restore,
-        "share": learnings.share,
-        "forget": learnings.forget,
-    }
-    return actions[args.action](args.id)
+    act: Callable[[str], Learning] = getattr(learnings, "get" if args.action == "show" else args.action)
+    return act(args.id)
 
 
 def _remark(action: str, learning: Learning) -> str:
@@ -94,7 +86,7 @@ def _remark(action: str, learning: Learning) -> str:
         return _about(learning)
     done = _ON_ONE[action][1].format(id=learning.id)
     changes_a_file = learning.origin == "shared" and action != "share"
-    return f"{done} Commit any change in {FOLDER}/." if changes_a_file else done
+    return f"{done} Commit any change in {SHARED_FOLDER}/." if changes_a_file else done
 
 
 def _about(learning: Learning) -> str:
@@ -119,17 +111,12 @@ def _export(palace: Palace, file: str, out: Output) -> None:
         path.write_bytes(exported.encode())  # a pipe or a link is written to, not replaced
     else:
         write_atomic(path, exported.encode())
-    if out.json:
-        out.document({"path": file})
-    else:
-        out.line(f"Exported to {file}.")
+    report(out, {"path": file}, f"Exported to {file}.")
 
 
 def _import(palace: Palace, file: str, out: Output) -> None:
     if file == "-" and sys.stdin.isatty():
         raise InputError("There is nothing to import. Give a file, or pipe an export in.")
-    report = palace.learnings.import_from(sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else file)
-    if out.json:
-        out.document(report)
-    else:
-        out.line(f"Imported {plural(report.added, 'learning')}; {report.known:,} already here.")
+    source = sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1) if file == "-" else file
+    done = palace.learnings.import_from(source)
+    report(out, done, f"Imported {plural(done.added, 'learning')}; {done.known:,} already here.")

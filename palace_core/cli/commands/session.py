@@ -6,8 +6,7 @@ from datetime import datetime
 from palace_core import Palace, Session
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.parser import at_least_one
-from palace_core.cli.remembering import remembering
+from palace_core.cli.remembering import add_limit, remembering, report
 
 _COLOURS = {"active": "green", "completed": "dim", "abandoned": "yellow"}
 
@@ -20,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     end = actions.add_parser("end", help="mark one completed")
     listing = actions.add_parser("list", help="list them, the latest first")
     listing.add_argument("--active", action="store_true", help="only those under way")
-    listing.add_argument(
-        "--limit", type=at_least_one, default=50, metavar="N", help="the most to show (default: 50)"
-    )
+    add_limit(listing, 50)
     show = actions.add_parser("show", help="show one with its activities")
     log = actions.add_parser("log", help="record an activity")
     for action in (end, show, log):
@@ -35,26 +32,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with remembering(args, out) as palace:
-        {"start": _start, "end": _end, "list": _list, "show": _show, "log": _log}[args.action](
-            palace, args, out
-        )
+        actions = {"start": _start, "end": _end, "list": _list, "show": _show, "log": _log}
+        actions[args.action](palace, args, out)
     return 0
 
 
 def _start(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     session = palace.sessions.start(args.agent, args.goal)
-    _report(out, session, session.id)
+    report(out, session, session.id)
 
 
 def _end(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     session = palace.sessions.end(args.id, args.summary)
-    _report(out, session, f"Ended session {session.id}.")
+    report(out, session, f"Ended session {session.id}.")
 
 
 def _log(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     target = typed_path(palace, args.target) if args.kind.startswith("file_") else args.target
     activity = palace.sessions.log(args.id, args.kind, target, outcome=args.outcome)
-    _report(out, activity, f"Logged {activity.kind} {activity.target}")
+    report(out, activity, f"Logged {activity.kind} {activity.target}")
 
 
 def _list(palace: Palace, args: argparse.Namespace, out: Output) -> None:
@@ -94,10 +90,3 @@ def _heading(session: Session) -> tuple[Styled, Styled, Styled, Styled, str]:
 
 def _local(moment: str) -> str:
     return datetime.fromisoformat(moment).astimezone().strftime("%Y-%m-%d %H:%M")
-
-
-def _report(out: Output, record: object, line: str) -> None:
-    if out.json:
-        out.document(record)
-    else:
-        out.line(line)

@@ -1,7 +1,7 @@
-"""Where code went when it is no longer in its place.
+"""Finding code that has moved or been renamed.
 
-It is followed only to a place that is the one candidate of its kind, and that did not already look like
-it when it was confirmed. Guessing wrongly would show a learning as true of code that it is not about.
+A place is accepted only if it is the single best candidate, and did not already look like the code when
+that was confirmed. A wrong guess would show a learning as true of code that it is not about.
 """
 
 import json
@@ -9,9 +9,9 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.memory.anchors.code import Code, File
-from palace_core.memory.anchors.similarity import likeness, occurrences, share_of_lines, telling_words
-from palace_core.memory.entries import Version
+from palace_core.memory.anchors.similarity import likeness, longest_words, occurrences, share_of_lines
+from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
+from palace_core.memory.storage.documents import Version
 
 _FILES_TRIED = 6
 _FEW_NAMESAKES = 20
@@ -22,7 +22,7 @@ _MOST_LOOKALIKES = 20
 
 
 class Successor(NamedTuple):
-    file: File
+    file: ParsedFile
     symbol: str | None
     unchanged: bool
     line: int | None = None
@@ -32,14 +32,13 @@ class Successor(NamedTuple):
         return f"{self.file.path}::{self.symbol}" if self.symbol else self.file.path
 
 
-def follow(code: Code, version: Version) -> Successor | None:
-    """Looking is slow, and would be done on every read, so the answer is kept until the index changes."""
+def follow(code: WorkingTree, version: Version) -> Successor | None:
+    """Where this code is now, if it can be found. The answer is cached until the index changes."""
 
     def key() -> str:
         return code.key((code.generation(), version, code.digest(version.path)))
 
-    # Code that is still where it was found, unchanged, is its own proof. Any other answer says that there
-    # is nothing better anywhere, which takes a sweep of the tree.
+    # A cached, unchanged match needs no refresh. Any other answer holds only for an up-to-date index.
     if (found := _still_there(code, code.cache.memo(key()))) and found.unchanged:
         return found
     code.prepare()
@@ -53,7 +52,7 @@ def follow(code: Code, version: Version) -> Successor | None:
     return found
 
 
-def _still_there(code: Code, kept: str | None) -> Successor | None:
+def _still_there(code: WorkingTree, kept: str | None) -> Successor | None:
     if not kept:
         return None
     path, digest, *rest = json.loads(kept)
@@ -61,14 +60,14 @@ def _still_there(code: Code, kept: str | None) -> Successor | None:
     return Successor(file, *rest) if file and file.source.sha256 == digest else None
 
 
-def _look_for(code: Code, version: Version) -> Successor | None:
+def _look_for(code: WorkingTree, version: Version) -> Successor | None:
     for candidates in _candidates(code, version):
         if new := [candidate for candidate in candidates if candidate.place not in version.lookalikes]:
             return _only(new, version)
     return None
 
 
-def lookalikes(code: Code, version: Version) -> tuple[str, ...]:
+def lookalikes(code: WorkingTree, version: Version) -> tuple[str, ...]:
     """The places that `follow` would go to if this code were deleted now."""
     places = [candidate.place for candidates in _candidates(code, version) for candidate in candidates]
     return tuple(dict.fromkeys(places))[:_MOST_LOOKALIKES]
@@ -85,7 +84,7 @@ def _only(candidates: list[Successor], version: Version) -> Successor | None:
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _candidates(code: Code, version: Version) -> Iterator[list[Successor]]:
+def _candidates(code: WorkingTree, version: Version) -> Iterator[list[Successor]]:
     """Groups of places, the most convincing group first."""
     if not version.text.strip():
         return
@@ -104,7 +103,7 @@ def _candidates(code: Code, version: Version) -> Iterator[list[Successor]]:
         ]
 
 
-def _symbols(code: Code, version: Version, symbol: str, paths: list[str]) -> Iterator[list[Successor]]:
+def _symbols(code: WorkingTree, version: Version, symbol: str, paths: list[str]) -> Iterator[list[Successor]]:
     name = symbol if version.text.startswith("#") and " " in symbol else symbol.rpartition(".")[2]
     namesakes = code.definitions(name)
     if len(namesakes) > _FEW_NAMESAKES:
@@ -131,9 +130,9 @@ def _symbols(code: Code, version: Version, symbol: str, paths: list[str]) -> Ite
     yield changed
 
 
-def _renamed(code: Code, version: Version, name: str, file: File) -> Iterator[Successor]:
-    """Most of a file's symbols are ruled out by size and by a few words, long before a parser is asked."""
-    words = telling_words(version.text.replace(name, ""))
+def _renamed(code: WorkingTree, version: Version, name: str, file: ParsedFile) -> Iterator[Successor]:
+    """The symbols with the same code under another name. Cheap tests come first, the parser last."""
+    words = longest_words(version.text.replace(name, ""))
     for qualified, (first, *_) in file.named.items():
         text = file.text_of(qualified)
         if first.name == name or not len(version.text) / 2 - 40 < len(text) < len(version.text) * 2 + 40:

@@ -3,46 +3,25 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.index.records import Symbol
-from palace_core.memory.anchors.code import Code, File
+from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.following import lookalikes
 from palace_core.memory.anchors.similarity import landmarks, passage_around
-from palace_core.memory.entries import MAX_ANCHORS, Version
-from palace_core.text import shorten, storable
-
-_LONGEST = 4096
-_FORMS = "Give path, path:LINE or path::Symbol."
+from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
+from palace_core.memory.storage.documents import MAX_ANCHORS, Version
+from palace_core.text import shorten
 
 
-class Typed(NamedTuple):
-    path: str
-    symbol: str | None = None
-    lines: tuple[int, int] | None = None
+def locate(code: WorkingTree, given: str) -> Location:
+    """Parse an anchor. Its path is made relative to the root, and may not exist."""
+    location = Location.parse(given, lambda text: code.exists(text.replace("\\", "/")))
+    return location._replace(path=relative_path(code.root, location.path))
 
 
-def parse(code: Code, given: str) -> Typed:
-    """The parts of an anchor. The path is inside the workspace, and may not exist."""
-    text = given.strip()
-    if not text or len(text) > _LONGEST or storable(text) != text:
-        raise InputError(f"{shorten(storable(given), 40)!r} is not an anchor. {_FORMS}")
-    if code.exists(text.replace("\\", "/")):  # a name may itself hold colons
-        return Typed(relative_path(code.root, text))
-    path, colons, symbol = text.partition("::")
-    if colons:
-        if not path or not symbol.strip():
-            raise InputError(f"{text!r} is not an anchor. {_FORMS}")
-        return Typed(relative_path(code.root, path), symbol.strip())
-    if numbered := re.fullmatch(r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?", text):
-        first = int(numbered[2])
-        return Typed(relative_path(code.root, numbered[1]), None, (first, int(numbered[3] or first)))
-    return Typed(relative_path(code.root, text))
-
-
-def resolve_all(code: Code, given: Sequence[str]) -> list[Version]:
+def resolve_all(code: WorkingTree, given: Sequence[str]) -> list[Version]:
     given = [given] if isinstance(given, str) else given
     if len(given) > MAX_ANCHORS:
         raise InputError(
@@ -55,9 +34,9 @@ def distinct(versions: Iterable[Version]) -> list[Version]:
     return list({(version.place, version.line): version for version in versions}.values())
 
 
-def resolve(code: Code, given: str) -> Version:
+def resolve(code: WorkingTree, given: str) -> Version:
     """Raises `NotFoundError`, with the near matches, unless it names exactly one place."""
-    path, symbol, lines = parse(code, given)
+    path, symbol, lines = locate(code, given)
     file = code.file(path) if path and code.exists(path) else None
     if file is None:
         return _by_name(code, given.strip(), path, symbol, lines)
@@ -82,14 +61,14 @@ def resolve(code: Code, given: str) -> Version:
     raise NotFoundError(f"{path} has no symbol {symbol!r}.{_offer(near) or f' See `palace symbol {path}`.'}")
 
 
-def names_meant(file: File, symbol: str) -> list[str]:
+def names_meant(file: ParsedFile, symbol: str) -> list[str]:
     """The qualified names in a file that a full or a partial name could mean."""
     dotted = re.sub(r"::|#|->", ".", symbol.removesuffix("()"))
     exact = [name for name in (symbol, dotted) if name in file.named]
     return exact[:1] or [name for name in file.named if name.endswith(f".{dotted}")]
 
 
-def places_named(code: Code, name: str) -> list[Symbol]:
+def places_named(code: WorkingTree, name: str) -> list[Symbol]:
     """One symbol for each place that defines a plain or dotted name. Prototypes give way to definitions."""
     dotted = name.removesuffix("()").replace("::", ".")
     found = [
@@ -103,7 +82,7 @@ def places_named(code: Code, name: str) -> list[Symbol]:
 
 
 def capture(
-    code: Code, file: File, symbol: str | None = None, lines: tuple[int, int] | None = None
+    code: WorkingTree, file: ParsedFile, symbol: str | None = None, lines: tuple[int, int] | None = None
 ) -> Version:
     """Today's version of a symbol, a passage or the whole file."""
     if symbol:
@@ -115,7 +94,7 @@ def capture(
     return version._replace(lookalikes=lookalikes(code, version))
 
 
-def _at_lines(code: Code, file: File, first: int, last: int) -> Version:
+def _at_lines(code: WorkingTree, file: ParsedFile, first: int, last: int) -> Version:
     if not 1 <= first <= last <= len(file.lines):
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"
         raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {len(file.lines)}.")
@@ -129,7 +108,9 @@ def _at_lines(code: Code, file: File, first: int, last: int) -> Version:
     return capture(code, file, lines=passage_around(file, first, last))
 
 
-def _by_name(code: Code, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None) -> Version:
+def _by_name(
+    code: WorkingTree, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None
+) -> Version:
     if not path or code.exists(path):
         cause = "a folder" if os.path.isdir(code.root / path) else "ignored by git or by the index"
         raise InputError(f"{path or given} is {cause}. Anchor to a file of the project, or to a symbol.")
@@ -156,7 +137,7 @@ def _by_name(code: Code, given: str, path: str, symbol: str | None, lines: tuple
         similar = _near(path, names)
         near = similar + near if owners else near + similar
     what = "file" if tail or "/" in path else "file or symbol"
-    raise NotFoundError(f"There is no {what} {shorten(path, 200)!r}.{_offer(near) or f' {_FORMS}'}")
+    raise NotFoundError(f"There is no {what} {shorten(path, 200)!r}.{_offer(near) or f' {FORMS}'}")
 
 
 def _near(given: str, spellings: dict[str, tuple[str, str]]) -> list[str]:

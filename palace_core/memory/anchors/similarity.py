@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from palace_core.memory.anchors.code import File
+from palace_core.memory.anchors.working_tree import ParsedFile
 
 _WORDS = re.compile(r"\w+").findall
 _PASSAGE_REACH = 8  # lines on each side of the one asked for
@@ -20,11 +20,11 @@ def likeness(one: str, other: str) -> float:
     return 2 * (these & those).total() / total if total else float(one == other)
 
 
-def telling_words(text: str) -> list[str]:
+def longest_words(text: str) -> list[str]:
     return sorted(dict.fromkeys(_WORDS(text)), key=len)[-10:]
 
 
-def occurrences(file: File, text: str) -> Iterator[int]:
+def occurrences(file: ParsedFile, text: str) -> Iterator[int]:
     """The lines at which `text` starts, as whole lines."""
     whole, wanted = f"\n{file.source.text}", f"\n{text}\n"
     at = -1
@@ -32,7 +32,7 @@ def occurrences(file: File, text: str) -> Iterator[int]:
         yield whole.count("\n", 0, at) + 1
 
 
-def passage_around(file: File, first: int, last: int) -> tuple[int, int]:
+def passage_around(file: ParsedFile, first: int, last: int) -> tuple[int, int]:
     """A range of lines, or the paragraph of one line, grown until nothing else in the file reads the same."""
     if first == last:
         first, last = paragraph(file, first)
@@ -44,7 +44,7 @@ def passage_around(file: File, first: int, last: int) -> tuple[int, int]:
     return first, last
 
 
-def paragraph(file: File, line: int) -> tuple[int, int]:
+def paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
     first = last = line
     while first > max(1, line - _PASSAGE_REACH) and file.lines[first - 2].strip():
         first -= 1
@@ -53,7 +53,7 @@ def paragraph(file: File, line: int) -> tuple[int, int]:
     return first, last
 
 
-def respellings(file: File, text: str) -> Iterator[tuple[int, int]]:
+def respellings(file: ParsedFile, text: str) -> Iterator[tuple[int, int]]:
     """Ranges of lines that have the words of `text` in its order, and so may be it, reformatted."""
     words = _WORDS(text)
     found = 0 < len(words) <= _LONGEST_RESPELLING and re.search(
@@ -65,7 +65,7 @@ def respellings(file: File, text: str) -> Iterator[tuple[int, int]]:
             yield from ((first - before, last + after) for after in range(min(4, len(file.lines) - last + 1)))
 
 
-def nearest_passage(file: File, text: str, line: int) -> tuple[float, int, int]:
+def nearest_passage(file: ParsedFile, text: str, line: int) -> tuple[float, int, int]:
     """The likeness and range of the lines most like `text`; of equals, those nearest to where it was."""
     wanted, size = Counter(_WORDS(text)), text.count("\n") + 1
     shared = [
@@ -86,7 +86,7 @@ def nearest_passage(file: File, text: str, line: int) -> tuple[float, int, int]:
     return best, first, last
 
 
-def landmarks(file: File) -> str:
+def landmarks(file: ParsedFile) -> str:
     """A few lines by which to recognise a file: its definitions first, since licences and imports repeat."""
     defining = [
         file.lines[symbol.line_start - 1]
@@ -107,7 +107,7 @@ def _is_landmark(line: str) -> bool:
     return len(line) <= _LONGEST_LANDMARK and len(_WORDS(line)) > 1
 
 
-def share_of_lines(file: File, text: str) -> float:
+def share_of_lines(file: ParsedFile, text: str) -> float:
     """The share of the lines of `text` that the file has, indentation aside."""
     wanted = set(map(str.strip, text.split("\n"))) - {""}
     return len(wanted.intersection(map(str.strip, file.lines))) / len(wanted) if wanted else 0.0

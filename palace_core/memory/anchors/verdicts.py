@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from palace_core.memory.anchors.code import Code, File
-from palace_core.memory.entries import Version, Versions
-from palace_core.memory.records import Verdict
+from palace_core.learning import Verdict
+from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
+from palace_core.memory.storage.documents import Version, Versions
 
 _CONFLICT = "<<<<<<< "
 _VERSIONS_FOLLOWED = 3
@@ -34,7 +34,7 @@ def overall(verdicts: Iterable[Verdict]) -> Verdict:
     return "drifted" if found & {"drifted", "orphaned"} else "unknown"
 
 
-def judge(code: Code, versions: Versions) -> Finding:
+def judge(code: WorkingTree, versions: Versions) -> Finding:
     # Another branch may have the code in an earlier place.
     for version in {version.place: version for version in reversed(versions)}.values():
         if finding := _in_place(code, version, versions):
@@ -42,11 +42,11 @@ def judge(code: Code, versions: Versions) -> Finding:
     return _elsewhere(code, versions)
 
 
-def _in_place(code: Code, version: Version, versions: Versions) -> Finding | None:
+def _in_place(code: WorkingTree, version: Version, versions: Versions) -> Finding | None:
     path, symbol = version.path, version.symbol
     if version.whole_file:
         return Finding("fresh", path, None) if code.exists(path) else None
-    file = code.around(path, symbol) if symbol else code.file(path)
+    file = code.file(path)
     if file is None:
         return None
     if file.source.skipped:
@@ -64,20 +64,20 @@ def _in_place(code: Code, version: Version, versions: Versions) -> Finding | Non
     return None
 
 
-def _is_confirmed(code: Code, file: File, text: str, versions: Versions) -> bool:
+def _is_confirmed(code: WorkingTree, file: ParsedFile, text: str, versions: Versions) -> bool:
     texts = [version.text for version in reversed(versions) if version.text]
     return text in texts or any(code.same(file.source.language, old, text) for old in texts)
 
 
-def _is_in_conflict(file: File, symbol: str) -> bool:
-    """A parser may end a definition at a marker, and what is left of it then says nothing about the whole."""
+def _is_in_conflict(file: ParsedFile, symbol: str) -> bool:
+    """Whether a conflict marker follows the symbol. The parser may have cut the definition short there."""
     if file.named[symbol][0].kind == "heading" or f"\n{_CONFLICT}" not in file.source.text:
         return False
     _, last = file.span_of(symbol)
     return next(filter(str.strip, file.lines[last:]), "").startswith(_CONFLICT)
 
 
-def _seems_defined(file: File, version: Version, name: str) -> bool:
+def _seems_defined(file: ParsedFile, version: Version, name: str) -> bool:
     """A syntax error can hide a definition from the parser while its `def name` still stands in the file."""
     if any(symbol.name == name for symbol in file.source.symbols) or name not in file.source.text:
         return False
@@ -90,7 +90,7 @@ def _seems_defined(file: File, version: Version, name: str) -> bool:
     return before.rfind("/*") <= before.rfind("*/")  # and not because it was commented out
 
 
-def _passage(code: Code, file: File, versions: Versions) -> Finding | None:
+def _passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Finding | None:
     from palace_core.memory.anchors.similarity import nearest_passage, occurrences, respellings
 
     def found(verdict: Verdict, first: int, last: int) -> Finding:
@@ -112,7 +112,7 @@ def _passage(code: Code, file: File, versions: Versions) -> Finding | None:
     )
 
 
-def _elsewhere(code: Code, versions: Versions) -> Finding:
+def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
     from palace_core.memory.anchors.following import follow
 
     best = None

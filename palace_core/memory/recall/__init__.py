@@ -1,1 +1,4 @@
-"""Finding learnings, by their words or by the code that they are about, and ranking them."""
+"""Finding learnings: `by_text` for a query, `by_place` for a file, a symbol or a search's hits.
+
+`matching` scores their words, and `ranking` judges the candidates and keeps the best.
+"""

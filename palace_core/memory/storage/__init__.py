@@ -1,1 +1,7 @@
-"""Where learnings are kept: the database, its journal, the shared files and the personal store."""
+"""Where learnings are kept.
+
+`documents` defines a stored learning and its JSON. `store` opens `memory.db` or the personal store: `paths`
+and `file_names` say where, `database` connects, `migrations` and `upgrading` make its tables, and `journal`
+keeps a second copy. `repository` reads learnings from a database, `writes` changes them, and `activity_log`
+records who did. `shared_files` reads and writes `.palace/learnings/`, through `cache`.
+"""

@@ -1,4 +1,4 @@
-"""Connections to one SQLite file of memory, with SQLite's errors put into words."""
+"""Connections to one SQLite file, with SQLite's errors turned into `StorageError`."""
 
 import contextlib
 import os
@@ -6,16 +6,15 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import apsw
 
 from palace_core.errors import StorageError
 
-PATIENT = 10.0
-"""Seconds to wait for a lock when the caller was promised a result."""
-HURRIED = 0.07
-"""Seconds to wait when the caller would rather do without."""
+LONG_WAIT = 10.0
+"""Seconds to wait for a lock when the caller needs the result."""
+SHORT_WAIT = 0.07
+"""Seconds to wait when the caller can do without the result."""
 
 
 class BusyError(StorageError):
@@ -26,8 +25,8 @@ class DamagedError(StorageError):
     """A database does not hold what it should."""
 
 
-class Database:
-    """Safe to share between threads. Reads have their own connection, so a waiting write holds none up."""
+class SqliteFile:
+    """Safe to share between threads. Reads have their own connection, so writes never block them."""
 
     def __init__(self, path: Path | None, *, read_only: bool = False, remedy: str = "") -> None:
         """Without a path it is in memory. `remedy` ends the message that reports damage."""
@@ -35,22 +34,17 @@ class Database:
         self._read_only = read_only
         self._remedy = remedy
         self._opened_at = time.monotonic_ns()
-        self._reader = _Line()
-        self._writer = _Line() if path else self._reader
+        self._reader = _Slot()
+        self._writer = _Slot() if path else self._reader
 
     @contextlib.contextmanager
-    def reading(self, wait: float = PATIENT) -> Iterator[apsw.Connection]:
-        """One consistent view."""
+    def reading(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
+        """A read transaction."""
         with self._use(self._reader, wait) as db, _transaction(db, "BEGIN"):
             yield db
 
-    def rows(self, query: str, values: tuple[str | int, ...], wait: float) -> list[Any]:
-        """A single statement is consistent by itself, and a search asks dozens."""
-        with self._use(self._reader, wait) as db:
-            return db.execute(query, values).fetchall()
-
     @contextlib.contextmanager
-    def writing(self, wait: float = PATIENT, *, durable: bool = True) -> Iterator[apsw.Connection]:
+    def writing(self, wait: float = LONG_WAIT, *, durable: bool = True) -> Iterator[apsw.Connection]:
         """One transaction. Unless `durable`, a power cut may undo it, though never half of it."""
         with self._use(self._writer, wait) as db:
             db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}; PRAGMA secure_delete = ON")
@@ -58,7 +52,7 @@ class Database:
                 yield db
 
     @contextlib.contextmanager
-    def maintaining(self, wait: float = PATIENT) -> Iterator[apsw.Connection]:
+    def maintaining(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
         """The writing connection, for what cannot be done inside a transaction."""
         with self._use(self._writer, wait) as db:
             yield db
@@ -68,7 +62,7 @@ class Database:
         with self.reading() as db:
             return self._opened_at, db.pragma("data_version")
 
-    def copy_to(self, other: "Database") -> None:
+    def copy_to(self, other: "SqliteFile") -> None:
         with (
             other.maintaining() as target,
             self.reading() as source,
@@ -80,20 +74,20 @@ class Database:
         return DamagedError(f"{self.path} is damaged ({cause}) and was left as it is. {self._remedy}".strip())
 
     def close(self) -> None:
-        for line in (self._reader, self._writer):
-            with line.lock:
-                if line.connection:
-                    line.connection.close(force=True)
-                    line.connection = None
+        for slot in (self._reader, self._writer):
+            with slot.lock:
+                if slot.connection:
+                    slot.connection.close(force=True)
+                    slot.connection = None
 
     @contextlib.contextmanager
-    def _use(self, line: "_Line", wait: float) -> Iterator[apsw.Connection]:
-        if not line.lock.acquire(timeout=wait):
+    def _use(self, slot: "_Slot", wait: float) -> Iterator[apsw.Connection]:
+        if not slot.lock.acquire(timeout=wait):
             raise self._busy()
         try:
-            line.connection = line.connection or self._connect()
-            line.connection.set_busy_handler(_Patience(wait))
-            yield line.connection
+            slot.connection = slot.connection or self._connect()
+            slot.connection.set_busy_handler(_BusyHandler(wait))
+            yield slot.connection
         except (apsw.BusyError, apsw.LockedError, apsw.ProtocolError) as error:
             raise self._busy() from error
         except (apsw.FullError, apsw.IOError, apsw.ReadOnlyError, apsw.CantOpenError) as error:
@@ -102,7 +96,7 @@ class Database:
         except (apsw.Error, UnicodeDecodeError) as error:
             raise self.damaged(error) from error
         finally:
-            line.lock.release()
+            slot.lock.release()
 
     def _busy(self) -> BusyError:
         return BusyError(f"{self.path} is locked by another process. Try again when that has finished.")
@@ -125,13 +119,13 @@ class Database:
         return db
 
 
-class _Line:
+class _Slot:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.connection: apsw.Connection | None = None
 
 
-class _Patience:
+class _BusyHandler:
     """A busy handler that retries at short, even intervals. SQLite's own backs off, and so can starve."""
 
     def __init__(self, wait: float) -> None:
@@ -172,7 +166,7 @@ def create_empty(path: Path) -> None:
 
 
 def identity(path: Path) -> tuple[int, int] | None:
-    """What tells this file from another that later takes its name; None if it is missing."""
+    """The file's device and inode, to notice when it is replaced; None if it is missing."""
     try:
         status = os.stat(path)
     except OSError:

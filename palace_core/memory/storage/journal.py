@@ -1,4 +1,4 @@
-"""The copy of every learning that outlives `git clean`: a header line, then one JSON line per change.
+"""A second copy of every learning, which survives `git clean`: a header line, then one JSON line per change.
 
     {"journal": "3f9c…", "format": 1}
     {"revision": 1767225600000000000, "learning": {…}}
@@ -18,15 +18,19 @@ import apsw
 
 from palace_core.errors import InputError, StorageError
 from palace_core.files import write_atomic
-from palace_core.memory.entries import FORMAT, from_document, is_id
-from palace_core.memory.storage import tables
-from palace_core.memory.storage.paths import Places
-from palace_core.memory.storage.schema import get_meta, set_meta
+from palace_core.learning import is_id
+from palace_core.memory.storage import writes
+from palace_core.memory.storage.documents import FORMAT, from_document
+from palace_core.memory.storage.migrations import get_meta, set_meta
+from palace_core.memory.storage.paths import StorePaths
+
+_TABLES = ("learnings", "forgotten")
+_PENDING = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE NOT journalled" for table in _TABLES)
 
 
 class _State(NamedTuple):
     key: str
-    """Stands for the header, which is new whenever the file is."""
+    """Identifies the file by its header, which is random and new after each rewrite."""
     start: int
     size: int
 
@@ -41,27 +45,27 @@ def _state(path: Path) -> _State | None:
         return None
 
 
-def has_changes(places: Places) -> bool:
-    return any(state and state.size > state.start for state in map(_state, places.journals))
+def has_changes(paths: StorePaths) -> bool:
+    return any(state and state.size > state.start for state in map(_state, paths.journals))
 
 
-def is_level(db: apsw.Connection, places: Places) -> bool:
+def is_in_sync(db: apsw.Connection, paths: StorePaths) -> bool:
     """Whether the database and its journals hold the same. Cheap enough to ask before every read."""
-    for path in places.journals:
+    for path in paths.journals:
         state = _state(path)
-        if get_meta(db, state.key) != state.size if state else path == places.journal:
+        if get_meta(db, state.key) != state.size if state else path == paths.journal:
             return False
-    return not (places.journal and tables.has_unjournalled(db))
+    return not (paths.journal and db.execute(f"{_PENDING} LIMIT 1").fetchall())
 
 
-def replay(db: apsw.Connection, places: Places) -> int:
+def replay(db: apsw.Connection, paths: StorePaths) -> int:
     """Take in what the database has not read yet. Returns how many learnings that brought."""
     brought: set[str] = set()
-    for path in places.journals:
+    for path in paths.journals:
         state = _state(path)
         offset = get_meta(db, state.key) if state else None
-        if path == places.journal and (state is None or not isinstance(offset, int) or offset > state.size):
-            tables.mark_journalled(db, False)  # it may lack anything that is here
+        if path == paths.journal and (state is None or not isinstance(offset, int) or offset > state.size):
+            _mark_journalled(db, False)  # it may lack anything that is here
         if state is None or offset == state.size:
             continue
         start = offset if isinstance(offset, int) and 0 < offset < state.size else 0
@@ -69,7 +73,7 @@ def replay(db: apsw.Connection, places: Places) -> int:
             with open(path, "rb") as file:
                 file.seek(start)
                 for line in file:
-                    _apply(db, line, path, brought, journalled=path == places.journal)
+                    _apply(db, line, path, brought, journalled=path == paths.journal)
                 set_meta(db, state.key, file.tell())
         except OSError as error:
             raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
@@ -82,19 +86,19 @@ def _apply(db: apsw.Connection, line: bytes, path: Path, brought: set[str], *, j
         if "journal" in change and change["format"] > FORMAT:
             raise StorageError(f"{path} is in a newer format and was left as it is. Run `palace update`.")
         revision = int(change["revision"])
-        entry = from_document(change["learning"]) if "learning" in change else None
-        identifier = entry.id if entry else change["forget"]
+        stored = from_document(change["learning"]) if "learning" in change else None
+        identifier = stored.id if stored else change["forget"]
         if not is_id(identifier) or not 0 <= revision < 2**62:
             return
     except (ValueError, TypeError, KeyError, RecursionError, OverflowError, InputError):
         return  # the header, or a line cut short by a crash and so never acknowledged
-    if revision <= tables.revision_of(db, identifier):
+    if revision <= writes.revision_of(db, identifier):
         return
-    if entry:
-        tables.put(db, entry, revision, journalled=journalled)
+    if stored:
+        writes.put(db, stored, revision, journalled=journalled)
         brought.add(identifier)
     else:
-        tables.forget(db, identifier, revision, journalled=journalled)
+        writes.forget(db, identifier, revision, journalled=journalled)
         brought.discard(identifier)
 
 
@@ -102,7 +106,11 @@ def flush(db: apsw.Connection, path: Path) -> None:
     """Write what the journal lacks. The caller has replayed it in the same transaction."""
     state = _state(path)
     # Forgetting has to remove the text from here too.
-    if state is None or not state.size or tables.forgotten(db, unjournalled=True):
+    if (
+        state is None
+        or not state.size
+        or db.execute("SELECT count(*) FROM forgotten WHERE NOT journalled").get
+    ):
         header = json.dumps({"journal": os.urandom(8).hex(), "format": FORMAT}).encode() + b"\n"
         write_atomic(path, header + _lines(db, unjournalled=False))
         if written := _state(path):
@@ -110,19 +118,22 @@ def flush(db: apsw.Connection, path: Path) -> None:
     elif lines := _lines(db, unjournalled=True):
         read = get_meta(db, state.key)
         start, end = _append(path, lines)
-        if start == read:  # otherwise the writer of a deleted database came between, and must be read
+        if start == read:  # otherwise another database appended lines, which must still be replayed
             set_meta(db, state.key, end)
-    tables.mark_journalled(db, True)
+    _mark_journalled(db, True)
 
 
 def _lines(db: apsw.Connection, *, unjournalled: bool) -> bytes:
-    kept = tables.documents(db, unjournalled=unjournalled)
-    gone = tables.forgotten(db, unjournalled=unjournalled)
-    lines = [f'{{"revision": {revision}, "learning": {document}}}\n' for revision, document in kept]
-    lines += [
-        json.dumps({"revision": revision, "forget": identifier}) + "\n" for revision, identifier in gone
-    ]
-    return "".join(lines).encode()
+    where = "WHERE NOT journalled" if unjournalled else ""
+    query = f"""SELECT revision, 'learning', json FROM learnings JOIN documents USING (number) {where}
+                UNION ALL SELECT revision, 'forget', json_quote(id) FROM forgotten {where}"""
+    return "".join('{{"revision": {}, "{}": {}}}\n'.format(*row) for row in db.execute(query)).encode()
+
+
+def _mark_journalled(db: apsw.Connection, journalled: bool) -> None:
+    where = "NOT journalled" if journalled else "journalled"
+    for table in _TABLES:
+        db.execute(f"UPDATE {table} SET journalled = ? WHERE {where}", (journalled,))
 
 
 def _append(path: Path, lines: bytes) -> tuple[int, int]:

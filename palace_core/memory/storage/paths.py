@@ -9,13 +9,13 @@ from palace_core.errors import WorkspaceError
 from palace_core.files import generated, inside, user_folder
 from palace_core.git.checkouts import checkout_of, common_folder, main_checkout
 from palace_core.git.files import is_tracked
-from palace_core.memory.storage.traces import DATABASE, PERSONAL, STAND_INS, USUAL, VAULT
+from palace_core.memory.storage.file_names import DATABASE, IN_GIT, IN_USER_FOLDER, PERSONAL, USUAL
 
 
-class Places(NamedTuple):
+class StorePaths(NamedTuple):
     database: Path
     checkout: Path | None = None
-    """The checkout whose generated files it is among, if any."""
+    """The checkout whose `.palace/` holds the database, if one does."""
     journal: Path | None = None
     """The journal to write."""
     journals: tuple[Path, ...] = ()
@@ -26,40 +26,40 @@ class Places(NamedTuple):
     """The seed is tracked by git, so a stranger may have made it."""
 
 
-def personal_places() -> Places:
-    return Places(user_folder() / PERSONAL)
+def personal_paths() -> StorePaths:
+    return StorePaths(user_folder() / PERSONAL)
 
 
-def workspace_places(root: Path) -> Places:
+def workspace_paths(root: Path) -> StorePaths:
     """Creates nothing. All worktrees of a repository get the same answer."""
     main = main_checkout(root)
     home = main if main and main.is_dir() else root
-    vault = _vault(root)
+    in_git = _folder_in_git(root)
     usual = _existing(home)
-    committed = bool(vault and usual and _is_tracked(home))
+    committed = bool(in_git and usual and _is_tracked(home))
     checkout: Path | None = None
-    if vault and (home != main or committed or os.path.exists(vault / DATABASE)) and _can_create(vault):
-        database = vault / DATABASE
+    if in_git and (home != main or committed or os.path.exists(in_git / DATABASE)) and _can_create(in_git):
+        database = in_git / DATABASE
     elif committed or (usual and not os.access(usual, os.W_OK)):
-        database = user_folder() / STAND_INS / f"{_key(home)}.db"
+        database = user_folder() / IN_USER_FOLDER / f"{_key(home)}.db"
     else:
         checkout, database = home, generated(home, DATABASE, create=False)
-    journals = [vault / "journal.jsonl"] if vault else []
-    journals.append(user_folder() / STAND_INS / f"{_key(home)}.jsonl")
-    # Without git there is no `git clean` to survive, unless the database is only standing in.
-    wanted = vault or database != home / USUAL
+    journals = [in_git / "journal.jsonl"] if in_git else []
+    journals.append(user_folder() / IN_USER_FOLDER / f"{_key(home)}.jsonl")
+    # Without git there is no `git clean` to survive, so a journal is needed only away from the usual place.
+    wanted = in_git or database != home / USUAL
     journal = next((path for path in journals if _can_create(path.parent)), None) if wanted else None
-    return Places(
+    return StorePaths(
         database, checkout, journal, tuple(journals), None if usual == database else usual, committed
     )
 
 
-def _vault(root: Path) -> Path | None:
+def _folder_in_git(root: Path) -> Path | None:
     """Our folder inside git's, which `git clean` and deleting a worktree both leave alone."""
     checkout, common = checkout_of(root), common_folder(root)
     if checkout is None or common is None:
         return None
-    name = VAULT if root == checkout else f"{VAULT}/{_key(root.relative_to(checkout))}"
+    name = IN_GIT if root == checkout else f"{IN_GIT}/{_key(root.relative_to(checkout))}"
     try:
         inside(common, f"{name}/journal.jsonl")
         return inside(common, f"{name}/{DATABASE}").parent
@@ -68,7 +68,7 @@ def _vault(root: Path) -> Path | None:
 
 
 def _key(path: Path) -> str:
-    """A file name that stands for a path."""
+    """A short file name that is unique to a path."""
     return f"{path.name[:40]}-{zlib.crc32(os.fsencode(path.as_posix())):08x}"
 
 

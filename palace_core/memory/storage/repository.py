@@ -1,19 +1,21 @@
-"""Reading the learnings in one database. `tables` writes them."""
+"""`Repository`: reading the learnings in one database. `writes` changes them."""
 
+import contextlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from palace_core.errors import InputError
-from palace_core.memory.entries import Entry, content_key, from_document
-from palace_core.memory.storage.database import Database
+import apsw
+
+from palace_core.memory.storage.database import LONG_WAIT, SqliteFile
+from palace_core.memory.storage.documents import StoredLearning, content_key, from_document
 from palace_core.text import storable
 
 _FIRST_PAGE = 64
 
 
-class Row(NamedTuple):
-    """Enough of a learning to put it in order."""
+class SortKey(NamedTuple):
+    """The columns that learnings are ordered by."""
 
     confidence: float
     created_at: str
@@ -21,8 +23,8 @@ class Row(NamedTuple):
     id: str
 
 
-class Filed(NamedTuple):
-    """Enough of a learning to tell whether it has changed, and which files its verdict depends on."""
+class AnchoredPaths(NamedTuple):
+    """A learning's revision, and the files that its verdict depends on."""
 
     id: str
     revision: int
@@ -30,44 +32,49 @@ class Filed(NamedTuple):
     paths: tuple[str, ...]
 
 
-class Shelf:
-    def __init__(self, database: Database, wait: float) -> None:
-        self._database = database
+class Repository:
+    def __init__(self, source: SqliteFile | apsw.Connection, wait: float = LONG_WAIT) -> None:
+        """Give a connection to read inside its transaction."""
+        self._source = source
         self._wait = wait
 
     def size(self) -> int:
         return int(self._all("SELECT count(*) FROM learnings")[0][0])
 
-    def is_empty(self) -> bool:
-        return not self._all("SELECT 1 FROM learnings LIMIT 1")
+    def changes(self) -> object:
+        """A counter that rises with every change to a learning."""
+        return self._all("SELECT value FROM meta WHERE key = 'changes'")
 
-    def entry(self, identifier: str) -> Entry | None:
+    def get(self, identifier: str) -> StoredLearning | None:
         query = "SELECT json FROM learnings JOIN documents USING (number) WHERE id = ?"
-        return next(self._entries(query, identifier), None)
+        return next(self._decoded(query, identifier), None)
 
-    def numbered(self, number: int) -> Entry | None:
-        return next(self._entries("SELECT json FROM documents WHERE number = ?", number), None)
+    def numbered(self, number: int) -> StoredLearning | None:
+        return next(self._decoded("SELECT json FROM documents WHERE number = ?", number), None)
 
-    def entries(self) -> Iterator[Entry]:
-        return self._entries("SELECT json FROM documents ORDER BY number")
+    def all(self) -> Iterator[StoredLearning]:
+        return self._decoded("SELECT json FROM documents ORDER BY number")
 
-    def filed(self) -> list[Filed]:
+    def anchored_paths(self) -> list[AnchoredPaths]:
         query = """SELECT id, revision, retired,
                        (SELECT group_concat(path, char(0)) FROM anchors WHERE learning = number)
                    FROM learnings ORDER BY number"""
         return [
-            Filed(id, revision, bool(retired), tuple(dict.fromkeys(paths.split("\0"))) if paths else ())
+            AnchoredPaths(
+                id, revision, bool(retired), tuple(dict.fromkeys(paths.split("\0"))) if paths else ()
+            )
             for id, revision, retired, paths in self._all(query)
         ]
 
     def ids_holding(self, text: str) -> list[str]:
-        return [id for (id,) in self._all("SELECT id FROM learnings WHERE instr(id, ?)", storable(text))]
+        return self._column("SELECT id FROM learnings WHERE instr(id, ?)", storable(text))
 
     def ids_saying(self, content: str) -> list[str]:
+        """The learnings with this text, case and spacing aside; retired ones last."""
         query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number"
-        return [id for (id,) in self._all(query, content_key(content))]
+        return self._column(query, content_key(content))
 
-    def rows(self, numbers: list[int] | None, equal: Mapping[str, str | bool]) -> Iterator[Row]:
+    def rows(self, numbers: list[int] | None, equal: Mapping[str, str | bool]) -> Iterator[SortKey]:
         """These learnings or all, if their columns have these values; most trusted and newest first."""
         conditions = [f"{column} = ? COLLATE NOCASE" for column in equal]
         values = list(equal.values())
@@ -77,24 +84,26 @@ class Shelf:
         query = f"""SELECT confidence, created_at, number, id FROM learnings
                     WHERE {" AND ".join(conditions) or "true"} ORDER BY 1 DESC, 2 DESC, 3 DESC"""
         first = self._all(f"{query} LIMIT {_FIRST_PAGE}", *values)  # most callers stop early
-        yield from map(Row._make, first)
+        yield from map(SortKey._make, first)
         if len(first) == _FIRST_PAGE:
             given = set(first)
-            yield from (Row._make(row) for row in self._all(query, *values) if row not in given)
+            yield from (SortKey._make(row) for row in self._all(query, *values) if row not in given)
 
-    def saying(self, term: str) -> list[int]:
+    def with_term(self, term: str) -> list[int]:
         """The learnings whose text has this term."""
-        return self._numbers("rowid", "learnings_fts(?)", f"said: {_quoted(term)}")
+        return self._column("SELECT rowid FROM learnings_fts(?)", f"said: {_quoted(term)}")
 
-    def suggesting(self, term: str, *, prefix: bool) -> list[int]:
-        """The others that have it in their anchors or, with `prefix`, have a longer one anywhere."""
+    def with_weak_term(self, term: str, *, prefix: bool) -> list[int]:
+        """The other learnings that have it in an anchor or, with `prefix`, as the start of a word."""
         quoted = _quoted(term)
-        return self._numbers("rowid", "learnings_fts(?)", f"{quoted}{'*' * prefix} NOT said: {quoted}")
+        return self._column(
+            "SELECT rowid FROM learnings_fts(?)", f"{quoted}{'*' * prefix} NOT said: {quoted}"
+        )
 
     def containing(self, text: str) -> list[int]:
-        """The learnings whose text has these very characters."""
+        """The learnings whose text holds this substring."""
         pattern = text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
-        return self._numbers("number", "learnings WHERE content LIKE ? ESCAPE '\\'", f"%{pattern}%")
+        return self._column("SELECT number FROM learnings WHERE content LIKE ? ESCAPE '\\'", f"%{pattern}%")
 
     def anchored_in(self, path: str) -> dict[str, list[int]]:
         """The learnings anchored in this file or under this folder, by symbol. The root is the empty path."""
@@ -106,40 +115,33 @@ class Shelf:
                 return dict(zip(symbols, json.loads(f"[{','.join(arrays)}]"), strict=True))
         return {}
 
-    def anchored_among(self, paths: Iterable[str]) -> list[str]:
-        """Those of these files in which anything is anchored."""
-        query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM anchors WHERE path = value)"
-        return [path for (path,) in self._all(query, json.dumps(list(paths)))]
-
     def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
         """The paths in which these symbols are anchored. "" stands for a whole file or a passage."""
         query = "SELECT DISTINCT symbol, path FROM anchors WHERE symbol IN (SELECT value FROM json_each(?))"
         return [(path, symbol) for symbol, path in self._all(query, json.dumps(list(symbols)))]
 
     def anchored_at(self, path: str, symbol: str) -> list[int]:
-        return [
-            number
-            for (number,) in self._all(
-                "SELECT learning FROM anchors WHERE path = ? AND symbol = ?", path, symbol
-            )
-        ]
+        return self._column("SELECT learning FROM anchors WHERE path = ? AND symbol = ?", path, symbol)
 
-    def _numbers(self, column: str, source: str, value: str) -> list[int]:
-        # As one JSON array, which crosses into Python several times faster than as many rows.
-        numbers: list[int] = json.loads(
-            self._all(f"SELECT json_group_array({column}) FROM {source}", value)[0][0]
-        )
-        return numbers
-
-    def _entries(self, query: str, *values: str | int) -> Iterator[Entry]:
-        for (document,) in self._all(query, *values):
+    def _decoded(self, query: str, *values: str | int) -> Iterator[StoredLearning]:
+        with self._reading():
             try:
-                yield from_document(json.loads(document))
-            except (ValueError, TypeError, RecursionError, InputError) as error:
-                raise self._database.damaged("a learning in it cannot be read") from error
+                return iter([from_document(json.loads(text)) for text in self._column(query, *values)])
+            except (ValueError, TypeError, RecursionError) as error:
+                raise apsw.CorruptError("a learning in it cannot be read") from error
+
+    def _column(self, query: str, *values: str | int) -> list[Any]:
+        return [value for (value,) in self._all(query, *values)]
 
     def _all(self, query: str, *values: str | int) -> list[Any]:
-        return self._database.rows(query, values, self._wait)
+        with self._reading() as db:
+            return db.execute(query, values).fetchall()
+
+    def _reading(self) -> contextlib.AbstractContextManager[apsw.Connection]:
+        source = self._source
+        return (
+            source.reading(self._wait) if isinstance(source, SqliteFile) else contextlib.nullcontext(source)
+        )
 
 
 def _quoted(term: str) -> str:

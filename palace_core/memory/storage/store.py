@@ -1,4 +1,4 @@
-"""The life of a memory database: opened when needed, upgraded, and kept level with its journal."""
+"""`MemoryStore`: a memory database that is opened on demand, upgraded, and kept in sync with its journal."""
 
 import contextlib
 import threading
@@ -7,55 +7,56 @@ from collections.abc import Callable, Iterator
 import apsw
 
 from palace_core.errors import StorageError
-from palace_core.memory.storage import journal, schema, tables
-from palace_core.memory.storage.database import HURRIED, PATIENT, BusyError, Database, identity
-from palace_core.memory.storage.paths import Places
+from palace_core.memory.storage import journal
+from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT, BusyError, SqliteFile, identity
+from palace_core.memory.storage.paths import StorePaths
+from palace_core.memory.storage.upgrading import is_ready, refusal_of_seed, set_up, version_of
 
 Warn = Callable[[str], None]
 
 
-class Store:
+class MemoryStore:
     """One memory database, which may not exist yet, and may be deleted or replaced while it is open."""
 
-    def __init__(self, locate: Callable[[], Places], warn: Warn) -> None:
+    def __init__(self, locate: Callable[[], StorePaths], warn: Warn) -> None:
         self._locate = locate
         self._warn = warn
         self._lock = threading.Lock()
-        self._open: tuple[Database, Places, object] | None = None
-        self._checked: Database | None = None
+        self._open: tuple[SqliteFile, StorePaths, object] | None = None
+        self._checked: SqliteFile | None = None
 
-    def existing(self, wait: float = PATIENT) -> Database | None:
+    def existing(self, wait: float = LONG_WAIT) -> SqliteFile | None:
         """The database, or None if nothing was ever stored."""
         opened = self._current(wait, create=False)
         return opened[0] if opened else None
 
-    def created(self, wait: float = PATIENT) -> Database:
+    def created(self, wait: float = LONG_WAIT) -> SqliteFile:
         return self._created(wait)[0]
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[apsw.Connection]:
         """A transaction on learnings. When it is over they are on disk, and in the journal."""
-        database, places = self._created(PATIENT)
+        database, paths = self._created(LONG_WAIT)
         if self._checked is not database:
             _check(database)
             self._checked = database
         with database.writing() as db:
-            journal.replay(db, places)
+            journal.replay(db, paths)
             yield db
         try:
-            _level(database, places, PATIENT)
+            _sync_journal(database, paths, LONG_WAIT)
         except StorageError as error:
             self._warn(f"Saved, but not yet safe from `git clean`. {error}")
 
     def take_notices(self) -> list[str]:
-        """News that is given once, to whichever process asks first. Opens nothing."""
+        """Remove and return the stored messages, if the database is open."""
         if self._open is None:
             return []
         with contextlib.suppress(StorageError):
-            with self._open[0].reading(HURRIED) as db:
+            with self._open[0].reading(SHORT_WAIT) as db:
                 if not db.execute("SELECT count(*) FROM notices").get:
                     return []
-            with self._open[0].writing(HURRIED, durable=False) as db:
+            with self._open[0].writing(SHORT_WAIT, durable=False) as db:
                 return [str(text) for (text,) in db.execute("DELETE FROM notices RETURNING text").fetchall()]
         return []
 
@@ -65,87 +66,54 @@ class Store:
                 self._open[0].close()
             self._open = None
 
-    def _created(self, wait: float) -> tuple[Database, Places]:
+    def _created(self, wait: float) -> tuple[SqliteFile, StorePaths]:
         opened = self._current(wait, create=True)
         assert opened
         return opened
 
-    def _current(self, wait: float, *, create: bool) -> tuple[Database, Places] | None:
+    def _current(self, wait: float, *, create: bool) -> tuple[SqliteFile, StorePaths] | None:
         if not self._lock.acquire(timeout=wait):
             raise BusyError("Memory is being prepared by another thread. Try again.")
         try:
             if self._open and identity(self._open[1].database) != self._open[2]:
-                self._open = None  # threads that still use it close it by letting go
+                self._open = None  # not closed, since other threads may still be using it
             self._open = self._open or self._prepare(wait, create=create)
             opened = self._open
         finally:
             self._lock.release()
         if opened is None:
             return None
-        database, places, _ = opened
+        database, paths, _ = opened
         with database.reading(wait) as db:
             version_of(db, database)
-            level = journal.is_level(db, places)
-        if not level:
+            in_sync = journal.is_in_sync(db, paths)
+        if not in_sync:
             # Usually another process is between its commit and its journal. The next call tries again.
             with contextlib.suppress(StorageError):
-                _level(database, places, HURRIED / 2)
-        return database, places
+                _sync_journal(database, paths, SHORT_WAIT / 2)
+        return database, paths
 
-    def _prepare(self, wait: float, *, create: bool) -> tuple[Database, Places, object] | None:
-        places = self._locate()
-        remedy = "Move it aside" + (
-            ", and its learnings come back from the journal." if places.journal else "."
-        )
-        database = Database(places.database, remedy=remedy)
-        found = identity(places.database)
+    def _prepare(self, wait: float, *, create: bool) -> tuple[SqliteFile, StorePaths, object] | None:
+        paths = self._locate()
+        outcome = ", and its learnings come back from the journal" if paths.journal else ""
+        database = SqliteFile(paths.database, remedy=f"Move it aside{outcome}.")
+        found = identity(paths.database)
         if found:
             with database.reading(wait) as db:
                 if is_ready(db, database):
-                    return database, places, found
+                    return database, paths, found
             database.close()
-        elif not (create or journal.has_changes(places) or self._has_seed(places)):
-            return None
-
-        from palace_core.memory.storage.upgrading import set_up
-
-        set_up(database, places, wait)
-        return database, places, identity(places.database)
-
-    def _has_seed(self, places: Places) -> bool:
-        if places.seed is None:
-            return False
-
-        from palace_core.memory.storage.upgrading import refusal_of_seed
-
-        if refusal := refusal_of_seed(places):
-            self._warn(refusal)
-        return not refusal
+        elif not (create or journal.has_changes(paths)):
+            if refusal := refusal_of_seed(paths):
+                self._warn(refusal)
+            if refusal or paths.seed is None:
+                return None
+        set_up(database, paths, wait)
+        return database, paths, identity(paths.database)
 
 
-def version_of(db: apsw.Connection, database: Database) -> int | None:
-    """How many migrations it has had; None for a database of the original tool."""
-    version = int(db.pragma("user_version"))
-    if db.pragma("application_id") == schema.APPLICATION_ID and version > 0:
-        if version > len(schema.MIGRATIONS):
-            raise StorageError(
-                f"{database.path} is in a newer format and was left as it is. Run `palace update`."
-            )
-        return version
-    names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
-    if {"schema_version", "learnings"} <= names:
-        return None
-    if names or version:
-        raise database.damaged("it is some other program's database")
-    return 0
-
-
-def is_ready(db: apsw.Connection, database: Database) -> bool:
-    return version_of(db, database) == len(schema.MIGRATIONS) and tables.terms_are_current(db)
-
-
-def _check(database: Database) -> None:
-    """Damage in a page that a write does not touch would otherwise go unnoticed, and be built upon."""
+def _check(database: SqliteFile) -> None:
+    """Look for damage before the first write, which by itself reads only a few pages."""
     with database.reading() as db:
         for table in ("learnings", "documents"):
             finding = str(db.execute(f"PRAGMA quick_check({table})").fetchall()[0][0])
@@ -153,8 +121,8 @@ def _check(database: Database) -> None:
                 raise database.damaged(finding.splitlines()[-1])
 
 
-def _level(database: Database, places: Places, wait: float) -> None:
+def _sync_journal(database: SqliteFile, paths: StorePaths, wait: float) -> None:
     with database.writing(wait, durable=False) as db:
-        journal.replay(db, places)
-        if places.journal:
-            journal.flush(db, places.journal)
+        journal.replay(db, paths)
+        if paths.journal:
+            journal.flush(db, paths.journal)

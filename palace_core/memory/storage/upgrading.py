@@ -1,6 +1,6 @@
-"""Bringing a database to today's format, from nothing, an earlier release's or the original tool's.
+"""Creating a database, or upgrading one that an earlier release or the original tool wrote.
 
-Each is one transaction on the file where it lies, so a crash leaves the old state or the new.
+Each is one transaction on the file in place, so a crash leaves either the old state or the new.
 """
 
 import contextlib
@@ -12,18 +12,39 @@ import apsw
 
 from palace_core.errors import InputError, StorageError
 from palace_core.files import generated, write_atomic
-from palace_core.memory.storage import journal, schema, tables
-from palace_core.memory.storage.database import BusyError, Database, create_empty
-from palace_core.memory.storage.paths import Places
-from palace_core.memory.storage.store import is_ready, version_of
+from palace_core.memory.storage import journal, migrations, writes
+from palace_core.memory.storage.database import BusyError, SqliteFile, create_empty
+from palace_core.memory.storage.documents import from_document
+from palace_core.memory.storage.paths import StorePaths
 from palace_core.text import plural
 from palace_core.workspace.locks import FileLock
 
 
-def set_up(database: Database, places: Places, wait: float) -> None:
-    path = places.database
-    if places.checkout:
-        generated(places.checkout, path.name)
+def version_of(db: apsw.Connection, database: SqliteFile) -> int | None:
+    """How many migrations it has had; None for a database of the original tool."""
+    version = int(db.pragma("user_version"))
+    if db.pragma("application_id") == migrations.APPLICATION_ID and version > 0:
+        if version > len(migrations.MIGRATIONS):
+            raise StorageError(
+                f"{database.path} is in a newer format and was left as it is. Run `palace update`."
+            )
+        return version
+    names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+    if {"schema_version", "learnings"} <= names:
+        return None
+    if names or version:
+        raise database.damaged("it is some other program's database")
+    return 0
+
+
+def is_ready(db: apsw.Connection, database: SqliteFile) -> bool:
+    return version_of(db, database) == len(migrations.MIGRATIONS) and writes.terms_are_current(db)
+
+
+def set_up(database: SqliteFile, paths: StorePaths, wait: float) -> None:
+    path = paths.database
+    if paths.checkout:
+        generated(paths.checkout, path.name)
     with contextlib.suppress(OSError):  # the lock reports it
         path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path.with_name(f"{path.name}.lock"))
@@ -32,52 +53,66 @@ def set_up(database: Database, places: Places, wait: float) -> None:
     try:
         if not os.path.lexists(path):
             create_empty(path)
-        _upgrade_file(database, places, wait)
+        _upgrade_file(database, paths, wait)
     finally:
         lock.release()
 
 
-def _upgrade_file(database: Database, places: Places, wait: float) -> None:
+def _upgrade_file(database: SqliteFile, paths: StorePaths, wait: float) -> None:
     with database.reading(wait) as db:
         if is_ready(db, database):
             return  # another process came first
         version = version_of(db, database)
-    if version == 0 and places.seed and not refusal_of_seed(places):
-        with contextlib.closing(Database(places.seed, read_only=True)) as seed:
+    if version == 0 and paths.seed and not refusal_of_seed(paths):
+        with contextlib.closing(SqliteFile(paths.seed, read_only=True)) as seed:
             seed.copy_to(database)
         with database.reading(wait) as db:
             version = version_of(db, database)
     kept = None
-    if version != 0 and version != len(schema.MIGRATIONS):
-        kept = _keep_copy(database, places.database, "original" if version is None else f"v{version}", wait)
+    if version != 0 and version != len(migrations.MIGRATIONS):
+        kept = _keep_copy(database, paths.database, "original" if version is None else f"v{version}", wait)
     with database.maintaining(wait) as db:
         db.pragma("journal_mode", "wal")
     with database.writing(wait) as db:
-        if account := _upgrade(db, database):
-            schema.leave_notice(db, f"{account} Its file is kept as {kept}.")
-        if restored := journal.replay(db, places):
-            schema.leave_notice(
-                db, f"Restored {plural(restored, 'learning')} to {places.database} from the journal."
+        if summary := _upgrade(db, database):
+            migrations.leave_notice(db, f"{summary} Its file is kept as {kept}.")
+        if restored := journal.replay(db, paths):
+            migrations.leave_notice(
+                db, f"Restored {plural(restored, 'learning')} to {paths.database} from the journal."
             )
 
 
-def _upgrade(db: apsw.Connection, database: Database) -> str:
-    """Returns the account of an import, if there was one."""
-    account = ""
+def _upgrade(db: apsw.Connection, database: SqliteFile) -> str:
+    """Returns a summary of what was imported from the original tool, if anything was."""
+    summary = ""
     if version_of(db, database) is None:
-        from palace_core.compat.databases import take_over
-
-        account = take_over(db)
+        summary = _take_over(db)
     else:
-        schema.migrate(db)
+        migrations.migrate(db)
     try:
-        tables.renew_terms(db)
+        writes.renew_terms(db)
     except (ValueError, InputError) as error:
         raise database.damaged(error) from error
-    return account
+    return summary
 
 
-def _keep_copy(database: Database, path: Path, suffix: str, wait: float) -> Path:
+def _take_over(db: apsw.Connection) -> str:
+    from palace_core.compat.databases import extract
+
+    original = extract(db)
+    migrations.migrate(db)
+    for document in original.learnings:
+        # The lowest revision, so that whatever the journal knows of an earlier import wins.
+        writes.put(db, from_document(document), revision=0)
+    db.executemany(
+        "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)", original.sessions
+    )
+    db.executemany("INSERT INTO activities VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", original.activities)
+    db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", original.links)
+    return original.summary
+
+
+def _keep_copy(database: SqliteFile, path: Path, suffix: str, wait: float) -> Path:
     with database.maintaining(wait) as db:
         busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0]
     if busy:
@@ -97,23 +132,23 @@ def _keep_copy(database: Database, path: Path, suffix: str, wait: float) -> Path
     return copy
 
 
-def refusal_of_seed(places: Places) -> str:
-    """Why a committed database is not taken, if it is not. Only the original's users committed theirs."""
-    if not (places.seed and places.committed):
+def refusal_of_seed(paths: StorePaths) -> str:
+    """Why the seed is not used; empty if it is. A committed one is accepted only in the original's format."""
+    if not (paths.seed and paths.committed):
         return ""
-    seed = Database(places.seed, read_only=True)
+    seed = SqliteFile(paths.seed, read_only=True)
     with contextlib.closing(seed), contextlib.suppress(StorageError), seed.reading() as db:
         if version_of(db, seed) is None:
             return ""
-    return f"{places.seed} is committed to git, so it is not used. `palace learnings import` can read it."
+    return f"{paths.seed} is committed to git, so it is not used. `palace learnings import` can read it."
 
 
-def open_foreign(places: Places) -> Database:
-    """Somebody else's memory, without writing to it. What needs upgrading or restoring is done in a copy."""
-    copy = Database(None)
-    seed = None if refusal_of_seed(places) else places.seed
-    if path := places.database if os.path.isfile(places.database) else seed:
-        source = Database(path, read_only=True)
+def open_foreign(paths: StorePaths) -> SqliteFile:
+    """Open another workspace's memory read-only. Upgrading or restoring happens in an in-memory copy."""
+    copy = SqliteFile(None)
+    seed = None if refusal_of_seed(paths) else paths.seed
+    if path := paths.database if os.path.isfile(paths.database) else seed:
+        source = SqliteFile(path, read_only=True)
         with source.reading() as db:
             if is_ready(db, source):
                 return source
@@ -124,5 +159,5 @@ def open_foreign(places: Places) -> Database:
             source.copy_to(copy)
     with copy.writing() as db:
         _upgrade(db, copy)
-        journal.replay(db, places)
+        journal.replay(db, paths)
     return copy

@@ -1,4 +1,4 @@
-"""The time and new ids: all that is not deterministic in memory, in one place that tests can replace."""
+"""The current time and random ids, in one place so that tests can replace them."""
 
 import os
 import time
@@ -13,9 +13,9 @@ def new_id() -> str:
 
 
 def iso(moment: float) -> str:
-    """A form that sorts as text."""
+    """ISO 8601 in UTC, which sorts as text."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 
-def today() -> str:
+def timestamp() -> str:
     return iso(now())

@@ -97,5 +97,5 @@ def set_meta(db: apsw.Connection, key: str, value: str | int) -> None:
 
 
 def leave_notice(db: apsw.Connection, text: str) -> None:
-    """Kept in the database, because the process that has news may be a hook, with nobody to tell."""
+    """Store a message for the next command to show, since this process may be a hook with no terminal."""
     db.execute("INSERT INTO notices VALUES (?)", (text,))

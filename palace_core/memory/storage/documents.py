@@ -4,20 +4,19 @@ That JSON is a frozen format: keys may be added, and anything else needs a new `
 a stranger's repository, so `from_document` trusts nothing in it.
 """
 
-import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
+from palace_core.arguments import choice
 from palace_core.errors import InputError
 from palace_core.index.secrets import mask
-from palace_core.memory.records import KINDS, SCOPES, Kind, Scope
+from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, Kind, Scope, is_id, plain_path
 from palace_core.text import shorten, storable
 
 FORMAT = 1
 MAX_CONTENT = 8000
 MAX_ANCHORS = 50
-MAX_VERSIONS = 100  # of one anchor; the oldest give way
-DEFAULT_CONFIDENCE = 0.8
+MAX_VERSIONS = 100  # of one anchor; older ones are dropped
 
 T = TypeVar("T")
 
@@ -32,7 +31,7 @@ class Version(NamedTuple):
     line: int | None = None
     """Where a passage began. Symbols and whole files have none."""
     lookalikes: tuple[str, ...] = ()
-    """Similar code that existed beside it, and so cannot be where it moved to."""
+    """Places that held similar code at the time, and so are never taken for a move."""
 
     @property
     def whole_file(self) -> bool:
@@ -47,7 +46,9 @@ Versions = tuple[Version, ...]
 """One anchor: every confirmed version, the latest last. Never empty."""
 
 
-class Entry(NamedTuple):
+class StoredLearning(NamedTuple):
+    """A learning as it is stored: with the versions of its code, and without a verdict."""
+
     id: str
     content: str
     confidence: float = DEFAULT_CONFIDENCE
@@ -66,7 +67,7 @@ class Entry(NamedTuple):
 
 
 def content_key(content: str) -> str:
-    """The same for two texts that differ only in case and spacing."""
+    """A hash of the text that ignores case and spacing."""
     import hashlib  # slow to import, and a search has no need of it
 
     return hashlib.sha256(" ".join(content.casefold().split()).encode()).hexdigest()[:32]
@@ -84,17 +85,17 @@ def checked_content(content: str) -> str:
     return mask(storable(content))
 
 
-def checked(entry: Entry) -> Entry:
-    """A learning from a file, held to the limits of one that is typed."""
-    if len(entry.anchors) > MAX_ANCHORS:
+def checked(stored: StoredLearning) -> StoredLearning:
+    """Apply the limits of `learn` to a learning that was read from a file."""
+    if len(stored.anchors) > MAX_ANCHORS:
         raise InputError(f"It has more than {MAX_ANCHORS} anchors.")
-    return entry._replace(content=checked_content(entry.content))
+    return stored._replace(content=checked_content(stored.content))
 
 
-def masked(entry: Entry) -> Entry:
-    """For a learning that was written elsewhere, perhaps by hand."""
-    anchors = tuple(tuple(old._replace(text=mask(old.text)) for old in anchor) for anchor in entry.anchors)
-    return entry._replace(content=mask(entry.content), author=mask(entry.author), anchors=anchors)
+def masked(stored: StoredLearning) -> StoredLearning:
+    """Mask the secrets in a learning that came from outside, such as a hand-written file."""
+    anchors = tuple(tuple(old._replace(text=mask(old.text)) for old in anchor) for anchor in stored.anchors)
+    return stored._replace(content=mask(stored.content), author=mask(stored.author), anchors=anchors)
 
 
 def checked_confidence(confidence: object) -> float:
@@ -103,61 +104,35 @@ def checked_confidence(confidence: object) -> float:
     return float(confidence)
 
 
-def checked_choice(what: str, value: object, choices: tuple[T, ...]) -> T:
-    for choice in choices:
-        if value == choice:
-            return choice
-    names = ", ".join(map(str, choices))
-    raise InputError(f"There is no {what} {shorten(repr(value), 30)}. Use one of {names}.")
-
-
-def checked_limit(limit: int | None) -> None:
-    if limit is not None and not 0 < limit < 2**63:
-        raise InputError(f"The limit cannot be {limit}. Give a number from 1 up.")
-
-
-def named_by(given: str, ids: Iterable[str]) -> list[str]:
+def ids_matching(given: str, ids: Iterable[str]) -> list[str]:
     """The ids that a prefix could mean. The `lrn_` or `ses_` of the original tool's may be left out."""
     given = given.strip()
     named = sorted({id for id in ids if id.startswith(given) or id.partition("_")[2].startswith(given)})
     return [given] if given in named else named if given else []
 
 
-def is_id(text: str) -> bool:
-    """Ids name files, so they hold nothing that a path could be made of."""
-    return re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", text) is not None
-
-
-def plain_path(given: str) -> str | None:
-    """`given` as a path from the root, or None if it could lead anywhere else."""
-    parts = [part for part in given.replace("\\", "/").split("/") if part not in ("", ".")]
-    if not parts or ".." in parts or "\0" in given or given[0] in "/\\" or given[1:3] in (":/", ":\\"):
-        return None
-    return "/".join(parts)
-
-
-def to_document(entry: Entry, *, private: bool = True) -> dict[str, Any]:
+def to_document(stored: StoredLearning, *, private: bool = True) -> dict[str, Any]:
     """Without `private`, what differs between teammates is left out, so that their files merge."""
     optional = {
-        "scopePath": entry.scope_path,
-        "author": entry.author,
-        "project": entry.project,
-        "session": private and entry.session,
-        "createdAt": entry.created_at,
-        "updatedAt": private and entry.updated_at,
-        "confirmed": entry.confirmed,
-        "unreviewed": entry.unreviewed,
-        "retired": entry.retired,
+        "scopePath": stored.scope_path,
+        "author": stored.author,
+        "project": stored.project,
+        "session": private and stored.session,
+        "createdAt": stored.created_at,
+        "updatedAt": private and stored.updated_at,
+        "confirmed": stored.confirmed,
+        "unreviewed": stored.unreviewed,
+        "retired": stored.retired,
     }
     return {
         "format": FORMAT,
-        "id": entry.id,
-        "content": entry.content,
-        "confidence": entry.confidence,
-        "kind": entry.kind,
-        "scope": entry.scope,
+        "id": stored.id,
+        "content": stored.content,
+        "confidence": stored.confidence,
+        "kind": stored.kind,
+        "scope": stored.scope,
         **{key: value for key, value in optional.items() if value},
-        "anchors": [_anchor_document(versions) for versions in entry.anchors],
+        "anchors": [_anchor_document(versions) for versions in stored.anchors],
     }
 
 
@@ -179,7 +154,7 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
     return {"path": latest.path, "symbol": latest.symbol, "versions": documents}
 
 
-def from_document(document: object) -> Entry:
+def from_document(document: object) -> StoredLearning:
     """Raises `InputError`. Unknown keys are ignored, and all but `id` and `content` may be missing."""
     if not isinstance(document, dict):
         raise InputError("A learning must be a JSON object.")
@@ -190,12 +165,12 @@ def from_document(document: object) -> Entry:
         raise InputError('"id" must be 1 to 64 letters, digits, dashes or underscores.')
     if not content.strip():
         raise InputError('"content" must say something.')
-    return Entry(
+    return StoredLearning(
         id=identifier,
         content=content,
         confidence=checked_confidence(document.get("confidence", DEFAULT_CONFIDENCE)),
-        kind=checked_choice("kind", document.get("kind", "learning"), KINDS),
-        scope=checked_choice("scope", document.get("scope", "palace"), SCOPES),
+        kind=choice("kind", document.get("kind", "learning"), KINDS),
+        scope=choice("scope", document.get("scope", "palace"), SCOPES),
         scope_path=_text(document, "scopePath"),
         anchors=tuple(map(_anchor, _field(document, "anchors", list, []))),
         author=_text(document, "author"),

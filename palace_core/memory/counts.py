@@ -1,46 +1,45 @@
-"""How many learnings have each verdict, without judging again those whose files have not changed."""
+"""Counting learnings by verdict, without judging again those whose files have not changed."""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.memory.anchors.code import Code
-from palace_core.memory.judged import Judged
-from palace_core.memory.records import VERDICTS, Verdict
+from palace_core.learning import VERDICTS, Verdict
+from palace_core.memory.anchors.judgement import Judgement
+from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.reports import LearningCounts
-from palace_core.memory.storage.library import Library
-from palace_core.memory.storage.repository import Filed
-from palace_core.memory.views import Source
+from palace_core.memory.storage.repository import AnchoredPaths
+from palace_core.memory.stores import Source, Stores
 
-Groups = dict[tuple[str, ...], list[Filed]]
+Groups = dict[tuple[str, ...], list[AnchoredPaths]]
 """Learnings, by the files that they are anchored in."""
 
 
 class _Outcome(NamedTuple):
     verdict: Verdict
     room: str = ""
-    """That of its scope."""
+    """The room that the learning is scoped to, if any."""
     paths: tuple[str, ...] = ()
 
 
-def count(library: Library, refresh: bool) -> LearningCounts:
-    view = library.view(refresh=refresh)
-    with library.index.read() as reader:
+def count(stores: Stores, refresh: bool) -> LearningCounts:
+    view = stores.view(refresh=refresh)
+    with stores.index.read() as reader:
         can_judge = refresh or reader.state.complete  # without an index, each file would have to be parsed
     outcomes: Counter[_Outcome] = Counter()
     shared = retired = 0
     for source in view.sources:
         groups: Groups = defaultdict(list)
-        for filed in source.shelf.filed():
-            if filed.id in source.overridden:
+        for member in source.repository.anchored_paths():
+            if member.id in source.overridden:
                 continue
-            retired += filed.retired
-            shared += not filed.retired and source.origin == "shared"
-            if filed.retired:
+            retired += member.retired
+            shared += not member.retired and source.origin == "shared"
+            if member.retired:
                 continue
-            if can_judge or not filed.paths:
-                groups[filed.paths].append(filed)
+            if can_judge or not member.paths:
+                groups[member.paths].append(member)
             else:
                 outcomes[_Outcome("unknown")] += 1
         outcomes.update(_outcomes(view.code, source, groups))
@@ -60,8 +59,8 @@ def count(library: Library, refresh: bool) -> LearningCounts:
     )
 
 
-def _outcomes(code: Code, source: Source, groups: Groups) -> Iterator[_Outcome]:
-    """A learning that is fresh in its place stays so while it and its files are the same, so that is kept."""
+def _outcomes(code: WorkingTree, source: Source, groups: Groups) -> Iterator[_Outcome]:
+    """Each learning's verdict. Fresh ones are cached: they hold until the learning or its files change."""
     if any(groups):
         code.prepare()
     digests = code.digests({path for paths in groups for path in paths})
@@ -71,16 +70,16 @@ def _outcomes(code: Code, source: Source, groups: Groups) -> Iterator[_Outcome]:
         key = code.key((guardrails, members, [digests.get(path) for path in paths]))
         known = json.loads(code.cache.memo(key) or "{}")
         before = len(known)
-        for filed in members:
-            if filed.id in known:
-                verdict, room, found = known[filed.id]
+        for member in members:
+            if member.id in known:
+                verdict, room, found = known[member.id]
                 yield _Outcome(verdict, room, tuple(found))
-            elif entry := source.shelf.entry(filed.id):
-                judged = Judged(entry, source.origin, code)
-                room = entry.scope_path if entry.scope == "room" else ""
+            elif stored := source.repository.get(member.id):
+                judged = Judgement(stored, source.origin, code)
+                room = stored.scope_path if stored.scope == "room" else ""
                 outcome = _Outcome(judged.verdict, room, tuple(one.path for one in judged.findings))
                 if all(one.verdict == "fresh" and not one.followed for one in judged.findings):
-                    known[filed.id] = outcome
+                    known[member.id] = outcome
                 yield outcome
         if len(known) > before and all(
             path in digests and code.digest(path) == digests[path] for path in paths

@@ -1,7 +1,6 @@
-"""The code that anchors are judged against, for the length of one operation."""
+"""Today's code, as anchors are resolved and judged against it."""
 
 import contextlib
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING
 from palace_core.errors import WorkspaceError
 from palace_core.files import inside
 from palace_core.index.records import SourceFile, Symbol
-from palace_core.index.schema import CHUNK_IDS, KIND, PARSERS, QUALIFIED, SYMBOL_IDS
 from palace_core.index.terms import expand
 from palace_core.memory.storage.cache import Cache
 from palace_core.syntax.fingerprint import VERSION
@@ -20,16 +18,15 @@ if TYPE_CHECKING:
     from palace_core.index.service import Index, Progress
     from palace_core.workspace.rooms import FloorPlan
 
-_TELLING_TERMS = 12
+_TERMS_TRIED = 12
 _TOO_COMMON = 100  # chunks
 _FILES_KEPT = 256
-_IN_FILE = f"symbols.id BETWEEN files.id * {SYMBOL_IDS} AND (files.id + 1) * {SYMBOL_IDS} - 1"
 
 Span = tuple[str, str, int, int]
 """A symbol's qualified name, kind, first line and last line."""
 
 
-class File:
+class ParsedFile:
     """A file as it is on disk, with its symbols by qualified name. Overloads share a name."""
 
     def __init__(self, source: SourceFile) -> None:
@@ -55,8 +52,11 @@ class File:
         return self.named[name][0].line_start, max(symbol.line_end for symbol in self.named[name])
 
 
-class Code:
-    """Files are read from disk. The index, refreshed when first asked, only suggests where else to look."""
+class WorkingTree:
+    """The workspace's files, cached for one operation.
+
+    Files are read from disk. The index, refreshed on first use, only suggests where moved code may be.
+    """
 
     def __init__(self, index: "Index", cache: Cache, progress: "Progress | None", *, refresh: bool) -> None:
         self.root = index.workspace.root
@@ -65,40 +65,31 @@ class Code:
         self._progress = progress
         self.cache = cache
         self.may_refresh = refresh
-        self._whole: bool | None = None
-        self._generation: int | None = None
-        self._files: dict[str, File | None] = {}
+        self._complete: bool | None = None
+        self._files: dict[str, ParsedFile | None] = {}
 
-    def file(self, path: str) -> File | None:
+    def file(self, path: str) -> ParsedFile | None:
         if path not in self._files:
             if len(self._files) >= _FILES_KEPT:
                 del self._files[next(iter(self._files))]
             source = self._index.current(path)
-            self._files[path] = File(source) if source else None
+            self._files[path] = ParsedFile(source) if source else None
         return self._files[path]
-
-    def around(self, path: str, symbol: str) -> File | None:
-        """`file`, or no more of it than a verdict on this symbol needs, which is far quicker to read."""
-        excerpt = None if path in self._files else self._index.excerpt(path, symbol)
-        return File(excerpt) if excerpt else self.file(path)
 
     def digest(self, path: str) -> str | None:
         file = self.file(path)
         return file.source.sha256 if file else None
 
     def digests(self, paths: Iterable[str]) -> dict[str, str]:
-        """The same for many files, without reading any. Only those that the index is sure of are given."""
+        """The hashes of those files that the index has as they are on disk. No file is read."""
         from palace_core.index.reading import stamp_of
 
-        query = """SELECT path, stamp, sha256 FROM files
-                   WHERE path IN (SELECT value FROM json_each(?)) AND skipped IS NULL"""
-        with self._index.read() as reader:
-            rows = reader.rows(query, json.dumps(list(paths)))
         digests = {}
-        for path, stamp, sha256 in rows:
-            with contextlib.suppress(OSError):
-                if stamp_of(os.lstat(f"{self.root}/{path}")) == stamp:
-                    digests[path] = sha256
+        with self._index.read() as reader:
+            for row in filter(None, map(reader.file, paths)):
+                with contextlib.suppress(OSError):
+                    if row.sha256 and stamp_of(os.lstat(f"{self.root}/{row.path}")) == row.stamp:
+                        digests[row.path] = row.sha256
         return digests
 
     def exists(self, path: str) -> bool:
@@ -109,14 +100,13 @@ class Code:
 
     def prepare(self) -> bool:
         """Refresh the index if that is allowed. False while a scan is under way."""
-        if self._whole is None:
+        if self._complete is None:
             if self.may_refresh:
-                self._whole = self._index.refresh(self._progress).complete
+                self._complete = self._index.refresh(self._progress).complete
             else:
                 with self._index.read() as reader:
-                    self._whole = reader.state.complete or not reader.generation
-            self._generation = None
-        return self._whole
+                    self._complete = reader.state.complete or not reader.generation
+        return self._complete
 
     def paths(self) -> list[str]:
         self.prepare()
@@ -132,44 +122,23 @@ class Code:
         """The files that have most of this text's rare words."""
         self.prepare()
         scores: Counter[int] = Counter()
-        terms = sorted(set(expand(text).split()), key=lambda term: (-len(term), term))[:_TELLING_TERMS]
+        terms = sorted(set(expand(text).split()), key=lambda term: (-len(term), term))[:_TERMS_TRIED]
         with self._index.read() as reader:
             for term in terms:
-                chunks = reader.rows("SELECT rowid FROM chunks_fts(?) LIMIT ?", f'"{term}"', _TOO_COMMON)
-                if len(chunks) < _TOO_COMMON:
-                    files = {chunk // CHUNK_IDS for (chunk,) in chunks}
-                    scores.update(dict.fromkeys(files, 1000 // (len(files) + 1)))
+                files = reader.files_holding(term, _TOO_COMMON)
+                scores.update(dict.fromkeys(files, 1000 // (len(files) + 1)))
             rows = sorted(reader.files(scores), key=lambda row: -scores[row.id])
         return [row.path for row in rows[:limit]]
 
     def outline(self, path: str) -> list[Span]:
-        """A file's symbols as the index has them, for a fraction of the cost of reading it."""
-        query = f"""SELECT {QUALIFIED}, {KIND}, line_start, line_end
-                    FROM files, symbols WHERE path = ? AND {_IN_FILE}"""
+        """A file's symbols according to the index. The file is not read."""
         with self._index.read() as reader:
-            return reader.rows(query, path)
+            return reader.outline(path)
 
-    def names_over(self, passages: list[tuple[str, int, int]]) -> list[str]:
-        """The qualified names of the symbols that overlap any of these, each a path and two lines."""
-        query = f"""
-            WITH passage AS MATERIALIZED (
-                SELECT value ->> 0 AS file, value ->> 1 AS top, value ->> 2 AS bottom FROM json_each(?))
-            SELECT {QUALIFIED} FROM passage CROSS JOIN files CROSS JOIN symbols
-            WHERE path = file AND {_IN_FILE} AND line_start <= bottom AND line_end >= top"""
+    def missing(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Those (path, symbol) that the index lacks. An empty symbol asks only about the file."""
         with self._index.read() as reader:
-            return [name for (name,) in reader.rows(query, json.dumps(passages))]
-
-    def vacated(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        """Those (path, symbol) that the index does not have. An empty symbol asks only about the file."""
-        if not places:
-            return []
-        query = f"""
-            WITH place AS MATERIALIZED (SELECT value ->> 0 AS file, value ->> 1 AS symbol FROM json_each(?))
-            SELECT file, symbol FROM place WHERE NOT EXISTS (
-                SELECT 1 FROM files WHERE path = file AND (symbol = '' OR EXISTS (
-                    SELECT 1 FROM symbols WHERE {_IN_FILE} AND {QUALIFIED} = symbol)))"""
-        with self._index.read() as reader:
-            return reader.rows(query, json.dumps(places)) if reader.generation else []
+            return reader.missing(places) if places and reader.generation else []
 
     def same(self, language: str, old: str, new: str, names: tuple[str, str] | None = None) -> bool:
         """Whether two texts are the same code, formatting aside; with `names`, also each one's own name."""
@@ -179,20 +148,17 @@ class Code:
         return before is not None and before == after
 
     def generation(self) -> int:
-        """Of the index when first asked, or as `prepare` left it."""
-        if self._generation is None:
-            with self._index.read() as reader:
-                self._generation = reader.generation
-        return self._generation
+        with self._index.read() as reader:
+            return reader.generation
 
     def guardrails(self) -> object:
         return self._workspace.config().do_not_touch.patterns
 
     def key(self, question: object) -> str:
-        """For the cache, where no answer outlives the parsers that gave it."""
+        """A cache key for `question`."""
         import hashlib
 
-        return hashlib.sha256(ascii((VERSION, PARSERS, question)).encode()).hexdigest()[:32]
+        return hashlib.sha256(ascii((VERSION, question)).encode()).hexdigest()[:32]
 
     @cached_property
     def floor_plan(self) -> "FloorPlan":

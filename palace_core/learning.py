@@ -1,8 +1,9 @@
-"""A learning as callers see it: judged against the code as it is now.
+"""The public records of a learning, and the constants and name rules that go with them.
 
 Times are ISO 8601 in UTC, such as `2026-01-31T09:30:00Z`.
 """
 
+import re
 from typing import Literal, get_args
 
 from palace_core.record import Record
@@ -14,6 +15,9 @@ Scope = Literal["palace", "room", "file"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SCOPES: tuple[Scope, ...] = get_args(Scope)
+DEFAULT_CONFIDENCE = 0.8
+SHARED_FOLDER = ".palace/learnings"
+MAX_IMPORT_BYTES = 200_000_000
 
 
 class Anchor(Record):
@@ -67,3 +71,16 @@ class Learning(Record):
     """A proposal of the original tool that nobody has confirmed yet."""
     repeated: bool = False
     """Only from `learn`: this had been said before, and is the earlier learning."""
+
+
+def is_id(text: str) -> bool:
+    """Whether `text` can be an id. Ids become file names, so dots and slashes are refused."""
+    return re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", text) is not None
+
+
+def plain_path(given: str) -> str | None:
+    """`given` as a path from the root, or None if it could lead anywhere else."""
+    parts = [part for part in given.replace("\\", "/").split("/") if part not in ("", ".")]
+    if not parts or ".." in parts or "\0" in given or given[0] in "/\\" or given[1:3] in (":/", ":\\"):
+        return None
+    return "/".join(parts)

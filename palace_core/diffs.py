@@ -1,0 +1,23 @@
+"""Unified diffs."""
+
+_CONTEXT = 3
+
+
+def hunks(old: list[str], new: list[str], first_line: int = 1, *, like_git: bool = True) -> list[str]:
+    """The lines of a unified diff's hunks, numbered as if both texts began at `first_line`.
+
+    `like_git` numbers an empty range by the line before it.
+    """
+    import difflib
+
+    def span(start: int, end: int) -> str:
+        return f"{first_line + start - (like_git and start == end)},{end - start}"
+
+    lines = []
+    for hunk in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
+        lines.append(f"@@ -{span(old_start, old_end)} +{span(new_start, new_end)} @@")
+        for tag, old_from, old_to, new_from, new_to in hunk:
+            lines += [(" " if tag == "equal" else "-") + line for line in old[old_from:old_to]]
+            lines += ["+" + line for line in new[new_from:new_to] if tag != "equal"]
+    return lines

@@ -1,0 +1,77 @@
+"""Judging a whole learning, and making its public record."""
+
+from palace_core.diffs import hunks
+from palace_core.learning import Anchor, Learning
+from palace_core.memory.anchors.verdicts import Finding, judge, overall
+from palace_core.memory.anchors.working_tree import WorkingTree
+from palace_core.memory.storage.documents import StoredLearning, Versions
+from palace_core.text import plural
+
+
+class Judgement:
+    """A stored learning with its verdict. Diffs are expensive, so only `learning` computes them."""
+
+    def __init__(self, stored: StoredLearning, origin: str, code: WorkingTree | None) -> None:
+        self.stored = stored
+        self.origin = origin
+        self.code = code
+        self.findings = [judge(code, versions) for versions in stored.anchors] if code else []
+        self.verdict = overall(finding.verdict for finding in self.findings)
+
+    def rooms(self) -> set[str]:
+        rooms = {self.stored.scope_path} if self.stored.scope == "room" else set()
+        if self.code:
+            rooms.update(self.code.floor_plan.room_of(finding.path) for finding in self.findings)
+        return rooms
+
+    def learning(self, *, repeated: bool = False) -> Learning:
+        stored = self.stored
+        return Learning(
+            id=stored.id,
+            content=stored.content,
+            confidence=stored.confidence,
+            kind=stored.kind,
+            verdict=self.verdict,
+            anchors=tuple(map(_anchor, self.findings, stored.anchors)),
+            scope=stored.scope,
+            scope_path=stored.scope_path,
+            author=stored.author,
+            origin=self.origin,
+            project=stored.project,
+            session=stored.session,
+            created_at=stored.created_at,
+            updated_at=stored.updated_at,
+            retired=stored.retired,
+            unreviewed=stored.unreviewed,
+            repeated=repeated,
+        )
+
+
+def _anchor(finding: Finding, versions: Versions) -> Anchor:
+    latest = versions[-1]
+    first, last = finding.lines or (None, None)
+    renamed = (finding.symbol or "").rpartition(".")[2] != (latest.symbol or "").rpartition(".")[2]
+    changes = [f"{'renamed' if renamed else 'moved'} from {latest.place}"] if finding.followed else []
+    diff = ""
+    if finding.verdict in ("drifted", "orphaned") and not latest.whole_file:
+        olds = [version.text for version in versions] if finding.text else [latest.text]
+        diff, added, removed = _nearest_diff(olds, finding.text, first or latest.line or 1)
+        if finding.verdict == "drifted":
+            changes.append(
+                f"{plural(added, 'line')} added, {removed:,} removed" if latest.text else "never confirmed"
+            )
+    change = finding.reason or "; ".join(changes)
+    moved_from = latest.place if finding.followed else None
+    return Anchor(finding.path, finding.symbol, finding.verdict, first, last, moved_from, change, diff)
+
+
+def _nearest_diff(olds: list[str], new: str, first_line: int) -> tuple[str, int, int]:
+    """The shortest diff from any of the old texts, and how many lines it adds and removes."""
+
+    def diff_from(old: str) -> tuple[str, int, int]:
+        before, after = (text.split("\n") if text else [] for text in (old, new))
+        lines = hunks(before, after, first_line, like_git=False)
+        signs = [line[0] for line in lines]
+        return "\n".join(lines), signs.count("+"), signs.count("-")
+
+    return min(map(diff_from, reversed(olds)), key=lambda diff: diff[1] + diff[2])

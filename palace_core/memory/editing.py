@@ -1,0 +1,252 @@
+"""Changing a learning, wherever it is kept."""
+
+import contextlib
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from palace_core import clock
+from palace_core.arguments import choice
+from palace_core.errors import InputError, StorageError
+from palace_core.learning import KINDS, SHARED_FOLDER, Learning
+from palace_core.memory.anchors.judgement import Judgement
+from palace_core.memory.anchors.resolving import capture, resolve_all
+from palace_core.memory.storage import activity_log, writes
+from palace_core.memory.storage.documents import (
+    MAX_ANCHORS,
+    StoredLearning,
+    Version,
+    Versions,
+    checked_confidence,
+    checked_content,
+)
+from palace_core.memory.storage.repository import Repository
+from palace_core.memory.storage.store import MemoryStore
+from palace_core.memory.stores import OWN_ORIGINS, FoundLearning, MemoryView, Stores
+
+_STEP = 0.25  # of the way to certainty, for each confirmation
+_UNDOS = 100
+_TRIES = 20
+
+
+class _ConcurrentChange(Exception):
+    """Another process changed the learning while its new state was being worked out."""
+
+
+class Editor:
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._history: deque[tuple[StoredLearning, StoredLearning]] = deque(maxlen=_UNDOS)
+
+    def confirm(self, id: str) -> Learning:
+        def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
+            judged, stored = found.judged(), found.stored
+            if judged.verdict == "orphaned":
+                raise InputError(
+                    f"The code of {stored.id} is gone, so there is nothing to confirm. "
+                    f"Retire it, or anchor it anew with `palace learnings edit {stored.id} --at ANCHOR`."
+                )
+            for finding in judged.findings:
+                if finding.verdict == "unknown":
+                    raise InputError(f"Cannot confirm {stored.id} against {finding.path}: {finding.reason}.")
+            if judged.verdict == "drifted" or not stored.confirmed:
+                raised = round(stored.confidence + (1 - stored.confidence) * _STEP, 3)
+                stored = stored._replace(confidence=max(raised, stored.confidence))
+            return stored._replace(anchors=_as_of_today(judged), confirmed=True, unreviewed=False)
+
+        return self._revise(id, change)
+
+    def edit(
+        self,
+        id: str,
+        content: str | None,
+        confidence: float | None,
+        kind: str | None,
+        anchors: Sequence[str] | None,
+    ) -> Learning:
+        if content is None and confidence is None and kind is None and anchors is None:
+            raise InputError("There is nothing to change. Give new text, a confidence, a kind or anchors.")
+
+        def change(found: FoundLearning, view: MemoryView) -> StoredLearning:
+            stored = found.stored
+            if confidence is not None:
+                stored = stored._replace(confidence=checked_confidence(confidence))
+            if kind is not None:
+                stored = stored._replace(kind=choice("kind", kind, KINDS))
+            if content is not None and (text := checked_content(content)) != stored.content:
+                peers = [source for source in view.sources if source.code is found.source.code]
+                twin = view._replace(sources=peers).saying(text)
+                if twin and twin.stored.id != stored.id:
+                    raise InputError(f"Learning {twin.stored.id} says that already. Retire this one instead.")
+                judged = found.judged()
+                kept = stored.anchors if judged.verdict == "orphaned" else _as_of_today(judged)
+                stored = stored._replace(content=text, anchors=kept, unreviewed=False)
+            if anchors is not None:
+                if anchors and found.source.code is None:
+                    raise InputError("A personal learning belongs to no project, so it cannot have anchors.")
+                versions = resolve_all(view.code, anchors)
+                stored = stored._replace(
+                    anchors=tuple(_continuing(stored.anchors, version) for version in versions)
+                )
+                if stored.scope == "file" and all(version.path != stored.scope_path for version in versions):
+                    stored = stored._replace(scope="palace", scope_path="")
+            return stored
+
+        return self._revise(id, change)
+
+    def add_anchors(self, id: str, versions: list[Version]) -> Learning:
+        """Add anchors to a learning that was said again. Its existing anchors are not confirmed."""
+
+        def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
+            findings = found.judged().findings if versions else []
+            known = {
+                (one.path, one.symbol, one.lines[0] if one.lines and not one.symbol else None)
+                for one in findings
+            }
+            new = [
+                (version,)
+                for version in versions
+                if (version.path, version.symbol, version.line) not in known
+            ]
+            if len(found.stored.anchors) + len(new) > MAX_ANCHORS:
+                raise InputError(f"Learning {id} says this already and has {MAX_ANCHORS} anchors. Reword it.")
+            gone = new and all(finding.verdict == "orphaned" for finding in findings)
+            return found.stored._replace(anchors=(*(() if gone else found.stored.anchors), *new))
+
+        return self._revise(id, change, repeated=True)
+
+    def set_retired(self, id: str, retired: bool) -> Learning:
+        return self._revise(id, lambda found, _: found.stored._replace(retired=retired))
+
+    def undo(self) -> Learning | None:
+        try:
+            before, after = self._history.pop()
+        except IndexError:
+            return None
+
+        def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
+            if _shared_fields(found.stored) != _shared_fields(after):
+                raise InputError(
+                    f"Learning {after.id} has changed since, so that cannot be undone. Edit it instead."
+                )
+            return before
+
+        try:
+            return self._revise(after.id, change, undoable=False)
+        except StorageError:
+            self._history.append((before, after))
+            raise
+
+    def share(self, id: str) -> Learning:
+        view, found = self._writable(id)
+        if found.source.origin == "personal":
+            raise InputError(
+                f"{found.stored.id} is in your personal store. To share it, learn it here first."
+            )
+        if found.source.origin == "local":
+            name = f"{found.stored.id}.jsonc"
+            self._stores.shared.write(name, found.stored)
+            if self._stores.shared.is_ignored(name):
+                self._stores.warn(
+                    f"Git ignores {SHARED_FOLDER}, so nobody else gets this yet. Change .gitignore."
+                )
+        return Judgement(found.stored, "shared", view.code).learning()
+
+    def forget(self, id: str) -> Learning:
+        view, found = self._writable(id)
+        learning, identifier = found.judged().learning(), found.stored.id
+        if found.source.origin != "shared" or _has_copy(view, "local", identifier):
+            with self._store(found).changing() as db:
+                writes.forget(db, identifier)
+                writes.purge_terms(db)
+                activity_log.unlog_learning(db, identifier)
+        if found.source.origin == "shared":
+            self._stores.shared.delete(view.listing.names[identifier])
+        if found.source.origin != "personal" and _has_copy(view, "personal", identifier):
+            self._stores.warn(
+                f"Your personal store has a copy. Forget {identifier} again to delete that too."
+            )
+        return learning
+
+    def _revise(
+        self,
+        id: str,
+        change: Callable[[FoundLearning, MemoryView], StoredLearning],
+        *,
+        undoable: bool = True,
+        repeated: bool = False,
+    ) -> Learning:
+        # Judging can take a scan, so it is done without the lock, and retried if the learning changed.
+        for _ in range(_TRIES):
+            view, found = self._writable(id)
+            stored = change(found, view)
+            with contextlib.suppress(_ConcurrentChange):
+                if stored != found.stored:
+                    stored = stored._replace(updated_at=clock.timestamp())
+                    self._save(view, found, stored)
+                    if undoable:
+                        self._history.append((found.stored, stored))
+                return found._replace(stored=stored).judged().learning(repeated=repeated)
+        raise StorageError(f"Other processes keep changing learning {id}. Try again.")
+
+    def _save(self, view: MemoryView, found: FoundLearning, stored: StoredLearning) -> None:
+        if found.source.origin != "shared":
+            with self._store(found).changing() as db:
+                if Repository(db).get(stored.id) != found.stored:
+                    raise _ConcurrentChange
+                writes.put(db, stored)
+            return
+        # The transaction also keeps two processes from rewriting the file at once.
+        with self._stores.store.changing() as db:
+            if self._stores.shared_view().find(stored.id).stored != found.stored:
+                raise _ConcurrentChange
+            # The author's copy follows the file, which `git clean` may remove before it is committed.
+            if own := Repository(db).get(stored.id):
+                writes.put(db, stored._replace(session=own.session))
+            self._stores.shared.write(view.listing.names[stored.id], stored)
+
+    def _writable(self, id: str) -> tuple[MemoryView, FoundLearning]:
+        view = self._stores.view(personal=True, linked=True)
+        found = view.find(id)
+        if found.source.origin not in OWN_ORIGINS:
+            raise InputError(
+                f"{found.stored.id} belongs to the linked workspace {found.source.origin}, "
+                "which is only read. Change it there."
+            )
+        if found.source.origin == "local" and (
+            problem := view.listing.problems.get(f"{found.stored.id}.jsonc")
+        ):
+            raise InputError(f"The shared file of {found.stored.id} must be repaired first. {problem}")
+        return view, found
+
+    def _store(self, found: FoundLearning) -> MemoryStore:
+        return self._stores.personal if found.source.origin == "personal" else self._stores.store
+
+
+def _as_of_today(judged: Judgement) -> tuple[Versions, ...]:
+    """The anchors with today's code among their versions, and without those whose code is gone."""
+    anchors = []
+    for finding, versions in zip(judged.findings, judged.stored.anchors, strict=False):
+        stale = finding.verdict == "drifted" or finding.followed
+        if stale and judged.code and (file := judged.code.file(finding.path)):
+            today = capture(judged.code, file, finding.symbol, finding.lines)
+            versions = (*(version for version in versions if version.text), today)
+        if finding.verdict != "orphaned":
+            anchors.append(versions)
+    return tuple(anchors)
+
+
+def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:
+    """The anchor for `today`, with the earlier versions of the same symbol, which other branches need."""
+    for versions in anchors:
+        if today.symbol and versions[-1].place == today.place:
+            return versions if any(version.text == today.text for version in versions) else (*versions, today)
+    return (today,)
+
+
+def _has_copy(view: MemoryView, origin: str, identifier: str) -> bool:
+    return any(source.origin == origin and source.repository.get(identifier) for source in view.sources)
+
+
+def _shared_fields(stored: StoredLearning) -> StoredLearning:
+    """The learning without the fields that a shared file leaves out."""
+    return stored._replace(updated_at="", session=None)

@@ -1,0 +1,33 @@
+"""`verify --learnings`: whether the shared learnings still match the code."""
+
+from palace_core.git.ranges import changed_files
+from palace_core.learning import SHARED_FOLDER
+from palace_core.memory.anchors.judgement import Judgement
+from palace_core.memory.reports import LearningCheck
+from palace_core.memory.stores import MemoryView, Stores
+
+
+def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
+    touched = None if diff is None else {file.path for file in changed_files(stores.root, diff)}
+    view = stores.shared_view(quiet=True)
+    active = [found for found in view.everything() if not found.stored.retired]
+    # In order of their files, so that each file is read once.
+    active.sort(key=lambda found: ([anchor[-1].place for anchor in found.stored.anchors], found.stored.id))
+    if any(found.stored.anchors for found in active):
+        view.code.prepare()
+    judgements = (found.judged() for found in active)
+    checked = [one for one in judgements if touched is None or not touched.isdisjoint(_files(view, one))]
+    failing = tuple(judged.learning() for judged in checked if judged.verdict in ("drifted", "orphaned"))
+    unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
+    broken = tuple(view.listing.problems.values())
+    return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken)
+
+
+def _files(view: MemoryView, judged: Judgement) -> set[str]:
+    """The files that a shared learning depends on: where its code was and is, and its own."""
+    stored = {version.path for versions in judged.stored.anchors for version in versions}
+    return {
+        *stored,
+        *(finding.path for finding in judged.findings),
+        f"{SHARED_FOLDER}/{view.listing.names[judged.stored.id]}",
+    }
