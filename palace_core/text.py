@@ -1,57 +1,30 @@
 """Turning bytes into text, and text into something that is safe to show."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _UNSAFE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def encoding_of(raw: bytes) -> str | None:
-    """The encoding that a byte-order mark, or the zero bytes of unmarked UTF-16, give away."""
-    for mark, encoding in _BOMS:
-        if raw.startswith(mark):
-            return encoding
-    head = raw[:512]
-    if len(head) >= 8 and b"\0" in head:
-        for zeros, letters, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-            plain = head[letters::2].translate(None, b"\t\r\n")
-            if not any(head[zeros::2]) and min(plain, default=0) >= 32:
-                return encoding
-    return None
-
-
 def decode(raw: bytes) -> str:
-    """Text as an editor would show it, with `\\n` line ends. Never fails."""
-    if encoding := encoding_of(raw):
-        text = raw.decode(encoding, "replace")
-    else:
-        try:
-            text = raw.decode("utf-8")
-        except UnicodeDecodeError:
-            text = _decode_legacy(raw)
-    if "\r" in text:
-        # A lone CR is a line end only in a file that has no other kind.
-        text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
-    return text
+    """A source file in any encoding, as an editor would show it, with `\\n` line ends. Never fails."""
+    import logging
+
+    from bs4.dammit import UnicodeDammit  # takes 100 ms, so only when a source file is read
+
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of an empty file
+    return _with_newlines(UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw)]).unicode_markup or "")
 
 
-def _decode_legacy(raw: bytes) -> str:
-    lossy = raw.decode("utf-8", "replace")
-    broken = lossy.count("\ufffd")
-    if len(lossy) - len(lossy.encode("ascii", "ignore")) > 2 * broken:
-        return lossy  # UTF-8 with a few stray bytes
-    try:
-        return raw.decode("cp1252")
-    except UnicodeDecodeError:
-        return raw.decode("latin-1")
+def decode_json(raw: bytes) -> str:
+    """As `decode`, but quick, for JSON and other text that can only be UTF-8, UTF-16 or UTF-32."""
+    return _with_newlines(raw.decode(json.detect_encoding(raw), "replace"))
+
+
+def _with_newlines(text: str) -> str:
+    # A lone CR is a line end only in a file that has no other kind.
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
 def split_lines(text: str) -> list[str]:

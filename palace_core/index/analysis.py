@@ -5,6 +5,7 @@ from typing import NamedTuple
 from palace_core.index.chunks import cut
 from palace_core.index.reading import Content, read
 from palace_core.index.terms import expand, keys_of, stems_of
+from palace_core.syntax import definitions
 from palace_core.syntax.definitions import Row, row_of
 from palace_core.syntax.languages import PARSED
 from palace_core.text import split_lines
@@ -14,7 +15,7 @@ ChunkRow = tuple[int, int, str, str]  # first line, last line, text, its terms
 _MOST_NAMES = 1500
 _CONSTANTS = ("macro", "constant")
 _MOST_CONSTANTS = 300
-_BODIED = ("function", "method")
+_FUNCTIONS = ("function", "method")
 
 
 class Analysis(NamedTuple):
@@ -29,20 +30,18 @@ class Analysis(NamedTuple):
 
 
 def analyse(root: str, path: str, parse: bool) -> Analysis:
-    from palace_core.syntax.definitions import extract
-
     content = read(root, path)
     if content.skipped:
         return Analysis(content)
     text, lines = content.text, split_lines(content.text)
-    found = extract(content.language, text) if parse else []
+    found = definitions.extract(content.language, text) if parse else []
     chunks = []
     for first, last in cut(lines, [symbol.lead for symbol in found]):
         body = "\n".join(lines[first - 1 : last])
         chunks.append((first, last, body, expand(body)))
     # The names in a long table of constants say nothing of the file, and would crowd out those that do.
-    tabular = sum([symbol.kind in _CONSTANTS for symbol in found]) > _MOST_CONSTANTS
-    notable = [symbol for symbol in found if symbol.kind not in _CONSTANTS] if tabular else found
+    is_table = sum([symbol.kind in _CONSTANTS for symbol in found]) > _MOST_CONSTANTS
+    notable = [symbol for symbol in found if symbol.kind not in _CONSTANTS] if is_table else found
     distinct = list(dict.fromkeys([symbol.name for symbol in notable]))
     return Analysis(
         content=content._replace(text=""),
@@ -52,5 +51,7 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
         symbols=tuple(map(row_of, found)),
         defines=keys_of(dict.fromkeys([symbol.name for symbol in found])),
         names="\n".join(" ".join(stems_of(name)) for name in distinct[:_MOST_NAMES]),
-        bodies=sum([s.line_end - s.line_start + 1 for s in found if s.kind in _BODIED and not s.declaration]),
+        bodies=sum(
+            [s.line_end - s.line_start + 1 for s in found if s.kind in _FUNCTIONS and not s.declaration]
+        ),
     )

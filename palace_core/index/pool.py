@@ -5,14 +5,16 @@ import pickle
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
-from typing import Any
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Any, TypeVar
 
 from palace_core.errors import PalaceError
 from palace_core.index.analysis import Analysis
 from palace_core.index.children import WORKER, reap, spawn
 from palace_core.index.reading import Content
 
+T = TypeVar("T")
+R = TypeVar("R")
 DEADLINE = 20.0  # seconds for one file
 
 _BATCH = 16
@@ -72,21 +74,22 @@ class _Worker:
 
 
 class _Backlog:
-    """The results that wait for the writer. Whoever brings one too many waits with it."""
+    """The queue of results for the writer. `put` blocks while it is full."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._results: deque[tuple[int, list[Analysis] | Exception]] = deque()
+        self._results: deque[tuple[int, list[Any] | Exception]] = deque()
         self._closed = False
 
-    def put(self, result: list[Analysis] | Exception) -> None:
-        size = 0 if isinstance(result, Exception) else sum(one.content.size for one in result if one.lines)
+    def put(self, result: list[Any] | Exception) -> None:
+        items = result if isinstance(result, list) else []
+        size = sum(one.content.size for one in items if isinstance(one, Analysis) and one.lines)
         with self._changed:
             self._results.append((size, result))
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._closed or sum(n for n, _ in self._results) < _BACKLOG)
 
-    def get(self) -> list[Analysis]:
+    def get(self) -> list[Any]:
         with self._changed:
             self._changed.wait_for(lambda: self._results)
             _, result = self._results.popleft()
@@ -106,39 +109,43 @@ class Pool:
         self._root = root
         self._warm = _Worker()
         self._warm_lock = threading.Lock()
-        self._retirement: threading.Timer | None = None
+        self._idle_timer: threading.Timer | None = None
         self._busy: set[_Worker] = set()
 
     def analyse(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
         """The analyses of `paths`, a batch at a time and in no set order."""
-        if len(paths) > _BATCH:
-            yield from self._in_parallel(paths)
-        elif paths:
-            with self._warm_lock:
-                batch = self._analyse(self._warmed(), paths)
-            yield batch
+        return self._in_batches(self._analyse, paths)
+
+    def map(self, task: str, calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
+        """As `call`, but on every core: each call's position and result, in no set order."""
+
+        def run(worker: _Worker, batch: Sequence[int]) -> list[tuple[int, Any]]:
+            return list(zip(batch, worker.call(task, [calls[position] for position in batch]), strict=True))
+
+        for batch in self._in_batches(run, range(len(calls))):
+            yield from batch
 
     def call(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
         """One of `worker`'s tasks, for each set of arguments. None stands for a crash or a hang."""
         with self._warm_lock:
-            return self._warmed().call(task, calls)
+            return self._warm_worker().call(task, calls)
 
     def close(self) -> None:
         for worker in (self._warm, *self._busy):
             worker.cancel()
-        if self._retirement:
-            self._retirement.cancel()
-        self._retire()
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._stop_warm()
 
-    def _warmed(self) -> _Worker:
-        if self._retirement:
-            self._retirement.cancel()
-        self._retirement = threading.Timer(_IDLE_SECONDS, self._retire)
-        self._retirement.daemon = True
-        self._retirement.start()
+    def _warm_worker(self) -> _Worker:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._idle_timer = threading.Timer(_IDLE_SECONDS, self._stop_warm)
+        self._idle_timer.daemon = True
+        self._idle_timer.start()
         return self._warm
 
-    def _retire(self) -> None:
+    def _stop_warm(self) -> None:
         with self._warm_lock:
             self._warm.stop()
 
@@ -151,8 +158,15 @@ class Pool:
             for path, result in zip(paths, results, strict=True)
         ]
 
-    def _in_parallel(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
-        batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
+    def _in_batches(
+        self, run: Callable[[_Worker, Sequence[T]], list[R]], items: Sequence[T]
+    ) -> Generator[list[R], None, None]:
+        batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
+        if len(batches) < 2:
+            with self._warm_lock:
+                results = [run(self._warm_worker(), batch) for batch in batches]
+            yield from results
+            return
         todo = iter(batches)
         workers = [_Worker() for _ in range(min(_cores(), _MOST_WORKERS, len(batches)))]
         done = _Backlog()
@@ -160,7 +174,7 @@ class Pool:
         def feed(worker: _Worker) -> None:
             try:
                 for batch in todo:
-                    done.put(self._analyse(worker, batch))
+                    done.put(run(worker, batch))
             except Exception as error:
                 done.put(error)
             finally:

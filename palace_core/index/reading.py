@@ -1,5 +1,6 @@
 """Reading one file of the repository, or finding the reason not to."""
 
+import json
 import os
 import stat
 import sys
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from palace_core.index.secrets import is_secret_file, mask
 from palace_core.syntax.languages import PROSE, language_of
-from palace_core.text import decode, encoding_of, storable
+from palace_core.text import decode, storable
 
 MAX_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000  # most of a notebook is output, which is dropped
@@ -49,7 +50,7 @@ def read(root: str, path: str) -> Content:
                 return Content(path, None, skipped="behind a symlink")
         status = os.lstat(full)
         found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
-        if reason := _refusal(path, status):
+        if reason := _irregularity(status) or _refusal(path, status.st_size):
             return found._replace(skipped=reason)
         with open(os.open(full, _OPEN_FLAGS), "rb", buffering=0) as file:
             raw = file.read(status.st_size + 1)
@@ -60,6 +61,12 @@ def read(root: str, path: str) -> Content:
     return _decoded(found, raw)
 
 
+def from_bytes(path: str, raw: bytes) -> Content:
+    """What `read` would give for a file with these bytes, such as one from a commit. It has no stamp."""
+    found = Content(path, None, len(raw), skipped=_refusal(path, len(raw)))
+    return found if found.skipped else _decoded(found, raw)
+
+
 def _trusted_stamp(status: os.stat_result, now: int) -> int | None:
     """None for a file so fresh that another write could get the same time: git's "racy" case."""
     changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
@@ -67,19 +74,21 @@ def _trusted_stamp(status: os.stat_result, now: int) -> int | None:
     return stamp_of(status) if now - changed > tick else None
 
 
-def _refusal(path: str, status: os.stat_result) -> str | None:
-    name = path.rpartition("/")[2].lower()
+def _irregularity(status: os.stat_result) -> str | None:
     if stat.S_ISLNK(status.st_mode):
         return "a symlink, which is never followed"
-    if not stat.S_ISREG(status.st_mode):
-        return "not a regular file"
+    return None if stat.S_ISREG(status.st_mode) else "not a regular file"
+
+
+def _refusal(path: str, size: int) -> str | None:
+    name = path.rpartition("/")[2].lower()
     if is_secret_file(name):
         return "may hold secrets, so it is never read"
     if name in _LOCK_FILES or name.endswith((".lock", ".lockb", ".lock.json")):
         return "a lock file"
     if name.endswith((".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")):
         return "minified"
-    if status.st_size > (MAX_NOTEBOOK_BYTES if name.endswith(".ipynb") else MAX_BYTES):
+    if size > (MAX_NOTEBOOK_BYTES if name.endswith(".ipynb") else MAX_BYTES):
         return _TOO_LARGE
     return None
 
@@ -87,7 +96,7 @@ def _refusal(path: str, status: os.stat_result) -> str | None:
 def _decoded(found: Content, raw: bytes) -> Content:
     import hashlib
 
-    if raw.startswith(b"%PDF-") or (b"\0" in raw[:8000] and not encoding_of(raw)):
+    if raw.startswith(b"%PDF-") or "\0" in raw[:8000].decode(json.detect_encoding(raw), "ignore"):
         return found._replace(skipped="binary")
     text = decode(raw)
     if found.path.lower().endswith(".ipynb"):
@@ -103,8 +112,6 @@ def _decoded(found: Content, raw: bytes) -> Content:
 
 def _notebook_cells(text: str) -> str:
     """A notebook as a script in the `# %%` convention: code as it is, prose as comments, no outputs."""
-    import json
-
     try:
         blocks = []
         for cell in json.loads(text)["cells"]:

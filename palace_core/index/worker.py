@@ -1,7 +1,6 @@
 """The process in which parsers run, so that one that crashes or hangs takes nothing else down.
 
-It answers pickled requests from `pool` on its standard streams, and ends when they close. Its argument,
-if not empty, is what to get ready for: a language, or else indexing any file.
+It answers pickled requests from `pool` on its standard streams, and ends when they close.
 """
 
 import contextlib
@@ -13,38 +12,24 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from palace_core.syntax import definitions
+from palace_core.syntax.fingerprint import fingerprint
+
 _MOST_MEMORY = 4 << 30
 
 
 def _task(name: str) -> Callable[..., Any]:
     if name == "fingerprint":
-        from palace_core.syntax.fingerprint import fingerprint
-
-        return lambda language, snippet, rename: fingerprint(language, snippet, rename=rename)
-
+        return fingerprint
     if name == "symbols":
-        from palace_core.syntax.definitions import extract, row_of
-
-        return lambda language, text: list(map(row_of, extract(language, text)))
-
-    from palace_core.index.analysis import analyse
+        return lambda language, text: list(map(definitions.row_of, definitions.extract(language, text)))
+    from palace_core.index.analysis import analyse  # the other tasks need not wait for its imports
 
     return analyse
 
 
-def _get_ready(language: str) -> None:
-    """Having been started ahead of need, load what the first request will want."""
-    from palace_core.syntax.languages import PARSED
-
-    if language in PARSED:
-        _task("symbols")(language, "")
-    else:
-        for module in ("hashlib", "palace_core.index.analysis", "palace_core.syntax.outline.nesting"):
-            __import__(module)
-
-
 def _die_in(seconds: float) -> None:
-    """End the process then, even while a parser holds the interpreter. Zero calls it off."""
+    """End the process then, even while a parser holds the GIL. Zero cancels the timer."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_REAL, seconds)
     else:  # this watchdog starts a thread each time, which a busy machine makes slow
@@ -70,8 +55,6 @@ def main() -> None:
     gc.set_threshold(50_000, 50, 100)  # a scan makes millions of objects and almost no cycles
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not end up among the replies
-    if sys.argv[1]:
-        _get_ready(sys.argv[1])
     while True:
         try:
             name, deadline, calls = pickle.load(sys.stdin.buffer)

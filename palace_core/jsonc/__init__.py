@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from palace_core.errors import ConfigError
-from palace_core.text import decode, storable
+from palace_core.text import decode_json, storable
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 64
@@ -34,7 +34,7 @@ def read_text(path: Path, label: str) -> str:
         raise ConfigError(label, None, f"cannot be read: {error.strerror}") from error
     if len(raw) > MAX_BYTES:
         raise ConfigError(label, None, f"is larger than the limit of {MAX_BYTES:,} bytes")
-    return decode(raw)
+    return decode_json(raw)
 
 
 def parse(text: str, label: str) -> dict[str, Any]:

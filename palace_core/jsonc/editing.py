@@ -16,14 +16,14 @@ Keys = Sequence[str | int]
 
 _LINE_END = re.compile(rf"\r\n|[{BREAKS}]")
 _SPACES = re.compile(r"[ \t]*")
-_REMARKS = re.compile(rf"(?>[ \t]*+(?:{COMMENT}))*+")
-_ALL_REMARKS = re.compile(rf"(?>\s*+(?:{COMMENT}))*+")
+_COMMENTS = re.compile(rf"(?>[ \t]*+(?:{COMMENT}))*+")
+_ALL_COMMENTS = re.compile(rf"(?>\s*+(?:{COMMENT}))*+")
 _ENDS_LINE = re.compile(rf"[ \t]*+(?=[{BREAKS}])")
 
 
 def set_value(text: str, keys: Keys, value: object) -> str:
     """`text` with `value` at `keys`. Missing parents are created; empty text is an empty object."""
-    text, top = _opened(text)
+    text, top = _with_top_value(text)
     trail = _follow(top, keys)
     found = len(trail) - 1
     if found == len(keys):
@@ -40,7 +40,7 @@ def set_value(text: str, keys: Keys, value: object) -> str:
 
 def append_item(text: str, keys: Keys, value: object) -> str:
     """`text` with `value` at the end of the array at `keys`, which is created if it is missing."""
-    text, top = _opened(text)
+    text, top = _with_top_value(text)
     trail = _follow(top, keys)
     if len(trail) <= len(keys):
         return set_value(text, keys, [value])
@@ -62,13 +62,13 @@ def remove(text: str, keys: Keys) -> str:
 
 def is_empty(text: str, keys: Keys = ()) -> bool:
     """Whether the value at `keys` is an object or array with nothing inside, not even a comment."""
-    text, top = _opened(text)
+    text, top = _with_top_value(text)
     trail = _follow(top, keys)
     span = trail[-1]
     return len(trail) > len(keys) and bool(span.opener) and not text[span.start + 1 : span.end - 1].strip()
 
 
-def _opened(text: str) -> tuple[str, Span]:
+def _with_top_value(text: str) -> tuple[str, Span]:
     while (top := locate(text)) is None:
         newline = _newline(text)
         unfinished = text.strip("\ufeff") and text[-1] not in BREAKS
@@ -108,12 +108,12 @@ def _insert(text: str, trail: list[Span], label: str, value: object) -> str:
     outer = _indent(text, parent.start)
     indent, closing = outer + _step(text, trail[0]), ""
     if last:
-        at = _skip(_REMARKS, text, last.past_comma)
+        at = _skip(_COMMENTS, text, last.past_comma)
         if new_line := _starts_line(text, last.lead):
             indent = _indent(text, last.lead)
         new_line = new_line or _has_line_comment(text, last.past_comma, at)
     else:
-        at = _skip(_ALL_REMARKS, text, parent.start + 1)
+        at = _skip(_ALL_COMMENTS, text, parent.start + 1)
         new_line = bool(_LINE_END.search(text, at, parent.end))
         if parent.end - parent.start == 2 and _has_own_line(text, trail):
             new_line, closing = True, _newline(text) + outer

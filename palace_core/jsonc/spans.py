@@ -27,8 +27,6 @@ _ESCAPED = dict(zip("bfnrtv0", "\b\f\n\r\t\v\0", strict=True)) | dict.fromkeys([
 class Span:
     """A value: the whole text's, an array's item, or an object's member with its key."""
 
-    __slots__ = ("children", "comma", "end", "key", "lead", "opener", "start")
-
     def __init__(self, key: str | None, lead: int, start: int, token: str) -> None:
         self.key = key
         self.lead = lead  # where its key starts, if it has one

@@ -37,6 +37,7 @@ class Rules(NamedTuple):
 
     contexts: tuple[Context, ...] = (TOP,)  # the first in which the snippet parses is used
     optional_semicolons: bool = False
+    dropped: str = ""  # the types of node that say nothing
     trailing_commas: bool = True
     significant_commas: str = ""  # the types of node in which a trailing comma means something
     # Single and double quotes agree unless the string holds one of these characters. None: they never do.

@@ -1,4 +1,7 @@
 import hashlib
+import subprocess
+import sys
+import time
 
 import pytest
 from hypothesis import given, strategies as st
@@ -6,6 +9,7 @@ from hypothesis import given, strategies as st
 from palace_core import NotFoundError
 from palace_core.index.chunks import LARGEST, cut
 from palace_core.index.secrets import mask
+from palace_core.text import decode
 
 SOURCE = "# café\n\x0c\ndef first():\n    return 'é'\n\n\ndef second():\n    pass\n"
 SAVED = {
@@ -13,6 +17,7 @@ SAVED = {
     "bom": SOURCE.encode("utf-8-sig"),
     "utf-16": SOURCE.encode("utf-16"),
     "utf-16-be": b"\xfe\xff" + SOURCE.encode("utf-16-be"),
+    "unmarked utf-16": SOURCE.encode("utf-16-le"),
     "utf-32": SOURCE.encode("utf-32"),
     "crlf": SOURCE.replace("\n", "\r\n").encode(),
     "cr": SOURCE.replace("\n", "\r").encode(),
@@ -39,6 +44,30 @@ def test_source_reads_the_same_however_it_was_saved(repo, form):
     assert file.text == SOURCE
     assert [(symbol.name, symbol.line_start) for symbol in file.symbols] == [("first", 3), ("second", 7)]
     assert file.sha256 == hashlib.sha256(SAVED[form]).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"),
+    [
+        ("gbk", "计算订单的运费"),
+        ("shift_jis", "注文の送料を計算する"),
+        ("windows-1251", "Стоимость доставки"),
+    ],
+)
+@pytest.mark.parametrize("saved_as_declared", [True, False])
+def test_a_legacy_code_page_is_read_and_never_taken_for_valid_utf_8(
+    repo, encoding, comment, saved_as_declared
+):
+    text = f"# -*- coding: {encoding} -*-\n" + "rate = 1\n" * 20 + f"# {comment}\n"
+    palace = repo.write({"a.py": text.encode(encoding if saved_as_declared else "utf-8")}).open()
+    assert palace.file("a.py").text == text
+    assert palace.search(comment).hits[0].line == 22
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")), st.binary())
+def test_utf_8_is_read_as_it_is_and_any_bytes_give_text(text, raw):
+    assert decode(text.encode()) == text
+    assert "\r\n" not in decode(raw.replace(b"\r\r", b""))
 
 
 def test_a_huge_line_is_skipped_and_a_long_file_is_whole(repo):
@@ -84,7 +113,9 @@ def test_no_secret_reaches_an_answer_or_the_database(repo):
     said = [palace.diff("s.py"), palace.search("key password"), palace.symbol("KEY"), palace.healed()]
     assert [file.path for file in palace.files()] == [".env.example", "s.py"]
     assert 'KEY = "[masked]"' in repr(said)
-    stored = b"".join(file.read_bytes() for file in (repo.root / ".palace/index").iterdir())
+    stored = b"".join(
+        file.read_bytes() for file in (repo.root / ".palace/index").rglob("*") if file.is_file()
+    )
     for secret in (CLOUD_KEY, CLOUD_KEY.lower(), "hunter2"):
         assert secret not in repr(said)
         assert secret.encode() not in stored
@@ -127,3 +158,15 @@ def test_a_long_table_of_macros_keeps_every_definition_and_signature(repo):
     palace = repo.write({"regs.h": "".join(f"#define REG_{n} REG_{n}_BASE\n" for n in range(400))}).open()
     assert palace.symbol("REG_399").definitions[0].symbol.signature == "#define REG_399 REG_399_BASE"
     assert palace.search("REG_399").hits[0].line == 400
+
+
+@pytest.mark.parametrize("command", [["ask", "token"], ["verify", "--learnings"]])
+def test_the_decoder_is_not_loaded_when_no_file_has_changed(repo, command):
+    repo.write({"a.py": "def token(): ...\n"}).open().learn("Tokens expire", anchors=["a.py::token"])
+    time.sleep(0.1)  # a file that was written just now is read again
+    script = f"import sys; from palace_core.cli.main import main; main({command}); print(*sys.modules)"
+    for _ in range(2):
+        loaded = subprocess.check_output(
+            [sys.executable, "-P", "-c", script], cwd=repo.root, text=True
+        ).split()
+    assert "apsw" in loaded and "bs4" not in loaded

@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from palace_core.syntax import grammars
 from palace_core.syntax.definitions import KINDS, extract
 from palace_core.syntax.languages import PARSED
 
@@ -122,11 +121,6 @@ def test_a_comment_after_code_is_no_lead():
 def test_what_modifies_a_definition_belongs_to_it(language, text):
     (symbol,) = extract(language, text)
     assert (symbol.lead, symbol.line_start, symbol.line_end) == (1, 2, 4)
-
-
-def test_grammars_load_through_the_pack_if_the_direct_route_fails(monkeypatch):
-    monkeypatch.setattr(grammars, "find_spec", lambda package: None)
-    assert grammars.grammar.__wrapped__("go") == grammars.grammar("go")
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,3 @@ def unparenthesised(node: Node) -> Node:
 def grouped(kind: str, parts: list[Part]) -> list[Part]:
     """The parts between marks that record their nesting."""
     return [f"\0({kind}", *parts, "\0)"]
-
-
-def nothing(node: Node, parts: list[Part], parent: str) -> list[Part]:
-    """The rewrite that drops a node."""
-    return []

@@ -39,6 +39,7 @@ class Flattener:
 
     def __init__(self, rules: Rules, source: bytes, rename: str | None) -> None:
         self._rules = rules
+        self._dropped = rules.dropped.split()
         self._source = source
         self._rename = rename
 
@@ -78,7 +79,7 @@ class Flattener:
                 continue
             kind = part.type
             has_code = has_code or (bool(parent) and start <= part.start_byte < end)
-            rewrite = self.rewrites.get(kind)
+            rewrite = (lambda *_: []) if kind in self._dropped else self.rewrites.get(kind)
             if rewrite is None and (not part.child_count or self._is_literal(kind)):
                 if previous is not None and (spacing := self._spacing(previous, part)):
                     tokens.append(spacing)

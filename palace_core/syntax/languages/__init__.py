@@ -1,8 +1,7 @@
 """The registry of languages, and which one a file is written in.
 
-Each folder's `__init__.py` lists its `LANGUAGES`, and is loaded by every command. The rest of a folder is
-loaded on need: `definitions.scm` finds symbols, and the optional `definitions.py` and `canonical.py` replace
-the usual way to find them and to fingerprint them. See `docs/languages.md`.
+Each folder's `__init__.py` defines one `Language` or more, and is loaded by every command. The rest of the
+folder is loaded on need. `docs/languages.md` says what it may hold.
 """
 
 from importlib import import_module
@@ -30,7 +29,8 @@ _ALL = [
     *(
         language._replace(folder=folder)
         for folder in _FOLDERS.split()
-        for language in import_module(f"{__name__}.{folder}").LANGUAGES
+        for language in vars(import_module(f"{__name__}.{folder}")).values()
+        if isinstance(language, Language)
     ),
     *(Language(name, extensions) for name, extensions in _OTHER_CODE.items()),
     *(Language(name, extensions, "data") for name, extensions in _OTHER_DATA.items()),

@@ -37,12 +37,5 @@ class Definition(NamedTuple):
     declaration: bool  # a prototype or a stub rather than the definition
 
 
-Row = tuple[str, str, str, str | None, int, int, bool]
-"""What is stored of a definition: the fields of `Symbol`, less the path."""
+Row = tuple[str, str, str, str | None, int, int, bool]  # what is stored: a `Symbol` less its path
 row_of: Callable[[Definition], Row] = itemgetter(0, 1, 2, 3, 4, 5, 7)
-
-
-def shorten(text: str, limit: int) -> str:
-    """The text on one line, cut to at most `limit` characters."""
-    text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"

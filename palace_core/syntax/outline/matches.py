@@ -22,7 +22,7 @@ node in a pattern adds milliseconds to compiling it, so keep patterns flat. Othe
 import re
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser, QueryCursor, Range
+from tree_sitter import Node, QueryCursor, Range
 
 from palace_core.syntax import grammars
 from palace_core.syntax.language import Language
@@ -59,11 +59,10 @@ class Matches:
         self._language = language.name
         self._source = source
         self._dialect = language.dialect
-        self._kinds: dict[int, str | None] = {}  # by pattern
         self._cursor = QueryCursor(grammars.query(language.name, language.folder, *language.queries))
         if self._dialect.shallow:
             self._cursor.set_max_start_depth(1)
-        root = self._parse(*self._ranges())
+        root = self._parse()
         self.has_error = root.has_error
         self._search(root)
         if root.has_error and self._error_has_spread(root):
@@ -74,14 +73,11 @@ class Matches:
         return sorted(match for match in self._by_name.values() if match.kind != "ignore")
 
     def _search(self, root: Node) -> None:
-        kinds = self._kinds
         pending = [(root, False, 0)]
         while pending:
             scope, local, macro_depth = pending.pop()
             for pattern, captures in self._cursor.matches(scope):
-                if pattern not in kinds:
-                    kinds[pattern] = next(iter(_DEFINING.intersection(captures)), None)
-                kind = kinds[pattern]
+                kind = next(iter(_DEFINING.intersection(captures)), None)
                 if kind and not (local and kind == "variable"):
                     self._define(pattern, kind, captures)
                 if "inside" in captures:
@@ -100,11 +96,7 @@ class Matches:
                     self.continuations.update((node.start_byte, node) for node in captures["continues"])
 
     def _may_nest(self, node: Node) -> bool:
-        start, end = node.byte_range
-        for word in self._dialect.nesting_words:  # noqa: SIM110 (hot; `any` doubles its cost)
-            if self._source.find(word, start, end) >= 0:
-                return True
-        return False
+        return any(self._source.find(word, *node.byte_range) >= 0 for word in self._dialect.nesting_words)
 
     def _error_has_spread(self, root: Node) -> bool:
         """Whether an error has spread beyond a brace that, by its column, ends a top-level definition."""
@@ -130,12 +122,7 @@ class Matches:
         return self._parse(Range(opener.end_point, closer.start_point, opener.end_byte, closer.start_byte))
 
     def _parse(self, *parts: Range) -> Node:
-        parser = Parser(grammars.grammar(self._language), included_ranges=list(parts))
-        return parser.parse(self._source).root_node
-
-    def _ranges(self) -> list[Range]:
-        """The parts of the source to parse. An empty list stands for all of it."""
-        return []
+        return grammars.parse(self._language, self._source, parts).root_node
 
     def _declared(self, node: Node, declarator: Node, kind: str) -> tuple[str, str]:
         """The qualified name and the kind that a `@declarator` gives."""

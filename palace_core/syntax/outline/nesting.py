@@ -6,19 +6,16 @@ from operator import attrgetter
 from tree_sitter import Node
 
 from palace_core.syntax.language import Language
-from palace_core.syntax.outline.definition import (
-    SIGNATURE_LIMIT,
-    VALUE_SIGNATURE_LIMIT,
-    Definition,
-    shorten,
-)
+from palace_core.syntax.outline.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition
 from palace_core.syntax.outline.matches import Match, Matches
 from palace_core.syntax.outline.text import LONGEST_HEAD, gap_pattern, lines_above, on_one_line
+from palace_core.text import shorten
 
 _TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
 _VALUES = frozenset({"constant", "variable", "property"})
 _ALIASES = frozenset({"type", "constant", "variable"})
 _CALLABLE = frozenset({"function", "method", "macro", "property"})
+_NOT_CODE = ("comment", "haddock", "pragma", "cpp")
 _LONGEST_NAME = 200
 _LONGEST_PARENT = 1000  # without a limit, absurd nesting would take quadratic space
 _MODIFIERS = re.compile(rb"[ \t]*+(?>(?:where|return) )?+([a-z][a-z ]*+)?")
@@ -150,13 +147,11 @@ def _is_next_clause(first: Definition, second: Definition) -> bool:
 def _last_code(node: Node) -> Node:
     """The last token of a node that is not a comment."""
     while parts := [
-        part for part in node.children if part.end_byte > part.start_byte and not _is_comment(part)
+        part
+        for part in node.children
+        if part.end_byte > part.start_byte and not part.type.endswith(_NOT_CODE)
     ]:
         if node.type.endswith(("string", "literal")):
             break
         node = parts[-1]
     return node
-
-
-def _is_comment(node: Node) -> bool:
-    return node.type.endswith(("comment", "haddock")) or node.type in ("pragma", "cpp")

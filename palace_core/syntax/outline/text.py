@@ -4,17 +4,17 @@ import re
 from functools import cache
 
 from palace_core.syntax.language import Dialect
-from palace_core.syntax.outline.definition import SIGNATURE_LIMIT, shorten
+from palace_core.syntax.outline.definition import SIGNATURE_LIMIT
+from palace_core.text import shorten
 
 LONGEST_HEAD = 1200  # bytes read for a signature
 
-_NEWLINE = ord("\n")  # bytes find a number several times faster than they find other bytes
-_NEAR_BRACKET = re.compile(rb"\n(?:\s*+[])>]|(?<=[ (<[]\n))")  # far quicker to look for than the next
 _BREAK_AT_BRACKET = re.compile(rb"(?<=[(<[]) *+\n\s*+|,? *+\n\s*+(?=[])>])")
 _LONGEST_LEAD = 30_000  # bytes; bounds the search for the start of a block comment
 _STRING = rb""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 
 
+@cache
 def _comment(dialect: Dialect) -> bytes:
     forms = [re.escape(marker) + rb"[^\n]*+" for marker in dialect.line_comments]
     if dialect.block_comment:
@@ -26,18 +26,6 @@ def _comment(dialect: Dialect) -> bytes:
 def gap_pattern(dialect: Dialect) -> re.Pattern[bytes]:
     """Matches any run of white space and comments."""
     return re.compile(rb"(?>\s++|%s)*+" % _comment(dialect))
-
-
-@cache
-def _string_or_comment(dialect: Dialect) -> re.Pattern[bytes]:
-    return re.compile(rb"(%s)|(?<!\S)(?:%s)" % (_STRING, _comment(dialect)))
-
-
-def _without_comments(code: bytes, dialect: Dialect) -> bytes:
-    """A few lines of code with their comments removed."""
-    if dialect.line_comments[0] in code or (dialect.block_comment and dialect.block_comment[0] in code):
-        return _string_or_comment(dialect).sub(rb"\1", code)
-    return code
 
 
 def lines_above(source: bytes, position: int, dialect: Dialect) -> int:
@@ -74,8 +62,7 @@ def _block_start(source: bytes, last: int, end: int, opener: bytes, closer: byte
 
 def on_one_line(head: bytes, dialect: Dialect, limit: int = SIGNATURE_LIMIT) -> str:
     """The head of a definition on one line, without comments or the punctuation that leads to its body."""
-    if _NEWLINE in head:
-        head = _without_comments(head, dialect)
-        if _NEAR_BRACKET.search(head):
-            head = _BREAK_AT_BRACKET.sub(b"", head)
+    if b"\n" in head:
+        head = re.sub(rb"(%s)|(?<!\S)(?:%s)" % (_STRING, _comment(dialect)), rb"\1", head)
+        head = _BREAK_AT_BRACKET.sub(b"", head)
     return shorten(head.decode(errors="replace").rstrip(" \t\n:;={,"), limit)

@@ -12,4 +12,3 @@ CPP = Language(
     queries=("cpp.scm", "definitions.scm"),
     dialect=Dialect(shallow=True, owners_are_types=True),
 )
-LANGUAGES = [C, CPP]

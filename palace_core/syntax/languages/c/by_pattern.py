@@ -9,8 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from palace_core.syntax.languages.c import C
-from palace_core.syntax.outline.definition import VALUE_SIGNATURE_LIMIT, Definition, shorten
+from palace_core.syntax.outline.definition import VALUE_SIGNATURE_LIMIT, Definition
 from palace_core.syntax.outline.text import LONGEST_HEAD, lines_above, on_one_line
+from palace_core.text import shorten
 
 _AFTER_PARAMETERS = rb"(?>\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
 _BODY_START = re.compile(rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS)
@@ -85,7 +86,7 @@ def macros_in(source: bytes, macros: list[Macro]) -> Iterator[Definition]:
             continue
         for number, (head, word) in enumerate(_TABLE_ROWS(text), line):
             signature = shorten(head, VALUE_SIGNATURE_LIMIT)
-            yield tuple.__new__(Definition, (word, "macro", signature, None, number, number, lead, False))
+            yield Definition(word, "macro", signature, None, number, number, lead, False)
             lead = number + 1
 
 

@@ -6,10 +6,9 @@ grammar (`by_pattern`) is cut out, down to its line ends.
 """
 
 import re
-from itertools import islice
 from operator import attrgetter
 
-from tree_sitter import Node, Range
+from tree_sitter import Node
 
 from palace_core.syntax.language import Language
 from palace_core.syntax.languages.c.attributes import attribute_macros
@@ -20,8 +19,6 @@ from palace_core.syntax.outline.definition import Definition
 from palace_core.syntax.outline.matches import Matches
 from palace_core.syntax.outline.nesting import Outline
 
-_MOST_RANGES = 500  # the lexer searches them from the first, whenever it goes back
-_FAR = 2**31 - 1
 _NO_BRACES = bytes.maketrans(b"{}", b"__")
 _BLOCK_COMMENT = rb"/\*[^*]*+(?>\*(?!/)[^*]*+)*+(?:\*/)?"
 _STRING = rb'"(?>[^"\\\n]++|\\(?s:.))*+"'
@@ -47,17 +44,6 @@ _MACRO_STATEMENTS = rb"((?>\s*+(?<![^\n])%s;)++)" % _MACRO_CALL
 
 
 class _Matches(Matches):
-    def _ranges(self) -> list[Range]:
-        """All but the long runs of blank lines, which the lexer is slow to cross."""
-        source, ranges = self._source, []
-        start = row = 0
-        for gap in islice(re.finditer(rb"\n[ \n]{80,}+", source), _MOST_RANGES):
-            end, resume = gap.start() + 1, source.rfind(b"\n", *gap.span()) + 1
-            last_row = row + source.count(b"\n", start, end)
-            ranges.append(Range((row, 0), (last_row, 0), start, end))
-            start, row = resume, last_row + source.count(b"\n", end, resume)
-        return [*ranges, Range((row, 0), (_FAR, 0), start, _FAR)]
-
     def _declared(self, node: Node, declarator: Node, kind: str) -> tuple[str, str]:
         path, kind, declared_only = read_declarator(node, declarator, kind, self._source)
         if declared_only:
@@ -120,7 +106,7 @@ def _without_trivia(source: bytes) -> tuple[bytearray, list[Macro]]:
 
 
 def _blank_each(code: bytearray, pattern: bytes) -> None:
-    """Wherever its group matches."""
+    """Blank the first group of each match."""
     for found in re.finditer(pattern, bytes(code)):
         blank(code, *found.span(1))
 

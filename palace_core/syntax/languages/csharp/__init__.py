@@ -4,4 +4,4 @@ _RULES = Rules(
     contexts=(IN_CLASS, TOP, IN_METHOD),
     whole_expressions="return_statement variable_declarator arrow_expression_clause if_statement",
 )
-LANGUAGES = [Language("csharp", "cs csx", aliases="c#", rules=_RULES)]
+CSHARP = Language("csharp", "cs csx", aliases="c#", rules=_RULES)

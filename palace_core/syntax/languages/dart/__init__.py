@@ -6,4 +6,4 @@ _RULES = Rules(
     whole_expressions="argument",
     directives=r"@dart\s*=\s*\S+",
 )
-LANGUAGES = [Language("dart", "dart", rules=_RULES)]
+DART = Language("dart", "dart", rules=_RULES)

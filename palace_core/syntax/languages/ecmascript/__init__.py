@@ -21,11 +21,12 @@ _RULES = Rules(
     directives=r"#!.*|///\s*<\w.*|@ts-(?:ignore|expect-error|nocheck|check)|[@#]__[A-Z_]+__|@jsx\w*\s+\S+"
     r"|\bwebpack[A-Z]\w+:[^*]*|@vite-ignore|@(?:vi|jest-|vitest-)environment\s+\S+|@ngInject",
 )
-_BASE = Language("", "", dialect=Dialect(owners_are_types=True), rules=_RULES)
-_TYPED = _BASE._replace(queries=("typescript.scm", "definitions.scm"))
-_UNTYPED = _BASE._replace(queries=("javascript.scm", "definitions.scm"))
-LANGUAGES = [
-    _UNTYPED._replace(name="javascript", extensions="js jsx mjs cjs", interpreters="node nodejs ts-node"),
-    _TYPED._replace(name="typescript", extensions="ts mts cts"),
-    _TYPED._replace(name="tsx", extensions="tsx"),
-]
+_DIALECT = Dialect(owners_are_types=True)
+TSX = Language("tsx", "tsx", queries=("typescript.scm", "definitions.scm"), dialect=_DIALECT, rules=_RULES)
+TYPESCRIPT = TSX._replace(name="typescript", extensions="ts mts cts")
+JAVASCRIPT = TSX._replace(
+    name="javascript",
+    extensions="js jsx mjs cjs",
+    interpreters="node nodejs ts-node",
+    queries=("javascript.scm", "definitions.scm"),
+)

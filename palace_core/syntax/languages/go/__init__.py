@@ -8,7 +8,8 @@ _RULES = Rules(
         Context("type W interface {\n", "\n}"),
     ),
     optional_semicolons=True,
+    dropped="empty_statement",
     statement_openers="([{+-*&<^",
     directives=r"//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
 )
-LANGUAGES = [Language("go", "go", aliases="golang", dialect=Dialect(shallow=True), rules=_RULES)]
+GO = Language("go", "go", aliases="golang", dialect=Dialect(shallow=True), rules=_RULES)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from palace_core.syntax.canonical.parts import Part, nothing, operands, unparenthesised
+from palace_core.syntax.canonical.parts import Part, operands, unparenthesised
 from palace_core.syntax.canonical.tree import Flattener
 
 _EXAMPLE_OUTPUT = r"(?i)// *(?:unordered )?output:.*(?:\n\s*//.*)*\n"
@@ -20,7 +20,7 @@ def _results(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
 
 
 class _Flattener(Flattener):
-    rewrites: ClassVar = {"parameter_list": _results, "empty_statement": nothing}
+    rewrites: ClassVar = {"parameter_list": _results}
 
     def _keeps_parentheses(self, parentheses: Node, parent: str) -> bool:
         """`chan (<-chan T)` is not `chan<- chan T`, whatever the grammar makes of them."""

@@ -4,4 +4,4 @@ _RULES = Rules(
     contexts=(IN_CLASS, TOP, Context("enum W {\n", "\n}")),
     whole_expressions="return_statement variable_declarator argument_list",
 )
-LANGUAGES = [Language("java", "java", rules=_RULES)]
+JAVA = Language("java", "java", rules=_RULES)

@@ -6,4 +6,4 @@ _RULES = Rules(
     whole_expressions="jump_expression value_argument function_body",
     statement_openers="([{+-*:",
 )
-LANGUAGES = [Language("kotlin", "kt kts", dialect=Dialect(overruns=True), rules=_RULES)]
+KOTLIN = Language("kotlin", "kt kts", dialect=Dialect(overruns=True), rules=_RULES)

@@ -6,8 +6,6 @@ _RULES = Rules(
     whole_expressions="return_statement",
     directives=r"@[A-Z][\w\\]*(?:\((?s:.*)\))?",  # Doctrine's and Symfony's annotations
 )
-LANGUAGES = [
-    Language(
-        "php", "php phtml", interpreters="php", dialect=Dialect(line_comments=(b"//", b"# ")), rules=_RULES
-    )
-]
+PHP = Language(
+    "php", "php phtml", interpreters="php", dialect=Dialect(line_comments=(b"//", b"# ")), rules=_RULES
+)

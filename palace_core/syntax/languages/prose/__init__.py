@@ -7,7 +7,5 @@ def _is_sphinx_page(extension: str, text: str) -> bool:
     return extension == "txt" and "\n====" in text[:2000] and "\n.. " in text
 
 
-LANGUAGES = [
-    Language("markdown", "md mdx markdown", "prose", queries=()),
-    Language("rst", "rst", "prose", claims=_is_sphinx_page, queries=()),
-]
+MARKDOWN = Language("markdown", "md mdx mdc markdown", "prose", queries=())
+RST = Language("rst", "rst", "prose", claims=_is_sphinx_page, queries=())

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace_core.syntax.language import Language
-from palace_core.syntax.outline.definition import SIGNATURE_LIMIT, Definition, shorten
+from palace_core.syntax.outline.definition import SIGNATURE_LIMIT, Definition
+from palace_core.text import shorten
 
 _LONGEST_HEADING = 1000
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")

@@ -6,12 +6,10 @@ _RULES = Rules(
     quote_sensitive="",
     whole_expressions="return_statement assignment if_statement elif_clause while_statement keyword_argument",
 )
-LANGUAGES = [
-    Language(
-        "python",
-        "py pyi pyw ipynb",
-        interpreters="python",
-        dialect=HASH_COMMENTS._replace(shallow=True, nesting_words=(b"def ", b"class ")),
-        rules=_RULES,
-    )
-]
+PYTHON = Language(
+    "python",
+    "py pyi pyw ipynb",
+    interpreters="python",
+    dialect=HASH_COMMENTS._replace(shallow=True, nesting_words=(b"def ", b"class ")),
+    rules=_RULES,
+)

@@ -31,23 +31,23 @@ def _flattened(snippet: str, rename: str | None) -> list[str]:
     statements = _parse(snippet)
     if not statements:
         return []
-    tokens = _DIRECTIVE.findall(snippet)
+    flat = _DIRECTIVE.findall(snippet)
     pending: list[object] = [statements]
     while pending:
         item = pending.pop()
         if isinstance(item, ast.Constant):
             value = item.value
-            tokens += ("=", hex(value) if type(value) is int else repr(value))
+            flat += ("=", hex(value) if type(value) is int else repr(value))
         elif isinstance(item, ast.AST):
-            tokens.append(type(item).__name__)
+            flat.append(type(item).__name__)
             _simplify(item)
             pending += [getattr(item, field, None) for field in item._fields]
         elif isinstance(item, list):
-            tokens.append(f"[{len(item)}")
+            flat.append(f"[{len(item)}")
             pending += item
         else:
-            tokens.append(PLACEHOLDER if rename and item == rename else repr(item))
-    return tokens
+            flat.append(PLACEHOLDER if rename and item == rename else repr(item))
+    return flat
 
 
 def _parse(snippet: str) -> list[ast.stmt]:

@@ -7,13 +7,11 @@ _RULES = Rules(
     statement_openers="([{+-*&/<:",
     directives=r"#!.*|\b(?:frozen_string_literal|(?:en)?coding|shareable_constant_value):\s*\S+",
 )
-LANGUAGES = [
-    Language(
-        "ruby",
-        "rb rake gemspec ru",
-        file_names="rakefile gemfile",
-        interpreters="ruby",
-        dialect=HASH_COMMENTS,
-        rules=_RULES,
-    )
-]
+RUBY = Language(
+    "ruby",
+    "rb rake gemspec ru",
+    file_names="rakefile gemfile",
+    interpreters="ruby",
+    dialect=HASH_COMMENTS,
+    rules=_RULES,
+)

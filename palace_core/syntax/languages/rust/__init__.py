@@ -4,4 +4,4 @@ _RULES = Rules(
     whole_expressions="return_expression let_declaration arguments if_expression while_expression "
     "match_expression",
 )
-LANGUAGES = [Language("rust", "rs", rules=_RULES)]
+RUST = Language("rust", "rs", rules=_RULES)

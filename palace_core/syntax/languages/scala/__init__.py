@@ -7,4 +7,4 @@ _RULES = Rules(
     looks_past_line_ends=True,
     directives=r"//> .*",
 )
-LANGUAGES = [Language("scala", "scala sc sbt", dialect=Dialect(overruns=True), rules=_RULES)]
+SCALA = Language("scala", "scala sc sbt", dialect=Dialect(overruns=True), rules=_RULES)

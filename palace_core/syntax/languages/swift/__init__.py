@@ -7,4 +7,4 @@ _RULES = Rules(
     looks_past_line_ends=True,
     directives=r"#!.*|swift-tools-version.*",
 )
-LANGUAGES = [Language("swift", "swift", rules=_RULES)]
+SWIFT = Language("swift", "swift", rules=_RULES)

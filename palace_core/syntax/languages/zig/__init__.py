@@ -1,4 +1,4 @@
 from palace_core.syntax.language import TOP, Context, Dialect, Language, Rules
 
 _RULES = Rules(contexts=(TOP, Context("fn w() void {\n", "\n}")))
-LANGUAGES = [Language("zig", "zig", dialect=Dialect(block_comment=None), rules=_RULES)]
+ZIG = Language("zig", "zig", dialect=Dialect(block_comment=None), rules=_RULES)
