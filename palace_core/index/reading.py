@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 import sys
 import time
@@ -10,14 +11,16 @@ from typing import NamedTuple
 
 from palace_core.index.secrets import is_secret_file, mask
 from palace_core.syntax.languages import PROSE, language_of
-from palace_core.text import decode, storable
+from palace_core.text import decode, decode_json, storable
 
+_CTIME = () if sys.platform == "win32" else ("st_ctime_ns",)  # there, `lstat` and `fstat` disagree on it
 MAX_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000  # most of a notebook is output, which is dropped
-STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ino", *_CTIME)
 
 _LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum"})
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+_NOT_TEXT = "[\0-\6\ufffd\uffff\U00040000-\U000dffff]"
 _TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 
 
@@ -96,7 +99,8 @@ def _refusal(path: str, size: int) -> str | None:
 def _decoded(found: Content, raw: bytes) -> Content:
     import hashlib
 
-    if raw.startswith(b"%PDF-") or "\0" in raw[:8000].decode(json.detect_encoding(raw), "ignore"):
+    head = raw[:8000]  # zero bytes are text only in UTF-16 or UTF-32
+    if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[:-1])):
         return found._replace(skipped="binary")
     text = decode(raw)
     if found.path.lower().endswith(".ipynb"):

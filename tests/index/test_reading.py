@@ -1,4 +1,5 @@
 import hashlib
+import lzma
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from hypothesis import given, strategies as st
 
 from palace_core import NotFoundError
 from palace_core.index.chunks import LARGEST, cut
+from palace_core.index.reading import from_bytes
 from palace_core.index.secrets import mask
 from palace_core.text import decode
 
@@ -90,6 +92,11 @@ def test_every_skipped_file_has_its_reason(repo):
     assert palace.search("empty").hits[0].path == "empty.py"
     with pytest.raises(NotFoundError, match="binary"):
         palace.file("a.png")
+
+
+@pytest.mark.parametrize("raw", [lzma.compress(b"text", lzma.FORMAT_ALONE), b"\0\0\1\0\0\5\xfd\0" * 9])
+def test_a_binary_that_starts_like_utf_16_is_binary(raw):
+    assert from_bytes("data", raw).skipped == "binary"
 
 
 def test_a_notebooks_cells_are_indexed_and_its_outputs_are_not(repo):

@@ -65,7 +65,8 @@ class Outline:
             path = f"{parent}.{match.name}" if parent else match.name
             scopes.append((end, path if len(path) <= _LONGEST_PARENT else parent, kind, match.node))
             if self._dialect.clauses:
-                if parent in latest and _is_next_clause(first := found[latest[parent]], definition):
+                first = found[latest[parent]] if parent in latest and kind in _CALLABLE else None
+                if first and (first.name, first.kind) == (match.name, kind):
                     found[latest[parent]] = first._replace(
                         line_end=definition.line_end, declaration=first.declaration and definition.declaration
                     )
@@ -138,10 +139,6 @@ def _kind_within(outer: str, match: Match) -> str | None:
             return "constant"
         return None if outer in _TYPES else kind
     return kind
-
-
-def _is_next_clause(first: Definition, second: Definition) -> bool:
-    return first.name == second.name and first.kind == second.kind and first.kind in _CALLABLE
 
 
 def _last_code(node: Node) -> Node:
