@@ -1,4 +1,4 @@
-"""`Palace`: the one door that the workbench, the command line and the MCP server go through."""
+"""`Palace`, the public API that every front end uses. It checks its arguments and delegates."""
 
 from __future__ import annotations
 
@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from palace_core.arguments import count, optional_text, seconds, text, texts
-from palace_core.errors import NotFoundError
 from palace_core.files import relative_path
 from palace_core.index.service import Index
 from palace_core.record import replace
-from palace_core.text import did_you_mean, storable
+from palace_core.text import storable
 from palace_core.workspace.globs import from_root
 from palace_core.workspace.root import Workspace, discover_root, exact_root
 
@@ -211,12 +210,9 @@ class Palace:
 
     def file(self, path: str) -> SourceFile:
         """A file as it is on disk now, with secrets masked. Only one that the index would hold is given."""
-        found = self._index.current(self._relative(path))
-        if found is None:
-            raise NotFoundError(f"{path} is not a file of this repository. Search for it by name.")
-        if found.skipped:
-            raise NotFoundError(f"{path} is not indexed: {found.skipped}.")
-        return found
+        from palace_core.index.inspection import indexed_file
+
+        return indexed_file(self._index, self._relative(path))
 
     # Search
 
@@ -423,13 +419,7 @@ class Palace:
         return self._workspace.playbooks().items
 
     def playbook(self, name: str) -> Playbook:
-        known = {playbook.name: playbook for playbook in self.playbooks()}
-        if text("playbook", name) not in known:
-            listed = (
-                f" The playbooks are: {', '.join(known)}." if known else " `palace init` writes a first one."
-            )
-            raise NotFoundError(f"There is no playbook named {name!r}.{did_you_mean(name, known) or listed}")
-        return known[name]
+        return self._workspace.playbook(text("playbook", name))
 
     @cached_property
     def _engine(self) -> Engine:

@@ -59,7 +59,7 @@ def test_the_public_api_is_exactly_what_is_documented():
         assert {name for names, _ in table(door) for name in names} == public(getattr(palace_core, door))
     for [record], fields in table("Records"):
         assert set(fields) == public(getattr(palace_core, record)), record
-    listed = [names[0] for section in ("Records", "Errors") for names, _ in table(section)]
+    listed = [names[0] for section in ("Functions", "Records", "Errors") for names, _ in table(section)]
     assert sorted([*doors, *listed]) == palace_core.__all__
 
 

@@ -9,6 +9,7 @@ from palace_core.index.catalog import Catalog, FileInfo
 from palace_core.index.changes import unified_diff
 from palace_core.index.listing import why_unlisted
 from palace_core.index.reader import Reader
+from palace_core.index.records import SourceFile
 from palace_core.index.service import Index
 from palace_core.index.verify import verify
 from palace_core.record import Record
@@ -102,3 +103,13 @@ def pending_diff(index: Index, path: str) -> str:
         before = reader.text(path) or ""
     now = index.current(path)
     return unified_diff(before, now.text if now else "")
+
+
+def indexed_file(index: Index, path: str) -> SourceFile:
+    """A file as it is on disk now. Raises `NotFoundError` unless the index would hold it."""
+    found = index.current(path)
+    if found is None:
+        raise NotFoundError(f"{path} is not a file of this repository. Search for it by name.")
+    if found.skipped:
+        raise NotFoundError(f"{path} is not indexed: {found.skipped}.")
+    return found

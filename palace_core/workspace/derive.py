@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from palace_core.pacing import politely
 from palace_core.workspace.roles import DOCS, TEST, TOOLING, folder_role
 from palace_core.workspace.rooms import OVERVIEW
 
@@ -71,12 +70,12 @@ def derive_rooms(paths: Iterable[str], is_code: Callable[[str], bool]) -> dict[s
 def _tree(paths: Iterable[str], is_code: Callable[[str], bool]) -> _Folder:
     files: Counter[str] = Counter()
     code: Counter[str] = Counter()
-    for path in politely(paths):
+    for path in paths:
         folder = path.rpartition("/")[0]
         files[folder] += 1
         code[folder] += is_code(path)
     top = _Folder("")
-    for folder in politely(sorted(files)):
+    for folder in sorted(files):
         chain = [top]
         for name in folder.split("/") if folder else ():
             chain.append(chain[-1].child(name))

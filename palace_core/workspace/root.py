@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from palace_core.errors import WorkspaceError
+from palace_core.errors import NotFoundError, WorkspaceError
 from palace_core.files import PALACE, user_folder
+from palace_core.text import did_you_mean
 from palace_core.workspace.config import CONFIG, Config, load_config
 
 if TYPE_CHECKING:
@@ -80,6 +81,15 @@ class Workspace:
         from palace_core.workspace.manifests import load_playbooks
 
         return self._current(f"{PALACE}/playbooks", load_playbooks)
+
+    def playbook(self, name: str) -> "Playbook":
+        known = {playbook.name: playbook for playbook in self.playbooks().items}
+        if name not in known:
+            listed = (
+                f" The playbooks are: {', '.join(known)}." if known else " `palace init` writes a first one."
+            )
+            raise NotFoundError(f"There is no playbook named {name!r}.{did_you_mean(name, known) or listed}")
+        return known[name]
 
     def problems(self, settings: "Settings | None" = None) -> "tuple[Problem, ...]":
         """The curated and settings files that could not be read, and are being done without."""

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from palace_core.pacing import politely
 from palace_core.text import shorten
 from palace_core.workspace.derive import SCAFFOLDING
 from palace_core.workspace.roles import is_test
@@ -57,22 +56,20 @@ def _first_sentence(text: str) -> str:
 
 def _contents(prefix: str, sizes: Mapping[str, int]) -> str:
     """The biggest things in the folder, for one that does not describe itself."""
-    own = {path: size for path, size in politely(sizes.items()) if not is_test(path)}
+    own = {path: size for path, size in sizes.items() if not is_test(path)}
     below = {
         tuple(part for part in path.removeprefix(prefix).split("/") if part not in SCAFFOLDING): size
-        for path, size in politely((own or sizes).items())
+        for path, size in (own or sizes).items()
     }
     while True:
         weights: Counter[str] = Counter()
-        for parts, size in politely(below.items()):
+        for parts, size in below.items():
             name = parts[0].partition(".")[0] if parts else ""
             if name and not name.startswith("__") and name not in ("locale", "locales"):
                 weights[name] += size
         # One sub-folder that holds nearly everything says less than what is in it.
         largest = max(sorted(weights), key=weights.__getitem__, default="")
-        inner = {
-            parts[1:]: size for parts, size in politely(below.items()) if parts[1:] and parts[0] == largest
-        }
+        inner = {parts[1:]: size for parts, size in below.items() if parts[1:] and parts[0] == largest}
         if sum(inner.values()) <= 0.85 * weights.total():
             break
         below = inner

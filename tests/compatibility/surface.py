@@ -24,6 +24,9 @@ def _python():
     for name in palace_core.__all__:
         public = getattr(palace_core, name)
         yield f"python {name}"
+        if inspect.isfunction(public):
+            yield from _parameters(f"python {name}", public)
+            continue
         if dataclasses.is_dataclass(public):
             yield from (f"python {name}.{field.name}" for field in dataclasses.fields(public))
         if issubclass(public, Exception):
