@@ -6,11 +6,13 @@ Times are ISO 8601 in UTC, such as `2026-01-31T09:30:00Z`.
 import re
 from typing import Literal, get_args
 
+from palace_core.location import Location
 from palace_core.record import Record
 
 Verdict = Literal["fresh", "drifted", "orphaned", "unanchored", "unknown"]
 Kind = Literal["learning", "decision", "idea"]
 Scope = Literal["palace", "room", "file"]
+Extent = Literal["symbol", "block", "range", "file", "folder"]
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -20,8 +22,27 @@ SHARED_FOLDER = ".palace/learnings"
 MAX_IMPORT_BYTES = 200_000_000
 
 
+class Commit(Record):
+    """A commit of the repository. `date` is when it was authored."""
+
+    id: str
+    subject: str
+    author: str
+    date: str
+
+
+class Revision(Record):
+    """What one commit did to a file, or to a part of one."""
+
+    commit: Commit
+    path: str
+    """Where the code was after that commit."""
+    diff: str
+    """Hunks of a unified diff."""
+
+
 class Anchor(Record):
-    """Code that a learning is about: a symbol, a passage (lines but no symbol) or a whole file (neither).
+    """Code that a learning is about: a symbol, a block or a range of lines, a file or a folder.
 
     `path` and `symbol` say where that code is now or, if it is gone, where it was last confirmed.
     """
@@ -37,13 +58,41 @@ class Anchor(Record):
     """What happened to it, in a few words: `2 lines added, 1 removed`, `the file is gone`."""
     diff: str = ""
     """Hunks of a unified diff from the nearest confirmed version to today's code, if drifted or orphaned."""
+    extent: Extent = "symbol"
+    added: int = 0
+    removed: int = 0
+    """With `added`, the size of `diff` in lines."""
+    minor_kinds: tuple[str, ...] = ()
+    """All that a minor drift changed: `type annotations`, `local names`, `message text` or `visibility`."""
+    commits: tuple[Commit, ...] = ()
+    """Those that changed it since it was confirmed, newest first.
+
+    This and the next two take git or a search, so only `learnings.get` and `learnings.verify` fill them in.
+    """
+    uncommitted: bool = False
+    """Whether the change, or a part of it, is not committed yet."""
+    successors: tuple[str, ...] = ()
+    """For an orphan, the locations that most likely took its place."""
 
     @property
     def label(self) -> str:
-        """The anchor as it is typed: `path::Symbol`, `path:LINE` or `path`."""
+        """The anchor as it is typed: `path::Symbol`, `path:LINE`, `path:FIRST-LAST`, `path` or `folder/`."""
         if self.symbol:
             return f"{self.path}::{self.symbol}"
-        return f"{self.path}:{self.line_start}" if self.line_start else self.path
+        if self.extent == "folder":
+            return f"{self.path}/"
+        return str(Location.at(self.path, self.line_start, self.line_end if self.extent == "range" else None))
+
+    @property
+    def coverage(self) -> str:
+        """What it covers, in words."""
+        if not self.line_start:
+            return f"the {self.extent} {self.label}" if self.extent in ("file", "folder") else self.label
+        first, last = self.line_start, self.line_end or self.line_start
+        lines = f"line {first}" if first == last else f"lines {first}-{last}"
+        if self.symbol:
+            return f"{self.label}, {lines}"
+        return f"{self.path}, the block at {lines}" if self.extent == "block" else f"{self.path}, {lines}"
 
 
 class Learning(Record):
@@ -71,6 +120,14 @@ class Learning(Record):
     """A proposal of the original tool that nobody has confirmed yet."""
     repeated: bool = False
     """Only from `learn`: this had been said before, and is the earlier learning."""
+    minor: bool = False
+    """It drifted, but only in ways that leave the behaviour of its code alone."""
+
+    @property
+    def minor_kinds(self) -> tuple[str, ...]:
+        """All that changed in its code, if the drift is minor."""
+        kinds = (kind for anchor in self.anchors for kind in anchor.minor_kinds)
+        return tuple(dict.fromkeys(kinds)) if self.minor else ()
 
 
 def is_id(text: str) -> bool:

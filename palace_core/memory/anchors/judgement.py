@@ -1,7 +1,7 @@
 """Judging a whole learning, and making its public record."""
 
 from palace_core.diffs import hunks
-from palace_core.learning import Anchor, Learning
+from palace_core.learning import Anchor, Extent, Learning
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
 from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.documents import StoredLearning, Versions
@@ -52,7 +52,7 @@ def _anchor(finding: Finding, versions: Versions) -> Anchor:
     first, last = finding.lines or (None, None)
     renamed = (finding.symbol or "").rpartition(".")[2] != (latest.symbol or "").rpartition(".")[2]
     changes = [f"{'renamed' if renamed else 'moved'} from {latest.place}"] if finding.followed else []
-    diff = ""
+    diff, added, removed = "", 0, 0
     if finding.verdict in ("drifted", "orphaned") and not latest.whole_file:
         olds = [version.text for version in versions] if finding.text else [latest.text]
         diff, added, removed = _nearest_diff(olds, finding.text, first or latest.line or 1)
@@ -62,7 +62,20 @@ def _anchor(finding: Finding, versions: Versions) -> Anchor:
             )
     change = finding.reason or "; ".join(changes)
     moved_from = latest.place if finding.followed else None
-    return Anchor(finding.path, finding.symbol, finding.verdict, first, last, moved_from, change, diff)
+    extent: Extent = "symbol" if latest.symbol else "file" if latest.whole_file else "block"
+    return Anchor(
+        finding.path,
+        finding.symbol,
+        finding.verdict,
+        first,
+        last,
+        moved_from,
+        change,
+        diff,
+        extent,
+        added,
+        removed,
+    )
 
 
 def _nearest_diff(olds: list[str], new: str, first_line: int) -> tuple[str, int, int]:

@@ -32,6 +32,10 @@ class Version(NamedTuple):
     """Where a passage began. Symbols and whole files have none."""
     lookalikes: tuple[str, ...] = ()
     """Places that held similar code at the time, and so are never taken for a move."""
+    extent: str = ""
+    """`block`, `range` or `folder`. Empty for a symbol, a file, or an older release's paragraph."""
+    setting: str = ""
+    """Short hashes of what stood around the code, as `anchors.setting` writes them."""
 
     @property
     def whole_file(self) -> bool:
@@ -145,6 +149,7 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
             document |= {"path": version.path, "symbol": version.symbol}
         if version.line:
             document["line"] = version.line
+        document |= {key: value for key in ("extent", "setting") if (value := getattr(version, key))}
         if version.lookalikes:
             document["lookalikes"] = list(version.lookalikes)
         document["landmarks" if version.whole_file else "text"] = (
@@ -199,7 +204,9 @@ def _anchor(document: object) -> Versions:
         line = _field(version, "line", int, 0)
         symbol = _text(place, "symbol") or None
         lookalikes = tuple(map(storable, _lines(version, "lookalikes")))
-        versions.append(Version(path, symbol, text, line if line > 0 and not symbol else None, lookalikes))
+        first_line = line if line > 0 and not symbol else None
+        extent, setting = _text(version, "extent"), _text(version, "setting")
+        versions.append(Version(path, symbol, text, first_line, lookalikes, extent, setting))
     return tuple(versions)
 
 
