@@ -14,7 +14,7 @@ from palace_core.context.passages import Cutter
 from palace_core.context.records import ChangedFile
 from palace_core.context.sources import Lead, Sources
 from palace_core.errors import InputError
-from palace_core.git.ranges import changed_files, diff
+from palace_core.git.ranges import changed_files, diff, resolve
 from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.search.lookup import Use, look_up
@@ -47,8 +47,8 @@ class _Hunk(NamedTuple):
 def changes(sources: Sources, diff_range: str) -> Changes:
     root = sources.workspace.root
     touched = sorted(changed_files(root, diff_range), key=lambda file: _importance(file.path))
-    hunks = dict(_parse(diff(root, diff_range, *_BARE_HUNKS)))
-    present = [path for path, status in touched if status != "deleted"][:_MOST_FILES]
+    hunks = dict(_parse(diff(root, resolve(root, diff_range), *_BARE_HUNKS)))
+    present = [path for path, status, _ in touched if status != "deleted"][:_MOST_FILES]
     files = list(filter(None, map(sources.file, present)))
     places = {file.path: _places(file, hunks.get(file.path, [])) for file in files}
     symbols = {path: [symbol for symbol, _ in found if symbol] for path, found in places.items()}
@@ -66,7 +66,7 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     followed = in_turn(symbols[path] for path in code)[:_MOST_FOLLOWED]
     uses = sources.read(lambda reader: [_uses(sources, reader, symbol) for symbol in followed])
     return Changes(
-        files=tuple(listed(*file) for file in touched),
+        files=tuple(listed(file.path, file.status) for file in touched),
         leads=leads_in(code or tests or rest),
         users=in_turn(users for users, _ in uses) + (leads_in(rest) if code or tests else []),
         tests=leads_in(tests) + in_turn(found for _, found in uses),

@@ -11,10 +11,21 @@ if TYPE_CHECKING:
 
 # A git hook that calls us sets these for its own repository, which may not be the one asked about.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# No locks, no network, and messages in English, by which their causes are told apart.
+_SETTINGS = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "LANGUAGE": "en",
+}
 
 
 class GitError(PalaceError):
-    """Git is missing, or refused."""
+    """Git is missing, or refused. `complaint` is all that it wrote to standard error."""
+
+    def __init__(self, message: str, complaint: str = "") -> None:
+        super().__init__(message)
+        self.complaint = complaint
 
 
 def start(root: Path, *args: str) -> "subprocess.Popen[bytes]":
@@ -22,27 +33,43 @@ def start(root: Path, *args: str) -> "subprocess.Popen[bytes]":
     import subprocess
 
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
     try:
         return subprocess.Popen(
             ["git", "-C", str(root), "-c", "core.fsmonitor=false", "-c", "core.quotepath=off", *args],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=environment,
+            env=environment | _SETTINGS,
         )
     except OSError as error:
         raise GitError(f"Cannot run git: {error.strerror}. Install it, or put it on PATH.") from error
 
 
-def finish(process: "subprocess.Popen[bytes]") -> bytes:
-    output, complaint = process.communicate()
+def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> bytes:
+    output, errors = process.communicate(stdin)
     if process.returncode:
-        first = complaint.decode(errors="replace").strip().partition("\n")[0]
-        raise GitError(f"git: {first.removeprefix('fatal: ') or f'exit code {process.returncode}'}")
+        complaint = errors.decode(errors="replace").strip()
+        lines = complaint.split("\n")
+        cause = next((line for line in lines if line.startswith("fatal: ")), lines[0]).removeprefix("fatal: ")
+        raise GitError(f"git: {cause or f'exit code {process.returncode}'}", complaint)
     return output
 
 
-def run(root: Path, *args: str) -> bytes:
+def run(root: Path, *args: str, stdin: bytes = b"") -> bytes:
     """What git prints. Raises `GitError`."""
-    return finish(start(root, *args))
+    return finish(start(root, *args), stdin)
+
+
+def matching(root: Path, *args: str, stdin: bytes = b"") -> bytes:
+    """`run`, for a command that fails without a word when nothing matches, as `git grep` does."""
+    try:
+        return run(root, *args, stdin=stdin)
+    except GitError as error:
+        if error.complaint or error.__cause__:
+            raise
+        return b""
+
+
+def fields(output: bytes) -> list[str]:
+    """The items of a list that git printed with `-z`."""
+    return os.fsdecode(output).split("\0")[:-1]

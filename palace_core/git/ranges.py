@@ -1,42 +1,159 @@
-"""What changed across a range of commits."""
+"""Ranges of history: what a user's words mean, and which files differ between the two ends."""
 
+import contextlib
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import InputError
-from palace_core.git.checkouts import checkout_of, common_folder
-from palace_core.git.process import GitError, run
+from palace_core.git.branches import default_branch
+from palace_core.git.checkouts import checkout_of
+from palace_core.git.failures import UNSHALLOW, explain, is_shallow
+from palace_core.git.objects import commit_named, empty_tree, read_blobs
+from palace_core.git.process import GitError, fields, matching, run
+from palace_core.text import shorten
+
+PLAIN_DIFF = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules")
+
+_STATUSES = {"A": "added", "D": "deleted", "R": "renamed"}
+_UNKNOWN_REVISION = ("bad revision", "unknown revision", "invalid object name", "only has", "no upstream")
+_LFS_POINTER = rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize (\d+)\n"
+_LARGEST_POINTER = 1024
+
+
+class Range(NamedTuple):
+    """The ids of two commits. A `head` of None is the working tree. `note` is a warning for the user."""
+
+    base: str
+    head: str | None
+    label: str = ""
+    note: str = ""
 
 
 class Touched(NamedTuple):
-    """A file that a range of history changed. A rename is a deletion and an addition."""
+    """A file that differs between the ends of a range."""
 
     path: str
-    status: str  # added, modified or deleted
+    status: str  # added, modified, deleted or renamed
+    moved_from: str | None = None
 
 
-def diff(root: Path, diff_range: str, *options: str) -> bytes:
-    """`git diff` over a range that a user gave, limited to the root and relative to it."""
-    diff_range = diff_range.strip()
-    if not diff_range or diff_range.startswith("-") or not diff_range.isprintable():
-        raise InputError(f"{diff_range!r} is not a range of commits. Give one such as HEAD~1 or main...HEAD.")
+@contextlib.contextmanager
+def explained(root: Path) -> Iterator[None]:
+    """Turn a failure of git into an `InputError` that gives its cause."""
     if checkout_of(root) is None:
-        raise InputError(f"A diff needs git history, and {root} is in no git repository.")
-    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--ignore-submodules")
+        raise InputError(
+            f"A diff needs git history, and {root} is in no git repository. Run `git init` first."
+        )
     try:
-        return run(root, *_without_filters(root), "diff", "--relative", *plain, *options, diff_range, "--")
+        yield
     except GitError as error:
-        common = common_folder(root)
-        advice = "Check the range with git log."
-        if common and os.path.exists(common / "shallow"):  # as most CI checkouts are
-            advice = "This clone is shallow: run `git fetch --unshallow`, or check the range."
-        raise InputError(f"Cannot diff {diff_range!r} ({error}). {advice}") from error
+        raise InputError(f"Cannot read the changes. {explain(root, error)}") from error
+
+
+def resolve(root: Path, given: str | None) -> Range:
+    """Anything that `git diff` takes. None means this branch since it left the default one."""
+    with explained(root):
+        return _this_branch(root) if given is None else _named(root, given.strip())
+
+
+def changed_files(root: Path, diff_range: str) -> list[Touched]:
+    """The tracked files that differ across a user's range. A rename is a deletion and an addition."""
+    with explained(root):
+        return touched(root, resolve(root, diff_range))
+
+
+def touched(root: Path, span: Range, *, renames: bool = False) -> list[Touched]:
+    """The tracked files that differ, by path."""
+    items = iter(fields(diff(root, span, "--raw", "-z", "-M" if renames else "--no-renames")))
+    found, on_disk = [], []
+    for facts, path in zip(items, items, strict=True):
+        old_mode, new_mode, _, blob, letters = facts[1:].split()
+        status = _STATUSES.get(letters[0], "modified")
+        found.append(Touched(next(items), status, path) if status == "renamed" else Touched(path, status))
+        if status == "modified" and old_mode == new_mode and not blob.strip("0"):
+            on_disk.append(path)
+    equal = _equal_to_their_pointers(root, span.base, on_disk)
+    return sorted({file.path: file for file in found if file.path not in equal}.values())
+
+
+def untracked(root: Path) -> list[str]:
+    """The files that are neither tracked nor ignored."""
+    listed = fields(run(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    return [path for path in listed if not path.endswith("/")]  # that would be a repository of its own
+
+
+def diff(root: Path, span: Range, *options: str, paths: tuple[str, ...] = ()) -> bytes:
+    """`git diff` over a range, limited to the root and relative to it."""
+    settings = [] if span.head else ["-c", "diff.autoRefreshIndex=true", *_without_filters(root)]
+    ends = (span.base, span.head) if span.head else (span.base,)
+    return run(root, *settings, "diff", *PLAIN_DIFF, *options, *ends, "--", *paths)
+
+
+def _named(root: Path, given: str) -> Range:
+    quoted = repr(shorten(given, 80))
+    not_a_range = InputError(f"{quoted} is not a range of commits. Give one such as HEAD~1 or main...HEAD.")
+    if not given or given.startswith(("-", "^")) or not given.isprintable():
+        raise not_a_range
+    try:
+        ids = run(root, "rev-parse", "--revs-only", given, "--").decode().split()
+    except GitError as error:
+        if not any(sign in error.complaint for sign in _UNKNOWN_REVISION):
+            raise
+        raise InputError(f"Git does not know the range {quoted} ({error}). {_advice(root)}") from error
+    heads = [one for one in ids if not one.startswith("^")]
+    bases = [one[1:] for one in ids if one.startswith("^")]
+    if bases:
+        return Range(bases[0], heads[0], given)
+    if "..." in given:
+        raise _no_common_commit(root, f"The ends of {quoted}")
+    if len(heads) != 1:
+        raise not_a_range
+    if not given.endswith("^!"):
+        return Range(heads[0], None, given)
+    if is_shallow(root):
+        raise InputError(f"The range {quoted} starts before this clone's history. {_advice(root)}")
+    return Range(empty_tree(root), heads[0], given)
+
+
+def _this_branch(root: Path) -> Range:
+    head = commit_named(root, "HEAD")
+    if head is None:
+        return Range(empty_tree(root), None, "all files", "There are no commits yet, so every file is new.")
+    default = default_branch(root)
+    if default is None or (not default.refs and is_shallow(root)):
+        fetch = f" This clone is shallow: first run {UNSHALLOW}." if is_shallow(root) else ""
+        raise InputError(
+            "There is no default branch, such as main or origin/HEAD, to compare with. "
+            f"Give a range, such as release...HEAD, or HEAD for uncommitted work.{fetch}"
+        )
+    base = matching(root, "merge-base", head, *default.refs).decode().strip() if default.refs else head
+    if not base:
+        raise _no_common_commit(root, f"This branch and {default.name}")
+    if base != head:
+        return Range(base, None, f"this branch since {default.name}")
+    note = f"This clone is shallow, so only uncommitted work is seen. Give a range, or run {UNSHALLOW}."
+    return Range(base, None, f"uncommitted work on {default.name}", note if is_shallow(root) else "")
+
+
+def _advice(root: Path) -> str:
+    if commit_named(root, "HEAD") is None:
+        return "There are no commits yet: make one first."
+    if is_shallow(root):  # as most CI checkouts are
+        return f"This clone is shallow: check the range, or run {UNSHALLOW}."
+    return "Check it with `git log`, or fetch the branch."
+
+
+def _no_common_commit(root: Path, which: str) -> InputError:
+    step = f"This clone is shallow: run {UNSHALLOW}." if is_shallow(root) else "Give a range such as A..B."
+    return InputError(f"{which} have no commit in common. {step}")
 
 
 def _without_filters(root: Path) -> list[str]:
-    """Options that turn off the clean filters which a diff against the work tree would run."""
-    names = run(root, "config", "--list", "--name-only", "-z").decode(errors="replace").split("\0")
+    """Options that turn off the clean filters which a diff against the working tree would run."""
+    names = fields(run(root, "config", "--list", "--name-only", "-z"))
     drivers = {name.rpartition(".")[0] for name in names if name.startswith("filter.")}
     if any("=" in driver for driver in drivers):
         raise GitError("git: a filter with = in its name cannot be turned off")
@@ -44,9 +161,19 @@ def _without_filters(root: Path) -> list[str]:
     return [word for driver in sorted(drivers) for off in settings for word in ("-c", f"{driver}.{off}")]
 
 
-def changed_files(root: Path, diff_range: str) -> list[Touched]:
-    """The files that differ across `diff_range`, by path."""
-    fields = [os.fsdecode(field) for field in diff(root, diff_range, "--name-status", "-z").split(b"\0")]
-    statuses = {"A": "added", "D": "deleted"}
-    pairs = zip(fields[::2], fields[1::2], strict=False)
-    return sorted(Touched(path, statuses.get(letter, "modified")) for letter, path in pairs)
+def _equal_to_their_pointers(root: Path, base: str, paths: list[str]) -> set[str]:
+    """With filters off, git compares an LFS file with its pointer, so one that was only touched differs."""
+    import hashlib
+
+    listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    attributes = fields(run(root, "check-attr", "-z", "--stdin", "filter", stdin=listed)) if paths else []
+    in_lfs = [path for path, value in zip(attributes[::3], attributes[2::3], strict=True) if value == "lfs"]
+    equal = set()
+    for path, blob in read_blobs(root, base, in_lfs, _LARGEST_POINTER).items():
+        pointer = re.fullmatch(_LFS_POINTER, blob or b"")
+        with contextlib.suppress(OSError):
+            if pointer and os.lstat(root / path).st_size == int(pointer[2]):
+                with open(root / path, "rb") as file:
+                    if hashlib.file_digest(file, "sha256").hexdigest() == pointer[1].decode():
+                        equal.add(path)
+    return equal

@@ -1,0 +1,46 @@
+"""Branches and remotes."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.git.process import matching, run
+
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+_LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
+
+
+class DefaultBranch(NamedTuple):
+    """`refs` are its local and remote copies, without the one that is checked out."""
+
+    name: str
+    refs: list[str]
+
+
+def default_branch(root: Path) -> DefaultBranch | None:
+    """The branch that a remote's HEAD names, else one with a usual name, else the only one there is."""
+    listing = run(root, "for-each-ref", "--format=%(HEAD)%(refname) %(symref)", _LOCAL, _REMOTE)
+    copies: dict[str, list[str]] = {}
+    declared, current = [], None
+    for line in listing.decode(errors="surrogateescape").splitlines():
+        ref, _, target = line[1:].partition(" ")
+        if target:
+            declared.append(_name_of(target))
+        else:
+            copies.setdefault(_name_of(ref), []).append(ref)
+            current = ref if line[0] == "*" else current
+    only = [name for name, refs in copies.items() if len(copies) == 1 and refs == [current]]
+    for name in (*declared, *_USUAL_DEFAULTS, *only):
+        if name in copies:
+            return DefaultBranch(name, [ref for ref in copies[name] if ref != current])
+    return None
+
+
+def remote_names(root: Path) -> set[str]:
+    """`owner/name` of each remote, in lower case."""
+    urls = matching(root, "config", "--get-regexp", r"^remote\..*\.url$").decode(errors="replace")
+    return set(re.findall(r"(?m)([\w.-]+/[\w.-]+?)(?:\.git)?/?$", urls.lower()))
+
+
+def _name_of(ref: str) -> str:
+    return ref.removeprefix(_LOCAL) if ref.startswith(_LOCAL) else ref.split("/", 3)[-1]

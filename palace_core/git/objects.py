@@ -1,0 +1,67 @@
+"""What a commit holds. Paths are relative to the root, which may be a folder inside the checkout."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from palace_core.git.process import GitError, fields, matching, run
+
+_PATHS_AT_ONCE = 200  # a command line has a limit
+_REGULAR = "100"  # how the mode of a file starts; symlinks and submodules have others
+
+
+def commit_named(root: Path, name: str) -> str | None:
+    """The id of the commit that a branch or `HEAD` points to, if there is one."""
+    return matching(root, "rev-parse", "-q", "--verify", f"{name}^{{commit}}").decode().strip() or None
+
+
+def empty_tree(root: Path) -> str:
+    """The id that stands for the state before the first commit."""
+    return run(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def paths_at(root: Path, commit: str) -> list[str]:
+    return fields(run(root, "ls-tree", "-r", "-z", "--name-only", commit))
+
+
+def read_blobs(root: Path, commit: str, paths: Iterable[str], largest: int) -> dict[str, bytes | None]:
+    """The contents of those paths that a commit has: None for a symlink, or over `largest` bytes."""
+    wanted, readable = sorted(set(paths)), {}
+    blobs: dict[str, bytes | None] = {}
+    for start in range(0, len(wanted), _PATHS_AT_ONCE):
+        some = wanted[start : start + _PATHS_AT_ONCE]
+        for entry in fields(run(root, "--literal-pathspecs", "ls-tree", "-l", "-z", commit, "--", *some)):
+            facts, _, path = entry.partition("\t")
+            mode, kind, blob, size = facts.split()
+            if kind != "tree":
+                blobs[path] = None
+            if mode.startswith(_REGULAR) and (not size.isdigit() or int(size) <= largest):
+                readable[path] = blob
+    return blobs | dict(zip(readable, _contents(root, list(readable.values())), strict=True))
+
+
+def files_holding(root: Path, commit: str, text: str, globs: Sequence[str] = ()) -> list[str]:
+    """The text files that hold `text` at a commit; with `globs`, only those that match one."""
+    options = ("-l", "-z", "-F", "-I", "--no-color", "--no-full-name", "--no-recurse-submodules")
+    found = fields(matching(root, "grep", *options, "-e", text, commit, "--", *globs))
+    return [name.removeprefix(f"{commit}:") for name in found]
+
+
+def ignored_among(root: Path, paths: Iterable[str]) -> set[str]:
+    """Those of the paths that an ignore rule matches, whether or not they exist."""
+    listed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+    found = matching(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=listed) if listed else b""
+    return {path.removeprefix("./") for path in fields(found)}
+
+
+def _contents(root: Path, ids: list[str]) -> list[bytes]:
+    output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
+    contents, at = [], 0
+    for blob in ids:
+        start = output.index(b"\n", at) + 1
+        size = output[at:start].split()[-1]
+        if not size.isdigit():
+            raise GitError(f"git: the object {blob} is missing")
+        contents.append(output[start : start + int(size)])
+        at = start + int(size) + 1
+    return contents
