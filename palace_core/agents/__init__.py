@@ -1,1 +1,5 @@
-"""The front end for coding agents: the MCP server, the hook, and setting clients up to use both."""
+"""The front end for coding agents: the MCP `server`, the `hook`, and `connect`, which sets clients up.
+
+The hook and the server are separate processes. They tell each other where an agent is through `state`, and
+`checkouts` turns that folder into a worktree.
+"""

@@ -20,7 +20,7 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
         # No parser is built: an agent waits for this after every tool, and takes exit code 2 as a veto.
         from palace_core.agents.hook.run import root_option, run
 
-        run(root_option(arguments))
+        run(root_option(arguments), if_used="--if-used" in arguments)
     _replace_closed_streams()
     out = Output((*extra, *COMMANDS))
     try:

@@ -5,20 +5,34 @@ import os
 import re
 from typing import Any, Literal, NamedTuple
 
-from palace_core.text import decode, storable
+from palace_core.text import storable
 
 MAX_INPUT = 16 * 1024 * 1024  # bytes; an event can hold a whole file, before and after an edit
-_MOST_PATHS = 20
+PROBE = "PalaceCheck"  # the event that `palace connect --check` sends
 _LONGEST_FIELD = 4096
 
-Kind = Literal["start", "read", "edit", "end"]
+# `call`: a tool of ours is about to be called. `delegate`, `return`: around one of Gemini CLI's subagents.
+Kind = Literal["start", "tool", "end", "call", "delegate", "return", "probe"]
 
-_MOMENTS: dict[str, Kind] = {"sessionstart": "start", "sessionend": "end", "afterfileedit": "edit"}
-_AFTER_TOOL = ("posttooluse", "aftertool")
+_MOMENTS: dict[str, Kind] = {
+    "sessionstart": "start",
+    "subagentstart": "start",
+    "sessionend": "end",
+    PROBE.lower(): "probe",
+}
+_BEFORE_TOOL = ("pretooluse", "beforetool")
+_AFTER_TOOL = ("posttooluse", "posttoolusefailure", "aftertool", "afterfileedit")
+_SHELLS = ("bash", "powershell", "shell", "exec_command", "run_shell_command", "run_in_terminal")
 _READS = ("read", "read_file", "notebookread")
-_EDITS = ("edit", "multiedit", "write", "notebookedit", "apply_patch", "write_file", "replace")
+_EDITS = (
+    *("edit", "multiedit", "write", "notebookedit", "apply_patch", "write_file", "replace", "strreplace"),
+    *("delete", "create_file", "editfiles", "edit_notebook_file", "insert_edit_into_file"),
+    *("replace_string_in_file", "multi_replace_string_in_file", "afterfileedit"),
+)
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)"
+
+Fields = dict[str, Any]
 
 
 class Event(NamedTuple):
@@ -28,94 +42,149 @@ class Event(NamedTuple):
     folder: str
     conversation: str = ""
     source: str = ""  # why a session starts
-    paths: tuple[str, ...] = ()  # absolute, unless there is no folder
-    call: str = ""  # the id of the tool call
+    paths: tuple[str, ...] = ()  # the files read or edited; absolute, unless there is no folder
+    edited: frozenset[str] = frozenset()
+    call: str = ""  # tells one tool call from another
     subagent: str = ""
-    edit: str = ""  # the text that an edit replaced, or its whole patch
+    prompt: str = ""  # the task that is delegated
 
 
 def parse(raw: bytes) -> Event | None:
     """None for what is no event, or one that is of no interest."""
     try:
-        fields = json.loads(decode(raw)) if len(raw) <= MAX_INPUT else None
+        text = raw.decode(json.detect_encoding(raw), "replace") if len(raw) <= MAX_INPUT else ""
+        fields = json.loads(text)
     except (ValueError, RecursionError):
         return None
     if not isinstance(fields, dict):
         return None
-    name, tool = (
-        _text(fields, "hook_event_name", "hookEventName"),
-        _text(fields, "tool_name", "toolName").lower(),
-    )
-    kind = _MOMENTS.get(name.lower())
-    if name.lower() in _AFTER_TOOL:
-        kind = "read" if tool in _READS else "edit" if tool in _EDITS else None
+    name = _text(fields, "hook_event_name", "hookEventName")
+    tool = (_text(fields, "tool_name", "toolName") or name).lower()
+    agent = _agent(fields, name, tool)
+    kind = _kind(name.lower(), tool, agent)
     if kind is None:
         return None
     given = fields.get("tool_input", fields.get("toolInput", fields))
     arguments = given if isinstance(given, dict) else {"command": given}
-    roots = fields.get("workspace_roots")
-    folder = _text(fields, "cwd") or (_name(roots[0]) if roots and isinstance(roots, list) else "")
-    patch = _strings(arguments.get("command") or arguments.get("input")) if tool == "apply_patch" else ""
-    patched = map(_name, re.findall(_PATCHED, patch)) if patch else ()
-    named = [_text(arguments, *_PATH_KEYS), *patched]
-    paths = tuple(dict.fromkeys(os.path.join(folder, path) for path in named if path))[:_MOST_PATHS]
-    if kind in ("read", "edit") and (not paths or _failed(fields)):
+    folder = _text(fields, "cwd") or next(map(_name, _items(fields.get("workspace_roots"))), "")
+    files: dict[str, bool] = {}
+    if kind == "tool" and tool in _SHELLS:
+        files = _shell_files(fields, arguments, folder, tool, agent)
+    elif kind == "tool" and not _failed(fields):
+        files = {os.path.join(folder, path): tool in _EDITS for path in _named(arguments, tool)}
+    if kind == "tool" and not files and tool not in _SHELLS:
         return None
     return Event(
         kind,
         name,
-        _agent(fields, name, tool),
+        agent,
         folder,
-        conversation=_text(fields, "session_id", "sessionId", "conversation_id"),
+        conversation=_text(fields, "conversation_id", "session_id", "sessionId"),
         source=_text(fields, "source"),
-        paths=paths,
-        call=_text(fields, "tool_use_id"),
-        subagent=_text(fields, "agent_id"),
-        edit=patch or _strings(arguments.get("old_string")),
+        paths=tuple(files),
+        edited=frozenset(path for path, edited in files.items() if edited),
+        call=_text(fields, "tool_use_id", "timestamp"),
+        # Cursor discards the answer to afterFileEdit, so that must not count as told to the agent itself.
+        subagent=name if tool == "afterfileedit" else _text(fields, "agent_id"),
+        prompt=_joined(arguments.get("prompt")),
     )
 
 
 def reply(event: Event, context: str) -> str:
     if event.agent == "cursor":
         return json.dumps({"additional_context": context})
-    return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}})
+    output: Fields = {"additionalContext": context}
+    if event.kind == "delegate":  # Gemini CLI has no other way to reach a subagent
+        output = {"tool_input": {"prompt": f"{event.prompt}\n\n{context}"}}
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **output}})
 
 
-def _text(fields: dict[str, Any], *keys: str) -> str:
+def _kind(name: str, tool: str, agent: str) -> Kind | None:
+    if name in _BEFORE_TOOL:
+        return "delegate" if tool == "invoke_agent" else "call" if re.search("mind.palace", tool) else None
+    if name in _AFTER_TOOL:
+        return "return" if tool == "invoke_agent" else "tool" if tool in _SHELLS + _READS + _EDITS else None
+    return "end" if (name, agent) == ("stop", "vscode") else _MOMENTS.get(name)
+
+
+def _named(arguments: Fields, tool: str) -> list[str]:
+    """The files in the arguments of a tool that reads or edits."""
+    several = [*_items(arguments.get("files")), *_items(arguments.get("replacements"))]
+    named = [
+        _text(each, *_PATH_KEYS) if isinstance(each, dict) else _name(each) for each in (arguments, *several)
+    ]
+    patch = _joined(arguments.get("command") or arguments.get("input")) if tool == "apply_patch" else ""
+    return list(filter(None, (*named, *_patched(patch))))
+
+
+def _patched(patch: str) -> list[str]:
+    return list(map(_name, re.findall(_PATCHED, patch))) if "*** " in patch else []
+
+
+def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agent: str) -> dict[str, bool]:
+    """The existing files that a command names, each with whether it was edited."""
+    from palace_core.agents.hook.shell import FileUse, files_in
+
+    command = arguments.get("command") or arguments.get("cmd")
+    if isinstance(command, list):
+        import shlex
+
+        command = shlex.join(word for word in command if isinstance(word, str))
+    command = _joined(command)
+    response = fields.get("tool_response") or fields.get("error")
+    output = (response.get("stdout") or response.get("llmContent")) if isinstance(response, dict) else response
+    windows = tool == "powershell" or (os.name == "nt" and agent != "claude-code")  # which has Git Bash
+    uses, ended_in = files_in(command, _joined(output), windows=windows)
+    uses += [FileUse(ended_in, path, True) for path in _patched(command)]
+    folder = os.path.join(folder, _text(arguments, "dir_path", "workdir", "working_directory", "cwd"))
+    start = folder
+    # Claude Code reports the folder in which the command ended, and the others where it began.
+    if moved := agent == "claude-code" and ended_in:
+        start = folder.removesuffix(os.path.join(os.sep + ended_in, ""))
+    files: dict[str, bool] = {}
+    for use in uses:
+        bases = [os.path.join(start, use.folder), folder][:: -1 if moved and use.folder == ended_in else 1]
+        tried = (os.path.normpath(os.path.join(base, use.path)) for base in bases)
+        if path := next(filter(os.path.isfile, map(_name, tried)), None):
+            files[path] = files.get(path) or use.edited
+    return files
+
+
+def _text(fields: Fields, *keys: str) -> str:
     return next(filter(None, (_name(fields.get(key)) for key in keys)), "")
 
 
 def _name(value: object) -> str:
     """The value, if it can serve as a name or a path."""
-    return (
-        storable(value)
-        if isinstance(value, str) and len(value) <= _LONGEST_FIELD and "\0" not in value
-        else ""
-    )
+    usable = isinstance(value, str) and len(value) <= _LONGEST_FIELD and "\0" not in value
+    return storable(str(value)) if usable else ""
 
 
-def _strings(value: object) -> str:
-    """A command is one string, or a list of them."""
-    return "\n".join(
-        part for part in (value if isinstance(value, list) else [value]) if isinstance(part, str)
-    )
+def _items(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
 
 
-def _failed(fields: dict[str, Any]) -> bool:
-    """Gemini CLI reports failed calls through the same event."""
+def _joined(value: object) -> str:
+    """The text in a string, or in a list of them."""
+    return "\n".join(part for part in _items(value) or [value] if isinstance(part, str))
+
+
+def _failed(fields: Fields) -> bool:
+    """Gemini CLI reports failed calls through the same event as the others."""
     response = fields.get("tool_response")
-    return isinstance(response, dict) and bool(response.get("error"))
+    return bool(fields.get("error") or (isinstance(response, dict) and response.get("error")))
 
 
-def _agent(fields: dict[str, Any], name: str, tool: str) -> str:
-    """No client names itself, so this goes by its habits."""
+def _agent(fields: Fields, name: str, tool: str) -> str:
+    """No client names itself, so this goes by the fields that only one of them sends."""
     transcript = _text(fields, "transcript_path")
-    if "cursor_version" in fields:
+    if "cursor_version" in fields or "conversation_id" in fields:
         return "cursor"
-    if "hookEventName" in fields:
+    if "hookEventName" in fields or "workspaceStorage" in transcript:
         return "vscode"
-    if name == "AfterTool" or ".gemini" in transcript or "GEMINI_PROJECT_DIR" in os.environ:
+    if name in ("AfterTool", "BeforeTool") or ".gemini" in transcript or "GEMINI_PROJECT_DIR" in os.environ:
         return "gemini"
-    if tool == "apply_patch" or ".codex" in transcript or "turn_id" in fields:
+    is_rollout = os.path.basename(transcript).startswith("rollout-")
+    if tool == "apply_patch" or is_rollout or ".codex" in transcript or "turn_id" in fields:
         return "codex"
     return "claude-code" if ".claude" in transcript or "CLAUDE_PROJECT_DIR" in os.environ else "agent"

@@ -11,7 +11,7 @@ from typing import NoReturn
 _DEADLINE = 3.0  # seconds; `palace connect` tells clients to wait for five
 
 
-def run(root: str | None) -> NoReturn:
+def run(root: str | None, *, if_used: bool) -> NoReturn:
     gc.disable()  # there is no time for garbage to matter
     _thread.start_new_thread(_give_up, ())
     try:
@@ -20,7 +20,7 @@ def run(root: str | None) -> NoReturn:
         if event := parse(sys.stdin.buffer.read(MAX_INPUT + 1)):
             from palace_core.agents.hook.answers import answer
 
-            if context := answer(event, root):
+            if context := answer(event, root, if_used=if_used):
                 print(reply(event, context), flush=True)
     except BaseException:
         if os.environ.get("PALACE_DEBUG"):

@@ -8,7 +8,8 @@ from palace_core.cli.output import Output
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "It reads one event as JSON on standard input. `palace connect` sets it up."
+    parser.add_argument("--if-used", action="store_true", help="do nothing where palace was never used")
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    run_hook_process(args.root)
+    run_hook_process(args.root, if_used=args.if_used)

@@ -9,6 +9,9 @@ from palace_core.cli.output import Output
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "An agent's client starts this; `palace connect` sets that up."
+    parser.add_argument(
+        "--if-used", action="store_true", help="where palace was never used, index only once a tool is called"
+    )
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
@@ -22,5 +25,5 @@ def run(args: argparse.Namespace, out: Output) -> int:
     gc.freeze()
     gc.set_threshold(10_000)  # lower than for a command that ends at once
     gc.enable()
-    serve(args.root)
+    serve(args.root, if_used=args.if_used)
     return 0

@@ -1,0 +1,228 @@
+"""What the hook records, and what it has to say. It states facts, and gives no orders."""
+
+import contextlib
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from palace_core import Learning, Palace, describe
+from palace_core.agents import state
+from palace_core.agents.checkouts import checkout_at, is_used
+from palace_core.agents.hook.events import Event
+from palace_core.agents.hook.watch import Watch
+from palace_core.errors import InputError, WorkspaceError
+from palace_core.files import PALACE, relative_path
+from palace_core.text import plural, printable
+
+_LONGEST = 8000  # characters; Codex takes about 10,000
+_JUDGING = 1.5  # seconds, after which the remaining files wait for the next event
+_MOST_FILES = 20  # that are logged, and asked about
+_CONSIDERED = 30  # learnings on a file
+_AT_ONCE = 6
+_MOST_NAMED = 8
+_BROKEN = ("drifted", "orphaned")
+_SHARE_A_PROCESS = ("codex", "cursor", "vscode")  # among several conversations
+_INTRODUCTION = (
+    "Mind Palace keeps learnings about this repository that are checked against its code. Its tools "
+    "search_mind_palace, get_symbol and get_context find code, and log_learning records a learning."
+)
+
+
+def advise(event: Event, watch: Watch, root: str | None, *, if_used: bool) -> str:
+    home = Palace.open(root).root if root else _root(event)
+    if home is None or event.kind == "probe":
+        return str(home or "")
+    # An agent may also work on another checkout by its path, without moving there.
+    found = (event.paths and checkout_at(Palace.open(home).worktrees(), event.paths[0])) or home
+    state.hear(event.agent, "hook", home)
+    watch.enter(str(found), event.folder if found == home else None)
+    with Palace.open(found) as palace:
+        if if_used and not is_used(palace):
+            watch.save()  # so that changes count from now on, once a tool has been called
+            return ""
+        forgot = event.source in ("clear", "compact")
+        session = palace.sessions.current(
+            event.agent,
+            conversation=event.conversation or None,
+            takeover=forgot and event.agent not in _SHARE_A_PROCESS,
+        )
+        if session is None:
+            return ""
+        if event.kind == "end":
+            palace.sessions.leave(session.id)
+            state.prune()
+            return ""
+        if forgot:
+            palace.sessions.clear_told(session.id)
+        state.save({"folder": str(home)}, "folder", session.id, event.subagent)
+        if watch.memory_changed():
+            watch.watch_memory(palace.sessions.memory_files())
+            watch.add(palace.sessions.anchored_files())
+        advice = _Advice(palace, session.id, event, watch)
+        lines = advice.after_tool() if event.kind == "tool" else advice.briefing()
+        watch.save()
+        return printable("\n".join([*lines, *advice.notices()]))[:_LONGEST]
+
+
+class _Advice:
+    def __init__(self, palace: Palace, session: str, event: Event, watch: Watch) -> None:
+        self._palace = palace
+        self._session = session
+        self._event = event
+        self._watch = watch
+        self._offered: set[str] = set()  # the learnings that were told now, or found to be told before
+        self._files: dict[str, bool] = {}  # whether each was edited
+        for given in event.paths:
+            with contextlib.suppress(InputError):  # it is outside the workspace
+                path = relative_path(palace.root, given)
+                if path and path.partition("/")[0] not in (PALACE, ".git"):
+                    self._files[path] = given in event.edited
+
+    def briefing(self) -> list[str]:
+        if self._event.source != "resume" and not self._is_new("briefing"):
+            return []
+        return [_INTRODUCTION, self._palace.briefing(self._session, short=True)]
+
+    def notices(self) -> list[str]:
+        """Each is handed out only once, so a subagent leaves them for its parent."""
+        notices = () if self._event.subagent else self._palace.notices()[:3]
+        return [f"Mind Palace: {notice}" for notice in notices if self._is_new(notice)]
+
+    def after_tool(self) -> list[str]:
+        """All that is slow comes first: what is marked as told would be lost if the time ran out."""
+        edited = [path for path, was_edited in self._files.items() if was_edited]
+        changed = list(dict.fromkeys([*edited[:_MOST_FILES], *self._watch.changed()]))
+        opened = sorted(self._files, key=lambda path: path not in self._watch.anchored)[:_MOST_FILES]
+        found = self._judge([*changed, *opened])
+        broken = {path: [one for one in found[path] if self._broke(one, path)] for path in changed if path in found}
+        seen = [path for path in opened if self._may_record(path)]
+
+        lines = [line for path in opened for line in self._editors(path)]
+        lines += self._drifts(broken)
+        lines += self._learnings({path: found.get(path, ()) for path in opened})
+        self._record(seen)
+        return lines
+
+    def _judge(self, paths: Iterable[str]) -> dict[str, tuple[Learning, ...]]:
+        """The learnings on as many of these files as there is time for."""
+        found: dict[str, tuple[Learning, ...]] = {}
+        deadline = time.monotonic() + _JUDGING
+        for path in dict.fromkeys(paths):
+            if time.monotonic() > deadline:
+                break
+            found[path] = self._palace.learnings.about(path, limit=_CONSIDERED, orphaned=True, refresh=False)
+            self._watch.settle(path)
+            if found[path]:  # anchored code may have moved here
+                self._watch.add([path])
+        return found
+
+    def _broke(self, learning: Learning, path: str) -> bool:
+        """Whether it no longer matches this changed file. One that was orphaned long ago is no news."""
+        anchors = [one for one in learning.anchors if one.path == path and one.verdict in _BROKEN]
+        if learning.verdict not in _BROKEN or not anchors:
+            return False
+        if any(one.verdict == "drifted" for one in anchors) or not os.path.lexists(self._palace.root / path):
+            return True
+        removed = self._palace.sessions.removed(self._session, path)
+        return any(not one.symbol or one.symbol in removed for one in anchors)
+
+    def _drifts(self, broken: dict[str, list[Learning]]) -> list[str]:
+        lines: list[str] = []
+        room = _AT_ONCE
+        for path, learnings in broken.items():
+            if new := self._untold(learnings, room):
+                room -= len(new)
+                cause = f"after this edit, {path} is" if self._files.get(path) else f"{path} has changed, and is"
+                lines += [f"Mind Palace: {cause} no longer the code that these describe:", describe(new)]
+        rest = {one.id: path for path, learnings in broken.items() for one in learnings if self._is_pending(one)}
+        if rest:
+            lines.append(
+                f"{plural(len(rest), 'more learning')} no longer matched {_some(rest.values())}. "
+                "get_symbol with a path lists them."
+            )
+        return lines
+
+    def _learnings(self, found: dict[str, tuple[Learning, ...]]) -> list[str]:
+        lines: list[str] = []
+        room = _AT_ONCE
+        left = [path for path in self._files if path not in found and path in self._watch.anchored]
+        for path, learnings in found.items():
+            current = [one for one in learnings if one.verdict != "orphaned"]
+            if new := self._untold(current, room):
+                room -= len(new)
+                lines += [f"Mind Palace has learnings about {path}:", describe(new)]
+            left += [path] * any(map(self._is_pending, current))
+        if left and lines:
+            lines.append(f"get_symbol with a path lists more, for {_some(left)}.")
+        return lines
+
+    def _editors(self, path: str) -> list[str]:
+        return [
+            f"Mind Palace: another live session has edited {path} in the last half hour: {describe(other)}."
+            for other in self._palace.sessions.editors(path, besides=self._session)[:3]
+            if self._is_new(f"{self._files[path]} {path} after {other.id}")
+        ]
+
+    def _may_record(self, path: str) -> bool:
+        """A subagent's read of a changed file is not recorded, so that its parent still hears of the change."""
+        if self._files[path] or not self._event.subagent:
+            return True
+        return not self._palace.sessions.changes(self._session, path)
+
+    def _record(self, paths: list[str]) -> None:
+        # Some clients load another's hooks besides their own, and so send each event twice.
+        call = f"{self._event.call} {self._files}"
+        is_first = bool(paths) and (not self._event.call or self._is_new(call[:500]))
+        for edited in (False, True):
+            if some := [path for path in paths if self._files[path] == edited]:
+                self._palace.sessions.saw(self._session, some, edited=edited, log=is_first)
+
+    def _untold(self, learnings: Iterable[Learning], most: int) -> list[Learning]:
+        """Up to `most` that this reader has not been told, which now count as told."""
+        new: list[Learning] = []
+        for learning in learnings:
+            if len(new) == most:
+                break
+            self._offered.add(learning.id)
+            new += [learning] * self._is_new(_fact(learning))
+        return new
+
+    def _is_pending(self, learning: Learning) -> bool:
+        """Whether it was left out for lack of room."""
+        return learning.id not in self._offered
+
+    def _is_new(self, fact: str) -> bool:
+        """True once for each reader. A subagent shares the session, but has not seen what that was told."""
+        return bool(self._palace.sessions.untold(self._session, [f"{self._event.subagent} {fact}"]))
+
+
+def _fact(learning: Learning) -> str:
+    """A learning is told again when it is rewritten or drifts, and when it drifts anew after a review."""
+    reviewed = f"{learning.updated_at} {learning.confidence}" if learning.verdict in _BROKEN else ""
+    return f"{learning.id} {learning.verdict} {reviewed} {learning.content[:200]}"
+
+
+def _some(paths: Iterable[str]) -> str:
+    listed = list(dict.fromkeys(paths))
+    more = len(listed) - _MOST_NAMED
+    return ", ".join(listed[:_MOST_NAMED]) + (f" and {plural(more, 'other file')}" if more > 0 else "")
+
+
+def _root(event: Event) -> Path | None:
+    """The workspace that the agent is in. A folder that is no project gets nothing written into it."""
+    here, project = _workspace(event.folder or "."), _workspace(os.environ.get("CLAUDE_PROJECT_DIR", ""))
+    if here and project and here != project and here.is_relative_to(project):
+        # A worktree inside the project is a workspace of its own, but a submodule is not.
+        return checkout_at(Palace.open(project).worktrees(), str(here))
+    return here or project
+
+
+def _workspace(folder: str) -> Path | None:
+    try:
+        root = Palace.discover(folder).root if folder else None
+    except WorkspaceError:
+        return None
+    marks = (PALACE, ".git/HEAD")
+    is_project = root and ((root / ".git").is_file() or any(os.path.lexists(root / mark) for mark in marks))
+    return root if is_project else None

@@ -1,0 +1,84 @@
+"""Noticing that a file with learnings has changed since an agent's last event, whatever changed it."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from palace_core.agents import state
+
+_MOST_ROOTS = 8
+
+Stamps = dict[str, int]  # by path; 0 for a file that is missing
+
+
+class Watch:
+    """The stamps of the anchored files and of memory's own, as one agent or subagent last left them."""
+
+    def __init__(self, agent: str, conversation: str, subagent: str) -> None:
+        self._key = ("watch", conversation or agent, subagent)
+        saved = state.load(*self._key)
+        self.root: str = saved.get("root", "")
+        self._folders: list[str] = saved.get("folders", [])  # those known to belong to that root
+        self._roots: dict[str, dict[str, Any]] = saved.get("roots", {})
+        self._began = time.time_ns()
+        self._changed: Stamps = {}
+
+    def is_quiet(self, folder: str) -> bool:
+        """Whether the agent is still in the same workspace, and nothing that is watched has changed."""
+        return folder in self._folders and not (self.memory_changed() or _differing(self.root, self.anchored))
+
+    def enter(self, root: str, folder: str | None) -> None:
+        """Turn to a workspace. An event from `folder` is known to be about it from now on."""
+        known = self._folders if root == self.root else []
+        self.root, self._folders = root, list(dict.fromkeys(filter(None, [*known, folder])))
+        here = self._roots.pop(root, None) or {"since": self._began, "code": {}, "memory": {}}
+        self._roots = dict([*self._roots.items(), (root, here)][-_MOST_ROOTS:])
+
+    @property
+    def anchored(self) -> Stamps:
+        stamps: Stamps = self._roots[self.root]["code"]
+        return stamps
+
+    def memory_changed(self) -> bool:
+        """Whether the list of anchored files may be out of date."""
+        memory = self._roots[self.root]["memory"]
+        return not memory or bool(_differing("", memory))
+
+    def watch_memory(self, files: Iterable[str]) -> None:
+        self._roots[self.root]["memory"] = {file: _stamp(file) for file in files}
+
+    def add(self, paths: Iterable[str]) -> None:
+        """Watch these too. One that was written since the last event counts as changed."""
+        since = self._roots[self.root]["since"]
+        for path in set(paths).difference(self.anchored):
+            self.anchored[path] = _stamp(f"{self.root}/{path}", since)
+
+    def changed(self) -> list[str]:
+        """The changed files. Each stays changed until it is passed to `settle`."""
+        self._changed = _differing(self.root, self.anchored)
+        return sorted(self._changed)
+
+    def settle(self, path: str) -> None:
+        if path in self._changed:
+            self.anchored[path] = self._changed[path]
+
+    def save(self) -> None:
+        self._roots[self.root]["since"] = self._began
+        state.save({"root": self.root, "folders": self._folders, "roots": self._roots}, *self._key)
+
+
+def _differing(root: str, stamps: Mapping[str, int]) -> Stamps:
+    prefix = os.path.join(root, "")
+    return {path: now for path, before in stamps.items() if (now := _stamp(prefix + path)) != before}
+
+
+def _stamp(file: str, unless_after: float = float("inf")) -> int:
+    """A number that changes with the file. For one written after that time it is -1, which matches none."""
+    try:
+        status = os.lstat(file)
+    except OSError:
+        return 0
+    if status.st_ctime_ns > unless_after or (os.name == "nt" and status.st_mtime_ns > unless_after):
+        return -1
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
