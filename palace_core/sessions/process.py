@@ -5,8 +5,10 @@ import sys
 from typing import NamedTuple
 
 # These stand between an agent and the commands that it starts, and come and go with each command.
-_SHELLS = "sh bash dash zsh ksh ash fish csh tcsh busybox"
+_SHELLS = "sh bash dash zsh ksh ash fish csh tcsh busybox cmd powershell pwsh"
 _LAUNCHERS = "env timeout nice nohup setsid stdbuf sudo uv uvx pipx poetry pdm hatch pixi mise direnv palace"
+if sys.platform == "win32":  # where a virtual environment's python.exe only starts the real one
+    _LAUNCHERS += " python py"
 _WRAPPERS = frozenset(f"{_SHELLS} {_LAUNCHERS}".split())
 _MAX_DEPTH = 12
 
@@ -32,7 +34,7 @@ def agent_process() -> str:
 
 def _describe(pid: int) -> _Process | None:
     try:
-        return _from_proc(pid) if sys.platform == "linux" else _from_ps(pid)
+        return _from_proc(pid) if sys.platform == "linux" else _from_psutil(pid)
     except (OSError, ValueError, IndexError):
         return None
 
@@ -49,10 +51,13 @@ def _from_proc(pid: int) -> _Process:
     return _Process(program if program in _WRAPPERS else name, int(fields[1]), fields[19])
 
 
-def _from_ps(pid: int) -> _Process:
-    import subprocess
+def _from_psutil(pid: int) -> _Process | None:
+    import psutil
 
-    command = ["/bin/ps", "-o", "ppid=,lstart=,comm=", "-p", str(pid)]
-    listed = subprocess.run(command, capture_output=True, text=True, env={"LC_ALL": "C"}).stdout
-    parent, *started, name = listed.strip().split(None, 6)
-    return _Process(os.path.basename(name), int(parent), " ".join(started))
+    try:
+        process = psutil.Process(pid)
+        return _Process(
+            process.name().lower().removesuffix(".exe"), process.ppid(), str(process.create_time())
+        )
+    except psutil.Error:
+        return None

@@ -9,8 +9,10 @@ import apsw
 
 from palace_core.arguments import optional_count, texts
 from palace_core.errors import InputError, PalaceError, StorageError
+from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.storage import activity_log
 from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
+from palace_core.memory.storage.paths import workspace_paths
 from palace_core.memory.stores import Stores
 from palace_core.sessions import seen_files, tables
 from palace_core.sessions.process import agent_process
@@ -109,7 +111,7 @@ class Sessions:
     ) -> Session | None:
         """The session of the agent process above this one, started if need be. Best effort.
 
-        A hook passes the client's own id as `conversation`; a server has none, and gets the process's latest
+        `conversation` is the client's own id, where it gives one; without it, this is the process's latest
         session. Call it for each request, since a hook may have ended the last one. With `takeover`, a new
         conversation continues the process's session instead of starting its own, as after `/clear`.
         """
@@ -145,6 +147,21 @@ class Sessions:
     def editors(self, path: str, *, besides: str | None = None) -> tuple[Session, ...]:
         """Active sessions, other than `besides`, that edited this file in the last half hour. Best effort."""
         return self._attempt(lambda db: seen_files.editors(db, self._root, path, besides), (), write=False)
+
+    def watched_files(self) -> tuple[frozenset[str], tuple[str, ...]]:
+        """The files that have learnings, and the absolute paths of those whose change may alter that list.
+
+        A hook compares their stamps, to know when to judge learnings again. Best effort: else both are empty.
+        """
+        try:
+            sources = self._stores.view(refresh=False, wait=SHORT_WAIT).sources
+            learnings = [one for source in sources for one in source.repository.anchored_paths()]
+        except PalaceError:
+            return frozenset(), ()
+        kept = workspace_paths(self._root)
+        own = [kept.journal] if kept.journal else [kept.database, f"{kept.database}-wal"]
+        anchored = frozenset(path for one in learnings if not one.retired for path in one.paths)
+        return anchored, tuple(map(str, [*own, self._root / SHARED_FOLDER]))
 
     def untold(self, id: str, keys: Iterable[str]) -> builtins.list[str]:
         """The keys that this session has not had before, which now count as told. Best effort: else none."""

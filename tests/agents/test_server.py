@@ -61,7 +61,7 @@ def test_the_sdk_client_in_both_protocol_modes(shop, mode):
             listing = await client.list_tools()
             assert [tool.name for tool in listing.tools] == TOOLS.split()
             assert len(json.dumps(listing.model_dump(by_alias=True, exclude_none=True))) <= 6000
-            assert [tool.meta for tool in listing.tools] == [{"anthropic/alwaysLoad": True}] + [None] * 6
+            assert [tool.meta for tool in listing.tools] == [{"anthropic/alwaysLoad": True}] * 7
             assert [tool.annotations.read_only_hint for tool in listing.tools] == [True] * 4 + [False] * 3
 
             shop.open().scan()  # however busy the machine is, the answers below are complete

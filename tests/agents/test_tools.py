@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 from palace_core import PalaceError
 from palace_core.agents.server import resources
 from palace_core.agents.server.calls import call
-from palace_core.agents.server.client_session import ClientSession
+from palace_core.agents.server.connection import Caller, Connection
 from palace_core.agents.server.tools import TOOLS, UNLISTED
 from palace_core.compat.tools import TOOL_NAMES
 
@@ -16,16 +16,20 @@ from palace_core.compat.tools import TOOL_NAMES
 class Agent:
     def __init__(self, repo):
         self.repo = repo
-        self.client = ClientSession(str(repo.root))
+        self.client = Connection(str(repo.root))
 
     def __call__(self, tool, /, **arguments):
         self.client.palace.scan()  # so that no answer depends on how busy the machine is
-        reply = call(self.client, tool, arguments)
+        reply = call(self.client, tool, arguments, Caller())
         assert not reply.failed, reply.text
         return reply.text
 
+    def resource(self, uri):
+        with self.client.session(Caller()) as client:
+            return resources.read(client, uri)
+
     def refused(self, tool, /, **arguments):
-        reply = call(self.client, tool, arguments)
+        reply = call(self.client, tool, arguments, Caller())
         assert reply.failed and "\n" not in reply.text and "Unexpected" not in reply.text
         return reply.text
 
@@ -164,7 +168,7 @@ def test_resuming_tells_what_others_did_and_what_changed_since(agent):
         ("search_mind_palace", {"query": "x", "limit": 0}, "1 or more"),
         ("search_mind_palace", {"query": "x", "exact": "maybe"}, "true or false"),
         ("search_mind_palace", {"query": "x" * 20_000}, "10,000"),
-        ("list_rooms", {"room": "auth"}, "no arguments"),
+        ("list_rooms", {"room": "auth"}, "It takes checkout"),
         ("get_context", {"diff": "--output=x"}, "not a range"),
         ("log_learning", {"content": "x", "anchors": [1]}, "list of strings"),
         ("log_learning", {"content": "x", "anchors": "../outside.py"}, "outside"),
@@ -205,7 +209,7 @@ def test_no_arguments_make_a_tool_fail_unexpectedly(agent):
             for each in tool.arguments
             if each.required or data.draw(st.booleans())
         }
-        reply = call(agent.client, name, given)
+        reply = call(agent.client, name, given, Caller())
         assert reply.text.encode() and not reply.text.startswith("Unexpected")
 
     check()
@@ -220,7 +224,7 @@ def test_files_serves_nothing_that_the_index_would_not(agent, tmp_path):
         ".env": "private=1\n",
         "ignored.py": "private = 1\n",
         "vault/a.py": "private = 1\n",
-        "a.bin": b"\0\1",
+        "a.bin": b"\x7fELF\2\1\1\0\0\0\0\0",
     }
     config = {"guardrails": {"doNotTouchGlobs": ["vault/**"]}}
     agent.repo.write(
@@ -229,9 +233,9 @@ def test_files_serves_nothing_that_the_index_would_not(agent, tmp_path):
     outward = ["../outside.py", "%2e%2e/outside.py", f"{tmp_path}/outside.py", "link.py", "up/outside.py"]
     for path in [*hidden, *outward, ".git/config", ".palace/palace.jsonc", "auth/../.env", "auth", "%00"]:
         with pytest.raises(PalaceError):
-            resources.read(agent.client, f"palace://files/{path}")
+            agent.resource(f"palace://files/{path}")
         assert "private" not in agent.refused("get_symbol", name=f"{path}:1-1")
-    masked = resources.read(agent.client, "palace://files/s.py")
+    masked = agent.resource("palace://files/s.py")
     assert masked.startswith("k = ") and key not in masked
 
 

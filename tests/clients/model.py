@@ -11,7 +11,7 @@ import uuid
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-_RESULTS = r'"type": "(?:tool_result|function_call_output|custom_tool_call_output)"|"functionResponse"|"role": "tool"'
+_RESULTS = r'"type": "(?:tool_result|(?:function|custom_tool)_call_output)"|"functionResponse"|"role": "tool"'
 
 
 class Model(ThreadingHTTPServer):
@@ -33,9 +33,10 @@ class Model(ThreadingHTTPServer):
             text = json.dumps(turn)
             if results := len(re.findall(_RESULTS, text)):
                 done += results
-            elif turn.get("role") not in ("assistant", "model") and not turn.get("call_id"):
-                if named := re.findall(r"play\((\w+)\)", text):
-                    script, done = named[-1], 0
+                continue
+            is_prompt = turn.get("role") not in ("assistant", "model") and not turn.get("call_id")
+            if is_prompt and (named := re.findall(r"play\((\w+)\)", text)):
+                script, done = named[-1], 0
         # Clients also ask for titles and summaries, and offer no tools then.
         if script not in self.scripts or not re.search(r'"tools": \[\{', json.dumps(request)):
             return None
@@ -75,7 +76,11 @@ def _anthropic(step, call):
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use" if step else "end_turn"}, "usage": usage},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "tool_use" if step else "end_turn"},
+            "usage": usage,
+        },
         {"type": "message_stop"},
     ]
 

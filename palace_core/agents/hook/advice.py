@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,7 @@ from palace_core.agents import state
 from palace_core.agents.checkouts import checkout_at, is_used
 from palace_core.agents.hook.events import Event
 from palace_core.agents.hook.watch import Watch
-from palace_core.errors import InputError, WorkspaceError
+from palace_core.errors import InputError, PalaceError, WorkspaceError
 from palace_core.files import PALACE, relative_path
 from palace_core.text import plural, printable
 
@@ -57,8 +58,9 @@ def advise(event: Event, watch: Watch, root: str | None, *, if_used: bool) -> st
             palace.sessions.clear_told(session.id)
         state.save({"folder": str(home)}, "folder", session.id, event.subagent)
         if watch.memory_changed():
-            watch.watch_memory(palace.sessions.memory_files())
-            watch.add(palace.sessions.anchored_files())
+            anchored, memory = palace.sessions.watched_files()
+            watch.add(anchored)
+            watch.watch_memory(memory)
         advice = _Advice(palace, session.id, event, watch)
         lines = advice.after_tool() if event.kind == "tool" else advice.briefing()
         watch.save()
@@ -71,6 +73,7 @@ class _Advice:
         self._session = session
         self._event = event
         self._watch = watch
+        self._changed = watch.changed() if event.kind == "tool" else []
         self._offered: set[str] = set()  # the learnings that were told now, or found to be told before
         self._files: dict[str, bool] = {}  # whether each was edited
         for given in event.paths:
@@ -92,10 +95,12 @@ class _Advice:
     def after_tool(self) -> list[str]:
         """All that is slow comes first: what is marked as told would be lost if the time ran out."""
         edited = [path for path, was_edited in self._files.items() if was_edited]
-        changed = list(dict.fromkeys([*edited[:_MOST_FILES], *self._watch.changed()]))
+        changed = list(dict.fromkeys([*edited[:_MOST_FILES], *self._changed]))
         opened = sorted(self._files, key=lambda path: path not in self._watch.anchored)[:_MOST_FILES]
         found = self._judge([*changed, *opened])
-        broken = {path: [one for one in found[path] if self._broke(one, path)] for path in changed if path in found}
+        broken = {
+            path: [one for one in found[path] if self._broke(one, path)] for path in changed if path in found
+        }
         seen = [path for path in opened if self._may_record(path)]
 
         lines = [line for path in opened for line in self._editors(path)]
@@ -124,8 +129,17 @@ class _Advice:
             return False
         if any(one.verdict == "drifted" for one in anchors) or not os.path.lexists(self._palace.root / path):
             return True
-        removed = self._palace.sessions.removed(self._session, path)
-        return any(not one.symbol or one.symbol in removed for one in anchors)
+        removed = self._removed(path)
+        return any(not one.symbol or one.symbol.rpartition(".")[2] in removed for one in anchors)
+
+    def _removed(self, path: str) -> set[str]:
+        """The names that have left a file since this session saw it, or else since it was indexed."""
+        if changes := self._palace.sessions.changes(self._session, path):
+            return {name.rpartition(".")[2] for name in changes[0].removed}
+        with contextlib.suppress(PalaceError):
+            lines = self._palace.diff(path).split("\n") if path in self._changed else []
+            return {name for line in lines if line.startswith("-") for name in re.findall(r"[\w$]+", line)}
+        return set()
 
     def _drifts(self, broken: dict[str, list[Learning]]) -> list[str]:
         lines: list[str] = []
@@ -133,9 +147,13 @@ class _Advice:
         for path, learnings in broken.items():
             if new := self._untold(learnings, room):
                 room -= len(new)
-                cause = f"after this edit, {path} is" if self._files.get(path) else f"{path} has changed, and is"
+                cause = (
+                    f"after this edit, {path} is" if self._files.get(path) else f"{path} has changed, and is"
+                )
                 lines += [f"Mind Palace: {cause} no longer the code that these describe:", describe(new)]
-        rest = {one.id: path for path, learnings in broken.items() for one in learnings if self._is_pending(one)}
+        rest = {
+            one.id: path for path, learnings in broken.items() for one in learnings if self._is_pending(one)
+        }
         if rest:
             lines.append(
                 f"{plural(len(rest), 'more learning')} no longer matched {_some(rest.values())}. "
@@ -165,7 +183,7 @@ class _Advice:
         ]
 
     def _may_record(self, path: str) -> bool:
-        """A subagent's read of a changed file is not recorded, so that its parent still hears of the change."""
+        """A subagent's read of a changed file is not recorded, so that its parent still hears of it."""
         if self._files[path] or not self._event.subagent:
             return True
         return not self._palace.sessions.changes(self._session, path)

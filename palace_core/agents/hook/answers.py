@@ -17,7 +17,12 @@ def answer(event: Event, root: str | None, *, if_used: bool = False) -> str:
     if event.kind in ("call", "return"):
         return ""
     watch = Watch(event.agent, event.conversation, event.subagent)
-    if event.kind == "tool" and not event.paths and root in (None, watch.root) and watch.is_quiet(event.folder):
+    if (
+        event.kind == "tool"
+        and not event.paths
+        and root in (None, watch.root)
+        and watch.is_quiet(event.folder)
+    ):
         state.hear(event.agent, "hook", watch.root)
         return ""
 

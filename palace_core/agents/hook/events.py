@@ -5,7 +5,7 @@ import os
 import re
 from typing import Any, Literal, NamedTuple
 
-from palace_core.text import storable
+from palace_core.text import decode_json, storable
 
 MAX_INPUT = 16 * 1024 * 1024  # bytes; an event can hold a whole file, before and after an edit
 PROBE = "PalaceCheck"  # the event that `palace connect --check` sends
@@ -52,8 +52,7 @@ class Event(NamedTuple):
 def parse(raw: bytes) -> Event | None:
     """None for what is no event, or one that is of no interest."""
     try:
-        text = raw.decode(json.detect_encoding(raw), "replace") if len(raw) <= MAX_INPUT else ""
-        fields = json.loads(text)
+        fields = json.loads(decode_json(raw)) if len(raw) <= MAX_INPUT else None
     except (ValueError, RecursionError):
         return None
     if not isinstance(fields, dict):
@@ -132,7 +131,9 @@ def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agen
         command = shlex.join(word for word in command if isinstance(word, str))
     command = _joined(command)
     response = fields.get("tool_response") or fields.get("error")
-    output = (response.get("stdout") or response.get("llmContent")) if isinstance(response, dict) else response
+    output = (
+        (response.get("stdout") or response.get("llmContent")) if isinstance(response, dict) else response
+    )
     windows = tool == "powershell" or (os.name == "nt" and agent != "claude-code")  # which has Git Bash
     uses, ended_in = files_in(command, _joined(output), windows=windows)
     uses += [FileUse(ended_in, path, True) for path in _patched(command)]

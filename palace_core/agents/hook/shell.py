@@ -118,5 +118,7 @@ def _uses(folder: str, program: str, arguments: list[str], output: str) -> list[
 
 def _matched(output: str) -> list[str]:
     """The files in a search's `path:…` lines, if they are few."""
-    paths = dict.fromkeys(re.findall(r"(?m)^(?:Output: )?([^\s:]{1,300}[./][^\s:]{1,99}):", output[:_LONGEST]))
+    paths = dict.fromkeys(
+        re.findall(r"(?m)^(?:Output: )?([^\s:]{1,300}[./][^\s:]{1,99}):", output[:_LONGEST])
+    )
     return list(paths) if len(paths) <= _MOST_MATCHED else []

@@ -46,7 +46,7 @@ class Watch:
         return not memory or bool(_differing("", memory))
 
     def watch_memory(self, files: Iterable[str]) -> None:
-        self._roots[self.root]["memory"] = {file: _stamp(file) for file in files}
+        self._roots[self.root]["memory"] = {file: _stamp(file, self._began) for file in files}
 
     def add(self, paths: Iterable[str]) -> None:
         """Watch these too. One that was written since the last event counts as changed."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from palace_core.agents.server.arguments import checked
-from palace_core.agents.server.client_session import ClientSession
+from palace_core.agents.server.connection import Caller, Connection
 from palace_core.agents.server.searching import search_as_json
 from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS, UNLISTED
 from palace_core.compat.tools import TOOL_NAMES, translate
@@ -15,6 +15,7 @@ from palace_core.text import did_you_mean, printable, shorten
 _BY_NAME = {tool.name: tool for tool in (*TOOLS, *UNLISTED)}
 _LISTED = [tool.name for tool in TOOLS]
 _LONGEST_ERROR = 1500
+_NOT_FOR_US = ("wait_for_previous",)  # Gemini CLI adds this to every tool's arguments
 
 
 class Reply(NamedTuple):
@@ -22,15 +23,15 @@ class Reply(NamedTuple):
     failed: bool = False
 
 
-def call(client: ClientSession, name: str, given: Mapping[str, Any], *, for_editor: bool = False) -> Reply:
+def call(
+    connection: Connection, name: str, given: Mapping[str, Any], caller: Caller, *, for_editor: bool = False
+) -> Reply:
     """Never raises: a model can act on a failed reply, but not on a protocol error.
 
     `for_editor` gives a search in the form that the original's VS Code extension parses.
     """
     try:
-        return Reply(_answer(client, name, given, for_editor))
-    except NotFoundError as error:
-        message = " ".join([str(error), *client.current_progress()])
+        return _reply(connection, name, given, caller, for_editor)
     except PalaceError as error:
         message = str(error)
     except Exception as error:
@@ -40,7 +41,9 @@ def call(client: ClientSession, name: str, given: Mapping[str, Any], *, for_edit
     return Reply(printable(shorten(message, _LONGEST_ERROR)), failed=True)
 
 
-def _answer(client: ClientSession, name: str, given: Mapping[str, Any], for_editor: bool) -> str:
+def _reply(
+    connection: Connection, name: str, given: Mapping[str, Any], caller: Caller, for_editor: bool
+) -> Reply:
     tool = _BY_NAME.get(TOOL_NAMES.get(name, name))
     if tool is None:
         hint = did_you_mean(name[:60], _LISTED) or f" The tools are {', '.join(_LISTED)}."
@@ -48,8 +51,17 @@ def _answer(client: ClientSession, name: str, given: Mapping[str, Any], for_edit
     as_json = for_editor and tool is SEARCH
     if as_json or name in TOOL_NAMES:
         given = translate(tool.name, {argument.name: argument.type for argument in tool.arguments}, given)
-    if as_json:
-        return search_as_json(client, **checked(name, tool.arguments, given))
-    text = tool.answer(client, **checked(name, tool.arguments, given))
-    # A pack is promised to fit its budget, so notices wait for another reply.
-    return printable("\n".join([text, *([] if tool is CONTEXT else client.notices())]))
+    arguments = checked(name, tool.arguments, {key: given[key] for key in given if key not in _NOT_FOR_US})
+    with connection.session(caller, arguments.pop("checkout", "")) as client:
+        if as_json:
+            return Reply(search_as_json(client, **arguments))
+        try:
+            lines, failed = [tool.answer(client, **arguments)], False
+        except NotFoundError as error:
+            lines, failed = (
+                [shorten(" ".join([str(error), *client.current_progress()]), _LONGEST_ERROR)],
+                True,
+            )
+        if not failed and tool is not CONTEXT:  # a pack is promised to fit its budget
+            lines += client.notices()
+        return Reply(printable("\n".join(filter(None, [client.heading, *lines]))), failed)

@@ -1,64 +1,35 @@
-"""`ClientSession`: the palace and the session that a client's calls use."""
+"""`ClientSession`: the palace and the session that one call uses."""
 
 import contextlib
-import os
-import threading
 from collections.abc import Iterable
 
 from palace_core import IndexState, Palace, describe
-from palace_core.errors import PalaceError, WorkspaceError
+from palace_core.errors import PalaceError
 from palace_core.text import plural
-
-_MAX_WAIT = 2.0  # seconds that an answer waits for a scan
-_UNNAMED = "agent"
 
 
 class ClientSession:
-    """Without a workspace the server still runs, so that its tools can tell the model what is wrong."""
-
-    def __init__(self, root: str | None) -> None:
-        self.agent = _UNNAMED
-        self._warming: threading.Thread | None = None
-        self._session: str | None = None
-        self._palace: Palace | None = None
-        self._refusal = ""
-        try:
-            if root is None:
-                root = str(Palace.discover(os.environ.get("CLAUDE_PROJECT_DIR") or None).root)
-            self._palace = Palace.open(root, max_wait=_MAX_WAIT)
-        except WorkspaceError as error:
-            self._refusal = str(error)
-
-    @property
-    def palace(self) -> Palace:
-        if self._palace is None:
-            raise WorkspaceError(
-                f"Mind Palace has no workspace: {self._refusal} The user has to start this server as "
-                "`palace serve --root /path/to/project`, or run `palace connect` in the project."
-            )
-        return self._palace
-
-    def name_agent(self, client: str) -> None:
-        """Name the agent after its client, unless it has a name."""
-        if self.agent == _UNNAMED and client.strip():
-            self.agent = client
-
-    def warm_up(self) -> None:
-        """Start indexing, once, so that the first question does not have to."""
-
-        def refresh() -> None:
-            with contextlib.suppress(PalaceError):  # the first call meets the same error, and reports it
-                self.palace.refresh()
-
-        if self._warming is None:
-            self._warming = threading.Thread(target=refresh, name="palace-warm-up", daemon=True)
-            self._warming.start()
+    def __init__(self, palace: Palace, agent: str, conversation: str, *, is_subagent: bool) -> None:
+        self.palace = palace
+        self.agent = agent
+        self.heading = ""  # the reply's first line, if it has to name its checkout
+        self.joined: str | None = None
+        self._conversation = conversation or None
+        self._is_subagent = is_subagent
 
     def session(self) -> str | None:
-        """The session's id, or None while memory cannot be written. A hook may have begun another."""
-        found = self.palace.sessions.current(self.agent)
-        self._session = found.id if found else self._session
-        return found.id if found else None
+        """The session's id, or None while memory cannot be written."""
+        if self.joined is None:
+            found = self.palace.sessions.current(self.agent, conversation=self._conversation)
+            self.joined = found.id if found else None
+        return self.joined
+
+    def set_goal(self, goal: str, *, replace: bool) -> None:
+        """A subagent's task is not the goal of the session that it shares."""
+        if goal.strip() and not self._is_subagent and (session := self.session()):
+            sessions = self.palace.sessions
+            if replace or not sessions.get(session, activities=0).goal:
+                sessions.set_goal(session, goal)
 
     def log(self, kind: str, target: str, outcome: str = "") -> None:
         if session := self.session():
@@ -70,7 +41,8 @@ class ClientSession:
         if session is None:
             return []
         changes = [change for path in paths for change in sessions.changes(session, path)]
-        sessions.saw(session, paths)
+        changed = {change.path for change in changes}  # a subagent leaves these for its parent to hear of
+        sessions.saw(session, [path for path in paths if not (self._is_subagent and path in changed)])
         return [f"Changed since this session saw it: {describe(change)}" for change in changes]
 
     def saw_quietly(self, paths: Iterable[str]) -> None:
@@ -95,10 +67,4 @@ class ClientSession:
         return []
 
     def notices(self) -> list[str]:
-        return [f"Note: {notice}" for notice in self._palace.notices()] if self._palace else []
-
-    def close(self) -> None:
-        if self._palace:
-            if self._session:
-                self._palace.sessions.leave(self._session)
-            self._palace.close()
+        return [] if self._is_subagent else [f"Note: {notice}" for notice in self.palace.notices()]

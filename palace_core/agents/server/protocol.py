@@ -12,6 +12,7 @@ from palace_core.agents.server import resources
 from palace_core.agents.server.arguments import schema_of
 from palace_core.agents.server.calls import call
 from palace_core.agents.server.client_session import ClientSession
+from palace_core.agents.server.connection import Caller, Connection
 from palace_core.agents.server.tools import INSTRUCTIONS, TOOLS, Tool
 from palace_core.errors import InputError, PalaceError
 from palace_core.text import printable
@@ -24,8 +25,8 @@ EDITOR = "client without a handshake"
 """The name under which `stdio` introduces the original's VS Code extension."""
 
 
-def build(client: ClientSession) -> Server[Any]:
-    handlers = _Handlers(client)
+def build(connection: Connection) -> Server[Any]:
+    handlers = _Handlers(connection)
     return Server(
         "mind-palace",
         version=__version__,
@@ -42,22 +43,28 @@ def build(client: ClientSession) -> Server[Any]:
 
 
 class _Handlers:
-    def __init__(self, client: ClientSession) -> None:
-        self._client = client
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
-    async def list_tools(self, _: Context, __: object) -> types.ListToolsResult:
+    async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+        self._connection.hear(_client_name(context))
         return types.ListToolsResult(tools=list(map(_offered, TOOLS)))
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         editor = _client_name(context) == EDITOR
         reply = await self._run(
-            context, lambda: call(self._client, params.name, params.arguments or {}, for_editor=editor)
+            context,
+            lambda: call(
+                self._connection, params.name, params.arguments or {}, _caller(context), for_editor=editor
+            ),
         )
         return types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.failed)
 
     async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
         # Clients list these as they connect, which must not wait for a scan.
-        rooms = await self._run(context, lambda: _or_none(lambda: self._client.palace.rooms(refresh=False)))
+        rooms = await self._run(
+            context, lambda: _or_none(lambda: self._connection.palace.rooms(refresh=False))
+        )
         session = types.Resource(
             uri=resources.SESSION,
             name="session",
@@ -94,14 +101,14 @@ class _Handlers:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = await self._run(context, lambda: resources.read(self._client, params.uri))
+        text = await self._in_session(context, lambda client: resources.read(client, params.uri))
         kind = "text/plain" if params.uri.startswith("palace://files/") else "text/markdown"
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=kind)]
         )
 
     async def list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
-        playbooks = await self._run(context, lambda: _or_none(lambda: self._client.palace.playbooks()))
+        playbooks = await self._run(context, lambda: _or_none(lambda: self._connection.palace.playbooks()))
         task = types.PromptArgument(name="task", description="What to apply the playbook to", required=False)
         return types.ListPromptsResult(
             prompts=[
@@ -114,19 +121,30 @@ class _Handlers:
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         task = (params.arguments or {}).get("task", "")
-        text = await self._run(context, lambda: resources.prompt(self._client, params.name, task))
+        text = await self._in_session(context, lambda client: resources.prompt(client, params.name, task))
         return types.GetPromptResult(
             messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))]
         )
 
+    async def _in_session(self, context: Context, answer: Callable[[ClientSession], str]) -> str:
+        def work() -> str:
+            with self._connection.session(_caller(context)) as client:
+                return answer(client)
+
+        return await self._run(context, work)
+
     async def _run(self, context: Context, work: Callable[[], T]) -> T:
         """On a thread, so that one slow answer holds up no other."""
-        self._client.name_agent(_client_name(context))
+        self._connection.hear(_client_name(context))
         try:
             return await anyio.to_thread.run_sync(work)
         except PalaceError as error:
             code = types.INVALID_PARAMS if isinstance(error, InputError) else types.INTERNAL_ERROR
             raise MCPError(code=code, message=printable(str(error))) from None
+
+
+def _caller(context: Context) -> Caller:
+    return Caller.of(context.meta or {})
 
 
 def _client_name(context: Context) -> str:
@@ -149,9 +167,10 @@ def _offered(tool: Tool) -> types.Tool:
         input_schema=schema_of(tool.arguments),
         annotations=types.ToolAnnotations(
             read_only_hint=tool.read_only,
-            destructive_hint=None if tool.read_only else tool.destructive,
+            # Every edit and retirement can be undone, and Codex cancels a tool that is marked destructive.
+            destructive_hint=None if tool.read_only else False,
             idempotent_hint=None if tool.read_only else True,
             open_world_hint=False,
         ),
-        _meta={"anthropic/alwaysLoad": True} if tool.always_loaded else None,
+        _meta={"anthropic/alwaysLoad": True},  # else Claude Code hides it until the model searches for it
     )

@@ -11,10 +11,8 @@ _MOST_RECALLED = 50
 
 
 def get_session_context(client: ClientSession, goal: str = "") -> str:
-    session = client.session()
-    if session and goal.strip():
-        client.palace.sessions.set_goal(session, goal)
-    return client.palace.briefing(session)
+    client.set_goal(goal, replace=True)
+    return client.palace.briefing(client.session())
 
 
 def log_learning(client: ClientSession, content: str, anchors: Sequence[str] = (), **options: Any) -> str:

@@ -51,13 +51,10 @@ def describe_room(client: ClientSession, name: str) -> str:
 def get_context(
     client: ClientSession, task: str = "", playbook: str = "", diff: str = "", max_tokens: int = 4000
 ) -> str:
-    palace = client.palace
-    pack = palace.context(
-        task, diff=diff or None, playbook=playbook or None, budget=min(max_tokens, _MOST_TOKENS)
-    )
-    session = palace.sessions.current(client.agent)
-    if session and task.strip() and not session.goal:
-        palace.sessions.set_goal(session.id, task)
+    budget = min(max_tokens, _MOST_TOKENS)
+    budget -= min(len(client.heading) // 3, budget // 4)
+    pack = client.palace.context(task, diff=diff or None, playbook=playbook or None, budget=budget)
+    client.set_goal(task, replace=False)
     client.log("context", pack.goal, plural(len(pack.passages), "passage"))
     client.saw_quietly(passage.path for passage in pack.passages)
     return pack.markdown

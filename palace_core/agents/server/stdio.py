@@ -4,72 +4,76 @@ import os
 import signal
 import sys
 from collections import Counter
+from contextlib import AsyncExitStack
 from typing import Any
 
 import anyio
 import mcp.types as types
-from anyio.abc import ObjectReceiveStream, ObjectSendStream
+from anyio.abc import ObjectReceiveStream, ObjectSendStream, TaskGroup
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
-from palace_core.agents.server.client_session import ClientSession
+from palace_core.agents.server.connection import Connection
 from palace_core.agents.server.protocol import EDITOR, build
 
 _INTRODUCTION = "palace-introduction"  # the id of a handshake that we make on a client's behalf
 _LAST_ANSWERS = 30  # seconds for which to go on answering after the input has ended
 
 
-def serve(root: str | None) -> None:
-    client = ClientSession(root)
+def serve(root: str | None, *, if_used: bool = False) -> None:
+    connection = Connection(root, if_used=if_used)
 
     def stop(*_: object) -> None:
         try:
-            client.close()
+            connection.close()
         finally:
             os._exit(0)  # the thread that reads the input cannot be interrupted, and would be waited for
 
     for signum in (signal.SIGTERM, signal.SIGINT):
         signal.signal(signum, stop)
     try:
-        anyio.run(_serve, client)
+        anyio.run(_serve, connection)
     except* (BrokenPipeError, anyio.BrokenResourceError):
         pass  # the client has gone
     finally:
         for signum in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signum, signal.SIG_IGN)
-        client.close()
+        connection.close()
 
 
-async def _serve(client: ClientSession) -> None:
-    server, relay = build(client), _Relay(client)
-    to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
-    replies, from_server = anyio.create_memory_object_stream[SessionMessage]()
+async def _serve(connection: Connection) -> None:
     # While this is open, descriptor 1 leads to standard error, so stray output misses the client.
-    async with stdio_server() as (from_client, to_client), anyio.create_task_group() as tasks:
-        tasks.start_soon(relay.inward, from_client, to_server)
-        tasks.start_soon(relay.outward, from_server, to_client)
-        await server.run(requests, replies, server.create_initialization_options())
+    async with stdio_server() as (from_client, to_client), to_client:
+        async with anyio.create_task_group() as tasks:
+            await _Relay(connection, tasks, to_client).inward(from_client)
         sys.stdout.flush()
 
 
 class _Relay:
-    """Stands between the client and the SDK, for three things.
+    """Stands between the client and the SDK, for four things.
 
-    The SDK drops the requests in flight when the input ends, so the end is held back until they are answered.
-    It refuses a client that skips the handshake, so one is made for it. And indexing starts only after the
-    first reply, since it would take the processor from that.
+    - The SDK drops the requests in flight when the input ends, so the end waits until they are answered.
+    - It refuses a client that skips the handshake, so one is made for that client.
+    - It refuses a handshake after a request of the 2026 protocol, which is what Codex falls back to when we
+      are slow to start. So a handshake begins a new run of the SDK's server.
+    - Indexing starts only after the first reply, since it would take the processor from that.
     """
 
-    def __init__(self, client: ClientSession) -> None:
-        self._client = client
+    def __init__(self, connection: Connection, tasks: TaskGroup, to_client: Any) -> None:
+        self._connection = connection
+        self._tasks = tasks
+        self._to_client = to_client
         self._introduced = False
         self._unanswered = Counter[types.RequestId | None]()
 
-    async def inward(self, source: Any, sink: ObjectSendStream[SessionMessage | Exception]) -> None:
-        async with source, sink:
+    async def inward(self, source: Any) -> None:
+        async with source, AsyncExitStack() as runs:
+            sink = await runs.enter_async_context(self._start_server())
             async for item in source:
                 message = item.message if isinstance(item, SessionMessage) else None
                 if isinstance(message, types.JSONRPCRequest):
+                    if message.method == "initialize" and self._introduced:
+                        sink = await runs.enter_async_context(self._start_server())
                     if self._skips_handshake(message):
                         await sink.send(_introduction())
                     self._unanswered[message.id] += 1
@@ -82,16 +86,25 @@ class _Relay:
                 while self._unanswered:
                     await anyio.sleep(0.01)
 
-    async def outward(self, source: ObjectReceiveStream[SessionMessage], sink: Any) -> None:
-        async with source, sink:
+    def _start_server(self) -> ObjectSendStream[SessionMessage | Exception]:
+        """The stream of its requests. It runs until that is closed."""
+        server = build(self._connection)
+        to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
+        replies, from_server = anyio.create_memory_object_stream[SessionMessage]()
+        self._tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
+        self._tasks.start_soon(self._outward, from_server)
+        return to_server
+
+    async def _outward(self, source: ObjectReceiveStream[SessionMessage]) -> None:
+        async with source:
             async for item in source:
                 message = item.message
                 if not isinstance(message, types.JSONRPCResponse | types.JSONRPCError):
-                    await sink.send(item)
+                    await self._to_client.send(item)
                 elif message.id != _INTRODUCTION:
-                    await sink.send(item)
+                    await self._to_client.send(item)
                     self._unanswered -= Counter([message.id])
-                    self._client.warm_up()
+                    self._connection.warm_up()
 
     def _skips_handshake(self, request: types.JSONRPCRequest) -> bool:
         meta = (request.params or {}).get("_meta")

@@ -25,9 +25,9 @@ class Tool(NamedTuple):
     arguments: tuple[Argument, ...] = ()
     description: str = ""
     read_only: bool = True
-    destructive: bool = False
-    always_loaded: bool = False
 
+
+_CHECKOUT = Argument("checkout", "string")  # a reply explains it where there is more than one
 
 SEARCH = Tool(
     "search_mind_palace",
@@ -38,16 +38,17 @@ SEARCH = Tool(
         Argument("path", "string", "Only paths matching this folder or glob, e.g. src/auth or *.py"),
         Argument("limit", "integer", "Most files to return (default 10)"),
         Argument("exact", "boolean", "Find the literal text, case-sensitive, like grep -F"),
+        _CHECKOUT,
     ),
     "Find where something is in this repository. Use it before grep or opening files: it understands plain "
     "words and parts of identifiers, and ranks definitions first. Gives path:line with snippets, by room, "
     "and what earlier sessions learned about that code.",
-    always_loaded=True,
 )
 ROOMS = Tool(
     "list_rooms",
     rooms.list_rooms,
-    description="A map of the repository: its rooms (areas) with summaries and entry points, and its "
+    (_CHECKOUT,),
+    "A map of the repository: its rooms (areas) with summaries and entry points, and its "
     "playbooks. Use it first in an unfamiliar repository.",
 )
 SYMBOL = Tool(
@@ -57,6 +58,7 @@ SYMBOL = Tool(
         Argument(
             "name", "string", "Name, Class.method, path::Name, path:LINE, path:FIRST-LAST, or a path", True
         ),
+        _CHECKOUT,
     ),
     "Read one function or class without opening its file: its source, where it is used (tests apart) and "
     "its learnings. A path gives the file's outline, and path:FIRST-LAST those lines. Use it before "
@@ -70,6 +72,7 @@ CONTEXT = Tool(
         Argument("playbook", "string", "A playbook whose steps and checks to add"),
         Argument("diff", "string", "Start from the changes in a git range, e.g. HEAD or main...HEAD"),
         Argument("max_tokens", "integer", "The size limit (default 4000)"),
+        _CHECKOUT,
     ),
     "Everything needed to start a task, in one call and within a token limit: the most relevant code, "
     "related tests, learnings and guardrails. Use it at the start of a feature, a fix or a review.",
@@ -77,7 +80,7 @@ CONTEXT = Tool(
 SESSION = Tool(
     "get_session_context",
     remembering.get_session_context,
-    (Argument("goal", "string", "Sets this session's goal, which other sessions see"),),
+    (Argument("goal", "string", "Sets this session's goal, which other sessions see"), _CHECKOUT),
     "Resume work: what recent sessions did and learned, which symbols changed since this session saw them, "
     "and what other live sessions are editing. Use it when you start, and after losing context.",
     read_only=False,
@@ -89,6 +92,7 @@ LEARN = Tool(
         Argument("content", "string", "One fact in a sentence or two, with its reason", True),
         Argument("confidence", "number", "0 to 1 (default 0.8)"),
         Argument("anchors", "array", "The code it is about: path::Symbol (best), path:LINE or path"),
+        _CHECKOUT,
     ),
     "Save what a later session would otherwise have to rediscover: a trap, an invariant, the reason for a "
     "decision. Not what the code plainly says, nor a log of your work. It is shown to whoever next touches "
@@ -103,11 +107,11 @@ REVIEW = Tool(
         Argument("action", "string", required=True, choices=("confirm", "edit", "retire")),
         Argument("content", "string", "For edit: the corrected text"),
         Argument("anchors", "array", "For edit: anchors that replace the old ones"),
+        _CHECKOUT,
     ),
     "Keep a learning true after checking it against the code, above all a drifted one: confirm if it still "
     "holds, edit to correct it, retire if it is wrong or obsolete.",
     read_only=False,
-    destructive=True,
 )
 TOOLS = (SEARCH, ROOMS, SYMBOL, CONTEXT, SESSION, LEARN, REVIEW)
 
