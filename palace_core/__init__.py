@@ -33,7 +33,12 @@ if TYPE_CHECKING:
         ScanReport as ScanReport,
         Verification as Verification,
     )
-    from palace_core.learning import Anchor as Anchor, Learning as Learning
+    from palace_core.learning import (
+        Anchor as Anchor,
+        Commit as Commit,
+        Learning as Learning,
+        Revision as Revision,
+    )
     from palace_core.memory.corridors import Corridors as Corridors
     from palace_core.memory.learnings import Learnings as Learnings
     from palace_core.memory.reports import (
@@ -67,9 +72,9 @@ _HOMES = {
     "index.inspection": "Status",
     "index.records": "IndexState SourceFile Symbol",
     "index.reports": "Change HealedChange ScanProgress ScanReport Verification",
+    "learning": "Anchor Commit Learning Revision",
     "memory.corridors": "Corridors",
     "memory.learnings": "Learnings",
-    "learning": "Anchor Learning",
     "memory.reports": "LearningCheck LearningCounts LearningImport Link",
     "palace": "Palace",
     "search.lookup": "Definition SymbolReport Use",
