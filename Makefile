@@ -4,13 +4,16 @@ VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: run test lint format clean
+.PHONY: run test test-clients lint format clean
 
 run: $(READY)
 	@$(BIN)/palace open --root "$$ROOT"
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+test-clients: $(READY)
+	tests/clients/run
 
 lint: $(READY)
 	$(BIN)/ruff check .
