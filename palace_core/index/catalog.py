@@ -9,10 +9,11 @@ from palace_core.jsonc.document import plain_path
 from palace_core.record import Record, replace
 from palace_core.syntax.languages import CODE
 from palace_core.workspace import scaffold
+from palace_core.workspace.describe import described, folder_of
+from palace_core.workspace.describe.contents import RoomFile
 from palace_core.workspace.records import Room
 from palace_core.workspace.rooms import UNGROUPED
 from palace_core.workspace.root import Workspace
-from palace_core.workspace.summaries import summarise
 
 
 class FileInfo(Record):
@@ -40,24 +41,34 @@ class Catalog:
         self._read_only = workspace.config().read_only
         self.plan = workspace.floor_plan(reader.derived_rooms)
 
-    def rooms(self) -> tuple[Room, ...]:
-        members: dict[str, dict[str, int]] = defaultdict(dict)  # each room's paths, with their sizes
+    def rooms(self, only: str | None = None) -> tuple[Room, ...]:
+        """Every room that is written or holds a file, or `only` the one of that name."""
+        members: dict[str, list[RoomFile]] = defaultdict(list)
         languages: dict[str, Counter[str]] = defaultdict(Counter)
         for file in self._reader.each_file():
-            room_name = self.plan.room_of(file.path)
-            members[room_name][file.path] = file.size
-            languages[room_name][file.language] += 1
+            name = self.plan.room_of(file.path)
+            members[name].append(RoomFile(file.path, file.size, file.symbol_count, file.language in CODE))
+            languages[name][file.language] += 1
         rooms = {room.name: room for room in self.plan.rooms if room.manifest or members[room.name]}
         if members[self.plan.fallback]:
             rooms.setdefault(self.plan.fallback, Room(self.plan.fallback))
-        return tuple(
-            self._filled(rooms[name], members[name], languages[name])
-            for name in sorted(rooms, key=lambda n: (n == UNGROUPED, n))
-        )
+        by_folder = {folder_of(room): members[name] for name, room in rooms.items() if not room.manifest}
+
+        def filled(room: Room) -> Room:
+            if room.name == UNGROUPED:
+                room = replace(room, summary="The files that no room claims.")
+            elif room.manifest is None:
+                room = described(room, by_folder, _IndexedFiles(self._reader))
+            files = members[room.name]
+            ranked = tuple(sorted(languages[room.name].items(), key=lambda pair: (-pair[1], pair[0])))
+            return replace(room, files=len(files), size=sum(file.size for file in files), languages=ranked)
+
+        names = sorted(rooms, key=lambda name: (name == UNGROUPED, name))
+        return tuple(filled(rooms[name]) for name in names if only in (None, name))
 
     def room(self, name: str) -> Room:
         name = self.plan.resolve(name)
-        return next((room for room in self.rooms() if room.name == name), Room(name))
+        return next(iter(self.rooms(name)), Room(name))
 
     def files(self, room: str | None) -> tuple[FileInfo, ...]:
         name = room and self.plan.resolve(room)
@@ -104,6 +115,7 @@ class Catalog:
         if not entries:
             raise InputError("A room needs an entry point. Give a file or a folder.")
         self._write_derived()
+        self._hand_over(name, entries)
         scaffold.write_rooms(
             root, [Room(name, summary.strip() or f"The code around {entries[0]}.", entries)], force=False
         )
@@ -112,6 +124,7 @@ class Catalog:
         room, entry = self.room(name), scaffold.entry_point(self._workspace.root, path)
         if entry not in room.entry_points:
             scaffold.add_entry_point(self._workspace.root, self.manifest(room.name), entry)
+            self._hand_over(room.name, [entry])
 
     def remove_entry_point(self, name: str, path: str) -> None:
         room, entry = self.room(name), plain_path(path)
@@ -131,6 +144,16 @@ class Catalog:
         self._write_derived()
         return room.manifest or scaffold.room_file(room.name)
 
+    def _hand_over(self, name: str, entries: Sequence[str]) -> None:
+        """Take files that were just given to a room off the entry points of the room around them."""
+        for other in self._workspace.rooms().items:
+            folders = tuple("" if entry == "." else f"{entry}/" for entry in other.entry_points)
+            taken = [entry for entry in entries if entry.startswith(folders)]
+            for path in other.entry_points if other.name != name else ():
+                inside = any(f"{path}/".startswith(f"{entry}/") for entry in taken)
+                if inside and other.manifest and (self._workspace.root / path).is_file():
+                    scaffold.remove_entry_point(self._workspace.root, other.manifest, path)
+
     def _write_derived(self) -> None:
         """The first room file would replace all the derived rooms, so they are written out with it."""
         if not self._workspace.rooms().items:
@@ -147,15 +170,19 @@ class Catalog:
         counts = Counter(file.language for file in self._reader.files() if file.language in CODE)
         return [language for language, _ in counts.most_common(5)]
 
-    def _filled(self, room: Room, sizes: dict[str, int], languages: Counter[str]) -> Room:
-        if room.name == UNGROUPED:
-            room = replace(room, summary="The files that no room claims.")
-        elif room.manifest is None:
-            folder = room.entry_points[0] if room.entry_points else ""
-            room = replace(
-                room,
-                summary=summarise(folder, sizes, self._reader.text),
-                entry_points=room.entry_points or (".",),
-            )
-        ranked = tuple(sorted(languages.items(), key=lambda pair: (-pair[1], pair[0])))
-        return replace(room, files=len(sizes), size=sum(sizes.values()), languages=ranked)
+
+class _IndexedFiles:
+    """What the description of a room asks of the index."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    def text(self, path: str) -> str | None:
+        return self._reader.text(path)
+
+    def main_definitions(self, path: str) -> list[tuple[str, int]]:
+        lines: Counter[str] = Counter()
+        for symbol in self._reader.symbols(path):
+            if not symbol.name.startswith("_") or symbol.parent:
+                lines[symbol.qualified.partition(".")[0]] += symbol.line_end - symbol.line_start + 1
+        return list(lines.items())

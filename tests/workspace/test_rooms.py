@@ -117,6 +117,47 @@ def test_there_are_never_more_than_thirty_rooms_and_equal_names_are_told_apart()
     assert {"a/core", "b/core"} <= set(rooms.values())
 
 
+def test_a_front_end_is_told_apart_from_a_project_inside_it_and_go_packages_get_rooms(repo):
+    page = "<template><p>x</p></template>\n"
+    repo.write(
+        {f"web/src/views/{name}.vue": page for name in ("Orders", "Invoices", "Refunds")}
+        | {"web/package.json": {"scripts": {"dev": "vite"}, "dependencies": {"vue": "3"}}}
+        | {"web/src/main.js": "createApp(App).mount('#app')\n" * 9}
+        | {"web/editor/package.json": {"scripts": {"dev": "vite"}, "dependencies": {"react-dom": "19"}}}
+        | {"web/editor/README.md": "This project was bootstrapped with a generator.\n"}
+        | {f"web/editor/src/{name}.tsx": "export const x = 1\n" for name in ("Toolbar", "Canvas", "Ruler")}
+        | {f"internal/{name}/f{n}.go": f"package {name}\n" for name in ("mail", "store") for n in range(7)}
+    )
+    rooms = {room.name: room for room in repo.open().rooms()}
+    assert {"mail", "store"} <= set(rooms)
+    assert rooms["web"].summary.startswith("Vue app: ")
+    assert rooms["web"].entry_points[:2] == ("web", "web/src/main.js")
+    assert rooms["editor"].summary == "React app: canvas, ruler and toolbar."
+
+
+def test_migrations_and_translations_do_not_speak_for_a_room(repo):
+    repo.write(
+        {f"db/migrations/{n:04}_snapshot.sql": "CREATE TABLE t (a int);\n" * 50 for n in range(9)}
+        | {"db/loans.py": "def lend(): pass\n", "db/members.py": "def join(): pass\n"}
+        | {f"i18n/{language}.json": {"hello": language} for language in ("de", "en", "fr")}
+    )
+    rooms = {room.name: room for room in repo.open().rooms()}
+    assert rooms["db"].summary == "Python code: loans and members."
+    assert rooms["migrations"].summary == "Database migrations, in 9 files."
+    assert rooms["db"].entry_points == ("db", "db/loans.py", "db/members.py")
+    assert rooms["i18n"].summary == "Translations into 3 languages."
+    assert rooms["i18n"].entry_points == ("i18n", "i18n/en.json")
+
+
+def test_a_file_given_to_a_room_leaves_the_entry_points_of_the_room_around_it(shop):
+    palace = shop.open()
+    palace.init()
+    assert "auth/tokens.py" in palace.room("auth").entry_points
+    palace.add_entry_point("docs", "auth/tokens.py")
+    assert palace.why("auth/tokens.py").room == "docs"
+    assert palace.room("auth").entry_points[0] == "auth"
+
+
 def closed(required, **properties):
     """An object that has the boilerplate and only these keys: the original tool accepts nothing else."""
     text = {"type": "string", "minLength": 1}
@@ -224,7 +265,7 @@ def test_lint_finds_dead_entry_points_unknown_rooms_and_misspelt_guardrails(shop
 def test_a_summary_is_neither_a_list_of_steps_nor_of_tests(repo):
     steps = "1. Fetch the packages\n2. Run the server\n"
     repo.write({"web/README.md": steps, "web/gzip.go": "package web\n" * 9, "web/gzip_test.go": "\n" * 900})
-    assert repo.open().room("web").summary == "Holds gzip, README."
+    assert repo.open().room("web").summary == "Go code: gzip."
 
 
 def test_lint_says_that_a_glob_cannot_be_negated(shop):
