@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import apsw
 
 from palace_core.diffs import hunks
-from palace_core.index.reader import FileRow
+from palace_core.index.reader import FileRow, Reader
 from palace_core.index.reading import Content
 from palace_core.index.reports import Change, HealedChange
 from palace_core.text import split_lines
@@ -33,8 +33,8 @@ def record(connection: apsw.Connection, change: Change, diff: str) -> None:
     connection.execute("DELETE FROM changes WHERE id <= ?", (connection.last_insert_rowid() - KEPT,))
 
 
-def recent(connection: apsw.Connection) -> tuple[HealedChange, ...]:
-    return tuple(HealedChange(*row) for row in connection.execute("SELECT * FROM changes ORDER BY id DESC"))
+def recent(reader: Reader) -> tuple[HealedChange, ...]:
+    return tuple(HealedChange(*row) for row in reader.rows("SELECT * FROM changes ORDER BY id DESC"))
 
 
 def dismiss(connection: apsw.Connection, ids: Iterable[int]) -> None:

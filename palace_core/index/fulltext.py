@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import apsw
 
@@ -49,6 +49,13 @@ class FullText:
         if match := " AND ".join(map(quoted, phrases)):
             return sorted(self._numbers(f"{sql} AND id IN (SELECT rowid FROM chunks_fts(?))", text, match))
         return sorted(self._numbers(sql, text))
+
+    def texts_with(self, phrases: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """The id and text of each chunk that has all the `phrases`, read as they are asked for."""
+        sql = "SELECT id, content FROM chunks"
+        if match := " AND ".join(map(quoted, phrases)):
+            return self._connection.execute(f"{sql} WHERE id IN (SELECT rowid FROM chunks_fts(?))", (match,))
+        return self._connection.execute(sql)
 
     def first_chunks_with(self, term: str, limit: int) -> list[int]:
         """The first by path and line, whatever the order of indexing was."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from palace_core.errors import InputError
 from palace_core.index.reader import FileRow, Reader
+from palace_core.record import replace
 from palace_core.search.candidates import gather
 from palace_core.search.corpus import Corpus, measure
 from palace_core.search.postings import Found, find
@@ -45,17 +46,39 @@ class Engine:
         self._workspace = workspace
         self._corpus: Corpus | None = None
 
-    def search(self, reader: Reader, text: str, filters: Filters, limit: int, *, exact: bool) -> SearchResult:
+    def search(
+        self,
+        reader: Reader,
+        text: str,
+        filters: Filters,
+        limit: int,
+        *,
+        exact: bool,
+        regex: bool = False,
+        ignore_case: bool = False,
+    ) -> SearchResult:
         check_length(text)
         plan = self._workspace.floor_plan(reader.derived_rooms)
         allowed = _allowed(reader, plan, filters)
         hits = partial(self._hits, plan)
+        exact = exact or regex or ignore_case
         if not (text if exact else text.strip()):
-            return SearchResult(text, (), reader.state, exact=exact)
-        query = parse(text)
-        if exact or not query.terms:  # punctuation has no terms, but can still be found
-            return _literally(reader, text if exact else text.strip(), allowed, limit, hits)
+            return SearchResult(text, (), reader.state, exact=exact, total=0 if exact else None)
+        if exact or not parse(text).terms:  # punctuation has no terms, but can still be found
+            wanted = text if exact else text.strip().partition("\n")[0]
+            result = _exactly(reader, wanted, allowed, limit, hits, regex=regex, ignore_case=ignore_case)
+        else:
+            result = self._ranked(reader, text, plan, allowed, limit)
+        if reader.state.complete and (result.weak or not result.hits):
+            from palace_core.search.ignored import ignored_clones
 
+            return replace(result, warnings=ignored_clones(self._workspace.root, reader))
+        return result
+
+    def _ranked(
+        self, reader: Reader, text: str, plan: FloorPlan, allowed: frozenset[int] | None, limit: int
+    ) -> SearchResult:
+        query, hits = parse(text), partial(self._hits, plan)
         corpus = self._measured(reader)
         found = find(reader, corpus, query.terms, filtered=allowed is not None)
         unmatched = _unmatched(found)
@@ -67,7 +90,7 @@ class Engine:
         judge = Judge(reader, query, evidence)
         ranking = Ranking(evidence, judge, plan, max(limit, _JUDGED_WEAK))
         if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
-            literal = _literally(reader, text.strip(), allowed, limit, hits)
+            literal = _exactly(reader, text.strip(), allowed, limit, hits)
             if literal.hits:
                 return literal
         presenter = Presenter(reader, query, evidence)
@@ -116,21 +139,28 @@ class Engine:
         )
 
 
-def _literally(
+def _exactly(
     reader: Reader,
     text: str,
     allowed: frozenset[int] | None,
     limit: int,
     hits: Callable[[list[_Ranked]], tuple[Hit, ...]],
+    *,
+    regex: bool = False,
+    ignore_case: bool = False,
 ) -> SearchResult:
     from palace_core.search.exact import files_with, show_exact
+    from palace_core.search.patterns import Pattern
 
-    found = files_with(reader, text, allowed)
-    literal = (Signal("literal", "bm25", "it holds the exact text", 1.0, 1.0),)
+    pattern = Pattern(text, regex=regex, ignore_case=ignore_case)
+    found = files_with(reader, pattern, allowed)
+    reason = "it matches the regular expression" if regex else "it holds the exact text"
+    signals = (Signal("literal", "bm25", reason, 1.0, 1.0),)
     ranked = [
-        _Ranked(file, 1.0, literal, show_exact(reader, file, chunks, text)) for file, chunks in found[:limit]
+        _Ranked(file, 1.0, signals, show_exact(reader, file, ids, pattern)) for file, ids in found[:limit]
     ]
-    return SearchResult(text, hits(ranked), reader.state, exact=True, more=len(found) > limit)
+    result = SearchResult(text, hits(ranked), reader.state, exact=True, more=len(found) > limit)
+    return replace(result, regex=regex, ignore_case=ignore_case, total=len(found))
 
 
 def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int] | None:

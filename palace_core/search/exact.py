@@ -1,14 +1,14 @@
-"""Finding literal text, on every line where `rg -F` would."""
+"""Finding every line that matches a text or a regular expression, as ripgrep would."""
 
 import re
 from collections.abc import Iterator
 
-from palace_core.errors import InputError
 from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import expand
+from palace_core.search.patterns import Pattern
 from palace_core.search.records import Place
-from palace_core.search.snippets import Shown, clip, enclosing, window
+from palace_core.search.snippets import Marks, Shown, clip, enclosing, window
 from palace_core.syntax.languages import CODE
 from palace_core.workspace.roles import roles_of
 
@@ -16,13 +16,21 @@ from palace_core.workspace.roles import roles_of
 _WHOLE_WORD = r"(?<=[ -/:-@\[-^`{-~])[A-Za-z0-9_]{2,100}(?=[ !\"$-*,-/:-@\[-^`{-~])"
 
 
-def files_with(reader: Reader, text: str, allowed: frozenset[int] | None) -> list[tuple[FileRow, list[int]]]:
-    """The files that hold `text`, each with its chunks that do: the project's own code first."""
-    if "\n" in text:
-        raise InputError("An exact search looks inside single lines. Give one line of the text.")
-    terms = expand(" ".join(re.findall(_WHOLE_WORD, text)[:8])).split()
+def files_with(
+    reader: Reader, pattern: Pattern, allowed: frozenset[int] | None
+) -> list[tuple[FileRow, list[int]]]:
+    """The files that match, each with its chunks that do: the project's own code first."""
+    text = pattern.text
+    # A word's last term is all of it, so that one is the same whatever its case.
+    words = [] if pattern.regex else re.findall(_WHOLE_WORD, text)[:8]
+    terms = [term for word in words for term in expand(word).split()[-1:]]
+    if pattern.regex or pattern.ignore_case:
+        texts = reader.fulltext.texts_with(terms)
+        found = list(pattern.matching(one for one in texts if allowed is None or file_of(one[0]) in allowed))
+    else:
+        found = reader.fulltext.chunks_containing(text, terms)
     chunks: dict[int, list[int]] = {}
-    for chunk_id in reader.fulltext.chunks_containing(text, terms):
+    for chunk_id in sorted(found):
         if allowed is None or file_of(chunk_id) in allowed:
             chunks.setdefault(file_of(chunk_id), []).append(chunk_id)
     defining = set(reader.defining(text)) if text.isidentifier() else set()
@@ -33,19 +41,23 @@ def files_with(reader: Reader, text: str, allowed: frozenset[int] | None) -> lis
     return [(file, chunks[file.id]) for file in files]
 
 
-def show_exact(reader: Reader, file: FileRow, chunk_ids: list[int], text: str) -> Shown:
-    first, *others = places(reader, file, chunk_ids, re.compile(re.escape(text)), text)
-    return Shown(first, *window(reader.chunk(chunk_ids[0]), first.line, text, exact=True), tuple(others))
+def show_exact(reader: Reader, file: FileRow, chunk_ids: list[int], pattern: Pattern) -> Shown:
+    first, *others = matching_lines(reader, file, chunk_ids, pattern.spans)
+    return Shown(first, *window(reader.chunk(chunk_ids[0]), first.line, pattern.spans), tuple(others))
+
+
+def matching_lines(reader: Reader, file: FileRow, chunk_ids: list[int], marks: Marks) -> Iterator[Place]:
+    """Each line of those chunks in which `marks` finds something."""
+    for chunk in map(reader.chunk, chunk_ids):
+        symbols = reader.symbol_rows_over(file, [(chunk.line_start, chunk.line_end)])
+        for number, line in enumerate(chunk.content.split("\n"), chunk.line_start):
+            if marks(line):
+                yield Place(
+                    number, chunk.line_start, chunk.line_end, enclosing(symbols, number), clip(line, marks)
+                )
 
 
 def places(
     reader: Reader, file: FileRow, chunk_ids: list[int], pattern: re.Pattern[str], text: str
 ) -> Iterator[Place]:
-    """Each line of those chunks that the pattern for `text` matches."""
-    for chunk in map(reader.chunk, chunk_ids):
-        symbols = None
-        for number, line in enumerate(chunk.content.split("\n"), chunk.line_start):
-            if text in line and pattern.search(line):
-                symbols = symbols or reader.symbol_rows_over(file, [(chunk.line_start, chunk.line_end)])
-                shown = clip(line, text, exact=True)
-                yield Place(number, chunk.line_start, chunk.line_end, enclosing(symbols, number), shown)
+    return matching_lines(reader, file, chunk_ids, lambda line: [m.span() for m in pattern.finditer(line)])

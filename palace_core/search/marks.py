@@ -10,10 +10,8 @@ from palace_core.search.query import parse
 _WORD_END = re.compile(r"\w*").match
 
 
-def spans(query: str, text: str, *, exact: bool) -> list[tuple[int, int]]:
+def spans(query: str, text: str) -> list[tuple[int, int]]:
     """Start and end of each match, in order and with no overlaps."""
-    if exact:
-        return [match.span() for match in re.finditer(re.escape(query), text)] if query else []
     merged: list[tuple[int, int]] = []
     for start, end, _ in sorted(_matches(query, text)):
         if merged and start <= merged[-1][1] + (text[start - 1] == "_"):

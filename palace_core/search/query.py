@@ -9,7 +9,7 @@ from palace_core.errors import InputError
 from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, stems_of, words_in
 from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, relatives
 
-MAX_LENGTH = 10_000  # characters
+MAX_LENGTH = 100_000  # characters; GitHub allows an issue 65,536
 _MOST_TERMS = 32
 _LONGEST_NAME = 5  # words; up to so many may be one name, typed with spaces
 # `struct ring_buffer` asks for that name, but `type inference` does not.

@@ -58,7 +58,8 @@ class SearchResult(Record):
     """Hits, best first. `more` says that a higher limit would give more.
 
     `unmatched` words are found nowhere, and `suggestions` pairs such words with near spellings that are.
-    An answer is `weak` when the query's telling words missed.
+    An answer is `weak` when the query's telling words missed. An `exact` search, of which `regex` and
+    `ignore_case` are variants, gives the `total` number of files that match.
     """
 
     query: str
@@ -71,6 +72,9 @@ class SearchResult(Record):
     more: bool = False
     learnings: "tuple[Learning, ...]" = ()
     warnings: tuple[str, ...] = ()
+    regex: bool = False
+    ignore_case: bool = False
+    total: int | None = None
 
     @property
     def rooms(self) -> dict[str, tuple[Hit, ...]]:
@@ -81,6 +85,11 @@ class SearchResult(Record):
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the query matches in any text, as start and end offsets, for marking it."""
         from palace_core.search.marks import spans
+        from palace_core.search.patterns import Pattern
         from palace_core.search.query import completed
 
-        return spans(completed(self.query, self.suggestions), text, exact=self.exact)
+        if self.exact:
+            lines = self.query.split("\n")  # of which there is one, unless nothing was searched for
+            found = Pattern(lines[0], regex=self.regex, ignore_case=self.ignore_case).spans(text)
+            return [(start, end) for start, end in found if start < end]
+        return spans(completed(self.query, self.suggestions), text)

@@ -1,6 +1,7 @@
 """Choosing the part of a file to show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow
@@ -19,6 +20,9 @@ _LINE = 0.5  # what a passage's best line counts for, beside its BM25
 _IMPORT = 0.3  # and a line that only imports
 _IMPORTS = ("import ", "from ", "#include", "use ", "using ", "require ", "export {", "export *", "package ")
 
+Marks = Callable[[str], list[tuple[int, int]]]
+"""Finds the start and end of each match in a text."""
+
 
 class Shown(NamedTuple):
     best: Place
@@ -32,6 +36,7 @@ class Presenter:
 
     def __init__(self, reader: Reader, query: Query, evidence: Evidence) -> None:
         self._reader, self._query, self._evidence = reader, query, evidence
+        self._marks = partial(spans, query.text)
         total = sum(one.weight for one in evidence.found if not one.term.compound) or 1.0
         found = [one for one in evidence.found if one.chunks]
         self._shares = {form: one.weight / total / 2 for one in found for form in one.term.forms}
@@ -69,11 +74,11 @@ class Presenter:
                 chunk.line_start,
                 chunk.line_end,
                 enclosing(symbols, line),
-                clip(lines[line - chunk.line_start], self._query.text, exact=False),
+                clip(lines[line - chunk.line_start], self._marks),
             )
             for _, line, chunk, lines in options[:_PLACES]
         ]
-        return Shown(best, *window(options[0][2], best.line, self._query.text, exact=False), tuple(others))
+        return Shown(best, *window(options[0][2], best.line, self._marks), tuple(others))
 
     def _named(self, file: FileRow) -> Symbol | None:
         """The file's definition of something that the query names."""
@@ -155,23 +160,23 @@ def enclosing(symbols: Sequence[SymbolRow], line: int) -> str | None:
     return None
 
 
-def window(chunk: Chunk, line: int, query: str, *, exact: bool) -> tuple[str, int]:
+def window(chunk: Chunk, line: int, marks: Marks) -> tuple[str, int]:
     """A few lines of a passage around one of them, and the number of the first."""
     lines, at = chunk.content.split("\n"), line - chunk.line_start
     first = max(0, min(at - _SNIPPET_LINES // 2, len(lines) - _SNIPPET_LINES))
     # What comes before a blank line belongs to something else.
     first = next((n + 1 for n in range(at - 1, first - 1, -1) if not lines[n].strip()), first)
-    shown = [clip(text, query, exact=exact) for text in lines[first : first + _SNIPPET_LINES]]
+    shown = [clip(text, marks) for text in lines[first : first + _SNIPPET_LINES]]
     while len(shown) > at - first + 1 and not shown[-1].strip():
         shown.pop()
     return "\n".join(shown), chunk.line_start + first
 
 
-def clip(line: str, query: str, *, exact: bool) -> str:
+def clip(line: str, marks: Marks) -> str:
     """A long line, cut down to the part around its first match."""
     if len(line) <= _LONGEST_LINE:
         return line
-    found = spans(query, line, exact=exact)
+    found = marks(line)
     start = found[0][0] - 40 if found and found[0][1] > _LONGEST_LINE - 40 else 0
     start = max(0, start)
     return (

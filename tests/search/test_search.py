@@ -77,8 +77,8 @@ def test_no_query_is_an_error_and_marks_lie_inside_the_text(palace, query, exact
 
 def test_nothing_typed_finds_nothing_and_too_much_is_refused(palace):
     assert paths(palace, "  ") == []
-    with pytest.raises(InputError, match="limit is 10,000"):
-        palace.search("word " * 3000)
+    with pytest.raises(InputError, match="limit is 100,000"):
+        palace.search("word " * 30_000)
     with pytest.raises(InputError, match="1 or more"):
         palace.search("token", limit=0)
 

@@ -1,20 +1,27 @@
 """`palace ask`."""
 
 import argparse
+import sys
+from collections.abc import Iterator
 
 from palace_core import Hit, Palace, SearchResult
+from palace_core.cli.formats import Match, add_format_option, show_matches
 from palace_core.cli.opening import location, typed_glob
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
+from palace_core.errors import InputError, PalaceError
 from palace_core.record import fields_of
-from palace_core.text import plural
+from palace_core.text import decode, plural, shorten, split_lines
 
 _FILTERS = ("room", "path", "lang")
+_MOST_READ = 1_000_000  # bytes; more than the longest query in any encoding
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("query", nargs="+", metavar="QUERY", help="a question, some words, or a name")
+    parser.add_argument(
+        "query", nargs="+", metavar="QUERY", help="a question, a name or a bug report; - reads standard input"
+    )
     parser.add_argument("--room", help="only in this room")
     parser.add_argument("--path", metavar="GLOB", help="only in paths that match, such as src/auth or '*.py'")
     parser.add_argument("--lang", help="only in this language")
@@ -24,20 +31,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--exact", action="store_true", help="find the literal text, on every line that has it"
     )
+    parser.add_argument("--regex", action="store_true", help="as --exact, for a regular expression")
+    parser.add_argument("--ignore-case", action="store_true", help="as --exact, in upper or lower case")
+    parser.add_argument("--flat", action="store_true", help="list the best first, not grouped by room")
+    add_format_option(parser)
     parser.add_argument("--explain", action="store_true", help="show what each score is the sum of")
     parser.add_argument("--linked", action="store_true", help="also search the linked workspaces")
     parser.add_argument("--no-refresh", action="store_true", help="answer from the index as it is")
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
+    query = _from_stdin(out) if args.query == ["-"] else " ".join(args.query)
+    # A list of matches for another program is complete unless it is limited, as grep's is.
+    unlimited = args.format and (args.exact or args.regex or args.ignore_case)
     with remembering(args, out) as palace:
         result = palace.search(
-            " ".join(args.query),
-            limit=args.limit,
+            query,
+            limit=args.limit or (sys.maxsize if unlimited else None),
             room=args.room,
             path=args.path and typed_glob(palace, args.path),
             lang=args.lang,
             exact=args.exact,
+            regex=args.regex,
+            ignore_case=args.ignore_case,
             linked=args.linked,
             refresh=not args.no_refresh,
         )
@@ -45,30 +61,75 @@ def run(args: argparse.Namespace, out: Output) -> int:
             out.warn(warning)
         if not result.index.complete:
             out.warn("The index is not complete, so hits may be missing. Run `palace scan`.")
-        if out.json:
-            out.document(_document(result, explain=args.explain))
+        if args.format:
+            show_matches(palace, args.format, _matches(palace, result), out)
+            if result.total and result.more:
+                out.note(_summary(result))
+        elif out.json:
+            out.document(_document(result, explain=args.explain, flat=args.flat))
         else:
-            _show(palace, result, out, explain=args.explain)
+            _show(palace, result, out, explain=args.explain, flat=args.flat)
             if not result.hits and (flags := [f"--{name}" for name in _FILTERS if getattr(args, name)]):
                 out.line(Styled(f"Try it without {' and '.join(flags)}.", "dim"))
             show_learnings(palace, result.learnings, out, title="Learnings")
     return 0
 
 
-def _document(result: SearchResult, *, explain: bool) -> dict[str, object]:
+def _from_stdin(out: Output) -> str:
+    if sys.stdin.isatty():
+        out.note("Paste or type the query, then press Ctrl-D.")
+    raw = sys.stdin.buffer.read(_MOST_READ + 1)
+    if len(raw) > _MOST_READ:
+        raise InputError("Standard input has over 1 MB, far past the limit for a query. Shorten it.")
+    query = decode(raw).strip("\n")
+    if not query.strip():
+        raise InputError("Standard input is empty. Pipe the query in, or give it in place of -.")
+    return query
+
+
+def _matches(palace: Palace, result: SearchResult) -> Iterator[Match]:
+    """Each hit's best line or, after an exact search, all its lines."""
+    linked = any(hit.origin for hit in result.hits)
+    roots = {link.name: link.path for link in palace.corridors.list()} if linked else {}
+    for hit in result.hits:
+        path = f"{roots[hit.origin]}/{hit.path}" if hit.origin else hit.path
+        lines = _lines(hit) if result.exact else _lines(hit)[:1]
+        whole = _whole_lines(palace, hit) if any(text.startswith("…") for _, text in lines) else {}
+        for number, text in lines:
+            line = whole.get(number, text)  # a long line's start was cut off, which would shift the column
+            start = next((start for start, _ in result.spans(line)), 0)
+            yield Match(path, number, text, len(line[:start].encode()) + 1)
+
+
+def _lines(hit: Hit) -> list[tuple[int, str]]:
+    best = hit.snippet.split("\n")[hit.line - hit.snippet_line]
+    return [(hit.line, best), *((place.line, place.text) for place in hit.places)]
+
+
+def _whole_lines(palace: Palace, hit: Hit) -> dict[int, str]:
+    try:
+        return {} if hit.origin else dict(enumerate(split_lines(palace.file(hit.path).text), 1))
+    except PalaceError:  # it has gone since it was indexed
+        return {}
+
+
+def _document(result: SearchResult, *, explain: bool, flat: bool) -> dict[str, object]:
     def hit_fields(hit: Hit) -> dict[str, object]:
         return {name: value for name, value in fields_of(hit).items() if explain or name != "signals"}
 
     document = fields_of(result) | {"suggestions": dict(result.suggestions)}
     del document["hits"]
+    if flat:
+        document["hits"] = list(map(hit_fields, result.hits))
     return document | {
         "rooms": [{"name": name, "hits": list(map(hit_fields, hits))} for name, hits in result.rooms.items()]
     }
 
 
-def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool) -> None:
-    for room, hits in result.rooms.items():
-        out.line(Styled(room, "bold magenta"))
+def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool, flat: bool) -> None:
+    for room, hits in ({"": result.hits} if flat else result.rooms).items():
+        if not flat:
+            out.line(Styled(room, "bold magenta"))
         for hit in hits:
             _show_hit(palace, result, hit, out)
             if explain:
@@ -77,18 +138,23 @@ def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool) -
     if not result.hits:
         out.line(Styled("Nothing matched.", "bold"))
     else:
-        more = "; --limit shows more" if result.more else ""
-        out.line(
-            Styled(f"{plural(len(result.hits), 'file')} in {plural(len(result.rooms), 'room')}{more}", "dim")
-        )
+        out.line(Styled(_summary(result), "dim"))
         if result.weak:
             out.line(
                 Styled("Weak answer: nothing matched the telling words of the query together.", "yellow")
             )
     if result.unmatched and result.index.complete:
-        out.line(Styled(f"Found nowhere: {', '.join(result.unmatched)}", "yellow"))
+        out.line(Styled(shorten(f"Found nowhere: {', '.join(result.unmatched)}", 200), "yellow"))
     for word, near in result.suggestions:
         out.line("Did you mean ", Styled(near, "bold"), f" for {word}?")
+
+
+def _summary(result: SearchResult) -> str:
+    shown = f"{plural(len(result.hits), 'file')} in {plural(len(result.rooms), 'room')}"
+    if not result.more:
+        return shown
+    of_all = f", of {plural(result.total, 'file')} that match" if result.total else ""
+    return f"{shown}{of_all}; --limit shows more"
 
 
 def _show_hit(palace: Palace, result: SearchResult, hit: Hit, out: Output) -> None:
@@ -101,15 +167,8 @@ def _show_hit(palace: Palace, result: SearchResult, hit: Hit, out: Output) -> No
         Styled("  read-only" if hit.read_only else "", "red"),
     )
     if result.exact:
-        out.code(
-            hit.snippet.split("\n")[hit.line - hit.snippet_line],
-            hit.language,
-            hit.line,
-            result.spans,
-            indent="    ",
-        )
-        for place in hit.places:
-            out.code(place.text, hit.language, place.line, result.spans, indent="    ")
+        for number, text in _lines(hit):
+            out.code(text, hit.language, number, result.spans, indent="    ")
         return
     out.code(hit.snippet, hit.language, hit.snippet_line, result.spans, indent="    ")
     if hit.places:
