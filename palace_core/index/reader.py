@@ -13,7 +13,8 @@ from palace_core.index.records import IndexState, SourceFile, Symbol, qualified
 from palace_core.index.schema import CHUNK_IDS, QUALIFIED, SYMBOL_IDS
 from palace_core.index.terms import expand, key_of
 
-_FILE = "id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count, bodies"
+_FILE = """id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count, bodies,
+           category"""
 _AMONG = "id IN (SELECT value FROM json_each(?))"  # a list of numbers prints as JSON
 _IN_FILE = f"symbols.id BETWEEN files.id * {SYMBOL_IDS} AND (files.id + 1) * {SYMBOL_IDS} - 1"
 _SYMBOL = "name, kind, signature, parent, line_start, line_end, declaration"
@@ -32,6 +33,7 @@ class FileRow(NamedTuple):
     chunk_count: int
     symbol_count: int
     bodies: int  # how many of its lines are in functions
+    kind: str  # from `kinds`
 
     @property
     def chunk_ids(self) -> range:
@@ -125,10 +127,11 @@ class Reader:
         sql = "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1"  # 0 follows /
         return bool(self.rows(sql, folder))
 
-    def own_source(self) -> list[tuple[str, int, list[int]]]:
-        """Each language of the project's own code, with its total size and its files' ids."""
-        sql = "SELECT language, sum(size), json_group_array(id) FROM files WHERE own_source GROUP BY 1"
-        return [(language, size, json.loads(ids)) for language, size, ids in self.rows(sql)]
+    def sizes(self) -> list[tuple[str, str, list[int], list[int]]]:
+        """For each kind of file and language, the ids of its files and their sizes."""
+        sql = """SELECT category, language, json_group_array(id), json_group_array(size)
+                 FROM files WHERE skipped IS NULL GROUP BY 1, 2"""
+        return [(*group, json.loads(ids), json.loads(sizes)) for *group, ids, sizes in self.rows(sql)]
 
     def chunk_count(self) -> int:
         return int(self.rows("SELECT total(chunk_count) FROM files")[0][0])

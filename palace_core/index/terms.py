@@ -35,6 +35,15 @@ _IRREGULAR = {
     "locale": "locale",
     "locales": "locale",
 }
+# A word's script tells its language well enough, except for Latin letters, which are taken for English.
+_SNOWBALL = {
+    "ARABIC": "arabic",
+    "ARMENIAN": "armenian",
+    "CYRILLIC": "russian",
+    "DEVANAGARI": "hindi",
+    "GREEK": "greek",
+    "TAMIL": "tamil",
+}
 _DOCUMENT = apsw.FTS5_TOKENIZE_DOCUMENT
 _stemming = threading.Lock()
 
@@ -133,7 +142,9 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
 
 
 def _unaccented(word: str) -> str:
-    return _patterns()[2].sub("", unicodedata.normalize("NFD", word))
+    """Cyrillic's short i is a letter of its own, on which endings depend, so it keeps its mark."""
+    apart = unicodedata.normalize("NFD", word).replace("и\u0306", "й").replace("И\u0306", "Й")
+    return _patterns()[2].sub("", apart)
 
 
 def _expand_run(run: bytes) -> str:
@@ -160,11 +171,28 @@ def _porter() -> Callable[..., Any]:
 def _stem(part: str) -> str:
     if part in _IRREGULAR:
         return _IRREGULAR[part]
-    if len(part) < 4 or not part.endswith(_ENDINGS) or not part.isascii():
+    if not part.isascii():
+        return _snowball_stem(part)
+    if len(part) < 4 or not part.endswith(_ENDINGS):
         return part
     with _stemming:
         found = _porter()(part.encode(), _DOCUMENT, None, include_offsets=False, include_colocated=False)
     return str(found[0])
+
+
+def _snowball_stem(part: str) -> str:
+    language = _SNOWBALL.get(unicodedata.name(part[0], "").partition(" ")[0])
+    if language is None or len(part) < 4:
+        return part
+    with _stemming:
+        return str(_snowball(language).stemWord(part)) or part
+
+
+@cache
+def _snowball(language: str) -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer(language)
 
 
 _expansions = _Memo(_expand_run)

@@ -8,12 +8,11 @@ import apsw
 
 from palace_core.index import changes
 from palace_core.index.analysis import Analysis
+from palace_core.index.kinds import kind_of
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
 from palace_core.index.schema import CHUNK_IDS, SYMBOL_IDS
 from palace_core.index.terms import expand
-from palace_core.syntax.languages import CODE
-from palace_core.workspace.roles import roles_of
 
 
 class Writer:
@@ -78,9 +77,9 @@ class Writer:
         self._next_id += 1
         identity = (file_id, file.path, file.stamp, file.sha256, file.size, file.mtime_ns, file.language)
         extent = (file.skipped, analysis.parsed, analysis.lines, len(analysis.chunks), len(analysis.symbols))
-        own_source = file.language in CODE and not roles_of(file.path)
+        kind = kind_of(file.path, file.language, file.size, "\n".join(c[2] for c in analysis.chunks[:2]))
         execute(
-            f"INSERT INTO files VALUES ({'?, ' * 13}?)", (*identity, *extent, analysis.bodies, own_source)
+            f"INSERT INTO files VALUES ({'?, ' * 13}?)", (*identity, *extent, analysis.bodies, kind)
         )
         if file.skipped:
             return

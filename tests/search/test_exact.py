@@ -68,7 +68,7 @@ def test_a_bad_expression_is_one_clear_error(shop, pattern, cause):
 
 def test_an_exact_search_says_how_many_files_match_in_all(shop):
     assert (
-        "1 file in 1 room, of 3 files that match"
+        "1 file in 1 room, of 4 files that match"
         in shop.run("ask", "--exact", "token", "--limit", "1").stdout
     )
 
