@@ -17,17 +17,31 @@ NOISE = (roles.GENERATED, roles.OLD_VERSION, roles.TRANSLATION, roles.VENDORED, 
 _MANUAL_PAGES = (".1", ".5", ".7", ".8")
 _LARGEST_CONFIG = 60_000  # bytes
 
+# Patterns for a path in lower case. The first kind that has a match is the file's.
 _PATHS = {
-    SCHEMA: r"\.(sql|proto|graphqls?|gql|prisma|thrift|avsc|xsd|dbml)$|(^|/)(openapi|swagger)[^/]*(/|\.(json|ya?ml)$)"
-    r"|(^|/)(migrations?|migrate|alembic/versions)/(.*/)?v?\d[^/]*$|(^|/)(db|database)/(.*/)?(schema|migrations)\.\w+$",
-    INTERFACE: r"\.(vue|svelte|astro|[jt]sx|html?|css|s[ac]ss|less|erb|haml|slim|h?eex|ejs|hbs|pug|twig|liquid"
-    r"|jinja2?|mustache|gohtml|templ|razor|cshtml|jsp|xaml|blade\.php|component\.ts)$",
-    CONFIG: r"\.(ya?ml|toml|ini|cfg|conf|cnf|properties|json[c5]?|xml|tf|tfvars|hcl|nix|gradle(\.kts)?|csproj|plist"
-    r"|service|timer|spec|mk|cmake|example|sample|dist|env)$|[./](config|conf)\.[cm]?[jt]s$|(^|/)\.[^/]+$"
-    r"|(^|[/.])([a-z]+file|dockerfile[.-][^/]*|cmakelists\.txt|(go\.mod|requirements[^/]*\.txt))$",
+    SCHEMA: (
+        r"\.(sql|proto|graphqls?|gql|prisma|thrift|avsc|xsd|dbml)$",
+        r"(^|/)(openapi|swagger)[^/]*(/|\.(json|ya?ml)$)",
+        r"(^|/)(migrations?|migrate|alembic/versions)/(.*/)?v?\d[^/]*$",
+        r"(^|/)(db|database)/(.*/)?(schema|migrations)\.\w+$",
+    ),
+    INTERFACE: (
+        r"\.(vue|svelte|astro|[jt]sx|component\.ts|xaml|css|s[ac]ss|less)$",
+        r"\.(html?|erb|haml|slim|h?eex|ejs|hbs|pug|twig|liquid|jinja2?|mustache)$",
+        r"\.(gohtml|templ|razor|cshtml|jsp|blade\.php)$",
+    ),
+    CONFIG: (
+        r"\.(ya?ml|toml|ini|cfg|conf|cnf|properties|json[c5]?|xml|plist|env|example|sample|dist)$",
+        r"\.(tf|tfvars|hcl|nix|gradle(\.kts)?|csproj|service|timer|spec|mk|cmake)$",
+        r"[./](config|conf)\.[cm]?[jt]s$",
+        r"(^|/)\.[^/]+$",
+        r"(^|[/.])([a-z]+file|dockerfile[.-][^/]*|cmakelists\.txt|go\.mod|requirements[^/]*\.txt)$",
+    ),
 }
 _COMMENT = r"(?m)^[ \t]*(?:#|//|/?\*|--|<!--|;|\"\"\").*"
-_GENERATED = r"@generated\b|<auto-?generated|generated\b(?s:.{0,200})\b(do not|don't) (edit|modify|change|touch)"
+_GENERATED = (
+    r"@generated\b|<auto-?generated|generated\b(?s:.{0,200})\b(do not|don't) (edit|modify|change|touch)"
+)
 _LONG_STRING = r"[=(]\s*f?(?:\"\"\"|'''|`)"
 
 
@@ -40,7 +54,9 @@ def kind_of(path: str, language: str, size: int, start: str) -> str:
         if role in found:
             return role
     kind = next((kind for kind, pattern in _patterns().items() if pattern.search(path.lower())), None)
-    is_page = language in PROSE or (language == "other" and (roles.DOCS in found or path[-2:] in _MANUAL_PAGES))
+    is_page = language in PROSE or (
+        language == "other" and (roles.DOCS in found or path[-2:] in _MANUAL_PAGES)
+    )
     if is_page and kind not in (CONFIG, SCHEMA):
         return roles.DOCS
     if roles.EXAMPLE in found or (roles.DOCS in found and (kind == INTERFACE or language in CODE)):
@@ -64,4 +80,4 @@ def _says_generated(start: str) -> bool:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile(pattern) for kind, pattern in _PATHS.items()}
+    return {kind: re.compile("|".join(patterns)) for kind, patterns in _PATHS.items()}

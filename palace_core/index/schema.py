@@ -11,7 +11,6 @@ PARSERS = "tree-sitter-language-pack 0.13.0"
 CHUNK_IDS = 4099
 SYMBOL_IDS = 1 << 21
 
-KIND = "kind"
 QUALIFIED = "iif(parent IS NULL OR kind = 'heading', name, parent || '.' || name)"
 
 TABLES = """

@@ -78,9 +78,7 @@ class Writer:
         identity = (file_id, file.path, file.stamp, file.sha256, file.size, file.mtime_ns, file.language)
         extent = (file.skipped, analysis.parsed, analysis.lines, len(analysis.chunks), len(analysis.symbols))
         kind = kind_of(file.path, file.language, file.size, "\n".join(c[2] for c in analysis.chunks[:2]))
-        execute(
-            f"INSERT INTO files VALUES ({'?, ' * 13}?)", (*identity, *extent, analysis.bodies, kind)
-        )
+        execute(f"INSERT INTO files VALUES ({'?, ' * 13}?)", (*identity, *extent, analysis.bodies, kind))
         if file.skipped:
             return
         chunks = list(enumerate(analysis.chunks, file_id * CHUNK_IDS))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 
+from palace_core.index.kinds import INTERFACE, SCHEMA, SOURCE
 from palace_core.index.reader import Reader
 from palace_core.record import Record
 from palace_core.syntax.languages import CODE
@@ -19,7 +20,11 @@ class Corpus(Record):
 
 
 def measure(reader: Reader) -> Corpus:
-    rows = reader.own_source()
+    rows = [
+        (language, sum(sizes), ids)
+        for kind, language, ids, sizes in reader.sizes()
+        if kind in (SOURCE, INTERFACE, SCHEMA) and language in CODE
+    ]
     sizes: Counter[str] = Counter()
     for language, size, _ in rows:
         sizes[_FAMILY.get(language, language)] += size

@@ -31,14 +31,17 @@ _TEST_FOLDER = r"[._-][tT]ests?$|[a-z]Tests?$|^[tT]ests[._-]|^test[-_]suite"
 _PACKAGE = r"(\bsrc/\w+/(?:java|kotlin|scala|groovy)|(?:^|/)(?:com|org))/.*"
 
 _LOCALE = r"[a-z]{2,3}(?:[-_@][a-z0-9]{2,8}){0,2}"
-_LANGUAGES = "ar|bn|de|es|fa|fr|he|hi|it|ja|ko|nl|pl|pt|ru|th|tr|uk|vi|zh"  # those that pages are put into most
+_LANGUAGES = (
+    "ar|bn|de|es|fa|fr|he|hi|it|ja|ko|nl|pl|pt|ru|th|tr|uk|vi|zh"  # those that pages are put into most
+)
 _OTHER_LANGUAGE = rf"(?:{_LANGUAGES})(?:[-_][a-z]{{2,4}})?"
 _CATALOGUE = "json|ya?ml|toml|properties|xml|ini|ts|js|php"
 _PAGE = r"\.(?:mdx?|rst|txt|adoc)$"
 # Patterns for a path in lower case.
 _FILES = {
-    GENERATED: r"(?:[._](?:pb|pb\.gw|pb2|pb2_grpc|grpc_pb|gen|generated|easyjson)|\.(?:g|freezed|designer|min))"
-    r"(?:\.d)?\.(?!ya?ml)\w+$|(?:^|/)zz_generated|[._]snapshot\.json$",
+    GENERATED: r"(?:[._](?:pb|pb\.gw|pb2|pb2_grpc|grpc_pb|gen|generated|easyjson)"
+    r"|\.(?:g|freezed|designer|min))(?:\.d)?\.(?!ya?ml)\w+$"
+    r"|(?:^|/)zz_generated|[._]snapshot\.json$",
     TRANSLATION: r"\.(?:pot?|xlf|xliff|arb|ftl|strings|stringsdict)$"
     rf"|(?:^|/)(?:_?locales|i18n|l10n|lang|langs|translations?)/(?:.*/)?{_LOCALE}(?:/[^/]+)?\.(?:{_CATALOGUE})$"
     rf"|(?:^|/)(?:locale|languages|messages)/{_LOCALE}(?:/[^/]+)?\.(?:json|ya?ml|toml|xml)$"
