@@ -188,7 +188,7 @@ class Palace:
         """The latest changes that scans took in and nobody dismissed, newest first."""
         from palace_core.index.changes import recent
 
-        return self._read(False, lambda reader: recent(reader.connection))
+        return self._read(False, recent)
 
     def dismiss(self, ids: Iterable[int]) -> None:
         """Take changes off the `healed` list."""
@@ -227,9 +227,12 @@ class Palace:
         exact: bool = False,
         linked: bool = False,
         refresh: bool = True,
+        regex: bool = False,
+        ignore_case: bool = False,
     ) -> SearchResult:
         """The files that answer a question, or with `exact` those that hold a literal string.
 
+        `regex` and `ignore_case` are variants of `exact`, and imply it.
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
@@ -242,12 +245,15 @@ class Palace:
         filters = Filters(optional_text("room", room), glob, optional_text("language", lang))
 
         def run(reader: Reader) -> SearchResult:
-            return self._engine.search(reader, query, filters, most, exact=exact)
+            return self._engine.search(
+                reader, query, filters, most, exact=exact, regex=regex, ignore_case=ignore_case
+            )
 
         result, state = self._index.answer(
             run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
         )
-        result = replace(result, index=state, warnings=tuple(map(str, self._workspace.problems(settings))))
+        warnings = *result.warnings, *map(str, self._workspace.problems(settings))
+        result = replace(result, index=state, warnings=warnings)
         if linked:
             result = self._memory.with_linked(result, filters, most, refresh)
         return self._memory.beside_hits(result, linked=linked)
