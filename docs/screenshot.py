@@ -20,7 +20,7 @@ import resvg_py
 DOCS = Path(__file__).resolve().parent
 SIZE = (136, 34)
 QUERY = "atomic write"
-FOLDERS = "palace_core/workspace/folders.py"
+FOLDERS = "palace_core/files.py"
 LEARNINGS = (
     (
         "claude",
@@ -64,6 +64,8 @@ def furnish(root):
 
 def save(driver, name):
     """Cell by cell, as a terminal draws. In Textual's own export the strokes of a border do not join."""
+    from palace_tui.themes import theme_of
+
     grounds, inks = [], []
     for row, strip in enumerate(driver.strips):
         cells = ((letter, segment.style) for segment in strip for letter in segment.text)
@@ -78,9 +80,10 @@ def save(driver, name):
                 face = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(style.italic)
                 inks.append(f'<text {at} y="20" fill="{ink}"{face}>{escape(letter)}</text>')
     width, height = 12 * driver.app.size.width + 32, 26 * driver.app.size.height + 32
+    background = theme_of(driver.app).roles["background"].color.name
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">'
-        f'<rect width="100%" height="100%" rx="14" fill="{driver.app.look.roles["background"].color.name}"/>'
+        f'<rect width="100%" height="100%" rx="14" fill="{background}"/>'
         '<g transform="translate(16 16)" font-family="DejaVu Sans Mono" font-size="20">'
         f"{''.join(grounds + inks)}</g></svg>"
     )
@@ -94,7 +97,7 @@ async def take_pictures(palace):
     async with Workbench(palace, QUERY).run_test(size=SIZE) as pilot:
         driver = Driver(pilot)
         await driver.settle()
-        assert pilot.app.view.spot.path == FOLDERS, "The best hit has changed: choose another query."
+        assert pilot.app.main.view.location.path == FOLDERS, "The best hit has changed: choose another query."
         save(driver, "workbench.png")
         await pilot.resize_terminal(SIZE[0], 28)
         await driver.press("escape", "R")

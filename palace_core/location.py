@@ -43,9 +43,16 @@ class Location(NamedTuple):
         return cls(text)
 
     @classmethod
-    def at(cls, path: str, first: int | None = None, last: int | None = None) -> "Location":
-        """A line or a range of lines; without `first`, the file."""
-        return cls(path, lines=(first, last or first) if first else None)
+    def at(
+        cls, path: str, first: int | None = None, last: int | None = None, *, symbol: str | None = None
+    ) -> "Location":
+        """A line or a range of lines, with the symbol around them if known; without `first`, the file."""
+        return cls(path, symbol, (first, last or first) if first else None)
+
+    @property
+    def line(self) -> int | None:
+        """The first line, if there are any."""
+        return self.lines[0] if self.lines else None
 
     @property
     def as_name(self) -> str | None:

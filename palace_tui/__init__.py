@@ -1,6 +1,9 @@
 """The workbench, and the `palace` command's entry point.
 
-`app` holds the views and hands each key to an action of the table in `keys`. `views` turn the core's records
-into rows and pages, which `widgets` draw a visible line at a time. The interface's thread never calls the
-core: `jobs` asks it questions, and `live` keeps the index fresh and reports how things stand.
+`app` is the Textual app, and `screen` holds its `views`. A view turns the core's records into rows and pages,
+which `widgets` draw one visible line at a time. `keys` is the one table of actions, from which every class
+takes its bindings. Widgets and views ask for what they cannot do themselves through `messages`.
+
+The interface's thread never calls the core. `workers` do, and `monitor` keeps the index fresh and publishes
+the `state` that all views show.
 """

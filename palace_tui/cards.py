@@ -1,19 +1,13 @@
 """Learnings and playbooks, as rows and as pages."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from palace_core import Anchor, Learning, Playbook
+from palace_core.location import Location
 from palace_core.text import shorten
-from palace_tui.diffs import diff_lines
+from palace_tui.diffs import diff_lines, first_change
 from palace_tui.phrases import VERDICTS, ago, badge, joined, named, place, verdict_of
 from palace_tui.runs import Part
-from palace_tui.spots import telling_anchor
-from palace_tui.widgets.page import BLANK, Line, field, paragraphs, say
-from palace_tui.widgets.rows import Row
-
-if TYPE_CHECKING:
-    from palace_core import Anchor, Learning, Playbook
+from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
+from palace_tui.widgets.rows import ListRow
 
 _ORIGINS = {"local": "", "shared": "shared", "personal": "personal"}
 
@@ -23,13 +17,28 @@ def learning_key(learning: Learning) -> tuple[str, bool]:
     return learning.id, learning.origin == "personal"
 
 
-def learning_row(learning: Learning) -> Row:
+def main_anchor(learning: Learning) -> Anchor | None:
+    """The first anchor that is not fresh, or else the first."""
+    changed = (anchor for anchor in learning.anchors if anchor.verdict != "fresh")
+    return next(changed, learning.anchors[0] if learning.anchors else None)
+
+
+def learning_location(learning: Learning) -> Location | None:
+    """Where its code is, or has changed. None if that is in a linked workspace."""
+    anchor = main_anchor(learning)
+    if anchor is None or learning.origin not in ("local", "shared"):
+        return None
+    line = first_change(anchor.diff) if anchor.verdict == "drifted" and anchor.diff else anchor.line_start
+    return Location.at(anchor.path, line, symbol=anchor.symbol)
+
+
+def learning_row(learning: Learning) -> ListRow:
     verdict = verdict_of(learning)
     sign, style = VERDICTS[verdict]
-    anchor = telling_anchor(learning)
+    anchor = main_anchor(learning)
     where = anchor and (named(anchor.symbol)[1][0] if anchor.symbol else anchor.label.rpartition("/")[2])
     origin = "" if learning.origin == "local" else learning.origin
-    return Row(
+    return ListRow(
         learning_key(learning),
         [
             (f"{sign} ", style),
@@ -41,7 +50,7 @@ def learning_row(learning: Learning) -> Row:
 
 
 def learning_card(learning: Learning) -> list[Line]:
-    """Its anchors that are in trouble are left to `learning_changes`."""
+    """A learning's text, its facts and its fresh anchors. `learning_changes` gives the others."""
     facts = joined(
         badge(verdict_of(learning)),
         ("not reviewed yet" * learning.unreviewed, "warn"),
@@ -52,8 +61,10 @@ def learning_card(learning: Learning) -> list[Line]:
         (learning.project and f"from {learning.project}", "muted"),
         (f"about the room {learning.scope_path}" * (learning.scope == "room"), "muted"),
     )
-    fresh = [say(*_anchor(at), gutter=[("↳ ", "faint")]) for at in learning.anchors if at.verdict == "fresh"]
-    return [*paragraphs(learning.content, "bold"), say(*facts), *fresh]
+    fresh = [
+        text_line(*_anchor(at), gutter=[("↳ ", "faint")]) for at in learning.anchors if at.verdict == "fresh"
+    ]
+    return [*paragraphs(learning.content, "bold"), text_line(*facts), *fresh]
 
 
 def learning_changes(learning: Learning) -> list[Line]:
@@ -62,16 +73,21 @@ def learning_changes(learning: Learning) -> list[Line]:
     for anchor in learning.anchors:
         if anchor.verdict != "fresh":
             sign, style = VERDICTS[anchor.verdict]
-            lines += [BLANK, say(*_anchor(anchor), gutter=[(f"{sign} ", style)])]
+            lines += [BLANK, text_line(*_anchor(anchor), gutter=[(f"{sign} ", style)])]
             moved = anchor.moved_from and f"was {anchor.moved_from}"
-            lines += [say(*joined((anchor.change, style), (moved or "", "muted")), gutter=["  "]), BLANK]
+            lines += [
+                text_line(*joined((anchor.change, style), (moved or "", "muted")), gutter=["  "]),
+                BLANK,
+            ]
             lines += diff_lines(anchor.diff, anchor.path)
     return lines[1:]
 
 
 def playbook_card(playbook: Playbook) -> list[Line]:
     lines = [*paragraphs(playbook.summary, "bold"), BLANK]
-    lines += [say(step, gutter=[(f"{count}. ", "accent")]) for count, step in enumerate(playbook.steps, 1)]
+    lines += [
+        text_line(step, gutter=[(f"{count}. ", "accent")]) for count, step in enumerate(playbook.steps, 1)
+    ]
     lines.append(BLANK)
     checks = [f"{name}: {expected}" for name, expected in playbook.checks]
     for name, values in (

@@ -1,9 +1,16 @@
-"""The desktop's clipboard, for terminals that ignore the escape sequence for copying."""
+"""Copying: through the terminal, and through the desktop's tools for terminals that ignore that."""
 
 import contextlib
 import os
 import shutil
 import subprocess
+import threading
+
+from textual.dom import DOMNode
+
+from palace_core.text import shorten, storable
+from palace_tui.editor import in_browser
+from palace_tui.notices import tell
 
 _TOOLS = (
     ("", ("pbcopy",)),
@@ -13,7 +20,15 @@ _TOOLS = (
 )
 
 
-def copy_on_desktop(text: str) -> None:
+def copy(node: DOMNode, text: str, description: str = "") -> None:
+    text = storable(text)
+    node.app.copy_to_clipboard(text)
+    if not (node.app.is_headless or in_browser()):
+        threading.Thread(target=_copy_on_desktop, args=[text], daemon=True).start()
+    tell(node, description or shorten(text, 200), title="Copied")
+
+
+def _copy_on_desktop(text: str) -> None:
     """Best effort: the terminal has been asked too."""
     for display, command in _TOOLS:
         if (not display or os.environ.get(display)) and shutil.which(command[0]):

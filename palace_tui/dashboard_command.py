@@ -7,7 +7,6 @@ import threading
 import webbrowser
 
 from palace_core.cli.output import Output, Styled
-from palace_core.workspace.root import discover_root, exact_root
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +15,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
+    from palace_core import Palace
     from palace_tui.browser import Dashboard  # --help and completion do without a web server
 
-    root = discover_root() if args.root is None else exact_root(args.root)
+    root = (Palace.discover() if args.root is None else Palace.open(args.root)).root
     workbench = [sys.executable, "-P", "-m", "palace_tui", "open", "--root", str(root)]
     dashboard = Dashboard(workbench, f"{root.name} · Mind Palace", args.port)
 

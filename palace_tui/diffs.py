@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
-from palace_core.syntax.languages import language_of
 from palace_core.text import plural, split_lines
+from palace_tui.highlighting import coloured, language_of
 from palace_tui.runs import Runs, overlaid, plain
-from palace_tui.syntax import coloured
-from palace_tui.widgets.page import Line, say
+from palace_tui.widgets.page import Line, text_line
 
 _MOST_LINES = 600
 _ALIKE = 0.5  # below this, two lines are different lines, not one line edited
@@ -31,16 +30,16 @@ def diff_lines(diff: str, path: str) -> list[Line]:
             hunks[-1].append((row[0], old if row[0] == "-" else new, row[1:].expandtabs(4)))
             old, new = old + (row[0] != "+"), new + (row[0] != "-")
         else:
-            cut.append(say((row, "muted")))
+            cut.append(text_line((row, "muted")))
     if len(rows) > _MOST_LINES:
-        cut = [say((f"… {plural(len(rows) - _MOST_LINES, 'more line')}", "muted"))]
+        cut = [text_line((f"… {plural(len(rows) - _MOST_LINES, 'more line')}", "muted"))]
     digits = max(3, len(str(max(old, new))))
     # The indentation that every line shares only takes room from what differs.
     margin = min((_indent(text) for hunk in hunks for *_, text in hunk if text.strip()), default=0)
     lines: list[Line] = []
     for hunk in ([(sign, number, text[margin:]) for sign, number, text in hunk] for hunk in hunks):
         if lines:
-            lines.append(say((f"{'⋮':>{digits}}", "faint")))
+            lines.append(text_line((f"{'⋮':>{digits}}", "faint")))
         for (sign, number, _), text in zip(hunk, _texts(hunk, language_of(path)), strict=True):
             ink, fill = _LOOKS[sign]
             lines.append(Line(text, [(f"{number:>{digits}} {sign} ", ink)], fill, code=True))

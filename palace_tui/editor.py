@@ -6,9 +6,12 @@ import shutil
 import subprocess
 import threading
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from textual.app import App, SuspendNotSupported
 
 from palace_core.errors import InputError
+from palace_core.location import Location
 
 _PLUS, _COLON = ("+{line}", "{path}"), ("{path}:{line}",)
 _IN_TERMINAL = {
@@ -75,3 +78,22 @@ def editor_for(path: Path, line: int) -> Launch:
     place = _IN_WINDOW.get(name) or _IN_TERMINAL.get(name, ("{path}",))
     arguments = [os.path.abspath(found), *options, *(part.format(path=path, line=line) for part in place)]
     return Launch(arguments, name in _IN_WINDOW)
+
+
+def open_editor(app: App[Any], root: Path, location: Location) -> None:
+    path = root / location.path
+    launch = editor_for(path, location.line or 1)
+    if not path.resolve().is_relative_to(root.resolve()):
+        raise InputError(f"{location.path} leads outside the repository, so it is not opened.")
+    if not path.exists():
+        raise InputError(f"{location.path} has been deleted.")
+    if launch.windowed or app.is_headless:
+        launch.start(root)
+        return
+    try:
+        with app.suspend():
+            failure = launch.run(root)
+    except SuspendNotSupported:
+        failure = "This terminal cannot be handed to an editor. Copy the path instead."
+    if failure:
+        raise InputError(failure)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from textual.binding import Binding, BindingType
 from textual.keys import Keys
 
 from palace_core.text import did_you_mean
 
 
 class Action(NamedTuple):
-    """A view or the app performs it in `do_ID`. `label` is for the footer, and `summary` for the rest."""
+    """Its method is `action_ID`. `label` is for the footer, and `summary` for everything else."""
 
     id: str
     keys: tuple[str, ...]
@@ -37,6 +38,7 @@ ACTIONS = (
         ("theme", "t", "theme", "Choose a theme"),
         ("palette", "ctrl+p :", "commands", "Open the command palette"),
         ("help", "? f1", "help", "Show the keys"),
+        ("suspend_process", "ctrl+z", "suspend", "Suspend, and go back to the shell"),
         ("quit", "q ctrl+q ctrl+c", "quit", "Quit"),
     ),
     *_section(
@@ -144,15 +146,13 @@ class Keymap:
     def __iter__(self) -> Iterator[Action]:
         return iter(self.actions.values())
 
-    def find(self, key: str, section: str, *, typing: bool) -> Action | None:
-        """What a key does in a view. While `typing`, the keys that edit text do nothing else."""
-        if typing and _EDITING.fullmatch(key):
-            return None
-        return next((action for action in self if key in action.keys and applies(action, section)), None)
+    def changes(self) -> dict[str, str]:
+        """The keys that are not the default ones, as Textual's `set_keymap` takes them."""
+        return {action.id: _key_list(action) for action in self if action not in ACTIONS}
 
     def key(self, id: str, *, typing: bool = False) -> str:
         """An action's first usable key as it is shown, or nothing if it has none."""
-        keys = (key for key in self.actions[id].keys if not (typing and _EDITING.fullmatch(key)))
+        keys = (key for key in self.actions[id].keys if not (typing and edits_text(key)))
         return shown(next(keys, ""))
 
     def _rebind(self, action: Action, keys: tuple[str, ...]) -> None:
@@ -160,6 +160,23 @@ class Keymap:
             if applies(other, action.section) or applies(action, other.section):
                 self.actions[other.id] = other._replace(keys=tuple(k for k in other.keys if k not in keys))
         self.actions[action.id] = action._replace(keys=keys)
+
+
+def bindings(*wanted: str) -> list[BindingType]:
+    """The bindings of these sections and ids.
+
+    They have priority, so Textual runs them as their keys arrive, and not once those have bubbled up.
+    """
+    return [
+        Binding(_key_list(action), action.id, action.label, id=action.id, priority=True)
+        for action in ACTIONS
+        if action.id in wanted or action.section in wanted
+    ]
+
+
+def edits_text(key: str) -> bool:
+    """Whether a key belongs to the text box that has the focus, whatever else it is bound to."""
+    return bool(_EDITING.fullmatch(key))
 
 
 def applies(action: Action, section: str) -> bool:
@@ -180,6 +197,10 @@ def manual_table() -> str:
         keys = " ".join(f"`{key}`" for key in action.keys)
         lines.append(f"| {where} | {keys} | {action.summary} | `{action.id}` |")
     return "\n".join(lines)
+
+
+def _key_list(action: Action) -> str:
+    return ",".join("comma" if key == "," else key for key in action.keys) or "unbound"
 
 
 def _is_key(key: str) -> bool:

@@ -4,6 +4,7 @@ import argparse
 import gc
 import os
 import sys
+import threading
 
 from palace_core.cli.output import Output
 
@@ -15,9 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    from palace_tui.editor import in_browser
-
-    if not (in_browser() or (sys.stdin.isatty() and sys.stdout.isatty())):
+    if not (os.environ.get("PALACE_BROWSER") == "1" or (sys.stdin.isatty() and sys.stdout.isatty())):
         from palace_core.cli.parser import overview
 
         out.text(overview(out.commands))
@@ -30,14 +29,17 @@ def run(args: argparse.Namespace, out: Output) -> int:
         gc.disable()  # importing makes many objects and no garbage
         # Textual's own wait after esc is long enough to swallow the key that a quick typist presses next.
         os.environ.setdefault("ESCDELAY", "25")
+
         from palace_tui.app import Workbench
-        from palace_tui.tidying import take_over
 
         app = Workbench(palace, " ".join(args.query))
-        take_over()
+        gc.freeze()
+        gc.enable()
         # After each system call the interface may wait this long for a busy thread. Shorter turns would
-        # favour the threads that let go of the interpreter of their own accord, as most here do.
+        # favour the threads that release the GIL of their own accord, as most here do.
         sys.setswitchinterval(0.003)
         app.run()
-    app.live.join()
+    for thread in threading.enumerate():  # a scan and the watcher have helper processes to end
+        if thread.name.startswith(type(app.monitor).__name__):
+            thread.join(_MAX_WAIT)
     return app.return_code or 0

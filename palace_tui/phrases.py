@@ -1,15 +1,10 @@
 """Small pieces of styled text."""
 
-from __future__ import annotations
-
 import time
 from datetime import datetime
-from typing import TYPE_CHECKING
 
+from palace_core import Learning
 from palace_tui.runs import Part
-
-if TYPE_CHECKING:
-    from palace_core import Learning
 
 FOLDER = "muted folder"  # the first part of a row to give way when space is short
 VERDICTS = {

@@ -63,8 +63,8 @@ def overlaid(runs: Runs, spans: Sequence[tuple[int, int]], style: str) -> Runs:
 def fitted(runs: Runs, width: int) -> list[Run]:
     """Exactly `width` cells: padded, or cut off with an ellipsis."""
     text = plain(runs)
-    if (spare := width - cell_len(text)) >= 0:
-        return [*runs, (" " * spare, "")]
+    if (free := width - cell_len(text)) >= 0:
+        return [*runs, (" " * free, "")]
     if width < 1:
         return []
     kept = split(runs, [len(set_cell_size(text, width - 1).rstrip())])[0]

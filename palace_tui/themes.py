@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from rich.color import Color, ColorParseError, ColorType
 from rich.errors import StyleSyntaxError
 from rich.style import Style
+from textual.app import App
+from textual.dom import DOMNode
 from textual.theme import Theme as TextualTheme
 
 from palace_core.errors import ConfigError
@@ -26,29 +30,29 @@ class Theme:
     description: str
     dark: bool
     roles: dict[str, Style]
-    _inks: dict[tuple[str, str], Style] = field(default_factory=dict, compare=False)
+    _styles: dict[tuple[str, str], Style] = field(default_factory=dict, compare=False)
 
-    def ink(self, ground: str, style: str) -> Style:
-        """The style of a run, on `paper` or on a `bar`."""
-        if (ground, style) not in self._inks:
-            under = Style(bgcolor=self.roles["surface" if ground == "bar" else "background"].color)
-            layers = (self.roles.get(role) or _PLAIN_ROLES.get(role, Style()) for role in style.split())
-            self._inks[ground, style] = Style.chain(under, self.roles["text"], *layers)
-        return self._inks[ground, style]
+    def style(self, roles: str, background: str = "background") -> Style:
+        """The style of text in these roles, later ones on top, on the colour of that name."""
+        if (roles, background) not in self._styles:
+            under = Style(bgcolor=self.roles[background].color)
+            layers = (self.roles.get(role) or _PLAIN_ROLES.get(role, Style()) for role in roles.split())
+            self._styles[roles, background] = Style.chain(under, self.roles["text"], *layers)
+        return self._styles[roles, background]
 
     def for_textual(self) -> TextualTheme:
         css = {role: _css(style.color) for role, style in self.roles.items()}
         native = css["background"].startswith("ansi_")
-        ink = "ansi_black" if native else css["background"]
+        inverse = "ansi_black" if native else css["background"]
         variables = {
             **{role: css[role] for role in ("border", "muted", "surface")},
             **dict.fromkeys(("scrollbar", "input-selection-background"), css["border"]),
             **dict.fromkeys(("scrollbar-hover", "scrollbar-active"), css["accent"]),
             "input-cursor-background": css["accent"],
-            "input-cursor-foreground": ink,
+            "input-cursor-foreground": inverse,
             "input-cursor-text-style": "none",
             "input-selection-foreground": css["text"],
-            "ansi-background": ink,
+            "ansi-background": inverse,
             "ansi-foreground": css["text"],
         }
         return TextualTheme(
@@ -67,6 +71,22 @@ class Theme:
             ansi=native,
             variables=variables,
         )
+
+
+_in_use: WeakKeyDictionary[App[Any], Theme] = WeakKeyDictionary()
+
+
+def theme_of(node: DOMNode) -> Theme:
+    return _in_use[node.app]
+
+
+def use_theme(app: App[Any], theme: Theme) -> None:
+    _in_use[app], converted = theme, theme.for_textual()
+    edited = converted.name == app.theme and converted != app.current_theme
+    app.register_theme(converted)
+    app.theme = converted.name
+    if edited:
+        app.mutate_reactive(App.theme)
 
 
 def load_themes(*, truecolor: bool = True) -> tuple[dict[str, Theme], list[str]]:

@@ -12,9 +12,10 @@ from textual.widgets import Static
 
 from palace_core.errors import PalaceError
 from palace_core.text import one_line
-from palace_tui.dialogs.base import Dialog
-from palace_tui.widgets.box import Box
-from palace_tui.widgets.canvas import set_titles
+from palace_tui.dialogs.base import Dialog, keys
+from palace_tui.widgets.line_input import LineInput
+from palace_tui.widgets.pane import set_titles
+from palace_tui.workers import change, in_thread
 
 
 class Field(NamedTuple):
@@ -28,13 +29,15 @@ class Field(NamedTuple):
 class Form(Dialog):
     """`save` is given the fields' values, off the interface's thread; `saved` is given what it returns."""
 
+    BINDINGS = keys(next="tab", previous="shift+tab", submit="enter", new_line="ctrl+j,shift+enter")
+
     def __init__(
         self, title: str, fields: Sequence[Field], save: Callable[..., Any], saved: Callable[[Any], object]
     ) -> None:
-        from palace_tui.widgets.writer import Writer  # Textual's TextArea is slow to import
+        from palace_tui.widgets.text_input import TextInput  # Textual's TextArea is slow to import
 
         super().__init__()
-        self.boxes = [(Writer if one.long else Box)(one.value, one.placeholder) for one in fields]
+        self.boxes = [(TextInput if one.long else LineInput)(one.value, one.placeholder) for one in fields]
         self.error = Static(classes="error")
         self.error.display = False
         self._heading = title
@@ -58,36 +61,37 @@ class Form(Dialog):
     def on_mount(self) -> None:
         self.set_focus(self.boxes[0])
 
-    def take_key(self, key: str) -> bool:
-        if key == "tab":
-            self.focus_next()
-        elif key == "shift+tab":
-            self.focus_previous()
-        elif key == "enter":
-            self._submit()
-        elif key in ("ctrl+j", "shift+enter") and self._fields[0].long and self.focused is self.boxes[0]:
+    def action_next(self) -> None:
+        self.focus_next()
+
+    def action_previous(self) -> None:
+        self.focus_previous()
+
+    def action_new_line(self) -> None:
+        if self._fields[0].long and self.focused is self.boxes[0]:
             self.boxes[0].write("\n")
-        else:
-            return super().take_key(key)
-        return True
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a stray click should not throw the text away
 
-    def _submit(self) -> None:
+    def action_submit(self) -> None:
         if not self._saving:
             self._saving = True
-            values = [box.value for box in self.boxes]
-            self.bench.jobs.change(lambda: self._save(*values), self._succeed, self._fail)
+            self._submit([box.value for box in self.boxes])
 
-    def _succeed(self, result: object) -> None:
-        self.close()
-        self._saved(result)
+    def action_cancel(self) -> None:
+        if not self._saving:  # or else it is too late, and the outcome should be seen
+            self.close()
 
-    def _fail(self, error: Exception) -> None:
-        self._saving = False
-        if self.app.screen is self and isinstance(error, PalaceError):
+    @change
+    async def _submit(self, values: list[str]) -> None:
+        try:
+            result = await in_thread(self._save, *values)
+        except PalaceError as error:
             self.error.update(Content(one_line(str(error))))
             self.error.display = True
         else:
-            self.bench.warn(error)
+            self._saved(result)
+            self.close()
+        finally:
+            self._saving = False

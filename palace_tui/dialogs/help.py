@@ -4,10 +4,10 @@ from itertools import groupby
 
 from textual.app import ComposeResult
 
-from palace_tui.dialogs.base import Dialog
+from palace_tui.dialogs.base import Dialog, keys, moves
 from palace_tui.keys import Keymap, shown
 from palace_tui.phrases import badge
-from palace_tui.widgets.page import BLANK, Line, Page, say
+from palace_tui.widgets.page import BLANK, Line, Page, text_line
 
 _SIGNS = (
     (badge("fresh"), "Its code is as it was when last confirmed"),
@@ -21,50 +21,46 @@ _KEYS = 16  # columns
 
 
 class Help(Dialog):
-    def __init__(self, section: str) -> None:
+    BINDINGS = keys(cancel="enter,question_mark,f1,q") + moves(
+        {
+            1: "down,j",
+            -1: "up,k",
+            20: "pagedown,space,ctrl+d",
+            -20: "pageup,ctrl+u",
+            999: "end,G",
+            -999: "home,g",
+        }
+    )
+
+    def __init__(self, keymap: Keymap, section: str) -> None:
         super().__init__()
         self.page = Page(classes="dialog")
-        self._section = section
+        self.page.set_title("Keys", "↑↓ scroll · esc close")
+        self._lines = _lines(keymap, section)
 
     def compose(self) -> ComposeResult:
-        self.page.entitle("Keys", "↑↓ scroll · esc close")
         yield self.page
 
     def on_mount(self) -> None:
-        self.page.show(_lines(self.bench.keymap, self._section))
+        self.page.show(self._lines)
 
-    def take_key(self, key: str) -> bool:
-        action = self.bench.keymap.find(key, "", typing=False)
-        page = self.page.size.height - 1
-        steps = {
-            "down": 1,
-            "up": -1,
-            "page_down": page,
-            "page_up": -page,
-            "fold": page,
-            "bottom": 999,
-            "top": -999,
-        }
-        if action and action.id in steps:
-            self.page.move(steps[action.id])
-        elif action and action.id in ("help", "quit", "open"):
-            self.close()
-        return super().take_key(key) or True
+    def action_move(self, step: int) -> None:
+        self.page.move(step)
 
 
 def _lines(keymap: Keymap, current: str) -> list[Line]:
     sections = {name: list(actions) for name, actions in groupby(keymap, key=lambda action: action.section)}
     lines: list[Line] = []
     for name in sorted(sections, key=lambda name: (name != current, name == "Moving")):
-        lines += [BLANK, say((name, "room"))]
+        lines += [BLANK, text_line((name, "room"))]
         for action in sections[name]:
-            keys = " ".join(map(shown, action.keys))
-            lines.append(say(action.summary, gutter=[(f"{keys:>{_KEYS}}  ", "accent")]))
-    lines += [BLANK, say(("Signs", "room"))]
-    lines += [say(meaning, gutter=[(f"{sign:>{_KEYS}}  ", style)]) for (sign, style), meaning in _SIGNS]
+            shown_keys = " ".join(map(shown, action.keys))
+            lines.append(text_line(action.summary, gutter=[(f"{shown_keys:>{_KEYS}}  ", "accent")]))
+    lines += [BLANK, text_line(("Signs", "room"))]
+    lines += [text_line(meaning, gutter=[(f"{sign:>{_KEYS}}  ", style)]) for (sign, style), meaning in _SIGNS]
     return [
         *lines,
         BLANK,
-        say(("^ is ctrl. While you type, letters go to the box: esc leaves it.", "muted")),
+        text_line(("^ is ctrl. While you type, letters go to the box: esc leaves it.", "muted")),
         BLANK,
     ]

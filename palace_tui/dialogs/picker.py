@@ -6,22 +6,13 @@ from typing import Any, NamedTuple
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from palace_tui.dialogs.base import Dialog
+from palace_tui.dialogs.base import Dialog, keys, moves
+from palace_tui.notices import reporting
 from palace_tui.runs import Parts, plain, runs_of
-from palace_tui.widgets.box import Box
-from palace_tui.widgets.canvas import set_titles
-from palace_tui.widgets.rows import Row, Rows
-
-_STEPS = {
-    "down": 1,
-    "ctrl+n": 1,
-    "tab": 1,
-    "up": -1,
-    "ctrl+p": -1,
-    "shift+tab": -1,
-    "pagedown": 10,
-    "pageup": -10,
-}
+from palace_tui.widgets.line_input import LineInput
+from palace_tui.widgets.pane import set_titles
+from palace_tui.widgets.rows import ListPane, ListRow
+from palace_tui.workers import in_thread, latest
 
 
 class Choice(NamedTuple):
@@ -36,8 +27,12 @@ class Choice(NamedTuple):
 class Picker(Dialog):
     """`choices` are filtered as the user types; or a function makes them, off the interface's thread.
 
-    `tried` hears of each value that the cursor rests on, and of `current` again if nothing is chosen.
+    `preview` is given each value that the cursor rests on, and of `current` again if nothing is chosen.
     """
+
+    BINDINGS = keys(choose="enter") + moves(
+        {1: "down,ctrl+n,tab", -1: "up,ctrl+p,shift+tab", 10: "pagedown", -10: "pageup"}
+    )
 
     def __init__(
         self,
@@ -46,20 +41,19 @@ class Picker(Dialog):
         chosen: Callable[[Any], object],
         current: object = None,
         *,
-        tried: Callable[[Any], object] | None = None,
+        preview: Callable[[Any], object] | None = None,
         placeholder: str = "Type to filter",
     ) -> None:
         super().__init__()
-        self.box = Box(placeholder=placeholder)
-        self.list = Rows()
-        self.list.can_focus, self.list.lit = False, True
-        self.list.moved, self.list.chosen = self._try, self._choose
-        self.set_class(tried is not None, "-trying", update=False)
+        self.box = LineInput(placeholder=placeholder)
+        self.list = ListPane()
+        self.list.can_focus, self.list.always_active = False, True
+        self.set_class(preview is not None, "-previewing", update=False)
         self._heading = title
         self._choices = choices
         self._chosen = chosen
         self._current = current
-        self._tried = tried
+        self._preview = preview
         self._listed: str | None = None  # what had been typed when the list was made
         self._submitted = False
 
@@ -72,58 +66,58 @@ class Picker(Dialog):
         self.set_focus(self.box)
         self.on_input_changed()
 
-    def take_key(self, key: str) -> bool:
-        if key not in _STEPS and key != "enter":
-            return super().take_key(key)
-        self.on_input_changed()
-        if key in _STEPS:
-            self.list.move(_STEPS[key])
-        elif self._listed == self.box.value:
-            self._choose()
+    def action_move(self, step: int) -> None:
+        self.list.move(step)
+        self.on_pane_moved()
+
+    def action_choose(self) -> None:
+        if self._listed == self.box.value:
+            self.on_list_pane_chosen()
         else:
             self._submitted = True  # once the list has caught up
-        return True
 
-    def cancel(self) -> None:
-        if self._tried:
-            self._tried(self._current)
-        super().cancel()
+    def action_cancel(self) -> None:
+        if self._preview:
+            self._preview(self._current)
+        self.close()
 
     def on_input_changed(self) -> None:
-        typed, choices = self.box.value, self._choices
-        if typed == self._listed:
-            return
-        if callable(choices):
-            self.bench.jobs.ask(self, lambda: choices(typed.strip()), lambda found: self._show(typed, found))
+        if callable(self._choices):
+            self._find(self._choices, self.box.value)
         else:
-            self._show(typed, _matching(choices, typed))
+            self._show(self.box.value, _matching(self._choices, self.box.value))
+
+    @latest
+    async def _find(self, choices: Callable[[str], Sequence[Choice]], typed: str) -> None:
+        self._show(typed, await in_thread(choices, typed.strip()))
 
     def _show(self, typed: str, choices: Sequence[Choice]) -> None:
         if self.app.screen is not self or typed == self._listed:
             return
         self._listed = typed
         self.list.marks = lambda text: _places(typed, text)
-        self.list.say_when_empty([("Nothing matches." if typed else "", "muted")])
+        self.list.set_placeholder([("Nothing matches." if typed else "", "muted")])
         self.list.show(
-            [Row(count, one.label, one, one.aside) for count, one in enumerate(choices)], afresh=True
+            [ListRow(count, one.label, one, one.aside) for count, one in enumerate(choices)], reset=True
         )
         if not typed:
             self.list.select(
                 next((count for count, one in enumerate(choices) if one.value == self._current), 0)
             )
-        self._try()
+        self.on_pane_moved()
         if self._submitted and typed == self.box.value:
-            self._choose()
+            self.on_list_pane_chosen()
 
-    def _try(self) -> None:
-        if self._tried and isinstance(self.list.item, Choice):
-            self._tried(self.list.item.value)
+    def on_pane_moved(self) -> None:
+        if self._preview and isinstance(self.list.item, Choice):
+            self._preview(self.list.item.value)
 
-    def _choose(self) -> None:
+    def on_list_pane_chosen(self) -> None:
         self._submitted = False
         if isinstance(choice := self.list.item, Choice) and self.app.screen is self:
             self.close()
-            self.bench.guarded(lambda: self._chosen(choice.value))
+            with reporting(self):
+                self._chosen(choice.value)
 
 
 def _matching(choices: Sequence[Choice], typed: str) -> list[Choice]:

@@ -1,48 +1,52 @@
 """What all views share: a selection that actions apply to, and moving about."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from textual.containers import Container
 from textual.widget import Widget
 
 from palace_core import Learning
-from palace_tui.cards import learning_key
+from palace_core.location import Location
+from palace_tui.cards import learning_key, learning_location
+from palace_tui.keys import bindings
+from palace_tui.messages import RunAction, SelectionChanged, ShowLearning
+from palace_tui.notices import reporting
 from palace_tui.runs import Part
-from palace_tui.spots import Spot, spot_of
-from palace_tui.widgets.ground import Group
+from palace_tui.services import Services
+from palace_tui.state import WorkspaceState
+from palace_tui.views.preview import Preview
+from palace_tui.widgets.line_input import LineInput
 from palace_tui.widgets.pane import Pane
-from palace_tui.widgets.preview import Preview
-from palace_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from palace_tui.app import Workbench
-    from palace_tui.standing import Standing
+from palace_tui.widgets.rows import ListPane
 
 _FAR = 10**9
-CODE_HINTS = ("edit", "copy", "note", "uses")
 
 
-class View(Group):
+class BaseView(Container):
     """`section` names its actions in the table of keys, and `main` is the list that it is mostly about."""
 
+    BINDINGS = bindings("Moving")
     section: ClassVar[str]
-    main: Rows
+    main: ListPane
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.bench = bench
-        self.preview = Preview(bench)
-        self.preview.code.moved = bench.update_footer
+        self.services = services
+        self.palace = services.palace
+        self.preview = Preview(services)
         self.last_focus: Widget | None = None
-        self._last_list: Rows | None = None
+        self._last_list: ListPane | None = None
         self._shown: object = self
+
+    @property
+    def state(self) -> WorkspaceState:
+        return self.services.monitor.state
 
     # For subclasses
 
-    def depends(self, standing: Standing) -> object:
-        """The parts of the standing that `reload` shows."""
+    def inputs(self, state: WorkspaceState) -> object:
+        """The parts of the state that `reload` shows."""
         raise NotImplementedError
 
     def reload(self) -> None:
@@ -56,13 +60,16 @@ class View(Group):
         """The actions for the footer, the most useful first."""
         raise NotImplementedError
 
-    def spot_of(self, item: object) -> Spot | None:
-        return item if isinstance(item, Spot) else spot_of(item) if isinstance(item, Learning) else None
+    def location_of(self, item: object) -> Location | None:
+        """The code that a row's item is about."""
+        if isinstance(item, Learning):
+            return learning_location(item)
+        return item if isinstance(item, Location) else None
 
     # The selection
 
     @property
-    def current_list(self) -> Rows:
+    def current_list(self) -> ListPane:
         """The list that has the focus, or had it last."""
         return self._last_list if self._last_list and self._last_list.rows else self.main
 
@@ -76,116 +83,131 @@ class View(Group):
         return self.current_list.item
 
     @property
-    def spot(self) -> Spot | None:
+    def location(self) -> Location | None:
         """The selected row's code or, once the preview has caught up with that, the preview's line."""
-        listed = self.spot_of(self.item)
+        listed = self.location_of(self.item)
         follows = listed and listed.line and self.preview.is_showing(listed)
-        return self.preview.spot if follows or self.last_focus is self.preview.code else listed
+        return self.preview.location if follows or self.last_focus is self.preview.code else listed
 
-    def on_mount(self) -> None:
-        for rows in self.query(Rows):
-            rows.moved = self.selection_changed
-            rows.chosen = lambda: self.bench.perform("open")
+    def on_pane_moved(self) -> None:
+        if self.last_focus is self.preview.code:
+            self.post_message(SelectionChanged())
+        else:
+            self.selection_changed()
 
-    def follow(self) -> None:
-        if (shown := self.depends(self.bench.standing)) != self._shown:
+    def on_list_pane_chosen(self) -> None:
+        self.post_message(RunAction("open"))
+
+    def follow_state(self) -> None:
+        if (shown := self.inputs(self.state)) != self._shown:
             self._shown = shown
             self.reload()
             self.selection_changed()
 
-    def focused_on(self, widget: Widget) -> None:
+    def focus_on(self, widget: Widget | None) -> None:
+        if not (widget and self.display and self in widget.ancestors):
+            return
+        if self.screen.maximized not in (None, widget):
+            self.screen.minimize()
+        self.screen.set_focus(widget, scroll_visible=False)
         self.last_focus, before = widget, self.last_focus
-        if not isinstance(widget, Pane) or isinstance(widget, Rows):
-            self._last_list = widget if isinstance(widget, Rows) else None
+        if not isinstance(widget, Pane) or isinstance(widget, ListPane):
+            self._last_list = widget if isinstance(widget, ListPane) else None
         if widget is not before:
             self.selection_changed()
+        self.post_message(SelectionChanged())
 
     def select_learning(self, learning: Learning) -> None:
+        self.follow_state()
         if self.current_list.select(learning_key(learning)):
             self.selection_changed()
 
     def selection_changed(self) -> None:
-        self.show_selected()
-        self.bench.update_footer()
+        with reporting(self):
+            self.show_selected()
+        self.post_message(SelectionChanged())
 
     def panes(self) -> list[Widget]:
         """What can take the focus, in the order that tab goes through."""
         return [
             widget
-            for widget in self.query("Pane, Box")
+            for widget in self.query("Pane, LineInput")
             if widget.can_focus and all(node.display for node in widget.ancestors_with_self)
         ]
 
-    def is_aside(self) -> bool:
+    def has_step_back(self) -> bool:
         """Whether going back should stay in this view, even if a link led to it."""
-        return self.last_focus is self.preview.pane
+        return self.last_focus is self.preview.pane or isinstance(self.last_focus, LineInput)
 
     def step_back(self) -> bool:
         """Undo the latest step inside the view, if there is one."""
         if self.pane is self.main or not self.main.rows:
             return False
-        self.bench.focus_on(self.current_list if self.pane is not self.current_list else self.main)
+        self.focus_on(self.current_list if self.pane is not self.current_list else self.main)
         return True
 
-    def learning_hints(self) -> tuple[str, ...]:
-        learning = self.item
-        if not isinstance(learning, Learning):
-            return ()
-        if learning.retired:
-            return ("retire:restore", "undo")
-        if learning.verdict == "orphaned":
-            return ("anchor", "retire", "reword", "undo")
-        return ("confirm", "reword", "anchor", "retire", "undo", "share", "promote")
+    def key(self, id: str) -> str:
+        """The key that would run an action now, or nothing if there is none."""
+        return self.services.keymap.key(id, typing=isinstance(self.last_focus, LineInput))
 
-    def key(self, id: str) -> Part:
-        """An action's key, to name in a sentence."""
-        return self.bench.key(id) or "the palette", "accent"
+    def press(self, id: str, rest: str) -> list[Part]:
+        """The sentence `Press KEY rest`."""
+        return ["Press ", (self.key(id) or "the palette", "accent"), f" {rest}"]
 
     # Actions
 
-    def do_down(self) -> None:
+    def action_next_pane(self, step: int = 1) -> None:
+        self.screen.minimize()
+        panes, focused = self.panes(), self.screen.focused
+        here = panes.index(focused) if focused in panes else -step
+        self.focus_on(panes[(here + step) % len(panes)])
+
+    def action_previous_pane(self) -> None:
+        self.action_next_pane(-1)
+
+    def action_down(self) -> None:
         self.pane.move(1)
 
-    def do_up(self) -> None:
+    def action_up(self) -> None:
         self.pane.move(-1)
 
-    def do_page_down(self) -> None:
+    def action_page_down(self) -> None:
         self.pane.move(max(self.pane.size.height - 1, 2))
 
-    def do_page_up(self) -> None:
+    def action_page_up(self) -> None:
         self.pane.move(-max(self.pane.size.height - 1, 2))
 
-    def do_top(self) -> None:
+    def action_top(self) -> None:
         self.pane.move(-_FAR)
 
-    def do_bottom(self) -> None:
+    def action_bottom(self) -> None:
         self.pane.move(_FAR)
 
-    def do_left(self) -> None:
+    def action_left(self) -> None:
         self.pane.sideways(-1)
 
-    def do_right(self) -> None:
+    def action_right(self) -> None:
         self.pane.sideways(1)
 
-    def do_fold(self) -> None:
-        if isinstance(self.pane, Rows):
+    def action_fold(self) -> None:
+        if isinstance(self.pane, ListPane):
             self.pane.fold()
 
-    def do_scroll_down(self) -> None:
+    def action_scroll_down(self) -> None:
         self.preview.pane.scroll_to_line(self.preview.pane.scroll_offset.y + 3)
 
-    def do_scroll_up(self) -> None:
+    def action_scroll_up(self) -> None:
         self.preview.pane.scroll_to_line(self.preview.pane.scroll_offset.y - 3)
 
-    def do_open(self) -> None:
+    def action_open(self) -> None:
         """From a list to its preview, and from there to the editor."""
         pane = self.pane
-        if not isinstance(pane, Rows):
-            if self.spot:
-                self.bench.perform("edit")
+        if not isinstance(pane, ListPane):
+            if self.location:
+                self.post_message(RunAction("edit"))
         elif isinstance(pane.item, Learning) and self.section != "History":
-            self.bench.show_learning(pane.item)
+            self.post_message(ShowLearning(pane.item))
         elif pane.row and pane.row.children:
             pane.fold()
         elif pane.row:
-            self.bench.focus_on(self.preview.pane)
+            self.focus_on(self.preview.pane)

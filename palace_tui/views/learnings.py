@@ -1,13 +1,10 @@
 """Two tabs of History: Review, for the learnings whose code has changed, and the list of them all."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
+from textual.containers import Container
 
 from palace_core import Learning
 from palace_core.text import plural
@@ -15,16 +12,12 @@ from palace_tui.cards import learning_card, learning_changes, learning_row
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.phrases import badge, verdict_of
 from palace_tui.runs import Part
-from palace_tui.spots import spot_of
-from palace_tui.views.base import View
+from palace_tui.services import Services
+from palace_tui.state import WorkspaceState
+from palace_tui.views.actions import ActionView
 from palace_tui.widgets.bars import Bar, Piece
-from palace_tui.widgets.ground import Group
 from palace_tui.widgets.page import Page
-from palace_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from palace_tui.app import Workbench
-    from palace_tui.standing import Standing
+from palace_tui.widgets.rows import ListPane
 
 _QUESTIONS = {
     "drifted": (
@@ -36,23 +29,22 @@ _QUESTIONS = {
 _FACETS = ("verdict", "room", "author", "corridor")
 
 
-class _LearningList(View):
+class _LearningList(ActionView):
     section = "History"
 
-    def __init__(self, bench: Workbench, title: str) -> None:
-        super().__init__(bench)
-        self.main = Rows(title, classes="learnings", stack_below=74, wrap=3)
+    def __init__(self, services: Services, title: str) -> None:
+        super().__init__(services)
+        self.main = ListPane(title, classes="learnings", stack_below=74, wrap=3)
         self.card = Page(classes="card")
         self.question = Bar(id="question")
-        self.question.frame = "warn"
 
     def compose(self) -> ComposeResult:
-        with Group(classes="split"):
+        with Container(classes="split"):
             yield self.main
-            yield Group(self.card, self.preview, self.question, classes="second")
+            yield Container(self.card, self.preview, self.question, classes="second")
 
-    def depends(self, standing: Standing) -> object:
-        return standing.learnings, standing.homes, standing.edition
+    def inputs(self, state: WorkspaceState) -> object:
+        return state.learnings, state.room_of, state.version
 
     def show_selected(self) -> None:
         learning = self.item
@@ -60,44 +52,43 @@ class _LearningList(View):
         if not isinstance(learning, Learning):
             return
         self.card.show(learning_card(learning), learning.id)
-        self.card.entitle(learning.kind.title())
+        self.card.set_title(learning.kind.title())
         self._put_question(learning)
         if learning.verdict in ("drifted", "orphaned", "unknown"):
             title = "Its code is gone" if learning.verdict == "orphaned" else "What changed in its code"
             self.preview.show_slow_page(title, lambda: learning_changes(learning), learning.id)
-        elif spot := spot_of(learning):
-            self.preview.show_code(spot)
+        elif location := self.location_of(learning):
+            self.preview.show_code(location)
         elif learning.anchors:
             self.preview.show_nothing([(f"Its code is in {learning.origin}.", "muted")])
         else:
             self.preview.show_nothing(
                 [("It is about no particular code.", "muted")],
-                ["Press ", self.key("anchor"), " to anchor it."],
+                self.press("anchor", "to anchor it."),
             )
 
     def _put_question(self, learning: Learning) -> None:
         question, answers = _QUESTIONS.get(verdict_of(learning), ("", {}))
         buttons = [
-            Piece([" ", (f" {self.bench.key(id)} ", "tab"), f" {answer} "], partial(self.bench.perform, id))
-            for id, answer in answers.items()
+            Piece([" ", (f" {self.key(id)} ", "tab"), f" {answer} "], id) for id, answer in answers.items()
         ]
         self.question.set_class(not question, "-empty")
-        self.question.show([Piece([(f" {question} ", "bold")], spare=1), *buttons])
+        self.question.show([Piece([(f" {question} ", "bold")], expendable=1), *buttons])
 
 
 class ReviewView(_LearningList):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, "To review")
+    def __init__(self, services: Services) -> None:
+        super().__init__(services, "To review")
 
     def reload(self) -> None:
-        waiting = self.bench.standing.to_review
+        waiting = self.state.to_review
         self.main.show([learning_row(learning) for learning in waiting])
-        self.main.entitle("To review", f"{len(waiting)} left" if waiting else "")
-        self.main.say_when_empty(
+        self.main.set_title("To review", f"{len(waiting)} left" if waiting else "")
+        self.main.set_placeholder(
             [("✓ ", "good"), ("Nothing to review", "bold")],
             [("When code changes under a learning, the two appear here side by side.", "muted")],
             [],
-            ["Press ", self.key("next_tab"), " for all learnings."],
+            self.press("next_tab", "for all learnings."),
         )
 
     def hints(self) -> Sequence[str]:
@@ -105,46 +96,42 @@ class ReviewView(_LearningList):
             return ("undo", "next_tab", "find")
         return (*self.learning_hints()[:5], "edit:code", "next_tab")
 
-    def do_filter(self) -> None:
-        self.bench.show(self.bench.learnings)
-        self.bench.learnings.do_filter()
-
 
 class LearningsView(_LearningList):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, "Learnings")
+    def __init__(self, services: Services) -> None:
+        super().__init__(services, "Learnings")
         self.filters: dict[str, str] = {}
 
     def reload(self) -> None:
-        everything = self.bench.standing.learnings
+        everything = self.state.learnings
         shown = [learning for learning in everything if self._passes(learning)]
         shown.sort(key=lambda one: (not one.retired, one.created_at), reverse=True)
         self.main.show([learning_row(learning) for learning in shown])
         title = " · ".join(["Learnings", *self.filters.values()])
         count = f"{len(shown):,} of {len(everything):,}" if self.filters else plural(len(shown), "learning")
-        self.main.entitle(title, count if everything else "")
+        self.main.set_title(title, count if everything else "")
         if everything:
-            self.main.say_when_empty(
+            self.main.set_placeholder(
                 [("No learning passes these filters", "bold")],
                 [],
-                ["Press ", self.key("back"), " to clear them."],
+                self.press("back", "to clear them."),
             )
         else:
-            self.main.say_when_empty(
+            self.main.set_placeholder(
                 [("Nothing has been learned yet", "bold")],
                 [("A learning is a note that is checked against the code it is about.", "muted")],
                 [],
-                ["Press ", self.key("note"), " on any code to write one, or let an agent do it."],
+                self.press("note", "on any code to write one, or let an agent do it."),
             )
 
     def reveal(self, learning: Learning) -> None:
         self._set_filters({})
-        self.bench.focus_on(self.main)
+        self.focus_on(self.main)
         self.select_learning(learning)
 
     def hints(self) -> Sequence[str]:
         return (
-            *(("filter",) if self.bench.standing.learnings else ("note",)),
+            *(("filter",) if self.state.learnings else ("note",)),
             *self.learning_hints(),
             "next_tab",
         )
@@ -156,10 +143,8 @@ class LearningsView(_LearningList):
         self._set_filters({})
         return filtered
 
-    def do_filter(self) -> None:
-        counts = Counter(
-            pair for learning in self.bench.standing.learnings for pair in self._facets(learning)
-        )
+    def choose_filter(self) -> None:
+        counts = Counter(pair for learning in self.state.learnings for pair in self._facets(learning))
         choices: list[Choice] = [Choice({}, ["Everything"])]
         for facet, value in sorted(counts, key=lambda pair: (_FACETS.index(pair[0]), pair[1])):
             on = self.filters.get(facet) == value
@@ -169,7 +154,7 @@ class LearningsView(_LearningList):
             choices.append(
                 Choice(others if on else {**others, facet: value}, [(f"{facet:<10}", "muted"), name], aside)
             )
-        self.bench.push_screen(Picker("Show learnings by", choices, self._set_filters))
+        self.app.push_screen(Picker("Show learnings by", choices, self._set_filters))
 
     def _set_filters(self, filters: dict[str, str]) -> None:
         self.filters = filters
@@ -182,7 +167,7 @@ class LearningsView(_LearningList):
             ("corridor", learning.origin),
             ("author", learning.author or "unknown"),
         }
-        return facets | {("room", room) for room in self.bench.standing.rooms_of(learning)}
+        return facets | {("room", room) for room in self.state.rooms_of(learning)}
 
     def _passes(self, learning: Learning) -> bool:
         return not self.filters or self._facets(learning).issuperset(self.filters.items())

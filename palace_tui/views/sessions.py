@@ -1,30 +1,28 @@
 """The tab of History that follows agents: their sessions, what each did, and where the work went."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Sparkline
 
-from palace_core import Activity, Session
+from palace_core import Activity, Learning, Palace, Session
+from palace_core.location import Location
 from palace_core.text import plural, shorten
 from palace_tui import phrases
+from palace_tui.messages import ShowLearning, ShowSearch
 from palace_tui.phrases import ago, bar, joined, place
 from palace_tui.runs import Part
-from palace_tui.spots import Spot
-from palace_tui.views.base import CODE_HINTS, View
-from palace_tui.widgets.ground import Group
-from palace_tui.widgets.page import BLANK, Line, field, paragraphs, say
-from palace_tui.widgets.pulse import Pulse
-from palace_tui.widgets.rows import Row, Rows
-
-if TYPE_CHECKING:
-    from palace_core import Learning, Palace
-    from palace_tui.app import Workbench
-    from palace_tui.standing import Standing
+from palace_tui.services import Services
+from palace_tui.state import WorkspaceState
+from palace_tui.views.actions import CODE_HINTS, ActionView
+from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
+from palace_tui.widgets.pane import set_titles
+from palace_tui.widgets.rows import ListPane, ListRow
+from palace_tui.workers import in_thread, latest
 
 _SESSIONS, _ACTIVITIES = 50, 100
 _LATEST = 8  # activities; a session's earlier ones start folded
@@ -47,39 +45,43 @@ class _Timeline(NamedTuple):
     edited: tuple[tuple[str, int], ...]
 
 
-class SessionsView(View):
+class SessionsView(ActionView):
     section = "History"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.pulse = Pulse()
-        self.main = Rows("Timeline", id="timeline")
-        self.edited = Rows("Most edited", id="edited", classes="shy")
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.sparkline = Sparkline(summary_function=sum)
+        self.main = ListPane("Timeline", id="timeline")
+        self.edited = ListPane("Most edited", id="edited", classes="secondary")
         self._folded: dict[str, set[str]] = {}  # by session; fixed once shown, so that no row moves
 
     def compose(self) -> ComposeResult:
-        yield self.pulse
-        with Group(classes="split"):
-            yield Group(self.main, self.edited, classes="first")
+        yield self.sparkline
+        with Container(classes="split"):
+            yield Container(self.main, self.edited, classes="first")
             yield self.preview
 
-    def depends(self, standing: Standing) -> object:
-        return standing.activity, standing.learnings, standing.edition, phrases.now() // 60
+    def inputs(self, state: WorkspaceState) -> object:
+        return state.activity, state.learnings, state.version, phrases.now() // 60
 
     def reload(self) -> None:
-        self.bench.jobs.ask(self, partial(_read, self.bench.palace), self._show, about="timeline")
+        self._load()
 
-    def spot_of(self, item: object) -> Spot | None:
+    @latest
+    async def _load(self) -> None:
+        self._show(await in_thread(_read, self.palace))
+
+    def location_of(self, item: object) -> Location | None:
         if isinstance(item, Activity) and item.kind in ("file_read", "file_edit"):
-            return Spot(item.target)
-        return super().spot_of(self._learning_of(item) or item)
+            return Location(item.target)
+        return super().location_of(self._learning_of(item) or item)
 
     def show_selected(self) -> None:
         item = self.item
         if learning := self._learning_of(item):
             self.preview.show_learning(learning)
-        elif spot := self.spot_of(item):
-            self.preview.show_code(spot)
+        elif location := self.location_of(item):
+            self.preview.show_code(location)
         elif isinstance(item, Activity):
             self.preview.show_page("Activity", self._activity_page(item), item.id)
         elif isinstance(item, Session):
@@ -93,29 +95,25 @@ class SessionsView(View):
             return ("down", "fold", "next_pane", "next_tab")
         if self._learning_of(item):
             return ("open:go to the learning", "edit", "next_tab")
-        if self.spot:
+        if self.location:
             return ("open:go to the code", *CODE_HINTS, "next_tab")
         searched = isinstance(item, Activity) and item.kind == "search"
         return (*(("open:search again",) if searched else ()), "next_tab")
 
-    def do_open(self) -> None:
-        item = self.item if isinstance(self.pane, Rows) else None
+    def action_open(self) -> None:
+        item = self.item if isinstance(self.pane, ListPane) else None
         if learning := self._learning_of(item):
-            self.bench.show_learning(learning)
-        elif self.spot_of(item):
-            self.bench.perform("room")
+            self.post_message(ShowLearning(learning))
+        elif self.location_of(item):
+            self.action_room()
         elif isinstance(item, Activity) and item.kind == "search":
-            self.bench.show_search(query=item.target, room=None, exact=False)
+            self.post_message(ShowSearch(query=item.target))
         else:
-            super().do_open()
-
-    def do_filter(self) -> None:
-        self.bench.show(self.bench.learnings)
-        self.bench.learnings.do_filter()
+            super().action_open()
 
     def _show(self, timeline: _Timeline) -> None:
         self.set_class(not timeline.sessions, "-blank")
-        self.main.say_when_empty(
+        self.main.set_placeholder(
             [("No agent has worked here yet", "bold")],
             [("Sessions appear here live, with each search, read and edit.", "muted")],
             [],
@@ -125,41 +123,55 @@ class SessionsView(View):
             self.main.folds.setdefault(session.id, not count or session.state == "active")
         self.main.show([self._session_row(session) for session in timeline.sessions])
         active = sum(session.state == "active" for session in timeline.sessions)
-        self.main.entitle("Timeline", f"{active} active" if active else "")
-        self.pulse.show(f"Activity in the last {timeline.span}", timeline.pulse)
+        self.main.set_title("Timeline", f"{active} active" if active else "")
+        total, self.sparkline.data = sum(timeline.pulse), timeline.pulse
+        set_titles(
+            self.sparkline,
+            f"Activity in the last {timeline.span}",
+            f"{total:,} {'activity' if total == 1 else 'activities'}",
+        )
         most = timeline.edited[0][1] if timeline.edited else 1
         self.edited.display = bool(timeline.edited)
         self.edited.show(
             [
-                Row(path, place(path), Spot(path), [*bar(count / most, 6, "warn"), (f" {count:>3}", "muted")])
+                ListRow(
+                    path,
+                    place(path),
+                    Location(path),
+                    [*bar(count / most, 6, "warn"), (f" {count:>3}", "muted")],
+                )
                 for path, count in timeline.edited
             ]
         )
         self.selection_changed()
 
-    def _session_row(self, session: Session) -> Row:
+    def _session_row(self, session: Session) -> ListRow:
         sign, style = _STATES[session.state]
         label: list[Part] = [(f"{sign} ", style), (session.agent, "bold"), f"  {shorten(session.goal, 200)}"]
         activities = partial(self._activity_rows, session) if session.activities else None
-        return Row(session.id, label, session, [(ago(session.last_activity), "muted")], children=activities)
+        return ListRow(
+            session.id, label, session, [(ago(session.last_activity), "muted")], children=activities
+        )
 
-    def _activity_rows(self, session: Session) -> list[Row]:
+    def _activity_rows(self, session: Session) -> list[ListRow]:
         activities = session.activities[::-1]
         folded = self._folded.setdefault(session.id, {one.id for one in activities[_LATEST:]})
         rows = [self._activity_row(one) for one in activities if one.id not in folded]
         if earlier := [self._activity_row(one) for one in activities if one.id in folded]:
             label = [(f"{len(earlier)} earlier", "muted")]
-            rows.append(Row(("earlier", session.id), label, session, children=lambda: earlier, open=False))
+            rows.append(
+                ListRow(("earlier", session.id), label, session, children=lambda: earlier, open=False)
+            )
         return rows
 
-    def _activity_row(self, activity: Activity) -> Row:
+    def _activity_row(self, activity: Activity) -> ListRow:
         word, style = _KINDS.get(activity.kind, (activity.kind, "muted"))
         target: Sequence[Part] = [shorten(activity.target, 200)]
         if learning := self._learning_of(activity):
             target = [shorten(learning.content, 200)]
         elif activity.kind in ("file_read", "file_edit"):
             target = place(activity.target)
-        return Row(
+        return ListRow(
             ("activity", activity.id),
             [(f"  {word:<6} ", style), *target],
             activity,
@@ -169,14 +181,14 @@ class SessionsView(View):
     def _learning_of(self, item: object) -> Learning | None:
         if not (isinstance(item, Activity) and item.kind == "learning"):
             return None
-        return next((one for one in self.bench.standing.learnings if one.id == item.target), None)
+        return next((one for one in self.state.learnings if one.id == item.target), None)
 
     def _activity_page(self, activity: Activity) -> list[Line]:
         lines = [*paragraphs(activity.target, "bold"), BLANK, field("Kind", activity.kind)]
         lines.append(field("By", *joined(activity.agent, ago(activity.at))))
         lines += [field("Outcome", activity.outcome)] * bool(activity.outcome)
         lines += [BLANK, *paragraphs(activity.details)] * bool(activity.details)
-        return lines + [BLANK, say("Press ", self.key("open"), " to search for it.")] * (
+        return lines + [BLANK, text_line(*self.press("open", "to search for it."))] * (
             activity.kind == "search"
         )
 

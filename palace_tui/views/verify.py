@@ -1,33 +1,30 @@
 """Verify: where the index and the disk differ, what was healed, and what is left out."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual.app import ComposeResult
+from textual.containers import Container
 from textual.widget import Widget
 
-from palace_core import Change, HealedChange, Learning, Problem
+from palace_core import Change, FileInfo, HealedChange, Learning, Problem
 from palace_core.errors import InputError
+from palace_core.location import Location
 from palace_core.text import plural
+from palace_tui import workers
 from palace_tui.cards import learning_row
 from palace_tui.diffs import diff_lines, first_change
+from palace_tui.keys import bindings
 from palace_tui.phrases import STATUSES, ago, bar, joined, place
 from palace_tui.runs import Part, Parts
-from palace_tui.spots import Spot
-from palace_tui.views.base import View
-from palace_tui.views.hits import group
-from palace_tui.widgets.ground import Group
-from palace_tui.widgets.page import BLANK, Line, Page, field, paragraphs, say
-from palace_tui.widgets.rows import Row, Rows
-
-if TYPE_CHECKING:
-    from palace_core import FileInfo
-    from palace_tui.app import Workbench
-    from palace_tui.standing import Standing
+from palace_tui.services import Services
+from palace_tui.state import WorkspaceState
+from palace_tui.views.actions import ActionView
+from palace_tui.widgets.page import BLANK, Line, Page, field, paragraphs, text_line
+from palace_tui.widgets.rows import ListPane, ListRow, group_row
+from palace_tui.workers import in_thread, latest
 
 _MOST_STALE = 2000  # rows
 _HASH = 16  # digits
@@ -39,74 +36,70 @@ class _Skipped(NamedTuple):
     reason: str
 
 
-class VerifyView(View):
+class VerifyView(ActionView):
     section = "Verify"
+    BINDINGS = bindings(section)
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.summary = Page("Index", id="summary")
-        self.main = Rows("Changes", id="changes")
-        self.affected = Rows("Learnings affected", id="affected", classes="shy", stack_below=999, wrap=2)
+        self.main = ListPane("Changes", id="changes")
+        self.affected = ListPane(
+            "Learnings affected", id="affected", classes="secondary", stack_below=999, wrap=2
+        )
         self.summary.can_focus = False
-        self._skipped: list[Row] = []
+        self._skipped: list[ListRow] = []
         self._skipped_at = -1
         self._lines: dict[str, int] = {}  # where each stale file's diff begins, once it has been shown
 
     def compose(self) -> ComposeResult:
         yield self.summary
-        with Group(classes="split"):
+        with Container(classes="split"):
             yield self.main
-            yield Group(self.preview, self.affected, classes="second")
+            yield Container(self.preview, self.affected, classes="second")
 
-    def depends(self, standing: Standing) -> object:
-        self._summarise(standing)  # progress changes too often to list everything again for it
-        return standing.edition, standing.stale, standing.healed, standing.homes, standing.learnings
+    def inputs(self, state: WorkspaceState) -> object:
+        self._summarise(state)  # progress changes too often to list everything again for it
+        return state.version, state.stale, state.healed, state.room_of, state.learnings
 
     def reload(self) -> None:
-        standing, before = self.bench.standing, self.main.item
-        if self._skipped_at != standing.edition:
-            self._skipped_at = standing.edition
-            self.bench.jobs.ask(
-                self,
-                lambda: _skipped_rows(self.bench.palace.skipped(refresh=False)),
-                self._take,
-                about="skipped",
-            )
-        problems = [Row(one, [("✗ ", "bad"), *place(one.path, one.line)], one) for one in standing.problems]
+        state, before = self.state, self.main.item
+        if self._skipped_at != state.version:
+            self._skipped_at = state.version
+            self._list_skipped()
+        problems = [ListRow(one, [("✗ ", "bad"), *place(one.path, one.line)], one) for one in state.problems]
         rows = [
-            *self._section("Stale", standing.stale, "bad"),
-            *([group("Broken", "Broken files", problems, "bad")] if problems else []),
-            *self._section("Healed", standing.healed, "good"),
+            *self._section("Stale", state.stale, "bad"),
+            *([group_row("Broken", "Broken files", problems, "bad")] if problems else []),
+            *self._section("Healed", state.healed, "good"),
             *self._skipped,
         ]
-        if rows and not standing.stale:
-            rows.insert(0, Row("fresh", [("✓ ", "good"), ("Nothing is stale", "muted")], heading=True))
-        self.main.show(rows, afresh=before is None and not self.main.folds)
-        if isinstance(before, Change) and before not in standing.stale:  # follow it to where it is healed
-            next((self.main.select(one.id) for one in standing.healed if one.path == before.path), None)
+        if rows and not state.stale:
+            rows.insert(0, ListRow("fresh", [("✓ ", "good"), ("Nothing is stale", "muted")], heading=True))
+        self.main.show(rows, reset=before is None and not self.main.folds)
+        if isinstance(before, Change) and before not in state.stale:  # follow it to where it is healed
+            next((self.main.select(one.id) for one in state.healed if one.path == before.path), None)
         self.set_class(not rows, "-blank")
-        self.main.say_when_empty(*self._all_is_well())
+        self.main.set_placeholder(*self._all_is_well())
 
-    def spot_of(self, item: object) -> Spot | None:
+    def location_of(self, item: object) -> Location | None:
         if isinstance(item, HealedChange):
-            return Spot(item.path, first_change(item.diff))
+            return Location.at(item.path, first_change(item.diff))
         if isinstance(item, _Skipped):
-            return Spot(item.path)
+            return Location(item.path)
         if isinstance(item, Change):
-            return Spot(item.path, self._lines.get(item.path))
-        return Spot(item.path, item.line) if isinstance(item, Problem) else super().spot_of(item)
+            return Location.at(item.path, self._lines.get(item.path))
+        return Location.at(item.path, item.line) if isinstance(item, Problem) else super().location_of(item)
 
     def show_selected(self) -> None:
         change = self.main.item
-        learnings = (
-            self.bench.standing.learnings_in(change.path) if isinstance(change, Change | HealedChange) else []
-        )
+        learnings = self.state.learnings_in(change.path) if isinstance(change, Change | HealedChange) else []
         learnings.sort(key=lambda one: one.verdict == "fresh")
         self.affected.show(
-            [learning_row(one) for one in learnings], afresh=self.current_list is not self.affected
+            [learning_row(one) for one in learnings], reset=self.current_list is not self.affected
         )
         self.affected.display = bool(learnings)
-        item, standing = self.item, self.bench.standing
+        item, state = self.item, self.state
         if isinstance(item, Learning):
             self.preview.show_learning(item)
         elif isinstance(item, Change | HealedChange):
@@ -117,50 +110,52 @@ class VerifyView(View):
             )
         elif isinstance(item, _Skipped):
             self.preview.show_page(
-                "Skipped", [say(*place(item.path)), BLANK, field("Reason", item.reason)], item
+                "Skipped", [text_line(*place(item.path)), BLANK, field("Reason", item.reason)], item
             )
-        elif standing.stale or standing.healed or standing.problems:
-            self.preview.show_nothing(["Press ", self.key("fold"), " to unfold it."])
+        elif state.stale or state.healed or state.problems:
+            self.preview.show_nothing(self.press("fold", "to unfold it."))
         else:
             self.preview.show_nothing(*self._all_is_well(), title="")
 
     def hints(self) -> Sequence[str]:
         checks = ("check", "check_strictly", "auto_sync")
-        heal = ("heal",) if self.bench.standing.stale else ()
+        heal = ("heal",) if self.state.stale else ()
         learnings = ("next_pane:learnings",) if self.affected.display else ()
         if isinstance(self.item, HealedChange):
             return (*heal, "dismiss", "dismiss_all", "edit", *learnings, *checks)
-        return self.learning_hints() or (*heal, *(("edit",) if self.spot else ()), *learnings, *checks)
+        return self.learning_hints() or (*heal, *(("edit",) if self.location else ()), *learnings, *checks)
 
     def panes(self) -> list[Widget]:
-        return sorted(super().panes(), key=lambda pane: not isinstance(pane, Rows))
+        return sorted(super().panes(), key=lambda pane: not isinstance(pane, ListPane))
 
-    def do_heal(self) -> None:
-        self.bench.live.heal()
+    def action_heal(self) -> None:
+        self.services.monitor.heal()
 
-    def do_check(self) -> None:
-        self.bench.live.check()
+    def action_check(self) -> None:
+        self.services.monitor.check()
 
-    def do_check_strictly(self) -> None:
-        self.bench.live.check(strict=True)
+    def action_check_strictly(self) -> None:
+        self.services.monitor.check(strict=True)
 
-    def do_auto_sync(self) -> None:
-        self.bench.live.set_auto_sync(not self.bench.live.standing.auto_sync)
+    def action_auto_sync(self) -> None:
+        self.services.monitor.set_auto_sync(not self.state.auto_sync)
 
-    def do_dismiss(self) -> None:
+    def action_dismiss(self) -> None:
         if not isinstance(self.main.item, HealedChange):
             raise InputError("Select a healed change first. A stale one has to be healed.")
         self._dismiss([self.main.item])
 
-    def do_dismiss_all(self) -> None:
-        self._dismiss(self.bench.standing.healed)
+    def action_dismiss_all(self) -> None:
+        self._dismiss(self.state.healed)
 
-    def _dismiss(self, changes: Sequence[HealedChange]) -> None:
-        ids = [change.id for change in changes]
-        self.bench.jobs.change(lambda: self.bench.palace.dismiss(ids), lambda _: self.bench.live.read_again())
+    @workers.change
+    async def _dismiss(self, changes: Sequence[HealedChange]) -> None:
+        await in_thread(self.palace.dismiss, [one.id for one in changes])
+        self.services.monitor.reload()
 
-    def _take(self, skipped: list[Row]) -> None:
-        self._skipped = skipped
+    @latest
+    async def _list_skipped(self) -> None:
+        self._skipped = await in_thread(lambda: _skipped_rows(self.palace.skipped(refresh=False)))
         self.reload()
         self.selection_changed()
 
@@ -169,48 +164,47 @@ class VerifyView(View):
             [("✓ ", "good"), ("Nothing has changed", "bold")],
             [("Save a file, and it is listed here with its diff.", "muted")],
             [],
-            ["Press ", self.key("check_strictly"), " to hash every file."],
+            self.press("check_strictly", "to hash every file."),
         ]
 
     def _edit_advice(self) -> Line:
-        return say("The rest works without this file. Press ", self.key("edit"), " to repair it.")
+        return text_line("The rest works without this file. ", *self.press("edit", "to repair it."))
 
-    def _summarise(self, standing: Standing) -> None:
-        state: Parts
-        if step := standing.scanning:
+    def _summarise(self, state: WorkspaceState) -> None:
+        status: Parts
+        if step := state.scanning:
             who = "Another process is scanning" if step.waiting else "Scanning"
-            state = [
+            status = [
                 f"{who} ",
                 *bar(step.done / (step.total or 1), 24, "accent"),
                 f" {step.done:,} of {step.total:,}",
             ]
-        elif standing.failure:
-            state = [(f"✗ {standing.failure}", "bad")]
-        elif standing.checking or not standing.checked:
-            state = [("Checking…", "muted")]
-        elif standing.stale:
-            count = len(standing.stale)
-            state = [
+        elif state.failure:
+            status = [(f"✗ {state.failure}", "bad")]
+        elif state.checking or not state.checked:
+            status = [("Checking…", "muted")]
+        elif state.stale:
+            count = len(state.stale)
+            status = [
                 (f"● {plural(count, 'file')} changed since the last scan.", "bad"),
-                " Press ",
-                self.key("heal"),
-                " to heal.",
+                " ",
+                *self.press("heal", "to heal."),
             ]
         else:
-            state = [(f"✓ The index of {plural(standing.files, 'file')} matches the disk.", "good")]
-        self.summary.show([say(*state)])
-        sync = f"auto-sync {'on' if standing.auto_sync else 'off'}"
-        self.summary.entitle("Index", " · ".join(filter(None, (_CHECKS.get(standing.checked), sync))))
+            status = [(f"✓ The index of {plural(state.files, 'file')} matches the disk.", "good")]
+        self.summary.show([text_line(*status)])
+        sync = f"auto-sync {'on' if state.auto_sync else 'off'}"
+        self.summary.set_title("Index", " · ".join(filter(None, (_CHECKS.get(state.checked), sync))))
 
-    def _section(self, name: str, changes: Sequence[Change | HealedChange], style: str) -> list[Row]:
-        by_room: dict[str, list[Row]] = defaultdict(list)
+    def _section(self, name: str, changes: Sequence[Change | HealedChange], style: str) -> list[ListRow]:
+        by_room: dict[str, list[ListRow]] = defaultdict(list)
         for change in changes[:_MOST_STALE]:
-            by_room[self.bench.standing.homes.get(change.path, "…")].append(_change_row(change))
-        rooms = [group(f"{name} {room}", room, rows)._replace(aside=()) for room, rows in by_room.items()]
+            by_room[self.state.room_of.get(change.path, "…")].append(_change_row(change))
+        rooms = [group_row(f"{name} {room}", room, rows)._replace(aside=()) for room, rows in by_room.items()]
         if len(changes) > _MOST_STALE:
-            rooms.append(Row("more", [(f"… {len(changes) - _MOST_STALE:,} more", "muted")], heading=True))
+            rooms.append(ListRow("more", [(f"… {len(changes) - _MOST_STALE:,} more", "muted")], heading=True))
         return (
-            [group(name, name, rooms, style)._replace(aside=[(f"{len(changes):,}", "muted")])]
+            [group_row(name, name, rooms, style)._replace(aside=[(f"{len(changes):,}", "muted")])]
             if changes
             else []
         )
@@ -219,7 +213,7 @@ class VerifyView(View):
         if isinstance(change, HealedChange):
             diff, state = change.diff, (f"healed {ago(change.healed_at)}", "good")
         else:
-            diff, state = self.bench.palace.diff(change.path), ("stale", "bad")
+            diff, state = self.palace.diff(change.path), ("stale", "bad")
             self._lines[change.path] = first_change(diff)
         hashes: list[Part] = [
             ("stored ", "muted"),
@@ -228,30 +222,37 @@ class VerifyView(View):
             _short(change.current),
         ]
         body = diff_lines(diff, change.path) or [
-            say(("There is no difference in its text to show.", "muted"))
+            text_line(("There is no difference in its text to show.", "muted"))
         ]
-        return [say(*joined((change.status, STATUSES[change.status]), state)), say(*hashes), BLANK, *body]
+        return [
+            text_line(*joined((change.status, STATUSES[change.status]), state)),
+            text_line(*hashes),
+            BLANK,
+            *body,
+        ]
 
 
-def _change_row(change: Change | HealedChange) -> Row:
+def _change_row(change: Change | HealedChange) -> ListRow:
     label = [(f"{change.status[0].upper()} ", STATUSES[change.status]), *place(change.path)]
     if isinstance(change, HealedChange):
-        return Row(change.id, label, change, [(ago(change.healed_at), "muted")])
-    return Row(change.path, label, change, [(change.status, STATUSES[change.status])])
+        return ListRow(change.id, label, change, [(ago(change.healed_at), "muted")])
+    return ListRow(change.path, label, change, [(change.status, STATUSES[change.status])])
 
 
-def _skipped_rows(files: Sequence[FileInfo]) -> list[Row]:
-    by_reason: dict[str, list[Row]] = defaultdict(list)
+def _skipped_rows(files: Sequence[FileInfo]) -> list[ListRow]:
+    by_reason: dict[str, list[ListRow]] = defaultdict(list)
     for file in files:
         reason = file.reason or "unknown"
-        by_reason[reason].append(Row(("skipped", file.path), place(file.path), _Skipped(file.path, reason)))
+        by_reason[reason].append(
+            ListRow(("skipped", file.path), place(file.path), _Skipped(file.path, reason))
+        )
     reasons = [
-        group(f"Skipped {reason}", reason, rows, "muted", open=len(files) <= 20)
+        group_row(f"Skipped {reason}", reason, rows, "muted", open=len(files) <= 20)
         for reason, rows in by_reason.items()
     ]
     return (
         [
-            group("Skipped", "Skipped", reasons, "muted", open=False)._replace(
+            group_row("Skipped", "Skipped", reasons, "muted", open=False)._replace(
                 aside=[(f"{len(files):,}", "muted")]
             )
         ]

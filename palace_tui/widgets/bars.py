@@ -1,29 +1,32 @@
 """One-line bars whose pieces can be clicked: the header, History's tabs and the footer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from textual import events
+from textual.strip import Strip
+from textual.widget import Widget
 
+from palace_tui.messages import RunAction
 from palace_tui.runs import Parts, Runs, fitted, runs_of, width_of
-from palace_tui.widgets.canvas import Canvas
+from palace_tui.widgets.pane import to_strip
 
 
 class Piece(NamedTuple):
-    """When the bar is too narrow, the piece with the highest `spare` goes first, and the last of equals."""
+    """A click runs `action`. In a narrow bar the most `expendable` goes first, and the last of equals."""
 
     parts: Parts
-    click: Callable[[], object] | None = None
-    spare: int = 0
+    action: str = ""
+    expendable: int = 0
 
 
 _GAP = Piece(())
 
 
-class Bar(Canvas):
-    def __init__(self, *, id: str, ground: str = "paper") -> None:
+class Bar(Widget):
+    def __init__(self, *, id: str, background: str = "background") -> None:
         super().__init__(id=id)
-        self.ground = ground
+        self._background_role = background
         self._pieces: Sequence[Piece] = ()
 
     def show(self, left: Sequence[Piece], right: Sequence[Piece] = ()) -> None:
@@ -32,23 +35,25 @@ class Bar(Canvas):
             self.refresh()
         self._pieces = pieces
 
-    def lines_within(self, width: int, height: int) -> list[Runs]:
-        return [fitted([run for runs, _ in self._placed(width) for run in runs], width)] * height
+    def render_line(self, y: int) -> Strip:
+        width = self.size.width
+        line = fitted([run for runs, _ in self._placed(width) for run in runs], width)
+        return to_strip(self, line, width, self._background_role)
 
     def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left
         for runs, piece in self._placed(self.size.width):
             edge += width_of(runs)
             if event.x < edge:
-                if piece.click:
-                    self.bench.later(piece.click)
+                if piece.action:
+                    self.post_message(RunAction(piece.action))
                 return
 
     def _placed(self, width: int) -> list[tuple[Runs, Piece]]:
         pieces = [(runs_of(piece.parts), piece) for piece in self._pieces]
         while (free := width - sum(width_of(runs) for runs, _ in pieces)) < 0:
-            spare, index = max((piece.spare, index) for index, (_, piece) in enumerate(pieces))
-            if not spare:
+            expendable, index = max((piece.expendable, index) for index, (_, piece) in enumerate(pieces))
+            if not expendable:
                 break
             del pieces[index]
         return [([(" " * free, "")] if piece is _GAP else runs, piece) for runs, piece in pieces]

@@ -6,16 +6,7 @@ from typing import NamedTuple
 from textual.geometry import Size
 
 from palace_core.text import split_lines
-from palace_tui.runs import (
-    Part,
-    Parts,
-    Runs,
-    fitted,
-    plain,
-    runs_of,
-    width_of,
-    wrapped,
-)
+from palace_tui.runs import Part, Parts, Runs, fitted, plain, runs_of, width_of, wrapped
 from palace_tui.widgets.pane import Pane, filled
 
 
@@ -31,16 +22,16 @@ class Line(NamedTuple):
 BLANK = Line(())
 
 
-def say(*parts: Part, gutter: Parts = ()) -> Line:
+def text_line(*parts: Part, gutter: Parts = ()) -> Line:
     return Line(runs_of(parts), runs_of(gutter))
 
 
 def paragraphs(words: str, style: str = "") -> list[Line]:
-    return [say((line, style)) for line in split_lines(words)]
+    return [text_line((line, style)) for line in split_lines(words)]
 
 
 def field(name: str, *parts: Part, width: int = 10) -> Line:
-    return say(*parts, gutter=[(name.ljust(width), "muted")])
+    return text_line(*parts, gutter=[(name.ljust(width), "muted")])
 
 
 class Page(Pane):
@@ -59,12 +50,12 @@ class Page(Pane):
         elif lines == self.lines:
             return
         self.lines, self._wrapped = lines, (0, [])
-        self.resized()
+        self.fit()
 
-    def resized(self) -> None:
+    def fit(self) -> None:
         rows = self._rows(self.columns) if self.size.width else self.lines
         untouched = self.scroll_offset.y == min(self._start, self.max_scroll_y)
-        self.set_extent(len(rows))
+        self.set_line_count(len(rows))
         if untouched:
             # A diff whose first change would be out of sight starts just above it.
             first = next((index for index, row in enumerate(rows) if row.fill), 0)

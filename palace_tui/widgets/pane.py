@@ -1,66 +1,79 @@
-"""What every pane has: scrolling, and something to say when it is empty."""
+"""What every pane has: scrolling, titles on its border, and a placeholder for when it is empty."""
 
 from collections.abc import Sequence
 
+from rich.segment import Segment
+from textual.content import Content
 from textual.geometry import Size
+from textual.message import Message
 from textual.scroll_view import ScrollView
-from textual.scrollbar import ScrollBar
+from textual.strip import Strip
 from textual.widget import Widget
 
-from palace_tui.runs import Parts, Run, Runs, fitted, runs_of, width_of, wrapped
-from palace_tui.widgets.canvas import Canvas
-from palace_tui.widgets.scrollbar import ThinScrollbar
+from palace_core.text import one_line
+from palace_tui.runs import Parts, Runs, fitted, runs_of, tail, width_of, wrapped
+from palace_tui.themes import theme_of
 
 
-class Pane(Canvas, ScrollView, can_focus=True, inherit_bindings=False):
-    """Subclasses give the number of their lines to `set_extent`, and `draw` any one of them."""
+def set_titles(widget: Widget, title: str, note: str = "") -> None:
+    """Write on a widget's border, above and below."""
+    widget.border_title = Content(one_line(title)) if title else None
+    widget.border_subtitle = Content(one_line(note)) if note else None
+
+
+def to_strip(widget: Widget, runs: Runs, width: int, background: str = "background") -> Strip:
+    """Runs that are `width` cells wide, in the colours of the theme."""
+    style = theme_of(widget).style
+    return Strip([Segment(text, style(roles, background)) for text, roles in runs if text], width)
+
+
+class Pane(ScrollView, can_focus=True, inherit_bindings=False):
+    """Subclasses give the number of their lines to `set_line_count`, and `draw` any one of them."""
+
+    class Moved(Message):
+        """The user has moved the pane's cursor."""
 
     def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self._placeholder: Sequence[Parts] = ()
-        self._extent = 0
+        self._titles = ("", "")
         self._fitted_to = Size(0, 0)
-        self.entitle(title)
+        self.set_title(title)
 
     @property
     def columns(self) -> int:
         """The width for text. The last column is the scrollbar's, whether it shows or not."""
         return max(self.size.width - 1, 1)
 
-    @property
-    def vertical_scrollbar(self) -> ScrollBar:
-        if self._vertical_scrollbar is None:  # as Textual makes its own, whose class cannot be chosen
-            self._vertical_scrollbar = ThinScrollbar(name="vertical")
-            self._vertical_scrollbar.display = False
-            self.app._start_widget(self, self._vertical_scrollbar)
-        return self._vertical_scrollbar
-
     def draw(self, index: int, width: int) -> Runs:
+        """A line, exactly `width` cells wide."""
         raise NotImplementedError
 
-    def resized(self) -> None:
+    def fit(self) -> None:
+        """Adapt to a new size."""
         raise NotImplementedError
 
-    def set_extent(self, lines: int) -> None:
-        changed, self._extent = lines != self._extent, lines
+    def set_title(self, title: str, note: str = "") -> None:
+        if (title, note) != self._titles:
+            self._titles = title, note
+            self._write_titles()
+
+    def set_line_count(self, lines: int) -> None:
         if not self.size.width:  # hidden, so it has to be fitted again when it is shown
             self._fitted_to = Size(0, 0)
-        if changed:
-            # Assigning `virtual_size` would have the whole screen laid out again, for each key press.
-            self.set_reactive(Widget.virtual_size, Size(0, lines))
-            if self.is_mounted and self.size.height:
-                self._scroll_update(self.virtual_size)
-        self.refresh(layout=changed and bool(self.styles.height and self.styles.height.is_auto))
+        self.virtual_size = Size(0, lines)
+        self.refresh()
+
+    def set_placeholder(self, *lines: Parts) -> None:
+        if lines != self._placeholder:
+            self._placeholder = lines
+            self.refresh()
 
     def on_resize(self) -> None:
         if self.size.width and self.size != self._fitted_to:
             self._fitted_to = self.size
-            self.resized()
-
-    def say_when_empty(self, *lines: Parts) -> None:
-        if lines != self._placeholder:
-            self._placeholder = lines
-            self.refresh()
+            self._write_titles()
+            self.fit()
 
     def move(self, step: int) -> None:
         self.scroll_to_line(self.scroll_offset.y + step)
@@ -69,27 +82,37 @@ class Pane(Canvas, ScrollView, can_focus=True, inherit_bindings=False):
         """Only some panes have anything to the side."""
 
     def scroll_to_line(self, top: int) -> None:
-        top = max(0, min(top, self._extent - self.size.height))
-        self.scroll_target_y = self.scroll_y = top
+        self.scroll_target_y = self.scroll_y = max(0, min(top, self.virtual_size.height - self.size.height))
 
-    def lines_within(self, width: int, height: int) -> list[Runs]:
-        top = self.scroll_offset.y
-        shown = range(top, min(top + height, self._extent)) if width > 8 else ()
-        lines: list[Runs] = [[*self.draw(index, width - 1), (" ", "")] for index in shown]
-        if not self._extent:
-            lines = [fitted(line, width) for line in self._placeholder_lines(width, height)[:height]]
-        return lines + [fitted((), width)] * (height - len(lines))
+    def render_line(self, y: int) -> Strip:
+        width, index = self.size.width, self.scroll_offset.y + y
+        if not self.virtual_size.height:
+            runs: Runs = fitted(self._placeholder_line(y), width)
+        elif index < self.virtual_size.height and width > 8:
+            runs = [*self.draw(index, width - 1), (" ", "")]
+        else:
+            runs = fitted((), width)
+        return to_strip(self, runs, width)
 
-    def _placeholder_lines(self, width: int, height: int) -> list[list[Run]]:
+    def _write_titles(self) -> None:
+        """A path that is too long loses its start, where Textual would cut off its end."""
+        room = self.size.width - 4
+        set_titles(self, *(tail(text, room) if "/" in text and room > 0 else text for text in self._titles))
+
+    def _placeholder_line(self, y: int) -> Runs:
+        width, height = self.size
         room = max(width - 4, 8)
         lines = [
-            [(" " * ((width - width_of(line)) // 2), ""), *line]
+            line
             for runs in map(runs_of, self._placeholder)
             for line in ([runs] if width_of(runs) <= room else wrapped(runs, room))
         ]
-        return [[] for _ in range((height - len(lines)) * 2 // 5)] + lines
+        index = y - max((height - len(lines)) * 2 // 5, 0)
+        if not 0 <= index < len(lines):
+            return ()
+        return [(" " * ((width - width_of(lines[index])) // 2), ""), *lines[index]]
 
 
 def filled(runs: Runs, *, under: str = "", over: str = "") -> Runs:
-    """With one style beneath the runs' own, and another above."""
+    """The runs with one style beneath their own, and another above."""
     return [(text, f"{under} {style} {over}") for text, style in runs] if under or over else runs

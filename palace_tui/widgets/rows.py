@@ -8,28 +8,17 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual import events
 from textual.geometry import Size
+from textual.message import Message
 
 from palace_tui.phrases import FOLDER
-from palace_tui.runs import (
-    Marks,
-    Parts,
-    Run,
-    Runs,
-    fitted,
-    overlaid,
-    plain,
-    runs_of,
-    tail,
-    width_of,
-    wrapped,
-)
+from palace_tui.runs import Marks, Parts, Run, Runs, fitted, overlaid, plain, runs_of, tail, width_of, wrapped
 from palace_tui.widgets.pane import Pane, filled
 
 _GAP = ("  ", "")  # between a label and its detail
-_MOST_WRAPPED = 100  # rows; wrapping more would be felt
+_MOST_WRAPPED = 100  # rows; wrapping more is too slow
 
 
-class Row(NamedTuple):
+class ListRow(NamedTuple):
     """`aside` stands at the right edge; `detail` follows the label, or goes beneath it in a narrow list.
 
     A row with `children` folds, and they are asked for only once it is open. The cursor passes over a
@@ -41,17 +30,28 @@ class Row(NamedTuple):
     item: object = None
     aside: Parts = ()
     detail: Parts = ()
-    children: "Callable[[], Iterable[Row]] | None" = None
+    children: "Callable[[], Iterable[ListRow]] | None" = None
     open: bool = True
     heading: bool = False
 
 
-class Rows(Pane):
-    """`moved` is called when the user moves the cursor, and `chosen` on a double click.
+def group_row(
+    key: str, name: str, rows: Sequence[ListRow], style: str = "room", *, open: bool = True
+) -> ListRow:
+    """A heading that folds these rows, with their number."""
+    count = [(f"{len(rows):,}", "muted")]
+    return ListRow(key, [(name, style)], aside=count, children=lambda: rows, open=open, heading=True)
+
+
+class ListPane(Pane):
+    """Rows with a cursor.
 
     Details go beneath their labels when the list is narrower than `stack_below`. With `wrap`, the last part
-    of a label may take that many lines. One of the class `shy` shows its cursor only with the focus.
+    of a label may take that many lines. One of the class `secondary` shows its cursor only with the focus.
     """
+
+    class Chosen(Message):
+        """The cursor's row was double-clicked."""
 
     def __init__(
         self,
@@ -63,37 +63,34 @@ class Rows(Pane):
         wrap: int = 1,
     ) -> None:
         super().__init__(title, id=id, classes=classes)
-        self.moved: Callable[[], object] = lambda: None
-        self.chosen: Callable[[], object] = lambda: None
         self.marks: Marks | None = None
         self.folds: dict[Hashable, bool] = {}  # whether a row is open, once the user has said
-        self.lit = False  # whether the cursor shows in full without the focus
+        self.always_active = False  # whether the cursor shows in full without the focus
         self._stack_below = stack_below
         self._wrap = wrap
-        self._roots: Sequence[Row] = ()
-        # Lists side by side, since an object for each of thousands of rows would be felt.
-        self._shown: list[Row] = []
+        self._roots: Sequence[ListRow] = ()
+        self._shown: list[ListRow] = []
         self._places: list[tuple[int, int | None]] = []  # each row's depth, and the index of its parent
         self._tops: Sequence[int] = ()  # and its first line
         self._owners: Sequence[int] = ()  # each line's row
-        self._lines: list[Parts] = []  # and its share of that row
+        self._lines: list[Parts] = []  # and what it shows
         self._cursor = 0
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ListRow]:
         return list(self._shown)
 
     @property
-    def row(self) -> Row | None:
+    def row(self) -> ListRow | None:
         return self._shown[self._cursor] if self._shown else None
 
     @property
     def item(self) -> object:
         return self.row.item if self.row else None
 
-    def show(self, rows: Sequence[Row], *, afresh: bool = False) -> None:
-        """The cursor keeps its row and its place on screen or, if `afresh`, goes to the first."""
-        if not (afresh or any(row.children for row in rows)) and rows == self._roots:
+    def show(self, rows: Sequence[ListRow], *, reset: bool = False) -> None:
+        """The cursor keeps its row and its place on screen or, if `reset`, goes to the first."""
+        if not (reset or any(row.children for row in rows)) and rows == self._roots:
             return
         key = self.row.key if self.row else None
         offset = self._tops[self._cursor] - self.scroll_offset.y if self._shown else 0
@@ -102,11 +99,11 @@ class Rows(Pane):
         self._shown, self._places = [], []
         self._unfold(rows, 0, None)
         self._lay_out()
-        found = None if afresh else self._index_of(key)
-        self._cursor = self._stop_near(0 if afresh else self._cursor if found is None else found, 1)
+        found = None if reset else self._index_of(key)
+        self._cursor = self._stop_near(0 if reset else self._cursor if found is None else found, 1)
         if self._shown:
-            self.scroll_to_line(0 if afresh or at_top else self._tops[self._cursor] - offset)
-            if afresh or 0 <= offset < self.size.height:
+            self.scroll_to_line(0 if reset or at_top else self._tops[self._cursor] - offset)
+            if reset or 0 <= offset < self.size.height:
                 self._reveal()
 
     def select(self, key: Hashable) -> bool:
@@ -138,10 +135,10 @@ class Rows(Pane):
         else:
             self._fold_parent()
 
-    def is_open(self, row: Row) -> bool:
+    def is_open(self, row: ListRow) -> bool:
         return bool(row.children) and self.folds.get(row.key, row.open)
 
-    def resized(self) -> None:
+    def fit(self) -> None:
         self._lay_out()
         self._reveal()
 
@@ -159,16 +156,18 @@ class Rows(Pane):
         elif not row.heading:
             self._go(index)
             if event.chain == 2 or not self.can_focus:
-                self.bench.later(self.chosen)
+                self.post_message(self.Chosen())
 
     def draw(self, index: int, width: int) -> Runs:
         number, parts = self._owners[index], self._lines[index]
         row, (depth, _) = self._shown[number], self._places[number]
         first = index == self._tops[number]
         here = (
-            number == self._cursor and self._is_stop(number) and (self.has_focus or not self.has_class("shy"))
+            number == self._cursor
+            and self._is_stop(number)
+            and (self.has_focus or not self.has_class("secondary"))
         )
-        active = here and (self.has_focus or self.lit)
+        active = here and (self.has_focus or self.always_active)
         arrow = ("▾ " if self.is_open(row) else "▸ ") if row.children and first else ""
         lead = [("▌" if here else " ", "accent" if active else "faint"), ("  " * depth + arrow, "muted")]
         aside = runs_of([" ", *row.aside, " "] if row.aside and first else [" "])
@@ -179,7 +178,7 @@ class Rows(Pane):
         line = [*lead, *fitted(body, room), *aside] if room > 3 else fitted([*lead, *body], width)
         return filled(line, over="selection" if active else "resting" if here else "")
 
-    def _unfold(self, rows: Iterable[Row], depth: int, parent: int | None) -> None:
+    def _unfold(self, rows: Iterable[ListRow], depth: int, parent: int | None) -> None:
         place = depth, parent
         for row in rows:
             self._shown.append(row)
@@ -191,16 +190,16 @@ class Rows(Pane):
         width = self.size.width
         wraps = self._wrap > 1 and 0 < width < self._stack_below and len(self._shown) <= _MOST_WRAPPED
         if wraps or any(map(attrgetter("detail"), self._shown)):
-            shares = [self._share_out(index, width, wraps=wraps) for index in range(len(self._shown))]
+            shares = [self._lines_of(index, width, wraps=wraps) for index in range(len(self._shown))]
             self._lines = [line for lines in shares for line in lines]
             self._owners = [index for index, lines in enumerate(shares) for _ in lines]
             self._tops = list(accumulate(map(len, shares), initial=0))
         else:
             self._lines = [row.label for row in self._shown]
             self._owners = self._tops = range(len(self._lines))
-        self.set_extent(len(self._lines))
+        self.set_line_count(len(self._lines))
 
-    def _share_out(self, index: int, width: int, *, wraps: bool) -> list[Parts]:
+    def _lines_of(self, index: int, width: int, *, wraps: bool) -> list[Parts]:
         row, (depth, _) = self._shown[index], self._places[index]
         lines = self._wrapped(row, width - 3 - 2 * depth) if wraps else [row.label]
         if row.detail and width < self._stack_below:
@@ -209,7 +208,7 @@ class Rows(Pane):
             lines[-1] = [*lines[-1], _GAP, *row.detail]
         return lines
 
-    def _wrapped(self, row: Row, width: int) -> list[Parts]:
+    def _wrapped(self, row: ListRow, width: int) -> list[Parts]:
         *lead, last = runs_of(row.label)
         indent = width_of(lead)
         room = max(width - indent - (width_of(runs_of(row.aside)) + 1 if row.aside else 0), 8)
@@ -240,7 +239,7 @@ class Rows(Pane):
         before, self._cursor = self._cursor, index
         self._reveal()
         if before != index:
-            self.moved()
+            self.post_message(self.Moved())
 
     def _reveal(self) -> None:
         self.refresh()
@@ -253,11 +252,11 @@ class Rows(Pane):
         if self._shown and (parent := self._places[self._cursor][1]) is not None:
             self._toggle(self._shown[parent])
 
-    def _toggle(self, row: Row) -> None:
+    def _toggle(self, row: ListRow) -> None:
         self.folds[row.key] = not self.is_open(row)
         self.show(self._roots)
         self.select(row.key)
-        self.moved()
+        self.post_message(self.Moved())
 
 
 def _squeezed(runs: list[Run], width: int) -> list[Run]:

@@ -143,7 +143,8 @@ def mark(workbench):
     display, on_event = workbench._display, workbench.on_event
 
     def report(app):
-        state["ready"] = bool(app.standing.checked) and not app.standing.scanning
+        now = app.standing if hasattr(app, "standing") else app.monitor.state  # the first release, or a later
+        state["ready"] = bool(now.checked) and not now.scanning
         app._driver.write(f"\x1b]777;{json.dumps(state)}\x07")
 
     async def heartbeat():
@@ -156,7 +157,8 @@ def mark(workbench):
         display(app, screen, renderable)
         if renderable is not None:
             state["frames"] += 1
-            painted = app.search.result.query if app.search.result else ""
+            result = getattr(app, "main", app).search.result
+            painted = result.query if result else ""
             if painted != state["painted"]:
                 state.update(painted=painted, cpu=time.process_time() - state["pressed_at"])
             report(app)

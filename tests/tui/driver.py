@@ -4,16 +4,17 @@ import asyncio
 import time
 
 from textual import events
+from textual.binding import Binding
 from textual.keys import key_to_character
-from textual.widgets._toast import Toast
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 30  # seconds; only a failing test waits this long
 
 
 class Driver:
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
+        self.main = pilot.app.main
 
     @property
     def strips(self):
@@ -26,12 +27,13 @@ class Driver:
 
     @property
     def notices(self):
-        return [f"{one.title} {one.message}".strip() for one in self.app._notifications]
+        return list(self.app.notices)
 
     def send(self, *keys):
         """Without waiting for their effects."""
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else key_to_character(key)))
+            [binding] = Binding.make_bindings([("comma" if key == "," else key, "")])
+            self.app.post_message(events.Key(binding.key, key if len(key) == 1 else key_to_character(key)))
 
     async def press(self, *keys):
         for key in keys:
@@ -68,13 +70,15 @@ class Driver:
 
     async def clear_notices(self):
         self.app.clear_notifications()
-        await self.until(lambda: not self.app.screen.query(Toast))
+        await self.until(lambda: not self.app.screen.query("Toast"))
         await self.settle()
 
     def _is_calm(self):
         app, screen = self.app, self.app.screen
         nodes = [app, *screen.walk_children(with_self=True)]
-        if not (app.jobs.idle and app.live.idle and app.standing is app.live.standing):
+        if not (
+            all(one.is_finished or one.node is app.monitor for one in app.workers) and not app.monitor.busy
+        ):
             return False
         if any(node.message_queue_size or node._next_callbacks for node in nodes):
             return False

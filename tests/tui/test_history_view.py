@@ -2,7 +2,7 @@ from tests.tui.scene import DRIFTED, FRESH, ORPHANED, UNANCHORED, learning
 
 
 def listed(ui):
-    return [row.item.content for row in ui.app.view.main.rows]
+    return [row.item.content for row in ui.main.view.main.rows]
 
 
 def test_one_key_confirms_or_retires_and_one_undoes(scene, drive):
@@ -20,7 +20,7 @@ def test_one_key_confirms_or_retires_and_one_undoes(scene, drive):
 
         await ui.press("u", "u")
         assert listed(ui) == [DRIFTED, ORPHANED]
-        assert ui.app.view.item.content == DRIFTED
+        assert ui.main.view.item.content == DRIFTED
         await ui.press("u")
         assert ui.notices[-1] == "There is nothing to undo."
 
@@ -64,7 +64,7 @@ def test_learnings_are_filtered_shared_promoted_and_restored(scene, drive):
         assert await filter_by(ui, "verdict fresh") == [FRESH]
 
         await ui.press("S", "P")
-        assert (scene.root / f".palace/learnings/{ui.app.view.item.id}.jsonc").is_file()
+        assert (scene.root / f".palace/learnings/{ui.main.view.item.id}.jsonc").is_file()
         assert [one.content for one in scene.palace.corridors.personal()] == [FRESH]
         await ui.press("escape")
         assert await filter_by(ui, "corridor shared") == [FRESH]
@@ -82,9 +82,9 @@ def test_an_activity_leads_to_its_code_its_learning_or_its_search(scene, drive):
         await ui.press("escape", "4", "[", "down")
         assert "import hashlib" in ui.screen
         await ui.press("enter")
-        assert (ui.app.view, ui.app.view.spot.path) == (ui.app.rooms, "auth/tokens.py")
+        assert (ui.main.view, ui.main.view.location.path) == (ui.main.rooms, "auth/tokens.py")
         await ui.press("escape", "down", "enter")
-        assert (ui.app.view, ui.app.view.item.content) == (ui.app.learnings, DRIFTED)
+        assert (ui.main.view, ui.main.view.item.content) == (ui.main.learnings, DRIFTED)
         await ui.press("escape")
         await ui.click("search refresh token", times=2)
-        assert (ui.app.view, ui.app.search.result.query) == (ui.app.search, "refresh token")
+        assert (ui.main.view, ui.main.search.result.query) == (ui.main.search, "refresh token")

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from palace_core import InputError
 from palace_tui.diffs import diff_lines, first_change
 from palace_tui.editor import editor_for
-from palace_tui.keys import ACTIONS, VIEW_SECTIONS, Keymap, applies, manual_table
+from palace_tui.keys import ACTIONS, VIEW_SECTIONS, Keymap, applies, edits_text, manual_table
 from palace_tui.runs import fitted, overlaid, plain, runs_of, wrapped
 from palace_tui.themes import load_themes
 
@@ -56,18 +56,17 @@ def test_no_key_has_two_meanings_in_a_view(section):
 
 
 def test_while_typing_only_keys_that_edit_nothing_act():
-    keymap = Keymap()
     acting = [
         key
         for key in ("q", "1", "space", "left", "ctrl+u", "escape", "f1", "ctrl+p", "ctrl+o", "ctrl+y")
-        if keymap.find(key, "Search", typing=True)
+        if not edits_text(key)
     ]
     assert acting == ["escape", "f1", "ctrl+p", "ctrl+o", "ctrl+y"]
 
 
 def test_a_rebound_key_is_taken_from_its_old_action_and_a_wrong_one_is_ignored():
     keymap = Keymap([("heal", "e"), ("quit", "ctlr+q"), ("zoom", "")])
-    assert keymap.find("e", "Verify", typing=False).id == "heal"
+    assert keymap.changes() == {"zoom": "unbound", "edit": "ctrl+o", "heal": "e"}
     assert (keymap.key("edit"), keymap.key("quit"), keymap.key("zoom")) == ("^o", "q", "")
     assert "'ctlr+q' is not a key" in keymap.problems[0]
 
@@ -89,7 +88,7 @@ def test_text_is_legible_in_the_built_in_themes(name):
 
     theme = load_themes()[0][name]
     for role in theme.roles.keys() - {"background", "surface", "border", "faint"}:
-        ink = theme.ink("paper", role)
+        ink = theme.style(role)
         darker, lighter = sorted(map(luminance, (ink.color, ink.bgcolor)))
         assert lighter / darker >= (7 if name == "high-contrast" else 4.5), role
 

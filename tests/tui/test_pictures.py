@@ -2,6 +2,7 @@
 
 import pytest
 
+from palace_tui.themes import theme_of
 from tests.tui.driver import Driver
 from tests.tui.scene import DRIFTED, FRESH
 
@@ -60,4 +61,4 @@ def test_the_light_theme_colours_code_and_diffs(scene, home, workbench, snap_com
     scene.palace.remember_theme("light")
     app = workbench()
     assert snap_compare(app, terminal_size=(120, 36), run_before=after(*VIEWS["review"]))
-    assert app.look.name == "light"
+    assert theme_of(app).name == "light"

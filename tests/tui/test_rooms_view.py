@@ -1,4 +1,4 @@
-from palace_tui.spots import Spot
+from palace_core.location import Location
 
 
 def test_a_room_shows_its_files_outlines_learnings_and_playbooks(scene, drive, editor):
@@ -27,7 +27,7 @@ def test_a_room_shows_its_files_outlines_learnings_and_playbooks(scene, drive, e
 
         await ui.press("escape", "j", "s")
         await ui.type("cents")
-        assert {hit.room for hit in ui.app.search.result.hits} == {"billing"}
+        assert {hit.room for hit in ui.main.search.result.hits} == {"billing"}
 
 
 def test_rooms_and_entry_points_can_be_changed_but_the_last_stays(shop, drive):
@@ -44,7 +44,7 @@ def test_rooms_and_entry_points_can_be_changed_but_the_last_stays(shop, drive):
         await ui.press("enter")
         assert "billing/refund.p" in ui.app.screen.error.content.plain
         await ui.press("y", "enter")
-        assert ui.app.rooms.room.name == "refunds"
+        assert ui.main.rooms.room.name == "refunds"
 
         await ui.press("+")
         await ui.type("billing/charge.py")
@@ -62,7 +62,7 @@ def test_a_link_closes_the_file_that_the_last_link_opened(shop, drive):
     @drive("log_in")
     async def _(ui):
         def opened():
-            return {row.key.path for row in ui.app.rooms.contents.rows if isinstance(row.key, Spot)}
+            return {row.key.path for row in ui.main.rooms.contents.rows if isinstance(row.key, Location)}
 
         await ui.press("enter", "r")
         assert opened() == {"auth/login.py"}
@@ -70,4 +70,4 @@ def test_a_link_closes_the_file_that_the_last_link_opened(shop, drive):
         await ui.type("TokenStore")
         await ui.press("enter", "r")
         assert opened() == {"auth/tokens.py"}
-        assert ui.app.view.spot.anchor == "auth/tokens.py::TokenStore"
+        assert str(ui.main.view.location) == "auth/tokens.py::TokenStore"

@@ -19,7 +19,7 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
         )
         await ui.press("f")
         assert "● 3 stale" in ui.screen
-        assert ui.app.view.item.path == "README.md"
+        assert ui.main.view.item.path == "README.md"
         await ui.click("auth/login.py")
         assert f"stored {stored[:16]}" in ui.screen
         assert "if not user:" in ui.screen
@@ -29,7 +29,7 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
         assert scene.palace.verify().fresh
         assert "✓ fresh" in ui.screen.split("\n")[0]
         assert "modified · healed just now" in ui.screen
-        assert ui.app.view.item.path == "auth/login.py"
+        assert ui.main.view.item.path == "auth/login.py"
         await ui.press("tab", "c")
         assert f"✓ {FRESH}" in ui.screen
         await ui.press("escape", "d")

@@ -5,6 +5,8 @@ import json
 from rich.cells import cell_len
 
 from palace_tui.keys import ACTIONS
+from palace_tui.messages import RunAction
+from palace_tui.themes import theme_of
 
 
 def write_own(home, name, content):
@@ -14,13 +16,15 @@ def write_own(home, name, content):
 
 
 def test_the_palette_help_and_footer_follow_rebound_keys(shop, home, drive):
-    write_own(home, "settings.jsonc", {"keys": {"copy": "c,f4", "cpoy": "x"}})
+    write_own(home, "settings.jsonc", {"keys": {"rooms": "f2", "copy": "c,f4", "cpoy": "x"}})
 
     @drive("password")
     async def _(ui):
         assert ui.notices == ["settings.jsonc: keys: there is no action 'cpoy'. Did you mean copy?"]
         assert "F4 copy" in ui.screen  # a letter would go to the box
-        await ui.press("enter", "y")
+        await ui.press("c", "f2")
+        assert (ui.main.search.box.value, ui.main.view) == ("passwordc", ui.main.rooms)
+        await ui.press("1", "backspace", "enter", "y")
         assert not ui.app.clipboard
         await ui.press("c")
         assert ui.app.clipboard.startswith("auth/login.py:")
@@ -31,7 +35,7 @@ def test_the_palette_help_and_footer_follow_rebound_keys(shop, home, drive):
         await ui.press("escape", "ctrl+p")
         await ui.type("auto-sync")
         await ui.press("enter")
-        assert ui.app.view is ui.app.verify
+        assert ui.main.view is ui.main.verify
         assert "auto-sync off" in ui.screen
 
 
@@ -45,9 +49,9 @@ def test_a_theme_is_tried_then_remembered_and_broken_files_are_reported(shop, ho
         assert "themes/broken.jsonc:2: colors.text must be a colour" in ui.notices[0]
         assert ".palace/rooms/torn.jsonc" in ui.notices[1]
         await ui.press("enter", "t", "down", "down", "down")
-        assert ui.app.look.name == "terminal"
+        assert theme_of(ui.app).name == "terminal"
         await ui.press("escape")
-        assert ui.app.look.name == "dark"
+        assert theme_of(ui.app).name == "dark"
 
         await ui.press("t")
         await ui.type("mine")
@@ -72,9 +76,9 @@ def test_the_mouse_zoom_and_resizing_keep_the_selection(shop, drive):
         for size in ((80, 24), (20, 6), (200, 60)):
             await ui.pilot.resize_terminal(*size)
             await ui.settle()
-            assert ui.app.view.item.path == "tests/test_login.py"
+            assert ui.main.view.item.path == "tests/test_login.py"
             assert ("All rooms" in ui.screen) == (size[0] == 200)
-            assert ui.app.focused is ui.app.search.main
+            assert ui.app.focused is ui.main.search.main
 
         await ui.click("3 Verify")
         await ui.click("A auto-sync")
@@ -123,8 +127,8 @@ def test_hostile_text_is_shown_as_text_and_keeps_the_layout(repo, drive):
 def test_every_action_does_something_or_says_why_not_in_an_empty_repository(repo, drive):
     @drive(size=(80, 24))
     async def _(ui):
-        app = ui.app
-        for view in (app.search, app.rooms, app.verify, *app.history):
+        app = ui.main
+        for view in app.views:
             for action in ACTIONS:
                 opens = action.id in (
                     "quit",
@@ -139,12 +143,12 @@ def test_every_action_does_something_or_says_why_not_in_an_empty_repository(repo
                 if action.section in (view.section, "Moving", "On code", "On a learning") and not opens:
                     if app.view is not view:
                         app.show(view)
-                    app.perform(action.id)
+                    await app.on_run_action(RunAction(action.id))
             await ui.settle()
         assert "Select a file or a line of code first." in ui.notices
         assert "Select a learning first. Press 4 for all of them." in ui.notices
         await ui.press("q")
-        assert app._exit
+        assert ui.app._exit
 
 
 def test_no_editor_is_started_from_a_browser(shop, drive, editor, monkeypatch):

@@ -8,21 +8,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-from palace_core.pacing import politely
+from palace_core import FileInfo, Learning, Room, Symbol
+from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui.cards import learning_row
 from palace_tui.phrases import bar, joined, place, size
 from palace_tui.runs import Part
-from palace_tui.spots import Spot
-from palace_tui.views.hits import group
-from palace_tui.widgets.page import Line, paragraphs, say
-from palace_tui.widgets.rows import Row
-
-if TYPE_CHECKING:
-    from palace_core import FileInfo, Learning, Room, Symbol
-    from palace_tui.standing import Standing
+from palace_tui.state import WorkspaceState
+from palace_tui.widgets.page import Line, paragraphs, text_line
+from palace_tui.widgets.rows import ListRow, group_row
 
 _LANGUAGE_STYLES = ("accent", "room", "type", "faint")
 _BAR = 48  # columns
@@ -31,7 +26,7 @@ _SMALL = 12  # files; the folders of a room with no more start open
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryPoint:
     """An entry point, which may be a folder."""
 
     path: str
@@ -44,13 +39,11 @@ class Folder:
     folders: dict[str, Folder] = field(default_factory=dict)
     files: list[FileInfo] = field(default_factory=list)
     count: int = 0
-    rows: dict[tuple[str, bool], Row] = field(default_factory=dict, compare=False, repr=False)
-    """Those made for its files so far, by path and staleness."""
 
     @classmethod
     def of(cls, files: Sequence[FileInfo]) -> Folder:
         root = cls("", count=len(files))
-        for path, neighbours in groupby(politely(files), lambda file: file.path.rpartition("/")[0]):
+        for path, neighbours in groupby(files, lambda file: file.path.rpartition("/")[0]):
             folder, found = root, list(neighbours)
             for name in path.split("/") if path else ():
                 if name not in folder.folders:
@@ -84,24 +77,24 @@ class Folder:
         return any(file.path == path for file in self.files)
 
 
-def troubles(standing: Standing) -> dict[str, tuple[int, int]]:
+def attention_counts(state: WorkspaceState) -> dict[str, tuple[int, int]]:
     """Each room's numbers of stale files and of learnings to review."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
-    for change in standing.stale:
-        counts[standing.homes.get(change.path, "")][0] += 1
-    for learning in standing.to_review:
-        for room in standing.rooms_of(learning):
+    for change in state.stale:
+        counts[state.room_of.get(change.path, "")][0] += 1
+    for learning in state.to_review:
+        for room in state.rooms_of(learning):
             counts[room][1] += 1
     return {room: (stale, drifted) for room, (stale, drifted) in counts.items()}
 
 
-def room_row(room: Room, stale: int, drifted: int) -> Row:
+def room_row(room: Room, stale: int, drifted: int) -> ListRow:
     aside = [
         (f"●{stale} " * bool(stale), "bad"),
         (f"▲{drifted} " * bool(drifted), "warn"),
         (f"{room.files:,}", "muted"),
     ]
-    return Row(room.name, [room.name], room, aside)
+    return ListRow(room.name, [room.name], room, aside)
 
 
 def about(room: Room, stale: int, drifted: int) -> list[Line]:
@@ -112,7 +105,7 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
         (f"▲ {drifted} drifted" * bool(drifted), "warn"),
         (f"depends on {', '.join(room.depends_on)}" * bool(room.depends_on), "muted"),
     )
-    lines = [*paragraphs(room.summary), say(*facts)]
+    lines = [*paragraphs(room.summary), text_line(*facts)]
     most = len(_LANGUAGE_STYLES) - 1
     shares = [(name, count) for name, count in room.languages if name != "other"][:most]
     if rest := room.files - sum(count for _, count in shares):
@@ -127,29 +120,29 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
         stripe.append(("━" * width, style))
         share = f"{count / room.files:.0%}" if count * 100 >= room.files else "<1%"
         legend += [("●", style), f" {language} ", (f"{share}  ", "muted")]
-    return [*lines, say(*stripe), say(*legend)] if shares else lines
+    return [*lines, text_line(*stripe), text_line(*legend)] if shares else lines
 
 
 def folder_page(folder: Folder) -> list[Line]:
     """Its files with the most definitions, which is where reading might start."""
-    files = heapq.nlargest(_RICHEST, politely(folder.walk()), key=lambda file: (file.symbols, file.lines))
+    files = heapq.nlargest(_RICHEST, folder.walk(), key=lambda file: (file.symbols, file.lines))
     most = max((file.symbols for file in files), default=0) or 1
-    lines = [say(("Symbols", "muted"), gutter=[" " * 7])] if files else []
+    lines = [text_line(("Symbols", "muted"), gutter=[" " * 7])] if files else []
     for file in files:
         gutter = [*bar(file.symbols / most, 8, "accent"), (f" {file.symbols:>5,}  ", "muted")]
-        lines.append(say(*place(file.path[len(folder.path) :]), gutter=gutter))
-    return lines + [say((f"… {folder.count - len(files):,} more", "muted"), gutter=[" " * 16])] * (
+        lines.append(text_line(*place(file.path[len(folder.path) :]), gutter=gutter))
+    return lines + [text_line((f"… {folder.count - len(files):,} more", "muted"), gutter=[" " * 16])] * (
         folder.count > len(files)
     )
 
 
 def content_rows(
-    room: Room, tree: Folder, standing: Standing, outline: Callable[[str], Sequence[Row]]
-) -> list[Row]:
+    room: Room, tree: Folder, state: WorkspaceState, outline: Callable[[str], Sequence[ListRow]]
+) -> list[ListRow]:
     """`outline` gives the rows of a file's symbols, or nothing until they have been read."""
-    stale = {change.path for change in standing.stale}
+    stale = {change.path for change in state.stale}
 
-    def file_row(file: FileInfo) -> Row:
+    def file_row(file: FileInfo) -> ListRow:
         aside = [
             ("● " * (file.path in stale), "bad"),
             ("★ " * file.entry_point, "warn"),
@@ -157,11 +150,13 @@ def content_rows(
         ]
         name = file.path.rpartition("/")[2]
         symbols = partial(outline, file.path) if file.symbols else None
-        return Row(file.path, [name if symbols else f"  {name}"], Spot(file.path), aside, (), symbols, False)
+        return ListRow(
+            file.path, [name if symbols else f"  {name}"], Location(file.path), aside, (), symbols, False
+        )
 
-    def inside(parent: Folder) -> list[Row]:
+    def inside(parent: Folder) -> list[ListRow]:
         folders = [
-            Row(
+            ListRow(
                 folder.path,
                 [(folder.path[len(parent.path) :], "accent")],
                 folder,
@@ -170,27 +165,23 @@ def content_rows(
             )
             for folder in map(Folder.squeezed, parent.folders.values())
         ]
-        made, files = parent.rows, []
-        for file in parent.files:
-            key = file.path, file.path in stale
-            files.append(made.get(key) or made.setdefault(key, file_row(file)))
-        return folders + files
+        return folders + list(map(file_row, parent.files))
 
     entries = [
-        Row(
+        ListRow(
             ("entry", path),
             [("★ ", "warn"), *(place(path) if is_file else [(f"{path}/", "accent")])],
-            Entry(path, is_file),
+            EntryPoint(path, is_file),
         )
         for path in room.entry_points
         for is_file in [tree.holds(path)]
     ]
     learnings: list[Learning] = [
-        one for one in standing.learnings if not one.retired and room.name in standing.rooms_of(one)
+        one for one in state.learnings if not one.retired and room.name in state.rooms_of(one)
     ]
     playbooks = [
-        Row(("playbook", one.name), [("» ", "accent"), one.name], one)
-        for one in standing.playbooks
+        ListRow(("playbook", one.name), [("» ", "accent"), one.name], one)
+        for one in state.playbooks
         if room.name in one.rooms
     ]
     parts = {
@@ -198,21 +189,23 @@ def content_rows(
         "Learnings": [learning_row(one)._replace(detail=()) for one in learnings],
         "Playbooks": playbooks,
     }
-    rows = [group(f"/{name}", name, rows, open=len(rows) <= _SMALL) for name, rows in parts.items() if rows]
+    rows = [
+        group_row(f"/{name}", name, rows, open=len(rows) <= _SMALL) for name, rows in parts.items() if rows
+    ]
     top = tree.squeezed()
     label = [("Files", "room"), (f" in {top.path}" * bool(top.path), "muted")]
     count = [(f"{tree.count:,}", "muted")]
     return (
-        [*rows, Row("/Files", label, aside=count, children=partial(inside, top), heading=True)]
+        [*rows, ListRow("/Files", label, aside=count, children=partial(inside, top), heading=True)]
         if tree.count
         else rows
     )
 
 
-def symbol_rows(symbols: Sequence[Symbol]) -> list[Row]:
-    rows: list[Row] = []
+def symbol_rows(symbols: Sequence[Symbol]) -> list[ListRow]:
+    rows: list[ListRow] = []
     ends: list[int] = []
-    for symbol in politely(sorted(symbols, key=lambda one: (one.line_start, -one.line_end))):
+    for symbol in sorted(symbols, key=lambda one: (one.line_start, -one.line_end)):
         ends = [end for end in ends if end >= symbol.line_end]
         style = (
             "function"
@@ -221,9 +214,9 @@ def symbol_rows(symbols: Sequence[Symbol]) -> list[Row]:
             if symbol.kind == "heading"
             else "type"
         )
-        spot = Spot(symbol.path, symbol.line_start, symbol.qualified)
+        location = Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
         kind = "" if symbol.kind in ("function", "method", "heading") else f" {symbol.kind}"
         label: list[Part] = ["  " * len(ends), " ", (symbol.name, style), (kind, "muted")]
-        rows.append(Row(spot, label, spot, [(str(symbol.line_start), "faint")]))
+        rows.append(ListRow(location, label, location, [(str(symbol.line_start), "faint")]))
         ends.append(symbol.line_end)
     return rows

@@ -1,22 +1,17 @@
-"""Colouring code, a stretch at a time."""
-
-from __future__ import annotations
+"""Colouring code, a block of lines at a time."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from palace_core.pacing import politely
+from palace_core import SourceFile, Symbol
 from palace_core.text import printable, split_lines
 from palace_tui.runs import Run, plain
 
-if TYPE_CHECKING:
-    from palace_core import SourceFile, Symbol
-
 LONGEST_LINE = 1000  # characters; the rest of a line is not shown
 _LONGEST_COLOURED = 400  # some lexers take a time that grows with the square of a line
-_SHORTEST_STRETCH, _LONGEST_STRETCH = 30, 300  # lines
+_SHORTEST_BLOCK, _LONGEST_BLOCK = 30, 300  # lines
 _LEXERS = {"assembly": "gas", "gettext": "pot", "lisp": "common-lisp", "svelte": "html", "json": "json5"}
 _ROLES = {
     "Comment.Preproc": "keyword",
@@ -41,7 +36,7 @@ _ROLES = {
 
 
 class Listing:
-    """A file to show. Its stretches begin at definitions, where a lexer can start afresh."""
+    """A file to show. Its blocks begin at definitions, where a lexer can start afresh."""
 
     def __init__(self, file: SourceFile) -> None:
         self.file = file
@@ -49,23 +44,23 @@ class Listing:
         self._coloured: dict[int, list[list[Run]]] = {}
         self._starts = [0]
         for start in sorted({symbol.line_start - 1 for symbol in file.symbols} | {len(self.lines)}):
-            while start - self._starts[-1] > _LONGEST_STRETCH:
-                self._starts.append(self._starts[-1] + _LONGEST_STRETCH)
-            if start - self._starts[-1] >= _SHORTEST_STRETCH:
+            while start - self._starts[-1] > _LONGEST_BLOCK:
+                self._starts.append(self._starts[-1] + _LONGEST_BLOCK)
+            if start - self._starts[-1] >= _SHORTEST_BLOCK:
                 self._starts.append(start)
 
     def line(self, index: int) -> list[Run] | None:
         """A line from 0, or None if it has not been coloured yet."""
-        stretch = bisect_right(self._starts, index) - 1
-        lines = self._coloured.get(stretch)
-        return lines[index - self._starts[stretch]] if lines else None
+        block = bisect_right(self._starts, index) - 1
+        lines = self._coloured.get(block)
+        return lines[index - self._starts[block]] if lines else None
 
     def colour(self, first: int, last: int) -> None:
-        """Colour the stretches that hold these lines. This is slow: keep it off the interface's thread."""
+        """Colour the blocks that hold these lines. This is slow: keep it off the interface's thread."""
         ends = [*self._starts[1:], len(self.lines)]
-        for stretch, (start, end) in enumerate(zip(self._starts, ends, strict=True)):
-            if start <= last and end > first and stretch not in self._coloured:
-                self._coloured[stretch] = coloured(self.lines[start:end], self.file.language)
+        for block, (start, end) in enumerate(zip(self._starts, ends, strict=True)):
+            if start <= last and end > first and block not in self._coloured:
+                self._coloured[block] = coloured(self.lines[start:end], self.file.language)
 
     def symbol_at(self, line: int) -> Symbol | None:
         around = [one for one in self.file.symbols if one.line_start <= line <= one.line_end]
@@ -81,7 +76,7 @@ def coloured(lines: Sequence[str], language: str) -> list[list[Run]]:
     lexer = _lexer(language)
     found: list[list[Run]] = [[]]
     source = "".join(f"{line}\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in shown)
-    for _, token, value in politely(lexer.get_tokens_unprocessed(source)) if lexer else ():
+    for _, token, value in lexer.get_tokens_unprocessed(source) if lexer else ():
         for count, piece in enumerate(value.split("\n")):
             if count:
                 found.append([])
@@ -95,8 +90,17 @@ def coloured(lines: Sequence[str], language: str) -> list[list[Run]]:
 
 
 @cache
+def language_of(path: str) -> str:
+    """The language to colour a file in when the index does not know it, as in a diff of a deleted one."""
+    from pygments.lexers import find_lexer_class_for_filename  # type: ignore[import-untyped, unused-ignore]
+
+    lexer = find_lexer_class_for_filename(path)
+    return str(lexer.aliases[0]) if lexer and lexer.aliases else ""
+
+
+@cache
 def _lexer(language: str) -> Any:
-    from pygments.lexers import get_all_lexers, get_lexer_by_name  # type: ignore[import-untyped, unused-ignore]
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
 
     name = _LEXERS.get(language, language)
     # Asking for an unknown name would make Pygments load every plugin that is installed.

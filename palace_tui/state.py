@@ -1,17 +1,13 @@
-"""How the workspace stands: what `live` finds out, and every view shows some of."""
-
-from __future__ import annotations
+"""What `monitor` knows of the workspace, and the views show."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress
+from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress
 
 
 @dataclass(frozen=True)
-class Standing:
+class WorkspaceState:
     name: str = ""
     auto_sync: bool = True
     checked: str = ""
@@ -27,9 +23,9 @@ class Standing:
     problems: tuple[Problem, ...] = ()
     learnings: tuple[Learning, ...] = ()
     """All of them: the retired, the personal and those of linked workspaces too."""
-    homes: Mapping[str, str] = field(default_factory=dict)
+    room_of: Mapping[str, str] = field(default_factory=dict)
     """The room of each path that is stale, healed or anchored to."""
-    edition: int = 0
+    version: int = 0
     """Goes up whenever the index or a file may have changed."""
     activity: object = None
     """Changes when a session does something."""
@@ -48,7 +44,7 @@ class Standing:
     def rooms_of(self, learning: Learning) -> set[str]:
         if learning.origin not in ("local", "shared"):
             return set()
-        rooms = {self.homes[anchor.path] for anchor in learning.anchors if anchor.path in self.homes}
+        rooms = {self.room_of[anchor.path] for anchor in learning.anchors if anchor.path in self.room_of}
         return rooms | {learning.scope_path} if learning.scope == "room" else rooms
 
     def learnings_in(self, path: str) -> list[Learning]:

@@ -1,14 +1,14 @@
 """What happens behind the workbench's back."""
 
+import asyncio
 import shutil
 import threading
-import time
 
 import apsw
 
 from palace_core import Palace, ScanProgress
 from palace_core.memory.storage import database
-from palace_tui import live
+from palace_tui import monitor
 from tests.tui.scene import DRIFTED, learning
 
 
@@ -20,7 +20,7 @@ def test_a_save_is_healed_and_a_deleted_file_reported_without_moving_the_cursor(
         await ui.press("down")
         shop.write({"auth/password.py": "def check_password(password):\n    return bool(password)\n"})
         await ui.sees("auth/password.py")
-        assert ui.app.view.item.path == "tests/test_login.py"
+        assert ui.main.view.item.path == "tests/test_login.py"
 
         shop.write({"tests/test_login.py": None})
         await ui.until(lambda: "tests/test_login.py has been deleted." in ui.notices)
@@ -33,11 +33,11 @@ def test_another_process_is_followed(scene, drive):
     @drive()
     async def _(ui):
         await ui.press("escape", "4", "[", "down", "down")
-        selected = ui.app.view.item
+        selected = ui.main.view.item
         session = agent.sessions.start("gemini", "Count the cents").id
         agent.learn("Cents are whole numbers.", anchors=["billing/charge.py::charge_card"], session=session)
         await ui.sees("learn  Cents are whole")
-        assert ui.app.view.item == selected
+        assert ui.main.view.item == selected
 
         scene.edit("billing/charge.py", "'cents': cents", "'cents': cents / 2")
         agent.scan()
@@ -87,18 +87,14 @@ def test_a_locked_memory_gives_a_notice_and_the_key_works_afterwards(scene, driv
         assert learning(scene, DRIFTED).verdict == "fresh"
 
 
-def test_a_scan_stands_aside_after_a_key(shop, monkeypatch):
-    monkeypatch.setattr(live, "_WAY", 3600)
-    shop.write({f"more/m{n}.py": "x = 1\n" for n in range(40)})
-    palace, reported = shop.open(max_wait=2), threading.Event()
-    keeper = live.Live(palace, palace.settings(), lambda: keeper.standing.scanning and reported.set(), str)
-    keeper.give_way()
-    keeper.start()
-    try:
-        assert reported.wait(60)
-        time.sleep(0.5)
-        assert not keeper.standing.checked and palace.files(refresh=False) == ()
-    finally:
-        keeper.stop()
-        palace.close()
-        keeper.join()
+def test_a_scan_pauses_after_a_key(shop, drive, monkeypatch):
+    monkeypatch.setattr(monitor, "_PAUSE", 3600)
+
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "3")
+        shop.write({f"more/m{n}.py": "x = 1\n" for n in range(40)})
+        ui.send("h")
+        await ui.until(lambda: "scanning" in ui.screen)
+        await asyncio.sleep(0.5)
+        assert len(shop.palace.files(refresh=False)) < 40

@@ -1,1 +1,0 @@
-"""The actions that belong to no one view. Each works on the selection of whichever view is shown."""

@@ -1,0 +1,14 @@
+"""What every view is given."""
+
+from dataclasses import dataclass
+
+from palace_core import Palace
+from palace_tui.keys import Keymap
+from palace_tui.monitor import Monitor
+
+
+@dataclass
+class Services:
+    palace: Palace
+    monitor: Monitor
+    keymap: Keymap

@@ -1,0 +1,248 @@
+"""The actions on the selected code or learning, which every view has."""
+
+from collections.abc import Callable
+from functools import partial
+
+from palace_core import Anchor, Learning, Palace
+from palace_core.errors import InputError, NotFoundError, PalaceError
+from palace_core.location import Location
+from palace_core.record import replace
+from palace_core.text import printable, shorten
+from palace_tui.cards import main_anchor
+from palace_tui.clipboard import copy
+from palace_tui.dialogs.form import Field, Form
+from palace_tui.dialogs.picker import Choice, Picker
+from palace_tui.editor import open_editor
+from palace_tui.keys import bindings
+from palace_tui.messages import ShowRoom, ShowUses
+from palace_tui.notices import tell
+from palace_tui.phrases import place
+from palace_tui.views.base import BaseView
+from palace_tui.workers import change, in_thread, latest
+
+CODE_HINTS = ("edit", "copy", "note", "uses")
+_KINDS = "learning, decision or idea"
+
+
+class ActionView(BaseView):
+    BINDINGS = bindings("On code", "On a learning")
+
+    def selected_code(self) -> Location:
+        if location := self.location:
+            return location
+        raise InputError("Select a file or a line of code first.")
+
+    def edit(self, location: Location) -> None:
+        try:
+            open_editor(self.app, self.palace.root, location)
+        finally:
+            self.services.monitor.reload()
+
+    def action_edit(self) -> None:
+        self.edit(self.selected_code())
+
+    def action_copy(self) -> None:
+        if isinstance(self.item, Learning):
+            copy(self, self.item.content)
+        else:
+            location = self.selected_code()
+            copy(self, str(Location.at(location.path, location.line)))
+
+    @latest
+    async def action_uses(self) -> None:
+        location = self.selected_code()
+        if not location.symbol:
+            raise InputError("There is no symbol here. Move to a line inside a function or a class.")
+        self.post_message(ShowUses(await in_thread(self.palace.symbol, str(location), refresh=False)))
+
+    @latest
+    async def action_room(self) -> None:
+        location = self.selected_code()
+        rooms = await in_thread(lambda: self.palace.rooms_of([self.palace.file(location.path).path]))
+        self.post_message(ShowRoom(rooms[location.path], location))
+
+    def learning_hints(self) -> tuple[str, ...]:
+        learning = self.item
+        if not isinstance(learning, Learning):
+            return ()
+        if learning.retired:
+            return ("retire:restore", "undo")
+        if learning.verdict == "orphaned":
+            return ("anchor", "retire", "reword", "undo")
+        return ("confirm", "reword", "anchor", "retire", "undo", "share", "promote")
+
+    def action_note(self) -> None:
+        location = self.location
+
+        def save(content: str, anchor: str, kind: str, confidence: str) -> Learning:
+            anchors = [anchor.strip()] if anchor.strip() else []
+            return self.palace.learn(
+                content, anchors=anchors, kind=kind.strip(), confidence=_fraction(confidence)
+            )
+
+        def saved(learning: Learning) -> None:
+            anchor = main_anchor(learning)
+            done = "That was known already" if learning.repeated else "Noted"
+            tell(self, f"{done}, on {anchor.label}." if anchor else f"{done}.")
+            self.services.monitor.reload()
+
+        fields = [
+            Field("What should the next person know?", long=True),
+            Field("About", str(location) if location else "", "path, path:LINE or path::Symbol"),
+            Field("Kind", "learning", _KINDS, narrow=True),
+            Field("Confidence", "80%", narrow=True),
+        ]
+        self.app.push_screen(Form("Note a learning", fields, save, saved))
+
+    def action_confirm(self) -> None:
+        learning, key = self._learning(), self.key
+        if learning.verdict == "orphaned":
+            raise InputError(
+                f"Its code is gone. Press {key('anchor')} to re-anchor it, or {key('retire')} to retire it."
+            )
+        self._change("Confirmed", learning, self.palace.learnings.confirm, replace(learning, verdict="fresh"))
+
+    def action_reword(self) -> None:
+        learning = self._learning()
+        shown, percent = printable(learning.content), f"{learning.confidence:.0%}"
+        before = learning.content, learning.kind, learning.confidence
+
+        def save(content: str, kind: str, confidence: str) -> Learning:
+            return self.palace.learnings.edit(
+                learning.id,
+                None if content == shown else content,
+                kind=kind.strip(),
+                confidence=None if confidence == percent else _fraction(confidence),
+            )
+
+        def saved(edited: Learning) -> None:
+            if (edited.content, edited.kind, edited.confidence) == before:
+                tell(self, "Nothing was changed.")
+            else:
+                self._report("Saved", edited)
+
+        fields = [
+            Field("What is true of today's code", shown, long=True),
+            Field("Kind", learning.kind, _KINDS, narrow=True),
+            Field("Confidence", percent, narrow=True),
+        ]
+        self.app.push_screen(Form("Edit the learning", fields, save, saved))
+
+    def action_anchor(self) -> None:
+        learning = self._learning()
+        old = main_anchor(learning)
+        kept = [one.label for one in learning.anchors if one is not old and one.verdict != "orphaned"]
+
+        def anchor(label: str) -> None:
+            self._change("Re-anchored", learning, partial(self.palace.learnings.edit, anchors=[label, *kept]))
+
+        self.app.push_screen(
+            Picker(
+                f"Instead of {old.label}, anchor it to" if old else "Anchor it to",
+                lambda typed: _anchors_for(self.palace, typed, old, learning.content),
+                anchor,
+                placeholder="Search, or type path::Symbol",
+            )
+        )
+
+    def action_retire(self) -> None:
+        learning, learnings = self._learning(), self.palace.learnings
+        done, write = ("Restored", learnings.restore) if learning.retired else ("Retired", learnings.retire)
+        self._change(done, learning, write, replace(learning, retired=not learning.retired))
+
+    @change
+    async def action_undo(self) -> None:
+        learning = await in_thread(self.palace.learnings.undo)
+        if not learning:
+            raise InputError("There is nothing to undo.")
+        self._report("Undone", learning, undoable=False)
+        self.call_after_refresh(self.select_learning, learning)
+
+    def action_share(self) -> None:
+        learning = self._learning()
+        done = f"Shared: commit .palace/learnings/{learning.id}.jsonc"
+        self._change(done, learning, self.palace.learnings.share, undoable=False)
+
+    def action_promote(self) -> None:
+        done = "Promoted to your personal store"
+        self._change(done, self._learning(), self.palace.corridors.promote, undoable=False)
+
+    def _learning(self) -> Learning:
+        if isinstance(self.item, Learning):
+            return self.item
+        raise InputError(f"Select a learning first. Press {self.key('history')} for all of them.")
+
+    def _change(
+        self,
+        done: str,
+        learning: Learning,
+        write: Callable[[str], Learning],
+        expected: Learning | None = None,
+        *,
+        undoable: bool = True,
+    ) -> None:
+        """Call `write` with the learning's id. Until it returns, the learning is shown as `expected`."""
+        self.services.monitor.show_change(expected or learning, unsaved=1)
+        self._write(done, learning, write, undoable)
+
+    @change
+    async def _write(
+        self, done: str, learning: Learning, write: Callable[[str], Learning], undoable: bool
+    ) -> None:
+        try:
+            learning = await in_thread(write, learning.id)
+        except PalaceError:  # the cursor has moved on, and goes back so that the key can be tried again
+            self.call_after_refresh(self.select_learning, learning)
+            raise
+        finally:
+            self.services.monitor.show_change(learning, unsaved=-1)
+        self._report(done, learning, undoable)
+
+    def _report(self, done: str, learning: Learning, undoable: bool = True) -> None:
+        undo = f"\nPress {self.key('undo')} to undo." * undoable
+        tell(self, f"{shorten(learning.content, 56)}{undo}", title=done)
+        self.services.monitor.show_change(learning)
+
+
+def _fraction(typed: str) -> float:
+    """`70%`, `70` and `0.7` are all 0.7."""
+    try:
+        number = float(typed.strip().removesuffix("%"))
+    except ValueError:
+        raise InputError(f"The confidence is {typed!r}. Give a percentage, such as 70%.") from None
+    return number / 100 if "%" in typed or number > 1 else number
+
+
+def _anchors_for(palace: Palace, typed: str, old: Anchor | None, content: str) -> list[Choice]:
+    """What was typed if it is an anchor, the symbols of the old file, and the hits for the words."""
+    literal = [Choice(typed, [typed], [("as typed", "muted")])] if set(typed) & set("/:") else []
+    locations: list[Location] = []
+    try:
+        symbols = palace.file(old.path).symbols if old else ()
+    except NotFoundError:
+        symbols = ()
+    near = [
+        Location.at(one.path, one.line_start, symbol=one.qualified)
+        for one in symbols
+        if typed.lower() in one.qualified.lower()
+    ]
+    if not literal:
+        query = typed or (old and old.symbol) or content[:200]
+        locations = [
+            Location.at(hit.path, hit.line, symbol=hit.symbol)
+            for hit in palace.search(query, refresh=False).hits
+        ]
+    unique = {
+        str(location): location
+        for location in ([*near, *locations] if typed else [*locations[:3], *near, *locations])
+    }
+    return literal + [
+        Choice(
+            anchor,
+            [
+                (f"{location.symbol}  " if location.symbol else "", "function"),
+                *place(location.path, location.line),
+            ],
+        )
+        for anchor, location in unique.items()
+    ]
