@@ -23,6 +23,14 @@ def _task(name: str) -> Callable[..., Any]:
         return fingerprint
     if name == "symbols":
         return lambda language, text: list(map(definitions.row_of, definitions.extract(language, text)))
+    if name == "blocks":
+        from palace_core.syntax.blocks import blocks
+
+        return blocks
+    if name == "minor":
+        from palace_core.syntax.minor import minor_kinds
+
+        return minor_kinds
     from palace_core.index.analysis import analyse  # the other tasks need not wait for its imports
 
     return analyse
