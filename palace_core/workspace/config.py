@@ -28,6 +28,11 @@ class Config(NamedTuple):
     neighbors: tuple[Neighbor, ...]
     document: Document
 
+    @property
+    def ignored_docs(self) -> Globs:
+        """The documents whose references are not checked."""
+        return globs_in(self.document, "docs.ignore")
+
 
 def load_config(root: Path) -> Config:
     """Raises `ConfigError`: without its guardrails there is no telling what may be indexed."""

@@ -28,6 +28,10 @@ def lint(workspace: Workspace, derived: Callable[[], Collection[str]]) -> list[P
             message = f"{key} is not a guardrail.{did_you_mean(key, _GUARDRAILS)}"
             problems.append(Problem(CONFIG, config.document.line_of(key), message))
     problems += _negations(root, CONFIG, (*config.do_not_touch.patterns, *config.read_only.patterns))
+    try:
+        problems += _negations(root, CONFIG, config.ignored_docs.patterns)
+    except ConfigError as error:
+        problems.append(as_problem(error))
     references = [(CONFIG, config.default_room)] if config.default_room else []
     references += [(playbook.manifest, name) for playbook in playbooks.items for name in playbook.rooms]
     for room in rooms.items:

@@ -1,0 +1,6 @@
+"""What a change touches, and whether the repository's docs still name code that exists.
+
+`report` makes a review: `files` says which files a range changed, `symbols` compares their two versions,
+`diffs` writes the hunks, `reach` finds callers and tests, and `ranking` orders it all. `docs/` reads and
+checks documents. Both see the code through `trees`, and keep what was slow to work out in `memos`.
+"""

@@ -1,0 +1,148 @@
+"""Checking that what documents name is still there."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from palace_core.git.checkouts import checkout_of
+from palace_core.git.failures import UNSHALLOW, explain, is_shallow
+from palace_core.git.history import commits_in
+from palace_core.git.objects import commit_named, ignored_among
+from palace_core.git.process import GitError
+from palace_core.git.ranges import Range
+from palace_core.record import replace
+from palace_core.review.docs.documents import is_superseded, kind_of
+from palace_core.review.docs.evidence import Claim, Evidence
+from palace_core.review.docs.history import MOST_COMMITS, History, Outcome, Step, read_steps, step_of
+from palace_core.review.docs.names import Names
+from palace_core.review.docs.paths import Paths
+from palace_core.review.docs.records import DocCheck, DocReference
+from palace_core.review.docs.references import LINK, PATH, SYMBOL, Reference, references_in
+from palace_core.review.docs.tasks import Tasks
+from palace_core.review.files import changed_in
+from palace_core.review.trees import Repository, Tree
+from palace_core.text import shorten, split_lines, storable
+
+_WITHOUT_HISTORY = "So only paths were checked, and one that has gone is listed as `never`."
+_UNFINISHED = "The check has not finished. Run `palace verify --docs`."
+
+
+class Findings(NamedTuple):
+    references: list[DocReference]
+    documents: int
+    checked: int
+
+
+def check_docs(repository: Repository, only: str | None) -> DocCheck:
+    """Check the working tree's documents, or `only` that one, against the whole history."""
+    root = repository.root
+    try:
+        head = commit_named(root, "HEAD") if checkout_of(root) else None
+        if head:
+            return _with_history(repository, head, only)
+        cause = "There are no commits yet." if checkout_of(root) else "This folder is in no git repository."
+    except GitError as error:
+        repository.failure, cause = error, explain(root, error)
+    found = find_broken(Tree.working(repository, None, ()), [], only=only, warn=True)
+    return _report(found, [f"{cause} {_WITHOUT_HISTORY}", *([_UNFINISHED] if repository.ran_out else [])])
+
+
+def find_broken(
+    tree: Tree, steps: Sequence[Step], *, only: str | None = None, warn: bool = False
+) -> Findings:
+    """The references in a tree's documents that these steps broke. `warn` adds paths that never resolved."""
+    repository, history = tree.repository, History(steps, tree)
+    evidence = Evidence(repository, history)
+    known = (tree, history, evidence)
+    paths, names, tasks = Paths(*known), Names(*known), Tasks(*known)
+    ignore = repository.index.workspace.config().ignored_docs
+    listed = sorted(tree.paths) if only is None else [only]
+    documents = [path for path in listed if kind_of(path) and not ignore.matches(path)]
+    tree.preload(documents)
+    found: dict[tuple[str, int, int], tuple[DocReference, list[str]]] = {}
+    read = checked = 0
+    for done, path in enumerate(documents):
+        if done and not repository.may_go_on("Checking documents", done, len(documents)):
+            break
+        claims = _claims(tree, path)
+        read += claims is not None
+        checked += len({claim.reference[:2] for claim in claims or ()})
+        for claim in claims or ():
+            kind = claim.reference.kind
+            is_path = kind in (PATH, LINK)
+            try:
+                outcome = (paths if is_path else names if kind == SYMBOL else tasks).outcome(claim)
+            except GitError as error:
+                outcome, repository.failure = None, error
+            missing = paths.missing(claim) if warn and is_path and not outcome else None
+            if outcome or missing:
+                meant = [missing] if missing else list(paths.meanings(claim)) if is_path else []
+                found.setdefault((path, *claim.reference[:2]), (_described(claim, outcome), meant))
+    ignored = _ignored(tree, {path for _, meant in found.values() for path in meant})
+    return Findings([one for one, meant in found.values() if ignored.isdisjoint(meant)], read, checked)
+
+
+def _with_history(repository: Repository, head: str, only: str | None) -> DocCheck:
+    root = repository.root
+    uncommitted = Range(head, None)
+    step = step_of(repository, uncommitted, changed_in(repository, uncommitted, untracked=True))
+    commits = commits_in(root, None, head, MOST_COMMITS)
+    steps = read_steps(repository, commits)
+    tree = Tree.working(repository, head, step.moves)
+    found = find_broken(tree, [step, *steps], only=only, warn=not repository.ran_out)
+    lacking = [_UNFINISHED] if repository.ran_out else []
+    if is_shallow(root):
+        lacking.append(f"This clone is shallow, so what went before its history is missed. Run {UNSHALLOW}.")
+    if repository.failure:
+        lacking.append(f"Part of the history cannot be read. {explain(root, repository.failure)}")
+    check = _report(found, lacking)
+    if len(commits) == MOST_COMMITS:
+        return replace(check, notes=(*check.notes, f"Only the latest {MOST_COMMITS:,} commits were read."))
+    return check
+
+
+def _report(found: Findings, lacking: list[str]) -> DocCheck:
+    broken = sum(reference.status != "never" for reference in found.references)
+    return DocCheck(
+        not broken,
+        tuple(found.references),
+        found.documents,
+        found.checked,
+        broken,
+        not lacking,
+        tuple(lacking),
+    )
+
+
+def _claims(tree: Tree, path: str) -> list[Claim] | None:
+    """None for a document that cannot be read, or no longer holds."""
+    digest, text = tree.digest(path), tree.text(path)
+    if digest is None or is_superseded(text):
+        return None
+    rows = tree.repository.memos.remember(("references", path, digest), lambda: references_in(path, text))
+    lines = split_lines(text)
+    return [Claim(path, text, lines[row[0] - 1], Reference(*row)) for row in rows]
+
+
+def _described(claim: Claim, outcome: Outcome | None) -> DocReference:
+    line, column, text, kind, _ = claim.reference
+    found = DocReference(claim.path, line, text, "never", kind=kind, column=column)
+    if outcome is None:
+        return found
+    step, now, replacement = outcome
+    return replace(
+        found,
+        status="moved" if now else "gone",
+        now=now and storable(now),
+        commit=step.commit,
+        subject=shorten(step.subject, 200),
+        replacement=replacement or None,
+    )
+
+
+def _ignored(tree: Tree, paths: set[str]) -> set[str]:
+    """Those that a build or a run makes. Without a file, git cannot tell that a rule for folders applies."""
+    try:
+        forms = [form for path in paths if path for form in (path, f"{path}/")]
+        return {form.removesuffix("/") for form in ignored_among(tree.repository.root, forms)}
+    except GitError:
+        return {path for path in paths if (tree.repository.root / path).exists()}

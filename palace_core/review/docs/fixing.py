@@ -1,0 +1,71 @@
+"""Rewriting the references that have moved, and no other byte of their documents."""
+
+import contextlib
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from palace_core.diffs import hunks
+from palace_core.errors import StorageError
+from palace_core.files import inside, write_atomic
+from palace_core.index.reading import from_bytes
+from palace_core.review.docs.records import DocReference
+from palace_core.review.trees import Repository
+from palace_core.text import split_lines
+
+
+def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple[list[DocReference], str]:
+    """The references that were rewritten, and a unified diff. Read-only documents are left alone."""
+    read_only = repository.index.workspace.config().read_only
+    fixable = [one for one in references if one.replacement and not read_only.matches(one.path)]
+    fixed, diff = [], []
+    for path, some in groupby(fixable, key=lambda reference: reference.path):
+        file, indexed = inside(repository.root, path), repository.files(None, [path])[path]
+        try:
+            raw = file.read_bytes()
+        except OSError as error:
+            raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
+        if hashlib.sha256(raw).hexdigest() != indexed.sha256:  # it was saved again since the check
+            continue
+        before = split_lines(indexed.text)
+        with contextlib.suppress(UnicodeError):  # broken UTF-16 cannot be written back as it was
+            new, done = _rewritten(raw, before, list(some))
+            after = split_lines(from_bytes(path, new).text)
+            # A new name that the document's own encoding lacks would come out garbled.
+            if done and all(one.replacement and one.replacement in after[one.line - 1] for one in done):
+                write_atomic(file, new)
+                fixed += done
+                diff += [f"--- a/{path}", f"+++ b/{path}", *hunks(before, after)]
+    return fixed, "".join(f"{line}\n" for line in diff)
+
+
+def _rewritten(
+    raw: bytes, indexed: Sequence[str], references: Sequence[DocReference]
+) -> tuple[bytes, list[DocReference]]:
+    codec = _codec_of(raw)
+    text = raw.decode(codec, "surrogateescape")
+    line_end = "\n" if "\n" in text else "\r"
+    lines, done = text.split(line_end), []
+    taken = (0, 0)  # where the last rewritten one starts; one that reaches into it is left for the next run
+    for reference in sorted(references, key=lambda one: (one.line, one.column, len(one.text)), reverse=True):
+        number, old = reference.line - 1, reference.text
+        if taken[0] == reference.line and reference.column + len(old) > taken[1]:
+            continue
+        # Masked secrets and other encodings shift columns, so it is found by counting.
+        earlier = indexed[number][: reference.column - 1].count(old)
+        pieces = lines[number].split(old)
+        if len(pieces) > earlier + 1:
+            before, after = old.join(pieces[: earlier + 1]), old.join(pieces[earlier + 1 :])
+            lines[number] = f"{before}{reference.replacement}{after}"
+            taken = (reference.line, reference.column)
+            done.append(reference)
+    return line_end.join(lines).encode(codec, "surrogateescape"), done[::-1]
+
+
+def _codec_of(raw: bytes) -> str:
+    """A codec that gives the same bytes back: one that keeps the byte order, and a BOM as a character."""
+    codec = json.detect_encoding(raw).removesuffix("-sig")
+    if codec in ("utf-16", "utf-32"):
+        return f"{codec}-le" if raw.startswith(b"\xff\xfe") else f"{codec}-be"
+    return codec

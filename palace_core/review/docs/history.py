@@ -1,0 +1,210 @@
+"""What each commit took away: paths, and names that it may have defined.
+
+Asking git about each of a document's names in turn would take minutes. So the history is read once, and
+what is noted of each commit is kept. The names are only hints, found by pattern; a parser confirms them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from palace_core.git.history import Commit, patches_in, read_commits, read_moves
+from palace_core.git.process import GitError
+from palace_core.git.ranges import Range, Touched
+from palace_core.review.docs.documents import MARKDOWN
+from palace_core.review.trees import Repository, Tree, lineage
+from palace_core.syntax.languages import CODE, LANGUAGES
+
+MOST_COMMITS = 20_000
+
+_BATCH = 100
+_MOST_UNREADABLE = 20  # past that, the clone lacks too much to look for the few that it has
+_MOST_NAMES = 3000  # in one file
+_SUFFIXES = sorted(
+    {extension for name in CODE for extension in LANGUAGES[name].extensions.split()} - {"ipynb"}
+)
+_GLOBS = (
+    *(f"*.{extension}" for extension in (*_SUFFIXES, "md", "mdx", "mk")),
+    *("*[Mm]akefile", "*[Jj]ustfile", "*package.json"),
+    *(f":(exclude,glob)**/{folder}/**" for folder in ("node_modules", "vendor", "third_party", "dist")),
+    ":(exclude)*.min.js",
+)
+_REMOVED = re.compile(rb"\n-[ \t]*+([^\n]{1,200})")
+_AFTER_KEYWORD = re.compile(
+    r"\b(?:def\w*|class|func|fn|fun|function|type|typealias|interface|struct|enum|trait|module|object|record|const"
+    r"|let|var|val|protocol|message|service|rpc|model|TABLE|VIEW|EXISTS)\b[ *]++(?:\([^()\n]*+\) )?"
+    r"(?:(?:class|struct|fn|mut) )?(?>\w++[.:]++)*+(\w++)"
+)
+_BEFORE_BRACKET = re.compile(
+    r"(?m)^(?!(?:return|await|if|for|while|else|raise|throw|assert|import|from|self|this|expect)\b)"
+    r"(?>[\w<>\[\],.*&?@:]++ ++(?=[\w*&<]))*+[*&@]*+(?>\w++(?:\.|::))*+(\w++)[?!]? *+(?:[(=:<{]|,?$)"
+)
+_TASK = re.compile(r"(?m)^(?:\"([^\"\s]++)\"\s*:|@?([\w./ -]++)[^:\n]*+:)")
+_HEADING = re.compile(r"(?m)^#++ (.+)")
+
+
+class Step(NamedTuple):
+    """A commit, or work that is not committed: the change from `before` to `after`."""
+
+    before: str
+    after: str | None  # None for the working tree
+    commit: str | None
+    subject: str
+    moves: dict[str, str | None]
+    names: dict[str, str]
+    """For each file, the names on its removed lines, with a space on each side."""
+
+
+class Outcome(NamedTuple):
+    """What a step did to something that a document names. It is gone if there is no `now`."""
+
+    step: Step
+    now: str | None = None
+    replacement: str | None = None
+
+
+def heading_key(heading: str) -> str:
+    """The same for a heading as for its anchor, however a site spells that."""
+    return "#" + re.sub(r"\]\([^)]*\)|[\W_]", "", heading).lower()
+
+
+def step_of(repository: Repository, span: Range, files: Sequence[Touched]) -> Step:
+    """A whole range as one step."""
+    moves: dict[str, str | None] = {file.path: None for file in files if file.status == "deleted"}
+    moves |= {file.moved_from: file.path for file in files if file.moved_from}
+    patches = patches_in(repository.root, span, _GLOBS) if files else {}
+    return Step(span.base, span.head, None, "", moves, _names_in(patches))
+
+
+def read_steps(repository: Repository, commits: Sequence[str]) -> list[Step]:
+    """The steps of these commits. If time runs out the rest are left out, for a later call to read."""
+    memos = repository.memos
+    # Kept in groups by how their ids begin, so that neither reading all nor adding one is slow.
+    groups: dict[str, dict[str, Any]] = {
+        start: memos.get(("commits", start)) or {} for start in {commit[:2] for commit in commits}
+    }
+    unread = [commit for commit in commits if commit not in groups[commit[:2]]]
+    unreadable: list[str] = []
+    changed = set()
+    try:
+        for done in range(0, len(unread), _BATCH):
+            if done and not repository.may_go_on("Reading history", done, len(unread)):
+                break
+            for found in _readable(repository, unread[done : done + _BATCH], unreadable):
+                groups[found.id[:2]][found.id] = (found.subject, found.moves, _names_in(found.patches))
+                changed.add(found.id[:2])
+    finally:
+        for start in changed:
+            memos.put(("commits", start), groups[start])
+    known = {commit: facts for group in groups.values() for commit, facts in group.items()}
+    if unreadable:  # not kept, since a fetch may yet bring what they lack
+        known |= {
+            found.id: (found.subject, found.moves, {}) for found in read_moves(repository.root, unreadable)
+        }
+    return [Step(f"{commit}^", commit, commit, *known[commit]) for commit in commits if commit in known]
+
+
+def _readable(repository: Repository, commits: Sequence[str], unreadable: list[str]) -> list[Commit]:
+    """Those that git can read. One missing file fails a whole batch, which is then halved to find it."""
+    try:
+        return read_commits(repository.root, commits, _GLOBS)
+    except GitError as error:
+        repository.failure = error
+    if len(commits) == 1 or len(unreadable) >= _MOST_UNREADABLE:
+        unreadable += commits
+        return []
+    middle = len(commits) // 2
+    return _readable(repository, commits[:middle], unreadable) + _readable(
+        repository, commits[middle:], unreadable
+    )
+
+
+class History:
+    """Steps, newest first, that lead to a tree."""
+
+    def __init__(self, steps: Sequence[Step], tree: Tree) -> None:
+        self.steps = steps
+        self._tree = tree
+
+    def losing_name(self, name: str) -> list[tuple[Step, str]]:
+        """The steps that may have removed a definition of this name, each with the file."""
+        if name not in self._all_names:
+            return []
+        word = f" {name} "
+        return [(step, path) for step in self.steps for path, names in step.names.items() if word in names]
+
+    def losing_path(self, tail: str) -> list[tuple[Step, str]]:
+        """The steps that took away a path that ends in `tail`, or files under it; each with that path."""
+        named = self._lost_by_name.get(tail.rpartition("/")[2], ())
+        return [(step, path) for step, path in named if path == tail or path.endswith(f"/{tail}")]
+
+    def earlier_paths(self, path: str) -> Iterator[tuple[Step, str]]:
+        """The renames that brought a file here, newest first, each with the path that it had before."""
+        for step, sources in self._renames:
+            if path in sources:
+                yield step, (path := sources[path])
+
+    def follow(self, step: Step, path: str) -> tuple[Step, str | None]:
+        """Where a file or folder that `step` took away is now. If it is gone, the step that deleted it."""
+        moved = _destination(step, path)
+        for later in reversed(self.steps[: self.position(step)]):
+            if moved is None or self._tree.has(moved):
+                break
+            if any(lost is later and same == moved for lost, same in self.losing_path(moved)):
+                if not (onward := _destination(later, moved)) and moved in later.moves:
+                    return later, None
+                moved = onward or moved
+        return step, moved if moved and self._tree.has(moved) else None
+
+    def position(self, step: Step) -> int:
+        """How many steps are newer."""
+        return self._positions[id(step)]
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {id(step): position for position, step in enumerate(self.steps)}
+
+    @cached_property
+    def _all_names(self) -> set[str]:
+        return {name for step in self.steps for names in step.names.values() for name in names.split()}
+
+    @cached_property
+    def _lost_by_name(self) -> dict[str, list[tuple[Step, str]]]:
+        lost: dict[str, list[tuple[Step, str]]] = {}
+        for step in self.steps:
+            for path in sorted({part for old in step.moves for part in lineage(old)[:-1]}):
+                lost.setdefault(path.rpartition("/")[2], []).append((step, path))
+        return lost
+
+    @cached_property
+    def _renames(self) -> list[tuple[Step, dict[str, str]]]:
+        return [
+            (step, {new: old for old, new in step.moves.items() if new}) for step in self.steps if step.moves
+        ]
+
+
+def _destination(step: Step, path: str) -> str | None:
+    """A file's new path; for a folder, the one to which most of its files went with their names unchanged."""
+    if path in step.moves:
+        return step.moves[path]
+    inside = {old[len(path) :]: new for old, new in step.moves.items() if old.startswith(f"{path}/")}
+    homes = Counter(new[: -len(tail)] for tail, new in inside.items() if new and new.endswith(tail))
+    return next((home for home, count in homes.most_common(1) if 2 * count > len(inside)), None)
+
+
+def _names_in(patches: dict[str, bytes]) -> dict[str, str]:
+    names = {}
+    for path, hunks in patches.items():
+        removed = b"\n".join(_REMOVED.findall(hunks)).decode(errors="replace").replace("\r", "")
+        removed = removed.replace("\ufeff", "")
+        if path.endswith(MARKDOWN):
+            found = list(map(heading_key, _HEADING.findall(removed)))
+        elif path.endswith(("file", ".mk", ".json")):
+            found = [name for pair in _TASK.findall(removed) for name in "".join(pair).split()]
+        else:
+            found = _AFTER_KEYWORD.findall(removed) + _BEFORE_BRACKET.findall(removed)
+        if found:
+            names[path] = f" {' '.join(list(dict.fromkeys(found))[:_MOST_NAMES])} "
+    return names

@@ -1,0 +1,179 @@
+"""What became of a symbol that a document names."""
+
+import re
+
+from palace_core.index.records import Symbol
+from palace_core.location import Location
+from palace_core.review.docs.documents import ENDINGS
+from palace_core.review.docs.evidence import Claim, Evidence
+from palace_core.review.docs.history import History, Outcome, Step
+from palace_core.review.docs.references import Name, is_code_shaped
+from palace_core.review.likeness import likeness, most_alike, words_of
+from palace_core.review.symbols import CERTAIN, counterpart, text_of
+from palace_core.review.trees import Tree
+from palace_core.syntax.languages import CODE, language_of
+from palace_core.workspace.roles import is_test
+
+_MOST_STEPS = 8
+_MOST_RENAMES = 4
+_MOVED = 0.6
+_MOST_USES = 30
+_MOST_BASES = 4
+# As a key, a field, a string, an alias, or on the left of an assignment.
+_BINDING = r"""["'`:]NAME["'`]|(?<![\w$])NAME["']?\??\s*(:|=(?!=))|\bas NAME\b|(?<!:):NAME\b"""
+_COMMENT = r"^\s*(#|//|/?\*|--|<!--|\"\"\")"
+
+
+class Names:
+    def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
+        self._tree = tree
+        self._repository = tree.repository
+        self._history = history
+        self._evidence = evidence
+
+    def outcome(self, claim: Claim) -> Outcome | None:
+        """None if it is still there, or nothing shows that it ever was."""
+        name = Name.parse(claim.reference.text)
+        losses = self._losses(name)
+        if not losses or (name.file and not self._tree.ending_with(name.file)):  # then the path is reported
+            return None
+        namesakes = self._tree.definitions(name.bare)
+        if any(map(name.fits, namesakes)):
+            return None
+        for step, path in losses[:_MOST_STEPS]:
+            if not self._evidence.predates(claim, step):
+                continue
+            defined = self._defined(step, path, name.bare)
+            # In `client.send_message`, the owner is only a variable.
+            loose = not namesakes and not name.file and is_code_shaped(name.bare)
+            if old := next(filter(name.fits, defined), defined[0] if defined and loose else None):
+                return (
+                    None if self._lives_on(name, old, step, namesakes) else self._fate(claim, name, old, step)
+                )
+        return None
+
+    def _losses(self, name: Name) -> list[tuple[Step, str]]:
+        """The steps that may have removed the symbol, its owner or its module."""
+        losses = self._history.losing_name(name.bare.rstrip("!?"))
+        if name.owners:
+            near = [(step, path) for step, path in losses if name.owners[-1] in path]
+            losses = near or losses
+            losses += self._history.losing_name(name.owners[-1])
+            for module in (*name.owners[-2:],):
+                losses += self._history.losing_path(f"{module}.py")
+        in_code = [(step, path) for step, path in losses if language_of(path) in CODE]
+        return sorted(in_code, key=lambda loss: self._history.position(loss[0]))
+
+    def _defined(self, step: Step, path: str, bare: str) -> list[Symbol]:
+        """The symbols of a name that a file had before a step, without those local to a function."""
+
+        question = ("defined", step.before, path, bare)
+        if (kept := self._repository.memos.get(question)) is not None:
+            return [Symbol(**row) for row in kept]
+        holds_it = bare in self._repository.text(step.before, path)
+        file = self._repository.parsed(step.before, path) if holds_it else None
+        symbols = file.symbols if file else ()
+        functions = {symbol.qualified for symbol in symbols if symbol.kind in ("function", "method")}
+        found = [symbol for symbol in symbols if symbol.name == bare and symbol.parent not in functions]
+        if file is None or file.parsed:
+            self._repository.memos.put(question, found)
+        return found
+
+    def _lives_on(self, name: Name, old: Symbol, step: Step, namesakes: list[Symbol]) -> bool:
+        """Whether the name still works, though this definition went: it is inherited, imported from
+        elsewhere, or defined in a way that the parser does not see.
+        """
+        if namesakes:
+            return self._is_inherited(old, namesakes) or self._is_exported(name, old)
+        word = re.escape(name.bare)
+        uses = [
+            (path, line)
+            for path, line in self._tree.lines_with(name.bare)
+            if not path.lower().endswith(ENDINGS)
+            and (is_test(old.path) or not is_test(path))
+            and re.search(rf"(?<![\w$]){word}(?![\w$])", line)
+            and not re.match(_COMMENT, line)
+        ]
+        if any(re.search(_BINDING.replace("NAME", word), line) for _, line in uses):
+            return True
+        # A caller that was left behind proves nothing. One that was written since shows that the name works.
+        in_code = [(path, line) for path, line in uses if language_of(path) in CODE][:_MOST_USES]
+        before = self._repository.files(step.before, {path for path, _ in in_code})
+        return any(path not in before or line.strip() not in before[path].text for path, line in in_code)
+
+    def _is_inherited(self, old: Symbol, namesakes: list[Symbol]) -> bool:
+        """Whether a member's owner is still there, and has a base that defines the member."""
+        owners = {(symbol.parent or "").rpartition(".")[2] for symbol in namesakes}
+        classes = {old.parent.rpartition(".")[2]} if old.parent else set()
+        for _ in range(_MOST_BASES):
+            heads = [symbol.signature for one in sorted(classes) for symbol in self._tree.definitions(one)]
+            classes = set(re.findall(r"\b[A-Z]\w+", " ".join(heads))) - classes
+            if classes & owners:
+                return True
+        return False
+
+    def _is_exported(self, name: Name, old: Symbol) -> bool:
+        """Whether the module that a name is written with still has it, by importing it."""
+        if old.parent:
+            return False
+        module = f"/{name.owners[-1]}" if name.owners else None
+        return any(
+            f"/{path}".endswith(f"/{name.file}")
+            if name.file
+            else module and _module_of(path).endswith(module)
+            for path, line in self._tree.lines_with(name.bare)
+            if not name.file or re.match(r"\s*(export|pub use)\b", line)
+        )
+
+    def _fate(self, claim: Claim, name: Name, old: Symbol, step: Step) -> Outcome:
+        before = self._repository.parsed(step.before, old.path)
+        found, sure = old, True
+        moved = step
+        for _ in range(_MOST_RENAMES):
+            after = self._repository.parsed(moved.after, moved.moves.get(found.path) or found.path)
+            if not (before and after and (paired := counterpart(before, found, after))):
+                break
+            sure, found = sure and paired[0] >= CERTAIN, paired[1]
+            if today := [s for s in self._tree.definitions(found.name) if s.qualified == found.qualified]:
+                return self._moved(
+                    claim, old, next((s for s in today if s.path == found.path), today[0]), step, sure
+                )
+            later = [one for one, path in self._history.losing_name(found.name) if path == found.path]
+            if not later:
+                break
+            moved, before = later[0], self._repository.parsed(later[0].before, found.path)
+        source = self._repository.parsed(step.before, old.path)
+        words = words_of(text_of(source, old) if source else "")
+        scored = [
+            (likeness(words, words_of(text_of(file, symbol))), symbol)
+            for symbol in self._tree.definitions(name.bare)[:_MOST_STEPS]
+            if (file := self._tree.parsed(symbol.path))
+        ]
+        best = most_alike(scored, _MOVED)
+        return self._moved(claim, old, best[1], step, best[0] >= CERTAIN) if best else Outcome(step)
+
+    @staticmethod
+    def _moved(claim: Claim, old: Symbol, new: Symbol, step: Step, sure: bool) -> Outcome:
+        text, name = claim.reference.text, Name.parse(claim.reference.text)
+        renamed = dict(zip(old.qualified.split(".")[::-1], new.qualified.split(".")[::-1], strict=False))
+        head = text[: text.index(name.file) + len(name.file)] if name.file else ""
+        rest = re.sub(r"[\w$]+[!?]?", lambda part: renamed.get(part[0], part[0]), text[len(head) :])
+        rewritten = (new.path if head and new.path != old.path else head) + rest
+        if old.path != new.path and not head:
+            modules = [_module_of(symbol.path).split("/")[1:] for symbol in (old, new)]
+            written = [owner for owner in name.owners if owner in modules[0]]
+            if written and modules[0][-len(written) :] == written:
+                kept = len(modules[0]) - len(written)
+                if modules[0][:kept] == modules[1][:kept]:
+                    rewritten = rewritten.replace(".".join(written), ".".join(modules[1][kept:]), 1)
+        fits = Name.parse(rewritten).fits(new) or not name.fits(old)
+        return Outcome(
+            step,
+            str(Location(new.path, new.qualified)),
+            rewritten if sure and fits and rewritten != text else None,
+        )
+
+
+def _module_of(path: str) -> str:
+    """`/auth/tokens` for `auth/tokens.py`, and `/auth` for that package's own file."""
+    return re.sub(r"(/(__init__|index|mod|lib))?\.\w+$", "", f"/{path}")

@@ -1,0 +1,190 @@
+"""What became of a path or a link in a document."""
+
+import posixpath
+import re
+from functools import cached_property
+from urllib.parse import quote, unquote
+
+from palace_core.git.branches import remote_names
+from palace_core.review.docs.evidence import Claim, Evidence
+from palace_core.review.docs.history import History, Outcome, Step, heading_key
+from palace_core.review.docs.references import LINK
+from palace_core.review.trees import Tree, lineage
+
+_MOST_STEPS = 6
+# A site's links leave out a page's ending, or give that of the page as it is built.
+_PAGE_ENDINGS = ("", ".md", ".mdx", ".rst", ".txt", "/index.md", "/index.mdx", "/README.md")
+_ON_A_CODE_HOST = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:blob|tree)/(?:main|master|trunk|develop|HEAD)/"
+_PLACEHOLDER = (
+    r"(?i)[\[\]]|(^|[/_.-])(foo|bar|my|your|new|example|some|name|x+|nnn+|path/to)([/_.-]|$)|(My|Your)[A-Z]"
+)
+
+
+class Paths:
+    def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
+        self._tree = tree
+        self._history = history
+        self._evidence = evidence
+
+    def meanings(self, claim: Claim, document: str | None = None) -> dict[str, tuple[str, str]]:
+        """The paths that a reference can mean, each with the folder that it then starts from and the ending
+        that it leaves out. `document` is an earlier path of the document.
+        """
+        prefix, written, _ = self._parts(claim)
+        above = lineage(posixpath.dirname(document or claim.path))
+        if claim.reference.kind != LINK:
+            starts = [above[0], ""] if written.startswith(("./", "../")) else ["", *above]
+        else:
+            starts = above[::-1] if written.startswith("/") else [""] if prefix else above[:1]
+        endings: tuple[str, ...] = ("",)
+        if claim.reference.kind == LINK and not posixpath.splitext(written)[1]:
+            endings = _PAGE_ENDINGS
+        found: dict[str, tuple[str, str]] = {}
+        for start in starts if written else ():
+            path = posixpath.normpath(posixpath.join(start, written.lstrip("/")))
+            if path.partition("/")[0] != "..":
+                found = {
+                    ("" if path == "." else path) + ending: (start, ending) for ending in endings
+                } | found
+        return found
+
+    def outcome(self, claim: Claim) -> Outcome | None:
+        """None if it is still there, or nothing shows that it ever was."""
+        meanings = self.meanings(claim)
+        if there := next(filter(self._tree.has, meanings), None):
+            return self._lost_heading(claim, there)
+        if claim.reference.kind != LINK:
+            return self._lost(claim, meanings) or self._lost_by_its_tail(claim)
+        if claim.reference.text.startswith("#"):
+            return self._lost_heading(claim, claim.path)
+        return self._lost(claim, meanings) or self._left_behind(claim)
+
+    def missing(self, claim: Claim) -> str | None:
+        """The path that a reference seems to mean, if that is not there although its folder is."""
+        written, meanings = self._parts(claim)[1], self.meanings(claim)
+        if claim.reference.in_block or not re.fullmatch(r"(?!/)\S+\.[A-Za-z]\w*", written):
+            return None
+        if (
+            re.search(_PLACEHOLDER, written)
+            or written.endswith(".html")
+            or any(map(self._tree.has, meanings))
+        ):
+            return None
+        plain = re.sub(r"^(\.\.?/)+", "", written)
+        if claim.reference.kind != LINK and ("/" not in plain or self._tree.ending_with(plain)):
+            return None
+        if self._tree.has(written):  # agents follow a link from the root, though a browser would not
+            return None
+        return next((path for path in meanings if posixpath.dirname(path) in self._tree.folders), None)
+
+    def _lost(self, claim: Claim, meanings: dict[str, tuple[str, str]]) -> Outcome | None:
+        losses = [
+            (step, lost)
+            for path in meanings
+            for step, lost in self._history.losing_path(path)
+            if lost == path
+        ]
+        for step, path in sorted(losses, key=lambda loss: self._history.position(loss[0]))[:_MOST_STEPS]:
+            # Where other files end the same way, the line may have been adjusted to mean one of them.
+            namesakes = claim.reference.kind != LINK and self._tree.ending_with(self._tail(claim))
+            if self._evidence.predates(claim, step, unedited=bool(namesakes)):
+                step, now = self._history.follow(step, path)
+                if namesakes and (claim.reference.in_block or not now) and "/" not in self._tail(claim):
+                    return None
+                return Outcome(step, now, now and self._rewritten(claim, now, *meanings[path]))
+        return None
+
+    def _lost_by_its_tail(self, claim: Claim) -> Outcome | None:
+        """For `tokens.py` or `auth/tokens.py`, where the file was `src/auth/tokens.py`."""
+        tail = self._tail(claim)
+        if not tail or claim.reference.text.startswith(("/", "../")) or self._tree.ending_with(tail):
+            return None
+        for step, path in self._history.losing_path(tail)[:_MOST_STEPS]:
+            if self._evidence.predates(claim, step):
+                alone = sum(other is step for other, _ in self._history.losing_path(tail)) == 1
+                step, now = self._history.follow(step, path)
+                if not (now and alone):
+                    return Outcome(step, now)
+                start = path.removesuffix(tail)
+                name = now.rpartition("/")[2] if "/" not in tail else now.removeprefix(start)
+                return Outcome(step, now, claim.reference.text.replace(tail, name))
+        return None
+
+    def _left_behind(self, claim: Claim) -> Outcome | None:
+        """For a relative link in a document that has itself moved."""
+        for step, earlier in self._history.earlier_paths(claim.path):
+            for path, (_, ending) in self.meanings(claim, earlier).items():
+                losses = [lost for lost, same in self._history.losing_path(path) if same == path]
+                if self._tree.has(path) and self._evidence.predates(claim, step):
+                    now: str | None = path
+                elif losses and self._evidence.predates(
+                    claim, max(step, losses[0], key=self._history.position)
+                ):
+                    step, now = self._history.follow(losses[0], path)
+                else:
+                    continue
+                return Outcome(
+                    step, now, now and self._rewritten(claim, now, posixpath.dirname(claim.path), ending)
+                )
+        return None
+
+    def _lost_heading(self, claim: Claim, page: str) -> Outcome | None:
+        """For a link to a section of a page that is still there."""
+        anchor = unquote(claim.reference.text.partition("#")[2]) if claim.reference.kind == LINK else ""
+        losses = [step for step, path in self._history.losing_name(heading_key(anchor)) if path == page]
+        if not anchor or not losses or _has_anchor(self._tree.text(page), anchor):
+            return None
+        return next(
+            (Outcome(step) for step in losses[:1] if self._had_anchor(claim, step, page, anchor)), None
+        )
+
+    def _had_anchor(self, claim: Claim, step: Step, page: str, anchor: str) -> bool:
+        before = self._tree.repository.text(step.before, page)
+        return _has_anchor(before, anchor) and self._evidence.predates(claim, step)
+
+    def _rewritten(self, claim: Claim, now: str, start: str, ending: str) -> str | None:
+        """The reference as it would be written for `now`, in the same style."""
+        prefix, written, suffix = self._parts(claim)
+        if not now.endswith(ending):
+            return None
+        path = posixpath.relpath(f"/{now.removesuffix(ending)}", f"/{start}")
+        is_link = claim.reference.kind == LINK
+        if path.startswith("../") and written.startswith("/"):
+            return None
+        if path.startswith("../") and not is_link and not written.startswith("."):
+            path = now
+        if written.startswith(("./", "/")) and not path.startswith("../"):
+            path = written[: written.index("/") + 1] + path
+        path += "/" * written.endswith("/")
+        if is_link:
+            return prefix + re.sub(r"[\s()<>\"'#?%]", lambda odd: quote(odd[0]), path) + suffix
+        return path if re.fullmatch(r"[\w./@+\[\]()-]+", path) else None  # else it would need quoting
+
+    def _parts(self, claim: Claim) -> tuple[str, str, str]:
+        """What comes before the path, the path, and what comes after it."""
+        text = claim.reference.text
+        if claim.reference.kind != LINK:
+            return "", text, ""
+        prefix = "mdc:" if text.startswith("mdc:") else ""
+        if "://" in text:
+            hosted = re.match(_ON_A_CODE_HOST, text)
+            if not hosted or hosted[1].lower() not in self._remotes:
+                return "", "", ""
+            prefix = hosted[0]
+        path = re.split(r"[#?]|:\d+$", text[len(prefix) :])[0]
+        return prefix, unquote(path).replace("\0", ""), text[len(prefix) + len(path) :]
+
+    @staticmethod
+    def _tail(claim: Claim) -> str:
+        return claim.reference.text.removeprefix("./").strip("/")
+
+    @cached_property
+    def _remotes(self) -> set[str]:
+        return remote_names(self._tree.repository.root) if self._history.steps else set()
+
+
+def _has_anchor(page: str, anchor: str) -> bool:
+    headings = re.findall(r"(?m)^ *#+ (.+)|^(.+)\n(?:===|---)|<h\d[^>\n]*>(.+)", page)
+    if heading_key(anchor) in {heading_key(re.sub(r"<[^<>]*>|\{.*\}", "", "".join(one))) for one in headings}:
+        return True
+    return re.search(rf"(?:id=|name=|\{{:? ?#|\()[\"']?{re.escape(anchor)}[\"' )}}>]", page) is not None

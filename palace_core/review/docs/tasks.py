@@ -1,0 +1,83 @@
+"""What became of a make target, a recipe of just, or a package script that a document names."""
+
+import json
+import re
+from functools import cached_property
+
+from palace_core.location import Location
+from palace_core.review.docs.evidence import Claim, Evidence
+from palace_core.review.docs.history import History, Outcome
+from palace_core.review.docs.references import task_named
+from palace_core.review.trees import Tree, lineage
+
+_MOST_STEPS = 6
+_TASK_FILES = {
+    "make": r"(?i)(^|/)(gnu)?makefile$|\.mk$",
+    "just": r"(?i)(^|/)\.?justfile$",
+    "npm": r"(^|/)package\.json$",
+}
+_RULE = r"(?m)^(?:alias )?@?([\w./ -]++)[^:\n]*+:(?:=(?= \w+$)|(?!=))(.*(?:\n[ \t].*)*)"
+
+
+class Tasks:
+    def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
+        self._tree = tree
+        self._history = history
+        self._evidence = evidence
+        self._now: dict[str, dict[str, str]] = {}
+
+    def outcome(self, claim: Claim) -> Outcome | None:
+        """None if it is still there, or nothing shows that it ever was."""
+        program, name = task_named(claim.reference.text)
+        runner = "just" if program == "just" else "make" if program.endswith("make") else "npm"
+        losses = [loss for loss in self._history.losing_name(name) if _serves(loss[1], runner, claim)]
+        if not losses or any(
+            name in self._tasks(path) for path in self._files if _serves(path, runner, claim)
+        ):
+            return None
+        for step, path in losses[:_MOST_STEPS]:
+            before = tasks_in(path, self._tree.repository.text(step.before, path))
+            if name in before and self._evidence.predates(claim, step):
+                if program != "npm" and runner == "npm" and f'"{name}":' in self._tree.text(path):
+                    return None  # the other package managers also run a dependency's own command
+                same = [
+                    new
+                    for new, body in self._tasks(path).items()
+                    if new not in before and body == before[name]
+                ]
+                if len(same) != 1 or not before[name]:
+                    return Outcome(step)
+                command = claim.reference.text.removesuffix(name)
+                run = "run " * (runner == "npm" and "run" not in command)
+                return Outcome(step, str(Location(path, same[0])), command + run + same[0])
+        return None
+
+    def _tasks(self, path: str) -> dict[str, str]:
+        if path not in self._now:
+            self._now[path] = tasks_in(path, self._tree.text(path))
+        return self._now[path]
+
+    @cached_property
+    def _files(self) -> list[str]:
+        return [path for path in self._tree.paths if path.endswith(("file", ".mk", "package.json"))]
+
+
+def tasks_in(path: str, text: str) -> dict[str, str]:
+    """The tasks that a file defines, each with what it runs."""
+    if not path.endswith(".json"):
+        rules = re.findall(_RULE, text)
+        return {name: " ".join(body.split()) for names, body in rules for name in names.split()}
+    try:
+        return {name: str(command) for name, command in json.loads(text)["scripts"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return {}
+
+
+def _serves(path: str, runner: str, claim: Claim) -> bool:
+    """Whether a reader of the document could be running this file: it is above, or its folder is named."""
+    if not re.search(_TASK_FILES[runner], path):
+        return False
+    folder = path.rpartition("/")[0]
+    return (
+        path.endswith(".mk") or folder in lineage(claim.path) or folder.rpartition("/")[2] in claim.document
+    )

@@ -1,0 +1,189 @@
+"""The repository's code, in the working tree or at a commit."""
+
+import time
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from palace_core.git import objects, ranges
+from palace_core.git.process import GitError
+from palace_core.index.reader import Reader
+from palace_core.index.records import SourceFile, Symbol
+from palace_core.index.reports import ScanProgress
+from palace_core.index.service import Index, Progress
+from palace_core.index.versions import files_at, with_symbols
+from palace_core.record import replace
+from palace_core.review.memos import Memos
+
+_QUIET = 0.3  # seconds before progress is shown
+
+
+class Repository:
+    """For one operation, on one snapshot of the index. A commit of None is the working tree."""
+
+    def __init__(
+        self,
+        index: Index,
+        reader: Reader,
+        memos: Memos,
+        within: float | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.root = index.workspace.root
+        self.index = index
+        self.reader = reader
+        self.memos = memos
+        self.failure: GitError | None = None
+        """Set if git could not read part of the history, so that an answer may lack something."""
+        self.ran_out = False
+        """Set once `within` seconds have passed and work was left undone."""
+        self._deadline = None if within is None else time.monotonic() + within
+        self._progress = progress
+        self._began = time.monotonic()
+        self._read: dict[tuple[str | None, str], SourceFile | None] = {}
+
+    def may_go_on(self, task: str, done: int, total: int) -> bool:
+        """Report progress if the work is taking a while. False if its time is up."""
+        now = time.monotonic()
+        if self._progress and now - self._began > _QUIET:
+            self._progress(ScanProgress(done, total, task=task))
+        if self._deadline is not None and now > self._deadline:
+            self.ran_out = True
+        return not self.ran_out
+
+    @cached_property
+    def untracked(self) -> list[str]:
+        return ranges.untracked(self.root)
+
+    def files(self, commit: str | None, paths: Iterable[str]) -> dict[str, SourceFile]:
+        """Those of the files that are there and may be read. At a commit they come without symbols."""
+        paths = list(paths)
+        unread = [path for path in paths if (commit, path) not in self._read]
+        if commit:
+            found = files_at(self.index, commit, unread)
+        else:
+            found = {path: self.reader.source(row) for path in unread if (row := self.reader.file(path))}
+        self._read |= {(commit, path): found.get(path) for path in unread}
+        return {path: file for path in paths if (file := self._read[commit, path]) and not file.skipped}
+
+    def text(self, commit: str | None, path: str) -> str:
+        file = self.files(commit, [path]).get(path)
+        return file.text if file else ""
+
+    def parsed(self, commit: str | None, path: str) -> SourceFile | None:
+        """A file with its symbols."""
+        file = self.files(commit, [path]).get(path)
+        if file is None or commit is None:
+            return file
+
+        question = ("symbols", path, file.sha256)
+        if (kept := self.memos.get(question)) is not None:
+            return replace(file, symbols=tuple(Symbol(**row) for row in kept), parsed=True)
+        file = with_symbols(self.index, file)
+        if file.parsed:
+            self.memos.put(question, file.symbols)
+        return file
+
+
+class Tree:
+    """All the files at one point. The index answers for most of them, and git for those in `from_git`."""
+
+    def __init__(
+        self, repository: Repository, paths: set[str], commit: str | None, from_git: set[str]
+    ) -> None:
+        self.repository = repository
+        self.paths = paths
+        self.from_git = from_git
+        self._commit = commit
+        self._reader = repository.reader
+
+    @classmethod
+    def working(cls, repository: Repository, head: str | None, deleted: Iterable[str]) -> "Tree":
+        """The working tree, with the files that a sparse checkout leaves out as they are at `head`."""
+        reader = repository.reader
+        on_disk = {*reader.paths(), *(path for path, _ in reader.skipped())}
+        absent = set(objects.paths_at(repository.root, head) if head else ()).difference(on_disk, deleted)
+        return cls(repository, on_disk | absent, head, absent)
+
+    @classmethod
+    def at(cls, repository: Repository, commit: str) -> "Tree":
+        root = repository.root
+        differing = {file.path for file in ranges.touched(root, ranges.Range(commit, None))}
+        paths = set(objects.paths_at(root, commit))
+        absent = paths.difference(repository.reader.paths(), dict(repository.reader.skipped()))
+        return cls(repository, paths, commit, differing.union(repository.untracked, absent))
+
+    @cached_property
+    def folders(self) -> set[str]:
+        return {
+            folder
+            for parent in {path.rpartition("/")[0] for path in self.paths}
+            for folder in lineage(parent)
+        }
+
+    def has(self, path: str) -> bool:
+        """Whether a file or folder is there. What lies behind a symlink or in a submodule is taken to be."""
+        return path in self.folders or not self.paths.isdisjoint(lineage(path))
+
+    def ending_with(self, tail: str) -> list[str]:
+        """The files and folders whose last parts are `tail`."""
+        named = self._by_name.get(tail.rpartition("/")[2], ())
+        return [path for path in named if path == tail or path.endswith(f"/{tail}")]
+
+    def text(self, path: str) -> str:
+        if path in self.from_git:
+            return self.repository.text(self._commit, path)
+        return self._reader.text(path) or ""
+
+    def preload(self, paths: Iterable[str]) -> None:
+        """Read many files from git at once."""
+        self.repository.files(self._commit, self.from_git.intersection(paths))
+
+    def digest(self, path: str) -> str | None:
+        """The hash of a file's content; None if it may not be read."""
+        if path in self.from_git:
+            file = self.repository.files(self._commit, [path]).get(path)
+            return file.sha256 if file else None
+        row = self._reader.file(path)
+        return row.sha256 if row else None
+
+    def parsed(self, path: str) -> SourceFile | None:
+        return self.repository.parsed(self._commit if path in self.from_git else None, path)
+
+    def definitions(self, name: str) -> list[Symbol]:
+        """The symbols with this bare name, by path."""
+        found = [symbol for symbol in self._reader.definitions(name) if symbol.path not in self.from_git]
+        for file in filter(None, map(self.parsed, self._holding_in_git(name))):
+            found += [symbol for symbol in file.symbols if symbol.name == name]
+        return sorted(
+            (symbol for symbol in found if symbol.kind != "heading"), key=lambda symbol: symbol.path
+        )
+
+    def lines_with(self, word: str) -> Iterator[tuple[str, str]]:
+        """The lines that hold a word, each with its file's path."""
+        texts = [
+            (path, text) for path, _, text in self._reader.passages_with(word) if path not in self.from_git
+        ]
+        texts += [(path, self.text(path)) for path in self._holding_in_git(word)]
+        return ((path, line) for path, text in texts for line in text.split("\n") if word in line)
+
+    def _holding_in_git(self, word: str) -> list[str]:
+        return [path for path, file in self._git_files.items() if word in file.text]
+
+    @cached_property
+    def _git_files(self) -> dict[str, SourceFile]:
+        return self.repository.files(self._commit, sorted(self.from_git & self.paths))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for path in sorted(self.paths | self.folders):
+            named.setdefault(path.rpartition("/")[2], []).append(path)
+        return named
+
+
+def lineage(path: str) -> list[str]:
+    """A path, then each folder above it, down to the root's empty name."""
+    found = [path]
+    while path:
+        found.append(path := path.rpartition("/")[0])
+    return found
