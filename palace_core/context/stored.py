@@ -91,7 +91,10 @@ def _document(sources: Sources, pack: ContextPack, previous: dict[str, Any]) -> 
 
 
 def _findings(pack: ContextPack) -> Iterator[dict[str, str]]:
-    """Only a passage's detail starts with `lines A-B`, which is what the editor extension highlights."""
+    """Only a passage's detail starts with `lines A-B`, which is what editors highlight.
+
+    A finding that names a file needs a detail, or the original tool's reader rejects the whole pack.
+    """
     for passage in pack.passages:
         yield {
             "summary": f"{passage.path}{markdown.passage_title(passage)}",
@@ -102,7 +105,8 @@ def _findings(pack: ContextPack) -> Iterator[dict[str, str]]:
     for title, references in (("Also relevant", pack.signatures), ("Related test", pack.tests)):
         for reference in references:
             summary = f"{title}: {markdown.reference_line(reference).removeprefix('- ')}"
-            yield {"summary": summary, "severity": "info", "file": reference.path}
+            detail = reference.signature or reference.symbol or reference.path
+            yield {"summary": summary, "severity": "info", "file": reference.path, "detail": f"`{detail}`"}
     for learning in pack.learnings:
         doubtful = learning.verdict in ("drifted", "unknown")
         yield {"summary": note(learning).removeprefix("- "), "severity": "warn" if doubtful else "info"}
