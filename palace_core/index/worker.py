@@ -14,6 +14,7 @@ from typing import Any
 
 from palace_core.syntax import definitions
 from palace_core.syntax.fingerprint import fingerprint
+from palace_core.syntax.referencing import packed_facts
 
 _MOST_MEMORY = 4 << 30
 
@@ -21,6 +22,8 @@ _MOST_MEMORY = 4 << 30
 def _task(name: str) -> Callable[..., Any]:
     if name == "fingerprint":
         return fingerprint
+    if name == "references":
+        return packed_facts
     if name == "symbols":
         return lambda language, text: list(map(definitions.row_of, definitions.extract(language, text)))
     if name == "blocks":

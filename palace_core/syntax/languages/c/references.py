@@ -1,0 +1,17 @@
+from palace_core.syntax.references.scoping import Scoping, names
+
+_C = Scoping(types_apart=True)
+
+SCOPING = {
+    "c": _C,
+    "cpp": _C._replace(
+        implicit_self=True,
+        extends=True,
+        wrappers=names("unique_ptr shared_ptr optional"),
+        element_methods=names("at front back top"),
+        common=names(
+            "begin c_str clear data empty end erase find first get insert push_back reset second size"
+        ),
+        queries=("references.cpp.scm", "references.scm"),
+    ),
+}

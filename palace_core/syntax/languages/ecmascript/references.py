@@ -1,0 +1,30 @@
+from palace_core.syntax.references.scoping import Scoping, names
+
+SCRIPT = Scoping(
+    family="ecmascript",
+    packages=False,
+    follows_imports=True,
+    dynamic=True,
+    constructors=names("constructor"),
+    wrappers=names(
+        "Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick InstanceType"
+    ),
+    element_methods=names("get find findLast pop shift at"),
+    same_methods=names("filter slice sort toSorted reverse concat values"),
+    common=names(
+        """add addEventListener apply bind call catch charAt clear close data delete emit endsWith entries
+        error every finally forEach getTime has hasOwnProperty id includes indexOf join json keys length log
+        map match message name next off on once push reduce remove removeEventListener replace send set
+        setInterval setTimeout clearTimeout size some splice split startsWith test text then toISOString
+        toJSON toLowerCase toString toUpperCase trim type value valueOf write"""
+    ),
+)
+_TYPED = SCRIPT._replace(types_apart=True)
+
+SCOPING = {
+    "javascript": SCRIPT._replace(
+        queries=("references.jsx.scm", "references.javascript.scm", "references.scm")
+    ),
+    "typescript": _TYPED._replace(queries=("references.typescript.scm", "references.scm")),
+    "tsx": _TYPED._replace(queries=("references.jsx.scm", "references.typescript.scm", "references.scm")),
+}

@@ -1,0 +1,26 @@
+import re
+
+from palace_core.syntax.references.scoping import Scoping, names
+
+
+def _name_of(text: str) -> str:
+    """An identifier as it is; for an import's path, the name that its package has by convention."""
+    if not text.startswith(('"', "`")):
+        return text
+    last = re.sub(r"[/.]v\d+$", "", text[1:-1]).rpartition("/")[2]
+    return re.sub(r"^go-|[-.]go$|-", "", last)
+
+
+SCOPING = Scoping(
+    nested_packages=False,
+    follows_imports=True,
+    extends=True,
+    structural=True,
+    checks_arity=True,
+    anything=names("any"),
+    common=names(
+        """Add Close Del Done Err Error Flush Get Header Len Lock Name Next Read Reset Run Scan ServeHTTP Set
+        String Unlock Value Wait Write WriteHeader WriteString"""
+    ),
+    name_of=_name_of,
+)

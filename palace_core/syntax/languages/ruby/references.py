@@ -1,0 +1,13 @@
+from palace_core.syntax.references.scoping import Scoping, names
+
+SCOPING = Scoping(
+    implicit_self=True,
+    reopens=True,
+    dynamic=True,
+    calls_apart=False,
+    constructors=names("initialize"),
+    common=names(
+        "call count each empty? fetch find first id include? key? length map name new size to_h to_s"
+    ),
+    name_of=lambda text: text.removeprefix(":"),
+)

@@ -1,0 +1,3 @@
+from palace_core.syntax.references.scoping import Scoping, names
+
+SCOPING = Scoping(implicit_self=True, extends=True, types_apart=True, selves=names("Self"))

@@ -1,0 +1,183 @@
+"""The facts about one file, in a form that no language shows through.
+
+Scopes, bindings and terms refer to each other by their positions in the file's lists; `NONE` is no position.
+Lines and columns count from 1, and columns are in characters.
+"""
+
+import marshal
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+NONE = -1
+ANY_NUMBER = 999  # of arguments
+AS_MACRO = -2  # in place of a number of arguments
+
+
+class Op(IntEnum):
+    """The forms of a term."""
+
+    NAME = 0  # `name`
+    MEMBER = 1  # `of.name`
+    MODULE = 2  # the module that an import spells as `name`
+    CALL = 3  # `of(parts)`
+    NEW = 4  # `new of(parts)`
+    INSTANCE = 5  # any value of the type `of`, as a cast gives
+    GENERIC = 6  # `of<parts>`
+    LIST = 7  # a built-in collection of `of`
+    TUPLE = 8  # `(parts)`
+    EITHER = 9  # any of `parts`
+    ELEMENT = 10  # `of[parts]`
+    EACH = 11  # what a loop over `of` gets
+    UNWRAP = 12  # what `of` holds if it is a container, else `of` itself
+    PICK = 13  # the part of `of` at position `arity`
+    SCOPE = 14  # the function, class or object that is written here as scope number `of`
+    SELF = 15
+    SUPER = 16
+    LITERAL = 17
+    VALUE = 18  # `of`, kept from being read as a type
+
+
+class Kind(IntEnum):
+    """The kinds of scope and of binding."""
+
+    FILE = 0
+    BLOCK = 1
+    NAMESPACE = 2
+    CLASS = 3
+    INTERFACE = 4
+    OBJECT = 5  # an object literal, or an instance of an anonymous class
+    EXTENSION = 6  # a block that adds members to a type
+    FUNCTION = 7
+    GETTER = 8  # a function that is read as a field
+    CONSTRUCTOR = 9
+    VARIABLE = 10
+    PARAMETER = 11
+    ATTRIBUTE = 12  # a field that a method creates by assigning to it
+    ALIAS = 13  # of a type
+    TYPE_PARAMETER = 14
+    IMPORT = 15
+    EXPORT = 16  # a name that is seen only from outside its scope
+    MACRO = 17  # whose name does not clash with a function's
+
+
+TYPES = (Kind.CLASS, Kind.INTERFACE, Kind.OBJECT)
+FUNCTIONS = (Kind.FUNCTION, Kind.GETTER, Kind.CONSTRUCTOR)
+VARIABLES = (Kind.VARIABLE, Kind.PARAMETER, Kind.ATTRIBUTE)
+
+
+class Term(NamedTuple):
+    """An expression or a type. Those with a name are the file's references."""
+
+    op: int
+    name: str = ""
+    of: int = NONE
+    parts: Sequence[int] = ()
+    scope: int = 0
+    line: int = 0
+    column: int = 0
+    arity: int = NONE  # how many arguments it is called with, if it is called
+    is_type: int = False
+
+
+class Scope(NamedTuple):
+    kind: int
+    parent: int
+    name: str  # for a file, the package that it declares
+    line: int
+    last_line: int
+    owner: int = NONE  # the type that it is a part of, though written outside it
+    returns: int = NONE  # the declared type of a function's result
+    results: tuple[int, ...] = ()  # the first few values that it returns
+    bases: tuple[int, ...] = ()
+    wildcards: tuple[int, ...] = ()  # what it imports every name from
+    exported: tuple[int, ...] = ()  # what it exports every name of, without importing them
+    fewest: int = 0  # arguments
+    most: int = 0
+    call: int = NONE  # the call that a lambda is an argument of
+    position: int = 0  # among that call's arguments
+
+
+class Binding(NamedTuple):
+    """A name that a scope declares."""
+
+    name: str
+    kind: int
+    scope: int
+    line: int
+    column: int
+    visible_from: tuple[int, int] = (0, 0)  # line and column
+    inner: int = NONE  # the scope that it names
+    type: int = NONE
+    value: int = NONE
+    position: int = NONE  # among a function's parameters
+    private: bool = False
+
+
+_WIDTH = len(Term._fields)
+
+
+class Facts:
+    """A large file has 100,000 terms and a question needs few, so they stay in one array of numbers."""
+
+    def __init__(
+        self,
+        scopes: Sequence[Scope] = (Scope(Kind.FILE, NONE, "", 1, 1),),
+        bindings: Sequence[Binding] = (),
+        terms: Iterable[Term] = (),
+    ) -> None:
+        self.scopes, self.bindings = scopes, bindings
+        numbers = {"": 0}
+        self._terms, self._parts = array("i"), array("i", [0])
+        for op, name, of, parts, *rest in terms:
+            self._terms.extend((op, numbers.setdefault(name, len(numbers)), of))
+            self._terms.append(len(self._parts) if parts else 0)
+            self._terms.extend(rest)
+            if parts:
+                self._parts.extend((len(parts), *parts))
+        self._names = list(numbers)
+
+    def pack(self) -> bytes:
+        scopes = [(int(row.kind), *row[1:]) for row in self.scopes]
+        bindings = [(row.name, int(row.kind), *row[2:]) for row in self.bindings]
+        fields: Any = (scopes, bindings, self._names, self._terms.tobytes(), self._parts.tobytes())
+        return zlib.compress(marshal.dumps(fields), 3)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Facts":
+        scopes, bindings, names, terms, parts = marshal.loads(zlib.decompress(packed))
+        facts = cls(list(map(Scope._make, scopes)), list(map(Binding._make, bindings)))
+        facts._names, facts._terms, facts._parts = names, array("i", terms), array("i", parts)
+        return facts
+
+    def term(self, index: int) -> Term:
+        op, name, of, parts, *rest = self._terms[index * _WIDTH : (index + 1) * _WIDTH]
+        listed = self._parts[parts + 1 : parts + 1 + self._parts[parts]] if parts else ()
+        return tuple.__new__(Term, (op, self._names[name], of, listed, *rest))
+
+    def mentions(self, name: str) -> bool:
+        return name in self._numbers
+
+    def named(self, name: str) -> Iterator[int]:
+        """The references that spell this name."""
+        if number := self._numbers.get(name):
+            yield from (index for index, found in enumerate(self._column("name")) if found == number)
+
+    def references(self, first: int = 1, last: int = 1 << 30) -> Iterator[int]:
+        """The references on these lines."""
+        rows = enumerate(zip(self._column("name"), self._column("line"), strict=True))
+        return (index for index, (name, line) in rows if name and first <= line <= last)
+
+    def modules(self) -> Iterator[int]:
+        """The terms that name a module."""
+        return (index for index, op in enumerate(self._column("op")) if op == Op.MODULE)
+
+    def _column(self, field: str) -> Sequence[int]:
+        return self._terms[Term._fields.index(field) :: _WIDTH]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self._names)}

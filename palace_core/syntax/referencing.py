@@ -1,0 +1,30 @@
+"""The references in a text, and the rules by which its language resolves them."""
+
+from functools import cache
+
+from palace_core.syntax.languages import LANGUAGES, module_of
+from palace_core.syntax.references.scoping import Ranges, Scoping
+
+
+@cache
+def scoping_of(language: str) -> Scoping:
+    module = module_of(language, "references")
+    declared = module.SCOPING if module else Scoping(queries=())
+    found: Scoping = declared[language] if isinstance(declared, dict) else declared
+    return found._replace(family=found.family or (LANGUAGES[language].folder if module else language))
+
+
+def packed_facts(language: str, text: str) -> bytes:
+    """The facts of a text, as they are stored. A grammar can crash, so call this in a worker process."""
+    # Imported here so that a process which only reads facts never loads a parser.
+    from palace_core.syntax.references.building import facts_of
+    from palace_core.syntax.references.words import word_facts
+
+    scoping, source = scoping_of(language), text.encode(errors="replace")
+    written_in, code = LANGUAGES.get(language), source
+    expressions: Ranges = ()
+    if scoping.split:
+        written_in, code, expressions = scoping.split(language, text)
+    if not written_in or not (queries := scoping_of(written_in.name).queries):
+        return word_facts(text).pack()
+    return facts_of(written_in, scoping._replace(queries=queries), source, code, expressions).pack()
