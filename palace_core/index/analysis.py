@@ -15,7 +15,8 @@ ChunkRow = tuple[int, int, str, str]  # first line, last line, text, its terms
 _MOST_NAMES = 1500
 _CONSTANTS = ("macro", "constant")
 _MOST_CONSTANTS = 300
-_FUNCTIONS = ("function", "method")
+_MEMBERS = ("field", "member")  # too small to start a passage, and too many to say what a file is about
+_FUNCTIONS = ("function", "method", "route", "query")
 
 
 class Analysis(NamedTuple):
@@ -36,12 +37,13 @@ def analyse(root: str, path: str, parse: bool) -> Analysis:
     text, lines = content.text, split_lines(content.text)
     found = definitions.extract(content.language, text) if parse else []
     chunks = []
-    for first, last in cut(lines, [symbol.lead for symbol in found]):
+    for first, last in cut(lines, [symbol.lead for symbol in found if symbol.kind not in _MEMBERS]):
         body = "\n".join(lines[first - 1 : last])
         chunks.append((first, last, body, expand(body)))
     # The names in a long table of constants say nothing of the file, and would crowd out those that do.
     is_table = sum([symbol.kind in _CONSTANTS for symbol in found]) > _MOST_CONSTANTS
-    notable = [symbol for symbol in found if symbol.kind not in _CONSTANTS] if is_table else found
+    left_out = (*_MEMBERS, *_CONSTANTS) if is_table else _MEMBERS
+    notable = [symbol for symbol in found if symbol.kind not in left_out]
     distinct = list(dict.fromkeys([symbol.name for symbol in notable]))
     return Analysis(
         content=content._replace(text=""),

@@ -1,9 +1,9 @@
 """The symbols that a file defines."""
 
 from palace_core.syntax.languages import LANGUAGES, PARSED, module_of
-from palace_core.syntax.outline.definition import KINDS, Definition, Row, row_of
+from palace_core.syntax.outline.definition import KINDS, MINOR_KINDS, Definition, Row, row_of
 
-__all__ = ["KINDS", "Definition", "Row", "extract", "row_of"]
+__all__ = ["KINDS", "MINOR_KINDS", "Definition", "Row", "extract", "row_of"]
 
 
 def extract(language: str, text: str) -> list[Definition]:

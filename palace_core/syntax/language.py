@@ -16,6 +16,7 @@ class Dialect(NamedTuple):
     clauses: bool = False  # neighbouring functions of one name are clauses of one function
     overruns: bool = False  # the grammar lets a definition run on over the comments after it
     owners_are_types: bool = False  # a function with a qualified name, such as `Store::refresh`, is a method
+    chains: str = ""  # the types of node by which a route or a test goes on, as in `.RequireAuthorization()`
 
 
 class Context(NamedTuple):
@@ -37,6 +38,7 @@ class Rules(NamedTuple):
 
     contexts: tuple[Context, ...] = (TOP,)  # the first in which the snippet parses is used
     optional_semicolons: bool = False
+    separators: str = ""  # at the end of a snippet, these only part a member from the next
     dropped: str = ""  # the types of node that say nothing
     trailing_commas: bool = True
     significant_commas: str = ""  # the types of node in which a trailing comma means something
@@ -54,7 +56,7 @@ class Rules(NamedTuple):
 class Language(NamedTuple):
     """One language. Here and in `Rules`, lists of names are separated by spaces."""
 
-    name: str  # as stored in the index; also the name of its tree-sitter grammar
+    name: str  # as stored in the index; also the name of its tree-sitter grammar, unless `grammar` is set
     extensions: str
     role: Literal["code", "prose", "data"] = "code"
     file_names: str = ""  # in lower case
@@ -63,6 +65,7 @@ class Language(NamedTuple):
     claims: Callable[[str, str], bool] | None = (
         None  # by extension and text, takes a file from another language
     )
+    grammar: str = ""
     queries: tuple[str, ...] = ("definitions.scm",)  # the earlier wins where two capture the same name
     dialect: Dialect = Dialect()
     rules: Rules = Rules()

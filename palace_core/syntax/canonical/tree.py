@@ -32,6 +32,14 @@ def _string_token(literal: str, quote_sensitive: str | None) -> str:
     return "\0string " + re.sub(r"""\\(["'])|(\\.)""", r"\1\2", quoted[2], flags=re.DOTALL)
 
 
+def _without_separator(rules: Rules, snippet: str) -> str:
+    """Without a last separator and the comment after it. If that cuts a string, the rest will not parse."""
+    ending = rules.separators and re.search(
+        rf"(?<![,;])[{rules.separators}][ \t]*+(?://.*+|/\*(?>[^*\n]|\*(?!/))*+\*/)?\s*+\Z", snippet
+    )
+    return snippet[: ending.start()] if ending and not re.search(rules.directives, ending[0]) else snippet
+
+
 class Flattener:
     """A language that needs more than its `Rules` derives from this, in its `canonical.py`."""
 
@@ -47,6 +55,12 @@ class Flattener:
     def tokens(cls, language: Language, snippet: str, rename: str | None) -> list[str] | None:
         """The snippet's tokens, or None if it parses in none of its language's contexts."""
         snippet = cls._trimmed(language.rules, snippet)
+        bare = _without_separator(language.rules, snippet)
+        found = cls._in_context(language, bare, rename) if bare != snippet else None
+        return found or cls._in_context(language, snippet, rename)
+
+    @classmethod
+    def _in_context(cls, language: Language, snippet: str, rename: str | None) -> list[str] | None:
         for before, after, when in language.rules.contexts:
             if not re.match(when, snippet.lstrip()):
                 continue
@@ -54,7 +68,7 @@ class Flattener:
                 source = f"{before}{snippet}{after}\n".encode()
             except UnicodeEncodeError:
                 return None
-            root = grammars.parse(language.name, source).root_node
+            root = grammars.parse(language.grammar or language.name, source).root_node
             if not root.has_error:
                 return cls(language.rules, source, rename).flatten(
                     root, len(before), len(source) - len(after) - 1

@@ -10,15 +10,14 @@ from types import ModuleType
 
 from palace_core.syntax.language import Language
 
-_FOLDERS = """bash c csharp dart ecmascript elixir go haskell java kotlin lua php prose python ruby rust scala
-swift zig"""
+_FOLDERS = """bash c components csharp dart ecmascript elixir go haskell java kotlin lua php prose python ruby
+rust scala swift zig"""
 # Languages that are recognised and searched, but have no symbols.
 _OTHER_CODE = {
     "assembly": "s asm", "clojure": "clj cljs cljc", "elm": "elm", "erlang": "erl hrl", "fortran": "f f90",
     "fsharp": "fs fsx", "groovy": "groovy", "julia": "jl", "lisp": "lisp el scm rkt", "nim": "nim",
     "objective-c": "m mm", "ocaml": "ml mli", "perl": "pl pm", "powershell": "ps1 psm1", "protobuf": "proto",
-    "r": "r", "solidity": "sol", "sql": "sql", "svelte": "svelte", "terraform": "tf", "vim": "vim",
-    "vue": "vue astro",
+    "r": "r", "solidity": "sol", "sql": "sql", "terraform": "tf", "vim": "vim",
 }  # fmt: skip
 _OTHER_DATA = {
     "css": "css scss sass less", "csv": "csv tsv", "gettext": "po pot", "html": "html htm",
@@ -48,7 +47,7 @@ _CLAIMS = {one.name: one.claims for one in _ALL if one.claims}
 
 LANGUAGES: dict[str, Language] = {one.name: one for one in _ALL}
 NAMES = frozenset(LANGUAGES)
-PARSED = frozenset(one.name for one in _ALL if one.folder and one.queries)
+PARSED = frozenset(one.name for one in _ALL if one.folder and one.role != "prose")
 CODE = frozenset(one.name for one in _ALL if one.role == "code")
 PROSE = frozenset(one.name for one in _ALL if one.role == "prose")
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from palace_core.syntax.language import Language
 from palace_core.syntax.outline.definition import Definition
 from palace_core.syntax.outline.nesting import Outline
+from palace_core.syntax.outline.text import SPACES
 
-SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _CONDITIONAL = rb"(?m)^[ \t]*+#[ \t]*+(if|elif|elseif|else|endif|region|endregion|pragma|nullable)\b *(\w*).*"
 
 

@@ -19,7 +19,20 @@ KINDS = {
     "property": "a property, as opposed to a plain field",
     "impl": "a block that adds behaviour to a type, named after that type",
     "heading": "a section of a document",
+    "field": "a field of a type, or a column of a table",
+    "member": "a member of an enumeration",
+    "test": "a test or a suite that is written as a call, named by its title",
+    "route": "a route with its handler written in place, named like `GET /pets/:id`",
+    "key": "a key in a data file, or one that groups the functions of an object",
+    "table": "a database table, view or model",
+    "query": "a named query or operation",
+    "resource": "a piece of infrastructure, or a database object such as an index",
+    "target": "a target of a Makefile",
+    "stage": "a stage of a Dockerfile",
 }
+# These are many, and often share a name with something else. A bare name means the other thing first.
+MINOR_KINDS = frozenset({"field", "member", "key", "test"})
+LONGEST_NAME = 200
 SIGNATURE_LIMIT = 200
 VALUE_SIGNATURE_LIMIT = 80  # for macros and constants, of which one repository can hold millions
 
@@ -35,6 +48,13 @@ class Definition(NamedTuple):
     line_end: int
     lead: int  # where the comment directly above starts, else line_start
     declaration: bool  # a prototype or a stub rather than the definition
+    # Only for a part of something larger, which may share its lines: the byte in its first line at which it
+    # starts, and the one in its last line at which it ends.
+    columns: tuple[int, int] | None = None
+
+    @property
+    def qualified(self) -> str:
+        return f"{self.parent}.{self.name}" if self.parent else self.name
 
 
 Row = tuple[str, str, str, str | None, int, int, bool]  # what is stored: a `Symbol` less its path

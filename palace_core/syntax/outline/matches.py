@@ -8,9 +8,17 @@ and names it with one of:
     @subject     a type expression, whose main type is the name
     @declarator  a node from which the language's own `Matches._declared` reads the name and the kind
 
-It may add `@owner`, a parent that does not enclose it. The signature ends at `@body`, else at the `body`
-field of `@value` or of the definition. Where several patterns capture one name, the first wins. Each nested
-node in a pattern adds milliseconds to compiling it, so keep patterns flat. Other patterns only mark nodes:
+It may add:
+
+    @owner       a parent that does not enclose it
+    @verb        a route's method
+    @start       where it starts, if that is after the start of its node
+    @part        it may share its lines with other code, as fields, members, keys, routes and tests always may
+    @onwards     it is the parent of all that follows, as a namespace without braces is
+
+The signature ends at `@body`, else at the `body` field of `@value` or of the definition. Where several
+patterns capture one name, the first wins. Each nested node in a pattern adds milliseconds to compiling it, so
+keep patterns flat. Other patterns only mark nodes:
 
     @attached     belongs to the definition after it (a decorator)
     @continues    belongs to the definition before it (a body that is a sibling)
@@ -26,12 +34,16 @@ from tree_sitter import Node, QueryCursor, Range
 
 from palace_core.syntax import grammars
 from palace_core.syntax.language import Language
-from palace_core.syntax.outline.definition import KINDS
+from palace_core.syntax.outline.definition import KINDS, LONGEST_NAME
+from palace_core.text import shorten
 
 _DEFINING = frozenset({*KINDS, "ignore"})
+_PARTS = frozenset({"field", "member", "key", "route", "test"})
 _NOT_PARENTS = frozenset({"", "prototype", "module", "exports", "this", "self", "window", "globalThis", "_G"})
 _OUTERMOST_END = re.compile(rb"\n\}\)?;? *\n")
 _DEEPEST_ITEMS = 8  # each level of macros inside macros is parsed once more
+
+Captures = dict[str, list[Node]]
 
 
 class Match(NamedTuple):
@@ -46,6 +58,8 @@ class Match(NamedTuple):
     kind: str
     node: Node
     body: Node | None
+    first: Node  # the node, or the later one that it starts at
+    is_part: bool
 
 
 class Matches:
@@ -55,11 +69,12 @@ class Matches:
         self.attached: list[Node] = []
         self.continuations: dict[int, Node] = {}  # by first byte
         self.declarations: set[int] = set()  # node ids
+        self.onwards: set[int] = set()  # node ids
         self._by_name: dict[int, Match] = {}
-        self._language = language.name
+        self._language = language.grammar or language.name
         self._source = source
         self._dialect = language.dialect
-        self._cursor = QueryCursor(grammars.query(language.name, language.folder, *language.queries))
+        self._cursor = QueryCursor(grammars.query(self._language, language.folder, *language.queries))
         if self._dialect.shallow:
             self._cursor.set_max_start_depth(1)
         root = self._parse()
@@ -90,6 +105,8 @@ class Matches:
                         pending.append((self._parse_contents(captures["items"][0]), local, macro_depth + 1))
                 elif "declaration" in captures:
                     self.declarations.add(captures["declaration"][0].id)
+                elif "onwards" in captures:
+                    self.onwards.add(captures["onwards"][0].id)
                 elif "attached" in captures:
                     self.attached += captures["attached"]
                 elif "continues" in captures:
@@ -128,21 +145,27 @@ class Matches:
         """The qualified name and the kind that a `@declarator` gives."""
         return self._text(declarator), kind
 
-    def _define(self, pattern: int, kind: str, captures: dict[str, list[Node]]) -> None:
-        node = captures[kind][0]
-        owner = ""
+    def _named(self, node: Node, kind: str, captures: Captures) -> tuple[Node, str, str, str]:
+        """The node that names a definition, and its owner, name and kind."""
+        if kind in ("test", "route"):
+            title = title_of(self._text(captures["name"][0]))
+            if "verb" not in captures:
+                return captures["name"][0], "", shorten(title, LONGEST_NAME), kind
+            verb = captures["verb"][0]  # several routes may share one path, so it is this that names each
+            return verb, "", shorten(f"{_verb(title_of(self._text(verb)))} {title}", LONGEST_NAME), kind
         if "name" in captures:
-            named = captures["name"][0]
-            name = self._text(named).strip("\"'`")
-        elif "subject" in captures:
-            named = captures["subject"][0]
-            name = _main_type(self._text(named))
-        else:
-            named = (captures.get("path") or captures["declarator"])[0]
-            path, kind = (
-                (self._text(named), kind) if "path" in captures else self._declared(node, named, kind)
-            )
-            owner, name = _split(path)
+            return captures["name"][0], "", self._text(captures["name"][0]).strip("\"'`"), kind
+        if "subject" in captures:
+            return captures["subject"][0], "", _main_type(self._text(captures["subject"][0])), kind
+        named = (captures.get("path") or captures["declarator"])[0]
+        path, kind = (self._text(named), kind) if "path" in captures else self._declared(node, named, kind)
+        return named, *_split(path), kind
+
+    def _define(self, pattern: int, kind: str, captures: Captures) -> None:
+        node = captures[kind][0]
+        if kind in ("test", "route"):
+            node = self._whole_chain(node)
+        named, owner, name, kind = self._named(node, kind, captures)
         if "owner" in captures:
             owner = _main_type(self._text(captures["owner"][0]))
         if "\n" in name or "\n" in owner:  # only in broken code
@@ -152,11 +175,30 @@ class Matches:
         if name and name != "_" and (rival is None or pattern < rival.pattern):
             holder = captures["value"][0] if "value" in captures else node
             body = captures["body"][0] if "body" in captures else holder.child_by_field_name("body")
-            start, end = node.byte_range
-            self._by_name[position] = Match(start, -end, position, pattern, name, owner, kind, node, body)
+            first = captures["start"][0] if "start" in captures else node
+            order = first.start_byte, -node.end_byte, position, pattern
+            is_part = kind in _PARTS or "part" in captures
+            self._by_name[position] = Match(*order, name, owner, kind, node, body, first, is_part)
+
+    def _whole_chain(self, node: Node) -> Node:
+        links = self._dialect.chains.split()
+        while links and (outer := node.parent) and outer.type in links and outer.child(0) == node:
+            node = outer
+        return node
 
     def _text(self, node: Node) -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+def title_of(literal: str) -> str:
+    """The text of a string literal, the same whichever quotes it has."""
+    quoted = re.fullmatch(r"""[@$rR]?("{3}|["'`])(.*)\1""", literal, re.DOTALL)
+    return re.sub(r"""\\(["'`])""", r"\1", quoted[2]) if quoted else literal
+
+
+def _verb(method: str) -> str:
+    """`GET`, of `get` or `MapGet`. A method that takes any request has none."""
+    return "" if method.startswith("Handle") else method.removeprefix("Map").upper()
 
 
 def _is_cut_short(node: Node) -> bool:
@@ -183,7 +225,7 @@ def _split(path: str) -> tuple[str, str]:
         return "", path
     operator = re.search(r"\boperator\b(?![.:]\w)\s*(.+)", path, re.DOTALL)
     qualifiers = path[: operator.start()] if operator else path
-    *parents, name = (part.strip() for part in re.split(r"[.:]+", _without_type_arguments(qualifiers)))
+    *parents, name = (part.strip() for part in re.split(r"[.:\\]+", _without_type_arguments(qualifiers)))
     if operator:
         what = " ".join(operator[1].split())
         name = f"operator {what}" if what[:1].isalpha() else f"operator{what}"

@@ -6,18 +6,24 @@ from operator import attrgetter
 from tree_sitter import Node
 
 from palace_core.syntax.language import Language
-from palace_core.syntax.outline.definition import SIGNATURE_LIMIT, VALUE_SIGNATURE_LIMIT, Definition
+from palace_core.syntax.outline.definition import (
+    LONGEST_NAME,
+    SIGNATURE_LIMIT,
+    VALUE_SIGNATURE_LIMIT,
+    Definition,
+)
 from palace_core.syntax.outline.matches import Match, Matches
 from palace_core.syntax.outline.text import LONGEST_HEAD, gap_pattern, lines_above, on_one_line
 from palace_core.text import shorten
 
 _TYPES = frozenset({"class", "struct", "interface", "enum", "impl"})
-_VALUES = frozenset({"constant", "variable", "property"})
+_VALUES = frozenset({"constant", "variable", "property", "field", "member", "key"})
 _ALIASES = frozenset({"type", "constant", "variable"})
-_CALLABLE = frozenset({"function", "method", "macro", "property"})
+_CALLABLE = frozenset({"function", "method", "macro", "property", "test", "route"})
+_WITH_FIELDS = _TYPES | {"type", "member", "table"}
 _NOT_CODE = ("comment", "haddock", "pragma", "cpp")
-_LONGEST_NAME = 200
 _LONGEST_PARENT = 1000  # without a limit, absurd nesting would take quadratic space
+_WHOLE_LINE = 1 << 30  # the last column of a node that takes in its line's end
 _MODIFIERS = re.compile(rb"[ \t]*+(?>(?:where|return) )?+([a-z][a-z ]*+)?")
 
 _Scope = tuple[int, str | None, str, Node | None]  # an enclosing symbol's last byte, path, kind and node
@@ -36,25 +42,30 @@ class Outline:
         self.has_error = self._matches.has_error
         self._firsts: dict[int, Node] = {}  # a row that has decorators → the first of them
         self._after_attached: dict[int, int] = {}  # where a decorator starts → where the next thing does
+        self._before: dict[int, Node] = {}  # where a decorated thing starts → its first decorator
         for node in sorted(self._matches.attached, key=attrgetter("start_byte")):
             following = self._skip_gap(node.end_byte)
             row = node.start_point[0]
             next_row = node.end_point[0] + code.count(b"\n", node.end_byte, following)
             self._firsts.setdefault(next_row, self._firsts.get(row, node))
             self._after_attached[node.start_byte] = following
+            self._before[following] = self._before.get(node.start_byte, node)
 
     def definitions(self) -> list[Definition]:
         found: list[Definition] = []
         scopes: list[_Scope] = [(len(self._code) + 1, None, "module", None)]
         latest: dict[str | None, int] = {}  # a parent → the index of its latest child
         for match in self._matches.definitions():
+            goes_on = match.kind == "module" and match.node.id in self._matches.onwards
+            if goes_on:
+                del scopes[1:]
             # Names that share a node, as in `int a, b;`, are neighbours.
             scope_end, parent, outer_kind, outer_node = scopes[-1]
             while scope_end <= match.start or outer_node == match.node:
                 scopes.pop()
                 scope_end, parent, outer_kind, outer_node = scopes[-1]
             kind = _kind_within(outer_kind, match)
-            if kind is None or len(match.name) > _LONGEST_NAME:
+            if kind is None or len(match.name) > LONGEST_NAME:
                 continue
             if kind in _TYPES and outer_kind in _ALIASES:  # `typedef struct node { ... } node_t;`
                 parent = scopes[-2][1]
@@ -63,6 +74,7 @@ class Outline:
                 parent = f"{parent}.{match.owner}" if parent and outer_kind not in _CALLABLE else match.owner
             definition, end = self._describe(match, kind, parent)
             path = f"{parent}.{match.name}" if parent else match.name
+            end = len(self._code) if goes_on else end
             scopes.append((end, path if len(path) <= _LONGEST_PARENT else parent, kind, match.node))
             if self._dialect.clauses:
                 first = found[latest[parent]] if parent in latest and kind in _CALLABLE else None
@@ -73,7 +85,7 @@ class Outline:
                     continue
                 latest[parent] = len(found)
             found.append(definition)
-        return found
+        return _without_shadowed_fields(found)
 
     def _describe(self, match: Match, kind: str, parent: str | None) -> tuple[Definition, int]:
         """The definition, and the byte at which it ends."""
@@ -87,21 +99,24 @@ class Outline:
             last, body = more, body or more
         if self._dialect.overruns:
             last = _last_code(last)
-        row, column = node.start_point
+        row, column = match.first.start_point
         end_row, end_column = last.end_point
         end = last.end_byte
-        first = self._firsts.get(row, node)
-        line_start = first.start_point[0] + 1
+        is_part = match.is_part or kind == "field"
+        first = self._before.get(match.start, match.first) if is_part else self._firsts.get(row, node)
+        first_row, first_column = first.start_point
+        line_start = first_row + 1
         head_end = body.start_byte if body else end
         definition = Definition(
             match.name,
             kind,
-            self._signature(match, column, head_end, kind),
+            self._signature(match, 0 if is_part else column, head_end, kind),
             parent,
             line_start,
             max(end_row + (end_column > 0), row + 1),
             line_start - lines_above(self._source, first.start_byte, self._dialect),
             node.id in self._matches.declarations,
+            (first_column, end_column or _WHOLE_LINE) if is_part else None,
         )
         return definition, end
 
@@ -128,17 +143,27 @@ class Outline:
 
 
 def _kind_within(outer: str, match: Match) -> str | None:
-    """The kind of a match, given the kind of what encloses it. None for locals and plain fields."""
+    """The kind of a match, given the kind of what encloses it. None for locals."""
     kind = match.kind
     if kind == "function":
         return "method" if outer in _TYPES else kind
-    if kind in _VALUES and outer in _CALLABLE:
+    if kind == "field":
+        return kind if outer in _WITH_FIELDS else None
+    if kind in _VALUES and kind != "key" and outer in _CALLABLE:
         return None
     if kind == "variable":
         if match.name.isupper():
             return "constant"
-        return None if outer in _TYPES else kind
+        return "field" if outer in _TYPES else kind
     return kind
+
+
+def _without_shadowed_fields(found: list[Definition]) -> list[Definition]:
+    """Where a type has both a field and a method `size`, the name means the method."""
+    if not any(one.kind == "field" for one in found):
+        return found
+    others = {(one.parent, one.name) for one in found if one.kind != "field"}
+    return [one for one in found if one.kind != "field" or (one.parent, one.name) not in others]
 
 
 def _last_code(node: Node) -> Node:

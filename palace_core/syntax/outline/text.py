@@ -8,6 +8,7 @@ from palace_core.syntax.outline.definition import SIGNATURE_LIMIT
 from palace_core.text import shorten
 
 LONGEST_HEAD = 1200  # bytes read for a signature
+SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))  # for `bytes.translate`
 
 _BREAK_AT_BRACKET = re.compile(rb"(?<=[(<[]) *+\n\s*+|,? *+\n\s*+(?=[])>])")
 _LONGEST_LEAD = 30_000  # bytes; bounds the search for the start of a block comment

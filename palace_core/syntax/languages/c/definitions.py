@@ -14,10 +14,11 @@ from palace_core.syntax.language import Language
 from palace_core.syntax.languages.c.attributes import attribute_macros
 from palace_core.syntax.languages.c.by_pattern import Macro, find_bodies, functions_in, macros_in, without
 from palace_core.syntax.languages.c.declarators import read_declarator
-from palace_core.syntax.outline.conditionals import SPACES, Directive, blank, choose_branches
+from palace_core.syntax.outline.conditionals import Directive, blank, choose_branches
 from palace_core.syntax.outline.definition import Definition
 from palace_core.syntax.outline.matches import Matches
 from palace_core.syntax.outline.nesting import Outline
+from palace_core.syntax.outline.text import SPACES
 
 _NO_BRACES = bytes.maketrans(b"{}", b"__")
 _BLOCK_COMMENT = rb"/\*[^*]*+(?>\*(?!/)[^*]*+)*+(?:\*/)?"

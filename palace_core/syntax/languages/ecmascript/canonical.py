@@ -8,6 +8,8 @@ from tree_sitter import Node
 
 from palace_core.syntax.canonical.parts import Part, grouped, operands, text_of, type_of, unparenthesised
 from palace_core.syntax.canonical.tree import Flattener
+from palace_core.syntax.language import Language
+from palace_core.syntax.languages.ecmascript import JAVASCRIPT, TSX
 
 _KEYED = (
     *("pair", "pair_pattern", "enum_assignment", "property_signature", "public_field_definition"),
@@ -209,4 +211,8 @@ class _Flattener(Flattener):
         return _operator(inner) == "<" and _operator(outer) in ("<", ">", "in")
 
 
-tokens = _Flattener.tokens
+def tokens(language: Language, snippet: str, rename: str | None) -> list[str] | None:
+    found = _Flattener.tokens(language, snippet, rename)
+    if found is None and language.name == JAVASCRIPT.name:  # it may have Flow's types
+        return _Flattener.tokens(TSX, snippet, rename)
+    return found

@@ -1,10 +1,11 @@
-; What JavaScript and TypeScript have in common.
+; What JavaScript and TypeScript have in common. definitions.py looks closer at some of the matches.
 
 (decorator) @attached
 
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
 (class_declaration name: (_) @name) @class
+(object (method_definition name: [(property_identifier) (string)] @name) @method @part)
 (method_definition name: [(property_identifier) (private_property_identifier) (string)] @name) @method
 (method_definition name: (computed_property_name (member_expression property: (_) @name))) @method
 
@@ -26,16 +27,18 @@
 (return_statement (function_expression name: (_) @name) @function)
 (parenthesized_expression (function_expression name: (_) @name) @function)
 
-; Functions in an object that is kept. Those in an argument are mostly one-off callbacks.
-(variable_declarator
-  value: (object
-    (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method))
-(assignment_expression
-  right: (object
-    (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method))
-(export_statement
-  value: (object
-    (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method))
+; Candidates, of which definitions.py keeps those that are functions in an object that lasts.
+(pair
+  key: [(property_identifier) (string)] @name
+  value: [(arrow_function) (function_expression) (generator_function) (call_expression)] @value) @method @part
+
+(call_expression
+  function: (_) @_callee
+  arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @name)
+  (#match? @_callee "^([fx]?(describe|it)|test|suite|context|specify|bench|(Deno|QUnit|t)[.](test|module))\\b")) @test
+(call_expression
+  function: (member_expression "." @start property: (_) @verb)
+  (#any-of? @verb "get" "post" "put" "patch" "delete" "del" "head" "options" "all" "use" "ws" "route")) @route
 
 (variable_declarator
   name: (identifier) @name
@@ -53,3 +56,11 @@
 (program (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))
 (program (lexical_declaration (variable_declarator name: (identifier) @name) @variable))
 (program (variable_declaration (variable_declarator name: (identifier) @name) @variable))
+(program (_ (variable_declarator name: [(object_pattern) (array_pattern)] @names) @variable))
+(export_statement (_ (variable_declarator name: [(object_pattern) (array_pattern)] @names) @variable))
+
+(program
+  (expression_statement
+    (assignment_expression left: (member_expression) @path right: (_) @value) @variable @part
+    (#match? @path "^(module[.]exports$|(module[.])?exports[.][\\w$]+$)")))
+(export_statement "default" @name value: (_) @value) @function @part

@@ -1,0 +1,72 @@
+"""The texts that a symbol's name stands for, which are what an anchor is compared with.
+
+Mostly that is the symbol's lines. It is less where the symbol shares them, as `Bolted` does in
+`enum Door { Ajar, Bolted }`. And a name that was stored by version 0.1 may lack some of today's parents.
+"""
+
+import re
+from collections.abc import Iterable
+
+from palace_core.syntax.definitions import MINOR_KINDS, Definition, extract
+from palace_core.syntax.languages import LANGUAGES, module_of
+
+Excerpt = tuple[int, int, str]  # first line, last line, text
+
+_ONLY_A_SEPARATOR = re.compile(rb"\s*+[,;]?\s*+(?:$|//|#|-- |/\*(?>[^*]|\*(?!/))*+\*/\s*+$)")
+
+
+def excerpts(language: str, text: str, name: str) -> list[Excerpt]:
+    """What a qualified name can mean in a file, the likeliest first. Empty if it means nothing.
+
+    As with `extract`, untrusted text belongs in a process that may be killed.
+    """
+    lines = text.split("\n")
+    found = extract(language, text)
+    named = [one for one in found if one.qualified == name]
+    # A data file's outline is bounded, and a key must not be lost to its anchor because the file has grown.
+    if not named and (keys_named := getattr(module_of(language, "definitions"), "keys_named", None)):
+        named = keys_named(LANGUAGES[language], text, name)
+    earlier = [one._replace(columns=None) for one in _with_fewer_parents(found, name)]
+    groups = (named, earlier, [one for one in earlier if one.qualified == name])
+    return list(dict.fromkeys(_joined(lines, group) for group in groups if group))
+
+
+def _with_fewer_parents(found: list[Definition], name: str) -> Iterable[Definition]:
+    """The definitions that have this name once namespaces, suites, routes or keys are left out of theirs."""
+    starts: dict[str, set[str]] = {"": {""}}  # a parent → the starts of `name` that it can stand for
+    for one in found:
+        parent = one.parent or ""
+        while parent not in starts:  # it has an owner that is not defined here
+            parent = parent.rpartition(".")[0]
+        own = one.qualified.removeprefix(f"{parent}.") if parent else one.qualified
+        longer = {f"{start}{own}." for start in starts[parent] if f"{name}.".startswith(f"{start}{own}.")}
+        starts[one.qualified] = starts.get(one.qualified, set()) | longer
+        if one.columns:
+            starts[one.qualified] |= starts[parent]
+        if f"{name}." in longer and one.kind not in MINOR_KINDS:
+            yield one
+
+
+def _joined(lines: list[str], group: list[Definition]) -> Excerpt:
+    """Definitions that share a name, such as overloads, as one text in which nothing is repeated."""
+    pieces, reached = [], 0
+    for one in group:
+        if (cut := _cut_free(lines, one)) is not None:
+            pieces.append(cut)
+        elif one.line_end > reached:
+            pieces.append("\n".join(lines[max(one.line_start - 1, reached) : one.line_end]))
+            reached = one.line_end
+    return group[0].line_start, max(one.line_end for one in group), "\n".join(pieces)
+
+
+def _cut_free(lines: list[str], one: Definition) -> str | None:
+    """A definition without the other code on its lines, or None if there is none."""
+    if not one.columns:
+        return None
+    start, end = one.columns
+    own = [line.encode(errors="replace") for line in lines[one.line_start - 1 : one.line_end]]
+    if not own[0][:start].strip() and _ONLY_A_SEPARATOR.match(own[-1][end:]):
+        return None
+    own[-1] = own[-1][:end]
+    own[0] = b" " * (start if len(own) > 1 else 0) + own[0][start:]  # YAML's later lines align with the first
+    return b"\n".join(own).decode(errors="replace")
