@@ -30,6 +30,7 @@ _KEPT_WHOLE = frozenset({"components", "pages", "views", "screens", "layouts", "
 MIGRATIONS = re.compile(r"(^|/)(\w*migrations?|migrate|alembic/versions|drizzle)/")
 TRANSLATIONS = re.compile(r"(^|/)(i18n|l10n|locales?|langs?|translations)/[a-z]{2}([-_][A-Za-z]+)?[./]")
 _ASSETS = re.compile(r"(^|/)(static|public|assets)/")
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".woff", ".woff2", ".ttf", ".mp3", ".mp4")
 
 
 class _Folder:
@@ -107,7 +108,8 @@ def _tree(paths: Iterable[str], is_code: Callable[[str], bool]) -> _Folder:
     names: dict[str, list[str]] = {}
     for path in paths:
         folder, _, name = path.rpartition("/")
-        names.setdefault(folder, []).append(name)
+        if not name.lower().endswith(_MEDIA):
+            names.setdefault(folder, []).append(name)
     top = _Folder("")
     for folder in sorted(names):
         chain = [top]
