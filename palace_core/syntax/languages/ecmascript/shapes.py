@@ -91,7 +91,8 @@ def keys_around(member: Node) -> list[Node] | None:
     It lasts if it is assigned or returned, or is passed to a call at the top of the file. Any other argument
     mostly holds one-off callbacks.
     """
-    keys, is_passed = [], False
+    keys: list[Node] = []
+    is_passed = False
     node = member.parent
     for _ in range(_MOST_STEPS):
         if node is None:
