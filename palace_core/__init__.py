@@ -47,7 +47,13 @@ if TYPE_CHECKING:
         LearningImport as LearningImport,
         Link as Link,
     )
+    from palace_core.mention import Mention as Mention
     from palace_core.palace import Palace as Palace
+    from palace_core.review.docs.records import (
+        DocCheck as DocCheck,
+        DocFix as DocFix,
+        DocReference as DocReference,
+    )
     from palace_core.search.lookup import Definition as Definition, SymbolReport as SymbolReport, Use as Use
     from palace_core.search.records import (
         Hit as Hit,
@@ -76,7 +82,9 @@ _HOMES = {
     "memory.corridors": "Corridors",
     "memory.learnings": "Learnings",
     "memory.reports": "LearningCheck LearningCounts LearningImport Link",
+    "mention": "Mention",
     "palace": "Palace",
+    "review.docs.records": "DocCheck DocFix DocReference",
     "search.lookup": "Definition SymbolReport Use",
     "search.records": "Hit Place SearchResult Signal",
     "sessions.records": "Activity FileChange Session",

@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.service import Memory
+    from palace_core.mention import Mention
+    from palace_core.review.docs.records import DocCheck, DocFix
+    from palace_core.review.service import Reviewer
     from palace_core.search.engine import Engine
     from palace_core.search.lookup import SymbolReport
     from palace_core.search.records import SearchResult
@@ -348,6 +351,44 @@ class Palace:
         """
         return self._memory.notices() if "_memory" in vars(self) else ()
 
+    # Changes and docs
+
+    def verify_docs(
+        self, path: str | None = None, *, within: float | None = None, refresh: bool = True
+    ) -> DocCheck:
+        """What the documents name that has gone or moved; with `path`, what that one does.
+
+        The first check reads the history, which can take a while. After about `within` seconds it gives
+        what it has, and the next call goes on from there.
+        """
+        only = None if path is None else self._relative(path)
+        return self._reviewer.verify_docs(only, None if within is None else seconds("time", within), refresh)
+
+    def fix_docs(self, path: str | None = None) -> DocFix:
+        """Rewrite the references whose move is unambiguous, in all documents or in one."""
+        return self._reviewer.fix_docs(None if path is None else self._relative(path))
+
+    def mentions(
+        self,
+        path: str,
+        symbol: str | None = None,
+        *,
+        limit: int = 10,
+        guides_only: bool = False,
+        refresh: bool = True,
+    ) -> tuple[Mention, ...]:
+        """The lines of the docs that name a file, or a symbol in it.
+
+        Guides come first: agents' instructions, then decision records. They also count for a file if they
+        name one of its symbols.
+        """
+        from palace_core.review.docs.mentions import mentions
+
+        path, symbol, limit = self._relative(path), optional_text("symbol", symbol), count("limit", limit)
+        return tuple(
+            self._read(refresh, lambda reader: mentions(reader, path, symbol, limit, guides_only=guides_only))
+        )
+
     # Context
 
     def context(
@@ -441,6 +482,12 @@ class Palace:
         made = Memory(self._workspace, self._index, self._max_wait, self._progress)
         first: Memory = vars(self).setdefault("_memory", made)
         return first
+
+    @cached_property
+    def _reviewer(self) -> Reviewer:
+        from palace_core.review.service import Reviewer
+
+        return Reviewer(self._index, self._progress)
 
     @cached_property
     def _sessions(self) -> Sessions:
