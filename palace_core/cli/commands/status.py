@@ -3,12 +3,14 @@
 import argparse
 import time
 
-from palace_core import LearningCounts, Session, Status
+from palace_core import DocCheck, LearningCounts, Session, Status
 from palace_core.cli.output import Output, Part, Styled
 from palace_core.cli.remembering import remembering
-from palace_core.errors import StorageError
+from palace_core.errors import ConfigError, StorageError
 from palace_core.record import fields_of
 from palace_core.text import plural
+
+_DOCS_WITHIN = 0.5  # seconds; what is left of the check is taken up by the next call
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,16 +25,25 @@ def run(args: argparse.Namespace, out: Output) -> int:
         except StorageError as error:
             out.warn(str(error))
             counts, active = None, ()
+        try:
+            docs = palace.verify_docs(within=_DOCS_WITHIN, refresh=False) if status.complete else None
+        except ConfigError as error:
+            out.warn(str(error))
+            docs = None
     for problem in status.problems:
         out.warn(str(problem))
     if out.json:
         out.document(
             fields_of(status)
             | {"languages": dict(status.languages), "learnings": counts, "active_sessions": active}
+            | {
+                "docs": docs
+                and {"documents": docs.documents, "broken": docs.broken, "complete": docs.complete}
+            }
         )
     else:
         out.line(Styled(status.name, "bold"), Styled(f"  {status.root}", "dim"))
-        rows = [*_rows(status), *_memory_rows(counts, active)]
+        rows = [*_rows(status), *_memory_rows(counts, active), *_docs_rows(docs)]
         out.table(((Styled(label, "dim"), value) for label, value in rows), indent="  ")
     return 0
 
@@ -68,6 +79,17 @@ def _memory_rows(counts: LearningCounts | None, active: tuple[Session, ...]) -> 
             ("Sessions", f"{len(active):,} active: {', '.join(sorted({one.agent for one in active}))}")
         )
     return rows
+
+
+def _docs_rows(docs: DocCheck | None) -> list[tuple[str, Part]]:
+    if docs is None or (docs.complete and not docs.documents):
+        return []
+    if docs.broken:
+        broken = f"{'' if docs.complete else 'at least '}{plural(docs.broken, 'broken reference')}"
+        return [("Docs", Styled(f"{broken} (`palace verify --docs`)", "yellow"))]
+    if not docs.complete:
+        return [("Docs", "not fully checked (`palace verify --docs`)")]
+    return [("Docs", f"{plural(docs.documents, 'document')}, no broken references")]
 
 
 def _freshness(status: Status) -> Styled:

@@ -6,6 +6,8 @@ from palace_core import Palace, Verification
 from palace_core.cli.opening import location
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.remembering import remembering, show_learning
+from palace_core.errors import InputError
+from palace_core.record import fields_of
 from palace_core.text import plural
 
 STALE = 1
@@ -20,13 +22,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     depth.add_argument("--strict", action="store_true", help="hash every file")
     parser.add_argument("--diff", metavar="RANGE", help="check only the files that a git range changed")
-    parser.add_argument(
+    subject = parser.add_mutually_exclusive_group()
+    subject.add_argument(
         "--learnings", action="store_true", help="check the shared learnings against the code instead"
     )
+    subject.add_argument(
+        "--docs", action="store_true", help="check what the repository's documents name instead"
+    )
+    parser.add_argument("--fix", action="store_true", help="with --docs, rewrite the unambiguous moves")
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
+    if args.docs and args.diff is not None:
+        raise InputError("--docs checks every document. For what a range broke, use `palace review --check`.")
+    if args.fix and not args.docs:
+        raise InputError("--fix rewrites documents. Use it as `palace verify --docs --fix`.")
     with remembering(args, out) as palace:
+        if args.docs:
+            return _check_docs(palace, args.fix, out)
         if args.learnings:
             return _check_learnings(palace, args.diff, out)
         checked = palace.verify(strict=args.strict, diff=args.diff)
@@ -35,6 +48,22 @@ def run(args: argparse.Namespace, out: Output) -> int:
         else:
             _show(palace, checked, out)
     return 0 if checked.fresh else STALE
+
+
+def _check_docs(palace: Palace, fix: bool, out: Output) -> int:
+    from palace_core.cli.documents import show_check
+
+    fixed = palace.fix_docs() if fix else None
+    check = fixed.check if fixed else palace.verify_docs()
+    if out.json:
+        out.document(fields_of(check) | ({"fixed": fixed.fixed, "diff": fixed.diff} if fixed else {}))
+    else:
+        if fixed and fixed.fixed:
+            out.diff(fixed.diff, indent="")
+            out.line(Styled("✓ fixed", "bold green"), f"  {plural(len(fixed.fixed), 'reference')}")
+            out.line()
+        show_check(palace, check, out, offer_fix=not fix)
+    return 0 if check.fresh else STALE
 
 
 def _check_learnings(palace: Palace, diff: str | None, out: Output) -> int:
