@@ -9,24 +9,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from palace_core.context.leads import in_turn
+from palace_core.context.leads import in_turn, users
 from palace_core.context.passages import Cutter
 from palace_core.context.records import ChangedFile
 from palace_core.context.sources import Lead, Sources
-from palace_core.errors import InputError
 from palace_core.git.ranges import changed_files, diff, resolve
-from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile, Symbol
-from palace_core.search.lookup import Use, look_up
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.text import decode, split_lines, storable
-from palace_core.usage import likely_uses
 from palace_core.workspace.roles import is_test, roles_of
 
 _MOST_FILES = 100  # that are read; all are listed
 _MOST_FOLLOWED = 12  # symbols whose users are looked up
-_USERS_EACH = 4
-_FILES_TRIED = 30
 _AROUND = 4  # lines shown on each side of a change outside any function
 _BARE_HUNKS = ("-U0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/", "--diff-filter=d")
 _HUNK = re.compile(rb"^@@ -\S+ \+(\d+)\S* @@.*\n((?:[-+\\].*\n?)*)", re.MULTILINE)
@@ -64,11 +58,11 @@ def changes(sources: Sources, diff_range: str) -> Changes:
         return ChangedFile(storable(path), status, tuple(names))
 
     followed = in_turn(symbols[path] for path in code)[:_MOST_FOLLOWED]
-    uses = sources.read(lambda reader: [_uses(sources, reader, symbol) for symbol in followed])
+    uses = users(sources, followed)
     return Changes(
         files=tuple(listed(file.path, file.status) for file in touched),
         leads=leads_in(code or tests or rest),
-        users=in_turn(users for users, _ in uses) + (leads_in(rest) if code or tests else []),
+        users=in_turn(found for found, _ in uses) + (leads_in(rest) if code or tests else []),
         tests=leads_in(tests) + in_turn(found for _, found in uses),
     )
 
@@ -120,30 +114,3 @@ def _position(lines: Sequence[str], hunk: _Hunk) -> int:
             found = (number - offset for number, text in enumerate(lines, 1) if text == telling)
             return min(found, key=lambda number: abs(number - hunk.line), default=hunk.line)
     return hunk.line
-
-
-def _uses(sources: Sources, reader: Reader, symbol: Symbol) -> tuple[list[Lead], list[Lead]]:
-    """Leads to a symbol's users in code and in tests, one for each file."""
-    try:
-        report = look_up(reader, sources.workspace.root, f"{symbol.path}::{symbol.qualified}")
-    except InputError:  # the index has not reached it yet
-        return [], []
-    # Uses go by name. Where other files define that name too, a user has to mention this one's home as well.
-    shared = any(other.path != symbol.path for other in reader.definitions(symbol.name))
-    home = (symbol.parent or symbol.path.rpartition("/")[2]).partition(".")[0]
-
-    def leads(uses: Sequence[Use]) -> list[Lead]:
-        by_file: dict[str, list[Use]] = {}
-        for use in likely_uses(symbol, uses):
-            by_file.setdefault(use.path, []).append(use)
-        meant = [
-            next((use for use in found if use.symbol), found[0])  # rather than the import
-            for path, found in list(by_file.items())[:_FILES_TRIED]
-            if not shared or path == symbol.path or home in (reader.text(path) or "")
-        ]
-        return [
-            Lead(use.path, use.line, use.line - _AROUND, use.line + _AROUND, f"uses {symbol.name}")
-            for use in meant[:_USERS_EACH]
-        ]
-
-    return leads(report.uses), leads(report.test_uses)

@@ -143,7 +143,7 @@ class Database:
         if not (_identity(path) and _empty_in_place(path)):
             for suffix in (".seal", "-journal", "-wal", "-shm", ""):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
-        seal = _seal(path)
+        seal = seal_of(path)
         connection = _connect(path, apsw.SQLITE_OPEN_CREATE)
         connection.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL").fetchall()
         connection.execute(f"BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {_version(seal)}; COMMIT")
@@ -199,7 +199,8 @@ def _empty_in_place(path: Path) -> bool:
             connection.close(force=True)
 
 
-def _seal(path: Path) -> str:
+def seal_of(path: Path) -> str:
+    """What only this copy of the index at `path` can know."""
     status = os.lstat(f"{path}.lock")
     return f"{status.st_ino} {status.st_ctime_ns}"
 
@@ -207,7 +208,7 @@ def _seal(path: Path) -> str:
 def _identity(path: Path) -> _Identity | None:
     """What tells this index file from any other, or None if it was not made here."""
     try:
-        seal = _seal(path)
+        seal = seal_of(path)
         with open(f"{path}.seal", "rb", buffering=0) as file:
             return (seal, os.lstat(path).st_ino) if file.read(100) == seal.encode() else None
     except OSError:

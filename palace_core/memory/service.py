@@ -1,6 +1,7 @@
 """`Memory`: the object that `Palace` holds. It imports the rest of the package only when it is needed."""
 
 import threading
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,16 +9,18 @@ from palace_core.memory.storage.file_names import any_exist
 from palace_core.record import replace
 
 if TYPE_CHECKING:
+    from palace_core.graph.records import ImpactReport, SymbolReport
     from palace_core.index.service import Index, Progress
+    from palace_core.learning import Learning
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.stores import Stores
     from palace_core.search.engine import Filters
-    from palace_core.search.lookup import SymbolReport
     from palace_core.search.records import SearchResult
     from palace_core.workspace.root import Workspace
 
 _BESIDE_A_SYMBOL = 20
+_MOST_PLACES = 200
 
 
 class Memory:
@@ -73,12 +76,23 @@ class Memory:
         if not any_exist(self._root):
             return report
         places = [(one.symbol.path, one.symbol.qualified) for one in report.definitions]
+        return replace(report, learnings=self._about([(report.path, None)] if report.path else places))
+
+    def beside_impact(self, report: "ImpactReport") -> "ImpactReport":
+        """With the learnings on the changed symbols, and then those on their callers."""
+        if not any_exist(self._root):
+            return report
+        places = [(one.path, one.qualified) for one in report.symbols]
+        places += [(one.path, one.symbol) for one in report.callers if one.symbol]
+        return replace(report, learnings=self._about(places[:_MOST_PLACES]))
+
+    def _about(self, places: Sequence[tuple[str, str | None]]) -> "tuple[Learning, ...]":
         found = {
             learning.id: learning
-            for path, symbol in ([(report.path, None)] if report.path else dict.fromkeys(places))
+            for path, symbol in dict.fromkeys(places)
             for learning in self.learnings.about(path, symbol=symbol, limit=_BESIDE_A_SYMBOL, refresh=False)
         }
-        return replace(report, learnings=tuple(found.values())[:_BESIDE_A_SYMBOL])
+        return tuple(found.values())[:_BESIDE_A_SYMBOL]
 
     def notices(self) -> tuple[str, ...]:
         return self._opened.take_notices() if self._opened else ()

@@ -2,6 +2,6 @@
 
 `query` turns text into terms, `candidates` finds the files worth scoring, `signals` measures them, and
 `ranking` sums those measures by the table in `weights`. `snippets` picks what to show of each hit.
-`exact` finds literal text instead, `spelling` helps when words miss, and `lookup` looks up a symbol.
+`exact` finds literal text instead, and `spelling` helps when words miss.
 `engine` runs the whole search.
 """

@@ -2,16 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
+from palace_core.graph.records import Definition as Definition, SymbolReport as SymbolReport, Use as Use
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.records import IndexState, Symbol
+from palace_core.index.records import Symbol
 from palace_core.index.schema import CHUNK_IDS
 from palace_core.index.terms import expand, key_of
 from palace_core.location import Location
-from palace_core.record import Record
 from palace_core.search.exact import places
 from palace_core.search.postings import quoted
 from palace_core.search.query import check_length
@@ -21,40 +20,8 @@ from palace_core.syntax.languages import CODE
 from palace_core.text import did_you_mean, split_lines
 from palace_core.workspace.roles import is_test, roles_of
 
-if TYPE_CHECKING:
-    from palace_core.learning import Learning
-
 _MOST_DEFINITIONS = 50
 _MOST_USES = 500  # in code, and as many again in tests
-
-
-class Definition(Record):
-    symbol: Symbol
-    source: str
-    language: str
-
-
-class Use(Record):
-    """A line of code that has the name, and the symbol that the line is in."""
-
-    path: str
-    line: int
-    symbol: str | None
-    text: str
-
-
-class SymbolReport(Record):
-    """A name's definitions and uses or, if `path` is set, a file's outline. `more` means lists were cut."""
-
-    name: str
-    index: IndexState
-    definitions: tuple[Definition, ...] = ()
-    uses: tuple[Use, ...] = ()
-    test_uses: tuple[Use, ...] = ()
-    path: str | None = None
-    outline: tuple[Symbol, ...] = ()
-    more: bool = False
-    learnings: "tuple[Learning, ...]" = ()
 
 
 def look_up(reader: Reader, root: Path, target: str) -> SymbolReport:

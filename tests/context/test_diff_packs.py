@@ -1,9 +1,6 @@
 import pytest
 
 from palace_core import InputError
-from palace_core.index.records import Symbol
-from palace_core.search.lookup import Use
-from palace_core.usage import likely_uses
 from tests.support import Repo
 
 
@@ -81,20 +78,6 @@ def test_a_bad_range_is_refused_and_the_last_pack_kept(shop, bad):
 def test_a_diff_needs_git(tmp_path):
     with Repo(tmp_path / "plain", git=False) as plain, pytest.raises(InputError, match="no git repository"):
         plain.write({"a.py": "x = 1\n"}).open().context(diff="HEAD")
-
-
-def test_comments_and_sentences_are_no_uses_and_the_owner_comes_first():
-    lines = {
-        "other.lua": "Runner.new(opts)",
-        "bare.py": "thing.new()  # a new one",
-        "comment.py": "x = 1  # makes a new one",
-        "sentence.js": 'log("a new origin")',
-        "owner.rs": "Process::new(cmd)",
-        "lookup.py": 'getattr(thing, "new")',
-    }
-    symbol = Symbol("process.lua", "new", "function", "", "Process", 1, 2)
-    found = likely_uses(symbol, [Use(path, 1, None, text) for path, text in lines.items()])
-    assert [use.path for use in found] == ["owner.rs", "bare.py", "lookup.py", "other.lua"]
 
 
 def test_a_range_that_a_shallow_clone_lacks_says_how_to_fetch_it(shop, tmp_path):

@@ -1,0 +1,210 @@
+"""Judging a reference that could not be resolved: is it likely to mean a given definition?"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration
+from palace_core.graph.hierarchy import Hierarchy, is_member
+from palace_core.graph.modules import shared_depth
+from palace_core.graph.resolver import Resolver
+from palace_core.graph.shapes import PASSING, Shape
+from palace_core.graph.values import Function, Meaning, Module, Object, Outside, Package, Values
+from palace_core.index.terms import parts_of, stems_of
+from palace_core.syntax.references.facts import AS_MACRO, FUNCTIONS, NONE, Kind, Op, Term
+
+_FAIR_SHARE = 0.25  # of the resolved uses of a name, for a definition to claim those with no other evidence
+_LEADING_TO_A_NAME = (Op.CALL, Op.NEW, Op.ELEMENT, Op.GENERIC, Op.UNWRAP, Op.INSTANCE)
+
+
+class Guesser:
+    """For the uses of one definition. `note` each resolved use of its name before asking `is_likely`."""
+
+    def __init__(self, code: Codebase, resolver: Resolver, hierarchy: Hierarchy, target: Declaration) -> None:
+        self._code, self._resolver, self._hierarchy, self._target = code, resolver, hierarchy, target
+        self._name, self._home = target.binding.name, target.file
+        self._owner = hierarchy.owner(target)
+        # Whether a receiver of each name was seen to have this definition, or another.
+        self._seen: defaultdict[str, Counter[bool]] = defaultdict(Counter)
+
+    def note(self, file: CodeFile, term: Term, is_target: bool) -> None:
+        if term.op == Op.MEMBER and (receiver := _receiver_name(file, term)):
+            self._seen[receiver][is_target] += 1
+
+    def is_likely(self, file: CodeFile, index: int, meaning: Meaning) -> bool:
+        term, target = file.term(index), self._target
+        shape = Shape.of(file, index, term)
+        if (self._home.is_test and not file.is_test) or not shape.allows(target):
+            return False
+        if target.scope.kind in (Kind.BLOCK, *FUNCTIONS):
+            return False
+        if not file.scoping.queries:  # its facts are only words
+            return True
+        if file.scoping.checks_arity and not self._takes(shape):
+            return False
+        if term.op == Op.NAME or index in file.imported:
+            return not meaning.values and self._fits_bare_name(file, term, meaning)
+        if target.binding.private and file is not self._home:
+            return False
+        receivers = self._resolver.evaluate(file, term.of)
+        if is_member(target):
+            return self._fits_member(file, term, receivers)
+        return self._fits_module_member(file, term, receivers)
+
+    def _takes(self, shape: Shape) -> bool:
+        # A Python method can be given its receiver as an argument, and a Go call another call's results.
+        return shape.can_call(self._target) or (self._home.scoping.structural and shape.arity == 1)
+
+    def _fits_bare_name(self, file: CodeFile, term: Term, meaning: Meaning) -> bool:
+        scoping = file.scoping
+        if is_member(self._target):
+            if not (scoping.implicit_self or scoping.loose_names):
+                return False
+            # A Kotlin lambda may have any receiver, and a Ruby method may come from a mixin.
+            is_open = scoping.dynamic or scoping.loose_names or bool(scoping.implicit_parameter)
+            return (
+                is_open and not meaning.through and self._beats_rivals(file, "", self._name in scoping.common)
+            )
+        if meaning.through or term.op == Op.MEMBER:  # an import that leads nowhere, as a bundler's alias does
+            return not self._target.binding.private and self._is_nearest(file)
+        if term.arity == AS_MACRO or not scoping.follows_imports:
+            return True
+        if any(not self._resolver.evaluate(file, one) for one in file.scopes[0].wildcards):
+            return self._is_nearest(file)
+        return scoping.family == "ecmascript" and self._is_global(file)
+
+    def _is_global(self, file: CodeFile) -> bool:
+        """Whether a script can use the definition without importing it."""
+        home = self._home
+        if file.row.language in ("vue", "svelte") and not self._target.binding.private:
+            return self._is_distinctive and self._is_nearest(file)  # frameworks import these themselves
+        is_script = not any(one.kind in PASSING and one.scope == 0 for one in home.bindings)
+        return (
+            is_script
+            and (self._target.binding.private or home.path.endswith(".d.ts"))
+            and self._is_nearest(file)
+        )
+
+    def _fits_module_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
+        """Whether `x.name` can be a definition that is in no type, so that `x` is its module."""
+        if any(
+            isinstance(one, Object | Function) or (isinstance(one, Outside) and one.certain)
+            for one in receivers
+        ):
+            is_package = _receiver_name(file, term) == self._home.scopes[0].name != ""
+            return is_package and self._home.scoping.structural  # one whose name is not its folder's
+        if any(isinstance(one, Module | Package) for one in receivers):
+            return not file.scoping.dynamic and not file.scoping.packages and self._is_nearest(file)
+        stem = re.sub(r"/(index|__init__|mod|init)$", "", self._home.path.partition(".")[0]).rpartition("/")[
+            2
+        ]
+        if _resembles(_receiver_name(file, term), stem):
+            return file.scoping.dynamic or not file.scoping.follows_imports
+        is_open = file.scoping.dynamic or file.scoping.loose_names
+        return (
+            is_open and not receivers and self._is_distinctive and not self._rivals and self._is_nearest(file)
+        )
+
+    def _fits_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
+        target, owner = self._target, self._owner
+        if (
+            self._home.scoping.structural
+            and not self._name[:1].isupper()
+            and file.folder != self._home.folder
+        ):
+            return False
+        if (
+            not file.scoping.dynamic
+            and file.scoping.types_apart
+            and not Shape(False, term.arity).prefers(target)
+        ):
+            return False
+        doubtful = self._name in file.scoping.common
+        if owner is None:  # it extends a type from elsewhere, or any type
+            return not any(isinstance(one, Module) for one in receivers) and not doubtful
+        if objects := [one for one in receivers if isinstance(one, Object)]:
+            if any(self._hierarchy.is_subtype(owner, one) for one in objects):
+                return True  # after a test of its type, or in a base class that relies on its subclasses
+            if not any(self._is_open(one, file.term(term.of)) for one in objects):
+                return False
+            doubtful = True
+        elif receivers:
+            if not all(isinstance(one, Outside) and not one.certain for one in receivers):
+                return False
+            doubtful = doubtful or not self._is_distinctive
+        if not owner.name:  # the keys of object literals are all manner of common words
+            doubtful = doubtful or not self._is_distinctive
+        return self._beats_rivals(file, _receiver_name(file, term), doubtful)
+
+    def _is_open(self, receiver: Object, written: Term) -> bool:
+        """Whether a type may have members that neither it nor its known ancestors declare."""
+        members, scoping = self._resolver.members, receiver.file.scoping
+        if not members.lineage(receiver).complete or members.of((receiver,), "__getattr__").found:
+            return True
+        if scoping.extends and not scoping.structural:  # a trait or protocol may be added anywhere
+            return self._target.scope.kind in (Kind.INTERFACE, Kind.EXTENSION)
+        return scoping.dynamic and (written.op == Op.SELF or not receiver.name)
+
+    def _beats_rivals(self, file: CodeFile, receiver: str, needs_evidence: bool) -> bool:
+        """Whether no other member with this name has more to say for it."""
+        seen = self._seen.get(receiver, Counter())
+        own = max(_evidence(file, receiver, name, path) for name, path in self._owners)
+        rival = max((_evidence(file, receiver, name, path) for name, path in self._rivals), default=-1)
+        if seen[True] != seen[False]:
+            own, rival = (own + 2, rival) if seen[True] > seen[False] else (own, max(rival, 0) + 2)
+        if needs_evidence and own < 2:
+            return False
+        if own != rival:
+            return own > rival
+        ours, theirs = (sum(bool(one[side]) for one in self._seen.values()) for side in (True, False))
+        return (ours + 1) / (ours + theirs + math.sqrt(len(self._rivals)) + 1) >= _FAIR_SHARE
+
+    def _is_nearest(self, file: CodeFile) -> bool:
+        """Whether no other top-level definition of the name is nearer in the tree."""
+        others = [
+            s.path for s in self._code.definitions(self._name, self._home.scoping.family) if not s.parent
+        ]
+        depth = shared_depth(self._home.path, file.path)
+        return all(shared_depth(path, file.path) <= depth for path in others)
+
+    @cached_property
+    def _is_distinctive(self) -> bool:
+        return len(parts_of(self._name)) > 1 and self._name not in self._home.scoping.common
+
+    @cached_property
+    def _owners(self) -> set[tuple[str, str]]:
+        """The name and file of the definition's type, and of those whose member it overrides."""
+        owners = [self._owner, *map(self._hierarchy.owner, self._hierarchy.overridden(self._target))]
+        found = {(one.name, one.file.path) for one in owners if one and one.name}
+        symbol = self._code.symbol_of(self._target)
+        return found | {(((symbol and symbol.parent) or "").rpartition(".")[2], self._home.path)}
+
+    @cached_property
+    def _rivals(self) -> set[tuple[str, str]]:
+        """The same for the other types that have a member of this name."""
+        symbols = self._code.definitions(self._name, self._home.scoping.family)
+        found = {(one.parent.rpartition(".")[2], one.path) for one in symbols if one.parent}
+        return found - self._owners
+
+
+def _evidence(file: CodeFile, receiver: str, owner: str, path: str) -> int:
+    """How much suggests that a receiver is of a type: its name, and the file's knowing that type."""
+    knows = path == file.path or (bool(owner) and file.facts.mentions(owner))
+    return 2 * _resembles(receiver, owner) + knows
+
+
+def _resembles(receiver: str, name: str) -> bool:
+    """As `store`, `user_store` and `userStores` resemble `UserStore`."""
+    words, wanted = stems_of(receiver), stems_of(name)
+    if not (words and wanted):
+        return False
+    return words[-1] == wanted[-1] or words == wanted[: len(words)] or receiver.lower().endswith(name.lower())
+
+
+def _receiver_name(file: CodeFile, member: Term) -> str:
+    """The last name before a member: `b` in `a.b().c`."""
+    index = member.of
+    while index != NONE and file.term(index).op in _LEADING_TO_A_NAME:
+        index = file.term(index).of
+    return "" if index == NONE else file.term(index).name

@@ -1,0 +1,83 @@
+"""Whether a reference has the shape of a declaration: a type or a value, a call, its number of arguments."""
+
+from typing import NamedTuple
+
+from palace_core.graph.codebase import CodeFile, Declaration
+from palace_core.syntax.references.facts import (
+    ANY_NUMBER,
+    AS_MACRO,
+    FUNCTIONS,
+    NONE,
+    TYPES,
+    VARIABLES,
+    Kind,
+    Op,
+    Term,
+)
+
+PASSING = (Kind.IMPORT, Kind.EXPORT)  # these pass on what was declared elsewhere
+_ONLY_TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE_PARAMETER)
+_VALUES = (*VARIABLES, *FUNCTIONS)
+
+
+class Shape(NamedTuple):
+    """How a name is used. The default fits anything."""
+
+    is_type: bool | None = None
+    arity: int = NONE
+    is_member: bool = True
+
+    @classmethod
+    def of(cls, file: CodeFile, index: int, term: Term) -> "Shape":
+        if index in file.imported:
+            return cls()
+        # In JavaScript a base class, or what follows `new`, is a value.
+        is_value = file.scoping.dynamic and (term.arity != NONE or _is_base_class(file, index))
+        return cls(
+            None if term.is_type and is_value else bool(term.is_type), term.arity, term.op == Op.MEMBER
+        )
+
+    def allows(self, declaration: Declaration) -> bool:
+        """False if the language would look further for the name."""
+        binding, scoping = declaration.binding, declaration.file.scoping
+        kind = binding.kind
+        if kind == Kind.CONSTRUCTOR and binding.name not in scoping.constructors:
+            return False  # it has its class's name, which means the class
+        if kind in PASSING or self.is_type is None:
+            return True
+        if (kind == Kind.MACRO) != (self.arity == AS_MACRO):
+            return False
+        if self.is_type:
+            return not (scoping.types_apart and kind in _VALUES and not self.is_member)
+        if scoping.types_apart and scoping.dynamic and kind in _ONLY_TYPES:
+            return False
+        if scoping.calls_apart and self.arity != NONE:
+            return kind in FUNCTIONS and self.can_call(declaration)
+        return not (scoping.calls_apart and kind in FUNCTIONS and not self.is_member)
+
+    def can_call(self, declaration: Declaration) -> bool:
+        """Whether a function takes this many arguments."""
+        function = declaration.inner
+        if function is None or function.kind not in (Kind.FUNCTION, Kind.CONSTRUCTOR):
+            return True
+        return self.arity in (NONE, ANY_NUMBER, AS_MACRO) or function.fewest <= self.arity <= function.most
+
+    def prefers(self, declaration: Declaration) -> bool:
+        """Which of several declarations with one name are meant."""
+        kind = declaration.binding.kind
+        if self.is_type is None:
+            return self.arity == NONE or kind not in _ONLY_TYPES
+        if self.is_type:
+            return kind not in _VALUES
+        if declaration.file.scoping.dynamic:
+            return kind not in _ONLY_TYPES
+        if self.arity == NONE:
+            return kind not in (Kind.FUNCTION, *_ONLY_TYPES)
+        return kind in (*FUNCTIONS, *TYPES) and self.can_call(declaration)
+
+
+ANY_SHAPE = Shape()
+
+
+def _is_base_class(file: CodeFile, index: int) -> bool:
+    return index in file.headers and file.scopes[file.headers[index]].kind == Kind.CLASS

@@ -1,0 +1,136 @@
+"""Telling tests from their helpers, and ranking the tests that reach a change."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from palace_core.graph.codebase import Codebase
+from palace_core.graph.modules import shared_depth
+from palace_core.graph.records import TestToRun
+from palace_core.graph.uses import Reference
+from palace_core.index.records import Symbol
+from palace_core.syntax.languages import CODE, language_of
+from palace_core.syntax.referencing import scoping_of
+from palace_core.text import plural
+from palace_core.workspace.roles import is_test, subject_of
+
+_MOST_FILES = 10
+_MOST_IN_A_FILE = 3  # where more of its tests reach the change, the whole file is named
+_NAMESAKE = 0.3  # the weight of a test file that is named after the changed one
+_IMPORT = 0.3  # the share of a use's weight that a bare import has
+_TEST_NAME = r"[tT]est|(Benchmark|Example|Fuzz)([A-Z_]|$)"
+_MARKED = r"@\w*Test\b|#\[(\w+::)*(rs)?test\b|\[(\w+\.)*(Fact|Theory|Test|TestCase|TestMethod)\b"
+_TEST_FILE = r"(^|/)(test_?[^/]*|[^/]*([._-](test|spec|tests|cy)|Tests?|Spec|Suite|IT))\.\w+$|(^|/)__tests__/"
+
+
+class TestRanking:
+    __test__ = False
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        # By file, then by test or None, the weight of the best way there.
+        self._found: defaultdict[str, dict[str | None, tuple[float, TestToRun]]] = defaultdict(dict)
+        self._namesakes: dict[str, str] = {}  # test files, each with the changed file that it is named after
+        self._tests: dict[Symbol, bool] = {}
+
+    @property
+    def file_count(self) -> int:
+        return len(self._found)
+
+    def add_changed(self, symbols: Sequence[Symbol], paths: Sequence[str]) -> None:
+        """Changed tests are to be run, and so are the test files named after changed code."""
+        for symbol in symbols:
+            if self._is_test(symbol):
+                self._keep(2.0, TestToRun(symbol.path, symbol.qualified, 0, symbol.line_start, "is changed"))
+        changed = [
+            path for path in dict.fromkeys([*paths, *(s.path for s in symbols)]) if language_of(path) in CODE
+        ]
+        subjects = defaultdict(list)
+        for path in changed:
+            if not is_test(path):
+                subjects[subject_of(path)].append(path)
+            elif path in paths and path not in self._found and self._holds_tests(path):
+                self._keep(2.0, TestToRun(path, None, 0, 1, "is changed"))
+        named = sorted(path for path in self._code.paths if subject_of(path) in subjects and is_test(path))
+        for subject, sources in subjects.items():
+            for source in sources:
+                tests = [path for path in named if subject_of(path) == subject and _same_family(path, source)]
+                nearest = max((_nearness(path, source) for path in tests), default=None)
+                self._namesakes |= {path: source for path in tests if _nearness(path, source) == nearest}
+
+    def add(self, reference: Reference, used: Symbol, distance: int, weight: float) -> bool:
+        """Take in a use. Returns whether it is in a test, and so leads no further."""
+        path = reference.file.path
+        if not (reference.file.is_test or path.endswith((".rs", ".zig"))):
+            return False
+        around = self._code.around(path, reference.line)
+        test = next((one for one in reversed(around) if self._is_test(one)), None)
+        reason = f"{'uses' if distance == 1 else 'reaches it through'} {used.qualified}"
+        if test:
+            self._keep(weight, TestToRun(path, test.qualified, distance, test.line_start, reason))
+        elif reference.file.is_test and self._holds_tests(path):
+            share = _IMPORT if reference.is_import else 0.8
+            self._keep(weight * share, TestToRun(path, None, distance, reference.line, reason))
+            return not around
+        return test is not None
+
+    def ranked(self) -> tuple[tuple[TestToRun, ...], list[str]]:
+        """The best files' tests, and what was cut."""
+        for path, source in self._namesakes.items():
+            if path not in self._found and self._holds_tests(path):
+                self._keep(0.0, TestToRun(path, None, 1, 1, f"is named after {source}"))
+        paths = sorted(self._found, key=lambda path: (-self._score(path), path))
+        tests = []
+        for path in paths[:_MOST_FILES]:
+            found = sorted(self._found[path].values(), key=lambda pair: (-pair[0], pair[1].line))
+            nearest = min((test for _, test in found), key=lambda test: test.distance)
+            named = [test for _, test in found if test.symbol and test.distance <= nearest.distance + 1]
+            if 0 < len(named) <= _MOST_IN_A_FILE:
+                tests += named
+            else:
+                reason = f"{nearest.reason} ({plural(len(named), 'test')})" if named else nearest.reason
+                tests.append(TestToRun(path, None, nearest.distance, nearest.line, reason))
+        cut = f"At least {len(paths):,} test files reach it; the likeliest {_MOST_FILES} are listed."
+        return tuple(tests), [cut] * (len(paths) > _MOST_FILES)
+
+    def _score(self, path: str) -> float:
+        """Its best test counts most. Many tests make it likelier that one takes the changed path."""
+        weights = [weight for weight, _ in self._found[path].values()]
+        best = max(weights)
+        return best * (1 + math.log(sum(weights) / best) / 3 if best else 0) + _NAMESAKE * (
+            path in self._namesakes
+        )
+
+    def _keep(self, weight: float, test: TestToRun) -> None:
+        known = self._found[test.path].get(test.symbol)
+        if known is None or weight > known[0]:
+            self._found[test.path][test.symbol] = (weight, test)
+
+    def _holds_tests(self, path: str) -> bool:
+        """False for a file of helpers or fixtures."""
+        symbols = self._code.symbols(path)
+        if language_of(path) in ("python", "go") and not re.search(_TEST_FILE, path):
+            return False
+        return any(map(self._is_test, symbols)) or (
+            language_of(path) != "python" and bool(re.search(_TEST_FILE, path))
+        )
+
+    def _is_test(self, symbol: Symbol) -> bool:
+        if symbol.kind not in ("function", "method"):
+            return symbol.kind == "test"
+        if symbol not in self._tests:
+            lines = self._code.lines(symbol.path)[symbol.line_start - 1 : symbol.line_end]
+            head = "\n".join(lines[:12]).partition(f"{symbol.name}(")[0]
+            is_named = is_test(symbol.path) and re.match(_TEST_NAME, symbol.name) and "fixture" not in head
+            self._tests[symbol] = bool(is_named or re.search(_MARKED, head))
+        return self._tests[symbol]
+
+
+def _same_family(one: str, other: str) -> bool:
+    return scoping_of(language_of(one)).family == scoping_of(language_of(other)).family
+
+
+def _nearness(test: str, source: str) -> tuple[int, int]:
+    """Tests sit beside their code, or in a tree that repeats its folders."""
+    return shared_depth(test, source), len(set(test.split("/")[:-1]) & set(source.split("/")[:-1]))
