@@ -153,11 +153,12 @@ class Palace:
         """Bring the index up to date, however long that takes. `full` indexes every file again."""
         from palace_core.index.reports import ScanReport
 
-        counts = self._index.scan(full=full, progress=progress or self._progress)
-        (files, skipped, _), digest = self._read(
-            False, lambda reader: (reader.counts(), reader.content_hash())
+        counts = self._index.scan(full=full, retry=True, progress=progress or self._progress)
+        (files, skipped, _), digest, unparsed = self._read(
+            False, lambda reader: (reader.counts(), reader.content_hash(), tuple(reader.unparsed()))
         )
-        return ScanReport(files, counts["added"], counts["modified"], counts["deleted"], skipped, digest)
+        changes = counts["added"], counts["modified"], counts["deleted"]
+        return ScanReport(files, *changes, skipped, digest, unparsed)
 
     def refresh(self) -> IndexState:
         """Do what a query does first: take in what changed, waiting no longer than `max_wait`."""

@@ -140,6 +140,10 @@ class Reader:
         """Paths with their reasons."""
         return self.rows("SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path")
 
+    def unparsed(self) -> list[str]:
+        """The files whose symbols are unknown because the parser failed."""
+        return [path for (path,) in self.rows("SELECT path FROM files WHERE NOT parsed ORDER BY path")]
+
     def counts(self) -> tuple[int, int, int]:
         """The numbers of indexed files, skipped files and symbols."""
         [(files, skipped, symbols)] = self.rows(

@@ -13,7 +13,10 @@ class ScanProgress(Record):
 
 
 class ScanReport(Record):
-    """`hash` depends only on the indexed paths and their contents."""
+    """`hash` depends only on the indexed paths and their contents.
+
+    `unparsed` are the files on which the parser crashed or ran out of time. The next scan tries them again.
+    """
 
     files: int
     added: int
@@ -21,6 +24,7 @@ class ScanReport(Record):
     deleted: int
     skipped: int
     hash: str
+    unparsed: tuple[str, ...] = ()
 
 
 class Change(Record):

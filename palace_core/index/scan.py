@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 
 import apsw
@@ -30,19 +30,21 @@ def apply(
     pool: Pool,
     *,
     full: bool,
+    again: Collection[str],
     progress: Callable[[ScanProgress], None],
 ) -> Counter[str]:
-    """Index the files that changed. Returns the numbers of files added, modified and deleted."""
+    """Index the files that changed, and those in `again`. Returns the numbers of changes by status."""
     reader = Reader(connection)
     was_complete = reader.state.complete
-    suspects = sorted(found.on_disk) if full else found.suspects
+    forced = found.on_disk.keys() if full else found.on_disk.keys() & again
+    suspects = sorted({*found.suspects, *forced})
     writer = Writer(connection, log_changes="scanned_at" in reader.meta)
 
     changed, refused = [], []
     for path in suspects:
         if path in found.refused:
             refused.append(Analysis(found.refused[path]))
-        elif not full and path in found.known and (same := _unchanged(reader, root, path)):
+        elif path not in forced and path in found.known and (same := _unchanged(reader, root, path)):
             writer.restamp(same)
         else:
             changed.append(path)

@@ -27,6 +27,7 @@ Progress = Callable[["ScanProgress"], None]
 
 # A long-lived process may reuse a slow sweep of a large tree for several times what it cost.
 _SLOW_SWEEP = 0.15  # seconds
+_MOST_RETRIES = 2
 _LARGE_TREE = 10_000  # files; a smaller one is slow only while the machine is busy
 _REUSE = 10
 
@@ -39,6 +40,7 @@ class Index:
         self.database = Database(workspace.root)
         self.closed = threading.Event()
         self._max_wait = max_wait
+        self._retries: Counter[str] = Counter()
         self._guard = threading.Lock()
         self._pending = 0  # as of the last sweep
         self._pool: Pool | None = None
@@ -55,10 +57,15 @@ class Index:
         with self.database.reading() as connection:
             yield Reader(connection)
 
-    def scan(self, *, full: bool = False, progress: Progress | None = None) -> Counter[str]:
-        """Bring the index up to date, however long it takes. Returns the numbers of changes by status."""
+    def scan(
+        self, *, full: bool = False, retry: bool = False, progress: Progress | None = None
+    ) -> Counter[str]:
+        """Bring the index up to date, however long it takes. Returns the numbers of changes by status.
+
+        With `retry`, the parser gets another try at the files on which it failed.
+        """
         with suppress(Damaged):
-            counts = self._scan(full, progress)
+            counts = self._scan(full, progress, self._to_retry() if retry else ())
             with self.read() as reader:
                 if reader.generation:  # else it was deleted meanwhile, by `git clean` say
                     return counts
@@ -177,10 +184,17 @@ class Index:
             self._refresher.join()
         self.database.close()
 
-    def _scan(self, full: bool, progress: Progress | None) -> Counter[str]:
+    def _to_retry(self) -> list[str]:
+        """A file that hangs the parser every time must not hold up each scan of a long-running process."""
+        with self.read() as reader:
+            paths = [path for path in reader.unparsed() if self._retries[path] < _MOST_RETRIES]
+        self._retries.update(paths)
+        return paths
+
+    def _scan(self, full: bool, progress: Progress | None, again: Sequence[str] = ()) -> Counter[str]:
         found, generation, complete = self._sweep()
         self.database.clear_unused()
-        if complete and not (full or found.suspects or found.gone):
+        if complete and not (full or again or found.suspects or found.gone):
             return Counter()
 
         from palace_core.index.reports import ScanProgress
@@ -201,9 +215,8 @@ class Index:
             with self.database.writing() as connection:
                 if waited or Reader(connection).generation != generation:
                     found = self._sweep()[0]
-                return apply(
-                    connection, str(self.workspace.root), found, self.workers(), full=full, progress=report
-                )
+                root = str(self.workspace.root)
+                return apply(connection, root, found, self.workers(), full=full, again=again, progress=report)
         finally:
             lock.release()
 

@@ -35,14 +35,15 @@ def _with_fewer_parents(found: list[Definition], name: str) -> Iterable[Definiti
     """The definitions that have this name once namespaces, suites, routes or keys are left out of theirs."""
     starts: dict[str, set[str]] = {"": {""}}  # a parent → the starts of `name` that it can stand for
     for one in found:
-        parent = one.parent or ""
+        full = one.qualified.removeprefix(f"{one.namespace}.")
+        parent = (one.parent or "").removeprefix(one.namespace).lstrip(".")
         while parent not in starts:  # it has an owner that is not defined here
             parent = parent.rpartition(".")[0]
-        own = one.qualified.removeprefix(f"{parent}.") if parent else one.qualified
+        own = full.removeprefix(f"{parent}.") if parent else full
         longer = {f"{start}{own}." for start in starts[parent] if f"{name}.".startswith(f"{start}{own}.")}
-        starts[one.qualified] = starts.get(one.qualified, set()) | longer
+        starts[full] = starts.get(full, set()) | longer
         if one.columns:
-            starts[one.qualified] |= starts[parent]
+            starts[full] |= starts[parent]
         if f"{name}." in longer and one.kind not in MINOR_KINDS:
             yield one
 

@@ -12,7 +12,7 @@ from palace_core.syntax.canonical.text import text_tokens
 from palace_core.syntax.languages import LANGUAGES, PARSED, PROSE, module_of
 
 # Raise the number whenever a rule changes. Python is read by the interpreter's own parser.
-VERSION = f"3-py{sys.version_info.major}.{sys.version_info.minor}"
+VERSION = f"4-py{sys.version_info.major}.{sys.version_info.minor}"
 
 
 def fingerprint(language: str, snippet: str, rename: str | None = None) -> str:
@@ -34,10 +34,10 @@ def fingerprint(language: str, snippet: str, rename: str | None = None) -> str:
 
 
 def _code_tokens(language: str, snippet: str, rename: str | None) -> list[str] | None:
-    if module := module_of("c" if language == "json" else language, "canonical"):
-        return list(module.tokens(LANGUAGES[language], snippet, rename) or ())
     if language not in PARSED:
         return None
+    if module := module_of(LANGUAGES[language].formatted_like or language, "canonical"):
+        return list(module.tokens(LANGUAGES[language], snippet, rename) or ())
     from palace_core.syntax.canonical.tree import Flattener  # only here, as it loads tree-sitter
 
     return Flattener.tokens(LANGUAGES[language], snippet, rename)

@@ -29,6 +29,7 @@ class Context(NamedTuple):
 
 TOP = Context()
 IN_CLASS = Context("class W {\n", "\n}")
+IN_ENUM = Context("enum W {\n", "\n}")
 IN_METHOD = Context("class W { void w() {\n", "\n}}")
 HASH_COMMENTS = Dialect(line_comments=(b"#",), block_comment=None)
 
@@ -59,7 +60,7 @@ class Language(NamedTuple):
     name: str  # as stored in the index; also the name of its tree-sitter grammar, unless `grammar` is set
     extensions: str
     role: Literal["code", "prose", "data"] = "code"
-    file_names: str = ""  # in lower case
+    file_names: str = ""  # in lower case; `dockerfile.*` stands for any extension that no language has
     interpreters: str = ""  # as named on a `#!` line
     aliases: str = ""  # other names that users may type
     claims: Callable[[str, str], bool] | None = (
@@ -69,4 +70,5 @@ class Language(NamedTuple):
     queries: tuple[str, ...] = ("definitions.scm",)  # the earlier wins where two capture the same name
     dialect: Dialect = Dialect()
     rules: Rules = Rules()
+    formatted_like: str = ""  # the language whose `canonical.py` reads this one too
     folder: str = ""  # under `languages/`; the registry fills it in

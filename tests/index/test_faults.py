@@ -127,6 +127,12 @@ def test_a_parser_that_crashes_or_hangs_costs_only_that_file_its_symbols(repo, t
     assert palace.search("hang").hits[0].path == "pkg/m2.py"
     assert "parser failed" in palace.why("pkg/m1.py").reason
 
+    palace.close()
+    palace = repo.write({"pkg/m2.py": None}).open()
+    assert palace.scan().unparsed == ("pkg/m1.py",)
+    assert repo.run("scan").returncode == 0  # with the real parser
+    assert [symbol.name for symbol in palace.file("pkg/m1.py").symbols] == ["crash"]
+
 
 def test_a_parser_process_that_cannot_start_is_an_error_not_an_empty_index(shop, monkeypatch):
     monkeypatch.setattr(pool, "WORKER", "no_such_module")

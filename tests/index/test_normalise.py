@@ -8,11 +8,15 @@ from hypothesis import given, settings, strategies as st
 
 from palace_core.syntax.definitions import extract
 from palace_core.syntax.fingerprint import fingerprint
-from palace_core.syntax.languages import PARSED
+from palace_core.syntax.languages import LANGUAGES, PARSED
 
 SAMPLES = Path(__file__).parent / "samples"
 
 NAMES = ("refresh", "refresh!", "store_refresh", "main", "connect")
+NAMES += ("reader", "loan", "overdue", "shared", "get-dog", "services", "owner", "title", "dist")
+# These are tried in test_symbols_in_applications.py.
+ELSEWHERE = {"docker", "graphql", "json", "make", "objective-c", "powershell", "prisma", "protobuf", "sql"}
+ELSEWHERE |= {"terraform", "toml", "yaml"}
 
 SAME = {
     "vue": [("  save(a: A) { put('a', a) },", 'save(a: A) {\n  put("a", a);\n}')],
@@ -330,8 +334,8 @@ def cases(table):
 
 
 def test_the_tables_cover_every_parsed_language():
-    assert SAME.keys() >= PARSED - {"svelte", "astro"}
-    assert DIFFERENT.keys() >= PARSED - {"tsx", "svelte", "astro"}
+    assert SAME.keys() >= PARSED - ELSEWHERE - {"svelte", "astro"}
+    assert DIFFERENT.keys() >= PARSED - ELSEWHERE - {"tsx", "svelte", "astro"}
 
 
 @pytest.mark.parametrize(("language", "before", "after"), cases(SAME))
@@ -353,14 +357,14 @@ def sample_symbols(language):
 
 @pytest.mark.parametrize("language", sorted(PARSED - {"tsx"}))
 def test_every_function_is_understood_outside_its_file(language):
-    comment = {"lua": "--", "haskell": "--"} | dict.fromkeys(["python", "ruby", "elixir", "bash"], "#")
+    comment = LANGUAGES[language].dialect.line_comments[0].decode()
     for symbol, snippet in sample_symbols(language):
         if symbol.kind in ("function", "method", "property"):
-            remarked = f"{snippet}  {comment.get(language, '//')} a remark"
+            remarked = f"{snippet}  {comment} a remark"
             assert fingerprint(language, remarked) == fingerprint(language, snippet), snippet
 
 
-@pytest.mark.parametrize("language", sorted(PARSED - {"tsx"}))
+@pytest.mark.parametrize("language", sorted(PARSED - {"tsx", "json", "docker"}))
 def test_a_renamed_function_is_recognised(language):
     symbol, snippet = next(pair for pair in sample_symbols(language) if pair[0].name.lower() in NAMES)
     new_name = f"{symbol.name[0]}eload"

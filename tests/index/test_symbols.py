@@ -39,7 +39,7 @@ def test_tsx_has_the_symbols_of_typescript_and_reads_markup():
 
 
 def test_other_languages_have_no_symbols():
-    assert extract("yaml", "def f(): pass") == []
+    assert extract("css", "def f(): pass") == []
 
 
 @pytest.mark.parametrize("language", sorted(PARSED))
@@ -81,7 +81,8 @@ def test_deep_nesting_needs_no_recursion():
     symbols = extract("javascript", "function f() {\n" * 1500 + "}\n" * 1500)
     assert len(symbols) == 1500
     assert symbols[2].parent == "f.f"
-    assert names("cpp", "namespace a {\n" * 1500 + "int f();\n" + "}\n" * 1500) == ["f"]
+    (innermost,) = extract("cpp", "namespace a {\n" * 1500 + "int f();\n" + "}\n" * 1500)
+    assert innermost.name == "f"
 
 
 def test_python_definitions_are_found_in_any_block():
@@ -152,7 +153,7 @@ def test_leaving_out_python_bodies_changes_no_symbol(monkeypatch, head, body):
 def test_a_const_field_makes_no_constant_of_a_c_struct():
     text = "static struct entry {\n    const char *name;\n} table[4];\n"
     text += "struct outer { struct inner { int n; } one; };\n"
-    found = {symbol.name: symbol.kind for symbol in extract("c", text)}
+    found = {symbol.name: symbol.kind for symbol in extract("c", text) if symbol.kind != "field"}
     assert found == {"entry": "struct", "inner": "struct", "outer": "struct", "table": "variable"}
 
 

@@ -4,7 +4,7 @@ from palace_core.syntax.definitions import extract
 
 
 def outline(language, text):
-    return [f"{s.kind} {s.parent + '.' if s.parent else ''}{s.name}" for s in extract(language, text)]
+    return [f"{s.kind} {s.qualified}" for s in extract(language, text) if s.kind not in ("field", "member")]
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,12 @@ def show_scan(report: ScanReport, began: float, out: Output) -> None:
     skipped = f"; {report.skipped:,} skipped" if report.skipped else ""
     took = Styled(f" in {time.monotonic() - began:.1f} s", "dim")
     out.line(Styled("✓ ", "green"), f"{plural(report.files, 'file')} indexed ({changes}{skipped})", took)
+    if report.unparsed:
+        more = f" and {plural(len(report.unparsed) - 3, 'other file')}" if len(report.unparsed) > 3 else ""
+        out.warn(
+            f"The parser crashed or ran out of time on {', '.join(report.unparsed[:3])}{more}. "
+            "The text is searched, but has no symbols. `palace scan` tries again."
+        )
 
 
 def _watch(palace: Palace, first: ScanReport, began: float, out: Output) -> None:

@@ -10,19 +10,18 @@ from types import ModuleType
 
 from palace_core.syntax.language import Language
 
-_FOLDERS = """bash c components csharp dart ecmascript elixir go haskell java kotlin lua php prose python ruby
-rust scala swift zig"""
+# Where two claim a file, the earlier has it.
+_FOLDERS = """bash objc c components csharp dart data docker ecmascript elixir go graphql haskell java kotlin
+lua make php powershell prisma prose protobuf python ruby rust scala sql swift terraform zig"""
 # Languages that are recognised and searched, but have no symbols.
 _OTHER_CODE = {
     "assembly": "s asm", "clojure": "clj cljs cljc", "elm": "elm", "erlang": "erl hrl", "fortran": "f f90",
     "fsharp": "fs fsx", "groovy": "groovy", "julia": "jl", "lisp": "lisp el scm rkt", "nim": "nim",
-    "objective-c": "m mm", "ocaml": "ml mli", "perl": "pl pm", "powershell": "ps1 psm1", "protobuf": "proto",
-    "r": "r", "solidity": "sol", "sql": "sql", "terraform": "tf", "vim": "vim",
+    "ocaml": "ml mli", "perl": "pl pm", "r": "r", "solidity": "sol", "vim": "vim",
 }  # fmt: skip
 _OTHER_DATA = {
     "css": "css scss sass less", "csv": "csv tsv", "gettext": "po pot", "html": "html htm",
-    "ini": "ini cfg conf properties", "json": "json jsonc json5", "toml": "toml",
-    "xml": "xml svg csproj plist", "yaml": "yml yaml",
+    "ini": "ini cfg conf properties", "xml": "xml svg csproj plist",
 }  # fmt: skip
 _ALL = [
     *(
@@ -36,8 +35,6 @@ _ALL = [
     Language("asciidoc", "adoc", "prose"),
     Language("text", "txt", "prose"),
     Language("cmake", "cmake", "data", file_names="cmakelists.txt"),
-    Language("docker", "", "data", file_names="dockerfile"),
-    Language("make", "mk", "data", file_names="makefile"),
 ]
 _BY_EXTENSION = {word: one.name for one in _ALL for word in one.extensions.split()}
 _BY_FILE_NAME = {word: one.name for one in _ALL for word in one.file_names.split()}
@@ -59,7 +56,7 @@ def language_of(path: str, text: str = "") -> str:
     language = _BY_FILE_NAME.get(name)
     if text and not language:
         language = next((one for one, claims in _CLAIMS.items() if claims(extension, text)), None)
-    language = language or _BY_EXTENSION.get(extension)
+    language = language or _BY_EXTENSION.get(extension) or _BY_FILE_NAME.get(f"{name.partition('.')[0]}.*")
     if language is None and text.startswith("#!"):
         words = text[:100].partition("\n")[0].replace("/", " ").split()
         language = next(

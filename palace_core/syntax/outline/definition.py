@@ -51,6 +51,7 @@ class Definition(NamedTuple):
     # Only for a part of something larger, which may share its lines: the byte in its first line at which it
     # starts, and the one in its last line at which it ends.
     columns: tuple[int, int] | None = None
+    namespace: str = ""  # the start of `parent` that names no symbol
 
     @property
     def qualified(self) -> str:

@@ -1,7 +1,7 @@
 """Running a language's query, and reading its captures.
 
-A pattern that finds a definition captures it under its kind (`@function`, `@class`, ...) or as `@ignore`,
-and names it with one of:
+A pattern that finds a definition captures it under its kind (`@function`, `@class`, ...), as `@ignore`,
+or as a `@namespace`, which is a parent but no symbol. It names it with one of:
 
     @name        the name as it stands, less any quotes
     @path        a qualified name, whose last part is the name and whose others are its parents
@@ -37,7 +37,7 @@ from palace_core.syntax.language import Language
 from palace_core.syntax.outline.definition import KINDS, LONGEST_NAME
 from palace_core.text import shorten
 
-_DEFINING = frozenset({*KINDS, "ignore"})
+_DEFINING = frozenset({*KINDS, "ignore", "namespace"})
 _PARTS = frozenset({"field", "member", "key", "route", "test"})
 _NOT_PARENTS = frozenset({"", "prototype", "module", "exports", "this", "self", "window", "globalThis", "_G"})
 _OUTERMOST_END = re.compile(rb"\n\}\)?;? *\n")
@@ -97,7 +97,7 @@ class Matches:
                     self._define(pattern, kind, captures)
                 if "inside" in captures:
                     node = captures["inside"][0]
-                    in_function = local or kind == "function"
+                    in_function = local or kind in ("function", "method")
                     if (not in_function or self._may_nest(node)) and node != scope:
                         pending.append((node, in_function, macro_depth))
                 elif "items" in captures:

@@ -56,7 +56,7 @@ class Outline:
         scopes: list[_Scope] = [(len(self._code) + 1, None, "module", None)]
         latest: dict[str | None, int] = {}  # a parent → the index of its latest child
         for match in self._matches.definitions():
-            goes_on = match.kind == "module" and match.node.id in self._matches.onwards
+            goes_on = match.node.id in self._matches.onwards
             if goes_on:
                 del scopes[1:]
             # Names that share a node, as in `int a, b;`, are neighbours.
@@ -76,6 +76,10 @@ class Outline:
             path = f"{parent}.{match.name}" if parent else match.name
             end = len(self._code) if goes_on else end
             scopes.append((end, path if len(path) <= _LONGEST_PARENT else parent, kind, match.node))
+            if kind == "namespace":
+                continue
+            if namespace := next((scope[1] for scope in reversed(scopes) if scope[2] == "namespace"), None):
+                definition = definition._replace(namespace=namespace)
             if self._dialect.clauses:
                 first = found[latest[parent]] if parent in latest and kind in _CALLABLE else None
                 if first and (first.name, first.kind) == (match.name, kind):

@@ -1,14 +1,29 @@
 """C and C++."""
 
+import re
+
 from palace_core.syntax.language import Dialect, Language
 
-_CPP_SIGNS = ("\nnamespace ", "\ntemplate <", "\ntemplate<", "\nclass ", "public:\n", "std::")
+_CPP_SIGNS = (
+    *("\nnamespace ", "\nusing namespace ", "\ntemplate <", "\ntemplate<", "\nclass ", "\nenum class "),
+    *("public:\n", "std::", "virtual ~", ") const {", ") const;", ") const =", " override;", " override {"),
+)
+
+
+def _is_cpp_header(extension: str, text: str) -> bool:
+    if extension != "h":
+        return False
+    text = f"\n{text}"
+    return any(sign in text for sign in _CPP_SIGNS) or bool(
+        re.search(r"\nstruct \w+ *(?:final\b|: *\w)", text)
+    )
+
 
 C = Language("c", "c h", dialect=Dialect(shallow=True))
 CPP = Language(
     "cpp",
-    "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh",
-    claims=lambda extension, text: extension == "h" and any(sign in text for sign in _CPP_SIGNS),
+    "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh cppm ixx cxxm ccm mpp",
+    claims=_is_cpp_header,
     queries=("cpp.scm", "definitions.scm"),
     dialect=Dialect(shallow=True, owners_are_types=True),
 )

@@ -14,7 +14,7 @@ from palace_core.syntax.outline.text import LONGEST_HEAD, lines_above, on_one_li
 from palace_core.text import shorten
 
 _AFTER_PARAMETERS = rb"(?>\s*+(?:const|override|noexcept|final|&|[A-Z]+_\w+))*+(?:\s*+->[^;{}]{0,300}+)?"
-_BODY_START = re.compile(rb"(?:=|enum(?<!\wenum)\b\s*+\w*+|\)%s)\s*+\{" % _AFTER_PARAMETERS)
+_BODY_START = re.compile(rb"(?:=|\)%s)\s*+\{" % _AFTER_PARAMETERS)
 # What only looks like the start of a function: `struct ALIGNED(8) {`, `class Store : decltype(base) {`.
 _TYPE_HEAD = re.compile(
     rb"\b(?:class|struct|union|enum|namespace)\s++\w++\s*+(?:\(|(?:final\s*)?:[^:])[^{}]*+\{\Z"
@@ -40,7 +40,7 @@ class Function(NamedTuple):
 
 
 def find_bodies(code: bytes, language: str) -> tuple[list[Function], list[tuple[int, int]]]:
-    """C's plain functions; and the insides of every other function, enum and initialiser.
+    """C's plain functions; and the insides of every other function and initialiser.
 
     A plain function is `type name(parameters) {` from the start of a line. The code has no comments.
     """

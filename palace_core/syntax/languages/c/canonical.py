@@ -67,4 +67,4 @@ def tokens(language: Language, snippet: str, rename: str | None) -> list[str] | 
         if directive == len(flat) - 3 and flat[-2] == "define" and snippet.startswith("(", found.end()):
             flat.append("takes arguments")  # `#define F(x)` is not `#define F (x)`
         open_string, line_start = None, False
-    return flat
+    return flat[:-1] if flat[-1:] == [","] else flat  # that only parts a member from the next

@@ -7,9 +7,9 @@
 (class_specifier name: (_) @name !body) @class @declaration
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @interface
-(field_declaration declarator: (_) @declarator) @property
 (function_definition declarator: (_) @declarator (field_initializer_list) @body) @function
 (friend_declaration (function_definition declarator: (_) @declarator) @function)
 
+(namespace_definition name: (_) @path) @namespace
 (namespace_definition body: (_) @inside)
-(template_declaration) @inside
+[(template_declaration) (export_declaration)] @inside

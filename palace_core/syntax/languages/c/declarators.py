@@ -19,7 +19,7 @@ def read_declarator(node: Node, declarator: Node, kind: str, source: bytes) -> t
     """What a declarator of `node` declares: its qualified name, its kind, and whether it is only declared.
 
     `kind` is the query's guess: `function` for what has a body, `type` for a typedef, `variable` for any
-    other declaration and `property` for a member. The kind is `ignore` for a plain field.
+    other declaration and `property` for a member. The kind is `ignore` for what is no symbol.
     """
     name, shape = _unwrap(declarator)
     path = source[name.start_byte : name.end_byte]
@@ -46,9 +46,9 @@ def read_declarator(node: Node, declarator: Node, kind: str, source: bytes) -> t
         return path.decode(errors="replace"), kind if called else "ignore", False
     if declarator.type == "parenthesized_declarator" and shape is None and len(before.split()) < 2:
         return "", "ignore", False  # `MACRO(argument);`, as opposed to `static DEFINE_MUTEX(lock);`
-    constant = _CONSTANT.search(before) is not None
+    constant = _CONSTANT.search(before.partition(b"{")[0]) is not None
     if kind == "property":
-        kind = "constant" if constant and b"static" in before else "ignore"
+        kind = "constant" if constant and b"static" in before else "field"
     elif constant:
         kind = "constant"
     return path.decode(errors="replace"), kind, _EXTERN.search(before) is not None

@@ -35,9 +35,8 @@ _C_TRIVIA = rb"""(?>[^/"'#]++|/(?![/*])|%s)*+(?:(?P<blank>%s)|(?P<literal>%s)|(?
     _OTHER_LITERAL,
 )
 
-# In C these hold no symbol: a function's typed parameters, and a struct's fields if none is a type.
+# In C, a function's typed parameters hold no symbol.
 _PARAMETERS = rb"\((?<=[a-z0-9]\()(?<!of\()(\w++[ *]++[a-z_][^(){};]*+)\)"  # not sizeof's
-_FIELDS = rb"struct(?<!\wstruct)\b\s*+\w*+\s*+\{([^{}]++)\}"
 _DEFINING_MACRO = rb"\n(?P<macro>[A-Z][A-Z0-9_]++) ?\((?P<first>\w++)(?P<rest>,[^(){};]*+)\)\s*+\{"
 # These give no symbol, and many do not parse: `EXPORT(run);`, `static WORK(job, run);`.
 _MACRO_CALL = rb"(?>static (?>const )?+(?=\w++\([^,)]*+,))?+[A-Z][A-Z0-9_]++\((?>[^();]++|\([^();]*+\))*+\)"
@@ -65,8 +64,6 @@ def _prepare(source: bytes, language: str) -> tuple[list[Definition], bytes, byt
         blank(code, start, end)
     plain = [*functions_in(source, functions), *macros_in(source, macros)]
     source, code = without([*functions, *macros], source, code)
-    if language == "c":
-        _blank_each(code, _FIELDS)
     for before in (b"^", b"[;}]"):  # as one pattern it is four times as slow
         _blank_each(code, before + _MACRO_STATEMENTS)
     if b"template" in code:

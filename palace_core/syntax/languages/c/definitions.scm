@@ -5,10 +5,13 @@
 (struct_specifier name: (_) @path body: (_) @inside) @struct
 (union_specifier name: (_) @path body: (_) @inside) @struct
 (enum_specifier name: (_) @path body: (_)) @enum
+(enum_specifier body: (_) @inside)
+(enumerator name: (_) @name) @member
+(field_declaration declarator: (_) @declarator) @property
 (struct_specifier name: (_) @name !body) @struct @declaration
 
 (type_definition
-  type: [(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)]
+  type: [(struct_specifier !name body: (_) @body @inside) (union_specifier !name body: (_) @body @inside)]
   declarator: (type_identifier) @name) @struct
 (type_definition type: (enum_specifier !name body: (_) @body) declarator: (type_identifier) @name) @enum
 (type_definition declarator: (_) @declarator) @type

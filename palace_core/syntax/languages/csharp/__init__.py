@@ -1,7 +1,9 @@
-from palace_core.syntax.language import IN_CLASS, IN_METHOD, TOP, Language, Rules
+from palace_core.syntax.language import IN_CLASS, IN_ENUM, IN_METHOD, TOP, Context, Dialect, Language, Rules
 
 _RULES = Rules(
-    contexts=(IN_CLASS, TOP, IN_METHOD),
+    contexts=(IN_CLASS, TOP, IN_METHOD, IN_ENUM, Context("", "\n;")),
+    separators=",;",
     whole_expressions="return_statement variable_declarator arrow_expression_clause if_statement",
 )
-CSHARP = Language("csharp", "cs csx", aliases="c#", rules=_RULES)
+_DIALECT = Dialect(chains="member_access_expression invocation_expression")
+CSHARP = Language("csharp", "cs csx", aliases="c#", dialect=_DIALECT, rules=_RULES)

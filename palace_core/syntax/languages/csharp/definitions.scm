@@ -21,3 +21,13 @@
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @property
 (field_declaration (modifier "const") (variable_declaration (variable_declarator name: (_) @name))) @constant
 (field_declaration (modifier "static") (modifier "readonly") (variable_declaration (variable_declarator name: (_) @name))) @constant
+(field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
+(enum_member_declaration name: (_) @name) @member
+
+(namespace_declaration name: (_) @path) @namespace
+(file_scoped_namespace_declaration name: (_) @path) @namespace @onwards
+
+(invocation_expression
+  function: (member_access_expression name: (identifier) @verb)
+  arguments: (argument_list . (argument (string_literal) @name) (argument (lambda_expression) @value))
+  (#any-of? @verb "MapGet" "MapPost" "MapPut" "MapPatch" "MapDelete")) @route

@@ -1,7 +1,8 @@
-from palace_core.syntax.language import IN_CLASS, IN_METHOD, TOP, Language, Rules
+from palace_core.syntax.language import IN_CLASS, IN_ENUM, IN_METHOD, TOP, Context, Language, Rules
 
 _RULES = Rules(
-    contexts=(IN_CLASS, TOP, IN_METHOD),
+    contexts=(IN_CLASS, TOP, IN_METHOD, Context("class W {\n", "\n;}"), IN_ENUM),
+    separators=",;",
     quote_sensitive="",
     whole_expressions="argument",
     directives=r"@dart\s*=\s*\S+",

@@ -58,3 +58,10 @@
   operand: (call target: (identifier) @name)
   (#not-match? @name "^(\\w*doc|spec|impl|deprecated|typep?|opaque|\\w*callbacks?|behaviour|derive|\\w*compile)$")
   (#not-match? @name "^(dialyzer|enforce_keys|external_resource|on_definition|(module|describe)?tag)$")) @constant
+
+(call target: (identifier) @_form (arguments . (string) @name) (do_block) @body (#any-of? @_form "describe" "test" "property")) @test
+(call
+  target: (identifier) @verb
+  (arguments . (string) @name)
+  (do_block) @body
+  (#any-of? @verb "get" "post" "put" "patch" "delete")) @route

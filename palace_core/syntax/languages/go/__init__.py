@@ -6,10 +6,12 @@ _RULES = Rules(
         Context("var (\n", "\n)"),
         Context("type (\n", "\n)"),
         Context("type W interface {\n", "\n}"),
+        Context("type W struct {\n", "\n}"),
     ),
     optional_semicolons=True,
     dropped="empty_statement",
     statement_openers="([{+-*&<^",
     directives=r"//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
 )
-GO = Language("go", "go", aliases="golang", dialect=Dialect(shallow=True), rules=_RULES)
+_DIALECT = Dialect(shallow=True, nesting_words=(b", func(",))
+GO = Language("go", "go", aliases="golang", dialect=_DIALECT, rules=_RULES)

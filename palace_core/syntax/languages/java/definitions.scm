@@ -15,3 +15,12 @@
 
 (field_declaration (modifiers "static" "final") declarator: (variable_declarator name: (_) @name)) @constant
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
+(field_declaration declarator: (variable_declarator name: (_) @name)) @field
+(enum_constant name: (_) @name) @member
+(record_declaration parameters: (formal_parameters (formal_parameter name: (_) @name) @field))
+
+(method_invocation
+  name: (identifier) @verb
+  arguments: (argument_list . (string_literal) @name (lambda_expression) @value .)
+  (#any-of? @verb "get" "post" "put" "patch" "delete" "GET" "POST" "PUT" "PATCH" "DELETE")
+  (#match? @name "^\"/")) @route

@@ -1,7 +1,8 @@
-from palace_core.syntax.language import IN_CLASS, TOP, Dialect, Language, Rules
+from palace_core.syntax.language import IN_CLASS, TOP, Context, Dialect, Language, Rules
 
 _RULES = Rules(
-    contexts=(IN_CLASS, TOP),
+    contexts=(IN_CLASS, TOP, Context("enum class W {\n", "\n}")),
+    separators=",",
     optional_semicolons=True,
     whole_expressions="jump_expression value_argument function_body",
     statement_openers="([{+-*:",

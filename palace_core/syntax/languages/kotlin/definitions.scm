@@ -26,3 +26,14 @@
 (class_body
   (property_declaration (modifiers (visibility_modifier "private")) (variable_declaration (simple_identifier) @name)) @variable)
 (class_body (property_declaration (variable_declaration (simple_identifier) @name)) @property)
+(class_parameter (binding_pattern_kind) (simple_identifier) @name) @field
+(enum_entry (simple_identifier) @name (class_body)? @body) @member
+
+(call_expression
+  . (simple_identifier) @verb
+  (call_suffix (value_arguments . (value_argument (string_literal) @name)) (annotated_lambda) @body)
+  (#any-of? @verb "get" "post" "put" "patch" "delete")) @route
+(call_expression
+  . (simple_identifier) @_call
+  (call_suffix (value_arguments . (value_argument (string_literal) @name)) (annotated_lambda) @body)
+  (#any-of? @_call "describe" "context" "it" "test" "should")) @test

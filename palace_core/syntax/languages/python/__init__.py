@@ -9,7 +9,7 @@ _RULES = Rules(
 PYTHON = Language(
     "python",
     "py pyi pyw ipynb",
-    interpreters="python",
+    interpreters="python pypy uv uvx pipx",
     dialect=HASH_COMMENTS._replace(shallow=True, nesting_words=(b"def ", b"class ")),
     rules=_RULES,
 )

@@ -19,3 +19,15 @@
   arguments: (argument_list . (simple_symbol) @path)
   block: (_)? @body
   (#any-of? @_macro "define_method" "alias_method")) @method
+
+(call
+  method: (identifier) @_call
+  arguments: (argument_list . [(string) (constant) (scope_resolution)] @name)
+  block: (_) @body
+  (#any-of? @_call "describe" "context" "feature" "it" "specify" "scenario" "test" "shared_examples")) @test
+(call
+  !receiver
+  method: (identifier) @verb
+  arguments: (argument_list . (string) @name)
+  block: (_) @body
+  (#any-of? @verb "get" "post" "put" "patch" "delete")) @route

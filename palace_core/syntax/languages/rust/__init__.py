@@ -1,6 +1,7 @@
-from palace_core.syntax.language import Language, Rules
+from palace_core.syntax.language import IN_ENUM, TOP, Context, Language, Rules
 
 _RULES = Rules(
+    contexts=(IN_ENUM, Context("struct W {\n", "\n}"), TOP),
     whole_expressions="return_expression let_declaration arguments if_expression while_expression "
     "match_expression",
 )

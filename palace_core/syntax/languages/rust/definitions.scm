@@ -5,6 +5,8 @@
 (struct_item name: (_) @name) @struct
 (union_item name: (_) @name) @struct
 (enum_item name: (_) @name) @enum
+(enum_variant name: (_) @name) @member
+(field_declaration name: (_) @name) @field
 (trait_item name: (_) @name) @interface
 (impl_item type: (_) @subject) @impl
 (type_item name: (_) @name) @type

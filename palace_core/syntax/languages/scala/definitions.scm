@@ -18,3 +18,12 @@
 (template_body (val_definition (modifiers (access_modifier "private")) pattern: (identifier) @name) @variable)
 (template_body (val_definition pattern: (identifier) @name) @property)
 (template_body (val_declaration name: (_) @name) @property @declaration)
+(template_body (var_definition pattern: (identifier) @name) @field)
+(class_definition "case" (class_parameters (class_parameter name: (_) @name) @field))
+(simple_enum_case name: (_) @name) @member
+(full_enum_case name: (_) @name) @member
+
+(call_expression
+  function: (call_expression function: (identifier) @_call arguments: (arguments . (string) @name))
+  arguments: (block) @body
+  (#any-of? @_call "describe" "it" "test")) @test

@@ -1,7 +1,7 @@
-from palace_core.syntax.language import IN_CLASS, TOP, Context, Language, Rules
+from palace_core.syntax.language import IN_CLASS, IN_ENUM, TOP, Context, Language, Rules
 
 _RULES = Rules(
-    contexts=(IN_CLASS, Context("protocol W {\n", "\n}"), TOP),
+    contexts=(IN_CLASS, Context("protocol W {\n", "\n}"), TOP, IN_ENUM),
     optional_semicolons=True,
     statement_openers="([",
     looks_past_line_ends=True,

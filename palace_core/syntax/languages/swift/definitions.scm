@@ -27,3 +27,5 @@
 (property_declaration
   (modifiers (visibility_modifier ["public" "open"]))
   name: (pattern) @subject) @property
+(class_body (property_declaration name: (pattern) @subject) @field)
+(enum_entry name: (simple_identifier) @name) @member

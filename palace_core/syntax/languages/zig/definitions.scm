@@ -14,3 +14,5 @@
   (#match? @_value "^(@import[(].*|std([.]\\w+)+)$")) @ignore
 (Decl (VarDecl . "const" . (IDENTIFIER) @name)) @constant
 (Decl (VarDecl . "var" . (IDENTIFIER) @name)) @variable
+(ContainerField field_member: (IDENTIFIER) @name) @field
+(ContainerField . (ErrorUnionExpr (SuffixExpr . variable_type_function: (IDENTIFIER) @name .))) @member

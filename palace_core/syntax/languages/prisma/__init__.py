@@ -1,0 +1,3 @@
+from palace_core.syntax.language import Language
+
+PRISMA = Language("prisma", "prisma", queries=(), formatted_like="c")
