@@ -60,6 +60,7 @@ class Match(NamedTuple):
     body: Node | None
     first: Node  # the node, or the later one that it starts at
     is_part: bool
+    holder: Node  # the function that has the body: the node, or one that it wraps
 
 
 class Matches:
@@ -178,7 +179,7 @@ class Matches:
             first = captures["start"][0] if "start" in captures else node
             order = first.start_byte, -node.end_byte, position, pattern
             is_part = kind in _PARTS or "part" in captures
-            self._by_name[position] = Match(*order, name, owner, kind, node, body, first, is_part)
+            self._by_name[position] = Match(*order, name, owner, kind, node, body, first, is_part, holder)
 
     def _whole_chain(self, node: Node) -> Node:
         links = self._dialect.chains.split()

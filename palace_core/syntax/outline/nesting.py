@@ -133,7 +133,13 @@ class Outline:
             start = words.start(1)  # `export const`, `pub`
         head = self._source[start : min(end, start + LONGEST_HEAD)].rstrip()
         limit = SIGNATURE_LIMIT
-        if kind in _VALUES:
+        if match.holder != match.node and match.holder.start_point[0] > match.first.start_point[0] + 1:
+            # Of a long chain of wrappers, only its start and the function at its end.
+            own_line = self._source.rfind(b"\n", start, match.holder.start_byte) + 1
+            head = (
+                head.partition(b"\n")[0] + " … ".encode() + self._source[own_line:end][:LONGEST_HEAD].strip()
+            )
+        elif kind in _VALUES:
             limit = VALUE_SIGNATURE_LIMIT
             head = head[: 4 * limit]
             first_line, more, _ = head.partition(b"\n")
