@@ -23,6 +23,14 @@ if TYPE_CHECKING:
         StorageError as StorageError,
         WorkspaceError as WorkspaceError,
     )
+    from palace_core.graph.records import (
+        Caller as Caller,
+        Definition as Definition,
+        ImpactReport as ImpactReport,
+        SymbolReport as SymbolReport,
+        TestToRun as TestToRun,
+        Use as Use,
+    )
     from palace_core.index.catalog import FileInfo as FileInfo
     from palace_core.index.inspection import Status as Status
     from palace_core.index.records import IndexState as IndexState, SourceFile as SourceFile, Symbol as Symbol
@@ -54,7 +62,6 @@ if TYPE_CHECKING:
         DocFix as DocFix,
         DocReference as DocReference,
     )
-    from palace_core.search.lookup import Definition as Definition, SymbolReport as SymbolReport, Use as Use
     from palace_core.search.records import (
         Hit as Hit,
         Place as Place,
@@ -74,6 +81,7 @@ _HOMES = {
     "context.notes": "describe",
     "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
+    "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun Use",
     "index.catalog": "FileInfo",
     "index.inspection": "Status",
     "index.records": "IndexState SourceFile Symbol",
@@ -85,7 +93,6 @@ _HOMES = {
     "mention": "Mention",
     "palace": "Palace",
     "review.docs.records": "DocCheck DocFix DocReference",
-    "search.lookup": "Definition SymbolReport Use",
     "search.records": "Hit Place SearchResult Signal",
     "sessions.records": "Activity FileChange Session",
     "sessions.sessions": "Sessions",

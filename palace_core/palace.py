@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from palace_core.arguments import count, optional_text, seconds, text, texts
+from palace_core.arguments import count, optional_count, optional_text, seconds, text, texts
 from palace_core.files import relative_path
 from palace_core.index.service import Index
 from palace_core.record import replace
@@ -21,10 +21,12 @@ if TYPE_CHECKING:
 
     from palace_core.context.records import ContextPack
     from palace_core.context.sources import Sources
+    from palace_core.graph.records import ImpactReport, SymbolReport, Use
+    from palace_core.graph.service import Graph
     from palace_core.index.catalog import Catalog, FileInfo
     from palace_core.index.inspection import Status
     from palace_core.index.reader import Reader
-    from palace_core.index.records import IndexState, SourceFile
+    from palace_core.index.records import IndexState, SourceFile, Symbol
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
     from palace_core.learning import Learning
     from palace_core.memory.corridors import Corridors
@@ -34,7 +36,6 @@ if TYPE_CHECKING:
     from palace_core.review.docs.records import DocCheck, DocFix
     from palace_core.review.service import Reviewer
     from palace_core.search.engine import Engine
-    from palace_core.search.lookup import SymbolReport
     from palace_core.search.records import SearchResult
     from palace_core.sessions.sessions import Sessions
     from palace_core.workspace.records import Playbook, Problem, Room
@@ -262,17 +263,50 @@ class Palace:
             result = self._memory.with_linked(result, filters, most, refresh)
         return self._memory.beside_hits(result, linked=linked)
 
-    def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
-        """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions and uses. `PATH`: the file's outline."""
-        from palace_core.search.lookup import look_up
+    # References
 
+    def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
+        """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions, uses and calls. `PATH`: its outline."""
+        from palace_core.graph.lookup import look_up
+
+        name = storable(text("name", name))
         report, state = self._index.answer(
-            lambda reader: look_up(reader, self.root, storable(text("name", name))),
+            lambda reader: look_up(self._graph(reader), name, _near_spelling),
             lambda found: [found.path] if found.path else [one.symbol.path for one in found.definitions],
             refresh,
             self._progress,
         )
         return self._memory.beside_symbol(replace(report, index=state))
+
+    def impact(self, locations: str | Iterable[str], *, depth: int = 2, refresh: bool = True) -> ImpactReport:
+        """What a change to these symbols, lines or files could break, and which tests to run.
+
+        Callers are followed up to `depth` steps away. A name that several symbols have is an error.
+        """
+        from palace_core.graph.lookup import impact_of
+
+        places, depth = list(map(storable, texts("locations", locations))), count("depth", depth)
+        report, state = self._index.answer(
+            lambda reader: impact_of(self._graph(reader), places, depth, _near_spelling),
+            lambda found: {one.path for one in found.symbols},
+            refresh,
+            self._progress,
+        )
+        return self._memory.beside_impact(replace(report, index=state))
+
+    def definitions_at(self, path: str, line: int, column: int, *, refresh: bool = True) -> tuple[Use, ...]:
+        """Where the name at a position is declared. Lines and columns count from 1, in characters."""
+        position = self._relative(path), count("line", line), count("column", column)
+        return self._read(refresh, lambda reader: self._graph(reader).definitions_at(*position))
+
+    def symbols(
+        self, query: str = "", *, limit: int | None = None, refresh: bool = True
+    ) -> tuple[Symbol, ...]:
+        """The symbols whose qualified names have the letters of `query` in order, the closest first."""
+        from palace_core.index.names import symbols_like
+
+        query, limit = storable(text("query", query)).strip(), optional_count("limit", limit)
+        return self._read(refresh, lambda reader: symbols_like(reader, query, limit))
 
     # Memory
 
@@ -514,6 +548,11 @@ class Palace:
             count("budget", budget),
         )
 
+    def _graph(self, reader: Reader) -> Graph:
+        from palace_core.graph.service import Graph
+
+        return Graph(self._index, reader, self._progress)
+
     def _relative(self, path: str) -> str:
         return relative_path(self.root, text("path", path))
 
@@ -524,3 +563,9 @@ class Palace:
         from palace_core.index.catalog import Catalog
 
         return self._read(refresh, lambda reader: question(Catalog(self._workspace, reader)))
+
+
+def _near_spelling(reader: Reader, word: str) -> str | None:
+    from palace_core.search.spelling import near_spelling
+
+    return near_spelling(reader, word)

@@ -26,6 +26,7 @@ COMMANDS = (
         "Find",
         ("ask", "ask", "Search the repository in words, or for exact text"),
         ("symbol", "symbol", "Show a definition with its uses, or a file's outline"),
+        ("impact", "impact", "Show what a change could break, and which tests to run"),
         ("rooms", "rooms", "List the rooms, or show one"),
         ("playbooks", "rooms", "List the playbooks, or show one"),
         ("collect", "collect", "Gather a context pack for a goal, a diff or a playbook"),
