@@ -94,23 +94,29 @@ class Calling:
     def _inferred(self, function: Function, file: CodeFile, call: Term, context: Context) -> Function:
         """A generic function, with those of its type parameters that the arguments give away."""
         home = function.file
-        wanted = {one.binding.name: one for one in home.within(function.scope, Kind.TYPE_PARAMETER)}
+        wanted = {
+            one.binding.name
+            for scope in (0, function.scope)
+            for one in home.within(scope, Kind.TYPE_PARAMETER)
+        }
         types = dict(function.context.types)
         for parameter in home.within(function.scope, Kind.PARAMETER) if wanted else ():
             binding = parameter.binding
             if binding.type == NONE or not 0 <= binding.position < len(call.parts):
                 continue
             declared = home.term(binding.type)
-            inner = declared.of if declared.op == Op.LIST else declared.parts[0] if declared.parts else NONE
+            inner = {Op.LIST: declared.of, Op.GENERIC: next(iter(declared.parts), NONE)}.get(
+                Op(declared.op), NONE
+            )
             name = home.term(inner).name if inner != NONE else declared.name
-            if name in wanted and wanted[name] not in types:
+            if name in wanted and name not in types:
                 given = self._evaluate(file, call.parts[binding.position], context)
-                if inner != NONE:
+                if inner != NONE and home.term(declared.of).name not in home.scoping.wrappers:
                     given = sum(
                         (v.arguments[0] for v in given if isinstance(v, Object | Outside) and v.arguments), ()
                     )
                 if given:
-                    types[wanted[name]] = given
+                    types[name] = given
         return function._replace(context=function.context._replace(types=tuple(types.items())))
 
     # Parameters

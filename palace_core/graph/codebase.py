@@ -50,6 +50,16 @@ class CodeFile:
         """All that a scope binds, or all of one kind, in source order."""
         return [Declaration(self, n) for n in self._by_scope[scope] if kind in (None, self.bindings[n].kind)]
 
+    def type_parameters(self, scope: int) -> list[str]:
+        """Their names in order. An older Python class only names them in its bases, as in `Generic[T]`."""
+        names = [one.binding.name for one in self.within(scope, Kind.TYPE_PARAMETER)]
+        if names or not self.scoping.class_body_runs:
+            return names
+        bases = [self.term(base) for base in reversed(self.scopes[scope].bases) if base != NONE]
+        return list(
+            dict.fromkeys(self.term(part).name for base in bases for part in base.parts if part != NONE)
+        )
+
     def naming(self, scope: int) -> "Declaration | None":
         """The declaration that gives a scope its name."""
         named = self.named(self.scopes[scope].name)
@@ -79,6 +89,15 @@ class CodeFile:
                     found[index] = number
                     pending += (term.of, *term.parts)
         return found
+
+    @cached_property
+    def calls(self) -> dict[int, Term]:
+        """The call that each called term is the callee of."""
+        calls = [self.term(index) for op in (Op.CALL, Op.NEW) for index in self.facts.with_op(op)]
+        found = {call.of: call for call in calls if call.of != NONE}
+        return found | {
+            self.term(of).of: call for of, call in found.items() if self.term(of).op == Op.GENERIC
+        }
 
     @cached_property
     def imported(self) -> set[int]:

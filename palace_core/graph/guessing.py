@@ -99,7 +99,7 @@ class Guesser:
         stem = re.sub(r"/(index|__init__|mod|init)$", "", self._home.path.partition(".")[0]).rpartition("/")[
             2
         ]
-        if _resembles(_receiver_name(file, term), stem):
+        if not receivers and _resembles(_receiver_name(file, term), stem):
             return file.scoping.dynamic or not file.scoping.follows_imports
         is_open = file.scoping.dynamic or file.scoping.loose_names
         return (
@@ -119,6 +119,8 @@ class Guesser:
             and file.scoping.types_apart
             and not Shape(False, term.arity).prefers(target)
         ):
+            return False
+        if file.scoping.structural and term.of == NONE and target.inner:  # a literal's key names a field
             return False
         doubtful = self._name in file.scoping.common
         if owner is None:  # it extends a type from elsewhere, or any type

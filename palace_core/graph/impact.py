@@ -18,9 +18,10 @@ _MOST_CHANGED = 200  # symbols
 _MOST_FOLLOWED = 80  # symbols at each further distance
 _BYTES_PER_DISTANCE = 2 * MOST_BYTES
 # Tests are looked for further out than callers are listed, until there are enough.
-_DEEPEST_FOR_TESTS = 6
+_DEEPEST_FOR_TESTS = 12
 _ENOUGH_TEST_FILES = 10
-_BYTES_FOR_TESTS = 8_000_000  # at each of those distances
+_BYTES_FOR_TESTS = 6_000_000  # at each of those distances
+_ALL_BYTES_FOR_TESTS = 24_000_000
 # How much of the chance that a symbol runs passes to what uses it.
 _PASSED_ON = {RESOLVED: 0.7, LIKELY: 0.45}
 _THROUGH_CLASS = 0.35
@@ -48,7 +49,8 @@ class Impact:
         self._tests.add_changed(symbols, paths)
         level = dict.fromkeys(symbols, _Reached(1.0, RESOLVED))
         for distance in range(1, max(depth, _DEEPEST_FOR_TESTS) + 1):
-            if distance > depth and self._tests.file_count >= _ENOUGH_TEST_FILES:
+            is_enough = self._tests.file_count >= _ENOUGH_TEST_FILES
+            if distance > depth and (is_enough or self._finder.searched > _ALL_BYTES_FOR_TESTS):
                 break
             level = self._step(level, distance, is_listed=distance <= depth)
         callers = sorted(
@@ -115,6 +117,7 @@ class Impact:
                     found.append((place, _PASSED_ON[RESOLVED]))
             # The language or a framework calls what nothing here does, once the class is in use.
             is_implicit = symbol.name.startswith("__") or all(one.file.is_test for one in references)
+            is_implicit = is_implicit or bool(owner and self._hierarchy.extends_a_library(owner))
             if owner and is_implicit and (named := owner.file.naming(owner.scope)):
                 found += [(one, _THROUGH_CLASS) for one in self._finder.references_to([named], most_bytes)]
         outer = [one for one in self._code.around(symbol.path, symbol.line_start) if one != symbol]

@@ -110,7 +110,7 @@ class Members:
                 complete = complete and bool(bases)
                 for base in bases:
                     if not isinstance(base, Object):
-                        outside.append(base if isinstance(base, Outside) else Outside())
+                        outside.append(base if isinstance(base, Outside | Module) else Outside())
                     elif base.bare != start.bare:
                         above = self.lineage(base)
                         # A base that two parents share comes after both.
@@ -172,6 +172,8 @@ class Members:
             # Assigning to an inherited field declares nothing new, and an overload hides no other.
             if any(one.binding.kind != Kind.ATTRIBUTE and _hides(one, shape) for one in members):
                 break
+        if not found and (spread := tuple(one for one in lineage.outside if isinstance(one, Module))):
+            return self.of(spread, name, shape)
         if found or not (lineage.outside and lineage.complete):
             return Meaning(tuple(found))
         return Meaning(values=(Outside(name, certain=False),))
@@ -254,7 +256,7 @@ def context_of(owner: Object) -> Context:
     """What a type's parameters stand for in this instance of it."""
     if not owner.arguments:
         return Context()
-    parameters = owner.file.within(owner.scope, Kind.TYPE_PARAMETER)
+    parameters = owner.file.type_parameters(owner.scope)
     return Context(None, tuple(zip(parameters, owner.arguments, strict=False)))
 
 

@@ -41,7 +41,9 @@ class Names:
             elif declared and scope.kind not in _TOP:
                 declared = _in_force(declared, term, deferred or file.scoping.dynamic)
             if declared:
-                return meaning_of(declared, ANYWHERE if scope.kind in _TOP else context)
+                return meaning_of(
+                    declared, context if scope.kind not in _TOP or _is_generic(declared) else ANYWHERE
+                )
             has_members = scope.kind in _HOLDING_MEMBERS or scope.owner != NONE
             if has_members and file.scoping.implicit_self and number != header:
                 meaning = self._members.of(self.selves(file, number), term.name, shape)
@@ -121,6 +123,11 @@ class Names:
 def instances(values: Values) -> Values:
     """Values of these types."""
     return tuple([one._replace(is_class=False) if isinstance(one, Object) else one for one in values])
+
+
+def _is_generic(declared: list[Declaration]) -> bool:
+    """Python declares its older type parameters in the module."""
+    return declared[0].binding.kind == Kind.TYPE_PARAMETER
 
 
 def _before(declaration: Declaration, term: Term) -> bool:

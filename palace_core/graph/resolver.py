@@ -7,6 +7,7 @@ from palace_core.graph.calling import Calling, held
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.members import WHOLE_MODULE, Members
 from palace_core.graph.names import Names, instances
+from palace_core.graph.overloads import best_overloads
 from palace_core.graph.shapes import PASSING, Shape
 from palace_core.graph.values import (
     ANYWHERE,
@@ -71,6 +72,8 @@ class Resolver:
         if len(meaning.found) > 1:
             preferred = tuple([one for one in meaning.found if shape.prefers(one[0])])
             meaning = meaning._replace(found=preferred or meaning.found)
+            if len(meaning.found) > 1 and file.scoping.overloads and term.arity >= 0:
+                meaning = best_overloads(self, self.members, file, index, meaning)
         return meaning
 
     def _member(self, file: CodeFile, term: Term, shape: Shape, context: Context) -> Meaning:
@@ -134,16 +137,16 @@ class Resolver:
             return (context.receiver,) if context.receiver else self.names.selves(file, term.scope)
         if op == Op.SUPER:
             return self._super(file, term)
-        if op == Op.LITERAL:
-            return OUTSIDE
+        if op in (Op.LITERAL, Op.TEXT):
+            return OUTSIDE if op == Op.LITERAL else (Outside("String"),)
         if op == Op.GENERIC:
             return self._applied(file, term, context)
         if op in (Op.EITHER, Op.TUPLE):
             parts = [self.evaluate(file, part, context) for part in term.parts]
             return (Several(tuple(map(instances, parts))),) if op == Op.TUPLE else sum(parts, ())
         of = self.evaluate(file, term.of, context)
-        if op == Op.LIST:
-            return (Outside("", (instances(of),)),)
+        if op in (Op.LIST, Op.CLASS_OF):
+            return (Outside("" if op == Op.LIST else "Class", (instances(of),)),)
         if op in (Op.INSTANCE, Op.VALUE):
             return instances(of) if op == Op.INSTANCE else of
         return tuple([part for whole in of for part in self._part(whole, term)])
@@ -160,6 +163,8 @@ class Resolver:
             return values
         if term.name in scoping.anything:
             return ()
+        if term.op == Op.MEMBER and scoping.dynamic:  # a library's object can hold one of the repository's
+            return tuple([_known(one, bool(term.is_type)) for one in meaning.values])
         if meaning.values or meaning.through or term.op != Op.NAME or not scoping.follows_imports:
             return meaning.values
         if scoping.packages and scoping.family != "go" and not term.is_type and term.arity == NONE:
@@ -171,15 +176,16 @@ class Resolver:
         file, binding = declaration.file, declaration.binding
         if binding.inner != NONE:
             return self._scope(file, binding.inner, context)
-        if binding.kind == Kind.TYPE_PARAMETER and (given := dict(context.types).get(declaration)):
+        if binding.kind == Kind.TYPE_PARAMETER and (given := dict(context.types).get(binding.name)):
             return given
         if binding.type != NONE:
             declared = self.evaluate(file, binding.type, context)
             return declared if binding.kind == Kind.ALIAS else instances(declared)
         if binding.value != NONE:
             values = self.evaluate(file, binding.value, context)
-            # An empty list or a placeholder says little of what a field holds later.
-            return () if values == OUTSIDE and binding.kind == Kind.PARAMETER else values
+            # What a Python class holds may be a descriptor, such as a model's foreign key.
+            is_field = file.scoping.class_body_runs and declaration.scope.kind in TYPES
+            return tuple([_known(one, False) for one in values]) if is_field else values
         return self.calling.parameter(declaration) if binding.kind == Kind.PARAMETER else ()
 
     def _scope(self, file: CodeFile, number: int, context: Context) -> Values:
@@ -224,9 +230,7 @@ class Resolver:
             if term.op == Op.PICK and len(whole.arguments) > 1:
                 return whole.arguments[term.arity] if term.arity < len(whole.arguments) else ()
             if not whole.arguments:
-                return (
-                    Outside(certain=whole.certain and term.op in (Op.PICK, Op.UNWRAP) and bool(whole.name)),
-                )
+                return (whole,) if term.op in (Op.PICK, Op.UNWRAP) and whole.name else ()
             return held(whole) if term.op == Op.ELEMENT else whole.arguments[0]
         if not isinstance(whole, Object):
             return ()
@@ -238,8 +242,12 @@ class Resolver:
         return sum((held(one) for one in containers if one.name != "Generic"), ())
 
 
+def _known(value: Value, certain: bool) -> Value:
+    return value._replace(certain=certain) if isinstance(value, Outside) else value
+
+
 def _given(file: CodeFile, scope: int, arguments: tuple[Values, ...], context: Context) -> Context:
-    parameters = file.within(scope, Kind.TYPE_PARAMETER)
+    parameters = file.type_parameters(scope)
     return context._replace(types=(*context.types, *zip(parameters, arguments, strict=False)))
 
 

@@ -52,6 +52,10 @@ class Finder:
         found = []
         for symbol in symbols:
             if declarations := self._code.declarations_of(symbol):
+                first = declarations[0]
+                if first.file.scoping.dynamic and first.file.scoping.types_apart:
+                    # In TypeScript, an interface and a constant of one name are one symbol.
+                    declarations = first.file.declared(first.binding.scope, symbol.name)
                 groups.setdefault((symbol.path, symbol.qualified), []).extend(declarations)
             else:
                 found += self._by_name(symbol)
@@ -151,7 +155,7 @@ class Finder:
         for done, file in enumerate(files, 1):
             self._code.report("Resolving references", done, len(files))
             yield from self._in_import_paths(file, name, targets)
-            for index in file.facts.modules() if name == WHOLE_MODULE else file.facts.named(name):
+            for index in file.facts.with_op(Op.MODULE) if name == WHOLE_MODULE else file.facts.named(name):
                 meaning, term = self._resolver.meaning(file, index), file.term(index)
                 meant = _nearest(meaning, file)
                 if any(one in meant or one in meaning.through for one in targets):
@@ -189,7 +193,9 @@ class Finder:
     def _in_import_paths(self, file: CodeFile, name: str, targets: list[Declaration]) -> Iterator[Reference]:
         """A type can be part of an import's path, as in `import static a.Type.member`."""
         for index in (
-            file.facts.modules() if file.scoping.packages and targets[0].binding.kind in TYPES else ()
+            file.facts.with_op(Op.MODULE)
+            if file.scoping.packages and targets[0].binding.kind in TYPES
+            else ()
         ):
             term = file.term(index)
             parts = dotted(term.name).split(".")

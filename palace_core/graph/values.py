@@ -27,7 +27,7 @@ class Context(NamedTuple):
     """What `self` and the type parameters stand for, where that is known from outside."""
 
     receiver: Object | None = None
-    types: "tuple[tuple[Declaration, Values], ...]" = ()
+    types: "tuple[tuple[str, Values], ...]" = ()  # by the parameter's name
 
 
 class Function(NamedTuple):

@@ -1,14 +1,12 @@
 """The reply to `get_symbol`: a definition with its uses, a file's outline, or some lines."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from palace_core import Definition, Learning, Symbol, SymbolReport, Use, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError, NotFoundError
 from palace_core.location import Location
 from palace_core.text import one_line, plural, shorten, split_lines
-from palace_core.usage import likely_uses
 
 _SOURCE = 6000  # characters, over all definitions
 _LINES = 16_000  # characters, of lines that were asked for by number
@@ -55,7 +53,10 @@ def _file(client: ClientSession, path: str, outline: Sequence[Symbol]) -> list[s
 
 def _symbol(client: ClientSession, report: SymbolReport) -> list[str]:
     if not report.definitions:
-        return [f"No definition of {shorten(report.name, 80)} was found.", *_all_uses(report, None, _USES)]
+        return [
+            f"No definition of {shorten(report.name, 80)} was found.",
+            *_all_uses(report, report.name, _USES),
+        ]
     definitions = report.definitions
     ambiguous = len(definitions) > _SHOWN_WHOLE
     # Of overloads in one file, the one with the body is the longest.
@@ -70,17 +71,49 @@ def _symbol(client: ClientSession, report: SymbolReport) -> list[str]:
             len(listed) > _MOST_DEFINITIONS
         )
         lines += [f"{plural(len(others), 'more definition')}; ask for one as path:LINE:", *listed]
-    return lines + _all_uses(report, whole[0].symbol, _USES // 2 if ambiguous else _USES)
+    return lines + _relations(client, report, whole[0].symbol, _USES // 2 if ambiguous else _USES)
 
 
-def _all_uses(report: SymbolReport, symbol: Symbol | None, size: int) -> list[str]:
-    name, groups = report.name, [list(report.uses), list(report.test_uses)]
-    if symbol:
-        name, groups = symbol.name, [likely_uses(symbol, uses) for uses in groups]
-    lines = _uses("Uses", name, groups[0], size) + _uses("Uses in tests", name, groups[1], size // 3)
-    if prose := len(report.uses) + len(report.test_uses) - sum(map(len, groups)):
-        lines.append(f"Left out: {plural(prose, 'mention')} in comments or text. An exact search has them.")
-    return lines or [f"No code uses the name {name}."]
+def _relations(client: ClientSession, report: SymbolReport, symbol: Symbol, size: int) -> list[str]:
+    """Uses take what the short lists leave of `size`."""
+    short = size // 6
+    others = [
+        *_in_a_line("Overrides or extends", map(_pointer, report.overrides), short // 2),
+        *_in_a_line("Implementations", map(_pointer, report.implementations), short),
+        *_in_a_line("Calls", map(_pointer, report.calls), short),
+        *_in_a_line("In the docs", (f"{one.path}:{one.line}" for one in report.mentions), short // 2),
+    ]
+    if not report.test_uses and len(report.definitions) <= _SHOWN_WHOLE:
+        tests = client.palace.impact(f"{symbol.path}:{symbol.line_start}", depth=1, refresh=False).tests
+        names = (
+            f"{test.path}::{test.symbol}" if test.symbol else test.path for test in tests if test.distance
+        )
+        others += _in_a_line("Tests that may reach it", names, short)
+    return [
+        *_all_uses(report, symbol.name, size - sum(map(len, others))),
+        *others,
+        *map(one_line, report.cut),
+    ]
+
+
+def _all_uses(report: SymbolReport, name: str, size: int) -> list[str]:
+    lines = _uses("Uses", name, report.uses, size) + _uses("Uses in tests", name, report.test_uses, size // 3)
+    return lines or [f"No code uses {shorten(name, 80)}. An exact search also looks in strings and comments."]
+
+
+def _pointer(use: Use) -> str:
+    return f"{shorten(use.symbol or '', 60)}{_doubt(use)} {use.path}:{use.line}".strip()
+
+
+def _doubt(use: Use) -> str:
+    return "?" * (use.certainty == "likely")
+
+
+def _in_a_line(title: str, items: Iterable[str], size: int) -> list[str]:
+    listed = list(items)
+    shown = _within(listed, size)
+    more = f" (+{len(listed) - len(shown)})" * (len(shown) < len(listed))
+    return [one_line(f"{title}: {', '.join(shown)}{more}")] if listed else []
 
 
 def _definition(client: ClientSession, definition: Definition, size: int) -> list[str]:
@@ -152,7 +185,10 @@ def _outline(symbols: Sequence[Symbol], size: int) -> list[str]:
 
 def _uses(title: str, name: str, uses: Sequence[Use], size: int) -> list[str]:
     """Fewer lines of each file where there are many, so that more of the files are named."""
-    files = [(path, list(group)) for path, group in groupby(uses, key=lambda use: use.path)]
+    by_path: dict[str, list[Use]] = {}
+    for use in uses:
+        by_path.setdefault(use.path, []).append(use)
+    files = list(by_path.items())
     for most in (len(uses), 5, 2, 1):
         blocks = [_uses_in(path, found, most) for path, found in files]
         shown = _within(blocks, size)
@@ -160,12 +196,14 @@ def _uses(title: str, name: str, uses: Sequence[Use], size: int) -> list[str]:
             break
     if sum(min(most, len(found)) for _, found in files[: len(shown)]) < len(uses):
         shown.append(f"… for the rest, search for {name} with exact, and a path.")
-    return [f"{title} (by name; {len(uses)} in {plural(len(files), 'file')}):", *shown] if uses else []
+    legend = "; ? is likely, not resolved" * any(map(_doubt, uses))
+    return [f"{title} ({len(uses)} in {plural(len(files), 'file')}{legend}):", *shown] if uses else []
 
 
 def _uses_in(path: str, uses: Sequence[Use], most: int) -> str:
     lines = [
         one_line(f"{path}:{use.line}" if use is uses[0] else f"  :{use.line}")
+        + _doubt(use)
         + f"{f' ({shorten(use.symbol, 60)})' if use.symbol else ''} {shorten(use.text, 100)}"
         for use in uses[:most]
     ]

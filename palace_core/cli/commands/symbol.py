@@ -1,13 +1,14 @@
 """`palace symbol`."""
 
 import argparse
-from collections.abc import Sequence
 
-from palace_core import Palace, SymbolReport, Use
+from palace_core import Palace, SymbolReport
+from palace_core.cli.formats import Match, add_format_option, show_matches
 from palace_core.cli.opening import location, typed_path
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
+from palace_core.cli.uses import SourceLines, show_uses
 from palace_core.text import plural
 
 _WITH_SOURCE = 3  # further definitions are only listed
@@ -18,31 +19,65 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "name", metavar="NAME|PATH|PATH::NAME", help="a symbol, a file, or a symbol in a file"
     )
     parser.add_argument(
-        "--limit", type=at_least_one, default=20, metavar="N", help="the most uses to show (default: 20)"
+        "--limit",
+        type=at_least_one,
+        default=20,
+        metavar="N",
+        help="the most to show in each list (default: 20)",
     )
+    add_format_option(parser)
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with remembering(args, out) as palace:
         report = palace.symbol(args.name if args.name.isidentifier() else typed_path(palace, args.name))
-        if out.json:
+        if args.format:
+            show_matches(palace, args.format, _matches(palace, report), out)
+            for note in report.cut:
+                out.note(note)
+        elif out.json:
             out.document(report)
-        elif report.path:
-            _outline(palace, report.path, report, out)
         else:
-            _definitions(palace, report, out)
-            _uses(palace, "Uses", report.uses, args.limit, out)
-            _uses(palace, "Uses in tests", report.test_uses, args.limit, out)
-            if report.more:
-                out.line(
-                    Styled(
-                        "The name is too common to count in full; `palace ask --exact` finds every line.",
-                        "dim",
-                    )
-                )
-        if not out.json:
+            if report.path:
+                _outline(palace, report.path, report, out)
+            else:
+                _definitions(palace, report, out)
+                _relations(palace, report, args.limit, out)
             show_learnings(palace, report.learnings, out, title="Learnings")
     return 0
+
+
+def _matches(palace: Palace, report: SymbolReport) -> list[Match]:
+    """The definitions and then their uses, or a file's symbols."""
+    lines = SourceLines(palace)
+    symbols = [*report.outline, *(one.symbol for one in report.definitions)]
+    uses = (*report.uses, *report.test_uses)
+    return [*map(lines.naming, symbols), *(lines.at(use.path, use.line, use.column) for use in uses)]
+
+
+def _relations(palace: Palace, report: SymbolReport, limit: int, out: Output) -> None:
+    is_member = any(one.symbol.kind in ("method", "property", "field") for one in report.definitions)
+    sections = {
+        "Overrides" if is_member else "Extends": report.overrides,
+        "Implementations": report.implementations,
+        "Uses": report.uses,
+        "Uses in tests": report.test_uses,
+        "Calls": report.calls,
+    }
+    for title, uses in sections.items():
+        show_uses(palace, title, uses, limit, out)
+    if report.definitions and not (report.uses or report.test_uses):
+        out.line(
+            Styled("No uses were found. `palace ask --exact` also looks in strings and comments.", "dim")
+        )
+    if report.mentions:
+        out.line(Styled("In the docs", "bold"))
+    for mention in report.mentions[:limit]:
+        out.line(
+            "  ", location(palace, mention.path, mention.line), "  ", Styled(mention.text, "dim"), crop=True
+        )
+    for note in report.cut:
+        out.line(Styled(note, "dim"))
 
 
 def _outline(palace: Palace, path: str, report: SymbolReport, out: Output) -> None:
@@ -69,15 +104,3 @@ def _definitions(palace: Palace, report: SymbolReport, out: Output) -> None:
         if number < _WITH_SOURCE:
             out.code(definition.source, definition.language, symbol.line_start)
             out.line()
-
-
-def _uses(palace: Palace, title: str, uses: Sequence[Use], limit: int, out: Output) -> None:
-    if uses:
-        out.line(Styled(title, "bold"), Styled(f" ({len(uses):,}, by name)", "dim"))
-        for use in uses[:limit]:
-            inside = Styled(f"  {use.symbol}" if use.symbol else "", "bold")
-            out.line(
-                "  ", location(palace, use.path, use.line), inside, "  ", Styled(use.text, "dim"), crop=True
-            )
-        if len(uses) > limit:
-            out.line(Styled(f"  and {len(uses) - limit:,} more; --limit shows them", "dim"))

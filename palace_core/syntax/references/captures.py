@@ -12,10 +12,11 @@ Terms:
     @call @new                  `@callee(@arguments)`, with type arguments in `@types` and a last `@argument`
     @generic @element           `@of<@arguments>` and `@of[@arguments]`
     @same @unwrap @list @cast   `@of` itself, what it holds, a collection of it, a value of that type
+    @class_of                   the object that stands for the class `@of` at run time
     @same_value                 `@of`, which is a value though it stands in a type
     @tuple @either              of each `@part`, or else of the node's children
     @module                     the module that `@source` spells
-    @self @super @literal
+    @self @super @literal @text
     @skip                       an identifier that refers to nothing
 Bindings, on a name or a pattern, with `@type`, and `@value`, `@each` or `@inside` (looped over or unwrapped):
     @variable @parameter @alias @type_parameter
@@ -54,7 +55,7 @@ from palace_core.syntax.grammars import parse
 _GROUPS = {
     "scope": "class interface object extension namespace function getter constructor block macro alias_of",
     "term": "name typename member call new generic element same unwrap list cast tuple either module self "
-    "super literal skip same_value",
+    "super literal text class_of skip same_value",
     "binding": "variable parameter alias type_parameter hoisted case import",
     "pattern": "unpack pattern opened",
 }

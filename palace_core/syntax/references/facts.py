@@ -38,7 +38,9 @@ class Op(IntEnum):
     SELF = 15
     SUPER = 16
     LITERAL = 17
-    VALUE = 18  # `of`, kept from being read as a type
+    TEXT = 18  # a string
+    VALUE = 19  # `of`, kept from being read as a type
+    CLASS_OF = 20  # `of.class`
 
 
 class Kind(IntEnum):
@@ -171,9 +173,9 @@ class Facts:
         rows = enumerate(zip(self._column("name"), self._column("line"), strict=True))
         return (index for index, (name, line) in rows if name and first <= line <= last)
 
-    def modules(self) -> Iterator[int]:
-        """The terms that name a module."""
-        return (index for index, op in enumerate(self._column("op")) if op == Op.MODULE)
+    def with_op(self, op: Op) -> Iterator[int]:
+        """The terms of one form."""
+        return (index for index, found in enumerate(self._column("op")) if found == op)
 
     def _column(self, field: str) -> Sequence[int]:
         return self._terms[Term._fields.index(field) :: _WIDTH]

@@ -8,10 +8,16 @@ from palace_core.syntax.references.captures import Capture, Captures
 from palace_core.syntax.references.facts import ANY_NUMBER, AS_MACRO, NONE, Op, Term
 from palace_core.syntax.references.scoping import Scoping
 
-_OF_ONE = {"unwrap": Op.UNWRAP, "list": Op.LIST, "cast": Op.INSTANCE, "same_value": Op.VALUE}
+_OF_ONE = {
+    "unwrap": Op.UNWRAP,
+    "list": Op.LIST,
+    "class_of": Op.CLASS_OF,
+    "cast": Op.INSTANCE,
+    "same_value": Op.VALUE,
+}
 _OF_PARTS = {"tuple": Op.TUPLE, "either": Op.EITHER}
 _APPLIED = {"generic": Op.GENERIC, "element": Op.ELEMENT}
-_PLAIN = {"self": Op.SELF, "super": Op.SUPER, "literal": Op.LITERAL}
+_PLAIN = {"self": Op.SELF, "super": Op.SUPER, "literal": Op.LITERAL, "text": Op.TEXT}
 _MOST_PARTS = 12
 _DEEPEST = 100  # beyond this a term is unknown, and what it holds is built later
 

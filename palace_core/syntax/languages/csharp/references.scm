@@ -68,7 +68,10 @@
 (binary_expression operator: "??") @either
 "this" @self
 "base" @super
-[(string_literal) (interpolated_string_expression) (integer_literal) (predefined_type)] @literal
+[(string_literal) (interpolated_string_expression)] @text
+((predefined_type) @text (#eq? @text "string"))
+((predefined_type) @literal (#not-eq? @literal "object"))
+(integer_literal) @literal
 (attribute name: (identifier) @typename @annotation)
 (_ type: (identifier) @typename)
 (identifier) @name

@@ -45,6 +45,7 @@
 (tuple_type [(required_parameter name: (_) @skip) (optional_parameter name: (_) @skip)])
 
 (nested_type_identifier module: (_) @of name: (_) @field) @member
+(lookup_type . (_) @of (literal_type (string (string_fragment) @field))) @member
 (nested_identifier object: (_) @of property: (_) @field) @member
 (call_expression type_arguments: (_) @types) @call
 (new_expression type_arguments: (_) @types) @new
@@ -66,4 +67,5 @@
 (conditional_type consequence: (_) @part alternative: (_) @part) @either
 (this_type) @self
 ((predefined_type) @literal (#not-any-of? @literal "any" "unknown" "object"))
+(nested_type_identifier module: (identifier) @typename)
 (type_identifier) @typename

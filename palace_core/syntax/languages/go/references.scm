@@ -49,6 +49,13 @@
 (composite_literal
   type: [(type_identifier) (qualified_type) (generic_type)] @of
   body: (literal_value (keyed_element key: (literal_element (identifier) @field) @member)))
+(composite_literal
+  type: [(slice_type element: (_) @of) (array_type element: (_) @of)]
+  body: (literal_value (literal_element (literal_value (keyed_element key: (literal_element (identifier) @field) @member)))))
+(composite_literal
+  type: (map_type value: (_) @of)
+  body: (literal_value (keyed_element
+    value: (literal_element (literal_value (keyed_element key: (literal_element (identifier) @field) @member))))))
 (literal_element (literal_value (keyed_element key: (literal_element (identifier) @field) @member)))
 (composite_literal type: (struct_type) body: (literal_value (keyed_element key: (literal_element (identifier) @skip))))
 (call_expression function: (identifier) @_make arguments: (argument_list . (_) @of) (#any-of? @_make "new" "make")) @cast

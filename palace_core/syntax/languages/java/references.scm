@@ -56,11 +56,12 @@
 (catch_type) @either
 (generic_type . (_) @of (type_arguments) @arguments) @generic
 (array_type element: (_) @of) @list
-(class_literal (_) @of) @list
+(class_literal (_) @of) @class_of
 (spread_parameter [(type_identifier) (generic_type) (scoped_type_identifier)] @of) @list
 (this) @self
 (super) @super
-[(string_literal) (integral_type) (floating_point_type) (boolean_type) (void_type) (decimal_integer_literal)] @literal
+(string_literal) @text
+[(integral_type) (floating_point_type) (boolean_type) (void_type) (decimal_integer_literal)] @literal
 [(marker_annotation name: (identifier) @typename) (annotation name: (identifier) @typename)]
 (type_identifier) @typename
 (identifier) @name

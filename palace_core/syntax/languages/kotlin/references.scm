@@ -70,6 +70,7 @@
 (elvis_expression) @either
 (this_expression) @self
 (super_expression) @super
-[(string_literal) (integer_literal)] @literal
+(string_literal) @text
+(integer_literal) @literal
 (type_identifier) @typename
 [(simple_identifier) (interpolated_identifier)] @name

@@ -29,6 +29,11 @@
 (dictionary_splat_pattern (identifier) @parameter @rest) @literal @value
 (_ type_parameters: (type_parameter (type (identifier) @type_parameter)))
 
+(assignment
+  left: (identifier) @type_parameter
+  right: (call function: (_) @_maker arguments: (argument_list (keyword_argument name: (_) @_bound value: (_) @type)))
+  (#match? @_maker "TypeVar$") (#eq? @_bound "bound"))
+(assignment left: (identifier) @type_parameter right: (call function: (_) @_maker) (#match? @_maker "TypeVar$"))
 (assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @variable type: (_)? @type right: (_)? @value)
 (assignment
   left: (attribute object: (identifier) @_self attribute: (_) @attribute) type: (_)? @type right: (_)? @value
@@ -50,6 +55,7 @@
 (member_type (type) @of (identifier) @field) @member
 (case_pattern (dotted_name (identifier) @of . (identifier) @field) @member)
 ((call function: (identifier) @_name) @super (#eq? @_name "super"))
+((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute) (subscript)] @of)) @cast (#match? @_name "^(t[.]|typing[.])?cast$"))
 (call function: (_) @callee arguments: (argument_list) @arguments) @call
 (call function: (_) @callee arguments: (generator_expression) @argument) @call
 [(list_splat) (dictionary_splat)] @spread
