@@ -30,6 +30,10 @@ def _task(name: str) -> Callable[..., Any]:
         from palace_core.syntax.blocks import blocks
 
         return blocks
+    if name == "excerpts":
+        from palace_core.syntax.excerpts import excerpts
+
+        return excerpts
     if name == "minor":
         from palace_core.syntax.minor import minor_kinds
 

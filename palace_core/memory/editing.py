@@ -9,7 +9,9 @@ from palace_core.arguments import choice
 from palace_core.errors import InputError, StorageError
 from palace_core.learning import KINDS, SHARED_FOLDER, Learning
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.resolving import capture, resolve_all
+from palace_core.memory.anchors.resolving import capture, capture_folder, capture_lines, resolve_all
+from palace_core.memory.anchors.verdicts import Finding
+from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage import activity_log, writes
 from palace_core.memory.storage.documents import (
     MAX_ANCHORS,
@@ -98,14 +100,11 @@ class Editor:
 
         def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
             findings = found.judged().findings if versions else []
-            known = {
-                (one.path, one.symbol, one.lines[0] if one.lines and not one.symbol else None)
-                for one in findings
-            }
+            known = {(one.path, one.symbol, None if one.symbol else one.lines) for one in findings}
             new = [
                 (version,)
                 for version in versions
-                if (version.path, version.symbol, version.line) not in known
+                if (version.path, version.symbol, version.lines) not in known
             ]
             if len(found.stored.anchors) + len(new) > MAX_ANCHORS:
                 raise InputError(f"Learning {id} says this already and has {MAX_ANCHORS} anchors. Reword it.")
@@ -227,12 +226,22 @@ def _as_of_today(judged: Judgement) -> tuple[Versions, ...]:
     anchors = []
     for finding, versions in zip(judged.findings, judged.stored.anchors, strict=False):
         stale = finding.verdict == "drifted" or finding.followed
-        if stale and judged.code and (file := judged.code.file(finding.path)):
-            today = capture(judged.code, file, finding.symbol, finding.lines)
+        if stale and judged.code and (today := _captured(judged.code, finding, versions[-1])):
             versions = (*(version for version in versions if version.text), today)
         if finding.verdict != "orphaned":
             anchors.append(versions)
     return tuple(anchors)
+
+
+def _captured(code: WorkingTree, finding: Finding, latest: Version) -> Version | None:
+    if latest.extent == "folder":
+        return capture_folder(code, finding.path)
+    file = code.file(finding.path)
+    if file and finding.lines and not finding.symbol:
+        return capture_lines(code, file, finding.lines, latest.extent)
+    if file and finding.symbol and finding.symbol not in file.named:  # a key beyond the file's outline
+        return latest._replace(text=finding.text)
+    return capture(code, file, finding.symbol) if file else None
 
 
 def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:

@@ -85,4 +85,6 @@ def _scope(code: WorkingTree, given: str | None, path: str | None) -> tuple[Scop
     if scope == "room":
         return scope, code.floor_plan.resolve(path), None
     version = resolve(code, path)
+    if version.extent == "folder":
+        raise InputError(f"{version.path} is a folder, and the file scope needs a file. Give it with --at.")
     return scope, version.path, version

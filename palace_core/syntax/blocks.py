@@ -32,11 +32,6 @@ _BRACKETS = re.compile(
     r"""|"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|(?<!\S)(?://|\#\s).*|[(\[{}\])]"""
 )
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
-_SQL = re.compile(
-    r"""(?P<comment>--.*|/\*(?s:.*?)\*/)|'[^']*+'|"[^"]*+"|(\$(?:[A-Za-z_]\w*)?\$)(?s:.*?)\2"""
-    r"|(?P<batch>^[ \t]*GO[ \t]*$)|END\s+(?:IF|LOOP|WHILE|REPEAT|CASE)\b|\w+|\S",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 def blocks(language: str, text: str) -> list[Lines]:
@@ -79,7 +74,9 @@ def _spans(language: str, text: str, lines: list[str]) -> Iterable[Lines]:
     if language in _BY_GRAMMAR.split():
         return _parsed(language, text, lines)
     if language == "sql":
-        return _sql_statements(text)
+        from palace_core.syntax.languages.sql.statements import statements
+
+        return statements(text)
     if language in PROSE:
         return _paragraphs(lines)
     return _laid_out(language, text, lines)
@@ -100,26 +97,6 @@ def _parsed(language: str, text: str, lines: list[str]) -> Iterator[Lines]:
             only_lists = _LIST(node.type) and node.child_count and node.children[0].is_named
             if not node.is_error and not only_lists:
                 yield first, last
-
-
-def _sql_statements(text: str) -> Iterator[Lines]:
-    starts = _line_starts(text)
-    first = last = depth = 0
-    creates = False
-    for token in _SQL.finditer(text):
-        word = " ".join(token[0].upper().split()[:2])
-        # A file of named queries needs no semicolons.
-        ends = token["batch"] or (token["comment"] and word.startswith("-- NAME:"))
-        if not token["comment"] and not ends:
-            if not first:
-                first, creates = bisect_right(starts, token.start()), word in ("CREATE", "ALTER")
-            last = bisect_right(starts, token.end() - 1)
-            if creates:  # the body of a trigger or a procedure has semicolons of its own
-                depth += (word in ("BEGIN", "CASE")) - (word in ("END", "END CASE"))
-        if ends or (word == ";" and depth <= 0):
-            yield first, last
-            first = last = depth = 0
-    yield first, last
 
 
 def _paragraphs(lines: list[str]) -> Iterator[Lines]:

@@ -27,7 +27,9 @@ def clone(shop, file, tmp_path):
 
 def test_the_file_is_small_and_reviewable(shop, palace, note, file):
     written = shop.read(file)
-    assert json.loads(written) == {
+    document = json.loads(written)
+    assert document["anchors"][0]["versions"][0].pop("setting").startswith("method ")
+    assert document == {
         "format": 1,
         "id": note.id,
         "content": "Rotate under the lock",

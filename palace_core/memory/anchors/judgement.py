@@ -4,8 +4,10 @@ from palace_core.diffs import hunks
 from palace_core.learning import Anchor, Extent, Learning
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
 from palace_core.memory.anchors.working_tree import WorkingTree
-from palace_core.memory.storage.documents import StoredLearning, Versions
+from palace_core.memory.storage.documents import StoredLearning, Version, Versions
 from palace_core.text import plural
+
+_VERSIONS_COMPARED = 3
 
 
 class Judgement:
@@ -25,14 +27,17 @@ class Judgement:
         return rooms
 
     def learning(self, *, repeated: bool = False) -> Learning:
-        stored = self.stored
+        stored, code = self.stored, self.code
+        pairs = zip(self.findings, stored.anchors, strict=False)
+        anchors = tuple(_anchor(code, finding, versions) for finding, versions in pairs) if code else ()
+        changed = [anchor for anchor in anchors if anchor.verdict != "fresh"]
         return Learning(
             id=stored.id,
             content=stored.content,
             confidence=stored.confidence,
             kind=stored.kind,
             verdict=self.verdict,
-            anchors=tuple(map(_anchor, self.findings, stored.anchors)),
+            anchors=anchors,
             scope=stored.scope,
             scope_path=stored.scope_path,
             author=stored.author,
@@ -44,10 +49,11 @@ class Judgement:
             retired=stored.retired,
             unreviewed=stored.unreviewed,
             repeated=repeated,
+            minor=bool(changed) and all(anchor.minor_kinds for anchor in changed),
         )
 
 
-def _anchor(finding: Finding, versions: Versions) -> Anchor:
+def _anchor(code: WorkingTree, finding: Finding, versions: Versions) -> Anchor:
     latest = versions[-1]
     first, last = finding.lines or (None, None)
     renamed = (finding.symbol or "").rpartition(".")[2] != (latest.symbol or "").rpartition(".")[2]
@@ -56,26 +62,52 @@ def _anchor(finding: Finding, versions: Versions) -> Anchor:
     if finding.verdict in ("drifted", "orphaned") and not latest.whole_file:
         olds = [version.text for version in versions] if finding.text else [latest.text]
         diff, added, removed = _nearest_diff(olds, finding.text, first or latest.line or 1)
-        if finding.verdict == "drifted":
+        if finding.verdict == "drifted" and diff:
             changes.append(
                 f"{plural(added, 'line')} added, {removed:,} removed" if latest.text else "never confirmed"
             )
-    change = finding.reason or "; ".join(changes)
-    moved_from = latest.place if finding.followed else None
-    extent: Extent = "symbol" if latest.symbol else "file" if latest.whole_file else "block"
-    return Anchor(
-        finding.path,
-        finding.symbol,
-        finding.verdict,
-        first,
-        last,
-        moved_from,
-        change,
-        diff,
-        extent,
-        added,
-        removed,
+    may_be_minor = (
+        finding.verdict == "drifted"
+        and bool(diff)
+        and not finding.reason
+        and not (finding.followed and renamed)
     )
+    return Anchor(
+        path=finding.path,
+        symbol=finding.symbol,
+        verdict=finding.verdict,
+        line_start=first,
+        line_end=last,
+        moved_from=latest.place if finding.followed else None,
+        change=finding.reason or "; ".join(changes),
+        diff=diff,
+        extent=_extent(latest),
+        added=added,
+        removed=removed,
+        minor_kinds=_minor_kinds(code, finding, versions) if may_be_minor else (),
+    )
+
+
+def _extent(version: Version) -> Extent:
+    if version.symbol:
+        return "symbol"
+    if version.whole_file:
+        return "folder" if version.extent == "folder" else "file"
+    return "range" if version.extent == "range" else "block"
+
+
+def _minor_kinds(code: WorkingTree, finding: Finding, versions: Versions) -> tuple[str, ...]:
+    """What changed since one of the latest versions, if it is all minor."""
+    file = code.file(finding.path)
+    for version in versions[::-1][:_VERSIONS_COMPARED]:
+        whole = bool(version.symbol) or version.extent == "block"
+        if (
+            file
+            and version.text
+            and (kinds := code.minor_kinds(file, version.text, finding.text, whole=whole))
+        ):
+            return kinds
+    return ()
 
 
 def _nearest_diff(olds: list[str], new: str, first_line: int) -> tuple[str, int, int]:

@@ -9,7 +9,9 @@ from palace_core.files import relative_path
 from palace_core.index.records import Symbol
 from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.following import lookalikes
-from palace_core.memory.anchors.similarity import landmarks, passage_around
+from palace_core.memory.anchors.passages import frame_of
+from palace_core.memory.anchors.setting import Neighbours
+from palace_core.memory.anchors.similarity import folder_landmarks, landmarks
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
 from palace_core.text import shorten
@@ -31,13 +33,15 @@ def resolve_all(code: WorkingTree, given: Sequence[str]) -> list[Version]:
 
 
 def distinct(versions: Iterable[Version]) -> list[Version]:
-    return list({(version.place, version.line): version for version in versions}.values())
+    return list({(version.place, version.line, version.text): version for version in versions}.values())
 
 
 def resolve(code: WorkingTree, given: str) -> Version:
     """Raises `NotFoundError`, with the near matches, unless it names exactly one place."""
     path, symbol, lines = locate(code, given)
     file = code.file(path) if path and code.exists(path) else None
+    if file is None and path and not (symbol or lines) and code.exists(path) and code.has_folder(path):
+        return capture_folder(code, path)
     if file is None:
         return _by_name(code, given.strip(), path, symbol, lines)
     if not (symbol or lines):
@@ -81,16 +85,25 @@ def places_named(code: WorkingTree, name: str) -> list[Symbol]:
     return list({(symbol.path, symbol.qualified): symbol for symbol in real or found}.values())
 
 
-def capture(
-    code: WorkingTree, file: ParsedFile, symbol: str | None = None, lines: tuple[int, int] | None = None
-) -> Version:
-    """Today's version of a symbol, a passage or the whole file."""
-    if symbol:
-        version = Version(file.path, symbol, file.text_of(symbol))
-    elif lines:
-        version = Version(file.path, None, file.text(*lines), lines[0])
-    else:
-        version = Version(file.path, None, landmarks(file))
+def capture(code: WorkingTree, file: ParsedFile, symbol: str | None = None) -> Version:
+    """Today's version of a symbol, or of the whole file."""
+    if symbol is None:
+        return _with_lookalikes(code, Version(file.path, None, landmarks(file)))
+    setting = str(Neighbours.of(file, symbol))
+    return _with_lookalikes(code, Version(file.path, symbol, code.own_text(file, symbol), setting=setting))
+
+
+def capture_lines(code: WorkingTree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
+    """Today's version of a block or a range."""
+    setting = str(frame_of(code, file, lines))
+    return _with_lookalikes(code, Version(file.path, None, file.text(*lines), lines[0], (), extent, setting))
+
+
+def capture_folder(code: WorkingTree, path: str) -> Version:
+    return _with_lookalikes(code, Version(path, None, folder_landmarks(code.paths(), path), extent="folder"))
+
+
+def _with_lookalikes(code: WorkingTree, version: Version) -> Version:
     return version._replace(lookalikes=lookalikes(code, version))
 
 
@@ -98,22 +111,49 @@ def _at_lines(code: WorkingTree, file: ParsedFile, first: int, last: int) -> Ver
     if not 1 <= first <= last <= len(file.lines):
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"
         raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {len(file.lines)}.")
-    around = [
-        symbol for symbol in file.source.symbols if symbol.line_start <= first and last <= symbol.line_end
-    ]
-    if around:
-        return capture(
-            code, file, min(around, key=lambda symbol: symbol.line_end - symbol.line_start).qualified
+    around = [one for one in file.source.symbols if first == last and one.line_start <= first <= one.line_end]
+    inner = min(around, key=lambda one: one.line_end - one.line_start, default=None)
+    if (
+        inner
+        and inner.kind != "key"
+        and code.own_text(file, inner.qualified) == file.text_of(inner.qualified)
+    ):
+        return capture(code, file, inner.qualified)
+    blocks = code.blocks(file) if first == last else []
+    lines = blocks[first - 1] if blocks else (first, last)
+    # In a data file a line means its block, which is best held by the key that opens it.
+    for one in around:
+        if (
+            one.kind == "key"
+            and file.span_of(one.qualified) == lines
+            and code.own_text(file, one.qualified) == file.text(*lines)
+        ):
+            return capture(code, file, one.qualified)
+    if not file.text(*lines).strip():
+        raise InputError(
+            f"{Location.at(file.path, first, last)} is blank. Anchor to lines that hold something."
         )
-    return capture(code, file, lines=passage_around(file, first, last))
+    return capture_lines(code, file, lines, "block" if blocks else "range")
 
 
 def _by_name(
     code: WorkingTree, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None
 ) -> Version:
-    if not path or code.exists(path):
-        cause = "a folder" if os.path.isdir(code.root / path) else "ignored by git or by the index"
-        raise InputError(f"{path or given} is {cause}. Anchor to a file of the project, or to a symbol.")
+    if not path:
+        raise InputError(f"{given} is the whole project. Leave the anchor out, or name a part of it.")
+    if os.path.isdir(code.root / path) and (symbol or lines):
+        raise InputError(
+            f"{path} is a folder, which has no lines or symbols. Anchor to it alone, or to a file."
+        )
+    if "/" in path and (reason := code.why_absent(path)):
+        raise InputError(f"{path} cannot be read: {reason}. Check it out first.")
+    if code.exists(path):
+        cause = (
+            "holds no file of the project"
+            if os.path.isdir(code.root / path)
+            else "is ignored by git or by the index"
+        )
+        raise InputError(f"{path} {cause}. Anchor to a file of the project, or to a symbol.")
     places = [] if lines or "/" in given else places_named(code, given)
     if len(places) == 1 and (file := code.file(places[0].path)) and places[0].qualified in file.named:
         return capture(code, file, places[0].qualified)

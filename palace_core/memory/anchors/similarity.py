@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from palace_core.memory.anchors.working_tree import ParsedFile
 
 _WORDS = re.compile(r"\w+").findall
 _PASSAGE_REACH = 8  # lines on each side of the one asked for
 _LONGEST_RESPELLING = 1000  # words
+_MOST_RESPELLINGS = 20
 _LANDMARKS = 10
 _LONGEST_LANDMARK = 160
 
@@ -32,19 +34,7 @@ def occurrences(file: ParsedFile, text: str) -> Iterator[int]:
         yield whole.count("\n", 0, at) + 1
 
 
-def passage_around(file: ParsedFile, first: int, last: int) -> tuple[int, int]:
-    """A range of lines, or the paragraph of one line, grown until nothing else in the file reads the same."""
-    if first == last:
-        first, last = paragraph(file, first)
-    for _ in range(_PASSAGE_REACH):
-        found = occurrences(file, file.text(first, last))
-        if next(found, None) and next(found, None) is None and file.text(first, last).strip():
-            break
-        first, last = max(1, first - 1), min(len(file.lines), last + 1)
-    return first, last
-
-
-def paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
+def _paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
     first = last = line
     while first > max(1, line - _PASSAGE_REACH) and file.lines[first - 2].strip():
         first -= 1
@@ -56,31 +46,37 @@ def paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
 def respellings(file: ParsedFile, text: str) -> Iterator[tuple[int, int]]:
     """Ranges of lines that have the words of `text` in its order, and so may be it, reformatted."""
     words = _WORDS(text)
-    found = 0 < len(words) <= _LONGEST_RESPELLING and re.search(
-        r"\b" + r"\W+".join(map(re.escape, words)) + r"\b", file.source.text
-    )
-    if found:
+    if not 0 < len(words) <= _LONGEST_RESPELLING:
+        return
+    pattern = r"\b" + r"\W+".join(map(re.escape, words)) + r"\b"
+    for found in islice(re.finditer(pattern, file.source.text), _MOST_RESPELLINGS):
         first, last = (file.source.text.count("\n", 0, at) + 1 for at in found.span())
         for before in range(min(3, first)):  # brackets may stand on lines of their own
             yield from ((first - before, last + after) for after in range(min(4, len(file.lines) - last + 1)))
 
 
-def nearest_passage(file: ParsedFile, text: str, line: int) -> tuple[float, int, int]:
+def nearest_passage(
+    file: ParsedFile, text: str, line: int, avoid: Sequence[tuple[int, int]]
+) -> tuple[float, int, int]:
     """The likeness and range of the lines most like `text`; of equals, those nearest to where it was."""
     wanted, size = Counter(_WORDS(text)), text.count("\n") + 1
+    avoided = {at for first, last in avoid for at in range(first, last + 1)}
     shared = [
         (sum(word in wanted for word in set(_WORDS(each))), -abs(at - line), at)
         for at, each in enumerate(file.lines, 1)
+        if at not in avoided
     ]
     ranges = set()
     for _, _, at in sorted(shared, reverse=True)[:10]:
-        ranges.add(paragraph(file, at))
+        ranges.add(_paragraph(file, at))
         ranges.update(
             (first, min(first + size - 1, len(file.lines)))
             for first in range(max(1, at - min(size, 20) + 1), at + 1)
         )
     scored = [
-        (likeness(text, file.text(first, last)), -abs(first - line), first, last) for first, last in ranges
+        (likeness(text, file.text(first, last)), -abs(first - line), first, last)
+        for first, last in ranges
+        if avoided.isdisjoint(range(first, last + 1))
     ]
     best, _, first, last = max(scored, default=(0.0, 0, 1, 1))
     return best, first, last
@@ -101,6 +97,13 @@ def landmarks(file: ParsedFile) -> str:
         room = min(len(fit), _LANDMARKS - len(chosen))
         chosen |= dict.fromkeys(fit[at * len(fit) // room] for at in range(room))
     return "\n".join(chosen)
+
+
+def folder_landmarks(paths: list[str], folder: str) -> str:
+    """A few files by which to recognise a folder, as paths from it."""
+    inside = sorted(path.removeprefix(f"{folder}/") for path in paths if path.startswith(f"{folder}/"))
+    count = min(len(inside), _LANDMARKS)
+    return "\n".join(inside[at * len(inside) // count] for at in range(count))
 
 
 def _is_landmark(line: str) -> bool:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.learning import Verdict
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import Version, Versions
 
+if TYPE_CHECKING:
+    from palace_core.memory.anchors.following import Successor
+
 _CONFLICT = "<<<<<<< "
 _VERSIONS_FOLLOWED = 3
-_STILL_THAT_PASSAGE = 0.4
 
 
 class Finding(NamedTuple):
@@ -22,7 +24,7 @@ class Finding(NamedTuple):
     lines: tuple[int, int] | None = None
     text: str = ""
     reason: str = ""
-    """Why it is orphaned or unknown."""
+    """Why it is orphaned or unknown, or why it has drifted although its text is the same."""
     followed: bool = False
 
 
@@ -45,23 +47,72 @@ def judge(code: WorkingTree, versions: Versions) -> Finding:
 def _in_place(code: WorkingTree, version: Version, versions: Versions) -> Finding | None:
     path, symbol = version.path, version.symbol
     if version.whole_file:
-        return Finding("fresh", path, None) if code.exists(path) else None
+        there = _folder_is_there(code, version) if version.extent == "folder" else code.exists(path)
+        return Finding("fresh", path, None) if there else _not_checked_out(code, version)
     file = code.file(path)
     if file is None:
-        return None
+        return _not_checked_out(code, version)
     if file.source.skipped:
         return Finding("unknown", path, symbol, reason=f"the file is not read: {file.source.skipped}")
+    if symbol not in file.named and _is_lfs_pointer(file):
+        return Finding("unknown", path, symbol, reason="only its Git LFS pointer is checked out")
     if symbol is None:
         return _passage(code, file, versions)
-    if symbol in file.named:
-        text = file.text_of(symbol)
-        if _is_in_conflict(file, symbol):
-            return Finding("unknown", path, symbol, reason="a merge conflict begins where it seems to end")
-        verdict: Verdict = "fresh" if _is_confirmed(code, file, text, versions) else "drifted"
-        return Finding(verdict, path, symbol, file.span_of(symbol), text)
+    if symbol in file.named and _is_in_conflict(file, symbol):
+        return Finding("unknown", path, symbol, reason="a merge conflict begins where it seems to end")
+    if finding := find_symbol(code, file, version, versions):
+        return _unless_displaced(code, file, version, finding) if finding.verdict == "drifted" else finding
     if not file.source.parsed or _seems_defined(file, version, symbol.rpartition(".")[2]):
         return Finding("unknown", path, symbol, reason="the file could not be parsed")
     return None
+
+
+def find_symbol(code: WorkingTree, file: ParsedFile, version: Version, versions: Versions) -> Finding | None:
+    """The symbol that has this version's name in the file, judged by all of the versions."""
+    symbol, findings = version.symbol or "", []
+    if symbol in file.named:
+        if _is_confirmed(code, file, file.text_of(symbol), versions):
+            return Finding("fresh", file.path, symbol, file.span_of(symbol), file.text_of(symbol))
+        findings.append(
+            Finding("drifted", file.path, symbol, file.span_of(symbol), code.own_text(file, symbol))
+        )
+    # An older release knew fewer kinds of parent, and a large data file's outline lacks some of its keys.
+    may_be_unlisted = not version.setting or (not findings and version.setting.partition(" ")[0] == "key")
+    if may_be_unlisted and symbol.rpartition(".")[2] in file.source.text:
+        for first, last, text in code.excerpts(file, symbol):
+            starting = (one for one in file.source.symbols if one.line_start == first)
+            name = next((one.qualified for one in starting if f".{symbol}".endswith(f".{one.name}")), symbol)
+            findings.append(Finding("drifted", file.path, name, (first, last), text))
+    for finding in findings:
+        if _is_confirmed(code, file, finding.text, versions):
+            return finding._replace(verdict="fresh")
+    return findings[0] if findings else None
+
+
+def _unless_displaced(code: WorkingTree, file: ParsedFile, version: Version, finding: Finding) -> Finding:
+    from palace_core.memory.anchors.following import displaced_to
+
+    if version.symbol in file.named and (name := displaced_to(code, file, version)):
+        return Finding(
+            "drifted", file.path, name, file.span_of(name), code.own_text(file, name), followed=True
+        )
+    return finding
+
+
+def _folder_is_there(code: WorkingTree, version: Version) -> bool:
+    """A folder in which only ignored files are left, such as `__pycache__`, is gone."""
+    if any(code.exists(f"{version.path}/{name}") for name in version.text.split("\n") if name):
+        return True
+    return code.exists(version.path) and code.has_folder(version.path)
+
+
+def _not_checked_out(code: WorkingTree, version: Version) -> Finding | None:
+    reason = code.why_absent(version.path)
+    return Finding("unknown", version.path, version.symbol, reason=reason) if reason else None
+
+
+def _is_lfs_pointer(file: ParsedFile) -> bool:
+    return file.source.text.startswith("version https://git-lfs") and "\noid sha256:" in file.source.text
 
 
 def _is_confirmed(code: WorkingTree, file: ParsedFile, text: str, versions: Versions) -> bool:
@@ -91,25 +142,14 @@ def _seems_defined(file: ParsedFile, version: Version, name: str) -> bool:
 
 
 def _passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Finding | None:
-    from palace_core.memory.anchors.similarity import nearest_passage, occurrences, respellings
+    from palace_core.memory.anchors.passages import find_passage
 
-    def found(verdict: Verdict, first: int, last: int) -> Finding:
-        return Finding(verdict, file.path, None, (first, last), file.text(first, last))
-
-    for version in reversed(versions):
-        starts = occurrences(file, version.text) if version.text else ()
-        if first := min(starts, key=lambda start: abs(start - (version.line or 1)), default=0):
-            return found("fresh", first, first + version.text.count("\n"))
-    for version in reversed(versions):
-        for lines in respellings(file, version.text):
-            if code.same(file.source.language, version.text, file.text(*lines)):
-                return found("fresh", *lines)
-    alike, first, last = max(nearest_passage(file, version.text, version.line or 1) for version in versions)
-    if alike < _STILL_THAT_PASSAGE:
+    found = find_passage(code, file, versions)
+    if found is None:
         return None
-    return found(
-        "fresh" if _is_confirmed(code, file, file.text(first, last), versions) else "drifted", first, last
-    )
+    verdict: Verdict = "fresh" if found.unchanged else "drifted"
+    reason = "it is nested differently, or commented out" if found.renested else ""
+    return Finding(verdict, file.path, None, found.lines, file.text(*found.lines), reason)
 
 
 def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
@@ -118,18 +158,10 @@ def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
     best = None
     for version in versions[::-1][:_VERSIONS_FOLLOWED]:
         successor = follow(code, version)
-        if successor and (best is None or successor.unchanged):
-            file, symbol, unchanged, line = successor
-            if symbol:
-                lines, text = file.span_of(symbol), file.text_of(symbol)
-                unchanged = unchanged or _is_confirmed(code, file, text, versions)
-                best = Finding(
-                    "fresh" if unchanged else "drifted", file.path, symbol, lines, text, followed=True
-                )
-            else:
-                span = (line, line + version.text.count("\n")) if line else None
-                best = Finding("fresh", file.path, None, span, version.text, followed=True)
-            if unchanged:
+        finding = successor and _followed(code, successor, version, versions)
+        if finding and (best is None or finding.verdict == "fresh"):
+            best = finding._replace(followed=True)
+            if best.verdict == "fresh":
                 break
     if best:
         return best
@@ -138,5 +170,26 @@ def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
         return Finding(
             "unknown", path, symbol, reason="it is not in its place, and a scan is still under way"
         )
-    what = "the file" if not code.exists(path) else "the symbol" if symbol else "the passage"
-    return Finding("orphaned", path, symbol, reason=f"{what} is gone")
+    what = "file" if not code.exists(path) else "symbol" if symbol else "passage"
+    return Finding(
+        "orphaned",
+        path,
+        symbol,
+        reason=f"the {'folder' if versions[-1].extent == 'folder' else what} is gone",
+    )
+
+
+def _followed(
+    code: WorkingTree, successor: "Successor", version: Version, versions: Versions
+) -> Finding | None:
+    path, symbol, unchanged = successor
+    if version.whole_file:
+        return Finding("fresh", path, None)
+    file = code.file(path)
+    if file is None or symbol is None:
+        return _passage(code, file, versions) if file else None
+    text = code.own_text(file, symbol)
+    # A move that is only likely is never fresh, even with this version's very code.
+    others = tuple(other for other in versions if other.text != version.text)
+    verdict: Verdict = "fresh" if unchanged or _is_confirmed(code, file, text, others) else "drifted"
+    return Finding(verdict, path, symbol, file.span_of(symbol), text)

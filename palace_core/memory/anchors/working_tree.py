@@ -1,6 +1,7 @@
 """Today's code, as anchors are resolved and judged against it."""
 
 import contextlib
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -13,6 +14,7 @@ from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.terms import expand
 from palace_core.memory.storage.cache import Cache
 from palace_core.syntax.fingerprint import VERSION
+from palace_core.text import split_lines
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index, Progress
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 _TERMS_TRIED = 12
 _TOO_COMMON = 100  # chunks
 _FILES_KEPT = 256
+_MAY_SHARE_LINES = ("field", "member", "key")
 
 Span = tuple[str, str, int, int]
 """A symbol's qualified name, kind, first line and last line."""
@@ -33,9 +36,18 @@ class ParsedFile:
         self.source = source
         self.path = source.path
         self.lines = source.text.split("\n")[:-1]
+        self.blocks: list[tuple[int, int]] | None = None
         self.named: dict[str, list[Symbol]] = {}
         for symbol in source.symbols:
             self.named.setdefault(symbol.qualified, []).append(symbol)
+
+    @cached_property
+    def members(self) -> dict[str, list[str]]:
+        """The bare names of the symbols directly in each symbol. Those at the top have the empty key."""
+        members: dict[str, list[str]] = {}
+        for first, *_ in self.named.values():
+            members.setdefault(first.parent or "", []).append(first.name)
+        return members
 
     def text(self, first: int, last: int) -> str:
         return "\n".join(self.lines[first - 1 : last])
@@ -67,6 +79,7 @@ class WorkingTree:
         self.may_refresh = refresh
         self._complete: bool | None = None
         self._files: dict[str, ParsedFile | None] = {}
+        self._absent: dict[str, str | None] = {}
 
     def file(self, path: str) -> ParsedFile | None:
         if path not in self._files:
@@ -75,6 +88,63 @@ class WorkingTree:
             source = self._index.current(path)
             self._files[path] = ParsedFile(source) if source else None
         return self._files[path]
+
+    def parse(self, path: str, raw: bytes) -> ParsedFile | None:
+        """Another version of a file, such as a commit's. None if such a file would not be read."""
+        from palace_core.index.reading import from_bytes
+
+        content = from_bytes(path, raw)
+        if content.skipped or self._workspace.config().do_not_touch.matches(path):
+            return None
+        text = "".join(f"{line}\n" for line in split_lines(content.text))
+        symbols = self._index.symbols_in(path, content.language, text)
+        return ParsedFile(
+            SourceFile(path, content.sha256, content.language, text, symbols or (), symbols is not None)
+        )
+
+    def blocks(self, file: ParsedFile) -> list[tuple[int, int]]:
+        """For each line, the statement or block that it belongs to. Empty if the parser failed."""
+        if file.blocks is None:
+            [found] = self._index.workers().call("blocks", [(file.source.language, file.source.text)])
+            file.blocks = found or []
+        return file.blocks
+
+    def excerpts(self, file: ParsedFile, name: str) -> list[tuple[int, int, str]]:
+        """The lines and text of what a name may mean, without other code that shares those lines."""
+        key = self.key(("excerpts", file.source.sha256, file.source.language, name))
+        if (kept := self.cache.memo(key)) is None:
+            [found] = self._index.workers().call("excerpts", [(file.source.language, file.source.text, name)])
+            self.cache.keep({key: (kept := json.dumps(found or []))})
+        return [(first, last, text) for first, last, text in json.loads(kept)]
+
+    def own_text(self, file: ParsedFile, name: str) -> str:
+        """A symbol's lines or, if it shares them as in `enum Door { Ajar, Bolted }`, its part."""
+        if file.named[name][0].kind in _MAY_SHARE_LINES and (found := self.excerpts(file, name)):
+            return found[0][2]
+        return file.text_of(name)
+
+    def minor_kinds(self, file: ParsedFile, old: str, new: str, *, whole: bool) -> tuple[str, ...]:
+        """The kinds of minor change from `old` to `new`, which is in `file`. Empty if there is any other."""
+        key = self.key(("minor", old, new, file.path, file.source.sha256, whole))
+        if (kept := self.cache.memo(key)) is None:
+            call = (file.source.language, old, new, file.path, file.source.text, whole)
+            [kinds] = self._index.workers().call("minor", [call])
+            self.cache.keep({key: (kept := ",".join(kinds or ()))})
+        return tuple(kept.split(",")) if kept else ()
+
+    def why_absent(self, path: str) -> str | None:
+        """Why a path that is not on disk is not gone either, as in a sparse checkout."""
+        from palace_core.git.absent import why_absent
+
+        if path not in self._absent:
+            self._absent[path] = why_absent(self.root, path)
+        return self._absent[path]
+
+    def has_folder(self, path: str) -> bool:
+        """Whether a folder holds any file of the project."""
+        self.prepare()
+        with self._index.read() as reader:
+            return reader.has_folder(path)
 
     def digest(self, path: str) -> str | None:
         file = self.file(path)

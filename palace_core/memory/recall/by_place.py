@@ -16,6 +16,7 @@ from palace_core.memory.stores import MemoryView, Source
 _AROUND = 0.8  # anchored to a class around the place, or to a member inside it
 _WHOLE_FILE = 0.6
 _ELSEWHERE_IN_FILE = 0.3
+_FOLDER_ABOVE = 0.3
 _SOME_OF_THE_QUERY = 0.24
 _MOST_OF_THE_QUERY = 0.49
 _HITS_CONSIDERED = 10
@@ -63,7 +64,7 @@ class Target:
 
         Those in `also` get a small weight wherever in the file they are anchored.
         """
-        groups: list[tuple[float, list[int]]] = []
+        groups = [(_FOLDER_ABOVE, source.repository.anchored_above(self._location.path))]
         for symbol, numbers in source.repository.anchored_in(self._location.path).items():
             if symbol in self._weights or symbol not in self._names:  # it may have been renamed
                 groups.append((self._weights.get(symbol, 1.0), numbers))
@@ -84,6 +85,8 @@ class Target:
         return max(map(self._weight, judged.findings), default=0.0) if judged.code is self._code else 0.0
 
     def _weight(self, finding: Finding) -> float:
+        if self._location.path.startswith(f"{finding.path}/"):
+            return _FOLDER_ABOVE
         if self._location.path and not f"{finding.path}/".startswith(f"{self._location.path}/"):
             return 0.0
         if not self._narrow:
@@ -98,12 +101,14 @@ class Target:
         return _WHOLE_FILE
 
     def _may_hold(self, source: Source, number: int) -> bool:
-        """Whether a file or a passage that is gone from its place could have come here."""
+        """Whether a folder, a file or a passage that is gone from its place could have come here."""
         from palace_core.memory.anchors.similarity import share_of_lines
 
         stored, file = source.repository.numbered(number), self._code.file(self._location.path)
-        texts = [anchor[-1].text for anchor in stored.anchors if not anchor[-1].symbol] if stored else []
-        return file is not None and any(share_of_lines(file, text) >= 0.5 for text in texts)
+        latest = [anchor[-1] for anchor in stored.anchors if not anchor[-1].symbol] if stored else []
+        if any(version.extent == "folder" and not self._code.exists(version.path) for version in latest):
+            return True
+        return file is not None and any(share_of_lines(file, version.text) >= 0.5 for version in latest)
 
 
 def about(
@@ -130,7 +135,9 @@ def _should_read(view: MemoryView, location: Location) -> bool:
     path = relative_path(view.code.root, location.path)
     if view.code.may_refresh or any(source.repository.anchored_in(path) for source in view.sources):
         return True
-    return bool(view.code.digests([path]))
+    return bool(view.code.digests([path])) or any(
+        source.repository.anchored_above(path) for source in view.sources
+    )
 
 
 def relevant(

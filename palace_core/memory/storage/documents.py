@@ -42,6 +42,11 @@ class Version(NamedTuple):
         return self.symbol is None and self.line is None
 
     @property
+    def lines(self) -> tuple[int, int] | None:
+        """The first and last line of a passage."""
+        return (self.line, self.line + self.text.count("\n")) if self.line else None
+
+    @property
     def place(self) -> str:
         return f"{self.path}::{self.symbol}" if self.symbol else self.path
 

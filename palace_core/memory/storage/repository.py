@@ -108,12 +108,19 @@ class Repository:
     def anchored_in(self, path: str) -> dict[str, list[int]]:
         """The learnings anchored in this file or under this folder, by symbol. The root is the empty path."""
         under = "path > ?1 || '/' AND path < ?1 || '0'" if path else "path > ?1"
-        for where in ("path = ?1", under):
-            query = f"SELECT symbol, json_group_array(learning) FROM anchors WHERE {where} GROUP BY symbol"
-            if rows := self._all(query, storable(path)):
-                symbols, arrays = zip(*rows, strict=True)
-                return dict(zip(symbols, json.loads(f"[{','.join(arrays)}]"), strict=True))
-        return {}
+        query = f"""SELECT symbol, json_group_array(learning) FROM (
+                        SELECT symbol, learning FROM anchors WHERE path = ?1
+                        UNION ALL SELECT symbol, learning FROM anchors WHERE {under}
+                    ) GROUP BY symbol"""
+        rows = self._all(query, storable(path))
+        numbers = json.loads(f"[{','.join(array for _, array in rows)}]")
+        return dict(zip((symbol for symbol, _ in rows), numbers, strict=True))
+
+    def anchored_above(self, path: str) -> list[int]:
+        """The learnings anchored to a folder that this path is in."""
+        folders = [path[:at] for at, mark in enumerate(path) if mark == "/"]
+        query = "SELECT learning FROM anchors WHERE path IN (SELECT value FROM json_each(?))"
+        return self._column(query, json.dumps(folders)) if folders else []
 
     def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
         """The paths in which these symbols are anchored. "" stands for a whole file or a passage."""
