@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         TestToRun as TestToRun,
         Use as Use,
     )
+    from palace_core.graph.room_map import MappedRoom as MappedRoom, RoomMap as RoomMap, RoomUse as RoomUse
     from palace_core.index.catalog import FileInfo as FileInfo
     from palace_core.index.inspection import Status as Status
     from palace_core.index.records import IndexState as IndexState, SourceFile as SourceFile, Symbol as Symbol
@@ -82,6 +83,7 @@ _HOMES = {
     "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
     "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun Use",
+    "graph.room_map": "MappedRoom RoomMap RoomUse",
     "index.catalog": "FileInfo",
     "index.inspection": "Status",
     "index.records": "IndexState SourceFile Symbol",

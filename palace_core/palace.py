@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from palace_core.context.records import ContextPack
     from palace_core.context.sources import Sources
     from palace_core.graph.records import ImpactReport, SymbolReport, Use
+    from palace_core.graph.room_map import RoomMap
     from palace_core.graph.service import Graph
     from palace_core.index.catalog import Catalog, FileInfo
     from palace_core.index.inspection import Status
@@ -472,6 +473,21 @@ class Palace:
 
     def room(self, name: str, *, refresh: bool = True) -> Room:
         return self._catalog(refresh, lambda catalog: catalog.room(text("room", name)))
+
+    def map(self, *, refresh: bool = True) -> RoomMap:
+        """The rooms with their key symbols, and which depends on which. The first call reads all the code."""
+        from palace_core.graph.room_map import room_map
+
+        return self._catalog(refresh, lambda catalog: room_map(self._graph(catalog.reader), catalog))
+
+    def references_between(self, room: str, on: str, *, refresh: bool = True) -> tuple[Use, ...]:
+        """The lines of `room` that make it depend `on` another room."""
+        from palace_core.graph.room_map import references_between
+
+        names = text("room", room), text("room", on)
+        return self._catalog(
+            refresh, lambda catalog: references_between(self._graph(catalog.reader), catalog, *names)
+        )
 
     def rooms_of(self, paths: Iterable[str]) -> dict[str, str]:
         """The room that each path is in, or would be in."""

@@ -28,6 +28,7 @@ COMMANDS = (
         ("symbol", "symbol", "Show a definition with its uses, or a file's outline"),
         ("impact", "impact", "Show what a change could break, and which tests to run"),
         ("rooms", "rooms", "List the rooms, or show one"),
+        ("map", "map", "Show the rooms, their key symbols, and which depends on which"),
         ("playbooks", "rooms", "List the playbooks, or show one"),
         ("collect", "collect", "Gather a context pack for a goal, a diff or a playbook"),
     ),

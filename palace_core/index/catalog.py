@@ -37,7 +37,7 @@ class Catalog:
 
     def __init__(self, workspace: Workspace, reader: Reader) -> None:
         self._workspace = workspace
-        self._reader = reader
+        self.reader = reader
         self._read_only = workspace.config().read_only
         self.plan = workspace.floor_plan(reader.derived_rooms)
 
@@ -45,7 +45,7 @@ class Catalog:
         """Every room that is written or holds a file, or `only` the one of that name."""
         members: dict[str, list[RoomFile]] = defaultdict(list)
         languages: dict[str, Counter[str]] = defaultdict(Counter)
-        for file in self._reader.each_file():
+        for file in self.reader.each_file():
             name = self.plan.room_of(file.path)
             members[name].append(RoomFile(file.path, file.size, file.symbol_count, file.language in CODE))
             languages[name][file.language] += 1
@@ -58,7 +58,7 @@ class Catalog:
             if room.name == UNGROUPED:
                 room = replace(room, summary="The files that no room claims.")
             elif room.manifest is None:
-                room = described(room, by_folder, _IndexedFiles(self._reader))
+                room = described(room, by_folder, _IndexedFiles(self.reader))
             files = members[room.name]
             ranked = tuple(sorted(languages[room.name].items(), key=lambda pair: (-pair[1], pair[0])))
             return replace(room, files=len(files), size=sum(file.size for file in files), languages=ranked)
@@ -74,12 +74,12 @@ class Catalog:
         name = room and self.plan.resolve(room)
         return tuple(
             self.info(file)
-            for file in self._reader.each_file()
+            for file in self.reader.each_file()
             if not name or self.plan.room_of(file.path) == name
         )
 
     def skipped(self) -> tuple[FileInfo, ...]:
-        return tuple(self.unindexed(path, reason) for path, reason in self._reader.skipped())
+        return tuple(self.unindexed(path, reason) for path, reason in self.reader.skipped())
 
     def info(self, file: FileRow) -> FileInfo:
         if file.skipped:
@@ -97,7 +97,7 @@ class Catalog:
         """Write the curated files that are missing. Gives their paths."""
         root, written = self._workspace.root, self._workspace.rooms()
         if force:
-            self.plan = self._workspace.derived_plan(self._reader.derived_rooms)
+            self.plan = self._workspace.derived_plan(self.reader.derived_rooms)
         elif written.items or written.problems:
             return scaffold.write_project(root, self.rooms(), "", self._languages(), force=False)
         rooms = self._writable_rooms()
@@ -167,7 +167,7 @@ class Catalog:
         return [replace(room, entry_points=room.entry_points or (".",)) for room in rooms.values()]
 
     def _languages(self) -> list[str]:
-        counts = Counter(file.language for file in self._reader.files() if file.language in CODE)
+        counts = Counter(file.language for file in self.reader.files() if file.language in CODE)
         return [language for language, _ in counts.most_common(5)]
 
 

@@ -1,6 +1,6 @@
 """The replies with an overview: the map, one room, and a context pack."""
 
-from palace_core import Room
+from palace_core import MappedRoom, Room
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.text import plural, shorten
 
@@ -12,9 +12,9 @@ _MOST_TOKENS = 20_000  # clients cut a reply at about 25,000
 def list_rooms(client: ClientSession) -> str:
     palace = client.palace
     state = palace.refresh()
-    rooms = palace.rooms(refresh=False)
-    for width in (160, 60, 0):
-        entries = [_entry(room, width) for room in rooms]
+    rooms = palace.map(refresh=False).rooms if state.complete else palace.rooms(refresh=False)
+    for width, most in ((160, 5), (120, 3), (60, 2), (0, 0)):
+        entries = [_entry(room, width, most) for room in rooms]
         if sum(map(len, entries)) <= _MAP_SIZE:
             break
     lines = [
@@ -33,9 +33,15 @@ def describe_room(client: ClientSession, name: str) -> str:
     state = client.palace.refresh()
     room = client.palace.room(name, refresh=False)
     lines = [*client.progress(state), f"# {room.name}", room.summary]
+    mapped = (
+        [one for one in client.palace.map(refresh=False).rooms if one.name == room.name]
+        if state.complete
+        else []
+    )
     for title, items in (
         ("Entry points", room.entry_points),
-        ("Depends on", room.depends_on),
+        ("Key symbols", [place for one in mapped for place in one.key_symbols]),
+        ("Depends on", [use.name for one in mapped for use in one.uses] or room.depends_on),
         ("Steps", room.steps),
         ("Artifacts", room.artifacts),
     ):
@@ -60,13 +66,18 @@ def get_context(
     return pack.markdown
 
 
-def _entry(room: Room, width: int) -> str:
+def _entry(room: Room | MappedRoom, width: int, most: int) -> str:
+    """A room's lines in the map, with a summary of `width` characters and lists of `most` items."""
     if not width:
         return f"- {room.name} ({room.files:,})"
-    entries = ", ".join(room.entry_points[:3]) + (", …" if len(room.entry_points) > 3 else "")
+    entries = ", ".join(room.entry_points[: min(most, 3)])
     where = f"; {entries}" if entries else ""
-    return (
-        f"- {room.name} ({plural(room.files, 'file')}{where}): {shorten(room.summary, width)}".removesuffix(
-            ": "
+    line = f"- {room.name} ({plural(room.files, 'file')}{where}): {shorten(room.summary, width)}"
+    details = []
+    if isinstance(room, MappedRoom) and room.key_symbols:
+        details.append(
+            f"Symbols: {', '.join(place.partition('::')[2] for place in room.key_symbols[:most])}."
         )
-    )
+    if isinstance(room, MappedRoom) and room.uses:
+        details.append(f"Uses: {', '.join(use.name for use in room.uses[:most])}.")
+    return line.removesuffix(": ") + (f"\n  {' '.join(details)}" if details else "")

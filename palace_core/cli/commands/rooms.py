@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from palace_core import Palace, Playbook, Room
+from palace_core import MappedRoom, Palace, Playbook, Room
 from palace_core.cli.opening import location, open_palace
 from palace_core.cli.output import Output, Part, Styled
 from palace_core.record import fields_of
@@ -20,10 +20,17 @@ def run_rooms(args: argparse.Namespace, out: Output) -> int:
     with open_palace(args, out) as palace:
         _warn(palace, out)
         rooms = (palace.room(args.name),) if args.name else palace.rooms()
+        mapped = (
+            next((m for m in palace.map(refresh=False).rooms if m.name == rooms[0].name), None)
+            if args.name
+            else None
+        )
         if out.json:
-            out.document({"rooms": [fields_of(room) | {"languages": dict(room.languages)} for room in rooms]})
+            more = {"key_symbols": mapped.key_symbols, "uses": mapped.uses} if mapped else {}
+            listed = [fields_of(room) | {"languages": dict(room.languages)} | more for room in rooms]
+            out.document({"rooms": listed})
         elif args.name:
-            _show_room(palace, rooms[0], out)
+            _show_room(palace, rooms[0], mapped, out)
         elif rooms:
             rows = [
                 (Styled(r.name, "bold magenta"), Styled(plural(r.files, "file"), "dim"), r.summary)
@@ -63,7 +70,7 @@ def _playbook_fields(playbook: Playbook) -> dict[str, object]:
     }
 
 
-def _show_room(palace: Palace, room: Room, out: Output) -> None:
+def _show_room(palace: Palace, room: Room, mapped: MappedRoom | None, out: Output) -> None:
     languages = ", ".join(f"{name} {count:,}" for name, count in room.languages[:5])
     out.line(
         Styled(room.name, "bold magenta"),
@@ -74,7 +81,15 @@ def _show_room(palace: Palace, room: Room, out: Output) -> None:
     out.line(Styled(plural(room.files, "file") + (f": {languages}" if languages else ""), "dim"))
     _section("Entry points", [location(palace, entry) for entry in room.entry_points], out)
     _section("Includes", room.include_globs, out)
-    _section("Depends on", room.depends_on, out)
+    if mapped:
+        _section("Key symbols", [Styled(place, "cyan") for place in mapped.key_symbols], out)
+        uses = [
+            use.name + f"  {plural(use.references, 'reference')}" * bool(use.references)
+            for use in mapped.uses
+        ]
+        _section("Depends on", uses, out)
+        _section("Docs", [location(palace, path) for path in mapped.docs], out)
+        _section("Most changed lately", [location(palace, path) for path, _ in mapped.most_changed], out)
     _section("Steps", room.steps, out)
     _section("Artifacts", room.artifacts, out)
     _section(
