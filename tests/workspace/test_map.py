@@ -34,6 +34,6 @@ def test_a_written_dependency_is_on_the_map_and_a_name_stays_text_in_mermaid(sho
 
 def test_the_commands_show_it_with_or_without_git(shop, tmp_path):
     assert "uses      auth (" in shop.run("map").stdout
-    assert "auth/tokens.py::make_token" in shop.json("rooms", "auth")["rooms"][0]["key_symbols"]
+    assert "auth/tokens.py::TokenStore" in shop.json("rooms", "auth")["rooms"][0]["key_symbols"]
     (shop.root / ".git").rename(tmp_path / "away")
     assert {room["commits"] for room in shop.json("map")["rooms"]} == {0}
