@@ -15,13 +15,18 @@ def commit_named(root: Path, name: str) -> str | None:
     return matching(root, "rev-parse", "-q", "--verify", f"{name}^{{commit}}").decode().strip() or None
 
 
+def committed_at(root: Path, commit: str) -> int:
+    """Seconds since the epoch; 0 for the empty tree."""
+    return int(run(root, "rev-list", "-1", "--timestamp", commit, "--").partition(b" ")[0] or 0)
+
+
 def empty_tree(root: Path) -> str:
     """The id that stands for the state before the first commit."""
     return run(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
-def paths_at(root: Path, commit: str) -> list[str]:
-    return fields(run(root, "ls-tree", "-r", "-z", "--name-only", commit))
+def paths_at(root: Path, commit: str, folder: str = ".") -> list[str]:
+    return fields(run(root, "ls-tree", "-r", "-z", "--name-only", commit, "--", folder))
 
 
 def read_blobs(root: Path, commit: str, paths: Iterable[str], largest: int) -> dict[str, bytes | None]:

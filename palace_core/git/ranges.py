@@ -135,7 +135,7 @@ def _this_branch(root: Path) -> Range:
     if base != head:
         return Range(base, None, f"this branch since {default.name}")
     note = f"This clone is shallow, so only uncommitted work is seen. Give a range, or run {UNSHALLOW}."
-    return Range(base, None, f"uncommitted work on {default.name}", note if is_shallow(root) else "")
+    return Range(base, None, "uncommitted work", note if is_shallow(root) else "")
 
 
 def _advice(root: Path) -> str:

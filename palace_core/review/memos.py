@@ -1,5 +1,6 @@
 """Answers that were slow to work out, kept between runs in a disposable database."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,7 +11,7 @@ from palace_core.record import fields_of
 
 T = TypeVar("T")
 
-_VERSION = 1  # raise it when an answer that is kept would come out differently
+_VERSION = 2  # raise it when an answer that is kept would come out differently
 
 
 class Memos:
@@ -45,4 +46,4 @@ class Memos:
         self._cache.close()
 
     def _key(self, question: object) -> str:
-        return json.dumps((self._context, question))
+        return hashlib.sha256(json.dumps((self._context, question)).encode()).hexdigest()

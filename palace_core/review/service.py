@@ -9,16 +9,21 @@ from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import is_shallow
 from palace_core.git.objects import commit_named
 from palace_core.git.process import GitError
+from palace_core.git.ranges import Range, explained, resolve
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index, Progress
 from palace_core.record import fields_of, replace
 from palace_core.review.docs.records import DocCheck, DocFix, DocReference
 from palace_core.review.memos import Memos
+from palace_core.review.records import Review
 
 if TYPE_CHECKING:
     from palace_core.index.records import IndexState
+    from palace_core.memory.service import Memory
 
 T = TypeVar("T")
+
+_STILL_INDEXING = "The index is not complete, so callers, tests and docs may be missing."
 
 
 class Reviewer:
@@ -50,6 +55,21 @@ class Reviewer:
         self._index.scan(progress=self._progress)
         return DocFix(tuple(fixed), diff, self.verify_docs(path, None, True))
 
+    def review(self, diff: str | None, memory: "Memory", refresh: bool) -> Review:
+        root = self._index.workspace.root
+        span = resolve(root, diff)
+        with explained(root):
+            review, state = self._answer(lambda reader, memos: self._review(reader, memos, span), refresh)
+            if not state.complete:
+                review = replace(review, notes=(*review.notes, _STILL_INDEXING))
+            return _with_learnings(review, span, memory)
+
+    def _review(self, reader: Reader, memos: Memos, span: Range) -> Review:
+        from palace_core.review.report import review_code
+        from palace_core.review.trees import Repository
+
+        return review_code(Repository(self._index, reader, memos, None, self._progress), span)
+
     def _check(
         self, reader: Reader, memos: Memos, path: str | None, within: float | None, refresh: bool
     ) -> DocCheck:
@@ -79,3 +99,20 @@ class Reviewer:
             return self._index.answer(
                 lambda reader: question(reader, memos), lambda _: (), refresh, self._progress
             )
+
+
+def _with_learnings(review: Review, span: Range, memory: "Memory") -> Review:
+    """Learnings change without the code, so unlike the rest they are judged anew each time."""
+    paths = {path for file in review.changed for path in (file.path, file.moved_from) if path}
+    if not paths:
+        return review
+    from palace_core.memory.in_range import doubts_in
+
+    doubts = doubts_in(memory.stores, span, paths)
+    return replace(
+        review,
+        fresh=review.fresh and not doubts.new,
+        learnings=doubts.new,
+        already_drifted=doubts.earlier,
+        notes=(*review.notes, *doubts.notes),
+    )

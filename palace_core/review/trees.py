@@ -37,15 +37,15 @@ class Repository:
         self.ran_out = False
         """Set once `within` seconds have passed and work was left undone."""
         self._deadline = None if within is None else time.monotonic() + within
-        self._progress = progress
+        self.progress = progress
         self._began = time.monotonic()
         self._read: dict[tuple[str | None, str], SourceFile | None] = {}
 
     def may_go_on(self, task: str, done: int, total: int) -> bool:
         """Report progress if the work is taking a while. False if its time is up."""
         now = time.monotonic()
-        if self._progress and now - self._began > _QUIET:
-            self._progress(ScanProgress(done, total, task=task))
+        if self.progress and now - self._began > _QUIET:
+            self.progress(ScanProgress(done, total, task=task))
         if self._deadline is not None and now > self._deadline:
             self.ran_out = True
         return not self.ran_out
@@ -61,7 +61,7 @@ class Repository:
         if commit:
             found = files_at(self.index, commit, unread)
         else:
-            found = {path: self.reader.source(row) for path in unread if (row := self.reader.file(path))}
+            found = {path: file for path in unread if (file := self.index.current(path))}
         self._read |= {(commit, path): found.get(path) for path in unread}
         return {path: file for path in paths if (file := self._read[commit, path]) and not file.skipped}
 

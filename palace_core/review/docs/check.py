@@ -6,9 +6,9 @@ from typing import NamedTuple
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import UNSHALLOW, explain, is_shallow
 from palace_core.git.history import commits_in
-from palace_core.git.objects import commit_named, ignored_among
+from palace_core.git.objects import commit_named, empty_tree, ignored_among
 from palace_core.git.process import GitError
-from palace_core.git.ranges import Range
+from palace_core.git.ranges import Range, Touched
 from palace_core.record import replace
 from palace_core.review.docs.documents import is_superseded, kind_of
 from palace_core.review.docs.evidence import Claim, Evidence
@@ -22,6 +22,7 @@ from palace_core.review.files import changed_in
 from palace_core.review.trees import Repository, Tree
 from palace_core.text import shorten, split_lines, storable
 
+_MOST_IN_RANGE = 300  # commits that are read one by one
 _WITHOUT_HISTORY = "So only paths were checked, and one that has gone is listed as `never`."
 _UNFINISHED = "The check has not finished. Run `palace verify --docs`."
 
@@ -44,6 +45,28 @@ def check_docs(repository: Repository, only: str | None) -> DocCheck:
         repository.failure, cause = error, explain(root, error)
     found = find_broken(Tree.working(repository, None, ()), [], only=only, warn=True)
     return _report(found, [f"{cause} {_WITHOUT_HISTORY}", *([_UNFINISHED] if repository.ran_out else [])])
+
+
+def broken_by(
+    tree: Tree, span: Range, files: Sequence[Touched], checked_out: str | None
+) -> list[DocReference]:
+    """The references that a range broke. `tree` is its end, and `files` are those that it changed."""
+    repository = tree.repository
+    if all(file.status == "added" for file in files) and span.base == empty_tree(repository.root):
+        return []
+    # Step by step finds the commit, and what was both written and broken within the range.
+    head = span.head or checked_out
+    commits = commits_in(repository.root, span.base, head, _MOST_IN_RANGE + 1) if head else []
+    steps = read_steps(repository, commits) if len(commits) <= _MOST_IN_RANGE else []
+    if checked_out and not span.head and commits:
+        steps.insert(0, _uncommitted(repository, checked_out))
+    found = find_broken(tree, steps).references if steps else []
+    if len(steps) == 1 and commit_named(repository.root, steps[0].before) == span.base:
+        return found
+    # As one step finds what merges did, and is all there is if the start is no ancestor of the end.
+    whole = find_broken(tree, [step_of(repository, span, files)]).references
+    places = {(one.path, one.line, one.column): one for one in (*whole, *found)}
+    return [places[place] for place in sorted(places)]
 
 
 def find_broken(
@@ -83,8 +106,7 @@ def find_broken(
 
 def _with_history(repository: Repository, head: str, only: str | None) -> DocCheck:
     root = repository.root
-    uncommitted = Range(head, None)
-    step = step_of(repository, uncommitted, changed_in(repository, uncommitted, untracked=True))
+    step = _uncommitted(repository, head)
     commits = commits_in(root, None, head, MOST_COMMITS)
     steps = read_steps(repository, commits)
     tree = Tree.working(repository, head, step.moves)
@@ -98,6 +120,11 @@ def _with_history(repository: Repository, head: str, only: str | None) -> DocChe
     if len(commits) == MOST_COMMITS:
         return replace(check, notes=(*check.notes, f"Only the latest {MOST_COMMITS:,} commits were read."))
     return check
+
+
+def _uncommitted(repository: Repository, head: str) -> Step:
+    span = Range(head, None)
+    return step_of(repository, span, changed_in(repository, span, untracked=True))
 
 
 def _report(found: Findings, lacking: list[str]) -> DocCheck:

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from urllib.parse import unquote
 
+from palace_core.graph.records import SymbolReport
 from palace_core.index.pages import chunks_with_any
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
 from palace_core.mention import Mention
+from palace_core.record import replace
 from palace_core.review.docs.documents import DOC, ENDINGS, KINDS, is_superseded, kind_of
 from palace_core.review.docs.references import LINK, PATH, SYMBOL, Name, is_code_shaped, references_on
 from palace_core.text import shorten, split_lines
@@ -17,6 +19,8 @@ from palace_core.workspace.roles import is_test
 
 _WIDTH = 200
 _MOST_SYMBOLS = 60
+_MOST_DEFINITIONS = 3
+_BESIDE_A_SYMBOL = 8
 _EACH_DOCUMENT = 2
 _MOST_CHUNKS = 400  # that are read; a common word is in thousands
 
@@ -36,6 +40,18 @@ def mentions(
     distinctive = [one for one in defined if is_code_shaped(one.name)]
     outer_first = sorted(distinctive, key=lambda one: one.parent is not None)[:_MOST_SYMBOLS]
     return list(islice(_Search(reader, path, outer_first, guides_only).mentions(), limit))
+
+
+def with_mentions(reader: Reader, report: SymbolReport) -> SymbolReport:
+    """A report with the mentions of its file, or of its first few definitions."""
+    places = dict.fromkeys((one.symbol.path, one.symbol.qualified) for one in report.definitions)
+    found = {
+        mention: None
+        for path, symbol in ([(report.path, None)] if report.path else list(places)[:_MOST_DEFINITIONS])
+        for mention in mentions(reader, path, symbol, _BESIDE_A_SYMBOL)
+    }
+    ordered = sorted(found, key=lambda mention: KINDS.index(mention.kind))
+    return replace(report, mentions=tuple(ordered[:_BESIDE_A_SYMBOL]))
 
 
 class _Search:

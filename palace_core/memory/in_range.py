@@ -1,0 +1,117 @@
+"""Which learnings a range of history put in doubt, and which were in doubt before it."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from palace_core import clock, jsonc
+from palace_core.errors import ConfigError, InputError
+from palace_core.git.objects import committed_at, paths_at, read_blobs
+from palace_core.git.ranges import Range
+from palace_core.learning import SHARED_FOLDER, Learning
+from palace_core.memory.anchors.committed_tree import CommittedTree
+from palace_core.memory.anchors.judgement import Judgement
+from palace_core.memory.anchors.working_tree import WorkingTree
+from palace_core.memory.storage.documents import StoredLearning, checked, from_document, masked
+from palace_core.memory.stores import Stores
+from palace_core.text import decode_json, plural
+
+IN_DOUBT = ("drifted", "orphaned")
+
+
+class Doubts(NamedTuple):
+    new: tuple[Learning, ...]
+    earlier: tuple[Learning, ...]
+    notes: list[str]
+
+
+class RangeStart:
+    """Tells whether a learning that is in doubt at the end of a range already was at its start."""
+
+    def __init__(self, stores: Stores, today: WorkingTree, span: Range) -> None:
+        self._root = stores.root
+        self._today = today
+        self._span = span
+        self._code = CommittedTree(stores.index, today, span.base)
+        self._shared = {stored.id: stored for stored in _shared_at(stores.root, span.base)}
+        self._began = clock.iso(committed_at(stores.root, span.base))
+
+    def was_in_doubt(self, judged: Judgement) -> bool:
+        stored = judged.stored
+        if judged.origin == "shared":  # as its file was then; one that is new in the range is the range's
+            return stored.id in self._shared and self._verdict(self._shared[stored.id]) in IN_DOUBT
+        verdict = self._verdict(stored)
+        if verdict not in IN_DOUBT:
+            return False
+        # A private one may have been written during the range, about code that the start did not have.
+        is_newer = stored.created_at > self._began or (verdict, judged.verdict) == ("orphaned", "drifted")
+        return not is_newer or bool(self._span.head and self._is_fresh_today(stored))
+
+    def _verdict(self, stored: StoredLearning) -> str:
+        return Judgement(stored, "", self._code).verdict
+
+    def _is_fresh_today(self, stored: StoredLearning) -> bool:
+        """If so it is about code that came after the range."""
+        return Judgement(stored, "", self._today).verdict == "fresh"
+
+
+def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
+    """Of the private and shared learnings that depend on `paths`, judged by the code at the range's end."""
+    view = stores.view(refresh=False)
+    known = {found.stored.id: (found.stored, found.source.origin) for found in view.everything()}
+    names = {id: f"{SHARED_FOLDER}/{name}" for id, name in view.listing.names.items()}
+    if span.head:
+        known = {id: one for id, one in known.items() if one[1] != "shared"}
+        known |= {stored.id: (stored, "shared") for stored in _shared_at(stores.root, span.head)}
+    elif not view.listing.names:  # a sparse checkout may leave them out
+        known |= {stored.id: (stored, "shared") for stored in _left_out(stores.root)}
+    code = CommittedTree(stores.index, view.code, span.head) if span.head else view.code
+    touched = {*paths, *(str(folder) for path in paths for folder in PurePosixPath(path).parents)}
+    start: RangeStart | None = None
+    new: list[Learning] = []
+    earlier: list[Learning] = []
+    unknown = 0
+    for stored, origin in sorted(known.values(), key=lambda one: [v[-1].place for v in one[0].anchors]):
+        places = {version.path for versions in stored.anchors for version in versions}
+        places.add(names.get(stored.id, f"{SHARED_FOLDER}/{stored.id}.jsonc"))
+        if stored.retired or (touched.isdisjoint(places) and not _may_have_moved(view.code, stored)):
+            continue
+        judged = Judgement(stored, origin, code)
+        if touched.isdisjoint(places.union(finding.path for finding in judged.findings)) and (
+            judged.verdict != "orphaned"
+        ):
+            continue
+        unknown += judged.verdict == "unknown"
+        if judged.verdict in IN_DOUBT:
+            start = start or RangeStart(stores, view.code, span)
+            if not start.was_in_doubt(judged):
+                new.append(judged.learning())
+            elif not touched.isdisjoint(places.union(finding.path for finding in judged.findings)):
+                earlier.append(judged.learning())
+    notes = [f"{plural(unknown, 'learning')} could not be judged: the code cannot be read."] * bool(unknown)
+    return Doubts(tuple(sorted(new, key=lambda learning: learning.minor)), tuple(earlier), notes)
+
+
+def _may_have_moved(code: WorkingTree, stored: StoredLearning) -> bool:
+    """Whether its code may be in another file than the one that it names."""
+    latest = [versions[-1] for versions in stored.anchors]
+    return any(version.line for version in latest) or bool(
+        code.missing([(version.path, version.symbol or "") for version in latest])
+    )
+
+
+def _left_out(root: Path) -> Iterator[StoredLearning]:
+    from palace_core.git.absent import left_out
+
+    return _shared_at(root, "HEAD") if left_out(root, SHARED_FOLDER) else iter(())
+
+
+def _shared_at(root: Path, commit: str) -> Iterator[StoredLearning]:
+    """A commit's shared learnings, without any whose file is broken."""
+    paths = [path for path in paths_at(root, commit, SHARED_FOLDER) if path.endswith((".jsonc", ".json"))]
+    for path, raw in read_blobs(root, commit, paths, jsonc.MAX_BYTES).items():
+        try:
+            document = jsonc.parse(decode_json(raw or b""), path)
+            yield masked(checked(from_document({"id": Path(path).stem} | document)))
+        except (ConfigError, InputError):
+            continue

@@ -1,0 +1,66 @@
+"""The order of consequence: what can break other code comes before what is merely large."""
+
+from collections.abc import Iterable
+from math import log2
+
+from palace_core.index import kinds
+from palace_core.index.reader import Reader
+from palace_core.review.records import ChangedSymbol
+from palace_core.syntax.languages import language_of
+from palace_core.workspace import roles
+
+_CHANGES = {
+    "signature": 4.0,
+    "removed": 3.5,
+    "renamed": 3.0,
+    "modified": 3.0,
+    "added": 2.0,
+    "moved": 1.0,
+    "cosmetic": 0.0,
+}
+_TAKEN_AWAY = ("removed", "renamed", "moved")
+_BROKEN = 6.0  # a name went and is still used
+_CALLERS = 0.8  # for each doubling of their number
+_MOST_CALLERS = 8
+_SIZE = 0.35  # likewise, of the lines that changed
+_MOST_LINES = 60
+_FILES = {
+    kinds.SOURCE: 1.0,
+    kinds.SCHEMA: 1.0,
+    kinds.INTERFACE: 0.8,
+    roles.TOOLING: 0.6,
+    kinds.CONFIG: 0.5,
+    roles.TEST: 0.35,
+    roles.EXAMPLE: 0.35,
+    roles.DOCS: 0.25,
+    kinds.DATA: 0.2,
+}
+_OTHER_FILES = 0.05  # generated, vendored, translated, changelogs
+_OUTSIDE_SYMBOLS = 0.5  # mostly imports
+
+
+def file_kind(reader: Reader, path: str) -> str:
+    """One of the index's kinds, also for a file that is gone."""
+    row = reader.file(path)
+    return row.kind if row and not row.skipped else kinds.kind_of(path, language_of(path), 0, "")
+
+
+def file_weight(reader: Reader, path: str) -> float:
+    return _FILES.get(file_kind(reader, path), _OTHER_FILES)
+
+
+def ranked(reader: Reader, symbols: Iterable[ChangedSymbol]) -> list[ChangedSymbol]:
+    """The most consequential first."""
+    symbols = list(symbols)
+    weights = {path: file_weight(reader, path) for path in {symbol.path for symbol in symbols}}
+    return sorted(symbols, key=lambda one: (-weights[one.path] * _score(one), one.path, one.line, one.name))
+
+
+def _score(symbol: ChangedSymbol) -> float:
+    if symbol.change == "cosmetic":
+        return 0.0
+    score = _CHANGES[symbol.change]
+    score += _CALLERS * log2(1 + min(symbol.callers, _MOST_CALLERS))
+    score += _SIZE * log2(1 + min(symbol.added + symbol.removed, _MOST_LINES))
+    score += _BROKEN * (symbol.change in _TAKEN_AWAY and symbol.callers > 0)
+    return score if symbol.name else score * _OUTSIDE_SYMBOLS

@@ -1,0 +1,151 @@
+"""Putting a review together: everything but the learnings."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from palace_core.git.failures import explain
+from palace_core.git.objects import commit_named
+from palace_core.git.ranges import Range, Touched
+from palace_core.graph.records import Caller, TestToRun
+from palace_core.index.reading import stamp_of
+from palace_core.learning import SHARED_FOLDER
+from palace_core.mention import Mention
+from palace_core.record import replace
+from palace_core.review.changes import changed_symbols
+from palace_core.review.docs.check import broken_by
+from palace_core.review.docs.documents import KINDS
+from palace_core.review.docs.mentions import mentions
+from palace_core.review.docs.records import DocReference
+from palace_core.review.files import changed_in
+from palace_core.review.ranking import file_weight, ranked
+from palace_core.review.reach import reach_of
+from palace_core.review.records import ChangedFile, ChangedSymbol, Review
+from palace_core.review.trees import Repository, Tree
+from palace_core.text import plural, storable
+
+_MOST_FILES = 400  # whose symbols are compared; all are listed
+
+_MOST_MENTIONED = 12  # symbols that are looked up in the docs
+_MOST_MENTIONS = 10
+_ROWS: dict[str, Any] = {
+    "symbols": ChangedSymbol,
+    "callers": Caller,
+    "tests": TestToRun,
+    "docs": DocReference,
+    "mentions": Mention,
+}
+
+
+def review_code(repository: Repository, span: Range) -> Review:
+    """The answer is kept until the range or any file changes."""
+    files = changed_in(repository, span, untracked=True)
+    checked_out = commit_named(repository.root, "HEAD")
+    ignore = repository.index.workspace.config().ignored_docs.patterns
+    stamps = [_stamp(repository.root / file.path) for file in files]  # the index may be behind the disk
+    question = ("review", repository.reader.generation, checked_out, span, files, stamps, ignore)
+    if kept := repository.memos.get(question):
+        return _restored(kept)
+    review = _review(repository, span, files, checked_out)
+    if not repository.failure and repository.reader.state.complete:
+        repository.memos.put(question, review)
+    return review
+
+
+def _review(repository: Repository, span: Range, files: list[Touched], checked_out: str | None) -> Review:
+    reader = repository.reader
+    notes = [span.note] if span.note else []
+    if not files:
+        return Review(span.label, span.base, span.head, notes=tuple(notes))
+    if span.head:
+        tree = Tree.at(repository, span.head)
+    else:
+        away = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
+        uncommitted = changed_in(repository, Range(checked_out, None), untracked=False) if checked_out else []
+        away += [
+            file.moved_from or file.path for file in uncommitted if file.status in ("deleted", "renamed")
+        ]
+        tree = Tree.working(repository, checked_out, away)
+    files = sorted(files, key=lambda file: -file_weight(reader, file.path))
+    if len(files) > _MOST_FILES:
+        notes.append(f"Symbols were compared in only {_MOST_FILES:,} of {plural(len(files), 'file')}.")
+    compared = [file for file in files[:_MOST_FILES] if not file.path.startswith(f"{SHARED_FOLDER}/")]
+    symbols = ranked(reader, changed_symbols(repository, span, compared))
+    reach = reach_of(tree, symbols, files)
+    counts = Counter(target for target, _ in reach.callers)
+    counted = (replace(symbol, callers=counts[symbol]) for symbol in symbols)
+    # What only moved along with its file is of interest if something still looks for it there.
+    symbols = ranked(reader, (one for one in counted if one.diff or one.callers or _moved_itself(one, files)))
+    place = {replace(symbol, callers=0): at for at, symbol in enumerate(symbols)}
+    docs = broken_by(tree, span, files, checked_out) if reader.state.complete else []
+    if repository.failure:
+        notes.append(f"Part of the history cannot be read. {explain(repository.root, repository.failure)}")
+    return Review(
+        range=span.label,
+        base=span.base,
+        head=span.head,
+        fresh=not docs,
+        changed=_listed(files, symbols),
+        symbols=tuple(symbols),
+        callers=tuple(caller for _, caller in sorted(reach.callers, key=lambda pair: place[pair[0]])),
+        tests=tuple(reach.tests),
+        docs=tuple(docs),
+        mentions=tuple(_mentions(tree, symbols, files, docs)),
+        notes=(*notes, *reach.notes),
+    )
+
+
+def _stamp(file: Path) -> int | None:
+    try:
+        return stamp_of(file.lstat())
+    except OSError:
+        return None
+
+
+def _moved_itself(symbol: ChangedSymbol, files: Sequence[Touched]) -> bool:
+    return not any(file.path == symbol.path and file.moved_from for file in files)
+
+
+def _listed(files: Sequence[Touched], symbols: Sequence[ChangedSymbol]) -> tuple[ChangedFile, ...]:
+    names: dict[str, list[str]] = {}
+    for symbol in symbols:
+        names.setdefault(symbol.path, []).extend([symbol.name] if symbol.name else [])
+    place = {path: at for at, path in enumerate(names)}
+    return tuple(
+        ChangedFile(storable(path), status, tuple(names.get(path, ())), moved_from and storable(moved_from))
+        for path, status, moved_from in sorted(files, key=lambda file: place.get(file.path, len(place)))
+    )
+
+
+def _mentions(
+    tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touched], broken: Sequence[DocReference]
+) -> list[Mention]:
+    """Any document counts for a changed signature; for a changed body, only instructions and decisions."""
+    changed = {file.path for file in files} | tree.from_git
+    reported = {(reference.path, reference.line) for reference in broken}
+    edited = [one for one in symbols if one.name and one.change in ("signature", "modified")]
+    found = {
+        (mention.path, mention.line): mention
+        for symbol in edited[:_MOST_MENTIONED]
+        for mention in mentions(
+            tree.repository.reader, symbol.path, symbol.name, 3, guides_only=symbol.change != "signature"
+        )
+        if mention.path not in changed and (mention.path, mention.line) not in reported
+    }
+    return sorted(found.values(), key=lambda mention: KINDS.index(mention.kind))[:_MOST_MENTIONS]
+
+
+def _restored(kept: dict[str, Any]) -> Review:
+    """A review from the JSON that it was kept as."""
+    rows: dict[str, Any] = {
+        name: tuple(record(**row) for row in kept[name]) for name, record in _ROWS.items()
+    }
+    changed = tuple(ChangedFile(**row | {"symbols": tuple(row["symbols"])}) for row in kept["changed"])
+    rest: dict[str, Any] = {
+        "changed": changed,
+        "learnings": (),
+        "already_drifted": (),
+        "notes": tuple(kept["notes"]),
+    }
+    return Review(**kept | rows | rest)
