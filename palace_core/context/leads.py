@@ -6,10 +6,7 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from palace_core.context.sources import Lead, Sources
-from palace_core.graph.records import Use
-from palace_core.graph.service import Graph
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.records import Symbol
 from palace_core.search.records import Hit, Place
 from palace_core.syntax.languages import CODE
 from palace_core.workspace.records import Room
@@ -21,9 +18,6 @@ _SECOND_PLACES = 2  # so many of the best files have a second passage, before…
 _AHEAD_OF = 4  # …the file of this rank has its first
 _ELSEWHERE = 3  # a hit outside a playbook's rooms counts as so many times further down
 _MOST_TESTS = 5
-_USERS_EACH = 4
-_SEARCHED_BYTES = 1_500_000  # for the users of one symbol; a pack shows only a few
-_AROUND = 4  # lines shown on each side of a use
 _IMPORT = re.compile(r"\s*(import|from|using|use|alias|package|#\s*include)\s|.*\brequire\b")
 _HEAD = 60  # lines at the top of a file, which introduce it
 
@@ -49,28 +43,6 @@ def related_tests(sources: Sources, goal: str, leads: Sequence[Lead]) -> list[Le
     found = sources.search(f"test {' '.join(names)} {goal[:1000]}", limit=20, refresh=False)
     tests = [hit for hit in found.hits if is_test(hit.path) and hit.language in CODE]
     return [_places(hit)[0] for hit in tests[:_MOST_TESTS]]
-
-
-def users(sources: Sources, symbols: Sequence[Symbol]) -> list[tuple[list[Lead], list[Lead]]]:
-    """For each symbol, leads to its users in code and in tests, one for each file."""
-
-    def leads(symbol: Symbol, uses: Sequence[Use]) -> list[Lead]:
-        by_file: dict[str, Use] = {}
-        for use in sorted(
-            uses, key=lambda use: not use.symbol
-        ):  # a use in a function, rather than the import
-            by_file.setdefault(use.path, use)
-        return [
-            Lead(use.path, use.line, use.line - _AROUND, use.line + _AROUND, f"uses {symbol.name}")
-            for use in list(by_file.values())[:_USERS_EACH]
-        ]
-
-    def find(reader: Reader) -> list[tuple[list[Lead], list[Lead]]]:
-        graph = Graph(sources.index, reader)
-        found = [(symbol, *graph.uses([symbol], _SEARCHED_BYTES)) for symbol in symbols]
-        return [(leads(symbol, uses), leads(symbol, in_tests)) for symbol, uses, in_tests in found]
-
-    return sources.read(find)
 
 
 def entrances(sources: Sources, rooms: Sequence[Room]) -> list[Lead]:

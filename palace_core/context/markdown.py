@@ -1,10 +1,14 @@
 """A pack as Markdown, written line by line against its budget, so that it cannot exceed it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from palace_core.context.records import ChangedFile, Passage, Reference
+from palace_core.context.records import Passage, Reference
+from palace_core.graph.records import Caller
+from palace_core.mention import Mention
+from palace_core.review.docs.records import DocReference
+from palace_core.review.records import ChangedFile, ChangedSymbol
 from palace_core.text import one_line, plural, printable, shorten
 from palace_core.workspace.records import Playbook, Room
 
@@ -16,11 +20,29 @@ GUARDRAILS = "Guardrails"
 LEARNINGS = "Learnings"
 ROOMS = "Rooms"
 CHANGES = "Changed files"
+DIFFS = "Changed lines"
+CALLERS = "Callers that the change did not touch"
+DOCS = "Docs"
 CODE = "Code"
 SIGNATURES = "Also relevant"
 TESTS = "Related tests"
 END = "."
-_ORDER = (TOP, PLAYBOOK, GUARDRAILS, LEARNINGS, ROOMS, CHANGES, CODE, SIGNATURES, TESTS, END)
+_ORDER = (
+    TOP,
+    PLAYBOOK,
+    GUARDRAILS,
+    LEARNINGS,
+    ROOMS,
+    CHANGES,
+    DIFFS,
+    CALLERS,
+    DOCS,
+    CODE,
+    SIGNATURES,
+    TESTS,
+    END,
+)
+_MARKED = ("signature", "removed", "renamed", "moved")
 
 
 class Sheet:
@@ -60,10 +82,18 @@ class Sheet:
 
 
 def passage_block(passage: Passage) -> str:
-    """The fence is longer than any in the text, which so cannot pass for part of the pack."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", passage.text))])
     language = "" if passage.language in ("other", "text") else passage.language
-    return f"### {_place(passage)}{passage_title(passage)}\n{fence}{language}\n{passage.text}\n{fence}"
+    return f"### {_place(passage)}{passage_title(passage)}\n{_fenced(passage.text, language)}"
+
+
+def diff_block(symbol: ChangedSymbol, size: int) -> str:
+    """A symbol's changed lines: as many whole ones as fit in `size` characters."""
+    diff = symbol.diff
+    if len(diff) > size:
+        diff = diff[:size].rpartition("\n")[0] + "\n…"
+    source = f" from {symbol.moved_from}" if symbol.moved_from else ""
+    title = " ".join(filter(None, (symbol.path, shorten(symbol.name, 80), f"({symbol.change}{source})")))
+    return f"### {one_line(title)}\n{_fenced(diff, 'diff')}"
 
 
 def passage_title(passage: Passage) -> str:
@@ -79,9 +109,29 @@ def reference_line(reference: Reference) -> str:
     return one_line(f"- {_place(reference)} {reference.signature}{inside}").rstrip()
 
 
-def change_line(change: ChangedFile) -> str:
-    symbols = f": {shorten(', '.join(change.symbols), 160)}" if change.symbols else ""
+def change_line(change: ChangedFile, changes: Mapping[tuple[str, str], str]) -> str:
+    """`changes` says what happened to each (path, symbol)."""
+    names = [
+        f"{name} ({mark})" if (mark := changes.get((change.path, name))) in _MARKED else name
+        for name in change.symbols
+    ]
+    symbols = f": {shorten(', '.join(names), 160)}" if names else ""
     return one_line(f"- {change.status} {change.path}{symbols}")
+
+
+def caller_line(caller: Caller) -> str:
+    verb = "uses" if caller.certainty == "resolved" else "may use"
+    who = f" {caller.symbol}" if caller.symbol else ""
+    return one_line(f"- {caller.path}:{caller.line}{who} {verb} {caller.of.partition('::')[2]}")
+
+
+def broken_line(reference: DocReference) -> str:
+    fate = f"has moved to {reference.now}" if reference.now else "is gone"
+    return one_line(f"- {reference.path}:{reference.line} names {reference.text}, which {fate}")
+
+
+def mention_line(mention: Mention) -> str:
+    return one_line(f"- {mention.path}:{mention.line} {shorten(mention.text, 160)}")
 
 
 def room_line(room: Room) -> str:
@@ -100,6 +150,12 @@ def playbook_lines(playbook: Playbook) -> list[str]:
             for name, expected in playbook.checks
         ),
     ]
+
+
+def _fenced(text: str, language: str) -> str:
+    """The fence is longer than any in the text, which so cannot pass for part of the pack."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _place(code: Passage | Reference) -> str:

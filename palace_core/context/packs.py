@@ -5,9 +5,10 @@ from contextlib import closing
 from typing import NamedTuple
 
 from palace_core.context import leads as finding, markdown
-from palace_core.context.changes import Changes, changes
+from palace_core.context.changes import Changes, changes, write_review
 from palace_core.context.fitting import Fitter
 from palace_core.context.markdown import Sheet
+from palace_core.context.mentions import mentions_near
 from palace_core.context.notes import note
 from palace_core.context.records import CHARACTERS_PER_TOKEN, ContextPack
 from palace_core.context.sources import Lead, Sources
@@ -68,10 +69,12 @@ def make_pack(
         sheet.list(markdown.PLAYBOOK, markdown.playbook_lines(playbook), 0.4, f" in {playbook.manifest}")
     guardrails = sheet.fill(markdown.GUARDRAILS, _guardrails(sources.workspace.config(), budget), str, 0.15)
     learnings = sheet.fill(markdown.LEARNINGS, found.learnings, note, 0.25)
-    sheet.list(markdown.CHANGES, list(map(markdown.change_line, changed.files)), 0.15)
+    write_review(sheet, changed)
     sheet.list(markdown.ROOMS, list(map(markdown.room_line, found.rooms)), 0.5 if touring else 0.1)
     named_tests = fitter.references(found.tests)[:_MOST_TESTS]
     tests = sheet.fill(markdown.TESTS, named_tests, markdown.reference_line, 0.1 if diff else 0.05)
+    if not (diff or touring):
+        sheet.fill(markdown.DOCS, mentions_near(sources, found.leads), markdown.mention_line, 0.06)
     passages = fitter.passages(sheet, [*found.leads, *changed.tests])
     rest = [*finding.in_turn([found.runners_up, found.leads[len(passages) :]]), *found.leads]
     unshown = fitter.references(rest, [*passages, *tests])
@@ -150,11 +153,12 @@ def _guardrails(config: Config, budget: int) -> list[str]:
 
 
 def _learnings(sources: Sources, goal: str, leads: Sequence[Lead], changed: Changes) -> list[Learning]:
-    """Those on the leads and the goal, then others in the files that matter most. None is orphaned."""
+    """Those that a diff put in doubt, those on the leads and the goal, then others in the main files."""
     learnings = sources.memory.learnings
     found = learnings.relevant(
         goal, [(lead.path, lead.first, lead.last) for lead in leads], limit=_MOST_LEARNINGS
     )
     paths = list(dict.fromkeys(lead.path for lead in (changed.leads or leads[: 3 if goal else 20])))
     found += learnings.about(paths, limit=_MOST_LEARNINGS, refresh=False) if paths else ()
-    return list({learning.id: learning for learning in found}.values())[:_MOST_LEARNINGS]
+    judged = {learning.id: learning for learning in changed.learnings}  # by the code at the diff's end
+    return list((judged | {one.id: one for one in found} | judged).values())[:_MOST_LEARNINGS]

@@ -3,6 +3,7 @@
 from palace_core.index.records import IndexState
 from palace_core.learning import Learning
 from palace_core.record import Record
+from palace_core.review.records import ChangedFile as ChangedFile
 from palace_core.workspace.records import Playbook
 
 CHARACTERS_PER_TOKEN = 4
@@ -33,14 +34,6 @@ class Reference(Record):
     line_end: int
     symbol: str | None
     signature: str
-
-
-class ChangedFile(Record):
-    """A file in a pack's diff. `status` is added, modified or deleted; a rename is the last and the first."""
-
-    path: str
-    status: str
-    symbols: tuple[str, ...] = ()
 
 
 class ContextPack(Record):

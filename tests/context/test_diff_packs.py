@@ -84,3 +84,20 @@ def test_a_range_that_a_shallow_clone_lacks_says_how_to_fetch_it(shop, tmp_path)
     shop.commit().git("clone", "-q", "--depth", "1", shop.root.as_uri(), str(tmp_path / "shallow"))
     with Repo(tmp_path / "shallow", git=False) as clone, pytest.raises(InputError, match="fetch --unshallow"):
         clone.open().context(diff="HEAD~1")
+
+
+def test_the_fix_comes_before_a_large_page_and_its_changed_lines_are_shown(shop):
+    page = "".join(f"export function Banner{n}() {{\n  return <p>Buy {n} now</p>\n}}\n" for n in range(40))
+    shop.write({"app/landing.tsx": page, "AGENTS.md": "Refunds: `refund_charge`.\n"}).commit()
+    shop.edit("app/landing.tsx", "Buy", "Order").edit("auth/tokens.py", "sha256", "sha512")
+    pack = shop.write({"billing/refund.py": ""}).open().context(diff="HEAD", budget=700)
+    assert pack.passages[0].symbol == "make_token"
+    assert "\n-    return hashlib.sha256(" in pack.markdown
+    assert "refund_charge (removed)" in pack.markdown
+    assert "AGENTS.md:1 names refund_charge, which is gone" in pack.markdown
+
+
+def test_a_file_that_changed_after_the_range_gives_its_diff_and_no_passage(shop):
+    shop.edit("auth/tokens.py", "sha256", "sha512").commit().edit("auth/tokens.py", "sha512", "md5").commit()
+    text = shop.open().context(diff="HEAD~2..HEAD~1").markdown
+    assert "+    return hashlib.sha512(" in text and "md5" not in text
