@@ -152,3 +152,5 @@ def test_mentions_put_instructions_and_decisions_first(guided):
     ]
     assert [one.path for one in palace.mentions("auth/tokens.py")] == ["AGENTS.md", "docs/adr/0002-hash.md"]
     assert palace.mentions("auth/login.py") == ()
+    assert palace.symbol("make_token").mentions == palace.mentions("auth/tokens.py", "make_token")
+    assert "- AGENTS.md:3 Tokens are made by" in palace.context("hashlib hexdigest").markdown

@@ -1,0 +1,169 @@
+"""`palace review`: what a range touches, and what it puts in doubt."""
+
+import pytest
+
+from tests.review.test_ranges import clone
+from tests.support import Repo
+
+TOKEN = "auth/tokens.py::make_token"
+
+
+@pytest.fixture
+def branch(shop):
+    shop.write({"AGENTS.md": "# Rules\n\nOnly `make_token` makes tokens.\nRefunds: `billing/refund.py`.\n"})
+    shop.commit().git("switch", "-qc", "feature")
+    return shop
+
+
+def changes(review):
+    return [(symbol.change, symbol.name) for symbol in review.symbols if symbol.name]
+
+
+def contents(learnings):
+    return [learning.content for learning in learnings]
+
+
+def test_a_branch_with_its_uncommitted_and_untracked_work(branch):
+    branch.edit("auth/tokens.py", "make_token(user)", "make_token(user, salt)").commit()
+    branch.edit("billing/charge.py", "    return", "    # as the bank wants it\n    return")
+    review = branch.write({"a_new.py": "class Page:\n    def show(self):\n        pass\n"}).open().review()
+    assert changes(review) == [("signature", "make_token"), ("added", "Page"), ("cosmetic", "charge_card")]
+    assert [(file.path, file.status) for file in review.changed] == [
+        ("auth/tokens.py", "modified"),
+        ("a_new.py", "added"),
+        ("billing/charge.py", "modified"),
+    ]
+    assert review.symbols[0].diff == "@@ -17,1 +17,1 @@\n-def make_token(user):\n+def make_token(user, salt):"
+    assert [(one.path, one.line) for one in review.mentions] == [("AGENTS.md", 3)]
+    assert review.fresh and review == branch.open().review()
+
+
+def test_callers_that_were_not_touched_and_the_tests_that_reach_them(branch):
+    branch.edit("auth/tokens.py", "make_token(user)", "make_token(user, salt)")
+    review = branch.edit("auth/tokens.py", "(session.user)", "(session.user, 1)").open().review()
+    assert [(one.path, one.symbol, one.of) for one in review.callers] == [("auth/login.py", "log_in", TOKEN)]
+    assert [test.path for test in review.tests] == ["tests/test_login.py"]
+
+
+def test_a_rename_that_leaves_a_caller_behind_comes_first(branch):
+    branch.edit("billing/charge.py", "cents}", "cents + 1}").edit(
+        "auth/tokens.py", "make_token", "mint_token"
+    )
+    shown = branch.run("review").stdout
+    assert shown.index("renamed    mint_token") < shown.index("charge_card")
+    assert "auth/login.py:7  log_in  may still use make_token" in shown
+
+
+def test_a_file_moved_without_git_is_a_rename_and_its_importers_are_named(branch):
+    review = (
+        branch.write({"auth/keys.py": branch.read("auth/tokens.py"), "auth/tokens.py": None}).open().review()
+    )
+    assert [(one.status, one.moved_from) for one in review.changed] == [("renamed", "auth/tokens.py")]
+    assert {caller.path for caller in review.callers} == {"auth/login.py"}
+
+
+def test_check_fails_only_for_what_this_range_broke(shop):
+    palace = shop.write({"NOTES.md": "See `docs/deploying.md`.\n"}).commit().open()
+    palace.learn("Tokens are not salted", anchors=[TOKEN])
+    palace.learn("Revoked sessions raise", anchors=["auth/tokens.py::TokenStore.refresh_token"])
+    shop.edit("auth/tokens.py", "sha256", "sha384").write({"docs/deploying.md": None}).commit()
+    shop.git("switch", "-qc", "feature")
+    review = shop.edit("auth/tokens.py", "sha384", "sha512").commit().open().review()
+    assert (review.fresh, review.docs, contents(review.already_drifted)) == (
+        True,
+        (),
+        ["Tokens are not salted"],
+    )
+    assert shop.run("review", "--check").returncode == 0
+
+    shop.edit("auth/tokens.py", "if session.revoked", "if not session.live")
+    assert contents(palace.review().learnings) == ["Revoked sessions raise"]
+    assert (shop.run("review", "--check").returncode, shop.run("review").returncode) == (1, 0)
+
+
+def test_a_learning_that_was_shared_and_then_broken_on_the_branch(branch):
+    palace = branch.edit("auth/tokens.py", "sha256", "sha384").open()
+    palace.learnings.share(palace.learn("It is SHA-384", anchors=[TOKEN]).id)
+    assert branch.commit().open().review().fresh
+    assert contents(branch.edit("auth/tokens.py", "sha384", "md5").open().review().learnings) == [
+        "It is SHA-384"
+    ]
+
+
+def test_a_learning_whose_code_had_moved_before_the_range(shop):
+    palace = shop.open()
+    palace.learn("Tokens are not salted", anchors=[TOKEN])
+    shop.git("mv", "auth/tokens.py", "auth/keys.py")
+    shop.commit().edit("auth/keys.py", "sha256", "sha512")
+    assert contents(palace.review("HEAD").learnings) == ["Tokens are not salted"]
+
+
+def test_broken_docs_come_with_their_commit(branch):
+    commit = branch.write({"billing/refund.py": None}).commit().git("rev-parse", "HEAD").strip()
+    review = branch.commit().open().review()
+    assert [(one.text, one.status, one.commit) for one in review.docs] == [
+        ("billing/refund.py", "gone", commit)
+    ]
+    assert (review.fresh, changes(review)) == (False, [("removed", "refund_charge")])
+
+
+def test_a_range_that_is_not_checked_out_is_read_from_git(branch):
+    palace = branch.open()
+    shared = palace.learnings.share(palace.learn("Charges are in cents", anchors=["billing/charge.py:2"]).id)
+    palace.learn("Tokens are not salted", anchors=[TOKEN])
+    branch.commit().git("branch", "-f", "main")
+    branch.edit("auth/tokens.py", "sha256", "sha512").edit("billing/charge.py", "cents}", "int(cents)}")
+    palace.learnings.confirm(shared.id)
+    branch.write({"billing/refund.py": None}).commit().git("switch", "-q", "main")
+    review = branch.edit("auth/login.py", "empty", "no").open().review("main..feature")
+    assert sorted(changes(review)) == [
+        ("modified", "charge_card"),
+        ("modified", "make_token"),
+        ("removed", "refund_charge"),
+    ]
+    assert contents(review.learnings) == ["Tokens are not salted"]
+    assert [one.text for one in review.docs] == ["billing/refund.py"]
+    assert "not checked out" in review.notes[0]
+    assert "auth/login.py" not in [caller.path for caller in review.callers]
+
+
+def test_secrets_and_guarded_files_stay_out_of_the_diffs(branch):
+    guarded = {".palace/palace.jsonc": {"guardrails": {"doNotTouchGlobs": ["private/**"]}}}
+    key = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    branch.write(guarded | {"private/a.py": "hidden = 1\n", "b.py": f'TOKEN = "{key}"\n'}).commit()
+    shown = (
+        branch.write({"private/a.py": None, "b.py": "TOKEN = None\n"}).run("review", "HEAD", "--json").stdout
+    )
+    assert "private/a.py" in shown and "+TOKEN = None" in shown
+    assert "hidden" not in shown and key not in shown
+
+
+def test_names_and_text_stay_text_in_both_formats(branch):
+    name = "a,b:%`x`.py"
+    palace = branch.write({name: "def f():\n    return 1\n"}).commit().open()
+    palace.learn("@all `x` <img src=x>\n::error::100%", anchors=[f"{name}::f"])
+    branch.write({name: "def f():\n    return 2\n"})
+    assert (
+        "`` @all `x` <img src=x> ::error::100% ``" in branch.run("review", "HEAD", "--format=markdown").stdout
+    )
+    annotation, summary = branch.run("review", "HEAD", "--format=github").stdout.splitlines()
+    assert annotation.startswith("::error file=a%2Cb%3A%25`x`.py,line=1,title=Learning ")
+    assert "::@all `x` <img src=x>%0A::error::100%25%0A" in annotation
+    assert summary.startswith("Reviewed: 1 file")
+
+
+def test_before_the_first_commit_every_file_is_new(repo):
+    review = repo.write(Repo.SHOP).open().review()
+    assert {file.status for file in review.changed} == {"added"}
+    assert "no commits yet" in review.notes[0]
+
+
+def test_bad_input_names_the_cause(shop, tmp_path):
+    plain = Repo(tmp_path / "plain", git=False).write({"a.py": "x = 1\n"})
+    shallow = clone(shop.commit(), tmp_path / "copy", "--depth", "1")
+    for done, cause in (
+        (shop.run("review", "nowhere..HEAD"), "does not know the range"),
+        (plain.run("review", "--root", "."), "no git repository"),
+        (shallow.run("review", "HEAD~1"), "fetch --unshallow"),
+    ):
+        assert done.returncode == 2 and cause in done.stderr and not done.stdout
