@@ -63,6 +63,7 @@ if TYPE_CHECKING:
         DocFix as DocFix,
         DocReference as DocReference,
     )
+    from palace_core.review.records import ChangedSymbol as ChangedSymbol, Review as Review
     from palace_core.search.records import (
         Hit as Hit,
         Place as Place,
@@ -95,6 +96,7 @@ _HOMES = {
     "mention": "Mention",
     "palace": "Palace",
     "review.docs.records": "DocCheck DocFix DocReference",
+    "review.records": "ChangedSymbol Review",
     "search.records": "Hit Place SearchResult Signal",
     "sessions.records": "Activity FileChange Session",
     "sessions.sessions": "Sessions",

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from palace_core.memory.service import Memory
     from palace_core.mention import Mention
     from palace_core.review.docs.records import DocCheck, DocFix
+    from palace_core.review.records import Review
     from palace_core.review.service import Reviewer
     from palace_core.search.engine import Engine
     from palace_core.search.records import SearchResult
@@ -269,10 +270,11 @@ class Palace:
     def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
         """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions, uses and calls. `PATH`: its outline."""
         from palace_core.graph.lookup import look_up
+        from palace_core.review.docs.mentions import with_mentions
 
         name = storable(text("name", name))
         report, state = self._index.answer(
-            lambda reader: look_up(self._graph(reader), name, _near_spelling),
+            lambda reader: with_mentions(reader, look_up(self._graph(reader), name, _near_spelling)),
             lambda found: [found.path] if found.path else [one.symbol.path for one in found.definitions],
             refresh,
             self._progress,
@@ -388,6 +390,13 @@ class Palace:
         return self._memory.notices() if "_memory" in vars(self) else ()
 
     # Changes and docs
+
+    def review(self, range: str | None = None, *, refresh: bool = True) -> Review:
+        """What a git range touches: symbols, their callers and tests, and the learnings and docs on them.
+
+        Without `range`: this branch since it left the default one, with uncommitted and untracked work.
+        """
+        return self._reviewer.review(optional_text("range", range), self._memory, refresh)
 
     def verify_docs(
         self, path: str | None = None, *, within: float | None = None, refresh: bool = True

@@ -42,9 +42,10 @@ COMMANDS = (
     ),
     *_section(
         "Keep it true",
+        ("review", "review", "Show what a branch changes, and what that puts in doubt"),
         ("status", "status", "Show how the workspace stands"),
         ("scan", "scan", "Update the index"),
-        ("verify", "verify", "Check the index, or the shared learnings, against the code"),
+        ("verify", "verify", "Check the index, the shared learnings or the docs against the code"),
         ("why", "why", "Say why a file is or is not indexed, and in which room"),
         ("lint", "curated", "Check the config, rooms and playbooks"),
     ),
