@@ -8,6 +8,8 @@ from palace_core import Anchor, Learning, Palace
 from palace_core.cli.opening import location, open_palace
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
+from palace_core.location import Location
+from palace_core.text import plural
 
 _MARKS = {
     "fresh": ("✓", "green"),
@@ -17,6 +19,7 @@ _MARKS = {
     "unknown": ("?", "yellow"),
 }
 _DIFF_LINES = 40
+_COMMITS = 3
 
 
 @contextlib.contextmanager
@@ -65,6 +68,7 @@ def show_learning(
     own = {"local": "", "shared": "shared", "personal": "personal"}
     origin = own.get(learning.origin, f"linked: {learning.origin}")
     facts = [
+        f"minor: {', '.join(learning.minor_kinds)}" if learning.minor else "",
         f"confidence {learning.confidence:g}",
         "" if learning.kind == "learning" else learning.kind,
         f"room {learning.scope_path}" if learning.scope == "room" else "",
@@ -82,6 +86,7 @@ def show_learning(
         out.line("  ", line)
     for anchor in learning.anchors:
         _show_anchor(palace, anchor, out, here=learning.origin in ("local", "shared"))
+        _show_causes(anchor, out, whole=whole)
         if diffs and anchor.diff:
             lines = anchor.diff.split("\n")
             out.diff("\n".join(lines if whole else lines[:_DIFF_LINES]), indent="    ")
@@ -91,9 +96,31 @@ def show_learning(
 
 def _show_anchor(palace: Palace, anchor: Anchor, out: Output, *, here: bool) -> None:
     place = location(palace, anchor.path, anchor.line_start)
+    if not anchor.symbol:
+        shown = Location.at(anchor.path, anchor.line_start, anchor.line_end)
+        place = place._replace(text=anchor.label if anchor.extent == "folder" else str(shown))
     out.line(
         Styled("  at ", "dim"),
         place if here else place._replace(link=""),
         Styled(f"  {anchor.symbol}" if anchor.symbol else "", "bold"),
         Styled(f"  ({anchor.change})" if anchor.change else "", _MARKS[anchor.verdict][1]),
     )
+
+
+def _show_causes(anchor: Anchor, out: Output, *, whole: bool) -> None:
+    """The commits that changed it, and what may have taken its place."""
+    if anchor.uncommitted:
+        out.line(Styled(f"    {'part of ' * bool(anchor.commits)}the change is uncommitted", "dim"))
+    shown = anchor.commits if whole else anchor.commits[:_COMMITS]
+    for commit in shown:
+        by = f"  {commit.author}, {commit.date[:10]}"
+        out.line("    ", Styled(commit.id[:8], "yellow"), f"  {commit.subject}", Styled(by, "dim"))
+    if more := len(anchor.commits) - len(shown):
+        out.line(Styled(f"    and {plural(more, 'earlier commit')}", "dim"))
+    for successor in anchor.successors:
+        out.line(Styled("    perhaps now ", "dim"), Styled(successor, "cyan"))
+
+
+def show_coverage(learning: Learning, out: Output) -> None:
+    for anchor in learning.anchors:
+        out.line(Styled(f"  covers {anchor.coverage}", "dim"))

@@ -8,6 +8,7 @@ from palace_core.text import one_line, shorten
 
 _WIDTH = 400
 _MOST_ANCHORS = 3
+_MOST_COMMITS = 3
 
 
 def describe(subject: Learning | Iterable[Learning] | Session | FileChange, width: int = _WIDTH) -> str:
@@ -20,8 +21,11 @@ def describe(subject: Learning | Iterable[Learning] | Session | FileChange, widt
         return note(subject, width)
     learnings = list(subject)
     lines = [note(learning, width) for learning in learnings]
-    if any(learning.verdict == "drifted" for learning in learnings):
+    drifted = [learning for learning in learnings if learning.verdict == "drifted"]
+    if not all(learning.minor for learning in drifted):
         lines.append("Drifted: the code changed since. review_learning confirms, edits or retires one.")
+    if any(learning.minor for learning in drifted):
+        lines.append("A minor drift left the code's behaviour alone, and needs no review.")
     return "\n".join(lines)
 
 
@@ -29,7 +33,8 @@ def note(learning: Learning, width: int = _WIDTH) -> str:
     """`- Its text [id; verdict; anchors]`. A text longer than `width` is cut."""
     content = shorten(learning.content, width)
     cut = content != " ".join(learning.content.split())
-    facts = [learning.id, "retired" if learning.retired else learning.verdict]
+    verdict = f"minor drift: {', '.join(learning.minor_kinds)}" if learning.minor else learning.verdict
+    facts = [learning.id, "retired" if learning.retired else verdict]
     if learning.anchors:
         # What changed is what the reader has to check, so it must not be the part that is left out.
         anchors = sorted(learning.anchors, key=lambda anchor: anchor.verdict == "fresh")
@@ -69,6 +74,21 @@ def some(items: Iterable[str], most: int) -> str:
 
 
 def _place(anchor: Anchor) -> str:
-    return (
-        f"{anchor.label} ({anchor.change})" if anchor.change and anchor.verdict != "fresh" else anchor.label
+    if anchor.verdict == "fresh" or anchor.minor_kinds:
+        return anchor.label
+    facts = [anchor.change, *_causes(anchor)]
+    return f"{anchor.label} ({'; '.join(filter(None, facts))})" if any(facts) else anchor.label
+
+
+def _causes(anchor: Anchor) -> list[str]:
+    """Only a learning that was asked for by its id has these."""
+    commits = (
+        f'{commit.id[:8]} "{shorten(commit.subject, 80)}" by {shorten(commit.author, 40)} '
+        f"on {commit.date[:10]}"
+        for commit in anchor.commits
     )
+    return [
+        "the change is uncommitted" * anchor.uncommitted,
+        f"changed in {some(commits, _MOST_COMMITS)}" if anchor.commits else "",
+        f"perhaps now {' or '.join(anchor.successors)}" if anchor.successors else "",
+    ]

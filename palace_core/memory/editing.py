@@ -39,23 +39,42 @@ class Editor:
         self._stores = stores
         self._history: deque[tuple[StoredLearning, StoredLearning]] = deque(maxlen=_UNDOS)
 
-    def confirm(self, id: str) -> Learning:
+    def confirm(self, id: str, code: WorkingTree | None = None) -> Learning:
         def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
-            judged, stored = found.judged(), found.stored
-            if judged.verdict == "orphaned":
-                raise InputError(
-                    f"The code of {stored.id} is gone, so there is nothing to confirm. "
-                    f"Retire it, or anchor it anew with `palace learnings edit {stored.id} --at ANCHOR`."
-                )
-            for finding in judged.findings:
-                if finding.verdict == "unknown":
-                    raise InputError(f"Cannot confirm {stored.id} against {finding.path}: {finding.reason}.")
+            judged, stored = _confirmable(found), found.stored
             if judged.verdict == "drifted" or not stored.confirmed:
                 raised = round(stored.confidence + (1 - stored.confidence) * _STEP, 3)
                 stored = stored._replace(confidence=max(raised, stored.confidence))
             return stored._replace(anchors=_as_of_today(judged), confirmed=True, unreviewed=False)
 
-        return self._revise(id, change)
+        return self._revise(id, change, code=code)
+
+    def confirm_minor(self) -> tuple[Learning, ...]:
+        def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
+            # Another process may have changed it since it was listed.
+            return (
+                found.stored._replace(anchors=_as_of_today(found.judged()))
+                if _is_minor(found)
+                else found.stored
+            )
+
+        view = self._stores.view()
+        ids = [found.stored.id for found in view.everything() if _is_minor(found)]
+        return tuple(self._revise(id, change, code=view.code) for id in ids)
+
+    def apply(self, action: str, ids: Sequence[str]) -> tuple[Learning, ...]:
+        action = choice("action", action, ("confirm", "retire", "restore", "share"))
+        code = self._stores.view().code
+        chosen = {found.stored.id: found for _, found in (self._writable(id, code) for id in ids)}
+        if action == "confirm":
+            for found in chosen.values():
+                _confirmable(found)
+            return tuple(self.confirm(id, code) for id in chosen)
+        if action == "share":
+            for found in chosen.values():
+                _check_shareable(found)
+            return tuple(self.share(id, code) for id in chosen)
+        return tuple(self.set_retired(id, action == "retire", code) for id in chosen)
 
     def edit(
         self,
@@ -113,8 +132,8 @@ class Editor:
 
         return self._revise(id, change, repeated=True)
 
-    def set_retired(self, id: str, retired: bool) -> Learning:
-        return self._revise(id, lambda found, _: found.stored._replace(retired=retired))
+    def set_retired(self, id: str, retired: bool, code: WorkingTree | None = None) -> Learning:
+        return self._revise(id, lambda found, _: found.stored._replace(retired=retired), code=code)
 
     def undo(self) -> Learning | None:
         try:
@@ -135,12 +154,9 @@ class Editor:
             self._history.append((before, after))
             raise
 
-    def share(self, id: str) -> Learning:
-        view, found = self._writable(id)
-        if found.source.origin == "personal":
-            raise InputError(
-                f"{found.stored.id} is in your personal store. To share it, learn it here first."
-            )
+    def share(self, id: str, code: WorkingTree | None = None) -> Learning:
+        view, found = self._writable(id, code)
+        _check_shareable(found)
         if found.source.origin == "local":
             name = f"{found.stored.id}.jsonc"
             self._stores.shared.write(name, found.stored)
@@ -173,10 +189,11 @@ class Editor:
         *,
         undoable: bool = True,
         repeated: bool = False,
+        code: WorkingTree | None = None,
     ) -> Learning:
         # Judging can take a scan, so it is done without the lock, and retried if the learning changed.
         for _ in range(_TRIES):
-            view, found = self._writable(id)
+            view, found = self._writable(id, code)
             stored = change(found, view)
             with contextlib.suppress(_ConcurrentChange):
                 if stored != found.stored:
@@ -203,8 +220,8 @@ class Editor:
                 writes.put(db, stored._replace(session=own.session))
             self._stores.shared.write(view.listing.names[stored.id], stored)
 
-    def _writable(self, id: str) -> tuple[MemoryView, FoundLearning]:
-        view = self._stores.view(personal=True, linked=True)
+    def _writable(self, id: str, code: WorkingTree | None = None) -> tuple[MemoryView, FoundLearning]:
+        view = self._stores.view(personal=True, linked=True, code=code)
         found = view.find(id)
         if found.source.origin not in OWN_ORIGINS:
             raise InputError(
@@ -219,6 +236,33 @@ class Editor:
 
     def _store(self, found: FoundLearning) -> MemoryStore:
         return self._stores.personal if found.source.origin == "personal" else self._stores.store
+
+
+def _confirmable(found: FoundLearning) -> Judgement:
+    """Its verdict. Raises `InputError` if there is no code to confirm it against."""
+    judged, id = found.judged(), found.stored.id
+    if judged.verdict == "orphaned":
+        raise InputError(
+            f"The code of {id} is gone, so there is nothing to confirm. "
+            f"Retire it, or anchor it anew with `palace learnings edit {id} --at ANCHOR`."
+        )
+    for finding in judged.findings:
+        if finding.verdict == "unknown":
+            raise InputError(f"Cannot confirm {id} against {finding.path}: {finding.reason}.")
+    return judged
+
+
+def _check_shareable(found: FoundLearning) -> None:
+    if found.source.origin == "personal":
+        raise InputError(f"{found.stored.id} is in your personal store. To share it, learn it here first.")
+
+
+def _is_minor(found: FoundLearning) -> bool:
+    return (
+        not found.stored.retired
+        and (judged := found.judged()).verdict == "drifted"
+        and judged.learning().minor
+    )
 
 
 def _as_of_today(judged: Judgement) -> tuple[Versions, ...]:

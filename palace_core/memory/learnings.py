@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from palace_core.arguments import texts
 from palace_core.errors import StorageError
 from palace_core.learning import Learning
 from palace_core.location import Location
@@ -24,8 +25,10 @@ class Learnings:
         self._stores = stores
 
     def get(self, id: str) -> Learning:
-        """One learning, even if retired. Its anchors carry the diffs of their code."""
-        return self._stores.view(personal=True, linked=True).find(id).judged().learning()
+        """One learning, even if retired. Its anchors say how their code changed, and in which commits."""
+        from palace_core.memory.anchors.history import explained
+
+        return explained(self._stores.view(personal=True, linked=True).find(id).judged())
 
     def about(
         self,
@@ -85,6 +88,14 @@ class Learnings:
     def confirm(self, id: str) -> Learning:
         """Say that it holds for today's code. Confidence rises, once for each version of that code."""
         return self._editor.confirm(id)
+
+    def confirm_minor(self) -> tuple[Learning, ...]:
+        """Confirm every learning here whose drift is minor. Nobody has read them, so confidence stays."""
+        return self._editor.confirm_minor()
+
+    def apply(self, action: str, ids: Sequence[str]) -> tuple[Learning, ...]:
+        """`confirm`, `retire`, `restore` or `share` several. If one of them is refused, none is changed."""
+        return self._editor.apply(action, texts("ids", ids))
 
     def edit(
         self,

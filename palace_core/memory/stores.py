@@ -119,9 +119,15 @@ class Stores:
         lenient: bool = False,
         refresh: bool = True,
         wait: float = LONG_WAIT,
+        code: WorkingTree | None = None,
     ) -> MemoryView:
-        """Open the chosen sources. A broken one gives a warning; the main one raises, unless `lenient`."""
+        """Open the chosen sources. A broken one gives a warning; the main one raises, unless `lenient`.
+
+        With the `code` of an earlier view, the files that it has read are not read again.
+        """
         view = self.shared_view(refresh=refresh, wait=wait) if own else self._empty_view(refresh)
+        if code:
+            view = MemoryView([source._replace(code=code) for source in view.sources], view.listing, code)
         if own:
             with self._warning_on_error(lenient):
                 if database := self.store.existing(wait):

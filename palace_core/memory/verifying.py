@@ -1,14 +1,17 @@
 """`verify --learnings`: whether the shared learnings still match the code."""
 
+from collections.abc import Iterable
+
 from palace_core.git.ranges import changed_files
 from palace_core.learning import SHARED_FOLDER
+from palace_core.memory.anchors.history import Past, explained
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.reports import LearningCheck
 from palace_core.memory.stores import MemoryView, Stores
 
 
 def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
-    touched = None if diff is None else {file.path for file in changed_files(stores.root, diff)}
+    touched = None if diff is None else _with_folders(file.path for file in changed_files(stores.root, diff))
     view = stores.shared_view(quiet=True)
     active = [found for found in view.everything() if not found.stored.retired]
     # In order of their files, so that each file is read once.
@@ -17,10 +20,18 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
         view.code.prepare()
     judgements = (found.judged() for found in active)
     checked = [one for one in judgements if touched is None or not touched.isdisjoint(_files(view, one))]
-    failing = tuple(judged.learning() for judged in checked if judged.verdict in ("drifted", "orphaned"))
+    past = Past(view.code)
+    failing = tuple(
+        explained(judged, past) for judged in checked if judged.verdict in ("drifted", "orphaned")
+    )
     unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
     broken = tuple(view.listing.problems.values())
     return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken)
+
+
+def _with_folders(paths: Iterable[str]) -> set[str]:
+    """The paths and the folders above them, which can be anchored too."""
+    return {path[:at] for path in paths for at, mark in enumerate(f"{path}/") if mark == "/"}
 
 
 def _files(view: MemoryView, judged: Judgement) -> set[str]:

@@ -183,3 +183,21 @@ def test_a_change_to_a_shared_or_promoted_learning_says_what_is_left_to_do(run):
     assert "personal store has a copy" in run.err
     run("learnings", "forget", id)
     assert run("recall", "--all", "--json")["learnings"] == []
+
+
+def test_several_at_once_and_minor_drifts(shop, run):
+    assert "covers auth/tokens.py, lines 10-11" in run(
+        "learn", "One", "--at", "auth/tokens.py:10-11", "--share"
+    )
+    two = run("learn", "Two", "--at", "charge_card", "--share", "--json")
+    assert two["origin"] == "shared"
+    shop.commit().edit("billing/charge.py", "cents):", "cents: int):").commit("Add a type")
+    shown = run("verify", "--learnings", code=1)
+    assert "minor: type annotations" in shown
+    assert "  Add a type  test, 20" in shown
+    run("learnings", "confirm", code=2)
+    run("learnings", "confirm", "--minor", two["id"], code=2)
+    assert "Confirmed 1 learning. Commit" in run("learnings", "confirm", "--minor")
+    assert run("learnings", "confirm", "--minor", "--json") == {"learnings": []}
+    ids = [one["id"] for one in run("recall", "--json")["learnings"]]
+    assert [one["retired"] for one in run("learnings", "retire", *ids, "--json")["learnings"]] == [True, True]

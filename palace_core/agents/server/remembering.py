@@ -78,5 +78,5 @@ def end(client: ClientSession, session: str, summary: str = "") -> str:
 def _anchoring(learning: Learning, *, inferred: bool) -> str:
     if not learning.anchors:
         return "It is unanchored, so never checked. If it is about code, give anchors with review_learning."
-    places = ", ".join(anchor.label for anchor in learning.anchors)
+    places = "; ".join(anchor.coverage for anchor in learning.anchors)
     return f"Anchored to {places}{', going by its text' * inferred}."

@@ -3,11 +3,13 @@
 import argparse
 import sys
 
+from palace_core import Learning, Palace
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import add_limit, remembering, show_learning, show_learnings
-from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, VERDICTS
-from palace_core.record import fields_of
+from palace_core.cli.remembering import add_limit, remembering, show_coverage, show_learning, show_learnings
+from palace_core.errors import InputError, PalaceError
+from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, SHARED_FOLDER, VERDICTS
+from palace_core.record import fields_of, replace
 from palace_core.text import decode
 
 _MOST_READ = 1_000_000  # bytes; far more than a learning can hold
@@ -22,7 +24,8 @@ def configure_learn(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="ANCHOR",
-        help="the code that it is about: path, path:LINE or path::Symbol (default: what the text names)",
+        help="the code that it is about: a file, a folder, path:LINE, path:FIRST-LAST or path::Symbol "
+        "(default: what the text names)",
     )
     parser.add_argument(
         "--confidence",
@@ -36,6 +39,7 @@ def configure_learn(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--path", help="the room or the file, for those scopes")
     parser.add_argument("--author", metavar="NAME", help="who says so (default: git's user.name)")
     parser.add_argument("--session", metavar="ID", help="the session that learned it")
+    parser.add_argument("--share", action="store_true", help="also write it to a file that is committed")
 
 
 def run_learn(args: argparse.Namespace, out: Output) -> int:
@@ -51,11 +55,14 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
             author=args.author,
             session=args.session,
         )
+        if args.share:
+            learning = _shared(palace, learning)
         similar = () if learning.repeated else palace.learnings.similar(learning.id)
         if out.json:
             out.document(fields_of(learning) | {"similar": similar})
             return 0
         show_learning(palace, learning, out)
+        show_coverage(learning, out)
         if learning.retired:
             remark = f"This was retired. `palace learnings restore {learning.id}` brings it back."
         elif learning.repeated:
@@ -67,8 +74,17 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
         else:
             remark = f"Remembered. To tie it to code: palace learnings edit {learning.id} --at ANCHOR"
         out.line(Styled(remark, "dim"))
+        if args.share:
+            out.line(Styled(f"Shared. Commit {SHARED_FOLDER}/{learning.id}.jsonc.", "dim"))
         show_learnings(palace, similar, out, title="Nearly the same as")
     return 0
+
+
+def _shared(palace: Palace, learning: Learning) -> Learning:
+    try:
+        return replace(palace.learnings.share(learning.id), repeated=learning.repeated)
+    except PalaceError as error:
+        raise InputError(f"It is remembered as {learning.id}, but is not shared. {error}") from error
 
 
 def configure_recall(parser: argparse.ArgumentParser) -> None:

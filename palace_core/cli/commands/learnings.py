@@ -8,7 +8,7 @@ from pathlib import Path
 from palace_core import Learning, Palace
 from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import remembering, report, show_learning
+from palace_core.cli.remembering import remembering, report, show_coverage, show_learning, show_learnings
 from palace_core.errors import InputError
 from palace_core.files import write_atomic
 from palace_core.learning import KINDS, MAX_IMPORT_BYTES, SHARED_FOLDER
@@ -23,6 +23,7 @@ _ON_ONE = {  # an action's help, and what is said once it is done
     "share": ("write it to a file that is committed", f"Shared. Commit {SHARED_FOLDER}/{{id}}.jsonc."),
     "forget": ("delete it for good", "Forgotten."),
 }
+_ON_SEVERAL = {"confirm": "Confirmed", "retire": "Retired", "restore": "Restored", "share": "Shared"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +31,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     for name, (summary, _) in _ON_ONE.items():
         action = actions.add_parser(name, help=summary)
-        action.add_argument("id", metavar="ID", help="its id, or enough of the start")
+        if name in _ON_SEVERAL:
+            number = "*" if name == "confirm" else "+"
+            action.add_argument("ids", nargs=number, metavar="ID", help="their ids, or enough of the start")
+        else:
+            action.add_argument("id", metavar="ID", help="its id, or enough of the start")
+        if name == "confirm":
+            action.add_argument("--minor", action="store_true", help="all whose drift changed no behaviour")
         if name == "edit":
             _configure_edit(action)
     export = actions.add_parser("export", help="write them all as JSON")
@@ -57,12 +64,18 @@ def run(args: argparse.Namespace, out: Output) -> int:
             _export(palace, args.file, out)
         elif args.action == "import":
             _import(palace, args.file, out)
+        elif args.action == "confirm" and args.minor == bool(args.ids):
+            raise InputError("Give the ids of the learnings to confirm, or --minor, but not both.")
+        elif args.action in _ON_SEVERAL and len(args.ids) != 1:
+            _act_on_several(palace, args, out)
         else:
             learning = _act(palace, args)
             if out.json:
                 out.document(learning)
             else:
                 show_learning(palace, learning, out, diffs=args.action == "show", whole=True)
+                if args.action == "edit" and args.at:
+                    show_coverage(learning, out)
                 out.line(Styled(_remark(args.action, learning), "dim"))
     return 0
 
@@ -78,7 +91,19 @@ def _act(palace: Palace, args: argparse.Namespace) -> Learning:
             anchors=args.at and [typed_path(palace, anchor) for anchor in args.at],
         )
     act: Callable[[str], Learning] = getattr(learnings, "get" if args.action == "show" else args.action)
-    return act(args.id)
+    return act(args.ids[0] if args.action in _ON_SEVERAL else args.id)
+
+
+def _act_on_several(palace: Palace, args: argparse.Namespace, out: Output) -> None:
+    done = palace.learnings.apply(args.action, args.ids) if args.ids else palace.learnings.confirm_minor()
+    if out.json:
+        out.document({"learnings": done})
+        return
+    show_learnings(palace, done, out)
+    remark = f"{_ON_SEVERAL[args.action]} {plural(len(done), 'learning')}." if done else "No drift is minor."
+    if any(learning.origin == "shared" for learning in done):
+        remark += f" Commit any change in {SHARED_FOLDER}/."
+    out.line(Styled(remark, "dim"))
 
 
 def _remark(action: str, learning: Learning) -> str:
@@ -94,6 +119,8 @@ def _about(learning: Learning) -> str:
         filter(None, ["Recorded", learning.created_at[:10], learning.author and f"by {learning.author}"])
     )
     step = {"drifted": " Confirm, edit or retire it.", "orphaned": " Retire it, or edit it with --at."}
+    if learning.minor:
+        return f"{recorded}. `palace learnings confirm --minor` clears all such drifts."
     return f"{recorded}.{step.get(learning.verdict, '')}"
 
 

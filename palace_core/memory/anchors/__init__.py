@@ -1,6 +1,12 @@
 """Tying a learning to code, and judging whether that code is still the same.
 
-`resolving` turns a typed location into an anchor, and `inference` finds anchors in a learning's text.
-`verdicts` judges one anchor, and asks `following` where moved code went; `judgement` combines the anchors of
-a learning. All read the code through `working_tree`, and compare it with the measures in `similarity`.
+| Module | Job |
+|---|---|
+| `resolving`, `inference` | Making an anchor from a typed location, or from a learning's text |
+| `history` | The commits behind a drift, and those that touched a location |
+| `judgement`, `verdicts` | The verdict on a learning; on one anchor |
+| `following`, `successors` | Where moved code went; scoring what edited code may have become |
+| `passages` | Finding a block or a range of lines again |
+| `setting`, `similarity` | What stood around the code; cheap measures of likeness |
+| `working_tree` | Today's files, through which all of these read |
 """

@@ -57,7 +57,7 @@ def _in_place(code: WorkingTree, version: Version, versions: Versions) -> Findin
     if symbol not in file.named and _is_lfs_pointer(file):
         return Finding("unknown", path, symbol, reason="only its Git LFS pointer is checked out")
     if symbol is None:
-        return _passage(code, file, versions)
+        return judge_passage(code, file, versions)
     if symbol in file.named and _is_in_conflict(file, symbol):
         return Finding("unknown", path, symbol, reason="a merge conflict begins where it seems to end")
     if finding := find_symbol(code, file, version, versions):
@@ -141,7 +141,8 @@ def _seems_defined(file: ParsedFile, version: Version, name: str) -> bool:
     return before.rfind("/*") <= before.rfind("*/")  # and not because it was commented out
 
 
-def _passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Finding | None:
+def judge_passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Finding | None:
+    """A block or a range in this file, judged by all of the versions."""
     from palace_core.memory.anchors.passages import find_passage
 
     found = find_passage(code, file, versions)
@@ -187,7 +188,7 @@ def _followed(
         return Finding("fresh", path, None)
     file = code.file(path)
     if file is None or symbol is None:
-        return _passage(code, file, versions) if file else None
+        return judge_passage(code, file, versions) if file else None
     text = code.own_text(file, symbol)
     # A move that is only likely is never fresh, even with this version's very code.
     others = tuple(other for other in versions if other.text != version.text)

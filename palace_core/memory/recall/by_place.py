@@ -106,8 +106,9 @@ class Target:
 
         stored, file = source.repository.numbered(number), self._code.file(self._location.path)
         latest = [anchor[-1] for anchor in stored.anchors if not anchor[-1].symbol] if stored else []
-        if any(version.extent == "folder" and not self._code.exists(version.path) for version in latest):
-            return True
+        for folder in (version for version in latest if version.extent == "folder"):
+            if not any(self._code.exists(f"{folder.path}/{name}") for name in folder.text.split("\n")):
+                return True
         return file is not None and any(share_of_lines(file, version.text) >= 0.5 for version in latest)
 
 
