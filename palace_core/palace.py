@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from palace_core.index.reader import Reader
     from palace_core.index.records import IndexState, SourceFile, Symbol
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
-    from palace_core.learning import Learning
+    from palace_core.learning import Learning, Revision
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.service import Memory
@@ -327,8 +327,9 @@ class Palace:
     ) -> Learning:
         """Record a learning. Once this returns, it is on disk.
 
-        An anchor is `path`, `path:LINE`, `path::Symbol` or a symbol's name. Without any, file names and
-        identifiers in the text anchor it. `path` names the room or file of those scopes. The author is
+        An anchor is a file, a folder, `path:LINE`, `path:FIRST-LAST`, `path::Symbol` or a symbol's name.
+        Without any, file names and identifiers in the text anchor it.
+        `path` names the room or file of those scopes. The author is
         by default the session's agent, else git's `user.name`. Saying the same thing again returns the
         earlier learning, with `repeated` set and any new explicit anchors added.
         """
@@ -365,6 +366,13 @@ class Palace:
             optional_text("anchor", at), verdict, kind, room, author, origin, session, everything
         )
         return recall_everywhere(self._memory.stores, text("query", query), filters, limit, refresh)
+
+    def history(self, location: str, limit: int = 20) -> tuple[Revision, ...]:
+        """The commits that touched a file, a symbol or some lines, newest first, each with its diff.
+
+        There are none without git, or for code that is not committed yet.
+        """
+        return self._memory.history(text("location", location), count("limit", limit))
 
     @property
     def learnings(self) -> Learnings:
