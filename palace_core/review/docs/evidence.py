@@ -52,7 +52,10 @@ class Evidence:
     def _lines_with(self, commit: str, path: str, text: str) -> list[str]:
         files = self._repository.files(commit, [path])
         if not files:  # a new document may have taken its text from another
-            holding = files_holding(self._repository.root, commit, text, [f"*{ending}" for ending in ENDINGS])
+            globs = [f"*{ending}" for ending in ENDINGS]
+            holding = self._repository.memos.remember(
+                ("holding", commit, text), lambda: files_holding(self._repository.root, commit, text, globs)
+            )
             files = self._repository.files(commit, filter(kind_of, holding))
         lines = (line.strip() for file in files.values() for line in file.text.split("\n") if text in line)
         return list(dict.fromkeys(lines))[:_MOST_LINES]

@@ -54,7 +54,7 @@ class Step(NamedTuple):
     subject: str
     moves: dict[str, str | None]
     names: dict[str, str]
-    """For each file, the names on its removed lines, with a space on each side."""
+    """For each file, the names on its removed lines, separated by spaces."""
 
 
 class Outcome(NamedTuple):
@@ -130,10 +130,7 @@ class History:
 
     def losing_name(self, name: str) -> list[tuple[Step, str]]:
         """The steps that may have removed a definition of this name, each with the file."""
-        if name not in self._all_names:
-            return []
-        word = f" {name} "
-        return [(step, path) for step in self.steps for path, names in step.names.items() if word in names]
+        return list(self._lost_names.get(name, ()))
 
     def losing_path(self, tail: str) -> list[tuple[Step, str]]:
         """The steps that took away a path that ends in `tail`, or files under it; each with that path."""
@@ -167,8 +164,14 @@ class History:
         return {id(step): position for position, step in enumerate(self.steps)}
 
     @cached_property
-    def _all_names(self) -> set[str]:
-        return {name for step in self.steps for names in step.names.values() for name in names.split()}
+    def _lost_names(self) -> dict[str, list[tuple[Step, str]]]:
+        lost: dict[str, list[tuple[Step, str]]] = {}
+        for step in self.steps:
+            for path, names in step.names.items():
+                loss = (step, path)
+                for name in names.split():
+                    lost.setdefault(name, []).append(loss)
+        return lost
 
     @cached_property
     def _lost_by_name(self) -> dict[str, list[tuple[Step, str]]]:
@@ -206,5 +209,5 @@ def _names_in(patches: dict[str, bytes]) -> dict[str, str]:
         else:
             found = _AFTER_KEYWORD.findall(removed) + _BEFORE_BRACKET.findall(removed)
         if found:
-            names[path] = f" {' '.join(list(dict.fromkeys(found))[:_MOST_NAMES])} "
+            names[path] = " ".join(list(dict.fromkeys(found))[:_MOST_NAMES])
     return names

@@ -1,6 +1,7 @@
 """What became of a symbol that a document names."""
 
 import re
+from collections.abc import Iterator
 
 from palace_core.index.records import Symbol
 from palace_core.location import Location
@@ -30,27 +31,39 @@ class Names:
         self._repository = tree.repository
         self._history = history
         self._evidence = evidence
+        self._known: dict[str, list[tuple[Step, Symbol]]] = {}
 
     def outcome(self, claim: Claim) -> Outcome | None:
         """None if it is still there, or nothing shows that it ever was."""
-        name = Name.parse(claim.reference.text)
+        text = claim.reference.text
+        name = Name.parse(text)
+        if text not in self._known:  # many documents have the same names, and reading their past is slow
+            self._known[text] = list(self._removals(name))
+        for step, old in self._known[text]:
+            if self._evidence.predates(claim, step):
+                return self._fate(claim, name, old, step)
+        return None
+
+    def _removals(self, name: Name) -> Iterator[tuple[Step, Symbol]]:
+        """The steps that took away a definition of a name that no longer works, newest first."""
         losses = self._losses(name)
         if not losses or (name.file and not self._tree.ending_with(name.file)):  # then the path is reported
-            return None
+            return
         namesakes = self._tree.definitions(name.bare)
         if any(map(name.fits, namesakes)):
-            return None
+            return
+        # In `client.send_message`, the owner is only a variable.
+        loose = not namesakes and not name.file and is_code_shaped(name.bare)
+        if not loose:
+            losses = [(step, path) for step, path in losses if _may_hold(path, name)]
+        if not namesakes and losses and self._is_bound(name, self._uses(name, in_tests=False)):
+            return
         for step, path in losses[:_MOST_STEPS]:
-            if not self._evidence.predates(claim, step):
-                continue
             defined = self._defined(step, path, name.bare)
-            # In `client.send_message`, the owner is only a variable.
-            loose = not namesakes and not name.file and is_code_shaped(name.bare)
             if old := next(filter(name.fits, defined), defined[0] if defined and loose else None):
-                return (
-                    None if self._lives_on(name, old, step, namesakes) else self._fate(claim, name, old, step)
-                )
-        return None
+                if self._lives_on(name, old, step, namesakes):
+                    return
+                yield step, old
 
     def _losses(self, name: Name) -> list[tuple[Step, str]]:
         """The steps that may have removed the symbol, its owner or its module."""
@@ -85,21 +98,29 @@ class Names:
         """
         if namesakes:
             return self._is_inherited(old, namesakes) or self._is_exported(name, old)
-        word = re.escape(name.bare)
-        uses = [
-            (path, line)
-            for path, line in self._tree.lines_with(name.bare)
-            if not path.lower().endswith(ENDINGS)
-            and (is_test(old.path) or not is_test(path))
-            and re.search(rf"(?<![\w$]){word}(?![\w$])", line)
-            and not re.match(_COMMENT, line)
-        ]
-        if any(re.search(_BINDING.replace("NAME", word), line) for _, line in uses):
+        uses = self._uses(name, in_tests=is_test(old.path))
+        if self._is_bound(name, uses):
             return True
         # A caller that was left behind proves nothing. One that was written since shows that the name works.
         in_code = [(path, line) for path, line in uses if language_of(path) in CODE][:_MOST_USES]
         before = self._repository.files(step.before, {path for path, _ in in_code})
         return any(path not in before or line.strip() not in before[path].text for path, line in in_code)
+
+    def _uses(self, name: Name, *, in_tests: bool) -> list[tuple[str, str]]:
+        """The lines outside docs and comments that have the name, each with its file's path."""
+        return [
+            (path, line)
+            for path, line in self._tree.lines_with(name.bare)
+            if not path.lower().endswith(ENDINGS)
+            and (in_tests or not is_test(path))
+            and re.search(rf"(?<![\w$]){re.escape(name.bare)}(?![\w$])", line)
+            and not re.match(_COMMENT, line)
+        ]
+
+    @staticmethod
+    def _is_bound(name: Name, uses: list[tuple[str, str]]) -> bool:
+        binding = re.compile(_BINDING.replace("NAME", re.escape(name.bare)))
+        return any(binding.search(line) for _, line in uses)
 
     def _is_inherited(self, old: Symbol, namesakes: list[Symbol]) -> bool:
         """Whether a member's owner is still there, and has a base that defines the member."""
@@ -172,6 +193,11 @@ class Names:
             str(Location(new.path, new.qualified)),
             rewritten if sure and fits and rewritten != text else None,
         )
+
+
+def _may_hold(path: str, name: Name) -> bool:
+    """False if a name is written with a module, or a variable, that is not in this path."""
+    return all(owner[:1].isupper() or owner in path for owner in name.owners)
 
 
 def _module_of(path: str) -> str:

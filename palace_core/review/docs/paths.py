@@ -10,11 +10,13 @@ from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome, Step, heading_key
 from palace_core.review.docs.references import LINK
 from palace_core.review.trees import Tree, lineage
+from palace_core.workspace.roles import VENDORED, roles_of
 
 _MOST_STEPS = 6
 # A site's links leave out a page's ending, or give that of the page as it is built.
 _PAGE_ENDINGS = ("", ".md", ".mdx", ".rst", ".txt", "/index.md", "/index.mdx", "/README.md")
 _ON_A_CODE_HOST = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:blob|tree)/(?:main|master|trunk|develop|HEAD)/"
+_FOR_EXAMPLE = r"(?i)\b(e\.g\.|for example|such as)[^.;]{0,20}$"
 _PLACEHOLDER = (
     r"(?i)[\[\]]|(^|[/_.-])(foo|bar|my|your|new|example|some|name|x+|nnn+|path/to)([/_.-]|$)|(My|Your)[A-Z]"
 )
@@ -54,7 +56,9 @@ class Paths:
         if there := next(filter(self._tree.has, meanings), None):
             return self._lost_heading(claim, there)
         if claim.reference.kind != LINK:
-            return self._lost(claim, meanings) or self._lost_by_its_tail(claim)
+            return (
+                None if _is_example(claim) else self._lost(claim, meanings) or self._lost_by_its_tail(claim)
+            )
         if claim.reference.text.startswith("#"):
             return self._lost_heading(claim, claim.path)
         return self._lost(claim, meanings) or self._left_behind(claim)
@@ -99,7 +103,8 @@ class Paths:
         tail = self._tail(claim)
         if not tail or claim.reference.text.startswith(("/", "../")) or self._tree.ending_with(tail):
             return None
-        for step, path in self._history.losing_path(tail)[:_MOST_STEPS]:
+        own = [loss for loss in self._history.losing_path(tail) if VENDORED not in roles_of(f"{loss[1]}/a")]
+        for step, path in own[:_MOST_STEPS]:
             if self._evidence.predates(claim, step):
                 alone = sum(other is step for other, _ in self._history.losing_path(tail)) == 1
                 step, now = self._history.follow(step, path)
@@ -181,6 +186,12 @@ class Paths:
     @cached_property
     def _remotes(self) -> set[str]:
         return remote_names(self._tree.repository.root) if self._history.steps else set()
+
+
+def _is_example(claim: Claim) -> bool:
+    """Whether a bare file name is offered as one that the reader might have."""
+    before = claim.line[: claim.reference.column]
+    return "/" not in claim.reference.text and re.search(_FOR_EXAMPLE, before) is not None
 
 
 def _has_anchor(page: str, anchor: str) -> bool:
