@@ -29,7 +29,9 @@ class LearningCheck(Record):
     unknown: tuple[Learning, ...]
     """Those whose code could not be read. They do not fail the check."""
     broken: tuple[str, ...]
-    """`path:line: cause` for each file that is not a valid learning."""
+    """`path:line: cause` for each file that is not a valid learning, and a line for any not checked out."""
+    already_drifted: tuple[str, ...] = ()
+    """With a range: the ids of those of `learnings` that had drifted before it."""
 
 
 class LearningImport(Record):

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable
 
-from palace_core.git.ranges import changed_files
+from palace_core.git import ranges
+from palace_core.git.absent import left_out
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.anchors.history import Past, explained
 from palace_core.memory.anchors.judgement import Judgement
+from palace_core.memory.in_range import IN_DOUBT, RangeStart
 from palace_core.memory.reports import LearningCheck
 from palace_core.memory.stores import MemoryView, Stores
+from palace_core.text import plural
 
 
 def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
-    touched = None if diff is None else _with_folders(file.path for file in changed_files(stores.root, diff))
+    touched = (
+        None if diff is None else _with_folders(file.path for file in ranges.changed_files(stores.root, diff))
+    )
     view = stores.shared_view(quiet=True)
     active = [found for found in view.everything() if not found.stored.retired]
     # In order of their files, so that each file is read once.
@@ -21,12 +26,22 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
     judgements = (found.judged() for found in active)
     checked = [one for one in judgements if touched is None or not touched.isdisjoint(_files(view, one))]
     past = Past(view.code)
-    failing = tuple(
-        explained(judged, past) for judged in checked if judged.verdict in ("drifted", "orphaned")
-    )
+    failing = tuple(explained(judged, past) for judged in checked if judged.verdict in IN_DOUBT)
     unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
     broken = tuple(view.listing.problems.values())
-    return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken)
+    if absent := left_out(stores.root, SHARED_FOLDER):
+        broken += (
+            f"{SHARED_FOLDER}: {plural(len(absent), 'shared learning')} not checked out, in this sparse "
+            "checkout. Run `git sparse-checkout add .palace`.",
+        )
+    earlier: tuple[str, ...] = ()
+    if diff is not None and failing:
+        with ranges.explained(stores.root):
+            start = RangeStart(stores, view.code, ranges.resolve(stores.root, diff))
+            earlier = tuple(
+                one.stored.id for one in checked if one.verdict in IN_DOUBT and start.was_in_doubt(one)
+            )
+    return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken, earlier)
 
 
 def _with_folders(paths: Iterable[str]) -> set[str]:

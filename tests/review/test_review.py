@@ -167,3 +167,25 @@ def test_bad_input_names_the_cause(shop, tmp_path):
         (shallow.run("review", "HEAD~1"), "fetch --unshallow"),
     ):
         assert done.returncode == 2 and cause in done.stderr and not done.stdout
+
+
+def test_verify_still_fails_for_an_older_drift_and_says_that_it_is_older(shop):
+    palace = shop.open()
+    old = palace.learnings.share(palace.learn("Tokens are not salted", anchors=[TOKEN]).id)
+    palace.learnings.share(palace.learn("Passwords are needed", anchors=["auth/login.py::log_in"]).id)
+    shop.edit("auth/tokens.py", "sha256", "sha384").commit()
+    shop.edit("auth/tokens.py", "import hashlib", "import hashlib, os").edit("auth/login.py", "not ", "")
+    check = palace.learnings.verify("HEAD")
+    assert (len(check.learnings), check.already_drifted) == (2, (old.id,))
+    done = shop.run("verify", "--learnings", "--diff", "HEAD")
+    assert (done.returncode, done.stdout.count("had already drifted before")) == (1, 1)
+
+
+def test_shared_learnings_outside_a_sparse_checkout(shop, tmp_path):
+    palace = shop.open()
+    palace.learnings.share(palace.learn("Tokens are not salted", anchors=[TOKEN]).id)
+    with clone(shop.commit(), tmp_path / "copy") as copy:
+        copy.git("sparse-checkout", "set", "auth")
+        check = copy.edit("auth/tokens.py", "sha256", "md5").open().learnings.verify()
+        assert not check.fresh and "not checked out" in check.broken[0]
+        assert contents(copy.open().review("HEAD").learnings) == ["Tokens are not salted"]

@@ -73,6 +73,8 @@ def _check_learnings(palace: Palace, diff: str | None, out: Output) -> int:
         return 0 if check.fresh else STALE
     for learning in (*check.learnings, *check.unknown):
         show_learning(palace, learning, out, diffs=True)
+        if learning.id in check.already_drifted:
+            out.line(Styled("  It had already drifted before this range.", "yellow"))
         out.line()
     for problem in check.broken:
         out.line(Styled("✗ broken", "red"), "  ", problem)
