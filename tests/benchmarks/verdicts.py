@@ -3,8 +3,11 @@
     python tests/benchmarks/verdicts.py REPOSITORY [--revision REV] [--format 'black -q -l 60 .'] [--sample 5]
 
 In a scratch clone, it anchors the learnings at the commit a year before REV, checks out REV, and prints the
-share of each verdict beside what a hash of the file would flag. Every fresh function whose text differs is
-checked by a cruder rule than the product's, and those that fail it are printed for reading. With --format,
+share of each verdict beside what a hash of the file would flag. Routes, SQL queries and tables count as
+functions, and --lines adds learnings on random lines and ranges of components, SQL and YAML.
+
+Every fresh anchor whose text differs is checked by a cruder rule than the product's, and those that fail it are
+printed for reading. So are samples of the minor drifts (--minor) and of each verdict (--sample). With --format,
 it also runs that command over the old tree, where nothing should drift.
 """
 
@@ -21,6 +24,8 @@ from pathlib import Path
 from palace_core import Palace
 from palace_core.memory.anchors.working_tree import ParsedFile
 
+KINDS = ("function", "method", "route", "query", "table")
+WITH_BLOCKS = (".vue", ".svelte", ".sql", ".yml", ".yaml")
 YEAR = 365 * 24 * 3600
 DOCSTRING = r'(?<=:\n)\s*r?"""(?s:.*?)"""'
 STRING_OR_COMMENT = r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|{}"""
@@ -38,7 +43,7 @@ def anchor_everything(palace):
     for info in palace.files():
         file = ParsedFile(palace.file(info.path))
         for name, symbols in file.named.items():
-            if symbols[0].kind in ("function", "method"):
+            if symbols[0].kind in KINDS:
                 label = f"{info.path}::{name}"
                 functions[palace.learn(f"{len(functions)}: {label}", anchors=[label]).id] = (
                     info.path,
@@ -47,15 +52,36 @@ def anchor_everything(palace):
     return functions
 
 
+def anchor_lines(palace, count):
+    """The same for random lines, every other one the start of a typed range."""
+    files = [ParsedFile(palace.file(info.path)) for info in palace.files() if info.path.endswith(WITH_BLOCKS)]
+    lines = [(file, at) for file in files for at, line in enumerate(file.lines[:-5], 1) if line.strip()]
+    passages = {}
+    for number, (file, at) in enumerate(random.Random(0).sample(lines, min(count, len(lines)))):
+        label = f"{file.path}:{at}" + f"-{at + 5}" * (number % 2)
+        learning = palace.learn(f"Line {number}: {label}", anchors=[label])
+        passages[learning.id] = file.path, text_of(file, learning.anchors[0])
+    return passages
+
+
+def text_of(file, anchor):
+    return file.text_of(anchor.symbol) if anchor.symbol else file.text(anchor.line_start, anchor.line_end)
+
+
+def changed_lines(anchor):
+    return [line for line in anchor.diff.split("\n") if line[:1] in "+-"]
+
+
 def crude(path, text):
     """The text without comments, docstrings, spaces or the punctuation that formatters add."""
-    comment = r"#[^\n]*" if path.endswith(".py") else r"//[^\n]*|/\*(?s:.*?)\*/"
+    marks = "#" if path.endswith((".py", ".yml", ".yaml")) else "--" if path.endswith(".sql") else "//"
+    comment = rf"{marks}[^\n]*" + r"|/\*(?s:.*?)\*/" * (marks != "#")
     text = re.sub(DOCSTRING, "", text)
     text = re.sub(STRING_OR_COMMENT.format(comment), lambda match: match[1] or "", text)
     return re.sub(r"""[\s,;()'"\\]""", "", text)
 
 
-def replay(palace, functions, title, sample):
+def replay(palace, functions, title, sample, minor_sample=0):
     root = palace.root
     changed = set(git(root, "diff", "--name-only", "--no-renames", "-z", "old").split("\0"))
     learnings = palace.recall(everything=True, limit=None)
@@ -64,7 +90,7 @@ def replay(palace, functions, title, sample):
     for learning in learnings:
         (path, old), [anchor] = functions[learning.id], learning.anchors
         if learning.verdict == "fresh":
-            new = ParsedFile(palace.file(anchor.path)).text_of(anchor.symbol)
+            new = text_of(ParsedFile(palace.file(anchor.path)), anchor)
             retyped += new != old
             if crude(path, new) != crude(path, old):
                 doubtful.append((anchor.label, old, new))
@@ -72,18 +98,22 @@ def replay(palace, functions, title, sample):
     def share(count):
         return f"{count:6,} {count / len(functions):6.1%}"
 
-    print(f"\n{title}: {len(functions):,} functions")
+    print(f"\n{title}: {len(functions):,} anchors")
     for verdict in ("fresh", "drifted", "orphaned", "unknown"):
         followed = sum(one.verdict == verdict and bool(one.anchors[0].moved_from) for one in learnings)
         print(
             f"  {verdict:28}{share(counts[verdict])}"
             + (f"  ({followed:,} moved or renamed)" if followed else "")
         )
+    minor = sorted((one.anchors[0] for one in learnings if one.minor), key=repr)
+    print(f"  {'drifted, and minor':28}{share(len(minor))}")
     print(f"  {'a file hash would flag':28}{share(sum(path in changed for path, _ in functions.values()))}")
     print(
         f"  {'fresh, with other text':28}{share(retyped)}  ({len(doubtful):,} differ by the crude rule too)"
     )
-    for label, old, new in doubtful[: max(sample, 3)]:
+    for anchor in random.Random(0).sample(minor, min(minor_sample, len(minor))):
+        print(f"\nminor {anchor.label} ({', '.join(anchor.minor_kinds)})", *changed_lines(anchor), sep="\n")
+    for label, old, new in doubtful:
         print(
             f"\nfresh? {label}",
             *list(difflib.unified_diff(old.split("\n"), new.split("\n"), n=0, lineterm=""))[2:16],
@@ -95,7 +125,7 @@ def replay(palace, functions, title, sample):
             key=repr,
         )
         for anchor in random.Random(0).sample(told, min(sample, len(told))):
-            lines = [line for line in anchor.diff.split("\n") if line[:1] in "+-"]
+            lines = changed_lines(anchor)
             print(
                 f"\n{verdict} {anchor.label} ({anchor.change})",
                 *lines[: 8 if verdict == "drifted" else 0],
@@ -113,6 +143,8 @@ def main():
         "--format", metavar="COMMAND", help="a formatter to run in the clone, through the shell"
     )
     parser.add_argument("--sample", type=int, default=0, metavar="N", help="print so many of each verdict")
+    parser.add_argument("--minor", type=int, default=0, metavar="N", help="print so many minor drifts")
+    parser.add_argument("--lines", type=int, default=0, metavar="N", help="also anchor so many lines")
     args = parser.parse_args()
     new, when = git(args.repository, "log", "-1", "--format=%H %ct", args.revision).split()
     old = git(args.repository, "rev-list", "-1", "--first-parent", f"--min-age={int(when) - YEAR}", new)
@@ -122,14 +154,14 @@ def main():
         git(scratch, "clone", "-q", "--shared", "--no-checkout", os.path.abspath(args.repository), root)
         git(root, "checkout", "-q", "-B", "old", old)
         with Palace.open(root, max_wait=3600) as palace:
-            functions = anchor_everything(palace)
+            functions = anchor_everything(palace) | anchor_lines(palace, args.lines)
         if args.format:
             subprocess.run(args.format, shell=True, cwd=root, stdout=subprocess.DEVNULL)
             with Palace.open(root) as palace:
                 replay(palace, functions, "After the formatter", args.sample)
         git(root, "checkout", "-q", "--force", "--detach", new)
         with Palace.open(root) as palace:
-            replay(palace, functions, f"From {old[:9]} to {new[:9]}", args.sample)
+            replay(palace, functions, f"From {old[:9]} to {new[:9]}", args.sample, args.minor)
 
 
 if __name__ == "__main__":

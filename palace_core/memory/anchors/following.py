@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace_core.memory.anchors.similarity import likeness, longest_words, occurrences, share_of_lines
-from palace_core.memory.anchors.successors import Candidate, bare_name, code_likeness, ranked, was_beside
+from palace_core.memory.anchors.successors import Candidate, bare_name, code_likeness, ranked
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import Version
 
@@ -66,7 +66,7 @@ def displaced_to(code: WorkingTree, file: ParsedFile, version: Version) -> str |
     key = code.key(("displaced", version, file.source.sha256))
     if (kept := code.cache.memo(key)) is None:
         least = max(_NEARLY_EQUAL, code_likeness(version, file, version.symbol) + _CLEAR_LEAD)
-        best = _clear_best([one for one in _new_in(version, [file]) if one.alike >= least])
+        best = _clear_best([one for one in ranked(version, [file]) if one.alike >= least])
         code.cache.keep({key: (kept := best.symbol if best else "")})
     return kept or None
 
@@ -82,7 +82,7 @@ def likeliest_successors(code: WorkingTree, version: Version) -> tuple[str, ...]
     """The places that may have taken over from code that could not be followed, the likeliest first."""
     places = [candidate.place for candidates in _candidates(code, version) for candidate in candidates]
     if version.symbol:
-        scored = ranked(version, _files_to_search(code, version))
+        scored = ranked(version, _files_to_search(code, version), only_new=False)
         likely = [one for one in scored if one.score >= _WORTH_OFFERING]
         new = {one.place for one in _edited(code, version)}
         places += [one.place for one in sorted(likely, key=lambda one: one.place not in new)]
@@ -145,22 +145,8 @@ def _clear_best(candidates: list[Candidate]) -> Candidate | None:
 
 
 def _edited(code: WorkingTree, version: Version) -> list[Candidate]:
-    has_code = version.symbol and version.text.strip()
-    return _new_in(version, _files_to_search(code, version)) if has_code else []
-
-
-def _new_in(version: Version, files: list[ParsedFile]) -> list[Candidate]:
     """The symbols that are new since the version and somewhat like it, the likeliest first."""
-    by_path = {file.path: file for file in files}
-    # A lookalike may have moved too, so one with another name is known by that alone.
-    known = {place.partition("::")[2] for place in version.lookalikes} - {version.symbol}
-    return [
-        one
-        for one in ranked(version, files)
-        if one.place not in version.lookalikes
-        and one.symbol not in known
-        and not was_beside(version, by_path[one.path], one.symbol)
-    ]
+    return ranked(version, _files_to_search(code, version)) if version.symbol and version.text.strip() else []
 
 
 def _only(candidates: list[Successor], version: Version) -> Successor | None:

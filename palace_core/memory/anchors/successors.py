@@ -56,18 +56,12 @@ def bare_name(version: Version) -> str:
     return next((tail for tail in tails if " " in tail and tail in head), symbol.rpartition(".")[2])
 
 
-def was_beside(version: Version, file: ParsedFile, symbol: str) -> bool:
-    """Whether this symbol stood in the version's file already, perhaps under the version's own owner."""
-    neighbours = Neighbours.stored_in(version)
-    if neighbours is None:
-        return False
-    names = [_owner(version) + file.named[symbol][0].name, symbol]
-    return any(neighbours.had(name) for name in names if name != version.symbol)
+def ranked(version: Version, files: Iterable[ParsedFile], *, only_new: bool = True) -> list[Candidate]:
+    """The symbols of these files that are at all like the version's, the likeliest first.
 
-
-def ranked(version: Version, files: Iterable[ParsedFile]) -> list[Candidate]:
-    """The symbols of these files that are at all like the version's, the likeliest first."""
-    return sorted((one for file in files for one in _candidates(version, file)), reverse=True)
+    With `only_new`, those that are known to have existed beside the version are left out.
+    """
+    return sorted((one for file in files for one in _candidates(version, file, only_new)), reverse=True)
 
 
 def code_likeness(version: Version, file: ParsedFile, symbol: str) -> float:
@@ -76,12 +70,23 @@ def code_likeness(version: Version, file: ParsedFile, symbol: str) -> float:
     return _word_likeness(_words(version.text, bare_name(version)), new)
 
 
-def _candidates(version: Version, file: ParsedFile) -> Iterator[Candidate]:
-    name, neighbours = bare_name(version), Neighbours.stored_in(version)
+def _candidates(version: Version, file: ParsedFile, only_new: bool) -> Iterator[Candidate]:
+    name, owner, neighbours = bare_name(version), _owner(version), Neighbours.stored_in(version)
     old = _words(version.text, name)
     kinds = neighbours and next((kin for kin in _KIN if neighbours.kind in kin), (neighbours.kind,))
+    # A lookalike may have moved too, so one with another name is known by that alone.
+    lookalikes = {place.partition("::")[2] for place in version.lookalikes} - {version.symbol}
+
+    def existed(symbol: Symbol) -> bool:
+        if symbol.qualified in lookalikes or f"{file.path}::{symbol.qualified}" in version.lookalikes:
+            return True
+        names = (symbol.qualified, owner + symbol.name)  # its class may have been renamed
+        return neighbours is not None and any(map(neighbours.had, names))
+
     for qualified, (symbol, *_) in file.named.items():
         if (file.path, qualified) == (version.path, version.symbol) or (kinds and symbol.kind not in kinds):
+            continue
+        if only_new and existed(symbol):
             continue
         text, is_namesake = file.text_of(qualified), symbol.name == name
         if not is_namesake and not len(version.text) / 5 < len(text) < len(version.text) * 5:
