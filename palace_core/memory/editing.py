@@ -283,7 +283,7 @@ def _captured(code: WorkingTree, finding: Finding, latest: Version) -> Version |
     file = code.file(finding.path)
     if file and finding.lines and not finding.symbol:
         return capture_lines(code, file, finding.lines, latest.extent)
-    if file and finding.symbol and finding.symbol not in file.named:  # a key beyond the file's outline
+    if file and finding.symbol and finding.symbol not in file.named:  # known only by its excerpt
         return latest._replace(text=finding.text)
     return capture(code, file, finding.symbol) if file else None
 

@@ -16,6 +16,10 @@ from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
 from palace_core.text import shorten
 
+_FIRST_LANGUAGES = """bash c cpp csharp dart elixir go haskell java javascript kotlin lua php python ruby rust
+scala swift tsx typescript zig"""
+_FIRST_KINDS = "function method class struct interface enum type module constant variable macro property impl"
+
 
 def locate(code: WorkingTree, given: str) -> Location:
     """Parse an anchor. Its path is made relative to the root, and may not exist."""
@@ -89,8 +93,9 @@ def capture(code: WorkingTree, file: ParsedFile, symbol: str | None = None) -> V
     """Today's version of a symbol, or of the whole file."""
     if symbol is None:
         return _with_lookalikes(code, Version(file.path, None, landmarks(file)))
-    setting = str(Neighbours.of(file, symbol))
-    return _with_lookalikes(code, Version(file.path, symbol, code.own_text(file, symbol), setting=setting))
+    line = None if _first_release_finds(file, symbol) else file.span_of(symbol)[0]
+    text, setting = code.own_text(file, symbol), str(Neighbours.of(file, symbol))
+    return _with_lookalikes(code, Version(file.path, symbol, text, line, setting=setting))
 
 
 def capture_lines(code: WorkingTree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
@@ -101,6 +106,16 @@ def capture_lines(code: WorkingTree, file: ParsedFile, lines: tuple[int, int], e
 
 def capture_folder(code: WorkingTree, path: str) -> Version:
     return _with_lookalikes(code, Version(path, None, folder_landmarks(code.paths(), path), extent="folder"))
+
+
+def _first_release_finds(file: ParsedFile, name: str) -> bool:
+    """Whether version 1.0, which a teammate may still run, has such a symbol."""
+    symbol, language = file.named[name][0], file.source.language
+    if symbol.kind == "heading":
+        return True
+    owners = file.named.get(symbol.parent or "", ())
+    in_object = any(owner.kind in ("constant", "variable", "key") for owner in owners)
+    return language in _FIRST_LANGUAGES.split() and symbol.kind in _FIRST_KINDS.split() and not in_object
 
 
 def _with_lookalikes(code: WorkingTree, version: Version) -> Version:

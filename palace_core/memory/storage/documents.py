@@ -29,7 +29,7 @@ class Version(NamedTuple):
     text: str
     """For a whole file, only the landmarks by which it is recognised after a rename."""
     line: int | None = None
-    """Where a passage began. Symbols and whole files have none."""
+    """Where a passage began. A symbol has one only if version 1.0 is to read it as a passage."""
     lookalikes: tuple[str, ...] = ()
     """Places that held similar code at the time, and so are never taken for a move."""
     extent: str = ""
@@ -44,7 +44,7 @@ class Version(NamedTuple):
     @property
     def lines(self) -> tuple[int, int] | None:
         """The first and last line of a passage."""
-        return (self.line, self.line + self.text.count("\n")) if self.line else None
+        return (self.line, self.line + self.text.count("\n")) if self.line and not self.symbol else None
 
     @property
     def place(self) -> str:
@@ -150,8 +150,8 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
     documents = []
     for version in versions:
         document: dict[str, Any] = {}
-        if version.place != latest.place:
-            document |= {"path": version.path, "symbol": version.symbol}
+        if _place_document(version) != _place_document(latest):
+            document |= _place_document(version)
         if version.line:
             document["line"] = version.line
         document |= {key: value for key in ("extent", "setting") if (value := getattr(version, key))}
@@ -161,7 +161,14 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
             version.text.split("\n") if version.text else []
         )
         documents.append(document)
-    return {"path": latest.path, "symbol": latest.symbol, "versions": documents}
+    return _place_document(latest) | {"versions": documents}
+
+
+def _place_document(version: Version) -> dict[str, Any]:
+    """Version 1.0 calls a symbol that it cannot find gone. It ignores `name`, and so judges the lines."""
+    if version.symbol and version.line:
+        return {"path": version.path, "name": version.symbol}
+    return {"path": version.path, "symbol": version.symbol}
 
 
 def from_document(document: object) -> StoredLearning:
@@ -207,9 +214,9 @@ def _anchor(document: object) -> Versions:
             raise InputError("An anchor's path must be relative, and stay inside the workspace.")
         text = storable("\n".join(_lines(version, "text") or _lines(version, "landmarks")))
         line = _field(version, "line", int, 0)
-        symbol = _text(place, "symbol") or None
+        symbol = _text(place, "symbol") or _text(place, "name") or None
         lookalikes = tuple(map(storable, _lines(version, "lookalikes")))
-        first_line = line if line > 0 and not symbol else None
+        first_line = line if line > 0 and not _text(place, "symbol") else None
         extent, setting = _text(version, "extent"), _text(version, "setting")
         versions.append(Version(path, symbol, text, first_line, lookalikes, extent, setting))
     return tuple(versions)
