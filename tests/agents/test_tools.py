@@ -113,7 +113,7 @@ def test_a_name_with_many_definitions_lists_them(agent):
 def test_a_learning_from_logging_through_drift_to_retirement(agent):
     saved = agent("log_learning", content="make_token must stay stable across all our releases")
     identifier = saved.split()[2].rstrip(".")
-    assert "Anchored to auth/tokens.py::make_token, going by its text" in saved
+    assert "Anchored to auth/tokens.py::make_token, lines 17-18, going by its text" in saved
     assert "known already" in agent(
         "log_learning", content="MAKE_TOKEN must stay  stable across all our releases"
     )

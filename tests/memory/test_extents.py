@@ -1,5 +1,7 @@
 """What an anchor covers: a block, a typed range or a folder, and code that is not checked out."""
 
+import json
+
 import pytest
 
 from palace_core import InputError
@@ -148,3 +150,33 @@ def test_an_lfs_pointer(shop, palace):
     pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 70\n"
     shop.write({"billing/charge.py": pointer})
     assert_unknown_and_kept(palace, learning, "LFS")
+
+
+def test_a_symbol_that_the_first_release_cannot_find_is_shared_as_a_passage(repo):
+    palace = repo.write({"q.sql": "\n-- name: purge\nDELETE FROM t;\n"}).open()
+    id = palace.learnings.share(palace.learn("Run at night", anchors=["purge"]).id).id
+    [anchor] = json.loads(repo.read(f".palace/learnings/{id}.jsonc"))["anchors"]
+    assert ("symbol" in anchor, anchor["versions"][0]["line"]) == (False, 2)
+    assert palace.learnings.get(id).anchors[0].label == "q.sql::purge"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "anchor"),
+    [
+        (
+            "a.cs",
+            "namespace N {\nclass A {\nint f() => 1;\n}\n}\n",
+            {"symbol": "A.f", "text": ["int f() => 1;"]},
+        ),
+        ("q.sql", "-- name: q\nSELECT 1\n\nFROM t;\n", {"line": 1, "text": ["-- name: q", "SELECT 1"]}),
+    ],
+)
+def test_an_anchor_of_the_first_release_keeps_its_meaning(repo, path, text, anchor):
+    shared = {"content": "Holds", "anchors": [{"versions": [{"path": path, **anchor}]}]}
+    palace = repo.write({path: text, ".palace/learnings/old.jsonc": shared}).open()
+    repo.write({path: text.replace("FROM t", "FROM u") + "\n"})
+    [found] = palace.learnings.get("old").anchors
+    assert (found.verdict, found.moved_from) == ("fresh", None)
+    repo.edit(path, "1", "2")
+    assert palace.learnings.get("old").verdict == "drifted"
+    assert palace.learnings.confirm("old").verdict == "fresh"

@@ -14,6 +14,7 @@ from palace_core.memory.anchors.setting import Neighbours
 from palace_core.memory.anchors.similarity import folder_landmarks, landmarks
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
+from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import shorten
 
 _FIRST_LANGUAGES = """bash c cpp csharp dart elixir go haskell java javascript kotlin lua php python ruby rust
@@ -73,7 +74,8 @@ def names_meant(file: ParsedFile, symbol: str) -> list[str]:
     """The qualified names in a file that a full or a partial name could mean."""
     dotted = re.sub(r"::|#|->", ".", symbol.removesuffix("()"))
     exact = [name for name in (symbol, dotted) if name in file.named]
-    return exact[:1] or [name for name in file.named if name.endswith(f".{dotted}")]
+    partial = [name for name in file.named if name.endswith(f".{dotted}")]
+    return exact[:1] or [name for name in partial if file.named[name][0].kind not in MINOR_KINDS] or partial
 
 
 def places_named(code: WorkingTree, name: str) -> list[Symbol]:
@@ -85,6 +87,7 @@ def places_named(code: WorkingTree, name: str) -> list[Symbol]:
         if symbol.kind != "heading"
         and f".{os.path.splitext(symbol.path)[0]}.{symbol.qualified}".replace("/", ".").endswith(f".{dotted}")
     ]
+    found = [symbol for symbol in found if symbol.kind not in MINOR_KINDS] or found
     real = [symbol for symbol in found if not symbol.declaration and symbol.kind != "impl"]
     return list({(symbol.path, symbol.qualified): symbol for symbol in real or found}.values())
 

@@ -80,11 +80,7 @@ def find_symbol(code: WorkingTree, file: ParsedFile, version: Version, versions:
     may_be_unlisted = not version.setting or (not findings and version.setting.partition(" ")[0] == "key")
     if may_be_unlisted and symbol.rpartition(".")[2] in file.source.text:
         for first, last, text in code.excerpts(file, symbol):
-            here = (name for name in file.named if file.span_of(name) == (first, last))
-            name = next(
-                (name for name in here if f".{symbol}".endswith(f".{file.named[name][0].name}")), symbol
-            )
-            findings.append(Finding("drifted", file.path, name, (first, last), text))
+            findings.append(Finding("drifted", file.path, symbol, (first, last), text))
     for finding in findings:
         if _is_confirmed(code, file, finding.text, versions):
             return finding._replace(verdict="fresh")

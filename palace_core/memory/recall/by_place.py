@@ -91,7 +91,7 @@ class Target:
             return 0.0
         if not self._narrow:
             return 1.0
-        if finding.symbol:
+        if finding.symbol and (finding.symbol in self._names or not finding.lines):
             asked_for = f".{finding.symbol}".endswith(f".{self._location.symbol}")
             return self._weights.get(finding.symbol, float(asked_for and finding.verdict == "orphaned"))
         if finding.lines:
