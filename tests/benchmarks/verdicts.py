@@ -6,9 +6,9 @@ In a scratch clone, it anchors the learnings at the commit a year before REV, ch
 share of each verdict beside what a hash of the file would flag. Routes, SQL queries and tables count as
 functions, and --lines adds learnings on random lines and ranges of components, SQL and YAML.
 
-Every fresh anchor whose text differs is checked by a cruder rule than the product's, and those that fail it are
-printed for reading. So are samples of the minor drifts (--minor) and of each verdict (--sample). With --format,
-it also runs that command over the old tree, where nothing should drift.
+Every fresh anchor whose text differs is checked by a cruder rule than the product's, and those that fail it
+are printed for reading. So are samples of the minor drifts (--minor) and of each verdict (--sample). With
+--format, it also runs that command over the old tree, where nothing should drift.
 """
 
 import argparse

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace_core.memory.anchors.setting import Frame
 from palace_core.memory.anchors.similarity import likeness, longest_words, occurrences, share_of_lines
 from palace_core.memory.anchors.successors import Candidate, bare_name, code_likeness, ranked
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
@@ -22,6 +23,7 @@ _STILL_ALIKE = 0.6
 _NEARLY_EQUAL = 0.8
 _MOST_LOOKALIKES = 20
 _MOST_OFFERED = 3
+_DISTINCT_WORDS = 5
 
 # These are scores of `successors.ranked`.
 _CONVINCING = 0.88
@@ -177,9 +179,22 @@ def _candidates(code: WorkingTree, version: Version) -> Iterator[list[Successor]
         yield [successor for share, successor in shares if share == 1]
         yield [successor for share, successor in shares if 0.5 <= share < 1]
         return
-    yield [Successor(file.path) for file in files if any(occurrences(file, version.text))]
-    if version.setting:
+    yield [Successor(file.path) for file in files if _holds_passage(file, version)]
+    if version.setting and _is_distinctive(version):
         yield [successor._replace(unchanged=False) for share, successor in shares if share >= _STILL_ALIKE]
+
+
+def _holds_passage(file: ParsedFile, version: Version) -> bool:
+    """A short one, such as `run()`, could be there by chance, so a line beside it must agree too."""
+    frame, more = Frame.stored_in(version), version.text.count("\n")
+    return any(
+        frame is None or _is_distinctive(version) or frame.agreement(Frame.of(file, (at, at + more))) > 1
+        for at in occurrences(file, version.text)
+    )
+
+
+def _is_distinctive(version: Version) -> bool:
+    return len(longest_words(version.text)) >= _DISTINCT_WORDS
 
 
 def _folders(code: WorkingTree, version: Version) -> list[Successor]:

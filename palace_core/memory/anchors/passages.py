@@ -29,7 +29,8 @@ def find_passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Pas
         lines, *facts = json.loads(kept) or [None]
         return Passage((lines[0], lines[1]), *facts) if lines else None
     found = _find(code, file, versions)
-    code.cache.keep({key: json.dumps(found)})
+    if file.blocks != []:  # else the parser failed, and may not the next time
+        code.cache.keep({key: json.dumps(found)})
     return found
 
 

@@ -114,7 +114,9 @@ class WorkingTree:
         key = self.key(("excerpts", file.source.sha256, file.source.language, name))
         if (kept := self.cache.memo(key)) is None:
             [found] = self._index.workers().call("excerpts", [(file.source.language, file.source.text, name)])
-            self.cache.keep({key: (kept := json.dumps(found or []))})
+            if found is None:  # the parser failed, and may not the next time
+                return []
+            self.cache.keep({key: (kept := json.dumps(found))})
         return [(first, last, text) for first, last, text in json.loads(kept)]
 
     def own_text(self, file: ParsedFile, name: str) -> str:
@@ -129,7 +131,9 @@ class WorkingTree:
         if (kept := self.cache.memo(key)) is None:
             call = (file.source.language, old, new, file.path, file.source.text, whole)
             [kinds] = self._index.workers().call("minor", [call])
-            self.cache.keep({key: (kept := ",".join(kinds or ()))})
+            if kinds is None:
+                return ()
+            self.cache.keep({key: (kept := ",".join(kinds))})
         return tuple(kept.split(",")) if kept else ()
 
     def why_absent(self, path: str) -> str | None:
