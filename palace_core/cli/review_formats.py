@@ -26,7 +26,7 @@ def as_markdown(review: Review) -> str:
         for caller in words.in_turn(review.callers)
     ]
     tests = [
-        f"{_code(path)} {_code(words.some(names))}".strip()
+        f"{_code(path)} {_code(words.which_tests(names))}".strip()
         for path, names in words.tests_by_file(review).items()
     ]
     others = [f"{file.status} {_code(file.path)}" for file in words.other_files(review, symbols[:_MOST])]
@@ -89,7 +89,7 @@ def _findings(review: Review) -> Iterator[tuple[str, str, int, str, str]]:
             )
             message = f"The signature of {symbol.name} changed. Callers that did not: {where}"
             yield "notice", symbol.path, symbol.line, "Changed signature", message
-    yield from (("warning", "", 0, "Partial review", note) for note in review.notes)
+    yield from (("notice", "", 0, "Left out of the review", note) for note in review.notes)
 
 
 def _escaped(text: str) -> str:

@@ -83,6 +83,11 @@ def tests_by_file(review: Review) -> dict[str, list[str]]:
     return files
 
 
+def which_tests(names: Sequence[str]) -> str:
+    """The one test of a file, or how many there are; nothing if it is the whole file."""
+    return plural(len(names), "test") if len(names) > 1 else "".join(names)
+
+
 def some(names: Sequence[str]) -> str:
     rest = len(names) - _MOST_NAMES
     return ", ".join(shorten(name, 60) for name in names[:_MOST_NAMES]) + f" and {rest:,} more" * (rest > 0)

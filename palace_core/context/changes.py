@@ -42,7 +42,12 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     if outdated := since.intersection(file.path for file in review.changed):
         note = f"{plural(len(outdated), 'file')} changed again after this range, so only the diff is shown."
         review = replace(review, notes=(*review.notes, note))
-    present = [one for one in review.symbols if one.change != "removed" and one.path not in since]
+    named = {one.path for one in review.symbols if one.name}  # the rest of such a file is mostly imports
+    present = [
+        one
+        for one in review.symbols
+        if one.change != "removed" and one.path not in since and (one.name or one.path not in named)
+    ]
     code: list[Lead] = []
     tests: list[Lead] = []
     rest: list[Lead] = []
@@ -74,7 +79,7 @@ def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
     """The changed files and lines, the callers, and the docs, each in the review's order."""
     if (review := changed.review) is None:
         return
-    sheet.fill(markdown.TOP, review.notes, lambda note: f"Warning: {note}", 0.1)
+    sheet.fill(markdown.TOP, review.notes, lambda note: f"Note: {note}", 0.1)
     marks = {(one.path, one.name): one.change for one in review.symbols}
     sheet.list(markdown.CHANGES, [markdown.change_line(file, marks) for file in changed.files], 0.12)
     docs = [*map(markdown.broken_line, review.docs), *map(markdown.mention_line, review.mentions)]

@@ -20,6 +20,11 @@ def committed_at(root: Path, commit: str) -> int:
     return int(run(root, "rev-list", "-1", "--timestamp", commit, "--").partition(b" ")[0] or 0)
 
 
+def is_ancestor(root: Path, commit: str, of: str) -> bool:
+    """Whether `of` has `commit` in its history, or is that commit."""
+    return not run(root, "rev-list", "-1", commit, f"^{of}", "--")
+
+
 def empty_tree(root: Path) -> str:
     """The id that stands for the state before the first commit."""
     return run(root, "hash-object", "-t", "tree", "--stdin").decode().strip()

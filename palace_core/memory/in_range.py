@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from palace_core import clock, jsonc
 from palace_core.errors import ConfigError, InputError
-from palace_core.git.objects import committed_at, paths_at, read_blobs
+from palace_core.git.absent import left_out
+from palace_core.git.objects import committed_at, is_ancestor, paths_at, read_blobs
 from palace_core.git.ranges import Range
 from palace_core.learning import SHARED_FOLDER, Learning
 from palace_core.memory.anchors.committed_tree import CommittedTree
+from palace_core.memory.anchors.history import Past, explained
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.documents import StoredLearning, checked, from_document, masked
@@ -32,6 +34,7 @@ class RangeStart:
         self._root = stores.root
         self._today = today
         self._span = span
+        self.past = Past(today)
         self._code = CommittedTree(stores.index, today, span.base)
         self._shared = {stored.id: stored for stored in _shared_at(stores.root, span.base)}
         self._began = clock.iso(committed_at(stores.root, span.base))
@@ -39,20 +42,24 @@ class RangeStart:
     def was_in_doubt(self, judged: Judgement) -> bool:
         stored = judged.stored
         if judged.origin == "shared":  # as its file was then; one that is new in the range is the range's
-            return stored.id in self._shared and self._verdict(self._shared[stored.id]) in IN_DOUBT
-        verdict = self._verdict(stored)
-        if verdict not in IN_DOUBT:
+            earlier = self._shared.get(stored.id)
+            return earlier is not None and Judgement(earlier, "", self._code).verdict in IN_DOUBT
+        then = Judgement(stored, "", self._code)
+        return then.verdict in IN_DOUBT and not self._is_from_the_range(then, judged)
+
+    def _is_from_the_range(self, then: Judgement, now: Judgement) -> bool:
+        """Whether a private learning was written during the range, about code that its start did not have."""
+        if [finding.text for finding in then.findings] == [finding.text for finding in now.findings]:
             return False
-        # A private one may have been written during the range, about code that the start did not have.
-        is_newer = stored.created_at > self._began or (verdict, judged.verdict) == ("orphaned", "drifted")
-        return not is_newer or bool(self._span.head and self._is_fresh_today(stored))
-
-    def _verdict(self, stored: StoredLearning) -> str:
-        return Judgement(stored, "", self._code).verdict
-
-    def _is_fresh_today(self, stored: StoredLearning) -> bool:
-        """If so it is about code that came after the range."""
-        return Judgement(stored, "", self._today).verdict == "fresh"
+        if now.stored.created_at < self._began:
+            return False
+        if self._span.head:  # if it is fresh today, it is about code that came after the range
+            return (
+                now.stored.created_at > self._began
+                and Judgement(now.stored, "", self._today).verdict != "fresh"
+            )
+        causes = {commit.id for anchor in explained(now, self.past).anchors for commit in anchor.commits}
+        return not any(is_ancestor(self._root, commit, self._span.base) for commit in causes)
 
 
 def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
@@ -77,16 +84,14 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
         if stored.retired or (touched.isdisjoint(places) and not _may_have_moved(view.code, stored)):
             continue
         judged = Judgement(stored, origin, code)
-        if touched.isdisjoint(places.union(finding.path for finding in judged.findings)) and (
-            judged.verdict != "orphaned"
-        ):
-            continue
-        unknown += judged.verdict == "unknown"
-        if judged.verdict in IN_DOUBT:
+        is_touched = not touched.isdisjoint(places.union(finding.path for finding in judged.findings))
+        unknown += is_touched and judged.verdict == "unknown"
+        # An orphan's code may have moved, before the range, to a file in which the range removed it.
+        if judged.verdict == "orphaned" or (is_touched and judged.verdict == "drifted"):
             start = start or RangeStart(stores, view.code, span)
             if not start.was_in_doubt(judged):
-                new.append(judged.learning())
-            elif not touched.isdisjoint(places.union(finding.path for finding in judged.findings)):
+                new.append(judged.learning() if span.head else explained(judged, start.past))
+            elif is_touched:
                 earlier.append(judged.learning())
     notes = [f"{plural(unknown, 'learning')} could not be judged: the code cannot be read."] * bool(unknown)
     return Doubts(tuple(sorted(new, key=lambda learning: learning.minor)), tuple(earlier), notes)
@@ -101,8 +106,6 @@ def _may_have_moved(code: WorkingTree, stored: StoredLearning) -> bool:
 
 
 def _left_out(root: Path) -> Iterator[StoredLearning]:
-    from palace_core.git.absent import left_out
-
     return _shared_at(root, "HEAD") if left_out(root, SHARED_FOLDER) else iter(())
 
 

@@ -10,7 +10,7 @@ from palace_core.syntax.languages import language_of
 from palace_core.workspace import roles
 
 _CHANGES = {
-    "signature": 4.0,
+    "signature": 5.0,
     "removed": 3.5,
     "renamed": 3.0,
     "modified": 3.0,
@@ -19,16 +19,17 @@ _CHANGES = {
     "cosmetic": 0.0,
 }
 _TAKEN_AWAY = ("removed", "renamed", "moved")
-_BROKEN = 6.0  # a name went and is still used
-_CALLERS = 0.8  # for each doubling of their number
+_BROKEN = 10.0  # a name went and is still used
+_AT_RISK = 2.0  # a signature changed and a caller did not
+_CALLERS = 0.5  # for each doubling of their number
 _MOST_CALLERS = 8
-_SIZE = 0.35  # likewise, of the lines that changed
+_SIZE = 0.6  # likewise, of the lines that changed
 _MOST_LINES = 60
 _FILES = {
     kinds.SOURCE: 1.0,
     kinds.SCHEMA: 1.0,
-    kinds.INTERFACE: 0.8,
-    roles.TOOLING: 0.6,
+    kinds.INTERFACE: 0.6,
+    roles.TOOLING: 0.55,
     kinds.CONFIG: 0.5,
     roles.TEST: 0.35,
     roles.EXAMPLE: 0.35,
@@ -61,6 +62,8 @@ def _score(symbol: ChangedSymbol) -> float:
         return 0.0
     score = _CHANGES[symbol.change]
     score += _CALLERS * log2(1 + min(symbol.callers, _MOST_CALLERS))
-    score += _SIZE * log2(1 + min(symbol.added + symbol.removed, _MOST_LINES))
+    lines = 1 if symbol.change == "removed" else symbol.added + symbol.removed  # there is little to read
+    score += _SIZE * log2(1 + min(lines, _MOST_LINES))
     score += _BROKEN * (symbol.change in _TAKEN_AWAY and symbol.callers > 0)
+    score += _AT_RISK * (symbol.change == "signature" and symbol.callers > 0)
     return score if symbol.name else score * _OUTSIDE_SYMBOLS

@@ -47,7 +47,7 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
     direct = (*(graph.impact(signatures, 1).callers if signatures else ()), *report.callers)
 
     callers = [(one, caller) for one in followed for caller in _left_behind(graph, one)]
-    by_location = {f"{one.path}::{one.name}": one for one in today if one.change != "added"}
+    by_location = {f"{one.path}::{one.name}": one for one in today if not _is_only_new(one)}
     callers += [
         (target, caller)
         for caller in direct
@@ -66,7 +66,7 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
 
     notes = list(report.cut)
     if len(in_code) > len(followed):
-        notes.append(f"Callers were looked for of {_MOST_SYMBOLS} of the {len(in_code):,} changed symbols.")
+        notes.append(f"Callers and tests are those of the first {_MOST_SYMBOLS} of {len(in_code):,} symbols.")
     if differing := sum(map(_is_code, tree.from_git)):
         notes.append(
             f"Callers and tests leave out {plural(differing, 'file')} whose version at the end of this range "
@@ -79,6 +79,11 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
 
 def _is_code(path: str) -> bool:
     return language_of(path) in CODE
+
+
+def _is_only_new(symbol: ChangedSymbol) -> bool:
+    """A class that only gained lines has many users, and hardly any of them is concerned."""
+    return symbol.change == "added" or (symbol.kind in ("class", "module") and not symbol.removed)
 
 
 def _defined(graph: Graph, path: str, name: str) -> Symbol | None:

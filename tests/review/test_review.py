@@ -189,3 +189,17 @@ def test_shared_learnings_outside_a_sparse_checkout(shop, tmp_path):
         check = copy.edit("auth/tokens.py", "sha256", "md5").open().learnings.verify()
         assert not check.fresh and "not checked out" in check.broken[0]
         assert contents(copy.open().review("HEAD").learnings) == ["Tokens are not salted"]
+
+
+def test_a_private_learning_is_judged_by_the_history_and_not_by_dates(shop, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")  # as with commits that are pulled later
+    palace = shop.commit().open()
+    palace.learn("It is SHA-256", anchors=[TOKEN])
+    shop.edit("auth/tokens.py", "sha256", "sha384").commit().git("switch", "-qc", "feature")
+    shop.edit("auth/tokens.py", "sha384", "sha512").commit()
+    palace.learn("It is SHA-512", anchors=[TOKEN])
+    review = shop.edit("auth/tokens.py", "sha512", "md5").commit().open().review()
+    assert (contents(review.already_drifted), contents(review.learnings)) == (
+        ["It is SHA-256"],
+        ["It is SHA-512"],
+    )

@@ -15,6 +15,7 @@ from palace_core.text import shorten
 BROKEN = 1
 _COLOURS = {"removed": "red", "renamed": "red", "signature": "yellow", "added": "green", "cosmetic": "dim"}
 _MOST_SYMBOLS = 12
+_MOST_SIGNATURES = 3  # that are shown before and after
 _MOST = 8  # of each other list
 
 
@@ -67,9 +68,10 @@ def _show(palace: Palace, review: Review, out: Output) -> None:
 def _show_changes(palace: Palace, review: Review, out: Output) -> None:
     symbols = words.listed_symbols(review)
     _title("Changed", symbols, out)
+    signatures = [symbol for symbol in symbols if symbol.change == "signature"][:_MOST_SIGNATURES]
     for symbol in symbols[:_MOST_SYMBOLS]:
         out.line(*_symbol_line(palace, symbol), crop=True)
-        if symbol.change == "signature":
+        if symbol in signatures:
             out.diff(f"-{symbol.old_signature}\n+{symbol.signature}", indent=" " * 13)
     _more(symbols, _MOST_SYMBOLS, out)
     others = words.other_files(review, symbols[:_MOST_SYMBOLS])
@@ -106,7 +108,7 @@ def _show_reach(palace: Palace, review: Review, out: Output) -> None:
     tests = list(words.tests_by_file(review).items())
     _title("Tests to run", tests, out)
     for path, names in tests[:_MOST]:
-        out.line("  ", location(palace, path), Styled(f"  {words.some(names)}", "dim"), crop=True)
+        out.line("  ", location(palace, path), Styled(f"  {words.which_tests(names)}", "dim"), crop=True)
     _more(tests, _MOST, out)
 
 
