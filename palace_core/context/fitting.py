@@ -7,6 +7,7 @@ from palace_core.context.passages import Cutter
 from palace_core.context.records import Passage, Reference
 from palace_core.context.sources import Lead, Sources
 from palace_core.record import replace
+from palace_core.search.records import Hit, Place
 
 # Characters for a passage with its heading. They decide how many leads get one: past the first few, a
 # larger budget should buy longer passages as much as more of them.
@@ -15,13 +16,26 @@ _FOR_EACH_FURTHER = 1400
 _FIRST_FEW = 6
 _FEWEST = 4
 _SMALLEST = 200
+_FOR_A_REPORT = 1400
 _HEADING = 60  # besides the path and the reason
 
 _FLATNESS = 4  # the nth lead's share is 1 / (n + this)
+_FILES_FALL_OFF = 1.7
 _STRETCH = 1.5  # a whole symbol may take so much more than its share
 _FOR_THE_BEST = 0.35  # and the first lead's, so much of all the room
 _FOR_SIGNATURES = 0.06
 _MOST_SIGNATURES = 20
+
+
+def leads_for_report(hits: Sequence[Hit]) -> list[Lead]:
+    """The likeliest first. The best file's third place is about as likely as the second file's first."""
+    leads = []
+    for hit in hits:
+        places: list[Hit | Place] = [hit, *hit.places]
+        for number, place in enumerate(places, 1):
+            lead = Lead(hit.path, place.line, place.line_start, place.line_end)
+            leads.append((hit.rank**_FILES_FALL_OFF * number, lead))
+    return [lead for _, lead in sorted(leads)]
 
 
 class Fitter:
@@ -50,6 +64,15 @@ class Fitter:
                 self._choose(lead, _AVERAGE, int(_AVERAGE * _STRETCH))
         ordered = [self._chosen[lead] for lead in leads if lead in self._chosen]
         return sheet.fill(markdown.CODE, ordered, markdown.passage_block, 1)
+
+    def whole_passages(self, sheet: markdown.Sheet, leads: Sequence[Lead]) -> tuple[Passage, ...]:
+        """Fewer and longer, for a report: its words seldom point at the very line that must change."""
+        self._room = sheet.left - int(_FOR_SIGNATURES * sheet.size)
+        for lead in dict.fromkeys(leads):
+            if self._room >= _AVERAGE // 2:
+                share = min(_FOR_A_REPORT, max(_AVERAGE, self._room // 2))
+                self._choose(lead, share, int(share * _STRETCH))
+        return sheet.fill(markdown.CODE, list(self._chosen.values()), markdown.passage_block, 1)
 
     def references(self, leads: Sequence[Lead], shown: Sequence[Passage | Reference] = ()) -> list[Reference]:
         """One for each of the first leads that is not in something already shown."""

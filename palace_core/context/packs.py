@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from palace_core.context import leads as finding, markdown
 from palace_core.context.changes import Changes, changes, write_review
-from palace_core.context.fitting import Fitter
+from palace_core.context.fitting import Fitter, leads_for_report
 from palace_core.context.markdown import Sheet
 from palace_core.context.mentions import mentions_near
 from palace_core.context.notes import note
@@ -17,6 +17,7 @@ from palace_core.errors import InputError
 from palace_core.index.catalog import Catalog
 from palace_core.index.records import IndexState
 from palace_core.learning import Learning
+from palace_core.search.query import parse
 from palace_core.search.records import SearchResult
 from palace_core.text import plural, shorten, storable
 from palace_core.workspace.config import Config
@@ -30,6 +31,7 @@ OF_PLAYBOOK = "The playbook "
 _MOST_SPENT = 100_000  # tokens; the stored pack must stay small enough to be read back
 _HITS = 40
 _CHANGES_FIRST = 6  # before their users get a turn
+_SUBJECT_WORDS = 24  # of the goal, by which its tests are looked for
 _MOST_TESTS = 8
 _MOST_LEARNINGS = 8
 _MORE = "More: search, look up a symbol or path, or raise the budget."
@@ -75,7 +77,10 @@ def make_pack(
     tests = sheet.fill(markdown.TESTS, named_tests, markdown.reference_line, 0.1 if diff else 0.05)
     if not (diff or touring):
         sheet.fill(markdown.DOCS, mentions_near(sources, found.leads), markdown.mention_line, 0.06)
-    passages = fitter.passages(sheet, [*found.leads, *changed.tests])
+    if parse(goal).body and not (diff or playbook):
+        passages = fitter.whole_passages(sheet, leads_for_report(result.hits))
+    else:
+        passages = fitter.passages(sheet, [*found.leads, *changed.tests])
     rest = [*finding.in_turn([found.runners_up, found.leads[len(passages) :]]), *found.leads]
     unshown = fitter.references(rest, [*passages, *tests])
     signatures = sheet.fill(markdown.SIGNATURES, unshown, markdown.reference_line, 1)
@@ -111,7 +116,8 @@ def _find(
     ]
     if playbook and not leads:  # it names no room, so its own words are all there is to go by
         leads, runners_up = finding.from_hits(sources.search(playbook.summary[:1000], refresh=False).hits, ())
-    tests = changed.tests or (finding.related_tests(sources, result.query, leads) if result.hits else [])
+    subject = " ".join(parse(result.query).text.split()[:_SUBJECT_WORDS])
+    tests = changed.tests or (finding.related_tests(sources, subject, leads) if result.hits else [])
     if touring:
         with closing(Unscanned(sources.workspace, sources.index)) as known:
             learnings = list(known.top(_MOST_LEARNINGS))

@@ -31,6 +31,11 @@ class FullText:
         """Much cheaper than `chunks_with`, as it skips the rows that it counts."""
         return bool(self._numbers("SELECT 1 AS n FROM chunks_fts(?) LIMIT 1 OFFSET ?", quoted(term), chunks))
 
+    def chunk_count(self, term: str, most: int) -> int:
+        """How many chunks have the term, up to `most`."""
+        sql = "SELECT count(*) FROM (SELECT 1 FROM chunks_fts(?) LIMIT ?)"
+        return int(self._connection.execute(sql, (quoted(term), most)).get)
+
     def counts(self, term: str) -> Counter[int]:
         """How many times each chunk has the term."""
         return Counter(self._numbers("SELECT doc AS n FROM occurrences WHERE term = ?", term))
@@ -38,6 +43,11 @@ class FullText:
     def paths_with(self, term: str) -> list[int]:
         """The files that have the term in their paths."""
         return self._numbers("SELECT rowid AS n FROM files_fts(?)", f"path: {quoted(term)}")
+
+    def paths_with_all(self, terms: Iterable[str]) -> list[int]:
+        """The files that have every one of the terms in their paths."""
+        match = " AND ".join(f"path: {quoted(term)}" for term in terms)
+        return self._numbers("SELECT rowid AS n FROM files_fts(?)", match)
 
     def defining(self, key: str) -> list[int]:
         """The files that define a name with this key."""
@@ -49,6 +59,10 @@ class FullText:
         if match := " AND ".join(map(quoted, phrases)):
             return sorted(self._numbers(f"{sql} AND id IN (SELECT rowid FROM chunks_fts(?))", text, match))
         return sorted(self._numbers(sql, text))
+
+    def chunk_ends(self, ids: range) -> list[int]:
+        """The last line of each of one file's chunks."""
+        return self._numbers("SELECT line_end AS n FROM chunks WHERE id >= ? AND id < ?", ids.start, ids.stop)
 
     def texts_with(self, phrases: Iterable[str]) -> Iterator[tuple[int, str]]:
         """The id and text of each chunk that has all the `phrases`, read as they are asked for."""

@@ -3,39 +3,51 @@
 Ids depend on the order in which files were indexed, so every cut here settles its ties by path.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import compress, repeat
 from typing import NamedTuple
 
 from palace_core.index.fulltext import file_of
+from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
+from palace_core.search.bm25 import best_by_file, best_of, by_file, by_synonyms
+from palace_core.search.citations import Citation
 from palace_core.search.corpus import Corpus
-from palace_core.search.passages import best_by_file, best_of
-from palace_core.search.postings import Found
+from palace_core.search.postings import Alike, Found, find_alike, find_telling
 from palace_core.search.query import Query
-from palace_core.syntax.languages import PROSE, language_of
-from palace_core.workspace.roles import CHANGELOG, roles_of
+from palace_core.syntax.languages import language_of
+from palace_core.workspace.roles import CHANGELOG, DOCS
 
 # How many files to take, of the project's own source and of the rest, for each kind of reason.
 _BY_TEXT = (45, 20)
 _BY_PATH = (25, 10)
 _BY_NAME = (25, 10)
+_BY_KIND = (10, 12)
+_SOUGHT_KINDS = (CONFIG, SCHEMA, INTERFACE, DOCS)
 _MOST_RUNS = 14
 _CHANGELOG = ("changelog", "releas", "note")  # the stems that only ask for one
 _LARGE = 100_000  # chunks; past this, a run of nothing but common words is too slow to look for
 
+_Reason = tuple[Collection[int], Mapping[int, float], tuple[int, int]]  # files, their merits, how many
+
 
 class Evidence(NamedTuple):
     corpus: Corpus
-    found: list[Found]
+    found: list[Found]  # of a short query, or of a report's title
+    in_body: list[Found]
+    alike: list[Alike]
     files: list[FileRow]
     everyone: list[FileRow]  # those, and any further files that it takes to fill a long list
     passages: dict[int, float]  # the BM25 of each one's best passage
+    texts: dict[int, float]  # the BM25 of each one as a whole
     phrase: set[int]  # the files that have the whole query, word for word
     elsewhere: set[int]  # the files that have a name which no source file has: a config key, say
     runs: list[set[int]]  # for each three words in a row, the files that have them so
     defining: dict[str, set[int]]  # files by the key of a name in the query
+    quoting: list[set[int]]  # as `runs`, for the errors that a report quotes
+    cited: list[Citation]
+    changelogs: set[int]  # if the query asks for nothing else
 
 
 def gather(
@@ -43,42 +55,111 @@ def gather(
     corpus: Corpus,
     query: Query,
     found: list[Found],
+    cited: list[Citation],
     allowed: frozenset[int] | None,
     wanted: int,
 ) -> Evidence:
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
-    best = best_by_file(found, everywhere=allowed is not None)
+    in_body = find_telling(reader, corpus, query.body.terms) if query.body else []
+    alike = [] if query.body or query.single else find_alike(reader, corpus, found)
+    every = found + in_body
+    passages = best_by_file(every, everywhere=allowed is not None)
     if allowed is not None:
-        best = {file_id: best[file_id] for file_id in allowed.intersection(best)}
-    by_path: dict[int, float] = {}
-    for one in found:
-        gain = one.weight * one.path_rarity
+        passages = {file_id: passages[file_id] for file_id in allowed.intersection(passages)}
+    merits = _merits(corpus, every, alike, passages)
+    defining = _defining(reader, query)
+    runs = _runs(reader, corpus, query, found)
+    quoting = _quoting(reader, query)
+    phrase = _phrase(reader, query, runs)
+    in_source = any(not corpus.own_source.isdisjoint(files) for files in defining.values())
+    elsewhere = set() if in_source else _outside_the_source(reader, corpus, query)
+
+    named = [_in_few(defining.values())] if query.body else defining.values()
+    changelogs = _changelogs(corpus, query)
+    pointed_at = {one.file.id for one in cited}
+    singled_out = (phrase, elsewhere, _in_few(runs + quoting), changelogs, pointed_at, *named)
+    by_path = _by_path(found, alike, passages)
+    reasons: list[_Reason] = [
+        (merits, merits, _BY_TEXT),
+        (by_path, by_path, _BY_PATH),
+        *((ids, merits, _BY_NAME) for ids in singled_out if ids),
+        # Tests and translations could crowd these out.
+        *((merits.keys() & corpus.kinds.get(kind, ()), merits, _BY_KIND) for kind in _SOUGHT_KINDS),
+    ]
+    chosen = _choose(reader, corpus, reasons, allowed)
+    everyone = files = reader.files(chosen)
+    if (lacking := wanted + 1 - len(chosen)) > 0:
+        everyone = files + reader.files(_leaders(reader, merits.keys() - chosen, merits, lacking, lacking))
+    ids = {file.id for file in everyone}
+    return Evidence(
+        corpus=corpus,
+        found=found,
+        in_body=in_body,
+        alike=alike,
+        files=files,
+        everyone=everyone,
+        passages=best_of(every, passages, ids),
+        texts=by_file(every, corpus, ids),
+        phrase=phrase,
+        elsewhere=elsewhere,
+        runs=runs,
+        defining=defining,
+        quoting=quoting,
+        cited=[one for one in cited if one.file.id in ids],
+        changelogs=changelogs,
+    )
+
+
+def _merits(
+    corpus: Corpus, found: list[Found], alike: list[Alike], passages: dict[int, float]
+) -> dict[int, float]:
+    """A first guess at the order of the files that have a likely passage."""
+    texts = by_file(found, corpus, passages.keys())
+    best_text, best_passage = max(texts.values(), default=1.0), max(passages.values(), default=1.0)
+    for file_id, gain in by_synonyms(alike, corpus, texts.keys()).items():
+        texts[file_id] += gain
+    return {n: texts.get(n, 0.0) / best_text + score / best_passage for n, score in passages.items()}
+
+
+def _by_path(found: list[Found], alike: list[Alike], passages: dict[int, float]) -> dict[int, float]:
+    gains = [(one, one.weight) for one in found]
+    gains += [(other, typed.weight / 2) for typed, synonyms in alike for other in synonyms]
+    scores: dict[int, float] = {}
+    for one, weight in gains:
         for file_id in one.paths:
             # Its text settles near ties.
-            by_path[file_id] = (by_path.get(file_id) or best.get(file_id, 0.0) / 4) + gain
-    keys = dict.fromkeys([query.key, *map(key_of, (*query.qualifier[1:], *query.names))])
-    defining = {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
-    runs = _runs(reader, corpus, query, found)
-    phrase = _phrase(reader, query, runs)
-    elsewhere = set() if any(defining.values()) else _outside_the_source(reader, corpus, query)
-    in_runs = {file_id for files in runs if len(files) <= _BY_NAME[0] for file_id in files}
-    singled_out = (phrase, elsewhere, in_runs, _changelogs(reader, query), *defining.values())
+            scores[file_id] = (
+                scores.get(file_id) or passages.get(file_id, 0.0) / 4
+            ) + weight * one.path_rarity
+    return scores
 
-    reasons: list[tuple[Collection[int], Mapping[int, float], tuple[int, int]]] = [
-        (best, best, _BY_TEXT),
-        (by_path, by_path, _BY_PATH),
-        *((ids, best, _BY_NAME) for ids in singled_out if ids),
-    ]
+
+def _choose(
+    reader: Reader, corpus: Corpus, reasons: list[_Reason], allowed: frozenset[int] | None
+) -> set[int]:
     chosen: set[int] = set()
     for ids, merits, (own, others) in reasons:
         passing = set(ids) if allowed is None else allowed.intersection(ids)
         for group, count in ((passing & corpus.own_source, own), (passing - corpus.own_source, others)):
             chosen.update(_leaders(reader, group, merits, count, count // 2))
-    everyone = files = reader.files(chosen)
-    if (lacking := wanted + 1 - len(chosen)) > 0:
-        everyone = files + reader.files(_leaders(reader, best.keys() - chosen, best, lacking, lacking))
-    passages = best_of(found, best, [file.id for file in everyone])
-    return Evidence(corpus, found, files, everyone, passages, phrase, elsewhere, runs, defining)
+    return chosen
+
+
+def _defining(reader: Reader, query: Query) -> dict[str, set[int]]:
+    names = (*query.qualifier[1:], *query.names)
+    keys = dict.fromkeys([query.key, *map(key_of, names), *(query.body.names if query.body else ())])
+    return {key: set(reader.defining(key)) for key in keys if 0 < len(key) < 200}
+
+
+def _in_few(groups: Iterable[set[int]]) -> set[int]:
+    """The files of those groups that are small enough to say something."""
+    return {file_id for files in groups if len(files) <= _BY_NAME[0] for file_id in files}
+
+
+def _quoting(reader: Reader, query: Query) -> list[set[int]]:
+    messages = query.body.messages if query.body else ()
+    runs = dict.fromkeys(terms[start : start + 3] for terms in messages for start in range(len(terms) - 2))
+    return [reader.fulltext.files_with(" ".join(run)) for run in list(runs)[:_MOST_RUNS]]
 
 
 def _leaders(
@@ -98,13 +179,13 @@ def _leaders(
     return above + reader.shallowest(list(set(leaders).difference(above)), count - len(above))
 
 
-def _changelogs(reader: Reader, query: Query) -> list[int]:
+def _changelogs(corpus: Corpus, query: Query) -> set[int]:
     """All of them, if the query asks for nothing more. Few have the word, in their text or their name."""
     if CHANGELOG not in query.asks_for or any(
         t.stem not in _CHANGELOG for t in query.terms if not t.compound
     ):
-        return []
-    return [file.id for file in reader.files() if file.language in PROSE and CHANGELOG in roles_of(file.path)]
+        return set()
+    return corpus.kinds.get(CHANGELOG, set())
 
 
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:

@@ -8,6 +8,7 @@ from palace_core.errors import InputError
 from palace_core.index.reader import FileRow, Reader
 from palace_core.record import replace
 from palace_core.search.candidates import gather
+from palace_core.search.citations import citations
 from palace_core.search.corpus import Corpus, measure
 from palace_core.search.postings import Found, find
 from palace_core.search.query import check_length, completed, parse
@@ -86,9 +87,9 @@ class Engine:
         if (whole := completed(text, suggestions)) != text:  # the last word is still being typed
             query = parse(whole)
             found = find(reader, corpus, query.terms, filtered=allowed is not None)
-        evidence = gather(reader, corpus, query, found, allowed, limit)
+        evidence = gather(reader, corpus, query, found, citations(reader, text), allowed, limit)
         judge = Judge(reader, query, evidence)
-        ranking = Ranking(evidence, judge, plan, max(limit, _JUDGED_WEAK))
+        ranking = Ranking(reader, evidence, judge, plan, max(limit, _JUDGED_WEAK))
         if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
             literal = _exactly(reader, text.strip(), allowed, limit, hits)
             if literal.hits:

@@ -1,11 +1,21 @@
 """What search knows about English and about programmers' shorthand."""
 
+import re
 from functools import cache
 
+from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA
 from palace_core.index.terms import stem
-from palace_core.workspace.roles import CHANGELOG, DOCS, EXAMPLE, TEST, TOOLING, VENDORED
-
-DATA = "data"
+from palace_core.workspace.roles import (
+    BOILERPLATE,
+    CHANGELOG,
+    DOCS,
+    EXAMPLE,
+    GENERATED,
+    TEST,
+    TOOLING,
+    TRANSLATION,
+    VENDORED,
+)
 
 _QUESTION_WORDS = """
 a an the this that these those it its their our my we i you they is are was were be been being am do does did
@@ -33,8 +43,29 @@ ASKS_FOR = {
     EXAMPLE: r"\b(examples?|samples?|demos?|benchmarks?)\b",
     VENDORED: r"\b(vendor(ed)?|legacy|deprecated|third.party)\b",
     TOOLING: r"\b(scripts?|ci|workflows?)\b",
-    DATA: r"\b(ya?ml|toml|dockerfile|makefile|css|stylesheets?|translations?|config file)\b",
+    TRANSLATION: r"\b(translations?|translated|locales?|i18n)\b",
+    GENERATED: r"\b(generated|stubs?)\b",
+    BOILERPLATE: r"\b(licen[cs]e|code of conduct|(issue|request|report|pr) templates?)\b",
 }
+
+# The words of each trade. A query that has some is likelier to be answered by that kind of file.
+_TRADES = {
+    CONFIG: """config configuration configured setting yaml yml toml env environment variable default
+    docker dockerfile container compose kubernetes k8s helm pod replica ingress terraform cluster deployment
+    ci pipeline workflow job build release publish lint linter makefile dependency version pinned package
+    port volume proxy nginx systemd cpu healthcheck bot manifest compiler bundler production""",
+    SCHEMA: """schema table column migration sql index constraint foreign unique database stored field
+    proto protobuf grpc rpc graphql openapi swagger spec definition model""",
+    INTERFACE: """ui page screen view dialog modal popup button form menu dropdown sidebar navbar tab panel
+    component widget template layout css style stylesheet theme colour color font icon banner footer picker
+    toggle checkbox chart card badge tooltip toolbar click drag scroll swipe show display""",
+}
+# How people ask for instructions or reasons, rather than for code.
+_ASKS_HOW = (
+    r"\b(i|my|me)\b|^(how to|why|can|should|is it|is there|what (is|are|does|do|should))\b"
+    r"|\b(steps|instructions|set(ting)? up|install\w*|upgrad\w+|troubleshoot\w*|recommended|policy"
+    r"|guidelines?|conventions?|decision|decided?|rationale|overview|contribut\w+|explain\w*)\b"
+)
 
 _SAME = """
 address addr | allocate allocation allocator alloc | application app | argument arg | asynchronous async
@@ -60,6 +91,15 @@ standard std | statement stmt | statistics stats | string str | synchronize sync
 template tmpl tpl | temporary temp tmp | transaction txn tx | typescript ts | utility util | value val
 variable var | vector vec | websocket ws | window win
 """
+
+
+def leanings(text: str) -> dict[str, float]:
+    """For each kind of file that a query's wording suggests, how strongly, up to 1."""
+    lowered = text.strip().lower()
+    words = {form for word in re.findall(r"\w+", lowered) for form in (word, word.removesuffix("s"))}
+    counts = {kind: len(words.intersection(trade.split())) for kind, trade in _TRADES.items()}
+    counts[DOCS] = len(re.findall(_ASKS_HOW, lowered))
+    return {kind: 1 - 0.4**count for kind, count in counts.items() if count}
 
 
 def relatives(part: str) -> tuple[str, ...]:

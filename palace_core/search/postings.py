@@ -20,6 +20,7 @@ _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
 _USUAL_COUNT = 2
+_MOST_READ = 60  # terms of a report's body
 _SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
@@ -38,6 +39,11 @@ class Found(NamedTuple):
     path_rarity: float  # from 0, if every path has it, to 1
 
 
+class Alike(NamedTuple):
+    typed: Found
+    synonyms: list[Found]
+
+
 def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: bool) -> list[Found]:
     """Neighbours joined into a word that does not exist are left out."""
     found = [_find(reader, corpus, term, _TOO_COMMON) for term in terms]
@@ -47,6 +53,34 @@ def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: boo
         if first is not None:
             found[first] = _find(reader, corpus, found[first].term, corpus.chunks)
     return [one for one in found if one.chunks or one.paths or one.term.word]
+
+
+def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Found]:
+    """Those of a report's many terms that say most, by their emphasis and their rarity."""
+    most = min(_TOO_COMMON, max(_COUNTED, corpus.chunks // 20))
+    counted = [(term, reader.fulltext.chunk_count(term.stem, most)) for term in terms]
+    rated = [
+        (term.emphasis * _idf(corpus.chunks, chunks) * (_VAGUE if term.vague else 1), term)
+        for term, chunks in counted
+        if 0 < chunks < most
+    ]
+    rated.sort(key=lambda pair: -pair[0])
+    return [_find(reader, corpus, term, most) for _, term in rated[:_MOST_READ]]
+
+
+def find_alike(reader: Reader, corpus: Corpus, found: Iterable[Found]) -> list[Alike]:
+    """The terms that have synonyms in the repository, other than those in the query itself."""
+    typed = {one.term.stem: one for one in found}
+    alike = []
+    for one in typed.values():
+        others = [
+            _find(reader, corpus, Term(stem, "", ()), _COUNTED)
+            for stem in one.term.alike
+            if stem not in typed
+        ]
+        if synonyms := [other for other in others if other.files or other.paths]:
+            alike.append(Alike(one, synonyms))
+    return alike
 
 
 def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
@@ -75,7 +109,7 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
     chunks = unread or len(present) + len(counts) - len(twice)
     having = len(files) or min(chunks, corpus.files // 3)
     rarity = (_idf(corpus.chunks, chunks) + _idf(corpus.files, having)) / 2
-    weight = rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
+    weight = term.emphasis * rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
     usual = weight * _USUAL_COUNT / (_USUAL_COUNT + _SATURATION)
     worth = {times: weight * times / (times + _SATURATION) for times in set(counts.values())}
     points = dict(zip(counts, map(worth.__getitem__, counts.values()), strict=True))

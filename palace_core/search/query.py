@@ -1,6 +1,7 @@
 """Turning what was typed into terms. None of it reaches FTS5 as syntax."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,9 +9,21 @@ from typing import NamedTuple
 from palace_core.errors import InputError
 from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, stems_of, words_in
 from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, relatives
+from palace_core.search.thesaurus import alike
+from palace_core.workspace.roles import DOCS
 
 MAX_LENGTH = 100_000  # characters; GitHub allows an issue 65,536
 _MOST_TERMS = 32
+_LONGEST_QUESTION = 30  # words; a longer text is read as a report
+_MOST_IN_BODY = 300  # terms
+_MOST_NAMES = 40
+_FEW_WORDS = 15
+_IN_TITLE, _IN_CODE = (
+    3.0,
+    0.5,
+)  # what a word counts for there, against one in a report's prose
+_REPEATS = 0.7  # the power to which its count is raised
+_MARKED_AS_CODE = r"[`.:](\w+)|\b(\w+)[`(]"
 _LONGEST_NAME = 5  # words; up to so many may be one name, typed with spaces
 # `struct ring_buffer` asks for that name, but `type inference` does not.
 _HEAD = r"\s*(?:def|(?:class|enum|fn|func|function|interface|struct|trait|type)(?= +\w*[A-Z_])) +(\w+)\s*"
@@ -24,9 +37,22 @@ class Term(NamedTuple):
     forms: tuple[str, ...]  # other stems that mean the same, such as abbreviations
     vague: bool = False
     compound: bool = False  # several parts joined: of one identifier, or of neighbouring words
+    alike: tuple[str, ...] = ()  # the stems of synonyms
+    emphasis: float = 1.0  # more for a word that a report repeats
+
+
+class Body(NamedTuple):
+    """What a report has besides its title."""
+
+    terms: tuple[Term, ...]  # those that the title lacks, the most emphasised first
+    names: dict[str, float]  # the keys of the words that look like code, with their emphasis
+    messages: tuple[tuple[str, ...], ...]  # the terms of each quoted error, in order
+    prose_words: int
 
 
 class Query(NamedTuple):
+    """A short query; or a report's title, with the rest of it in `body`."""
+
     text: str
     terms: tuple[Term, ...]
     sequence: tuple[str, ...]  # every term in order, question words too
@@ -37,6 +63,12 @@ class Query(NamedTuple):
     asks_for: frozenset[str]  # kinds of file, from `lexicon`
     pasted: bool  # it reads like a program's message, with a value in it
     single: bool  # it has no spaces, so it is most likely a name
+    body: Body | None = None
+
+    @property
+    def is_described(self) -> bool:
+        """Whether it is a report with words of its own, rather than a question or a bare traceback."""
+        return self.body is not None and self.body.prose_words > _FEW_WORDS
 
 
 def check_length(text: str) -> None:
@@ -55,8 +87,62 @@ def completed(text: str, suggestions: tuple[tuple[str, str], ...]) -> str:
 @lru_cache(maxsize=32)
 def parse(text: str) -> Query:
     check_length(text)
+    words = len(text.split())
+    if words > _LONGEST_QUESTION or (words > _LONGEST_NAME and "\n" in text.strip()):
+        return _parse_report(text)
+    return _parse_question(text)
+
+
+def _parse_report(text: str) -> Query:
+    from palace_core.search.report import read_report
+
+    report = read_report(text)
+    title = _parse_question(report.title)
+    times: dict[str, float] = {}
+    terms: dict[str, Term] = {}
+    names: dict[str, float] = {}
+    for part, worth in ((report.title, _IN_TITLE), (report.prose, 1.0), (report.code, _IN_CODE)):
+        marked = {name for pair in re.findall(_MARKED_AS_CODE, part) for name in pair}
+        for word, count in Counter(words_in(part)).items():
+            if len(word) < 2 or word[0].isdigit() or word.lower() in QUESTION_WORDS:
+                continue
+            for term in _terms_of(word):
+                terms.setdefault(term.stem, term)
+                times[term.stem] = times.get(term.stem, 0.0) + worth * count
+            if word in marked or "_" in word or word[1:] != word[1:].lower() or word in title.names:
+                names[key_of(word)] = names.get(key_of(word), 0.0) + worth * count
+
+    def emphasised(term: Term) -> Term:
+        return term._replace(emphasis=times.get(term.stem, 1.0) ** _REPEATS)
+
+    in_title = {term.stem for term in title.terms}
+    others = sorted(terms.keys() - in_title, key=lambda stem: (-times[stem], stem))[:_MOST_IN_BODY]
+    body = Body(
+        terms=tuple(emphasised(terms[stem])._replace(forms=(), alike=()) for stem in others),
+        names={key: names[key] ** _REPEATS for key in sorted(names, key=lambda k: -names[k])[:_MOST_NAMES]},
+        messages=tuple(tuple(expand(message).split()) for message in report.messages),
+        prose_words=len(report.prose.split()),
+    )
+    # A bug's title speaks of tests and examples without asking for any. A long question still asks.
+    asks_for = title.asks_for & {DOCS} if "\n" in text.strip() else title.asks_for
+    return title._replace(
+        terms=tuple(map(emphasised, title.terms)), single=False, asks_for=asks_for, body=body
+    )
+
+
+def _terms_of(word: str) -> list[Term]:
+    """One for each of its parts, and one for the whole if it has several."""
+    parts = parts_of(word)
+    telling = [part for part in parts if part not in QUESTION_WORDS] or parts
+    terms = [Term(stem(part), word, (), part in VAGUE_WORDS) for part in telling]
+    if len(parts) > 1 and not is_unspaced(word):
+        terms.append(Term(stem("".join(parts)), word, (), compound=True))
+    return terms
+
+
+def _parse_question(text: str) -> Query:
     if head := re.fullmatch(_HEAD, text):
-        return parse(head[1])
+        return _parse_question(head[1])
     plain = re.sub(r"(?<=\w)['’](s|t|re|ll|ve|d)\b", "", text).replace("c++", "C++").replace("c#", "C#")
     words = [word for word in words_in(plain) if parts_of(word)]
     telling = [word for word in words if word.lower() not in QUESTION_WORDS] or words
@@ -64,7 +150,9 @@ def parse(text: str) -> Query:
     for word in telling:
         parts = parts_of(word)
         for part in [part for part in parts if part not in QUESTION_WORDS] or parts:
-            terms.setdefault(stem(part), Term(stem(part), word, relatives(part), part in VAGUE_WORDS))
+            forms = relatives(part)
+            synonyms = tuple(one for one in alike(part) if one not in forms) if len(parts) == 1 else ()
+            terms.setdefault(stem(part), Term(stem(part), word, forms, part in VAGUE_WORDS, alike=synonyms))
         if len(parts) > 1 and not is_unspaced(word):
             joined = stem("".join(parts))
             terms.setdefault(joined, Term(joined, word, (), compound=True))

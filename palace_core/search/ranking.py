@@ -1,21 +1,24 @@
 """Putting candidates in order."""
 
-from palace_core.index.reader import FileRow
+from palace_core.index.reader import FileRow, Reader
 from palace_core.search.candidates import Evidence
+from palace_core.search.copies import copies
 from palace_core.search.records import Signal
 from palace_core.search.signals import Judge
 from palace_core.search.signals.wording import Columns
 from palace_core.search.weights import WEIGHTS
 from palace_core.workspace.rooms import FloorPlan
 
-_FINALISTS = 30  # a fixed number, so that the limit never changes the order
+_FINALISTS = 40  # a fixed number, so that the limit never changes the order
 _PLACES = 4  # decimal places of a score
 
 
 class Ranking:
     """`files` are the `wanted` best, in order. All get the cheap signals, and the finalists the rest."""
 
-    def __init__(self, evidence: Evidence, judge: Judge, plan: FloorPlan, wanted: int) -> None:
+    def __init__(
+        self, reader: Reader, evidence: Evidence, judge: Judge, plan: FloorPlan, wanted: int
+    ) -> None:
         everyone = evidence.everyone
         self.candidates = len(everyone)
         self._totals = {file.id: 0.0 for file in everyone}
@@ -24,6 +27,8 @@ class Ranking:
         self._add(judge.quick() | {"entry_point": entry_points})
 
         self._add(judge.thorough(self._best(evidence.files, _FINALISTS)))
+        repeated = copies(reader, self._best(evidence.files, len(evidence.files)), evidence.texts)
+        self._add({"copy": {file.id: 1.0 for file in repeated}})
         self.files = self._best(everyone, wanted)
         self._explained = [(name, self._columns[name]) for name in WEIGHTS if self._columns.get(name)]
 
@@ -49,5 +54,5 @@ class Ranking:
 
 
 def _signal(name: str, value: float) -> Signal:
-    points, group, reason = WEIGHTS[name]
+    points, group, reason, _ = WEIGHTS[name]
     return Signal(name, group, reason, round(value, _PLACES), round(points * value, _PLACES))

@@ -1,5 +1,6 @@
 """Choosing the part of a file to show."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -7,15 +8,19 @@ from typing import NamedTuple
 from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, stems_of
+from palace_core.search.bm25 import passages_in
 from palace_core.search.candidates import Evidence
+from palace_core.search.citations import line_of
 from palace_core.search.marks import spans
-from palace_core.search.passages import passages_in
+from palace_core.search.places import ReportPlaces
 from palace_core.search.query import Query
 from palace_core.search.records import Place
 
 _SNIPPET_LINES = 5
 _LONGEST_LINE = 240
 _PLACES = 4
+_PLACES_FOR_REPORT = 6
+_FROM_BODY = 12  # of a report's other terms, so many help to choose a line
 _LINE = 0.5  # what a passage's best line counts for, beside its BM25
 _IMPORT = 0.3  # and a line that only imports
 _IMPORTS = ("import ", "from ", "#include", "use ", "using ", "require ", "export {", "export *", "package ")
@@ -37,8 +42,10 @@ class Presenter:
     def __init__(self, reader: Reader, query: Query, evidence: Evidence) -> None:
         self._reader, self._query, self._evidence = reader, query, evidence
         self._marks = partial(spans, query.text)
-        total = sum(one.weight for one in evidence.found if not one.term.compound) or 1.0
-        found = [one for one in evidence.found if one.chunks]
+        self._places = ReportPlaces(reader, query.body, evidence) if query.body else None
+        terms = evidence.found + evidence.in_body[:_FROM_BODY]
+        total = sum(one.weight for one in terms if not one.term.compound) or 1.0
+        found = [one for one in terms if one.chunks]
         self._shares = {form: one.weight / total / 2 for one in found for form in one.term.forms}
         self._shares |= {one.term.stem: one.weight / total for one in found}
         # To choose a line, looking for how a word begins is near enough, and far quicker than stemming.
@@ -55,18 +62,17 @@ class Presenter:
         """The passage and line that answer the query best, and the runners-up."""
         if not file.chunk_count:
             return Shown(Place(1, 1, 1, None, ""), "", 1, ())
-        passages = passages_in(self._evidence.found, file, _PLACES)
-        merits = {chunk_id: score / passages[0][1] for chunk_id, score in passages}
-        if named := self._named(file):
-            merits.setdefault(self._reader.chunk_at(file, named.line_start), 0.5)
-        merits = merits or {file.chunk_ids[0]: 0.0}
+        named, cited = self._named(file), self._cited_lines(file)
+        merits = self._merits(file, named, cited) or {file.chunk_ids[0]: 0.0}
         chunks = list(map(self._reader.chunk, sorted(merits)))
         symbols = self._reader.symbol_rows_over(file, [(one.line_start, one.line_end) for one in chunks])
         options = []
         for chunk in chunks:
             lines = chunk.content.split("\n")
             worth, line = self._best_line(chunk, lines, symbols, named)
-            options.append((-(merits[chunk.id] + _LINE * worth), line, chunk, lines))
+            line = next((n for n in cited if chunk.line_start <= n <= chunk.line_end), line)
+            # A report's passages are in order already: most of its words are on no one line.
+            options.append((-merits[chunk.id] - (0 if self._places else _LINE * worth), line, chunk, lines))
         options.sort()
         best, *others = [
             Place(
@@ -76,9 +82,26 @@ class Presenter:
                 enclosing(symbols, line),
                 clip(lines[line - chunk.line_start], self._marks),
             )
-            for _, line, chunk, lines in options[:_PLACES]
+            for _, line, chunk, lines in options[: _PLACES_FOR_REPORT if self._places else _PLACES]
         ]
         return Shown(best, *window(options[0][2], best.line, self._marks), tuple(others))
+
+    def _merits(self, file: FileRow, named: Symbol | None, cited: list[int]) -> dict[int, float]:
+        """The passages that are worth reading, by id."""
+        if self._places:
+            merits = self._places.merits(file, cited, _PLACES_FOR_REPORT)
+        else:
+            passages = passages_in(self._evidence.found, file, _PLACES)
+            merits = {chunk_id: score / passages[0][1] for chunk_id, score in passages}
+            if named:
+                merits.setdefault(self._reader.chunk_at(file, named.line_start), 0.5)
+        if cited and not self._query.is_described:
+            merits[self._reader.chunk_at(file, cited[0])] = math.inf
+        return merits
+
+    def _cited_lines(self, file: FileRow) -> list[int]:
+        lines = (line_of(self._reader, one) for one in self._evidence.cited if one.file.id == file.id)
+        return list(filter(None, lines))
 
     def _named(self, file: FileRow) -> Symbol | None:
         """The file's definition of something that the query names."""

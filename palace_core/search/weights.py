@@ -1,7 +1,7 @@
 """What each signal is worth. A score is the sum of points times value, and nothing else.
 
-Values run from 0 to about 1. The points were fitted to labelled queries, as docs/performance.md describes,
-except for those that are marked as chosen.
+Values run from 0 to about 1. The points are fitted to labelled queries, as docs/search.md describes, except
+for those that are `chosen`: no labelled query wants a changelog or a translation, so a fit would bury them.
 """
 
 from typing import NamedTuple
@@ -11,50 +11,67 @@ class Weight(NamedTuple):
     points: float
     group: str
     reason: str
+    chosen: bool = False
 
 
 WEIGHTS = {
-    "passage": Weight(4.2, "bm25", "its best passage, against the best of all"),
-    "passage_rarity": Weight(2.2, "bm25", "how rare the words in that passage are"),
-    "frequency": Weight(3.3, "bm25", "how often it has the words"),
-    "companion": Weight(1.3, "bm25", "a test or a page that is named after it matches"),
-    "runs": Weight(4.5, "bm25", "it has three of the words in a row"),
-    "message": Weight(2.8, "bm25", "it has those of a pasted message"),
-    "phrase": Weight(3.3, "bm25", "it has the whole query, word for word"),
-    "phrase_in_prose": Weight(3.8, "bm25", "it is a page that has the whole query"),
-    "mentions": Weight(0.9, "bm25", "it mentions the names in the query"),
-    "only_here": Weight(9.0, "bm25", "it has the name, which no source file has"),  # chosen
-    "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room"),  # chosen
-    "name_has_query": Weight(3.7, "path", "its name has the words"),
-    "query_has_name": Weight(0.9, "path", "the query has all of its name"),
-    "name_is_rarest": Weight(1.7, "path", "it is named after the rarest word"),
-    "name_has_first": Weight(1.0, "path", "its name has the first word"),
-    "name_is_word": Weight(0.7, "path", "its name is one of the words"),
-    "folders": Weight(6.9, "path", "its folders have other words"),
-    "area": Weight(1.8, "path", "the query begins with its folder and a colon"),
-    "file_named": Weight(10.0, "path", "the query names this file"),  # chosen
-    "defines_query": Weight(1.2, "symbol", "it defines what the query names"),
-    "defines_exactly": Weight(1.1, "symbol", "that is spelt the same, and no mere declaration"),
-    "defines_outermost": Weight(2.2, "symbol", "that is at the top level, or in the class named"),
-    "query_body": Weight(1.9, "symbol", "the length of that definition"),
-    "defines_name": Weight(1.0, "symbol", "it is one of few to define a name in the query"),
-    "name_body": Weight(2.1, "symbol", "the length of that definition"),
-    "best_symbol": Weight(2.4, "symbol", "one symbol's name is like the query"),
-    "all_symbols": Weight(1.3, "symbol", "its symbols' names have the words"),
-    "heading": Weight(4.1, "symbol", "the query is one of its headings"),
-    "title": Weight(4.7, "symbol", "its title is like the query"),
-    "size": Weight(-1.5, "prior", "its size, which gives it more chances to match"),
-    "huge": Weight(-1.6, "prior", "it is over 100 KB"),
-    "bodies": Weight(1.1, "prior", "how much it implements, rather than declares or re-exports"),
-    "depth": Weight(-1.8, "prior", "its depth in the tree"),
-    "language": Weight(2.2, "prior", "its language's share of the project"),
-    "test": Weight(-7.1, "prior", "it is a test"),
-    "docs": Weight(-5.1, "prior", "it is prose"),
-    "changelog": Weight(-6.0, "prior", "it is a changelog"),  # chosen
-    "data": Weight(-5.0, "prior", "it is data or configuration"),  # chosen
-    "example": Weight(-5.6, "prior", "it is an example"),
-    "tooling": Weight(-3.5, "prior", "it is tooling"),
-    "vendored": Weight(-6.0, "prior", "it is vendored or legacy"),
-    "superseded": Weight(-5.5, "prior", "a later version is beside it"),
-    "asked_for": Weight(4.0, "prior", "the query asks for this kind of file"),  # chosen
+    "text": Weight(3.0, "bm25", "its whole text, against the best of all"),
+    "passage": Weight(2.3, "bm25", "its best passage, against the best of all"),
+    "passage_rarity": Weight(1.5, "bm25", "how rare the words in that passage are"),
+    "coverage": Weight(1.8, "bm25", "how many of the words it has"),
+    "frequency": Weight(0.2, "bm25", "how often it has them"),
+    "synonyms": Weight(3.4, "bm25", "it has other words for the same things"),
+    "companion": Weight(1.0, "bm25", "a test or a page that is named after it matches"),
+    "runs": Weight(4.1, "bm25", "it has three of the words in a row"),
+    "message": Weight(3.1, "bm25", "it has those of a pasted message"),
+    "quoted_error": Weight(2.2, "bm25", "it has those of an error that the report quotes"),
+    "phrase_in_prose": Weight(2.2, "bm25", "it is a page that has the whole query, word for word"),
+    "only_here": Weight(9.0, "bm25", "it has the name, which no source file has", chosen=True),
+    "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room", chosen=True),
+    "name_has_query": Weight(2.2, "path", "its name has the words"),
+    "query_has_name": Weight(1.3, "path", "the query has all of its name"),
+    "name_has_first": Weight(0.8, "path", "its name has the first word"),
+    "folders": Weight(4.2, "path", "its folders have other words"),
+    "area": Weight(1.9, "path", "the query begins with its folder and a colon"),
+    "synonym_in_path": Weight(8.5, "path", "its path has another word for one of them"),
+    "report_folders": Weight(2.7, "path", "the report speaks of its folders"),
+    "cited": Weight(1.0, "path", "the report gives its path", chosen=True),
+    "innermost_frame": Weight(1.0, "path", "it has the innermost frame of the traceback"),
+    "file_named": Weight(10.0, "path", "the query names this file", chosen=True),
+    "line_named": Weight(15.0, "path", "the query points at a line of it", chosen=True),
+    "defines": Weight(0.8, "symbol", "it defines a name in the query"),
+    "defines_exactly": Weight(0.7, "symbol", "that is spelt the same, and no mere declaration"),
+    "defines_outermost": Weight(2.1, "symbol", "that is at the top level, or in the class named"),
+    "query_body": Weight(2.3, "symbol", "the length of that definition"),
+    "name_body": Weight(2.4, "symbol", "the length of that definition, if few others have the name"),
+    "report_names": Weight(3.1, "symbol", "it defines names that the report uses"),
+    "symbols": Weight(1.5, "symbol", "its symbols' names have the words"),
+    "best_symbol": Weight(2.0, "symbol", "one symbol's name is like the query", chosen=True),
+    "headings": Weight(2.9, "symbol", "its headings have the words"),
+    "heading": Weight(2.7, "symbol", "the query is one of its headings"),
+    "size": Weight(-0.1, "prior", "its size, which gives it more chances to match"),
+    "huge": Weight(-1.0, "prior", "it is over 100 KB"),
+    "bodies": Weight(0.9, "prior", "how much it implements, rather than declares or re-exports"),
+    "depth": Weight(-1.0, "prior", "its depth in the tree"),
+    "interface": Weight(-1.3, "prior", "it is a template, a component or a style sheet"),
+    "config": Weight(-3.6, "prior", "it is configuration"),
+    "docs": Weight(-5.0, "prior", "it is documentation"),
+    "application": Weight(3.4, "prior", "in an application, that kind of file is often the answer"),
+    "suits_interface": Weight(3.7, "prior", "the query speaks of an interface"),
+    "suits_schema": Weight(5.4, "prior", "the query speaks of tables or of an API's definition"),
+    "suits_config": Weight(3.1, "prior", "the query speaks of building, deploying or settings"),
+    "suits_docs": Weight(5.6, "prior", "the query asks for instructions or reasons"),
+    "asked_for": Weight(4.0, "prior", "the query asks for this kind of file", chosen=True),
+    "test": Weight(-6.0, "prior", "it is a test"),
+    "example": Weight(-3.8, "prior", "it is an example"),
+    "tooling": Weight(-1.7, "prior", "it is tooling"),
+    "data": Weight(-4.4, "prior", "it is data"),
+    "changelog": Weight(-8.0, "prior", "it is a changelog", chosen=True),
+    "vendored": Weight(-6.0, "prior", "it is vendored or legacy", chosen=True),
+    "generated": Weight(-7.0, "prior", "it is generated", chosen=True),
+    "translation": Weight(-7.0, "prior", "it is a translation", chosen=True),
+    "boilerplate": Weight(-8.0, "prior", "it is an issue template, a licence or the like", chosen=True),
+    "old_version": Weight(-10.0, "prior", "it is a copy from an earlier release", chosen=True),
+    "superseded": Weight(-4.2, "prior", "a later version is beside it"),
+    "copy": Weight(-4.0, "prior", "it repeats a better hit", chosen=True),
 }

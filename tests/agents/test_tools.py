@@ -167,7 +167,7 @@ def test_resuming_tells_what_others_did_and_what_changed_since(agent):
         ("search_mind_palace", {"query": " "}, "list_rooms"),
         ("search_mind_palace", {"query": "x", "limit": 0}, "1 or more"),
         ("search_mind_palace", {"query": "x", "exact": "maybe"}, "true or false"),
-        ("search_mind_palace", {"query": "x" * 20_000}, "10,000"),
+        ("search_mind_palace", {"query": "x" * 200_000}, "100,000"),
         ("list_rooms", {"room": "auth"}, "It takes checkout"),
         ("get_context", {"diff": "--output=x"}, "not a range"),
         ("log_learning", {"content": "x", "anchors": [1]}, "list of strings"),

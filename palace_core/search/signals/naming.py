@@ -1,10 +1,11 @@
-"""Signals from a file's name and folders."""
+"""Signals from a file's name and folders, and from the paths that a query gives."""
 
 import math
 from functools import lru_cache
 
 from palace_core.index.reader import FileRow
 from palace_core.index.terms import key_of, stem, stems_of
+from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import CODE, PROSE
@@ -12,26 +13,25 @@ from palace_core.syntax.languages import CODE, PROSE
 _PREFIX = 0.7  # what a word that only begins the same way counts for
 _QUOTED = 0.4  # a quotation's words were not chosen to describe a file, so they say little about its name
 _NAMELESS = frozenset({"index", "mod", "__init__", "init", "lib"})  # these take their folder's name
-_OF_THE_NAME = ("query_has_name", "name_has_query", "name_is_rarest", "name_has_first", "name_is_word")
+_OF_THE_NAME = ("query_has_name", "name_has_query", "name_has_first")
 
 _Name = tuple[tuple[str, ...], str]  # the stems of a name's parts, and that of the whole
 
 
 class Naming:
-    def __init__(self, query: Query, wording: Wording, *, quoted: bool, defined: bool) -> None:
-        """`defined` says that some source file defines what the query names."""
-        self._query, self._wording, self._defined = query, wording, defined
+    def __init__(self, query: Query, evidence: Evidence, wording: Wording, *, quoted: bool) -> None:
+        self._query, self._evidence, self._wording = query, evidence, wording
+        self._defined = not evidence.corpus.own_source.isdisjoint(evidence.defining.get(query.key, ()))
         self._scale = _QUOTED if quoted else 1.0
         self._stems = [one.term.stem for one in wording.words]
         self._long_words = [(position, word) for position, word in enumerate(self._stems) if len(word) >= 4]
         self._openings = {form[:3] for form in wording.forms}
         self._resemblances: dict[str, list[tuple[int, float]]] = {}
-        typed = (word.strip("`'\"(),:;?").removeprefix("./").lower() for word in query.text.split())
-        self._file_names = tuple(f"/{word}" for word in typed if "." in word)
 
     def measure(self, files: list[FileRow]) -> Columns:
         columns: Columns = {name: {} for name in (*_OF_THE_NAME, "folders", "area", "file_named")}
         words, forms = self._wording.words, self._wording.forms
+        cited = set() if self._query.body else {one.file.id for one in self._evidence.cited}
         names: dict[_Name, tuple[dict[int, float], list[tuple[str, float]]]] = {}  # many files share theirs
         for file in files:
             name, folders = _path_terms(file.path)
@@ -45,9 +45,32 @@ class Naming:
                 rarity = sum([words[n].path_rarity for n in others])
                 columns["folders"][file.id] = rarity / math.sqrt(len(words)) * self._scale
                 columns["area"][file.id] = not folders.isdisjoint(self._query.area)
-            if (self._file_names or file.language not in CODE) and self._is_named(file, name):
+            if file.id in cited or file.id in self._evidence.changelogs or self._is_named(file, name):
                 columns["file_named"][file.id] = 1.0
-        return columns
+        return columns | {"synonym_in_path": self._synonyms(files), "report_folders": self._in_report(files)}
+
+    def _synonyms(self, files: list[FileRow]) -> dict[int, float]:
+        """The weightiest word that each path lacks, but has a synonym of."""
+        total = sum(one.weight for one in self._wording.words)
+        ids = {file.id for file in files}
+        values: dict[int, float] = {}
+        for typed, synonyms in self._evidence.alike:
+            for other in synonyms:
+                for n in ids.intersection(other.paths).difference(typed.paths):
+                    values[n] = max(values.get(n, 0.0), typed.weight / total * other.path_rarity)
+        return values
+
+    def _in_report(self, files: list[FileRow]) -> dict[int, float]:
+        """How much a report speaks of each file's folders."""
+        if not self._query.body:
+            return {}
+        found = self._evidence.found + self._evidence.in_body
+        weights = {one.term.stem: one.term.emphasis * one.path_rarity for one in found}
+        most = max(weights.values(), default=1.0)
+        return {
+            file.id: sum([weights.get(term, 0.0) for term in sorted(_path_terms(file.path)[1])]) / most
+            for file in files
+        }
 
     def _measure_name(self, name: _Name) -> tuple[dict[int, float], list[tuple[str, float]]]:
         """How well it has each of the query's words, by position; and the signals that come of that."""
@@ -58,9 +81,7 @@ class Naming:
             shares = {n: wording.shares[n] * strength for n, strength in sorted(in_name.items())}
             values += [
                 sum([share * wording.words[n].path_rarity for n, share in shares.items()]),
-                covered * max(shares.values()) / max(wording.shares),
                 in_name.get(0, 0.0),
-                name[1] in wording.stems and not self._query.single,
             ]
         return in_name, [(_OF_THE_NAME[n], value * self._scale) for n, value in enumerate(values)]
 
@@ -91,9 +112,7 @@ class Naming:
         return self._resemblances[part]
 
     def _is_named(self, file: FileRow, name: _Name) -> bool:
-        """Whether the query has the file's name with its extension, or is one like README or pyproject."""
-        if self._file_names and f"/{file.path.lower()}".endswith(self._file_names):
-            return True
+        """Whether the query is a file's name without its extension, like README or pyproject."""
         if not self._query.single or file.language in CODE or name[1] != stem(self._query.key):
             return False
         spelt, last = self._query.text.strip(), file.path.rpartition("/")[2]
@@ -101,6 +120,17 @@ class Naming:
             return True
         configures = file.language not in PROSE and "/" not in file.path
         return (configures or spelt.isupper()) and not self._defined
+
+
+def measure_citations(query: Query, evidence: Evidence) -> Columns:
+    """A place is what is asked for if little else is said. In a report, it is only where the fault showed."""
+    innermost = {one.file.id: one.strength for one in evidence.cited if one.line and not one.depth}
+    if not query.is_described:
+        return {"line_named": innermost}
+    cited: dict[int, float] = {}
+    for one in evidence.cited:
+        cited[one.file.id] = max(one.strength, cited.get(one.file.id, 0.0))
+    return {"line_named": {}, "innermost_frame": innermost, "cited": cited}
 
 
 @lru_cache(maxsize=8192)

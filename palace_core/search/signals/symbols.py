@@ -7,7 +7,6 @@ from itertools import repeat
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
 from palace_core.search.candidates import Evidence
-from palace_core.search.lexicon import QUESTION_WORDS
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import PROSE
@@ -15,8 +14,7 @@ from palace_core.syntax.languages import PROSE
 
 class Symbols:
     def __init__(self, reader: Reader, query: Query, evidence: Evidence, wording: Wording) -> None:
-        self._reader, self._query, self._wording = reader, query, wording
-        self._needles = {form: f" {form} " for form in wording.forms}
+        self._reader, self._query, self._evidence, self._wording = reader, query, evidence, wording
         self._headed = set() if query.single else evidence.defining.get(query.key, set())
         # Several words can spell one name: `retry timer`.
         names = [query.text, *(query.qualifier[1:] if query.single else query.names)]
@@ -32,26 +30,26 @@ class Symbols:
             for definers in sorted(self._definers.values(), key=len, reverse=True)
             for file_id in definers & code
         }
-        headings = {"heading": dict.fromkeys(self._headed & prose, 1.0)}
-        if self._query.single:
-            return headings | {"defines_query": dict.fromkeys(rivals, 1.0)}
-        return headings | {"defines_name": {n: 1 / math.sqrt(count) for n, count in rivals.items()}}
+        return {
+            "heading": dict.fromkeys(self._headed & prose, 1.0),
+            "defines": {
+                n: 1.0 if self._query.single else 1 / math.sqrt(count) for n, count in rivals.items()
+            },
+            "report_names": self._report_names(code),
+        }
 
     def measure(self, files: list[FileRow]) -> Columns:
         columns: Columns = defaultdict(dict)
         profiles = self._reader.profiles([file.id for file in files])
         for file in files:
-            names = profiles[file.id]
-            if file.language in PROSE:
-                title = [word for word in names.partition("\n")[0].split() if word not in QUESTION_WORDS]
-                columns["title"][file.id] = self._wording.likeness(title) ** 2
-                continue
-            names = " " + names.replace("\n", " \n ") + " "
-            if forms := [form for form in self._needles if self._needles[form] in names]:
+            names = " " + profiles[file.id].replace("\n", " \n ") + " "
+            forms = [form for form in self._wording.forms if f" {form} " in names]
+            columns["headings" if file.language in PROSE else "symbols"][file.id] = self._wording.share(forms)
+            if forms and file.language not in PROSE and not self._query.body:
                 columns["best_symbol"][file.id] = self._likest(names.split("\n"), forms)
-                columns["all_symbols"][file.id] = self._wording.share(forms)
-            for signal, value in self._definitions(file).items() if file.id in self._defining else ():
-                columns[signal][file.id] = value
+            if file.id in self._defining and file.language not in PROSE:
+                for signal, value in self._definitions(file).items():
+                    columns[signal][file.id] = value
         return columns
 
     def _likest(self, names: list[str], forms: list[str]) -> float:
@@ -60,7 +58,7 @@ class Symbols:
         seen: set[str] = set()
         several: set[str] = set()
         for form in forms:
-            needle = self._needles[form]
+            needle = f" {form} "
             having = [name for name in names if needle in name]
             position, strength = self._wording.forms[form]
             length = min(map(str.count, having, repeat(" "))) - 1
@@ -68,6 +66,16 @@ class Symbols:
             several |= seen.intersection(having)
             seen.update(having)
         return max([best, *map(self._wording.likeness, map(str.split, several))])
+
+    def _report_names(self, ids: set[int]) -> dict[int, float]:
+        """Each name in a report is shared among the files that define it."""
+        sums: dict[int, float] = defaultdict(float)
+        for key, emphasis in self._query.body.names.items() if self._query.body else ():
+            definers = self._evidence.defining.get(key, set())
+            rivals = len(definers & self._evidence.corpus.own_source) or len(definers)
+            for n in definers & ids:
+                sums[n] += emphasis / rivals
+        return {n: math.log1p(total) / 2 for n, total in sums.items()}
 
     def _definitions(self, file: FileRow) -> dict[str, float]:
         query = self._query

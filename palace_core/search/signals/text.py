@@ -1,30 +1,26 @@
 """Signals from a file's text."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
 
-from palace_core.index.terms import key_of, stem
+from palace_core.search.bm25 import by_synonyms
 from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
-from palace_core.search.signals.wording import Columns
+from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import PROSE
 from palace_core.workspace.roles import subject_of
 
 _RUN_RARITY = 0.3  # how fast a run of words loses worth with the number of files that have it
+_ENOUGH_RUNS = 3  # so many, found nowhere else, are surely the message
 
 
 class Text:
-    def __init__(self, query: Query, evidence: Evidence) -> None:
-        self._query, self._evidence, self._files = query, evidence, evidence.everyone
-        own = evidence.corpus.own_source
+    def __init__(self, query: Query, evidence: Evidence, wording: Wording) -> None:
+        self._query, self._evidence, self._wording = query, evidence, wording
+        self._files = evidence.everyone
         self._ids = {file.id for file in evidence.everyone}
-        self._runs: dict[int, float] = defaultdict(float)
-        for having in filter(None, evidence.runs):
-            rarity = (len(having & own) or len(having)) ** -_RUN_RARITY
-            for file_id in having.intersection(self._ids):
-                self._runs[file_id] += rarity
-        names = [] if query.single else [stem(key_of(name)) for name in query.names]
-        self._mentioning = [one.files for name in names for one in evidence.found if one.term.stem == name]
+        self._runs = self._count_runs(evidence.runs, _RUN_RARITY)
 
     @property
     def is_quotation(self) -> bool:
@@ -36,22 +32,35 @@ class Text:
         )
 
     def measure(self) -> Columns:
-        evidence, query, first = self._evidence, self._query, self._evidence.passages
-        best = max(first.values(), default=1.0)
-        quoting = [file for file in self._files if file.id in evidence.phrase]
-        mentions = Counter(n for files in self._mentioning for n in files.keys() & self._ids)
-        return {
-            "frequency": self._frequency(),
-            "passage": {n: 1 - (1 - score / best) ** 2 for n, score in first.items()},
-            "companion": {n: score / best for n, score in self._companions(first).items()},
-            "passage_rarity": {n: score / 10 for n, score in first.items()},
-            "runs": {n: runs / max(3, len(evidence.runs)) for n, runs in self._runs.items()},
-            "message": {n: min(1.0, runs / 3) for n, runs in self._runs.items() if query.pasted},
-            "phrase": {file.id: min(1.0, len(query.sequence) / 5) for file in quoting},
-            "phrase_in_prose": {file.id: True for file in quoting if file.language in PROSE},
-            "mentions": {n: count / len(query.names) for n, count in mentions.items()},
+        evidence, query, passages = self._evidence, self._query, self._evidence.passages
+        best_passage = max(passages.values(), default=1.0)
+        best_text = max(evidence.texts.values(), default=1.0)
+        pages = [file.id for file in self._files if file.language in PROSE]
+        quoted = self._count_runs(evidence.quoting, 1.0)
+        return self._words() | {
+            "text": {n: score / best_text for n, score in evidence.texts.items()},
+            "synonyms": {
+                n: gain / best_text
+                for n, gain in by_synonyms(evidence.alike, evidence.corpus, self._ids).items()
+            },
+            "passage": {n: 1 - (1 - score / best_passage) ** 2 for n, score in passages.items()},
+            "passage_rarity": {} if query.body else {n: score / 10 for n, score in passages.items()},
+            "companion": {n: score / best_passage for n, score in self._companions(passages).items()},
+            "runs": {n: runs / max(_ENOUGH_RUNS, len(evidence.runs)) for n, runs in self._runs.items()},
+            "message": {n: min(1.0, runs / _ENOUGH_RUNS) for n, runs in self._runs.items() if query.pasted},
+            "quoted_error": {n: min(1.0, runs / _ENOUGH_RUNS) for n, runs in quoted.items()},
+            "phrase_in_prose": dict.fromkeys(evidence.phrase.intersection(pages), 1.0),
             "only_here": dict.fromkeys(evidence.elsewhere.intersection(self._ids), 1.0),
         }
+
+    def _count_runs(self, runs: Iterable[set[int]], rarity: float) -> dict[int, float]:
+        """How many of the runs each file has. One that other source files have too counts for less."""
+        counts: dict[int, float] = defaultdict(float)
+        for having in filter(None, runs):
+            worth = (len(having & self._evidence.corpus.own_source) or len(having)) ** -rarity
+            for file_id in having.intersection(self._ids):
+                counts[file_id] += worth
+        return counts
 
     def _companions(self, scores: dict[int, float]) -> dict[int, float]:
         """For each source file, the best score of a test, a page or the like that is named after it.
@@ -66,13 +75,12 @@ class Text:
         sources = [file for file in self._files if file.id in own] if best else []
         return {file.id: best[name] for file in sources if (name := subject_of(file.path)) in best}
 
-    def _frequency(self) -> dict[int, float]:
-        """Unlike BM25, this goes on rising with each use of a word."""
-        words = [one for one in self._evidence.found if not one.term.compound]
-        total = 3 * sum(one.weight for one in words)
-        frequency = dict.fromkeys(self._ids, 0.0)
-        for one in words:
-            counts, share = one.files, one.weight / total
-            for n in counts.keys() & self._ids:
-                frequency[n] += share * math.log1p(counts[n])
-        return frequency
+    def _words(self) -> Columns:
+        """How many of the words each file has, and how often. Unlike BM25, the latter never levels off."""
+        coverage: dict[int, float] = defaultdict(float)
+        frequency: dict[int, float] = defaultdict(float)
+        for one, share in zip(self._wording.words, self._wording.shares, strict=True):
+            for n in self._ids.intersection(one.files):
+                coverage[n] += share
+                frequency[n] += share * math.log1p(one.files[n]) / 3
+        return {"coverage": coverage, "frequency": frequency}

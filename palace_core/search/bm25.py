@@ -1,13 +1,44 @@
-"""Adding up the terms' BM25, passage by passage."""
+"""Adding up the terms' BM25, for whole files and passage by passage."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Set
 
 from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow
-from palace_core.search.postings import Found
+from palace_core.search.corpus import Corpus
+from palace_core.search.postings import Alike, Found
 
+_SATURATION = 5.0  # k1, for a whole file
+_LENGTH = 0.7  # b
 _ENOUGH = 300  # passages; with so many that have a rare term, those with only common ones stand no chance
 _TIE = 1e-6  # what each further use of a common term in the file adds
+
+
+def by_file(found: Iterable[Found], corpus: Corpus, ids: Set[int]) -> dict[int, float]:
+    """The score of each of these files as a whole, if it has any term."""
+    sizes, slope, base = corpus.sizes, _SATURATION * _LENGTH / corpus.usual_size, _SATURATION * (1 - _LENGTH)
+    scores: dict[int, float] = {}
+    for one in found:
+        weight, counts = one.weight, one.files
+        for n in counts.keys() & ids:
+            times = counts[n]
+            scores[n] = scores.get(n, 0.0) + weight * times / (times + base + slope * sizes[n])
+    return scores
+
+
+def by_synonyms(alike: list[Alike], corpus: Corpus, ids: Set[int]) -> dict[int, float]:
+    """What each of these files would gain if its best synonym for each term counted as that term."""
+    gains: dict[int, float] = {}
+    for typed, synonyms in alike:
+        best: dict[int, float] = {}
+        for other in synonyms:
+            for n, score in by_file(
+                [other._replace(weight=min(typed.weight, other.weight))], corpus, ids
+            ).items():
+                best[n] = max(score, best.get(n, 0.0))
+        own = by_file([typed], corpus, best.keys())
+        for n, score in best.items():
+            gains[n] = gains.get(n, 0.0) + max(0.0, score - own.get(n, 0.0))
+    return gains
 
 
 def best_by_file(found: list[Found], *, everywhere: bool) -> dict[int, float]:
@@ -51,12 +82,19 @@ def best_of(found: list[Found], best: dict[int, float], ids: Collection[int]) ->
 
 def passages_in(found: list[Found], file: FileRow, count: int) -> list[tuple[int, float]]:
     """The ids and scores of a file's best passages, best first."""
-    ids = file.chunk_ids
     scores: dict[int, float] = {}
     for one in found:
-        if file.id in one.files:
-            for n in one.present.intersection(ids) if one.present else ():
-                scores[n] = scores.get(n, 0.0) + one.usual
-            for n in filter(one.points.__contains__, ids) if one.points else ():
-                scores[n] = scores.get(n, 0.0) + one.points[n]
+        for n, points in points_in(one, file).items():
+            scores[n] = scores.get(n, 0.0) + points
     return [(n, scores[n]) for n in sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:count]]
+
+
+def points_in(one: Found, file: FileRow) -> dict[int, float]:
+    """What a term gives to each of a file's passages that has it."""
+    if file.id not in one.files:
+        return {}
+    ids = file.chunk_ids
+    points = dict.fromkeys(one.present.intersection(ids), one.usual) if one.present else {}
+    for n in filter(one.points.__contains__, ids) if one.points else ():
+        points[n] = points.get(n, 0.0) + one.points[n]
+    return points

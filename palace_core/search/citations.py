@@ -1,0 +1,93 @@
+"""The files and lines that a query points at: paths, links and the frames of a traceback."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from palace_core.index.reader import FileRow, Reader
+from palace_core.index.terms import expand
+
+_MOST_PATHS = 60
+_MOST_NAMESAKES = 100  # a name that more files share points at none
+_WORD = r"[\w@+.\\/~-]+"
+# How Python, PHP, code hosts, C# and most others put a line after a path, and a function after that.
+_LINE = r"(?:\"?,? (?:on )?line |#L|:line |[:(])(\d{1,7})(?:,? in (\w+)|:in [`'](?:[\w:]+[#.])?(\w+))?"
+_FUNCTION_BEFORE = r"\bat (?:async |new )?(?:\S*\.)?([\w$]+) ?\((?:\w+://)?$"
+_FOREIGN = ("/node_modules/", "/lib/python", "/go/pkg/mod/", "/gems/", "/.cargo/")
+
+
+class Citation(NamedTuple):
+    """`strength` is 1 for a path that only this file has, and is shared among namesakes."""
+
+    file: FileRow
+    strength: float
+    line: int | None
+    function: str | None
+    depth: int  # among the citations that have lines, 0 for the innermost frame
+
+
+class _Written(NamedTuple):
+    path: str
+    line: int | None
+    function: str | None
+
+
+def citations(reader: Reader, text: str) -> list[Citation]:
+    """Those with lines come first, from the innermost frame outwards."""
+    written = list(_written(text))
+    if "most recent call last" in text or '", line ' in text:  # Python prints the innermost frame last
+        written.reverse()
+    written = list(dict.fromkeys(sorted(written, key=lambda one: one.line is None)))
+    paths = list(dict.fromkeys(one.path for one in written))[:_MOST_PATHS]
+    files = {path: _files_at(reader, path) for path in paths}
+    known = [one for one in written if files.get(one.path)]
+    return [
+        Citation(file, 1 / len(files[one.path]), one.line, one.function, depth)
+        for depth, one in enumerate(known)
+        for file in files[one.path]
+    ]
+
+
+def line_of(reader: Reader, citation: Citation) -> int | None:
+    """The line that is meant, if the file has it. A frame from another version goes by its function."""
+    file, _, line, function, _ = citation
+    named = reader.symbols_named(file, function) if function else []
+    if line and named and not any(one.line_start <= line <= one.line_end for one in named):
+        return min((one.line_start for one in named), key=lambda start: abs(start - line))
+    return line if line and line <= file.lines else None
+
+
+def _written(text: str) -> Iterator[_Written]:
+    line_after = re.compile(_LINE).match
+    for word in re.finditer(_WORD, text):
+        path = word[0].rstrip(".").replace("\\", "/")
+        if "." not in path and "/" not in path:
+            continue
+        if numbered := line_after(text, word.end()):
+            before = re.search(_FUNCTION_BEFORE, text[max(0, word.start() - 200) : word.start()])
+            yield _Written(path, int(numbered[1]), numbered[2] or numbered[3] or (before and before[1]))
+        else:
+            yield _Written(path, None, None)
+
+
+def _files_at(reader: Reader, path: str) -> list[FileRow]:
+    """The files whose paths end most like this one, which may be from another machine."""
+    parts = path.lower().split("/")
+    terms = expand(parts[-1] if path.islower() else path.rpartition("/")[2]).split()
+    if not terms or len(terms) > 30:
+        return []
+    named = reader.files(reader.fulltext.paths_with_all(terms))
+    shared = {file: _common_ending(parts, file.path.lower().split("/")) for file in named}
+    most = max(shared.values(), default=0)
+    best = [file for file, count in shared.items() if count == most]
+    # Of a longer path, the name alone is not enough: every package has an index.js.
+    if most == 1 and len(parts) > 1:
+        is_foreign = any(folder in path for folder in _FOREIGN)
+        best = [] if is_foreign else [file for file in best if len(best) == 1 or "/" not in file.path]
+    whole = [file for file in best if file.path.count("/") + 1 == most] if len(parts) > 1 else []
+    return (whole or best) if most and len(whole or best) <= _MOST_NAMESAKES else []
+
+
+def _common_ending(ours: list[str], theirs: list[str]) -> int:
+    pairs = list(zip(reversed(ours), reversed(theirs), strict=False))
+    return next((count for count, (left, right) in enumerate(pairs) if left != right), len(pairs))

@@ -1,0 +1,38 @@
+"""Finding the candidates that only repeat a better one."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from palace_core.index.reader import FileRow, Reader
+
+_ALIKE = 0.8  # the least ratio of two copies' sizes and scores, and the least share of lines in common
+_LARGEST = 100_000  # bytes; larger files are copies only if they are equal
+_MOST_COMPARED = 30  # pairs
+
+
+def copies(reader: Reader, ranked: Sequence[FileRow], scores: Mapping[int, float]) -> list[FileRow]:
+    """The files that equal an earlier one, or have its name and nearly all of its lines."""
+
+    @cache
+    def lines(file: FileRow) -> set[str]:
+        return {line.strip() for chunk in reader.chunks(file) for line in chunk.content.split("\n")}
+
+    found, hashes, compared = [], set(), 0
+    namesakes: dict[str, list[FileRow]] = {}
+    for file in ranked:
+        earlier = namesakes.setdefault(file.path.rpartition("/")[2], [])
+        is_copy = file.sha256 in hashes
+        for other in earlier if file.size <= _LARGEST else ():
+            likely = _are_near(file.size, other.size) and _are_near(
+                scores.get(file.id, 0), scores.get(other.id, 0)
+            )
+            if likely and not is_copy and compared < _MOST_COMPARED:
+                compared += 1
+                is_copy = len(lines(file) & lines(other)) >= _ALIKE * len(lines(file) | lines(other))
+        (found if is_copy else earlier).append(file)
+        hashes.add(file.sha256)
+    return found
+
+
+def _are_near(one: float, other: float) -> bool:
+    return min(one, other) >= _ALIKE * max(one, other)

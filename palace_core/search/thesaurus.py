@@ -1,0 +1,43 @@
+"""Words that people use for the same thing in software. A query's word also finds the others of its group."""
+
+from functools import cache
+
+from palace_core.index.terms import stem
+
+_ALIKE = """
+screen page view | dialog modal popup popover | menu dropdown | sidebar drawer | toast snackbar notification
+toggle switch checkbox | picker selector chooser | hotkey shortcut keybinding keyboard | theme dark night
+colour color | chart graph plot | icon logo favicon | phone mobile | tooltip hint | navbar navigation nav
+picture image photo | thumbnail preview | avatar gravatar | video media | attachment upload
+login signin logon | logout signout | signup register registration | sso oidc oauth saml openid
+passkey webauthn | 2fa totp mfa otp | credential password secret | role permission privilege
+admin administrator superuser | account user | expire expiry ttl lifetime | ban block blocklist denylist
+allowlist whitelist | vulnerability security | tls ssl https certificate | sanitize escape xss
+delete remove purge prune | cleanup prune retention purge | duplicate dedupe dedup | edit update modify
+save store persist | fetch download retrieve | throttle ratelimit limiter | retry backoff | timeout deadline
+cron schedule periodic | job task worker | sort order | paginate pagination paging | search query
+email mail smtp | link url href | folder directory | tag label | alert notify notification
+language locale translation i18n | timezone tz | date time timestamp | price cost amount | currency money
+backup dump restore | upgrade update migrate | install setup | start boot startup launch | stop shutdown
+container docker dockerfile | kubernetes k8s helm | ci workflow pipeline | postgres postgresql pg
+mongo mongodb | disk storage volume | cpu processor | ram memory | architecture arch platform
+lint linter | publish release | deploy deployment | healthcheck liveness readiness probe
+metric prometheus | trace tracing telemetry otel | proxy nginx | bucket s3 | rest api | openapi swagger
+contribute contributor development | troubleshoot faq | endpoint route | column field
+"""
+
+
+def alike(part: str) -> list[str]:
+    """The stems of the words that can stand for this one."""
+    own = stem(part)
+    return [other for other in _groups().get(own, ()) if other != own]
+
+
+@cache
+def _groups() -> dict[str, dict[str, None]]:
+    table: dict[str, dict[str, None]] = {}
+    for group in _ALIKE.replace("\n", "|").split("|"):
+        stems = dict.fromkeys(map(stem, group.split()))
+        for one in stems:
+            table.setdefault(one, {}).update(stems)
+    return table
