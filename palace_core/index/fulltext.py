@@ -15,6 +15,11 @@ def file_of(chunk_id: int) -> int:
     return chunk_id // CHUNK_IDS
 
 
+def files_of(chunk_ids: Iterable[int]) -> Iterator[int]:
+    """`file_of` each, without a Python call for each."""
+    return map(CHUNK_IDS.__rfloordiv__, chunk_ids)
+
+
 class FullText:
     """A `phrase` is one term, or several in a row with spaces between them."""
 
@@ -38,16 +43,21 @@ class FullText:
 
     def counts(self, term: str) -> Counter[int]:
         """How many times each chunk has the term."""
-        return Counter(self._numbers("SELECT doc AS n FROM occurrences WHERE term = ?", term))
+        return Counter(self.occurrences(term))
+
+    def occurrences(self, term: str) -> list[int]:
+        """The chunk of each of the term's occurrences, in order."""
+        return self._numbers("SELECT doc AS n FROM occurrences WHERE term = ?", term)
 
     def paths_with(self, term: str) -> list[int]:
         """The files that have the term in their paths."""
         return self._numbers("SELECT rowid AS n FROM files_fts(?)", f"path: {quoted(term)}")
 
-    def paths_with_all(self, terms: Iterable[str]) -> list[int]:
-        """The files that have every one of the terms in their paths."""
-        match = " AND ".join(f"path: {quoted(term)}" for term in terms)
-        return self._numbers("SELECT rowid AS n FROM files_fts(?)", match)
+    def paths_ending(self, name: str, term: str) -> list[tuple[int, str]]:
+        """The id and path of each indexed file with this name, in any case. `term` is one of its terms."""
+        sql = """SELECT id, files.path FROM files_fts(?) AS found CROSS JOIN files ON id = found.rowid
+                 WHERE substr('/' || files.path, -length(?2)) = ?2 COLLATE NOCASE AND skipped IS NULL"""
+        return self._connection.execute(sql, (f"path: {quoted(term)}", f"/{name}")).fetchall()
 
     def defining(self, key: str) -> list[int]:
         """The files that define a name with this key."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Set
 from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import Alike, Found
+from palace_core.search.postings import Alike, Counted, Found, points_in
 
 _SATURATION = 5.0  # k1, for a whole file
 _LENGTH = 0.7  # b
@@ -13,13 +13,13 @@ _ENOUGH = 300  # passages; with so many that have a rare term, those with only c
 _TIE = 1e-6  # what each further use of a common term in the file adds
 
 
-def by_file(found: Iterable[Found], corpus: Corpus, ids: Set[int]) -> dict[int, float]:
-    """The score of each of these files as a whole, if it has any term."""
+def by_file(found: Iterable[Found | Counted], corpus: Corpus, ids: Set[int] | None) -> dict[int, float]:
+    """The score of each of these files, or of all, as a whole, if it has any term."""
     sizes, slope, base = corpus.sizes, _SATURATION * _LENGTH / corpus.usual_size, _SATURATION * (1 - _LENGTH)
     scores: dict[int, float] = {}
     for one in found:
         weight, counts = one.weight, one.files
-        for n in counts.keys() & ids:
+        for n in counts if ids is None else counts.keys() & ids:
             times = counts[n]
             scores[n] = scores.get(n, 0.0) + weight * times / (times + base + slope * sizes[n])
     return scores
@@ -87,14 +87,3 @@ def passages_in(found: list[Found], file: FileRow, count: int) -> list[tuple[int
         for n, points in points_in(one, file).items():
             scores[n] = scores.get(n, 0.0) + points
     return [(n, scores[n]) for n in sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:count]]
-
-
-def points_in(one: Found, file: FileRow) -> dict[int, float]:
-    """What a term gives to each of a file's passages that has it."""
-    if file.id not in one.files:
-        return {}
-    ids = file.chunk_ids
-    points = dict.fromkeys(one.present.intersection(ids), one.usual) if one.present else {}
-    for n in filter(one.points.__contains__, ids) if one.points else ():
-        points[n] = points.get(n, 0.0) + one.points[n]
-    return points

@@ -14,7 +14,7 @@ from palace_core.index.terms import key_of
 from palace_core.search.bm25 import best_by_file, best_of, by_file, by_synonyms
 from palace_core.search.citations import Citation
 from palace_core.search.corpus import Corpus
-from palace_core.search.postings import Alike, Found, find_alike, find_telling
+from palace_core.search.postings import Alike, Counted, Found, find_alike, find_telling
 from palace_core.search.query import Query
 from palace_core.syntax.languages import language_of
 from palace_core.workspace.roles import CHANGELOG, DOCS
@@ -35,7 +35,7 @@ _Reason = tuple[Collection[int], Mapping[int, float], tuple[int, int]]  # files,
 class Evidence(NamedTuple):
     corpus: Corpus
     found: list[Found]  # of a short query, or of a report's title
-    in_body: list[Found]
+    in_body: list[Counted]
     alike: list[Alike]
     files: list[FileRow]
     everyone: list[FileRow]  # those, and any further files that it takes to fill a long list
@@ -62,11 +62,11 @@ def gather(
     """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
     in_body = find_telling(reader, corpus, query.body.terms) if query.body else []
     alike = [] if query.body or query.single else find_alike(reader, corpus, found)
-    every = found + in_body
-    passages = best_by_file(every, everywhere=allowed is not None)
+    every: list[Found | Counted] = [*found, *in_body]
+    passages = best_by_file(found, everywhere=allowed is not None)
+    merits = _merits(corpus, by_file(every, corpus, None if in_body else passages.keys()), alike, passages)
     if allowed is not None:
-        passages = {file_id: passages[file_id] for file_id in allowed.intersection(passages)}
-    merits = _merits(corpus, every, alike, passages)
+        merits = {file_id: merits[file_id] for file_id in allowed.intersection(merits)}
     defining = _defining(reader, query)
     runs = _runs(reader, corpus, query, found)
     quoting = _quoting(reader, query)
@@ -98,7 +98,7 @@ def gather(
         alike=alike,
         files=files,
         everyone=everyone,
-        passages=best_of(every, passages, ids),
+        passages=best_of(found, passages, ids),
         texts=by_file(every, corpus, ids),
         phrase=phrase,
         elsewhere=elsewhere,
@@ -111,14 +111,15 @@ def gather(
 
 
 def _merits(
-    corpus: Corpus, found: list[Found], alike: list[Alike], passages: dict[int, float]
+    corpus: Corpus, texts: dict[int, float], alike: list[Alike], passages: dict[int, float]
 ) -> dict[int, float]:
-    """A first guess at the order of the files that have a likely passage."""
-    texts = by_file(found, corpus, passages.keys())
+    """A first guess at the order of the files, from their scores as a whole and their best passages."""
     best_text, best_passage = max(texts.values(), default=1.0), max(passages.values(), default=1.0)
-    for file_id, gain in by_synonyms(alike, corpus, texts.keys()).items():
-        texts[file_id] += gain
-    return {n: texts.get(n, 0.0) / best_text + score / best_passage for n, score in passages.items()}
+    gains = by_synonyms(alike, corpus, texts.keys())
+    return {
+        n: (score + gains.get(n, 0.0)) / best_text + passages.get(n, 0.0) / best_passage
+        for n, score in texts.items()
+    }
 
 
 def _by_path(found: list[Found], alike: list[Alike], passages: dict[int, float]) -> dict[int, float]:

@@ -72,20 +72,19 @@ def _written(text: str) -> Iterator[_Written]:
 
 def _files_at(reader: Reader, path: str) -> list[FileRow]:
     """The files whose paths end most like this one, which may be from another machine."""
-    parts = path.lower().split("/")
-    terms = expand(parts[-1] if path.islower() else path.rpartition("/")[2]).split()
-    if not terms or len(terms) > 30:
-        return []
-    named = reader.files(reader.fulltext.paths_with_all(terms))
-    shared = {file: _common_ending(parts, file.path.lower().split("/")) for file in named}
+    name, parts = path.rpartition("/")[2], path.lower().split("/")
+    terms = expand(name.rpartition(".")[0] or name).split()
+    named = dict(reader.fulltext.paths_ending(name, terms[-1])) if terms else {}
+    shared = {n: _common_ending(parts, known.lower().split("/")) for n, known in named.items()}
     most = max(shared.values(), default=0)
-    best = [file for file, count in shared.items() if count == most]
-    # Of a longer path, the name alone is not enough: every package has an index.js.
-    if most == 1 and len(parts) > 1:
-        is_foreign = any(folder in path for folder in _FOREIGN)
-        best = [] if is_foreign else [file for file in best if len(best) == 1 or "/" not in file.path]
-    whole = [file for file in best if file.path.count("/") + 1 == most] if len(parts) > 1 else []
-    return (whole or best) if most and len(whole or best) <= _MOST_NAMESAKES else []
+    best = [n for n, count in shared.items() if count == most]
+    if len(parts) > 1:
+        whole = [n for n in best if named[n].count("/") + 1 == most]
+        # Of a longer path, the name alone says little: every package has an index.js.
+        if most == 1 and any(folder in path for folder in _FOREIGN):
+            return []
+        best = whole or (best if most > 1 or len(best) == 1 else [])
+    return reader.files(best) if 0 < len(best) <= _MOST_NAMESAKES else []
 
 
 def _common_ending(ours: list[str], theirs: list[str]) -> int:

@@ -17,7 +17,9 @@ def copies(reader: Reader, ranked: Sequence[FileRow], scores: Mapping[int, float
     def lines(file: FileRow) -> set[str]:
         return {line.strip() for chunk in reader.chunks(file) for line in chunk.content.split("\n")}
 
-    found, hashes, compared = [], set(), 0
+    found: list[FileRow] = []
+    hashes: set[str | None] = set()
+    compared = 0
     namesakes: dict[str, list[FileRow]] = {}
     for file in ranked:
         earlier = namesakes.setdefault(file.path.rpartition("/")[2], [])

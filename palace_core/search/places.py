@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from palace_core.index.reader import FileRow, Reader, SymbolRow
 from palace_core.index.terms import key_of, stems_of
-from palace_core.search.bm25 import points_in
 from palace_core.search.candidates import Evidence
+from palace_core.search.postings import points_in
 from palace_core.search.query import Body
 
 # What each counts for, beside 1 for the best BM25 in the file.
@@ -22,7 +22,7 @@ _FUNCTIONS = ("function", "method")
 class ReportPlaces:
     def __init__(self, reader: Reader, body: Body, evidence: Evidence) -> None:
         self._reader, self._names = reader, body.names
-        self._found = evidence.found + evidence.in_body
+        self._found = [*evidence.found, *evidence.in_body]
         most = max((one.weight for one in self._found), default=1.0)
         self._weights = {one.term.stem: one.weight / most for one in self._found}
 

@@ -5,12 +5,13 @@ the rarity of the word that it stands for, and gives nothing per file.
 """
 
 import math
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from palace_core.index.fulltext import file_of, quoted as quoted
-from palace_core.index.reader import Reader
+from palace_core.index.fulltext import files_of, quoted as quoted
+from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import is_prefix
 from palace_core.search.corpus import Corpus
 from palace_core.search.query import Term
@@ -20,7 +21,8 @@ _VAGUE = 0.4
 _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
 _USUAL_COUNT = 2
-_MOST_READ = 60  # terms of a report's body
+_TELLING = 700  # chunks; in a report's body, a commoner term is left out
+_MOST_READ = 40  # terms of a report's body
 _SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
@@ -39,6 +41,15 @@ class Found(NamedTuple):
     path_rarity: float  # from 0, if every path has it, to 1
 
 
+class Counted(NamedTuple):
+    """Where a term of a report's body occurs. There are too many to score every passage for each."""
+
+    term: Term
+    weight: float
+    occurrences: list[int]  # the chunk of each, in order
+    files: Mapping[int, float]  # by file, how many times
+
+
 class Alike(NamedTuple):
     typed: Found
     synonyms: list[Found]
@@ -55,17 +66,20 @@ def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: boo
     return [one for one in found if one.chunks or one.paths or one.term.word]
 
 
-def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Found]:
+def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Counted]:
     """Those of a report's many terms that say most, by their emphasis and their rarity."""
-    most = min(_TOO_COMMON, max(_COUNTED, corpus.chunks // 20))
-    counted = [(term, reader.fulltext.chunk_count(term.stem, most)) for term in terms]
+    most = max(_TELLING, corpus.chunks // 50)
     rated = [
-        (term.emphasis * _idf(corpus.chunks, chunks) * (_VAGUE if term.vague else 1), term)
-        for term, chunks in counted
-        if 0 < chunks < most
+        (term.emphasis * _idf(corpus.chunks, chunks) * (_VAGUE if term.vague else 1), term, chunks)
+        for term in terms
+        if 0 < (chunks := reader.fulltext.chunk_count(term.stem, most)) < most
     ]
-    rated.sort(key=lambda pair: -pair[0])
-    return [_find(reader, corpus, term, most) for _, term in rated[:_MOST_READ]]
+    counted = []
+    for _, term, chunks in sorted(rated, key=lambda one: -one[0])[:_MOST_READ]:
+        occurrences = reader.fulltext.occurrences(term.stem)
+        files = Counter(files_of(occurrences))
+        counted.append(Counted(term, _weight(corpus, term, chunks, len(files)), occurrences, files))
+    return counted
 
 
 def find_alike(reader: Reader, corpus: Corpus, found: Iterable[Found]) -> list[Alike]:
@@ -96,20 +110,19 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
         unread = most + 1
     else:
         present = set(ids)
-        files = dict(Counter(map(file_of, ids)))
+        files = dict(Counter(files_of(ids)))
     for form in () if unread else term.forms:
         # A form that is all over the repository says little, and would cost the most to read.
         if not reader.fulltext.is_in_more_than(form, _COUNTED):
             for chunk_id, count in reader.fulltext.counts(form).items():
                 counts[chunk_id] = counts.get(chunk_id, 0.0) + _OTHER_FORM * count
-    for file_id, times in zip(map(file_of, counts), counts.values(), strict=True):
+    for file_id, times in zip(files_of(counts), counts.values(), strict=True):
         files[file_id] = files.get(file_id, 0.0) + times
 
     twice = present.intersection(counts) if present else ()
     chunks = unread or len(present) + len(counts) - len(twice)
     having = len(files) or min(chunks, corpus.files // 3)
-    rarity = (_idf(corpus.chunks, chunks) + _idf(corpus.files, having)) / 2
-    weight = term.emphasis * rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
+    weight = _weight(corpus, term, chunks, having)
     usual = weight * _USUAL_COUNT / (_USUAL_COUNT + _SATURATION)
     worth = {times: weight * times / (times + _SATURATION) for times in set(counts.values())}
     points = dict(zip(counts, map(worth.__getitem__, counts.values()), strict=True))
@@ -117,8 +130,32 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
         times = counts[chunk_id] + _USUAL_COUNT
         points[chunk_id] = weight * times / (times + _SATURATION) - usual
     paths = reader.fulltext.paths_with(term.stem)
-    path_rarity = math.log(1 + corpus.files / (len(paths) + 1)) / math.log(2 + corpus.files)
-    return Found(term, weight, chunks, present, usual, points, files, paths, path_rarity)
+    return Found(term, weight, chunks, present, usual, points, files, paths, path_rarity(corpus, len(paths)))
+
+
+def path_rarity(corpus: Corpus, paths: int) -> float:
+    """From 0, for a term that every path has, to 1."""
+    return math.log(1 + corpus.files / (paths + 1)) / math.log(2 + corpus.files)
+
+
+def points_in(one: Found | Counted, file: FileRow) -> dict[int, float]:
+    """What a term gives to each of a file's passages that has it."""
+    if file.id not in one.files:
+        return {}
+    ids = file.chunk_ids
+    if isinstance(one, Counted):
+        first = bisect_left(one.occurrences, ids.start)
+        counts = Counter(one.occurrences[first : first + int(one.files[file.id])])
+        return {n: one.weight * times / (times + _SATURATION) for n, times in counts.items()}
+    points = dict.fromkeys(one.present.intersection(ids), one.usual) if one.present else {}
+    for n in filter(one.points.__contains__, ids) if one.points else ():
+        points[n] = points.get(n, 0.0) + one.points[n]
+    return points
+
+
+def _weight(corpus: Corpus, term: Term, chunks: int, files: int) -> float:
+    rarity = (_idf(corpus.chunks, chunks) + _idf(corpus.files, files)) / 2
+    return term.emphasis * rarity * (_VAGUE if term.vague else 1) * (1 if chunks else _ABSENT)
 
 
 def _idf(total: int, having: int) -> float:

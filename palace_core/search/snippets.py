@@ -13,6 +13,7 @@ from palace_core.search.candidates import Evidence
 from palace_core.search.citations import line_of
 from palace_core.search.marks import spans
 from palace_core.search.places import ReportPlaces
+from palace_core.search.postings import Counted, Found
 from palace_core.search.query import Query
 from palace_core.search.records import Place
 
@@ -43,9 +44,10 @@ class Presenter:
         self._reader, self._query, self._evidence = reader, query, evidence
         self._marks = partial(spans, query.text)
         self._places = ReportPlaces(reader, query.body, evidence) if query.body else None
-        terms = evidence.found + evidence.in_body[:_FROM_BODY]
+        found: list[Found | Counted] = [one for one in evidence.found if one.chunks]
+        found += evidence.in_body[:_FROM_BODY]
+        terms = [*evidence.found, *evidence.in_body[:_FROM_BODY]]
         total = sum(one.weight for one in terms if not one.term.compound) or 1.0
-        found = [one for one in terms if one.chunks]
         self._shares = {form: one.weight / total / 2 for one in found for form in one.term.forms}
         self._shares |= {one.term.stem: one.weight / total for one in found}
         # To choose a line, looking for how a word begins is near enough, and far quicker than stemming.

@@ -17,7 +17,7 @@ class Judge:
         wording = Wording(evidence.found)
         self._query, self._evidence = query, evidence
         self._text = Text(query, evidence, wording)
-        self._naming = Naming(query, evidence, wording, quoted=self._text.is_quotation)
+        self._naming = Naming(reader, query, evidence, wording, quoted=self._text.is_quotation)
         self._symbols = Symbols(reader, query, evidence, wording)
         self._priors = Priors(reader, query, evidence.corpus)
         self.coverage = wording.coverage

@@ -3,9 +3,10 @@
 import math
 from functools import lru_cache
 
-from palace_core.index.reader import FileRow
+from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of, stem, stems_of
 from palace_core.search.candidates import Evidence
+from palace_core.search.postings import path_rarity
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import CODE, PROSE
@@ -19,8 +20,10 @@ _Name = tuple[tuple[str, ...], str]  # the stems of a name's parts, and that of 
 
 
 class Naming:
-    def __init__(self, query: Query, evidence: Evidence, wording: Wording, *, quoted: bool) -> None:
-        self._query, self._evidence, self._wording = query, evidence, wording
+    def __init__(
+        self, reader: Reader, query: Query, evidence: Evidence, wording: Wording, *, quoted: bool
+    ) -> None:
+        self._reader, self._query, self._evidence, self._wording = reader, query, evidence, wording
         self._defined = not evidence.corpus.own_source.isdisjoint(evidence.defining.get(query.key, ()))
         self._scale = _QUOTED if quoted else 1.0
         self._stems = [one.term.stem for one in wording.words]
@@ -64,12 +67,16 @@ class Naming:
         """How much a report speaks of each file's folders."""
         if not self._query.body:
             return {}
-        found = self._evidence.found + self._evidence.in_body
-        weights = {one.term.stem: one.term.emphasis * one.path_rarity for one in found}
+        folders = {file.id: _path_terms(file.path)[1] for file in files}
+        used = frozenset().union(*folders.values())
+        weights = {one.term.stem: one.term.emphasis * one.path_rarity for one in self._evidence.found}
+        for term in (one.term for one in self._evidence.in_body):
+            paths = len(self._reader.fulltext.paths_with(term.stem)) if term.stem in used else 0
+            weights[term.stem] = term.emphasis * path_rarity(self._evidence.corpus, paths)
         most = max(weights.values(), default=1.0)
         return {
-            file.id: sum([weights.get(term, 0.0) for term in sorted(_path_terms(file.path)[1])]) / most
-            for file in files
+            n: sum([weights[term] for term in sorted(weights.keys() & terms)]) / most
+            for n, terms in folders.items()
         }
 
     def _measure_name(self, name: _Name) -> tuple[dict[int, float], list[tuple[str, float]]]:
