@@ -57,7 +57,7 @@ class FullText:
         """The id and path of each indexed file with this name, in any case. `term` is one of its terms."""
         sql = """SELECT id, files.path FROM files_fts(?) AS found CROSS JOIN files ON id = found.rowid
                  WHERE substr('/' || files.path, -length(?2)) = ?2 COLLATE NOCASE AND skipped IS NULL"""
-        return self._connection.execute(sql, (f"path: {quoted(term)}", f"/{name}")).fetchall()
+        return list(self._connection.execute(sql, (f"path: {quoted(term)}", f"/{name}")))
 
     def defining(self, key: str) -> list[int]:
         """The files that define a name with this key."""
@@ -70,9 +70,10 @@ class FullText:
             return sorted(self._numbers(f"{sql} AND id IN (SELECT rowid FROM chunks_fts(?))", text, match))
         return sorted(self._numbers(sql, text))
 
-    def chunk_ends(self, ids: range) -> list[int]:
-        """The last line of each of one file's chunks."""
-        return self._numbers("SELECT line_end AS n FROM chunks WHERE id >= ? AND id < ?", ids.start, ids.stop)
+    def lines_of(self, chunk_ids: Iterable[int]) -> list[tuple[int, int, int]]:
+        """The id, first line and last line of each of these chunks."""
+        sql = "SELECT id, line_start, line_end FROM chunks WHERE id IN (SELECT value FROM json_each(?))"
+        return list(self._connection.execute(sql, (json.dumps(list(chunk_ids)),)))
 
     def texts_with(self, phrases: Iterable[str]) -> Iterator[tuple[int, str]]:
         """The id and text of each chunk that has all the `phrases`, read as they are asked for."""

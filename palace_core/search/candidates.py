@@ -64,7 +64,8 @@ def gather(
     alike = [] if query.body or query.single else find_alike(reader, corpus, found)
     every: list[Found | Counted] = [*found, *in_body]
     passages = best_by_file(found, everywhere=allowed is not None)
-    merits = _merits(corpus, by_file(every, corpus, None if in_body else passages.keys()), alike, passages)
+    texts = by_file(every, corpus, None if in_body else passages.keys())
+    merits = _merits(corpus, texts, alike, passages)
     if allowed is not None:
         merits = {file_id: merits[file_id] for file_id in allowed.intersection(merits)}
     defining = _defining(reader, query)
@@ -99,7 +100,7 @@ def gather(
         files=files,
         everyone=everyone,
         passages=best_of(found, passages, ids),
-        texts=by_file(every, corpus, ids),
+        texts={n: texts[n] for n in ids & texts.keys()} | by_file(every, corpus, ids.difference(texts)),
         phrase=phrase,
         elsewhere=elsewhere,
         runs=runs,
@@ -212,7 +213,7 @@ def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> l
         return []
     absent = {one.term.stem for one in found if not one.chunks}
     runs = [query.sequence[start : start + 3] for start in range(min(_MOST_RUNS, len(query.sequence) - 2))]
-    if corpus.chunks > _LARGE:
+    if corpus.chunks > _LARGE or query.body:
         telling = {one.term.stem for one in found if one.files}
         runs = [run for run in runs if not telling.isdisjoint(run)]
     return [reader.fulltext.files_with(" ".join(run)) if absent.isdisjoint(run) else set() for run in runs]

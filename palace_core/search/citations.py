@@ -34,6 +34,8 @@ class _Written(NamedTuple):
 
 def citations(reader: Reader, text: str) -> list[Citation]:
     """Those with lines come first, from the innermost frame outwards."""
+    if "." not in text and "/" not in text and "\\" not in text:
+        return []
     written = list(_written(text))
     if "most recent call last" in text or '", line ' in text:  # Python prints the innermost frame last
         written.reverse()

@@ -81,13 +81,14 @@ class Engine:
     ) -> SearchResult:
         query, hits = parse(text), partial(self._hits, plan)
         corpus = self._measured(reader)
-        found = find(reader, corpus, query.terms, filtered=allowed is not None)
+        found = find(reader, corpus, query, filtered=allowed is not None)
         unmatched = _unmatched(found)
         suggestions = _suggestions(reader, text, unmatched)
         if (whole := completed(text, suggestions)) != text:  # the last word is still being typed
             query = parse(whole)
-            found = find(reader, corpus, query.terms, filtered=allowed is not None)
-        evidence = gather(reader, corpus, query, found, citations(reader, text), allowed, limit)
+            found = find(reader, corpus, query, filtered=allowed is not None)
+        cited = citations(reader, text)
+        evidence = gather(reader, corpus, query, found, cited, allowed, limit)
         judge = Judge(reader, query, evidence)
         ranking = Ranking(reader, evidence, judge, plan, max(limit, _JUDGED_WEAK))
         if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps

@@ -1,10 +1,7 @@
 """What search knows about English and about programmers' shorthand."""
 
-import re
-from functools import cache
-
 from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA
-from palace_core.index.terms import stem
+from palace_core.index.terms import stem, words_in
 from palace_core.workspace.roles import (
     BOILERPLATE,
     CHANGELOG,
@@ -33,20 +30,21 @@ after through without over each other more less some any way
 """
 VAGUE_WORDS = frozenset(_VAGUE.split())
 
-# What a query says when it is after a kind of file that is otherwise held back.
-ASKS_FOR = {
-    TEST: r"^test\S+$|\b(tested|specs|fixtures?|(test|spec) (for|of|that|case))\b|\btest$"
-    r"|^(?!how\b.*\btests are\b).*\btests\b",  # not "how tests are run"
-    DOCS: r"\b(docs|documentation|guide|tutorial|readme|faq|howto)\b|^((where|is|are)\b.*)?\bdocumented\b"
-    r"|\b(how (to|do (i|we|you)) (install|deploy|contribute|upgrade|set up|get started))\b",
-    CHANGELOG: r"\b(changelog|release notes|changes in|new in)\b",
-    EXAMPLE: r"\b(examples?|samples?|demos?|benchmarks?)\b",
-    VENDORED: r"\b(vendor(ed)?|legacy|deprecated|third.party)\b",
-    TOOLING: r"\b(scripts?|ci|workflows?)\b",
-    TRANSLATION: r"\b(translations?|translated|locales?|i18n)\b",
-    GENERATED: r"\b(generated|stubs?)\b",
-    BOILERPLATE: r"\b(licen[cs]e|code of conduct|(issue|request|report|pr) templates?)\b",
+# What a query says when it is after a kind of file that is otherwise held back. `^` is its start and `$` its
+# end. These are phrases rather than patterns, which would take longer to compile than the search takes.
+_ASKS_FOR = {
+    TEST: "tests, tested, specs, fixture, fixtures, test for, test of, test that, test case, "
+    "spec for, spec of, test $",
+    DOCS: "docs, documentation, guide, tutorial, readme, faq, howto, documented, adr, decision record",
+    CHANGELOG: "changelog, release notes, changes in, new in",
+    EXAMPLE: "example, examples, sample, samples, demo, demos, benchmark, benchmarks",
+    VENDORED: "vendor, vendored, legacy, deprecated, third party",
+    TOOLING: "script, scripts, ci, workflow, workflows",
+    TRANSLATION: "translation, translations, translated, locale, locales, i18n",
+    GENERATED: "generated, stub, stubs",
+    BOILERPLATE: "license, licence, code of conduct, issue template, report template, request template",
 }
+_ONLY_SPEAKS_OF = {TEST: "how tests, how the tests", DOCS: "as documented, is documented to"}
 
 # The words of each trade. A query that has some is likelier to be answered by that kind of file.
 _TRADES = {
@@ -62,9 +60,10 @@ _TRADES = {
 }
 # How people ask for instructions or reasons, rather than for code.
 _ASKS_HOW = (
-    r"\b(i|my|me)\b|^(how to|why|can|should|is it|is there|what (is|are|does|do|should))\b"
-    r"|\b(steps|instructions|set(ting)? up|install\w*|upgrad\w+|troubleshoot\w*|recommended|policy"
-    r"|guidelines?|conventions?|decision|decided?|rationale|overview|contribut\w+|explain\w*)\b"
+    "i, my, me, ^ how to, ^ why, ^ can, ^ should, ^ is it, ^ is there, ^ what is, ^ what are, ^ what does, "
+    "^ what do, ^ what should, steps, instructions, set up, setting up, install, installing, installation, "
+    "upgrade, upgrading, troubleshoot, troubleshooting, recommended, policy, guideline, guidelines, "
+    "convention, conventions, decision, decided, rationale, overview, contribute, contributing, explain"
 )
 
 _SAME = """
@@ -93,19 +92,44 @@ variable var | vector vec | websocket ws | window win
 """
 
 
+def kinds_asked_for(text: str) -> frozenset[str]:
+    """The kinds of file that a query asks for in so many words."""
+    plain = _plain(text)
+    kinds = {kind for kind, phrases in _ASKS_FOR.items() if _count(phrases, plain)}
+    kinds -= {kind for kind, phrases in _ONLY_SPEAKS_OF.items() if _count(phrases, plain)}
+    is_test_name = len(text.split()) == 1 and text.strip().lower()[:-1].startswith("test")
+    return frozenset(kinds | {TEST} if is_test_name else kinds)
+
+
 def leanings(text: str) -> dict[str, float]:
     """For each kind of file that a query's wording suggests, how strongly, up to 1."""
-    lowered = text.strip().lower()
-    words = {form for word in re.findall(r"\w+", lowered) for form in (word, word.removesuffix("s"))}
+    plain = _plain(text)
+    words = {form for word in plain.split() for form in (word, word.removesuffix("s"))}
     counts = {kind: len(words.intersection(trade.split())) for kind, trade in _TRADES.items()}
-    counts[DOCS] = len(re.findall(_ASKS_HOW, lowered))
+    counts[DOCS] = _count(_ASKS_HOW, plain.replace(" i o ", " "))
     return {kind: 1 - 0.4**count for kind, count in counts.items() if count}
+
+
+def _plain(text: str) -> str:
+    return f" ^ {' '.join(words_in(text)).lower()} $ "
+
+
+def _count(phrases: str, plain: str) -> int:
+    return sum(f" {phrase} " in plain for phrase in phrases.split(", "))
+
+
+def sharing_a_group(own: str, groups: str) -> list[str]:
+    """The other stems in each group that has this one. A bar or a line's end separates the groups."""
+    opening = own[: max(2, len(own) - 1)]  # a stem's last letter may not be the word's
+    likely = [group.split() for group in groups.replace("\n", "|").split("|") if opening in group]
+    found = [other for words in likely if own in map(stem, words) for other in map(stem, words)]
+    return [other for other in dict.fromkeys(found) if other != own]
 
 
 def relatives(part: str) -> tuple[str, ...]:
     """The stems that mean what `part` does: `cfg` for `config`, `router` for `routing`."""
     own = stem(part)
-    found = ["set"] if part == "setting" else list(_synonyms().get(own, ()))  # which may be a verb
+    found = ["set"] if part == "setting" else sharing_a_group(own, _SAME)  # which may be a verb
     if part.isascii() and part.isalpha() and len(own) >= 3:
         # Porter leaves the doer apart from the deed in short words.
         if own.endswith(("er", "or")) and len(own) >= 6:
@@ -117,13 +141,3 @@ def relatives(part: str) -> tuple[str, ...]:
         if own.endswith(("ct", "at")):
             found += [stem(own + "or")]
     return tuple(form for form in dict.fromkeys(found) if form != own)
-
-
-@cache
-def _synonyms() -> dict[str, list[str]]:
-    table: dict[str, list[str]] = {}
-    for group in _SAME.replace("\n", "|").split("|"):
-        stems = [stem(word) for word in group.split()]
-        for one in stems:
-            table.setdefault(one, []).extend(stems)
-    return table

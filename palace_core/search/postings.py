@@ -14,7 +14,7 @@ from palace_core.index.fulltext import files_of, quoted as quoted
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import is_prefix
 from palace_core.search.corpus import Corpus
-from palace_core.search.query import Term
+from palace_core.search.query import Query, Term
 
 _OTHER_FORM = 0.5  # what an abbreviation or the like counts for
 _VAGUE = 0.4
@@ -55,9 +55,10 @@ class Alike(NamedTuple):
     synonyms: list[Found]
 
 
-def find(reader: Reader, corpus: Corpus, terms: Iterable[Term], *, filtered: bool) -> list[Found]:
+def find(reader: Reader, corpus: Corpus, query: Query, *, filtered: bool) -> list[Found]:
     """Neighbours joined into a word that does not exist are left out."""
-    found = [_find(reader, corpus, term, _TOO_COMMON) for term in terms]
+    most = min(_TOO_COMMON, max(_COUNTED, corpus.chunks // 10)) if query.body else _TOO_COMMON
+    found = [_find(reader, corpus, term, most) for term in query.terms]
     # With nothing else to go by, one term has to be read however common it is.
     if not any(one.files or (one.paths and not filtered) for one in found):
         first = next((n for n, one in enumerate(found) if one.chunks), None)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from palace_core.errors import InputError
 from palace_core.index.terms import expand, is_unspaced, key_of, parts_of, stem, stems_of, words_in
-from palace_core.search.lexicon import ASKS_FOR, QUESTION_WORDS, VAGUE_WORDS, relatives
+from palace_core.search.lexicon import QUESTION_WORDS, VAGUE_WORDS, kinds_asked_for, relatives
 from palace_core.search.thesaurus import alike
 from palace_core.workspace.roles import DOCS
 
 MAX_LENGTH = 100_000  # characters; GitHub allows an issue 65,536
 _MOST_TERMS = 32
 _LONGEST_QUESTION = 30  # words; a longer text is read as a report
-_MOST_IN_BODY = 300  # terms
+_MOST_IN_BODY = 120  # terms: the most repeated, then the longest, which tend to be the rarest
 _MOST_NAMES = 40
 _FEW_WORDS = 15
 _IN_TITLE, _IN_CODE = (
@@ -28,6 +28,7 @@ _LONGEST_NAME = 5  # words; up to so many may be one name, typed with spaces
 # `struct ring_buffer` asks for that name, but `type inference` does not.
 _HEAD = r"\s*(?:def|(?:class|enum|fn|func|function|interface|struct|trait|type)(?= +\w*[A-Z_])) +(\w+)\s*"
 _VALUE = r"""(?:^|\s)(?:'[^']+'|"[^"]+"|\d+(?![\w.]))|(?:Error|Exception|error|panic|fatal): """
+_CONTRACTION = r"(?<=\w)['’](s|t|re|ll|ve|d)\b"
 _LABEL = r"(?:\w+\(([^)]+)\)!?|([\w/., -]{2,25})): "
 
 
@@ -116,7 +117,9 @@ def _parse_report(text: str) -> Query:
         return term._replace(emphasis=times.get(term.stem, 1.0) ** _REPEATS)
 
     in_title = {term.stem for term in title.terms}
-    others = sorted(terms.keys() - in_title, key=lambda stem: (-times[stem], stem))[:_MOST_IN_BODY]
+    others = sorted(terms.keys() - in_title, key=lambda stem: (-times[stem], -len(stem), stem))[
+        :_MOST_IN_BODY
+    ]
     body = Body(
         terms=tuple(emphasised(terms[stem])._replace(forms=(), alike=()) for stem in others),
         names={key: names[key] ** _REPEATS for key in sorted(names, key=lambda k: -names[k])[:_MOST_NAMES]},
@@ -141,9 +144,10 @@ def _terms_of(word: str) -> list[Term]:
 
 
 def _parse_question(text: str) -> Query:
-    if head := re.fullmatch(_HEAD, text):
+    if len(text.split()) == 2 and (head := re.fullmatch(_HEAD, text)):
         return _parse_question(head[1])
-    plain = re.sub(r"(?<=\w)['’](s|t|re|ll|ve|d)\b", "", text).replace("c++", "C++").replace("c#", "C#")
+    plain = re.sub(_CONTRACTION, "", text) if "'" in text or "’" in text else text
+    plain = plain.replace("c++", "C++").replace("c#", "C#")
     words = [word for word in words_in(plain) if parts_of(word)]
     telling = [word for word in words if word.lower() not in QUESTION_WORDS] or words
     terms: dict[str, Term] = {}
@@ -177,7 +181,7 @@ def _parse_question(text: str) -> Query:
         if single and len(words) > 1 and re.search(r"\w(\.|::|#|->|\\)\w", text)
         else (),
         area=frozenset(stems_of(label[1] or label[2]) if label else ()),
-        asks_for=frozenset(kind for kind, sign in ASKS_FOR.items() if re.search(sign, text.strip().lower())),
+        asks_for=kinds_asked_for(text),
     )
 
 

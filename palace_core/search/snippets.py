@@ -21,7 +21,8 @@ _SNIPPET_LINES = 5
 _LONGEST_LINE = 240
 _PLACES = 4
 _PLACES_FOR_REPORT = 6
-_FROM_BODY = 12  # of a report's other terms, so many help to choose a line
+_FROM_BODY = 8  # of a report's other terms, so many help to choose a line
+_NEEDLES_FOR_REPORT = 12
 _LINE = 0.5  # what a passage's best line counts for, beside its BM25
 _IMPORT = 0.3  # and a line that only imports
 _IMPORTS = ("import ", "from ", "#include", "use ", "using ", "require ", "export {", "export *", "package ")
@@ -44,10 +45,10 @@ class Presenter:
         self._reader, self._query, self._evidence = reader, query, evidence
         self._marks = partial(spans, query.text)
         self._places = ReportPlaces(reader, query.body, evidence) if query.body else None
-        found: list[Found | Counted] = [one for one in evidence.found if one.chunks]
-        found += evidence.in_body[:_FROM_BODY]
-        terms = [*evidence.found, *evidence.in_body[:_FROM_BODY]]
+        in_body = evidence.in_body[:_FROM_BODY]
+        terms: list[Found | Counted] = [*evidence.found, *in_body]
         total = sum(one.weight for one in terms if not one.term.compound) or 1.0
+        found: list[Found | Counted] = [*(one for one in evidence.found if one.chunks), *in_body]
         self._shares = {form: one.weight / total / 2 for one in found for form in one.term.forms}
         self._shares |= {one.term.stem: one.weight / total for one in found}
         # To choose a line, looking for how a word begins is near enough, and far quicker than stemming.
@@ -59,6 +60,8 @@ class Presenter:
         words = query.text.lower().split()
         runs = [" ".join(words[start : start + 3]) for start in range(min(30, len(words) - 2))]
         self._telling = [*self._needles, *[(run, 1.5 / len(runs)) for run in runs]]
+        if query.body:  # it has more passages to show, and many words that say little
+            self._telling = sorted(self._needles, key=lambda needle: -needle[1])[:_NEEDLES_FOR_REPORT]
 
     def show(self, file: FileRow) -> Shown:
         """The passage and line that answer the query best, and the runners-up."""

@@ -1,8 +1,7 @@
 """Words that people use for the same thing in software. A query's word also finds the others of its group."""
 
-from functools import cache
-
 from palace_core.index.terms import stem
+from palace_core.search.lexicon import sharing_a_group
 
 _ALIKE = """
 screen page view | dialog modal popup popover | menu dropdown | sidebar drawer | toast snackbar notification
@@ -29,15 +28,4 @@ contribute contributor development | troubleshoot faq | endpoint route | column 
 
 def alike(part: str) -> list[str]:
     """The stems of the words that can stand for this one."""
-    own = stem(part)
-    return [other for other in _groups().get(own, ()) if other != own]
-
-
-@cache
-def _groups() -> dict[str, dict[str, None]]:
-    table: dict[str, dict[str, None]] = {}
-    for group in _ALIKE.replace("\n", "|").split("|"):
-        stems = dict.fromkeys(map(stem, group.split()))
-        for one in stems:
-            table.setdefault(one, {}).update(stems)
-    return table
+    return sharing_a_group(stem(part), _ALIKE)
