@@ -292,7 +292,9 @@ def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:
     """The anchor for `today`, with the earlier versions of the same symbol, which other branches need."""
     for versions in anchors:
         if today.symbol and versions[-1].place == today.place:
-            return versions if any(version.text == today.text for version in versions) else (*versions, today)
+            # An older release's version of the same text gives way, since it has no setting.
+            kept = tuple(version for version in versions if version.setting or version.text != today.text)
+            return kept if any(version.text == today.text for version in kept) else (*kept, today)
     return (today,)
 
 

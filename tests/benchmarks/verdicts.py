@@ -26,7 +26,7 @@ from palace_core.memory.anchors.working_tree import ParsedFile
 
 KINDS = ("function", "method", "route", "query", "table")
 WITH_BLOCKS = (".vue", ".svelte", ".sql", ".yml", ".yaml")
-YEAR = 365 * 24 * 3600
+DAY = 24 * 3600
 DOCSTRING = r'(?<=:\n)\s*r?"""(?s:.*?)"""'
 STRING_OR_COMMENT = r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|{}"""
 
@@ -143,11 +143,14 @@ def main():
         "--format", metavar="COMMAND", help="a formatter to run in the clone, through the shell"
     )
     parser.add_argument("--sample", type=int, default=0, metavar="N", help="print so many of each verdict")
+    parser.add_argument("--days", type=int, default=365, help="how far back to start (default: 365)")
     parser.add_argument("--minor", type=int, default=0, metavar="N", help="print so many minor drifts")
     parser.add_argument("--lines", type=int, default=0, metavar="N", help="also anchor so many lines")
     args = parser.parse_args()
     new, when = git(args.repository, "log", "-1", "--format=%H %ct", args.revision).split()
-    old = git(args.repository, "rev-list", "-1", "--first-parent", f"--min-age={int(when) - YEAR}", new)
+    old = git(
+        args.repository, "rev-list", "-1", "--first-parent", f"--min-age={int(when) - args.days * DAY}", new
+    )
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PALACE_HOME"] = f"{scratch}/home"
         root = Path(scratch, "clone")

@@ -43,6 +43,13 @@ def test_code_that_is_renamed_and_edited_at_once_is_followed(repo, files, label)
     assert palace.learnings.confirm(learning.id).verdict == "fresh"
 
 
+def test_a_function_that_is_copied_and_then_edited_stays(repo):
+    palace = repo.write({"a.py": SHIP}).open()
+    learning = palace.learn("Prints first", anchors=["ship_order"])
+    repo.write({"a.py": SHIP.replace("number", "code") + SHIP.replace("ship_order", "ship_later")})
+    assert anchor_of(palace, learning).label == "a.py::ship_order"
+
+
 @pytest.mark.parametrize("other", ["a.py", "b.py"])
 def test_similar_code_that_was_always_there_is_offered_but_not_followed(repo, other):
     palace = repo.write({other: EDITED} | {"a.py": SHIP + EDITED * (other == "a.py")}).open()

@@ -28,6 +28,7 @@ _DISTINCT_WORDS = 5
 # These are scores of `successors.ranked`.
 _CONVINCING = 0.88
 _CLEAR_LEAD = 0.05
+_DISPLACING_LEAD = 0.15  # so that a function which was copied and then edited a little stays
 _WORTH_NOTING = 0.65  # as a lookalike, which an edit could make convincing
 _WORTH_OFFERING = 0.45
 
@@ -67,7 +68,7 @@ def displaced_to(code: WorkingTree, file: ParsedFile, version: Version) -> str |
         return None
     key = code.key(("displaced", version, file.source.sha256))
     if (kept := code.cache.memo(key)) is None:
-        least = max(_NEARLY_EQUAL, code_likeness(version, file, version.symbol) + _CLEAR_LEAD)
+        least = max(_STILL_ALIKE, code_likeness(version, file, version.symbol) + _DISPLACING_LEAD)
         best = _clear_best([one for one in ranked(version, [file]) if one.alike >= least])
         code.cache.keep({key: (kept := best.symbol if best else "")})
     return kept or None
@@ -108,24 +109,29 @@ def _look_for(code: WorkingTree, version: Version) -> Successor | None:
             break
     if not version.setting:  # then nothing says which of the similar symbols were always there
         return None
-    owners = {_owner_of(place) for place in _departed(code, version)} - {_owner_of(version.place)}
-    edited = [one for one in _edited(code, version) if not tied or one.place in tied]
     # Where a lookalike has gone from a class, a new member of that class is more likely what that became.
-    best = _clear_best([one for one in edited if _owner_of(one.place) not in owners or "." not in one.symbol])
+    taken = {_owner_of(place) for place in _departed(code, version)} - {_owner_of(version.place)}
+    edited = [one for one in _edited(code, version) if not tied or one.place in tied]
+    best = _clear_best([one for one in edited if _owner_of(one.place) not in taken or "." not in one.symbol])
     return Successor(best.path, best.symbol, False) if best else None
 
 
 def _has_rival(code: WorkingTree, version: Version, found: Successor) -> bool:
-    """Whether equal code under another owner in another file may be chance, as with a one-line getter."""
+    """Whether equal code in another file may be chance, as with a one-line getter.
+
+    It may, if a convincing symbol has the same name as that one, or is still under the old owner.
+    """
+    home = _owner_of(version.place)
     if (
-        not (version.setting and found.unchanged)
+        not version.setting
+        or not found.symbol
         or found.symbol == version.symbol
         or found.path == version.path
     ):
         return False
-    ending = f".{bare_name(version)}"
+    name = found.symbol.rpartition(".")[2]
     others = [one for one in _edited(code, version) if one.place != found.place and one.score >= _CONVINCING]
-    return any(f".{one.symbol}".endswith(ending) for one in others)
+    return any(one.symbol.rpartition(".")[2] == name or _owner_of(one.place) == home for one in others)
 
 
 def _departed(code: WorkingTree, version: Version) -> Iterator[str]:

@@ -84,9 +84,9 @@ def _candidates(version: Version, file: ParsedFile, only_new: bool) -> Iterator[
         return neighbours is not None and any(map(neighbours.had, names))
 
     for qualified, (symbol, *_) in file.named.items():
-        if (file.path, qualified) == (version.path, version.symbol) or (kinds and symbol.kind not in kinds):
+        if (file.path, qualified) == (version.path, version.symbol) or (only_new and existed(symbol)):
             continue
-        if only_new and existed(symbol):
+        if kinds and symbol.kind not in kinds and qualified != version.symbol:
             continue
         text, is_namesake = file.text_of(qualified), symbol.name == name
         if not is_namesake and not len(version.text) / 5 < len(text) < len(version.text) * 5:

@@ -38,8 +38,9 @@ def overall(verdicts: Iterable[Verdict]) -> Verdict:
 
 def judge(code: WorkingTree, versions: Versions) -> Finding:
     # Another branch may have the code in an earlier place.
-    for version in {version.place: version for version in reversed(versions)}.values():
-        if finding := _in_place(code, version, versions):
+    latest = {version.place: version for version in versions}
+    for place in dict.fromkeys(version.place for version in reversed(versions)):
+        if finding := _in_place(code, latest[place], versions):
             return finding
     return _elsewhere(code, versions)
 
@@ -170,12 +171,8 @@ def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
             "unknown", path, symbol, reason="it is not in its place, and a scan is still under way"
         )
     what = "file" if not code.exists(path) else "symbol" if symbol else "passage"
-    return Finding(
-        "orphaned",
-        path,
-        symbol,
-        reason=f"the {'folder' if versions[-1].extent == 'folder' else what} is gone",
-    )
+    what = "folder" if versions[-1].extent == "folder" else what
+    return Finding("orphaned", path, symbol, reason=f"the {what} is gone")
 
 
 def _followed(
