@@ -19,3 +19,14 @@ def iso(moment: float) -> str:
 
 def timestamp() -> str:
     return iso(now())
+
+
+def ago(moment: str) -> str:
+    """How long ago a time in ISO 8601 was, as `3 min ago`."""
+    from datetime import datetime
+
+    seconds = now() - datetime.fromisoformat(moment).timestamp()
+    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "just now"

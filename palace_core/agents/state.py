@@ -14,6 +14,9 @@ from typing import Any
 
 from palace_core.files import user_folder
 
+PROBE = (
+    "PalaceCheck"  # the name of the client, and of the event, with which `palace connect --check` tests us
+)
 _DAYS_KEPT = 30
 
 

@@ -48,9 +48,9 @@ def discover_root(start: str | os.PathLike[str] | None = None) -> Path:
     for folder in (here, *here.parents):
         if folder in too_wide:
             break
-        if os.path.lexists(folder / ".git") or (
-            os.path.isdir(folder / PALACE) and folder / PALACE != own_store
-        ):
+        # Codex's sandbox puts an empty `.git/` wherever it runs a command.
+        is_checkout = os.path.isfile(folder / ".git") or os.path.lexists(folder / ".git/HEAD")
+        if is_checkout or (os.path.isdir(folder / PALACE) and folder / PALACE != own_store):
             return folder
     return here
 

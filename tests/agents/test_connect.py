@@ -11,7 +11,7 @@ import pytest
 from palace_core.agents.connect import drafts
 from palace_core.agents.connect.clients import CLIENTS, detect, named
 from palace_core.agents.connect.connector import connect, disconnect
-from palace_core.agents.connect.launcher import ON_PATH, find_launcher
+from palace_core.agents.connect.launcher import ON_PATH, find_launcher, hook_words, shell_command
 from palace_core.errors import NotFoundError, StorageError
 
 ELSEWHERE = ("/opt/my tools/palace",)
@@ -75,7 +75,15 @@ def test_each_client_gets_the_files_that_it_reads_and_loses_them_again(repo, hom
     plain = {"mind-palace": {"command": "palace", "args": ["serve"]}}
     rooted = {"type": "stdio", "command": "palace", "args": ["serve", "--root", "${workspaceFolder}"]}
     assert read(".mcp.json") == {"mcpServers": plain}
-    assert tomllib.loads(repo.read(".codex/config.toml")) == {"mcp_servers": plain}
+    waiting = plain["mind-palace"] | {"required": True, "startup_timeout_sec": 30}
+    assert tomllib.loads(repo.read(".codex/config.toml")) == {"mcp_servers": {"mind-palace": waiting}}
+    assert read("opencode.json") == {
+        "mcp": {"mind-palace": {"type": "local", "command": ["palace", "serve"]}}
+    }
+    handler = {"type": "command", "command": "palace hook", "timeout": 5}
+    assert read(".cursor/hooks.json")["version"] == 1
+    assert read(".cursor/hooks.json")["hooks"]["afterFileEdit"] == [handler]
+    assert read(".github/hooks/mind-palace.json")["hooks"]["PostToolUse"] == [handler]
     assert read(".gemini/settings.json")["mcpServers"] == plain
     assert read(".cursor/mcp.json") == {"mcpServers": {"mind-palace": rooted}}
     assert read(".vscode/mcp.json") == {"servers": {"mind-palace": rooted}}
@@ -85,7 +93,7 @@ def test_each_client_gets_the_files_that_it_reads_and_loses_them_again(repo, hom
         (".gemini/settings.json", "AfterTool", 5000),
     ]:
         hooks = read(name)["hooks"]
-        assert list(hooks) == ["SessionStart", event, "SessionEnd"]
+        assert hooks.keys() >= {"SessionStart", event, "SessionEnd"}
         assert hooks[event][0]["hooks"] == [{"type": "command", "command": "palace hook", "timeout": timeout}]
     for name in ("CLAUDE.md", "AGENTS.md", "GEMINI.md"):
         assert repo.read(name).count("search_mind_palace") == 1
@@ -159,7 +167,9 @@ def test_a_new_command_replaces_the_old_and_keeps_the_users_tuning(repo):
     entry = {"command": ELSEWHERE[0], "args": ["serve"]}
     assert json.loads(repo.read(".mcp.json"))["mcpServers"]["mind-palace"] == entry | {"env": {"A": "1"}}
     assert tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]["mind-palace"] == entry | {
-        "enabled": True
+        "required": True,
+        "startup_timeout_sec": 30,
+        "enabled": True,
     }
     assert json.loads(repo.read(".claude/settings.json"))["hooks"]["SessionStart"] == [
         {"hooks": [{"type": "command", "command": "'/opt/my tools/palace' hook", "timeout": 9}]}
@@ -292,3 +302,9 @@ def test_another_palace_on_the_path_is_not_taken_for_us(tmp_path, monkeypatch):
     assert done.stdout.startswith("palace ")
     monkeypatch.setattr(sys, "argv", [str(tmp_path / "palace")])
     assert find_launcher() == ON_PATH
+
+
+def test_powershell_needs_an_ampersand_before_a_quoted_program():
+    words = ("C:/Team's tools/palace.exe", "hook")
+    line = shell_command(words, powershell=True)
+    assert line == "& 'C:/Team''s tools/palace.exe' hook" and hook_words(line) == words

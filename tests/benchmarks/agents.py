@@ -3,7 +3,7 @@
     python tests/benchmarks/agents.py CHECKOUT [--runs 40]
 
 It works on a temporary clone. Each figure stands beside a peer from the same run: for the server, Python
-importing the MCP SDK; for the hook, Python importing json and apsw. Run it with bytecode compiled.
+importing the MCP SDK; for the hook, Python importing apsw. Run it with bytecode compiled.
 """
 
 import argparse
@@ -29,7 +29,7 @@ GREETING = {
     "capabilities": {},
     "clientInfo": {"name": "bench", "version": "1"},
 }
-LEARNINGS = 200
+LEARNINGS = 1000
 
 
 def processor_time():
@@ -69,7 +69,7 @@ def server(root: Path, runs: int) -> None:
 def hook(root: Path, runs: int) -> None:
     with Palace.open(root) as palace:
         palace.scan()
-        sources = [file.path for file in palace.files() if file.symbols > 5 and file.language == "python"]
+        sources = [file.path for file in palace.files() if file.symbols and file.language == "python"]
         sources = sources or [file.path for file in palace.files() if file.symbols > 5]
         known, plain = sources[::2][:LEARNINGS], sources[1::2]
         for path in known:
@@ -79,17 +79,19 @@ def hook(root: Path, runs: int) -> None:
 
     samples = defaultdict(list)
 
-    def send(label, run, name="PostToolUse", tool="Read", path=""):
+    def send(label, run, name="PostToolUse", tool="Read", path="", command=""):
         fields = {"session_id": f"run-{run}", "cwd": str(root), "hook_event_name": name, "tool_name": tool}
-        samples[label].append(
-            timed([PALACE, "hook"], json.dumps(fields | {"tool_input": {"file_path": path}}).encode())
-        )
+        given = {"command": command} if command else {"file_path": path}
+        samples[label].append(timed([PALACE, "hook"], json.dumps(fields | {"tool_input": given}).encode()))
 
     for run in range(runs):
         noted, other = known[run % len(known)], plain[run % len(plain)]
-        samples["peer"].append(timed([sys.executable, "-c", "import json, apsw"]))
+        samples["peer"].append(timed([sys.executable, "-c", "import apsw"]))
         samples["junk"].append(timed([PALACE, "hook"], b"junk"))
         send("session start", run, "SessionStart")
+        for _ in range(5):
+            send("shell, nothing known", run, tool="Bash", command="git status && ls")
+        send("shell, reading a file", run, tool="Bash", command=f"cat {other}")
         send("read", run, path=other)
         send("read, with a learning", run, path=noted)
         for label, path in (("edit", other), ("edit, with a learning", noted)):

@@ -106,6 +106,11 @@ trust_level = "trusted"
     def tool(self, tool, /, **arguments):
         return "exec", f"text(await tools.mcp__mind_palace__{tool}({json.dumps(arguments)}))"
 
+    def subagent(self, script, *steps):
+        self.model.scripts[script] = steps
+        task = {"task_name": script, "message": f"play({script})", "fork_turns": "none"}
+        return [("collaboration.spawn_agent", task), ("collaboration.wait_agent", {"timeout_ms": 120_000})]
+
 
 class Gemini(Driver):
     name = program = "gemini"
@@ -124,6 +129,10 @@ class Gemini(Driver):
     def tool(self, tool, /, **arguments):
         return f"mcp_mind-palace_{tool}", {**arguments, "wait_for_previous": True}
 
+    def subagent(self, script, *steps):
+        self.model.scripts[script] = (*steps, ("complete_task", {"result": {"response": "Done."}}))
+        return [("invoke_agent", {"agent_name": "generalist", "prompt": f"play({script})"})]
+
 
 class Opencode(Driver):
     name = program = "opencode"
@@ -131,7 +140,8 @@ class Opencode(Driver):
     def set_up(self):
         provider = {"anthropic": {"options": {"baseURL": f"{self.model.url}/v1", "apiKey": KEY}}}
         self.write(".config/opencode/opencode.json", {"provider": provider, "autoupdate": False})
-        self.environment["OPENCODE_DISABLE_MODELS_FETCH"] = "1"
+        # Without the second, it tries for a minute to install its own package for plugins.
+        self.environment |= {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
 
     def arguments(self, prompt):
         return ["run", "-m", "anthropic/claude-sonnet-4-5", prompt]
@@ -141,3 +151,7 @@ class Opencode(Driver):
 
     def tool(self, tool, /, **arguments):
         return f"mind-palace_{tool}", arguments
+
+    def subagent(self, script, *steps):
+        self.model.scripts[script] = steps
+        return [("task", {"description": "Look", "prompt": f"play({script})", "subagent_type": "general"})]

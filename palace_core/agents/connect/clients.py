@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from palace_core.errors import NotFoundError
@@ -11,82 +12,136 @@ from palace_core.text import did_you_mean
 SERVER = "mind-palace"
 
 
-class Hooks(Record):
-    file: str
-    after_tool: str  # the event's name
-    tools: str  # a pattern for the tools that read or edit a file
-    timeout: int  # in the client's own unit
+class Files(Record):
+    """Where a client is configured. Of several names, the first that exists is used, else the first."""
+
+    server: tuple[str, ...]
+    hooks: str
+    instructions: tuple[str, ...] = ()
+
+
+class Trigger(Record):
+    """An event after which a client runs the hook."""
+
+    event: str
+    tools: str = ""  # a pattern for the names of the tools that matter
+    shells: str = ""  # more tools, which a set-up made by an earlier version lacks
+    timed: bool = True
+
+    @property
+    def matcher(self) -> str:
+        return "|".join(filter(None, (self.tools, self.shells)))
 
 
 class Client(Record):
     name: str
     title: str
-    server_file: str
+    files: Files  # in a project
     servers_key: str
-    instructions: tuple[str, ...]  # the first that exists is used, else the first
-    hooks: Hooks | None
+    triggers: tuple[Trigger, ...]
     signs: tuple[str, ...]  # paths that show that it is used in a project
     programs: tuple[str, ...]
     next_step: str
-    is_editor: bool = False  # editors may start a server anywhere, so it is told the root
+    project_limit: str = ""  # what a project's set-up cannot do with this client, and what to do instead
+    timeout: int = 5  # for the hook, in the client's own unit
+    is_editor: bool = False  # an editor may start the server anywhere, and lists hooks without groups
 
+
+_SESSION_END = Trigger("SessionEnd", timed=False)  # clients have a shorter limit of their own here
+_SUBFOLDERS = "`palace connect --user` covers that."
 
 CLIENTS = (
     Client(
         name="claude-code",
         title="Claude Code",
-        server_file=".mcp.json",
+        files=Files((".mcp.json",), ".claude/settings.json", ("CLAUDE.md", ".claude/CLAUDE.md")),
         servers_key="mcpServers",
-        instructions=("CLAUDE.md", ".claude/CLAUDE.md"),
-        hooks=Hooks(".claude/settings.json", "PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit", 5),
+        triggers=(
+            Trigger("SessionStart"),
+            Trigger("SubagentStart"),
+            Trigger("PreToolUse", f"mcp__{SERVER}__.*"),
+            Trigger("PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit", "Bash|PowerShell|EnterWorktree"),
+            Trigger("PostToolUseFailure", "Bash|PowerShell"),
+            _SESSION_END,
+        ),
         signs=(".claude", "CLAUDE.md", ".mcp.json"),
         programs=("claude",),
         next_step="Start a new session, and approve the server when asked.",
+        project_limit=f"Started in a subfolder, it runs no project hook. {_SUBFOLDERS}",
     ),
     Client(
         name="codex",
         title="Codex",
-        server_file=".codex/config.toml",
+        files=Files((".codex/config.toml",), ".codex/hooks.json", ("AGENTS.md",)),
         servers_key="mcp_servers",
-        instructions=("AGENTS.md",),
-        hooks=Hooks(".codex/hooks.json", "PostToolUse", "apply_patch|Edit|Write", 5),
+        triggers=(
+            Trigger("SessionStart"),
+            Trigger("SubagentStart"),
+            Trigger("PostToolUse", "apply_patch|Edit|Write", "Bash"),
+            _SESSION_END,
+        ),
         signs=(".codex",),
         programs=("codex",),
-        next_step="Start a new session. Codex reads these files only in a project that you trust.",
+        next_step="Start `codex`, and trust the project and the hooks. Until then, `codex exec` skips them.",
+        project_limit="It waits for the server, and will not start for a teammate who lacks `palace`. "
+        "To allow that, set `required = false` in .codex/config.toml.",
     ),
     Client(
         name="cursor",
         title="Cursor",
-        server_file=".cursor/mcp.json",
+        files=Files((".cursor/mcp.json",), ".cursor/hooks.json", ("AGENTS.md",)),
         servers_key="mcpServers",
-        instructions=("AGENTS.md",),
-        hooks=None,
+        triggers=(
+            Trigger("sessionStart"),
+            Trigger("postToolUse"),
+            Trigger("afterFileEdit"),
+            Trigger("sessionEnd"),
+        ),
         signs=(".cursor", ".cursorrules"),
         programs=("cursor", "cursor-agent"),
-        next_step="Reload the window, and enable the server if asked.",
+        next_step="Reload the window, trust the workspace, and enable the server if asked.",
         is_editor=True,
     ),
     Client(
         name="gemini",
         title="Gemini CLI",
-        server_file=".gemini/settings.json",
+        files=Files((".gemini/settings.json",), ".gemini/settings.json", ("GEMINI.md",)),
         servers_key="mcpServers",
-        instructions=("GEMINI.md",),
-        hooks=Hooks(".gemini/settings.json", "AfterTool", "read_file|write_file|replace", 5000),
+        triggers=(
+            Trigger("SessionStart"),
+            Trigger("BeforeTool", "invoke_agent"),
+            Trigger("AfterTool", "read_file|write_file|replace", "run_shell_command|invoke_agent"),
+            _SESSION_END,
+        ),
         signs=(".gemini", "GEMINI.md"),
         programs=("gemini",),
+        next_step="Start a new session, and trust the folder when asked.",
+        project_limit=f"Started in a subfolder, it loads neither the server nor the hook. {_SUBFOLDERS}",
+        timeout=5000,
+    ),
+    Client(
+        name="opencode",
+        title="opencode",
+        files=Files(("opencode.json", "opencode.jsonc"), f".opencode/plugins/{SERVER}.js", ("AGENTS.md",)),
+        servers_key="mcp",
+        triggers=(),  # it has plugins instead: see `plugin`
+        signs=(".opencode", "opencode.json", "opencode.jsonc"),
+        programs=("opencode",),
         next_step="Start a new session.",
     ),
     Client(
         name="vscode",
         title="VS Code",
-        server_file=".vscode/mcp.json",
+        files=Files(
+            (".vscode/mcp.json",),
+            f".github/hooks/{SERVER}.json",
+            ("AGENTS.md", ".github/copilot-instructions.md"),
+        ),
         servers_key="servers",
-        instructions=("AGENTS.md", ".github/copilot-instructions.md"),
-        hooks=None,
+        triggers=(Trigger("SessionStart"), Trigger("SubagentStart"), Trigger("PostToolUse"), Trigger("Stop")),
         signs=(".vscode", ".github/copilot-instructions.md"),
         programs=("code", "code-insiders"),
-        next_step="Reload the window, and trust the server when asked.",
+        next_step="Reload the window, and trust the workspace and the server when asked.",
         is_editor=True,
     ),
 )
@@ -103,11 +158,49 @@ def named(name: str) -> Client:
     raise NotFoundError(f"There is no client called {name!r}.{advice}")
 
 
-def detect(root: Path) -> tuple[Client, ...]:
-    """The clients that have files in this project, or are installed."""
-    return tuple(
-        client
-        for client in CLIENTS
-        if any(os.path.lexists(root / sign) for sign in client.signs)
-        or any(map(shutil.which, client.programs))
-    )
+def detect(root: Path | None) -> tuple[Client, ...]:
+    """The clients that are installed, or have files in this project; with no root, in the user's folders."""
+
+    def has_files(client: Client) -> bool:
+        if root is None:
+            return os.path.isdir(settings_folder(client))
+        return any(os.path.lexists(root / sign) for sign in client.signs)
+
+    return tuple(client for client in CLIENTS if has_files(client) or any(map(shutil.which, client.programs)))
+
+
+def settings_folder(client: Client) -> Path:
+    """The folder of the client's settings for this user."""
+    home = Path.home()
+    config = _folder("XDG_CONFIG_HOME", home / ".config")
+    applications = {
+        "darwin": home / "Library/Application Support",
+        "win32": _folder("APPDATA", home / "AppData/Roaming"),
+    }
+    return {
+        "claude-code": _folder("CLAUDE_CONFIG_DIR", home / ".claude"),
+        "codex": _folder("CODEX_HOME", home / ".codex"),
+        "cursor": home / ".cursor",
+        "gemini": _folder("GEMINI_CLI_HOME", home) / ".gemini",
+        "opencode": config / "opencode",
+        "vscode": applications.get(sys.platform, config) / "Code/User",
+    }[client.name]
+
+
+def user_files(client: Client) -> Files:
+    """Where the client is configured for this user, as absolute paths.
+
+    No instructions are written there, since they would be read in every project. The server sends its own.
+    """
+    folder = settings_folder(client)
+    servers = [folder / os.path.basename(name) for name in client.files.server]
+    hooks = folder / client.files.hooks.partition("/")[2]
+    if client.name == "claude-code":
+        servers = [_folder("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"]
+    elif client.name == "vscode":
+        hooks = Path.home() / f".copilot/hooks/{SERVER}.json"
+    return Files(tuple(map(str, servers)), str(hooks))
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).absolute()

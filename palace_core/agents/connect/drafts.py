@@ -1,4 +1,4 @@
-"""Edits to a project's files, held in memory until they can all be written."""
+"""Edits to a project's files or to the user's own, held in memory until they can all be written."""
 
 import codecs
 import contextlib
@@ -6,20 +6,21 @@ import difflib
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from palace_core.errors import ConfigError, StorageError, WorkspaceError
 from palace_core.files import user_folder, write_atomic
-from palace_core.jsonc import MAX_BYTES
 from palace_core.record import Record
 from palace_core.text import decode, split_lines
 
 _BOM = "\ufeff"
+_MAX_BYTES = 16_000_000  # Claude Code keeps its history in the file that lists the user's servers
 
 
 class Change(Record):
-    path: str  # from the root, with symlinks resolved
+    path: str  # from the root, or absolute for one of the user's own; with symlinks resolved
     action: Literal["created", "updated", "deleted"]
     diff: str
 
@@ -27,8 +28,10 @@ class Change(Record):
 class Drafts:
     """Callers see a file's own line ends. Its encoding and BOM are restored when it is written."""
 
-    def __init__(self, root: Path, *, dry_run: bool) -> None:
-        self._root = Path(os.path.realpath(root))
+    def __init__(self, root: Path | None, *, dry_run: bool) -> None:
+        """With no root the files are the user's own, whose links may lead anywhere."""
+        self.for_user = root is None
+        self._root = Path(os.path.realpath(root or Path.home()))
         self._dry_run = dry_run
         self._saved: dict[Path, bytes | None] = {}  # in a dry run, what would be on disk by now
         self._pending: dict[Path, bytes | None] = {}
@@ -37,6 +40,8 @@ class Drafts:
     def resolve(self, name: str) -> Path:
         """The real file behind a name. Instructions files are often links to one another."""
         path = Path(os.path.realpath(self._root / name))
+        if self.for_user:
+            return path
         if not path.is_relative_to(self._root) or ".git" in path.relative_to(self._root).parts:
             raise WorkspaceError(
                 f"{name} leads through a symlink to {path}, which is not one of the project's files. "
@@ -44,8 +49,12 @@ class Drafts:
             )
         return path
 
-    def exists(self, name: str) -> bool:
-        return os.path.lexists(self._root / name) or self._current(self.resolve(name)) is not None
+    def first_existing(self, names: Sequence[str]) -> str:
+        """The first of these files that exists or is about to, else the first of all."""
+        for name in names:
+            if os.path.lexists(self._root / name) or self._current(self.resolve(name)) is not None:
+                return name
+        return names[0]
 
     def read(self, name: str) -> str:
         """The text of a file, empty when there is none."""
@@ -113,9 +122,10 @@ class Drafts:
             path.unlink(missing_ok=True)
         except OSError as error:
             raise StorageError(f"Cannot delete {self._name(path)}: {error.strerror}.") from error
-        if path.parent != self._root:
-            with contextlib.suppress(OSError):  # it holds other files
-                path.parent.rmdir()
+        with contextlib.suppress(OSError):  # a folder holds other files
+            for folder in path.parents:
+                if self._root in folder.parents:
+                    folder.rmdir()
 
     def _current(self, path: Path) -> bytes | None:
         if path not in self._saved:
@@ -130,7 +140,7 @@ class Drafts:
         return Change(name, "created" if before is None else "deleted" if after is None else "updated", diff)
 
     def _name(self, path: Path) -> str:
-        return path.relative_to(self._root).as_posix()
+        return str(path) if self.for_user else path.relative_to(self._root).as_posix()
 
 
 def _load(path: Path, name: str) -> bytes | None:
@@ -138,8 +148,8 @@ def _load(path: Path, name: str) -> bytes | None:
         size = path.stat().st_size
         if not path.is_file():
             raise ConfigError(name, None, "is not a regular file")
-        if size > MAX_BYTES:
-            raise ConfigError(name, None, f"is larger than the limit of {MAX_BYTES:,} bytes")
+        if size > _MAX_BYTES:
+            raise ConfigError(name, None, f"is larger than the limit of {_MAX_BYTES:,} bytes")
         return path.read_bytes()
     except FileNotFoundError:
         return None

@@ -3,16 +3,23 @@
 from typing import Any
 
 from palace_core import jsonc
-from palace_core.agents.connect.clients import SERVER, Hooks
-from palace_core.agents.connect.launcher import is_hook_command
+from palace_core.agents.connect.clients import SERVER, Client, Trigger
+from palace_core.agents.connect.launcher import hook_words
 from palace_core.errors import ConfigError
 from palace_core.jsonc import editing
 from palace_core.jsonc.editing import Keys
 
+_Place = tuple[str | int, ...]  # the keys that lead to a handler
+
+
+def server_in(text: str, key: str) -> dict[str, Any]:
+    """Our server's entry; empty if there is none."""
+    return members(members(parse(text).get(key)).get(SERVER))
+
 
 def add_server(text: str, key: str, entry: dict[str, object]) -> str:
     """Only the fields of `entry` are ours: an `env` that the user added stays."""
-    present = _members(_members(_parse(text).get(key)).get(SERVER))
+    present = server_in(text, key)
     for field, value in entry.items():
         if present.get(field) != value:
             text = editing.set_value(text, [key, SERVER, field], value)
@@ -20,46 +27,88 @@ def add_server(text: str, key: str, entry: dict[str, object]) -> str:
 
 
 def remove_server(text: str, key: str) -> str:
-    return _remove_upwards(text, [key, SERVER]) if SERVER in _members(_parse(text).get(key)) else text
+    return _remove_upwards(text, [key, SERVER]) if SERVER in members(parse(text).get(key)) else text
 
 
-def add_hooks(text: str, hooks: Hooks, command: str) -> str:
-    """A handler that is already there keeps its matcher and timeout, which the user may have tuned."""
-    present = _our_handlers(_parse(text))
+def hook_in(text: str) -> tuple[str, ...]:
+    """The words of our hook's command; none if it is not installed."""
+    return hook_words(next(iter(_our_handlers(parse(text)).values()), ""))
+
+
+def add_hooks(text: str, client: Client, command: str) -> str:
+    """A handler that is already there keeps its timeout and its tools, which the user may have tuned."""
+    settings = parse(text)
+    present = _our_handlers(settings)
     for keys, old_command in present.items():
         if old_command != command:
             text = editing.set_value(text, [*keys, "command"], command)
-    handler = {"type": "command", "command": command}
-    timed = {**handler, "timeout": hooks.timeout}
-    groups = {
-        "SessionStart": {"hooks": [timed]},
-        hooks.after_tool: {"matcher": hooks.tools, "hooks": [timed]},
-        "SessionEnd": {"hooks": [handler]},  # clients have a shorter limit of their own here
-    }
-    for event, group in groups.items():
-        if not any(keys[1] == event for keys in present):
-            text = editing.append_item(text, ["hooks", event], group)
+    if client.name == "cursor" and "version" not in settings:
+        text = editing.set_value(text, ["version"], 1)
+    for trigger in client.triggers:
+        handler = {"type": "command", "command": command} | (
+            {"timeout": client.timeout} if trigger.timed else {}
+        )
+        places = [keys for keys in present if keys[1] == trigger.event]
+        if not places:
+            item = handler if client.is_editor else _group(trigger.matcher, handler)
+            text = editing.append_item(text, ["hooks", trigger.event], item)
+        elif trigger.shells:
+            groups = {int(keys[2]): settings["hooks"][trigger.event][keys[2]] for keys in places}
+            text = _add_shells(text, trigger, groups, handler)
     return text
 
 
 def remove_hooks(text: str) -> str:
-    # Last first, so that the positions of the others hold.
-    for keys in reversed(_our_handlers(_parse(text))):
+    handlers = _our_handlers(parse(text))
+    for keys in reversed(handlers):  # last first, so that the positions of the others hold
+        if keys[-2] != "hooks":
+            text = _remove_upwards(text, keys)
+            continue
         text = editing.remove(text, keys)
         if editing.is_empty(text, keys[:-1]):
             text = _remove_upwards(text, keys[:-2])
-    return text
+    return editing.remove(text, ["version"]) if handlers and parse(text) == {"version": 1} else text
 
 
-def _our_handlers(settings: dict[str, Any]) -> dict[tuple[str | int, ...], str]:
-    """The command of each, by the keys that lead to it."""
-    return {
-        ("hooks", event, group_number, "hooks", number): handler["command"]
-        for event, groups in _members(settings.get("hooks")).items()
-        for group_number, group in enumerate(_items(groups))
-        for number, handler in enumerate(_items(_members(group).get("hooks")))
-        if is_hook_command(_members(handler).get("command"))
-    }
+def parse(text: str) -> dict[str, Any]:
+    try:
+        return jsonc.parse(text, "")
+    except ConfigError as error:
+        raise ValueError(f"line {error.line}: {error.cause}" if error.line else error.cause) from error
+
+
+def members(value: object) -> dict[str, Any]:
+    """The value if it is an object, else an empty one."""
+    return value if isinstance(value, dict) else {}
+
+
+def _group(matcher: str, handler: object) -> dict[str, object]:
+    return {"matcher": matcher, "hooks": [handler]} if matcher else {"hooks": [handler]}
+
+
+def _add_shells(text: str, trigger: Trigger, groups: dict[int, Any], handler: object) -> str:
+    """Have an earlier set-up follow shell commands too. `groups` are those that hold our handler."""
+    matchers = [str(group.get("matcher") or "*") for group in groups.values()]
+    shell = trigger.shells.partition("|")[0]
+    if any(shell in matcher or matcher in ("*", ".*") for matcher in matchers):
+        return text
+    number, group = next(iter(groups.items()))
+    if len(_items(group.get("hooks"))) != 1:  # a wider matcher would also run the user's other handlers
+        return editing.append_item(text, ["hooks", trigger.event], _group(trigger.shells, handler))
+    keys: Keys = ["hooks", trigger.event, number, "matcher"]
+    return editing.set_value(text, keys, f"{matchers[0]}|{trigger.shells}")
+
+
+def _our_handlers(settings: dict[str, Any]) -> dict[_Place, str]:
+    """The command of each. Some clients list handlers under an event, and others put them in groups."""
+    handlers: dict[_Place, object] = {}
+    for event, items in members(settings.get("hooks")).items():
+        for number, item in enumerate(_items(items)):
+            handlers["hooks", event, number] = item
+            for inner, handler in enumerate(_items(members(item).get("hooks"))):
+                handlers["hooks", event, number, "hooks", inner] = handler
+    commands = {keys: members(handler).get("command", "") for keys, handler in handlers.items()}
+    return {keys: command for keys, command in commands.items() if hook_words(command)}
 
 
 def _remove_upwards(text: str, keys: Keys) -> str:
@@ -68,17 +117,6 @@ def _remove_upwards(text: str, keys: Keys) -> str:
     while (keys := keys[:-1]) and editing.is_empty(text, keys):
         text = editing.remove(text, keys)
     return text
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return jsonc.parse(text, "")
-    except ConfigError as error:
-        raise ValueError(f"line {error.line}: {error.cause}" if error.line else error.cause) from error
-
-
-def _members(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _items(value: object) -> list[Any]:

@@ -5,14 +5,19 @@ import shlex
 import shutil
 import sys
 import sysconfig
-from pathlib import Path, PurePosixPath
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
 
 ON_PATH = ("palace",)
+IF_USED = "--if-used"
 _AS_MODULE = ("-P", "-m", "palace_tui")  # -P: a project's own modules must not shadow ours
 
 
-def find_launcher() -> tuple[str, ...]:
-    """Plain `palace` where that is us, since it also works for a teammate; else a path on this machine."""
+def find_launcher(*, portable: bool = True) -> tuple[str, ...]:
+    """Plain `palace` where that is us, since it also works for a teammate; else a path on this machine.
+
+    Without `portable` it is always a path, which works in every project, whatever environment is active.
+    """
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     folders = [sysconfig.get_path("scripts", scheme) for scheme in schemes]
     if sys.prefix != sys.base_prefix:
@@ -22,21 +27,33 @@ def find_launcher() -> tuple[str, ...]:
     # Where installers cannot link the script they copy it, and only having been started by it tells.
     started_as = [sys.argv[0]] if os.path.isfile(sys.argv[0]) else []
     if on_path and any(os.path.samefile(on_path, script) for script in ours + started_as):
-        return ON_PATH
+        return ON_PATH if portable else (Path(on_path).absolute().as_posix(),)
     # Forward slashes work on Windows too, and survive the shell that runs a hook.
     return (Path(ours[0]).as_posix(),) if ours else (Path(sys.executable).as_posix(), *_AS_MODULE)
 
 
-def hook_command(launcher: tuple[str, ...]) -> str:
-    return shlex.join([*launcher, "hook"])
+def shell_command(words: Sequence[str], *, powershell: bool = False) -> str:
+    """The words as one line for a shell. PowerShell runs a quoted program only after an `&`."""
+    if not powershell:
+        return shlex.join(words)
+    quoted = [word if shlex.quote(word) == word else "'" + word.replace("'", "''") + "'" for word in words]
+    return ("" if quoted[0] == words[0] else "& ") + " ".join(quoted)
 
 
-def is_hook_command(command: object) -> bool:
-    """Whether this runs our hook, from whichever installation, and does nothing else."""
+def hook_words(command: object) -> tuple[str, ...]:
+    """The words of a shell line that runs only our hook, from whichever installation; or none."""
+    line = command if isinstance(command, str) else ""
+    if line.startswith("& "):
+        line = line.removeprefix("& ").replace("''", """'"'"'""")
     try:
-        program, *arguments = shlex.split(command if isinstance(command, str) else "")
+        words = tuple(shlex.split(line))
     except ValueError:
-        return False
-    if arguments == ["hook"]:
-        return PurePosixPath(program).name.lower() in ("palace", "palace.exe")
-    return arguments == [*_AS_MODULE, "hook"]
+        return ()
+    return words if arguments_of(words) in (("hook",), ("hook", IF_USED)) else ()
+
+
+def arguments_of(words: Sequence[str]) -> tuple[str, ...]:
+    """The arguments that a command gives to `palace`; none if it runs some other program."""
+    if words and PureWindowsPath(words[0]).name.lower() in ("palace", "palace.exe"):
+        return tuple(words[1:])
+    return tuple(words[1 + len(_AS_MODULE) :]) if tuple(words[1:][: len(_AS_MODULE)]) == _AS_MODULE else ()

@@ -8,17 +8,23 @@ import tomlkit
 from tomlkit.items import Table
 
 from palace_core.agents.connect.clients import SERVER
+from palace_core.agents.connect.json_config import members
 from palace_core.agents.connect.paragraphs import append_paragraph, cut_paragraph, newline_of
 
 
+def server_in(text: str, key: str) -> dict[str, Any]:
+    """Our server's entry; empty if there is none."""
+    return members(members(parse(text).get(key)).get(SERVER))
+
+
 def _has_server(text: str, key: str) -> bool:
-    servers = _parse(text).get(key)
+    servers = parse(text).get(key)
     return isinstance(servers, dict) and SERVER in servers
 
 
 def add_server(text: str, key: str, entry: dict[str, object]) -> str:
     """Only the fields of `entry` are ours: an `env` that the user added stays."""
-    wanted = _parse(text)
+    wanted = parse(text)
     servers = wanted.setdefault(key, {})
     if not isinstance(servers, dict) or not isinstance(servers.get(SERVER, {}), dict):
         raise ValueError(f"{key} must be a table of tables")
@@ -43,7 +49,7 @@ def add_server(text: str, key: str, entry: dict[str, object]) -> str:
 def remove_server(text: str, key: str) -> str:
     if not _has_server(text, key):
         return text
-    wanted = _parse(text)
+    wanted = parse(text)
     del wanted[key][SERVER]
     # Deleting a table would take along the comments above the next one, so its parts go one by one.
     document: Any = tomlkit.parse(text)
@@ -67,7 +73,7 @@ def _clear(table: Any) -> None:
             del table[name]
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=str)  # NaN would never compare equal
     except RecursionError:
@@ -76,7 +82,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 def _means(text: str, wanted: dict[str, Any], key: str) -> bool:
     try:
-        return {key: {}} | _parse(text) == wanted
+        return {key: {}} | parse(text) == wanted
     except ValueError:
         return False
 

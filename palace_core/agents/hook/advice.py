@@ -7,14 +7,14 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from palace_core import Learning, Palace, describe
+from palace_core import Learning, Mention, Palace, describe
 from palace_core.agents import state
 from palace_core.agents.checkouts import checkout_at, is_used
 from palace_core.agents.hook.events import Event
 from palace_core.agents.hook.watch import Watch
 from palace_core.errors import InputError, PalaceError, WorkspaceError
 from palace_core.files import PALACE, relative_path
-from palace_core.text import plural, printable
+from palace_core.text import one_line, plural, printable
 
 _LONGEST = 8000  # characters; Codex takes about 10,000
 _JUDGING = 1.5  # seconds, after which the remaining files wait for the next event
@@ -22,6 +22,8 @@ _MOST_FILES = 20  # that are logged, and asked about
 _CONSIDERED = 30  # learnings on a file
 _AT_ONCE = 6
 _MOST_NAMED = 8
+_MOST_DOCUMENTED = 3  # files of one event, each with so many lines of docs:
+_MOST_MENTIONS = 3
 _BROKEN = ("drifted", "orphaned")
 _SHARE_A_PROCESS = ("codex", "cursor", "vscode")  # among several conversations
 _INTRODUCTION = (
@@ -102,10 +104,15 @@ class _Advice:
             path: [one for one in found[path] if self._broke(one, path)] for path in changed if path in found
         }
         seen = [path for path in opened if self._may_record(path)]
+        mentions = {
+            path: self._palace.mentions(path, limit=_MOST_MENTIONS, refresh=False)
+            for path in opened[:_MOST_DOCUMENTED]
+        }
 
         lines = [line for path in opened for line in self._editors(path)]
         lines += self._drifts(broken)
         lines += self._learnings({path: found.get(path, ()) for path in opened})
+        lines += self._docs(mentions)
         self._record(seen)
         return lines
 
@@ -144,6 +151,12 @@ class _Advice:
     def _drifts(self, broken: dict[str, list[Learning]]) -> list[str]:
         lines: list[str] = []
         room = _AT_ONCE
+        minor = [one for learnings in broken.values() for one in learnings if one.minor]
+        if quiet := self._untold(minor, len(minor)):
+            lines.append(
+                f"Mind Palace: the code of {plural(len(quiet), 'learning')} changed only in a minor way "
+                f"({_some(one.id for one in quiet)})."
+            )
         for path, learnings in broken.items():
             if new := self._untold(learnings, room):
                 room -= len(new)
@@ -173,6 +186,14 @@ class _Advice:
             left += [path] * any(map(self._is_pending, current))
         if left and lines:
             lines.append(f"get_symbol with a path lists more, for {_some(left)}.")
+        return lines
+
+    def _docs(self, mentions: dict[str, tuple[Mention, ...]]) -> list[str]:
+        lines: list[str] = []
+        for path, found in mentions.items():
+            if new := [one for one in found if self._is_new(f"{one.path} says {one.text}")]:
+                lines.append(f"The repository's docs on {path}:")
+                lines += [one_line(f"- {one.path}:{one.line}: {one.text}") for one in new]
         return lines
 
     def _editors(self, path: str) -> list[str]:

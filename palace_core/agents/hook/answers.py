@@ -36,7 +36,7 @@ def _with_subagent(event: Event) -> Event:
     key = ("subagents", event.conversation)
     running = [] if event.kind in ("start", "end") else state.load(*key).get("running", [])
     if event.kind == "delegate":
-        task = f"{zlib.crc32(ascii(event.prompt).encode()):08x} {event.call}"
+        task = f"{zlib.crc32(ascii(event.delegated).encode()):08x} {event.call}"
         running = list(dict.fromkeys([*running, task]))
     elif event.kind == "return":
         running = running[1:]

@@ -5,10 +5,10 @@ import os
 import re
 from typing import Any, Literal, NamedTuple
 
+from palace_core.agents.state import PROBE
 from palace_core.text import decode_json, storable
 
 MAX_INPUT = 16 * 1024 * 1024  # bytes; an event can hold a whole file, before and after an edit
-PROBE = "PalaceCheck"  # the event that `palace connect --check` sends
 _LONGEST_FIELD = 4096
 
 # `call`: a tool of ours is about to be called. `delegate`, `return`: around one of Gemini CLI's subagents.
@@ -30,6 +30,7 @@ _EDITS = (
     *("replace_string_in_file", "multi_replace_string_in_file", "afterfileedit"),
 )
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
+_PATCH_KEYS = ("command", "input", "patchText")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)"
 
 Fields = dict[str, Any]
@@ -46,7 +47,7 @@ class Event(NamedTuple):
     edited: frozenset[str] = frozenset()
     call: str = ""  # tells one tool call from another
     subagent: str = ""
-    prompt: str = ""  # the task that is delegated
+    delegated: Fields | None = None  # the arguments of the call that starts a subagent
 
 
 def parse(raw: bytes) -> Event | None:
@@ -85,7 +86,7 @@ def parse(raw: bytes) -> Event | None:
         call=_text(fields, "tool_use_id", "timestamp"),
         # Cursor discards the answer to afterFileEdit, so that must not count as told to the agent itself.
         subagent=name if tool == "afterfileedit" else _text(fields, "agent_id"),
-        prompt=_joined(arguments.get("prompt")),
+        delegated=arguments if kind == "delegate" else None,
     )
 
 
@@ -93,8 +94,9 @@ def reply(event: Event, context: str) -> str:
     if event.agent == "cursor":
         return json.dumps({"additional_context": context})
     output: Fields = {"additionalContext": context}
-    if event.kind == "delegate":  # Gemini CLI has no other way to reach a subagent
-        output = {"tool_input": {"prompt": f"{event.prompt}\n\n{context}"}}
+    if event.delegated:  # Gemini CLI has no other way to reach a subagent. This replaces all the arguments.
+        prompt = f"{_joined(event.delegated.get('prompt'))}\n\n{context}"
+        output = {"tool_input": event.delegated | {"prompt": prompt}}
     return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **output}})
 
 
@@ -112,7 +114,7 @@ def _named(arguments: Fields, tool: str) -> list[str]:
     named = [
         _text(each, *_PATH_KEYS) if isinstance(each, dict) else _name(each) for each in (arguments, *several)
     ]
-    patch = _joined(arguments.get("command") or arguments.get("input")) if tool == "apply_patch" else ""
+    patch = _joined(next(filter(None, map(arguments.get, _PATCH_KEYS)), "")) if tool == "apply_patch" else ""
     return list(filter(None, (*named, *_patched(patch))))
 
 
@@ -179,6 +181,8 @@ def _failed(fields: Fields) -> bool:
 def _agent(fields: Fields, name: str, tool: str) -> str:
     """No client names itself, so this goes by the fields that only one of them sends."""
     transcript = _text(fields, "transcript_path")
+    if fields.get("client") == "opencode":  # our own plugin says so
+        return "opencode"
     if "cursor_version" in fields or "conversation_id" in fields:
         return "cursor"
     if "hookEventName" in fields or "workspaceStorage" in transcript:

@@ -28,7 +28,7 @@ def call(
 ) -> Reply:
     """Never raises: a model can act on a failed reply, but not on a protocol error.
 
-    `for_editor` gives a search in the form that the original's VS Code extension parses.
+    `for_editor` gives a search as JSON, for an editor's sidebar.
     """
     try:
         return _reply(connection, name, given, caller, for_editor)

@@ -95,7 +95,7 @@ class Connection:
                 if not self._if_used or is_used(self.palace):
                     self.palace.refresh()
 
-        if self._warming is None:
+        if self._warming is None and self._agent != state.PROBE:
             self._warming = threading.Thread(target=refresh, name="palace-warm-up", daemon=True)
             self._warming.start()
 

@@ -23,6 +23,7 @@ Context = ServerRequestContext[Any]
 
 EDITOR = "client without a handshake"
 """The name under which `stdio` introduces the original's VS Code extension."""
+_OUR_EXTENSION = "mind-palace-editor"
 
 
 def build(connection: Connection) -> Server[Any]:
@@ -51,7 +52,7 @@ class _Handlers:
         return types.ListToolsResult(tools=list(map(_offered, TOOLS)))
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        editor = _client_name(context) == EDITOR
+        editor = _client_name(context) in (EDITOR, _OUR_EXTENSION)
         reply = await self._run(
             context,
             lambda: call(

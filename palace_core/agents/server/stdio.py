@@ -74,6 +74,8 @@ class _Relay:
                 if isinstance(message, types.JSONRPCRequest):
                     if message.method == "initialize" and self._introduced:
                         sink = await runs.enter_async_context(self._start_server())
+                    if isinstance(client := (message.params or {}).get("clientInfo"), dict):
+                        self._connection.hear(str(client.get("name") or ""))
                     if self._skips_handshake(message):
                         await sink.send(_introduction())
                     self._unanswered[message.id] += 1

@@ -1,0 +1,83 @@
+"""What we put into a client's settings: the server's entry and the hook."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from tomlkit.exceptions import TOMLKitError
+
+from palace_core.agents.connect import json_config, plugin, toml_config
+from palace_core.agents.connect.clients import Client, Files, user_files
+from palace_core.agents.connect.drafts import Drafts
+from palace_core.agents.connect.launcher import IF_USED, shell_command
+from palace_core.errors import ConfigError
+from palace_core.record import Record
+
+WORKSPACE_FOLDER = "${workspaceFolder}"  # which an editor replaces with the project's folder
+# Without these, Codex begins its first turn after a second, with or without our tools.
+_CODEX_DEFAULTS = {"required": True, "startup_timeout_sec": 30}
+
+
+class Part(Record):
+    """Something of ours in a client's file, as functions of the file's text."""
+
+    file: str
+    add: Callable[[str], str]
+    remove: Callable[[str], str]
+    command: Callable[[str], tuple[str, ...]] = lambda _: ()
+    """The words of the command that the text registers; none if our part is missing."""
+
+
+def files_of(drafts: Drafts, client: Client) -> Files:
+    return user_files(client) if drafts.for_user else client.files
+
+
+def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> Part:
+    """`launcher` is needed only to add it."""
+    file, key = drafts.first_existing(files_of(drafts, client).server), client.servers_key
+    config = toml_config if file.endswith(".toml") else json_config
+    words = [*launcher, "serve", *([IF_USED] if drafts.for_user else [])]
+
+    def add(text: str) -> str:
+        entry = _entry(client, words)
+        if client.name == "codex":
+            present = config.server_in(text, key)
+            entry |= {field: value for field, value in _CODEX_DEFAULTS.items() if field not in present}
+        return str(config.add_server(text, key, entry))
+
+    def command(text: str) -> tuple[str, ...]:
+        entry = config.server_in(text, key)
+        fields = (entry[field] for field in ("command", "args") if field in entry)
+        return tuple(str(word) for each in fields for word in (each if isinstance(each, list) else [each]))
+
+    return Part(file, add, partial(config.remove_server, key=key), command)
+
+
+def hook_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> Part:
+    """`launcher` is needed only to add it."""
+    file = files_of(drafts, client).hooks
+    words = [*launcher, "hook", *([IF_USED] if drafts.for_user else [])]
+    if file.endswith(".js"):
+        return Part(file, partial(plugin.add, command=words), plugin.remove, plugin.command_in)
+    # On Windows, Claude Code runs its hooks in Git Bash.
+    line = shell_command(words, powershell=sys.platform == "win32" and client.name != "claude-code")
+    add = partial(json_config.add_hooks, client=client, command=line)
+    return Part(file, add, json_config.remove_hooks, json_config.hook_in)
+
+
+@contextlib.contextmanager
+def as_config_error(name: str) -> Iterator[None]:
+    """Name the file in an error about its text."""
+    try:
+        yield
+    except (ValueError, TOMLKitError) as error:
+        raise ConfigError(name, None, str(error)) from error
+
+
+def _entry(client: Client, words: list[str]) -> dict[str, object]:
+    if client.name == "opencode":
+        return {"type": "local", "command": words}
+    if client.is_editor:
+        return {"type": "stdio", "command": words[0], "args": [*words[1:], "--root", WORKSPACE_FOLDER]}
+    return {"command": words[0], "args": words[1:]}
