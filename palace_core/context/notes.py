@@ -23,7 +23,10 @@ def describe(subject: Learning | Iterable[Learning] | Session | FileChange, widt
     lines = [note(learning, width) for learning in learnings]
     drifted = [learning for learning in learnings if learning.verdict == "drifted"]
     if not all(learning.minor for learning in drifted):
-        lines.append("Drifted: the code changed since. review_learning confirms, edits or retires one.")
+        lines.append(
+            "Drifted: the code changed since; search for the id to see how. "
+            "review_learning confirms, edits or retires one."
+        )
     if any(learning.minor for learning in drifted):
         lines.append("A minor drift left the code's behaviour alone, and needs no review.")
     return "\n".join(lines)

@@ -25,7 +25,7 @@ class LearningCheck(Record):
     """No learning is drifted or orphaned, and no file is broken."""
     checked: int
     learnings: tuple[Learning, ...]
-    """The drifted and the orphaned."""
+    """The drifted and the orphaned, with the minor drifts last."""
     unknown: tuple[Learning, ...]
     """Those whose code could not be read. They do not fail the check."""
     broken: tuple[str, ...]

@@ -26,7 +26,8 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
     judgements = (found.judged() for found in active)
     checked = [one for one in judgements if touched is None or not touched.isdisjoint(_files(view, one))]
     past = Past(view.code)
-    failing = tuple(explained(judged, past) for judged in checked if judged.verdict in IN_DOUBT)
+    in_doubt = (explained(judged, past) for judged in checked if judged.verdict in IN_DOUBT)
+    failing = tuple(sorted(in_doubt, key=lambda learning: learning.minor))
     unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
     broken = tuple(view.listing.problems.values())
     if absent := left_out(stores.root, SHARED_FOLDER):
