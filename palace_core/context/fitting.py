@@ -16,7 +16,7 @@ _FOR_EACH_FURTHER = 1400
 _FIRST_FEW = 6
 _FEWEST = 4
 _SMALLEST = 200
-_FOR_A_REPORT = 1400
+_FOR_A_REPORT = 2400
 _HEADING = 60  # besides the path and the reason
 
 _FLATNESS = 4  # the nth lead's share is 1 / (n + this)
@@ -69,9 +69,10 @@ class Fitter:
         """Fewer and longer, for a report: its words seldom point at the very line that must change."""
         self._room = sheet.left - int(_FOR_SIGNATURES * sheet.size)
         for lead in dict.fromkeys(leads):
-            if self._room >= _AVERAGE // 2:
-                share = min(_FOR_A_REPORT, max(_AVERAGE, self._room // 2))
-                self._choose(lead, share, int(share * _STRETCH))
+            most = min(_FOR_A_REPORT, self._room - len(lead.path) - _HEADING)
+            cutter = self._cutter(lead.path) if most >= _SMALLEST else None
+            if cutter and (passage := cutter.whole_lead(lead, most, self._taken(lead))):
+                self._keep(lead, replace(passage, read_only=self._read_only.matches(lead.path)))
         return sheet.fill(markdown.CODE, list(self._chosen.values()), markdown.passage_block, 1)
 
     def references(self, leads: Sequence[Lead], shown: Sequence[Passage | Reference] = ()) -> list[Reference]:
@@ -85,8 +86,14 @@ class Fitter:
 
     def _choose(self, lead: Lead, share: int, most: int) -> None:
         if passage := self._cut(lead, share, min(most, self._room)):
-            self._chosen[lead] = passage
-            self._room -= _cost(passage)
+            self._keep(lead, passage)
+
+    def _keep(self, lead: Lead, passage: Passage) -> None:
+        self._chosen[lead] = passage
+        self._room -= _cost(passage)
+
+    def _taken(self, lead: Lead) -> list[Passage]:
+        return [each for other, each in self._chosen.items() if other.path == lead.path and other != lead]
 
     def _complete(self, lead: Lead) -> None:
         """Give the whole symbol in place of an excerpt, if there turns out to be room."""
@@ -99,9 +106,8 @@ class Fitter:
         if (cutter := self._cutter(lead.path)) is None:
             return None
         heading = len(lead.path) + len(lead.reason) + _HEADING
-        taken = [each for other, each in self._chosen.items() if other.path == lead.path and other != lead]
         size = min(max(share - heading, _SMALLEST), self._room - heading)
-        passage = cutter.passage(lead, size, most - heading, taken)
+        passage = cutter.passage(lead, size, most - heading, self._taken(lead))
         return passage and replace(passage, read_only=self._read_only.matches(lead.path))
 
     def _cutter(self, path: str) -> Cutter | None:

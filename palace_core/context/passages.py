@@ -22,16 +22,10 @@ class Cutter:
 
     def passage(self, lead: Lead, size: int, whole: int, taken: Iterable[Passage]) -> Passage | None:
         """At most `size` characters, or `whole` for the sake of a whole symbol; none of them in `taken`."""
-        line, low, high = min(lead.line, len(self._lines)), 1, len(self._lines)
-        for other in taken:
-            if other.line_start <= line <= other.line_end:
-                return None
-            if other.line_end < line:
-                low = max(low, other.line_end + 1)
-            else:
-                high = min(high, other.line_start - 1)
-        if line < 1:
+        line = min(lead.line, len(self._lines))
+        if not (free := self._free_around(line, taken)):
             return None
+        low, high = free
         around = self.around(line)
         fitting = [
             symbol
@@ -59,6 +53,25 @@ class Cutter:
         name = named.qualified if named else None
         return Passage(self._file.path, first, last, name, text, self._file.language, part_of, lead.reason)
 
+    def whole_lead(self, lead: Lead, most: int, taken: Sequence[Passage]) -> Passage | None:
+        """All of the lead's lines and the rest of its function, as far as `most` characters allow."""
+        line = min(lead.line, len(self._lines))
+        if not (free := self._free_around(line, taken)):
+            return None
+        first, last = max(free[0], min(lead.first, line)), min(free[1], lead.last)
+        if self._size(first, last) > most:
+            return self.passage(lead, most, most, taken)
+        unit = self.unit(around) if (around := self.around(line)) else None
+        if unit and free[0] <= unit.line_start and unit.line_end <= free[1]:
+            wider = min(first, unit.line_start), max(last, unit.line_end)
+            first, last = wider if self._size(*wider) <= most else (first, last)
+        while last > line and not self._lines[last - 1].strip():
+            last -= 1
+        is_cut = unit and (unit.line_start < first or unit.line_end > last)
+        part_of = (unit.line_start, unit.line_end) if unit and is_cut else None
+        text, name = "\n".join(self._lines[first - 1 : last]), unit.qualified if unit else None
+        return Passage(self._file.path, first, last, name, text, self._file.language, part_of, lead.reason)
+
     def reference(self, lead: Lead) -> Reference:
         line = max(1, min(lead.line, len(self._lines)))
         if around := self.around(line):
@@ -77,6 +90,18 @@ class Cutter:
     def unit(around: Sequence[Symbol]) -> Symbol:
         """Of nested symbols, the one to speak of: the outermost function, else the innermost symbol."""
         return next((symbol for symbol in around if symbol.kind in _CALLABLE), around[-1])
+
+    def _free_around(self, line: int, taken: Iterable[Passage]) -> tuple[int, int] | None:
+        """The first and last of the lines around this one that are in no passage yet."""
+        low, high = 1, len(self._lines)
+        for other in taken:
+            if other.line_start <= line <= other.line_end:
+                return None
+            if other.line_end < line:
+                low = max(low, other.line_end + 1)
+            else:
+                high = min(high, other.line_start - 1)
+        return (low, high) if line >= 1 else None
 
     def _is_unit(self, symbol: Symbol, around: Sequence[Symbol]) -> bool:
         return symbol is around[-1] or symbol is self.unit(around)

@@ -25,15 +25,14 @@ def by_file(found: Iterable[Found | Counted], corpus: Corpus, ids: Set[int] | No
     return scores
 
 
-def by_synonyms(alike: list[Alike], corpus: Corpus, ids: Set[int]) -> dict[int, float]:
-    """What each of these files would gain if its best synonym for each term counted as that term."""
+def by_synonyms(alike: list[Alike], corpus: Corpus) -> dict[int, float]:
+    """What each file would gain if its best synonym for each term counted as that term."""
     gains: dict[int, float] = {}
     for typed, synonyms in alike:
         best: dict[int, float] = {}
         for other in synonyms:
-            for n, score in by_file(
-                [other._replace(weight=min(typed.weight, other.weight))], corpus, ids
-            ).items():
+            capped = other._replace(weight=min(typed.weight, other.weight))
+            for n, score in by_file([capped], corpus, None).items():
                 best[n] = max(score, best.get(n, 0.0))
         own = by_file([typed], corpus, best.keys())
         for n, score in best.items():

@@ -41,6 +41,7 @@ class Evidence(NamedTuple):
     everyone: list[FileRow]  # those, and any further files that it takes to fill a long list
     passages: dict[int, float]  # the BM25 of each one's best passage
     texts: dict[int, float]  # the BM25 of each one as a whole
+    synonyms: dict[int, float]  # what those would add to it
     phrase: set[int]  # the files that have the whole query, word for word
     elsewhere: set[int]  # the files that have a name which no source file has: a config key, say
     runs: list[set[int]]  # for each three words in a row, the files that have them so
@@ -65,7 +66,8 @@ def gather(
     every: list[Found | Counted] = [*found, *in_body]
     passages = best_by_file(found, everywhere=allowed is not None)
     texts = by_file(every, corpus, None if in_body else passages.keys())
-    merits = _merits(corpus, texts, alike, passages)
+    gains = by_synonyms(alike, corpus)
+    merits = _merits(texts, gains, passages)
     if allowed is not None:
         merits = {file_id: merits[file_id] for file_id in allowed.intersection(merits)}
     defining = _defining(reader, query)
@@ -101,6 +103,7 @@ def gather(
         everyone=everyone,
         passages=best_of(found, passages, ids),
         texts={n: texts[n] for n in ids & texts.keys()} | by_file(every, corpus, ids.difference(texts)),
+        synonyms={n: gains[n] for n in ids & gains.keys()},
         phrase=phrase,
         elsewhere=elsewhere,
         runs=runs,
@@ -111,16 +114,11 @@ def gather(
     )
 
 
-def _merits(
-    corpus: Corpus, texts: dict[int, float], alike: list[Alike], passages: dict[int, float]
-) -> dict[int, float]:
+def _merits(texts: dict[int, float], gains: dict[int, float], passages: dict[int, float]) -> dict[int, float]:
     """A first guess at the order of the files, from their scores as a whole and their best passages."""
-    best_text, best_passage = max(texts.values(), default=1.0), max(passages.values(), default=1.0)
-    gains = by_synonyms(alike, corpus, texts.keys())
-    return {
-        n: (score + gains.get(n, 0.0)) / best_text + passages.get(n, 0.0) / best_passage
-        for n, score in texts.items()
-    }
+    texts = texts | {n: texts.get(n, 0.0) + gain for n, gain in gains.items()}
+    best_text, best_passage = max(texts.values(), default=0) or 1.0, max(passages.values(), default=1.0)
+    return {n: score / best_text + passages.get(n, 0.0) / best_passage for n, score in texts.items()}
 
 
 def _by_path(found: list[Found], alike: list[Alike], passages: dict[int, float]) -> dict[int, float]:

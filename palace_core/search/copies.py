@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from palace_core.index.reader import FileRow, Reader
+from palace_core.workspace.roles import DOCS, OLD_VERSION
 
 _ALIKE = 0.8  # the least ratio of two copies' sizes and scores, and the least share of lines in common
 _LARGEST = 100_000  # bytes; larger files are copies only if they are equal
@@ -34,6 +35,18 @@ def copies(reader: Reader, ranked: Sequence[FileRow], scores: Mapping[int, float
         (found if is_copy else earlier).append(file)
         hashes.add(file.sha256)
     return found
+
+
+def old_versions(files: Sequence[FileRow]) -> list[FileRow]:
+    """The copies from earlier releases whose current page is among the files too."""
+    old = [file for file in files if file.kind == OLD_VERSION]
+    current = {_page_name(file) for file in files if file.kind == DOCS} if old else set()
+    return [file for file in old if _page_name(file) in current]
+
+
+def _page_name(file: FileRow) -> str:
+    """Without the number that orders pages, which changes between releases."""
+    return file.path.rpartition("/")[2].lstrip("0123456789-_").rpartition(".")[0]
 
 
 def _are_near(one: float, other: float) -> bool:

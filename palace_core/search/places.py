@@ -11,7 +11,7 @@ from palace_core.search.query import Body
 
 # What each counts for, beside 1 for the best BM25 in the file.
 _NAMED = 0.3  # a function that the report names
-_LIKE = 0.35  # a function whose name has the report's words
+_LIKE = 0.45  # a function whose name has the report's words
 _CITED = 0.5  # a line that the report gives
 _IN_FUNCTION = 0.2
 _CONSIDERED = 16  # passages of a file, the best by their text

@@ -8,6 +8,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from palace_core.index.fulltext import files_of, quoted as quoted
@@ -22,7 +23,8 @@ _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
 _USUAL_COUNT = 2
 _TELLING = 700  # chunks; in a report's body, a commoner term is left out
-_MOST_READ = 40  # terms of a report's body
+_MOST_RATED = 150  # of those of its terms that the repository has
+_MOST_READ = 40  # and of those
 _SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
 
@@ -70,10 +72,11 @@ def find(reader: Reader, corpus: Corpus, query: Query, *, filtered: bool) -> lis
 def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Counted]:
     """Those of a report's many terms that say most, by their emphasis and their rarity."""
     most = max(_TELLING, corpus.chunks // 50)
+    present = ((term, chunks) for term in terms if (chunks := reader.fulltext.chunk_count(term.stem, most)))
     rated = [
         (term.emphasis * _idf(corpus.chunks, chunks) * (_VAGUE if term.vague else 1), term, chunks)
-        for term in terms
-        if 0 < (chunks := reader.fulltext.chunk_count(term.stem, most)) < most
+        for term, chunks in islice(present, _MOST_RATED)
+        if chunks < most
     ]
     counted = []
     for _, term, chunks in sorted(rated, key=lambda one: -one[0])[:_MOST_READ]:

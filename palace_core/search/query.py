@@ -15,7 +15,7 @@ from palace_core.workspace.roles import DOCS
 MAX_LENGTH = 100_000  # characters; GitHub allows an issue 65,536
 _MOST_TERMS = 32
 _LONGEST_QUESTION = 30  # words; a longer text is read as a report
-_MOST_IN_BODY = 120  # terms: the most repeated, then the longest, which tend to be the rarest
+_MOST_IN_BODY = 3000  # terms: the most repeated, then the longest, which tend to be the rarest
 _MOST_NAMES = 40
 _FEW_WORDS = 15
 _IN_TITLE, _IN_CODE = (
@@ -136,7 +136,7 @@ def _parse_report(text: str) -> Query:
 def _terms_of(word: str) -> list[Term]:
     """One for each of its parts, and one for the whole if it has several."""
     parts = parts_of(word)
-    telling = [part for part in parts if part not in QUESTION_WORDS] or parts
+    telling = [part for part in parts if part not in QUESTION_WORDS and not part.isdigit()]
     terms = [Term(stem(part), word, (), part in VAGUE_WORDS) for part in telling]
     if len(parts) > 1 and not is_unspaced(word):
         terms.append(Term(stem("".join(parts)), word, (), compound=True))

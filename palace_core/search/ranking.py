@@ -2,14 +2,14 @@
 
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.candidates import Evidence
-from palace_core.search.copies import copies
+from palace_core.search.copies import copies, old_versions
 from palace_core.search.records import Signal
 from palace_core.search.signals import Judge
 from palace_core.search.signals.wording import Columns
 from palace_core.search.weights import WEIGHTS
 from palace_core.workspace.rooms import FloorPlan
 
-_FINALISTS = 40  # a fixed number, so that the limit never changes the order
+FINALISTS = 40  # a fixed number, so that the limit never changes the order
 _PLACES = 4  # decimal places of a score
 
 
@@ -20,16 +20,18 @@ class Ranking:
         self, reader: Reader, evidence: Evidence, judge: Judge, plan: FloorPlan, wanted: int
     ) -> None:
         everyone = evidence.everyone
-        self.candidates = len(everyone)
         self._totals = {file.id: 0.0 for file in everyone}
         self._columns: Columns = {}
         entry_points: dict[int, float] = {f.id: True for f in everyone if plan.is_entry_point(f.path)}
         self._add(judge.quick() | {"entry_point": entry_points})
 
-        self._add(judge.thorough(self._best(evidence.files, _FINALISTS)))
+        self._add(judge.thorough(self._best(evidence.files, FINALISTS)))
         repeated = copies(reader, self._best(evidence.files, len(evidence.files)), evidence.texts)
         self._add({"copy": {file.id: 1.0 for file in repeated}})
-        self.files = self._best(everyone, wanted)
+        # An old version adds nothing to the same page as it is today.
+        echoes = {file.id for file in old_versions(everyone)}
+        self.candidates = len(everyone) - len(echoes)
+        self.files = self._best([file for file in everyone if file.id not in echoes], wanted)
         self._explained = [(name, self._columns[name]) for name in WEIGHTS if self._columns.get(name)]
 
     def score(self, file: FileRow) -> float:

@@ -16,11 +16,12 @@ from palace_core.search.places import ReportPlaces
 from palace_core.search.postings import Counted, Found
 from palace_core.search.query import Query
 from palace_core.search.records import Place
+from palace_core.syntax.outline.definition import MINOR_KINDS
 
 _SNIPPET_LINES = 5
 _LONGEST_LINE = 240
 _PLACES = 4
-_PLACES_FOR_REPORT = 6
+_PLACES_FOR_REPORT = 7
 _FROM_BODY = 8  # of a report's other terms, so many help to choose a line
 _NEEDLES_FOR_REPORT = 12
 _LINE = 0.5  # what a passage's best line counts for, beside its BM25
@@ -49,7 +50,11 @@ class Presenter:
         terms: list[Found | Counted] = [*evidence.found, *in_body]
         total = sum(one.weight for one in terms if not one.term.compound) or 1.0
         found: list[Found | Counted] = [*(one for one in evidence.found if one.chunks), *in_body]
-        self._shares = {form: one.weight / total / 2 for one in found for form in one.term.forms}
+        self._synonyms = [other for one in evidence.alike for other in one.synonyms]
+        self._shares = {
+            other.term.stem: typed.weight / total / 4 for typed, others in evidence.alike for other in others
+        }
+        self._shares |= {form: one.weight / total / 2 for one in found for form in one.term.forms}
         self._shares |= {one.term.stem: one.weight / total for one in found}
         # To choose a line, looking for how a word begins is near enough, and far quicker than stemming.
         self._needles = [
@@ -96,7 +101,9 @@ class Presenter:
         if self._places:
             merits = self._places.merits(file, cited, _PLACES_FOR_REPORT)
         else:
-            passages = passages_in(self._evidence.found, file, _PLACES)
+            passages = passages_in(self._evidence.found, file, _PLACES) or passages_in(
+                self._synonyms, file, _PLACES
+            )
             merits = {chunk_id: score / passages[0][1] for chunk_id, score in passages}
             if named:
                 merits.setdefault(self._reader.chunk_at(file, named.line_start), 0.5)
@@ -115,7 +122,7 @@ class Presenter:
 
         def doubts(symbol: Symbol) -> tuple[bool, ...]:
             owned = owner in (symbol.parent or "").split(".")
-            lesser = symbol.declaration or symbol.kind == "impl"
+            lesser = symbol.declaration or symbol.kind in ("impl", *MINOR_KINDS)
             return not owned, lesser, symbol.name not in query.text, bool(symbol.parent)
 
         keys = (key for key, files in self._evidence.defining.items() if file.id in files)
@@ -166,7 +173,7 @@ class Presenter:
             return 0.0
         parts = dict.fromkeys(stems_of(symbol.name))
         shares = [self._shares[part] for part in parts if part in self._shares]
-        minor = symbol.declaration or symbol.kind in ("constant", "variable", "property")
+        minor = symbol.declaration or symbol.kind in ("constant", "variable", "property", *MINOR_KINDS)
         return (0.4 if minor else 1.0) * sum(shares) * (0.5 + 1.5 * (len(shares) / (len(parts) or 1)) ** 2)
 
 

@@ -24,7 +24,7 @@ WEIGHTS = {
     "companion": Weight(1.0, "bm25", "a test or a page that is named after it matches"),
     "runs": Weight(4.1, "bm25", "it has three of the words in a row"),
     "message": Weight(3.1, "bm25", "it has those of a pasted message"),
-    "quoted_error": Weight(2.2, "bm25", "it has those of an error that the report quotes"),
+    "quoted_error": Weight(4.5, "bm25", "it has those of an error that the report quotes", chosen=True),
     "phrase_in_prose": Weight(2.2, "bm25", "it is a page that has the whole query, word for word"),
     "only_here": Weight(9.0, "bm25", "it has the name, which no source file has", chosen=True),
     "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room", chosen=True),

@@ -147,3 +147,10 @@ def test_a_long_line_is_cut_around_the_match(repo):
     hit = repo.write({"a.txt": "x " * 2000 + "needle" + " y" * 500}).open().search("needle").hits[0]
     assert "needle" in hit.snippet
     assert len(hit.snippet) < 300
+
+
+def test_russian_endings_do_not_matter_in_code_or_in_learnings(repo):
+    palace = repo.write({"a.py": "# Скидку применяем до налога\n", "b.py": "x = 1\n"}).open()
+    palace.learn("Скидку применяем до налога")
+    assert [hit.path for hit in palace.search("скидка").hits] == ["a.py"]
+    assert [one.content for one in palace.recall("скидка")] == ["Скидку применяем до налога"]

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from palace_core.search.bm25 import by_synonyms
 from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
 from palace_core.search.signals.wording import Columns, Wording
@@ -34,15 +33,12 @@ class Text:
     def measure(self) -> Columns:
         evidence, query, passages = self._evidence, self._query, self._evidence.passages
         best_passage = max(passages.values(), default=1.0)
-        best_text = max(evidence.texts.values(), default=1.0)
+        best_text = max([*evidence.texts.values(), *evidence.synonyms.values()], default=0) or 1.0
         pages = [file.id for file in self._files if file.language in PROSE]
         quoted = self._count_runs(evidence.quoting, 1.0)
         return self._words() | {
             "text": {n: score / best_text for n, score in evidence.texts.items()},
-            "synonyms": {
-                n: gain / best_text
-                for n, gain in by_synonyms(evidence.alike, evidence.corpus, self._ids).items()
-            },
+            "synonyms": {n: gain / best_text for n, gain in evidence.synonyms.items()},
             "passage": {n: 1 - (1 - score / best_passage) ** 2 for n, score in passages.items()},
             "passage_rarity": {} if query.body else {n: score / 10 for n, score in passages.items()},
             "companion": {n: score / best_passage for n, score in self._companions(passages).items()},
