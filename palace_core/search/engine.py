@@ -95,6 +95,10 @@ class Engine:
             literal = _exactly(reader, text.strip(), allowed, limit, hits)
             if literal.hits:
                 return literal
+        first = ranking.files[:_JUDGED_WEAK]
+        # Most words of a frame are another machine's, and a report's title need not use the code's words.
+        is_located = any(one.line and one.file in first for one in evidence.cited)
+        is_answered = is_located or any(file.id in one.files for one in evidence.in_body for file in first)
         presenter = Presenter(reader, query, evidence)
         return SearchResult(
             query=text,
@@ -105,9 +109,9 @@ class Engine:
                 ]
             ),
             index=reader.state,
-            unmatched=unmatched,
-            suggestions=suggestions,
-            weak=all(judge.coverage(file) < _WEAK_BELOW for file in ranking.files[:_JUDGED_WEAK]),
+            unmatched=() if is_located else unmatched,
+            suggestions=() if is_located else suggestions,
+            weak=not is_answered and all(judge.coverage(file) < _WEAK_BELOW for file in first),
             more=ranking.candidates > limit,
         )
 

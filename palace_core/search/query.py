@@ -15,13 +15,12 @@ from palace_core.workspace.roles import DOCS
 MAX_LENGTH = 100_000  # characters; GitHub allows an issue 65,536
 _MOST_TERMS = 32
 _LONGEST_QUESTION = 30  # words; a longer text is read as a report
+_WORD_LENGTH = 10  # characters that count as a word, where there are few spaces
 _MOST_IN_BODY = 3000  # terms: the most repeated, then the longest, which tend to be the rarest
 _MOST_NAMES = 40
-_FEW_WORDS = 15
-_IN_TITLE, _IN_CODE = (
-    3.0,
-    0.5,
-)  # what a word counts for there, against one in a report's prose
+_FEW_WORDS = 15  # of prose
+_IN_TITLE = 3.0  # what a word counts for there, against one in a report's prose
+_IN_CODE = 0.5
 _REPEATS = 0.7  # the power to which its count is raised
 _MARKED_AS_CODE = r"[`.:](\w+)|\b(\w+)[`(]"
 _LONGEST_NAME = 5  # words; up to so many may be one name, typed with spaces
@@ -88,7 +87,7 @@ def completed(text: str, suggestions: tuple[tuple[str, str], ...]) -> str:
 @lru_cache(maxsize=32)
 def parse(text: str) -> Query:
     check_length(text)
-    words = len(text.split())
+    words = max(len(text.split()), len(text.strip()) // _WORD_LENGTH)
     if words > _LONGEST_QUESTION or (words > _LONGEST_NAME and "\n" in text.strip()):
         return _parse_report(text)
     return _parse_question(text)
@@ -117,11 +116,9 @@ def _parse_report(text: str) -> Query:
         return term._replace(emphasis=times.get(term.stem, 1.0) ** _REPEATS)
 
     in_title = {term.stem for term in title.terms}
-    others = sorted(terms.keys() - in_title, key=lambda stem: (-times[stem], -len(stem), stem))[
-        :_MOST_IN_BODY
-    ]
+    others = sorted(terms.keys() - in_title, key=lambda stem: (-times[stem], -len(stem), stem))
     body = Body(
-        terms=tuple(emphasised(terms[stem])._replace(forms=(), alike=()) for stem in others),
+        terms=tuple(emphasised(terms[stem]) for stem in others[:_MOST_IN_BODY]),
         names={key: names[key] ** _REPEATS for key in sorted(names, key=lambda k: -names[k])[:_MOST_NAMES]},
         messages=tuple(tuple(expand(message).split()) for message in report.messages),
         prose_words=len(report.prose.split()),

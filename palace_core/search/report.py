@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _TITLE_WORDS = 24
+_TITLE_LENGTH = 300  # characters
 _MOST_MESSAGES = 4
-_LONGEST_LINE = 2000  # characters; the rest of a longer one is data
+_SENTENCE = 10  # words; a line with so many is no answer about the reporter's machine
+_LABEL = 3  # words; a heading with no more is the form's, not the reporter's
 
 # Comments, images, links' targets and encoded data.
 _UNREAD = r"<!--.*?(?:-->|\Z)|<(?:img|/?details|/?summary)[^<>]*>|https?://\S+|[A-Za-z0-9+/=]{60,}"
-_HEADING = r"#{2,6} .*|\*\*[^*]+\*\*:?"
-_ENVIRONMENT = r"(?i)\b(versions?|environment|operating system|os|platform|desktop|browsers?|dependencies)\b"
+_HEADING = r"#{2,6} (.*)|\*\*([^*]+)\*\*:?|([A-Z][a-zA-Z ]{2,25}):"
+_MACHINE = r"\b(versions?|environment|system|os|platform|desktop|browser|dependencies)\b"
 # A ticked box, an empty answer, or a short line that gives a version.
-_FORM = r"[-*] \[[ xX]\].*|_No response_|[-*\s]*(?:\S+\s+){0,2}?\S*?\d+\.\d+\.\d+\S*(?:\s+\S+){0,2}"
+_FORM = (
+    r"[-*] \[[ xX]\].*|_No response_|(?:\S+\s+){0,3}?\S*?(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)\S*(?:\s+\S+){0,2}"
+)
 _VERSION = r"[-= v]\d+\.\d+"
-_MOST_VERSIONS = 2  # a line with more is a list of packages
 _TRACE = r"Traceback \(|File \"|at \S+ ?\(|at \S+:\d|goroutine \d|\S+:\d+(?::in | \+0x)|#\d+ "
 _MESSAGE = r"(?i)(?:error|exception|panic|fatal|warning|failed)\]?: +(\S.{8,200})"
 _QUOTED = r"[\"`]([A-Za-z][^\"`\n]{12,160})[\"`]"
@@ -48,27 +51,33 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line that is worth reading, and whether it is code or output."""
     fenced = about_machine = False
     for number, raw in enumerate(text.strip("\r\n").splitlines()):
-        line = raw.strip()[:_LONGEST_LINE]
+        line = raw.strip()
         if line.startswith(("```", "~~~")) and line.count("```") < 2:
             fenced = not fenced
-        elif not fenced and re.fullmatch(_HEADING, line):
-            about_machine = re.search(_ENVIRONMENT, line) is not None and len(line) < 80
-        elif line and not about_machine and not (number and _is_form(line)):
+        elif not fenced and (heading := re.fullmatch(_HEADING, line)):
+            said = "".join(filter(None, heading.groups())).lower()
+            is_asked = len(re.findall(r"\w+", said)) <= _LABEL or "?" in said or said.startswith("describe")
+            about_machine = is_asked and re.search(_MACHINE, said) is not None
+            if not is_asked:
+                yield line, False
+        elif line and not (number and _is_form(line, about_machine)):
             indented = number > 0 and raw.startswith(("    ", "\t"))
             yield line, fenced or indented or re.match(_TRACE, line) is not None
 
 
-def _is_form(line: str) -> bool:
-    if len(re.findall(_VERSION, line)) > _MOST_VERSIONS:
+def _is_form(line: str, about_machine: bool) -> bool:
+    if re.search(_MESSAGE, line):
+        return False
+    words = len(line.split())
+    is_list_of_packages = len(re.findall(_VERSION, line)) > max(2, words // 4)
+    if is_list_of_packages or (about_machine and words < _SENTENCE):
         return True
     return len(line) < 120 and re.fullmatch(_FORM, line) is not None
 
 
 def _first_sentence(line: str) -> tuple[str, str]:
     """A line that is short enough for a title, or else its start; and the rest of it."""
-    words = line.split()
-    if len(words) <= _TITLE_WORDS:
-        return line, ""
+    words = line[:_TITLE_LENGTH].split(" ")
     ends = (n + 1 for n in range(4, _TITLE_WORDS) if words[n].endswith((".", "?", "!")))
-    end = next(ends, _TITLE_WORDS)
-    return " ".join(words[:end]), " ".join(words[end:])
+    title = " ".join(words[: next(ends, _TITLE_WORDS)] if len(words) > _TITLE_WORDS else words)
+    return title, line[len(title) :]

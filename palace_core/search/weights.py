@@ -1,7 +1,8 @@
 """What each signal is worth. A score is the sum of points times value, and nothing else.
 
-Values run from 0 to about 1. The points are fitted to labelled queries, as docs/search.md describes, except
-for those that are `chosen`: no labelled query wants a changelog or a translation, so a fit would bury them.
+Values run from 0 to about 1. The points are fitted to labelled queries, as docs/relevance.md describes,
+except for those that are `chosen`. The labels seldom or never want a changelog, a translation or a file by
+its path, so a fit cannot judge those.
 """
 
 from typing import NamedTuple

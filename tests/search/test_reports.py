@@ -1,5 +1,7 @@
 """Long queries: bug reports and tracebacks, and the places that they point at."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given, strategies as st
 
@@ -27,7 +29,7 @@ FILES = {
     "src/Till.java": "class Till {\n  void ring() {\n    total();\n  }\n}\n",
 }
 WEIGH_LINE = FILLER.count("\n") + 1
-CHATTER = " ".join(f"remark{n}" for n in range(1500))
+CHATTER = " ".join("remark" + "".join(letters) for letters in product("bcdfghjkmpqv", repeat=3))
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +54,13 @@ def test_a_report_that_follows_the_form_finds_the_code_and_its_function(palace, 
     assert not result.weak
 
 
-def test_the_end_of_a_very_long_report_counts(palace):
+@pytest.mark.parametrize("newline", ["\n", " "])
+def test_the_end_of_a_very_long_report_counts(palace, newline):
     assert len(CHATTER) > 10_000
-    assert first(palace, f"Something broke\n{CHATTER}\nThe postcode was not known.")[0] == "post/labels.py"
+    assert (
+        first(palace, newline.join(["Something broke", CHATTER, "The postcode was not known."]))[0]
+        == "post/labels.py"
+    )
 
 
 def test_a_quoted_error_leads_to_the_line_that_raises_it(palace):
@@ -81,6 +87,7 @@ def test_a_quoted_error_leads_to_the_line_that_raises_it(palace):
 )
 def test_a_place_as_tools_print_it_is_the_answer(palace, query, place):
     assert first(palace, query) == place
+    assert not palace.search(query).weak
 
 
 def test_a_bare_traceback_leads_to_its_innermost_frame_in_the_project(palace):
@@ -109,6 +116,15 @@ def test_a_pack_for_a_report_shows_the_function_to_change(palace, budget):
 def test_a_list_of_packages_is_not_read():
     report = read_report("It hangs\nOn exit.\n```\nattrs==19.3.0\npytest   7.4.0\nclose(pool)\n```")
     assert (report.title, report.prose.strip(), report.code) == ("It hangs", "On exit.", "close(pool)")
+
+
+def test_the_reporters_own_headings_sentences_and_errors_are_kept():
+    said = "It has done this ever since we moved the depot to another town."
+    report = read_report(
+        f"## Labels come out blank\n**Version**\nthe latest\n{said}\nError: refused by 10.0.0.1"
+    )
+    assert report.title == "## Labels come out blank"
+    assert report.prose.split("\n")[1:] == [said, "Error: refused by 10.0.0.1"]
 
 
 PIECES = [

@@ -12,7 +12,7 @@ from palace_core.cli.parser import at_least_one
 from palace_core.cli.remembering import remembering, show_learnings
 from palace_core.errors import InputError, PalaceError
 from palace_core.record import fields_of
-from palace_core.text import decode, plural, shorten, split_lines
+from palace_core.text import decode_json, plural, shorten, split_lines
 
 _FILTERS = ("room", "path", "lang")
 _MOST_READ = 1_000_000  # bytes; more than the longest query in any encoding
@@ -81,7 +81,7 @@ def _from_stdin(out: Output) -> str:
     raw = sys.stdin.buffer.read(_MOST_READ + 1)
     if len(raw) > _MOST_READ:
         raise InputError("Standard input has over 1 MB, far past the limit for a query. Shorten it.")
-    query = decode(raw).strip("\n")
+    query = decode_json(raw).strip("\n")  # any of the UTF family, without a slow import
     if not query.strip():
         raise InputError("Standard input is empty. Pipe the query in, or give it in place of -.")
     return query
