@@ -25,7 +25,7 @@ def explain(root: Path, error: GitError) -> str:
             "Git refuses this folder, because it belongs to another user. "
             f"If you trust it, run `git config --global --add safe.directory {folder}`."
         )
-    if "not a git repository" not in error.complaint and _is_partial(root):
+    if "not a git repository" not in error.complaint and partial_packs(root):
         return (
             "This is a partial clone that lacks earlier versions of its files, and nothing is fetched here. "
             "Run `git fetch --refetch --no-filter`, or clone without `--filter`."
@@ -33,6 +33,7 @@ def explain(root: Path, error: GitError) -> str:
     return f"Git failed ({error}). Check the repository with `git status` and `git fsck`."
 
 
-def _is_partial(root: Path) -> bool:
+def partial_packs(root: Path) -> list[str]:
+    """The packs of a partial clone, to which every fetch adds one. Empty for any other clone."""
     common = common_folder(root)
-    return common is not None and any((common / "objects" / "pack").glob("*.promisor"))
+    return sorted(pack.name for pack in (common / "objects" / "pack").glob("*.promisor")) if common else []

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from palace_core.errors import NotFoundError
 from palace_core.git.checkouts import checkout_of
-from palace_core.git.failures import is_shallow
+from palace_core.git.failures import is_shallow, partial_packs
 from palace_core.git.objects import commit_named
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, explained, resolve
@@ -79,8 +79,10 @@ class Reviewer:
         with suppress(GitError):  # the check reports it
             head = commit_named(root, "HEAD") if checkout_of(root) else None
         ignore = self._index.workspace.config().ignored_docs.patterns
-        question = ("docs", reader.generation, head, is_shallow(root), ignore, path, refresh)
-        if kept := memos.get(question):
+        packs = partial_packs(root)
+        question = ("docs", reader.generation, head, is_shallow(root), packs, ignore, path)
+        # Without a refresh the index may be behind git, so such an answer never stands in for a fresh one.
+        if kept := memos.get((question, True)) or memos.get((question, refresh)):
             check = DocCheck(**kept)
             references = tuple(DocReference(**row) for row in kept["references"])
             return replace(check, references=references, notes=tuple(check.notes))
@@ -90,8 +92,8 @@ class Reviewer:
 
         repository = Repository(self._index, reader, memos, within, self._progress)
         check = check_docs(repository, path)
-        if not repository.failure and not repository.ran_out:
-            memos.put(question, fields_of(check))
+        if (not repository.failure or (head and packs)) and not repository.ran_out:
+            memos.put((question, refresh), fields_of(check))
         return check
 
     def _answer(self, question: Callable[[Reader, Memos], T], refresh: bool) -> tuple[T, "IndexState"]:

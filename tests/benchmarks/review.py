@@ -21,7 +21,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from palace_core import Palace
+from palace_core import InputError, Palace
 
 PALACE = str(Path(sys.executable).with_name("palace"))
 CODE = ("*.py", "*.go", "*.ts", "*.tsx", "*.js", "*.rs", "*.rb")
@@ -119,7 +119,11 @@ def replay(root, commits, most, counts):
             git(folder, "checkout", "-qf", "--detach", commit)
             git(folder, "checkout", "-q", f"{commit}^", "--", page)
             with Palace.open(folder) as palace:
-                reported = palace.review(f"{commit}^").docs
+                try:
+                    reported = palace.review(f"{commit}^").docs
+                except InputError as error:  # a partial clone lacks one of the commit's files
+                    print("skipped", root.name, commit[:9], error)
+                    continue
             caught = any(
                 one.path == page and re.search(rf"{re.escape(name)}\b", one.text) for one in reported
             )

@@ -88,7 +88,7 @@ def _docs_rows(docs: DocCheck | None) -> list[tuple[str, Part]]:
         broken = f"{'' if docs.complete else 'at least '}{plural(docs.broken, 'broken reference')}"
         return [("Docs", Styled(f"{broken} (`palace verify --docs`)", "yellow"))]
     if not docs.complete:
-        return [("Docs", "not fully checked (`palace verify --docs`)")]
+        return [("Docs", "no broken references so far; not fully checked (`palace verify --docs`)")]
     return [("Docs", f"{plural(docs.documents, 'document')}, no broken references")]
 
 
