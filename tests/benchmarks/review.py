@@ -40,7 +40,7 @@ def git(root, *args):
 
 def seconds(root, *words):
     began = time.perf_counter()
-    subprocess.run(words, cwd=root, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    subprocess.run(words, cwd=root, stdin=subprocess.DEVNULL, capture_output=True)
     return time.perf_counter() - began
 
 

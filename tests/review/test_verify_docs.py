@@ -38,7 +38,8 @@ def test_a_moved_file_comes_with_its_new_place_and_its_commit(guided):
     assert done.returncode == 1
     assert "AGENTS.md:3  auth/tokens.py → identity/session.py" in done.stdout
     assert f"{commit[:9]} Rename tokens" in done.stdout
-    assert guided.json("status")["docs"]["broken"] == 1
+    status = guided.json("status")
+    assert (status["docs"]["broken"], status["settings"]["limit"]) == (1, 10)
 
 
 def test_each_kind_of_reference_is_reported_before_it_is_committed(guided):

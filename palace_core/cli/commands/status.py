@@ -25,7 +25,9 @@ def run(args: argparse.Namespace, out: Output) -> int:
         except StorageError as error:
             out.warn(str(error))
             counts, active = None, ()
+        settings = None
         try:
+            settings = palace.settings()
             docs = palace.verify_docs(within=_DOCS_WITHIN, refresh=False) if status.complete else None
         except ConfigError as error:
             out.warn(str(error))
@@ -33,13 +35,11 @@ def run(args: argparse.Namespace, out: Output) -> int:
     for problem in status.problems:
         out.warn(str(problem))
     if out.json:
+        counted = docs and {"documents": docs.documents, "broken": docs.broken, "complete": docs.complete}
         out.document(
             fields_of(status)
             | {"languages": dict(status.languages), "learnings": counts, "active_sessions": active}
-            | {
-                "docs": docs
-                and {"documents": docs.documents, "broken": docs.broken, "complete": docs.complete}
-            }
+            | {"docs": counted, "settings": settings}
         )
     else:
         out.line(Styled(status.name, "bold"), Styled(f"  {status.root}", "dim"))
