@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from palace_core.clock import ago
 from palace_core.context.notes import describe, some
 from palace_core.context.unscanned import Unscanned
 from palace_core.errors import StorageError
@@ -82,7 +83,9 @@ class _Briefing:
             eventful = listed.activity_count or listed.goal or listed.summary
             if listed.id != own and eventful and len(group) < self._size.sessions:
                 session = self._sessions.get(listed.id, activities=_ACTIVITIES)
-                group.append([f"- {describe(session)}, {_ago(idle)}", *self._activities(session)])
+                group.append(
+                    [f"- {describe(session)}, {ago(listed.last_activity)}", *self._activities(session)]
+                )
         return [
             *_section("Other live sessions", [line for lines in live for line in lines]),
             *_section("Recent sessions", [line for lines in past for line in lines]),
@@ -110,10 +113,3 @@ class _Briefing:
 
 def _section(title: str, lines: list[str]) -> list[str]:
     return ["", f"{title}:", *lines] if lines else []
-
-
-def _ago(seconds: float) -> str:
-    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= length:
-            return f"{int(seconds // length)} {unit} ago"
-    return "just now"
