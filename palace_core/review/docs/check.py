@@ -81,6 +81,8 @@ def find_broken(
     listed = sorted(tree.paths) if only is None else [only]
     documents = [path for path in listed if kind_of(path) and not ignore.matches(path)]
     tree.preload(documents)
+    if not warn:
+        documents = [path for path in documents if history.may_concern(path, tree.text(path))]
     found: dict[tuple[str, int, int], tuple[DocReference, list[str]]] = {}
     read = checked = 0
     for done, path in enumerate(documents):

@@ -19,6 +19,7 @@ from palace_core.syntax.languages import CODE, LANGUAGES
 
 MOST_COMMITS = 20_000
 
+_FEW_WORDS = 300
 _BATCH = 100
 _MOST_UNREADABLE = 20  # past that, the clone lacks too much to look for the few that it has
 _MOST_NAMES = 3000  # in one file
@@ -155,6 +156,11 @@ class History:
                 moved = onward or moved
         return step, moved if moved and self._tree.has(moved) else None
 
+    def may_concern(self, path: str, text: str) -> bool:
+        """False if a document has no word of anything that was taken away, and has not moved itself."""
+        words = self._lost_words
+        return len(words) > _FEW_WORDS or any(word in text for word in words) or any(self.earlier_paths(path))
+
     def position(self, step: Step) -> int:
         """How many steps are newer."""
         return self._positions[id(step)]
@@ -162,6 +168,14 @@ class History:
     @cached_property
     def _positions(self) -> dict[int, int]:
         return {id(step): position for position, step in enumerate(self.steps)}
+
+    @cached_property
+    def _lost_words(self) -> set[str]:
+        """A link may leave out a file's ending, quote its other characters, and respell a heading."""
+        names = {"#" if name.startswith("#") else name for name in self._lost_names}
+        return names | {
+            re.split(r"[^\w-]", name.lstrip("."), flags=re.ASCII)[0] for name in self._lost_by_name
+        }
 
     @cached_property
     def _lost_names(self) -> dict[str, list[tuple[Step, str]]]:
