@@ -3,8 +3,10 @@ ROOT ?= .
 VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
+EXTENSION := editors/vscode
+NODE_READY := $(EXTENSION)/node_modules/.installed
 
-.PHONY: run test test-clients lint format clean
+.PHONY: run test test-clients test-extension lint lint-extension extension format clean
 
 run: $(READY)
 	@$(BIN)/palace open --root "$$ROOT"
@@ -21,12 +23,23 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-extension: $(NODE_READY)
+	cd $(EXTENSION) && npm run --silent check
+
+extension: $(NODE_READY)
+	mkdir -p dist
+	cd $(EXTENSION) && npm run --silent package
+
+# Needs code-server and chromium on PATH. It runs where only loopback exists.
+test-extension: extension $(READY)
+	unshare --map-root-user --net sh -c 'ip link set lo up && node --test $(EXTENSION)/test/extension.test.mjs'
+
 format: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
 clean:
-	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache .import_linter_cache
+	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache .import_linter_cache dist $(EXTENSION)/dist $(EXTENSION)/node_modules
 
 # Without cached bytecode, every start of `palace` would compile it afresh.
 unexport PYTHONDONTWRITEBYTECODE
@@ -47,4 +60,8 @@ $(READY): pyproject.toml
 	else \
 		echo "This Python has neither ensurepip nor pip. Install python3-venv, or uv, and run make again." >&2; exit 2; \
 	fi
+	@touch $@
+
+$(NODE_READY): $(EXTENSION)/package.json
+	cd $(EXTENSION) && npm install --no-audit --no-fund --silent
 	@touch $@

@@ -14,7 +14,7 @@ class Command(NamedTuple):
 
 
 def _section(title: str, *rows: tuple[str, str, str]) -> list[Command]:
-    silent = ("serve", "hook", "completion")
+    silent = ("serve", "hook", "lsp", "completion")
     return [
         Command(name, f"palace_core.cli.commands.{module}", title, summary, name not in silent)
         for name, module, summary in rows
@@ -55,6 +55,7 @@ COMMANDS = (
         ("connect", "connect", "Register the MCP server and the hook with a coding agent"),
         ("serve", "serve", "Run the MCP server on standard input and output"),
         ("hook", "hook", "Answer one event from a coding agent's hook"),
+        ("lsp", "lsp", "Run the language server on standard input and output"),
         ("completion", "completion", "Print a completion script for bash, zsh or fish"),
         ("update", "update", "Upgrade from the source that this was installed from"),
     ),

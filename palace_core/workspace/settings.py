@@ -22,6 +22,7 @@ class Settings(Record):
     limit: int = 10
     keys: tuple[tuple[str, str], ...] = ()  # an action's id and its keys
     problems: tuple[Problem, ...] = ()
+    from_project: tuple[str, ...] = ()  # the fields that `palace.jsonc` sets
 
 
 def load_settings(project: Document) -> Settings:
@@ -30,11 +31,12 @@ def load_settings(project: Document) -> Settings:
     try:
         if path.exists():
             user = Document.read(path, str(path))
-            settings = replace(_overlay(settings, user), keys=_keys(user))
+            settings = replace(settings, **_given(user), keys=_keys(user))
     except ConfigError as error:
         problems.append(as_problem(error))
     try:
-        settings = _overlay(settings, project)
+        given = _given(project)
+        settings = replace(settings, **given, from_project=tuple(given))
     except ConfigError as error:
         problems.append(as_problem(error))
     return replace(settings, problems=tuple(problems))
@@ -54,7 +56,7 @@ def _user_file() -> Path:
     return user_folder() / "settings.jsonc"
 
 
-def _overlay(settings: Settings, document: Document) -> Settings:
+def _given(document: Document) -> dict[str, Any]:
     found: list[tuple[str, Any]] = [
         ("theme", document.text("theme") or None),
         ("limit", document.number("search.limit", 1, MAX_LIMIT)),
@@ -62,8 +64,7 @@ def _overlay(settings: Settings, document: Document) -> Settings:
     for prefix in ("", "vscode."):
         found.append(("auto_sync", document.flag(f"{prefix}autoSync")))
         found.append(("auto_sync_delay", document.number(f"{prefix}autoSyncDelay", 0, 600_000)))
-    given = {name: value for name, value in found if value is not None}
-    return replace(settings, **given) if given else settings
+    return {name: value for name, value in found if value is not None}
 
 
 def _keys(document: Document) -> tuple[tuple[str, str], ...]:

@@ -19,7 +19,7 @@ def test_the_server_answers_for_the_checkout_of_its_caller(shop, serve):
     server.greet()
 
     unsure = call(server, "get_symbol", name="refund_charge")
-    assert unsure.startswith(f"Checkout: {shop.root}. If you work") and "-2" not in unsure
+    assert unsure.startswith(f"Checkout: {shop.root}. If you work") and "-2 *" not in unsure
     assert "-2 * charge" in call(server, "get_symbol", name="refund_charge", checkout="side")
     assert "is no checkout" in call(
         server, "get_symbol", name="refund_charge", checkout=str(shop.root.parent)

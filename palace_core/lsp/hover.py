@@ -1,0 +1,90 @@
+"""What is known about the name under the cursor: its learnings, and the lines of the docs that name it."""
+
+import re
+from collections.abc import Callable
+
+from lsprotocol.types import Hover, MarkupContent, MarkupKind, Position
+
+from palace_core import Anchor, Learning, Mention
+from palace_core.lsp.document import Document
+from palace_core.text import printable, shorten
+
+_MOST_LEARNINGS = 5
+_MOST_MENTIONS = 3
+_LONGEST = 1500  # characters of a learning
+# An underscore between two letters is plain text, and editors that show the backslash would spoil names.
+_MARKUP = re.compile(r"[\\`*\[\]<>#|~&$]|(?<![^\W_])_|_(?![^\W_])|(?m:^ *[-+=]|(?<=\d)[.)](?= ))")
+
+
+def hover(document: Document, position: Position, *, markdown: bool) -> Hover | None:
+    word = document.word_at(position)
+    if word is None:
+        return None
+    saved = document.saved
+    found = [pair for pair in saved.learnings if _is_marked_at(document, pair[1], position)]
+    mentions: tuple[Mention, ...] = ()
+    if target := _meaning(document, position.line, word):
+        path, symbol = target
+        about = saved.palace.learnings.about(path, symbol=symbol, limit=20, refresh=False)
+        found += [
+            (one, at) for one in about for at in one.anchors if at.path == path and _bears_on(at, symbol)
+        ]
+        mentions = saved.palace.mentions(path, symbol, limit=_MOST_MENTIONS, refresh=False)
+
+    escape = _escaped if markdown else printable
+    distinct = list({one.id: (one, anchor) for one, anchor in reversed(found)}.values())[::-1]
+    parts = [_learning(document, one, anchor, escape, markdown) for one, anchor in distinct[:_MOST_LEARNINGS]]
+    if len(distinct) > _MOST_LEARNINGS:
+        parts.append(f"… and {len(distinct) - _MOST_LEARNINGS} more")
+    for mention in mentions:
+        place = escape(f"{mention.path}:{mention.line}")
+        link = f"[{place}](<{(saved.palace.root / mention.path).as_uri()}#L{mention.line}>)"
+        parts.append(f"{link if markdown else place}: {escape(mention.text)}")
+    if not parts:
+        return None
+    kind = MarkupKind.Markdown if markdown else MarkupKind.PlainText
+    return Hover(MarkupContent(kind, "\n\n".join(parts)), document.span(position.line, *word.span()))
+
+
+def _is_marked_at(document: Document, anchor: Anchor, position: Position) -> bool:
+    """Whether the cursor is on the row that has the anchor's lens, and for a symbol on its name."""
+    head = document.head(anchor)
+    return head.start <= position <= head.end
+
+
+def _meaning(document: Document, row: int, word: re.Match[str]) -> tuple[str, str] | None:
+    """The path and the qualified name of the symbol that a word stands for."""
+    saved, line = document.saved, document.line_of(row)
+    named = [one for one in saved.symbols if one.name == word[0]]
+    starts = [at.start() for at in re.finditer(re.escape(word[0]), saved.lines[line - 1])] if line else []
+    if line and starts:
+        column = min(starts, key=lambda start: abs(start - word.start())) + 1
+        uses = saved.palace.definitions_at(saved.path, line, column, refresh=False)
+        if len(uses) == 1 or (uses and uses[0].certainty == "resolved"):
+            return (uses[0].path, uses[0].symbol) if uses[0].symbol else None
+        named = [one for one in named if one.line_start <= line <= one.line_end]
+    return (saved.path, named[0].qualified) if len(named) == 1 else None
+
+
+def _bears_on(anchor: Anchor, symbol: str) -> bool:
+    """Those on the symbol itself or on some of its lines; not those on its class, or on its file."""
+    return anchor.symbol == symbol if anchor.symbol else anchor.extent in ("block", "range")
+
+
+def _learning(
+    document: Document, learning: Learning, anchor: Anchor, escape: Callable[[str], str], markdown: bool
+) -> str:
+    verdict = f"{learning.verdict} (minor)" if learning.minor else learning.verdict
+    facts = [anchor.change if anchor.verdict != "fresh" else "", learning.author, learning.id]
+    if anchor.path == document.saved.path and document.is_edited(anchor):
+        facts.insert(0, "as last saved")
+    title = f"{learning.kind.capitalize()}, {verdict}"
+    content = learning.content if len(learning.content) <= _LONGEST else shorten(learning.content, _LONGEST)
+    details = escape(" · ".join(filter(None, facts)))
+    if not markdown:
+        return f"{title} · {details}\n{escape(content)}"
+    return f"**{title}** · {details}  \n" + "  \n".join(line.strip() for line in escape(content).split("\n"))
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", printable(text))

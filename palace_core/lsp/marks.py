@@ -1,0 +1,76 @@
+"""The lenses and the diagnostics of a file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from lsprotocol.types import CodeLens, Command, Diagnostic, DiagnosticSeverity, Position, Range
+
+from palace_core import DocReference, Learning, Palace, PalaceError, Problem
+from palace_core.learning import SHARED_FOLDER
+from palace_core.lsp.document import Document
+from palace_core.text import one_line, plural, shorten
+
+SHOW = "palace.show"
+IN_DOUBT = ("drifted", "orphaned")
+_SOURCE = "Mind Palace"
+
+
+def lenses(document: Document) -> list[CodeLens]:
+    """One for each row that has learnings."""
+    places: dict[int, Range] = {}
+    by_row: dict[int, dict[str, Learning]] = defaultdict(dict)
+    for learning, anchor in document.saved.learnings:
+        if anchor.verdict != "orphaned":
+            head = document.head(anchor)
+            places.setdefault(head.start.line, head)
+            by_row[head.start.line][learning.id] = learning
+    found = []
+    for row, learnings in sorted(by_row.items()):
+        drifted = sum(one.verdict in IN_DOUBT for one in learnings.values())
+        title = plural(len(learnings), "learning") + f", {drifted} drifted" * bool(drifted)
+        arguments = [document.uri, row, places[row].start.character]
+        found.append(CodeLens(places[row], Command(title, SHOW, arguments=arguments)))
+    return found
+
+
+def doubted_learnings(document: Document) -> Iterator[Diagnostic]:
+    for learning, anchor in document.saved.learnings:
+        if anchor.verdict in IN_DOUBT:
+            change = f"only {', '.join(learning.minor_kinds)}" if learning.minor else anchor.change
+            text = f"A learning's code has changed ({change}): {shorten(learning.content, 300)}"
+            severity = DiagnosticSeverity.Hint if learning.minor else DiagnosticSeverity.Warning
+            yield _diagnostic(document.head(anchor), text, severity, anchor.verdict)
+
+
+def broken_references(document: Document, references: Iterable[DocReference]) -> Iterator[Diagnostic]:
+    for one in references:
+        what = {"gone": "is gone", "moved": f"has moved to {one.now}", "never": "does not exist"}[one.status]
+        cause = f" since {one.commit[:8]} ({one.subject})" if one.commit else ""
+        severity = DiagnosticSeverity.Information if one.status == "never" else DiagnosticSeverity.Warning
+        place = document.find(one.line, one.text, one.column)
+        yield _diagnostic(place, f"{one.text} {what}{cause}", severity, one.status)
+
+
+def curated_problems(palace: Palace) -> list[Problem]:
+    """What is wrong under `.palace/`, with the shared learnings that cannot be read."""
+    problems = list(palace.lint())
+    try:
+        broken = palace.learnings.verify().broken if (palace.root / SHARED_FOLDER).is_dir() else ()
+    except PalaceError:  # the config is broken, and is among the problems
+        broken = ()
+    for text in broken:
+        if found := re.match(rf"({re.escape(SHARED_FOLDER)}/[^:]+)(?::(\d+))?: (.*)", text, re.DOTALL):
+            problems.append(Problem(found[1], int(found[2] or 1), found[3]))
+    return problems
+
+
+def broken_file(problem: Problem, document: Document | None) -> Diagnostic:
+    line = problem.line or 1
+    place = document.find(line) if document and document.saved.lines else None
+    whole_line = Range(Position(line - 1, 0), Position(line, 0))
+    return _diagnostic(place or whole_line, problem.message, DiagnosticSeverity.Error, "broken")
+
+
+def _diagnostic(place: Range, text: str, severity: DiagnosticSeverity, code: str) -> Diagnostic:
+    return Diagnostic(place, one_line(text), severity, code=code, source=_SOURCE)

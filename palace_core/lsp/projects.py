@@ -1,0 +1,95 @@
+"""Which palace each open file belongs to."""
+
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from pygls.uris import to_fs_path
+from pygls.workspace import Workspace
+
+from palace_core import Palace, PalaceError
+from palace_core.files import PALACE
+from palace_core.lsp.document import Document, Saved
+
+_MAX_WAIT = 2.0  # seconds, after which a scan goes on in the background
+
+
+class Projects:
+    """Only a git repository or a folder with `.palace/` is a project, so nothing is written anywhere else."""
+
+    def __init__(self, root: str | None) -> None:
+        self._only = Palace.open(root).root if root else None
+        self._lock = threading.Lock()
+        self._palaces: dict[Path, Palace] = {}
+        self._saved: dict[str, tuple[object, Saved]] = {}  # by URI, with the state that it was read in
+
+    def palaces(self, workspace: Workspace) -> list[Palace]:
+        """Those of the editor's root folders, and of its open files."""
+        found = [self._palace(folder) for folder in _folders(workspace)]
+        found += [
+            place[0] for uri in list(workspace.text_documents) if (place := self._place(workspace, uri))
+        ]
+        return list(dict.fromkeys(filter(None, found)))
+
+    def document(self, workspace: Workspace, uri: str) -> Document | None:
+        """None for a file that is untitled, not open, or in no project."""
+        opened = workspace.get_text_document(uri)
+        place = self._place(workspace, uri) if opened.version is not None else None
+        if place is None:
+            return None
+        palace, path = place
+        state = palace, stamp(palace.root / path), state_of(palace)
+        known = self._saved.get(uri)
+        if known is None or known[0] != state:
+            known = self._saved[uri] = state, Saved(palace, path)
+        return Document(uri, opened.source, known[1], workspace.position_codec)
+
+    def forget(self, uri: str) -> None:
+        self._saved.pop(uri, None)
+
+    def close(self) -> None:
+        for palace in list(self._palaces.values()):
+            palace.close()
+
+    def _place(self, workspace: Workspace, uri: str) -> tuple[Palace, str] | None:
+        """A file outside the editor's folders, such as a library's, belongs to none."""
+        name = to_fs_path(uri) if uri.startswith("file:") else None
+        if not name:
+            return None
+        file, folders = Path(os.path.realpath(name)), _folders(workspace)
+        palace = self._palace(file.parent) if not folders or any(map(file.is_relative_to, folders)) else None
+        if palace is None or not file.is_relative_to(palace.root):
+            return None
+        return palace, file.relative_to(palace.root).as_posix()
+
+    def _palace(self, folder: Path) -> Palace | None:
+        with suppress(PalaceError):
+            root = self._only or Palace.discover(folder).root
+            if self._only or any(os.path.lexists(root / mark) for mark in (".git", PALACE)):
+                with self._lock:
+                    if root not in self._palaces:
+                        self._palaces[root] = Palace.open(root, max_wait=_MAX_WAIT)
+                    return self._palaces[root]
+        return None
+
+
+def state_of(palace: Palace) -> tuple[int, object]:
+    """Two values that change when any process changes the index, or a learning."""
+    try:
+        return palace.revision(), palace.learnings.token()
+    except PalaceError as error:
+        return 0, str(error)
+
+
+def stamp(file: Path) -> object:
+    with suppress(OSError):
+        status = file.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
+
+
+def _folders(workspace: Workspace) -> list[Path]:
+    uris = list(workspace.folders) or [workspace.root_uri or ""]
+    names = (to_fs_path(uri) for uri in uris if uri.startswith("file:"))
+    return [Path(os.path.realpath(name)) for name in names if name]

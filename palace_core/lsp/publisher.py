@@ -1,0 +1,132 @@
+"""Keeping the editor's diagnostics and lenses current, whoever changes the code or the learnings."""
+
+import logging
+import threading
+from collections import defaultdict
+from contextlib import suppress
+
+from lsprotocol.types import Diagnostic, PublishDiagnosticsParams
+from pygls.lsp.server import LanguageServer
+
+from palace_core import DocReference, Palace, PalaceError, Problem
+from palace_core.files import PALACE
+from palace_core.lsp import marks
+from palace_core.lsp.document import Document, Saved
+from palace_core.lsp.projects import Projects, stamp, state_of
+
+_POLL = 2.0  # seconds between looks at what other processes have done
+_PAUSE = 0.15  # seconds that let a burst of keys pass
+_DOCS_WITHIN = 3.0
+_DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".txt", ".cursorrules")
+
+
+class Publisher:
+    """One thread does all that is slow, so that no request waits for it."""
+
+    def __init__(self, server: LanguageServer, projects: Projects) -> None:
+        self._server = server
+        self._projects = projects
+        self._woken = threading.Event()
+        self._stopped = threading.Event()
+        self._to_heal: set[Palace] = set()
+        self._started: set[Palace] = set()
+        self._seen: object = None
+        self._published: dict[str, list[Diagnostic]] = {}
+        self._problems: dict[Palace, tuple[object, list[Problem]]] = {}
+        self._references: dict[str, tuple[Saved, tuple[DocReference, ...]]] = {}
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name="palace-publisher", daemon=True).start()
+        self.wake()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def heal(self, palace: Palace) -> None:
+        self._to_heal.add(palace)
+        self.wake()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.wake()
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            if self._woken.wait(_POLL):
+                self._stopped.wait(_PAUSE)
+            self._woken.clear()
+            try:
+                self._update()
+            except Exception:
+                if not self._stopped.is_set():
+                    logging.getLogger(__name__).exception("The diagnostics could not be updated")
+
+    def _update(self) -> None:
+        workspace = self._server.workspace
+        palaces = self._projects.palaces(workspace)
+        for palace in palaces:
+            if palace not in self._started or palace in self._to_heal:
+                self._started.add(palace)
+                self._to_heal.discard(palace)
+                with suppress(PalaceError):  # a broken config, which the diagnostics will show
+                    palace.refresh()
+        opened = [(one.uri, one.version) for one in list(workspace.text_documents.values())]
+        documents = [found for uri, _ in opened if (found := self._projects.document(workspace, uri))]
+        known = [state_of(palace) for palace in palaces], [document.saved for document in documents]
+        seen = known, opened, [_curated_stamps(palace) for palace in palaces]
+        if seen == self._seen:
+            return
+        knows_more = not isinstance(self._seen, tuple) or known != self._seen[0]
+        self._seen = seen
+        self._publish(self._diagnostics(palaces, documents))
+        wanted = self._server.client_capabilities.workspace
+        if knows_more and wanted and wanted.code_lens and wanted.code_lens.refresh_support:
+            self._server.workspace_code_lens_refresh(None)
+
+    def _diagnostics(self, palaces: list[Palace], documents: list[Document]) -> dict[str, list[Diagnostic]]:
+        found: dict[str, list[Diagnostic]] = defaultdict(list)
+        by_place = {(one.saved.palace, one.saved.path): one for one in documents}
+        for palace in palaces:
+            for problem in self._curated_problems(palace):
+                opened = by_place.get((palace, problem.path))
+                uri = opened.uri if opened else (palace.root / problem.path).as_uri()
+                found[uri].append(marks.broken_file(problem, opened))
+        self._references = {
+            one.uri: self._references[one.uri] for one in documents if one.uri in self._references
+        }
+        for document in documents:
+            with suppress(PalaceError):
+                found[document.uri] += marks.doubted_learnings(document)
+                found[document.uri] += marks.broken_references(document, self._broken_references(document))
+        return found
+
+    def _publish(self, diagnostics: dict[str, list[Diagnostic]]) -> None:
+        for uri in self._published.keys() | diagnostics.keys():
+            if diagnostics.get(uri, []) != self._published.get(uri):
+                params = PublishDiagnosticsParams(uri, diagnostics.get(uri, []))
+                self._server.text_document_publish_diagnostics(params)
+        self._published = dict(diagnostics)
+
+    def _curated_problems(self, palace: Palace) -> list[Problem]:
+        """Looked for again only when a curated file or a learning changes."""
+        state = _curated_stamps(palace)
+        if palace not in self._problems or self._problems[palace][0] != state:
+            self._problems[palace] = state, []
+            with suppress(PalaceError):
+                self._problems[palace] = state, marks.curated_problems(palace)
+        return self._problems[palace][1]
+
+    def _broken_references(self, document: Document) -> tuple[DocReference, ...]:
+        saved = document.saved
+        if not saved.lines or not saved.path.lower().endswith(_DOCUMENTS):
+            return ()
+        if self._references.get(document.uri, (None,))[0] is not saved:
+            check = saved.palace.verify_docs(saved.path, within=_DOCS_WITHIN, refresh=False)
+            self._references[document.uri] = saved, check.references
+        return self._references[document.uri][1]
+
+
+def _curated_stamps(palace: Palace) -> list[object]:
+    folder = palace.root / PALACE
+    files = [folder / "palace.jsonc", *folder.glob("rooms/*"), *folder.glob("playbooks/*")]
+    return [state_of(palace)[1], *((file, stamp(file)) for file in sorted(files))]
