@@ -177,7 +177,9 @@ async def test_broken_docs_and_broken_files_of_the_palace_are_marked(start, shop
     editor = await start(shop.root)
     editor.open("README.md")
     [mark] = await until(lambda: editor.marks("README.md"))
-    assert "has moved to billing/refunds.py" in mark.message and mark.range.start == types.Position(2, 10)  # in UTF-8
+    assert "has moved to billing/refunds.py" in mark.message and mark.range.start == types.Position(
+        2, 10
+    )  # in UTF-8
     for path in (".palace/rooms/a.jsonc", ".palace/learnings/b.jsonc"):
         assert (await until(lambda path=path: editor.marks(path)))[0].code == "broken"
     shop.write({".palace/learnings/b.jsonc": None})

@@ -10,7 +10,7 @@ import which from "which";
 
 const TOP = resolve(import.meta.dirname, "../../..");
 const ADDRESS = "127.0.0.1:8765";
-const PATIENCE = 180_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 180) * 1000;
 
 export const PALACE = join(TOP, ".venv/bin/palace");
 export const home = mkdtempSync(join(tmpdir(), "palace-extension-"));
