@@ -51,7 +51,8 @@ class Calling:
                 called = () if one.is_class else self.method_result(one, "__call__")
                 results += called or instances((one,))
             elif isinstance(one, Outside | Package):
-                results += (self._from_outside(one, file, call, context),)
+                made = self._asked_for(one, file, call, context)
+                results += (*made, Outside(certain=False)) if made else (self._from_outside(one, file, call),)
         return results
 
     def returned(self, function: Function) -> Values:
@@ -79,7 +80,22 @@ class Calling:
                 results += () if one.file.scoping.dynamic else (one,)  # a derived `clone`, say
         return results
 
-    def _from_outside(self, callee: Outside | Package, file: CodeFile, call: Term, context: Context) -> Value:
+    def _asked_for(self, callee: Outside | Package, file: CodeFile, call: Term, context: Context) -> Values:
+        """A library that is given a class mostly gives an instance: `inject(Store)`, `mock(Store.class)`."""
+        if call.op == Op.NEW or file.scoping.structural:
+            return ()
+        given = self._evaluate(file, call.parts[0], context) if call.parts else ()
+        made: Values = tuple([one for one in given if isinstance(one, Object) and one.is_class])
+        for one in given:
+            made += (
+                one.arguments[0] if isinstance(one, Outside) and one.name == "Class" and one.arguments else ()
+            )
+        if isinstance(callee, Outside) and len(callee.arguments) == 1:
+            # As in `GetService<Store>()`. Without `new`, a capital is what tells a container being made.
+            made += callee.arguments[0] if file.scoping.reopens or callee.name[:1].islower() else ()
+        return instances(tuple([one for one in made if isinstance(one, Object)]))
+
+    def _from_outside(self, callee: Outside | Package, file: CodeFile, call: Term) -> Value:
         name = callee.name.rpartition(".")[2]
         types = callee.arguments if isinstance(callee, Outside) else ()
         if call.op == Op.NEW:

@@ -7,14 +7,20 @@ from functools import cached_property
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.hierarchy import Hierarchy, is_member
-from palace_core.graph.modules import shared_depth
+from palace_core.graph.modules import module_name, shared_depth
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING, Shape
 from palace_core.graph.values import Function, Meaning, Module, Object, Outside, Package, Values
-from palace_core.index.terms import parts_of, stems_of
+from palace_core.index.terms import key_of, parts_of, stems_of
 from palace_core.syntax.references.facts import AS_MACRO, FUNCTIONS, NONE, Kind, Op, Term
 
+# Points of evidence that a receiver is of a type.
+_KNOWN = 1  # its file defines or names the type
+_NAMED_ALIKE = 2  # its name has the type's words
+_SPELLED_ALIKE = 2  # and in the same form
+_SEEN = 2  # elsewhere, a receiver of that name was resolved to the type
 _FAIR_SHARE = 0.25  # of the resolved uses of a name, for a definition to claim those with no other evidence
+_SETTINGS = ("settings", "config")  # a framework's object that has the constants of a module of that name
 _LEADING_TO_A_NAME = (Op.CALL, Op.NEW, Op.ELEMENT, Op.GENERIC, Op.UNWRAP, Op.INSTANCE)
 
 
@@ -64,7 +70,9 @@ class Guesser:
             # A Kotlin lambda may have any receiver, and a Ruby method may come from a mixin.
             is_open = scoping.dynamic or scoping.loose_names or bool(scoping.implicit_parameter)
             return (
-                is_open and not meaning.through and self._beats_rivals(file, "", self._name in scoping.common)
+                is_open
+                and not meaning.through
+                and self._beats_rivals(file, "", _NAMED_ALIKE if self._name in scoping.common else 0)
             )
         if meaning.through or term.op == Op.MEMBER:  # an import that leads nowhere, as a bundler's alias does
             return not self._target.binding.private and self._is_nearest(file)
@@ -88,6 +96,8 @@ class Guesser:
 
     def _fits_module_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
         """Whether `x.name` can be a definition that is in no type, so that `x` is its module."""
+        if _receiver_name(file, term) in _SETTINGS and self._name.isupper():
+            return _receiver_name(file, term) in re.split("[/.]", self._home.path)
         if any(
             isinstance(one, Object | Function) or (isinstance(one, Outside) and one.certain)
             for one in receivers
@@ -96,9 +106,7 @@ class Guesser:
             return is_package and self._home.scoping.structural  # one whose name is not its folder's
         if any(isinstance(one, Module | Package) for one in receivers):
             return not file.scoping.dynamic and not file.scoping.packages and self._is_nearest(file)
-        stem = re.sub(r"/(index|__init__|mod|init)$", "", self._home.path.partition(".")[0]).rpartition("/")[
-            2
-        ]
+        stem = module_name(self._home.path)
         if not receivers and _resembles(_receiver_name(file, term), stem):
             return file.scoping.dynamic or not file.scoping.follows_imports
         is_open = file.scoping.dynamic or file.scoping.loose_names
@@ -122,22 +130,28 @@ class Guesser:
             return False
         if file.scoping.structural and term.of == NONE and target.inner:  # a literal's key names a field
             return False
-        doubtful = self._name in file.scoping.common
+        if term.of != NONE and file.term(term.of).op == Op.SUPER:
+            return False
+        needed = _NAMED_ALIKE if self._name in file.scoping.common else 0
         if owner is None:  # it extends a type from elsewhere, or any type
-            return not any(isinstance(one, Module) for one in receivers) and not doubtful
+            return not any(isinstance(one, Module) for one in receivers) and not needed
         if objects := [one for one in receivers if isinstance(one, Object)]:
             if any(self._hierarchy.is_subtype(owner, one) for one in objects):
                 return True  # after a test of its type, or in a base class that relies on its subclasses
-            if not any(self._is_open(one, file.term(term.of)) for one in objects):
+            is_a_guess = any(isinstance(one, Outside) and not one.certain for one in receivers)
+            if not (is_a_guess or any(self._is_open(one, file.term(term.of)) for one in objects)):
                 return False
-            doubtful = True
+            needed = _NAMED_ALIKE
         elif receivers:
             if not all(isinstance(one, Outside) and not one.certain for one in receivers):
                 return False
-            doubtful = doubtful or not self._is_distinctive
-        if not owner.name:  # the keys of object literals are all manner of common words
-            doubtful = doubtful or not self._is_distinctive
-        return self._beats_rivals(file, _receiver_name(file, term), doubtful)
+            # It came from a library, which in a typed language seldom gives one of the repository's types.
+            needed = (
+                max(needed, 0 if file.scoping.dynamic else _KNOWN) if self._is_distinctive else _NAMED_ALIKE
+            )
+        if not (owner.name or self._is_distinctive):  # the keys of object literals are all manner of words
+            needed = _NAMED_ALIKE
+        return self._beats_rivals(file, _receiver_name(file, term), needed)
 
     def _is_open(self, receiver: Object, written: Term) -> bool:
         """Whether a type may have members that neither it nor its known ancestors declare."""
@@ -148,18 +162,20 @@ class Guesser:
             return self._target.scope.kind in (Kind.INTERFACE, Kind.EXTENSION)
         return scoping.dynamic and (written.op == Op.SELF or not receiver.name)
 
-    def _beats_rivals(self, file: CodeFile, receiver: str, needs_evidence: bool) -> bool:
-        """Whether no other member with this name has more to say for it."""
+    def _beats_rivals(self, file: CodeFile, receiver: str, needed: int) -> bool:
+        """Whether there is the `needed` evidence, and no other member of this name has more."""
         seen = self._seen.get(receiver, Counter())
         own = max(_evidence(file, receiver, name, path) for name, path in self._owners)
         rival = max((_evidence(file, receiver, name, path) for name, path in self._rivals), default=-1)
         if seen[True] != seen[False]:
-            own, rival = (own + 2, rival) if seen[True] > seen[False] else (own, max(rival, 0) + 2)
-        if needs_evidence and own < 2:
+            own, rival = (own + _SEEN, rival) if seen[True] > seen[False] else (own, max(rival, 0) + _SEEN)
+        if own < needed:
             return False
         if own != rival:
             return own > rival
         ours, theirs = (sum(bool(one[side]) for one in self._seen.values()) for side in (True, False))
+        if not (own or ours or self._is_distinctive):
+            return len(self._rivals) < 2 and not theirs
         return (ours + 1) / (ours + theirs + math.sqrt(len(self._rivals)) + 1) >= _FAIR_SHARE
 
     def _is_nearest(self, file: CodeFile) -> bool:
@@ -187,13 +203,22 @@ class Guesser:
         """The same for the other types that have a member of this name."""
         symbols = self._code.definitions(self._name, self._home.scoping.family)
         found = {(one.parent.rpartition(".")[2], one.path) for one in symbols if one.parent}
+        if self._home.scoping.dynamic and is_member(self._target):  # where a module can be passed around
+            found |= {(module_name(one.path), one.path) for one in symbols if not one.parent}
         return found - self._owners
 
 
 def _evidence(file: CodeFile, receiver: str, owner: str, path: str) -> int:
     """How much suggests that a receiver is of a type: its name, and the file's knowing that type."""
     knows = path == file.path or (bool(owner) and file.facts.mentions(owner))
-    return 2 * _resembles(receiver, owner) + knows
+    if not _resembles(receiver, owner):
+        return _KNOWN * knows
+    # `tags` is more like `tagsRouter` than like `Tag`.
+    return (
+        _KNOWN * knows
+        + _NAMED_ALIKE
+        + _SPELLED_ALIKE * (key_of(receiver) in key_of(owner) or key_of(receiver).endswith(key_of(owner)))
+    )
 
 
 def _resembles(receiver: str, name: str) -> bool:

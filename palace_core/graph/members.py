@@ -65,7 +65,7 @@ class Members:
         if family in self._modules:
             return Meaning(values=self._modules[family].find(file, scope, spelling))
         meaning = Meaning(values=(Package(family, ""),))
-        for name in dotted(spelling).split("."):
+        for name in dotted(spelling.removeprefix("global::")).split("."):
             types = [Object(d.file, d.binding.inner) for d in meaning.declarations if d.binding.kind in TYPES]
             meaning = self.of((*types, *meaning.values), name, Shape(is_type=True, is_member=False))
         return meaning
@@ -176,7 +176,8 @@ class Members:
             return self.of(spread, name, shape)
         if found or not (lineage.outside and lineage.complete):
             return Meaning(tuple(found))
-        return Meaning(values=(Outside(name, certain=False),))
+        rows = ((receiver._replace(is_class=False),),) if name in receiver.file.scoping.tables else ()
+        return Meaning(values=(Outside(name, rows, certain=False),))
 
     # Modules and packages
 

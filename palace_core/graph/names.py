@@ -67,7 +67,7 @@ class Names:
             # In JavaScript, only the methods of an object literal have it as `this`.
             is_passed = scope.kind == Kind.OBJECT and file.scoping.dynamic and not (inner and inner.name)
             if scope.kind in TYPES and not is_passed:
-                return (Object(file, number),)
+                return (Object(file, _component(file, number) if scope.kind == Kind.OBJECT else number),)
             inner, number = scope, scope.parent
         return ()
 
@@ -109,9 +109,14 @@ class Names:
             package = package.rpartition(".")[0]
 
     def _unbound(self, file: CodeFile, name: str, shape: Shape) -> Meaning:
+        """A name that no scope declares."""
         scoping = file.scoping
         if values := self._members.modules(scoping.family).unbound(file, name):
             return Meaning(values=values)
+        if file.row.language == "vue":  # its template sees the members of the component
+            terms = [one.binding.value for one in file.declared(0, "default") if one.binding.value != NONE]
+            terms += [part for term in terms for part in file.term(term).parts[:1]]
+            return self._members.in_any(file, terms, name, shape)
         # Imports that are not read, or that hold for a whole project, can bring in any package.
         if not scoping.follows_imports or scoping.reopens:
             packages = self._members.top_level(scoping.family, name).values()
@@ -123,6 +128,15 @@ class Names:
 def instances(values: Values) -> Values:
     """Values of these types."""
     return tuple([one._replace(is_class=False) if isinstance(one, Object) else one for one in values])
+
+
+def _component(file: CodeFile, literal: int) -> int:
+    """The options of the Vue component that an object literal is a part of, or else that literal."""
+    number = literal
+    while file.scopes[number := file.scopes[number].parent].kind == Kind.OBJECT:
+        if any(file.declared(number, option) for option in ("methods", "computed", "watch")):
+            return number
+    return literal
 
 
 def _is_generic(declared: list[Declaration]) -> bool:

@@ -67,7 +67,7 @@ class Resolver:
             meaning = self.members.module(file, term.scope, term.name)
             if len(meaning.values) == 1 and isinstance(module := meaning.values[0], Module):
                 meaning = meaning._replace(found=meaning_of(module.file.declared(0, WHOLE_MODULE)).found)
-        if any(one.binding.kind in PASSING for one, _ in meaning.found):
+        if any(self._passes_on(one) for one, _ in meaning.found):
             meaning = self._followed(meaning)
         if len(meaning.found) > 1:
             preferred = tuple([one for one in meaning.found if shape.prefers(one[0])])
@@ -87,16 +87,31 @@ class Resolver:
                 for owner in self.evaluate(one.file, one.owner)
                 if isinstance(owner, Outside | Package) and owner.name.rpartition(".")[2] in names
             ]
-            return meaning_of(extensions) if extensions else meaning
+            meaning = meaning_of(extensions) if extensions else meaning
+        if len(meaning.found) > 1 and file.scoping.overloads:
+            seen = tuple(
+                [one for one in meaning.found if one[0].owner == NONE or _can_see(file, term, one[0])]
+            )
+            return meaning._replace(found=seen or meaning.found)
         return meaning
+
+    def _passes_on(self, declaration: Declaration) -> bool:
+        """Whether a name only stands for another, as after an import or `const { save } = useDraft()`."""
+        file, binding = declaration.file, declaration.binding
+        if binding.value == NONE or (binding.kind not in PASSING and file.scoping.family != "ecmascript"):
+            return False
+        value = file.term(binding.value)
+        if binding.kind in PASSING:
+            return value.op in _REFERENCES
+        is_taken_out = (value.line, value.column) == (binding.line, binding.column)
+        return is_taken_out and bool(self.meaning(file, binding.value).through)
 
     def _followed(self, meaning: Meaning) -> Meaning:
         found: list[tuple[Declaration, Context]] = []
         through, values, guessed = list(meaning.through), list(meaning.values), meaning.guessed
         for declaration, context in meaning.found:
             file, binding = declaration.file, declaration.binding
-            passes = binding.kind in PASSING and binding.value != NONE
-            if passes and file.term(binding.value).op in _REFERENCES:
+            if self._passes_on(declaration):
                 origin = self.meaning(file, binding.value)
                 found += origin.found
                 through += (declaration, *origin.through)
@@ -168,7 +183,10 @@ class Resolver:
         if meaning.values or meaning.through or term.op != Op.NAME or not scoping.follows_imports:
             return meaning.values
         if scoping.packages and scoping.family != "go" and not term.is_type and term.arity == NONE:
-            return (Package(scoping.family, term.name),)  # perhaps the start of a qualified name
+            # Perhaps the start of a qualified name, which may go on from any namespace around it.
+            around = file.package_of(term.scope).split(".") if scoping.nested_packages else []
+            names = (".".join([*around[:depth], term.name]) for depth in range(len(around), -1, -1))
+            return tuple([Package(scoping.family, name.lstrip(".")) for name in names])
         return (Outside(term.name, certain=bool(term.is_type) or not scoping.dynamic),)
 
     def value_of(self, declaration: Declaration, context: Context = ANYWHERE) -> Values:
@@ -240,6 +258,15 @@ class Resolver:
             return (whole,) if term.op != Op.PICK or term.arity == 0 else ()
         containers = [one for one in self.members.lineage(whole).outside if isinstance(one, Outside)]
         return sum((held(one) for one in containers if one.name != "Generic"), ())
+
+
+def _can_see(file: CodeFile, term: Term, extension: Declaration) -> bool:
+    """Whether a file is in the package of an extension function, or imports from it."""
+    package = extension.file.package_of(extension.binding.scope)
+    imports = (file.term(index).name for index in file.facts.with_op(Op.MODULE))
+    return extension.file is file or (
+        not extension.binding.private and package in (file.package_of(term.scope), *imports)
+    )
 
 
 def _known(value: Value, certain: bool) -> Value:

@@ -1,14 +1,13 @@
 """Finding the references to a definition, and the definitions that a stretch of code refers to."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration, dotted
 from palace_core.graph.guessing import Guesser
 from palace_core.graph.hierarchy import Hierarchy, is_member
 from palace_core.graph.members import WHOLE_MODULE
-from palace_core.graph.modules import shared_depth
+from palace_core.graph.modules import module_name, shared_depth
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING, Shape
@@ -110,7 +109,7 @@ class Finder:
         meaning, term = self._resolver.meaning(file, index), file.term(index)
         if meaning.found:
             found = _nearest(meaning, file)
-            is_sure = not meaning.guessed and not (file.scoping.overloads and len(found) > 1)
+            is_sure = not meaning.guessed and not _has_overloads(file, found[1:])
             return [(one, RESOLVED if is_sure else LIKELY) for one in found]
         symbols = self._code.definitions(term.name, file.scoping.family) if term.op != Op.MODULE else []
         if not 0 < len(symbols) <= 3:
@@ -159,7 +158,7 @@ class Finder:
                 meaning, term = self._resolver.meaning(file, index), file.term(index)
                 meant = _nearest(meaning, file)
                 if any(one in meant or one in meaning.through for one in targets):
-                    is_sure = not meaning.guessed and not (file.scoping.overloads and set(meant) - wanted)
+                    is_sure = not meaning.guessed and not _has_overloads(file, set(meant) - wanted)
                     guesser.note(file, term, True)
                     yield _at(file, index, RESOLVED if is_sure else LIKELY)
                 elif overridden.intersection(meant):
@@ -242,7 +241,8 @@ class Finder:
     def _files_for(self, declaration: Declaration, name: str, most_bytes: int) -> list[CodeFile]:
         """The files that may use a declaration under this name."""
         home = declaration.file
-        if declaration.scope.kind in (Kind.BLOCK, *FUNCTIONS) and not is_member(declaration):
+        is_local = declaration.scope.kind in (Kind.BLOCK, *FUNCTIONS) and not is_member(declaration)
+        if is_local and not any(one.binding.kind == Kind.EXPORT for one in home.named(name)):
             return [home]
         rows = self._code.spelling(name, home.scoping.family)
         if home.scoping.family == "go" and not name[:1].isupper():
@@ -251,7 +251,7 @@ class Finder:
 
     def _importers(self, file: CodeFile, most_bytes: int) -> list[CodeFile]:
         """The files that may import a module, since they spell its name."""
-        stem = re.sub(r"/(src/)?index$", "", file.path.rpartition(".")[0]).rpartition("/")[2]
+        stem = module_name(file.path)
         rows = self._code.spelling(stem, file.scoping.family)
         return self._code.load(self._bounded(rows, stem, file.path, most_bytes))
 
@@ -279,6 +279,10 @@ class Finder:
 def _at(file: CodeFile, index: int, certainty: str) -> Reference:
     term = file.term(index)
     return Reference(file, term.line, term.column, certainty, index)
+
+
+def _has_overloads(file: CodeFile, others: Iterable[Declaration]) -> bool:
+    return file.scoping.overloads and any(one.binding.kind in FUNCTIONS for one in others)
 
 
 def _nearest(meaning: Meaning, file: CodeFile) -> list[Declaration]:

@@ -1,5 +1,6 @@
 """Finding the file or package that an import spells. Each language's rules have a module here."""
 
+import re
 from collections.abc import Iterator
 
 from palace_core.graph.codebase import CodeFile
@@ -34,3 +35,9 @@ def shared_depth(one: str, other: str) -> int:
     """How many folders two paths start with in common."""
     pairs = list(zip(one.split("/")[:-1], other.split("/")[:-1], strict=False))
     return next((depth for depth, (a, b) in enumerate(pairs) if a != b), len(pairs))
+
+
+def module_name(path: str) -> str:
+    """The name by which a file is imported: its own, or its folder's if it stands for the folder."""
+    stem = re.sub(r"(\.d)?\.\w+$", "", path)
+    return re.sub(r"(/src)?/(index|__init__|mod|init|lib)$", "", stem).rpartition("/")[2]

@@ -43,6 +43,7 @@ class Scoping(NamedTuple):
     wrappers: frozenset[str] = frozenset()  # generic types that have the members of their first argument
     element_methods: frozenset[str] = frozenset()  # give what a standard container holds
     same_methods: frozenset[str] = frozenset()  # give their receiver again, or a container like it
+    tables: frozenset[str] = frozenset()  # inherited from a library, and holding instances of their class
     common: frozenset[str] = frozenset()  # other members of standard types, which an unknown receiver may be
 
     # For extraction

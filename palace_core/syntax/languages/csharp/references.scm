@@ -1,4 +1,4 @@
-(using_directive name: (_) @import [(identifier) (qualified_name)] @source)
+(using_directive name: (_) @import [(identifier) (qualified_name) (alias_qualified_name)] @source)
 (using_directive !name [(identifier) (qualified_name)] @source) @wildcard
 (namespace_declaration name: (_) @id) @namespace
 (file_scoped_namespace_declaration name: (_) @source) @package
@@ -46,6 +46,8 @@
 (object_creation_expression type: (_) @of initializer: (initializer_expression (assignment_expression left: (identifier) @qualified)))
 (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @qualified)))
 (member_access_expression expression: _ @of name: (_) @field) @member
+((alias_qualified_name alias: (_) @skip name: (_) @of) @same (#eq? @skip "global"))
+((alias_qualified_name alias: (_) @of name: (_) @field) @member (#not-eq? @of "global"))
 (qualified_name qualifier: (_) @of name: (_) @field) @member
 (conditional_access_expression
   condition: (_) @of

@@ -5,6 +5,7 @@ SCRIPT = Scoping(
     packages=False,
     follows_imports=True,
     dynamic=True,
+    selves=names("this"),
     constructors=names("constructor"),
     wrappers=names(
         "Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick InstanceType"
@@ -19,7 +20,7 @@ SCRIPT = Scoping(
         toJSON toLowerCase toString toUpperCase trim type value valueOf write"""
     ),
 )
-_TYPED = SCRIPT._replace(types_apart=True)
+_TYPED = SCRIPT._replace(types_apart=True, checks_arity=True)
 
 SCOPING = {
     "javascript": SCRIPT._replace(

@@ -47,6 +47,12 @@
 (pair key: (property_identifier) @variable value: (_) @value)
 (shorthand_property_identifier) @export @value @name
 (object (spread_element (_) @base)) @object
+; A Vue component has the members of these options as its own.
+((object (pair key: (property_identifier) @_option value: (object) @base)) @object (#any-of? @_option "methods" "computed" "props"))
+((object (pair key: (property_identifier) @_option value: (array (identifier) @base))) @object (#eq? @_option "mixins"))
+((object
+  (method_definition name: (_) @_option body: (statement_block (return_statement (object) @base)))) @object
+  (#any-of? @_option "data" "setup"))
 (assignment_expression left: (identifier) @assigned right: (_) @value)
 (assignment_expression left: (member_expression object: (this) property: (_) @attribute) right: (_) @value)
 (array_pattern) @unpack

@@ -19,6 +19,9 @@
 (interface_declaration (extends_type_clause type: (_) @base)) @interface
 (enum_declaration name: (_) @id) @class
 (object_type) @interface
+(variable_declarator type: (_) @base value: (object (method_definition)) @object)
+(satisfies_expression (object (method_definition)) @object (_) @base)
+(_ return_type: (_) @base body: (statement_block (return_statement (object (method_definition)) @object)))
 (internal_module name: (identifier) @id) @namespace
 (module name: (_) @id) @namespace
 (type_alias_declaration name: (_) @id value: (_) @type) @alias_of
@@ -30,7 +33,9 @@
 (program [(interface_declaration name: (_) @private) (type_alias_declaration name: (_) @private)])
 
 (required_parameter pattern: (_) @parameter type: (_)? @type)
-(optional_parameter pattern: (_) @parameter type: (_)? @type)
+(optional_parameter pattern: (_) @parameter @optional type: (_)? @type)
+(required_parameter pattern: (_) @optional value: (_))
+(required_parameter pattern: (rest_pattern) @rest)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @attribute type: (_)? @type)
 (lexical_declaration (variable_declarator name: (_) @variable type: (_) @type))
 (variable_declaration (variable_declarator name: (_) @hoisted type: (_) @type))

@@ -21,6 +21,7 @@
 (scoped_use_list path: [(identifier) @import @value (scoped_identifier name: (_) @import) @value] list: (use_list (self)))
 (use_as_clause path: (_) @value alias: (_) @import)
 (use_wildcard (_) @value) @wildcard
+(extern_crate_declaration name: (_) @value alias: (_) @import)
 
 (parameter pattern: (_) @parameter type: (_) @type)
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @parameter)
@@ -49,6 +50,7 @@
 ; A macro's arguments are mostly expressions, and at the top of a file, items.
 (source_file (macro_invocation (token_tree . "{") @enclosed))
 (macro_invocation (token_tree) @embedded)
+(macro_rule right: (token_tree) @enclosed)
 (macro_invocation macro: [(identifier) @macro_call (scoped_identifier name: (_) @macro_call)])
 (attribute . (identifier) @skip)
 (lifetime (identifier) @skip)
