@@ -155,3 +155,10 @@ def test_mentions_put_instructions_and_decisions_first(guided):
     assert palace.mentions("auth/login.py") == ()
     assert palace.symbol("make_token").mentions == palace.mentions("auth/tokens.py", "make_token")
     assert "- AGENTS.md:3 Tokens are made by" in palace.context("hashlib hexdigest").markdown
+
+
+def test_a_member_of_a_class_that_its_old_module_still_imports(shop):
+    shop.write({"NOTES.md": "Call `auth.tokens.TokenStore.refresh_token`.\n"}).commit()
+    shop.write({"auth/store.py": shop.read("auth/tokens.py")})
+    assert found(shop.write({"auth/tokens.py": "from auth.store import TokenStore\n"})) == []
+    assert [status for _, status, _ in found(shop.write({"auth/tokens.py": "LIMIT = 1\n"}))] == ["moved"]

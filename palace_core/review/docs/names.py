@@ -134,15 +134,17 @@ class Names:
         return False
 
     def _is_exported(self, name: Name, old: Symbol) -> bool:
-        """Whether the module that a name is written with still has it, by importing it."""
-        if old.parent:
+        """Whether the module that a name is written with still has it, by importing it or its class."""
+        classes = old.parent.split(".") if old.parent else []
+        if classes and not any(one.parent == old.parent for one in self._tree.definitions(name.bare)):
             return False
-        module = f"/{name.owners[-1]}" if name.owners else None
+        modules = [owner for owner in name.owners if owner not in classes]
+        module = f"/{modules[-1]}" if modules else None
         return any(
             f"/{path}".endswith(f"/{name.file}")
             if name.file
             else module and _module_of(path).endswith(module)
-            for path, line in self._tree.lines_with(name.bare)
+            for path, line in self._tree.lines_with(classes[0] if classes else name.bare)
             if not name.file or re.match(r"\s*(export|pub use)\b", line)
         )
 
