@@ -82,8 +82,7 @@ test("it runs nothing until the workspace is trusted, and then never the workspa
   await window.see(".view-line", "make_token");
   await window.page.waitForTimeout(10_000);
   assert(!existsSync(starts));
-  await window.command("Manage Workspace Trust");
-  await (await window.see(".workspace-trust-editor .monaco-button", /^Trust/)).click();
+  await window.trust();
   await status("Palace: fresh");
   assert(!existsSync(join(home, "planted-ran")));
 });
@@ -146,6 +145,7 @@ test("the pack's passages are highlighted", async () => {
   await window.command("Mind Palace: Collect a Context Pack");
   await window.answer("about to do", "refresh the token of a revoked session");
   await window.see(".view-overlays [class*=TextEditorDecorationType]");
+  await window.page.locator(".codelens-decoration a", { hasText: "drifted" }).waitFor({ state: "hidden" });
 });
 
 test("a learning is noted on the selection, also after the language server has died", async () => {
@@ -171,7 +171,7 @@ test("a note that is refused is kept, and an untitled file gets none", async () 
   await window.answer("remembered", "too long ".repeat(3000));
   await window.see(".notification-toast", "was not stored");
   await window.see(".tab", "learning-");
-  await window.command("New Untitled Text File");
+  await window.command("File: New Untitled Text File");
   await window.command("Mind Palace: Note a Learning");
   await window.see(".notification-toast", "about saved code");
 });
@@ -191,8 +191,7 @@ test("each of several root folders is a project, and a plain folder is left alon
   write(workspace, { folders: ["my shop", "library", "plain"].map((path) => ({ path })) });
   await window.visit({ workspace });
   await status("Restricted Mode");
-  await window.command("Manage Workspace Trust");
-  await (await window.see(".workspace-trust-editor .monaco-button", /^Trust/)).click();
+  await window.trust();
   await status("Palace: ");
   await window.command("Focus on Rooms View");
   await row("library");

@@ -26,7 +26,8 @@ export function run(cwd, program, ...args) {
   return execFileSync(program, args, { cwd, env, encoding: "utf8" });
 }
 
-export function configure(settings) {
+export function configure({ "mindPalace.path": path, ...settings }) {
+  write(join(home, ".local/share/code-server/Machine/settings.json"), { "mindPalace.path": path });
   write(join(home, ".local/share/code-server/User/settings.json"), {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Default Dark Modern",
@@ -73,6 +74,12 @@ export async function openWindow(folder) {
     page,
     see,
     command: (title) => pick(`>${title}`, title),
+    trust: async () => {
+      await pick(">Manage Workspace Trust", "Manage Workspace Trust");
+      await (await see(".workspace-trust-editor .monaco-button", /^Trust/)).click();
+      await see(".workspace-trust-editor", "You trust this");
+      await page.keyboard.press("Escape");
+    },
     open: (name) => pick(name, name.split(":")[0]),
     answer: async (prompt, text) => {
       await see(".quick-input-message", prompt);
