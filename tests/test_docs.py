@@ -91,7 +91,8 @@ def test_the_curated_examples_pass_lint(shop):
     shop.write(dict(examples))
     assert len(examples) == 3
     assert palace.lint() == ()
-    assert palace.why("tests/test_login.py").room == "auth"
+    shop.write({"tests/test_login_twice.py": "pass\n"})
+    assert palace.why("tests/test_login_twice.py").room == "auth"
 
 
 @pytest.mark.parametrize("page", PAGES)

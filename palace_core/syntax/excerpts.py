@@ -1,7 +1,7 @@
 """The texts that a symbol's name stands for, which are what an anchor is compared with.
 
 Mostly that is the symbol's lines. It is less where the symbol shares them, as `Bolted` does in
-`enum Door { Ajar, Bolted }`. And a name that was stored by version 0.1 may lack some of today's parents.
+`enum Door { Ajar, Bolted }`. And a name that was stored by version 1.0 may lack some of today's parents.
 """
 
 import re
