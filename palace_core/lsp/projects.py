@@ -22,6 +22,7 @@ class Projects:
         self._only = Palace.open(root).root if root else None
         self._lock = threading.Lock()
         self._palaces: dict[Path, Palace] = {}
+        self._places: dict[object, tuple[Palace, str]] = {}
         self._saved: dict[str, tuple[object, Saved]] = {}  # by URI, with the state that it was read in
 
     def palaces(self, workspace: Workspace) -> list[Palace]:
@@ -31,6 +32,11 @@ class Projects:
             place[0] for uri in list(workspace.text_documents) if (place := self._place(workspace, uri))
         ]
         return list(dict.fromkeys(filter(None, found)))
+
+    def files(self, workspace: Workspace) -> list[Path]:
+        """The open files that are in a project."""
+        places = (self._place(workspace, uri) for uri in list(workspace.text_documents))
+        return [palace.root / path for palace, path in filter(None, places)]
 
     def document(self, workspace: Workspace, uri: str) -> Document | None:
         """None for a file that is untitled, not open, or in no project."""
@@ -53,6 +59,13 @@ class Projects:
             palace.close()
 
     def _place(self, workspace: Workspace, uri: str) -> tuple[Palace, str] | None:
+        """A file's palace and its path there."""
+        key = uri, tuple(workspace.folders)
+        if key not in self._places and (place := self._find(workspace, uri)):
+            self._places[key] = place
+        return self._places.get(key)
+
+    def _find(self, workspace: Workspace, uri: str) -> tuple[Palace, str] | None:
         """A file outside the editor's folders, such as a library's, belongs to none."""
         name = to_fs_path(uri) if uri.startswith("file:") else None
         if not name:

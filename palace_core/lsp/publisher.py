@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 
 from lsprotocol.types import Diagnostic, PublishDiagnosticsParams
 from pygls.lsp.server import LanguageServer
@@ -29,7 +30,8 @@ class Publisher:
         self._woken = threading.Event()
         self._stopped = threading.Event()
         self._to_heal: set[Palace] = set()
-        self._started: set[Palace] = set()
+        self._palaces: list[Palace] = []
+        self._files: list[Path] = []
         self._seen: object = None
         self._published: dict[str, list[Diagnostic]] = {}
         self._problems: dict[Palace, tuple[object, list[Problem]]] = {}
@@ -52,35 +54,35 @@ class Publisher:
 
     def _run(self) -> None:
         while not self._stopped.is_set():
-            if self._woken.wait(_POLL):
+            if was_woken := self._woken.wait(_POLL):
                 self._stopped.wait(_PAUSE)
             self._woken.clear()
             try:
-                self._update()
+                if was_woken or self._on_disk() != self._seen:
+                    self._update()
             except Exception:
                 if not self._stopped.is_set():
                     logging.getLogger(__name__).exception("The diagnostics could not be updated")
+
+    def _on_disk(self) -> object:
+        """A cheap value that changes with all that the marks depend on, apart from the editor's own text."""
+        palaces = [(state_of(palace), _curated_stamps(palace)) for palace in self._palaces]
+        return palaces, list(map(stamp, self._files))
 
     def _update(self) -> None:
         workspace = self._server.workspace
         palaces = self._projects.palaces(workspace)
         for palace in palaces:
-            if palace not in self._started or palace in self._to_heal:
-                self._started.add(palace)
+            if palace not in self._palaces or palace in self._to_heal:
                 self._to_heal.discard(palace)
                 with suppress(PalaceError):  # a broken config, which the diagnostics will show
                     palace.refresh()
-        opened = [(one.uri, one.version) for one in list(workspace.text_documents.values())]
-        documents = [found for uri, _ in opened if (found := self._projects.document(workspace, uri))]
-        known = [state_of(palace) for palace in palaces], [document.saved for document in documents]
-        seen = known, opened, [_curated_stamps(palace) for palace in palaces]
-        if seen == self._seen:
-            return
-        knows_more = not isinstance(self._seen, tuple) or known != self._seen[0]
-        self._seen = seen
-        self._publish(self._diagnostics(palaces, documents))
+        self._palaces, self._files = palaces, self._projects.files(workspace)
+        before, self._seen = self._seen, self._on_disk()
+        opened = (self._projects.document(workspace, uri) for uri in list(workspace.text_documents))
+        self._publish(self._diagnostics(palaces, list(filter(None, opened))))
         wanted = self._server.client_capabilities.workspace
-        if knows_more and wanted and wanted.code_lens and wanted.code_lens.refresh_support:
+        if before != self._seen and wanted and wanted.code_lens and wanted.code_lens.refresh_support:
             self._server.workspace_code_lens_refresh(None)
 
     def _diagnostics(self, palaces: list[Palace], documents: list[Document]) -> dict[str, list[Diagnostic]]:

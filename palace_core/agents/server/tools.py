@@ -91,7 +91,11 @@ LEARN = Tool(
     (
         Argument("content", "string", "One fact in a sentence or two, with its reason", True),
         Argument("confidence", "number", "0 to 1 (default 0.8)"),
-        Argument("anchors", "array", "The code it is about: path::Symbol (best), path:FIRST-LAST, a file or a folder"),
+        Argument(
+            "anchors",
+            "array",
+            "The code it is about: path::Symbol (best), path:FIRST-LAST, a file or a folder",
+        ),
         _CHECKOUT,
     ),
     "Save what a later session would otherwise have to rediscover: a trap, an invariant, the reason for a "
