@@ -28,14 +28,12 @@ class Projects:
     def palaces(self, workspace: Workspace) -> list[Palace]:
         """Those of the editor's root folders, and of its open files."""
         found = [self._palace(folder) for folder in _folders(workspace)]
-        found += [
-            place[0] for uri in list(workspace.text_documents) if (place := self._place(workspace, uri))
-        ]
+        found += [place[0] for uri in open_uris(workspace) if (place := self._place(workspace, uri))]
         return list(dict.fromkeys(filter(None, found)))
 
     def files(self, workspace: Workspace) -> list[Path]:
         """The open files that are in a project."""
-        places = (self._place(workspace, uri) for uri in list(workspace.text_documents))
+        places = (self._place(workspace, uri) for uri in open_uris(workspace))
         return [palace.root / path for palace, path in filter(None, places)]
 
     def document(self, workspace: Workspace, uri: str) -> Document | None:
@@ -87,6 +85,11 @@ class Projects:
         return None
 
 
+def open_uris(workspace: Workspace) -> list[str]:
+    """As the editor spelt them. The keys of pygls's own tables are unquoted."""
+    return [document.uri for document in list(workspace.text_documents.values())]
+
+
 def state_of(palace: Palace) -> tuple[int, object]:
     """Two values that change when any process changes the index, or a learning."""
     try:
@@ -103,6 +106,6 @@ def stamp(file: Path) -> object:
 
 
 def _folders(workspace: Workspace) -> list[Path]:
-    uris = list(workspace.folders) or [workspace.root_uri or ""]
+    uris = [folder.uri for folder in list(workspace.folders.values())] or [workspace.root_uri or ""]
     names = (to_fs_path(uri) for uri in uris if uri.startswith("file:"))
     return [Path(os.path.realpath(name)) for name in names if name]

@@ -13,7 +13,7 @@ from palace_core import DocReference, Palace, PalaceError, Problem
 from palace_core.files import PALACE
 from palace_core.lsp import marks
 from palace_core.lsp.document import Document, Saved
-from palace_core.lsp.projects import Projects, stamp, state_of
+from palace_core.lsp.projects import Projects, open_uris, stamp, state_of
 
 _POLL = 2.0  # seconds between looks at what other processes have done
 _PAUSE = 0.15  # seconds that let a burst of keys pass
@@ -79,7 +79,7 @@ class Publisher:
                     palace.refresh()
         self._palaces, self._files = palaces, self._projects.files(workspace)
         before, self._seen = self._seen, self._on_disk()
-        opened = (self._projects.document(workspace, uri) for uri in list(workspace.text_documents))
+        opened = (self._projects.document(workspace, uri) for uri in open_uris(workspace))
         self._publish(self._diagnostics(palaces, list(filter(None, opened))))
         wanted = self._server.client_capabilities.workspace
         if before != self._seen and wanted and wanted.code_lens and wanted.code_lens.refresh_support:

@@ -11,7 +11,7 @@ from palace_core import InputError, PalaceError, __version__
 from palace_core.lsp import actions, marks, symbols
 from palace_core.lsp.document import Document
 from palace_core.lsp.hover import hover
-from palace_core.lsp.projects import Projects
+from palace_core.lsp.projects import Projects, open_uris
 from palace_core.lsp.publisher import Publisher
 from palace_core.text import one_line, shorten
 
@@ -123,7 +123,7 @@ def _answer_questions(server: Server) -> None:
     @server.feature(types.WORKSPACE_SYMBOL)
     @server.thread()
     def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-        documents = list(filter(None, map(server.document, list(server.workspace.text_documents))))
+        documents = list(filter(None, map(server.document, open_uris(server.workspace))))
         found = []
         for palace in server.projects.palaces(server.workspace):
             with suppress(PalaceError):

@@ -77,7 +77,7 @@ async def until(condition):
 
 @pytest.fixture
 def shop(tmp_path):
-    with Repo(tmp_path / "my shop") as made:
+    with Repo(tmp_path / "my %41 shop") as made:
         yield made.write(Repo.SHOP).commit()
 
 
