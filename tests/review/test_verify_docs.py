@@ -162,3 +162,11 @@ def test_a_member_of_a_class_that_its_old_module_still_imports(shop):
     shop.write({"auth/store.py": shop.read("auth/tokens.py")})
     assert found(shop.write({"auth/tokens.py": "from auth.store import TokenStore\n"})) == []
     assert [status for _, status, _ in found(shop.write({"auth/tokens.py": "LIMIT = 1\n"}))] == ["moved"]
+
+
+def test_a_list_of_how_things_were_and_an_example_are_left_alone(shop):
+    notes = (
+        "We had two:\n\n- `refund_charge`\n\nName it, e.g. `refund.py`.\n\nWe have:\n\n- `refund_charge`\n"
+    )
+    shop.write({"NOTES.md": notes}).commit().write({"billing/refund.py": None})
+    assert [one.line for one in shop.open().verify_docs().references] == [9]

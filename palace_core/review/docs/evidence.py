@@ -16,6 +16,8 @@ from palace_core.review.trees import Repository
 
 _SAME_LINE = 0.6
 _MOST_LINES = 20
+_ITEM = r"\s*([-*+]|\d+\.)\s"
+_ONCE = r"(?i)\b(had|previously|formerly|originally)\b[^.]*:\s*$"
 _OF_THE_PAST = (
     r"(?i)\b(removed?|renamed?|deleted?|dropped|deprecated|former(ly)?|previous(ly)?|replace[sd]?|legacy|old|was|were"
     r"|no longer|used to|moved|gone|instead of|obsolete)\b"
@@ -40,6 +42,8 @@ class Evidence:
         """Whether the line was there before a step. It may have been edited since, unless that was to put it
         in the past tense.
         """
+        if _is_listed_as_past(claim):
+            return False
         path, text, line = claim.path, claim.reference.text, claim.line.strip()
         for rename, earlier in self._history.earlier_paths(claim.path):
             if self._history.position(rename) <= self._history.position(step):
@@ -59,6 +63,15 @@ class Evidence:
             files = self._repository.files(commit, filter(kind_of, holding))
         lines = (line.strip() for file in files.values() for line in file.text.split("\n") if text in line)
         return list(dict.fromkeys(lines))[:_MOST_LINES]
+
+
+def _is_listed_as_past(claim: Claim) -> bool:
+    """Whether the line is an item of a list that is introduced as how things once were."""
+    if not re.match(_ITEM, claim.line):
+        return False
+    above = reversed(claim.document.split("\n")[: claim.reference.line - 1])
+    introduction = next((line for line in above if line.strip() and not re.match(_ITEM, line)), "")
+    return re.search(_ONCE, introduction[-200:]) is not None
 
 
 def _is_edit(old: str, new: str) -> bool:
