@@ -70,6 +70,12 @@ def from_bytes(path: str, raw: bytes) -> Content:
     return found if found.skipped else _decoded(found, raw)
 
 
+def plain_text(path: str, raw: bytes) -> str:
+    """A file's text before its secrets are masked."""
+    text = decode(raw)
+    return (_notebook_cells(text) if path.lower().endswith(".ipynb") else text).replace("\0", "\ufffd")
+
+
 def _trusted_stamp(status: os.stat_result, now: int) -> int | None:
     """None for a file so fresh that another write could get the same time: git's "racy" case."""
     changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
@@ -102,15 +108,13 @@ def _decoded(found: Content, raw: bytes) -> Content:
     head = raw[:8000]  # zero bytes are text only in UTF-16 or UTF-32
     if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[:-1])):
         return found._replace(skipped="binary")
-    text = decode(raw)
-    if found.path.lower().endswith(".ipynb"):
-        text = _notebook_cells(text)
+    text = plain_text(found.path, raw)
     if len(text) > MAX_BYTES:
         return found._replace(skipped=_TOO_LARGE)
     language = language_of(found.path, text)
     if len(text) > 10_000 and len(text) / (text.count("\n") + 1) > (10_000 if language in PROSE else 1_000):
         return found._replace(skipped="minified")
-    text = mask(text.replace("\0", "\ufffd"))
+    text = mask(text, found.path)
     return found._replace(sha256=hashlib.sha256(raw).hexdigest(), language=language, text=text)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from palace_core import clock
 from palace_core.arguments import choice
 from palace_core.errors import InputError, StorageError
+from palace_core.index.secrets import MASK
 from palace_core.learning import KINDS, SHARED_FOLDER, Learning
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.resolving import capture, capture_folder, capture_lines, resolve_all
@@ -269,12 +270,17 @@ def _as_of_today(judged: Judgement) -> tuple[Versions, ...]:
     """The anchors with today's code among their versions, and without those whose code is gone."""
     anchors = []
     for finding, versions in zip(judged.findings, judged.stored.anchors, strict=False):
-        stale = finding.verdict == "drifted" or finding.followed
-        if stale and judged.code and (today := _captured(judged.code, finding, versions[-1])):
-            versions = (*(version for version in versions if version.text), today)
+        stale = finding.verdict == "drifted" or finding.followed or _lacks_digests(versions[-1])
+        can_be_read = finding.verdict in ("fresh", "drifted")
+        if stale and can_be_read and judged.code and (today := _captured(judged.code, finding, versions[-1])):
+            versions = (*(version for version in versions if version.text and version != today), today)
         if finding.verdict != "orphaned":
             anchors.append(versions)
     return tuple(anchors)
+
+
+def _lacks_digests(version: Version) -> bool:
+    return MASK in version.text and not version.masked and not version.whole_file
 
 
 def _captured(code: WorkingTree, finding: Finding, latest: Version) -> Version | None:
@@ -284,7 +290,8 @@ def _captured(code: WorkingTree, finding: Finding, latest: Version) -> Version |
     if file and finding.lines and not finding.symbol:
         return capture_lines(code, file, finding.lines, latest.extent)
     if file and finding.symbol and finding.symbol not in file.named:  # known only by its excerpt
-        return latest._replace(text=finding.text)
+        masked = code.masked_in(file, finding.lines) if finding.lines and MASK in finding.text else ()
+        return latest._replace(text=finding.text, masked=masked)
     return capture(code, file, finding.symbol) if file else None
 
 
@@ -294,7 +301,8 @@ def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:
         if today.symbol and versions[-1].place == today.place:
             # An older release's version of the same text gives way, since it has no setting.
             kept = tuple(version for version in versions if version.setting or version.text != today.text)
-            return kept if any(version.text == today.text for version in kept) else (*kept, today)
+            known = any((version.text, version.masked) == (today.text, today.masked) for version in kept)
+            return kept if known else (*kept, today)
     return (today,)
 
 

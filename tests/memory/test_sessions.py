@@ -169,3 +169,9 @@ def test_best_effort_gives_up_on_a_locked_database(shop, palace, note, mode):
     assert hook.learnings.about("auth/tokens.py", refresh=False) == ((note,) if mode == "normal" else ())
     holder.close()
     assert hook.sessions.recent() == ()
+
+
+def test_status_counts_every_active_session(shop, palace):
+    for _ in range(70):
+        palace.sessions.start("claude")
+    assert "70 active" in shop.run("status").stdout

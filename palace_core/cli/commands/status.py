@@ -21,7 +21,10 @@ def run(args: argparse.Namespace, out: Output) -> int:
     with remembering(args, out) as palace:
         status = palace.status()
         try:
-            counts, active = palace.learnings.counts(refresh=False), palace.sessions.list(active=True)
+            counts, active = (
+                palace.learnings.counts(refresh=False),
+                palace.sessions.list(active=True, limit=None),
+            )
         except StorageError as error:
             out.warn(str(error))
             counts, active = None, ()

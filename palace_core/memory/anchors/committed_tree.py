@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
-from palace_core.git.objects import paths_at
+from palace_core.git.objects import paths_at, read_blobs
 from palace_core.git.ranges import Range, touched, untracked
+from palace_core.index.reading import MAX_BYTES
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.service import Index
 from palace_core.index.versions import files_at, with_symbols
@@ -23,6 +24,11 @@ class CommittedTree(WorkingTree):
             source = files_at(self._index, self._commit, [path]).get(path)
             self._files[path] = ParsedFile(with_symbols(self._index, source)) if source else None
         return self._files[path]
+
+    def masked_in(self, file: ParsedFile, lines: tuple[int, int]) -> tuple[str, ...]:
+        if file.raw is None:
+            file.raw = read_blobs(self.root, self._commit, [file.path], MAX_BYTES).get(file.path) or b""
+        return super().masked_in(file, lines)
 
     def exists(self, path: str) -> bool:
         return path in self._paths or self.has_folder(path)

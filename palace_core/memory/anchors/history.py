@@ -20,7 +20,7 @@ from palace_core.memory.anchors.following import likeliest_successors
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.passages import find_passage
 from palace_core.memory.anchors.resolving import resolve
-from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage
+from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_masked_values
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import Version, Versions
 from palace_core.record import replace
@@ -126,11 +126,12 @@ class _Trail:
         file = self._past.file(commit, place.path)
         if file is None:
             return None
-        return (
+        finding = (
             find_symbol(code, file, place, self._versions)
             if place.symbol
             else judge_passage(code, file, self._versions)
         )
+        return finding and with_masked_values(code, file, finding, self._versions)
 
 
 def explained(judged: Judgement, past: Past | None = None) -> Learning:
@@ -172,7 +173,7 @@ def revisions(code: WorkingTree, location: str, limit: int) -> tuple[Revision, .
     for one in logged:
         after = log.path_after(one.patch)
         path = posixpath.relpath(f"/{after}", f"/{root}") if after else path
-        found.append(Revision(one.commit, path, _masked(log.hunks_of(one.patch))))
+        found.append(Revision(one.commit, path, _masked(log.hunks_of(one.patch), path)))
     return tuple(found)
 
 
@@ -186,8 +187,8 @@ def _spans(code: WorkingTree, file: ParsedFile, version: Version) -> list[tuple[
     return [found.lines] if found else None
 
 
-def _masked(hunks: str) -> str:
+def _masked(hunks: str, path: str) -> str:
     """Secrets are recognised without the signs, since some run over several lines."""
     lines = hunks.split("\n")
-    bare = mask("\n".join(line[1:] for line in lines)).split("\n")
+    bare = mask("\n".join(line[1:] for line in lines), path).split("\n")
     return "\n".join(line[:1] + rest for line, rest in zip(lines, bare, strict=True))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.index.records import Symbol
+from palace_core.index.secrets import MASK
 from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.following import lookalikes
 from palace_core.memory.anchors.passages import frame_of
@@ -98,13 +99,14 @@ def capture(code: WorkingTree, file: ParsedFile, symbol: str | None = None) -> V
         return _with_lookalikes(code, Version(file.path, None, landmarks(file)))
     line = None if _first_release_finds(file, symbol) else file.span_of(symbol)[0]
     text, setting = code.own_text(file, symbol), str(Neighbours.of(file, symbol))
-    return _with_lookalikes(code, Version(file.path, symbol, text, line, setting=setting))
+    masked = code.masked_in(file, file.span_of(symbol)) if MASK in text else ()
+    return _with_lookalikes(code, Version(file.path, symbol, text, line, setting=setting, masked=masked))
 
 
 def capture_lines(code: WorkingTree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
     """Today's version of a block or a range."""
-    setting = str(frame_of(code, file, lines))
-    return _with_lookalikes(code, Version(file.path, None, file.text(*lines), lines[0], (), extent, setting))
+    text, setting, masked = file.text(*lines), str(frame_of(code, file, lines)), code.masked_in(file, lines)
+    return _with_lookalikes(code, Version(file.path, None, text, lines[0], (), extent, setting, masked))
 
 
 def capture_folder(code: WorkingTree, path: str) -> Version:

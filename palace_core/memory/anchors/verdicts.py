@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from palace_core.index.secrets import MASK
 from palace_core.learning import Verdict
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import Version, Versions
@@ -37,6 +38,30 @@ def overall(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def judge(code: WorkingTree, versions: Versions) -> Finding:
+    finding = _find(code, versions)
+    file = code.file(finding.path) if MASK in finding.text else None
+    return with_masked_values(code, file, finding, versions) if file else finding
+
+
+def with_masked_values(code: WorkingTree, file: ParsedFile, finding: Finding, versions: Versions) -> Finding:
+    """The finding, or a drift if its text is as confirmed only because masking hides what changed."""
+    if finding.verdict != "fresh" or not finding.lines or MASK not in finding.text:
+        return finding
+    equal = [one for one in versions if code.same(file.source.language, one.text, finding.text)]
+    confirmed = [one.masked for one in equal or versions if one.masked]
+    today = code.masked_in(file, finding.lines)
+    # A version of the first release knows only some of its values.
+    if not confirmed or any(_is_subsequence(digests, today) for digests in confirmed):
+        return finding
+    return finding._replace(verdict="drifted", reason="a masked value changed")
+
+
+def _is_subsequence(some: tuple[str, ...], whole: tuple[str, ...]) -> bool:
+    rest = iter(whole)
+    return all(one in rest for one in some)
+
+
+def _find(code: WorkingTree, versions: Versions) -> Finding:
     # Another branch may have the code in an earlier place.
     latest = {version.place: version for version in versions}
     for place in dict.fromkeys(version.place for version in reversed(versions)):

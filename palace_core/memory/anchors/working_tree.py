@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from palace_core.errors import WorkspaceError
 from palace_core.files import inside
 from palace_core.index.records import SourceFile, Symbol
+from palace_core.index.secrets import MASK, masked_digests
 from palace_core.index.terms import expand
 from palace_core.memory.storage.cache import Cache
 from palace_core.syntax.fingerprint import VERSION
@@ -32,8 +33,9 @@ Span = tuple[str, str, int, int]
 class ParsedFile:
     """A file as it is on disk, with its symbols by qualified name. Overloads share a name."""
 
-    def __init__(self, source: SourceFile) -> None:
+    def __init__(self, source: SourceFile, raw: bytes | None = None) -> None:
         self.source = source
+        self.raw = raw  # given for a version that is not the one on disk
         self.path = source.path
         self.lines = source.text.split("\n")[:-1]
         self.blocks: list[tuple[int, int]] | None = None
@@ -99,8 +101,21 @@ class WorkingTree:
         text = "".join(f"{line}\n" for line in split_lines(content.text))
         symbols = self._index.symbols_in(path, content.language, text)
         return ParsedFile(
-            SourceFile(path, content.sha256, content.language, text, symbols or (), symbols is not None)
+            SourceFile(path, content.sha256, content.language, text, symbols or (), symbols is not None), raw
         )
+
+    def masked_in(self, file: ParsedFile, lines: tuple[int, int]) -> tuple[str, ...]:
+        """The digests of the values that are masked in these lines."""
+        from palace_core.index.reading import plain_text
+
+        if MASK not in (shown := file.text(*lines)):
+            return ()
+        try:
+            raw = inside(self.root, file.path).read_bytes() if file.raw is None else file.raw
+        except (OSError, WorkspaceError):
+            return ()
+        plain = split_lines(plain_text(file.path, raw))[lines[0] - 1 : lines[1]]
+        return masked_digests("\n".join(plain), shown)
 
     def blocks(self, file: ParsedFile) -> list[tuple[int, int]]:
         """For each line, the statement or block that it belongs to. Empty if the parser failed."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from palace_core.arguments import choice
 from palace_core.errors import InputError
-from palace_core.index.secrets import mask
+from palace_core.index.secrets import mask, masked_digests
 from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, Kind, Scope, is_id, plain_path
 from palace_core.text import shorten, storable
 
@@ -36,6 +36,8 @@ class Version(NamedTuple):
     """`block`, `range` or `folder`. Empty for a symbol, a file, or an older release's paragraph."""
     setting: str = ""
     """Short hashes of what stood around the code, as `anchors.setting` writes them."""
+    masked: tuple[str, ...] = ()
+    """Short hashes of the values that are masked in `text`."""
 
     @property
     def whole_file(self) -> bool:
@@ -103,8 +105,7 @@ def checked(stored: StoredLearning) -> StoredLearning:
 
 def masked(stored: StoredLearning) -> StoredLearning:
     """Mask the secrets in a learning that came from outside, such as a hand-written file."""
-    anchors = tuple(tuple(old._replace(text=mask(old.text)) for old in anchor) for anchor in stored.anchors)
-    return stored._replace(content=mask(stored.content), author=mask(stored.author), anchors=anchors)
+    return stored._replace(content=mask(stored.content), author=mask(stored.author))
 
 
 def checked_confidence(confidence: object) -> float:
@@ -155,8 +156,7 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
         if version.line:
             document["line"] = version.line
         document |= {key: value for key in ("extent", "setting") if (value := getattr(version, key))}
-        if version.lookalikes:
-            document["lookalikes"] = list(version.lookalikes)
+        document |= {key: list(value) for key in ("lookalikes", "masked") if (value := getattr(version, key))}
         document["landmarks" if version.whole_file else "text"] = (
             version.text.split("\n") if version.text else []
         )
@@ -218,7 +218,12 @@ def _anchor(document: object) -> Versions:
         lookalikes = tuple(map(storable, _lines(version, "lookalikes")))
         first_line = line if line > 0 and not _text(place, "symbol") else None
         extent, setting = _text(version, "extent"), _text(version, "setting")
-        versions.append(Version(path, symbol, text, first_line, lookalikes, extent, setting))
+        # An older release masked less, and a hand-written file nothing.
+        shown = mask(text, path)
+        digests = tuple(map(storable, _lines(version, "masked")))
+        if shown != text and not digests and (symbol or first_line):
+            digests = masked_digests(text, shown)
+        versions.append(Version(path, symbol, shown, first_line, lookalikes, extent, setting, digests))
     return tuple(versions)
 
 

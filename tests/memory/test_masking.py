@@ -1,0 +1,94 @@
+"""Secrets are masked, and masking never hides a change."""
+
+import pytest
+
+from palace_core.index.secrets import mask
+
+LONG = "wJa1/" * 8
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'URL = "redis://:«pass»@host"'),
+        ("a.py", 'URL = "amqp://app:«pw1»@${HOST}/"'),
+        ("a.tf", f'aws_secret_key    = "«{LONG}»"'),
+        ("a.tfvars", 'db_password = "«correct horse battery»"'),
+        ("a.yml", "  POSTGRES_PASSWORD: «listmonk»  # for now"),
+        ("a.yml", "  POSTGRES_PASSWORD: &db-password «listmonk»\r\n"),
+        ("a.yml", "  password: !!str &pw '«$ecret 9!»'"),
+        ("a.yml", "  - POSTGRES_PASSWORD=«swordfish»"),
+        ("a.yml", '  - "DB_PASS=«swordfish»"'),
+        ("a.yml", "  DB_PASSWORD: ${DB_PASSWORD:-«swordfish»}"),
+        ("a.yml", "- name: DB_PASSWORD\n  value: «swordfish»\n- name: PORT"),
+        ("a.yml", "password: |\n  «first1»\n  «second2»\nuser: app"),
+        ("a.json", '{"clientSecret": "«Tr0ub4dor»", "apiKey": "«0123456789abcdef01»"}'),
+        ("a.properties", "spring.datasource.password = «swordfish»"),
+        ("a.xml", "<password>«swordfish»</password>"),
+        ("Dockerfile", "ENV ADMIN_PASSWORD=«swordfish» PORT=80"),
+        ("a.py", "SECRET_KEY: str = '«django-insecure-#a!b»'"),
+        ("a.py", "os.environ['DB_PASSWORD'] = '«swordfish»'"),
+        ("a.go", 'password := "«hunter2»"'),
+        ("a.php", "'password' => '«hunter2»',"),
+        ("a.js", "headers = {Authorization: 'Bearer «a1b2c3d4e5f6a7b8c9d0e1»'}"),
+        ("", "Staging has POSTGRES_PASSWORD=«swordfish» and İ, so use it"),
+        ("", "Log in with password: «hunter2»."),
+    ],
+)
+def test_a_secret_is_masked(path, text):
+    plain = text.replace("«", "").replace("»", "")
+    masked = "[masked]".join(part.partition("«")[0] for part in text.split("»"))
+    assert mask(plain, path) == mask(masked, path) == masked
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", "const secretKey = oauth2ClientCredentialsFromEnvironment;"),
+        ("a.ts", "login({ password: hashed2, token: 'identifier' }); if (password == 'x1') {}"),
+        ("a.py", 'def f(password: str, key="a1b2c3d4e5f6a7b8c9"):\n    PASSWORD = "password"'),
+        ("a.json", '{"users.password": "Password", "badPassword": "Wrong password"}'),
+        ("a.yml", "a_password: *db-password\nb_password: ${DB}\nsecret: true\npassword:\n  type: string"),
+        ("a.yml", "token: ${{ secrets.TOKEN2 }}\nPASSWORD_FILE: /run/secrets/db\npassword: $DB_PASSWORD"),
+        ("", "SECRET_KEY: must be set before the password: argon2 hashes it"),
+    ],
+)
+def test_names_labels_and_references_are_left_alone(path, text):
+    assert mask(text, path) == text
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "anchor"),
+    [
+        ("db.py", 'def connect():\n    return open_db(password="hunter2")\n', "db.py::connect"),
+        ("db.py", 'def connect():\n    a = 1\n    return open_db("x://u:hunter2@h")\n', "db.py:2-3"),
+        ("up.yml", "db:\n  image: postgres\n  POSTGRES_PASSWORD: hunter2\n", "up.yml:1"),
+    ],
+)
+def test_a_change_of_a_masked_value_is_a_drift(shop, path, text, anchor):
+    palace = shop.write({path: text}).commit().open()
+    note = palace.learn("Rotate it monthly", anchors=[anchor])
+    palace.learnings.share(note.id)
+    shop.write({path: f"# moved down\n{text}"}).commit()
+    assert palace.learnings.get(note.id).verdict == "fresh"
+    shop.edit(path, "hunter2", "hunter3").commit("Rotate")
+    drifted = palace.learnings.get(note.id)
+    [found] = drifted.anchors
+    assert (drifted.verdict, drifted.minor, found.change) == ("drifted", False, "a masked value changed")
+    assert [commit.subject for commit in found.commits] == ["Rotate"]
+    assert [one.id for one in palace.review("HEAD~1..HEAD").learnings] == [note.id]
+    assert palace.learnings.confirm(note.id).verdict == "fresh"
+    assert "hunter" not in repr(drifted) + shop.read(f".palace/learnings/{note.id}.jsonc")
+
+
+def test_a_version_that_was_stored_unmasked_stays_fresh_until_its_value_changes(shop):
+    lines = ["def connect():", '    return open_db(password="hunter2")']
+    anchor = {"path": "db.py", "symbol": "connect", "versions": [{"text": lines}]}
+    shop.write(
+        {"db.py": "\n".join(lines), ".palace/learnings/old.jsonc": {"content": "x", "anchors": [anchor]}}
+    )
+    palace = shop.open()
+    assert palace.learnings.get("old").verdict == "fresh"
+    shop.edit("db.py", "hunter2", "hunter3")
+    assert palace.learnings.get("old").verdict == "drifted"
+    assert "hunter" not in repr(palace.learnings.get("old"))
