@@ -170,3 +170,9 @@ def test_a_list_of_how_things_were_and_an_example_are_left_alone(shop):
     )
     shop.write({"NOTES.md": notes}).commit().write({"billing/refund.py": None})
     assert [one.line for one in shop.open().verify_docs().references] == [9]
+
+
+def test_a_name_that_is_no_longer_used_or_lives_on_as_a_string(shop):
+    shop.write({"NOTES.md": "We no longer call `charge_card`.\nSend `bank.refund_charge`.\n"}).commit()
+    shop.write({"billing/charge.py": None, "billing/refund.py": "send('bank.refund_charge')\n"})
+    assert found(shop) == []

@@ -42,7 +42,7 @@ class Evidence:
         """Whether the line was there before a step. It may have been edited since, unless that was to put it
         in the past tense.
         """
-        if _is_listed_as_past(claim):
+        if "no longer" in claim.line[: claim.reference.column] or _is_listed_as_past(claim):
             return False
         path, text, line = claim.path, claim.reference.text, claim.line.strip()
         for rename, earlier in self._history.earlier_paths(claim.path):

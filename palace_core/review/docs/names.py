@@ -120,7 +120,9 @@ class Names:
     @staticmethod
     def _is_bound(name: Name, uses: list[tuple[str, str]]) -> bool:
         binding = re.compile(_BINDING.replace("NAME", re.escape(name.bare)))
-        return any(binding.search(line) for _, line in uses)
+        # A method of a protocol is written whole, as a string.
+        strings = [f"{quote}{'.'.join([*name.owners, name.bare])}{quote}" for quote in "\"'"]
+        return any(binding.search(line) or any(one in line for one in strings) for _, line in uses)
 
     def _is_inherited(self, old: Symbol, namesakes: list[Symbol]) -> bool:
         """Whether a member's owner is still there, and has a base that defines the member."""
