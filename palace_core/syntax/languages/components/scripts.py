@@ -8,7 +8,8 @@ from palace_core.syntax.outline.text import SPACES
 
 _ATTRIBUTES = rb"""(?>[^>"']++|"[^"]*+"|'[^']*+')*+"""  # `generic="T extends Map<K, V>"` holds a `>`
 _COMMENT_OR_SCRIPT = re.compile(
-    rb"<!--.*?(?:-->|\Z)|<script(?P<attributes>\s%s)?(?<!/)>(?P<code>.*?)(?:</script\s*>|\Z)" % _ATTRIBUTES,
+    rb"<!--.*?(?:-->|\Z)|<script(?P<attributes>\s%s)?(?:(?<!/)>|\Z)(?P<code>.*?)(?:</script\s*>|\Z)"
+    % _ATTRIBUTES,
     re.DOTALL,
 )
 _FRONT_MATTER = re.compile(rb"\s*+---(.*?)^---", re.DOTALL | re.MULTILINE)

@@ -5,6 +5,7 @@ from palace_core.syntax.languages.data.keys import Key, top_keys
 from palace_core.syntax.outline.definition import Definition
 from palace_core.syntax.outline.lines import Lines
 
+_LARGEST = 500_000  # characters
 _MOST_KEYS = 250
 _MOST_ONE_LINERS = 80  # under one key; more are a table of data, such as translations
 _LEVELS = 3  # of which the last has only keys that span several lines
@@ -12,7 +13,7 @@ _LEVELS = 3  # of which the last has only keys that span several lines
 
 def extract(language: Language, text: str) -> list[Definition]:
     found: list[Definition] = []
-    groups = [top_keys(language.name, Lines(language, text))]
+    groups = [top_keys(language.name, Lines(language, text))] if len(text) <= _LARGEST else []
     for level in range(1, _LEVELS + 1):
         taken: list[Key] = []
         for group in sorted(groups, key=len):

@@ -14,7 +14,9 @@ from palace_core.syntax.outline.lines import Lines
 from palace_core.text import shorten
 
 _NAMING = ("name", "id", "alert", "job_name")  # the key that names an item of a list
-_YAML_KEY = re.compile(r"""( *+)(- ++)?("[^"]*+"|'[^']*+'|[^\s#"'\[{&*!|>%-][^#]*?) *:(?: ++(.*+)|$)""")
+_YAML_KEY = re.compile(
+    r"""( *+)(- ++)?("[^"]*+"|'[^']*+'|[^\s#"'\[{&*!|>%-][^#]{0,200}?) *+:(?: ++(.*+)|$)"""
+)
 _OPENS_A_BLOCK = re.compile(r"(?:[&!]\S*\s*)*(?:#.*)?").fullmatch
 
 
@@ -39,6 +41,9 @@ def _parsed_keys(lines: Lines, holder: Node, parent: str | None) -> list[Key]:
         if node.type not in ("pair", "table", "table_array_element") or not parts:
             continue
         steps = re.findall(r"""(?:"[^"]*"|'[^']*'|[^.\s"']+)""", text_of(parts[0]))
+        if node.type == "table_array_element":
+            pairs = (operands(pair) for pair in parts[1:] if pair.type == "pair")
+            steps += [text_of(pair[-1]) for pair in pairs if text_of(pair[0]) in _NAMING][:1]
         *owners, name = [step.strip("\"'") for step in steps] or [""]
         end = (
             parts[-1] if len(parts) > 1 else next(one for one in node.children[::-1] if one.type != "comment")
@@ -63,9 +68,10 @@ def _yaml_documents(lines: Lines) -> Iterator[Key]:
         inner = by_name["metadata"].children() if {"kind", "metadata"} <= by_name.keys() else []
         if name := next((_value(lines, key) for key in inner if key.definition.name == "name"), ""):
             first, last = keys[0].definition.line_start, keys[-1].definition.line_end
-            kind = _value(lines, by_name["kind"])
-            whole = lines.definition(name, "resource", first, last, kind or None)
-            whole = whole._replace(signature=f"{kind} {whole.name}"[:200])
+            kind = _value(lines, by_name["kind"]) or "Object"
+            own, parent = (kind, None) if "{{" in name else (name, kind)  # a template has no name yet
+            whole = lines.definition(own, "resource", first, last, parent)
+            whole = whole._replace(signature=f"{kind} {name}"[:200])
             yield Key(whole, partial(_yaml_keys, lines, first, last, whole.qualified))
         else:
             yield from keys

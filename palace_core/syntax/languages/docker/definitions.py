@@ -7,7 +7,7 @@ from palace_core.syntax.outline.definition import Definition
 from palace_core.syntax.outline.lines import Lines
 
 _HEREDOC_OR_FROM = re.compile(
-    r"""<<-?["']?(?P<tag>[A-Za-z_]\w*)(?s:.*?)(?:^\s*(?P=tag)$|\Z)|^[ \t]*#.*|\\\n"""
+    r"""<<-?["']?(?P<tag>[A-Za-z_]\w*)(?s:.*?)(?:^[ \t]*+(?P=tag)$|\Z)|^[ \t]*#.*|\\\n"""
     r"|(?<!\\\n)^[ \t]*FROM[\s\\]+(?:--\S+[\s\\]+)*(?P<image>\S+)(?:[\s\\]+AS[\s\\]+(?P<name>\S+))?",
     re.IGNORECASE | re.MULTILINE,
 )

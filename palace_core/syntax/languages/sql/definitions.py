@@ -23,7 +23,7 @@ _KINDS = {
     **dict.fromkeys(("FUNCTION", "PROCEDURE", "PROC"), "function"),
     **dict.fromkeys(("TYPE", "DOMAIN"), "type"),
 }
-_TOKEN = re.compile(rf"--.*|/\*(?s:.*?)\*/|'[^']*+'|{_NAME}|\S")
+_TOKEN = re.compile(rf"--.*|/\*(?s:.*?)(?:\*/|\Z)|'[^']*+'|{_NAME}|\S")
 _NOT_A_COLUMN = re.compile(
     r"CONSTRAINT\b|(?:PRIMARY|FOREIGN)\s+KEY|(?:UNIQUE|FULLTEXT|SPATIAL|EXCLUDE|LIKE)\b|CHECK\s*\("
     r"|(?:KEY|INDEX)\s*(?!(?:var)?char\b)\S*\s*\(",

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 _TOKEN = re.compile(
-    r"""(?P<comment>--.*|/\*(?s:.*?)\*/)|'[^']*+'|"[^"]*+"|(\$(?:[A-Za-z_]\w*)?\$)(?s:.*?)\2"""
+    r"""(?P<comment>--.*|/\*(?s:.*?)(?:\*/|\Z))|'[^']*+'|"[^"]*+"|(\$(?:[A-Za-z_]\w*)?\$)(?s:.*?)\2"""
     r"|(?P<batch>^[ \t]*(?:GO|DELIMITER \S+)[ \t]*$)|END\s+(?:IF|LOOP|WHILE|REPEAT|CASE)\b|\w+|\S",
     re.IGNORECASE | re.MULTILINE,
 )
