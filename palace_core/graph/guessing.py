@@ -20,12 +20,13 @@ _NAMED_ALIKE = 2  # its name has the type's words
 _SPELLED_ALIKE = 2  # and in the same form
 _SEEN = 2  # elsewhere, a receiver of that name was resolved to the type
 _FAIR_SHARE = 0.25  # of the resolved uses of a name, for a definition to claim those with no other evidence
+_MOST_MEMBERS = 0.7  # of those used on a receiver, for it to be taken for a type that has them
 _SETTINGS = ("settings", "config")  # a framework's object that has the constants of a module of that name
 _LEADING_TO_A_NAME = (Op.CALL, Op.NEW, Op.ELEMENT, Op.GENERIC, Op.UNWRAP, Op.INSTANCE)
 
 
 class Guesser:
-    """For the uses of one definition. `note` each resolved use of its name before asking `is_likely`."""
+    """For the uses of one definition. Note every reference with its name before asking `is_likely`."""
 
     def __init__(self, code: Codebase, resolver: Resolver, hierarchy: Hierarchy, target: Declaration) -> None:
         self._code, self._resolver, self._hierarchy, self._target = code, resolver, hierarchy, target
@@ -33,10 +34,32 @@ class Guesser:
         self._owner = hierarchy.owner(target)
         # Whether a receiver of each name was seen to have this definition, or another.
         self._seen: defaultdict[str, Counter[bool]] = defaultdict(Counter)
+        # Whether a file's receivers of one name have the members of the definition's type, if that shows.
+        self._compared: dict[tuple[CodeFile, str], bool | None] = {}
+        self._declared: dict[tuple[str, str], set[str]] = {}
 
     def note(self, file: CodeFile, term: Term, is_target: bool) -> None:
         if term.op == Op.MEMBER and (receiver := _receiver_name(file, term)):
             self._seen[receiver][is_target] += 1
+
+    def note_unresolved(self, file: CodeFile, term: Term) -> None:
+        """The other members that a file uses on receivers of this name say what type those have."""
+        receiver = _receiver_name(file, term) if term.op == Op.MEMBER else ""
+        if not (receiver and self._owner) or (file, receiver) in self._compared:
+            return
+        used = file.facts.members_after(receiver) - {self._name}
+        members = self._resolver.members
+        had = {name for name in used if members.of((self._owner,), name).found}
+        lineage = members.lineage(self._owner)
+        verdict: bool | None = None
+        if len(had) >= max(2, len(used) * _MOST_MEMBERS):
+            declared = len(used & self._members_of(*self._own))
+            verdict = all(len(used & self._members_of(*rival)) < declared for rival in self._rivals) or None
+        elif len(used) >= 2 and not had and lineage.complete and not lineage.outside:
+            verdict = False
+        self._compared[file, receiver] = verdict
+        if verdict:
+            self._seen[receiver][True] += 1
 
     def is_likely(self, file: CodeFile, index: int, meaning: Meaning) -> bool:
         term, target = file.term(index), self._target
@@ -169,7 +192,7 @@ class Guesser:
         rival = max((_evidence(file, receiver, name, path) for name, path in self._rivals), default=-1)
         if seen[True] != seen[False]:
             own, rival = (own + _SEEN, rival) if seen[True] > seen[False] else (own, max(rival, 0) + _SEEN)
-        if own < needed:
+        if own < needed or (self._compared.get((file, receiver)) is False and own < _NAMED_ALIKE):
             return False
         if own != rival:
             return own > rival
@@ -195,8 +218,19 @@ class Guesser:
         """The name and file of the definition's type, and of those whose member it overrides."""
         owners = [self._owner, *map(self._hierarchy.owner, self._hierarchy.overridden(self._target))]
         found = {(one.name, one.file.path) for one in owners if one and one.name}
+        return found | {self._own}
+
+    @cached_property
+    def _own(self) -> tuple[str, str]:
         symbol = self._code.symbol_of(self._target)
-        return found | {(((symbol and symbol.parent) or "").rpartition(".")[2], self._home.path)}
+        return ((symbol and symbol.parent) or "").rpartition(".")[2], self._home.path
+
+    def _members_of(self, owner: str, path: str) -> set[str]:
+        """The names that a type declares in its own file."""
+        if (owner, path) not in self._declared:
+            symbols = self._code.symbols(path)
+            self._declared[owner, path] = {s.name for s in symbols if f".{s.parent}".endswith(f".{owner}")}
+        return self._declared[owner, path]
 
     @cached_property
     def _rivals(self) -> set[tuple[str, str]]:

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase
 from palace_core.graph.hierarchy import Hierarchy
+from palace_core.graph.modules import module_name
 from palace_core.graph.records import LIKELY, RESOLVED, Caller, ImpactReport
 from palace_core.graph.testing import TestRanking
 from palace_core.graph.uses import MOST_BYTES, Finder, Reference
 from palace_core.index.records import Symbol
+from palace_core.syntax.languages import language_of
 from palace_core.syntax.references.facts import Kind
+from palace_core.syntax.referencing import scoping_of
 from palace_core.text import plural
 from palace_core.workspace.roles import roles_of
 
@@ -19,12 +22,14 @@ _MOST_FOLLOWED = 80  # symbols at each further distance
 _BYTES_PER_DISTANCE = 2 * MOST_BYTES
 # Tests are looked for further out than callers are listed, until there are enough.
 _DEEPEST_FOR_TESTS = 12
+_DEEPEST_BY_NAME = 3
 _ENOUGH_TEST_FILES = 10
 _BYTES_FOR_TESTS = 6_000_000  # at each of those distances
 _ALL_BYTES_FOR_TESTS = 24_000_000
 # How much of the chance that a symbol runs passes to what uses it.
 _PASSED_ON = {RESOLVED: 0.7, LIKELY: 0.45}
 _THROUGH_CLASS = 0.35
+_COMPONENT = "component"
 _CONTAINERS = ("module", "namespace", "heading")
 
 
@@ -48,6 +53,11 @@ class Impact:
         self._seen = set(symbols)
         self._tests.add_changed(symbols, paths)
         level = dict.fromkeys(symbols, _Reached(1.0, RESOLVED))
+        # A component is used as a whole file, with no symbol to stand for it.
+        for file in self._code.files(path for path in paths if scoping_of(language_of(path)).split):
+            level[Symbol(file.path, module_name(file.path), _COMPONENT, "", None, 1, file.row.lines)] = (
+                _Reached(1.0, RESOLVED)
+            )
         for distance in range(1, max(depth, _DEEPEST_FOR_TESTS) + 1):
             is_enough = self._tests.file_count >= _ENOUGH_TEST_FILES
             if distance > depth and (is_enough or self._finder.searched > _ALL_BYTES_FOR_TESTS):
@@ -85,6 +95,8 @@ class Impact:
                     )
                 break
             reached = level[symbol]
+            if distance <= _DEEPEST_BY_NAME:
+                self._tests.add_reached(symbol, distance, reached.weight)
             for reference, share in self._users(symbol, min(MOST_BYTES, budget // 2)):
                 certainty = LIKELY if LIKELY in (reached.certainty, reference.certainty) else RESOLVED
                 weight = reached.weight * share
@@ -107,6 +119,8 @@ class Impact:
 
     def _users(self, symbol: Symbol, most_bytes: int) -> list[tuple[Reference, float]]:
         """What uses or overrides a symbol, each with the share of its weight that passes on."""
+        if symbol.kind == _COMPONENT:
+            return [(one, _PASSED_ON[one.certainty]) for one in self._finder.of_component(symbol.path)]
         references = self._finder.references([symbol], most_bytes)
         found = [(one, _PASSED_ON[one.certainty]) for one in references]
         for declaration in self._code.declarations_of(symbol)[:1]:

@@ -4,20 +4,25 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from palace_core.graph.codebase import Codebase
 from palace_core.graph.modules import shared_depth
 from palace_core.graph.records import TestToRun
 from palace_core.graph.uses import Reference
 from palace_core.index.records import Symbol
-from palace_core.syntax.languages import CODE, language_of
+from palace_core.index.terms import key_of
+from palace_core.syntax.languages import language_of
 from palace_core.syntax.referencing import scoping_of
 from palace_core.text import plural
 from palace_core.workspace.roles import is_test, subject_of
 
 _MOST_FILES = 10
+_FEWEST_FILES = 5
+_WORTH_LISTING = 0.25  # of the best file's score, for any further file
+_MOST_NAMESAKES = 3  # more than that, and the name is too common to mean anything
 _MOST_IN_A_FILE = 3  # where more of its tests reach the change, the whole file is named
-_NAMESAKE = 0.3  # the weight of a test file that is named after the changed one
+_NAMESAKE = 0.4  # the share of a symbol's weight that passes to a test file named after it
 _IMPORT = 0.3  # the share of a use's weight that a bare import has
 _TEST_NAME = r"[tT]est|(Benchmark|Example|Fuzz)([A-Z_]|$)"
 _MARKED = r"@\w*Test\b|#\[(\w+::)*(rs)?test\b|\[(\w+\.)*(Fact|Theory|Test|TestCase|TestMethod)\b"
@@ -31,7 +36,7 @@ class TestRanking:
         self._code = code
         # By file, then by test or None, the weight of the best way there.
         self._found: defaultdict[str, dict[str | None, tuple[float, TestToRun]]] = defaultdict(dict)
-        self._namesakes: dict[str, str] = {}  # test files, each with the changed file that it is named after
+        self._namesakes: dict[str, tuple[float, TestToRun]] = {}
         self._tests: dict[Symbol, bool] = {}
 
     @property
@@ -39,25 +44,40 @@ class TestRanking:
         return len(self._found)
 
     def add_changed(self, symbols: Sequence[Symbol], paths: Sequence[str]) -> None:
-        """Changed tests are to be run, and so are the test files named after changed code."""
+        """Changed tests are to be run, and so are the test files named after changed files."""
         for symbol in symbols:
             if self._is_test(symbol):
                 self._keep(2.0, TestToRun(symbol.path, symbol.qualified, 0, symbol.line_start, "is changed"))
-        changed = [
-            path for path in dict.fromkeys([*paths, *(s.path for s in symbols)]) if language_of(path) in CODE
-        ]
-        subjects = defaultdict(list)
-        for path in changed:
-            if not is_test(path):
-                subjects[subject_of(path)].append(path)
-            elif path in paths and path not in self._found and self._holds_tests(path):
+        for path in paths:
+            if is_test(path) and path not in self._found and self._holds_tests(path):
                 self._keep(2.0, TestToRun(path, None, 0, 1, "is changed"))
-        named = sorted(path for path in self._code.paths if subject_of(path) in subjects and is_test(path))
-        for subject, sources in subjects.items():
-            for source in sources:
-                tests = [path for path in named if subject_of(path) == subject and _same_family(path, source)]
-                nearest = max((_nearness(path, source) for path in tests), default=None)
-                self._namesakes |= {path: source for path in tests if _nearness(path, source) == nearest}
+            self._add_named_after(path, subject_of(path), path, 1, 1.0)
+
+    def add_reached(self, symbol: Symbol, distance: int, weight: float) -> None:
+        """Take in the test files named after a symbol or its file, which may reach it by URL or command."""
+        self._add_named_after(symbol.path, subject_of(symbol.path), symbol.path, distance, weight)
+        for name in {symbol.name, (symbol.parent or "").rpartition(".")[2]} - {""}:
+            self._add_named_after(symbol.path, key_of(name), name, distance, weight)
+
+    def _add_named_after(self, source: str, subject: str, name: str, distance: int, weight: float) -> None:
+        candidates = () if is_test(source) else self._by_subject.get(subject, ())
+        tests = {
+            path: _nearness(path, source)
+            for path in candidates
+            if is_test(path) and _same_family(path, source)
+        }
+        nearest = [path for path in tests if tests[path] == max(tests.values())]
+        for path in nearest if len(nearest) <= _MOST_NAMESAKES else ():
+            if _NAMESAKE * weight > self._namesakes.get(path, (0.0,))[0] and self._holds_tests(path):
+                test = TestToRun(path, None, distance, 1, f"is named after {name}")
+                self._namesakes[path] = (_NAMESAKE * weight, test)
+
+    @cached_property
+    def _by_subject(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self._code.paths):
+            found[subject_of(path)].append(path)
+        return found
 
     def add(self, reference: Reference, used: Symbol, distance: int, weight: float) -> bool:
         """Take in a use. Returns whether it is in a test, and so leads no further."""
@@ -77,12 +97,18 @@ class TestRanking:
 
     def ranked(self) -> tuple[tuple[TestToRun, ...], list[str]]:
         """The best files' tests, and what was cut."""
-        for path, source in self._namesakes.items():
-            if path not in self._found and self._holds_tests(path):
-                self._keep(0.0, TestToRun(path, None, 1, 1, f"is named after {source}"))
+        for path, (_, test) in self._namesakes.items():
+            if path not in self._found:
+                self._keep(0.0, test)
         paths = sorted(self._found, key=lambda path: (-self._score(path), path))
+        least = _WORTH_LISTING * self._score(paths[0]) if paths else 0
+        listed = [
+            path
+            for rank, path in enumerate(paths[:_MOST_FILES])
+            if rank < _FEWEST_FILES or self._score(path) >= least
+        ]
         tests = []
-        for path in paths[:_MOST_FILES]:
+        for path in listed:
             found = sorted(self._found[path].values(), key=lambda pair: (-pair[0], pair[1].line))
             nearest = min((test for _, test in found), key=lambda test: test.distance)
             named = [test for _, test in found if test.symbol and test.distance <= nearest.distance + 1]
@@ -91,16 +117,15 @@ class TestRanking:
             else:
                 reason = f"{nearest.reason} ({plural(len(named), 'test')})" if named else nearest.reason
                 tests.append(TestToRun(path, None, nearest.distance, nearest.line, reason))
-        cut = f"At least {len(paths):,} test files reach it; the likeliest {_MOST_FILES} are listed."
-        return tuple(tests), [cut] * (len(paths) > _MOST_FILES)
+        cut = f"At least {len(paths):,} test files may reach it; the likeliest {len(listed)} are listed."
+        return tuple(tests), [cut] * (len(paths) > len(listed))
 
     def _score(self, path: str) -> float:
         """Its best test counts most. Many tests make it likelier that one takes the changed path."""
         weights = [weight for weight, _ in self._found[path].values()]
         best = max(weights)
-        return best * (1 + math.log(sum(weights) / best) / 3 if best else 0) + _NAMESAKE * (
-            path in self._namesakes
-        )
+        by_use = best * (1 + math.log(sum(weights) / best) / 3) if best else 0
+        return by_use + self._namesakes.get(path, (0.0,))[0]
 
     def _keep(self, weight: float, test: TestToRun) -> None:
         known = self._found[test.path].get(test.symbol)
@@ -133,4 +158,8 @@ def _same_family(one: str, other: str) -> bool:
 
 def _nearness(test: str, source: str) -> tuple[int, int]:
     """Tests sit beside their code, or in a tree that repeats its folders."""
-    return shared_depth(test, source), len(set(test.split("/")[:-1]) & set(source.split("/")[:-1]))
+    return shared_depth(test, source), len(_folders(test) & _folders(source))
+
+
+def _folders(path: str) -> set[str]:
+    return set(map(subject_of, path.split("/")[:-1]))

@@ -11,7 +11,7 @@ from palace_core.graph.modules import module_name, shared_depth
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING, Shape
-from palace_core.graph.values import Meaning, Object
+from palace_core.graph.values import Meaning, Module, Object
 from palace_core.index.reader import FileRow
 from palace_core.index.records import Symbol
 from palace_core.syntax.languages import CODE
@@ -104,6 +104,16 @@ class Finder:
                         pending.append((export.binding.name, self._importers(first.file, most_bytes)))
         return found
 
+    def of_component(self, path: str) -> list[Reference]:
+        """The imports of a whole file. They have no term, so that they count as more than mere imports."""
+        home = self._code.file(path)
+        return [
+            _at(file, index, RESOLVED)._replace(term=NONE)
+            for file in (self._importers(home, MOST_BYTES) if home else ())
+            for index in file.facts.with_op(Op.MODULE)
+            if home and Module(home) in self._resolver.meaning(file, index).values
+        ]
+
     def meanings(self, file: CodeFile, index: int) -> list[tuple[Declaration, str]]:
         """What a reference means, or the one definition that it likely does."""
         meaning, term = self._resolver.meaning(file, index), file.term(index)
@@ -169,6 +179,8 @@ class Finder:
                     guesser.note(file, term, False)
                 elif name == targets[0].binding.name and term.op != Op.MODULE:
                     unresolved.append((file, index, meaning))
+        for file, index, _ in unresolved:
+            guesser.note_unresolved(file, file.term(index))
         for file, index, meaning in unresolved:
             if guesser.is_likely(file, index, meaning):
                 yield _at(file, index, LIKELY)

@@ -173,6 +173,13 @@ class Facts:
         rows = enumerate(zip(self._column("name"), self._column("line"), strict=True))
         return (index for index, (name, line) in rows if name and first <= line <= last)
 
+    def members_after(self, name: str) -> set[str]:
+        """The members that are used on anything of this name, or on what a call of it gives."""
+        named = set(self.named(name))
+        rows = list(zip(self._column("op"), self._column("of"), self._column("name"), strict=True))
+        named |= {index for index, (op, of, _) in enumerate(rows) if of in named and op == Op.CALL}
+        return {self._names[member] for op, of, member in rows if of in named and op == Op.MEMBER}
+
     def with_op(self, op: Op) -> Iterator[int]:
         """The terms of one form."""
         return (index for index, found in enumerate(self._column("op")) if found == op)
