@@ -239,7 +239,13 @@ class Members:
         if (family, name) not in self._packages:
             symbols = self._code.definitions(name, family)
             found: dict[str, list[Declaration]] = {}
-            for file in self._files([s.path for s in symbols if s.kind not in _MEMBER_KINDS or not s.parent]):
+            # The outline has a Kotlin extension as a method, though it belongs to its package.
+            paths = [
+                s.path
+                for s in symbols
+                if s.kind not in _MEMBER_KINDS or not s.parent or s.path.endswith(".kt")
+            ]
+            for file in self._files(paths):
                 for one in file.named(name):
                     if one.scope.kind in (Kind.FILE, Kind.NAMESPACE) and one.binding.kind != Kind.IMPORT:
                         found.setdefault(file.package_of(one.binding.scope), []).append(one)

@@ -19,7 +19,7 @@ from palace_core.syntax.references.facts import FUNCTIONS, NONE, TYPES, Kind, Op
 
 MOST_BYTES = 24_000_000  # of source, searched for one name
 
-_MOST_ALIASES = 20
+_MOST_ALIASES = 500
 _UNNAMED_EXPORTS = ("default", WHOLE_MODULE)
 
 
@@ -67,41 +67,30 @@ class Finder:
         self, targets: list[Declaration], most_bytes: int = MOST_BYTES, also: set[Declaration] | None = None
     ) -> list[Reference]:
         """The uses of declarations of one name. A call that may be an overload in `also` is not in doubt."""
-        first = targets[0]
+        first, name = targets[0], targets[0].binding.name
         found = (
             list(self._constructions(targets, most_bytes)) if first.binding.kind == Kind.CONSTRUCTOR else []
         )
-        if (
-            first.binding.kind == Kind.CONSTRUCTOR
-            and first.binding.name not in first.file.scoping.constructors
-        ):
+        if first.binding.kind == Kind.CONSTRUCTOR and name not in first.file.scoping.constructors:
             return found
-        wanted = set(targets) | (also or set())
-        pending = [(first.binding.name, self._files_for(first, first.binding.name, most_bytes))]
-        searched = {first.binding.name}
-        for name, files in pending:
-            for reference in self._spelled(name, files, targets, wanted):
-                found.append(reference)
-                for alias in self._aliases(reference, name):
-                    spelling = alias.binding.name
-                    is_seen_outside = alias.binding.kind == Kind.EXPORT or alias.file.scoping.exports_imports
-                    if not (is_seen_outside and alias.binding.scope == 0):
-                        pending.append((spelling, [alias.file]))
-                    elif spelling in _UNNAMED_EXPORTS:
-                        pending.append((spelling, self._importers(alias.file, most_bytes)))
-                    elif spelling not in searched and len(searched) < _MOST_ALIASES:
-                        searched.add(spelling)
-                        pending.append((spelling, self._files_for(alias, spelling, most_bytes)))
-                    else:
-                        pending.append((spelling, [alias.file]))
-                    if pending[-1] in pending[:-1]:
-                        pending.pop()
-            if name == first.binding.name:
-                found += self._fixture_uses(first, files)
-                exports = [one for key in _UNNAMED_EXPORTS for one in first.file.declared(0, key)]
-                for export in exports if len(pending) == 1 or files is pending[0][1] else ():
-                    if self._exports(export, targets):
-                        pending.append((export.binding.name, self._importers(first.file, most_bytes)))
+        files = self._files_for(first, name, most_bytes)
+        found += self._fixture_uses(first, files)
+        searches = [(name, files)]
+        for key in _UNNAMED_EXPORTS:
+            if any(_is_value_of(export, targets) for export in first.file.declared(0, key)):
+                searches.append((key, self._importers(first.file, most_bytes)))
+        for spelling, files in searches:  # it grows as other names for the targets turn up
+            for reference in self._spelled(spelling, files, targets, {*targets, *(also or ())}):
+                # `export default function name` is the definition itself.
+                if not (
+                    reference.is_import
+                    and (reference.file, reference.line) == (first.file, first.binding.line)
+                ):
+                    found.append(reference)
+                for alias in _aliases(reference, spelling):
+                    search = (alias.binding.name, self._files_seeing(alias, most_bytes))
+                    if search not in searches and len(searches) < _MOST_ALIASES:
+                        searches.append(search)
         return found
 
     def of_component(self, path: str) -> list[Reference]:
@@ -232,23 +221,14 @@ class Finder:
                 if one.binding.kind == Kind.PARAMETER and calling.fixture(one) == target:
                     yield Reference(file, one.binding.line, one.binding.column, RESOLVED)
 
-    @staticmethod
-    def _aliases(reference: Reference, name: str) -> list[Declaration]:
-        """The other names that an import or export gives to what it passes on."""
-        file = reference.file
-        if reference.term not in file.imported or reference.term == NONE:
-            return []
-        return [
-            Declaration(file, number)
-            for number, binding in enumerate(file.bindings)
-            if binding.value == reference.term and binding.kind in PASSING and binding.name != name
-        ]
-
-    def _exports(self, export: Declaration, targets: list[Declaration]) -> bool:
-        """Whether a module's own value is a function or class that is written right there."""
-        value = export.binding.value
-        term = export.file.term(value) if value != NONE else None
-        return bool(term and term.op == Op.SCOPE and any(one.binding.inner == term.of for one in targets))
+    def _files_seeing(self, alias: Declaration, most_bytes: int) -> list[CodeFile]:
+        """The files that may use the name that an import or export gives."""
+        binding = alias.binding
+        if binding.scope != 0 or not (binding.kind == Kind.EXPORT or alias.file.scoping.exports_imports):
+            return [alias.file]
+        if binding.name in _UNNAMED_EXPORTS:
+            return self._importers(alias.file, most_bytes)
+        return self._files_for(alias, binding.name, most_bytes)
 
     def _files_for(self, declaration: Declaration, name: str, most_bytes: int) -> list[CodeFile]:
         """The files that may use a declaration under this name."""
@@ -291,6 +271,25 @@ class Finder:
 def _at(file: CodeFile, index: int, certainty: str) -> Reference:
     term = file.term(index)
     return Reference(file, term.line, term.column, certainty, index)
+
+
+def _aliases(reference: Reference, name: str) -> list[Declaration]:
+    """The other names that an import or export gives to what it passes on."""
+    file = reference.file
+    if reference.term == NONE or reference.term not in file.imported:
+        return []
+    return [
+        Declaration(file, number)
+        for number, binding in enumerate(file.bindings)
+        if binding.value == reference.term and binding.kind in PASSING and binding.name != name
+    ]
+
+
+def _is_value_of(export: Declaration, targets: list[Declaration]) -> bool:
+    """Whether an export's value is one of these functions or classes, written right there."""
+    value = export.binding.value
+    term = export.file.term(value) if value != NONE else None
+    return bool(term and term.op == Op.SCOPE and any(one.binding.inner == term.of for one in targets))
 
 
 def _has_overloads(file: CodeFile, others: Iterable[Declaration]) -> bool:

@@ -1,0 +1,160 @@
+import random
+import shutil
+
+import pytest
+
+from palace_core import InputError, NotFoundError
+from palace_core.graph import questions, uses
+from palace_core.graph.service import Graph
+from palace_core.index.service import Index
+from palace_core.workspace.root import Workspace
+from tests.graph.test_uses import CASES
+from tests.support import Repo
+
+
+def ask(repo, question):
+    repo.open().scan()
+    index = Index(Workspace(repo.root))
+    try:
+        with index.read() as reader:
+            return question(Graph(index, reader))
+    finally:
+        index.close()
+
+
+def test_callers_come_by_distance_with_their_learnings_and_tests(shop):
+    shop.write({"web.py": "from auth.login import log_in\n\ndef page():\n    return log_in('a', 'b')\n"})
+    palace = shop.open()
+    learning = palace.learn("The page trusts the token", anchors=["web.py::page"])
+    report = palace.impact("make_token")
+    assert [(one.symbol, one.distance, one.of) for one in report.callers] == [
+        ("log_in", 1, "auth/tokens.py::make_token"),
+        ("TokenStore.refresh_token", 1, "auth/tokens.py::make_token"),
+        ("page", 2, "auth/login.py::log_in"),
+    ]
+    assert [(test.symbol, test.distance) for test in report.tests] == [("test_login_gives_a_token", 2)]
+    assert [one.id for one in report.learnings] == [learning.id]
+    near = palace.impact(["auth/tokens.py"], depth=1)
+    assert ([one.symbol for one in near.callers], near.tests) == (["log_in"], report.tests)
+
+
+def test_tests_are_reached_through_fixtures_and_by_their_names(shop):
+    fixture = (
+        "import pytest\nfrom billing.charge import *\n@pytest.fixture\ndef paid():\n    charge_card(1, 2)\n"
+    )
+    shop.write(
+        {
+            "tests/conftest.py": fixture,
+            "tests/test_orders.py": "def test_paid(paid): ...\ndef test_other(): ...\n",
+            "tests/test_charge_card.py": "def test_by_url(client): ...\n",
+        }
+    )
+    tests = shop.open().impact("charge_card").tests
+    assert {(test.path, test.symbol) for test in tests} == {
+        ("tests/test_orders.py", "test_paid"),
+        ("tests/test_charge_card.py", None),
+    }
+
+
+def test_a_component_is_used_by_the_files_that_import_it(repo):
+    repo.write({"Cart.vue": "<template><p/></template>\n", "main.js": "import Cart from './Cart.vue'\n"})
+    assert [one.path for one in repo.open().impact("Cart.vue").callers] == ["main.js"]
+
+
+def test_a_location_that_is_unknown_or_ambiguous_offers_the_near_matches(shop):
+    palace = shop.write({"cards.py": "def make_token(): ...\n"}).open()
+    with pytest.raises(InputError, match=r"auth/tokens\.py::make_token, cards\.py::make_token"):
+        palace.impact("make_token")
+    with pytest.raises(NotFoundError, match="Did you mean charge_card"):
+        palace.impact("charge_crad")
+    for locations, depth in (([], 2), ("log_in", 11), ("log_in", 0)):
+        with pytest.raises(InputError):
+            palace.impact(locations, depth=depth)
+
+
+def test_a_name_with_too_many_uses_says_what_was_cut(repo, monkeypatch):
+    monkeypatch.setattr(questions, "MOST_USES", 5)
+    monkeypatch.setattr(uses.Finder.references, "__defaults__", (200,))
+    repo.write({"log.py": "def say(): ...\n"})
+    repo.write({f"m{n}.py": "from log import say\nsay()\nsay()\n" for n in range(10)})
+    report = repo.open().symbol("say")
+    assert report.more
+    assert len(report.uses) == 5
+    assert report.cut == (
+        "11 files have the name say; the nearest 6 were searched.",
+        "Of 15 uses, the first 5 are listed.",
+    )
+
+
+def test_long_chains_and_deep_nesting_give_an_answer(repo):
+    chain = "".join(f"def f{n}(): return f{n + 1}()\nclass C{n}(C{n + 1}): ...\n" for n in range(150))
+    repo.write(
+        {
+            "a.py": f"class End:\n    def stop(self): ...\n{chain}f0().stop()\nC0().stop()\nx{'.a()' * 600}.stop()\n"
+        }
+    )
+    assert {use.certainty for use in repo.open().symbol("End.stop").uses} <= {"likely"}
+
+
+def test_the_command_prints_for_people_and_for_programs(shop):
+    assert "tests/test_login.py:4  test_login_gives_a_token" in shop.run("impact", "make_token").stdout
+    assert shop.run("impact", "log_in", "--tests", "--format", "paths").stdout == "tests/test_login.py\n"
+    lines = shop.run(
+        "symbol", "make_token", "--format", "vimgrep", cwd=shop.root / "auth"
+    ).stdout.splitlines()
+    assert lines[0] == "tokens.py:17:5:def make_token(user):"
+    assert "login.py:7:12:    return make_token(user)" in lines
+
+
+def test_dependencies_count_the_references_between_files(shop):
+    edges = ask(shop, lambda graph: graph.dependencies()).edges
+    assert [(edge.source, edge.target, edge.symbols) for edge in edges if edge.symbols] == [
+        ("auth/login.py", "auth/tokens.py", (("make_token", 2),)),
+        ("tests/test_login.py", "auth/login.py", (("log_in", 2),)),
+    ]
+
+
+def test_the_uses_of_a_removed_symbol_are_still_found(shop):
+    removed = shop.open().symbol("make_token").definitions[0].symbol
+    shop.edit("auth/tokens.py", "def make_token", "def new_token")
+    shop.write({"other.py": "from secrets import make_token\nmake_token()\n"})
+    left = ask(shop, lambda graph: graph.remaining_uses(removed))
+    assert [(use.path, use.line) for use in left] == [
+        ("auth/login.py", 1),
+        ("auth/login.py", 7),
+        ("auth/tokens.py", 13),
+    ]
+
+
+def test_a_damaged_or_foreign_cache_is_made_anew(shop):
+    palace = shop.open()
+    before = palace.symbol("make_token").uses
+    [cache] = shop.root.glob(".palace/index/*/derived.db")
+    cache.write_bytes(b"not a database" * 100)
+    assert palace.symbol("make_token").uses == palace.symbol("make_token").uses == before
+
+
+def test_after_random_edits_an_updated_index_answers_as_a_fresh_one(repo, tmp_path):
+    chance = random.Random(14)
+    names = ("python_package", "python_alias", "python_self", "js_commonjs", "go")
+    files = {f"{name}/{path}": text for name in names for path, text in CASES[name][1].items()}
+    updated = repo.write(files).open()
+
+    def answers(palace):
+        places = [
+            f"{one.path}:{one.line_start}" for one in palace.symbols() if one.kind in ("function", "method")
+        ]
+        reports = [palace.symbol(place, refresh=False) for place in places]
+        return [(one.uses, one.test_uses, one.calls) for one in reports], palace.impact(places).callers
+
+    for _ in range(3):
+        answers(updated)
+        for path in chance.sample(sorted(files), 4):
+            lines = files.pop(path).splitlines(keepends=True)
+            lines.insert(chance.randrange(len(lines)), lines.pop(chance.randrange(len(lines))))
+            moved = chance.choice([path, path, path.replace(".", "_moved.")])
+            files[moved] = "".join(lines)
+            repo.write({path: None}).write({moved: files[moved]})
+    shutil.copytree(repo.root, tmp_path / "fresh", ignore=shutil.ignore_patterns(".palace", ".git"))
+    with Repo(tmp_path / "fresh") as fresh:
+        assert answers(updated) == answers(fresh.open())
