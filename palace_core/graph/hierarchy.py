@@ -30,9 +30,6 @@ class Hierarchy:
         required = self.required(upper)
         return bool(required) and all(self._has_like(lower, method) for method in required)
 
-    def extends_a_library(self, owner: Object) -> bool:
-        return bool(self._members.lineage(owner).outside)
-
     def required(self, interface: Object) -> list[Declaration]:
         """The methods of an interface, with those that it inherits."""
         types = self._members.lineage(interface).types

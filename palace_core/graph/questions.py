@@ -10,7 +10,7 @@ from palace_core.graph.impact import Impact
 from palace_core.graph.records import LIKELY, RESOLVED, Caller, Edge, TestToRun, Use
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING
-from palace_core.graph.uses import MOST_BYTES, Finder, Reference
+from palace_core.graph.uses import Finder, Reference
 from palace_core.graph.values import Module, Object, Outside, Package
 from palace_core.index.records import Symbol
 from palace_core.syntax.languages import language_of
@@ -48,8 +48,8 @@ class Questions:
         lists = [self._listed(found, name, _MOST_RELATED) for name, found in related.items()]
         return (*self._split(references), *lists, self._cut())
 
-    def uses(self, symbols: Sequence[Symbol], most_bytes: int | None) -> tuple[list[Use], list[Use]]:
-        return self._split(self._finder.references(symbols, most_bytes or MOST_BYTES))
+    def uses(self, symbols: Sequence[Symbol]) -> tuple[list[Use], list[Use]]:
+        return self._split(self._finder.references(symbols))
 
     def unbound_uses(self, name: str) -> tuple[list[Use], list[Use], list[str]]:
         return *self._split(self._finder.unbound(name, None)), self._cut()

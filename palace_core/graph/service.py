@@ -45,13 +45,9 @@ class Graph:
         *lists, cut = self._answer(("relations", symbols), lambda asked: asked.relations(symbols))
         return Relations._make([*map(_uses, lists), tuple(cut)])
 
-    def uses(
-        self, symbols: Sequence[Symbol], most_bytes: int | None = None
-    ) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
-        """The uses in code and those in tests, the resolved first. `most_bytes` limits the search."""
-        uses, test_uses = self._answer(
-            ("uses", symbols, most_bytes), lambda asked: asked.uses(symbols, most_bytes)
-        )
+    def uses(self, symbols: Sequence[Symbol]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
+        """The uses of any of these symbols in code, and those in tests. The resolved come first."""
+        uses, test_uses = self._answer(("uses", symbols), lambda asked: asked.uses(symbols))
         return _uses(uses), _uses(test_uses)
 
     def unbound_uses(self, name: str) -> Relations:

@@ -17,8 +17,9 @@ from palace_core.syntax.referencing import scoping_of
 from palace_core.text import plural
 from palace_core.workspace.roles import is_test, subject_of
 
+FEWEST_FILES = 5  # that are listed, if there are so many
+
 _MOST_FILES = 10
-_FEWEST_FILES = 5
 _WORTH_LISTING = 0.25  # of the best file's score, for any further file
 _MOST_NAMESAKES = 3  # more than that, and the name is too common to mean anything
 _MOST_IN_A_FILE = 3  # where more of its tests reach the change, the whole file is named
@@ -105,14 +106,17 @@ class TestRanking:
         listed = [
             path
             for rank, path in enumerate(paths[:_MOST_FILES])
-            if rank < _FEWEST_FILES or self._score(path) >= least
+            if rank < FEWEST_FILES or self._score(path) >= least
         ]
         tests = []
         for path in listed:
             found = sorted(self._found[path].values(), key=lambda pair: (-pair[0], pair[1].line))
             nearest = min((test for _, test in found), key=lambda test: test.distance)
             named = [test for _, test in found if test.symbol and test.distance <= nearest.distance + 1]
-            if 0 < len(named) <= _MOST_IN_A_FILE:
+            by_name, namesake = self._namesakes.get(path, (0.0, nearest))
+            if by_name > found[0][0]:
+                tests.append(namesake)
+            elif 0 < len(named) <= _MOST_IN_A_FILE:
                 tests += named
             else:
                 reason = f"{nearest.reason} ({plural(len(named), 'test')})" if named else nearest.reason

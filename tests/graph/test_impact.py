@@ -88,11 +88,8 @@ def test_a_name_with_too_many_uses_says_what_was_cut(repo, monkeypatch):
 
 def test_long_chains_and_deep_nesting_give_an_answer(repo):
     chain = "".join(f"def f{n}(): return f{n + 1}()\nclass C{n}(C{n + 1}): ...\n" for n in range(150))
-    repo.write(
-        {
-            "a.py": f"class End:\n    def stop(self): ...\n{chain}f0().stop()\nC0().stop()\nx{'.a()' * 600}.stop()\n"
-        }
-    )
+    calls = f"f0().stop()\nC0().stop()\nx{'.a()' * 600}.stop()\n"
+    repo.write({"a.py": f"class End:\n    def stop(self): ...\n{chain}{calls}"})
     assert {use.certainty for use in repo.open().symbol("End.stop").uses} <= {"likely"}
 
 

@@ -10,6 +10,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 NONE = -1
@@ -165,8 +166,8 @@ class Facts:
 
     def named(self, name: str) -> Iterator[int]:
         """The references that spell this name."""
-        if number := self._numbers.get(name):
-            yield from (index for index, found in enumerate(self._column("name")) if found == number)
+        number = self._numbers.get(name)
+        return self._where("name", number) if number else iter(())
 
     def references(self, first: int = 1, last: int = 1 << 30) -> Iterator[int]:
         """The references on these lines."""
@@ -175,14 +176,26 @@ class Facts:
 
     def members_after(self, name: str) -> set[str]:
         """The members that are used on anything of this name, or on what a call of it gives."""
-        named = set(self.named(name))
-        rows = list(zip(self._column("op"), self._column("of"), self._column("name"), strict=True))
-        named |= {index for index, (op, of, _) in enumerate(rows) if of in named and op == Op.CALL}
-        return {self._names[member] for op, of, member in rows if of in named and op == Op.MEMBER}
+        found = set()
+        for index in self.named(name):
+            user = self._users.get(index, NONE)
+            if user != NONE and self.term(user).op == Op.CALL:
+                user = self._users.get(user, NONE)
+            if user != NONE and (term := self.term(user)).op == Op.MEMBER:
+                found.add(term.name)
+        return found
 
     def with_op(self, op: Op) -> Iterator[int]:
         """The terms of one form."""
-        return (index for index, found in enumerate(self._column("op")) if found == op)
+        return self._where("op", op)
+
+    def _where(self, field: str, value: int) -> Iterator[int]:
+        return compress(count(), map(int(value).__eq__, self._column(field)))
+
+    @cached_property
+    def _users(self) -> dict[int, int]:
+        """For each term, the last that is made of it."""
+        return dict(zip(self._column("of"), count()))
 
     def _column(self, field: str) -> Sequence[int]:
         return self._terms[Term._fields.index(field) :: _WIDTH]

@@ -2,6 +2,7 @@
 (import_header (identifier) @source (wildcard_import) @wildcard)
 (import_header (identifier (simple_identifier) @field .) @source (import_alias (_) @import))
 (import_header (identifier (simple_identifier) @field @import .) @source .)
+(import_header (identifier (simple_identifier) @field @import .) @source . [(line_comment) (multiline_comment)])
 
 (class_declaration "interface" (type_identifier) @id) @interface
 (class_declaration "interface" (delegation_specifier) @base) @interface
