@@ -21,8 +21,8 @@ _LARGEST_CONFIG = 60_000  # bytes
 _PATHS = {
     SCHEMA: (
         r"\.(sql|proto|graphqls?|gql|prisma|thrift|avsc|xsd|dbml)$",
-        r"(^|/)(openapi|swagger)[^/]*(/|\.(json|ya?ml)$)",
-        r"(^|/)(migrations?|migrate|alembic/versions)/(.*/)?v?\d[^/]*$",
+        r"(^|/)(openapi|swagger)[^/]*/|(openapi|swagger)[^/]*\.(json|ya?ml)$",
+        r"(^|[/_])(migrations?|migrate)/(.*/)?v?\d[^/]*$|(^|/)(alembic|migrations)/versions/",
         r"(^|/)(db|database)/(.*/)?(schema|migrations)\.\w+$",
     ),
     INTERFACE: (

@@ -24,47 +24,64 @@ QUESTION_WORDS = frozenset(_QUESTION_WORDS.split())
 # Words that describe a change or a question rather than the code, and so count for less.
 _VAGUE = """
 fix fixed add added remove use using used make allow support implement implementation implemented handle
-handling handled work works avoid prevent ensure improve update refactor feat instead not no now only new all
-when like etc logic functionality provide provides based specific different multiple across during before
-after through without over each other more less some any way
+handling handled work works avoid prevent ensure improve update refactor feat instead not no now only new
+all when like etc logic functionality provide provides based specific different multiple across during
+before after through without over each other more less some any way someone something anyone anything
+everyone everything nothing else much many long far often always never even though although still just
+really too very again twice already also either both every another same own once one two ten me us them him
+her his whose while until because since whether might must may cannot get gets got go goes going give gives
+gave take takes took keep keeps let lets put want wants need needs try tried see seems happen happens come
+comes out up off down back behind inside under here thing things
 """
 VAGUE_WORDS = frozenset(_VAGUE.split())
 
 # What a query says when it is after a kind of file that is otherwise held back. `^` is its start and `$` its
 # end. These are phrases rather than patterns, which would take longer to compile than the search takes.
 _ASKS_FOR = {
-    TEST: "tests, tested, specs, fixture, fixtures, test for, test of, test that, test case, "
-    "spec for, spec of, test $",
+    TEST: "tests, tested, specs, fixture, test for, test of, test that, test case, test $",
     DOCS: "docs, documentation, guide, tutorial, readme, faq, howto, documented, adr, decision record",
     CHANGELOG: "changelog, release notes, changes in, new in",
-    EXAMPLE: "example, examples, sample, samples, demo, demos, benchmark, benchmarks",
+    EXAMPLE: "example, sample, demo, benchmark",
     VENDORED: "vendor, vendored, legacy, deprecated, third party",
-    TOOLING: "script, scripts, ci, workflow, workflows",
-    TRANSLATION: "translation, translations, translated, locale, locales, i18n",
-    GENERATED: "generated, stub, stubs",
+    TOOLING: "script, ci, workflow",
+    TRANSLATION: "translation, translated, locale, i18n",
+    GENERATED: "generated, stub",
     BOILERPLATE: "license, licence, code of conduct, issue template, report template, request template",
 }
 _ONLY_SPEAKS_OF = {TEST: "how tests, how the tests", DOCS: "as documented, is documented to"}
 
-# The words of each trade. A query that has some is likelier to be answered by that kind of file.
+# The words of each trade: first the sure ones, then those that have other uses too. A query that has some is
+# likelier to be answered by that kind of file. For documentation, they are the ways of asking how or why.
 _TRADES = {
-    CONFIG: """config configuration configured setting yaml yml toml env environment variable default
-    docker dockerfile container compose kubernetes k8s helm pod replica ingress terraform cluster deployment
-    ci pipeline workflow job build release publish lint linter makefile dependency version pinned package
-    port volume proxy nginx systemd cpu healthcheck bot manifest compiler bundler production""",
-    SCHEMA: """schema table column migration sql index constraint foreign unique database stored field
-    proto protobuf grpc rpc graphql openapi swagger spec definition model""",
-    INTERFACE: """ui page screen view dialog modal popup button form menu dropdown sidebar navbar tab panel
-    component widget template layout css style stylesheet theme colour color font icon banner footer picker
-    toggle checkbox chart card badge tooltip toolbar click drag scroll swipe show display""",
+    CONFIG: (
+        """config, configuration, configured, yaml, yml, toml, env, environment variable, docker,
+        dockerfile, container, compose, kubernetes, k8s, helm, pod, replica, ingress, terraform, cluster,
+        ci, pipeline, workflow, lint, linter, makefile, pinned, nginx, systemd, healthcheck, manifest,
+        bundler, pull request""",
+        """setting, environment, default, deployment, job, build, release, publish, dependency, version,
+        package, port, volume, proxy, cpu, bot, compiler, production, stack, automated""",
+    ),
+    SCHEMA: (
+        """schema, table, column, migration, sql, constraint, foreign key, proto, protobuf, rpc, graphql,
+        openapi, swagger, stored, we store""",
+        "index, unique, database, field, grpc, spec, definition, model, row, payload",
+    ),
+    INTERFACE: (
+        """ui, screen, dialog, modal, popup, button, menu, dropdown, sidebar, navbar, panel, component,
+        widget, css, stylesheet, theme, colour, color, font, icon, banner, footer, picker, toggle,
+        checkbox, chart, tooltip, toolbar, ^ page, ^ form""",
+        """page, view, form, tab, template, layout, style, card, badge, click, drag, scroll, swipe, show,
+        showing, display""",
+    ),
+    DOCS: (
+        """do i, can i, should i, ^ how to, ^ why, ^ can, ^ should, ^ is it, ^ is there, ^ where to,
+        ^ when should, steps, instructions, checklist, troubleshoot, troubleshooting, recommended,
+        guideline, convention, rationale, overview, contribute, contributing, explain""",
+        """i, my, me, ^ what is, ^ what are, ^ what does, ^ what do, should, set up, setting up, install,
+        installing, installation, upgrade, upgrading, policy, decision, decided""",
+    ),
 }
-# How people ask for instructions or reasons, rather than for code.
-_ASKS_HOW = (
-    "i, my, me, ^ how to, ^ why, ^ can, ^ should, ^ is it, ^ is there, ^ what is, ^ what are, ^ what does, "
-    "^ what do, ^ what should, steps, instructions, set up, setting up, install, installing, installation, "
-    "upgrade, upgrading, troubleshoot, troubleshooting, recommended, policy, guideline, guidelines, "
-    "convention, conventions, decision, decided, rationale, overview, contribute, contributing, explain"
-)
+_UNSURE = 0.4  # what a word with other uses counts for
 
 _SAME = """
 address addr | allocate allocation allocator alloc | application app | argument arg | asynchronous async
@@ -104,18 +121,20 @@ def kinds_asked_for(text: str) -> frozenset[str]:
 def leanings(text: str) -> dict[str, float]:
     """For each kind of file that a query's wording suggests, how strongly, up to 1."""
     plain = _plain(text)
-    words = {form for word in plain.split() for form in (word, word.removesuffix("s"))}
-    counts = {kind: len(words.intersection(trade.split())) for kind, trade in _TRADES.items()}
-    counts[DOCS] = _count(_ASKS_HOW, plain.replace(" i o ", " "))
-    return {kind: 1 - 0.4**count for kind, count in counts.items() if count}
+    counts = {
+        kind: _count(sure, plain) + _UNSURE * _count(unsure, plain)
+        for kind, (sure, unsure) in _TRADES.items()
+    }
+    return {kind: 1 - 0.3**count for kind, count in counts.items() if count}
 
 
 def _plain(text: str) -> str:
-    return f" ^ {' '.join(words_in(text)).lower()} $ "
+    return f" ^ {' '.join(words_in(text.lower().replace('i/o', 'io')))} $ "
 
 
 def _count(phrases: str, plain: str) -> int:
-    return sum(f" {phrase} " in plain for phrase in phrases.split(", "))
+    """How many of the phrases a text has, as they are or in the plural."""
+    return sum(f" {one} " in plain or f" {one}s " in plain for one in map(str.strip, phrases.split(",")))
 
 
 def sharing_a_group(own: str, groups: str) -> list[str]:

@@ -27,7 +27,8 @@ _LONGEST_NAME = 5  # words; up to so many may be one name, typed with spaces
 # `struct ring_buffer` asks for that name, but `type inference` does not.
 _HEAD = r"\s*(?:def|(?:class|enum|fn|func|function|interface|struct|trait|type)(?= +\w*[A-Z_])) +(\w+)\s*"
 _VALUE = r"""(?:^|\s)(?:'[^']+'|"[^"]+"|\d+(?![\w.]))|(?:Error|Exception|error|panic|fatal): """
-_CONTRACTION = r"(?<=\w)['’](s|t|re|ll|ve|d)\b"
+_PARTICLES = ("in", "out", "up", "off", "down", "back")
+_CONTRACTION = r"(?i)\b\w{2,6}n['’]t\b|(?<=\w)['’](s|m|re|ll|ve|d)\b"
 _LABEL = r"(?:\w+\(([^)]+)\)!?|([\w/., -]{2,25})): "
 
 
@@ -159,8 +160,9 @@ def _parse_question(text: str) -> Query:
             terms.setdefault(joined, Term(joined, word, (), compound=True))
     for left, right in pairwise(words):
         if left in telling and (left + right).isascii():
-            joined = stem(key_of(left + right))
-            terms.setdefault(joined, Term(joined, "", (), compound=True))
+            # Who has logged in has used a login.
+            joined = stem(stem(left.lower()) + right) if right in _PARTICLES else stem(key_of(left + right))
+            terms.setdefault(joined, Term(joined, "", (), compound=True, alike=tuple(alike(joined))))
     key = key_of(text)
     if 3 <= len(words) <= _LONGEST_NAME and (whole := stem(key)).isascii():
         terms.setdefault(whole, Term(whole, "", (), compound=True))

@@ -19,10 +19,29 @@ email mail smtp | link url href | folder directory | tag label | alert notify no
 language locale translation i18n | timezone tz | date time timestamp | price cost amount | currency money
 backup dump restore | upgrade update migrate | install setup | start boot startup launch | stop shutdown
 container docker dockerfile | kubernetes k8s helm | ci workflow pipeline | postgres postgresql pg
-mongo mongodb | disk storage volume | cpu processor | ram memory | architecture arch platform
-lint linter | publish release | deploy deployment | healthcheck liveness readiness probe
-metric prometheus | trace tracing telemetry otel | proxy nginx | bucket s3 | rest api | openapi swagger
+mongo mongodb | disk storage volume | cpu processor | ram memory | architecture arch platform | lint linter
+publish release | deploy deployment | healthcheck liveness readiness probe | metric prometheus
+trace tracing telemetry otel | proxy nginx | bucket s3 | rest api | openapi swagger
 contribute contributor development | troubleshoot faq | endpoint route | column field
+login signin logon authenticate | 2fa twofactor | lint eslint golangci ruff rubocop flake8 prettier
+dependency renovate dependabot | volume pvc | cache redis memcached | queue broker | ai llm openai
+create add new insert | list index browse | detail show | hide collapse | rename move | copy clone duplicate
+undo revert rollback restore | trash recycle deleted | archive unarchive | merge combine | split chunk
+import ingest | export download | share invite collaborator | public anonymous guest | private hidden
+member membership participant | team group organization workspace | owner author creator | customer client
+subscribe follow watch | favorite favourite star bookmark | like reaction emoji | comment reply
+article post entry | rss feed atom | history revision | audit activity log | note memo | draft autosave
+reject deny forbid refuse | validate verify check | confirm verify | accept approve allow
+limit cap quota max | cycle circular | conflict collision clash | lock mutex | parallel concurrent
+batch bulk | sync replicate | suggest recommend autocomplete | summary summarize summarise digest
+rank score | count total | payment billing charge checkout | cart basket | invoice receipt
+discount coupon promo | shipping delivery | ip address | host domain hostname | header nav | print paper
+reorder sort drag | resize scale | crop trim | encrypt cipher crypto | hash digest checksum | token key
+random generate | compress gzip zip | scrape crawl | parse extract | render draw | format pretty
+convert transform | escape encode | live realtime websocket sse | webhook callback | sms twilio
+chat messenger | phone telephone | error failure exception | crash panic | slow performance
+stats statistics analytics | status health | setting preference option | profile account
+onboarding wizard setup | home dashboard landing
 """
 
 

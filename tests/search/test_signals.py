@@ -44,6 +44,16 @@ def test_a_keyword_before_a_name_asks_for_its_definition(repo, query, first):
     assert paths(repo, query)[0] == first
 
 
+def test_the_word_itself_comes_before_a_synonym(repo):
+    repo.write({f"{verb}_lease.py": f"def {verb}(lease): ...\n" for verb in ("delete", "amend", "purge")})
+    assert paths(repo, "delete a lease") == ["delete_lease.py", "purge_lease.py", "amend_lease.py"]
+
+
+def test_a_verb_with_its_particle_finds_the_noun(repo):
+    repo.write({"a.py": "def logout(): ...\n", "b.py": LEASE})
+    assert paths(repo, "logged out") == ["a.py"]
+
+
 def test_settings_are_not_whatever_is_set(repo):
     repo.write({"a.py": "def set_lease(): ...\n", "b.py": "setting = 1\n"})
     assert paths(repo, "settings") == ["b.py"]

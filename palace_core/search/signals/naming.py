@@ -13,6 +13,7 @@ from palace_core.syntax.languages import CODE, PROSE
 
 _PREFIX = 0.7  # what a word that only begins the same way counts for
 _QUOTED = 0.4  # a quotation's words were not chosen to describe a file, so they say little about its name
+_SYNONYM_SHARE = 0.25  # at most, or in a short query a synonym would beat the word itself
 _NAMELESS = frozenset({"index", "mod", "__init__", "init", "lib"})  # these take their folder's name
 _OF_THE_NAME = ("query_has_name", "name_has_query", "name_has_first")
 
@@ -58,9 +59,10 @@ class Naming:
         ids = {file.id for file in files}
         values: dict[int, float] = {}
         for typed, synonyms in self._evidence.alike:
+            share = min(_SYNONYM_SHARE, typed.weight / total) * self._scale
             for other in synonyms:
                 for n in ids.intersection(other.paths).difference(typed.paths):
-                    values[n] = max(values.get(n, 0.0), typed.weight / total * other.path_rarity)
+                    values[n] = max(values.get(n, 0.0), share * other.path_rarity)
         return values
 
     def _in_report(self, files: list[FileRow]) -> dict[int, float]:

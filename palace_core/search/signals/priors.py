@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container
 
-from palace_core.index.kinds import CONFIG, SCHEMA, SOURCE
+from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA, SOURCE
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.corpus import Corpus
 from palace_core.search.lexicon import leanings
@@ -14,7 +14,7 @@ from palace_core.search.signals.wording import Columns
 from palace_core.syntax.languages import CODE, PARSED
 from palace_core.workspace.roles import CHANGELOG, DOCS, TEST
 
-_SMALL, _HUGE = math.log(2_000), math.log(100_000)  # bytes
+_HUGE = 100_000  # bytes
 _USUAL_BODIES = math.log(150)  # lines
 _PREFERRED_WHEN_ASKED = frozenset({TEST, DOCS, CHANGELOG})
 _VERSIONED = re.compile(r"((?:.*/)?)v([0-9])/(.*)")
@@ -26,11 +26,9 @@ class Priors:
 
     def measure(self, files: list[FileRow], named: Container[int]) -> Columns:
         """The `named` files are not held back for their kind."""
-        sizes = {file.id: math.log(1 + file.size) for file in files}
         code = [file for file in files if file.language in CODE]
         return self._kinds(files, named) | {
-            "size": {n: (size - _SMALL) / 5 for n, size in sizes.items() if size > _SMALL},
-            "huge": {n: size - _HUGE for n, size in sizes.items() if size > _HUGE},
+            "huge": {file.id: math.log(file.size / _HUGE) for file in files if file.size > _HUGE},
             "bodies": {file.id: (math.log1p(_bodies(file)) - _USUAL_BODIES) / 5 for file in code},
             "depth": {file.id: file.path.count("/") / 5 for file in files},
             "superseded": {
@@ -48,7 +46,7 @@ class Priors:
                 continue
             if kind in suggested:
                 columns[f"suits_{kind}"][file.id] = suggested[kind]
-            if kind not in (SOURCE, SCHEMA) and file.id not in named:
+            if kind not in (SOURCE, INTERFACE, SCHEMA) and file.id not in named:
                 columns[kind][file.id] = 1.0
                 if kind in (DOCS, CONFIG):
                     columns["application"][file.id] = self._corpus.application

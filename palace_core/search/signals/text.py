@@ -1,6 +1,5 @@
 """Signals from a file's text."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -36,7 +35,8 @@ class Text:
         best_text = max([*evidence.texts.values(), *evidence.synonyms.values()], default=0) or 1.0
         pages = [file.id for file in self._files if file.language in PROSE]
         quoted = self._count_runs(evidence.quoting, 1.0)
-        return self._words() | {
+        return {
+            "coverage": self._coverage(),
             "text": {n: score / best_text for n, score in evidence.texts.items()},
             "synonyms": {n: gain / best_text for n, gain in evidence.synonyms.items()},
             "passage": {n: 1 - (1 - score / best_passage) ** 2 for n, score in passages.items()},
@@ -71,12 +71,10 @@ class Text:
         sources = [file for file in self._files if file.id in own] if best else []
         return {file.id: best[name] for file in sources if (name := subject_of(file.path)) in best}
 
-    def _words(self) -> Columns:
-        """How many of the words each file has, and how often. Unlike BM25, the latter never levels off."""
+    def _coverage(self) -> dict[int, float]:
+        """The share of the query's weight that each file has in its text."""
         coverage: dict[int, float] = defaultdict(float)
-        frequency: dict[int, float] = defaultdict(float)
         for one, share in zip(self._wording.words, self._wording.shares, strict=True):
             for n in self._ids.intersection(one.files):
                 coverage[n] += share
-                frequency[n] += share * math.log1p(one.files[n]) / 3
-        return {"coverage": coverage, "frequency": frequency}
+        return coverage
