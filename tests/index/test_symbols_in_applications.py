@@ -37,6 +37,11 @@ def print_of(path, text, name):
         ),
         ("pets.js", "exports.adoptPet = catchErrors(async (req, res) => {})", ["adoptPet"]),
         ("routes.js", "app.get('/pets/:id', async (req, res) => {})", ["GET /pets/:id"]),
+        (
+            "io.js",
+            "io.on('open', (socket) => { socket.on('login', () => {}) })",
+            ["ON open", "ON open.ON login"],
+        ),
         ("auth.ts", "export const { signIn, signOut } = makeAuth()", ["signIn", "signOut"]),
         ("a.test.ts", "describe('basket', () => { it('adds', () => {}) })", ["basket", "basket.adds"]),
         ("pick.js", "/** @flow */ export default function first<T>(all: Array<T>): ?T {}", ["first"]),

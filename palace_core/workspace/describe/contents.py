@@ -106,7 +106,7 @@ def summary_of(folder: str, files: Sequence[RoomFile], index: Files) -> str:
     own = [file for file in rest if role or not roles_of(file.path)] or rest
     code = [file for file in own if file.is_code]
     main = code if len(code) > 0.2 * len(own) and role != _ROLES[DOCS] else own
-    kind = role or _framework(folder, files, index.text)
+    kind = role or (code and _framework(folder, files, index.text))
     topics = _topics(folder, main, index)
     listed = " and ".join(filter(None, (", ".join(topics[:-1]), *topics[-1:])))
     more = f"; {plural(steps, 'migration')}" if steps > 4 else ""

@@ -25,7 +25,7 @@ _TEXT = re.compile(r"\.(mdx?|rst|ya?ml|toml|sql|proto|tf|html)$|Dockerfile|Makef
 
 
 def entry_points(folder: str, files: Sequence[RoomFile]) -> tuple[str, ...]:
-    """Those with conventional names near the top of the room, then those that define the most."""
+    """Those with conventional names near the top of the room, then the largest."""
     inherited = roles_of(f"{folder}/")
     own = [file for file in files if roles_of(file.path) <= inherited] or list(files)
     written = [
@@ -49,7 +49,7 @@ def _code_order(folder: str, file: RoomFile) -> tuple[int, int, int, str]:
     near = depth <= 1 or name.endswith((".java", ".kt"))
     if any(fits) and near and file.size >= _SMALLEST:
         return min(depth, 2), next(order for order, fit in enumerate(fits) if fit), -file.symbols, file.path
-    return 3, 0, -file.symbols, file.path
+    return 3, not file.symbols, -file.size, file.path
 
 
 def _text_order(folder: str, file: RoomFile) -> tuple[bool, int, int, str]:

@@ -49,7 +49,7 @@ class _Matches(Matches):
         node = captures[kind][0]
         if kind == "test":
             found = self._test(node, captures)
-        elif kind == "route":
+        elif kind == "route" and "name" not in captures:
             found = self._route(node, captures)
         elif "names" in captures:
             found = self._destructured(node, captures["names"][0])

@@ -39,6 +39,11 @@
 (call_expression
   function: (member_expression "." @start property: (_) @verb)
   (#any-of? @verb "get" "post" "put" "patch" "delete" "del" "head" "options" "all" "use" "ws" "route")) @route
+(call_expression
+  function: (member_expression object: (identifier) @_channel property: (_) @verb)
+  arguments: (arguments . (string) @name . [(arrow_function) (function_expression)] @value)
+  (#any-of? @_channel "socket" "io" "ipcMain")
+  (#any-of? @verb "on" "handle")) @route
 
 (variable_declarator
   name: (identifier) @name
