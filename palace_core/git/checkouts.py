@@ -1,5 +1,6 @@
 """Checkouts and worktrees, read from git's own files so that no process is needed."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -25,8 +26,20 @@ def common_folder(root: Path) -> Path | None:
     if common is None:
         return own
     # Git registers a worktree in both directions. A `.git` file alone could name anybody's repository.
-    registered = _pointer(own / "gitdir") == Path(os.path.realpath(checkout / ".git"))
-    return common if registered and own.parent.parent == common else None
+    marker = _pointer(own / "gitdir")
+    registered = marker == Path(os.path.realpath(checkout / ".git"))
+    moved = not registered and marker is not None and _has_left(marker, own)
+    return common if (registered or moved) and own.parent.parent == common else None
+
+
+def lost_main_checkout(root: Path) -> Path | None:
+    """For a worktree whose repository cannot be found, where the folder that matches `root` used to be."""
+    checkout = checkout_of(root)
+    named = _pointer(checkout / ".git", "gitdir:") if checkout else None
+    if checkout and named and named.parent.name == "worktrees" and _own_folder(checkout) is None:
+        common = named.parent.parent
+        return (common.parent if common.name == ".git" else common) / root.relative_to(checkout)
+    return None
 
 
 def main_checkout(root: Path) -> Path | None:
@@ -42,7 +55,39 @@ def main_checkout(root: Path) -> Path | None:
 def _own_folder(checkout: Path) -> Path | None:
     marker = checkout / ".git"
     folder = marker if os.path.isdir(marker) else _pointer(marker, "gitdir:")
+    if folder and len(folder.parts) > 3 and folder.parent.name == "worktrees" and not os.path.lexists(folder):
+        folder = _moved_own_folder(checkout, folder)
     return folder if folder and os.path.isfile(folder / "HEAD") else None
+
+
+def _has_left(marker: Path, own: Path) -> bool:
+    """Whether a worktree has left the place that git registered."""
+    named = _pointer(marker, "gitdir:")
+    return named is None or named.name != own.name
+
+
+def _moved_own_folder(checkout: Path, named: Path) -> Path | None:
+    """A worktree's git folder, after the main checkout was renamed, or moved together with the worktree."""
+    old_main, tail = named.parents[2], named.relative_to(named.parents[2])
+    places = list(checkout.parents)
+    for parent in dict.fromkeys((old_main.parent, checkout.parent)):
+        with contextlib.suppress(OSError):
+            places += sorted(parent.iterdir())
+    for main in places:
+        marker = _pointer(main / tail / "gitdir")
+        if marker and (
+            marker.parent == checkout or _is_placed_alike((marker.parent, old_main), (checkout, main))
+        ):
+            return main / tail
+    return None
+
+
+def _is_placed_alike(old: tuple[Path, Path], new: tuple[Path, Path]) -> bool:
+    """Whether the same relative path leads from the second folder of each pair to the first."""
+    try:
+        return os.path.relpath(*old) == os.path.relpath(*new)
+    except ValueError:  # they are on different drives
+        return False
 
 
 def _pointer(file: Path, prefix: str = "") -> Path | None:

@@ -8,12 +8,12 @@ from palace_core import clock
 from palace_core.arguments import choice
 from palace_core.errors import InputError, StorageError
 from palace_core.index.secrets import MASK
-from palace_core.learning import KINDS, SHARED_FOLDER, Learning
+from palace_core.learning import KINDS, Learning
+from palace_core.memory import saving
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.resolving import capture, capture_folder, capture_lines, resolve_all
 from palace_core.memory.anchors.verdicts import Finding
 from palace_core.memory.anchors.working_tree import WorkingTree
-from palace_core.memory.storage import activity_log, writes
 from palace_core.memory.storage.documents import (
     MAX_ANCHORS,
     StoredLearning,
@@ -22,17 +22,11 @@ from palace_core.memory.storage.documents import (
     checked_confidence,
     checked_content,
 )
-from palace_core.memory.storage.repository import Repository
-from palace_core.memory.storage.store import MemoryStore
 from palace_core.memory.stores import OWN_ORIGINS, FoundLearning, MemoryView, Stores
 
 _STEP = 0.25  # of the way to certainty, for each confirmation
 _UNDOS = 100
 _TRIES = 20
-
-
-class _ConcurrentChange(Exception):
-    """Another process changed the learning while its new state was being worked out."""
 
 
 class Editor:
@@ -113,7 +107,10 @@ class Editor:
                     stored = stored._replace(scope="palace", scope_path="")
             return stored
 
-        return self._revise(id, change)
+        edited = self._revise(id, change)
+        if content is not None and edited.origin == "shared":
+            saving.settle_conflict(self._stores, edited.id)
+        return edited
 
     def add_anchors(self, id: str, versions: list[Version]) -> Learning:
         """Add anchors to a learning that was said again. Its existing anchors are not confirmed."""
@@ -156,31 +153,22 @@ class Editor:
             raise
 
     def share(self, id: str, code: WorkingTree | None = None) -> Learning:
-        view, found = self._writable(id, code)
-        _check_shareable(found)
-        if found.source.origin == "local":
-            name = f"{found.stored.id}.jsonc"
-            self._stores.shared.write(name, found.stored)
-            if self._stores.shared.is_ignored(name):
-                self._stores.warn(
-                    f"Git ignores {SHARED_FOLDER}, so nobody else gets this yet. Change .gitignore."
-                )
-        return Judgement(found.stored, "shared", view.code).learning()
+        for _ in range(_TRIES):
+            view, found = self._writable(id, code)
+            _check_shareable(found)
+            with contextlib.suppress(saving.ConcurrentChange):
+                saving.share(self._stores, view, found)
+                return Judgement(found.stored, "shared", view.code).learning()
+        raise StorageError(f"Other processes keep changing learning {id}. Try again.")
 
     def forget(self, id: str) -> Learning:
         view, found = self._writable(id)
         learning, identifier = found.judged().learning(), found.stored.id
-        if found.source.origin != "shared" or _has_copy(view, "local", identifier):
-            with self._store(found).changing() as db:
-                writes.forget(db, identifier)
-                writes.purge_terms(db)
-                activity_log.unlog_learning(db, identifier)
-        if found.source.origin == "shared":
-            self._stores.shared.delete(view.listing.names[identifier])
         if found.source.origin != "personal" and _has_copy(view, "personal", identifier):
             self._stores.warn(
                 f"Your personal store has a copy. Forget {identifier} again to delete that too."
             )
+        saving.forget(self._stores, view, found)
         return learning
 
     def _revise(
@@ -196,32 +184,17 @@ class Editor:
         for _ in range(_TRIES):
             view, found = self._writable(id, code)
             stored = change(found, view)
-            with contextlib.suppress(_ConcurrentChange):
+            with contextlib.suppress(saving.ConcurrentChange):
                 if stored != found.stored:
                     stored = stored._replace(updated_at=clock.timestamp())
-                    self._save(view, found, stored)
+                    saving.save(self._stores, view, found, stored)
                     if undoable:
                         self._history.append((found.stored, stored))
                 return found._replace(stored=stored).judged().learning(repeated=repeated)
         raise StorageError(f"Other processes keep changing learning {id}. Try again.")
 
-    def _save(self, view: MemoryView, found: FoundLearning, stored: StoredLearning) -> None:
-        if found.source.origin != "shared":
-            with self._store(found).changing() as db:
-                if Repository(db).get(stored.id) != found.stored:
-                    raise _ConcurrentChange
-                writes.put(db, stored)
-            return
-        # The transaction also keeps two processes from rewriting the file at once.
-        with self._stores.store.changing() as db:
-            if self._stores.shared_view().find(stored.id).stored != found.stored:
-                raise _ConcurrentChange
-            # The author's copy follows the file, which `git clean` may remove before it is committed.
-            if own := Repository(db).get(stored.id):
-                writes.put(db, stored._replace(session=own.session))
-            self._stores.shared.write(view.listing.names[stored.id], stored)
-
     def _writable(self, id: str, code: WorkingTree | None = None) -> tuple[MemoryView, FoundLearning]:
+        self._stores.catch_up(always=True)
         view = self._stores.view(personal=True, linked=True, code=code)
         found = view.find(id)
         if found.source.origin not in OWN_ORIGINS:
@@ -234,9 +207,6 @@ class Editor:
         ):
             raise InputError(f"The shared file of {found.stored.id} must be repaired first. {problem}")
         return view, found
-
-    def _store(self, found: FoundLearning) -> MemoryStore:
-        return self._stores.personal if found.source.origin == "personal" else self._stores.store
 
 
 def _confirmable(found: FoundLearning) -> Judgement:

@@ -9,17 +9,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import InputError, NotFoundError, PalaceError, StorageError
-from palace_core.files import PALACE
+from palace_core.files import PALACE, clear_drafts, drafts_in
+from palace_core.git.checkouts import common_folder
+from palace_core.git.folder_changes import branches_stamp
 from palace_core.index.service import Index, Progress
+from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.activity_log import find_session
+from palace_core.memory.storage.amendments import conflicts
 from palace_core.memory.storage.cache import Cache
-from palace_core.memory.storage.database import LONG_WAIT
+from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
 from palace_core.memory.storage.documents import StoredLearning, ids_matching
-from palace_core.memory.storage.paths import personal_paths, workspace_paths
+from palace_core.memory.storage.file_names import JOURNAL, LEDGER
+from palace_core.memory.storage.ledger import Entries, Ledger
+from palace_core.memory.storage.paths import folder_in_git, personal_paths, workspace_paths
 from palace_core.memory.storage.repository import Repository
-from palace_core.memory.storage.shared_files import SharedFolder, SharedListing
+from palace_core.memory.storage.shared_files import DRAFT, SharedFolder, SharedListing
 from palace_core.memory.storage.store import MemoryStore
 from palace_core.memory.storage.upgrading import open_foreign
 from palace_core.text import shorten
@@ -104,11 +110,43 @@ class Stores:
         self._progress = progress
         self.store = MemoryStore(lambda: workspace_paths(self.root), self.warn)
         self.personal = MemoryStore(personal_paths, self.warn)
-        self._cache = Cache(self.root, *index.folder, "learnings.db")
-        self.shared = SharedFolder(self.root, self._cache)
+        self.cache = Cache(self.root, *index.folder, "learnings.db")
+        self.shared = SharedFolder(self.root, self.cache)
+        self._git_folders: tuple[Path | None, Path | None] = None, None
+        self._cleared_drafts = False
         self._lock = threading.Lock()
         self._warnings: dict[str, bool] = {}  # whether each has been handed out
         self._linked: dict[Path, tuple[Index, Cache]] = {}
+
+    @property
+    def ledger(self) -> Ledger:
+        return _ledger_of(self._in_git[1])
+
+    @property
+    def _in_git(self) -> tuple[Path | None, Path | None]:
+        """Git's common folder and ours inside it. They are looked for until there are some."""
+        if self._git_folders[1] is None:
+            self._git_folders = common_folder(self.root), folder_in_git(self.root)
+        return self._git_folders
+
+    def catch_up(self, wait: float = LONG_WAIT, *, always: bool = False) -> Entries:
+        """The ledger, once it has taken in the commits since the last look.
+
+        Unless `always`, git is left alone in a repository that is known to have shared nothing.
+        """
+        ledger, (common, folder) = self.ledger, self._in_git
+        entries = ledger.read()
+        if common is None or folder is None:
+            return entries
+        never_looked = entries.stamp is None and os.path.exists(folder / JOURNAL)
+        wanted = always or entries.texts or never_looked or os.path.isdir(self.root / SHARED_FOLDER)
+        if not wanted or entries.stamp == branches_stamp(common) or not ledger.can_be_written():
+            return entries
+        from palace_core.memory.catching_up import catch_up
+
+        with contextlib.suppress(StorageError):  # the next look tries again
+            catch_up(self.root, common, ledger, self.store, wait)
+        return ledger.read()
 
     def view(
         self,
@@ -147,11 +185,14 @@ class Stores:
     def shared_view(
         self, *, refresh: bool = True, wait: float = LONG_WAIT, quiet: bool = False
     ) -> MemoryView:
-        view = self._empty_view(refresh)._replace(listing=self.shared.listing())
+        entries = self.catch_up(wait)
+        view = self._empty_view(refresh)._replace(listing=self.shared.listing(entries))
         for problem in () if quiet else view.listing.problems.values():
             self.warn(problem)
         if view.listing.database:
             view.sources.append(Source("shared", Repository(view.listing.database, wait), view.code))
+            self._warn_of_stale_files(view, entries, checking=quiet)
+        self._clear_drafts()
         return view
 
     def links(self) -> dict[str, str]:
@@ -209,11 +250,47 @@ class Stores:
 
     def close(self) -> None:
         linked = [part for pair in self._linked.values() for part in pair]
-        for part in (self.store, self.personal, self._cache, *linked):
+        for part in (self.store, self.personal, self.cache, *linked):
             part.close()
 
+    def _warn_of_stale_files(self, view: MemoryView, entries: Entries, *, checking: bool) -> None:
+        """Say which files here lack what was done to their learnings elsewhere."""
+        names = view.listing.names
+        for id in sorted(entries.forgotten.keys() & names.keys()):
+            self.warn(
+                f"{id} was forgotten, but {SHARED_FOLDER}/{names[id]} is still here. "
+                "Delete that file, or bring it back with `palace learnings import`."
+            )
+        for id in sorted(entries.unwritten.keys() & names.keys()):
+            changes, stored = entries.unwritten[id], view.sources[0].repository.get(id)
+            if stored and conflicts(stored, changes):
+                self.warn(
+                    f"The shared file of {id} conflicts with your edit on another branch: "
+                    f"{shorten(changes['content'][1], 500)!r}. Choose with `palace learnings edit {id} TEXT`."
+                )
+            elif checking or changes.keys() - {"anchors"}:
+                self.warn(
+                    f"The shared file of {id} lacks changes of yours. Run `palace learnings share {id}`."
+                )
+
+    def _clear_drafts(self) -> None:
+        """Delete, once, the temporary files that killed writers left."""
+        if self._cleared_drafts:
+            return
+        self._cleared_drafts = True
+        folder = self._in_git[1]
+        if self.shared.has_drafts or drafts_in(self.root / PALACE, DRAFT) or (folder and drafts_in(folder)):
+            with (
+                contextlib.suppress(StorageError),
+                self.ledger.changing(SHORT_WAIT),  # which clears its own
+                self.store.created(SHORT_WAIT).writing(SHORT_WAIT, durable=False),
+            ):
+                self.shared.clear_drafts()
+                if folder:
+                    clear_drafts(folder, JOURNAL)
+
     def _empty_view(self, refresh: bool) -> MemoryView:
-        code = WorkingTree(self.index, self._cache, self._progress, refresh=refresh)
+        code = WorkingTree(self.index, self.cache, self._progress, refresh=refresh)
         return MemoryView([], SharedListing(None, {}, {}), code)
 
     @contextlib.contextmanager
@@ -229,11 +306,15 @@ class Stores:
         name, index, cache = linked
         index.workspace.config()  # broken guardrails are better found now than while judging
         code = WorkingTree(index, cache, self._progress, refresh=refresh)
-        listing = SharedFolder(code.root, cache).listing()
+        listing = SharedFolder(code.root, cache).listing(_ledger_of(folder_in_git(code.root)).read())
         own = Source(
             name, Repository(open_foreign(workspace_paths(code.root)), wait), code, frozenset(listing.names)
         )
         return [Source(name, Repository(listing.database, wait), code), own] if listing.database else [own]
+
+
+def _ledger_of(folder: Path | None) -> Ledger:
+    return Ledger(folder / LEDGER if folder else None)
 
 
 def link_problem(path: str) -> str:

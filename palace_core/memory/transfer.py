@@ -50,8 +50,9 @@ def import_from(stores: Stores, source: str | os.PathLike[str] | bytes) -> Learn
             keys.add(content_key(stored.content))
             new.append(masked(stored._replace(created_at=stored.created_at or clock.timestamp())))
     if new:
-        with stores.store.changing() as db:
+        with stores.ledger.changing() as ledger, stores.store.changing() as db:
             for stored in new:
+                ledger.forgotten.pop(stored.id, None)
                 writes.put(db, stored)
     return LearningImport(len(new), len(entries) - len(new))
 

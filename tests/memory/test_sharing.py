@@ -235,3 +235,20 @@ def test_the_oldest_versions_give_way_before_a_file_is_too_large(shop, palace, n
         assert palace.learnings.confirm(note.id).verdict == "fresh"
         assert palace.learnings.verify().fresh
     assert 1 < len(json.loads(shop.read(file))["anchors"][0]["versions"]) < 7
+
+
+def test_comments_among_the_anchors_are_kept(shop, palace, note, file):
+    palace.learnings.edit(note.id, anchors=["make_token", "refresh_token", "charge_card"])
+    comments = ["// the core", "/* as first written */", "// the lock"]
+    shop.edit(
+        file, '"symbol": "TokenStore.refresh_token",', f'"symbol": "TokenStore.refresh_token", {comments[0]}'
+    )
+    shop.edit(file, '"versions": [', f'"versions": [ {comments[1]}')
+    shop.edit(file, 'with self.lock:",', f'with self.lock:", {comments[2]}')
+    shop.edit("auth/tokens.py", "self.lock", "self.mutex").edit("auth/tokens.py", "make_token(user)", "x()")
+    shop.git("mv", "auth/tokens.py", "auth/keys.py")
+    shop.write({"billing/charge.py": None})
+    confirmed = palace.learnings.confirm(note.id)
+    assert palace.learnings.get(note.id).anchors == confirmed.anchors
+    assert confirmed.verdict == "fresh"
+    assert all(comment in shop.read(file) for comment in comments)

@@ -9,6 +9,7 @@ from palace_core import Palace, ScanReport
 from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Styled
 from palace_core.errors import ConfigError
+from palace_core.files import network_notice
 from palace_core.record import fields_of
 from palace_core.text import plural
 
@@ -20,6 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with open_palace(args, out) as palace:
+        if notice := network_notice(palace.root):
+            out.warn(notice)
         began = time.monotonic()
         report = palace.scan(full=args.full)
         if args.watch:

@@ -7,6 +7,7 @@ from palace_core import DocCheck, LearningCounts, Session, Status
 from palace_core.cli.output import Output, Part, Styled
 from palace_core.cli.remembering import remembering
 from palace_core.errors import ConfigError, StorageError
+from palace_core.files import network_notice
 from palace_core.record import fields_of
 from palace_core.text import plural
 
@@ -35,6 +36,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
         except ConfigError as error:
             out.warn(str(error))
             docs = None
+    if notice := network_notice(palace.root):
+        out.warn(notice)
     for problem in status.problems:
         out.warn(str(problem))
     if out.json:

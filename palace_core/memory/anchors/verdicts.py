@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from palace_core.index.secrets import MASK
 from palace_core.learning import Verdict
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
-from palace_core.memory.storage.documents import Version, Versions
+from palace_core.memory.storage.documents import UNTRACKED, Version, Versions
 
 if TYPE_CHECKING:
     from palace_core.memory.anchors.following import Successor
@@ -180,6 +180,8 @@ def judge_passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Fi
 def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
     from palace_core.memory.anchors.following import follow
 
+    if versions[-1].setting == UNTRACKED:
+        return Finding("unknown", *versions[-1][:2], reason="git did not track its file when it was shared")
     best = None
     for version in versions[::-1][:_VERSIONS_FOLLOWED]:
         successor = follow(code, version)

@@ -17,6 +17,8 @@ FORMAT = 1
 MAX_CONTENT = 8000
 MAX_ANCHORS = 50
 MAX_VERSIONS = 100  # of one anchor; older ones are dropped
+UNTRACKED = "untracked"
+"""The `setting` of a shared version that has no text, because git did not track its file."""
 
 T = TypeVar("T")
 

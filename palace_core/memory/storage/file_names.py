@@ -13,6 +13,8 @@ from palace_core.learning import SHARED_FOLDER
 DATABASE = "memory.db"
 USUAL = f"{PALACE}/{DATABASE}"
 IN_GIT = "palace"  # a folder in git's common folder
+JOURNAL = "journal.jsonl"  # there, as is the next
+LEDGER = "shared.json"
 PERSONAL = "corridors/personal.db"  # in the user's folder
 IN_USER_FOLDER = "memory"  # for checkouts that cannot be written
 

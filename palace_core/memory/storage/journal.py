@@ -6,7 +6,8 @@
 
 The highest revision of an id wins, so replaying is always safe. A change is committed to the database
 first, then written here, and only then acknowledged. The database records how far it has read each
-journal, so one that is new, old or restored from a backup catches up in the same way.
+journal, so one that is new, old or restored from a backup catches up in the same way. A journal that has
+grown to several times what it holds is written anew.
 """
 
 import json
@@ -17,7 +18,7 @@ from typing import NamedTuple
 import apsw
 
 from palace_core.errors import InputError, StorageError
-from palace_core.files import write_atomic
+from palace_core.files import clear_drafts, write_atomic
 from palace_core.learning import is_id
 from palace_core.memory.storage import writes
 from palace_core.memory.storage.documents import FORMAT, from_document
@@ -26,6 +27,8 @@ from palace_core.memory.storage.paths import StorePaths
 
 _TABLES = ("learnings", "forgotten")
 _PENDING = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE NOT journalled" for table in _TABLES)
+_SMALL = 100_000  # bytes; a smaller journal is not worth compacting
+_LINE = 60  # bytes that a line takes beside its learning
 
 
 class _State(NamedTuple):
@@ -92,13 +95,17 @@ def _apply(db: apsw.Connection, line: bytes, path: Path, brought: set[str], *, j
             return
     except (ValueError, TypeError, KeyError, RecursionError, OverflowError, InputError):
         return  # the header, or a line cut short by a crash and so never acknowledged
-    if revision <= writes.revision_of(db, identifier):
+    if revision <= (known := writes.revision_of(db, identifier)):
+        for table in _TABLES if journalled and revision == known else ():
+            db.execute(f"UPDATE {table} SET journalled = true WHERE id = ?", (identifier,))
         return
     if stored:
         writes.put(db, stored, revision, journalled=journalled)
         brought.add(identifier)
     else:
         writes.forget(db, identifier, revision, journalled=journalled)
+        if known >= 0:
+            writes.purge_terms(db)
         brought.discard(identifier)
 
 
@@ -111,16 +118,32 @@ def flush(db: apsw.Connection, path: Path) -> None:
         or not state.size
         or db.execute("SELECT count(*) FROM forgotten WHERE NOT journalled").get
     ):
-        header = json.dumps({"journal": os.urandom(8).hex(), "format": FORMAT}).encode() + b"\n"
-        write_atomic(path, header + _lines(db, unjournalled=False))
-        if written := _state(path):
-            set_meta(db, written.key, written.size)
+        rewrite(db, path)
     elif lines := _lines(db, unjournalled=True):
         read = get_meta(db, state.key)
         start, end = _append(path, lines)
         if start == read:  # otherwise another database appended lines, which must still be replayed
             set_meta(db, state.key, end)
+            if end > _SMALL and end > 2 * _size_held(db):
+                rewrite(db, path)
     _mark_journalled(db, True)
+
+
+def rewrite(db: apsw.Connection, path: Path) -> None:
+    """Replace a journal by what the database holds. The caller has replayed it in the same transaction."""
+    if old := _state(path):
+        db.execute("DELETE FROM meta WHERE key = ?", (old.key,))
+    clear_drafts(path.parent, path.name)
+    header = json.dumps({"journal": os.urandom(8).hex(), "format": FORMAT}).encode() + b"\n"
+    content = header + _lines(db, unjournalled=False)
+    write_atomic(path, content)
+    set_meta(db, f"journal:{header.hex()}", len(content))
+
+
+def _size_held(db: apsw.Connection) -> float:
+    query = """SELECT (SELECT total(octet_length(json) + ?1) FROM documents)
+                      + (SELECT count(*) * ?1 FROM forgotten)"""
+    return float(db.execute(query, (_LINE,)).get)
 
 
 def _lines(db: apsw.Connection, *, unjournalled: bool) -> bytes:

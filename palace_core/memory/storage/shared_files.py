@@ -1,29 +1,35 @@
 """Shared learnings: one reviewable file each in `.palace/learnings/`, read through a cache."""
 
+import contextlib
 import os
 import stat
 import time
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import apsw
 
 from palace_core import jsonc
 from palace_core.errors import ConfigError, InputError, StorageError, WorkspaceError
-from palace_core.files import inside, write_atomic
+from palace_core.files import PALACE, clear_drafts, generated, inside, write_atomic
 from palace_core.git.files import is_ignored
+from palace_core.git.objects import read_blobs
+from palace_core.git.process import GitError
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.storage import writes
+from palace_core.memory.storage.amendments import amended
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.database import SHORT_WAIT, SqliteFile
 from palace_core.memory.storage.documents import StoredLearning, checked, from_document, masked, to_document
-from palace_core.text import storable
+from palace_core.memory.storage.ledger import Entries
+from palace_core.text import decode_json, storable
 
 Stamp = tuple[int, int, int, int, int]
 """A file's two times, size, inode and mode. Being numbers, it has the same hash in every process."""
 _STAMP = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino", "st_mode")
 _ENDINGS = (".jsonc", ".json")
+DRAFT = "memory.shared"  # in `.palace/`, where git ignores `memory.*`
 
 
 class SharedListing(NamedTuple):
@@ -41,22 +47,27 @@ class SharedFolder:
     def __init__(self, root: Path, cache: Cache) -> None:
         self._root = root
         self._cache = cache
+        self.has_drafts = False
+        """Whether the latest look at the folder found a temporary file of version 1.0."""
 
-    def listing(self) -> SharedListing:
+    def listing(self, entries: Entries) -> SharedListing:
+        """Its learnings, each as `as_known` gives it."""
         try:
             stamps = self.stamps()
         except WorkspaceError as error:
             return SharedListing(None, {}, {"": str(error)})
         if not stamps:
             return SharedListing(None, {}, {})
-        return self._cache.use(lambda database: self._cached_listing(database, stamps))
+        return self._cache.use(lambda database: self._cached_listing(database, stamps, entries))
 
     def stamps(self) -> dict[str, Stamp]:
         if not os.path.lexists(self._root / SHARED_FOLDER):
             return {}
         try:
             folder = str(inside(self._root, SHARED_FOLDER))
-            names = [name for name in os.listdir(folder) if name.endswith(_ENDINGS) and name[0] != "."]
+            listed = os.listdir(folder)
+            names = [name for name in listed if name.endswith(_ENDINGS) and name[0] != "."]
+            self.has_drafts = len(names) < len(listed) and any(name.endswith(".tmp") for name in listed)
             stamps = {}
             for name in names:
                 try:
@@ -69,19 +80,44 @@ class SharedFolder:
 
     def write(self, name: str, stored: StoredLearning) -> None:
         """Comments in the file are kept. In one that would be too large, the oldest versions are dropped."""
+        from palace_core.memory.storage.shared_text import edited
+
         checked(stored)
         path, label = inside(self._root, f"{SHARED_FOLDER}/{name}"), f"{SHARED_FOLDER}/{name}"
         text = jsonc.read_text(path, label) if path.is_file() else None
         while True:
             document = to_document(stored, private=False)
-            data = jsonc.dumps(document) if text is None else _edited(text, label, document)
+            data = jsonc.dumps(document) if text is None else edited(text, label, document)
             if len(data) <= jsonc.MAX_BYTES:
                 break
             most = max(map(len, stored.anchors), default=1)
             if most == 1:
                 raise InputError(f"{label} would be over {jsonc.MAX_BYTES:,} bytes. Anchor it to less code.")
             stored = stored._replace(anchors=tuple(versions[1 - most :] for versions in stored.anchors))
-        write_atomic(path, data)
+        draft = generated(self._root, DRAFT)
+        write_atomic(path, data, draft_stem=draft if draft.parent == path.parent.parent else None)
+
+    def load(self, name: str) -> StoredLearning | None:
+        """The learning as its file has it; None if the file is missing or broken."""
+        try:
+            loaded = self._load(name, os.lstat(inside(self._root, f"{SHARED_FOLDER}/{name}")).st_mode)
+        except OSError:
+            return None
+        return loaded if isinstance(loaded, StoredLearning) else None
+
+    def as_known(self, name: str, file: StoredLearning, entries: Entries) -> StoredLearning:
+        """A file's learning, with what this clone has done to it, or pulled, on other branches."""
+        stored = amended(file, entries.unwritten.get(file.id, {}))
+        if file.id in entries.retired and not file.retired and not self._is_retired_at_head(name):
+            return stored._replace(retired=True)
+        return stored
+
+    def clear_drafts(self) -> None:
+        """The caller holds the lock on memory's database, as every writer of these files does."""
+        with contextlib.suppress(WorkspaceError):
+            clear_drafts(inside(self._root, PALACE), DRAFT)
+            if self.has_drafts:
+                clear_drafts(inside(self._root, SHARED_FOLDER))
 
     def is_ignored(self, name: str) -> bool:
         return is_ignored(self._root, f"{SHARED_FOLDER}/{name}")
@@ -92,21 +128,39 @@ class SharedFolder:
         except OSError as error:
             raise StorageError(f"Cannot delete {SHARED_FOLDER}/{name}: {error.strerror}.") from error
 
-    def _cached_listing(self, database: SqliteFile, stamps: dict[str, Stamp]) -> SharedListing:
+    def _is_retired_at_head(self, name: str) -> bool:
+        """If it is, and its file does not say so, somebody has restored it by hand."""
+        label = f"{SHARED_FOLDER}/{name}"
+        try:
+            raw = read_blobs(self._root, "HEAD", [label], jsonc.MAX_BYTES).get(label)
+            return bool(raw and jsonc.parse(decode_json(raw), label).get("retired"))
+        except (GitError, ConfigError, AttributeError):
+            return False
+
+    def _cached_listing(
+        self, database: SqliteFile, stamps: dict[str, Stamp], entries: Entries
+    ) -> SharedListing:
         with database.reading(SHORT_WAIT) as db:
             known, names, problems = _read(db)
-        if known != dict(zip(stamps, map(hash, stamps.values()), strict=True)):
+        expected = dict(zip(stamps, map(hash, stamps.values()), strict=True))
+        for identifier, checksum in entries.checksums().items():
+            if (name := names.get(identifier)) in expected:
+                expected[name] ^= checksum
+        if known != expected:
             with database.writing(SHORT_WAIT, durable=False) as db:
-                self._update(db, stamps)
+                self._update(db, stamps, entries)
                 _, names, problems = _read(db)
         return SharedListing(database, names, problems)
 
-    def _update(self, db: apsw.Connection, stamps: dict[str, Stamp]) -> None:
-        now = time.time_ns()
+    def _update(self, db: apsw.Connection, stamps: dict[str, Stamp], entries: Entries) -> None:
+        now, checksums = time.time_ns(), entries.checksums()
         current = set()
         for name, stamp, identifier in list(db.execute("SELECT name, stamp, id FROM files")):
             # Only the file named after its id is sure to keep it when another file claims it too.
-            if stamp == hash(stamps.get(name, ())) and name == f"{identifier}.jsonc":
+            if (
+                stamp == hash(stamps.get(name, ())) ^ checksums.get(identifier, 0)
+                and name == f"{identifier}.jsonc"
+            ):
                 current.add(name)
                 continue
             db.execute("DELETE FROM files WHERE name = ?", (name,))
@@ -118,7 +172,9 @@ class SharedFolder:
                 stored = f"{SHARED_FOLDER}/{name}: another file has the id {stored.id}; remove or change one"
             stamp = hash(stamps[name]) if _has_settled(max(stamps[name][:2]), now) else None
             if isinstance(stored, StoredLearning):
-                writes.put(db, stored, journalled=True)
+                if stored.id not in entries.forgotten:
+                    writes.put(db, self.as_known(name, stored, entries), journalled=True)
+                stamp = stamp and stamp ^ checksums.get(stored.id, 0)
                 db.execute("INSERT INTO files VALUES (?, ?, ?, NULL)", (name, stamp, stored.id))
             else:
                 db.execute("INSERT INTO files VALUES (?, ?, NULL, ?)", (name, stamp, storable(stored)))
@@ -145,20 +201,6 @@ def _read(db: apsw.Connection) -> tuple[dict[str, int | None], dict[str, str], d
         {identifier: name for name, _, identifier, _ in rows if identifier},
         {name: problem for name, _, _, problem in rows if problem},
     )
-
-
-def _edited(text: str, label: str, document: dict[str, Any]) -> bytes:
-    """Only the keys that change are touched, so that the diff is small and what people added stays."""
-    from palace_core.jsonc import editing
-
-    written = jsonc.parse(text, label)
-    before = to_document(from_document({"id": document["id"]} | written), private=False)
-    for key in before.keys() - document.keys():
-        text = editing.remove(text, (key,))
-    for key, value in document.items():
-        if value != before.get(key):
-            text = editing.set_value(text, (key,), value)
-    return text.encode()
 
 
 def _is_named_after(name: str, stored: StoredLearning | str) -> bool:

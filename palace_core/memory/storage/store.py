@@ -1,16 +1,19 @@
 """`MemoryStore`: a memory database that is opened on demand, upgraded, and kept in sync with its journal."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable, Iterator
 
 import apsw
 
 from palace_core.errors import StorageError
-from palace_core.memory.storage import journal
+from palace_core.memory.storage import journal, writes
 from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT, BusyError, SqliteFile, identity
-from palace_core.memory.storage.paths import StorePaths
-from palace_core.memory.storage.upgrading import is_ready, refusal_of_seed, set_up, version_of
+from palace_core.memory.storage.migrations import MIGRATIONS
+from palace_core.memory.storage.paths import StorePaths, record_home
+from palace_core.memory.storage.repository import Repository
+from palace_core.memory.storage.upgrading import is_ready, open_foreign, refusal_of_seed, set_up, version_of
 
 Warn = Callable[[str], None]
 
@@ -34,19 +37,37 @@ class MemoryStore:
         return self._created(wait)[0]
 
     @contextlib.contextmanager
-    def changing(self) -> Iterator[apsw.Connection]:
+    def changing(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
         """A transaction on learnings. When it is over they are on disk, and in the journal."""
-        database, paths = self._created(LONG_WAIT)
+        database, paths = self._created(wait)
         if self._checked is not database:
             _check(database)
             self._checked = database
-        with database.writing() as db:
+        with database.writing(wait) as db:
             journal.replay(db, paths)
             yield db
         try:
-            _sync_journal(database, paths, LONG_WAIT)
+            _sync_journal(database, paths, wait)
         except StorageError as error:
             self._warn(f"Saved, but not yet safe from `git clean`. {error}")
+
+    def erase_leftovers(self) -> None:
+        """Take what was forgotten out of the write-ahead log, and out of the copies that are not in use."""
+        database, paths = self._created(LONG_WAIT)
+        with database.writing() as db:
+            journal.replay(db, paths)
+            for path in paths.journals:
+                if path != paths.journal and os.path.isfile(path):
+                    with contextlib.suppress(StorageError):
+                        journal.rewrite(db, path)
+        if not _empty_log(database):
+            self._warn(f"Another process is reading, so {database.path}-wal keeps the text for a while.")
+        for path in filter(os.path.isfile, paths.spares):
+            with contextlib.suppress(StorageError), contextlib.closing(SqliteFile(path)) as spare:
+                with spare.writing() as db:
+                    if version_of(db, spare) == len(MIGRATIONS):
+                        journal.replay(db, paths)
+                _empty_log(spare)
 
     def take_notices(self) -> list[str]:
         """Remove and return the stored messages, if the database is open."""
@@ -77,7 +98,11 @@ class MemoryStore:
         try:
             if self._open and identity(self._open[1].database) != self._open[2]:
                 self._open = None  # not closed, since other threads may still be using it
-            self._open = self._open or self._prepare(wait, create=create)
+            if self._open is None and (prepared := self._prepare(wait, create=create)):
+                self._open = prepared
+                record_home(prepared[1])
+                with contextlib.suppress(StorageError):  # the next process tries again
+                    _adopt_stray(*prepared[:2], wait)
             opened = self._open
         finally:
             self._lock.release()
@@ -95,6 +120,8 @@ class MemoryStore:
 
     def _prepare(self, wait: float, *, create: bool) -> tuple[SqliteFile, StorePaths, object] | None:
         paths = self._locate()
+        if paths.warning:
+            self._warn(paths.warning)
         outcome = ", and its learnings come back from the journal" if paths.journal else ""
         database = SqliteFile(paths.database, remedy=f"Move it aside{outcome}.")
         found = identity(paths.database)
@@ -103,13 +130,28 @@ class MemoryStore:
                 if is_ready(db, database):
                     return database, paths, found
             database.close()
-        elif not (create or journal.has_changes(paths)):
+        elif not (create or paths.stray or journal.has_changes(paths)):
             if refusal := refusal_of_seed(paths):
                 self._warn(refusal)
             if refusal or paths.seed is None:
                 return None
         set_up(database, paths, wait)
         return database, paths, identity(paths.database)
+
+
+def _adopt_stray(database: SqliteFile, paths: StorePaths, wait: float) -> None:
+    """Take in the learnings that a worktree kept to itself while it could not find its repository."""
+    if paths.stray is None:
+        return
+    with contextlib.closing(open_foreign(StorePaths(paths.stray))) as stray:
+        repository = Repository(stray, wait)
+        revisions = {one.id: one.revision for one in repository.anchored_paths()}
+        with database.reading(wait) as db:
+            newer = [id for id, revision in revisions.items() if revision > writes.revision_of(db, id)]
+        for id in newer:
+            with database.writing(wait) as db:
+                if revisions[id] > writes.revision_of(db, id) and (stored := repository.get(id)):
+                    writes.put(db, stored, revisions[id])
 
 
 def _check(database: SqliteFile) -> None:
@@ -119,6 +161,13 @@ def _check(database: SqliteFile) -> None:
             finding = str(db.execute(f"PRAGMA quick_check({table})").fetchall()[0][0])
             if finding != "ok":
                 raise database.damaged(finding.splitlines()[-1])
+
+
+def _empty_log(database: SqliteFile) -> bool:
+    """False if a reader kept it from being emptied."""
+    with database.maintaining() as db:
+        busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0]
+    return not busy
 
 
 def _sync_journal(database: SqliteFile, paths: StorePaths, wait: float) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import apsw
 
 from palace_core.errors import InputError, StorageError
-from palace_core.files import generated, write_atomic
+from palace_core.files import generated, network_notice, write_atomic
 from palace_core.memory.storage import journal, migrations, writes
 from palace_core.memory.storage.database import BusyError, SqliteFile, create_empty
 from palace_core.memory.storage.documents import from_document
@@ -63,7 +63,8 @@ def _upgrade_file(database: SqliteFile, paths: StorePaths, wait: float) -> None:
         if is_ready(db, database):
             return  # another process came first
         version = version_of(db, database)
-    if version == 0 and paths.seed and not refusal_of_seed(paths):
+    is_new = version == 0
+    if is_new and paths.seed and not refusal_of_seed(paths):
         with contextlib.closing(SqliteFile(paths.seed, read_only=True)) as seed:
             seed.copy_to(database)
         with database.reading(wait) as db:
@@ -76,6 +77,8 @@ def _upgrade_file(database: SqliteFile, paths: StorePaths, wait: float) -> None:
     with database.writing(wait) as db:
         if summary := _upgrade(db, database):
             migrations.leave_notice(db, f"{summary} Its file is kept as {kept}.")
+        if is_new and (notice := network_notice(paths.checkout or paths.in_git or paths.database)):
+            migrations.leave_notice(db, notice)
         if restored := journal.replay(db, paths):
             migrations.leave_notice(
                 db, f"Restored {plural(restored, 'learning')} to {paths.database} from the journal."

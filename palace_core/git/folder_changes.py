@@ -1,0 +1,83 @@
+"""What new commits did to the files of one folder, on any local branch."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.git.process import GitError, fields, run
+
+_COMMITS_SEARCHED = 2000
+_TIPS_KEPT = 200
+
+
+class BlobChange(NamedTuple):
+    """A file that a commit added or changed."""
+
+    name: str
+    before: bytes | None
+    after: bytes
+
+
+def branches_stamp(common: Path) -> int:
+    """A number that changes when a branch or a checkout moves to another commit. It runs no process."""
+    heads = ["HEAD", "logs/HEAD", "refs/heads", "reftable/tables.list"]
+    heads += [f"worktrees/{name}/{file}" for name in _worktrees(common) for file in heads[:2]]
+    stamps = []
+    for name in heads:
+        with contextlib.suppress(OSError):
+            status = os.stat(f"{common}/{name}")
+            stamps.append((status.st_mtime_ns, status.st_size, status.st_ino))
+    return hash(tuple(stamps))
+
+
+def changes_since(
+    root: Path, common: Path, folder: str, tips: list[str]
+) -> tuple[list[BlobChange], list[str]]:
+    """The changes that `tips` do not lead to, oldest first, and the tips to give next time.
+
+    Only the latest commits are searched. Raises `GitError`.
+    """
+    heads = ["HEAD", "main-worktree/HEAD", *(f"worktrees/{name}/HEAD" for name in _worktrees(common))]
+    options = ("--ignore-missing", "--parents", "--date-order", f"--max-count={_COMMITS_SEARCHED}")
+    known = "".join(f"^{tip}\n" for tip in tips).encode()
+    listed = run(root, "rev-list", *options, "--branches", *heads, "--stdin", "--", stdin=known)
+    commits = [line.split() for line in listed.decode().splitlines()]
+    if not commits:
+        return [], tips
+    parents = {parent for _, *own in commits for parent in own}
+    tips = [tip for tip in (*(commit for commit, *_ in commits), *tips) if tip not in parents]
+    shown = ("-r", "-z", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AM")
+    oldest_first = "".join(f"{commit}\n" for commit, *_ in reversed(commits)).encode()
+    entries = fields(run(root, "diff-tree", "--stdin", *shown, "--", folder, stdin=oldest_first))
+    changed = [(path, *facts.split()[2:4]) for facts, path in zip(entries[::2], entries[1::2], strict=True)]
+    blobs = _blobs(root, {blob for _, *pair in changed for blob in pair if blob.strip("0")})
+    found = [
+        BlobChange(path.rpartition("/")[2], blobs.get(before), blobs[after])
+        for path, before, after in changed
+        if after in blobs
+    ]
+    return found, tips[:_TIPS_KEPT]
+
+
+def _blobs(root: Path, ids: set[str]) -> dict[str, bytes]:
+    """Without those that a partial clone lacks."""
+    try:
+        output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
+    except GitError:
+        return {}
+    blobs, at = {}, 0
+    while at < len(output):
+        start = at = output.index(b"\n", header := at) + 1
+        blob, *_, size = output[header:start].decode().split()
+        if size.isdigit():
+            at = start + int(size) + 1
+            blobs[blob] = output[start : at - 1]
+    return blobs
+
+
+def _worktrees(common: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(common / "worktrees"))
+    except OSError:
+        return []

@@ -1,0 +1,102 @@
+"""What a shared file may hold: nothing from a file that git does not track, and no trace of a secret."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from palace_core.git.checkouts import checkout_of
+from palace_core.git.process import GitError, fields, run
+from palace_core.index.reading import plain_text
+from palace_core.index.secrets import MASK, mask, masked_digests
+from palace_core.memory.storage.documents import UNTRACKED, StoredLearning, Version, Versions, masked
+from palace_core.text import split_lines
+
+_PATHS_AT_ONCE = 200  # a command line has a limit
+_MAY_BE_SECRET = re.compile(rf"(?i)(?:pass|pwd|secret|token|key|credential)\w*\W*[:=]|{re.escape(MASK)}")
+
+
+class Publishable(NamedTuple):
+    stored: StoredLearning
+    untracked: list[str]
+    """The anchored files whose text is left out."""
+    unstaged: list[str]
+    """The anchored files with a secret that git does not have, so that not even its hash is written."""
+
+
+def publishable(root: Path, stored: StoredLearning, written: StoredLearning | None) -> Publishable:
+    """The learning as its file may have it. What the file has already, in `written`, stays."""
+    public = {version for anchor in written.anchors for version in anchor} if written else set()
+    new = [version for anchor in stored.anchors for version in anchor if version not in public]
+    tracked = _Tracked(root, {path for version in new for path in _paths_named(version)})
+    untracked, unstaged = [], []
+
+    def cleaned(version: Version) -> Version:
+        if version in public:
+            return version
+        if version.path not in tracked:
+            untracked.append(version.path)
+            return Version(version.path, version.symbol, "", version.line, (), version.extent, UNTRACKED)
+        lines = version.text.split("\n")
+        if version.extent == "folder":
+            lines = [name for name in lines if f"{version.path}/{name}" in tracked]
+        elif version.whole_file:  # any of its lines would do as landmarks
+            lines = [line for line in lines if not _MAY_BE_SECRET.search(line)]
+        digests = version.masked
+        if digests and not _staged_digests(root, version.path).issuperset(digests):
+            unstaged.append(version.path)
+            digests = ()
+        lookalikes = tuple(place for place in version.lookalikes if place.partition("::")[0] in tracked)
+        return version._replace(text="\n".join(lines), lookalikes=lookalikes, masked=digests)
+
+    anchors = tuple(_without_repeats(tuple(map(cleaned, anchor))) for anchor in stored.anchors)
+    return Publishable(
+        masked(stored)._replace(anchors=anchors), sorted(set(untracked)), sorted(set(unstaged))
+    )
+
+
+def _without_repeats(versions: Versions) -> Versions:
+    return tuple(dict.fromkeys(reversed(versions)))[::-1]
+
+
+def _paths_named(version: Version) -> list[str]:
+    inside = version.text.split("\n") if version.extent == "folder" else []
+    lookalikes = [place.partition("::")[0] for place in version.lookalikes]
+    return [version.path, *lookalikes, *(f"{version.path}/{name}" for name in inside if name)]
+
+
+class _Tracked:
+    """Which of some paths git tracks, or did until they were moved or deleted. Without git, all count."""
+
+    def __init__(self, root: Path, paths: Iterable[str]) -> None:
+        self._root = root
+        self._has_git = checkout_of(root) is not None
+        self._listed: set[str] = set()
+        wanted = sorted(paths) if self._has_git else []
+        for start in range(0, len(wanted), _PATHS_AT_ONCE):
+            some = wanted[start : start + _PATHS_AT_ONCE]
+            self._listed.update(fields(self._ask("ls-files", "-z", "--recurse-submodules", "--", *some)))
+
+    def __contains__(self, path: str) -> bool:
+        if not self._has_git or path in self._listed:
+            return True
+        if os.path.lexists(self._root / path):
+            return any(other.startswith(f"{path}/") for other in self._listed)
+        return bool(self._ask("rev-list", "-1", "--ignore-missing", "--branches", "HEAD", "--", path))
+
+    def _ask(self, *arguments: str) -> bytes:
+        try:
+            return run(self._root, "--literal-pathspecs", *arguments)
+        except GitError:
+            return b""
+
+
+def _staged_digests(root: Path, path: str) -> set[str]:
+    """The digests of the secrets that git has in this file. A hash of one tells its readers nothing new."""
+    folder, name = (root / path).parent, Path(path).name  # from there, since it may be in a submodule
+    with contextlib.suppress(GitError):
+        plain = "\n".join(split_lines(plain_text(path, run(folder, "cat-file", "blob", f":./{name}"))))
+        return set(masked_digests(plain, mask(plain, path)))
+    return set()
