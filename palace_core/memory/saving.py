@@ -64,6 +64,7 @@ def settle_conflict(stores: Stores, identifier: str) -> None:
     if changes and conflicts(stored := stores.view().find(identifier).stored, changes):
         with stores.ledger.changing() as entries, stores.store.changing() as db:
             entries.set_unwritten(stored.id, {})
+            stores.stale_files.pop(stored.id, None)
             if own := Repository(db).get(stored.id):
                 writes.put(db, stored._replace(session=own.session))
 
@@ -84,6 +85,7 @@ def forget(stores: Stores, view: MemoryView, found: FoundLearning) -> None:
         if found.source.origin == "shared" or identifier in entries.texts:
             entries.forgotten[identifier] = True
         entries.set_unwritten(identifier, {})
+    stores.stale_files.pop(identifier, None)
     stores.store.erase_leftovers()
     _delete_caches(stores)
 
@@ -135,6 +137,7 @@ def _write_file(
         file and file.content == stored.content and conflicts(file, entries.unwritten.get(stored.id, {}))
     )
     if not unsettled:
+        stores.stale_files.pop(stored.id, None)
         entries.set_unwritten(stored.id, changes_between(public, public._replace(anchors=stored.anchors)))
     again = f"then run `palace learnings share {stored.id}` again"
     for path in untracked:

@@ -114,6 +114,8 @@ class Stores:
         self.shared = SharedFolder(self.root, self.cache)
         self._git_folders: tuple[Path | None, Path | None] = None, None
         self._cleared_drafts = False
+        self.stale_files: dict[str, str] = {}
+        """A notice for each shared file that is behind, by id. Whoever mends the file removes its notice."""
         self._lock = threading.Lock()
         self._warnings: dict[str, bool] = {}  # whether each has been handed out
         self._linked: dict[Path, tuple[Index, Cache]] = {}
@@ -191,7 +193,7 @@ class Stores:
             self.warn(problem)
         if view.listing.database:
             view.sources.append(Source("shared", Repository(view.listing.database, wait), view.code))
-            self._warn_of_stale_files(view, entries, checking=quiet)
+        self.stale_files = _stale_files(view, entries, checking=quiet)
         self._clear_drafts()
         return view
 
@@ -243,6 +245,8 @@ class Stores:
             self._warnings.setdefault(text, False)
 
     def take_notices(self) -> tuple[str, ...]:
+        for text in list(self.stale_files.values()):
+            self.warn(text)
         with self._lock:
             new = [text for text, given in self._warnings.items() if not given]
             self._warnings = dict.fromkeys(self._warnings, True)
@@ -252,26 +256,6 @@ class Stores:
         linked = [part for pair in self._linked.values() for part in pair]
         for part in (self.store, self.personal, self.cache, *linked):
             part.close()
-
-    def _warn_of_stale_files(self, view: MemoryView, entries: Entries, *, checking: bool) -> None:
-        """Say which files here lack what was done to their learnings elsewhere."""
-        names = view.listing.names
-        for id in sorted(entries.forgotten.keys() & names.keys()):
-            self.warn(
-                f"{id} was forgotten, but {SHARED_FOLDER}/{names[id]} is still here. "
-                "Delete that file, or bring it back with `palace learnings import`."
-            )
-        for id in sorted(entries.unwritten.keys() & names.keys()):
-            changes, stored = entries.unwritten[id], view.sources[0].repository.get(id)
-            if stored and conflicts(stored, changes):
-                self.warn(
-                    f"The shared file of {id} conflicts with your edit on another branch: "
-                    f"{shorten(changes['content'][1], 500)!r}. Choose with `palace learnings edit {id} TEXT`."
-                )
-            elif checking or changes.keys() - {"anchors"}:
-                self.warn(
-                    f"The shared file of {id} lacks changes of yours. Run `palace learnings share {id}`."
-                )
 
     def _clear_drafts(self) -> None:
         """Delete, once, the temporary files that killed writers left."""
@@ -311,6 +295,29 @@ class Stores:
             name, Repository(open_foreign(workspace_paths(code.root)), wait), code, frozenset(listing.names)
         )
         return [Source(name, Repository(listing.database, wait), code), own] if listing.database else [own]
+
+
+def _stale_files(view: MemoryView, entries: Entries, *, checking: bool) -> dict[str, str]:
+    """Files that lack only code or hashes are named only when `checking`, since they may stay so for good."""
+    names, notices = view.listing.names, {}
+    for id in sorted(entries.unwritten.keys() & names.keys()):
+        changes = entries.unwritten[id]
+        stored = view.sources[0].repository.get(id) if "content" in changes else None
+        if stored and conflicts(stored, changes):
+            notices[id] = (
+                f"The shared file of {id} conflicts with your edit on another branch: "
+                f"{shorten(changes['content'][1], 500)!r}. Choose with `palace learnings edit {id} TEXT`."
+            )
+        elif checking or changes.keys() - {"anchors"}:
+            notices[id] = (
+                f"The shared file of {id} lacks changes of yours. Run `palace learnings share {id}`."
+            )
+    for id in sorted(entries.forgotten.keys() & names.keys()):
+        notices[id] = (
+            f"{id} was forgotten, but {SHARED_FOLDER}/{names[id]} is still here. "
+            "Delete that file, or bring it back with `palace learnings import`."
+        )
+    return notices
 
 
 def _ledger_of(folder: Path | None) -> Ledger:

@@ -53,6 +53,7 @@ def import_from(stores: Stores, source: str | os.PathLike[str] | bytes) -> Learn
         with stores.ledger.changing() as ledger, stores.store.changing() as db:
             for stored in new:
                 ledger.forgotten.pop(stored.id, None)
+                stores.stale_files.pop(stored.id, None)
                 writes.put(db, stored)
     return LearningImport(len(new), len(entries) - len(new))
 
