@@ -53,7 +53,7 @@ export async function until(condition) {
 export async function openWindow(folder) {
   run(home, server, "--install-extension", join(TOP, "dist/mind-palace.vsix"));
   const options = ["--auth=none", `--bind-addr=${ADDRESS}`, "--disable-telemetry", "--disable-update-check"];
-  const child = spawn(server, options, { env, stdio: "ignore" });
+  const child = spawn(server, options, { env, stdio: "ignore", detached: true });
   await until(() => fetch(`http://${ADDRESS}/healthz`).catch(() => false));
   const browser = await chromium.launch({ executablePath: which.sync("chromium"), env });
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
@@ -90,7 +90,7 @@ export async function openWindow(folder) {
     visit: (query) => page.goto(`http://${ADDRESS}/?${new URLSearchParams(query)}`),
     close: async () => {
       await browser.close();
-      child.kill();
+      process.kill(-child.pid); // its whole group, since the command is only a launcher
       await sleep(2000);
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },
