@@ -2,6 +2,6 @@
 
 `packs` makes a pack. It gets leads from `leads` (a goal, a playbook or a tour) and `changes` (a diff), has
 `passages` cut the code, and lets `fitting` spend the budget. `markdown` is the form that the budget
-measures, and `stored` the JSON file. `briefing` is for sessions. `notes` words learnings for a model,
-and `usage` sifts a symbol's uses; the MCP server and the hook share those.
+measures, and `stored` the JSON file. `briefing` is for sessions. `notes` words learnings for a model;
+the MCP server and the hook share it.
 """

@@ -7,9 +7,10 @@ from itertools import zip_longest
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.records import Edge
 from palace_core.graph.resolver import Resolver
-from palace_core.graph.values import Module
+from palace_core.graph.shapes import PASSING
+from palace_core.graph.values import Meaning, Module
 from palace_core.index.reader import FileRow
-from palace_core.syntax.references.facts import NONE, Kind, Op
+from palace_core.syntax.references.facts import Kind, Op
 from palace_core.syntax.referencing import scoping_of
 from palace_core.workspace.roles import roles_of
 
@@ -17,7 +18,6 @@ MOST_BYTES = 8_000_000  # of source
 
 _LARGEST_FILE = 300_000  # bytes; a larger one is nearly always generated or bundled
 _NOT_WRITTEN_HERE = ("generated", "vendored", "old_version", "translation")
-_WORTH_RESOLVING = (Op.NAME, Op.MODULE, Op.MEMBER)
 
 
 def sample(code: Codebase) -> tuple[list[FileRow], int]:
@@ -48,12 +48,24 @@ def sample(code: Codebase) -> tuple[list[FileRow], int]:
 
 def outgoing(resolver: Resolver, file: CodeFile) -> Iterator[tuple[int, str, Declaration | None]]:
     """Each reference to another file: its term, that file, and what it declares unless all is meant."""
+    own = {binding.name for binding in file.bindings if binding.kind not in PASSING}
+    spellings: dict[int, tuple[str, ...]] = {}
+    meanings: dict[tuple[str, ...], Meaning] = {}
     for index in file.facts.references():
         term = file.term(index)
-        # A member of a call's result is costly to resolve, and seldom names a file that nothing else does.
-        if term.op == Op.MEMBER and (term.of == NONE or file.term(term.of).op not in _WORTH_RESOLVING):
+        # Only names from elsewhere, and paths that start with one. The members of local values are costly to
+        # resolve, and seldom lead to a file that nothing else does.
+        if term.op == Op.MODULE:
+            spellings[index] = ("", term.name)
+        elif term.op == Op.NAME and term.name not in own:
+            spellings[index] = (term.name,)
+        elif term.op == Op.MEMBER and term.of in spellings:
+            spellings[index] = (*spellings[term.of], term.name)
+        else:
             continue
-        meaning = resolver.meaning(file, index)
+        if spellings[index] not in meanings:
+            meanings[spellings[index]] = resolver.meaning(file, index)
+        meaning = meanings[spellings[index]]
         found = meaning.declarations
         if meaning.guessed and len({one.file for one in found}) > 1:
             continue

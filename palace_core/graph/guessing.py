@@ -11,8 +11,10 @@ from palace_core.graph.modules import module_name, shared_depth
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING, Shape
 from palace_core.graph.values import Function, Meaning, Module, Object, Outside, Package, Values
+from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, parts_of, stems_of
 from palace_core.syntax.references.facts import AS_MACRO, FUNCTIONS, NONE, Kind, Op, Term
+from palace_core.workspace.roles import GENERATED, VENDORED
 
 # Points of evidence that a receiver is of a type.
 _KNOWN = 1  # its file defines or names the type
@@ -68,6 +70,12 @@ class Guesser:
             return False
         if target.scope.kind in (Kind.BLOCK, *FUNCTIONS):
             return False
+        if (
+            file.scoping.dynamic
+            and file.row.kind in (GENERATED, VENDORED)
+            and file.row.kind != self._home.row.kind
+        ):
+            return False  # a bundle has its own copy of everything
         if not file.scoping.queries:  # its facts are only words
             return True
         if file.scoping.checks_arity and not self._takes(shape):
@@ -211,7 +219,7 @@ class Guesser:
 
     @cached_property
     def _is_distinctive(self) -> bool:
-        return len(parts_of(self._name)) > 1 and self._name not in self._home.scoping.common
+        return _is_distinctive(self._name, self._home)
 
     @cached_property
     def _owners(self) -> set[tuple[str, str]]:
@@ -240,6 +248,22 @@ class Guesser:
         if self._home.scoping.dynamic and is_member(self._target):  # where a module can be passed around
             found |= {(module_name(one.path), one.path) for one in symbols if not one.parent}
         return found - self._owners
+
+
+def may_mean(file: CodeFile, term: Term, symbol: Symbol) -> bool:
+    """For a symbol of which only the name is known, whether an unresolved reference is worth listing."""
+    if not (symbol.parent and file.scoping.queries) or _is_distinctive(symbol.name, file):
+        return True
+    receiver = _receiver_name(file, term) if term.op == Op.MEMBER else ""
+    owner = symbol.parent.rpartition(".")[2]
+    if _resembles(receiver, module_name(symbol.path)):
+        return True
+    is_named_alike = len(owner) > 1 and _resembles(receiver, owner)  # every Lua module calls itself `M`
+    return symbol.name not in file.scoping.common and (is_named_alike or file.path == symbol.path)
+
+
+def _is_distinctive(name: str, file: CodeFile) -> bool:
+    return len(parts_of(name)) > 1 and name not in file.scoping.common
 
 
 def _evidence(file: CodeFile, receiver: str, owner: str, path: str) -> int:

@@ -29,6 +29,8 @@ _ALL_BYTES_FOR_TESTS = 24_000_000
 # How much of the chance that a symbol runs passes to what uses it.
 _PASSED_ON = {RESOLVED: 0.7, LIKELY: 0.45}
 _THROUGH_HOLDER = 0.6
+_THROUGH_TABLE = 0.3  # what uses a table of routes, say, runs few of its entries
+_TABLE_LINES = 20
 _AS_LAST_RESORT = 0.3
 _COMPONENT = "component"
 _CONTAINERS = ("module", "namespace", "heading")
@@ -129,7 +131,13 @@ class Impact:
             if reached.is_listed and not (user in self._seen and self._seen[user].is_listed):
                 self._list(reference, user, symbol, distance, certainty)
             if user:
-                yield user, _Reached(reached.is_listed, weight, certainty)
+                is_table = (
+                    user.kind in ("variable", "constant") and user.line_end - user.line_start > _TABLE_LINES
+                )
+                yield (
+                    user,
+                    _Reached(reached.is_listed, weight * (_THROUGH_TABLE if is_table else 1), certainty),
+                )
         # The language or a framework calls what no code here does, once what holds it is in use.
         is_implicit = symbol.name.startswith("__") or all(one.file.is_test for one in references)
         outer = [one for one in self._code.around(symbol.path, symbol.line_start) if one != symbol]

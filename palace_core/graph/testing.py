@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from palace_core.graph.codebase import Codebase
@@ -11,7 +11,7 @@ from palace_core.graph.modules import shared_depth
 from palace_core.graph.records import TestToRun
 from palace_core.graph.uses import Reference
 from palace_core.index.records import Symbol
-from palace_core.index.terms import key_of
+from palace_core.index.terms import key_of, stems_of
 from palace_core.syntax.languages import language_of
 from palace_core.syntax.referencing import scoping_of
 from palace_core.text import plural
@@ -21,9 +21,10 @@ FEWEST_FILES = 5  # that are listed, if there are so many
 
 _MOST_FILES = 10
 _WORTH_LISTING = 0.25  # of the best file's score, for any further file
-_MOST_NAMESAKES = 3  # more than that, and the name is too common to mean anything
+_MOST_NAMESAKES = 4  # more than that, and the name is too common to mean anything
 _MOST_IN_A_FILE = 3  # where more of its tests reach the change, the whole file is named
 _NAMESAKE = 0.4  # the share of a symbol's weight that passes to a test file named after it
+_PARTLY_NAMED = 0.7  # of that, if its name only shares some words
 _IMPORT = 0.3  # the share of a use's weight that a bare import has
 _TEST_NAME = r"[tT]est|(Benchmark|Example|Fuzz)([A-Z_]|$)"
 _MARKED = r"@\w*Test\b|#\[(\w+::)*(rs)?test\b|\[(\w+\.)*(Fact|Theory|Test|TestCase|TestMethod)\b"
@@ -52,31 +53,57 @@ class TestRanking:
         for path in paths:
             if is_test(path) and path not in self._found and self._holds_tests(path):
                 self._keep(2.0, TestToRun(path, None, 0, 1, "is changed"))
-            self._add_named_after(path, subject_of(path), path, 1, 1.0)
+            self._add_named(self._by_subject.get(subject_of(path), ()), path, path, 1, 1.0)
 
     def add_reached(self, symbol: Symbol, distance: int, weight: float) -> None:
         """Take in the test files named after a symbol or its file, which may reach it by URL or command."""
-        self._add_named_after(symbol.path, subject_of(symbol.path), symbol.path, distance, weight)
-        for name in {symbol.name, (symbol.parent or "").rpartition(".")[2]} - {""}:
-            self._add_named_after(symbol.path, key_of(name), name, distance, weight)
+        source, owner = symbol.path, (symbol.parent or "").rpartition(".")[2]
+        names = {subject_of(source): source} | {key_of(name): name for name in (owner, symbol.name) if name}
+        exact = [
+            self._add_named(self._by_subject.get(key, ()), source, names[key], distance, weight)
+            for key in names
+        ]
+        if not any(exact):
+            self._add_named(self._alike(symbol), source, source, distance, weight * _PARTLY_NAMED)
 
-    def _add_named_after(self, source: str, subject: str, name: str, distance: int, weight: float) -> None:
-        candidates = () if is_test(source) else self._by_subject.get(subject, ())
-        tests = {
-            path: _nearness(path, source)
-            for path in candidates
-            if is_test(path) and _same_family(path, source)
+    def _alike(self, symbol: Symbol) -> list[str]:
+        """The tests whose names have most of a symbol's words, as `test_asset_view` for `views/assets.py`."""
+        folder, _, name = symbol.path.rpartition("/")
+        own = [set(stems_of(name.partition(".")[0])), set(stems_of(symbol.name))]
+        words = own[0] | own[1] | set(stems_of(folder.rpartition("/")[2]))
+        shared = {
+            path: len(words & has)
+            for path, has in self._test_words.items()
+            if len(words & has) > 1 and any(one and one <= has for one in own)
         }
-        nearest = [path for path in tests if tests[path] == max(tests.values())]
-        for path in nearest if len(nearest) <= _MOST_NAMESAKES else ():
+        most = max(shared.values(), default=0)
+        return [path for path, count in shared.items() if count == most]
+
+    def _add_named(
+        self, candidates: Iterable[str], source: str, name: str, distance: int, weight: float
+    ) -> bool:
+        """Take in those of the files that are nearest to `source`. Returns whether there are any."""
+        tests = {path: _nearness(path, source) for path in candidates if _same_family(path, source)}
+        best = max(tests.values(), default=None)
+        nearest = [path for path in tests if tests[path] == best]
+        if is_test(source) or len(nearest) > _MOST_NAMESAKES:
+            return False
+        for path in nearest:
             if _NAMESAKE * weight > self._namesakes.get(path, (0.0,))[0] and self._holds_tests(path):
                 test = TestToRun(path, None, distance, 1, f"is named after {name}")
                 self._namesakes[path] = (_NAMESAKE * weight, test)
+        return bool(nearest)
+
+    @cached_property
+    def _test_words(self) -> dict[str, set[str]]:
+        """Every test file, with the stems of its name."""
+        paths = sorted(filter(is_test, self._code.paths))
+        return {path: set(stems_of(path.rpartition("/")[2].partition(".")[0])) for path in paths}
 
     @cached_property
     def _by_subject(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in sorted(self._code.paths):
+        for path in self._test_words:
             found[subject_of(path)].append(path)
         return found
 

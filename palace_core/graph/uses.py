@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration, dotted
-from palace_core.graph.guessing import Guesser
+from palace_core.graph.guessing import Guesser, may_mean
 from palace_core.graph.hierarchy import Hierarchy, is_member
 from palace_core.graph.members import WHOLE_MODULE
 from palace_core.graph.modules import module_name, shared_depth
@@ -142,6 +142,7 @@ class Finder:
             for index in other.facts.named(symbol.name)
             if not (meaning := self._resolver.meaning(other, index)).found and not meaning.values
             if (other.path, (reference := _at(other, index, LIKELY)).line) not in own
+            if may_mean(other, other.term(index), symbol)
         ]
 
     def _spelled(

@@ -11,7 +11,10 @@ def scoping_of(language: str) -> Scoping:
     module = module_of(language, "references")
     declared = module.SCOPING if module else Scoping(queries=())
     found: Scoping = declared[language] if isinstance(declared, dict) else declared
-    return found._replace(family=found.family or (LANGUAGES[language].folder if module else language))
+    return found._replace(
+        common=found.common | found.element_methods,
+        family=found.family or (LANGUAGES[language].folder if module else language),
+    )
 
 
 def packed_facts(language: str, text: str) -> bytes:

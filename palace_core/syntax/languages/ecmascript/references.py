@@ -17,7 +17,8 @@ SCRIPT = Scoping(
         error every finally forEach getTime has hasOwnProperty id includes indexOf join json keys length log
         map match message name next off on once push reduce remove removeEventListener replace send set
         setInterval setTimeout clearTimeout size some splice split startsWith test text then toISOString
-        toJSON toLowerCase toString toUpperCase trim type value valueOf write"""
+        toJSON toLowerCase toString toUpperCase trim type value valueOf write
+        concat filter reverse slice sort values"""
     ),
 )
 _TYPED = SCRIPT._replace(types_apart=True, checks_arity=True)
