@@ -2,14 +2,14 @@
 
     python docs/screenshot.py
 
-The workbench is shown on a copy of this project, in which one function has changed under a learning.
+The workbench is shown on a copy of this project, in which a branch has changed a function under a learning.
 It needs the `dev` extra and the DejaVu fonts.
 """
 
 import asyncio
 import os
 import re
-import shutil
+import subprocess
 import sys
 import tempfile
 from html import escape
@@ -29,6 +29,12 @@ LEARNINGS = (
     ),
     ("codex", "user_folder", "Looking up the user's folder never creates it; the first write does."),
 )
+EDITS = (
+    (FOLDERS, "            file.flush()\n            os.fsync(file.fileno())\n", ""),
+    (FOLDERS, '"xb")', '"xb", buffering=0)'),
+    ("palace_tui/queries.py", "root: Path, query: str)", "root: Path, query: str, kept: int = _KEPT)"),
+    ("palace_tui/queries.py", "[:_KEPT]", "[:kept]"),
+)
 STROKES = {
     "─": ("M0 13H12", 2),
     "│": ("M6 0V26", 2),
@@ -36,6 +42,13 @@ STROKES = {
     "╮": ("M6 26V19Q6 13 0 13", 2),
     "╰": ("M6 0V7Q6 13 12 13", 2),
     "╯": ("M6 0V7Q6 13 0 13", 2),
+    "├": ("M6 0V26M6 13H12", 2),
+    "┤": ("M6 0V26M6 13H0", 2),
+    "┬": ("M0 13H12M6 13V26", 2),
+    "┴": ("M0 13H12M6 13V0", 2),
+    "┼": ("M0 13H12M6 0V26", 2),
+    "━": ("M0 13H12", 5),
+    "█": ("M6 0V26", 12),
     "▎": ("M2 0V26", 4),
     "▌": ("M3 0V26", 6),
     "▐": ("M9 0V26", 6),
@@ -45,20 +58,26 @@ STROKES = {
 def furnish(root):
     from palace_core import Palace
 
-    for name in ("palace_core", "palace_tui", "tests"):
-        shutil.copytree(
-            DOCS.parent / name, root / name, ignore=shutil.ignore_patterns("__pycache__", "__snapshots__")
-        )
+    def git(*arguments):
+        author = ["-c", "user.name=Mind Palace", "-c", "user.email=palace@example.com"]
+        subprocess.run(["git", *author, *arguments], cwd=root, check=True, capture_output=True)
+
+    def edit(path, old, new):
+        code = (root / path).read_text(encoding="utf-8")
+        assert old in code, f"{path} has changed: make another change to it in {Path(__file__).name}."
+        (root / path).write_text(code.replace(old, new, 1), encoding="utf-8")
+
+    subprocess.run(["git", "clone", "-q", DOCS.parent, root], check=True)
+    git("checkout", "-B", "main")
+    git("remote", "remove", "origin")
     palace = Palace.open(root, max_wait=2)
     palace.scan()
     for author, symbol, content in LEARNINGS:
         palace.learn(content, anchors=[f"{FOLDERS}::{symbol}"], author=author)
-    code = (root / FOLDERS).read_text(encoding="utf-8")
-    synced = "            file.flush()\n            os.fsync(file.fileno())\n"
-    assert synced in code, f"write_atomic has changed: make another change to it in {Path(__file__).name}."
-    (root / FOLDERS).write_text(
-        code.replace(synced, "").replace('"xb")', '"xb", buffering=0)'), encoding="utf-8"
-    )
+    git("switch", "-c", "faster-writes")
+    for path, old, new in EDITS:
+        edit(path, old, new)
+    git("commit", "-am", "Write without syncing")
     return palace
 
 
@@ -71,8 +90,11 @@ def save(driver, name):
         cells = ((letter, segment.style) for segment in strip for letter in segment.text)
         for column, (letter, style) in enumerate(cells):
             at = f'transform="translate({column * 12} {row * 26})"'
-            ink = style.color and style.color.get_truecolor().hex
-            grounds.append(f'<rect {at} width="12" height="26" fill="{style.bgcolor.get_truecolor().hex}"/>')
+            colours = (style.bgcolor, style.color) if style.reverse else (style.color, style.bgcolor)
+            ink, ground = (colour and colour.get_truecolor().hex for colour in colours)
+            grounds.append(f'<rect {at} width="12" height="26" fill="{ground}"/>')
+            if style.underline:
+                inks.append(f'<path {at} d="M0 24H12" stroke="{ink}" stroke-width="1.5"/>')
             if letter in STROKES:
                 path, thickness = STROKES[letter]
                 inks.append(f'<path {at} d="{path}" fill="none" stroke="{ink}" stroke-width="{thickness}"/>')
@@ -92,15 +114,21 @@ def save(driver, name):
 
 async def take_pictures(palace):
     from palace_tui.app import Workbench
-    from tests.tui.driver import Driver
+    from tests.tui import driver as driving
 
+    driving.PATIENCE = 300  # the first map and the first review read all the code
     async with Workbench(palace, QUERY).run_test(size=SIZE) as pilot:
-        driver = Driver(pilot)
+        driver = driving.Driver(pilot)
         await driver.settle()
         assert pilot.app.main.view.location.path == FOLDERS, "The best hit has changed: choose another query."
         save(driver, "workbench.png")
+        await driver.press("escape", "2")
+        save(driver, "map.png")
         await pilot.resize_terminal(SIZE[0], 28)
-        await driver.press("escape", "R")
+        await driver.press("5")
+        await driver.click("write_atomic")
+        save(driver, "changes.png")
+        await driver.press("R")
         save(driver, "review.png")
 
 

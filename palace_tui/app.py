@@ -9,6 +9,7 @@ from textual import events
 from textual.app import App
 
 from palace_core import Palace
+from palace_tui.editor import in_browser
 from palace_tui.keys import Keymap, bindings
 from palace_tui.monitor import Monitor
 from palace_tui.notices import reporting, warn
@@ -36,7 +37,7 @@ class Workbench(App[None], inherit_bindings=False):
         super().__init__()
         self.animation_level = "none"
         settings = palace.settings()
-        keymap = Keymap(settings.keys)
+        keymap = Keymap(settings.keys, browser=in_browser())
         themes, broken = load_themes(truecolor=self.console.color_system != "256")
         self._problems = [*broken, *keymap.problems]
         if settings.theme not in themes:

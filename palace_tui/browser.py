@@ -14,6 +14,7 @@ import secrets
 import signal
 import socket
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from string import Template
@@ -24,6 +25,7 @@ from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
 from palace_core.errors import InputError
+from palace_tui.bookmark import VARIABLE
 
 _ADDRESS = "127.0.0.1"
 # Any port, so that `ssh -L` works: it is the name that gives DNS rebinding away.
@@ -42,6 +44,7 @@ class Dashboard:
         self._token = secrets.token_urlsafe(24)
         self._ticket: str | None = secrets.token_urlsafe(24)
         self._tabs: set[_Tab] = set()
+        self._bookmarks = tempfile.TemporaryDirectory(prefix="palace-tabs-")
         origin = f"http://{_ADDRESS}:{self._socket.getsockname()[1]}"
         self.url = f"{origin}/{self._token}/"
         # A browser's command line is visible to every user of the machine, so it gets a link that works once.
@@ -49,7 +52,7 @@ class Dashboard:
 
     def serve(self, on_ready: Callable[[], object]) -> None:
         """Serve until Ctrl-C or another request to end, and leave no process behind."""
-        with contextlib.suppress(KeyboardInterrupt):
+        with contextlib.suppress(KeyboardInterrupt), self._bookmarks:
             asyncio.run(self._serve(on_ready))
 
     async def _serve(self, on_ready: Callable[[], object]) -> None:
@@ -61,6 +64,7 @@ class Dashboard:
         app = web.Application(middlewares=[self._guard])
         app.router.add_get(f"/{self._token}/", self._page)
         app.router.add_get(f"/{self._token}/ws", self._connect)
+        app.router.add_get(f"/{self._token}/ws/{{tab:[0-9a-f-]{{36}}}}", self._connect)
         app.router.add_static(f"/{self._token}/static", str(files("textual_serve") / "static"))
         app.on_shutdown.append(self._close_tabs)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
@@ -103,7 +107,8 @@ class Dashboard:
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         websocket = web.WebSocketResponse(heartbeat=30, timeout=1)
         await websocket.prepare(request)
-        tab = _Tab(self._command, websocket)
+        name = request.match_info.get("tab")
+        tab = _Tab(self._command, websocket, os.path.join(self._bookmarks.name, name) if name else "")
         await tab.start(_cells(request.query.get("width"), 80), _cells(request.query.get("height"), 24))
         self._tabs.add(tab)
         try:
@@ -123,7 +128,7 @@ class Dashboard:
 class _Tab(AppService):
     """One page's app process. Unlike its base it needs no shell, and cannot be kept waiting."""
 
-    def __init__(self, command: Sequence[str], websocket: web.WebSocketResponse) -> None:
+    def __init__(self, command: Sequence[str], websocket: web.WebSocketResponse, bookmark: str) -> None:
         super().__init__(
             command[0],
             write_bytes=self._show,
@@ -132,6 +137,7 @@ class _Tab(AppService):
             download_manager=DownloadManager(),
         )
         self._arguments = command
+        self._bookmark = bookmark
         self._websocket = websocket
 
     async def receive(self, message: object) -> None:
@@ -164,7 +170,10 @@ class _Tab(AppService):
         await self._process.wait()
 
     async def _open_app_process(self, width: int = 80, height: int = 24) -> asyncio.subprocess.Process:
-        environment = self._build_environment(width, height) | {"PALACE_BROWSER": "1"}
+        environment = self._build_environment(width, height) | {
+            "PALACE_BROWSER": "1",
+            VARIABLE: self._bookmark,
+        }
         pipe = asyncio.subprocess.PIPE
         self._process = await asyncio.create_subprocess_exec(
             *self._arguments, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True

@@ -1,11 +1,14 @@
-"""Learnings and playbooks, as rows and as pages."""
+"""Learnings, playbooks, commits, docs and places in code, as rows and as pages."""
 
-from palace_core import Anchor, Learning, Playbook
+from collections.abc import Hashable, Sequence
+
+from palace_core import Anchor, Commit, DocReference, Learning, Mention, Playbook, Revision, TestToRun
 from palace_core.location import Location
 from palace_core.text import shorten
 from palace_tui.diffs import diff_lines, first_change
-from palace_tui.phrases import VERDICTS, ago, badge, joined, named, place, verdict_of
-from palace_tui.runs import Part
+from palace_tui.highlighting import shown_line
+from palace_tui.phrases import GAP, VERDICTS, ago, badge, churn, joined, named, place, verdict_of
+from palace_tui.runs import Part, overlaid
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.rows import ListRow
 
@@ -49,6 +52,22 @@ def learning_row(learning: Learning) -> ListRow:
     )
 
 
+def drift_row(learning: Learning) -> ListRow:
+    """A learning to review, with the size of the change and, once that is known, its commit."""
+    anchor, row = main_anchor(learning), learning_row(learning)
+    if anchor is None:
+        return row
+    where = named(anchor.symbol)[1][0] if anchor.symbol else anchor.label.rpartition("/")[2]
+    cause = "uncommitted" if anchor.uncommitted else ""
+    if anchor.commits and not cause:
+        cause = f"{anchor.commits[0].id[:7]} {anchor.commits[0].subject}"
+    size: list[Part] = [("gone", "bad")]
+    if learning.verdict != "orphaned":
+        size = churn(sum(at.added for at in learning.anchors), sum(at.removed for at in learning.anchors))
+    facts = joined((where, "function"), (", ".join(learning.minor_kinds), "muted"), (cause, "muted"))
+    return row._replace(detail=[*size, " ", *facts])
+
+
 def learning_card(learning: Learning) -> list[Line]:
     """A learning's text, its facts and its fresh anchors. `learning_changes` gives the others."""
     facts = joined(
@@ -75,10 +94,16 @@ def learning_changes(learning: Learning) -> list[Line]:
             sign, style = VERDICTS[anchor.verdict]
             lines += [BLANK, text_line(*_anchor(anchor), gutter=[(f"{sign} ", style)])]
             moved = anchor.moved_from and f"was {anchor.moved_from}"
+            lines.append(text_line(*joined((anchor.change, style), (moved or "", "muted")), gutter=["  "]))
+            lines += [text_line(("not committed yet", "muted"), gutter=["  "])] * anchor.uncommitted
             lines += [
-                text_line(*joined((anchor.change, style), (moved or "", "muted")), gutter=["  "]),
-                BLANK,
+                text_line(*_commit(one), gutter=[(f"  {one.id[:7]} ", "number")]) for one in anchor.commits
             ]
+            lines += [
+                text_line(("perhaps now ", "muted"), (one, "good"), gutter=["  → "])
+                for one in anchor.successors
+            ]
+            lines.append(BLANK)
             lines += diff_lines(anchor.diff, anchor.path)
     return lines[1:]
 
@@ -97,6 +122,80 @@ def playbook_card(playbook: Playbook) -> list[Line]:
     ):
         lines += [field("" if count else name, value) for count, value in enumerate(values) if value]
     return lines
+
+
+def code_row(key: Hashable, location: Location, certainty: str = "") -> ListRow:
+    """A symbol, then its file and line. A doubtful match gets a question mark."""
+    doubt = [("?", "warn")] if certainty == "possible" else []
+    if not location.symbol:
+        return ListRow(key, place(location.path, location.line), location, doubt)
+    where = place(location.path, location.line, style="muted")
+    return ListRow(key, [*named(location.symbol), GAP, *where], location, doubt)
+
+
+def note_row(words: str) -> ListRow:
+    """A remark, which the cursor passes over."""
+    return ListRow(("note", words), [(words, "muted italic")], heading=True)
+
+
+def test_row(test: TestToRun) -> ListRow:
+    location = Location.at(test.path, test.line, symbol=test.symbol)
+    return code_row(("test", location), location)
+
+
+def mention_row(mention: Mention) -> ListRow:
+    label = [("¶ ", "room"), *place(mention.path, mention.line), GAP, (mention.text[:200].strip(), "muted")]
+    return ListRow(mention, label, Location.at(mention.path, mention.line))
+
+
+def reference_row(reference: DocReference) -> ListRow:
+    style = "warn" if reference.status == "moved" else "bad"
+    label = [("✗ ", style), *place(reference.path, reference.line), GAP, (reference.text, "muted")]
+    key = "reference", reference.path, reference.line, reference.column
+    return ListRow(key, label, reference, [(reference.status, style)])
+
+
+def reference_card(reference: DocReference) -> list[Line]:
+    """What became of something that a document names."""
+    outcome: list[Part] = [" is now ", (reference.now, "good")] if reference.now else [(" is gone", "bad")]
+    lines = [text_line((reference.text, "bold"), *outcome)]
+    if reference.commit:
+        lines.append(text_line(reference.subject, gutter=[(f"{reference.commit[:7]} ", "number")]))
+    return lines
+
+
+def reference_lines(reference: DocReference, document: Sequence[str]) -> list[Line]:
+    """The lines of the document around a reference, which is marked."""
+    lines = []
+    for number in range(max(reference.line - 3, 1), min(reference.line + 5, len(document)) + 1):
+        here, text = number == reference.line, shown_line(document[number - 1])
+        start = text.find(reference.text, reference.column - 1) if here else -1
+        spans = [(start, start + len(reference.text))] if start >= 0 else []
+        gutter = [(f"{number:>4}  ", "accent" if here else "faint")]
+        lines.append(Line(overlaid([(text, "" if here else "muted")], spans, "match"), gutter))
+    return lines
+
+
+def revision_row(revision: Revision) -> ListRow:
+    commit = revision.commit
+    label: list[Part] = [(f"{commit.id[:7]} ", "number"), commit.subject]
+    return ListRow(commit.id, label, revision, [(ago(commit.date), "muted")])
+
+
+def revision_page(revision: Revision) -> list[Line]:
+    """Slow, like `diff_lines`."""
+    commit = revision.commit
+    facts = joined((commit.author, "muted"), (commit.date[:10], "muted"))
+    return [
+        text_line((commit.subject, "bold")),
+        text_line(*facts),
+        BLANK,
+        *diff_lines(revision.diff, revision.path),
+    ]
+
+
+def _commit(commit: Commit) -> list[Part]:
+    return joined(commit.subject, (commit.author, "muted"), (ago(commit.date), "muted"))
 
 
 def _anchor(anchor: Anchor) -> list[Part]:

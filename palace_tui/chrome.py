@@ -8,29 +8,32 @@ from palace_tui.state import WorkspaceState
 from palace_tui.views.base import BaseView
 from palace_tui.widgets.bars import Piece
 
+_PAIRS = {"down": "up", "right:pick a name": "left", "scroll_down": "scroll_up"}  # hints that show two keys
+
 
 def header(state: WorkspaceState, keymap: Keymap, section: str) -> tuple[list[Piece], list[Piece]]:
-    counts = {"verify": (len(state.stale), "bad"), "history": (len(state.to_review), "warn")}
     tabs = []
-    for id in ("search", "rooms", "verify", "history"):
-        count, style = counts.get(id, (0, ""))
+    for id in ("search", "rooms", "verify", "history", "changes"):
         parts = [
             (f" {keymap.key(id)} ", "muted"),
             (f"{id.title()} ", ""),
-            (f"({count:,}) " * bool(count), style),
         ]
         if section == id.title():
             parts = [(words, "tab") for words, _ in parts]
-        tabs.append(Piece([" ", *parts], id))
+        tabs.append(Piece(parts, id))
     facts = [
-        Piece([(f" {state.name}", "bold"), (" ·", "faint")], expendable=1),
+        *(Piece([(f" {work}… ", "accent")], expendable=1) for work in state.doing[-1:]),
+        Piece([(f" {state.name}", "bold"), (" ·", "faint")], expendable=2),
         Piece(
             [(f" {plural(state.files, 'file')}", "muted"), (" ·", "faint")] * bool(state.files), expendable=3
         ),
     ]
+    if waiting := len(state.to_review):
+        facts.append(Piece([(f" ▲ {waiting:,}", "bold warn")], "review"))
+        facts.append(Piece([(" to review", "warn"), (" ·", "faint")], "review", expendable=1))
     if step := state.scanning:
         share = step.done / (step.total or 1)
-        facts.append(Piece([" ", *bar(share, 12, "accent")], "verify", expendable=2))
+        facts.append(Piece([" ", *bar(share, 12, "accent")], "verify", expendable=3))
         return tabs, [*facts, Piece([(f" scanning {share:.0%} ", "accent")], "verify")]
     return tabs, [*facts, Piece([" ", _state(state), " "], "verify")]
 
@@ -55,7 +58,7 @@ def footer(view: BaseView, *, zoomed: bool) -> tuple[list[Piece], list[Piece]]:
     def hint(wanted: str, expendable: int) -> Piece:
         """`wanted` is an action's id, and after a colon a label to use instead of its own."""
         id, _, label = wanted.partition(":")
-        key = view.key("up") + view.key(id) if id == "down" else view.key(id)
+        key = view.key(_PAIRS[wanted]) + view.key(id) if wanted in _PAIRS else view.key(id)
         parts = [(f" {key}", "accent"), (f" {label or view.services.keymap.actions[id].label} ", "muted")]
         return Piece(parts if key else (), id, expendable)
 

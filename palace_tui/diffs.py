@@ -11,6 +11,7 @@ from palace_tui.runs import Runs, overlaid, plain
 from palace_tui.widgets.page import Line, text_line
 
 _MOST_LINES = 600
+_CONTEXT = 6  # unchanged lines beside a change; a diff of a symbol comes with all of it
 _ALIKE = 0.5  # below this, two lines are different lines, not one line edited
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 _WORD = re.compile(r"\w+|\s+|.")
@@ -37,12 +38,21 @@ def diff_lines(diff: str, path: str) -> list[Line]:
     # The indentation that every line shares only takes room from what differs.
     margin = min((_indent(text) for hunk in hunks for *_, text in hunk if text.strip()), default=0)
     lines: list[Line] = []
+    gap = text_line((f"{'⋮':>{digits}}", "faint"))
     for hunk in ([(sign, number, text[margin:]) for sign, number, text in hunk] for hunk in hunks):
         if lines:
-            lines.append(text_line((f"{'⋮':>{digits}}", "faint")))
-        for (sign, number, _), text in zip(hunk, _texts(hunk, language_of(path)), strict=True):
+            lines.append(gap)
+        changed = [at for at, (sign, _, _) in enumerate(hunk) if sign != " "]
+        near = {at + step for at in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
+        for at, text in enumerate(_texts(hunk, language_of(path))):
+            sign, number, _ = hunk[at]
             ink, fill = _LOOKS[sign]
-            lines.append(Line(text, [(f"{number:>{digits}} {sign} ", ink)], fill, code=True))
+            if at in near or not changed:
+                lines.append(
+                    Line(text, [(f"{number:>{digits}} {sign} ", ink)], fill, code=True, at=(path, number))
+                )
+            elif at - 1 in near and at < changed[-1]:
+                lines.append(gap)
     return lines + cut
 
 

@@ -31,9 +31,14 @@ ACTIONS = (
         ("rooms", "2", "rooms", "Go to Rooms"),
         ("verify", "3", "verify", "Go to Verify"),
         ("history", "4", "history", "Go to History"),
+        ("changes", "5", "changes", "Go to Changes"),
         ("review", "R", "review", "Review the drifted learnings"),
         ("find", "/", "search", "Type a query"),
         ("back", "escape", "back", "Leave the search box, or go back"),
+        ("jump", "p ctrl+l", "go to", "Go to any file or symbol"),
+        ("backward", "< alt+left", "back", "Go back to the code that you came from"),
+        ("forward", "> alt+right", "forward", "Go forward again"),
+        ("wrap", "W", "wrap", "Wrap long lines of code, or cut them"),
         ("zoom", "z", "zoom", "Zoom the pane in or out"),
         ("theme", "t", "theme", "Choose a theme"),
         ("palette", "ctrl+p :", "commands", "Open the command palette"),
@@ -49,8 +54,8 @@ ACTIONS = (
         ("page_up", "pageup ctrl+u", "page", "Move up a page"),
         ("top", "g home", "top", "Go to the top"),
         ("bottom", "G end", "bottom", "Go to the bottom"),
-        ("left", "left", "fold", "Fold, or scroll left"),
-        ("right", "right", "unfold", "Unfold, or scroll right"),
+        ("left", "left", "fold", "Fold, or pick the previous name in the line"),
+        ("right", "right", "unfold", "Unfold, or pick the next name in the line"),
         ("fold", "space", "fold", "Fold or unfold"),
         ("open", "enter", "open", "Open what is selected"),
         ("next_pane", "tab", "panes", "Go to the next pane"),
@@ -59,16 +64,24 @@ ACTIONS = (
         ("scroll_up", "K shift+up", "scroll", "Scroll the preview up"),
     ),
     *_section(
+        "Through code",
+        ("definition", "o f12", "definition", "Go to the definition of the underlined name"),
+        ("calls", "C", "callers", "Show callers, callees, tests and docs"),
+        ("commits", "L", "commits", "Show the commits that touched this symbol"),
+    ),
+    *_section(
         "On code",
         ("edit", "e ctrl+o", "edit", "Open your editor at this line"),
         ("copy", "y ctrl+y", "copy", "Copy path:line, or a learning's text"),
         ("note", "n ctrl+n", "note", "Note a learning on this symbol"),
         ("uses", "U", "uses", "List the uses of this symbol"),
         ("room", "r", "room", "Show this file in its room"),
+        ("fix_doc", "X", "fix", "Rewrite this document's references to what has moved"),
     ),
     *_section(
         "On a learning",
         ("confirm", "c", "confirm", "Confirm that it still holds"),
+        ("confirm_minor", "M", "confirm minor", "Confirm every minor drift"),
         ("reword", "w", "reword", "Edit its text, kind or confidence"),
         ("anchor", "a", "re-anchor", "Re-anchor it to other code"),
         ("retire", "x", "retire", "Retire it, or restore it"),
@@ -78,13 +91,16 @@ ACTIONS = (
     ),
     *_section(
         "Search",
-        ("exact", "ctrl+t =", "exact", "Switch between words and exact text"),
+        ("exact", "ctrl+t = f3", "exact", "Switch between words and exact text"),
+        ("regex", "ctrl+s *", "regex", "Switch between words and a regular expression"),
+        ("report", "E f2", "long query", "Write or paste a query of many lines"),
+        ("flat", "v f6", "flat", "List the hits by rank, or by room"),
         ("scope", "f ctrl+f", "in room", "Choose the room to search"),
         ("why", "i", "why", "Show or hide why a hit has its rank"),
         ("next_match", ".", "next match", "Go to the next match in the file"),
         ("previous_match", ",", "previous match", "Go to the previous match in the file"),
         ("earlier", "ctrl+r", "earlier", "Pick an earlier query"),
-        ("pack", "Y ctrl+g", "pack", "Copy a context pack for the query"),
+        ("pack", "Y ctrl+g", "pack", "Read and copy a context pack for the query"),
     ),
     *_section(
         "Rooms",
@@ -107,10 +123,19 @@ ACTIONS = (
         "History",
         ("next_tab", "]", "next tab", "Go to the next tab"),
         ("previous_tab", "[", "previous tab", "Go to the previous tab"),
-        ("filter", "f", "filter", "Filter by verdict, room, author or corridor"),
+        ("filter", "f", "filter", "Filter by kind, verdict, room, author or corridor"),
+    ),
+    *_section(
+        "Changes",
+        ("range", "f", "range", "Choose the commits to review"),
+        ("pack_changes", "Y", "pack", "Read and copy a context pack for the changes"),
     ),
 )
-VIEW_SECTIONS = ("Search", "Rooms", "Verify", "History")  # the others apply in every view
+VIEW_SECTIONS = ("Search", "Rooms", "Verify", "History", "Changes")  # the others apply in every view
+
+# A browser has no editor or shell to go to, and keeps some keys for itself.
+_TERMINAL_ACTIONS = ("edit", "manifest", "suspend_process")
+_BROWSER_KEYS = ("ctrl+c", "ctrl+n", "ctrl+q", "ctrl+t", "ctrl+v", "ctrl+w")
 
 _EDITING = re.compile(r".|space|(ctrl\+|shift\+)*(left|right|home|end|backspace|delete)|ctrl\+[adekuvwx]")
 _SPELLINGS = {"esc": "escape", "comma": ",", "return": "enter"}
@@ -128,7 +153,7 @@ _SHOWN = {
 class Keymap:
     """The table with the user's own keys. What is wrong with those is in `problems`, and is ignored."""
 
-    def __init__(self, own: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, own: Iterable[tuple[str, str]] = (), *, browser: bool = False) -> None:
         self.actions = {action.id: action for action in ACTIONS}
         self.problems: list[str] = []
         for id, written in own:
@@ -142,6 +167,10 @@ class Keymap:
                 )
             else:
                 self._rebind(self.actions[id], keys)
+        self.unavailable = _TERMINAL_ACTIONS if browser else ()
+        for action in list(self) if browser else ():
+            keys = tuple(key for key in action.keys if key not in _BROWSER_KEYS)
+            self.actions[action.id] = action._replace(keys=() if action.id in self.unavailable else keys)
 
     def __iter__(self) -> Iterator[Action]:
         return iter(self.actions.values())

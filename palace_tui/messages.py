@@ -38,9 +38,17 @@ class ShowUses(Message):
 
 
 @dataclass
+class ShowCode(Message):
+    """`aspect` is what to put first: its `code`, its `calls` or its `commits`."""
+
+    location: Location
+    aspect: str = "code"
+
+
+@dataclass
 class ShowRoom(Message):
     room: str
-    location: Location
+    location: Location | None = None
 
 
 @dataclass

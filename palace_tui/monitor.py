@@ -26,6 +26,7 @@ from palace_tui.workers import in_thread, latest
 
 _POLL = 0.5  # seconds
 _PROGRESS = 0.1  # seconds between reports
+_NOTICED = 0.2  # seconds
 _TASKS = ("scan", "strict", "fast")  # in their order of urgency
 _REST = 9  # during a scan, polling waits for this many times what it last cost
 _PAUSE = 0.12  # seconds after a key for which a scan pauses
@@ -86,6 +87,19 @@ class Monitor(Widget):
         self._publish(learnings=tuple(learning if (one.id, one.origin) == same else one for one in known))
         self._seen.pop("learnings", None)
         self.reload()
+
+    @contextmanager
+    def doing(self, work: str) -> Iterator[None]:
+        """Name this work in the header, if it lasts long enough to be noticed."""
+        timer = asyncio.get_running_loop().call_later(
+            _NOTICED, lambda: self._publish(doing=(*self.state.doing, work))
+        )
+        try:
+            yield
+        finally:
+            timer.cancel()
+            if work in self.state.doing:
+                self._publish(doing=tuple(one for one in self.state.doing if one != work))
 
     def set_auto_sync(self, on: bool) -> None:
         self._publish(auto_sync=on)

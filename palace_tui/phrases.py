@@ -7,6 +7,7 @@ from palace_core import Learning
 from palace_tui.runs import Part
 
 FOLDER = "muted folder"  # the first part of a row to give way when space is short
+GAP = ("  ", "")  # between a label and its detail
 VERDICTS = {
     "fresh": ("✓", "good"),
     "drifted": ("▲", "warn"),
@@ -29,9 +30,18 @@ def joined(*parts: Part | None) -> list[Part]:
     return [piece for part in present for piece in ((" · ", "faint"), part)][1:]
 
 
-def place(path: str, line: int | None = None) -> list[Part]:
+def place(path: str, line: int | None = None, *, style: str = "") -> list[Part]:
     folder, slash, name = path.rpartition("/")
-    return [(folder + slash, FOLDER), name, (f":{line}" if line else "", "muted")]
+    return [(folder + slash, FOLDER), (name, style), (f":{line}" if line else "", "muted")]
+
+
+def churn(added: int, removed: int) -> list[Part]:
+    """The size of a change, as `+3 −1`."""
+    return [
+        (f"+{added}" * bool(added), "good"),
+        " " * bool(added and removed),
+        (f"−{removed}" * bool(removed), "bad"),
+    ]
 
 
 def named(symbol: str, style: str = "function") -> list[Part]:

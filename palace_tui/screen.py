@@ -1,18 +1,27 @@
 """The screen that holds the views: its header and footer, and the links between the views."""
 
+from pathlib import Path
+
 from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
+from palace_core.errors import InputError
+from palace_core.text import one_line
 from palace_tui import chrome, messages
+from palace_tui.bookmark import Bookmark, bookmark_file, read_bookmark, write_bookmark
 from palace_tui.dialogs.help import Help
+from palace_tui.dialogs.jump import jump_picker
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import VIEW_SECTIONS, applies, bindings
 from palace_tui.notices import reporting, warn
 from palace_tui.services import Services
 from palace_tui.themes import load_themes, theme_of, use_theme
 from palace_tui.views.base import BaseView
+from palace_tui.views.changes import ChangesView
 from palace_tui.views.learnings import LearningsView, ReviewView
+from palace_tui.views.reader import ReaderView
+from palace_tui.views.room_map import MapView
 from palace_tui.views.rooms import RoomsView
 from palace_tui.views.search import SearchView
 from palace_tui.views.sessions import SessionsView
@@ -30,19 +39,32 @@ class MainScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.services = services
         self.search = SearchView(services, query)
+        self.map = MapView(services)
         self.rooms = RoomsView(services)
+        self.changes = ChangesView(services)
+        self.reader = ReaderView(services)
         self.verify = VerifyView(services)
         self.review = ReviewView(services)
         self.learnings = LearningsView(services)
         self.sessions = SessionsView(services)
         self.history: tuple[BaseView, ...] = (self.review, self.learnings, self.sessions)
-        self.views = (self.search, self.rooms, self.verify, *self.history)
+        self.views = (
+            self.search,
+            self.map,
+            self.verify,
+            *self.history,
+            self.changes,
+            self.rooms,
+            self.reader,
+        )
         self.view: BaseView = self.search
         self.header = Bar(id="header", background="surface")
         self.tabs = Bar(id="tabs")
         self.footer = Bar(id="footer", background="surface")
         self._last_tab: BaseView = self.sessions
         self._trail: list[BaseView] = []  # the views that links were followed from
+        self._bookmark_file = bookmark_file()
+        self._bookmark = read_bookmark(self._bookmark_file) if self._bookmark_file else Bookmark(query=query)
 
     def compose(self) -> ComposeResult:
         for view in self.views:
@@ -50,13 +72,19 @@ class MainScreen(Screen[None], inherit_bindings=False):
         yield from (self.header, self.tabs, *self.views, self.footer, self.services.monitor)
 
     def on_mount(self) -> None:
-        self.show(self.search)
+        view, query, room, mode, self.changes.range = self._bookmark
+        self.search.ask(query=one_line(query), room=room, mode=mode)
+        self.show(self.views[view])
         self.set_interval(_TICK, self.on_state_changed)
 
     def show(self, view: BaseView, trail: list[BaseView] | None = None) -> None:
         self.minimize()
         self._trail = trail or []
         before, self.view = self.view, view
+        if before is self.reader:
+            self.reader.leave()
+        if before is self.rooms and view is self.map and self.rooms.room_name:
+            self.map.reveal(self.rooms.room_name)
         view.display = True
         self.tabs.display = view in self.history
         if view in self.history:
@@ -65,15 +93,36 @@ class MainScreen(Screen[None], inherit_bindings=False):
         view.focus_on(view.last_focus if view.last_focus in view.panes() else view.main)
         before.display = before is view
 
+    @property
+    def _start(self) -> BaseView:
+        """The view that is shown or, for code that was followed, the one that it was followed from."""
+        return self._trail[-1] if self.view is self.reader and self._trail else self.view
+
     def _follow_link(self, view: BaseView) -> None:
         if view is not self.view:
             self.show(view, [*self._trail, self.view])
+
+    def _mark_place(self, file: Path) -> None:
+        request, start = (
+            self.search.request,
+            self.map if self._start in (self.rooms, self.reader) else self._start,
+        )
+        bookmark = Bookmark(
+            self.views.index(start), request.query, request.room, request.mode, self.changes.range
+        )
+        if bookmark != self._bookmark:
+            self._bookmark = bookmark
+            self._write_bookmark(file, bookmark)
+
+    @latest
+    async def _write_bookmark(self, file: Path, bookmark: Bookmark) -> None:
+        await in_thread(write_bookmark, file, bookmark)
 
     # Messages
 
     def on_state_changed(self) -> None:
         state = self.services.monitor.state
-        self.header.show(*chrome.header(state, self.services.keymap, self.view.section))
+        self.header.show(*chrome.header(state, self.services.keymap, self._start.section))
         if self.view in self.history:
             self.tabs.show(chrome.history_tabs(state, self.history.index(self.view)))
         with reporting(self):
@@ -82,6 +131,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_selection_changed(self) -> None:
         self.footer.show(*chrome.footer(self.view, zoomed=self.maximized is not None))
+        if self._bookmark_file:
+            self._mark_place(self._bookmark_file)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.focused:
@@ -105,12 +156,19 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if message.query is None:
             self.search.ask(room=message.room)
         else:
-            self.search.ask(room=message.room, query=message.query, exact=False)
+            self.search.ask(room=message.room, query=message.query, mode="words")
         self.search.focus_on(self.search.box if message.query is None else self.search.main)
 
     def on_show_uses(self, message: messages.ShowUses) -> None:
         self._follow_link(self.search)
         self.search.show_uses(message.report)
+
+    def on_show_code(self, message: messages.ShowCode) -> None:
+        if self.view is not self.reader:
+            if self.reader not in self._trail:
+                self.reader.start(self.view.section)
+            self._follow_link(self.reader)
+        self.reader.visit(message.location, message.aspect)
 
     def on_show_room(self, message: messages.ShowRoom) -> None:
         self._follow_link(self.rooms)
@@ -130,10 +188,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.show(self.search)
 
     def action_rooms(self) -> None:
-        self.show(self.rooms)
+        self.show(self.map)
 
     def action_verify(self) -> None:
         self.show(self.verify)
+
+    def action_changes(self) -> None:
+        self.show(self.changes)
 
     def action_history(self) -> None:
         if self.view in self.history:
@@ -170,6 +231,35 @@ class MainScreen(Screen[None], inherit_bindings=False):
         else:
             self.view.step_back()
 
+    def action_jump(self) -> None:
+        self.app.push_screen(
+            jump_picker(self.services.palace, lambda at: self.post_message(messages.ShowCode(at)))
+        )
+
+    def action_backward(self) -> None:
+        if self.view is self.reader:
+            self.action_stop(self.reader.at - 1)
+        elif self._trail:
+            self.show(self._trail.pop(), self._trail)
+
+    def action_forward(self) -> None:
+        self.action_stop(self.reader.at + (self.view is self.reader))
+
+    def action_stop(self, index: int) -> None:
+        """Go to a place on the trail through the code, or with -1 to the view that it starts from."""
+        if index < 0 and self.view is self.reader:
+            self.show(self._trail.pop(), self._trail)
+        elif 0 <= index < len(self.reader.stops):
+            self._follow_link(self.reader)
+            self.reader.go(index)
+        else:
+            raise InputError("There is nothing to go forward to.")
+
+    def action_wrap(self) -> None:
+        wraps = not self.view.preview.code.wraps
+        for view in self.views:
+            view.preview.code.set_wrapping(wraps)
+
     def action_zoom(self) -> None:
         if self.maximized:
             self.minimize()
@@ -196,7 +286,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def action_palette(self) -> None:
         keymap, section = self.services.keymap, self.view.section
-        actions = [action for action in keymap if action.section != "Moving" and action.id != "palette"]
+        actions = [
+            action
+            for action in keymap
+            if action.section != "Moving" and action.id not in ("palette", *keymap.unavailable)
+        ]
         actions.sort(key=lambda action: (action.section != section, not applies(action, section)))
         choices = [
             Choice(

@@ -1,6 +1,6 @@
 """What `monitor` knows of the workspace, and the views show."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress
@@ -14,6 +14,8 @@ class WorkspaceState:
     """How the index was last compared with the disk, if it has been: `scan`, `fast` or `strict`."""
     checking: bool = False
     scanning: ScanProgress | None = None
+    doing: tuple[str, ...] = ()
+    """The slow work that is under way, in a few words each."""
     failure: str = ""
     """Why the last scan or check failed, if it did."""
     stale: tuple[Change, ...] = ()
@@ -40,6 +42,12 @@ class WorkspaceState:
         own = [one for one in self.learnings if not one.retired and one.origin in ("local", "shared")]
         own.sort(key=lambda one: (one.created_at, one.content))
         return tuple(one for verdict in ("drifted", "orphaned") for one in own if one.verdict == verdict)
+
+    def current(self, learnings: Iterable[Learning]) -> tuple[Learning, ...]:
+        """These learnings as they stand now, without any that have been retired."""
+        known = {(one.id, one.origin): one for one in self.learnings}
+        found = (known.get((one.id, one.origin), one) for one in learnings)
+        return tuple(one for one in found if not one.retired)
 
     def rooms_of(self, learning: Learning) -> set[str]:
         if learning.origin not in ("local", "shared"):

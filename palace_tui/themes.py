@@ -18,7 +18,7 @@ from palace_core.jsonc.document import Document
 
 DEFAULT = "dark"
 _SECTIONS = ("colors", "styles", "code", "diff")
-_PLAIN_ROLES = {"bold": Style(bold=True), "italic": Style(italic=True)}
+_PLAIN_ROLES = {name: Style.parse(name) for name in ("bold", "italic", "underline")}
 _NAMED = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 
 

@@ -14,6 +14,8 @@ from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import ListPane, ListRow
 from palace_tui.workers import in_thread, latest
 
+_KEYS = "↑↓ move · enter choose · esc cancel"
+
 
 class Choice(NamedTuple):
     """`also` holds more words to find it by."""
@@ -28,6 +30,7 @@ class Picker(Dialog):
     """`choices` are filtered as the user types; or a function makes them, off the interface's thread.
 
     `preview` is given each value that the cursor rests on, and of `current` again if nothing is chosen.
+    `marks` gives the spans that the typed text matches in a label.
     """
 
     BINDINGS = keys(choose="enter") + moves(
@@ -43,24 +46,27 @@ class Picker(Dialog):
         *,
         preview: Callable[[Any], object] | None = None,
         placeholder: str = "Type to filter",
+        marks: Callable[[str, str], list[tuple[int, int]]] | None = None,
     ) -> None:
         super().__init__()
         self.box = LineInput(placeholder=placeholder)
         self.list = ListPane()
         self.list.can_focus, self.list.always_active = False, True
         self.set_class(preview is not None, "-previewing", update=False)
+        self._frame = Container(self.box, self.list, classes="dialog")
         self._heading = title
         self._choices = choices
         self._chosen = chosen
         self._current = current
         self._preview = preview
+        self._marks = marks or _places
+        self.list.set_placeholder([("Looking…", "muted")])
         self._listed: str | None = None  # what had been typed when the list was made
         self._submitted = False
 
     def compose(self) -> ComposeResult:
-        frame = Container(self.box, self.list, classes="dialog")
-        set_titles(frame, self._heading, "↑↓ move · enter choose · esc cancel")
-        yield frame
+        set_titles(self._frame, self._heading, _KEYS)
+        yield self._frame
 
     def on_mount(self) -> None:
         self.set_focus(self.box)
@@ -89,13 +95,18 @@ class Picker(Dialog):
 
     @latest
     async def _find(self, choices: Callable[[str], Sequence[Choice]], typed: str) -> None:
-        self._show(typed, await in_thread(choices, typed.strip()))
+        slow = self.set_timer(0.3, lambda: set_titles(self._frame, self._heading, "looking…"))
+        try:
+            self._show(typed, await in_thread(choices, typed.strip()))
+        finally:
+            slow.stop()
+        set_titles(self._frame, self._heading, _KEYS)
 
     def _show(self, typed: str, choices: Sequence[Choice]) -> None:
         if self.app.screen is not self or typed == self._listed:
             return
         self._listed = typed
-        self.list.marks = lambda text: _places(typed, text)
+        self.list.marks = lambda text: self._marks(typed, text)
         self.list.set_placeholder([("Nothing matches." if typed else "", "muted")])
         self.list.show(
             [ListRow(count, one.label, one, one.aside) for count, one in enumerate(choices)], reset=True

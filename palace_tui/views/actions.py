@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from palace_core import Anchor, Learning, Palace
+from palace_core import DocReference, Learning, Palace, Revision
 from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.location import Location
 from palace_core.record import replace
-from palace_core.text import printable, shorten
+from palace_core.text import plural, printable, shorten
 from palace_tui.cards import main_anchor
 from palace_tui.clipboard import copy
 from palace_tui.dialogs.form import Field, Form
@@ -17,20 +17,14 @@ from palace_tui.keys import bindings
 from palace_tui.messages import ShowRoom, ShowUses
 from palace_tui.notices import tell
 from palace_tui.phrases import place
-from palace_tui.views.base import BaseView
+from palace_tui.views.following import FollowingView
 from palace_tui.workers import change, in_thread, latest
 
-CODE_HINTS = ("edit", "copy", "note", "uses")
 _KINDS = "learning, decision or idea"
 
 
-class ActionView(BaseView):
+class ActionView(FollowingView):
     BINDINGS = bindings("On code", "On a learning")
-
-    def selected_code(self) -> Location:
-        if location := self.location:
-            return location
-        raise InputError("Select a file or a line of code first.")
 
     def edit(self, location: Location) -> None:
         try:
@@ -44,6 +38,8 @@ class ActionView(BaseView):
     def action_copy(self) -> None:
         if isinstance(self.item, Learning):
             copy(self, self.item.content)
+        elif isinstance(self.item, Revision):
+            copy(self, self.item.commit.id)
         else:
             location = self.selected_code()
             copy(self, str(Location.at(location.path, location.line)))
@@ -53,13 +49,28 @@ class ActionView(BaseView):
         location = self.selected_code()
         if not location.symbol:
             raise InputError("There is no symbol here. Move to a line inside a function or a class.")
-        self.post_message(ShowUses(await in_thread(self.palace.symbol, str(location), refresh=False)))
+        with self.services.monitor.doing("Finding uses"):
+            report = await in_thread(self.palace.symbol, str(location), refresh=False)
+        if self.is_in_front:
+            self.post_message(ShowUses(report))
 
     @latest
     async def action_room(self) -> None:
         location = self.selected_code()
         rooms = await in_thread(lambda: self.palace.rooms_of([self.palace.file(location.path).path]))
         self.post_message(ShowRoom(rooms[location.path], location))
+
+    @change
+    async def action_fix_doc(self) -> None:
+        reference = self.item
+        if not isinstance(reference, DocReference):
+            raise InputError("Select a broken reference first. Verify and Changes list them.")
+        if not reference.replacement:
+            raise InputError(f"It is not clear what took the place of {reference.text}. Edit the document.")
+        with self.services.monitor.doing("Rewriting"):
+            fix = await in_thread(self.palace.fix_docs, reference.path)
+        tell(self, f"Rewrote {plural(len(fix.fixed), 'reference')} in {reference.path}.")
+        self.services.monitor.heal()
 
     def learning_hints(self) -> tuple[str, ...]:
         learning = self.item
@@ -102,6 +113,16 @@ class ActionView(BaseView):
             )
         self._change("Confirmed", learning, self.palace.learnings.confirm, replace(learning, verdict="fresh"))
 
+    @change
+    async def action_confirm_minor(self) -> None:
+        confirmed = await in_thread(self.palace.learnings.confirm_minor)
+        if not confirmed:
+            raise InputError("There are no minor drifts.")
+        for learning in confirmed:
+            self.services.monitor.show_change(learning)
+        undo = f"Press {self.key('undo')} to undo, one at a time."
+        tell(self, undo, title=f"Confirmed {plural(len(confirmed), 'minor drift')}")
+
     def action_reword(self) -> None:
         learning = self._learning()
         shown, percent = printable(learning.content), f"{learning.confidence:.0%}"
@@ -139,7 +160,7 @@ class ActionView(BaseView):
         self.app.push_screen(
             Picker(
                 f"Instead of {old.label}, anchor it to" if old else "Anchor it to",
-                lambda typed: _anchors_for(self.palace, typed, old, learning.content),
+                lambda typed: _anchors_for(self.palace, typed, learning),
                 anchor,
                 placeholder="Search, or type path::Symbol",
             )
@@ -213,8 +234,12 @@ def _fraction(typed: str) -> float:
     return number / 100 if "%" in typed or number > 1 else number
 
 
-def _anchors_for(palace: Palace, typed: str, old: Anchor | None, content: str) -> list[Choice]:
-    """What was typed if it is an anchor, the symbols of the old file, and the hits for the words."""
+def _anchors_for(palace: Palace, typed: str, learning: Learning) -> list[Choice]:
+    """What was typed if it is an anchor, an orphan's successors, its file's symbols, and search hits."""
+    old = main_anchor(palace.learnings.get(learning.id) if not typed else learning)
+    successors = [
+        Choice(label, [label], [("likely successor", "good")]) for label in (old.successors if old else ())
+    ]
     literal = [Choice(typed, [typed], [("as typed", "muted")])] if set(typed) & set("/:") else []
     locations: list[Location] = []
     try:
@@ -227,7 +252,7 @@ def _anchors_for(palace: Palace, typed: str, old: Anchor | None, content: str) -
         if typed.lower() in one.qualified.lower()
     ]
     if not literal:
-        query = typed or (old and old.symbol) or content[:200]
+        query = typed or (old and old.symbol) or learning.content[:200]
         locations = [
             Location.at(hit.path, hit.line, symbol=hit.symbol)
             for hit in palace.search(query, refresh=False).hits
@@ -236,13 +261,18 @@ def _anchors_for(palace: Palace, typed: str, old: Anchor | None, content: str) -
         str(location): location
         for location in ([*near, *locations] if typed else [*locations[:3], *near, *locations])
     }
-    return literal + [
-        Choice(
-            anchor,
-            [
-                (f"{location.symbol}  " if location.symbol else "", "function"),
-                *place(location.path, location.line),
-            ],
-        )
-        for anchor, location in unique.items()
-    ]
+    return (
+        literal
+        + successors
+        + [
+            Choice(
+                anchor,
+                [
+                    (f"{location.symbol}  " if location.symbol else "", "function"),
+                    *place(location.path, location.line),
+                ],
+            )
+            for anchor, location in unique.items()
+            if not (old and anchor in old.successors)
+        ]
+    )

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.containers import Container
 from textual.widget import Widget
 
-from palace_core import Learning
+from palace_core import DocReference, Learning
 from palace_core.location import Location
 from palace_tui.cards import learning_key, learning_location
 from palace_tui.keys import bindings
@@ -43,6 +43,11 @@ class BaseView(Container):
     def state(self) -> WorkspaceState:
         return self.services.monitor.state
 
+    @property
+    def is_in_front(self) -> bool:
+        """A slow answer must not take the user away from where they have gone since."""
+        return self.display and self.screen.is_active
+
     # For subclasses
 
     def inputs(self, state: WorkspaceState) -> object:
@@ -64,6 +69,8 @@ class BaseView(Container):
         """The code that a row's item is about."""
         if isinstance(item, Learning):
             return learning_location(item)
+        if isinstance(item, DocReference):
+            return Location.at(item.path, item.line)
         return item if isinstance(item, Location) else None
 
     # The selection

@@ -1,32 +1,49 @@
 """What a search found, as rows and pages."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from textual.content import Content
 
 from palace_core import Hit, SearchResult, SymbolReport, Use
 from palace_core.location import Location
+from palace_core.record import replace
 from palace_core.text import one_line, plural, shorten, split_lines
+from palace_tui.cards import mention_row, note_row
 from palace_tui.phrases import VERDICTS, bar, named, place
-from palace_tui.runs import Part
 from palace_tui.state import WorkspaceState
 from palace_tui.widgets.page import Line, text_line
 from palace_tui.widgets.rows import ListRow, group_row
 
 MORE = "more"
+_BEST = 3  # hits
 
 
-def hit_rows(result: SearchResult, state: WorkspaceState) -> list[ListRow]:
+def hit_rows(result: SearchResult, state: WorkspaceState, *, flat: bool, headings: bool) -> list[ListRow]:
+    """By rank if `flat`, or else by room. Without `headings`, each row names its room.
+
+    The best few stand apart, above the rooms, if grouping would put other hits among them.
+    """
     signs = {
         anchor.path: VERDICTS[anchor.verdict]
         for learning in sorted(state.learnings, key=lambda one: one.verdict != "fresh")
         if not learning.retired and learning.origin in ("local", "shared")
         for anchor in learning.anchors
     }
-    rows = [
-        group_row(f"room {room}", room, [_hit_row(hit, result.exact, signs.get(hit.path)) for hit in hits])
-        for room, hits in result.rooms.items()
-    ]
+
+    def listed(hits: Sequence[Hit], *, roomed: bool) -> list[ListRow]:
+        return [_hit_row(hit, result.exact, signs.get(hit.path), roomed=roomed) for hit in hits]
+
+    grouped = [hit for hits in result.rooms.values() for hit in hits]
+    best = result.hits[:_BEST] if grouped[:_BEST] != list(result.hits[:_BEST]) else ()
+    rooms = replace(result, hits=result.hits[len(best) :]).rooms
+    if flat:
+        rows = listed(result.hits, roomed=True)
+    elif headings:
+        rows = [group_row("best", "Best", listed(best, roomed=True), "accent")] if best else []
+        rows += [group_row(f"room {room}", room, listed(hits, roomed=False)) for room, hits in rooms.items()]
+    else:
+        rows = listed([*best, *(hit for hits in rooms.values() for hit in hits)], roomed=True)
     return [*rows, ListRow(MORE, [("… more hits", "muted")], MORE)] if result.more else rows
 
 
@@ -64,13 +81,19 @@ def use_rows(report: SymbolReport) -> list[ListRow]:
         "Defined": definitions,
         "Used": list(map(row, report.uses)),
         "Tested": list(map(row, report.test_uses)),
+        "Docs": list(map(mention_row, report.mentions)),
     }
-    return [group_row(name, name, rows) for name, rows in parts.items() if rows]
+    return [
+        *map(note_row, report.cut),
+        *(group_row(name, name, rows) for name, rows in parts.items() if rows),
+    ]
 
 
 def summary(result: SearchResult) -> Content:
     """How much was found, after any reason to doubt it."""
     hits = f"{len(result.hits)}+ hits" if result.more else plural(len(result.hits), "hit")
+    if result.total and result.more:
+        hits = f"{len(result.hits)} of {result.total:,} files"
     found = f"{hits} in {plural(len(result.rooms), 'room')}" if result.hits else "no hits"
     near = dict(reversed(result.suggestions))
     missing = ", ".join(f"{word} ({near[word]}?)" if word in near else word for word in result.unmatched)
@@ -97,11 +120,15 @@ def reasons(hit: Hit) -> list[Line]:
     return lines or [text_line(("Exact matches are not scored.", "muted"))]
 
 
-def _hit_row(hit: Hit, exact: bool, sign: tuple[str, str] | None) -> ListRow:
+def _hit_row(hit: Hit, exact: bool, sign: tuple[str, str] | None, *, roomed: bool) -> ListRow:
     lines = split_lines(hit.snippet)[hit.line - hit.snippet_line :]
     text = lines[0].strip()[:200] if lines else ""
     detail = named(hit.symbol) if hit.symbol and not exact else [(text, "muted")]
-    aside: list[Part] = [*([sign] if sign else []), *([("★", "warn")] if hit.entry_point else [])]
-    return ListRow(
-        hit.path, place(hit.path, hit.line), hit, aside[:1] + [" "] * (len(aside) - 1) + aside[1:], detail
-    )
+    marks = [
+        sign,
+        ("★", "warn") if hit.entry_point else None,
+        (shorten(hit.room, 14), "room") if roomed else None,
+    ]
+    aside = [part for mark in marks if mark for part in (" ", mark)][1:]
+    rank = f"{hit.rank:>2} ", "accent" if hit.rank <= _BEST else "faint"
+    return ListRow(hit.path, [rank, *place(hit.path, hit.line)], hit, aside, [" ", *detail])

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from palace_core import Learning
-from palace_core.text import plural
-from palace_tui.cards import learning_card, learning_changes, learning_row
+from palace_core.errors import NotFoundError
+from palace_core.text import plural, shorten
+from palace_tui.cards import drift_row, learning_card, learning_changes, learning_row
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.phrases import badge, verdict_of
 from palace_tui.runs import Part
@@ -16,8 +19,9 @@ from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.bars import Bar, Piece
-from palace_tui.widgets.page import Page
-from palace_tui.widgets.rows import ListPane
+from palace_tui.widgets.page import Page, paragraphs, text_line
+from palace_tui.widgets.rows import ListPane, ListRow, group_row
+from palace_tui.workers import in_thread, latest
 
 _QUESTIONS = {
     "drifted": (
@@ -26,7 +30,8 @@ _QUESTIONS = {
     ),
     "orphaned": ("What now?", {"anchor": "re-anchor it", "retire": "retire it"}),
 }
-_FACETS = ("verdict", "room", "author", "corridor")
+_MOST_EXPLAINED = 30  # rows whose commits are looked up before the cursor reaches them
+_FACETS = ("kind", "verdict", "room", "author", "corridor")
 
 
 class _LearningList(ActionView):
@@ -37,6 +42,7 @@ class _LearningList(ActionView):
         self.main = ListPane(title, classes="learnings", stack_below=74, wrap=3)
         self.card = Page(classes="card")
         self.question = Bar(id="question")
+        self._explained: dict[Learning, Learning] = {}
 
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
@@ -48,15 +54,17 @@ class _LearningList(ActionView):
 
     def show_selected(self) -> None:
         learning = self.item
-        self.set_class(learning is None, "-blank")
+        self.set_class(not self.main.rows, "-blank")
         if not isinstance(learning, Learning):
+            self.show_group()
             return
         self.card.show(learning_card(learning), learning.id)
         self.card.set_title(learning.kind.title())
-        self._put_question(learning)
+        self.ask(*_QUESTIONS.get(verdict_of(learning), ("", {})))
         if learning.verdict in ("drifted", "orphaned", "unknown"):
-            title = "Its code is gone" if learning.verdict == "orphaned" else "What changed in its code"
-            self.preview.show_slow_page(title, lambda: learning_changes(learning), learning.id)
+            self._show_changes(learning)
+            if learning not in self._explained:
+                self._explain(learning)
         elif location := self.location_of(learning):
             self.preview.show_code(location)
         elif learning.anchors:
@@ -67,8 +75,38 @@ class _LearningList(ActionView):
                 self.press("anchor", "to anchor it."),
             )
 
-    def _put_question(self, learning: Learning) -> None:
-        question, answers = _QUESTIONS.get(verdict_of(learning), ("", {}))
+    def _show_changes(self, learning: Learning) -> None:
+        title = "Its code is gone" if learning.verdict == "orphaned" else "What changed in its code"
+        self.preview.show_slow_page(title, partial(learning_changes, self.explained(learning)), learning.id)
+
+    def show_group(self) -> None:
+        """Fill the other panes while the cursor is on a folded group."""
+        self.card.show(())
+        self.ask("", {})
+        self.preview.show_nothing(self.press("fold", "to unfold it."))
+
+    def on_hide(self) -> None:
+        self._explained.clear()  # what was uncommitted may be committed by the time that it is next shown
+
+    def explained(self, learning: Learning) -> Learning:
+        """With its commits and successors, if they have been looked up."""
+        return self._explained.get(learning, learning)
+
+    @latest
+    async def _explain(self, selected: Learning) -> None:
+        """Look up the selected learning's commits, and then those of the next few that wait."""
+        for learning in (selected, *self.state.to_review[:_MOST_EXPLAINED]):
+            if learning not in self._explained:
+                try:
+                    self._explained[learning] = await in_thread(self.palace.learnings.get, learning.id)
+                except NotFoundError:  # it has just been forgotten
+                    self._explained[learning] = learning
+                self.reload()
+                if learning == self.item:
+                    self._show_changes(learning)
+
+    def ask(self, question: str, answers: dict[str, str]) -> None:
+        """Put a question, with a button for each action that answers it."""
         buttons = [
             Piece([" ", (f" {self.key(id)} ", "tab"), f" {answer} "], id) for id, answer in answers.items()
         ]
@@ -82,7 +120,10 @@ class ReviewView(_LearningList):
 
     def reload(self) -> None:
         waiting = self.state.to_review
-        self.main.show([learning_row(learning) for learning in waiting])
+        rows = {one: drift_row(self.explained(one))._replace(item=one) for one in waiting}
+        minor = [row for one, row in rows.items() if one.minor]
+        folded = [group_row("minor", "Minor drifts", minor, "muted", open=False)] if minor else []
+        self.main.show([*(row for one, row in rows.items() if not one.minor), *folded])
         self.main.set_title("To review", f"{len(waiting)} left" if waiting else "")
         self.main.set_placeholder(
             [("✓ ", "good"), ("Nothing to review", "bold")],
@@ -91,10 +132,28 @@ class ReviewView(_LearningList):
             self.press("next_tab", "for all learnings."),
         )
 
+    def show_group(self) -> None:
+        minor = [one for one in self.state.to_review if one.minor]
+        self.card.set_title(plural(len(minor), "minor drift"))
+        self.card.show(paragraphs("The code under these changed, but not in what it does.", "bold"))
+        lines = [
+            line
+            for one in minor
+            for line in (
+                text_line(shorten(one.content, 200), gutter=[("▲ ", "warn")]),
+                text_line((", ".join(one.minor_kinds), "muted"), gutter=["  "]),
+            )
+        ]
+        self.preview.show_page("What changed in their code", lines)
+        self.ask("All still true?", {"confirm_minor": "yes", "fold": "go through them"})
+
     def hints(self) -> Sequence[str]:
         if not self.main.rows:
             return ("undo", "next_tab", "find")
-        return (*self.learning_hints()[:5], "edit:code", "next_tab")
+        minor = ("confirm_minor",) if any(one.minor for one in self.state.to_review) else ()
+        if self.item is None:
+            return (*minor, "fold:unfold", "undo", "next_tab")
+        return (*self.learning_hints()[:5], *minor, "commits", "edit:code", "next_tab")
 
 
 class LearningsView(_LearningList):
@@ -106,7 +165,7 @@ class LearningsView(_LearningList):
         everything = self.state.learnings
         shown = [learning for learning in everything if self._passes(learning)]
         shown.sort(key=lambda one: (not one.retired, one.created_at), reverse=True)
-        self.main.show([learning_row(learning) for learning in shown])
+        self.main.show(_timeline(shown) if "kind" in self.filters else list(map(learning_row, shown)))
         title = " · ".join(["Learnings", *self.filters.values()])
         count = f"{len(shown):,} of {len(everything):,}" if self.filters else plural(len(shown), "learning")
         self.main.set_title(title, count if everything else "")
@@ -163,6 +222,7 @@ class LearningsView(_LearningList):
 
     def _facets(self, learning: Learning) -> set[tuple[str, str]]:
         facets = {
+            ("kind", learning.kind),
             ("verdict", verdict_of(learning)),
             ("corridor", learning.origin),
             ("author", learning.author or "unknown"),
@@ -171,3 +231,12 @@ class LearningsView(_LearningList):
 
     def _passes(self, learning: Learning) -> bool:
         return not self.filters or self._facets(learning).issuperset(self.filters.items())
+
+
+def _timeline(learnings: Sequence[Learning]) -> list[ListRow]:
+    """Newest first, under the day on which each was written."""
+    ordered = sorted(learnings, key=lambda one: one.created_at, reverse=True)
+    return [
+        group_row(day, day, list(map(learning_row, group)))
+        for day, group in groupby(ordered, lambda one: one.created_at[:10])
+    ]

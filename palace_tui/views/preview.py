@@ -6,17 +6,18 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.worker import Worker
 
-from palace_core import Learning
+from palace_core import DocReference, Learning
 from palace_core.errors import NotFoundError, PalaceError
 from palace_core.location import Location
-from palace_tui.cards import learning_card, learning_changes
+from palace_core.text import split_lines
+from palace_tui.cards import learning_card, learning_changes, reference_card, reference_lines
 from palace_tui.highlighting import Listing
 from palace_tui.notices import warn
 from palace_tui.phrases import VERDICTS
 from palace_tui.runs import Marks, Parts
 from palace_tui.services import Services
 from palace_tui.widgets.code import CodePane
-from palace_tui.widgets.page import BLANK, Line, Page
+from palace_tui.widgets.page import BLANK, Line, Page, paragraphs
 from palace_tui.widgets.pane import Pane
 from palace_tui.workers import in_thread, latest
 
@@ -29,6 +30,7 @@ class Preview(Container):
         self.code.display = False
         self._services = services
         self._asked: Location | None = None
+        self._aim: tuple[Location, int | None, int | None] | None = None
         self._loading: Worker[None] | None = None
 
     def compose(self) -> ComposeResult:
@@ -54,6 +56,10 @@ class Preview(Container):
         """Asking for the same location again reads the file again, and leaves the cursor where it is."""
         self._replace_loading(self._load_code(location, marks))
 
+    def aim(self, location: Location, line: int | None, start: int | None) -> None:
+        """When this location is next shown, put the cursor on this line, and on the name at `start`."""
+        self._aim, self._asked = (location, line, start), None
+
     def show_page(self, title: str, lines: Sequence[Line], subject: object = None, note: str = "") -> None:
         self._replace_loading(None)
         self._fill(title, lines, subject or title, note)
@@ -70,6 +76,15 @@ class Preview(Container):
             learning,
         )
 
+    def show_reference(self, reference: DocReference) -> None:
+        """What became of something that a document names, above the lines that name it."""
+
+        def lines() -> list[Line]:
+            text = split_lines(self._services.palace.file(reference.path).text)
+            return [*reference_card(reference), BLANK, *reference_lines(reference, text)]
+
+        self.show_slow_page(f"{reference.path}:{reference.line}", lines, reference)
+
     def show_nothing(self, *lines: Parts, title: str = "Preview") -> None:
         self.page.set_placeholder(*lines)
         self.show_page(title, ())
@@ -84,16 +99,20 @@ class Preview(Container):
         palace, known, height = self._services.palace, self.code.listing, self.app.size.height
         same_file = self.location is not None and self.location.path == location.path
         stay = same_file and (location == self._asked or self.code.has_focus)
-        line = self.code.line if stay else location.line or 1
+        line, start = self.code.line if stay else location.line, None
+        if self._aim and self._aim[0] == location:
+            stay, (_, line, start) = False, self._aim
 
-        def read() -> Listing:
+        def read() -> tuple[Listing, int]:
             file = palace.file(location.path)
             listing = known if known and known.file == file else Listing(file)
-            listing.colour(line - height // 3, line + height)
-            return listing
+            named = (one.line_start for one in file.symbols if one.qualified == location.symbol)
+            first = line or next(named, 1)
+            listing.colour(first - height // 3, first + height)
+            return listing, first
 
         try:
-            listing = await in_thread(read)
+            listing, line = await in_thread(read)
         except PalaceError as error:
             gone = isinstance(error, NotFoundError) and not (palace.root / location.path).exists()
             message = f"{location.path} has been deleted." if gone else str(error)
@@ -101,16 +120,20 @@ class Preview(Container):
                 warn(self, message)
             self.show_nothing([(message, "muted")])
             return
-        self._asked, self.code.marks = location, marks
+        self._asked, self._aim, self.code.marks = location, None, marks
         self._turn_to(self.code)
         self.code.set_signs(self._signs(location.path))
-        self.code.show(listing, None if stay else line)
+        self.code.show(listing, None if stay else line, start)
 
     @latest
     async def _load_page(
         self, title: str, make: Callable[[], Sequence[Line]], subject: object, note: str
     ) -> None:
-        self._fill(title, await in_thread(make), subject, note)
+        try:
+            lines = await in_thread(make)
+        except PalaceError as error:
+            lines = paragraphs(str(error), "muted")
+        self._fill(title, lines, subject, note)
 
     def _fill(self, title: str, lines: Sequence[Line], subject: object, note: str) -> None:
         self._turn_to(self.page)

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import heapq
+import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 
-from palace_core import FileInfo, Learning, Room, Symbol
+from palace_core import FileInfo, Learning, MappedRoom, Room, Symbol
 from palace_core.location import Location
 from palace_core.text import plural
-from palace_tui.cards import learning_row
-from palace_tui.phrases import bar, joined, place, size
+from palace_tui.cards import code_row, learning_row
+from palace_tui.phrases import joined, place, size
 from palace_tui.runs import Part
 from palace_tui.state import WorkspaceState
-from palace_tui.widgets.page import Line, paragraphs, text_line
+from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.rows import ListRow, group_row
 
 _LANGUAGE_STYLES = ("accent", "room", "type", "faint")
-_BAR = 48  # columns
-_RICHEST = 50  # files
+_BAR = 32  # columns
+_LISTED = 200  # files
 _SMALL = 12  # files; the folders of a room with no more start open
 
 
@@ -36,8 +36,8 @@ class EntryPoint:
 @dataclass
 class Folder:
     path: str
-    folders: dict[str, Folder] = field(default_factory=dict)
-    files: list[FileInfo] = field(default_factory=list)
+    folders: dict[str, Folder] = dataclasses.field(default_factory=dict)
+    files: list[FileInfo] = dataclasses.field(default_factory=list)
     count: int = 0
 
     @classmethod
@@ -103,7 +103,6 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
         (size(room.size), "muted"),
         (f"● {stale} stale" * bool(stale), "bad"),
         (f"▲ {drifted} drifted" * bool(drifted), "warn"),
-        (f"depends on {', '.join(room.depends_on)}" * bool(room.depends_on), "muted"),
     )
     lines = [*paragraphs(room.summary), text_line(*facts)]
     most = len(_LANGUAGE_STYLES) - 1
@@ -123,21 +122,38 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
     return [*lines, text_line(*stripe), text_line(*legend)] if shares else lines
 
 
+def highlights(room: MappedRoom | None) -> list[Line]:
+    """A few each of its entry points, key symbols, docs and most changed files."""
+    if room is None:
+        return []
+    names = {
+        "Enter at": ([path.rpartition("/")[2] for path in room.entry_points], ""),
+        "Symbols": ([label.partition("::")[2] for label in room.key_symbols], "function"),
+        "Docs": (list(room.docs), ""),
+        "Changing": ([path.rpartition("/")[2] for path, _ in room.most_changed], ""),
+    }
+    lines = [
+        field(name, (", ".join(words[:4]), style), width=9) for name, (words, style) in names.items() if words
+    ]
+    return [BLANK, *lines]
+
+
 def folder_page(folder: Folder) -> list[Line]:
-    """Its files with the most definitions, which is where reading might start."""
-    files = heapq.nlargest(_RICHEST, folder.walk(), key=lambda file: (file.symbols, file.lines))
-    most = max((file.symbols for file in files), default=0) or 1
-    lines = [text_line(("Symbols", "muted"), gutter=[" " * 7])] if files else []
-    for file in files:
-        gutter = [*bar(file.symbols / most, 8, "accent"), (f" {file.symbols:>5,}  ", "muted")]
-        lines.append(text_line(*place(file.path[len(folder.path) :]), gutter=gutter))
-    return lines + [text_line((f"… {folder.count - len(files):,} more", "muted"), gutter=[" " * 16])] * (
-        folder.count > len(files)
-    )
+    """Its files, each with its number of lines."""
+    lines = [
+        text_line(*place(file.path[len(folder.path) :]), gutter=[(f"{file.lines:>6,}  ", "faint")])
+        for file in islice(folder.walk(), _LISTED)
+    ]
+    more = folder.count - len(lines)
+    return [*lines, text_line((f"… {more:,} more", "muted"), gutter=[" " * 8])] if more else lines
 
 
 def content_rows(
-    room: Room, tree: Folder, state: WorkspaceState, outline: Callable[[str], Sequence[ListRow]]
+    room: Room,
+    mapped: MappedRoom | None,
+    tree: Folder,
+    state: WorkspaceState,
+    outline: Callable[[str], Sequence[ListRow]],
 ) -> list[ListRow]:
     """`outline` gives the rows of a file's symbols, or nothing until they have been read."""
     stale = {change.path for change in state.stale}
@@ -186,6 +202,7 @@ def content_rows(
     ]
     parts = {
         "Entry points": entries,
+        **(_mapped_rows(mapped) if mapped else {}),
         "Learnings": [learning_row(one)._replace(detail=()) for one in learnings],
         "Playbooks": playbooks,
     }
@@ -200,6 +217,19 @@ def content_rows(
         if tree.count
         else rows
     )
+
+
+def _mapped_rows(room: MappedRoom) -> dict[str, list[ListRow]]:
+    return {
+        "Key symbols": [code_row(("key", label), Location.parse(label)) for label in room.key_symbols],
+        "Docs": [
+            ListRow(("doc", path), [("¶ ", "room"), *place(path)], Location(path)) for path in room.docs
+        ],
+        "Most changed": [
+            ListRow(("changed", path), place(path), Location(path), [(plural(commits, "commit"), "muted")])
+            for path, commits in room.most_changed
+        ],
+    }
 
 
 def symbol_rows(symbols: Sequence[Symbol]) -> list[ListRow]:

@@ -1,6 +1,6 @@
-"""Rooms: the repository's parts, what is in each, and the changes that people make to them."""
+"""Inside a room: its entry points, key symbols, docs, learnings and files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -8,29 +8,21 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from palace_core import Learning, Playbook, Room
-from palace_core.errors import InputError, NotFoundError
+from palace_core.errors import NotFoundError
 from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui.cards import playbook_card
-from palace_tui.dialogs.form import Field, Form
-from palace_tui.editor import editor_for
-from palace_tui.keys import bindings
-from palace_tui.messages import ShowSearch
-from palace_tui.notices import tell
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.views import room_contents as contents
-from palace_tui.views.actions import CODE_HINTS, ActionView
+from palace_tui.views.room_actions import RoomActionView
 from palace_tui.views.room_contents import EntryPoint, Folder
 from palace_tui.widgets.page import Page
 from palace_tui.widgets.rows import ListPane, ListRow
-from palace_tui.workers import change, in_thread, latest
+from palace_tui.workers import in_thread, latest
 
 
-class RoomsView(ActionView):
-    section = "Rooms"
-    BINDINGS = bindings(section)
-
+class RoomsView(RoomActionView):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.main = ListPane("Rooms", id="rooms")
@@ -53,19 +45,25 @@ class RoomsView(ActionView):
                 yield Container(self.contents, self.preview, classes="split")
 
     @property
-    def room(self) -> Room:
-        if not isinstance(self.main.item, Room):
-            raise InputError("There are no rooms yet. They appear once there are files to index.")
-        return self.main.item
+    def room_name(self) -> str | None:
+        return self.main.item.name if isinstance(self.main.item, Room) else None
 
     @property
     def item(self) -> object:
         return self.contents.item
 
     def inputs(self, state: WorkspaceState) -> object:
-        return state.version, state.stale, state.learnings, state.room_of, bool(state.checked)
+        return (
+            state.version,
+            state.stale,
+            state.learnings,
+            state.room_of,
+            bool(state.checked),
+            not state.scanning,
+        )
 
     def reload(self) -> None:
+        self.follow_map()
         state = self.state
         counts = contents.attention_counts(state)
         self.main.show([contents.room_row(room, *counts.get(room.name, (0, 0))) for room in state.rooms])
@@ -89,6 +87,7 @@ class RoomsView(ActionView):
     def reveal(self, room: str, location: Location | None = None) -> None:
         self._wanted = room, location
         self.reload()
+        self.focus_on(self.contents)
         self.selection_changed()
 
     def location_of(self, item: object) -> Location | None:
@@ -128,7 +127,8 @@ class RoomsView(ActionView):
         if isinstance(self.item, EntryPoint):
             return ("edit", "add_entry", "remove_entry", "manifest", "search_room", "back")
         if self.location:
-            return self.learning_hints() or ("fold:outline", *CODE_HINTS, "add_entry", "search_room", "back")
+            outline = ("fold:outline",) if self.contents.row and self.contents.row.children else ()
+            return self.learning_hints() or (*outline, *self.code_hints(), "add_entry", "search_room", "back")
         return self.learning_hints() or ("fold", "add_entry", "search_room", "back")
 
     def action_open(self) -> None:
@@ -139,61 +139,6 @@ class RoomsView(ActionView):
 
     def action_right(self) -> None:
         self.action_open() if self.pane is self.main else super().action_right()
-
-    def action_search_room(self) -> None:
-        self.post_message(ShowSearch(self.room.name))
-
-    def action_create_room(self) -> None:
-        def create(name: str, entry: str, summary: str) -> Room:
-            return self.palace.create_room(name, [entry], summary)
-
-        fields = [
-            Field("Name"),
-            Field("Entry point", self._selected_path(), "a file or a folder"),
-            Field("Summary", placeholder="what it is for"),
-        ]
-        self.app.push_screen(Form("New room", fields, create, self._changed("Created the room {}.")))
-
-    def action_add_entry(self) -> None:
-        name = self.room.name
-        self.app.push_screen(
-            Form(
-                f"Add an entry point to {name}",
-                [Field("Path", self._selected_path(), "a file or a folder")],
-                lambda path: self.palace.add_entry_point(name, path),
-                self._changed("Added an entry point to {}."),
-            )
-        )
-
-    @change
-    async def action_remove_entry(self) -> None:
-        name, item = self.room.name, self.item
-        if self.current_list is self.main or not isinstance(item, EntryPoint | Location):
-            raise InputError("Select an entry point among the room's contents first.")
-        self._changed("Removed an entry point from {}.")(
-            await in_thread(self.palace.remove_entry_point, name, item.path)
-        )
-
-    @change
-    async def action_manifest(self) -> None:
-        editor_for(self.palace.root, 1)  # a derived room is not written out for an editor that is not there
-        self.edit(Location(await in_thread(self.palace.room_manifest, self.room.name)))
-
-    def _selected_path(self) -> str:
-        item = self.item
-        return (
-            item.path.rstrip("/")
-            if self.current_list is self.contents and isinstance(item, Location | Folder)
-            else ""
-        )
-
-    def _changed(self, message: str) -> Callable[[Room], None]:
-        def report(room: Room) -> None:
-            tell(self, message.format(room.name))
-            self._wanted = room.name, None
-            self.services.monitor.reload()
-
-        return report
 
     @latest
     async def _list(self, name: str) -> None:
@@ -213,7 +158,8 @@ class RoomsView(ActionView):
         if location:
             folders = [location.path[: at + 1] for at, letter in enumerate(location.path) if letter == "/"]
             self._open_only(["/Files", *folders, location.path])
-        self.contents.show(contents.content_rows(room, self._tree, self.state, self._outline), reset=reset)
+        rows = contents.content_rows(room, self.mapped(room.name), self._tree, self.state, self._outline)
+        self.contents.show(rows, reset=reset)
         if location and self.contents.select(location.path):
             self.focus_on(self.contents)
             if self.contents.row and self.contents.row.children and location.path not in self._outlines:

@@ -1,5 +1,7 @@
 """Search: hits as you type, by room, beside their code and what has been learned about it."""
 
+import asyncio
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -9,12 +11,13 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
-from palace_core import Hit, Learning, SearchResult, SymbolReport
-from palace_core.errors import InputError, PalaceError
+from palace_core import Hit, Learning, Mention, SearchResult, SymbolReport
+from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.location import Location
-from palace_core.text import one_line, plural, shorten
-from palace_tui.cards import learning_row
-from palace_tui.clipboard import copy
+from palace_core.text import one_line, plural
+from palace_tui.cards import learning_row, mention_row
+from palace_tui.dialogs.form import Field, Form
+from palace_tui.dialogs.pack import PackReader
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
 from palace_tui.queries import earlier_queries, remember_query
@@ -22,20 +25,23 @@ from palace_tui.runs import Marks
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.views import hits
-from palace_tui.views.actions import CODE_HINTS, ActionView
+from palace_tui.views.actions import ActionView
 from palace_tui.views.welcome import nothing_found, welcome
 from palace_tui.widgets.line_input import LineInput
-from palace_tui.widgets.page import Page, text_line
+from palace_tui.widgets.page import Page, paragraphs, text_line
 from palace_tui.widgets.rows import ListPane
 from palace_tui.workers import change, in_thread, latest
 
 _FEWEST, _MORE = 10, 40  # hits: at first, and for each request for more
+_SHORT = 32  # rows of a screen that has no room for headings among the hits
+_REST = 0.15  # seconds on a hit before the docs that name it are looked for
+_TITLES = {"words": "Search", "exact": "Find exact text", "regex": "Find a regular expression"}
 
 
 class Request(NamedTuple):
     query: str = ""
     room: str | None = None
-    exact: bool = False
+    mode: str = "words"  # or `exact`, or `regex`
     extra: int = 0  # hits beyond the first screenful
 
     @property
@@ -51,12 +57,17 @@ class SearchView(ActionView):
     def __init__(self, services: Services, query: str) -> None:
         super().__init__(services)
         self.box = LineInput(query, "Ask in words, or name a symbol or a file", id="query")
-        self.rooms = ListPane("Rooms", id="scopes")
+        self.report = Page(id="report")
         self.main = ListPane("Results", id="results", stack_below=72)
         self.why = Page(id="why")
-        self.related = ListPane("Learnings", id="related", classes="secondary", stack_below=999, wrap=3)
-        self.why.display = False
-        self._columns = Container(classes="columns")  # a class changed here spares restyling the box
+        self.related = ListPane(
+            "Learnings and docs", id="related", classes="secondary", stack_below=999, wrap=3
+        )
+        self.why.display = self.report.display = self.report.can_focus = False
+        self.flat = False
+        self._headings = True
+        self._mentions: tuple[Location | None, Sequence[Mention]] = None, ()
+        self._columns = Container(classes="split")  # a class changed here spares restyling the box
         self.request = Request(one_line(query))
         self.result: SearchResult | None = None
         self._everywhere: SearchResult | None = None
@@ -66,11 +77,16 @@ class SearchView(ActionView):
 
     def compose(self) -> ComposeResult:
         yield self.box
+        yield self.report
         with self._columns:
-            yield self.rooms
-            with Container(classes="split"):
-                yield self.main
-                yield Container(self.preview, self.why, self.related, classes="second")
+            yield self.main
+            yield Container(self.preview, self.why, self.related, classes="second")
+
+    def on_resize(self) -> None:
+        if self._headings != (self.app.size.height >= _SHORT):
+            self._headings = not self._headings
+            if self.result and not self._uses:
+                self._show()
 
     def inputs(self, state: WorkspaceState) -> object:
         return state.version, state.learnings, bool(state.scanning), bool(state.checked)
@@ -118,12 +134,14 @@ class SearchView(ActionView):
         if self.main.always_active != (self.last_focus is self.box):
             self.main.always_active = not self.main.always_active
             self.main.refresh()
-        if self.current_list is self.rooms and self.rooms.item != self.request.room:
-            self.ask(room=self.rooms.item)
         hit, location = self.main.item, self.location_of(self.main.item)
         self._show_related(location)
+        if location and location != self._mentions[0]:
+            self._find_mentions(location)
         if isinstance(self.item, Learning):
             self.preview.show_learning(self.item)
+        elif self.current_list is self.related and isinstance(self.item, Location):
+            self.preview.show_code(self.item)
         elif location:
             self.preview.show_code(location, self._marks())
         else:
@@ -140,10 +158,10 @@ class SearchView(ActionView):
     def hints(self) -> Sequence[str]:
         if self.last_focus is self.box:
             if self.main.rows:
-                return ("down", "open:results", "edit", "copy", "exact", "scope", "earlier", "pack")
-            return ("back:leave the box", "exact", "scope", "earlier")
+                return ("down", "open:results", "exact", "regex", "scope", "jump", "edit", "copy", "pack")
+            return ("back:leave the box", "exact", "regex", "scope", "jump", "report", "earlier")
         if self.last_focus is self.preview.code:
-            return (*CODE_HINTS, "next_match", "zoom", "back")
+            return (*self.code_hints(), "next_match")
         if not self.location:
             return self.learning_hints() or ("find", "scope", "earlier", "next_pane", "theme", "quit")
         back = ("back",) if self._uses else ()
@@ -151,7 +169,8 @@ class SearchView(ActionView):
             *back,
             "find",
             "open:preview",
-            *CODE_HINTS,
+            "flat:by room" if self.flat else "flat:by rank",
+            *self.code_hints(),
             "room",
             "why",
             "fold",
@@ -192,7 +211,7 @@ class SearchView(ActionView):
             and self._answered == self.request
         ):
             self.ask(query=hits.corrected(self.result))
-        elif self.last_focus is self.box or self.last_focus is self.rooms:
+        elif self.last_focus is self.box:
             self.focus_on(self.main if self.request.query.strip() else self.box)
         elif self.item == hits.MORE:
             self.main.move(-1)
@@ -201,7 +220,25 @@ class SearchView(ActionView):
             super().action_open()
 
     def action_exact(self) -> None:
-        self.ask(exact=not self.request.exact)
+        self.ask(mode="words" if self.request.mode == "exact" else "exact")
+
+    def action_regex(self) -> None:
+        self.ask(mode="words" if self.request.mode == "regex" else "regex")
+
+    def action_flat(self) -> None:
+        self.flat = not self.flat
+        if not self._uses:
+            self._show()
+        self.selection_changed()
+
+    def action_report(self) -> None:
+        field = Field("A question, a bug report or a stack trace", self.request.text, long=True)
+        form = Form("Search", [field], str.strip, lambda text: self.ask(query=one_line(text), mode="words"))
+        self.app.push_screen(form.add_class("-roomy"))
+
+    def action_definition(self) -> None:
+        self.remember()
+        super().action_definition()
 
     def action_scope(self) -> None:
         rows = hits.room_rows(self._everywhere, self.state, self.request.room)
@@ -233,27 +270,33 @@ class SearchView(ActionView):
         choices = [Choice(query, [query]) for query in queries]
         self.app.push_screen(Picker("Earlier queries", choices, lambda query: self.ask(query=query)))
 
-    @latest
-    async def action_pack(self) -> None:
+    def action_pack(self) -> None:
         if not self.request.text.strip():
             raise InputError("Type a query first: the pack is gathered for it.")
         self.remember()
-        pack = await in_thread(self.palace.context, self.request.text.strip())
-        lines = plural(pack.markdown.count("\n"), "line")
-        copy(self, pack.markdown, f"A context pack for “{shorten(self.request.query, 60)}”, {lines}")
+        self.app.push_screen(PackReader(partial(self.palace.context, self.request.text.strip())))
 
     @latest
     async def _search(self) -> None:
         request, problem = self.request, ""
         screenful = max(_FEWEST, self.app.size.height // 3)  # each hit adds to the wait
-        mode = "Find exact text" if request.exact else "Search"
-        self.box.border_title = Content(one_line(f"{mode} in {request.room or 'all rooms'}"))
-        search = partial(self.palace.search, request.text, exact=request.exact, refresh=False)
+        self.box.border_title = Content(one_line(f"{_TITLES[request.mode]} in {request.room or 'all rooms'}"))
+        self._show_report(request.text)
+        regex = request.mode == "regex"
+        search = partial(
+            self.palace.search,
+            request.text,
+            exact=request.mode == "exact",
+            regex=regex,
+            ignore_case=regex and not re.search(r"(?<!\\)[A-Z]", request.text),
+            refresh=False,
+        )
         found = everywhere = None
         try:
             if request.text.strip():
-                found = await in_thread(search, room=request.room, limit=screenful + request.extra)
-                everywhere = await in_thread(search, limit=screenful) if request.room else found
+                with self.services.monitor.doing("Searching"):
+                    found = await in_thread(search, room=request.room, limit=screenful + request.extra)
+                    everywhere = await in_thread(search, limit=screenful) if request.room else found
         except PalaceError as error:
             problem = str(error)
         # While the index fills, a cursor that was left on the best hit stays on the best hit.
@@ -269,22 +312,43 @@ class SearchView(ActionView):
 
     def _show(self, *, reset: bool = False, problem: str = "") -> None:
         result, state = self.result, self.state
-        self.rooms.show(hits.room_rows(self._everywhere, state, self.request.room))
-        self.rooms.select(self.request.room)
         self.main.marks = self._marks()
-        self.main.show(hits.hit_rows(result, state) if result else (), reset=reset)
+        rows = hits.hit_rows(result, state, flat=self.flat, headings=self._headings) if result else []
+        self.main.show(rows, reset=reset)
         if problem:
             self.main.set_placeholder([(problem, "warn")])
         elif not self.main.rows:
             self.main.set_placeholder(
                 *(nothing_found(self, result, self.request.room) if result else welcome(self))
             )
-        self.main.set_title("Results" if result else "")
+        self.main.set_title(f"Results by {'rank' if self.flat else 'room'}" if rows else "")
         self.box.border_subtitle = hits.summary(result) if result else None
         self._columns.set_class(not self.main.rows, "-blank")
 
+    def _show_report(self, query: str) -> None:
+        """A query of many lines is shown whole, under the box."""
+        lines = paragraphs(query, "muted") if "\n" in query else []
+        self.report.display = bool(lines)
+        if lines:
+            self.report.show(lines)
+            self.report.set_title(plural(len(lines), "line"), f"{self.key('report')} edit")
+
+    @latest
+    async def _find_mentions(self, location: Location) -> None:
+        def read() -> list[Mention]:
+            named = (
+                self.palace.mentions(location.path, location.symbol, refresh=False) if location.symbol else ()
+            )
+            return list(dict.fromkeys([*named, *self.palace.mentions(location.path, refresh=False)]))
+
+        await asyncio.sleep(_REST)  # so that typing never waits for this
+        with suppress(NotFoundError):  # the preview says that the file is gone
+            self._mentions = location, await in_thread(read)
+        if location == self.location_of(self.main.item):
+            self._show_related(location)
+
     def _show_related(self, location: Location | None) -> None:
-        """The learnings on the hit's lines, the rest of its file's, then those that match the query."""
+        """The learnings on the hit's lines, the rest of its file's, those on the query, then its docs."""
         state, line = self.state, (location and location.line) or 0
         own = state.learnings_in(location.path) if location else []
         own.sort(key=lambda one: one.verdict != "drifted")
@@ -297,6 +361,7 @@ class SearchView(ActionView):
             else []
         )
         rows = [learning_row(learning) for learning in (*own, *matching)]
+        rows += map(mention_row, self._mentions[1] if location == self._mentions[0] else ())
         self.related.show(rows, reset=rows != self.related.rows and self.current_list is not self.related)
         self.related.set_class(not rows, "-empty")
         self.related.can_focus = bool(rows)

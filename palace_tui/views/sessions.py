@@ -18,7 +18,7 @@ from palace_tui.phrases import ago, bar, joined, place
 from palace_tui.runs import Part
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
-from palace_tui.views.actions import CODE_HINTS, ActionView
+from palace_tui.views.actions import ActionView
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import ListPane, ListRow
@@ -96,7 +96,7 @@ class SessionsView(ActionView):
         if self._learning_of(item):
             return ("open:go to the learning", "edit", "next_tab")
         if self.location:
-            return ("open:go to the code", *CODE_HINTS, "next_tab")
+            return ("open:go to the code", *self.code_hints(), "next_tab")
         searched = isinstance(item, Activity) and item.kind == "search"
         return (*(("open:search again",) if searched else ()), "next_tab")
 

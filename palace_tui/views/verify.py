@@ -9,12 +9,12 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
-from palace_core import Change, FileInfo, HealedChange, Learning, Problem
-from palace_core.errors import InputError
+from palace_core import Change, DocCheck, DocReference, FileInfo, HealedChange, Learning, Problem
+from palace_core.errors import InputError, PalaceError
 from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui import workers
-from palace_tui.cards import learning_row
+from palace_tui.cards import learning_row, reference_row
 from palace_tui.diffs import diff_lines, first_change
 from palace_tui.keys import bindings
 from palace_tui.phrases import STATUSES, ago, bar, joined, place
@@ -49,7 +49,9 @@ class VerifyView(ActionView):
         )
         self.summary.can_focus = False
         self._skipped: list[ListRow] = []
-        self._skipped_at = -1
+        self._skipped_at = self._docs_at = -1
+        self._docs: DocCheck | str | None = None  # or why they could not be checked
+        self._moved = False  # until then, the cursor stays on whatever comes first
         self._lines: dict[str, int] = {}  # where each stale file's diff begins, once it has been shown
 
     def compose(self) -> ComposeResult:
@@ -60,27 +62,42 @@ class VerifyView(ActionView):
 
     def inputs(self, state: WorkspaceState) -> object:
         self._summarise(state)  # progress changes too often to list everything again for it
-        return state.version, state.stale, state.healed, state.room_of, state.learnings
+        return (
+            state.version,
+            state.stale,
+            state.healed,
+            state.room_of,
+            state.learnings,
+            bool(state.checked),
+            not state.scanning,
+        )
 
     def reload(self) -> None:
         state, before = self.state, self.main.item
         if self._skipped_at != state.version:
             self._skipped_at = state.version
             self._list_skipped()
+        if self._docs_at != state.version and state.checked and not state.scanning:
+            self._docs_at = state.version
+            self._check_docs()
+        found = self._docs.references if isinstance(self._docs, DocCheck) else ()
+        references = [reference_row(one) for one in found if one.status != "never"]
         problems = [ListRow(one, [("✗ ", "bad"), *place(one.path, one.line)], one) for one in state.problems]
         rows = [
             *self._section("Stale", state.stale, "bad"),
             *([group_row("Broken", "Broken files", problems, "bad")] if problems else []),
-            *self._section("Healed", state.healed, "good"),
+            *([group_row("Docs", "Broken references in docs", references, "bad")] if references else []),
+            *(row._replace(open=False) for row in self._section("Healed", state.healed, "good")),
             *self._skipped,
         ]
-        if rows and not state.stale:
-            rows.insert(0, ListRow("fresh", [("✓ ", "good"), ("Nothing is stale", "muted")], heading=True))
-        self.main.show(rows, reset=before is None and not self.main.folds)
-        if isinstance(before, Change) and before not in state.stale:  # follow it to where it is healed
-            next((self.main.select(one.id) for one in state.healed if one.path == before.path), None)
+        if rows and not (state.stale or problems or references):
+            rows.insert(0, ListRow("fresh", [("✓ ", "good"), ("Nothing needs you", "muted")], heading=True))
+        self.main.show(rows, reset=before is None and not self._moved)
         self.set_class(not rows, "-blank")
         self.main.set_placeholder(*self._all_is_well())
+
+    def on_pane_moved(self) -> None:
+        self._moved = True
 
     def location_of(self, item: object) -> Location | None:
         if isinstance(item, HealedChange):
@@ -104,6 +121,14 @@ class VerifyView(ActionView):
             self.preview.show_learning(item)
         elif isinstance(item, Change | HealedChange):
             self.preview.show_slow_page(item.path, partial(self._describe, item), item.path)
+        elif isinstance(item, DocReference):
+            self.preview.show_reference(item)
+        elif self.main.row and self.main.row.key == "Healed":
+            lines = [
+                text_line(*_change_row(one).label, (f"  {ago(one.healed_at)}", "muted"))
+                for one in state.healed
+            ]
+            self.preview.show_page("Healed", lines, note=f"{self.key('fold')} unfolds them, with their diffs")
         elif isinstance(item, Problem):
             self.preview.show_page(
                 item.path, [*paragraphs(item.message, "bad"), BLANK, self._edit_advice()], item
@@ -121,6 +146,10 @@ class VerifyView(ActionView):
         checks = ("check", "check_strictly", "auto_sync")
         heal = ("heal",) if self.state.stale else ()
         learnings = ("next_pane:learnings",) if self.affected.display else ()
+        if isinstance(self.item, DocReference):
+            return (*(("fix_doc",) if self.item.replacement else ()), "edit", "copy", *heal, *checks)
+        if self.main.row and self.main.row.key == "Healed":
+            return (*heal, "fold:unfold", "dismiss_all", *checks)
         if isinstance(self.item, HealedChange):
             return (*heal, "dismiss", "dismiss_all", "edit", *learnings, *checks)
         return self.learning_hints() or (*heal, *(("edit",) if self.location else ()), *learnings, *checks)
@@ -159,6 +188,30 @@ class VerifyView(ActionView):
         self.reload()
         self.selection_changed()
 
+    @latest
+    async def _check_docs(self) -> None:
+        try:
+            with self.services.monitor.doing("Checking the docs"):
+                self._docs = await in_thread(self.palace.verify_docs, refresh=False)
+        except PalaceError as error:
+            self._docs = str(error)
+        self._summarise(self.state)
+        self.reload()
+        self.selection_changed()
+
+    def _docs_status(self) -> Parts:
+        docs = self._docs
+        if not isinstance(docs, DocCheck):
+            return (
+                [(f"✗ {docs}", "bad")]
+                if docs
+                else [("○ Checking the docs. The first check reads the history.", "muted")]
+            )
+        notes = [(f" {note}", "muted") for note in docs.notes]
+        if docs.broken:
+            return [(f"✗ {plural(docs.broken, 'broken reference')} in the docs.", "bad"), *notes]
+        return [(f"✓ No broken reference in {plural(docs.documents, 'document')}.", "good"), *notes]
+
     def _all_is_well(self) -> list[Parts]:
         return [
             [("✓ ", "good"), ("Nothing has changed", "bold")],
@@ -168,7 +221,8 @@ class VerifyView(ActionView):
         ]
 
     def _edit_advice(self) -> Line:
-        return text_line("The rest works without this file. ", *self.press("edit", "to repair it."))
+        advice = self.press("edit", "to repair it.") if self.key("edit") else []
+        return text_line("The rest works without this file. ", *advice)
 
     def _summarise(self, state: WorkspaceState) -> None:
         status: Parts
@@ -192,7 +246,7 @@ class VerifyView(ActionView):
             ]
         else:
             status = [(f"✓ The index of {plural(state.files, 'file')} matches the disk.", "good")]
-        self.summary.show([text_line(*status)])
+        self.summary.show([text_line(*status), text_line(*self._docs_status())])
         sync = f"auto-sync {'on' if state.auto_sync else 'off'}"
         self.summary.set_title("Index", " · ".join(filter(None, (_CHECKS.get(state.checked), sync))))
 

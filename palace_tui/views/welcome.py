@@ -30,9 +30,11 @@ def welcome(view: BaseView) -> list[Parts]:
     leave = f"{keymap.key('back')} "
     steps = [
         ("type", "Find code by what it does", ""),
-        (leave + keymap.key("rooms"), "Walk through the rooms", ""),
+        (leave + keymap.key("rooms"), "See the map of the rooms", ""),
         (leave + keymap.key("verify"), "See what changed on disk", ""),
         (leave + keymap.key("history"), *_history(waiting)),
+        (leave + keymap.key("changes"), "Review this branch", ""),
+        (keymap.key("jump", typing=True), "Go to a file or a symbol", ""),
         (keymap.key("palette"), "Run any command", ""),
     ]
     return [
@@ -53,7 +55,10 @@ def nothing_found(view: BaseView, result: SearchResult, room: str | None) -> lis
         lines.append(view.press("scope", "to search in all rooms."))
     return [
         *lines,
-        view.press("exact", f"to look for {'its words' if result.exact else 'the exact text'}."),
+        view.press(
+            "regex" if result.regex else "exact",
+            f"to look for {'its words' if result.exact else 'the exact text'}.",
+        ),
     ]
 
 

@@ -55,7 +55,7 @@ class LineInput(TextEntry, Input):
         self._first = value
 
     def on_mount(self) -> None:
-        self.fill(self._first)
+        self.fill(self.value or self._first)
 
     def validate_value(self, value: str) -> str:
         return one_line(value)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from operator import attrgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -10,11 +9,11 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 
-from palace_tui.phrases import FOLDER
+from palace_tui.phrases import FOLDER, GAP
 from palace_tui.runs import Marks, Parts, Run, Runs, fitted, overlaid, plain, runs_of, tail, width_of, wrapped
 from palace_tui.widgets.pane import Pane, filled
 
-_GAP = ("  ", "")  # between a label and its detail
+_NOTE_LINES = 5
 _MOST_WRAPPED = 100  # rows; wrapping more is too slow
 
 
@@ -34,12 +33,18 @@ class ListRow(NamedTuple):
     open: bool = True
     heading: bool = False
 
+    @property
+    def is_note(self) -> bool:
+        """A heading with nothing to fold is a remark, and wraps."""
+        return self.heading and not self.children
+
 
 def group_row(
     key: str, name: str, rows: Sequence[ListRow], style: str = "room", *, open: bool = True
 ) -> ListRow:
     """A heading that folds these rows, with their number."""
-    count = [(f"{len(rows):,}", "muted")]
+    counted = sum(not row.is_note for row in rows)
+    count = [(f"{counted:,}" if counted else "", "muted")]
     return ListRow(key, [(name, style)], aside=count, children=lambda: rows, open=open, heading=True)
 
 
@@ -189,7 +194,7 @@ class ListPane(Pane):
     def _lay_out(self) -> None:
         width = self.size.width
         wraps = self._wrap > 1 and 0 < width < self._stack_below and len(self._shown) <= _MOST_WRAPPED
-        if wraps or any(map(attrgetter("detail"), self._shown)):
+        if wraps or any(row.detail or row.is_note for row in self._shown):
             shares = [self._lines_of(index, width, wraps=wraps) for index in range(len(self._shown))]
             self._lines = [line for lines in shares for line in lines]
             self._owners = [index for index, lines in enumerate(shares) for _ in lines]
@@ -201,20 +206,21 @@ class ListPane(Pane):
 
     def _lines_of(self, index: int, width: int, *, wraps: bool) -> list[Parts]:
         row, (depth, _) = self._shown[index], self._places[index]
-        lines = self._wrapped(row, width - 3 - 2 * depth) if wraps else [row.label]
+        most = _NOTE_LINES if row.is_note and width else self._wrap if wraps else 1
+        lines = self._wrapped(row, width - 3 - 2 * depth, most) if most > 1 else [row.label]
         if row.detail and width < self._stack_below:
             lines.append(["  ", *row.detail])
         elif row.detail:
-            lines[-1] = [*lines[-1], _GAP, *row.detail]
+            lines[-1] = [*lines[-1], GAP, *row.detail]
         return lines
 
-    def _wrapped(self, row: ListRow, width: int) -> list[Parts]:
-        *lead, last = runs_of(row.label)
+    def _wrapped(self, row: ListRow, width: int, most: int) -> list[Parts]:
+        *lead, last = runs_of(row.label) or [("", "")]
         indent = width_of(lead)
         room = max(width - indent - (width_of(runs_of(row.aside)) + 1 if row.aside else 0), 8)
         pieces = wrapped([last], room)
-        if len(pieces) > self._wrap:
-            pieces[self._wrap - 1 :] = [[*pieces[self._wrap - 1], ("…", "muted")]]
+        if len(pieces) > most:
+            pieces[most - 1 :] = [[*pieces[most - 1], ("…", "muted")]]
         return [[*([" " * indent] if count else lead), *piece] for count, piece in enumerate(pieces)]
 
     def _index_of(self, key: Hashable) -> int | None:
@@ -263,6 +269,6 @@ def _squeezed(runs: list[Run], width: int) -> list[Run]:
     """Where the line is too long, each folder gives way to the name that follows it."""
     for at, (text, style) in enumerate(runs):
         if style == FOLDER and width_of(runs) > width:
-            end = runs.index(_GAP, at) if _GAP in runs[at:] else len(runs)
+            end = runs.index(GAP, at) if GAP in runs[at:] else len(runs)
             runs[at] = tail(text, max(cell_len(text) + width - width_of(runs[:end]), 2)), style
     return runs

@@ -46,8 +46,26 @@ class Driver:
 
     async def click(self, text, times=1):
         """On the first place where this text is shown."""
+        x, y = self.place_of(text)
+        await self.pilot.click(offset=(x + len(text) // 2, y), times=times)
+        await self.settle()
+
+    def place_of(self, text):
+        assert text in self.screen, self.screen
         y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
-        await self.pilot.click(offset=(line.index(text) + len(text) // 2, y), times=times)
+        return line.index(text), y
+
+    async def drag(self, start, end):
+        """From the first letter of one text to the last of another."""
+        (x, y), (last_x, last_y) = self.place_of(start), self.place_of(end)
+        await self.pilot.mouse_down(offset=(x, y))
+        x, y = last_x + len(end) - 1, last_y
+        for kind in (events.MouseMove, events.MouseUp):
+            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+            await self.settle()
+
+    async def resize(self, columns, rows):
+        await self.pilot.resize_terminal(columns, rows)
         await self.settle()
 
     async def settle(self):

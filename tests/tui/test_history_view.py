@@ -88,3 +88,48 @@ def test_an_activity_leads_to_its_code_its_learning_or_its_search(scene, drive):
         await ui.press("escape")
         await ui.click("search refresh token", times=2)
         assert (ui.main.view, ui.main.search.result.query) == (ui.main.search, "refresh token")
+
+
+def test_review_gives_sizes_commits_and_successors_and_folds_minor_drifts(shop, drive):
+    palace = shop.open()
+    palace.learn("Empty passwords are refused.", anchors=["auth/login.py::log_in"])
+    palace.learn("Charges are plain data.", anchors=["billing/charge.py::charge_card"])
+    palace.learn("Refunds negate the cents.", anchors=["billing/refund.py::refund_charge"])
+    shop.edit("auth/login.py", "not password", "not user").commit("Check the user")
+    shop.edit("billing/charge.py", "(card, cents)", "(card: str, cents: int)")
+    shop.write(
+        {
+            "billing/refund.py": "def refund(charge, share):\n"
+            "    cents = -charge['cents'] * share\n    return cents\n"
+        }
+    )
+    commit = shop.git("rev-parse", "--short=7", "HEAD").strip()
+
+    @drive()
+    async def _(ui):
+        await ui.click("3 to review")
+        assert f"+1 −1 log_in · {commit} Check the user" in ui.screen
+        await ui.press("down")
+        assert "perhaps now billing/refund.py::refund" in ui.screen
+        await ui.press("a", "enter")
+        assert learning(shop, "Refunds negate the cents.").anchors[0].symbol == "refund"
+        await ui.press("G")
+        assert "▸ Minor drifts" in ui.screen
+        assert "type annotations" in ui.screen
+        await ui.press("M")
+        assert listed(ui) == ["Empty passwords are refused."]
+        assert learning(shop, "Charges are plain data.").verdict == "fresh"
+
+
+def test_decisions_read_as_a_timeline(scene, clock, drive):
+    for words in ("We store cents.", "We use one lock."):
+        clock[0] += 86_400
+        scene.palace.learn(words, kind="decision")
+
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "R", "f")
+        await ui.type("decision")
+        await ui.press("enter")
+        shown = [row.item.content if row.item else row.key for row in ui.main.view.main.rows]
+        assert shown == ["2023-11-17", "We use one lock.", "2023-11-16", "We store cents."]

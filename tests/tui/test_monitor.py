@@ -41,7 +41,7 @@ def test_another_process_is_followed(scene, drive):
 
         scene.edit("billing/charge.py", "'cents': cents", "'cents': cents / 2")
         agent.scan()
-        await ui.sees("History (3)")
+        await ui.sees("3 to review")
         await ui.press("3")
         assert "billing/charge.py" in ui.screen
 

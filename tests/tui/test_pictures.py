@@ -9,7 +9,10 @@ from tests.tui.scene import DRIFTED, FRESH
 SIZES = {"80x24": (80, 24), "120x36": (120, 36)}
 VIEWS = {
     "search": ((), ["2 hits in 2 rooms", "auth/login.py", 'ValueError("empty password")', FRESH[:30]]),
-    "rooms": (("escape", "2"), ["Logging in, and the tokens", "▲ 1 drifted", "python 100%", "Entry points"]),
+    "map": (("escape", "2"), ["Map of 4 rooms", "← tests"]),
+    "calls": (("enter", "enter", "G", "o"), ["Search › make_token", "TokenStore.refresh_token"]),
+    "changes": (("escape", "5", "down", "down"), ["2 in doubt"]),
+    "rooms": (("escape", "2", "enter"), ["Key symbols", "Entry points"]),
     "verify": (("escape", "3", "A"), ["2 files changed", "+     return {'card': card, 'cents': abs(cents)}"]),
     "review": (("escape", "4"), ["2 left", DRIFTED, "with self.lock:"]),
     "learnings": (("escape", "4", "]"), ["4 learnings", "We deploy on Tuesdays"]),

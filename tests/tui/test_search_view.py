@@ -1,3 +1,4 @@
+import re
 import threading
 
 from textual import events
@@ -26,6 +27,9 @@ def test_typing_finds_code_that_can_be_copied_edited_and_packed(scene, drive, ed
         assert ui.app.clipboard == "auth/login.py:1"
 
         await ui.press("Y")
+        assert "## Learnings" in ui.screen
+        assert ui.app.clipboard == "auth/login.py:1"
+        await ui.press("enter")
         assert ui.app.clipboard == scene.palace.context("password").markdown
 
         await ui.press("/", "backspace")
@@ -37,12 +41,12 @@ def test_typing_finds_code_that_can_be_copied_edited_and_packed(scene, drive, ed
 def test_rooms_filter_and_fold_and_exact_mode_is_literal(scene, drive):
     @drive("password")
     async def _(ui):
-        await ui.press("tab", "down", "down")
+        await ui.press("ctrl+f", "down", "down", "enter")
         assert paths(ui) == ["tests/test_login.py"]
         assert "Search in tests" in ui.screen
-        await ui.press("f")
+        await ui.press("enter", "f")
         await ui.type("all")
-        await ui.press("enter", "tab", "space")
+        await ui.press("enter", "space")
         assert "▸ auth" in ui.screen
         assert paths(ui) == ["tests/test_login.py"]
         await ui.press("right")
@@ -155,3 +159,57 @@ def test_the_scrollbar_takes_clicks(shop, drive):
         bar = code.vertical_scrollbar.region
         await ui.pilot.click(offset=(bar.x, bar.bottom - 1))
         await ui.until(lambda: code.scroll_offset.y >= code.size.height)
+
+
+def test_the_best_hits_stay_on_top_and_eight_fit_a_small_screen(repo, drive):
+    rooms = ("north", "south", "east")
+    repo.write({f".palace/rooms/{room}.jsonc": {"name": room, "entryPoints": [room]} for room in rooms})
+    repo.write({f"{rooms[n % 3]}/n{n}.txt": "walrus " * (12 - n) + "ice " * 4 * n for n in range(9)})
+
+    def ranks(ui):
+        return [row.item.rank for row in ui.main.search.main.rows if hasattr(row.item, "rank")]
+
+    @drive("walrus")
+    async def _(ui):
+        assert ranks(ui) == [1, 2, 3, 4, 7, 5, 8, 6, 9]
+        await ui.press("enter", "v")
+        assert ranks(ui) == list(range(1, 10))
+        await ui.press("v")
+        await ui.resize(80, 24)
+        assert len(re.findall(r"\d \w+/n\d.txt:1", ui.screen)) == 8
+
+
+def test_a_regular_expression_is_searched_and_a_broken_one_is_explained(shop, drive):
+    @drive("def (LOG|make)_\\w+")
+    async def _(ui):
+        await ui.press("ctrl+s")
+        assert paths(ui) == ["auth/tokens.py"]
+        await ui.press("ctrl+u")
+        await ui.type("class tokens?")  # without a capital, case does not count
+        assert paths(ui) == ["auth/tokens.py"]
+        await ui.type("(")
+        assert paths(ui) == []
+        assert "regular expression" in "\n".join(ui.screen.split("\n")[4:])
+
+
+def test_a_report_of_many_lines_is_written_shown_and_searched(shop, drive):
+    @drive()
+    async def _(ui):
+        await ui.press("f2")
+        await ui.type("It broke")
+        await ui.press("ctrl+j")
+        await ui.type("in refund_charge")
+        await ui.press("enter")
+        assert ui.main.search.result.query == "It broke\nin refund_charge"
+        assert "│ in refund_charge" in ui.screen
+        assert paths(ui)[0] == "billing/refund.py"
+
+
+def test_a_hit_lists_the_docs_that_name_it(shop, drive):
+    shop.write({"AGENTS.md": "# Rules\n\nNever call `charge_card` twice.\n"})
+
+    @drive("card cents charge_card")
+    async def _(ui):
+        assert "¶ AGENTS.md:3" in ui.screen
+        await ui.click("¶ AGENTS.md:3")
+        assert str(ui.main.view.preview.location.path) == "AGENTS.md"

@@ -22,14 +22,13 @@ def test_without_a_terminal_it_prints_help_and_loads_no_interface(repo):
 def test_every_view_and_dialog_is_laid_out_again_when_the_window_shrinks_and_grows(scene):
     steps = [
         ("", "empty password"),
-        (ESC + "2", "Contents"),
+        (ESC + "2", "Edges of"),
+        ("5", "Changed"),
         ("3", "auto-sync"),
         ("4", "To review"),
-        ("]", "4 learnings"),
-        ("]", "Timeline"),
+        ("[", "Timeline"),
         ("\x1bOP", "esc close"),
         (ESC + "n", "Note a learning"),
-        (ESC + ":", "What do you want"),
         (ESC, "Timeline"),
     ]
     with Terminal(scene, "open", "password", size=(160, 48)) as terminal:
@@ -63,7 +62,7 @@ def test_ctrl_z_gives_the_terminal_back_and_resuming_repaints(shop):
         terminal.process.send_signal(signal.SIGCONT)
         terminal.send("", "empty password", "1 Search", "commands")
         terminal.until(lambda: terminal.is_raw)
-        terminal.send(ESC + "2", "Contents")
+        terminal.send(ESC + "2", "Map of")
         assert terminal.quit() == 0
 
 
@@ -77,7 +76,7 @@ def test_keys_in_quick_succession_all_take_effect_in_order(repo):
         palace.learn(f"Step {n} counts.", anchors=[f"steps.py::step_{n}"])
     write(10)
     with Terminal(repo) as terminal:
-        terminal.send("", "(4)", "✓ fresh")
+        terminal.send("", "4 to review", "✓ fresh")
         terminal.send(f"stxx\x7f\x7fep{ESC}4cccnNo hurry.\r", "Noted")
         terminal.send("1", "│ step ")
         assert terminal.quit() == 0

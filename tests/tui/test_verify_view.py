@@ -10,7 +10,7 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
     @drive()
     async def _(ui):
         await ui.press("escape", "3")
-        assert "healed just now" in ui.screen  # on opening
+        assert "▸ Healed" in ui.screen  # on opening
         await ui.press("D", "A")
         assert scene.palace.healed() == ()
 
@@ -28,6 +28,8 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
         await ui.press("h")
         assert scene.palace.verify().fresh
         assert "✓ fresh" in ui.screen.split("\n")[0]
+        await ui.click("▸ Healed")
+        await ui.click("auth/login.py")
         assert "modified · healed just now" in ui.screen
         assert ui.main.view.item.path == "auth/login.py"
         await ui.press("tab", "c")
@@ -56,3 +58,21 @@ def test_without_auto_sync_a_search_heals_and_so_does_turning_it_on(shop, drive)
         await ui.sees("● 1 stale")
         await ui.press("escape", "3", "A")
         assert shop.palace.verify().fresh
+
+
+def test_broken_references_come_first_and_a_move_is_rewritten(shop, drive):
+    shop.write({"AGENTS.md": "See `billing/charge.py`.\n\nAnd `billing/refund.py`.\n"}).commit()
+    shop.git("mv", "billing/charge.py", "billing/cards.py")
+    shop.write({"billing/refund.py": None}).commit("Tidy billing")
+
+    @drive()
+    async def _(ui):
+        await ui.press("escape", "3")
+        assert "2 broken references in the docs" in ui.screen
+        assert "billing/charge.py is now billing/cards.py" in ui.screen
+        assert "Tidy billing" in ui.screen
+        await ui.press("X")
+        assert "billing/cards.py" in shop.read("AGENTS.md")
+        assert "1 broken reference in the docs" in ui.screen
+        await ui.press("g", "X")
+        assert "It is not clear what took the place of billing/refund.py" in ui.notices[-1]

@@ -23,14 +23,14 @@ def test_the_palette_help_and_footer_follow_rebound_keys(shop, home, drive):
         assert ui.notices == ["settings.jsonc: keys: there is no action 'cpoy'. Did you mean copy?"]
         assert "F4 copy" in ui.screen  # a letter would go to the box
         await ui.press("c", "f2")
-        assert (ui.main.search.box.value, ui.main.view) == ("passwordc", ui.main.rooms)
+        assert (ui.main.search.box.value, ui.main.view) == ("passwordc", ui.main.map)
         await ui.press("1", "backspace", "enter", "y")
         assert not ui.app.clipboard
         await ui.press("c")
         assert ui.app.clipboard.startswith("auth/login.py:")
 
         await ui.clear_notices()
-        await ui.press("?", "pagedown")
+        await ui.press("?", "pagedown", "pagedown")
         assert "c F4  Copy path:line" in ui.screen
         await ui.press("escape", "ctrl+p")
         await ui.type("auto-sync")
@@ -68,16 +68,15 @@ def test_the_mouse_zoom_and_resizing_keep_the_selection(shop, drive):
         await ui.click("test_login.py")
         assert "tests/test_login.py:" in ui.screen.split("\n")[4]
         await ui.press("z")
-        assert "All rooms" not in ui.screen
+        assert "Learnings and docs" not in ui.screen
         await ui.press("escape")
-        assert "All rooms" in ui.screen
+        assert "Learnings and docs" in ui.screen
 
-        await ui.press("shift+tab")  # to the rooms, which a narrow screen hides
         for size in ((80, 24), (20, 6), (200, 60)):
             await ui.pilot.resize_terminal(*size)
             await ui.settle()
             assert ui.main.view.item.path == "tests/test_login.py"
-            assert ("All rooms" in ui.screen) == (size[0] == 200)
+            assert ("Learnings and docs" in ui.screen) == (size[0] == 200)
             assert ui.app.focused is ui.main.search.main
 
         await ui.click("3 Verify")
@@ -116,6 +115,8 @@ def test_hostile_text_is_shown_as_text_and_keeps_the_layout(repo, drive):
             "]",
             "]",
             "j",
+            "5",
+            "C",
         ):
             await ui.press(key)
             lines = ui.screen.split("\n")
@@ -128,7 +129,7 @@ def test_every_action_does_something_or_says_why_not_in_an_empty_repository(repo
     @drive(size=(80, 24))
     async def _(ui):
         app = ui.main
-        for view in app.views:
+        for view in app.views[:-1]:  # the last is reached only through code
             for action in ACTIONS:
                 opens = action.id in (
                     "quit",
@@ -139,8 +140,13 @@ def test_every_action_does_something_or_says_why_not_in_an_empty_repository(repo
                     "create_room",
                     "scope",
                     "filter",
+                    "report",
+                    "range",
                 )
-                if action.section in (view.section, "Moving", "On code", "On a learning") and not opens:
+                if (
+                    action.section in (view.section, "Moving", "Through code", "On code", "On a learning")
+                    and not opens
+                ):
                     if app.view is not view:
                         app.show(view)
                     await app.on_run_action(RunAction(action.id))
@@ -156,6 +162,25 @@ def test_no_editor_is_started_from_a_browser(shop, drive, editor, monkeypatch):
 
     @drive("password")
     async def _(ui):
-        await ui.press("ctrl+o")
+        await ui.press("ctrl+o", "ctrl+c")
+        assert (ui.notices, ui.app._exit) == ([], False)
+        assert "F3 exact" in ui.screen
+        assert [key for key in ("^t", "^n", "edit") if key in ui.screen] == []
+        await ui.press("enter", "enter", "enter")
         assert ui.notices == ["No editor is started from a browser. Copy the path instead."]
         assert editor() is None
+
+
+def test_a_reloaded_tab_keeps_its_view_and_query(shop, drive, tmp_path, monkeypatch):
+    monkeypatch.setenv("PALACE_BOOKMARK", str(tmp_path / "tab"))
+
+    @drive()
+    async def _(ui):
+        await ui.type("log_in(")
+        await ui.press("f3", "escape", "3")
+
+    @drive()
+    async def _(ui):
+        assert ui.main.view is ui.main.verify
+        await ui.press("1")
+        assert (ui.main.search.box.value, ui.main.search.result.exact) == ("log_in(", True)

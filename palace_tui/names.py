@@ -1,0 +1,51 @@
+"""The names in a line of code, which can be picked and followed."""
+
+import re
+from typing import NamedTuple
+
+from palace_tui.highlighting import LONGEST_LINE, shown_line
+from palace_tui.runs import Marks, Runs, split
+
+_NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
+
+
+class Name(NamedTuple):
+    """`start` counts the characters before it in its line. `role` is how it is coloured."""
+
+    text: str
+    path: str
+    line: int
+    start: int
+    role: str = ""
+    called: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def in_prose(self) -> bool:
+        return self.role in ("string", "comment")
+
+
+def names_in(text: str, runs: Runs, path: str, line: int) -> list[Name]:
+    """The words of a line that are not keywords. `runs` is that line as it is shown."""
+    words = list(_NAME.finditer(text[:LONGEST_LINE]))
+    pieces = split(runs, [len(shown_line(text[: word.start()])) for word in words])[1:]
+    roles = [piece[0][1].partition(" ")[0] if piece else "" for piece in pieces]
+    return [
+        Name(word[0], path, line, word.start(), role, text.startswith("(", word.end()))
+        for word, role in zip(words, roles, strict=True)
+        if role != "keyword"
+    ]
+
+
+def word_marks(symbol: str) -> Marks:
+    """Marks a symbol's own name, without its file or its owners, wherever it is a whole word."""
+    word = re.compile(rf"(?<!\w){re.escape(re.split(r'[.:]', symbol)[-1]) or '(?!)'}(?!\w)")
+    return lambda text: [match.span() for match in word.finditer(text)]
+
+
+def likeliest(names: list[Name]) -> Name | None:
+    """The name that a reader most likely wants to follow: the first that is called, or else the first."""
+    return min((one for one in names if not one.in_prose), key=lambda one: not one.called, default=None)

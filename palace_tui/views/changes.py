@@ -1,0 +1,221 @@
+"""Changes: `palace review`, live. Each changed symbol stands beside its diff and what it affects."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widget import Widget
+
+from palace_core import ChangedFile, ChangedSymbol, DocReference, ImpactReport, Learning, Review
+from palace_core.errors import InputError, PalaceError
+from palace_core.location import Location
+from palace_core.record import replace
+from palace_core.text import plural
+from palace_tui.dialogs.pack import PackReader
+from palace_tui.dialogs.picker import Choice, Picker
+from palace_tui.keys import bindings
+from palace_tui.phrases import churn, joined
+from palace_tui.runs import Part
+from palace_tui.services import Services
+from palace_tui.state import WorkspaceState
+from palace_tui.views import change_rows
+from palace_tui.views.actions import ActionView
+from palace_tui.widgets.bars import Bar, Piece
+from palace_tui.widgets.rows import ListPane
+from palace_tui.workers import in_thread, latest
+
+_RANGES = {
+    "": "This branch, with uncommitted work",
+    "HEAD": "Uncommitted work",
+    "HEAD~1..HEAD": "The last commit",
+    "HEAD~5..HEAD": "The last five commits",
+    "@{upstream}": "What has not been pushed",
+}
+
+
+class ChangesView(ActionView):
+    section = "Changes"
+    BINDINGS = bindings(section)
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.summary = Bar(id="range")
+        self.main = ListPane("Changes", id="changed")
+        self.affected = ListPane("Affects", id="reach", classes="secondary")
+        self.range = ""
+        self.review: Review | None = None
+        self._ranges = dict(_RANGES)
+        self._reviewed: object = None  # what the review was last asked for
+        self._problem = ""
+        self._about: object = None  # the symbol that `affected` is about
+        self._impacts: dict[ChangedSymbol, ImpactReport | None] = {}
+
+    def compose(self) -> ComposeResult:
+        yield self.summary
+        with Container(classes="split"):
+            yield self.main
+            yield Container(self.preview, self.affected, classes="second")
+
+    def on_show(self) -> None:
+        """A commit changes no file, so nothing else says that the range now means something else."""
+        if self.review or self._problem:
+            self._read()
+
+    def inputs(self, state: WorkspaceState) -> object:
+        return state.version, state.stale, state.learnings, bool(state.checked), not state.scanning
+
+    def reload(self) -> None:
+        state = self.state
+        wanted = self.range, state.version, state.stale, {one.id for one in state.to_review}
+        if state.checked and not state.scanning and wanted != self._reviewed:
+            self._reviewed = wanted
+            self._read()
+        self._show()
+
+    def location_of(self, item: object) -> Location | None:
+        if isinstance(item, ChangedSymbol):
+            return Location.at(item.path, item.line, symbol=item.name or None)
+        return Location(item.path) if isinstance(item, ChangedFile) else super().location_of(item)
+
+    def show_selected(self) -> None:
+        symbol, review = self.main.item, self._current()
+        rows = []
+        if review and isinstance(symbol, ChangedSymbol):
+            rows = change_rows.affected_rows(symbol, review, self._impacts.get(symbol))
+            if symbol not in self._impacts:
+                self._find_tests(symbol)
+        self.affected.show(rows, reset=symbol != self._about)
+        self.affected.display, self._about = bool(rows), symbol
+        item = self.item
+        if isinstance(item, ChangedSymbol):
+            self.preview.show_slow_page(
+                item.path, partial(change_rows.symbol_page, item), (item.path, item.name)
+            )
+        elif isinstance(item, Learning):
+            self.preview.show_learning(item)
+        elif isinstance(item, DocReference):
+            self.preview.show_reference(item)
+        elif location := self.location_of(item):
+            self.preview.show_code(location)
+        else:
+            self.preview.show_nothing(self.press("fold", "to unfold it."))
+
+    def hints(self) -> Sequence[str]:
+        if not self.main.rows:
+            return "range", "find"
+        if isinstance(self.item, DocReference):
+            return *(("fix_doc",) if self.item.replacement else ()), "edit", "range"
+        if self.last_focus is self.preview.code:
+            return self.code_hints()
+        affected = ("next_pane:affects",) if self.affected.display and self.current_list is self.main else ()
+        code = self.code_hints()[:4] if self.location else ()
+        return self.learning_hints() or ("range", *affected, *code, "scroll_down", "pack_changes")
+
+    def panes(self) -> list[Widget]:
+        return sorted(super().panes(), key=lambda pane: not isinstance(pane, ListPane))
+
+    def action_range(self) -> None:
+        known = dict(self._ranges)
+
+        def choices(typed: str) -> list[Choice]:
+            own = [Choice(typed, [typed], [("as typed", "muted")])] if typed else []
+            return own + [
+                Choice(range, [words], [(range, "muted")])
+                for range, words in known.items()
+                if typed.casefold() in words.casefold()
+            ]
+
+        placeholder = "Choose, or type a range such as main...topic"
+        self.app.push_screen(Picker("Review", choices, self._choose, self.range, placeholder=placeholder))
+
+    def action_pack_changes(self) -> None:
+        if not (self.review and self.review.changed):
+            raise InputError("There are no changes to gather a pack for.")
+        self.app.push_screen(PackReader(partial(self.palace.context, diff=self.range or self.review.base)))
+
+    def _choose(self, range: str) -> None:
+        self.range, self.review, self._problem, self._reviewed = range, None, "", None
+        self.main.folds.clear()
+        self.reload()
+        self.focus_on(self.main)
+
+    def _current(self) -> Review | None:
+        """The review, with what has been done to its learnings since."""
+        review, current = self.review, self.state.current
+        return review and replace(
+            review, learnings=current(review.learnings), already_drifted=current(review.already_drifted)
+        )
+
+    @latest
+    async def _read(self) -> None:
+        range = self.range
+        try:
+            with self.services.monitor.doing("Reviewing"):
+                review = await in_thread(self.palace.review, range or None, refresh=False)
+        except PalaceError as error:
+            self.review, self._problem = None, str(error)
+        else:
+            self._ranges.setdefault(range, range)
+            if review != self.review:
+                self._impacts.clear()
+            self.review, self._problem = review, ""
+        self._show()
+        self.selection_changed()
+
+    @latest
+    async def _find_tests(self, symbol: ChangedSymbol) -> None:
+        """The review lists the tests of the whole range, and these are one symbol's."""
+        impact = None
+        if symbol.name and symbol.change != "removed":
+            with (
+                suppress(PalaceError),
+                self.services.monitor.doing("Finding tests"),
+            ):  # it may have gone since
+                impact = await in_thread(self.palace.impact, f"{symbol.path}::{symbol.name}", refresh=False)
+        self._impacts[symbol] = impact
+        if impact and self.main.item == symbol:
+            self.selection_changed()
+
+    def _show(self) -> None:
+        review = self._current()
+        rows = change_rows.review_rows(review) if review and review.changed else []
+        self.main.show(rows, reset=not self.main.rows)
+        self.set_class(not rows, "-blank")
+        self.summary.show(
+            [Piece([(f" {review.range if review else self.range}", "bold")], "range"), *_facts(review)]
+        )
+        if self._problem:
+            self.main.set_placeholder(
+                [(self._problem, "warn")], [], self.press("range", "to choose a range.")
+            )
+        elif review:
+            self.main.set_placeholder(
+                [("✓ ", "good"), ("Nothing has changed here", "bold")],
+                [("Edits appear as you save them, with their callers and tests.", "muted")],
+                [],
+                self.press("range", "to review other commits."),
+            )
+        else:
+            self.main.set_placeholder([("Reviewing…" if self.state.checked else "Indexing…", "muted")])
+
+
+def _facts(review: Review | None) -> list[Piece]:
+    if not (review and review.changed):
+        return []
+    symbols = review.symbols
+    counts = joined(
+        (plural(len(review.changed), "file"), "muted"),
+        (plural(sum(bool(one.name) for one in symbols), "symbol"), "muted"),
+    )
+    doubts = sum(one.verdict != "fresh" for one in review.learnings) + len(review.docs)
+    verdict: Part = (
+        (f"  ▲ {doubts} in doubt", "warn") if doubts else ("  ✓ no learning or doc in doubt", "good")
+    )
+    size = churn(sum(one.added for one in symbols), sum(one.removed for one in symbols))
+    return [
+        Piece(["  ", *counts], expendable=2),
+        Piece(["  ", *size], expendable=3),
+        Piece([verdict], expendable=1),
+    ]
