@@ -44,6 +44,8 @@ class Cutter:
                 low, high = max(low, outer[-1].line_start), min(high, outer[-1].line_end)
             if not (outer and outer[-1].kind in _CALLABLE):
                 low, high = max(low, min(lead.first, first)), min(high, max(lead.last, last))
+            if chosen and last - first + 1 >= _SHORTEST:  # it begins with the symbol that it is named after
+                low = first
             first, last = self._grown(first, last, low, high, size, outer)
         text = "\n".join(self._lines[first - 1 : last])
         if not text.strip() or len(text) > max(size, whole):

@@ -23,7 +23,8 @@ from palace_core.workspace.rooms import FloorPlan
 from palace_core.workspace.root import Workspace
 
 _WEAK_BELOW = 0.5  # the share of the query's weight that the first hits must have
-_JUDGED_WEAK = 3  # that many of them
+_FEW_WORDS = 4  # no file has all the words of a longer question, so less is asked of it
+_JUDGED_WEAK = 3  # hits
 _MOST_SUGGESTIONS = 3
 
 
@@ -99,6 +100,8 @@ class Engine:
         # Most words of a frame are another machine's, and a report's title need not use the code's words.
         is_located = any(one.line and one.file in first for one in evidence.cited)
         is_answered = is_located or any(file.id in one.files for one in evidence.in_body for file in first)
+        words = sum(not term.compound for term in query.terms)
+        enough = _WEAK_BELOW * min(1.0, _FEW_WORDS / (words or 1)) ** 0.5
         presenter = Presenter(reader, query, evidence)
         return SearchResult(
             query=text,
@@ -111,7 +114,7 @@ class Engine:
             index=reader.state,
             unmatched=() if is_located else unmatched,
             suggestions=() if is_located else suggestions,
-            weak=not is_answered and all(judge.coverage(file) < _WEAK_BELOW for file in first),
+            weak=not is_answered and all(judge.coverage(file) < enough for file in first),
             more=ranking.candidates > limit,
         )
 

@@ -94,7 +94,9 @@ class Presenter:
             )
             for _, line, chunk, lines in options[: _PLACES_FOR_REPORT if self._places else _PLACES]
         ]
-        return Shown(best, *window(options[0][2], best.line, self._marks), tuple(others))
+        return Shown(
+            best, *window(_section(options[0][2], best.line, symbols), best.line, self._marks), tuple(others)
+        )
 
     def _merits(self, file: FileRow, named: Symbol | None, cited: list[int]) -> dict[int, float]:
         """The passages that are worth reading, by id."""
@@ -193,6 +195,14 @@ def enclosing(symbols: Sequence[SymbolRow], line: int) -> str | None:
         if symbol.line_start <= line <= symbol.line_end:
             return symbol.qualified
     return None
+
+
+def _section(chunk: Chunk, line: int, symbols: Sequence[SymbolRow]) -> Chunk:
+    """The passage up to the next heading after the line."""
+    headings = [one.line_start for one in symbols if one.kind == "heading" and one.line_start > line]
+    last = min([chunk.line_end + 1, *headings]) - 1
+    lines = chunk.content.split("\n")[: last - chunk.line_start + 1]
+    return chunk._replace(line_end=last, content="\n".join(lines))
 
 
 def window(chunk: Chunk, line: int, marks: Marks) -> tuple[str, int]:

@@ -21,9 +21,9 @@ from palace_core.search.ranking import FINALISTS
 SHARES = {
     "applications": 3.0,
     "reports": 1.5,
-    "scoped": 2.5,
+    "scoped": 4.0,
     "whole": 1.0,
-    "commits": 0.7,
+    "commits": 1.2,
     "commits in applications": 0.4,
     "tests": 0.1,
     "titles": 0.2,

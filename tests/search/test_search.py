@@ -154,3 +154,8 @@ def test_russian_endings_do_not_matter_in_code_or_in_learnings(repo):
     palace.learn("Скидку применяем до налога")
     assert [hit.path for hit in palace.search("скидка").hits] == ["a.py"]
     assert [one.content for one in palace.recall("скидка")] == ["Скидку применяем до налога"]
+
+
+def test_a_snippet_of_a_page_stops_at_the_next_heading(repo):
+    page = "# Options\n\n## AGE\n\nHow long a cookie lasts.\n\n## PORT\n\nWhere to listen.\n"
+    assert repo.write({"a.md": page}).open().search("cookie").hits[0].snippet == "How long a cookie lasts."

@@ -6,7 +6,7 @@ import re
 import textwrap
 from typing import Any
 
-from palace_core import Hit, Learning, SearchResult, describe
+from palace_core import Hit, Learning, Place, SearchResult, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError
 from palace_core.text import one_line, plural, shorten
@@ -51,11 +51,17 @@ def search(
 
 
 def search_as_json(client: ClientSession, query: str, **options: Any) -> str:
-    """A search as the original's VS Code extension reads it."""
+    """A search as an editor reads it."""
     result = client.palace.search(query, **options)
 
     def match(hit: Hit) -> dict[str, object]:
-        return {"filePath": hit.path, "lineNumber": hit.line, "snippet": hit.snippet, "score": hit.score}
+        return {
+            "filePath": hit.path,
+            "lineNumber": hit.line,
+            "symbol": hit.symbol,
+            "snippet": hit.snippet,
+            "score": hit.score,
+        }
 
     return json.dumps(
         {
@@ -121,9 +127,16 @@ def _ranked(hit: Hit, detailed: bool) -> list[str]:
         return [title, f"   {shorten(_best_line(hit), 110)}"]
     snippet = textwrap.dedent(hit.snippet.expandtabs(4)).split("\n")
     lines = [title, *(f"   {_clipped(line)}" for line in snippet if line.strip())]
-    if others := [f"{shorten(place.symbol or 'line', 60)}:{place.line}" for place in hit.places]:
+    if others := list(map(_place, hit.places)):
         lines.append(f"   also: {', '.join(others)}")
     return lines
+
+
+def _place(place: Place) -> str:
+    """Its symbol or, outside any, the start of its line."""
+    if place.symbol:
+        return f"{shorten(place.symbol, 60)}:{place.line}"
+    return f"{place.line} `{shorten(place.text.strip(), 40)}`"
 
 
 def _literal(hit: Hit, most: int) -> list[str]:
