@@ -49,7 +49,7 @@ def test_json_has_the_documented_shapes(palace, shop):
     def document(*args):
         return json.loads(palace(*args, "--json")[1])
 
-    assert document("scan").keys() == {"files", "added", "modified", "deleted", "skipped", "hash"}
+    assert document("scan").keys() == {"files", "added", "modified", "deleted", "skipped", "hash", "unparsed"}
     asked = document("ask", "token")
     assert asked.keys() >= {"query", "unmatched", "weak", "learnings", "index", "rooms"}
     assert asked["index"] == {"complete": True, "pending": 0}

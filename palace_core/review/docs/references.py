@@ -19,17 +19,17 @@ _LINKS = re.compile(
     r"\]\(\s*<([^<>]{1,400})>|\]\(\s*((?>[^\s()]++|\([^\s()]*+\))++)|^\s*\[[^\]^]++\]:\s++(\S++)"
     r"|\b(?:href|src)=[\"']([^\"'{}]++)[\"']|(https?://[^\s<>()\[\]\"'`]*[\w/])"
 )
-_BARE_PATH = re.compile(r"(?<![\w./@~$:{}<>*+\\-])(@?)((?:[\w.-]++/)*+[\w.-]{0,100}\.[A-Za-z]\w*+)(?![/(*-])")
+_BARE_PATH = re.compile(r"(?<![\w./@~$:{}<>*+\\-])(@?)((?>[\w.-]++/)*+[\w.-]{0,100}\.[A-Za-z]\w*+)(?![/(*-])")
 _WORD = re.compile(r"[^\s\"'`=,;|&]++")
 _PATH = re.compile(r"(?>[\w.@+\-\[\]()]++/?)++")
 _PLACE_IN_FILE = re.compile(r"(?::|#L)\d[\d:,L–-]*$")
 _NAME = r"[^\W\d][\w$]*+(?>(?:\.|::|#|->|\\)[^\W\d][\w$]*+)*+[!?]?"
 _SYMBOL = re.compile(rf"(?:[@<~.#*&]|new |await |class |def |func |fn )?({_NAME})(?:[(<].*|\s*/?>)?")
 _IN_FILE = re.compile(rf"([\w.@/\[\]()+-]+\.\w+)(?:::?|#)({_NAME})(?:\(.*)?")
+_TAKE_A_VALUE = "-C|-f|--filter|-F|--prefix|--dir|--cwd|--workspace|workspace"
 _TASK = re.compile(
     r"(?<![\w./-])(?:(g?make|just)|npm(?= +(?:run|test|start|-))|pnpm|yarn|bun)"
-    r"(?> +(?:-C|-f|--filter|-F|--prefix|--dir|--cwd|--workspace|workspace) +\S+"
-    r"| +-\S+| +\w+=\S*| +run(?:-script)?\b)*+"
+    rf"(?> +(?:{_TAKE_A_VALUE}) +\S+| +-\S+| +\w+=\S*| +run(?:-script)?\b)*+"
     r" +([A-Za-z][\w:./-]*+)(?![=<{*$])"
 )
 _COMMAND_BLOCKS = frozenset(

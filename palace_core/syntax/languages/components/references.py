@@ -16,7 +16,7 @@ _VUE = (
 )
 _BRACES = (
     rb"|\{(?:[#:@](?:else if|if|each|await|key|html|render|const)\b|(?![#:/]))"
-    rb"(?P<braces>(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
+    rb"(?P<braces>(?>[^{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})*+)\}"
     rb"|\s(?:use|transition|in|out|animate):(?P<action>\w+)"
 )
 

@@ -25,7 +25,7 @@ _VUE_GROUPS = ("methods", "computed")  # what they hold are members of the compo
 _IMPORT = re.compile(r"require\(|await import\(")
 _TEST = re.compile(
     r"(?:[fx]?(?:describe|it)|test|suite|context|specify|bench|(?:Deno|QUnit|t)\.(?:test|module))"
-    r"(?:\s*\.(?:describe|only|skip|todo|concurrent|serial|sequential|parallel|fails?|failing|fixme))*+"
+    r"(?>\s*\.(?:describe|only|skip|todo|concurrent|serial|sequential|parallel|failing|fails?|fixme))*+"
     r"(?:\s*\.(?:each|for|skipIf|runIf)\b(?s:.*)[)`])?\Z"
 )
 

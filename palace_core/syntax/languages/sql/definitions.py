@@ -15,7 +15,7 @@ _NAME = r"""(?>[\w$]+|"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\])"""
 _STATEMENT = re.compile(
     r"(?P<verb>CREATE|ALTER)\s+(?:[\w=@%`'.]+\s+){0,6}?"
     r"(?P<what>TABLE|VIEW|INDEX|FUNCTION|PROCEDURE|PROC|TRIGGER|TYPE|DOMAIN|SEQUENCE|POLICY|SCHEMA)\s+"
-    rf"(?:(?:CONCURRENTLY|ONLY|IF\s+(?:NOT\s+)?EXISTS)\s+)*+(?!ON\s)(?P<path>{_NAME}(?:\.{_NAME})*+)",
+    rf"(?>(?:CONCURRENTLY|ONLY|IF\s+(?:NOT\s+)?EXISTS)\s+)*+(?!ON\s)(?P<path>{_NAME}(?>\.{_NAME})*+)",
     re.IGNORECASE,
 )
 _KINDS = {
