@@ -75,9 +75,12 @@ def _moved_own_folder(checkout: Path, named: Path) -> Path | None:
             places += sorted(parent.iterdir())
     for main in places:
         marker = _pointer(main / tail / "gitdir")
-        if marker and (
-            marker.parent == checkout or _is_placed_alike((marker.parent, old_main), (checkout, main))
-        ):
+        went_along = (
+            marker
+            and not os.path.lexists(marker)
+            and _is_placed_alike((marker.parent, old_main), (checkout, main))
+        )
+        if went_along or marker == checkout / ".git":
             return main / tail
     return None
 

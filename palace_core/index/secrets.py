@@ -51,7 +51,7 @@ _CHOSEN_NAME = r"(?:password|passwd|passphrase|secret|secret.?key(?:.?base)?|[_.
 _ISSUED_NAME = r"(?:token|(?:api|access|private|auth|signing|encryption|license|master).?key)$"
 _YAML_PROPERTIES = r"(?:[ \t]*+[&!]\S++)*+[ \t]*+"
 _QUOTED = r"""[ \t]*+[bru]?(?:"((?:[^"\\\n]|\\.){1,500}+)"|'((?:[^'\\\n]|\\.){1,500}+)')"""
-_WORD = r"""([^\s"'`()\[\],;]{1,500}?)(?=\.?(?:\s|$)|["'`),;])"""
+_WORD = r"""([^\s"'`()\[\],;]{1,100}?)(?=\.?(?:\s|$)|["'`),;])"""
 _PLACEHOLDER = (
     r"(?i)[$#%]\{|\$\(|\{[{%]|%(?:\(\w+\))?s\b|://|^[.~]*/\w+/"
     r"|^(?:\$\w+|%\w+%|<.*>|\{.*\}|\*[\w-]+|\d{1,3}|true|false|null|none|nil|yes|no|on|off|string)$"
@@ -60,6 +60,8 @@ _SETTINGS_FILE = (
     r"(?i)(?:\.(?:ya?ml|ini|cfg|conf|cnf|config|properties|env|xml|service|sh|bash|zsh)|(?:^|/)\.env|dockerfile)"
     r"(?:\.(?:example|sample|template|dist|j2|tpl))?$"
 )
+_IN_A_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+_LONGEST_VALUE = 4000
 _PROSE_FILE = r"(?i)^$|\.(?:mdx?|markdown|rst|txt|adoc)$"
 
 
@@ -110,16 +112,22 @@ def _assigned_secrets(text: str, path: str) -> Iterator[tuple[int, int]]:
     """Where the values are that are assigned to the name of a secret."""
     lower = text.encode("ascii", "replace").lower().decode()  # unlike `text.lower()`, this keeps the offsets
     for ending in _NAME_ENDS:
+        reached = 0
         if ending.partition("(")[0] not in lower:
             continue
         for found in re.finditer(f"({ending}){_ASSIGNED}", lower):
+            if found.end() < reached:  # it is inside the last value
+                continue
             before = text[max(0, found.start() - 60) : found.end(1)]
-            name = re.split(r"[^\w.-]", before)[-1]
+            name = before[len(before.rstrip(_IN_A_NAME)) :]
             is_tag = found[0].endswith(">") and not found[0].endswith("=>")
             if re.search(f"{_CHOSEN_NAME}|{_ISSUED_NAME}", name.lower()) and (
                 not is_tag or before.endswith(f"<{name}")
             ):
                 for start, end, as_setting in _values_at(text, found.end(), path):
+                    reached = (
+                        end if end - found.end() > 200 else reached
+                    )  # or long values take quadratic time
                     if _is_secret(name, text[start:end], as_setting):
                         yield start, end
 
@@ -128,7 +136,7 @@ def _values_at(text: str, at: int, path: str) -> Iterator[tuple[int, int, bool]]
     """The span of the literal at `at`, or of each line of one, and whether it cannot be mere prose."""
 
     def match(pattern: str) -> re.Match[str] | None:
-        return re.compile(pattern).match(text, at)
+        return re.compile(pattern).match(text, at, at + _LONGEST_VALUE)
 
     if found := match(_YAML_PROPERTIES + _QUOTED):
         yield *found.span(found.lastindex or 0), True

@@ -4,18 +4,16 @@ from pathlib import Path
 
 import apsw
 
-from palace_core import jsonc
-from palace_core.errors import ConfigError, InputError
 from palace_core.git.folder_changes import branches_stamp, changes_since
 from palace_core.git.process import GitError
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.storage import writes
 from palace_core.memory.storage.amendments import amended
-from palace_core.memory.storage.documents import StoredLearning, checked, from_document, masked
+from palace_core.memory.storage.documents import StoredLearning
 from palace_core.memory.storage.ledger import Entries, Ledger
 from palace_core.memory.storage.repository import Repository
+from palace_core.memory.storage.shared_files import parsed
 from palace_core.memory.storage.store import MemoryStore
-from palace_core.text import decode_json
 
 Step = tuple[StoredLearning | None, StoredLearning]
 """A shared file before and after a commit."""
@@ -44,17 +42,6 @@ def catch_up(root: Path, common: Path, ledger: Ledger, store: MemoryStore, wait:
             for step in steps:
                 _take(entries, step, None)
         entries.stamp, entries.tips = stamp, tips
-
-
-def parsed(name: str, raw: bytes | None) -> StoredLearning | None:
-    """The learning in a version of a shared file; None if it holds none."""
-    if raw is None or len(raw) > jsonc.MAX_BYTES or not name.endswith((".jsonc", ".json")):
-        return None
-    try:
-        document = jsonc.parse(decode_json(raw), name)
-        return masked(checked(from_document({"id": Path(name).stem} | document)))
-    except (ConfigError, InputError, TypeError):
-        return None
 
 
 def followed(own: StoredLearning, entries: Entries, file: StoredLearning) -> StoredLearning:

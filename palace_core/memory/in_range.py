@@ -5,7 +5,6 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from palace_core import clock, jsonc
-from palace_core.errors import ConfigError, InputError
 from palace_core.git.absent import left_out
 from palace_core.git.objects import committed_at, is_ancestor, paths_at, read_blobs
 from palace_core.git.ranges import Range
@@ -14,9 +13,10 @@ from palace_core.memory.anchors.committed_tree import CommittedTree
 from palace_core.memory.anchors.history import Past, explained
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.working_tree import WorkingTree
-from palace_core.memory.storage.documents import StoredLearning, checked, from_document, masked
+from palace_core.memory.storage.documents import StoredLearning
+from palace_core.memory.storage.shared_files import parsed
 from palace_core.memory.stores import Stores
-from palace_core.text import decode_json, plural
+from palace_core.text import plural
 
 IN_DOUBT = ("drifted", "orphaned")
 
@@ -113,8 +113,5 @@ def _shared_at(root: Path, commit: str) -> Iterator[StoredLearning]:
     """A commit's shared learnings, without any whose file is broken."""
     paths = [path for path in paths_at(root, commit, SHARED_FOLDER) if path.endswith((".jsonc", ".json"))]
     for path, raw in read_blobs(root, commit, paths, jsonc.MAX_BYTES).items():
-        try:
-            document = jsonc.parse(decode_json(raw or b""), path)
-            yield masked(checked(from_document({"id": Path(path).stem} | document)))
-        except (ConfigError, InputError):
-            continue
+        if stored := parsed(path, raw):
+            yield stored

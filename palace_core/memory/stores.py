@@ -17,7 +17,7 @@ from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.activity_log import find_session
-from palace_core.memory.storage.amendments import conflicts
+from palace_core.memory.storage.amendments import conflicts, only_trims
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
 from palace_core.memory.storage.documents import StoredLearning, ids_matching
@@ -308,7 +308,7 @@ def _stale_files(view: MemoryView, entries: Entries, *, checking: bool) -> dict[
                 f"The shared file of {id} conflicts with your edit on another branch: "
                 f"{shorten(changes['content'][1], 500)!r}. Choose with `palace learnings edit {id} TEXT`."
             )
-        elif checking or changes.keys() - {"anchors"}:
+        elif changes.keys() - {"anchors"} or (checking and not only_trims(changes)):
             notices[id] = (
                 f"The shared file of {id} lacks changes of yours. Run `palace learnings share {id}`."
             )

@@ -159,10 +159,13 @@ class Walk:
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PALACE_TEST_SEEDS", "3"))))
 def test_a_walk_loses_nothing_and_revives_nothing(shop, seed):
     walk = Walk(shop, seed)
+    for action in (walk.learn, walk.branch, walk.learn, walk.share, walk.commit):
+        with Repo(shop.root, git=False) as repo:
+            walk.history.append(action.__name__)
+            action(repo)
     for _ in range(STEPS):
         walk.step()
         if walk.random.random() < 0.4:  # often, git does several things before we next look
             walk.check(walk.random.choice(walk.roots))
     for root in walk.roots:
         walk.check(root)
-    assert walk.texts

@@ -61,3 +61,4 @@ def test_untracked_files_are_not_named_as_landmarks_or_lookalikes(shop, palace):
     written = shared(shop, palace, palace.learn("Mind these", anchors=["auth", "auth/tokens.py::make_token"]))
     assert "login.py" in written
     assert "layoffs" not in written
+    assert (palace.learnings.verify().fresh, palace.notices()) == (True, ())

@@ -28,6 +28,18 @@ def conflicts(stored: StoredLearning, changes: Changes) -> bool:
     return "content" in changes and stored.content not in changes["content"]
 
 
+def only_trims(changes: Changes) -> bool:
+    """Whether they touch nothing but the landmarks and lookalikes that help to follow a move."""
+
+    def essence(anchors: list[dict[str, Any]]) -> object:
+        keys = ("text", "masked", "setting")
+        return [
+            (one["path"], [list(map(version.get, keys)) for version in one["versions"]]) for one in anchors
+        ]
+
+    return changes.keys() == {"anchors"} and essence(changes["anchors"][0]) == essence(changes["anchors"][1])
+
+
 def amended(stored: StoredLearning, changes: Changes) -> StoredLearning:
     """The learning with these changes. It is left alone if they conflict."""
     if not changes or conflicts(stored, changes):

@@ -32,7 +32,7 @@ from palace_core.text import storable
 _HOMES = "homes"
 _SAME_AS = "same-as"
 _LOST = (
-    "This worktree's repository is no longer at {}, so its learnings are not shown. "
+    "Git no longer links this worktree to its repository at {}, so the learnings there are not shown. "
     "Run `git worktree repair` in the main checkout."
 )
 
@@ -84,7 +84,9 @@ def workspace_paths(root: Path) -> StorePaths:
         checkout, database = home, generated(home, DATABASE, create=False)
     lost = None if in_git else lost_main_checkout(root)
     journals = [in_git / JOURNAL] if in_git else []
-    journals += [_own_journal(one) for one in (lost, home) if one]
+    if lost and not os.path.lexists(lost):  # else a `.git` file alone could reach anybody's memory
+        journals.append(_own_journal(lost))
+    journals.append(_own_journal(home))
     # Without git there is no `git clean` to survive, so a journal is needed only away from the usual place.
     wanted = in_git or lost or database != home / USUAL
     journal = next((path for path in journals if _can_create(path.parent)), None) if wanted else None

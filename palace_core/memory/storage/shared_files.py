@@ -133,9 +133,9 @@ class SharedFolder:
         label = f"{SHARED_FOLDER}/{name}"
         try:
             raw = read_blobs(self._root, "HEAD", [label], jsonc.MAX_BYTES).get(label)
-            return bool(raw and jsonc.parse(decode_json(raw), label).get("retired"))
-        except (GitError, ConfigError, AttributeError):
+        except GitError:
             return False
+        return bool((stored := parsed(name, raw)) and stored.retired)
 
     def _cached_listing(
         self, database: SqliteFile, stamps: dict[str, Stamp], entries: Entries
@@ -191,6 +191,17 @@ class SharedFolder:
             return str(error)
         except InputError as error:
             return f"{label}: {error}"
+
+
+def parsed(name: str, raw: bytes | None) -> StoredLearning | None:
+    """The learning in a version of a shared file; None if it holds none."""
+    if raw is None or len(raw) > jsonc.MAX_BYTES or not name.endswith(_ENDINGS):
+        return None
+    try:
+        document = jsonc.parse(decode_json(raw), name)
+        return masked(checked(from_document({"id": Path(name).stem} | document)))
+    except (ConfigError, InputError, TypeError):
+        return None
 
 
 def _read(db: apsw.Connection) -> tuple[dict[str, int | None], dict[str, str], dict[str, str]]:
