@@ -16,7 +16,7 @@ _SECRET_ENDINGS = (".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks"
 _TEMPLATE_ENDINGS = (".example", ".sample", ".template", ".dist")
 
 _MIXED = r"(?=[\w/+=-]{0,80}\d)(?=[\w/+=-]{0,80}[a-zA-Z])"
-_IDENTIFIER = r"[A-Za-z][a-z]++\d{0,3}+(?:[A-Z]{1,4}+[a-z]{2,}+\d{0,3}+){2,}+(?![\w/+=\"'])"
+_IDENTIFIER = r"[A-Za-z][a-z]++\d{0,3}+(?>[A-Z]{1,4}+[a-z]{2,}+\d{0,3}+){2,}+(?![\w/+=\"'])"
 _LONG_VALUE = (
     rf"\w{{0,30}}[\"']?[ \t]*+[:=][ \t]*+[\"']?)(?!{_IDENTIFIER}){_MIXED}[A-Za-z0-9/+=]{{32,}}(?![\w(.])"
 )
@@ -49,8 +49,8 @@ _ASSIGNED = (
 )
 _CHOSEN_NAME = r"(?:password|passwd|passphrase|secret|secret.?key(?:.?base)?|[_.-]p(?:ass|wd))$"
 _ISSUED_NAME = r"(?:token|(?:api|access|private|auth|signing|encryption|license|master).?key)$"
-_YAML_PROPERTIES = r"(?:[ \t]*+[&!]\S++)*+[ \t]*+"
-_QUOTED = r"""[ \t]*+[bru]?(?:"((?:[^"\\\n]|\\.){1,500}+)"|'((?:[^'\\\n]|\\.){1,500}+)')"""
+_YAML_PROPERTIES = r"(?>[ \t]*+[&!]\S++)*+[ \t]*+"
+_QUOTED = r"""[ \t]*+[bru]?(?:"((?>[^"\\\n]|\\.){1,500}+)"|'((?>[^'\\\n]|\\.){1,500}+)')"""
 _WORD = r"""([^\s"'`()\[\],;]{1,100}?)(?=\.?(?:\s|$)|["'`),;])"""
 _PLACEHOLDER = (
     r"(?i)[$#%]\{|\$\(|\{[{%]|%(?:\(\w+\))?s\b|://|^[.~]*/\w+/"
@@ -141,12 +141,12 @@ def _values_at(text: str, at: int, path: str) -> Iterator[tuple[int, int, bool]]
     if found := match(_YAML_PROPERTIES + _QUOTED):
         yield *found.span(found.lastindex or 0), True
     elif re.search(_SETTINGS_FILE, path):
-        if found := match(rf"{_YAML_PROPERTIES}[|>][+-]?\r?\n(( ++).*+\n?(?:\2.*+\n?)*+)"):
+        if found := match(rf"{_YAML_PROPERTIES}[|>][+-]?\r?\n(( ++).*+\n?(?>\2.*+\n?)*+)"):
             for line in re.compile(r"\S[^\r\n]*").finditer(text, *found.span(1)):
                 yield *line.span(), True
         elif found := match(r"""(?<=:-)([^\s}]++)|(?<=[^=]>)([^<\n]++)|(?<==)([^\s"';]++)"""):
             yield *found.span(found.lastindex or 0), True
-        elif found := match(rf"""{_YAML_PROPERTIES}([^\s"'#\[|>]\S*+(?:[ \t]++[^\s#]\S*+)*+)"""):
+        elif found := match(rf"""{_YAML_PROPERTIES}([^\s"'#\[|>]\S*+(?>[ \t]++[^\s#]\S*+)*+)"""):
             yield *found.span(1), True
     # In code, what is not quoted is an expression.
     elif re.search(_PROSE_FILE, path) and (found := match(_YAML_PROPERTIES + _WORD)):
