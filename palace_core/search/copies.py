@@ -6,7 +6,8 @@ from functools import cache
 from palace_core.index.reader import FileRow, Reader
 from palace_core.workspace.roles import DOCS, OLD_VERSION
 
-_ALIKE = 0.8  # the least ratio of two copies' sizes and scores, and the least share of lines in common
+_ALIKE = 0.8  # the least share of lines that two copies have in common
+_NEAR = 0.88  # only files whose sizes and scores are within this ratio are read and compared
 _LARGEST = 100_000  # bytes; larger files are copies only if they are equal
 _MOST_COMPARED = 30  # pairs
 
@@ -18,6 +19,9 @@ def copies(reader: Reader, ranked: Sequence[FileRow], scores: Mapping[int, float
     def lines(file: FileRow) -> set[str]:
         return {line.strip() for chunk in reader.chunks(file) for line in chunk.content.split("\n")}
 
+    def measures(file: FileRow) -> tuple[float, ...]:
+        return file.size, file.lines, file.symbol_count, file.bodies, scores.get(file.id, 0.0)
+
     found: list[FileRow] = []
     hashes: set[str | None] = set()
     compared = 0
@@ -26,9 +30,7 @@ def copies(reader: Reader, ranked: Sequence[FileRow], scores: Mapping[int, float
         earlier = namesakes.setdefault(file.path.rpartition("/")[2], [])
         is_copy = file.sha256 in hashes
         for other in earlier if file.size <= _LARGEST else ():
-            likely = _are_near(file.size, other.size) and _are_near(
-                scores.get(file.id, 0), scores.get(other.id, 0)
-            )
+            likely = all(map(_are_near, measures(file), measures(other)))
             if likely and not is_copy and compared < _MOST_COMPARED:
                 compared += 1
                 is_copy = len(lines(file) & lines(other)) >= _ALIKE * len(lines(file) | lines(other))
@@ -50,4 +52,4 @@ def _page_name(file: FileRow) -> str:
 
 
 def _are_near(one: float, other: float) -> bool:
-    return min(one, other) >= _ALIKE * max(one, other)
+    return min(one, other) >= _NEAR * max(one, other)

@@ -23,7 +23,7 @@ _ABSENT = 0.3  # a word that no text has may still be in a path
 _COUNTED = 1_500  # chunks; for a commoner term, being there is all that is read
 _USUAL_COUNT = 2
 _TELLING = 700  # chunks; in a report's body, a commoner term is left out
-_MOST_RATED = 150  # of those of its terms that the repository has
+_MOST_RATED = 120  # of those of its terms that the repository has
 _MOST_READ = 40  # and of those
 _SATURATION = 1.2  # BM25's k1. Passages are of much the same length, so there is no b.
 _TOO_COMMON = 20_000  # chunks; a commoner term only counts when the query has no other
@@ -74,7 +74,7 @@ def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[
     most = max(_TELLING, corpus.chunks // 50)
     present = ((term, chunks) for term in terms if (chunks := reader.fulltext.chunk_count(term.stem, most)))
     rated = [
-        (term.emphasis * _idf(corpus.chunks, chunks) * (_VAGUE if term.vague else 1), term, chunks)
+        (term.emphasis * _idf(corpus.chunks, chunks), term, chunks)
         for term, chunks in islice(present, _MOST_RATED)
         if chunks < most
     ]

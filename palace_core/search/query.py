@@ -117,7 +117,8 @@ def _parse_report(text: str) -> Query:
         return term._replace(emphasis=times.get(term.stem, 1.0) ** _REPEATS)
 
     in_title = {term.stem for term in title.terms}
-    others = sorted(terms.keys() - in_title, key=lambda stem: (-times[stem], -len(stem), stem))
+    telling = [stem for stem, term in terms.items() if stem not in in_title and not term.vague]
+    others = sorted(telling, key=lambda stem: (-times[stem], -len(stem), stem))
     body = Body(
         terms=tuple(emphasised(terms[stem]) for stem in others[:_MOST_IN_BODY]),
         names={key: names[key] ** _REPEATS for key in sorted(names, key=lambda k: -names[k])[:_MOST_NAMES]},
