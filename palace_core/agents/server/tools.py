@@ -33,7 +33,7 @@ SEARCH = Tool(
     "search_mind_palace",
     searching.search,
     (
-        Argument("query", "string", "A question, some words, an identifier or an error message", True),
+        Argument("query", "string", "A question, words, a name, an error or a whole bug report", True),
         Argument("room", "string", "Only this room (see list_rooms)"),
         Argument("path", "string", "Only paths matching this folder or glob, e.g. src/auth or *.py"),
         Argument("limit", "integer", "Most files to return (default 10)"),
