@@ -3,7 +3,6 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import NamedTuple
 
 from palace_core.git.process import GitError, fields, run
 
@@ -11,12 +10,8 @@ _COMMITS_SEARCHED = 2000
 _TIPS_KEPT = 200
 
 
-class BlobChange(NamedTuple):
-    """A file that a commit added or changed."""
-
-    name: str
-    before: bytes | None
-    after: bytes
+BlobChange = tuple[str, bytes | None, bytes]
+"""The name of a file that a commit added or changed, with its content before and after."""
 
 
 def branches_stamp(common: Path) -> int:
@@ -53,7 +48,7 @@ def changes_since(
     changed = [(path, *facts.split()[2:4]) for facts, path in zip(entries[::2], entries[1::2], strict=True)]
     blobs = _blobs(root, {blob for _, *pair in changed for blob in pair if blob.strip("0")})
     found = [
-        BlobChange(path.rpartition("/")[2], blobs.get(before), blobs[after])
+        (path.rpartition("/")[2], blobs.get(before), blobs[after])
         for path, before, after in changed
         if after in blobs
     ]

@@ -29,11 +29,7 @@ def catch_up(root: Path, common: Path, ledger: Ledger, store: MemoryStore, wait:
             changes, tips = changes_since(root, common, SHARED_FOLDER, entries.tips)
         except GitError:
             changes, tips = [], entries.tips
-        steps = [
-            (parsed(change.name, change.before), after)
-            for change in changes
-            if (after := parsed(change.name, change.after))
-        ]
+        steps = [(parsed(name, old), after) for name, old, new in changes if (after := parsed(name, new))]
         if steps and store.existing(wait):
             with store.changing(wait) as db:
                 for step in steps:

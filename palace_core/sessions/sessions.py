@@ -12,7 +12,6 @@ from palace_core.errors import InputError, PalaceError, StorageError
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.storage import activity_log
 from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
-from palace_core.memory.storage.paths import workspace_paths
 from palace_core.memory.stores import Stores
 from palace_core.sessions import seen_files, tables
 from palace_core.sessions.process import agent_process
@@ -158,7 +157,7 @@ class Sessions:
             learnings = [one for source in sources for one in source.repository.anchored_paths()]
         except PalaceError:
             return frozenset(), ()
-        kept = workspace_paths(self._root)
+        kept = self._store.paths()
         own = [kept.journal] if kept.journal else [kept.database, f"{kept.database}-wal"]
         anchored = frozenset(path for one in learnings if not one.retired for path in one.paths)
         return anchored, tuple(map(str, [*own, self._root / SHARED_FOLDER]))

@@ -122,11 +122,11 @@ def folder_in_git(root: Path) -> Path | None:
         name = (
             IN_GIT if root == checkout else f"{IN_GIT}/{_nested_name(checkout, root, inside(common, IN_GIT))}"
         )
-        for file in (JOURNAL, LEDGER, _HOMES, DATABASE):
-            inside(common, f"{name}/{file}")
+        folder = inside(common, name)
     except WorkspaceError:
         return None
-    return common / name
+    files = (f"{folder}/{file}" for file in (JOURNAL, LEDGER, _HOMES, DATABASE))
+    return None if any(map(os.path.islink, files)) else folder
 
 
 def _own_name(root: Path) -> str | None:

@@ -14,7 +14,6 @@ from palace_core import jsonc
 from palace_core.errors import ConfigError, InputError, StorageError, WorkspaceError
 from palace_core.files import PALACE, clear_drafts, generated, inside, write_atomic
 from palace_core.git.files import is_ignored
-from palace_core.git.objects import read_blobs
 from palace_core.git.process import GitError
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.storage import writes
@@ -130,6 +129,8 @@ class SharedFolder:
 
     def _is_retired_at_head(self, name: str) -> bool:
         """If it is, and its file does not say so, somebody has restored it by hand."""
+        from palace_core.git.objects import read_blobs
+
         label = f"{SHARED_FOLDER}/{name}"
         try:
             raw = read_blobs(self._root, "HEAD", [label], jsonc.MAX_BYTES).get(label)

@@ -33,6 +33,11 @@ class MemoryStore:
         opened = self._current(wait, create=False)
         return opened[0] if opened else None
 
+    def paths(self) -> StorePaths:
+        """Where it is, or would be."""
+        opened = self._open
+        return opened[1] if opened else self._locate()
+
     def created(self, wait: float = LONG_WAIT) -> SqliteFile:
         return self._created(wait)[0]
 
