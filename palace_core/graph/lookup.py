@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.graph.records import Definition, ImpactReport, SymbolReport
 from palace_core.graph.service import Graph
-from palace_core.index.names import files_ending
+from palace_core.index.names import files_ending, symbols_like
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of
@@ -26,6 +27,8 @@ _MOST_DEFINITIONS = 50
 _MOST_FOLLOWED = 12  # definitions of one name whose uses are looked for
 _MOST_OFFERED = 6
 _MOST_LOCATIONS = 200
+_MOST_OWNERS = 12
+_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
 def look_up(graph: Graph, target: str, spell: Speller) -> SymbolReport:
@@ -78,7 +81,11 @@ def _locate(
     """A whole file, or else symbols, the likeliest first."""
     if not target:
         raise InputError("No name was given. Give a symbol, a path, or PATH::NAME.")
-    location = Location.parse(target.removeprefix("::"), lambda path: reader.file(path) is not None)
+    if target.startswith("/") and (routes := _routes(reader, target)):
+        return None, routes
+    # C++ and PHP can start a name at the global namespace.
+    target = target.removeprefix("::").removeprefix("\\") or target
+    location = Location.parse(target, lambda path: reader.file(path) is not None)
     is_path = " " not in location.path or reader.file(location.path) or "." in location.path[-8:]
     file = _file(reader, root, location.path) if is_path else None  # `GET /pets` is a route
     if file and location.symbol:
@@ -94,16 +101,41 @@ def _locate(
         return file, []
     elif location.lines:
         raise _unknown_file(reader, location.path)
-    else:
-        keys = {key_of(target), key_of(_split(target)[-1])}
-        files = reader.files({file_id for key in keys for file_id in reader.defining(key)})
-        symbols = [
-            symbol for file in files for key in sorted(keys) for symbol in reader.symbols_keyed(file, key)
-        ]
-        found = _matching(symbols if any(keys) else reader.definitions(target), target)
+    elif not (found := _named(reader, target)) and (component := _component(reader, root, target)):
+        return component, []
     return None, sorted(
         found, key=lambda s: (s.kind == "heading", bool(roles_of(s.path)), s.declaration, s.kind == "impl")
     )
+
+
+def _named(reader: Reader, name: str) -> list[Symbol]:
+    """The symbols of any file that a bare or qualified name means."""
+    # A title or a key can hold dots and colons itself, so the bare name may start after any dot.
+    tails = [name.split(".", dots)[-1] for dots in range(min(name.count("."), _MOST_OWNERS) + 1)]
+    keys = sorted({*map(key_of, tails), key_of(_split(name)[-1])})
+    files = reader.files({file_id for key in keys for file_id in reader.defining(key)})
+    symbols = [symbol for file in files for key in keys for symbol in reader.symbols_keyed(file, key)]
+    if not any(keys):
+        symbols = reader.definitions(name)
+    return _matching(symbols, name) or _matching(symbols, name, cache(partial(_package, reader)))
+
+
+def _package(reader: Reader, path: str) -> str:
+    """The package that a file declares, which need not match its folder."""
+    declared = re.search(r"(?m)^package +([\w.]+)", reader.text(path) or "")
+    return declared[1] if declared else ""
+
+
+def _routes(reader: Reader, url: str) -> list[Symbol]:
+    """The routes with this URL, whatever their methods."""
+    routes = (one for one in symbols_like(reader, url, None) if one.kind == "route")
+    return [one for one in routes if url in (one.name, one.name.partition(" ")[2])]
+
+
+def _component(reader: Reader, root: Path, name: str) -> FileRow | None:
+    """The file of a Vue, Svelte or Astro component, which has no symbol to stand for it."""
+    files = (_file(reader, root, name + ending) for ending in _COMPONENTS if name.isidentifier())
+    return next(filter(None, files), None)
 
 
 def _only_one(target: str, found: list[Symbol]) -> list[Symbol]:
@@ -174,16 +206,23 @@ def _split(name: str) -> list[str]:
     return [part for part in re.split(r"::|->|[.#:\\]", name.removesuffix("()")) if part] or [name]
 
 
-def _matching(symbols: list[Symbol], name: str) -> list[Symbol]:
+def _matching(
+    symbols: list[Symbol], name: str, package_of: Callable[[str], str] = lambda path: ""
+) -> list[Symbol]:
     """By the exact name if any has it, else by the name in another style."""
     *owners, bare = _split(name)
 
     def is_owned(symbol: Symbol) -> bool:
-        around = [*re.split(r"[/.]", symbol.path.rpartition(".")[0]), *(symbol.parent or "").split(".")]
-        return all(owner in around for owner in owners)
+        around = f"crate.{symbol.path.rpartition('.')[0]}.{package_of(symbol.path)}.{symbol.parent or ''}"
+        return set(owners) <= set(re.split(r"[/.]", around))
 
-    exact = [s for s in symbols if s.name == name or (s.name == bare and is_owned(s))]
+    def is_exact(symbol: Symbol) -> bool:
+        is_whole = len(name) >= len(symbol.name) and f".{symbol.qualified}".endswith(f".{name}")
+        return is_whole or (symbol.name == bare and is_owned(symbol))
+
+    exact = list(filter(is_exact, symbols))
     found = exact or [s for s in symbols if key_of(s.name) == key_of(bare) != "" and is_owned(s)]
+    found = found or [s for s in symbols if s.name.casefold() == name.casefold()]
     if owners:  # `QuerySet.filter` is that class's own method before it is anything deeper inside it
         found = [s for s in found if f".{s.qualified}".endswith(f".{owners[-1]}.{s.name}")] or found
     return [s for s in found if s.kind not in MINOR_KINDS] or found
@@ -204,6 +243,8 @@ def _unknown_file(reader: Reader, path: str) -> NotFoundError:
 
 
 def _unknown(reader: Reader, target: str, spell: Speller) -> NotFoundError:
+    if reader.has_folder(target.strip("/")):
+        return NotFoundError(f"{target} is a folder. Give a file or a symbol in it.")
     if "/" in target:
         return _unknown_file(reader, target.partition("::")[0])
     bare = _split(target)[-1]

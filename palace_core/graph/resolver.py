@@ -4,7 +4,7 @@ Each needs the other: `a.b` means a member of what `a` is, and `a` is what its d
 """
 
 from palace_core.graph.calling import Calling, held
-from palace_core.graph.codebase import Codebase, CodeFile, Declaration
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration, dotted
 from palace_core.graph.members import WHOLE_MODULE, Members
 from palace_core.graph.names import Names, instances
 from palace_core.graph.overloads import best_overloads
@@ -79,6 +79,8 @@ class Resolver:
     def _member(self, file: CodeFile, term: Term, shape: Shape, context: Context) -> Meaning:
         receivers = self.evaluate(file, term.of, context)
         meaning = self.members.of(receivers, term.name, shape)
+        if not (receivers or file.scoping.follows_imports):
+            return self._in_namespace(file, term, shape)
         names = {one.name.rpartition(".")[2] for one in receivers if isinstance(one, Outside | Package)}
         if names - {""} and file.scoping.extends and file.scoping.family != "go" and not meaning.found:
             extensions = [
@@ -94,6 +96,28 @@ class Resolver:
             )
             return meaning._replace(found=seen or meaning.found)
         return meaning
+
+    def _in_namespace(self, file: CodeFile, term: Term, shape: Shape) -> Meaning:
+        """What `audio::start` means, where `audio` is no type or variable and imports are not read."""
+        written = _written(file, term.of)
+        if not (written and file.term(term.of).is_type and file.scoping.packages):
+            return UNKNOWN
+        declared = [
+            one for each in self.members.top_level(file.scoping.family, term.name).values() for one in each
+        ]
+        spaces = {
+            one: dotted(f"{one.file.package_of(one.binding.scope)}.{_written(one.file, one.owner)}")
+            for one in (*declared, *self.members.extensions(file, term.name))
+            if shape.allows(one)
+        }
+        around = file.package_of(term.scope).split(".")
+        for depth in range(len(around), -1, -1):
+            wanted = dotted(".".join([*around[:depth], written]))
+            if found := [one for one, space in spaces.items() if space == wanted]:
+                return meaning_of(found)
+        # `using namespace` may have brought in the namespace around it.
+        found = [one for one, space in spaces.items() if space.endswith(f".{written}")]
+        return meaning_of(found)._replace(guessed=True)
 
     def _passes_on(self, declaration: Declaration) -> bool:
         """Whether a name only stands for another, as after an import or `const { save } = useDraft()`."""
@@ -258,6 +282,17 @@ class Resolver:
             return (whole,) if term.op != Op.PICK or term.arity == 0 else ()
         containers = [one for one in self.members.lineage(whole).outside if isinstance(one, Outside)]
         return sum((held(one) for one in containers if one.name != "Generic"), ())
+
+
+def _written(file: CodeFile, index: int) -> str:
+    """A chain of names, joined by dots. Empty for any other expression."""
+    names = []
+    while index != NONE and (term := file.term(index)).op in (Op.NAME, Op.MEMBER):
+        names.append(term.name)
+        if term.op == Op.NAME:
+            return ".".join(reversed(names))
+        index = term.of
+    return ""
 
 
 def _can_see(file: CodeFile, term: Term, extension: Declaration) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from palace_core import InputError, NotFoundError
+from tests.support import Repo
 
 
 def test_a_definition_comes_with_its_source_and_uses_with_tests_apart(shop):
@@ -78,3 +79,37 @@ def test_an_unknown_name_offers_near_ones(shop, name, hint):
 def test_an_ambiguous_file_name_lists_the_choices(shop):
     with pytest.raises(InputError, match=r"auth/__init__\.py, billing/__init__\.py"):
         shop.open().symbol("__init__.py")
+
+
+def test_names_with_packages_and_with_marks_of_their_own(tmp_path):
+    files = {
+        "package.json": '{"scripts": {"build:prod": "tsc"}}\n',
+        "routes.js": "function add(app) {\n  app.get('/pets/:id', () => {})\n}\n",
+        "a.test.ts": "describe('Basket.add', () => {\n  it('takes 1.5 kg', () => {})\n})\n",
+        "Order.kt": "package com.shop\nclass Order\n",
+        "order.proto": "package wire.v1;\nmessage Order {}\n",
+        "lib.rs": "mod tax { pub fn levy() {} }\n",
+        "web.php": "<?php\nnamespace App;\nclass Kernel { function boot() {} }\n",
+        "ui/Cart.vue": "<script setup>\nfunction emptyCart() {}\n</script>\n",
+        "ui/main.js": "import Cart from './Cart.vue'\n",
+    }
+    meant = {
+        "scripts.build:prod": "package.json",
+        "add.GET /pets/:id": "routes.js",
+        "get /pets/:id": "routes.js",
+        "/pets/:id": "routes.js",
+        "Basket.add.takes 1.5 kg": "a.test.ts",
+        "com.shop.Order": "Order.kt",
+        "wire.v1.Order": "order.proto",
+        "crate::tax::levy": "lib.rs",
+        "\\App\\Kernel::boot": "web.php",
+    }
+    with Repo(tmp_path, git=False) as repo:
+        repo.write(files)
+        palace = repo.open()
+        for name, path in meant.items():
+            assert [one.symbol.path for one in palace.symbol(name).definitions] == [path], name
+        assert palace.symbol("Cart").path == "ui/Cart.vue"
+        assert [caller.path for caller in palace.impact("Cart").callers] == ["ui/main.js"]
+        with pytest.raises(NotFoundError, match="ui is a folder"):
+            palace.impact("ui")

@@ -63,7 +63,8 @@ def _callers(palace: Palace, report: ImpactReport, limit: int, out: Output) -> N
         out.line(Styled(symbol.kind, "magenta"), " ", Styled(symbol.qualified, "bold"), "  ", place)
     if len(report.symbols) > _MOST_NAMED:
         out.line(Styled(f"and {len(report.symbols) - _MOST_NAMED:,} more symbols", "dim"))
-    out.line()
+    if report.symbols:
+        out.line()
     for distance, callers in groupby(report.callers, key=lambda caller: caller.distance):
         title = "Callers" if distance == 1 else f"Callers at distance {distance}"
         show_uses(palace, title, list(callers), limit, out)

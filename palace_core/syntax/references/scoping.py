@@ -7,6 +7,8 @@ from palace_core.syntax.language import Language
 
 Ranges = tuple[tuple[int, int], ...]  # of bytes
 
+HYPHENATED = r"[^\W\d]\w*+(?>-\w++)*+"  # a name such as `build-all`
+
 
 def names(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
@@ -48,6 +50,7 @@ class Scoping(NamedTuple):
 
     # For extraction
     queries: tuple[str, ...] = ("references.scm",)
+    word: str = r"[^\W\d]\w*"  # the pattern of a name, where there is no query
     name_of: Callable[[str], str] | None = None  # the name that an identifier's text stands for
     # For a file that only holds code here and there: the language of the code, the source with all else
     # blanked, and the ranges of further expressions, each to be parsed alone.

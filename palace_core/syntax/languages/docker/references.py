@@ -1,0 +1,3 @@
+from palace_core.syntax.references.scoping import HYPHENATED, Scoping
+
+SCOPING = Scoping(queries=(), word=HYPHENATED)
