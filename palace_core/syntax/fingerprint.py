@@ -12,7 +12,7 @@ from palace_core.syntax.canonical.text import text_tokens
 from palace_core.syntax.languages import LANGUAGES, PARSED, PROSE, module_of
 
 # Raise the number whenever a rule changes. Python is read by the interpreter's own parser.
-VERSION = f"4-py{sys.version_info.major}.{sys.version_info.minor}"
+VERSION = f"5-py{sys.version_info.major}.{sys.version_info.minor}"
 
 
 def fingerprint(language: str, snippet: str, rename: str | None = None) -> str:

@@ -180,3 +180,36 @@ def test_an_anchor_of_the_first_release_keeps_its_meaning(repo, path, text, anch
     repo.edit(path, "1", "2")
     assert palace.learnings.get("old").verdict == "drifted"
     assert palace.learnings.confirm("old").verdict == "fresh"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        (
+            "books.ts",
+            "export const books = router({ late: query(() => { return 1 }), b: query(() => 7) })\n",
+            "late",
+        ),
+        ("pets.js", "module.exports = { late() { return 1 },\n  b() { return 7 } }\n", "late"),
+        (
+            "Cart.vue",
+            "<script>export default { methods: { late() { return 1 }, b: () => 7 } }</script>\n",
+            "late",
+        ),
+        ("disc.h", "struct Disc : Shape<7> { double late() const { return 1; } };\n", "late"),
+        ("Ticket.kt", "class Ticket(a: Int = 7) { companion object { fun late() = 1 } }\n", "late"),
+        ("Late.kt", "class Late { fun of() = 1 }\nval b = 7\n", "Late"),
+    ],
+)
+def test_a_symbol_that_shares_its_line_is_judged_by_its_own_code(tmp_path, path, text, name):
+    with Repo(tmp_path, git=False) as repo:
+        spread = text.replace("{ ", "{\n  ").replace(" }", "\n}").replace("}), ", "}),\n")
+        palace = repo.write({path: text}).open()
+        learning = palace.learn("Holds", anchors=[f"{path}::{name}"])
+        for changed, verdict in (
+            (spread, "fresh"),
+            (text.replace("7", "8"), "fresh"),
+            (text.replace("1", "2"), "drifted"),
+        ):
+            repo.write({path: changed})
+            assert palace.learnings.get(learning.id).verdict == verdict, changed

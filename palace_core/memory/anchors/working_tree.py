@@ -62,6 +62,20 @@ class ParsedFile:
                 reached = symbol.line_end
         return "\n".join(parts)
 
+    def may_share_lines(self, name: str) -> bool:
+        """Whether other code may stand on a symbol's first or last line. Finding out takes a parser."""
+        symbol, (first, last) = self.named[name][0], self.span_of(name)
+        if symbol.kind == "heading":
+            return False
+        starts_its_line = self.text(first, first).lstrip().startswith(("@", "#[", symbol.signature[:12]))
+        if symbol.kind in _MAY_SHARE_LINES or not starts_its_line:
+            return True
+        # In Python the last method ends with its class, but on no line that they share.
+        beside = (one for one in self.source.symbols if last in (one.line_start, one.line_end))
+        return self.source.language != "python" and any(
+            not f"{one.qualified}.".startswith(f"{name}.") for one in beside
+        )
+
     def span_of(self, name: str) -> tuple[int, int]:
         return self.named[name][0].line_start, max(symbol.line_end for symbol in self.named[name])
 
@@ -136,7 +150,7 @@ class WorkingTree:
 
     def own_text(self, file: ParsedFile, name: str) -> str:
         """A symbol's lines or, if it shares them as in `enum Door { Ajar, Bolted }`, its part."""
-        if file.named[name][0].kind in _MAY_SHARE_LINES and (found := self.excerpts(file, name)):
+        if file.may_share_lines(name) and (found := self.excerpts(file, name)):
             return found[0][2]
         return file.text_of(name)
 

@@ -72,6 +72,9 @@ class Outline:
             if match.owner:
                 kind = "method" if kind == "function" and self._dialect.owners_are_types else kind
                 parent = f"{parent}.{match.owner}" if parent and outer_kind not in _CALLABLE else match.owner
+            if kind in ("method", "property") and outer_node and outer_kind in _TYPES:
+                in_one_line_type = outer_node.start_point[0] == match.first.start_point[0]
+                match = match._replace(is_part=match.is_part or in_one_line_type)
             definition, end = self._describe(match, kind, parent)
             path = f"{parent}.{match.name}" if parent else match.name
             end = len(self._code) if goes_on else end
