@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import UNSHALLOW, explain, is_shallow
-from palace_core.git.history import commits_in
 from palace_core.git.objects import commit_named, empty_tree, ignored_among
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, Touched
+from palace_core.git.removals import commits_in
 from palace_core.record import replace
 from palace_core.review.docs.documents import is_superseded, kind_of
 from palace_core.review.docs.evidence import Claim, Evidence

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from palace_core.git.history import Commit, patches_in, read_commits, read_moves
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, Touched
+from palace_core.git.removals import Commit, patches_in, read_commits, read_moves
 from palace_core.review.docs.documents import MARKDOWN
 from palace_core.review.trees import Repository, Tree, lineage
 from palace_core.syntax.languages import CODE, LANGUAGES
