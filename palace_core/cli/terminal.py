@@ -71,7 +71,9 @@ class ProgressBar:
         self._progress.start()
 
     def show(self, step: ScanProgress) -> None:
-        label = "Another process is indexing" if step.waiting else "Indexing"
+        label = "Another process is indexing" if step.waiting else step.task
+        if step.done < self._progress.tasks[0].completed:  # a new task, with a speed of its own
+            self._progress.reset(self._task)
         self._progress.update(self._task, description=label, completed=step.done, total=step.total or None)
 
     def stop(self) -> None:

@@ -147,6 +147,11 @@ def test_a_scan_shows_a_progress_bar_on_a_terminal(repo):
     assert "Indexing" in on_a_terminal(repo.write({f"{n}.txt": "x" for n in range(40)}), "scan")
 
 
+def test_a_progress_bar_names_its_task(repo):
+    repo.write({f"m{n}.py": "def shared(): ...\n" if n == 0 else "shared()\n" for n in range(30)}).run("scan")
+    assert "references" in on_a_terminal(repo, "impact", "shared")
+
+
 def test_a_closed_pipe_ends_quietly(shop):
     process = subprocess.Popen(
         [*PALACE, "ask", "token"], cwd=shop.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE

@@ -1,4 +1,4 @@
-"""The grammar wants a line break before the brace that closes a class, so `class A { val b = 1 }` gets one."""
+"""The grammar wants a line break before the brace that closes a class, so one is put there."""
 
 import re
 
