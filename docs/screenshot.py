@@ -29,7 +29,12 @@ LEARNINGS = (
     ),
     ("codex", "user_folder", "Looking up the user's folder never creates it; the first write does."),
 )
+OTHER_LEARNINGS = (
+    ("palace_tui/queries.py::remember_query", "The last hundred queries are kept, whoever asks."),
+    ("palace_tui/phrases.py::bar", "A bar is always as wide as asked, even for a share above one."),
+)
 EDITS = (
+    ("palace_tui/phrases.py", "def bar(share: float,", "def bar(share: float | int,"),
     (FOLDERS, "            file.flush()\n            os.fsync(file.fileno())\n", ""),
     (FOLDERS, '"xb")', '"xb", buffering=0)'),
     ("palace_tui/queries.py", "root: Path, query: str)", "root: Path, query: str, kept: int = _KEPT)"),
@@ -74,6 +79,8 @@ def furnish(root):
     palace.scan()
     for author, symbol, content in LEARNINGS:
         palace.learn(content, anchors=[f"{FOLDERS}::{symbol}"], author=author)
+    for anchor, content in OTHER_LEARNINGS:
+        palace.learn(content, anchors=[anchor], author="claude")
     git("switch", "-c", "faster-writes")
     for path, old, new in EDITS:
         edit(path, old, new)
@@ -123,12 +130,14 @@ async def take_pictures(palace):
         assert pilot.app.main.view.location.path == FOLDERS, "The best hit has changed: choose another query."
         save(driver, "workbench.png")
         await driver.press("escape", "2")
+        await driver.click("│ memory")
         save(driver, "map.png")
         await pilot.resize_terminal(SIZE[0], 28)
         await driver.press("5")
         await driver.click("write_atomic")
         save(driver, "changes.png")
         await driver.press("R")
+        await driver.click("The draft is synced")
         save(driver, "review.png")
 
 

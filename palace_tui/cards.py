@@ -124,13 +124,16 @@ def playbook_card(playbook: Playbook) -> list[Line]:
     return lines
 
 
-def code_row(key: Hashable, location: Location, certainty: str = "") -> ListRow:
+def code_row(key: Hashable, location: Location, certainty: str = "", times: int = 1) -> ListRow:
     """A symbol, then its file and line. A doubtful match gets a question mark."""
-    doubt = [("?", "warn")] if certainty == "possible" else []
+    aside = [
+        ("? " * (certainty == "possible"), "warn"),
+        (f"×{times} " * (times > 1), "muted"),
+        (str(location.line or ""), "faint"),
+    ]
     if not location.symbol:
-        return ListRow(key, place(location.path, location.line), location, doubt)
-    where = place(location.path, location.line, style="muted")
-    return ListRow(key, [*named(location.symbol), GAP, *where], location, doubt)
+        return ListRow(key, place(location.path), location, aside)
+    return ListRow(key, [*named(location.symbol), GAP, *place(location.path, style="muted")], location, aside)
 
 
 def note_row(words: str) -> ListRow:
@@ -140,12 +143,14 @@ def note_row(words: str) -> ListRow:
 
 def test_row(test: TestToRun) -> ListRow:
     location = Location.at(test.path, test.line, symbol=test.symbol)
-    return code_row(("test", location), location)
+    name = named(test.symbol)[1:] if test.symbol else [(test.reason, "muted")]
+    return ListRow(("test", location), [*place(test.path), GAP, *name], location)
 
 
 def mention_row(mention: Mention) -> ListRow:
-    label = [("¶ ", "room"), *place(mention.path, mention.line), GAP, (mention.text[:200].strip(), "muted")]
-    return ListRow(mention, label, Location.at(mention.path, mention.line))
+    label = [("¶ ", "room"), *place(mention.path, mention.line)]
+    text = [(mention.text[:200].strip(), "muted")]
+    return ListRow(mention, label, Location.at(mention.path, mention.line), detail=text)
 
 
 def reference_row(reference: DocReference) -> ListRow:

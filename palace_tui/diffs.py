@@ -12,8 +12,10 @@ from palace_tui.widgets.page import Line, text_line
 
 _MOST_LINES = 600
 _CONTEXT = 6  # unchanged lines beside a change; a diff of a symbol comes with all of it
+_AROUND = 3  # unchanged lines that are added to a diff without any
 _ALIKE = 0.5  # below this, two lines are different lines, not one line edited
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+_RANGES = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?")
 _WORD = re.compile(r"\w+|\s+|.")
 _LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
 
@@ -54,6 +56,36 @@ def diff_lines(diff: str, path: str) -> list[Line]:
             elif at - 1 in near and at < changed[-1]:
                 lines.append(gap)
     return lines + cut
+
+
+def with_context(diff: str, today: Sequence[str]) -> str:
+    """Hunks that have no unchanged lines, with some from today's file, which must be their new side."""
+    hunks: list[tuple[int, int, list[str]]] = []  # the first old line, the first new line, and the rows
+    for row in split_lines(diff):
+        if start := _RANGES.match(row):
+            # An empty side is numbered by the line before it.
+            hunks.append((int(start[1]) + (start[2] == "0"), int(start[3]) + (start[4] == "0"), []))
+        elif hunks and row[:1] in ("+", "-"):
+            hunks[-1][2].append(row)
+        else:
+            return diff
+    rows: list[str] = []
+    reached = None  # the first new line that is not among the rows yet
+
+    def unchanged(first: int, end: int) -> list[str]:
+        return [f" {line}" for line in today[first - 1 : end - 1]]
+
+    for old, new, changes in hunks:
+        added = [row[1:] for row in changes if row[0] == "+"]
+        if list(today[new - 1 : new - 1 + len(added)]) != added:
+            return diff
+        if reached is None or new - reached > 2 * _AROUND:
+            rows += unchanged(reached, reached + _AROUND) if reached else []
+            reached = max(new - _AROUND, 1)
+            rows.append(f"@@ -{max(old - (new - reached), 1)} +{reached} @@")
+        rows += [*unchanged(reached, new), *changes]
+        reached = new + len(added)
+    return "\n".join([*rows, *unchanged(reached, reached + _AROUND)]) if reached else diff
 
 
 def first_change(diff: str) -> int:

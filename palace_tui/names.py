@@ -1,6 +1,7 @@
 """The names in a line of code, which can be picked and followed."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from palace_tui.highlighting import LONGEST_LINE, shown_line
@@ -37,6 +38,17 @@ def names_in(text: str, runs: Runs, path: str, line: int) -> list[Name]:
         Name(word[0], path, line, word.start(), role, text.startswith("(", word.end()))
         for word, role in zip(words, roles, strict=True)
         if role != "keyword"
+    ]
+
+
+def occurrences(name: Name, lines: Sequence[str]) -> list[Name]:
+    """Each place in a file that spells a name, in order."""
+    return [
+        other
+        for number, text in enumerate(lines, 1)
+        if name.text in text
+        for other in names_in(text, (), name.path, number)
+        if other.text == name.text
     ]
 
 

@@ -67,7 +67,7 @@ def fitted(runs: Runs, width: int) -> list[Run]:
         return [*runs, (" " * free, "")]
     if width < 1:
         return []
-    kept = split(runs, [len(set_cell_size(text, width - 1).rstrip())])[0]
+    kept = split(runs, [len(set_cell_size(text, width - 1).rstrip(" …"))])[0]
     return [*kept, ("…".ljust(width - width_of(kept)), "muted")]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from palace_core import ImpactReport, SymbolReport, Use
 from palace_core.location import Location
@@ -12,7 +13,17 @@ from palace_tui.widgets.rows import ListRow, group_row
 Reports = Callable[[str], SymbolReport | str | None]
 """Gives the report on a location, or why there is none, or None until it has been read."""
 
-_MOST_OPEN = 12  # rows; a longer list of tests or callees starts folded
+_MOST_OPEN = 20  # rows; a longer list of tests or callees starts folded
+
+
+class Branch(NamedTuple):
+    """A row's key: one symbol, and the `lines` in it that use its parent in the tree, or that define it.
+
+    `way` is the direction, then each symbol from the root down to this one.
+    """
+
+    way: tuple[str, ...]
+    lines: tuple[int, ...]
 
 
 def tree_rows(root: Location, reports: Reports, impact: ImpactReport | None) -> list[ListRow]:
@@ -20,6 +31,8 @@ def tree_rows(root: Location, reports: Reports, impact: ImpactReport | None) -> 
     subject = subject_of(root)
     report = reports(subject)
     first = code_row("root", root)
+    if isinstance(report, SymbolReport) and any(one.symbol.kind == "heading" for one in report.definitions):
+        report = reports(root.path)  # nothing calls a heading
     if not isinstance(report, SymbolReport):
         return [
             first,
@@ -54,13 +67,15 @@ def subject_of(location: Location) -> str:
 
 
 def _branches(way: tuple[str, ...], uses: Sequence[Use], reports: Reports | None) -> list[ListRow]:
-    """`way` is the direction, then each symbol from the root down to these rows. Leaves get no `reports`."""
-    rows = []
+    """A row for each symbol, however often it is among the uses. Leaves get no `reports`."""
+    by_symbol: dict[str, list[Use]] = {}
     for use in sorted(uses, key=lambda use: not use.symbol):  # imports, mostly, come last
+        by_symbol.setdefault(subject_of(Location(use.path, use.symbol)), []).append(use)
+    rows = []
+    for subject, (use, *others) in by_symbol.items():
+        further, lines = (*way, subject), tuple(sorted({one.line for one in (use, *others)}))
         location = Location.at(use.path, use.line, symbol=use.symbol)
-        subject = subject_of(location)
-        further = (*way, f"{use.line}:{use.column}", subject)
-        row = code_row(further, location, use.certainty)
+        row = code_row(Branch(further, lines), location, use.certainty, len(lines))
         if reports and use.symbol and subject not in way:
             row = row._replace(children=partial(_children, further, reports), open=False)
         else:

@@ -1,9 +1,13 @@
 """A review, as rows and pages."""
 
-from palace_core import Caller, ChangedFile, ChangedSymbol, ImpactReport, Learning, Review
+from contextlib import suppress
+
+from palace_core import Caller, ChangedFile, ChangedSymbol, ImpactReport, Learning, Palace, Review
+from palace_core.errors import NotFoundError
 from palace_core.location import Location
+from palace_core.text import split_lines
 from palace_tui.cards import code_row, learning_row, mention_row, note_row, reference_row, test_row
-from palace_tui.diffs import diff_lines
+from palace_tui.diffs import diff_lines, with_context
 from palace_tui.phrases import GAP, churn, joined, named, place
 from palace_tui.runs import Part
 from palace_tui.widgets.page import BLANK, Line, text_line
@@ -67,14 +71,18 @@ def affected_rows(symbol: ChangedSymbol, review: Review, impact: ImpactReport | 
     return [group_row(name, name, rows) for name, rows in parts.items() if rows]
 
 
-def symbol_page(symbol: ChangedSymbol) -> list[Line]:
+def symbol_page(palace: Palace, review: Review, symbol: ChangedSymbol) -> list[Line]:
     """Slow, like `diff_lines`."""
+    diff = symbol.diff
+    if symbol.change not in ("added", "removed") and review.head is None:
+        with suppress(NotFoundError):
+            diff = with_context(diff, split_lines(palace.file(symbol.path).text))
     facts = joined(
         (symbol.name or "Outside any symbol", "bold"),
         ("new signature" if symbol.change == "signature" else symbol.change, _CHANGES[symbol.change][1]),
         (f"was {symbol.moved_from}" if symbol.moved_from else "", "muted"),
     )
-    body = diff_lines(symbol.diff, symbol.path) or [text_line(("Its text is the same.", "muted"))]
+    body = diff_lines(diff, symbol.path) or [text_line(("Its text is the same.", "muted"))]
     return [text_line(*facts), BLANK, *body]
 
 

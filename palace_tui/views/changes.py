@@ -89,9 +89,9 @@ class ChangesView(ActionView):
         self.affected.show(rows, reset=symbol != self._about)
         self.affected.display, self._about = bool(rows), symbol
         item = self.item
-        if isinstance(item, ChangedSymbol):
+        if review and isinstance(item, ChangedSymbol):
             self.preview.show_slow_page(
-                item.path, partial(change_rows.symbol_page, item), (item.path, item.name)
+                item.path, partial(change_rows.symbol_page, self.palace, review, item), (item.path, item.name)
             )
         elif isinstance(item, Learning):
             self.preview.show_learning(item)

@@ -1,6 +1,6 @@
 """The actions that lead from any code to other code: definitions, callers and commits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from palace_core import Palace, Use
@@ -11,7 +11,7 @@ from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.highlighting import Listing
 from palace_tui.keys import bindings
 from palace_tui.messages import ShowCode
-from palace_tui.names import Name, names_in
+from palace_tui.names import Name, occurrences
 from palace_tui.phrases import GAP, named, place
 from palace_tui.views.base import BaseView
 from palace_tui.widgets.page import Page
@@ -32,8 +32,8 @@ class FollowingView(BaseView):
         if self.last_focus is not code:
             return "calls", "commits", "definition", "edit", "copy", "note", "uses"
         follow = (f"definition:go to {shorten(code.target.text, 24)}",) if code.target else ()
-        calls = "calls:its callers" if code.picked else "calls"
-        return *follow, "right:pick a name", calls, "commits", "back", "edit", "copy", "note", "wrap", "zoom"
+        calls = ("calls:its callers", "next_match:its next use") if code.picked else ("calls",)
+        return *follow, "right:pick a name", *calls, "commits", "back", "edit", "copy", "note", "wrap", "zoom"
 
     def action_definition(self) -> None:
         if self.preview.pane is self.preview.code and (name := self.preview.code.target):
@@ -51,6 +51,26 @@ class FollowingView(BaseView):
 
     def action_commits(self) -> None:
         self._inspect("commits")
+
+    def match_lines(self) -> Collection[int]:
+        """The lines of the previewed file that the selected row stands for."""
+        return ()
+
+    def action_next_match(self, step: int = 1) -> None:
+        code = self.preview.code
+        listing, name = code.listing, code.picked
+        if listing and name:
+            places = [(one.line, one.start) for one in occurrences(name, listing.lines)]
+        else:
+            places = [(line, -1) for line in sorted(self.match_lines())]
+        if not (places and code.display):
+            raise InputError("Select a hit or a caller, or pick a name in the code, first.")
+        here = code.line, name.start if name else -1
+        onward = [place for place in places if (place > here if step > 0 else place < here)]
+        code.go(*(onward or places)[::step][0])
+
+    def action_previous_match(self) -> None:
+        self.action_next_match(-1)
 
     def on_page_name_clicked(self, message: Page.NameClicked) -> None:
         self._follow(message.name, "code")
@@ -85,14 +105,7 @@ def _definitions(palace: Palace, name: Name) -> tuple[list[Location], bool]:
     """Where a name is defined, and whether more than its spelling says so."""
     with suppress(NotFoundError):
         # A name in a diff may have moved since, so the nearest line that holds it stands in.
-        lines = split_lines(palace.file(name.path).text)
-        today = (
-            one
-            for number, text in enumerate(lines, 1)
-            if name.text in text
-            for one in names_in(text, (), name.path, number)
-            if one.text == name.text
-        )
+        today = occurrences(name, split_lines(palace.file(name.path).text))
         near = min(
             today, key=lambda one: (abs(one.line - name.line), abs(one.start - name.start)), default=None
         )

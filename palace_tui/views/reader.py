@@ -1,6 +1,6 @@
 """Reading code: a symbol beside its callers or its commits, and the trail of places that led to it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -19,7 +19,7 @@ from palace_tui.runs import Marks
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.views.actions import ActionView
-from palace_tui.views.call_tree import subject_of, tree_rows
+from palace_tui.views.call_tree import Branch, subject_of, tree_rows
 from palace_tui.widgets.bars import Bar, Piece
 from palace_tui.widgets.rows import ListPane
 from palace_tui.workers import in_thread, latest
@@ -57,6 +57,7 @@ class ReaderView(ActionView):
         self._reports: dict[str, tuple[int, SymbolReport | str]] = {}  # each with the state's version
         self._impacts: dict[str, ImpactReport] = {}
         self._histories: dict[str, Sequence[Revision] | str] = {}
+        self._tested = ""  # the symbol whose tests were last asked for
         self._unread: dict[str, None] = {}
 
     def compose(self) -> ComposeResult:
@@ -69,7 +70,7 @@ class ReaderView(ActionView):
 
     def start(self, origin: str) -> None:
         """Begin a new trail."""
-        self.origin, self.stops, self.at = origin, [], -1
+        self.origin, self.stops, self.at, self._tested = origin, [], -1, ""
         self._reports.clear()
         self._impacts.clear()
         self._histories.clear()
@@ -97,7 +98,8 @@ class ReaderView(ActionView):
         self.focus_on(self.preview.pane if stop.in_code else self.main)
         self.selection_changed()
         self._show_crumbs()
-        self._read_more(stop)
+        if stop.aspect == "commits":
+            self._read_history(subject_of(stop.location))
 
     def leave(self) -> None:
         """Remember how the view stands."""
@@ -138,7 +140,8 @@ class ReaderView(ActionView):
             return *self.code_hints(), *onward
         if isinstance(self.item, Revision):
             return "down", "scroll_down", "back", *onward, "copy:copy the id", "calls", "zoom"
-        unfold = ("right",) if self.main.row and self.main.row.children else ()
+        unfold: tuple[str, ...] = ("right",) if self.main.row and self.main.row.children else ()
+        unfold += ("next_match:next use",) * (len(self.match_lines()) > 1)
         return self.learning_hints() or (*unfold, "open:code", "back", *onward, *self.code_hints(), "jump")
 
     def has_step_back(self) -> bool:
@@ -157,6 +160,10 @@ class ReaderView(ActionView):
         else:
             super().action_open()
 
+    def match_lines(self) -> Collection[int]:
+        key = self.main.row and self.main.row.key
+        return key.lines if isinstance(key, Branch) else ()
+
     def _has_strayed(self) -> bool:
         """Whether the preview was entered from the list, which is then the place to go back to."""
         from_list = self.stop.aspect != "code" or (self.main.row and self.main.row.key != "root")
@@ -165,16 +172,17 @@ class ReaderView(ActionView):
     def _marks(self) -> Marks | None:
         """Marks the name that the selected row uses."""
         key = self.main.row and self.main.row.key
-        if type(key) is not tuple or key[0] not in ("callers", "tests"):
-            return None
-        return word_marks(key[-3])
+        return word_marks(key.way[-2]) if isinstance(key, Branch) and key.way[0] != "calls" else None
 
     def _fill(self, *, reset: bool = False) -> None:
         stop = self.stop
         subject = subject_of(stop.location)
         if stop.aspect != "commits":
             self.main.show(tree_rows(stop.location, self._report_on, self._impacts.get(subject)), reset=reset)
-            self.main.set_title("Callers and calls" if stop.location.symbol else "File")
+            self.main.set_title("Around it" if stop.location.symbol else "File")
+            if stop.location.symbol and subject in self._reports and subject != self._tested:
+                self._tested = subject  # only now, so that the callers do not wait for it
+                self._find_tests(subject)
             return
         history = self._histories.get(subject, "Reading the history…")
         revisions = () if isinstance(history, str) else history
@@ -214,18 +222,18 @@ class ReaderView(ActionView):
             self._refill()
 
     @latest
-    async def _read_more(self, stop: Stop) -> None:
-        """The commits, or the tests that reach the symbol through its callers."""
-        subject = subject_of(stop.location)
-        if stop.aspect == "commits":
-            try:
-                self._histories[subject] = await in_thread(self.palace.history, subject, _COMMITS)
-            except PalaceError as error:
-                self._histories[subject] = str(error)
-        elif stop.location.symbol:
-            # The report on the symbol says what is wrong, and has the tests that use it directly.
-            with suppress(PalaceError), self.services.monitor.doing("Finding tests"):
-                self._impacts[subject] = await in_thread(self.palace.impact, subject, refresh=False)
+    async def _read_history(self, subject: str) -> None:
+        try:
+            self._histories[subject] = await in_thread(self.palace.history, subject, _COMMITS)
+        except PalaceError as error:
+            self._histories[subject] = str(error)
+        self._refill()
+
+    @latest
+    async def _find_tests(self, subject: str) -> None:
+        """The report on a symbol has only the tests that use it directly. It also says what is wrong."""
+        with suppress(PalaceError), self.services.monitor.doing("Finding tests"):
+            self._impacts[subject] = await in_thread(self.palace.impact, subject, refresh=False)
         self._refill()
 
     def _refill(self) -> None:

@@ -127,15 +127,24 @@ def highlights(room: MappedRoom | None) -> list[Line]:
     if room is None:
         return []
     names = {
-        "Enter at": ([path.rpartition("/")[2] for path in room.entry_points], ""),
+        "Enter at": (_short_names(room.entry_points), ""),
         "Symbols": ([label.partition("::")[2] for label in room.key_symbols], "function"),
         "Docs": (list(room.docs), ""),
-        "Changing": ([path.rpartition("/")[2] for path, _ in room.most_changed], ""),
+        "Changing": (_short_names([path for path, _ in room.most_changed]), ""),
     }
     lines = [
         field(name, (", ".join(words[:4]), style), width=9) for name, (words, style) in names.items() if words
     ]
     return [BLANK, *lines]
+
+
+def _short_names(paths: Sequence[str]) -> list[str]:
+    """Each file's name, with its folder if another has the same."""
+    names = [path.rpartition("/")[2] for path in paths]
+    return [
+        "/".join(path.split("/")[-min(names.count(name), 2) :])
+        for path, name in zip(paths, names, strict=True)
+    ]
 
 
 def folder_page(folder: Folder) -> list[Line]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -33,6 +33,7 @@ from palace_tui.widgets.rows import ListPane
 from palace_tui.workers import change, in_thread, latest
 
 _FEWEST, _MORE = 10, 40  # hits: at first, and for each request for more
+_MOST_DOCS = 3
 _SHORT = 32  # rows of a screen that has no room for headings among the hits
 _REST = 0.15  # seconds on a hit before the docs that name it are looked for
 _TITLES = {"words": "Search", "exact": "Find exact text", "regex": "Find a regular expression"}
@@ -161,7 +162,7 @@ class SearchView(ActionView):
                 return ("down", "open:results", "exact", "regex", "scope", "jump", "edit", "copy", "pack")
             return ("back:leave the box", "exact", "regex", "scope", "jump", "report", "earlier")
         if self.last_focus is self.preview.code:
-            return (*self.code_hints(), "next_match")
+            return self.code_hints()
         if not self.location:
             return self.learning_hints() or ("find", "scope", "earlier", "next_pane", "theme", "quit")
         back = ("back",) if self._uses else ()
@@ -252,15 +253,9 @@ class SearchView(ActionView):
         self.set_class(self.why.display, "-why")
         self.show_selected()
 
-    def action_next_match(self, step: int = 1) -> None:
-        hit, here = self.main.item, self.preview.location
-        if not (isinstance(hit, Hit) and here and here.line):
-            raise InputError("Select a hit first.")
-        lines = sorted({hit.line, *(place.line for place in hit.places)})[::step]
-        self.preview.code.go(next((line for line in lines if (line - here.line) * step > 0), lines[0]))
-
-    def action_previous_match(self) -> None:
-        self.action_next_match(-1)
+    def match_lines(self) -> Collection[int]:
+        hit = self.item
+        return {hit.line, *(place.line for place in hit.places)} if isinstance(hit, Hit) else ()
 
     @latest
     async def action_earlier(self) -> None:
@@ -361,7 +356,7 @@ class SearchView(ActionView):
             else []
         )
         rows = [learning_row(learning) for learning in (*own, *matching)]
-        rows += map(mention_row, self._mentions[1] if location == self._mentions[0] else ())
+        rows += map(mention_row, self._mentions[1][:_MOST_DOCS] if location == self._mentions[0] else ())
         self.related.show(rows, reset=rows != self.related.rows and self.current_list is not self.related)
         self.related.set_class(not rows, "-empty")
         self.related.can_focus = bool(rows)

@@ -43,7 +43,7 @@ class VerifyView(ActionView):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.summary = Page("Index", id="summary")
-        self.main = ListPane("Changes", id="changes")
+        self.main = ListPane("Findings", id="changes")
         self.affected = ListPane(
             "Learnings affected", id="affected", classes="secondary", stack_below=999, wrap=2
         )
@@ -210,6 +210,8 @@ class VerifyView(ActionView):
         notes = [(f" {note}", "muted") for note in docs.notes]
         if docs.broken:
             return [(f"✗ {plural(docs.broken, 'broken reference')} in the docs.", "bad"), *notes]
+        if not docs.documents:
+            return [("There are no documents to check.", "muted")]
         return [(f"✓ No broken reference in {plural(docs.documents, 'document')}.", "good"), *notes]
 
     def _all_is_well(self) -> list[Parts]:

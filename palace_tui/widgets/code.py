@@ -56,6 +56,7 @@ class CodePane(TextPane):
         if listing is not self.listing:
             self.listing, self.selected, self.picked = listing, None, None
             self._lay_out()
+        self.set_line_count(self._tops[-1])
         self.line = max(1, min(line or self.line, len(listing.lines)))
         if line is not None:
             self._left = 0
@@ -72,9 +73,9 @@ class CodePane(TextPane):
         self.wraps, self._left = on, 0
         self.fit()
 
-    def go(self, line: int) -> None:
+    def go(self, line: int, start: int | None = None) -> None:
         if self.listing:
-            self.show(self.listing, line)
+            self.show(self.listing, line, start)
             self._moved()
 
     def move(self, step: int) -> None:

@@ -31,7 +31,9 @@ def test_a_name_leads_to_its_definition_and_back_and_forward(shop, drive):
         assert (crumbs(ui), where(ui)) == ("Search › log_in › make_token", "auth/tokens.py:17")
         await ui.press("<")
         assert where(ui) == "auth/login.py:7"
-        await ui.press("right", "right", "o")  # to `user`, a parameter
+        await ui.press("right", ".")
+        assert where(ui) == "auth/login.py:1"
+        await ui.press(",", "right", "o")  # to `user`, a parameter
         assert where(ui) == "auth/login.py:4"
         await ui.press("escape", "escape")
         assert (ui.main.view, where(ui)) == (ui.main.search, "tests/test_login.py:5")
@@ -49,20 +51,26 @@ def test_a_name_leads_to_its_definition_and_back_and_forward(shop, drive):
 def test_callers_unfold_into_theirs_beside_tests_and_docs(shop, drive):
     shop.write({"AGENTS.md": "Never log what `make_token` gives.\n"})
     shop.write(
-        {"auth/api.py": "from auth.login import log_in\n\n\ndef post(form):\n    return log_in(*form)\n"}
+        {
+            "auth/api.py": "from auth.login import log_in\n\n\n"
+            "def post(form):\n    log_in(*form)\n    log_in()\n"
+        }
     )
 
     @drive()
     async def _(ui):
         await go_to(ui, "mkTok")
         await ui.press("C")
-        for text in ("▸ log_in", "refresh_token", "test_login_gives_a_token", "¶ AGENTS.md:1"):
+        for text in ("▸ log_in", "refresh_token", "test_login.py", "¶ AGENTS.md:1"):
             assert text in ui.screen
         assert "post" not in ui.screen
         await ui.click("log_in  ")
         await ui.press("right", "down")
         assert where(ui) == "auth/api.py:5"
-        await ui.press("C")
+        assert "×2" in ui.screen
+        await ui.press(".")
+        assert where(ui) == "auth/api.py:6"
+        await ui.press(",", "C")
         assert crumbs(ui) == "Search › make_token › post"
         assert "None were found." in ui.screen
         assert "▸ log_in" in ui.screen  # which it calls
