@@ -61,14 +61,17 @@ def diff_lines(diff: str, path: str) -> list[Line]:
 def with_context(diff: str, today: Sequence[str]) -> str:
     """Hunks that have no unchanged lines, with some from today's file, which must be their new side."""
     hunks: list[tuple[int, int, list[str]]] = []  # the first old line, the first new line, and the rows
+    remarks = []  # such as that the diff was cut
     for row in split_lines(diff):
         if start := _RANGES.match(row):
             # An empty side is numbered by the line before it.
             hunks.append((int(start[1]) + (start[2] == "0"), int(start[3]) + (start[4] == "0"), []))
         elif hunks and row[:1] in ("+", "-"):
             hunks[-1][2].append(row)
-        else:
+        elif row.startswith(" "):
             return diff
+        else:
+            remarks.append(row)
     rows: list[str] = []
     reached = None  # the first new line that is not among the rows yet
 
@@ -85,7 +88,7 @@ def with_context(diff: str, today: Sequence[str]) -> str:
             rows.append(f"@@ -{max(old - (new - reached), 1)} +{reached} @@")
         rows += [*unchanged(reached, new), *changes]
         reached = new + len(added)
-    return "\n".join([*rows, *unchanged(reached, reached + _AROUND)]) if reached else diff
+    return "\n".join([*rows, *(remarks or unchanged(reached, reached + _AROUND))]) if reached else diff
 
 
 def first_change(diff: str) -> int:

@@ -73,7 +73,7 @@ def lay_out(names: Sequence[str], edges: Edges, width: int, height: int) -> Layo
         left = max((width - step * (len(row) - 1) - size) // 2, 0)
         for column, name in enumerate(sorted(row, key=pull)):
             boxes[name] = Box(left + column * step, top + number * pitch, size)
-    return Layout(boxes, width, top + used)
+    return Layout(boxes, width, max(top + used, height))
 
 
 def strongest(edges: Edges) -> list[tuple[str, str]]:
@@ -194,7 +194,7 @@ def _path(
                 if (there, step) not in goals:
                     continue
                 price = 1 + toll(there)
-            elif not (0 <= x < layout.width and 0 <= y <= layout.height):
+            elif not (0 <= x < layout.width and 0 <= y < layout.height):
                 continue
             elif there in taken:
                 price = _OVERLAP if step in taken[there] or len(taken[there]) > 2 else _CROSSING

@@ -72,13 +72,15 @@ def fitted(runs: Runs, width: int) -> list[Run]:
 
 
 def wrapped(runs: Runs, width: int, *, hang: int = 0, code: bool = False) -> list[list[Run]]:
-    """Broken after spaces, or in `code` also after brackets. Later lines are `hang` cells shorter."""
+    """Broken after spaces, or in `code` after brackets and dots too. Later lines are `hang` shorter."""
     text, offsets = plain(runs), [0]
     while cell_len(rest := text[offsets[-1] : offsets[-1] + 2 * width + 1]) > (
         room := width - hang * (len(offsets) > 1)
     ):
         length = len(chop_cells(rest, room)[0]) or 1
-        gap = max(map(rest[: length + (rest[length : length + 1] == " ")].rfind, " ([{" if code else " ")) + 1
+        gap = (
+            max(map(rest[: length + (rest[length : length + 1] == " ")].rfind, " ([{." if code else " ")) + 1
+        )
         offsets.append(offsets[-1] + (gap if gap > length * (0.6 if code else 0.3) else length))
     lines = split(runs, offsets[1:])
     return [split(line, [len(plain(line).rstrip())])[0] for line in lines if line] or [[]]

@@ -48,6 +48,7 @@ class ChangesView(ActionView):
         self.review: Review | None = None
         self._ranges = dict(_RANGES)
         self._reviewed: object = None  # what the review was last asked for
+        self._waiting: set[str] = set()  # the learnings that were in doubt by then
         self._problem = ""
         self._about: object = None  # the symbol that `affected` is about
         self._impacts: dict[ChangedSymbol, ImpactReport | None] = {}
@@ -68,9 +69,11 @@ class ChangesView(ActionView):
 
     def reload(self) -> None:
         state = self.state
-        wanted = self.range, state.version, state.stale, {one.id for one in state.to_review}
-        if state.checked and not state.scanning and wanted != self._reviewed:
+        wanted, waiting = (self.range, state.version, state.stale), {one.id for one in state.to_review}
+        # A learning that is confirmed keeps its row, so that the next key cannot land on another.
+        if state.checked and not state.scanning and (wanted != self._reviewed or waiting - self._waiting):
             self._reviewed = wanted
+            self._waiting |= waiting
             self._read()
         self._show()
 

@@ -37,9 +37,9 @@ _FACETS = ("kind", "verdict", "room", "author", "corridor")
 class _LearningList(ActionView):
     section = "History"
 
-    def __init__(self, services: Services, title: str) -> None:
+    def __init__(self, services: Services, title: str, stack_below: int) -> None:
         super().__init__(services)
-        self.main = ListPane(title, classes="learnings", stack_below=74, wrap=3)
+        self.main = ListPane(title, classes="learnings", stack_below=stack_below, wrap=3)
         self.card = Page(classes="card")
         self.question = Bar(id="question")
         self._explained: dict[Learning, Learning] = {}
@@ -116,7 +116,7 @@ class _LearningList(ActionView):
 
 class ReviewView(_LearningList):
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "To review")
+        super().__init__(services, "To review", 999)  # the change and its commit always get a line
 
     def reload(self) -> None:
         waiting = self.state.to_review
@@ -158,7 +158,7 @@ class ReviewView(_LearningList):
 
 class LearningsView(_LearningList):
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "Learnings")
+        super().__init__(services, "Learnings", 74)
         self.filters: dict[str, str] = {}
 
     def reload(self) -> None:

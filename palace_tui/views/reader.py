@@ -179,7 +179,7 @@ class ReaderView(ActionView):
         subject = subject_of(stop.location)
         if stop.aspect != "commits":
             self.main.show(tree_rows(stop.location, self._report_on, self._impacts.get(subject)), reset=reset)
-            self.main.set_title("Around it" if stop.location.symbol else "File")
+            self.main.set_title("Callers, calls and tests" if stop.location.symbol else "File")
             if stop.location.symbol and subject in self._reports and subject != self._tested:
                 self._tested = subject  # only now, so that the callers do not wait for it
                 self._find_tests(subject)

@@ -62,7 +62,7 @@ class MapPane(Pane):
             list(self._plates), self._edges, self.columns, self.size.height
         )
         self._lines = {}
-        self.set_line_count(layout.height + bool(self._edges and layout.height != self.size.height))
+        self.set_line_count(layout.height)
         if not (self._chosen and self.room in layout.boxes):
             weights = {
                 name: sum(1 + (name == edge[1]) for edge in self._edges if name in edge)
