@@ -102,6 +102,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if view is not self.view:
             self.show(view, [*self._trail, self.view])
 
+    def _enter_reader(self) -> None:
+        """It has one trail, so going back never passes through it twice."""
+        if self.view is not self.reader:
+            self.reader.origin = self.view.section
+            self.show(self.reader, [*(view for view in self._trail if view is not self.reader), self.view])
+
     def _mark_place(self, file: Path) -> None:
         request, start = (
             self.search.request,
@@ -165,9 +171,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_show_code(self, message: messages.ShowCode) -> None:
         if self.view is not self.reader:
-            if self.reader not in self._trail:
-                self.reader.start(self.view.section)
-            self._follow_link(self.reader)
+            self.reader.start()
+            self._enter_reader()
         self.reader.visit(message.location, message.aspect)
 
     def on_show_room(self, message: messages.ShowRoom) -> None:
@@ -250,7 +255,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if index < 0 and self.view is self.reader:
             self.show(self._trail.pop(), self._trail)
         elif 0 <= index < len(self.reader.stops):
-            self._follow_link(self.reader)
+            self._enter_reader()
             self.reader.go(index)
         else:
             raise InputError("There is nothing to go forward to.")

@@ -46,7 +46,6 @@ class ChangesView(ActionView):
         self.affected = ListPane("Affects", id="reach", classes="secondary")
         self.range = ""
         self.review: Review | None = None
-        self._ranges = dict(_RANGES)
         self._reviewed: object = None  # what the review was last asked for
         self._waiting: set[str] = set()  # the learnings that were in doubt by then
         self._problem = ""
@@ -120,15 +119,14 @@ class ChangesView(ActionView):
         return sorted(super().panes(), key=lambda pane: not isinstance(pane, ListPane))
 
     def action_range(self) -> None:
-        known = dict(self._ranges)
-
         def choices(typed: str) -> list[Choice]:
             own = [Choice(typed, [typed], [("as typed", "muted")])] if typed else []
-            return own + [
+            found = (
                 Choice(range, [words], [(range, "muted")])
-                for range, words in known.items()
+                for range, words in _RANGES.items()
                 if typed.casefold() in words.casefold()
-            ]
+            )
+            return [*found, *own]
 
         placeholder = "Choose, or type a range such as main...topic"
         self.app.push_screen(Picker("Review", choices, self._choose, self.range, placeholder=placeholder))
@@ -153,14 +151,12 @@ class ChangesView(ActionView):
 
     @latest
     async def _read(self) -> None:
-        range = self.range
         try:
             with self.services.monitor.doing("Reviewing"):
-                review = await in_thread(self.palace.review, range or None, refresh=False)
+                review = await in_thread(self.palace.review, self.range or None, refresh=False)
         except PalaceError as error:
             self.review, self._problem = None, str(error)
         else:
-            self._ranges.setdefault(range, range)
             if review != self.review:
                 self._impacts.clear()
             self.review, self._problem = review, ""

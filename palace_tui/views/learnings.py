@@ -94,8 +94,9 @@ class _LearningList(ActionView):
 
     @latest
     async def _explain(self, selected: Learning) -> None:
-        """Look up the selected learning's commits, and then those of the next few that wait."""
-        for learning in (selected, *self.state.to_review[:_MOST_EXPLAINED]):
+        """Look up the selected learning's commits and, in Review, those of the first rows too."""
+        others = self.state.to_review[:_MOST_EXPLAINED] if isinstance(self, ReviewView) else ()
+        for learning in (selected, *others):
             if learning not in self._explained:
                 try:
                     self._explained[learning] = await in_thread(self.palace.learnings.get, learning.id)

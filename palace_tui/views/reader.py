@@ -68,9 +68,9 @@ class ReaderView(ActionView):
     def stop(self) -> Stop:
         return self.stops[self.at]
 
-    def start(self, origin: str) -> None:
+    def start(self) -> None:
         """Begin a new trail."""
-        self.origin, self.stops, self.at, self._tested = origin, [], -1, ""
+        self.stops, self.at, self._tested = [], -1, ""
         self._reports.clear()
         self._impacts.clear()
         self._histories.clear()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -129,7 +130,7 @@ def highlights(room: MappedRoom | None) -> list[Line]:
     names = {
         "Enter at": (_short_names(room.entry_points), ""),
         "Symbols": ([label.partition("::")[2] for label in room.key_symbols], "function"),
-        "Docs": (list(room.docs), ""),
+        "Docs": (_short_names(room.docs), ""),
         "Changing": (_short_names([path for path, _ in room.most_changed]), ""),
     }
     lines = [
@@ -139,12 +140,9 @@ def highlights(room: MappedRoom | None) -> list[Line]:
 
 
 def _short_names(paths: Sequence[str]) -> list[str]:
-    """Each file's name, with its folder if another has the same."""
-    names = [path.rpartition("/")[2] for path in paths]
-    return [
-        "/".join(path.split("/")[-min(names.count(name), 2) :])
-        for path, name in zip(paths, names, strict=True)
-    ]
+    """The paths, from the folder that they all share. That folder itself keeps its name."""
+    shared = posixpath.commonpath(paths) if paths else ""
+    return [path[len(shared) :].lstrip("/") or posixpath.basename(path) for path in paths]
 
 
 def folder_page(folder: Folder) -> list[Line]:
