@@ -180,9 +180,17 @@ class Guesser:
             needed = (
                 max(needed, 0 if file.scoping.dynamic else _KNOWN) if self._is_distinctive else _NAMED_ALIKE
             )
+        if not (receivers or self._is_distinctive) and self._follows_a_foreign_call(file, term):
+            needed = max(needed, _KNOWN)
         if not (owner.name or self._is_distinctive):  # the keys of object literals are all manner of words
             needed = _NAMED_ALIKE
         return self._beats_rivals(file, _receiver_name(file, term), needed)
+
+    def _follows_a_foreign_call(self, file: CodeFile, term: Term) -> bool:
+        """As `update` does in `db("pets").where(id).update()`, if the repository defines no `where`."""
+        is_result = term.of != NONE and file.term(term.of).op == Op.CALL
+        name = _receiver_name(file, term) if is_result else ""
+        return bool(name) and not self._code.definitions(name, file.scoping.family)
 
     def _is_open(self, receiver: Object, written: Term) -> bool:
         """Whether a type may have members that neither it nor its known ancestors declare."""

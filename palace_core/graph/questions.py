@@ -10,6 +10,7 @@ from palace_core.graph.impact import Impact
 from palace_core.graph.records import LIKELY, RESOLVED, Caller, Edge, TestToRun, Use
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING
+from palace_core.graph.testing import TestRanking
 from palace_core.graph.uses import Finder, Reference
 from palace_core.graph.values import Module, Object, Outside, Package
 from palace_core.index.records import Symbol
@@ -65,6 +66,9 @@ class Questions:
     ) -> tuple[Sequence[Caller], Sequence[TestToRun], list[str]]:
         report = Impact(self._code, self._finder, self._hierarchy).report(symbols, paths, depth)
         return report.callers, report.tests, [*report.cut, *self._cut()]
+
+    def holding_tests(self, paths: Sequence[str]) -> list[str]:
+        return list(filter(TestRanking(self._code).holds_tests, paths))
 
     def dependencies(self) -> tuple[list[Edge], list[str]]:
         rows, total = dependencies.sample(self._code)

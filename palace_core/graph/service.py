@@ -66,6 +66,13 @@ class Graph:
         callers, tests = tuple(Caller(*row) for row in callers), tuple(TestToRun(*row) for row in tests)
         return ImpactReport(tuple(symbols), callers, tests, (), tuple(cut), self.reader.state)
 
+    def holding_tests(self, paths: Iterable[str]) -> set[str]:
+        """Those of some test files that hold tests, and not only helpers."""
+        wanted = sorted(set(paths))
+        return set(
+            self._answer(("tests", wanted), lambda asked: asked.holding_tests(wanted)) if wanted else ()
+        )
+
     def dependencies(self) -> Dependencies:
         """Which files refer to which. A large repository is sampled, and `cut` says so."""
         rows, cut = self._answer(("dependencies",), lambda asked: asked.dependencies())

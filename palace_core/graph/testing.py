@@ -51,7 +51,7 @@ class TestRanking:
             if self._is_test(symbol):
                 self._keep(2.0, TestToRun(symbol.path, symbol.qualified, 0, symbol.line_start, "is changed"))
         for path in paths:
-            if is_test(path) and path not in self._found and self._holds_tests(path):
+            if is_test(path) and path not in self._found and self.holds_tests(path):
                 self._keep(2.0, TestToRun(path, None, 0, 1, "is changed"))
             self._add_named(self._by_subject.get(subject_of(path), ()), path, path, 1, 1.0)
 
@@ -89,7 +89,7 @@ class TestRanking:
         if is_test(source) or len(nearest) > _MOST_NAMESAKES:
             return False
         for path in nearest:
-            if _NAMESAKE * weight > self._namesakes.get(path, (0.0,))[0] and self._holds_tests(path):
+            if _NAMESAKE * weight > self._namesakes.get(path, (0.0,))[0] and self.holds_tests(path):
                 test = TestToRun(path, None, distance, 1, f"is named after {name}")
                 self._namesakes[path] = (_NAMESAKE * weight, test)
         return bool(nearest)
@@ -117,7 +117,7 @@ class TestRanking:
         reason = f"{'uses' if distance == 1 else 'reaches it through'} {used.qualified}"
         if test:
             self._keep(weight, TestToRun(path, test.qualified, distance, test.line_start, reason))
-        elif reference.file.is_test and self._holds_tests(path):
+        elif reference.file.is_test and self.holds_tests(path):
             share = _IMPORT if reference.is_import else 0.8
             self._keep(weight * share, TestToRun(path, None, distance, reference.line, reason))
             return not around
@@ -163,7 +163,7 @@ class TestRanking:
         if known is None or weight > known[0]:
             self._found[test.path][test.symbol] = (weight, test)
 
-    def _holds_tests(self, path: str) -> bool:
+    def holds_tests(self, path: str) -> bool:
         """False for a file of helpers or fixtures."""
         symbols = self._code.symbols(path)
         if language_of(path) in ("python", "go") and not re.search(_TEST_FILE, path):

@@ -59,9 +59,10 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
     changed_tests = [path for path in paths if path in tree.from_git and is_test(path) and _is_code(path)]
     tests = [TestToRun(path, None, 0, 1, "changed") for path in changed_tests]
     tests += [test for test in report.tests if test.path not in tree.from_git]
-    listed = {test.path for test in tests}
+    unlisted = {caller.path for _, caller in callers}.difference(tree.from_git, (test.path for test in tests))
+    runnable = graph.holding_tests(filter(is_test, unlisted))
     for _, caller in callers:
-        if is_test(caller.path) and caller.path not in listed and caller.path not in tree.from_git:
+        if caller.path in runnable:
             tests.append(TestToRun(caller.path, caller.symbol, 1, caller.line, f"uses {caller.of}"))
 
     notes = list(report.cut)

@@ -203,3 +203,11 @@ def test_a_private_learning_is_judged_by_the_history_and_not_by_dates(shop, monk
         ["It is SHA-256"],
         ["It is SHA-512"],
     )
+
+
+def test_a_helper_of_the_tests_is_a_caller_but_no_test_to_run(branch):
+    helper = "from auth.tokens import make_token\n\ndef a_token():\n    return make_token('a')\n"
+    branch.write({"tests/helpers.py": helper}).commit()
+    review = branch.edit("auth/tokens.py", "make_token", "mint_token").open().review("HEAD")
+    assert "tests/helpers.py" in {caller.path for caller in review.callers}
+    assert "tests/helpers.py" not in {test.path for test in review.tests}

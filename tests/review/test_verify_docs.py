@@ -74,6 +74,11 @@ def test_a_path_that_never_resolved_is_a_warning(shop):
     assert (check.fresh, [one.status for one in check.references]) == (True, ["never"])
 
 
+def test_what_only_looks_like_a_path_is_no_warning(shop):
+    text = "Add `auth/PROVIDER_KIND.py`, call `auth/tokens.MakeToken`, or write to [us](team@example.org).\n"
+    assert shop.write({"NOTES.md": text}).commit().open().verify_docs().references == ()
+
+
 def test_every_format_is_read_and_the_past_and_the_silenced_are_not(shop):
     named = "See `billing/refund.py`."
     read = {

@@ -19,7 +19,10 @@ _ON_A_CODE_HOST = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:blob|tree)/(?:main|ma
 _FOR_EXAMPLE = r"(?i)\b(e\.g\.|for example|such as)[^.;]{0,20}$"
 _PLACEHOLDER = (
     r"(?i)[\[\]]|(^|[/_.-])(foo|bar|my|your|new|example|some|name|x+|nnn+|path/to)([/_.-]|$)|(My|Your)[A-Z]"
+    r"|(?-i:/[A-Z]+_[A-Z_]+\.(?!md|rst|txt))"
 )
+# Neither an e-mail address nor Go's `server/access.CheckRead`.
+_FILE = r"(?!/|[^/]+@[^/]+\.(?:com|org|net|io|dev)$)\S+\.(?:[a-z]\w*|[A-Z]+)"
 
 
 class Paths:
@@ -66,7 +69,7 @@ class Paths:
     def missing(self, claim: Claim) -> str | None:
         """The path that a reference seems to mean, if that is not there although its folder is."""
         written, meanings = self._parts(claim)[1], self.meanings(claim)
-        if claim.reference.in_block or not re.fullmatch(r"(?!/)\S+\.[A-Za-z]\w*", written):
+        if claim.reference.in_block or not re.fullmatch(_FILE, written):
             return None
         if (
             re.search(_PLACEHOLDER, written)
