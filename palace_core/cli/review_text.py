@@ -51,8 +51,11 @@ def facts(symbol: ChangedSymbol) -> str:
 
 
 def taken_away(review: Review) -> set[str]:
-    """The locations of the symbols that are no longer there."""
+    """The locations of the symbols and files that are no longer there."""
     removed = {str(Location(one.path, one.name)) for one in review.symbols if one.change == "removed"}
+    removed |= {
+        file.moved_from or file.path for file in review.changed if file.status in ("deleted", "renamed")
+    }
     return removed | {symbol.moved_from for symbol in review.symbols if symbol.moved_from}
 
 

@@ -61,7 +61,7 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     rest += [Lead(path, 1, 1, 5 * _AROUND, "moved") for path in renamed[:_MOST_LEADS] if path not in since]
     users: dict[str, list[Lead]] = {}
     for caller in review.callers:
-        reason = f"uses {caller.of.partition('::')[2].rpartition('.')[2]}"
+        reason = f"uses {caller.of.partition('::')[2].rpartition('.')[2] or caller.of}"
         users.setdefault(caller.of, []).append(_near(caller.path, caller.line, reason))
     changed_tests = {lead.path for lead in tests}
     to_run = [_near(one.path, one.line, "") for one in review.tests if one.path not in changed_tests]

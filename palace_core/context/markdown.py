@@ -122,7 +122,7 @@ def change_line(change: ChangedFile, changes: Mapping[tuple[str, str], str]) -> 
 def caller_line(caller: Caller) -> str:
     verb = "uses" if caller.certainty == "resolved" else "may use"
     who = f" {caller.symbol}" if caller.symbol else ""
-    return one_line(f"- {caller.path}:{caller.line}{who} {verb} {caller.of.partition('::')[2]}")
+    return one_line(f"- {caller.path}:{caller.line}{who} {verb} {caller.of.partition('::')[2] or caller.of}")
 
 
 def broken_line(reference: DocReference) -> str:

@@ -33,6 +33,7 @@ _THROUGH_TABLE = 0.3  # what uses a table of routes, say, runs few of its entrie
 _TABLE_LINES = 20
 _AS_LAST_RESORT = 0.3
 _COMPONENT = "component"
+_STYLE_SHEETS = (".css", ".scss", ".sass", ".less")
 _CONTAINERS = ("module", "namespace", "heading")
 
 
@@ -59,10 +60,10 @@ class Impact:
     def report(self, symbols: Sequence[Symbol], paths: Sequence[str], depth: int) -> ImpactReport:
         """`paths` are changed files, whose own tests count even if no symbol leads to them."""
         self._tests.add_changed(symbols, paths)
-        # A component is used as a whole file, with no symbol to stand for it.
+        # A component, a style sheet or a bare script is used as a whole file, with no symbol to stand for it.
         components = [
             Symbol(file.path, module_name(file.path), _COMPONENT, "", None, 1, file.row.lines)
-            for file in self._code.files(path for path in paths if scoping_of(language_of(path)).split)
+            for file in self._code.files(filter(self._is_used_whole, paths))
         ]
         self._walk(dict.fromkeys([*symbols, *components], _CHANGED), 1, depth)
         if (
@@ -78,6 +79,11 @@ class Impact:
             self._cut.append(f"Of {len(callers):,} callers, the nearest {_MOST_CALLERS} are listed.")
         tests, cut = self._tests.ranked()
         return ImpactReport(tuple(symbols), tuple(callers[:_MOST_CALLERS]), tests, cut=(*self._cut, *cut))
+
+    def _is_used_whole(self, path: str) -> bool:
+        scoping = scoping_of(language_of(path))
+        is_imported = scoping.family == "ecmascript" or path.endswith(_STYLE_SHEETS)
+        return bool(scoping.split) or (is_imported and not self._code.symbols(path))
 
     def _walk(self, level: _Level, start: int, depth: int) -> None:
         for distance in range(start, start + max(depth, _DEEPEST_FOR_TESTS)):
@@ -148,7 +154,7 @@ class Impact:
     def _users(self, symbol: Symbol, most_bytes: int) -> list[Reference]:
         """What uses a symbol, and for an interface's method, what implements it."""
         if symbol.kind == _COMPONENT:
-            return self._finder.of_component(symbol.path)
+            return self._finder.of_file(symbol.path)
         found = self._finder.references([symbol], most_bytes)
         for declaration in self._code.declarations_of(symbol)[:1]:
             if declaration.scope.kind == Kind.INTERFACE:

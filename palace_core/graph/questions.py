@@ -61,6 +61,11 @@ class Questions:
         uses, test_uses = self._split(found)
         return uses + test_uses
 
+    def remaining_imports(self, path: str) -> list[Use]:
+        return list(
+            map(self._use, _by_line(self._finder.of_file(path, dependencies.MOST_BYTES // 8))[:MOST_USES])
+        )
+
     def impact(
         self, symbols: Sequence[Symbol], paths: Sequence[str], depth: int
     ) -> tuple[Sequence[Caller], Sequence[TestToRun], list[str]]:

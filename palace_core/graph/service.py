@@ -59,6 +59,10 @@ class Graph:
         """The lines, in code and tests, that still seem to use a symbol that is no longer there."""
         return _uses(self._answer(("remaining", removed), lambda asked: asked.remaining_uses(removed)))
 
+    def remaining_imports(self, path: str) -> tuple[Use, ...]:
+        """The lines of JavaScript and TypeScript that still import a file which is no longer there."""
+        return _uses(self._answer(("imports", path), lambda asked: asked.remaining_imports(path)))
+
     def impact(self, symbols: Sequence[Symbol], depth: int = 2, paths: Sequence[str] = ()) -> ImpactReport:
         """Callers up to `depth` away, and tests to run. `paths` are changed files, for their own tests."""
         question = ("impact", symbols, depth, paths)

@@ -8,10 +8,11 @@ from palace_core.graph.guessing import Guesser, may_mean
 from palace_core.graph.hierarchy import Hierarchy, is_member
 from palace_core.graph.members import WHOLE_MODULE
 from palace_core.graph.modules import module_name, shared_depth
+from palace_core.graph.modules.ecmascript import ScriptModules
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolver import Resolver
 from palace_core.graph.shapes import PASSING, Shape
-from palace_core.graph.values import Meaning, Module, Object
+from palace_core.graph.values import Meaning, Object
 from palace_core.index.reader import FileRow
 from palace_core.index.records import Symbol
 from palace_core.syntax.languages import CODE
@@ -93,14 +94,18 @@ class Finder:
                         searches.append(search)
         return found
 
-    def of_component(self, path: str) -> list[Reference]:
-        """The imports of a whole file. They have no term, so that they count as more than mere imports."""
-        home = self._code.file(path)
+    def of_file(self, path: str, most_bytes: int = MOST_BYTES) -> list[Reference]:
+        """The imports of a whole file by JavaScript, even if it has gone.
+
+        They have no term, so that they count as more than mere imports.
+        """
+        stem, modules = module_name(path), ScriptModules(self._code)
+        rows = self._bounded(self._code.spelling(stem, "ecmascript"), stem, path, most_bytes)
         return [
             _at(file, index, RESOLVED)._replace(term=NONE)
-            for file in (self._importers(home, MOST_BYTES) if home else ())
+            for file in self._code.load(rows)
             for index in file.facts.with_op(Op.MODULE)
-            if home and Module(home) in self._resolver.meaning(file, index).values
+            if modules.would_find(file, file.term(index).name, path)
         ]
 
     def meanings(self, file: CodeFile, index: int) -> list[tuple[Declaration, str]]:

@@ -20,7 +20,7 @@ _LONGEST_CALL = 8  # lines; an edit so soon after a call's first line may be to 
 
 
 class Reach(NamedTuple):
-    callers: list[tuple[ChangedSymbol, Caller]]
+    callers: list[tuple[ChangedSymbol | None, Caller]]  # None stands for a whole file that has gone
     tests: list[TestToRun]
     notes: list[str]
 
@@ -46,14 +46,21 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
     signatures = [found for one, found in today.items() if one.change == "signature"]
     direct = (*(graph.impact(signatures, 1).callers if signatures else ()), *report.callers)
 
+    callers: list[tuple[ChangedSymbol | None, Caller]]
     callers = [(one, caller) for one in followed for caller in _left_behind(graph, one)]
+    callers += _importers_left_behind(graph, files, [caller for _, caller in callers])
+    broken = len(callers)
     by_location = {f"{one.path}::{one.name}": one for one in today if not _is_only_new(one)}
     callers += [
         (target, caller)
         for caller in direct
         if (target := by_location.get(caller.of)) and not _is_touched(caller, target, symbols)
     ]
-    once = {(caller.path, caller.symbol): (one, caller) for one, caller in reversed(callers)}
+    # A caller is listed once, and again for each further name that it has lost.
+    once = {
+        (caller.path, caller.symbol, caller.of if at < broken else ""): (one, caller)
+        for at, (one, caller) in reversed(list(enumerate(callers)))
+    }
 
     # A test that changed is worth running, even if only git has that version of it.
     changed_tests = [path for path in paths if path in tree.from_git and is_test(path) and _is_code(path)]
@@ -106,6 +113,21 @@ def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterator[Caller]:
     for use in uses:
         if use.symbol or use.path not in calling:  # a call says more than its file's import
             yield Caller(use.path, use.line, use.symbol, 1, use.certainty, use.text, use.column, place)
+
+
+def _importers_left_behind(
+    graph: Graph, files: Sequence[Touched], known: Sequence[Caller]
+) -> Iterator[tuple[None, Caller]]:
+    """What still imports a deleted or renamed file, unless it is `known` to use a symbol of that file."""
+    listed = {(caller.path, caller.of.partition("::")[0]) for caller in known}
+    gone = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
+    for path in gone[:_MOST_SYMBOLS]:
+        for use in graph.remaining_imports(path):
+            if (use.path, path) not in listed:
+                yield (
+                    None,
+                    Caller(use.path, use.line, use.symbol, 1, use.certainty, use.text, use.column, path),
+                )
 
 
 def _is_touched(caller: Caller, target: ChangedSymbol, symbols: Sequence[ChangedSymbol]) -> bool:

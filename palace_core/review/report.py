@@ -77,7 +77,7 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
     counted = (replace(symbol, callers=counts[symbol]) for symbol in symbols)
     # What only moved along with its file is of interest if something still looks for it there.
     symbols = ranked(reader, (one for one in counted if one.diff or one.callers or _moved_itself(one, files)))
-    place = {replace(symbol, callers=0): at for at, symbol in enumerate(symbols)}
+    place = {None: -1} | {replace(symbol, callers=0): at for at, symbol in enumerate(symbols)}
     docs = broken_by(tree, span, files, checked_out) if reader.state.complete else []
     if repository.failure:
         notes.append(f"Part of the history cannot be read. {explain(repository.root, repository.failure)}")

@@ -211,3 +211,26 @@ def test_a_helper_of_the_tests_is_a_caller_but_no_test_to_run(branch):
     review = branch.edit("auth/tokens.py", "make_token", "mint_token").open().review("HEAD")
     assert "tests/helpers.py" in {caller.path for caller in review.callers}
     assert "tests/helpers.py" not in {test.path for test in review.tests}
+
+
+def test_every_lost_name_and_every_import_of_a_lost_file_is_named(branch):
+    files = {
+        "ui/cart.ts": "export function total() {}\nexport const MOST = 3\nexport const KEPT = 1\n",
+        "ui/main.ts": "import { total, MOST } from './cart'\nexport const run = () => total() + MOST\n",
+        "ui/Pay.vue": "<template><b/></template>\n",
+        "ui/App.vue": "<script setup>\nimport Pay from './Pay.vue'\nimport './theme.css'\n</script>\n",
+        "ui/theme.css": "b { color: red }\n",
+        "admin/theme.css": "i { color: blue }\n",
+        "admin/main.js": "import './theme.css'\n",
+    }
+    palace = branch.write(files).commit().open()
+    assert [caller.path for caller in palace.impact("ui/theme.css").callers] == ["ui/App.vue"]
+    branch.write({"ui/cart.ts": "export const KEPT = 1\n", "ui/Pay.vue": None})
+    branch.git("mv", "ui/theme.css", "ui/look.css")
+    assert {(caller.path, caller.of) for caller in palace.review("HEAD").callers} == {
+        ("ui/main.ts", "ui/cart.ts::total"),
+        ("ui/main.ts", "ui/cart.ts::MOST"),
+        ("ui/App.vue", "ui/Pay.vue"),
+        ("ui/App.vue", "ui/theme.css"),
+    }
+    assert "ui/App.vue:2  still uses ui/Pay.vue" in branch.run("review", "HEAD").stdout

@@ -79,6 +79,19 @@ def test_what_only_looks_like_a_path_is_no_warning(shop):
     assert shop.write({"NOTES.md": text}).commit().open().verify_docs().references == ()
 
 
+def test_a_path_with_spaces_in_backticks(shop):
+    shop.write({"my tools/run it.sh": "true\n", "NOTES.md": "See `my tools/run it.sh`.\n"}).commit()
+    [found] = shop.write({"my tools/run it.sh": None}).commit().open().verify_docs().references
+    assert (found.text, found.status) == ("my tools/run it.sh", "gone")
+
+
+def test_a_script_that_shares_its_line(shop):
+    manifest = '{"scripts": {"build": "tsc", "test:e2e": "cypress run"}}\n'
+    shop.write({"package.json": manifest, "NOTES.md": "Run `npm run test:e2e`.\n"}).commit()
+    [found] = shop.edit("package.json", "test:e2e", "e2e").commit().open().verify_docs().references
+    assert found.replacement == "npm run e2e"
+
+
 def test_every_format_is_read_and_the_past_and_the_silenced_are_not(shop):
     named = "See `billing/refund.py`."
     read = {

@@ -35,6 +35,13 @@ class ScriptModules(Modules):
             self._found[file.folder, spelling] = (Module(target),) if target else missing
         return self._found[file.folder, spelling]
 
+    def would_find(self, file: CodeFile, spelling: str, path: str) -> bool:
+        """Whether an import would lead to this path if a file were there."""
+        paths = (
+            one for start in self._candidates(file, spelling.partition("?")[0]) for one in _completed(start)
+        )
+        return next((one for one in paths if one == path or one in self._code.paths), None) == path
+
     def _candidates(self, file: CodeFile, spelling: str) -> Iterator[str]:
         if spelling.startswith("."):
             yield join(file.folder, spelling)
@@ -80,11 +87,7 @@ class ScriptModules(Modules):
             )
 
     def _file_at(self, path: str) -> str | None:
-        path = normpath(path)
-        stem = re.sub(_COMPILED, "", path)
-        stems = (stem, normpath(f"{path}/index"))
-        candidates = (path, *(one + extension for one in stems for extension in _EXTENSIONS))
-        return next((one for one in candidates if one in self._code.paths), None)
+        return next((one for one in _completed(path) if one in self._code.paths), None)
 
     def _document(self, path: str) -> dict[str, Any]:
         """Empty if the file is missing or broken."""
@@ -103,6 +106,13 @@ class ScriptModules(Modules):
         for path in self._code.paths_named("package.json"):
             found.setdefault(str(self._document(path).get("name")), []).append(dirname(path))
         return found
+
+
+def _completed(path: str) -> tuple[str, ...]:
+    """The files that an import of this path may mean, in the order that they are tried."""
+    path = normpath(path)
+    stems = (re.sub(_COMPILED, "", path), normpath(f"{path}/index"))
+    return (path, *(one + extension for one in stems for extension in _EXTENSIONS))
 
 
 def _mapped(table: object, spelling: str) -> Iterator[str]:

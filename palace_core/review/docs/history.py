@@ -42,7 +42,7 @@ _BEFORE_BRACKET = re.compile(
     r"(?m)^(?!(?:return|await|if|for|while|else|raise|throw|assert|import|from|self|this|expect)\b)"
     r"(?>[\w<>\[\],.*&?@:]++ ++(?=[\w*&<]))*+[*&@]*+(?>\w++(?:\.|::))*+(\w++)[?!]? *+(?:[(=:<{]|,?$)"
 )
-_TASK = re.compile(r"(?m)^(?:\"([^\"\s]++)\"\s*:|@?([\w./ -]++)[^:\n]*+:)")
+_TASK = re.compile(r"(?m)\"([^\"\s]++)\"\s*:|^@?([\w./ -]++)[^:\n]*+:")
 _HEADING = re.compile(r"(?m)^#++ (.+)")
 
 

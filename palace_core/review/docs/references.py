@@ -221,7 +221,7 @@ def _in_code(code: str, surely_code: bool) -> _Found:
             return
     if " " in code:
         yield from _in_command(code)
-        if re.fullmatch(r"[\w.-]+/[\w ./-]+\.\w+", code):
+        if re.fullmatch(r"[\w .-]+/[\w ./-]+\.\w+", code):
             yield 0, code, PATH
     elif path := _path_in(code):
         yield code.index(path), path, PATH
