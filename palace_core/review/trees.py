@@ -13,6 +13,8 @@ from palace_core.index.service import Index, Progress
 from palace_core.index.versions import files_at, with_symbols
 from palace_core.record import replace
 from palace_core.review.memos import Memos
+from palace_core.syntax.languages import CODE, language_of
+from palace_core.workspace.roles import roles_of
 
 _QUIET = 0.3  # seconds before progress is shown
 
@@ -156,6 +158,14 @@ class Tree:
             found += [symbol for symbol in file.symbols if symbol.name == name]
         return sorted(
             (symbol for symbol in found if symbol.kind != "heading"), key=lambda symbol: symbol.path
+        )
+
+    def has_string(self, text: str) -> bool:
+        """Whether the project's own code, outside its tests, has this text as a whole string."""
+        strings = [f"{quote}{text}{quote}" for quote in "\"'"]
+        return any(
+            language_of(path) in CODE and not roles_of(path) and any(one in line for one in strings)
+            for path, line in self.lines_with(text)
         )
 
     def lines_with(self, word: str) -> Iterator[tuple[str, str]]:

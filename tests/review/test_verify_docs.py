@@ -92,6 +92,19 @@ def test_a_script_that_shares_its_line(shop):
     assert found.replacement == "npm run e2e"
 
 
+def test_a_file_or_a_setting_that_the_program_still_names_is_not_gone(shop):
+    files = {
+        "sample/config.yaml": "a: 1\n",
+        "sample/unread.yaml": "b: 1\n",
+        "mail.py": "def sender():\n    return 1\n",
+        "other.py": "def sender(a, b):\n    raise TypeError\n",
+        "load.py": "open('config.yaml').get('mail.sender')\n",
+        "NOTES.md": "Set `mail.sender` in `config.yaml`, or in `unread.yaml`.\n",
+    }
+    shop.write(files).commit().write(dict.fromkeys(list(files)[:3])).commit()
+    assert [one.text for one in shop.open().verify_docs().references] == ["unread.yaml"]
+
+
 def test_every_format_is_read_and_the_past_and_the_silenced_are_not(shop):
     named = "See `billing/refund.py`."
     read = {

@@ -61,7 +61,8 @@ class Names:
         for step, path in losses[:_MOST_STEPS]:
             defined = self._defined(step, path, name.bare)
             if old := next(filter(name.fits, defined), defined[0] if defined and loose else None):
-                if self._lives_on(name, old, step, namesakes):
+                is_setting = bool(name.owners) and self._tree.has_string(".".join([*name.owners, name.bare]))
+                if is_setting or self._lives_on(name, old, step, namesakes):
                     return
                 yield step, old
 

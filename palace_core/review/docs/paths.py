@@ -10,6 +10,7 @@ from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome, Step, heading_key
 from palace_core.review.docs.references import LINK
 from palace_core.review.trees import Tree, lineage
+from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import VENDORED, roles_of
 
 _MOST_STEPS = 6
@@ -59,9 +60,10 @@ class Paths:
         if there := next(filter(self._tree.has, meanings), None):
             return self._lost_heading(claim, there)
         if claim.reference.kind != LINK:
-            return (
-                None if _is_example(claim) else self._lost(claim, meanings) or self._lost_by_its_tail(claim)
-            )
+            if _is_example(claim):
+                return None
+            outcome = self._lost(claim, meanings) or self._lost_by_its_tail(claim)
+            return None if outcome and not outcome.now and self._is_the_programs(claim) else outcome
         if claim.reference.text.startswith("#"):
             return self._lost_heading(claim, claim.path)
         return self._lost(claim, meanings) or self._left_behind(claim)
@@ -83,6 +85,11 @@ class Paths:
         if self._tree.has(written):  # agents follow a link from the root, though a browser would not
             return None
         return next((path for path in meanings if posixpath.dirname(path) in self._tree.folders), None)
+
+    def _is_the_programs(self, claim: Claim) -> bool:
+        """Whether a bare name, such as `config.yaml`, is one that the program uses at run time."""
+        name = self._tail(claim)
+        return "/" not in name and language_of(name) not in CODE and self._tree.has_string(name)
 
     def _lost(self, claim: Claim, meanings: dict[str, tuple[str, str]]) -> Outcome | None:
         losses = [
