@@ -106,7 +106,8 @@ def _decoded(found: Content, raw: bytes) -> Content:
     import hashlib
 
     head = raw[:8000]  # zero bytes are text only in UTF-16 or UTF-32
-    if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[:-1])):
+    whole = slice(-1 if len(raw) > len(head) else None)  # the head may end inside a character
+    if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[whole])):
         return found._replace(skipped="binary")
     text = plain_text(found.path, raw)
     if len(text) > MAX_BYTES:

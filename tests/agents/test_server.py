@@ -111,7 +111,7 @@ def test_the_editor_extension_needs_no_handshake_and_all_it_asked_is_answered(sh
     assert sorted(replies) == [1, 2, 3] and replies[1] == replies[2]
     room = json.loads(replies[1])["rooms"][0]
     assert room["name"] == "billing"
-    assert set(room["matches"][0]) == {"filePath", "lineNumber", "snippet", "score"}
+    assert set(room["matches"][0]) == {"filePath", "lineNumber", "snippet", "score", "symbol"}
     assert (room["matches"][0]["filePath"], room["matches"][0]["lineNumber"]) == ("billing/refund.py", 1)
 
 
