@@ -11,7 +11,7 @@ from palace_core.record import fields_of
 
 T = TypeVar("T")
 
-_VERSION = 9  # raise it when an answer that is kept would come out differently
+_VERSION = 10  # raise it when an answer that is kept would come out differently
 
 
 class Memos:

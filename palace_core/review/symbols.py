@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.review.likeness import likeness, most_alike, words_of
+from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import split_lines
 
 CERTAIN = 0.9  # so alike that a document can be rewritten on the strength of it
@@ -89,7 +90,10 @@ def _parts(file: SourceFile | None) -> dict[str, Part]:
             part = parts.setdefault(symbol.qualified, Part(file, symbol))
             part.signatures.append(symbol.signature)
             part.lines += lines[first:last]
-            owners[first:last] = [part] * (last - first)
+            # The line of `enum Door { Ajar, Bolted }` is the enum's, and not its last member's.
+            outer = parts.get(symbol.parent or "", parts[""]).symbol
+            if not (symbol.kind in MINOR_KINDS and outer and outer.line_start == symbol.line_end):
+                owners[first:last] = [part] * (last - first)
             function_end = last if symbol.kind in _CALLABLE else function_end
     for line, owner in zip(lines, owners, strict=True):
         owner.own_lines.append(line)

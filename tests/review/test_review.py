@@ -234,3 +234,9 @@ def test_every_lost_name_and_every_import_of_a_lost_file_is_named(branch):
         ("ui/App.vue", "ui/theme.css"),
     }
     assert "ui/App.vue:2  still uses ui/Pay.vue" in branch.run("review", "HEAD").stdout
+
+
+def test_a_member_is_not_changed_by_its_neighbour_on_the_same_line(branch):
+    branch.write({"door.ts": "export enum Door { Ajar, Bolted }\n"}).commit()
+    review = branch.edit("door.ts", ", Bolted", "").open().review("HEAD")
+    assert set(changes(review)) == {("removed", "Door.Bolted"), ("modified", "Door")}
