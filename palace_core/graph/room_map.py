@@ -121,6 +121,8 @@ def _key_symbols(
         for path in paths
         for symbol in reader.symbols(path)
         if symbol.kind not in MINOR_KINDS and symbol.kind != "heading"
+        # A component's `data` or `mounted` is no landmark, unless other files use it.
+        if symbol.kind != "method" or (path, symbol.qualified) in used
     }
     largest = [place for place, size in _ranked(sizes) if place[0] in room.entry_points and size > 2]
     chosen: dict[tuple[str, str], None] = {}

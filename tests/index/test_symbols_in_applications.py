@@ -56,6 +56,7 @@ def print_of(path, text, name):
             "struct Disc final : Shape { double area() const override { return 1; } };",
             ["Disc", "Disc.area"],
         ),
+        ("a.cc", "namespace audio { void audio::Deck::start() {} }", ["audio.Deck.start"]),
         ("plane.cppm", "export module plane;\nexport int edge(int side) { return 4 * side; }", ["edge"]),
         (
             "Kennel.h",

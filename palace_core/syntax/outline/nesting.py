@@ -71,7 +71,10 @@ class Outline:
                 parent = scopes[-2][1]
             if match.owner:
                 kind = "method" if kind == "function" and self._dialect.owners_are_types else kind
-                parent = f"{parent}.{match.owner}" if parent and outer_kind not in _CALLABLE else match.owner
+                is_full = outer_kind in _CALLABLE or (
+                    outer_kind == "namespace" and f"{match.owner}.".startswith(f"{parent}.")
+                )
+                parent = f"{parent}.{match.owner}" if parent and not is_full else match.owner
             if kind in ("method", "property") and outer_node and outer_kind in _TYPES:
                 in_one_line_type = outer_node.start_point[0] == match.first.start_point[0]
                 match = match._replace(is_part=match.is_part or in_one_line_type)
