@@ -134,7 +134,7 @@ async def take_pictures(palace):
         save(driver, "map.png")
         await pilot.resize_terminal(SIZE[0], 28)
         await driver.press("5")
-        await driver.click("write_atomic")
+        await driver.click("M write_atomic")
         save(driver, "changes.png")
         await driver.press("R")
         await driver.click("The draft is synced")

@@ -35,7 +35,7 @@ from palace_tui.workers import change, in_thread, latest
 _FEWEST, _MORE = 10, 40  # hits: at first, and for each request for more
 _MOST_DOCS = 3
 _SHORT = 32  # rows of a screen that has no room for headings among the hits
-_REST = 0.15  # seconds on a hit before the docs that name it are looked for
+_REST = 0.3  # seconds on a hit before the docs that name it are looked for
 _TITLES = {"words": "Search", "exact": "Find exact text", "regex": "Find a regular expression"}
 
 

@@ -61,7 +61,16 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def set_line_count(self, lines: int) -> None:
         if not self.size.width:  # hidden, so it has to be fitted again when it is shown
             self._fitted_to = Size(0, 0)
-        self.virtual_size = Size(0, lines)
+        overflows = lines > self.size.height > 0
+        fixed = self.styles.height and not self.styles.height.is_auto
+        if fixed and self.size.width and overflows == self.show_vertical_scrollbar:
+            # Nothing moves, and laying the screen out again would cost a key more than its search does.
+            self.set_reactive(Pane.virtual_size, Size(0, lines))
+            if overflows:
+                self.vertical_scrollbar.window_virtual_size = lines
+            self.scroll_to_line(self.scroll_offset.y)
+        else:
+            self.virtual_size = Size(0, lines)
         self.refresh()
 
     def set_placeholder(self, *lines: Parts) -> None:

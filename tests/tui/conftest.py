@@ -8,6 +8,7 @@ import palace_core.clock
 from palace_core import Palace
 from palace_tui import phrases
 from palace_tui.app import Workbench
+from palace_tui.views import search
 from tests.tui.driver import Driver
 from tests.tui.scene import NOON, furnish
 
@@ -33,6 +34,7 @@ def workbench(repo, monkeypatch):
     """Makes the app. Unless it `watches`, it is spared the process that hears of saves."""
     monkeypatch.setenv("PALACE_DEBUG", "1")  # an unexpected error fails the test
 
+    monkeypatch.setattr(search, "_REST", 0)
     monkeypatch.setenv("COLORTERM", "truecolor")
 
     def make(query="", *, watches=False):

@@ -73,7 +73,7 @@ class Driver:
         deadline, calm = time.monotonic() + PATIENCE, 0
         while calm < 3 and self.app.is_running and not self.app._exit:
             assert time.monotonic() < deadline, f"The workbench never came to rest:\n{self.screen}"
-            await asyncio.sleep(0.001 if calm else 0.005)
+            await asyncio.sleep(0.001 if calm else 0.01)
             calm = calm + 1 if self._is_calm() else 0
 
     async def until(self, condition):
@@ -93,11 +93,11 @@ class Driver:
 
     def _is_calm(self):
         app, screen = self.app, self.app.screen
-        nodes = [app, *screen.walk_children(with_self=True)]
         if not (
             all(one.is_finished or one.node is app.monitor for one in app.workers) and not app.monitor.busy
         ):
             return False
+        nodes = [app, *screen.walk_children(with_self=True)]
         if any(node.message_queue_size or node._next_callbacks for node in nodes):
             return False
         return not (

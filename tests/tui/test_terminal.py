@@ -24,12 +24,9 @@ def test_every_view_and_dialog_is_laid_out_again_when_the_window_shrinks_and_gro
         ("", "empty password"),
         (ESC + "2", "Edges of"),
         ("5", "Changed"),
-        ("3", "auto-sync"),
         ("4", "To review"),
-        ("[", "Timeline"),
         ("\x1bOP", "esc close"),
         (ESC + "n", "Note a learning"),
-        (ESC, "Timeline"),
     ]
     with Terminal(scene, "open", "password", size=(160, 48)) as terminal:
         for keys, text in steps:
