@@ -15,7 +15,7 @@ _CONTEXT = 6  # unchanged lines beside a change; a diff of a symbol comes with a
 _AROUND = 3  # unchanged lines that are added to a diff without any
 _ALIKE = 0.5  # below this, two lines are different lines, not one line edited
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
-_RANGES = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?")
+
 _WORD = re.compile(r"\w+|\s+|.")
 _LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
 
@@ -58,14 +58,17 @@ def diff_lines(diff: str, path: str) -> list[Line]:
     return lines + cut
 
 
-def with_context(diff: str, today: Sequence[str]) -> str:
-    """Hunks that have no unchanged lines, with some from today's file, which must be their new side."""
+def with_context(diff: str, today: Sequence[str], last: int) -> str:
+    """Hunks that have no unchanged lines, with some from today's file, which must be their new side.
+
+    They are numbered as a review's are: a removal has the line that follows it. One that has the `last` line
+    of the code may lie on either side of that, so it is left without context.
+    """
     hunks: list[tuple[int, int, list[str]]] = []  # the first old line, the first new line, and the rows
     remarks = []  # such as that the diff was cut
     for row in split_lines(diff):
-        if start := _RANGES.match(row):
-            # An empty side is numbered by the line before it.
-            hunks.append((int(start[1]) + (start[2] == "0"), int(start[3]) + (start[4] == "0"), []))
+        if start := _HUNK.match(row):
+            hunks.append((int(start[1]), int(start[2]), []))
         elif hunks and row[:1] in ("+", "-"):
             hunks[-1][2].append(row)
         elif row.startswith(" "):
@@ -80,7 +83,7 @@ def with_context(diff: str, today: Sequence[str]) -> str:
 
     for old, new, changes in hunks:
         added = [row[1:] for row in changes if row[0] == "+"]
-        if list(today[new - 1 : new - 1 + len(added)]) != added:
+        if list(today[new - 1 : new - 1 + len(added)]) != added or (not added and new >= last):
             return diff
         if reached is None or new - reached > 2 * _AROUND:
             rows += unchanged(reached, reached + _AROUND) if reached else []

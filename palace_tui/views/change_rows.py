@@ -76,7 +76,9 @@ def symbol_page(palace: Palace, review: Review, symbol: ChangedSymbol) -> list[L
     diff = symbol.diff
     if symbol.change not in ("added", "removed") and review.head is None:
         with suppress(NotFoundError):
-            diff = with_context(diff, split_lines(palace.file(symbol.path).text))
+            file = palace.file(symbol.path)
+            last = min((one.line_end for one in file.symbols if one.qualified == symbol.name), default=0)
+            diff = with_context(diff, split_lines(file.text), last)
     facts = joined(
         (symbol.name or "Outside any symbol", "bold"),
         ("new signature" if symbol.change == "signature" else symbol.change, _CHANGES[symbol.change][1]),

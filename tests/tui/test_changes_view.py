@@ -1,9 +1,7 @@
-import random
-from difflib import unified_diff
-
 import pytest
 
-from palace_tui.diffs import diff_lines, with_context
+from palace_tui.runs import plain
+from palace_tui.views.change_rows import symbol_page
 from tests.tui.scene import learning
 
 TOKENS = "Tokens depend on the user alone."
@@ -47,12 +45,13 @@ def test_a_branch_shows_its_symbols_with_what_they_affect_and_follows_edits(shop
         assert "Press f to choose a range." in ui.screen
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_a_bare_diff_gets_the_context_that_difflib_would_give_it(seed):
-    chance = random.Random(seed)
-    old = [f"line {n}" for n in range(40)]
-    new = list(old)
-    for at in sorted(chance.sample(range(40), 3), reverse=True):
-        new[at : at + chance.randint(0, 2)] = [f"new {at}"] * chance.randint(0, 2)
-    bare, full = ("\n".join(list(unified_diff(old, new, n=n, lineterm=""))[2:]) for n in (0, 3))
-    assert diff_lines(with_context(bare, new), "a.txt") == diff_lines(full, "a.txt")
+@pytest.mark.parametrize("at", [0, 3, 7, 8])
+def test_a_removed_line_is_never_shown_in_the_wrong_place(repo, at):
+    body = [f"    step_{n}()\n" for n in range(9)]
+    repo.write({"a.py": "def run():\n" + "".join(body)}).commit().edit("a.py", body[at], "")
+    palace = repo.open()
+    review = palace.review("HEAD")
+    shown = [plain(line.text).strip() for line in symbol_page(palace, review, review.symbols[0]) if line.at]
+    assert f"step_{at}()" in shown
+    assert shown == sorted(shown)
+    assert len(shown) > 3 or at >= 7

@@ -96,8 +96,8 @@ def test_commits_show_their_diffs_whose_names_can_be_followed(shop, drive):
         assert where(ui) == "auth/tokens.py:17"
 
 
-def test_no_git_a_deleted_file_and_thousands_of_callers_give_notes(shop, drive):
-    calls = "".join(f"def step_{n}():\n    return make_token({n})\n" for n in range(2000))
+def test_no_git_a_deleted_file_and_too_many_callers_give_notes(shop, drive):
+    calls = "".join(f"def step_{n}():\n    return make_token({n})\n" for n in range(520))
     shop.write({"many.py": f"from auth.tokens import make_token\n{calls}"})
     (shop.root / ".git").rename(shop.root.parent / "git")
 

@@ -27,6 +27,7 @@ def test_every_view_and_dialog_is_laid_out_again_when_the_window_shrinks_and_gro
         ("4", "To review"),
         ("\x1bOP", "esc close"),
         (ESC + "n", "Note a learning"),
+        (ESC, "To review"),
     ]
     with Terminal(scene, "open", "password", size=(160, 48)) as terminal:
         for keys, text in steps:
