@@ -84,6 +84,11 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             self._write_titles()
             self.fit()
 
+    def watch_show_vertical_scrollbar(self, shown: bool) -> None:
+        """Textual moves a scrollbar only while it shows, and a pane may be scrolled before that."""
+        if shown:
+            self.vertical_scrollbar.position = self.scroll_y
+
     def move(self, step: int) -> None:
         self.scroll_to_line(self.scroll_offset.y + step)
 
