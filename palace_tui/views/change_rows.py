@@ -52,6 +52,8 @@ def affected_rows(symbol: ChangedSymbol, review: Review, impact: ImpactReport | 
     """One symbol's learnings and docs in doubt, the callers that the range left alone, and its tests."""
     labels = {f"{symbol.path}::{symbol.name}", symbol.moved_from}
     names = {label.rpartition("::")[2].rpartition(".")[2] for label in labels if label and symbol.name}
+    # What imports a deleted or renamed file is a caller of that file's path.
+    labels |= {symbol.path, *(file.moved_from for file in review.changed if file.path == symbol.path)}
     learnings = [
         one
         for one in (*review.learnings, *review.already_drifted)
