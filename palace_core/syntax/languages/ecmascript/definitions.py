@@ -22,6 +22,7 @@ from palace_core.syntax.outline.matches import Captures, Matches
 from palace_core.syntax.outline.nesting import Outline
 
 _VUE_GROUPS = ("methods", "computed")  # what they hold are members of the component itself
+_SIGN_OF_FLOW = re.compile(rb"@flow|\b(?:im|ex)port type\b|\w: (?:string|number|boolean|void)\b|\): \??\w")
 _IMPORT = re.compile(r"require\(|await import\(")
 _TEST = re.compile(
     r"(?:[fx]?(?:describe|it)|test|suite|context|specify|bench|(?:Deno|QUnit|t)\.(?:test|module))"
@@ -37,7 +38,7 @@ def extract(language: Language, text: str) -> list[Definition]:
 def outline(language: Language, source: bytes, code: bytes = b"") -> list[Definition]:
     """As `Outline` gives them. JavaScript with Flow's types is read by TSX's grammar, which knows most."""
     found = Outline(language, source, code, _Matches)
-    if found.has_error and language.name == JAVASCRIPT.name:
+    if found.has_error and language.name == JAVASCRIPT.name and _SIGN_OF_FLOW.search(source):
         typed = Outline(TSX._replace(folder=language.folder), source, code, _Matches)
         if not typed.has_error or b"@flow" in source:
             found = typed
