@@ -42,8 +42,11 @@ def stamp_of(status: os.stat_result) -> int:
     return hash(STAMPED(status))
 
 
-def read(root: str, path: str) -> Content:
-    """Never raises: a file that cannot be read is skipped, with the system's reason."""
+def read(root: str, path: str, *, only_hash: bool = False) -> Content:
+    """Never raises: a file that cannot be read is skipped, with the system's reason.
+
+    With `only_hash` it is not decoded, which spares a process the decoder's import.
+    """
     full = os.path.join(root, path)
     began = time.time_ns()
     try:
@@ -61,7 +64,7 @@ def read(root: str, path: str) -> Content:
                 found = found._replace(stamp=None)
     except OSError as error:
         return Content(path, None, skipped=f"unreadable: {error.strerror}")
-    return _decoded(found, raw)
+    return found._replace(sha256=_hash(raw)) if only_hash else _decoded(found, raw)
 
 
 def from_bytes(path: str, raw: bytes) -> Content:
@@ -102,9 +105,13 @@ def _refusal(path: str, size: int) -> str | None:
     return None
 
 
-def _decoded(found: Content, raw: bytes) -> Content:
+def _hash(raw: bytes) -> str:
     import hashlib
 
+    return hashlib.sha256(raw).hexdigest()
+
+
+def _decoded(found: Content, raw: bytes) -> Content:
     head = raw[:8000]  # zero bytes are text only in UTF-16 or UTF-32
     whole = slice(-1 if len(raw) > len(head) else None)  # the head may end inside a character
     if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[whole])):
@@ -116,7 +123,7 @@ def _decoded(found: Content, raw: bytes) -> Content:
     if len(text) > 10_000 and len(text) / (text.count("\n") + 1) > (10_000 if language in PROSE else 1_000):
         return found._replace(skipped="minified")
     text = mask(text, found.path)
-    return found._replace(sha256=hashlib.sha256(raw).hexdigest(), language=language, text=text)
+    return found._replace(sha256=_hash(raw), language=language, text=text)
 
 
 def _notebook_cells(text: str) -> str:

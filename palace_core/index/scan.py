@@ -76,7 +76,8 @@ def apply(
 
 def _unchanged(reader: Reader, root: str, path: str) -> Content | None:
     """The file as it is now, if only its stamp is new."""
-    old, content = reader.file(path), read(root, path)
+    old = reader.file(path)
+    content = read(root, path, only_hash=bool(old and old.sha256))
     return content if old and (old.sha256, old.skipped) == (content.sha256, content.skipped) else None
 
 
