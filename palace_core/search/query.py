@@ -162,7 +162,8 @@ def _parse_question(text: str) -> Query:
     for left, right in pairwise(words):
         if left in telling and (left + right).isascii():
             # Who has logged in has used a login.
-            joined = stem(stem(left.lower()) + right) if right in _PARTICLES else stem(key_of(left + right))
+            first = stem(key_of(left)) if right in _PARTICLES else key_of(left)
+            joined = stem(first + key_of(right))
             terms.setdefault(joined, Term(joined, "", (), compound=True, alike=tuple(alike(joined))))
     key = key_of(text)
     if 3 <= len(words) <= _LONGEST_NAME and (whole := stem(key)).isascii():

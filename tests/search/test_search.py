@@ -159,3 +159,9 @@ def test_russian_endings_do_not_matter_in_code_or_in_learnings(repo):
 def test_a_snippet_of_a_page_stops_at_the_next_heading(repo):
     page = "# Options\n\n## AGE\n\nHow long a cookie lasts.\n\n## PORT\n\nWhere to listen.\n"
     assert repo.write({"a.md": page}).open().search("cookie").hits[0].snippet == "How long a cookie lasts."
+
+
+@pytest.mark.parametrize("particle", ["in", "out", "up", "off", "down", "back"])
+def test_a_snake_case_name_before_a_particle_is_found(repo, particle):
+    palace = repo.write({"votes.py": "def tally(user_id):\n    return user_id\n"}).commit().open()
+    assert [hit.path for hit in palace.search(f"where is user_id {particle} votes").hits] == ["votes.py"]
