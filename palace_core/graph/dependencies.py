@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.records import Edge
-from palace_core.graph.resolver import Resolver
-from palace_core.graph.shapes import PASSING
-from palace_core.graph.values import Meaning, Module
+from palace_core.graph.resolve.resolver import Resolver
+from palace_core.graph.resolve.shapes import PASSING
+from palace_core.graph.resolve.values import Meaning, Module
 from palace_core.index.reader import FileRow
 from palace_core.syntax.references.facts import Kind, Op
 from palace_core.syntax.referencing import scoping_of

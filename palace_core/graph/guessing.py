@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.hierarchy import Hierarchy, is_member
-from palace_core.graph.modules import module_name, shared_depth
-from palace_core.graph.resolver import Resolver
-from palace_core.graph.shapes import PASSING, Shape
-from palace_core.graph.values import Function, Meaning, Module, Object, Outside, Package, Values
+from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
+from palace_core.graph.resolve.modules import module_name, shared_depth
+from palace_core.graph.resolve.resolver import Resolver
+from palace_core.graph.resolve.shapes import PASSING, Shape
+from palace_core.graph.resolve.values import Function, Meaning, Module, Object, Outside, Package, Values
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, parts_of, stems_of
 from palace_core.syntax.references.facts import AS_MACRO, FUNCTIONS, NONE, Kind, Op, Term

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from palace_core.graph import dependencies
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.hierarchy import Hierarchy, is_member
 from palace_core.graph.impact import Impact
 from palace_core.graph.records import LIKELY, RESOLVED, Caller, Edge, TestToRun, Use
-from palace_core.graph.resolver import Resolver
-from palace_core.graph.shapes import PASSING
+from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
+from palace_core.graph.resolve.resolver import Resolver
+from palace_core.graph.resolve.shapes import PASSING
+from palace_core.graph.resolve.values import Module, Object, Outside, Package
 from palace_core.graph.testing import TestRanking
 from palace_core.graph.uses import Finder, Reference
-from palace_core.graph.values import Module, Object, Outside, Package
 from palace_core.index.records import Symbol
 from palace_core.syntax.languages import language_of
 from palace_core.syntax.references.facts import NONE, TYPES, Kind, Op

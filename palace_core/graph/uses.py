@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration, dotted
 from palace_core.graph.guessing import Guesser, may_mean
-from palace_core.graph.hierarchy import Hierarchy, is_member
-from palace_core.graph.members import WHOLE_MODULE
-from palace_core.graph.modules import module_name, shared_depth
-from palace_core.graph.modules.ecmascript import ScriptModules
 from palace_core.graph.records import LIKELY, RESOLVED
-from palace_core.graph.resolver import Resolver
-from palace_core.graph.shapes import PASSING, Shape
-from palace_core.graph.values import Meaning, Object
+from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
+from palace_core.graph.resolve.members import WHOLE_MODULE
+from palace_core.graph.resolve.modules import module_name, shared_depth
+from palace_core.graph.resolve.modules.ecmascript import ScriptModules
+from palace_core.graph.resolve.resolver import Resolver
+from palace_core.graph.resolve.shapes import PASSING, Shape
+from palace_core.graph.resolve.values import Meaning, Object
 from palace_core.index.reader import FileRow
 from palace_core.index.records import Symbol
 from palace_core.syntax.languages import CODE

@@ -3,6 +3,7 @@
 import os
 import zlib
 from functools import cache
+from itertools import chain
 
 PARSERS = "tree-sitter-language-pack 0.13.0"
 
@@ -56,7 +57,8 @@ def format_version() -> int:
     """A checksum of the code that fills the index, so that no change to it can be forgotten."""
     core = os.path.dirname(os.path.dirname(__file__))
     sources = [os.path.join(core, name) for name in _FILLERS]
-    for folder, folders, names in os.walk(os.path.join(core, "syntax")):
+    walks = (os.walk(os.path.join(core, package)) for package in ("syntax", "languages"))
+    for folder, folders, names in chain.from_iterable(walks):
         folders[:] = sorted(set(folders).difference(_NOT_FILLERS))
         sources += [os.path.join(folder, name) for name in sorted(set(names).difference(_NOT_FILLERS))]
     checksum = zlib.crc32(PARSERS.encode())

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from palace_core.syntax.languages import PROSE
+from palace_core.syntax.languages import PROSE, module_of
 
 Lines = tuple[int, int]
 """The first and the last line, counted from 1."""
@@ -73,10 +73,8 @@ def _attach_loose_lines(lines: list[str], meant: list[Lines]) -> None:
 def _spans(language: str, text: str, lines: list[str]) -> Iterable[Lines]:
     if language in _BY_GRAMMAR.split():
         return _parsed(language, text, lines)
-    if language == "sql":
-        from palace_core.syntax.languages.sql.statements import statements
-
-        return statements(text)
+    if splitter := module_of(language, "statements"):
+        return list(splitter.statements(text))
     if language in PROSE:
         return _paragraphs(lines)
     return _laid_out(language, text, lines)

@@ -7,7 +7,7 @@ from typing import cast
 from tree_sitter import Language, Parser, Query, Range, Tree
 from tree_sitter_language_pack import SupportedLanguage, get_language
 
-_LANGUAGES = os.path.join(os.path.dirname(__file__), "languages")
+_LANGUAGES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "languages")
 
 
 @cache

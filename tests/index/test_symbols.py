@@ -143,9 +143,7 @@ def test_what_modifies_a_definition_belongs_to_it(language, text):
 def test_leaving_out_python_bodies_changes_no_symbol(monkeypatch, head, body):
     text = f'\n{head}{body}SAMPLE = """\ndef quoted():\n    return 1\n"""\ndef last():\n    return 3'
     found = extract("python", text)
-    monkeypatch.setattr(
-        "palace_core.syntax.languages.python.definitions.without_bodies", lambda source: source
-    )
+    monkeypatch.setattr("palace_core.languages.python.definitions.without_bodies", lambda source: source)
     assert found == extract("python", text)
     assert [symbol.name for symbol in found if not symbol.parent] == ["first", "SAMPLE", "last"]
 

@@ -1,0 +1,1 @@
+"""One folder for each language. `syntax.languages` is the registry that loads them."""
