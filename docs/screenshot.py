@@ -31,10 +31,10 @@ LEARNINGS = (
 )
 OTHER_LEARNINGS = (
     ("palace_tui/queries.py::remember_query", "The last hundred queries are kept, whoever asks."),
-    ("palace_tui/phrases.py::bar", "A bar is always as wide as asked, even for a share above one."),
+    ("palace_tui/styling/phrases.py::bar", "A bar is always as wide as asked, even for a share above one."),
 )
 EDITS = (
-    ("palace_tui/phrases.py", "def bar(share: float,", "def bar(share: float | int,"),
+    ("palace_tui/styling/phrases.py", "def bar(share: float,", "def bar(share: float | int,"),
     (FOLDERS, "            file.flush()\n            os.fsync(file.fileno())\n", ""),
     (FOLDERS, '"xb")', '"xb", buffering=0)'),
     ("palace_tui/queries.py", "root: Path, query: str)", "root: Path, query: str, kept: int = _KEPT)"),

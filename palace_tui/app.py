@@ -9,7 +9,7 @@ from textual import events
 from textual.app import App
 
 from palace_core import Palace
-from palace_tui.editor import in_browser
+from palace_tui.desktop.editor import in_browser
 from palace_tui.keys import Keymap, bindings
 from palace_tui.monitor import Monitor
 from palace_tui.notices import reporting, warn

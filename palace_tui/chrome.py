@@ -2,9 +2,9 @@
 
 from palace_core.text import plural
 from palace_tui.keys import Keymap
-from palace_tui.phrases import bar
-from palace_tui.runs import Part
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import bar
+from palace_tui.styling.runs import Part
 from palace_tui.views.base import BaseView
 from palace_tui.widgets.bars import Piece
 

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, out: Output) -> int:
     from palace_core import Palace
-    from palace_tui.browser import Dashboard  # --help and completion do without a web server
+    from palace_tui.web.server import Dashboard  # --help and completion do without a web server
 
     root = (Palace.discover() if args.root is None else Palace.open(args.root)).root
     workbench = [sys.executable, "-P", "-m", "palace_tui", "open", "--root", str(root)]

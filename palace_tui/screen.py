@@ -9,7 +9,6 @@ from textual.screen import Screen
 from palace_core.errors import InputError
 from palace_core.text import one_line
 from palace_tui import chrome, messages
-from palace_tui.bookmark import Bookmark, bookmark_file, read_bookmark, write_bookmark
 from palace_tui.dialogs.help import Help
 from palace_tui.dialogs.jump import jump_picker
 from palace_tui.dialogs.picker import Choice, Picker
@@ -26,6 +25,7 @@ from palace_tui.views.rooms import RoomsView
 from palace_tui.views.search import SearchView
 from palace_tui.views.sessions import SessionsView
 from palace_tui.views.verify import VerifyView
+from palace_tui.web.bookmark import Bookmark, bookmark_file, read_bookmark, write_bookmark
 from palace_tui.widgets.bars import Bar
 from palace_tui.workers import CHANGES, change, in_thread, latest
 

@@ -59,7 +59,7 @@ def test_the_wheel_holds_every_file_of_the_product_and_nothing_else(site):
     assert len(themes) >= 4
     assert "py.typed" in core
     assert any(name.endswith(".scm") for name in core)
-    assert {"py.typed", "browser.html"} <= workbench
+    assert {"py.typed", "web/browser.html"} <= workbench
     assert any(name.endswith(".tcss") for name in workbench)
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {
         "palace_core",

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from palace_tui.dialogs.base import PageDialog, keys
 from palace_tui.keys import Keymap, shown
-from palace_tui.phrases import badge
+from palace_tui.styling.phrases import badge
 from palace_tui.widgets.page import BLANK, Line, text_line
 
 _SIGNS = (

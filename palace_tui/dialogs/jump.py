@@ -8,7 +8,7 @@ from functools import cache
 from palace_core import Palace
 from palace_core.location import Location
 from palace_tui.dialogs.picker import Choice, Picker
-from palace_tui.phrases import GAP, named, place
+from palace_tui.styling.phrases import GAP, named, place
 
 _MOST = 40  # of files, and of symbols
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from palace_core import ContextPack
 from palace_core.errors import PalaceError
 from palace_core.text import split_lines
-from palace_tui.clipboard import copy
+from palace_tui.desktop.clipboard import copy
 from palace_tui.dialogs.base import PageDialog, keys
-from palace_tui.highlighting import coloured
+from palace_tui.styling.highlighting import coloured
 from palace_tui.widgets.page import Line, text_line
 from palace_tui.workers import in_thread, latest
 

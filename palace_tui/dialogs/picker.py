@@ -8,7 +8,7 @@ from textual.containers import Container
 
 from palace_tui.dialogs.base import Dialog, keys, moves
 from palace_tui.notices import reporting
-from palace_tui.runs import Parts, plain, runs_of
+from palace_tui.styling.runs import Parts, plain, runs_of
 from palace_tui.widgets.line_input import LineInput
 from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import ListPane, ListRow

@@ -8,15 +8,15 @@ from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.text import plural, printable, shorten
-from palace_tui.cards import main_anchor
-from palace_tui.clipboard import copy
+from palace_tui.desktop.clipboard import copy
+from palace_tui.desktop.editor import open_editor
 from palace_tui.dialogs.form import Field, Form
 from palace_tui.dialogs.picker import Choice, Picker
-from palace_tui.editor import open_editor
 from palace_tui.keys import bindings
 from palace_tui.messages import ShowRoom, ShowUses
 from palace_tui.notices import tell
-from palace_tui.phrases import place
+from palace_tui.pages.cards import main_anchor
+from palace_tui.styling.phrases import place
 from palace_tui.views.following import FollowingView
 from palace_tui.workers import change, in_thread, latest
 

@@ -8,13 +8,13 @@ from textual.widget import Widget
 
 from palace_core import DocReference, Learning
 from palace_core.location import Location
-from palace_tui.cards import learning_key, learning_location
 from palace_tui.keys import bindings
 from palace_tui.messages import RunAction, SelectionChanged, ShowLearning
 from palace_tui.notices import reporting
-from palace_tui.runs import Part
+from palace_tui.pages.cards import learning_key, learning_location
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.runs import Part
 from palace_tui.views.preview import Preview
 from palace_tui.widgets.line_input import LineInput
 from palace_tui.widgets.pane import Pane

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from palace_core import ImpactReport, SymbolReport, Use
 from palace_core.location import Location
-from palace_tui.cards import code_row, learning_row, mention_row, note_row, test_row
+from palace_tui.pages.cards import code_row, learning_row, mention_row, note_row, test_row
 from palace_tui.views.room_contents import symbol_rows
 from palace_tui.widgets.rows import ListRow, group_row
 

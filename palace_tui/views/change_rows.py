@@ -6,10 +6,10 @@ from palace_core import Caller, ChangedFile, ChangedSymbol, ImpactReport, Learni
 from palace_core.errors import NotFoundError
 from palace_core.location import Location
 from palace_core.text import split_lines
-from palace_tui.cards import code_row, learning_row, mention_row, note_row, reference_row, test_row
-from palace_tui.diffs import diff_lines, with_context
-from palace_tui.phrases import GAP, churn, joined, named, place
-from palace_tui.runs import Part
+from palace_tui.pages.cards import code_row, learning_row, mention_row, note_row, reference_row, test_row
+from palace_tui.pages.diffs import diff_lines, with_context
+from palace_tui.styling.phrases import GAP, churn, joined, named, place
+from palace_tui.styling.runs import Part
 from palace_tui.widgets.page import BLANK, Line, text_line
 from palace_tui.widgets.rows import ListRow, group_row
 

@@ -16,10 +16,10 @@ from palace_core.text import plural
 from palace_tui.dialogs.pack import PackReader
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
-from palace_tui.phrases import churn, joined
-from palace_tui.runs import Part
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import churn, joined
+from palace_tui.styling.runs import Part
 from palace_tui.views import change_rows
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.bars import Bar, Piece

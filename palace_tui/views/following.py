@@ -8,11 +8,11 @@ from palace_core.errors import InputError, NotFoundError
 from palace_core.location import Location
 from palace_core.text import shorten, split_lines
 from palace_tui.dialogs.picker import Choice, Picker
-from palace_tui.highlighting import Listing
 from palace_tui.keys import bindings
 from palace_tui.messages import ShowCode
-from palace_tui.names import Name, occurrences
-from palace_tui.phrases import GAP, named, place
+from palace_tui.styling.highlighting import Listing
+from palace_tui.styling.names import Name, occurrences
+from palace_tui.styling.phrases import GAP, named, place
 from palace_tui.views.base import BaseView
 from palace_tui.widgets.page import Page
 from palace_tui.workers import in_thread, latest

@@ -9,9 +9,9 @@ from palace_core import Hit, SearchResult, SymbolReport, Use
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.text import one_line, plural, shorten, split_lines
-from palace_tui.cards import mention_row, note_row
-from palace_tui.phrases import VERDICTS, bar, named, place
+from palace_tui.pages.cards import mention_row, note_row
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import VERDICTS, bar, named, place
 from palace_tui.widgets.page import Line, text_line
 from palace_tui.widgets.rows import ListRow, group_row
 

@@ -11,12 +11,12 @@ from textual.containers import Container
 from palace_core import Learning
 from palace_core.errors import NotFoundError
 from palace_core.text import plural, shorten
-from palace_tui.cards import drift_row, learning_card, learning_changes, learning_row
 from palace_tui.dialogs.picker import Choice, Picker
-from palace_tui.phrases import badge, verdict_of
-from palace_tui.runs import Part
+from palace_tui.pages.cards import drift_row, learning_card, learning_changes, learning_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import badge, verdict_of
+from palace_tui.styling.runs import Part
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.bars import Bar, Piece
 from palace_tui.widgets.page import Page, paragraphs, text_line

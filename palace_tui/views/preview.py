@@ -10,12 +10,12 @@ from palace_core import DocReference, Learning
 from palace_core.errors import NotFoundError, PalaceError
 from palace_core.location import Location
 from palace_core.text import split_lines
-from palace_tui.cards import learning_card, learning_changes, reference_card, reference_lines
-from palace_tui.highlighting import Listing
 from palace_tui.notices import warn
-from palace_tui.phrases import VERDICTS
-from palace_tui.runs import Marks, Parts
+from palace_tui.pages.cards import learning_card, learning_changes, reference_card, reference_lines
 from palace_tui.services import Services
+from palace_tui.styling.highlighting import Listing
+from palace_tui.styling.phrases import VERDICTS
+from palace_tui.styling.runs import Marks, Parts
 from palace_tui.widgets.code import CodePane
 from palace_tui.widgets.page import BLANK, Line, Page, paragraphs
 from palace_tui.widgets.pane import Pane

@@ -12,12 +12,12 @@ from palace_core.errors import PalaceError
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.text import plural, shorten
-from palace_tui.cards import revision_page, revision_row
-from palace_tui.diffs import first_change
-from palace_tui.names import word_marks
-from palace_tui.runs import Marks
+from palace_tui.pages.cards import revision_page, revision_row
+from palace_tui.pages.diffs import first_change
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.names import word_marks
+from palace_tui.styling.runs import Marks
 from palace_tui.views.actions import ActionView
 from palace_tui.views.call_tree import Branch, subject_of, tree_rows
 from palace_tui.widgets.bars import Bar, Piece

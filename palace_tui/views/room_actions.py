@@ -5,8 +5,8 @@ from collections.abc import Callable
 from palace_core import MappedRoom, Room, RoomMap
 from palace_core.errors import InputError
 from palace_core.location import Location
+from palace_tui.desktop.editor import editor_for
 from palace_tui.dialogs.form import Field, Form
-from palace_tui.editor import editor_for
 from palace_tui.keys import bindings
 from palace_tui.messages import ShowSearch
 from palace_tui.notices import tell

@@ -13,10 +13,10 @@ from itertools import groupby, islice
 from palace_core import FileInfo, Learning, MappedRoom, Room, Symbol
 from palace_core.location import Location
 from palace_core.text import plural
-from palace_tui.cards import code_row, learning_row
-from palace_tui.phrases import joined, place, size
-from palace_tui.runs import Part
+from palace_tui.pages.cards import code_row, learning_row
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import joined, place, size
+from palace_tui.styling.runs import Part
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.rows import ListRow, group_row
 

@@ -14,15 +14,15 @@ from palace_core import Use
 from palace_core.errors import NotFoundError
 from palace_core.location import Location
 from palace_core.text import plural
-from palace_tui.cards import note_row
-from palace_tui.map_layout import Edges
 from palace_tui.messages import ShowRoom
-from palace_tui.phrases import GAP, bar, place
-from palace_tui.runs import Part
+from palace_tui.pages.cards import note_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import GAP, bar, place
+from palace_tui.styling.runs import Part
 from palace_tui.views import room_contents as contents
 from palace_tui.views.room_actions import RoomActionView
+from palace_tui.widgets.map_layout import Edges
 from palace_tui.widgets.page import Page
 from palace_tui.widgets.room_map import MapPane, Plate
 from palace_tui.widgets.rows import ListPane, ListRow, group_row

@@ -11,7 +11,7 @@ from palace_core import Learning, Playbook, Room
 from palace_core.errors import NotFoundError
 from palace_core.location import Location
 from palace_core.text import plural
-from palace_tui.cards import playbook_card
+from palace_tui.pages.cards import playbook_card
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.views import room_contents as contents

@@ -15,15 +15,15 @@ from palace_core import Hit, Learning, Mention, SearchResult, SymbolReport
 from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.location import Location
 from palace_core.text import one_line, plural
-from palace_tui.cards import learning_row, mention_row
 from palace_tui.dialogs.form import Field, Form
 from palace_tui.dialogs.pack import PackReader
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
+from palace_tui.pages.cards import learning_row, mention_row
 from palace_tui.queries import earlier_queries, remember_query
-from palace_tui.runs import Marks
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.runs import Marks
 from palace_tui.views import hits
 from palace_tui.views.actions import ActionView
 from palace_tui.views.welcome import nothing_found, welcome

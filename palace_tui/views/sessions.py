@@ -12,12 +12,12 @@ from textual.widgets import Sparkline
 from palace_core import Activity, Learning, Palace, Session
 from palace_core.location import Location
 from palace_core.text import plural, shorten
-from palace_tui import phrases
 from palace_tui.messages import ShowLearning, ShowSearch
-from palace_tui.phrases import ago, bar, joined, place
-from palace_tui.runs import Part
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling import phrases
+from palace_tui.styling.phrases import ago, bar, joined, place
+from palace_tui.styling.runs import Part
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.pane import set_titles

@@ -14,13 +14,13 @@ from palace_core.errors import InputError, PalaceError
 from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui import workers
-from palace_tui.cards import learning_row, reference_row
-from palace_tui.diffs import diff_lines, first_change
 from palace_tui.keys import bindings
-from palace_tui.phrases import STATUSES, ago, bar, joined, place
-from palace_tui.runs import Part, Parts
+from palace_tui.pages.cards import learning_row, reference_row
+from palace_tui.pages.diffs import diff_lines, first_change
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.styling.phrases import STATUSES, ago, bar, joined, place
+from palace_tui.styling.runs import Part, Parts
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.page import BLANK, Line, Page, field, paragraphs, text_line
 from palace_tui.widgets.rows import ListPane, ListRow, group_row

@@ -2,8 +2,8 @@
 
 from palace_core import SearchResult
 from palace_core.text import plural
-from palace_tui.phrases import joined
-from palace_tui.runs import Parts
+from palace_tui.styling.phrases import joined
+from palace_tui.styling.runs import Parts
 from palace_tui.views.base import BaseView
 from palace_tui.views.hits import corrected
 

@@ -8,7 +8,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from palace_tui.messages import RunAction
-from palace_tui.runs import Parts, Runs, fitted, runs_of, width_of
+from palace_tui.styling.runs import Parts, Runs, fitted, runs_of, width_of
 from palace_tui.widgets.pane import to_strip
 
 

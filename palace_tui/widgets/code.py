@@ -8,10 +8,10 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from textual import events
 from textual.worker import Worker
 
-from palace_tui.highlighting import LONGEST_LINE, Listing, shown_line
 from palace_tui.messages import RunAction
-from palace_tui.names import Name, likeliest, names_in
-from palace_tui.runs import Marks, Runs, fitted, overlaid, plain, split
+from palace_tui.styling.highlighting import LONGEST_LINE, Listing, shown_line
+from palace_tui.styling.names import Name, likeliest, names_in
+from palace_tui.styling.runs import Marks, Runs, fitted, overlaid, plain, split
 from palace_tui.widgets.pane import filled
 from palace_tui.widgets.selecting import Point, TextPane
 from palace_tui.workers import in_thread, latest

@@ -10,8 +10,8 @@ from textual.geometry import Size
 from textual.message import Message
 
 from palace_core.text import split_lines
-from palace_tui.names import Name, names_in
-from palace_tui.runs import Part, Parts, Runs, fitted, plain, runs_of, width_of, wrapped
+from palace_tui.styling.names import Name, names_in
+from palace_tui.styling.runs import Part, Parts, Runs, fitted, plain, runs_of, width_of, wrapped
 from palace_tui.widgets.pane import filled
 from palace_tui.widgets.selecting import Point, TextPane
 

@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from palace_core.text import one_line
-from palace_tui.runs import Parts, Runs, fitted, runs_of, tail, width_of, wrapped
+from palace_tui.styling.runs import Parts, Runs, fitted, runs_of, tail, width_of, wrapped
 from palace_tui.themes import theme_of
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from textual import events
 
-from palace_tui.map_layout import BOX_HEIGHT, Box, Cell, Edges, Layout, lay_out, strongest, trace
 from palace_tui.messages import RunAction
-from palace_tui.runs import Parts, Run, Runs, fitted, runs_of, width_of
+from palace_tui.styling.runs import Parts, Run, Runs, fitted, runs_of, width_of
+from palace_tui.widgets.map_layout import BOX_HEIGHT, Box, Cell, Edges, Layout, lay_out, strongest, trace
 from palace_tui.widgets.pane import Pane
 from palace_tui.workers import in_thread, latest
 

@@ -9,8 +9,20 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 
-from palace_tui.phrases import FOLDER, GAP
-from palace_tui.runs import Marks, Parts, Run, Runs, fitted, overlaid, plain, runs_of, tail, width_of, wrapped
+from palace_tui.styling.phrases import FOLDER, GAP
+from palace_tui.styling.runs import (
+    Marks,
+    Parts,
+    Run,
+    Runs,
+    fitted,
+    overlaid,
+    plain,
+    runs_of,
+    tail,
+    width_of,
+    wrapped,
+)
 from palace_tui.widgets.pane import Pane, filled
 
 _NOTE_LINES = 5

@@ -3,7 +3,7 @@
 from textual import events
 
 from palace_core.text import plural
-from palace_tui.clipboard import copy
+from palace_tui.desktop.clipboard import copy
 from palace_tui.widgets.pane import Pane
 
 Point = tuple[int, int]  # a line, and the number of characters before a place in it

@@ -6,8 +6,8 @@ import pytest
 
 import palace_core.clock
 from palace_core import Palace
-from palace_tui import phrases
 from palace_tui.app import Workbench
+from palace_tui.styling import phrases
 from palace_tui.views import search
 from tests.tui.driver import Driver
 from tests.tui.scene import NOON, furnish

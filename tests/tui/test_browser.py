@@ -14,12 +14,12 @@ import aiohttp
 import pytest
 
 from palace_core.errors import InputError
-from palace_tui.browser import Dashboard
+from palace_tui.web.server import Dashboard
 from tests.support import PALACE
 
 SERVER = """
 import sys
-from palace_tui.browser import Dashboard
+from palace_tui.web.server import Dashboard
 
 dashboard = Dashboard([sys.executable, "-c", sys.argv[1]], "<shop>", 0)
 dashboard.serve(lambda: print(dashboard.url, dashboard.launch_url, flush=True))

@@ -1,6 +1,6 @@
 import pytest
 
-from palace_tui.runs import plain
+from palace_tui.styling.runs import plain
 from palace_tui.views.change_rows import symbol_page
 from tests.tui.scene import learning
 

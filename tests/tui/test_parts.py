@@ -8,10 +8,10 @@ from hypothesis import given, settings, strategies
 from rich.cells import cell_len
 
 from palace_core import InputError
-from palace_tui.diffs import diff_lines, first_change
-from palace_tui.editor import editor_for
+from palace_tui.desktop.editor import editor_for
 from palace_tui.keys import ACTIONS, VIEW_SECTIONS, Keymap, applies, edits_text, manual_table
-from palace_tui.runs import fitted, overlaid, plain, runs_of, wrapped
+from palace_tui.pages.diffs import diff_lines, first_change
+from palace_tui.styling.runs import fitted, overlaid, plain, runs_of, wrapped
 from palace_tui.themes import load_themes
 
 PARTS = strategies.lists(

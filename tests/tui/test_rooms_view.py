@@ -3,7 +3,7 @@ import random
 import pytest
 
 from palace_core.location import Location
-from palace_tui.map_layout import lay_out, strongest, trace
+from palace_tui.widgets.map_layout import lay_out, strongest, trace
 
 
 def test_a_room_shows_its_files_outlines_learnings_and_playbooks(scene, drive, editor):

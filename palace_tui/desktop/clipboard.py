@@ -9,7 +9,7 @@ import threading
 from textual.dom import DOMNode
 
 from palace_core.text import shorten, storable
-from palace_tui.editor import in_browser
+from palace_tui.desktop.editor import in_browser
 from palace_tui.notices import tell
 
 _TOOLS = (

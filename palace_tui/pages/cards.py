@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 from palace_core import Anchor, Commit, DocReference, Learning, Mention, Playbook, Revision, TestToRun
 from palace_core.location import Location
 from palace_core.text import shorten
-from palace_tui.diffs import diff_lines, first_change
-from palace_tui.highlighting import shown_line
-from palace_tui.phrases import GAP, VERDICTS, ago, badge, churn, joined, named, place, verdict_of
-from palace_tui.runs import Part, overlaid
+from palace_tui.pages.diffs import diff_lines, first_change
+from palace_tui.styling.highlighting import shown_line
+from palace_tui.styling.phrases import GAP, VERDICTS, ago, badge, churn, joined, named, place, verdict_of
+from palace_tui.styling.runs import Part, overlaid
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.rows import ListRow
 

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from palace_core.text import plural, split_lines
-from palace_tui.highlighting import coloured, language_of
-from palace_tui.runs import Runs, overlaid, plain
+from palace_tui.styling.highlighting import coloured, language_of
+from palace_tui.styling.runs import Runs, overlaid, plain
 from palace_tui.widgets.page import Line, text_line
 
 _MOST_LINES = 600

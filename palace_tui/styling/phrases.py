@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 
 from palace_core import Learning
-from palace_tui.runs import Part
+from palace_tui.styling.runs import Part
 
 FOLDER = "muted folder"  # the first part of a row to give way when space is short
 GAP = ("  ", "")  # between a label and its detail

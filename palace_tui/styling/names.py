@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from palace_tui.highlighting import LONGEST_LINE, shown_line
-from palace_tui.runs import Marks, Runs, split
+from palace_tui.styling.highlighting import LONGEST_LINE, shown_line
+from palace_tui.styling.runs import Marks, Runs, split
 
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from palace_core import SourceFile, Symbol
 from palace_core.text import printable, split_lines
-from palace_tui.runs import Run, plain
+from palace_tui.styling.runs import Run, plain
 
 LONGEST_LINE = 1000  # characters; the rest of a line is not shown
 _LONGEST_COLOURED = 400  # some lexers take a time that grows with the square of a line

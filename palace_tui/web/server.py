@@ -25,7 +25,7 @@ from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
 from palace_core.errors import InputError
-from palace_tui.bookmark import VARIABLE
+from palace_tui.web.bookmark import VARIABLE
 
 _ADDRESS = "127.0.0.1"
 # Any port, so that `ssh -L` works: it is the name that gives DNS rebinding away.
@@ -94,7 +94,7 @@ class Dashboard:
 
     async def _page(self, request: web.Request) -> web.Response:
         nonce = secrets.token_urlsafe()
-        page = Template((files("palace_tui") / "browser.html").read_text(encoding="utf-8")).substitute(
+        page = Template((files(__package__) / "browser.html").read_text(encoding="utf-8")).substitute(
             title=html.escape(self._title), socket=f"ws://{request.host}/{self._token}/ws", nonce=nonce
         )
         headers = {

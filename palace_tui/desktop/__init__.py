@@ -1,0 +1,1 @@
+"""The programs on the user's desktop: the clipboard and the editor."""

@@ -1,0 +1,1 @@
+"""Records and diffs, drawn as the rows and pages that several views show."""
