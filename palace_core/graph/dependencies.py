@@ -7,8 +7,8 @@ from itertools import zip_longest
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.records import Edge
 from palace_core.graph.resolve.resolver import Resolver
-from palace_core.graph.resolve.shapes import PASSING
-from palace_core.graph.resolve.values import Meaning, Module
+from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT
+from palace_core.graph.resolve.values import Module, Resolution
 from palace_core.index.reader import FileRow
 from palace_core.syntax.references.facts import Kind, Op
 from palace_core.syntax.referencing import scoping_of
@@ -48,9 +48,9 @@ def sample(code: Codebase) -> tuple[list[FileRow], int]:
 
 def outgoing(resolver: Resolver, file: CodeFile) -> Iterator[tuple[int, str, Declaration | None]]:
     """Each reference to another file: its term, that file, and what it declares unless all is meant."""
-    own = {binding.name for binding in file.bindings if binding.kind not in PASSING}
+    own = {binding.name for binding in file.bindings if binding.kind not in IMPORT_OR_EXPORT}
     spellings: dict[int, tuple[str, ...]] = {}
-    meanings: dict[tuple[str, ...], Meaning] = {}
+    meanings: dict[tuple[str, ...], Resolution] = {}
     for index in file.facts.references():
         term = file.term(index)
         # Only names from elsewhere, and paths that start with one. The members of local values are costly to
@@ -64,15 +64,17 @@ def outgoing(resolver: Resolver, file: CodeFile) -> Iterator[tuple[int, str, Dec
         else:
             continue
         if spellings[index] not in meanings:
-            meanings[spellings[index]] = resolver.meaning(file, index)
-        meaning = meanings[spellings[index]]
-        found = meaning.declarations
-        if meaning.guessed and len({one.file for one in found}) > 1:
+            meanings[spellings[index]] = resolver.resolve(file, index)
+        resolution = meanings[spellings[index]]
+        found = resolution.declarations
+        if resolution.guessed and len({one.file for one in found}) > 1:
             continue
         if found and found[0].file is not file and found[0].binding.kind != Kind.NAMESPACE:
             yield index, found[0].file.path, found[0]
         elif not found and (term.op == Op.MODULE or index in file.imported):
-            modules = [one.file for one in meaning.values if isinstance(one, Module) and one.file is not file]
+            modules = [
+                one.file for one in resolution.values if isinstance(one, Module) and one.file is not file
+            ]
             yield from ((index, module.path, None) for module in modules)
 
 

@@ -7,10 +7,18 @@ from functools import cached_property
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
-from palace_core.graph.resolve.modules import module_name, shared_depth
+from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.resolver import Resolver
-from palace_core.graph.resolve.shapes import PASSING, Shape
-from palace_core.graph.resolve.values import Function, Meaning, Module, Object, Outside, Package, Values
+from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT, Usage
+from palace_core.graph.resolve.values import (
+    ExternalType,
+    Function,
+    Module,
+    Object,
+    Package,
+    Resolution,
+    Values,
+)
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, parts_of, stems_of
 from palace_core.syntax.references.facts import AS_MACRO, FUNCTIONS, NONE, Kind, Op, Term
@@ -52,21 +60,21 @@ class Guesser:
         used = file.facts.members_after(receiver) - {self._name}
         members = self._resolver.members
         had = {name for name in used if members.of((self._owner,), name).found}
-        lineage = members.lineage(self._owner)
+        method_order = members.method_order(self._owner)
         verdict: bool | None = None
         if len(had) >= max(2, len(used) * _MOST_MEMBERS):
             declared = len(used & self._members_of(*self._own))
             verdict = all(len(used & self._members_of(*rival)) < declared for rival in self._rivals) or None
-        elif len(used) >= 2 and not had and lineage.complete and not lineage.outside:
+        elif len(used) >= 2 and not had and method_order.complete and not method_order.external:
             verdict = False
         self._compared[file, receiver] = verdict
         if verdict:
             self._seen[receiver][True] += 1
 
-    def is_likely(self, file: CodeFile, index: int, meaning: Meaning) -> bool:
+    def is_likely(self, file: CodeFile, index: int, resolution: Resolution) -> bool:
         term, target = file.term(index), self._target
-        shape = Shape.of(file, index, term)
-        if (self._home.is_test and not file.is_test) or not shape.allows(target):
+        usage = Usage.of(file, index, term)
+        if (self._home.is_test and not file.is_test) or not usage.allows(target):
             return False
         if target.scope.kind in (Kind.BLOCK, *FUNCTIONS):
             return False
@@ -78,10 +86,10 @@ class Guesser:
             return False  # a bundle has its own copy of everything
         if not file.scoping.queries:  # its facts are only words
             return True
-        if file.scoping.checks_arity and not self._takes(shape):
+        if file.scoping.checks_arity and not self._takes(usage):
             return False
         if term.op == Op.NAME or index in file.imported:
-            return not meaning.values and self._fits_bare_name(file, term, meaning)
+            return not resolution.values and self._fits_bare_name(file, term, resolution)
         if target.binding.private and file is not self._home:
             return False
         receivers = self._resolver.evaluate(file, term.of)
@@ -89,11 +97,11 @@ class Guesser:
             return self._fits_member(file, term, receivers)
         return self._fits_module_member(file, term, receivers)
 
-    def _takes(self, shape: Shape) -> bool:
+    def _takes(self, usage: Usage) -> bool:
         # A Python method can be given its receiver as an argument, and a Go call another call's results.
-        return shape.can_call(self._target) or (self._home.scoping.structural and shape.arity == 1)
+        return usage.can_call(self._target) or (self._home.scoping.structural and usage.arity == 1)
 
-    def _fits_bare_name(self, file: CodeFile, term: Term, meaning: Meaning) -> bool:
+    def _fits_bare_name(self, file: CodeFile, term: Term, resolution: Resolution) -> bool:
         scoping = file.scoping
         if is_member(self._target):
             if not (scoping.implicit_self or scoping.loose_names):
@@ -102,10 +110,12 @@ class Guesser:
             is_open = scoping.dynamic or scoping.loose_names or bool(scoping.implicit_parameter)
             return (
                 is_open
-                and not meaning.through
+                and not resolution.through
                 and self._beats_rivals(file, "", _NAMED_ALIKE if self._name in scoping.common else 0)
             )
-        if meaning.through or term.op == Op.MEMBER:  # an import that leads nowhere, as a bundler's alias does
+        if (
+            resolution.through or term.op == Op.MEMBER
+        ):  # an import that leads nowhere, as a bundler's alias does
             return not self._target.binding.private and self._is_nearest(file)
         if term.arity == AS_MACRO or not scoping.follows_imports:
             return True
@@ -118,7 +128,7 @@ class Guesser:
         home = self._home
         if file.row.language in ("vue", "svelte") and not self._target.binding.private:
             return self._is_distinctive and self._is_nearest(file)  # frameworks import these themselves
-        is_script = not any(one.kind in PASSING and one.scope == 0 for one in home.bindings)
+        is_script = not any(one.kind in IMPORT_OR_EXPORT and one.scope == 0 for one in home.bindings)
         return (
             is_script
             and (self._target.binding.private or home.path.endswith(".d.ts"))
@@ -130,7 +140,7 @@ class Guesser:
         if _receiver_name(file, term) in _SETTINGS and self._name.isupper():
             return _receiver_name(file, term) in re.split("[/.]", self._home.path)
         if any(
-            isinstance(one, Object | Function) or (isinstance(one, Outside) and one.certain)
+            isinstance(one, Object | Function) or (isinstance(one, ExternalType) and one.certain)
             for one in receivers
         ):
             is_package = _receiver_name(file, term) == self._home.scopes[0].name != ""
@@ -156,7 +166,7 @@ class Guesser:
         if (
             not file.scoping.dynamic
             and file.scoping.types_apart
-            and not Shape(False, term.arity).prefers(target)
+            and not Usage(False, term.arity).prefers(target)
         ):
             return False
         if file.scoping.structural and term.of == NONE and target.inner:  # a literal's key names a field
@@ -169,12 +179,12 @@ class Guesser:
         if objects := [one for one in receivers if isinstance(one, Object)]:
             if any(self._hierarchy.is_subtype(owner, one) for one in objects):
                 return True  # after a test of its type, or in a base class that relies on its subclasses
-            is_a_guess = any(isinstance(one, Outside) and not one.certain for one in receivers)
+            is_a_guess = any(isinstance(one, ExternalType) and not one.certain for one in receivers)
             if not (is_a_guess or any(self._is_open(one, file.term(term.of)) for one in objects)):
                 return False
             needed = _NAMED_ALIKE
         elif receivers:
-            if not all(isinstance(one, Outside) and not one.certain for one in receivers):
+            if not all(isinstance(one, ExternalType) and not one.certain for one in receivers):
                 return False
             # It came from a library, which in a typed language seldom gives one of the repository's types.
             needed = (
@@ -195,7 +205,7 @@ class Guesser:
     def _is_open(self, receiver: Object, written: Term) -> bool:
         """Whether a type may have members that neither it nor its known ancestors declare."""
         members, scoping = self._resolver.members, receiver.file.scoping
-        if not members.lineage(receiver).complete or members.of((receiver,), "__getattr__").found:
+        if not members.method_order(receiver).complete or members.of((receiver,), "__getattr__").found:
             return True
         if scoping.extends and not scoping.structural:  # a trait or protocol may be added anywhere
             return self._target.scope.kind in (Kind.INTERFACE, Kind.EXTENSION)

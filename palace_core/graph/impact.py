@@ -6,7 +6,7 @@ from typing import NamedTuple
 from palace_core.graph.codebase import Codebase
 from palace_core.graph.records import LIKELY, RESOLVED, Caller, ImpactReport
 from palace_core.graph.resolve.hierarchy import Hierarchy
-from palace_core.graph.resolve.modules import module_name
+from palace_core.graph.resolve.paths import module_name
 from palace_core.graph.testing import FEWEST_FILES, TestRanking
 from palace_core.graph.uses import MOST_BYTES, Finder, Reference
 from palace_core.index.records import Symbol

@@ -9,8 +9,8 @@ from palace_core.graph.impact import Impact
 from palace_core.graph.records import LIKELY, RESOLVED, Caller, Edge, TestToRun, Use
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.resolver import Resolver
-from palace_core.graph.resolve.shapes import PASSING
-from palace_core.graph.resolve.values import Module, Object, Outside, Package
+from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT
+from palace_core.graph.resolve.values import ExternalType, Module, Object, Package
 from palace_core.graph.testing import TestRanking
 from palace_core.graph.uses import Finder, Reference
 from palace_core.index.records import Symbol
@@ -94,7 +94,7 @@ class Questions:
         ):
             for index, path, _ in dependencies.outgoing(self._resolver, file):
                 if path in targets:
-                    certainty = LIKELY if self._resolver.meaning(file, index).guessed else RESOLVED
+                    certainty = LIKELY if self._resolver.resolve(file, index).guessed else RESOLVED
                     found.append(
                         Reference(file, file.term(index).line, file.term(index).column, certainty, index)
                     )
@@ -109,7 +109,7 @@ class Questions:
             if term.column <= column <= term.column + len(term.name) + 2 * (term.op == Op.MODULE):
                 if found := self._finder.meanings(file, index):
                     return [self._pointer(*one) for one in found]
-                values = self._resolver.meaning(file, index).values
+                values = self._resolver.resolve(file, index).values
                 if modules := [one.file for one in values if isinstance(one, Module)]:
                     return [Use(module.path, 1, None, "", RESOLVED) for module in modules]
         for number, binding in enumerate(file.bindings):
@@ -120,9 +120,9 @@ class Questions:
     def _origins(self, declaration: Declaration) -> list[tuple[Declaration, str]]:
         """For an import's alias or a fixture's parameter, what it stands for; else the declaration itself."""
         file, binding = declaration.file, declaration.binding
-        if binding.kind in PASSING and binding.value != NONE and file.term(binding.value).name:
+        if binding.kind in IMPORT_OR_EXPORT and binding.value != NONE and file.term(binding.value).name:
             return self._finder.meanings(file, binding.value)
-        fixture = self._resolver.calling.fixture(declaration) if binding.kind == Kind.PARAMETER else None
+        fixture = self._resolver.calls.fixture(declaration) if binding.kind == Kind.PARAMETER else None
         return [(fixture or declaration, RESOLVED)]
 
     # Other definitions
@@ -174,10 +174,12 @@ class Questions:
         found: list[Declaration | None] = []
         for declaration in declarations:
             if declaration.binding.kind in TYPES:
-                lineage = self._resolver.members.lineage(Object(declaration.file, declaration.binding.inner))
+                method_order = self._resolver.members.method_order(
+                    Object(declaration.file, declaration.binding.inner)
+                )
                 found += [
                     one.file.naming(one.scope)
-                    for one in lineage.types
+                    for one in method_order.types
                     if one.name != declaration.binding.name
                 ]
             elif is_member(declaration):
@@ -187,12 +189,12 @@ class Questions:
     def _meant(self, reference: Reference, removed: Symbol) -> bool:
         """Whether a reference that now means nothing may have meant a symbol that was removed."""
         file, resolver = reference.file, self._resolver
-        term, meaning = file.term(reference.term), resolver.meaning(file, reference.term)
+        term, resolution = file.term(reference.term), resolver.resolve(file, reference.term)
         owner = (removed.parent or "").rpartition(".")[2]
         is_in_type = removed.kind in ("method", "field", "member")
         if term.op == Op.NAME:
-            if meaning.through:
-                source = meaning.through[-1]
+            if resolution.through:
+                source = resolution.through[-1]
                 return self._meant(Reference(source.file, 0, 0, LIKELY, source.binding.value), removed)
             if is_in_type:
                 return file.scoping.implicit_self and self._is_of(
@@ -207,10 +209,12 @@ class Questions:
             folder = removed.path.rpartition("/")[0]
             names = [one.name.replace(".", "/") for one in receivers if isinstance(one, Package)]
             return not is_in_type and (not names or any(folder.endswith(name) for name in names))
-        if any(isinstance(one, Outside) for one in receivers):  # as the module is, if its whole file has gone
+        if any(
+            isinstance(one, ExternalType) for one in receivers
+        ):  # as the module is, if its whole file has gone
             stem = removed.path.rpartition(".")[0]
             return any(
-                isinstance(one, Outside)
+                isinstance(one, ExternalType)
                 and one.name
                 and f"/{stem}".endswith("/" + one.name.replace(".", "/"))
                 for one in receivers
@@ -224,7 +228,7 @@ class Questions:
     def _is_of(self, receivers: Iterable[object], name: str) -> bool:
         objects = [one for one in receivers if isinstance(one, Object)]
         return any(
-            above.name == name for one in objects for above in self._resolver.members.lineage(one).types
+            above.name == name for one in objects for above in self._resolver.members.method_order(one).types
         )
 
     # Records

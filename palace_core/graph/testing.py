@@ -8,7 +8,7 @@ from functools import cached_property
 
 from palace_core.graph.codebase import Codebase
 from palace_core.graph.records import TestToRun
-from palace_core.graph.resolve.modules import shared_depth
+from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.uses import Reference
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, stems_of

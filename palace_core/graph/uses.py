@@ -8,11 +8,11 @@ from palace_core.graph.guessing import Guesser, may_mean
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.members import WHOLE_MODULE
-from palace_core.graph.resolve.modules import module_name, shared_depth
 from palace_core.graph.resolve.modules.ecmascript import ScriptModules
+from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.resolver import Resolver
-from palace_core.graph.resolve.shapes import PASSING, Shape
-from palace_core.graph.resolve.values import Meaning, Object
+from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT, Usage
+from palace_core.graph.resolve.values import Object, Resolution
 from palace_core.index.reader import FileRow
 from palace_core.index.records import Symbol
 from palace_core.syntax.languages import CODE
@@ -110,16 +110,16 @@ class Finder:
 
     def meanings(self, file: CodeFile, index: int) -> list[tuple[Declaration, str]]:
         """What a reference means, or the one definition that it likely does."""
-        meaning, term = self._resolver.meaning(file, index), file.term(index)
-        if meaning.found:
-            found = _nearest(meaning, file)
-            is_sure = not meaning.guessed and not _has_overloads(file, found[1:])
+        resolution, term = self._resolver.resolve(file, index), file.term(index)
+        if resolution.found:
+            found = _nearest(resolution, file)
+            is_sure = not resolution.guessed and not _has_overloads(file, found[1:])
             return [(one, RESOLVED if is_sure else LIKELY) for one in found]
         symbols = self._code.definitions(term.name, file.scoping.family) if term.op != Op.MODULE else []
         if not 0 < len(symbols) <= 3:
             return []
         candidates = [one for symbol in symbols for one in self._code.declarations_of(symbol)[:1]]
-        likely = [one for one in candidates if self._guesser(one).is_likely(file, index, meaning)]
+        likely = [one for one in candidates if self._guesser(one).is_likely(file, index, resolution)]
         return [(likely[0], LIKELY)] if len(likely) == 1 else []
 
     def unbound(self, name: str, family: str | None) -> list[Reference]:
@@ -131,7 +131,7 @@ class Finder:
             _at(file, index, LIKELY)
             for file in self._code.load(rows)
             for index in file.facts.named(name)
-            if not self._resolver.meaning(file, index).found
+            if not self._resolver.resolve(file, index).found
         ]
 
     def _by_name(self, symbol: Symbol) -> list[Reference]:
@@ -145,7 +145,7 @@ class Finder:
             reference
             for other in self._code.load(rows)
             for index in other.facts.named(symbol.name)
-            if not (meaning := self._resolver.meaning(other, index)).found and not meaning.values
+            if not (resolution := self._resolver.resolve(other, index)).found and not resolution.values
             if (other.path, (reference := _at(other, index, LIKELY)).line) not in own
             if may_mean(other, other.term(index), symbol)
         ]
@@ -160,10 +160,10 @@ class Finder:
             self._code.report("Resolving references", done, len(files))
             yield from self._in_import_paths(file, name, targets)
             for index in file.facts.with_op(Op.MODULE) if name == WHOLE_MODULE else file.facts.named(name):
-                meaning, term = self._resolver.meaning(file, index), file.term(index)
-                meant = _nearest(meaning, file)
-                if any(one in meant or one in meaning.through for one in targets):
-                    is_sure = not meaning.guessed and not _has_overloads(file, set(meant) - wanted)
+                resolution, term = self._resolver.resolve(file, index), file.term(index)
+                meant = _nearest(resolution, file)
+                if any(one in meant or one in resolution.through for one in targets):
+                    is_sure = not resolution.guessed and not _has_overloads(file, set(meant) - wanted)
                     guesser.note(file, term, True)
                     yield _at(file, index, RESOLVED if is_sure else LIKELY)
                 elif overridden.intersection(meant):
@@ -173,11 +173,11 @@ class Finder:
                 elif meant:
                     guesser.note(file, term, False)
                 elif name == targets[0].binding.name and term.op != Op.MODULE:
-                    unresolved.append((file, index, meaning))
+                    unresolved.append((file, index, resolution))
         for file, index, _ in unresolved:
             guesser.note_unresolved(file, file.term(index))
-        for file, index, meaning in unresolved:
-            if guesser.is_likely(file, index, meaning):
+        for file, index, resolution in unresolved:
+            if guesser.is_likely(file, index, resolution):
                 yield _at(file, index, LIKELY)
 
     def _may_dispatch(self, file: CodeFile, term: Term, target: Declaration) -> bool:
@@ -216,15 +216,15 @@ class Finder:
         named = owner.file.naming(owner.scope) if owner else None
         for reference in self.references_to([named], most_bytes) if named else ():
             arity = NONE if reference.term == NONE else reference.file.term(reference.term).arity
-            fits = not reference.file.scoping.overloads or any(map(Shape(arity=arity).can_call, constructors))
+            fits = not reference.file.scoping.overloads or any(map(Usage(arity=arity).can_call, constructors))
             if arity != NONE and fits:
                 yield reference
 
     def _fixture_uses(self, target: Declaration, files: list[CodeFile]) -> Iterator[Reference]:
-        calling = self._resolver.calling
-        for file in files if target.file.is_test and calling.is_fixture(target) else ():
+        calls = self._resolver.calls
+        for file in files if target.file.is_test and calls.is_fixture(target) else ():
             for one in file.named(target.binding.name):
-                if one.binding.kind == Kind.PARAMETER and calling.fixture(one) == target:
+                if one.binding.kind == Kind.PARAMETER and calls.fixture(one) == target:
                     yield Reference(file, one.binding.line, one.binding.column, RESOLVED)
 
     def _files_seeing(self, alias: Declaration, most_bytes: int) -> list[CodeFile]:
@@ -287,7 +287,7 @@ def _aliases(reference: Reference, name: str) -> list[Declaration]:
     return [
         Declaration(file, number)
         for number, binding in enumerate(file.bindings)
-        if binding.value == reference.term and binding.kind in PASSING and binding.name != name
+        if binding.value == reference.term and binding.kind in IMPORT_OR_EXPORT and binding.name != name
     ]
 
 
@@ -302,10 +302,10 @@ def _has_overloads(file: CodeFile, others: Iterable[Declaration]) -> bool:
     return file.scoping.overloads and any(one.binding.kind in FUNCTIONS for one in others)
 
 
-def _nearest(meaning: Meaning, file: CodeFile) -> list[Declaration]:
+def _nearest(resolution: Resolution, file: CodeFile) -> list[Declaration]:
     """What a reference means. Of definitions that fit only by name, those nearest in the tree."""
-    found = meaning.declarations
-    if meaning.guessed and len(found) > 1 and not file.scoping.reopens:
+    found = resolution.declarations
+    if resolution.guessed and len(found) > 1 and not file.scoping.reopens:
         depths = [(one.file is file, shared_depth(one.file.path, file.path)) for one in found]
         return [one for one, depth in zip(found, depths, strict=True) if depth == max(depths)]
     return found

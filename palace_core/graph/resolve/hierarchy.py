@@ -23,7 +23,7 @@ class Hierarchy:
 
     def is_subtype(self, lower: Object, upper: Object) -> bool:
         """Also true of a type and itself."""
-        if any(one.bare == upper.bare for one in self._members.lineage(lower).types):
+        if any(one.bare == upper.bare for one in self._members.method_order(lower).types):
             return True
         if not (upper.file.scoping.structural and upper.file.scopes[upper.scope].kind == Kind.INTERFACE):
             return False
@@ -32,7 +32,7 @@ class Hierarchy:
 
     def required(self, interface: Object) -> list[Declaration]:
         """The methods of an interface, with those that it inherits."""
-        types = self._members.lineage(interface).types
+        types = self._members.method_order(interface).types
         return [method for one in types for method in one.file.within(one.scope, Kind.FUNCTION)]
 
     def overridden(self, member: Declaration) -> list[Declaration]:
@@ -48,10 +48,13 @@ class Hierarchy:
         if member.scope.kind == Kind.EXTENSION:
             bases = [one for base in member.scope.bases for one in self._evaluate(member.file, base)]
             above = [
-                one for base in bases if isinstance(base, Object) for one in self._members.lineage(base).types
+                one
+                for base in bases
+                if isinstance(base, Object)
+                for one in self._members.method_order(base).types
             ]
         else:
-            above = list(self._members.lineage(owner).types[1:]) if owner else []
+            above = list(self._members.method_order(owner).types[1:]) if owner else []
         found = (other for one in above for other in self._members.own(one, name))
         return [other for other in dict.fromkeys(found) if other != member and _alike(other, member)]
 

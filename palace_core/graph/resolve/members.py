@@ -10,20 +10,20 @@ from palace_core.graph.resolve.modules.ecmascript import ScriptModules
 from palace_core.graph.resolve.modules.go import GoModules
 from palace_core.graph.resolve.modules.python import PythonModules
 from palace_core.graph.resolve.modules.rust import RustModules
-from palace_core.graph.resolve.shapes import ANY_SHAPE, Shape
+from palace_core.graph.resolve.usage import ANY_USAGE, Usage
 from palace_core.graph.resolve.values import (
-    UNKNOWN,
+    UNRESOLVED,
     Context,
     Evaluator,
-    Meaning,
+    ExternalType,
     Module,
     Object,
-    Outside,
     Package,
-    Several,
+    Resolution,
+    TupleType,
     Value,
     Values,
-    meaning_of,
+    resolution_of,
 )
 from palace_core.syntax.references.facts import NONE, TYPES, Kind
 
@@ -34,11 +34,11 @@ _MOST_NAMESAKES = 300  # files that define one name
 _MEMBER_KINDS = ("method", "field")
 
 
-class Lineage(NamedTuple):
+class MethodOrder(NamedTuple):
     """A type and its ancestors in the order that members are looked up, and its bases from elsewhere."""
 
     types: tuple[Object, ...]
-    outside: Values
+    external: Values
     complete: bool  # false if a base is unknown
 
 
@@ -51,7 +51,7 @@ class Members:
             "go": GoModules(code),
             "rust": RustModules(code),
         }
-        self._lineages: dict[Object, Lineage] = {}
+        self._lineages: dict[Object, MethodOrder] = {}
         self._packages: dict[tuple[str, str], dict[str, list[Declaration]]] = {}
         self._extensions: dict[tuple[str, str, str], list[Declaration]] = {}
         self._visiting: set[tuple[Module, str]] = set()
@@ -59,67 +59,69 @@ class Members:
     def modules(self, family: str) -> Modules:
         return self._modules.get(family) or Modules()
 
-    def module(self, file: CodeFile, scope: int, spelling: str) -> Meaning:
+    def module(self, file: CodeFile, scope: int, spelling: str) -> Resolution:
         """What an import spells."""
         family = file.scoping.family
         if family in self._modules:
-            return Meaning(values=self._modules[family].find(file, scope, spelling))
-        meaning = Meaning(values=(Package(family, ""),))
+            return Resolution(values=self._modules[family].find(file, scope, spelling))
+        resolution = Resolution(values=(Package(family, ""),))
         for name in dotted(spelling.removeprefix("global::")).split("."):
-            types = [Object(d.file, d.binding.inner) for d in meaning.declarations if d.binding.kind in TYPES]
-            meaning = self.of((*types, *meaning.values), name, Shape(is_type=True, is_member=False))
-        return meaning
+            types = [
+                Object(d.file, d.binding.inner) for d in resolution.declarations if d.binding.kind in TYPES
+            ]
+            resolution = self.of((*types, *resolution.values), name, Usage(is_type=True, is_member=False))
+        return resolution
 
-    def of(self, receivers: Values, name: str, shape: Shape = ANY_SHAPE) -> Meaning:
+    def of(self, receivers: Values, name: str, usage: Usage = ANY_USAGE) -> Resolution:
         """The member of any of the receivers."""
         if len(receivers) == 1:
-            return self._of(receivers[0], name, shape)
-        each = [self._of(receiver, name, shape) for receiver in receivers]
-        found = tuple(dict.fromkeys(one for meaning in each for one in meaning.found))
-        if not found and any(isinstance(one, Object) for one in receivers) and UNKNOWN in each:
-            return UNKNOWN
-        values = tuple(dict.fromkeys(one for meaning in each for one in meaning.values))
-        return Meaning(found, () if found else values, any(meaning.guessed for meaning in each))
+            return self._of(receivers[0], name, usage)
+        each = [self._of(receiver, name, usage) for receiver in receivers]
+        found = tuple(dict.fromkeys(one for resolution in each for one in resolution.found))
+        if not found and any(isinstance(one, Object) for one in receivers) and UNRESOLVED in each:
+            return UNRESOLVED
+        values = tuple(dict.fromkeys(one for resolution in each for one in resolution.values))
+        return Resolution(found, () if found else values, any(resolution.guessed for resolution in each))
 
-    def _of(self, receiver: Value, name: str, shape: Shape) -> Meaning:
+    def _of(self, receiver: Value, name: str, usage: Usage) -> Resolution:
         if isinstance(receiver, Object):
-            return self._of_object(receiver, name, shape)
+            return self._of_object(receiver, name, usage)
         if isinstance(receiver, Module):
-            return self._of_module(receiver, name, shape)
+            return self._of_module(receiver, name, usage)
         if isinstance(receiver, Package):
-            return self._of_package(receiver, name, shape)
-        if isinstance(receiver, Outside):
-            return Meaning(values=(Outside(name, certain=receiver.certain),))
-        return Meaning(values=(Outside(name),)) if isinstance(receiver, Several) else UNKNOWN
+            return self._of_package(receiver, name, usage)
+        if isinstance(receiver, ExternalType):
+            return Resolution(values=(ExternalType(name, certain=receiver.certain),))
+        return Resolution(values=(ExternalType(name),)) if isinstance(receiver, TupleType) else UNRESOLVED
 
     # Types
 
-    def lineage(self, start: Object) -> Lineage:
+    def method_order(self, start: Object) -> MethodOrder:
         start = start._replace(is_class=False)
         if start not in self._lineages:
-            self._lineages[start] = Lineage((start,), (), False)  # what a cycle of bases finds
+            self._lineages[start] = MethodOrder((start,), (), False)  # what a cycle of bases finds
             self._lineages[start] = self._trace(start)
         return self._lineages[start]
 
-    def _trace(self, start: Object) -> Lineage:
+    def _trace(self, start: Object) -> MethodOrder:
         types, complete = self._parts(start), True
-        outside: list[Value] = []
+        external: list[Value] = []
         for file, scope in list(self._with_bases(types)):
             for term in file.scopes[scope].bases:
                 bases = self._evaluate(file, term, context_of(start))
                 complete = complete and bool(bases)
                 for base in bases:
                     if not isinstance(base, Object):
-                        outside.append(base if isinstance(base, Outside | Module) else Outside())
+                        external.append(base if isinstance(base, ExternalType | Module) else ExternalType())
                     elif base.bare != start.bare:
-                        above = self.lineage(base)
+                        above = self.method_order(base)
                         # A base that two parents share comes after both.
                         shared = {one.bare for one in above.types} - {start.bare}
                         types = [one for one in types if one.bare not in shared]
                         types += [one for one in above.types if one.bare in shared]
-                        outside += above.outside
+                        external += above.external
                         complete = complete and above.complete
-        return Lineage(tuple(types[:_MOST_ANCESTORS]), tuple(dict.fromkeys(outside)), complete)
+        return MethodOrder(tuple(types[:_MOST_ANCESTORS]), tuple(dict.fromkeys(external)), complete)
 
     def _parts(self, start: Object) -> list[Object]:
         """A type, and the other declarations that add to it."""
@@ -161,29 +163,29 @@ class Members:
             self._extensions[key] = [d for file in files for d in file.named(name) if d.owner != NONE]
         return self._extensions[key]
 
-    def _of_object(self, receiver: Object, name: str, shape: Shape) -> Meaning:
-        lineage = self.lineage(receiver)
+    def _of_object(self, receiver: Object, name: str, usage: Usage) -> Resolution:
+        method_order = self.method_order(receiver)
         found: list[tuple[Declaration, Context]] = []
-        for owner in lineage.types:
-            members = [one for one in self.own(owner, name) if shape.allows(one)]
+        for owner in method_order.types:
+            members = [one for one in self.own(owner, name) if usage.allows(one)]
             if members:
                 context = context_of(owner)._replace(receiver=receiver._replace(is_class=False))
                 found += [(one, context) for one in members]
             # Assigning to an inherited field declares nothing new, and an overload hides no other.
-            if any(one.binding.kind != Kind.ATTRIBUTE and _hides(one, shape) for one in members):
+            if any(one.binding.kind != Kind.ATTRIBUTE and _hides(one, usage) for one in members):
                 break
-        if not found and (spread := tuple(one for one in lineage.outside if isinstance(one, Module))):
-            return self.of(spread, name, shape)
-        if found or not (lineage.outside and lineage.complete):
-            return Meaning(tuple(found))
+        if not found and (spread := tuple(one for one in method_order.external if isinstance(one, Module))):
+            return self.of(spread, name, usage)
+        if found or not (method_order.external and method_order.complete):
+            return Resolution(tuple(found))
         rows = ((receiver._replace(is_class=False),),) if name in receiver.file.scoping.tables else ()
-        return Meaning(values=(Outside(name, rows, certain=False),))
+        return Resolution(values=(ExternalType(name, rows, certain=False),))
 
     # Modules and packages
 
-    def _of_module(self, module: Module, name: str, shape: Shape) -> Meaning:
+    def _of_module(self, module: Module, name: str, usage: Usage) -> Resolution:
         file = module.file
-        declared = [one for one in file.declared(module.scope, name) if shape.allows(one)]
+        declared = [one for one in file.declared(module.scope, name) if usage.allows(one)]
         if not file.scoping.exports_imports:
             exports = [one for one in declared if one.binding.kind == Kind.EXPORT]
             declared = exports or [
@@ -193,40 +195,40 @@ class Members:
         if basename(file.path).startswith("__init__."):
             submodule = self.modules(file.scoping.family).submodule(file.folder, name)
         if declared or submodule:
-            return meaning_of(declared)._replace(values=submodule)
+            return resolution_of(declared)._replace(values=submodule)
         if (module, name) in self._visiting:  # modules that export all of each other
-            return UNKNOWN
+            return UNRESOLVED
         self._visiting.add((module, name))
-        meaning = self._passed_on(module, name, shape)
+        resolution = self._passed_on(module, name, usage)
         self._visiting.remove((module, name))
-        return meaning
+        return resolution
 
-    def _passed_on(self, module: Module, name: str, shape: Shape) -> Meaning:
+    def _passed_on(self, module: Module, name: str, usage: Usage) -> Resolution:
         file, scope = module.file, module.file.scopes[module.scope]
         whole = file.declared(module.scope, WHOLE_MODULE)
         if name == "default":
-            return meaning_of(whole) if whole else Meaning(values=(module,))
+            return resolution_of(whole) if whole else Resolution(values=(module,))
         terms = [*scope.exported, *(one.binding.value for one in whole)]
         return self.in_any(
-            file, [*terms, *(scope.wildcards if file.scoping.exports_imports else ())], name, shape
+            file, [*terms, *(scope.wildcards if file.scoping.exports_imports else ())], name, usage
         )
 
-    def in_any(self, file: CodeFile, terms: list[int], name: str, shape: Shape) -> Meaning:
+    def in_any(self, file: CodeFile, terms: list[int], name: str, usage: Usage) -> Resolution:
         """The member of the first of these terms that declares it."""
         for term in terms:
-            meaning = self.of(self._evaluate(file, term), name, shape)
-            if meaning.found or any(isinstance(one, Module) for one in meaning.values):
-                return meaning
-        return UNKNOWN
+            resolution = self.of(self._evaluate(file, term), name, usage)
+            if resolution.found or any(isinstance(one, Module) for one in resolution.values):
+                return resolution
+        return UNRESOLVED
 
-    def _of_package(self, package: Package, name: str, shape: Shape) -> Meaning:
+    def _of_package(self, package: Package, name: str, usage: Usage) -> Resolution:
         if package.family == "python":
-            return Meaning(values=self.modules("python").submodule(package.name, name))
-        if found := [one for one in self.in_package(package, name) if shape.allows(one)]:
-            return meaning_of(found)
+            return Resolution(values=self.modules("python").submodule(package.name, name))
+        if found := [one for one in self.in_package(package, name) if usage.allows(one)]:
+            return resolution_of(found)
         if package.family == "go":
-            return UNKNOWN
-        return Meaning(values=(Package(package.family, dotted(f"{package.name}.{name}")),))
+            return UNRESOLVED
+        return Resolution(values=(Package(package.family, dotted(f"{package.name}.{name}")),))
 
     def in_package(self, package: Package, name: str) -> list[Declaration]:
         if package.family == "go":
@@ -267,5 +269,5 @@ def context_of(owner: Object) -> Context:
     return Context(None, tuple(zip(parameters, owner.arguments, strict=False)))
 
 
-def _hides(member: Declaration, shape: Shape) -> bool:
-    return not member.file.scoping.overloads or shape.can_call(member)
+def _hides(member: Declaration, usage: Usage) -> bool:
+    return not member.file.scoping.overloads or usage.can_call(member)

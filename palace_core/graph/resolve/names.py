@@ -2,18 +2,18 @@
 
 from palace_core.graph.codebase import CodeFile, Declaration
 from palace_core.graph.resolve.members import Members
-from palace_core.graph.resolve.modules import shared_depth
-from palace_core.graph.resolve.shapes import Shape
+from palace_core.graph.resolve.paths import shared_depth
+from palace_core.graph.resolve.usage import Usage
 from palace_core.graph.resolve.values import (
-    ANYWHERE,
-    UNKNOWN,
+    NO_CONTEXT,
+    UNRESOLVED,
     Context,
     Evaluator,
-    Meaning,
     Object,
     Package,
+    Resolution,
     Values,
-    meaning_of,
+    resolution_of,
 )
 from palace_core.syntax.references.facts import FUNCTIONS, NONE, TYPES, VARIABLES, Kind, Term
 
@@ -24,14 +24,14 @@ _TOP = (Kind.FILE, Kind.NAMESPACE)
 class Names:
     def __init__(self, members: Members, evaluator: Evaluator) -> None:
         self._members, self._evaluate = members, evaluator.evaluate
-        self._shared: dict[tuple[CodeFile, int, str, Shape], Meaning] = {}
+        self._shared: dict[tuple[CodeFile, int, str, Usage], Resolution] = {}
 
-    def look_up(self, file: CodeFile, index: int, shape: Shape, context: Context) -> Meaning:
+    def look_up(self, file: CodeFile, index: int, usage: Usage, context: Context) -> Resolution:
         term = file.term(index)
         number, header, deferred = term.scope, file.headers.get(index), False
         while number != NONE:
             scope = file.scopes[number]
-            declared = [one for one in file.declared(number, term.name) if self._binds(one, index, shape)]
+            declared = [one for one in file.declared(number, term.name) if self._binds(one, index, usage)]
             if scope.kind in _HOLDING_MEMBERS:
                 if not (file.scoping.class_body_runs and not deferred and number != header):
                     declared = [one for one in declared if one.binding.kind == Kind.TYPE_PARAMETER]
@@ -41,21 +41,21 @@ class Names:
             elif declared and scope.kind not in _TOP:
                 declared = _in_force(declared, term, deferred or file.scoping.dynamic)
             if declared:
-                return meaning_of(
-                    declared, context if scope.kind not in _TOP or _is_generic(declared) else ANYWHERE
+                return resolution_of(
+                    declared, context if scope.kind not in _TOP or _is_generic(declared) else NO_CONTEXT
                 )
             has_members = scope.kind in _HOLDING_MEMBERS or scope.owner != NONE
             if has_members and file.scoping.implicit_self and number != header:
-                meaning = self._members.of(self.selves(file, number), term.name, shape)
-                if meaning.found:
-                    return meaning
+                resolution = self._members.of(self.selves(file, number), term.name, usage)
+                if resolution.found:
+                    return resolution
             if scope.wildcards or scope.kind in _TOP:
-                meaning = self._from_elsewhere(file, number, index, shape)
-                if meaning.found or meaning.values:
-                    return meaning
+                resolution = self._from_elsewhere(file, number, index, usage)
+                if resolution.found or resolution.values:
+                    return resolution
             deferred = deferred or scope.kind in FUNCTIONS
             number = scope.parent
-        return self._unbound(file, term.name, shape)
+        return self._unbound(file, term.name, usage)
 
     def selves(self, file: CodeFile, number: int) -> Values:
         """What `self` is in a scope."""
@@ -72,57 +72,57 @@ class Names:
         return ()
 
     @staticmethod
-    def _binds(declaration: Declaration, index: int, shape: Shape) -> bool:
+    def _binds(declaration: Declaration, index: int, usage: Usage) -> bool:
         binding = declaration.binding
         if binding.kind in (Kind.EXPORT, Kind.ATTRIBUTE) or binding.value == index:
             return False
         is_method = declaration.owner != NONE and not declaration.file.scoping.implicit_self
-        return not is_method and shape.allows(declaration)
+        return not is_method and usage.allows(declaration)
 
-    def _from_elsewhere(self, file: CodeFile, number: int, index: int, shape: Shape) -> Meaning:
+    def _from_elsewhere(self, file: CodeFile, number: int, index: int, usage: Usage) -> Resolution:
         """What a scope sees of its package, and through its wildcards."""
         name, scope = file.term(index).name, file.scopes[number]
-        key = (file, number, name, shape)
+        key = (file, number, name, usage)
         if key not in self._shared:
-            self._shared[key] = UNKNOWN  # a wildcard's own path is not found through it
-            meaning = UNKNOWN
+            self._shared[key] = UNRESOLVED  # a wildcard's own path is not found through it
+            resolution = UNRESOLVED
             if scope.kind in _TOP and file.scoping.packages:
-                meaning = self._in_packages(file, number, name, shape)
-            if not meaning.found:
-                meaning = self._members.in_any(file, list(scope.wildcards), name, shape)
-            self._shared[key] = meaning
+                resolution = self._in_packages(file, number, name, usage)
+            if not resolution.found:
+                resolution = self._members.in_any(file, list(scope.wildcards), name, usage)
+            self._shared[key] = resolution
         return self._shared[key]
 
-    def _in_packages(self, file: CodeFile, number: int, name: str, shape: Shape) -> Meaning:
+    def _in_packages(self, file: CodeFile, number: int, name: str, usage: Usage) -> Resolution:
         family = file.scoping.family
         package = file.folder if family == "go" else file.package_of(number)
         while True:
             found = [
                 one
                 for one in self._members.in_package(Package(family, package), name)
-                if shape.allows(one) and one.file is not file and _is_seen(one, file)
+                if usage.allows(one) and one.file is not file and _is_seen(one, file)
             ]
             if found:
-                return meaning_of(_nearest(found, file))._replace(guessed=not file.scoping.follows_imports)
+                return resolution_of(_nearest(found, file))._replace(guessed=not file.scoping.follows_imports)
             if not (package and file.scoping.nested_packages):
-                return UNKNOWN
+                return UNRESOLVED
             package = package.rpartition(".")[0]
 
-    def _unbound(self, file: CodeFile, name: str, shape: Shape) -> Meaning:
+    def _unbound(self, file: CodeFile, name: str, usage: Usage) -> Resolution:
         """A name that no scope declares."""
         scoping = file.scoping
         if values := self._members.modules(scoping.family).unbound(file, name):
-            return Meaning(values=values)
+            return Resolution(values=values)
         if file.row.language == "vue":  # its template sees the members of the component
             terms = [one.binding.value for one in file.declared(0, "default") if one.binding.value != NONE]
             terms += [part for term in terms for part in file.term(term).parts[:1]]
-            return self._members.in_any(file, terms, name, shape)
+            return self._members.in_any(file, terms, name, usage)
         # Imports that are not read, or that hold for a whole project, can bring in any package.
         if not scoping.follows_imports or scoping.reopens:
             packages = self._members.top_level(scoping.family, name).values()
-            found = [one for each in packages for one in each if shape.allows(one) and _is_seen(one, file)]
-            return meaning_of(_nearest(found, file))._replace(guessed=True)
-        return UNKNOWN
+            found = [one for each in packages for one in each if usage.allows(one) and _is_seen(one, file)]
+            return resolution_of(_nearest(found, file))._replace(guessed=True)
+        return UNRESOLVED
 
 
 def instances(values: Values) -> Values:

@@ -4,11 +4,11 @@ from palace_core.graph.codebase import CodeFile, Declaration
 from palace_core.graph.resolve.members import Members
 from palace_core.graph.resolve.values import (
     Evaluator,
+    ExternalType,
     Function,
-    Meaning,
     Object,
-    Outside,
     Package,
+    Resolution,
     Value,
     Values,
 )
@@ -20,8 +20,8 @@ _TOP_TYPES = ("Object", "Any")
 
 
 def best_overloads(
-    evaluator: Evaluator, members: Members, file: CodeFile, index: int, meaning: Meaning
-) -> Meaning:
+    evaluator: Evaluator, members: Members, file: CodeFile, index: int, resolution: Resolution
+) -> Resolution:
     """Without the overloads that cannot take the arguments, and those that another beats at every one."""
     call = file.calls.get(index)
     arguments = [evaluator.evaluate(file, part) for part in call.parts] if call else []
@@ -30,12 +30,12 @@ def best_overloads(
             _fit(members, *pair)
             for pair in zip(arguments, _parameters(evaluator, one, len(arguments)), strict=True)
         ]
-        for one in meaning.declarations
+        for one in resolution.declarations
     ]
     possible = [fit for fit in fits if _CANNOT not in fit]
     best = [fit for fit in possible if not any(_beats(other, fit) for other in possible)]
-    found = tuple([one for one, fit in zip(meaning.found, fits, strict=True) if fit in best])
-    return meaning._replace(found=found or meaning.found)
+    found = tuple([one for one, fit in zip(resolution.found, fits, strict=True) if fit in best])
+    return resolution._replace(found=found or resolution.found)
 
 
 def _beats(one: list[int], other: list[int]) -> bool:
@@ -64,10 +64,10 @@ def _fit(members: Members, argument: Values, parameter: Values) -> int:
     if isinstance(wanted, Object):
         if not isinstance(given, Object):
             return _CANNOT if _name(given) == "String" and not wanted.file.scoping.reopens else _MAY
-        lineage = members.lineage(given)
-        if any(one.bare == wanted.bare for one in lineage.types):
+        method_order = members.method_order(given)
+        if any(one.bare == wanted.bare for one in method_order.types):
             return _EXACT if given.bare == wanted.bare else _SUBTYPE
-        return _CANNOT if lineage.complete else _MAY
+        return _CANNOT if method_order.complete else _MAY
     if isinstance(given, Object):
         return _CANNOT if _name(wanted) == "String" else _MAY
     return _EXACT if _name(given) == _name(wanted) not in ("", *_TOP_TYPES) else _MAY
@@ -75,6 +75,6 @@ def _fit(members: Members, argument: Values, parameter: Values) -> int:
 
 def _name(value: Value) -> str:
     """The name of a type from outside the repository, if that is certain."""
-    if isinstance(value, Outside):
+    if isinstance(value, ExternalType):
         return value.name.rpartition(".")[2] if value.certain else ""
     return value.name.rpartition(".")[2] if isinstance(value, Package) else ""

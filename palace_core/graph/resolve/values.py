@@ -50,7 +50,7 @@ class Package(NamedTuple):
     name: str
 
 
-class Outside(NamedTuple):
+class ExternalType(NamedTuple):
     """Something from the language or a library. A container's `arguments` are what it holds."""
 
     name: str = ""
@@ -58,20 +58,20 @@ class Outside(NamedTuple):
     certain: bool = True  # a library's function may well give back one of the repository's objects
 
 
-class Several(NamedTuple):
+class TupleType(NamedTuple):
     """A tuple."""
 
     parts: "tuple[Values, ...]"
 
 
-Value: TypeAlias = Object | Function | Module | Package | Outside | Several
+Value: TypeAlias = Object | Function | Module | Package | ExternalType | TupleType
 Values: TypeAlias = tuple[Value, ...]  # the alternatives; none if nothing is known
 
-ANYWHERE = Context()
-OUTSIDE: Values = (Outside(),)
+NO_CONTEXT = Context()
+ANY_EXTERNAL: Values = (ExternalType(),)
 
 
-class Meaning(NamedTuple):
+class Resolution(NamedTuple):
     """What a reference means. With neither `found` nor `values`, that is unknown."""
 
     found: tuple[tuple[Declaration, Context], ...] = ()
@@ -84,13 +84,13 @@ class Meaning(NamedTuple):
         return [declaration for declaration, _ in self.found]
 
 
-UNKNOWN = Meaning()
+UNRESOLVED = Resolution()
 
 
-def meaning_of(declarations: list[Declaration], context: Context = ANYWHERE) -> Meaning:
-    return Meaning(tuple([(one, context) for one in declarations]))
+def resolution_of(declarations: list[Declaration], context: Context = NO_CONTEXT) -> Resolution:
+    return Resolution(tuple([(one, context) for one in declarations]))
 
 
 class Evaluator(Protocol):
-    def evaluate(self, file: CodeFile, index: int, context: Context = ANYWHERE) -> Values:
+    def evaluate(self, file: CodeFile, index: int, context: Context = NO_CONTEXT) -> Values:
         """What a term can be."""

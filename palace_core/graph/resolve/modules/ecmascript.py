@@ -9,8 +9,9 @@ from typing import Any
 from palace_core import jsonc
 from palace_core.errors import ConfigError
 from palace_core.graph.codebase import Codebase, CodeFile
-from palace_core.graph.resolve.modules import Modules, shared_depth, upward
-from palace_core.graph.resolve.values import Module, Outside, Values
+from palace_core.graph.resolve.modules import Modules
+from palace_core.graph.resolve.paths import shared_depth, upward
+from palace_core.graph.resolve.values import ExternalType, Module, Values
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte")
 _COMPILED = r"(\.d)?\.[cm]?[jt]sx?$"
@@ -31,7 +32,7 @@ class ScriptModules(Modules):
         if (file.folder, spelling) not in self._found:
             paths = filter(None, map(self._file_at, self._candidates(file, spelling.partition("?")[0])))
             target = self._code.file(next(paths, ""))
-            missing: Values = () if spelling.startswith((".", "@/", "~/", "#")) else (Outside(spelling),)
+            missing: Values = () if spelling.startswith((".", "@/", "~/", "#")) else (ExternalType(spelling),)
             self._found[file.folder, spelling] = (Module(target),) if target else missing
         return self._found[file.folder, spelling]
 

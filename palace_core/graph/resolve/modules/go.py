@@ -5,8 +5,9 @@ from functools import cached_property
 from posixpath import dirname, join
 
 from palace_core.graph.codebase import Codebase, CodeFile
-from palace_core.graph.resolve.modules import Modules, shared_depth
-from palace_core.graph.resolve.values import Outside, Package, Values
+from palace_core.graph.resolve.modules import Modules
+from palace_core.graph.resolve.paths import shared_depth
+from palace_core.graph.resolve.values import ExternalType, Package, Values
 
 
 class GoModules(Modules):
@@ -22,7 +23,7 @@ class GoModules(Modules):
             parts = spelling.split("/")
             folders += ("/".join(parts[start:]) for start in range(len(parts)))
         found = next((folder for folder in folders if folder in self._code.folders), None)
-        return (Outside(spelling),) if found is None else (Package("go", found),)
+        return (ExternalType(spelling),) if found is None else (Package("go", found),)
 
     @cached_property
     def _modules(self) -> list[tuple[str, str]]:

@@ -5,8 +5,9 @@ from functools import cached_property
 from posixpath import basename, dirname, join
 
 from palace_core.graph.codebase import Codebase, CodeFile
-from palace_core.graph.resolve.modules import Modules, shared_depth, upward
-from palace_core.graph.resolve.values import Module, Outside, Package, Values
+from palace_core.graph.resolve.modules import Modules
+from palace_core.graph.resolve.paths import shared_depth, upward
+from palace_core.graph.resolve.values import ExternalType, Module, Package, Values
 
 
 class PythonModules(Modules):
@@ -29,8 +30,8 @@ class PythonModules(Modules):
         # As in Python, a folder without `__init__.py` is the last resort.
         found.sort(key=lambda values: isinstance(values[0], Package))
         if found and (isinstance(found[0][0], Module) or top not in sys.stdlib_module_names):
-            return found[0] if found[0] != (Module(file),) else (Outside(name),)
-        return (Outside(name),)
+            return found[0] if found[0] != (Module(file),) else (ExternalType(name),)
+        return (ExternalType(name),)
 
     def submodule(self, folder: str, name: str) -> Values:
         return self._at(join(folder, name))

@@ -5,7 +5,8 @@ from functools import cached_property
 from posixpath import basename, dirname, join
 
 from palace_core.graph.codebase import Codebase, CodeFile
-from palace_core.graph.resolve.modules import Modules, upward
+from palace_core.graph.resolve.modules import Modules
+from palace_core.graph.resolve.paths import upward
 from palace_core.graph.resolve.values import Module, Values
 from palace_core.syntax.references.facts import Kind
 

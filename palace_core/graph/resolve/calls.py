@@ -5,15 +5,15 @@ from typing import Protocol
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.members import Members
-from palace_core.graph.resolve.modules import upward
 from palace_core.graph.resolve.names import instances
+from palace_core.graph.resolve.paths import upward
 from palace_core.graph.resolve.values import (
-    ANYWHERE,
+    NO_CONTEXT,
     Context,
     Evaluator,
+    ExternalType,
     Function,
     Object,
-    Outside,
     Package,
     Value,
     Values,
@@ -24,16 +24,16 @@ _MOST_OVERLOADS = 4
 
 
 class Resolving(Evaluator, Protocol):
-    def value_of(self, declaration: Declaration, context: Context = ANYWHERE) -> Values:
+    def value_of(self, declaration: Declaration, context: Context = NO_CONTEXT) -> Values:
         """What a declared name can be."""
 
 
-def held(container: Outside) -> Values:
+def held(container: ExternalType) -> Values:
     """The elements of a list, or the values of a map."""
     return next((one for one in reversed(container.arguments[:2]) if one), ())
 
 
-class Calling:
+class Calls:
     def __init__(self, code: Codebase, members: Members, resolver: Resolving) -> None:
         self._code, self._members = code, members
         self._evaluate, self._value_of = resolver.evaluate, resolver.value_of
@@ -50,9 +50,11 @@ class Calling:
             elif isinstance(one, Object):
                 called = () if one.is_class else self.method_result(one, "__call__")
                 results += called or instances((one,))
-            elif isinstance(one, Outside | Package):
+            elif isinstance(one, ExternalType | Package):
                 made = self._asked_for(one, file, call, context)
-                results += (*made, Outside(certain=False)) if made else (self._from_outside(one, file, call),)
+                results += (
+                    (*made, ExternalType(certain=False)) if made else (self._from_outside(one, file, call),)
+                )
         return results
 
     def returned(self, function: Function) -> Values:
@@ -73,14 +75,16 @@ class Calling:
             return ()
         results: Values = ()
         for one in self._evaluate(file, method.of, context):
-            if isinstance(one, Outside) and one.arguments:
+            if isinstance(one, ExternalType) and one.arguments:
                 is_result = one.name == "Result"  # whose second argument is the error
                 results += (one.arguments[0] if is_result else held(one)) if gives_element else (one,)
             elif isinstance(one, Object) and not self._members.of((one,), method.name).found:
                 results += () if one.file.scoping.dynamic else (one,)  # a derived `clone`, say
         return results
 
-    def _asked_for(self, callee: Outside | Package, file: CodeFile, call: Term, context: Context) -> Values:
+    def _asked_for(
+        self, callee: ExternalType | Package, file: CodeFile, call: Term, context: Context
+    ) -> Values:
         """A library that is given a class mostly gives an instance: `inject(Store)`, `mock(Store.class)`."""
         if call.op == Op.NEW or file.scoping.structural:
             return ()
@@ -88,24 +92,26 @@ class Calling:
         made: Values = tuple([one for one in given if isinstance(one, Object) and one.is_class])
         for one in given:
             made += (
-                one.arguments[0] if isinstance(one, Outside) and one.name == "Class" and one.arguments else ()
+                one.arguments[0]
+                if isinstance(one, ExternalType) and one.name == "Class" and one.arguments
+                else ()
             )
-        if isinstance(callee, Outside) and len(callee.arguments) == 1:
+        if isinstance(callee, ExternalType) and len(callee.arguments) == 1:
             # As in `GetService<Store>()`. Without `new`, a capital is what tells a container being made.
             made += callee.arguments[0] if file.scoping.reopens or callee.name[:1].islower() else ()
         return instances(tuple([one for one in made if isinstance(one, Object)]))
 
-    def _from_outside(self, callee: Outside | Package, file: CodeFile, call: Term) -> Value:
+    def _from_outside(self, callee: ExternalType | Package, file: CodeFile, call: Term) -> Value:
         name = callee.name.rpartition(".")[2]
-        types = callee.arguments if isinstance(callee, Outside) else ()
+        types = callee.arguments if isinstance(callee, ExternalType) else ()
         if call.op == Op.NEW:
-            return Outside(name, types, certain=name != "Proxy")
+            return ExternalType(name, types, certain=name != "Proxy")
         if file.scoping.family == "go":  # with few generics, its libraries give back their own types
-            return Outside(name, certain=not isinstance(callee, Outside) or callee.certain)
+            return ExternalType(name, certain=not isinstance(callee, ExternalType) or callee.certain)
         if file.scoping.dynamic:
             is_class = name[:1].isupper() and name not in file.scoping.anything
-            return Outside(name, certain=is_class)
-        return Outside(certain=False)
+            return ExternalType(name, certain=is_class)
+        return ExternalType(certain=False)
 
     def _inferred(self, function: Function, file: CodeFile, call: Term, context: Context) -> Function:
         """A generic function, with those of its type parameters that the arguments give away."""
@@ -129,7 +135,12 @@ class Calling:
                 given = self._evaluate(file, call.parts[binding.position], context)
                 if inner != NONE and home.term(declared.of).name not in home.scoping.wrappers:
                     given = sum(
-                        (v.arguments[0] for v in given if isinstance(v, Object | Outside) and v.arguments), ()
+                        (
+                            v.arguments[0]
+                            for v in given
+                            if isinstance(v, Object | ExternalType) and v.arguments
+                        ),
+                        (),
                     )
                 if given:
                     types[name] = given
@@ -144,9 +155,9 @@ class Calling:
         fixture = self.fixture(parameter)
         if fixture is None:
             return ()
-        results = self.returned(Function(fixture.file, fixture.binding.inner, ANYWHERE))
+        results = self.returned(Function(fixture.file, fixture.binding.inner, NO_CONTEXT))
         yielded = [
-            one for one in results if isinstance(one, Outside) and one.name in ("Iterator", "Generator")
+            one for one in results if isinstance(one, ExternalType) and one.name in ("Iterator", "Generator")
         ]
         return yielded[0].arguments[0] if yielded and yielded[0].arguments else results
 
@@ -176,12 +187,12 @@ class Calling:
         results: Values = ()
         for callee in self._evaluate(file, call.of)[:_MOST_OVERLOADS]:
             if isinstance(callee, Function):
-                for expected in self._parameter_at(self._inferred(callee, file, call, ANYWHERE), argument):
+                for expected in self._parameter_at(self._inferred(callee, file, call, NO_CONTEXT), argument):
                     results += self._passed_to(expected, position)
         method = file.term(call.of) if call.of != NONE else None
         if not results and position == 0 and method and method.op == Op.MEMBER and method.name != "reduce":
             for receiver in self._evaluate(file, method.of):
-                if isinstance(receiver, Outside) and receiver.arguments:
+                if isinstance(receiver, ExternalType) and receiver.arguments:
                     results += receiver.arguments[0]
                 elif isinstance(receiver, Object) and method.name in ("then", "let", "also", "takeIf"):
                     results += (receiver,)
@@ -191,7 +202,7 @@ class Calling:
         """The type of a parameter of a function type, of a `Consumer<T>`, or of an interface's one method."""
         if isinstance(expected, Function):
             return self._parameter_at(expected, position)
-        if isinstance(expected, Outside):
+        if isinstance(expected, ExternalType):
             return expected.arguments[position] if 0 <= position < len(expected.arguments) else ()
         if isinstance(expected, Object):
             methods = expected.file.within(expected.scope, Kind.FUNCTION)

@@ -15,12 +15,12 @@ from palace_core.syntax.references.facts import (
     Term,
 )
 
-PASSING = (Kind.IMPORT, Kind.EXPORT)  # these pass on what was declared elsewhere
+IMPORT_OR_EXPORT = (Kind.IMPORT, Kind.EXPORT)  # these pass on what was declared elsewhere
 _ONLY_TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE_PARAMETER)
 _VALUES = (*VARIABLES, *FUNCTIONS)
 
 
-class Shape(NamedTuple):
+class Usage(NamedTuple):
     """How a name is used. The default fits anything."""
 
     is_type: bool | None = None
@@ -28,7 +28,7 @@ class Shape(NamedTuple):
     is_member: bool = True
 
     @classmethod
-    def of(cls, file: CodeFile, index: int, term: Term) -> "Shape":
+    def of(cls, file: CodeFile, index: int, term: Term) -> "Usage":
         if index in file.imported:
             return cls()
         # In JavaScript a base class, or what follows `new`, is a value.
@@ -43,7 +43,7 @@ class Shape(NamedTuple):
         kind = binding.kind
         if kind == Kind.CONSTRUCTOR and binding.name not in scoping.constructors:
             return False  # it has its class's name, which means the class
-        if kind in PASSING or self.is_type is None:
+        if kind in IMPORT_OR_EXPORT or self.is_type is None:
             return True
         if (kind == Kind.MACRO) != (self.arity == AS_MACRO):
             return False
@@ -76,7 +76,7 @@ class Shape(NamedTuple):
         return kind in (*FUNCTIONS, *TYPES) and self.can_call(declaration)
 
 
-ANY_SHAPE = Shape()
+ANY_USAGE = Usage()
 
 
 def _is_base_class(file: CodeFile, index: int) -> bool:

@@ -1,0 +1,24 @@
+"""Small questions about the paths of files, which import rules and guesses both ask."""
+
+import re
+from collections.abc import Iterator
+
+
+def upward(folder: str) -> Iterator[str]:
+    """Yield a folder and those above it. The last is the root, which is ""."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
+
+
+def shared_depth(path: str, other: str) -> int:
+    """Count the folders that two paths start with in common."""
+    pairs = list(zip(path.split("/")[:-1], other.split("/")[:-1], strict=False))
+    return next((depth for depth, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
+
+
+def module_name(path: str) -> str:
+    """Return the name by which a file is imported: its own, or its folder's if it stands for the folder."""
+    stem = re.sub(r"(\.d)?\.\w+$", "", path)
+    return re.sub(r"(/src)?/(index|__init__|mod|init|lib)$", "", stem).rpartition("/")[2]
