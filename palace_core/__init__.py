@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         ImpactReport as ImpactReport,
         SymbolReport as SymbolReport,
         TestToRun as TestToRun,
+        UnlinkedLine as UnlinkedLine,
         Use as Use,
     )
     from palace_core.graph.room_map import MappedRoom as MappedRoom, RoomMap as RoomMap, RoomUse as RoomUse
@@ -83,7 +84,7 @@ _HOMES = {
     "context.notes": "describe",
     "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
-    "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun Use",
+    "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun UnlinkedLine Use",
     "graph.room_map": "MappedRoom RoomMap RoomUse",
     "index.catalog": "FileInfo",
     "index.inspection": "Status",

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 RESOLVED = "resolved"  # scopes, imports and types lead to the definition
 LIKELY = "likely"  # it fits by name, language and shape, and nothing rules it out
 
+# The kinds of link, for `via`. Frameworks add route, request, rpc, template, table, key and job.
+CALL = "call"  # code that calls or reads a definition
+IMPORT = "import"
+TYPE = "type"  # an annotation, a base class or a type argument
+
 
 class Definition(Record):
     symbol: Symbol
@@ -20,7 +25,10 @@ class Definition(Record):
 
 
 class Use(Record):
-    """A line of code, and the symbol that it is in. `column` counts characters from 1."""
+    """A line of code, and the symbol that it is in. `column` counts characters from 1.
+
+    `via` is the kind of its link, and `generated` says whether a tool wrote its file.
+    """
 
     path: str
     line: int
@@ -28,13 +36,23 @@ class Use(Record):
     text: str
     certainty: str = LIKELY
     column: int = 1
+    via: str = CALL
+    generated: bool = False
+
+
+class UnlinkedLine(Record):
+    """A line that spells a name outside comments, and is tied neither to its definition nor to another."""
+
+    path: str
+    line: int
+    text: str
 
 
 class SymbolReport(Record):
     """A name's definitions and uses or, if `path` is set, a file's outline.
 
     `calls`, `implementations` and `overrides` point at other definitions. `more` means that lists were cut,
-    and `cut` says how.
+    and `cut` says how. `unlinked` has the first of the `unlinked_total` lines that may be further uses.
     """
 
     name: str
@@ -51,6 +69,8 @@ class SymbolReport(Record):
     overrides: tuple[Use, ...] = ()
     mentions: "tuple[Mention, ...]" = ()
     cut: tuple[str, ...] = ()
+    unlinked: tuple[UnlinkedLine, ...] = ()
+    unlinked_total: int = 0
 
 
 class Caller(Record):
@@ -64,6 +84,8 @@ class Caller(Record):
     text: str = ""
     column: int = 1
     of: str = ""
+    via: str = CALL
+    generated: bool = False
 
 
 class TestToRun(Record):
@@ -79,7 +101,10 @@ class TestToRun(Record):
 
 
 class ImpactReport(Record):
-    """What a change to `symbols` could break, nearest and likeliest first. `cut` says what was left out."""
+    """What a change to `symbols` could break, nearest and likeliest first. `cut` says what was left out.
+
+    `unlinked` has the first of the `unlinked_total` lines that may be further callers.
+    """
 
     symbols: tuple[Symbol, ...]
     callers: tuple[Caller, ...]
@@ -87,6 +112,8 @@ class ImpactReport(Record):
     learnings: "tuple[Learning, ...]" = ()
     cut: tuple[str, ...] = ()
     index: IndexState = IndexState(True)
+    unlinked: tuple[UnlinkedLine, ...] = ()
+    unlinked_total: int = 0
 
 
 class Edge(Record):

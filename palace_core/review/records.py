@@ -1,6 +1,6 @@
 """What a review reports."""
 
-from palace_core.graph.records import Caller, TestToRun
+from palace_core.graph.records import Caller, TestToRun, UnlinkedLine
 from palace_core.learning import Learning
 from palace_core.mention import Mention
 from palace_core.record import Record
@@ -38,6 +38,9 @@ class ChangedSymbol(Record):
     """Hunks of a unified diff. A long one is cut."""
     callers: int = 0
     """How many of the review's `callers` are its own."""
+    unlinked: tuple[UnlinkedLine, ...] = ()
+    """The first of the `unlinked_total` lines that spell its name and are tied to nothing."""
+    unlinked_total: int = 0
 
 
 class Review(Record):
