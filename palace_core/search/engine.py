@@ -7,13 +7,13 @@ from typing import NamedTuple
 from palace_core.errors import InputError
 from palace_core.index.reader import FileRow, Reader
 from palace_core.record import replace
-from palace_core.search.candidates import gather
-from palace_core.search.citations import citations
-from palace_core.search.corpus import Corpus, measure
-from palace_core.search.postings import Found, find
 from palace_core.search.query import check_length, completed, parse
 from palace_core.search.ranking import Ranking
 from palace_core.search.records import Hit, SearchResult, Signal
+from palace_core.search.retrieval.candidates import gather
+from palace_core.search.retrieval.citations import citations
+from palace_core.search.retrieval.corpus import Corpus, measure
+from palace_core.search.retrieval.postings import Found, find
 from palace_core.search.signals import Judge
 from palace_core.search.snippets import Presenter, Shown
 from palace_core.syntax.languages import NAMES, languages_named

@@ -5,9 +5,9 @@ from collections import Counter
 
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of, stems_of
-from palace_core.search.candidates import Evidence
-from palace_core.search.postings import Counted, Found, points_in
 from palace_core.search.query import Body
+from palace_core.search.retrieval.candidates import Evidence
+from palace_core.search.retrieval.postings import Counted, Found, points_in
 
 # What each counts for, beside 1 for the best BM25 in the file.
 _NAMED = 0.3  # a function that the report names

@@ -1,9 +1,9 @@
 """Putting candidates in order."""
 
 from palace_core.index.reader import FileRow, Reader
-from palace_core.search.candidates import Evidence
 from palace_core.search.copies import copies, old_versions
 from palace_core.search.records import Signal
+from palace_core.search.retrieval.candidates import Evidence
 from palace_core.search.signals import Judge
 from palace_core.search.signals.wording import Columns
 from palace_core.search.weights import WEIGHTS

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, stems_of
-from palace_core.search.bm25 import passages_in
-from palace_core.search.candidates import Evidence
-from palace_core.search.citations import line_of
 from palace_core.search.marks import spans
 from palace_core.search.places import ReportPlaces
-from palace_core.search.postings import Counted, Found
 from palace_core.search.query import Query
 from palace_core.search.records import Place
+from palace_core.search.retrieval.bm25 import passages_in
+from palace_core.search.retrieval.candidates import Evidence
+from palace_core.search.retrieval.citations import line_of
+from palace_core.search.retrieval.postings import Counted, Found
 from palace_core.syntax.outline.definition import MINOR_KINDS
 
 _SNIPPET_LINES = 5

@@ -45,8 +45,8 @@ def test_every_score_is_the_sum_of_its_signals(palace, query):
 
 @pytest.mark.parametrize("filters", [{}, {"path": "src"}])
 def test_words_too_common_to_count_still_rank_together_then_often_then_once(repo, monkeypatch, filters):
-    monkeypatch.setattr("palace_core.search.postings._COUNTED", 20)
-    monkeypatch.setattr("palace_core.search.bm25._ENOUGH", 10)
+    monkeypatch.setattr("palace_core.search.retrieval.postings._COUNTED", 20)
+    monkeypatch.setattr("palace_core.search.retrieval.bm25._ENOUGH", 10)
     filler = "".join(f"{n} lorem ipsum dolor sit amet\n" for n in range(70))
     repo.write({f"src/a{n}.log": "amber\n" for n in range(80)})
     repo.write({f"src/b{n}.log": "basalt\n" for n in range(90)})

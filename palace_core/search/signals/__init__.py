@@ -1,8 +1,8 @@
 """Measuring files against a query, with a module for each group of signals in `weights`."""
 
 from palace_core.index.reader import FileRow, Reader
-from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
+from palace_core.search.retrieval.candidates import Evidence
 from palace_core.search.signals.naming import Naming, measure_citations
 from palace_core.search.signals.priors import Priors
 from palace_core.search.signals.symbols import Symbols

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of, stem, stems_of
-from palace_core.search.candidates import Evidence
-from palace_core.search.postings import path_rarity
 from palace_core.search.query import Query
+from palace_core.search.retrieval.candidates import Evidence
+from palace_core.search.retrieval.postings import path_rarity
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import CODE, PROSE
 

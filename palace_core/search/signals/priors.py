@@ -7,9 +7,9 @@ from collections.abc import Container
 
 from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA, SOURCE
 from palace_core.index.reader import FileRow, Reader
-from palace_core.search.corpus import Corpus
 from palace_core.search.lexicon import leanings
 from palace_core.search.query import Query
+from palace_core.search.retrieval.corpus import Corpus
 from palace_core.search.signals.wording import Columns
 from palace_core.syntax.languages import CODE, PARSED
 from palace_core.workspace.roles import CHANGELOG, DOCS, TEST

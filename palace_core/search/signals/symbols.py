@@ -6,8 +6,8 @@ from itertools import repeat
 
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
-from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
+from palace_core.search.retrieval.candidates import Evidence
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import PROSE
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from palace_core.search.candidates import Evidence
 from palace_core.search.query import Query
+from palace_core.search.retrieval.candidates import Evidence
 from palace_core.search.signals.wording import Columns, Wording
 from palace_core.syntax.languages import PROSE
 from palace_core.workspace.roles import subject_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from palace_core.index.reader import FileRow
-from palace_core.search.postings import Found
+from palace_core.search.retrieval.postings import Found
 
 Columns = dict[str, dict[int, float]]
 """For each signal, its value by file id. What is left out is zero."""

@@ -11,11 +11,11 @@ from palace_core.index.fulltext import file_of
 from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import key_of
-from palace_core.search.bm25 import best_by_file, best_of, by_file, by_synonyms
-from palace_core.search.citations import Citation
-from palace_core.search.corpus import Corpus
-from palace_core.search.postings import Alike, Counted, Found, find_alike, find_telling
 from palace_core.search.query import Query
+from palace_core.search.retrieval.bm25 import best_by_file, best_of, by_file, by_synonyms
+from palace_core.search.retrieval.citations import Citation
+from palace_core.search.retrieval.corpus import Corpus
+from palace_core.search.retrieval.postings import Alike, Counted, Found, find_alike, find_telling
 from palace_core.syntax.languages import language_of
 from palace_core.workspace.roles import CHANGELOG, DOCS
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Set
 
 from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow
-from palace_core.search.corpus import Corpus
-from palace_core.search.postings import Alike, Counted, Found, points_in
+from palace_core.search.retrieval.corpus import Corpus
+from palace_core.search.retrieval.postings import Alike, Counted, Found, points_in
 
 _SATURATION = 5.0  # k1, for a whole file
 _LENGTH = 0.7  # b

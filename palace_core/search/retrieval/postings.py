@@ -14,8 +14,8 @@ from typing import NamedTuple
 from palace_core.index.fulltext import files_of, quoted as quoted
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.terms import is_prefix
-from palace_core.search.corpus import Corpus
 from palace_core.search.query import Query, Term
+from palace_core.search.retrieval.corpus import Corpus
 
 _OTHER_FORM = 0.5  # what an abbreviation or the like counts for
 _VAGUE = 0.4
