@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import apsw
 
 from palace_core import clock
-from palace_core.index.secrets import mask
 from palace_core.learning import KINDS, SCOPES, Kind, is_id, plain_path
+from palace_core.secrets import mask
 from palace_core.text import decode, plural
 
 _Row = defaultdict[str, str]

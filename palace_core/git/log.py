@@ -8,6 +8,7 @@ from typing import NamedTuple
 from palace_core.clock import iso
 from palace_core.git.process import run
 from palace_core.learning import Commit
+from palace_core.secrets import mask
 from palace_core.text import decode
 
 _FORMAT = "--format=%x00%H%x00%P%x00%at%x00%ct%x00%aN%x00%s"
@@ -63,7 +64,7 @@ def _log(root: Path, limit: int, *arguments: str) -> list[Logged]:
         commit, parents, authored, committed, author, subject = (
             field.decode(errors="replace") for field in header.groups()
         )
-        record = Commit(commit, subject, author, _date(authored))
+        record = Commit(commit, mask(subject), author, _date(authored))
         logged.append(Logged(record, parents.split(), _date(committed), output[header.end() : end]))
     return logged
 

@@ -1,6 +1,7 @@
 """Running git without running anything that the repository configures."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,13 @@ _SETTINGS = {
     "GIT_ALLOW_PROTOCOL": "none",
     "LANGUAGE": "en",
 }
+# No hook, monitor or signature checker runs, and paths are printed as they are.
+_CONFIG = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "log.showSignature=false",
+    "core.quotepath=off",
+)
 
 
 class GitError(PalaceError):
@@ -28,14 +36,16 @@ class GitError(PalaceError):
         self.complaint = complaint
 
 
-def start(root: Path, *args: str) -> "subprocess.Popen[bytes]":
+def start(root: Path, *args: str, index_file: str | None = None) -> "subprocess.Popen[bytes]":
     """Start git, so that the caller can work until it calls `finish`."""
     import subprocess
 
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    if index_file:
+        environment["GIT_INDEX_FILE"] = index_file
     try:
         return subprocess.Popen(
-            ["git", "-C", str(root), "-c", "core.fsmonitor=false", "-c", "core.quotepath=off", *args],
+            ["git", "-C", str(root), *_as_options(_CONFIG), *args],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -58,6 +68,35 @@ def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> bytes:
 def run(root: Path, *args: str, stdin: bytes = b"") -> bytes:
     """What git prints. Raises `GitError`."""
     return finish(start(root, *args), stdin)
+
+
+def run_on_working_tree(root: Path, *args: str, stdin: bytes = b"") -> bytes:
+    """`run`, for a command that reads the content of working files, such as `diff` or `blame`.
+
+    Git would pass those files through the repository's filters, and write what it learnt to its index in
+    spite of GIT_OPTIONAL_LOCKS. So the filters are turned off, and git gets a copy of the index.
+    """
+    import shutil
+    import tempfile
+
+    names = fields(run(root, "config", "--list", "--name-only", "-z"))
+    filters = sorted({name.rpartition(".")[0] for name in names if name.startswith("filter.")})
+    if any("=" in name for name in filters):
+        raise GitError("git: a filter with = in its name cannot be turned off")
+    config = [
+        f"{name}.{off}" for name in filters for off in ("clean=", "smudge=", "process=", "required=false")
+    ]
+    config += ["diff.autoRefreshIndex=true", "core.splitIndex=false"]
+    index = root / os.fsdecode(run(root, "rev-parse", "--git-path", "index")).removesuffix("\n")
+    with tempfile.TemporaryDirectory() as folder:
+        copy = os.path.join(folder, "index")
+        if index.is_file():
+            shutil.copy2(index, copy)  # with its time, by which git knows which entries to distrust
+        return finish(start(root, *_as_options(config), *args, index_file=copy), stdin)
+
+
+def _as_options(config: Iterable[str]) -> list[str]:
+    return [word for setting in config for word in ("-c", setting)]
 
 
 def matching(root: Path, *args: str, stdin: bytes = b"") -> bytes:

@@ -12,7 +12,7 @@ from palace_core.git.branches import default_branch
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import UNSHALLOW, explain, is_shallow
 from palace_core.git.objects import commit_named, empty_tree, read_blobs
-from palace_core.git.process import GitError, fields, matching, run
+from palace_core.git.process import GitError, fields, matching, run, run_on_working_tree
 from palace_core.text import shorten
 
 PLAIN_DIFF = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules")
@@ -87,9 +87,9 @@ def untracked(root: Path) -> list[str]:
 
 def diff(root: Path, span: Range, *options: str, paths: tuple[str, ...] = ()) -> bytes:
     """`git diff` over a range, limited to the root and relative to it."""
-    settings = [] if span.head else ["-c", "diff.autoRefreshIndex=true", *_without_filters(root)]
-    ends = (span.base, span.head) if span.head else (span.base,)
-    return run(root, *settings, "diff", *PLAIN_DIFF, *options, *ends, "--", *paths)
+    if span.head:
+        return run(root, "diff", *PLAIN_DIFF, *options, span.base, span.head, "--", *paths)
+    return run_on_working_tree(root, "diff", *PLAIN_DIFF, *options, span.base, "--", *paths)
 
 
 def _named(root: Path, given: str) -> Range:
@@ -149,16 +149,6 @@ def _advice(root: Path) -> str:
 def _no_common_commit(root: Path, which: str) -> InputError:
     step = f"This clone is shallow: run {UNSHALLOW}." if is_shallow(root) else "Give a range such as A..B."
     return InputError(f"{which} have no commit in common. {step}")
-
-
-def _without_filters(root: Path) -> list[str]:
-    """Options that turn off the clean filters which a diff against the working tree would run."""
-    names = fields(run(root, "config", "--list", "--name-only", "-z"))
-    drivers = {name.rpartition(".")[0] for name in names if name.startswith("filter.")}
-    if any("=" in driver for driver in drivers):
-        raise GitError("git: a filter with = in its name cannot be turned off")
-    settings = ("clean=", "process=", "required=false")
-    return [word for driver in sorted(drivers) for off in settings for word in ("-c", f"{driver}.{off}")]
 
 
 def _equal_to_their_pointers(root: Path, base: str, paths: list[str]) -> set[str]:

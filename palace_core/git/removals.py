@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from palace_core.git.process import run
 from palace_core.git.ranges import PLAIN_DIFF, Range, diff
+from palace_core.secrets import mask
 
 # A larger file counts as binary, and so is not compared line by line.
 _LIMITS = ("-c", "core.bigFileThreshold=1m", "-c", "diff.renameLimit=2000")
@@ -49,7 +50,7 @@ def read_moves(root: Path, ids: Sequence[str], renames: str = "-M100%") -> list[
     for item in map(bytes.lstrip, items):
         if item.startswith(b"\1"):
             commit, _, subject = item[1:].decode(errors="replace").partition(" ")
-            commits.append(Commit(commit, subject.strip(), {}, {}))
+            commits.append(Commit(commit, mask(subject.strip()), {}, {}))
         elif item:
             path = os.fsdecode(next(items))
             commits[-1].moves[path] = os.fsdecode(next(items)) if item.startswith(b"R") else None

@@ -9,7 +9,8 @@ import time
 from operator import attrgetter
 from typing import NamedTuple
 
-from palace_core.index.secrets import is_secret_file, mask
+from palace_core.secrets import mask
+from palace_core.secrets.file_kinds import is_secret_file
 from palace_core.syntax.languages import PROSE, language_of
 from palace_core.text import decode, decode_json, storable
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from palace_core import clock
 from palace_core.arguments import choice
 from palace_core.errors import InputError, StorageError
-from palace_core.index.secrets import MASK
 from palace_core.learning import KINDS, Learning
 from palace_core.memory import saving
 from palace_core.memory.anchors.judgement import Judgement
@@ -23,6 +22,7 @@ from palace_core.memory.storage.documents import (
     checked_content,
 )
 from palace_core.memory.stores import OWN_ORIGINS, FoundLearning, MemoryView, Stores
+from palace_core.secrets import MASK
 
 _STEP = 0.25  # of the way to certainty, for each confirmation
 _UNDOS = 100

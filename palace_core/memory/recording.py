@@ -6,7 +6,6 @@ from palace_core import clock
 from palace_core.arguments import choice
 from palace_core.errors import InputError
 from palace_core.git.config import user_name
-from palace_core.index.secrets import mask
 from palace_core.learning import KINDS, SCOPES, Learning, Scope
 from palace_core.memory.anchors.inference import infer
 from palace_core.memory.anchors.judgement import Judgement
@@ -17,6 +16,7 @@ from palace_core.memory.storage import activity_log, writes
 from palace_core.memory.storage.documents import StoredLearning, Version, checked_confidence, checked_content
 from palace_core.memory.storage.repository import Repository
 from palace_core.memory.stores import Stores
+from palace_core.secrets import mask
 from palace_core.text import shorten, storable
 
 

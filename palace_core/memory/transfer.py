@@ -19,7 +19,6 @@ from palace_core.memory.storage.documents import (
     checked,
     content_key,
     from_document,
-    masked,
     to_document,
 )
 from palace_core.memory.storage.paths import StorePaths
@@ -48,7 +47,7 @@ def import_from(stores: Stores, source: str | os.PathLike[str] | bytes) -> Learn
         if stored.id not in ids and content_key(stored.content) not in keys:
             ids.add(stored.id)
             keys.add(content_key(stored.content))
-            new.append(masked(stored._replace(created_at=stored.created_at or clock.timestamp())))
+            new.append(stored._replace(created_at=stored.created_at or clock.timestamp()))
     if new:
         with stores.ledger.changing() as ledger, stores.store.changing() as db:
             for stored in new:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.process import GitError, fields, run
 from palace_core.index.reading import plain_text
-from palace_core.index.secrets import MASK, mask, masked_digests
-from palace_core.memory.storage.documents import UNTRACKED, StoredLearning, Version, Versions, masked
+from palace_core.memory.storage.documents import UNTRACKED, StoredLearning, Version, Versions
+from palace_core.secrets import MASK, mask, masked_digests
 from palace_core.text import split_lines
 
 _PATHS_AT_ONCE = 200  # a command line has a limit
@@ -52,9 +52,7 @@ def publishable(root: Path, stored: StoredLearning, written: StoredLearning | No
         return version._replace(text="\n".join(lines), lookalikes=lookalikes, masked=digests)
 
     anchors = tuple(_without_repeats(tuple(map(cleaned, anchor))) for anchor in stored.anchors)
-    return Publishable(
-        masked(stored)._replace(anchors=anchors), sorted(set(untracked)), sorted(set(unstaged))
-    )
+    return Publishable(stored._replace(anchors=anchors), sorted(set(untracked)), sorted(set(unstaged)))
 
 
 def _without_repeats(versions: Versions) -> Versions:

@@ -1,10 +1,13 @@
 """The tables of sessions and their activities. The caller holds the transaction."""
 
+from typing import Any
+
 import apsw
 
 from palace_core import clock
 from palace_core.memory.storage.activity_log import LONGEST_NAME, clipped, find_session, no_such_session
 from palace_core.record import replace
+from palace_core.secrets import mask
 from palace_core.sessions.records import Activity, Session
 
 _ABANDONED_AFTER = 24 * 3600
@@ -23,7 +26,12 @@ def select(
 ) -> tuple[Session, ...]:
     query = f"{_SESSIONS} WHERE {where} ORDER BY last_activity DESC, rowid DESC LIMIT :limit"
     values |= {"idle": clock.iso(clock.now() - _ABANDONED_AFTER), "limit": -1 if limit is None else limit}
-    return tuple(Session(*row) for row in db.execute(query, values))
+    return tuple(Session(*_masked(row)) for row in db.execute(query, values))
+
+
+def _masked(row: tuple[Any, ...]) -> list[Any]:
+    """Return a row's values with secrets masked, since an older release stored more of them."""
+    return [mask(value) if isinstance(value, str) else value for value in row]
 
 
 def get(db: apsw.Connection, identifier: str) -> Session:
@@ -83,7 +91,9 @@ def activities(db: apsw.Connection, session: str | None, limit: int | None) -> t
         FROM activities LEFT JOIN sessions ON sessions.id = session
         WHERE {"?1 IS NULL" if session is None else "session = ?1"} ORDER BY at DESC, number DESC LIMIT ?2
     """
-    return tuple(Activity(*row) for row in db.execute(query, (session, -1 if limit is None else limit)))
+    return tuple(
+        Activity(*_masked(row)) for row in db.execute(query, (session, -1 if limit is None else limit))
+    )
 
 
 def pulse(db: apsw.Connection, seconds: float, buckets: int) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 from palace_core import NotFoundError
 from palace_core.index.chunks import LARGEST, cut
 from palace_core.index.reading import from_bytes
-from palace_core.index.secrets import mask
+from palace_core.secrets import mask
 from palace_core.text import decode
 
 SOURCE = "# café\n\x0c\ndef first():\n    return 'é'\n\n\ndef second():\n    pass\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from palace_core.index.secrets import mask
+from palace_core.secrets import mask
 
 LONG = "wJa1/" * 8
 
@@ -33,6 +33,61 @@ LONG = "wJa1/" * 8
         ("a.js", "headers = {Authorization: 'Bearer «a1b2c3d4e5f6a7b8c9d0e1»'}"),
         ("", "Staging has POSTGRES_PASSWORD=«swordfish» and İ, so use it"),
         ("", "Log in with password: «hunter2»."),
+        # Typed declarations
+        ("a.rs", 'const DB_PASSWORD: &str = "«swordfish»";'),
+        ("a.rs", 'static SECRET: &\'static [u8; 9] = b"«swordfish»";'),
+        ("a.rs", 'let password = String::from("«swordfish»"); let secret = r#"«a"b1»"#;'),
+        ("a.go", 'var password string = "«Swordfish»"\nvar jwtSecret = []byte("«swordfish»")'),
+        ("a.c", 'char password[] = "«swordfish»";\n#define WIFI_PASSWORD "«open sesame»"'),
+        ("a.cpp", 'std::string password{"«hunter2»"}; auto secret = R"x(«hunter3»)x";'),
+        ("a.cs", 'public string Password { get; set; } = @"«hunter2»";'),
+        ("a.py", 'def f(password: Optional[str] = "«hunter2»", user="a1"): ...'),
+        ("a.kt", 'val dbPassword: String? = "«correct horse»"'),
+        ("a.ts", "private readonly apiKey: string | undefined = '«0123456789abcdef01»';"),
+        ("a.vb", 'Dim password As String = "«hunter2»"'),
+        ("a.r", 'db_password <- "«hunter2»"'),
+        ("a.ex", '  @db_password "«hunter2»"'),
+        ("a.gradle", '    storePassword "«hunter2»"'),
+        ("a.sql", "CREATE USER app WITH PASSWORD '«hunter2»';"),
+        ("Makefile", "DB_PASSWORD ?= «swordfish»"),
+        # Values on other lines, in brackets, and in other quotes
+        ("a.java", 'String password =\n    "«swordfish»";\nString secret\n    = "«hunter2»";'),
+        ("a.json", '{\n  "password":\n    "«swordfish»"\n}'),
+        ("a.py", 'PASSWORD = (  # in two\n    "«sword»"\n    "«fish»"\n)\nUSER = "app"'),
+        ("a.py", 'PASSWORD = \\\r\n    "«swordfish»"\r\n'),
+        ("a.py", 'API_KEYS = ["«0123456789abcdef01»",\n    "«0123456789abcdef02»"]'),
+        ("a.py", 'SECRET = """\n    «first line»\n    «second»\n"""\nx = "y"'),
+        ("a.tsx", '<Login password={"«hunter2»"} secret={`«hunter3»`} />'),
+        ("a.go", "const password = `«swordfish»`"),
+        ("a.js", 'const password = "«hunter»" + year +\n  "«2»";'),
+        ("a.php", "$password = <<<'EOT'\n«swordfish»\nEOT;\n$user = 'app';"),
+        ("a.rb", "SECRET = <<~TEXT.strip\n  «swordfish»\nTEXT\nputs 1"),
+        ("a.tf", "password = <<-EOT\n  «swordfish»\n  EOT\n"),
+        ("a.yml", "password: >-  # folded\n  «swordfish»\nuser: app"),
+        ("a.yml", "password:\n  «swordfish»\nsecret:\n  '«swordfish»'\nuser: app"),
+        ("a.md", "The password: `«hunter2»`"),
+        # Arguments, defaults and attributes
+        ("a.php", "define('DB_PASSWORD', '«swordfish»');"),
+        ("a.py", 'os.environ.get("DB_PASSWORD", "«swordfish»")'),
+        ("a.js", "const x = process.env.JWT_SECRET || '«swordfish»'; y = {pass: '«hunter2»'}"),
+        ("a.java", 'source.setPassword("«swordfish»"); builder.password("«hunter2»");'),
+        ("a.config", '<add key="DbPassword" value="«swordfish»" /><user password="«hunter2»"/>'),
+        ("a.xml", '<property name="password">«hunter2»</property><password>\n  «swordfish»\n</password>'),
+        ("a.plist", "<key>Password</key>\n<string>«swordfish»</string>"),
+        ("a.json", '{"name": "DB_PASSWORD", "value": "«swordfish»"}'),
+        ("a.tf", 'variable "db_password" {\n  type = string\n  default = "«swordfish»"\n}'),
+        ("Dockerfile", "ENV DB_PASSWORD «swordfish»\nRUN login --password «hunter2»\n"),
+        # Connection strings
+        ("a.cs", 'Open("Server=db;User Id=sa;Password=«Swordfish»;Encrypt=true");'),
+        ("a.json", '{"Main": "Server=db; Pwd=«hunter2»"}'),
+        ("a.java", 'url = "jdbc:mysql://db/shop?user=app&password=«swordfish»&ssl=1";'),
+        ("a.go", 'Open("host=db password=«swordfish» port=1"); Open("app:«swordfish»@tcp(db)/shop")'),
+        ("", "Connect with Server=db;Password=«Swordfish»;"),
+        # Environment files
+        (".env-prod", '# Live\nexport DSN=«a b»  # why\nEMPTY=\n#OLD=«x»\nCERT="«one»\n«two»"\n'),
+        ("app/.dev.vars", "STRIPE=«swordfish»\r\nURL=redis://:«pass»@host\r\n"),
+        ("env.production", "SALT='«swordfish»'"),
+        (".env-example", "PORT=80\nDB_PASSWORD=«swordfish»"),
     ],
 )
 def test_a_secret_is_masked(path, text):
@@ -51,6 +106,17 @@ def test_a_secret_is_masked(path, text):
         ("a.yml", "a_password: *db-password\nb_password: ${DB}\nsecret: true\npassword:\n  type: string"),
         ("a.yml", "token: ${{ secrets.TOKEN2 }}\nPASSWORD_FILE: /run/secrets/db\npassword: $DB_PASSWORD"),
         ("", "SECRET_KEY: must be set before the password: argon2 hashes it"),
+        ("a.py", 'def f(password: str, name="user1"): ...\nclass Password:\n    """Argon2."""'),
+        (
+            "a.py",
+            'password = getpass("Key1:")\nfields = ("password", "password2")',
+        ),
+        ("a.py", 'if not password:\n    "x1"\nlog("bad password " + a + "x1")\nlog(f"password={password};")'),
+        ("a.php", "'password' => ['required', 'min:8'], 'secret' => ['type' => 'v2'],"),
+        ("a.ts", "x = { password: { type: 'sha256' }, secret: `${a}1` }"),
+        ("a.go", 'const ErrBadPassword = "wrong password"\nPassword string `json:"password1"`'),
+        ("a.yml", "secrets: inherit\npassword:\n  minLength: 8\nuser: app"),
+        ("a.md", "Set `password:` and `user2`."),
     ],
 )
 def test_names_labels_and_references_are_left_alone(path, text):

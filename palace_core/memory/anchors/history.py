@@ -14,7 +14,6 @@ from palace_core.git.failures import explain, is_shallow
 from palace_core.git.objects import commit_named, read_blobs
 from palace_core.git.process import GitError
 from palace_core.index.reading import MAX_NOTEBOOK_BYTES
-from palace_core.index.secrets import mask
 from palace_core.learning import Anchor, Commit, Learning, Revision
 from palace_core.memory.anchors.following import likeliest_successors
 from palace_core.memory.anchors.judgement import Judgement
@@ -24,6 +23,7 @@ from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_pass
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import Version, Versions
 from palace_core.record import replace
+from palace_core.secrets import mask
 from palace_core.syntax.languages import language_of
 
 _COMMITS_SEARCHED = 200  # of those that touched an anchor's files

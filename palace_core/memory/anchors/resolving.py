@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.index.records import Symbol
-from palace_core.index.secrets import MASK
 from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.following import lookalikes
 from palace_core.memory.anchors.passages import frame_of
@@ -15,6 +14,7 @@ from palace_core.memory.anchors.setting import Neighbours
 from palace_core.memory.anchors.similarity import folder_landmarks, landmarks
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
+from palace_core.secrets import MASK
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import shorten
 

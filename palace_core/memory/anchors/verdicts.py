@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace_core.index.secrets import MASK
 from palace_core.learning import Verdict
 from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import UNTRACKED, Version, Versions
+from palace_core.secrets import MASK
 
 if TYPE_CHECKING:
     from palace_core.memory.anchors.following import Successor

@@ -4,8 +4,8 @@ import apsw
 
 from palace_core import clock
 from palace_core.errors import InputError, NotFoundError
-from palace_core.index.secrets import mask
 from palace_core.memory.storage.documents import ids_matching
+from palace_core.secrets import mask
 from palace_core.text import shorten, storable
 
 LONGEST_NAME = 80

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from palace_core.arguments import choice
 from palace_core.errors import InputError
-from palace_core.index.secrets import mask, masked_digests
 from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, Kind, Scope, is_id, plain_path
+from palace_core.secrets import mask, masked_digests
 from palace_core.text import shorten, storable
 
 FORMAT = 1
@@ -105,11 +105,6 @@ def checked(stored: StoredLearning) -> StoredLearning:
     return stored._replace(content=checked_content(stored.content))
 
 
-def masked(stored: StoredLearning) -> StoredLearning:
-    """Mask the secrets in a learning that came from outside, such as a hand-written file."""
-    return stored._replace(content=mask(stored.content), author=mask(stored.author))
-
-
 def checked_confidence(confidence: object) -> float:
     if isinstance(confidence, bool) or not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
         raise InputError(f"Confidence cannot be {shorten(repr(confidence), 30)}. Give a number from 0 to 1.")
@@ -174,7 +169,10 @@ def _place_document(version: Version) -> dict[str, Any]:
 
 
 def from_document(document: object) -> StoredLearning:
-    """Raises `InputError`. Unknown keys are ignored, and all but `id` and `content` may be missing."""
+    """Raises `InputError`. Unknown keys are ignored, and all but `id` and `content` may be missing.
+
+    Secrets are masked here, since an older release masked less, and a hand-written file nothing.
+    """
     if not isinstance(document, dict):
         raise InputError("A learning must be a JSON object.")
     if _field(document, "format", int, FORMAT) > FORMAT:
@@ -186,13 +184,13 @@ def from_document(document: object) -> StoredLearning:
         raise InputError('"content" must say something.')
     return StoredLearning(
         id=identifier,
-        content=content,
+        content=mask(content),
         confidence=checked_confidence(document.get("confidence", DEFAULT_CONFIDENCE)),
         kind=choice("kind", document.get("kind", "learning"), KINDS),
         scope=choice("scope", document.get("scope", "palace"), SCOPES),
         scope_path=_text(document, "scopePath"),
         anchors=tuple(map(_anchor, _field(document, "anchors", list, []))),
-        author=_text(document, "author"),
+        author=mask(_text(document, "author")),
         project=_text(document, "project"),
         session=_text(document, "session") or None,
         created_at=_text(document, "createdAt"),
@@ -220,11 +218,10 @@ def _anchor(document: object) -> Versions:
         lookalikes = tuple(map(storable, _lines(version, "lookalikes")))
         first_line = line if line > 0 and not _text(place, "symbol") else None
         extent, setting = _text(version, "extent"), _text(version, "setting")
-        # An older release masked less, and a hand-written file nothing.
         shown = mask(text, path)
         digests = tuple(map(storable, _lines(version, "masked")))
-        if shown != text and not digests and (symbol or first_line):
-            digests = masked_digests(text, shown)
+        if shown != text and (symbol or first_line):
+            digests = masked_digests(text, shown, digests)
         versions.append(Version(path, symbol, shown, first_line, lookalikes, extent, setting, digests))
     return tuple(versions)
 

@@ -20,7 +20,7 @@ from palace_core.memory.storage import writes
 from palace_core.memory.storage.amendments import amended
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.database import SHORT_WAIT, SqliteFile
-from palace_core.memory.storage.documents import StoredLearning, checked, from_document, masked, to_document
+from palace_core.memory.storage.documents import StoredLearning, checked, from_document, to_document
 from palace_core.memory.storage.ledger import Entries
 from palace_core.text import decode_json, storable
 
@@ -187,7 +187,7 @@ class SharedFolder:
             return f"{label}: is a symlink, which is never followed; replace or remove it"
         try:
             stored = from_document({"id": Path(name).stem} | jsonc.read(self._root / label, label))
-            return masked(checked(stored))
+            return checked(stored)
         except ConfigError as error:
             return str(error)
         except InputError as error:
@@ -200,7 +200,7 @@ def parsed(name: str, raw: bytes | None) -> StoredLearning | None:
         return None
     try:
         document = jsonc.parse(decode_json(raw), name)
-        return masked(checked(from_document({"id": Path(name).stem} | document)))
+        return checked(from_document({"id": Path(name).stem} | document))
     except (ConfigError, InputError, TypeError):
         return None
 

@@ -1,0 +1,171 @@
+"""Finding the values that are assigned to a secret's name, and telling them from labels and references."""
+
+import re
+from collections.abc import Iterator
+
+from palace_core.secrets import values
+from palace_core.secrets.file_kinds import FileKind, kind_of
+from palace_core.secrets.values import MASK, Role, Span, Value
+
+# The patterns for names, and for what follows them, are matched in lower case.
+_KEY_KINDS = "api access private auth signing encryption license master account app client hmac jwt".split()  # noqa: SIM905
+_NAME_ENDS = (  # each starts with a literal, which makes it quick to search for
+    "pass(?:word|wd|phrase)?",
+    "pwd",
+    "secret(?:_?key(?:_base)?)?",
+    "token",
+    "credential",
+    f"key(?:{'|'.join(f'(?<={kind}key)|(?<={kind}.key)' for kind in (*_KEY_KINDS, 'secret'))})",
+)
+_SUFFIX = r"(?:s|_?\d|_?(?:prod|production|staging|dev|test|live|old|new|value|plain|b64|base64))?"
+_CHOSEN_NAME = r"(?:password|passwd|passphrase|secret|secret.?key(?:.?base)?|[_.-]p(?:ass|wd))"
+_SHORT_NAME = r"(?:^(?i:pass|pwd)|[a-z]P(?:ass|wd)|(?:PG|DB)P(?:ASS|WD))$"
+_ISSUED_NAME = rf"(?:token|credential|(?:{'|'.join(_KEY_KINDS)}).?key){_SUFFIX}$"
+_IN_A_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+
+_CLOSED = r"""(?:["']\]?)?"""
+_TYPE = (
+    r"[?!]?[ \t]*+:(?>[\w.&*'?|: ]|<[^=\n]{1,40}>|\[[^=\n]{0,40}\]){1,60}+"  # `: &'static str`
+    r"|(?> ?\[\w{0,30}\])++| \{ ?get;[\w ;]{0,30}\}"  # C's arrays; C#'s properties
+    r"|[ \t]++(?:as |constant )?(?:\*?string|\[\]byte|text|n?varchar2?(?:\(\w+\))?)"  # Go, Basic and SQL
+)
+# The ways in which a name is tied to its value. Each is tried, and ends where the value starts.
+_LINKS = {
+    "operator": rf"{_CLOSED}(?:: ?str(?:ing)? ?(?==))?[ \t]*+(?::=|=>|:-|\?=|[:=](?![=:])|\r?\n *+value:)",
+    "declaration": rf"(?:{_TYPE})\s{{0,40}}+:?=(?![=>])",
+    "rare operator": rf"{_CLOSED}[ \t]*+(?:\?\?=|\|\|=|[+.]=|<-|\n\s{{0,40}}+=)",
+    "fallback": r"""(?:["'][\])])?\s{1,40}+(?:\|\||\?\?|\?:|or)(?=\s)""",
+    "field": r"""["']?,?\s{1,40}+["']?value["']? ?[:=]|" \{[^{}]{0,200}?\sdefault[ \t]*+=""",
+    "argument": r"""["'], ?(?:default ?[:=] ?)?(?=["'])""",
+    "call": r"""[({](?=["'])""",
+    "space": r"""[ \t]++(?=@?["'])""",
+    "word": r" (?=[^\s=-][^\s=]{0,200}+(?: -| \\|\r?\n|\Z))",
+    "element": r""">|["']>(?:\s{0,40}+<value>)?|</key>\s{0,40}+<string>""",
+}
+# For the links that can mean much else, how the line has to read up to the end of the name.
+_CONTEXTS = {
+    "argument": r"""(?:define|env|environ\.get|fetch|set|put|property|default)\(["'][\w.-]++$""",
+    "call": r"(?:\b(?:set|with)\w++|\.(?:password|secret)|string \w++)$",
+    "space": r"(?:^\s*+|#\s?define |\(def |[@:]|\b(?:user|role|login) \S++ (?:\w++ )*?)[\w-]++$",
+    "word": r"(?:^(?:env|arg) \w++|\s--[\w-]++)$",
+    "element": r"""<(?:key>|\w++ (?:name|key)=["'])?[\w.-]++$""",
+}
+_REFERENCE = r"[$#%]\{|\$\(|\{[{%]|%(?:\(\w+\))?s\b|://|^[.~]*/\w+/|^(?:\$\w+|%\w+%|<.*>|\{.*\}|\*[\w-]+)$"
+_TRIVIAL = r"(?i)^(?:\W*|\d{1,3}|true|false|null|none|nil|yes|no|on|off|string)$"
+_LONGEST_LEAD = 200
+
+
+def assigned_secrets(text: str, path: str) -> Iterator[Span]:
+    """Yield the span of each secret that is assigned in `text`, in no order. Spans may overlap."""
+    kind = kind_of(path)
+    spans = list(_named_secrets(text, kind))
+    if kind == "environment":
+        starts = {start for start, _ in spans}
+        spans += [span for span in values.environment_values(text) if span[0] not in starts]
+    # Masking around an earlier mask would swallow it, and with it the hash by which a change is noticed.
+    return (span for span in spans if MASK not in text[slice(*span)])
+
+
+def _named_secrets(text: str, kind: FileKind) -> Iterator[Span]:
+    lower = text.encode("ascii", "replace").lower().decode()  # unlike `text.lower()`, this keeps the offsets
+    any_link = "|".join(_LINKS.values())
+    for ending in _NAME_ENDS:
+        if ending.partition("(")[0] not in lower:
+            continue
+        reached = 0
+        for found in re.finditer(f"{ending}{_SUFFIX}(?![a-z_])(?={any_link})", lower):
+            if found.end() < reached:
+                continue
+            line = text[max(0, found.start() - _LONGEST_LEAD) : found.end()].rpartition("\n")[2]
+            lead = line.rstrip(_IN_A_NAME)
+            name = line[len(lead) :]
+            for link, pattern in _LINKS.items():
+                linked = re.compile(pattern).match(lower, found.end())
+                if not linked or not re.search(_CONTEXTS.get(link, ""), line.lower()):
+                    continue
+                value = _linked_value(text, link, linked, lead, kind)
+                if not value or not value.pieces:
+                    continue
+                if value.pieces[-1][1] - found.end() > 200:  # or names inside it would take quadratic time
+                    reached = value.pieces[-1][1]
+                yield from _secret_pieces(text, name, value)
+
+
+def _linked_value(text: str, link: str, linked: re.Match[str], lead: str, kind: FileKind) -> Value | None:
+    """Return the value that a link leads to. `lead` is the text of the line before the name."""
+    start, operator = linked.end(), linked[0]
+    open_quotes = [quote for quote in "\"'`" if (lead + operator).count(quote) % 2]
+    following = text[start : start + 80].lstrip(" \t")
+    if link == "element":
+        value = values.element_at(text, start)
+        is_setting = kind == "settings" and operator[0] in "<>"  # a `<string name=…>` is often a label
+    elif link == "word":
+        value, is_setting = values.parameter_at(text, start), False
+    elif link == "operator":
+        value, is_setting = _value_after_operator(text, linked, lead, open_quotes, kind), True
+    elif following[:1] in open_quotes:  # the quote ends the string that the name is in
+        return None
+    else:
+        value, is_setting = values.literals_at(text, start), link not in ("argument", "fallback")
+    if value and not is_setting:
+        return value._replace(role="nearby")
+    if value and value.role == "paired" and kind == "code" and operator.endswith("=") and link != "field":
+        return value._replace(role="assigned")
+    return value
+
+
+def _value_after_operator(
+    text: str, linked: re.Match[str], lead: str, open_quotes: list[str], kind: FileKind
+) -> Value | None:
+    """Return the value after `=`, `:` and the like, which may stand inside a string or open a block."""
+    start, operator = linked.end(), linked[0]
+    following = text[start : start + 80].lstrip(" \t")
+    if operator.endswith(":") and following.startswith(("\r", "\n", "#")) and kind != "settings":
+        is_key = re.fullmatch(r"""[\s{,]*+["']?""", lead)
+        if not is_key or not re.match(r"""\s*+(["'])(?!\1)""", following):
+            return None
+    if following.startswith("`") and "`" in open_quotes:
+        return None
+    if operator == "=" and (kind == "prose" or (kind == "code" and open_quotes)):
+        is_parameter = re.search(r"[;?&]$|; $|\w=\S++ $", lead) or re.match(r"""[^\s;"']++;""", following)
+        parameter = values.parameter_at(text, start)
+        if parameter and kind == "code":
+            return parameter if is_parameter else parameter._replace(role="nearby")
+        if parameter and is_parameter and (word := values.value_at(text, start, kind)):
+            return word._replace(role="assigned")
+    return values.value_at(text, start, kind)
+
+
+def _secret_pieces(text: str, name: str, value: Value) -> list[Span]:
+    """Return a value's pieces, references aside, if it is secret as a whole or in any piece."""
+    pieces = {span: text[slice(*span)] for span in value.pieces}
+    pieces = {span: piece for span, piece in pieces.items() if not re.search(_REFERENCE, piece)}
+    candidates = {*pieces.values(), "".join(pieces.values())}
+    if MASK in candidates or any(_is_secret(name, candidate, value.role) for candidate in candidates):
+        return [span for span, piece in pieces.items() if not piece.startswith("-----")]  # a key's markers
+    return []
+
+
+def _is_secret(name: str, value: str, role: Role) -> bool:
+    """Whether a value is a credential, rather than a label, a field's name or a reference to a credential."""
+    if re.search(_TRIVIAL, value):
+        return False
+    looks_random = " " not in value and bool(re.search(r"[0-9]", value) and re.search(r"[A-Za-z]", value))
+    if not re.search(f"{_CHOSEN_NAME}$", name.lower()):
+        if re.search(_SHORT_NAME, name) or re.search(f"{_CHOSEN_NAME}{_SUFFIX}$", name.lower()):
+            return looks_random and len(value) >= 6
+        # Most values of a `token` are a parser's, or an example's.
+        return looks_random and len(value) >= 16 and bool(re.search(_ISSUED_NAME, name.lower()))
+    if looks_random:
+        return True
+    # What is left may be a field's name, as in `PASSWORD = "password"`, or a label, as in "Wrong password".
+    if re.sub(r"[\W_]", "", value.lower()) in re.sub(r"[\W_]", "", name.lower()):
+        return False
+    if name.isupper():
+        return True
+    if role == "nearby":
+        return name.rpartition(".")[2].isupper()
+    if role == "assigned" and not re.search(r"(?i:password|secret)|^[A-Z][a-z]*+[ :]", value):
+        return True
+    is_label = not value.isascii() or re.match(r"[A-Z][a-z]*(?:[ :.-]|$)", value)
+    return not is_label and (" " not in value or bool(re.fullmatch(r"[a-z0-9_.-]+", name)))
