@@ -111,6 +111,8 @@ class Pool:
         self._warm_lock = threading.Lock()
         self._idle_timer: threading.Timer | None = None
         self._busy: set[_Worker] = set()
+        self.failures = 0
+        """How often `call` has met a crash or a hang."""
 
     def analyse(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
         """The analyses of `paths`, a batch at a time and in no set order."""
@@ -128,7 +130,9 @@ class Pool:
     def call(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
         """One of `worker`'s tasks, for each set of arguments. None stands for a crash or a hang."""
         with self._warm_lock:
-            return self._warm_worker().call(task, calls)
+            results = self._warm_worker().call(task, calls)
+            self.failures += results.count(None)
+            return results
 
     def close(self) -> None:
         for worker in (self._warm, *self._busy):

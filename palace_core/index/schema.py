@@ -47,7 +47,14 @@ INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 # The code that decides what the index holds, as paths from the package's folder.
 _FILLERS = (
     *(f"index/{name}.py" for name in ("analysis", "chunks", "kinds", "reading", "scan", "schema", "secrets")),
-    *("index/terms.py", "index/writer.py", "text.py", "workspace/derive.py", "workspace/roles.py"),
+    *(
+        "index/terms.py",
+        "index/writer.py",
+        "fences.py",
+        "text.py",
+        "workspace/derive.py",
+        "workspace/roles.py",
+    ),
 )
 _NOT_FILLERS = ("canonical", "fingerprint.py", "__pycache__")  # within syntax/, whose other files all count
 

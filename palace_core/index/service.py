@@ -52,6 +52,11 @@ class Index:
         """Where this version's index is within `.palace/`. A cache that depends on it belongs there too."""
         return index_folder()
 
+    @property
+    def parser_failures(self) -> int:
+        """How often a parser has crashed or timed out on a question of this process."""
+        return self._pool.failures if self._pool else 0
+
     @contextmanager
     def read(self) -> Iterator[Reader]:
         with self.database.reading() as connection:

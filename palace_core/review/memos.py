@@ -1,49 +1,78 @@
-"""Answers that were slow to work out, kept between runs in a disposable database."""
+"""The kept answers of reviews and of the check of docs, whose inputs include git's state."""
 
-import hashlib
-import json
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
 
+from palace_core.git.objects import ignored_among
+from palace_core.git.process import GitError
+from palace_core.git.state import state_of
+from palace_core.index.reader import Reader
 from palace_core.index.service import Index
 from palace_core.memory.storage.cache import Cache
-from palace_core.record import fields_of
+from palace_core.memory.storage.memos import Memos
+from palace_core.record import Record, fields_of
 
-T = TypeVar("T")
-
-_VERSION = 10  # raise it when an answer that is kept would come out differently
+_VERSION = 11  # raise it when an answer that is kept would come out differently
 
 
-class Memos:
-    """For one operation. Questions and answers are what JSON can hold, so a tuple comes back as a list,
-    and a record as a dict.
-    """
+class ReviewMemos(Memos):
+    """`get` and `put` are for facts about files and commits. A report depends on the whole checkout."""
 
-    def __init__(self, index: Index) -> None:
-        self._cache = Cache(index.workspace.root, *index.folder, "review.db")
-        self._context = (_VERSION, index.workspace.config().do_not_touch.patterns)
-        self._new: dict[str, str] = {}
+    def __init__(self, index: Index, cache: Cache, reader: Reader) -> None:
+        self._root = index.workspace.root
+        config, git = index.workspace.config(), state_of(self._root)
+        super().__init__(index, cache, (_VERSION, config.do_not_touch.patterns, git.history))
+        self._checkout = (reader.generation, config.ignored_docs.patterns, git.checkout)
+        self._ignored: dict[str, bool] = {}
 
-    def get(self, question: object) -> Any:
-        """None if there is no answer yet."""
-        key = self._key(question)
-        answer = self._new.get(key) or self._cache.memo(key)
-        return answer and json.loads(answer)
+    def get_report(self, question: object) -> Any:
+        """Return the report that was kept for this question in this state of the checkout, or None."""
+        report, ignored = self.get((question, self._checkout)) or (None, {})
+        # Ignore rules come from files that git itself does not list, so git is asked again.
+        return _restored(report) if self._ask_git(set(ignored)) == ignored else None
 
-    def put(self, question: object, answer: object) -> None:
-        self._new[self._key(question)] = json.dumps(answer, default=fields_of)
+    def put_report(self, question: object, report: object) -> None:
+        self.put((question, self._checkout), (_stored(report), self._ignored))
 
-    def remember(self, question: object, work_out: Callable[[], T]) -> T:
-        """The answer that was kept, or else a new one. An answer of None is worked out again next time."""
-        answer: T = self.get(question)
-        if answer is None:
-            self.put(question, answer := work_out())
-        return answer
+    def ignored(self, paths: set[str]) -> set[str]:
+        """Return those of the paths that a build or a run makes. That becomes an input of the report."""
+        self._ignored |= self._ask_git(paths)
+        return {path for path in paths if self._ignored[path]}
 
-    def close(self) -> None:
-        """Write the new answers, all in one transaction."""
-        self._cache.keep(self._new)
-        self._cache.close()
+    def _ask_git(self, paths: set[str]) -> dict[str, bool]:
+        # Without a file, git cannot tell that a rule for folders applies, so both forms are asked.
+        forms = [form for path in paths if path for form in (path, f"{path}/")]
+        try:
+            matched = {form.removesuffix("/") for form in ignored_among(self._root, forms)}
+        except GitError:
+            matched = {path for path in paths if (self._root / path).exists()}
+        return {path: path in matched for path in paths}
 
-    def _key(self, question: object) -> str:
-        return hashlib.sha256(json.dumps((self._context, question)).encode()).hexdigest()
+
+def _stored(value: object) -> object:
+    """Return a report as JSON values, in which each record carries the name of its class."""
+    if isinstance(value, Record):
+        return {_class_name(type(value)): {name: _stored(field) for name, field in fields_of(value).items()}}
+    return list(map(_stored, value)) if isinstance(value, tuple) else value
+
+
+def _restored(value: object) -> Any:
+    if isinstance(value, dict):
+        [(class_name, fields)] = value.items()
+        [record] = [record for record in Record.__subclasses__() if _class_name(record) == class_name]
+        return record(**{name: _restored(field) for name, field in fields.items()})
+    return tuple(map(_restored, value)) if isinstance(value, list) else value
+
+
+def _class_name(record: type) -> str:
+    return f"{record.__module__}.{record.__name__}"
+
+
+@contextmanager
+def review_memos(index: Index, reader: Reader) -> Iterator[ReviewMemos]:
+    """Open the memos for one operation on one snapshot of the index, and write the new ones at its end."""
+    with closing(Cache(index.workspace.root, *index.folder, "review.db")) as cache:
+        memos = ReviewMemos(index, cache, reader)
+        with memos.batch():
+            yield memos

@@ -2,14 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 from palace_core.git.failures import explain
 from palace_core.git.objects import commit_named
 from palace_core.git.ranges import Range, Touched
-from palace_core.graph.records import Caller, TestToRun
-from palace_core.index.reading import stamp_of
 from palace_core.learning import SHARED_FOLDER
 from palace_core.mention import Mention
 from palace_core.record import replace
@@ -29,27 +25,17 @@ _MOST_FILES = 400  # whose symbols are compared; all are listed
 
 _MOST_MENTIONED = 12  # symbols that are looked up in the docs
 _MOST_MENTIONS = 10
-_ROWS: dict[str, Any] = {
-    "symbols": ChangedSymbol,
-    "callers": Caller,
-    "tests": TestToRun,
-    "docs": DocReference,
-    "mentions": Mention,
-}
 
 
 def review_code(repository: Repository, span: Range) -> Review:
     """The answer is kept until the range or any file changes."""
+    kept: Review | None = repository.memos.get_report(("review", span))
+    if kept:
+        return kept
     files = changed_in(repository, span, untracked=True)
-    checked_out = commit_named(repository.root, "HEAD")
-    ignore = repository.index.workspace.config().ignored_docs.patterns
-    stamps = [_stamp(repository.root / file.path) for file in files]  # the index may be behind the disk
-    question = ("review", repository.reader.generation, checked_out, span, files, stamps, ignore)
-    if kept := repository.memos.get(question):
-        return _restored(kept)
-    review = _review(repository, span, files, checked_out)
+    review = _review(repository, span, files, commit_named(repository.root, "HEAD"))
     if not repository.failure and repository.reader.state.complete:
-        repository.memos.put(question, review)
+        repository.memos.put_report(("review", span), review)
     return review
 
 
@@ -96,13 +82,6 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
     )
 
 
-def _stamp(file: Path) -> int | None:
-    try:
-        return stamp_of(file.lstat())
-    except OSError:
-        return None
-
-
 def _moved_itself(symbol: ChangedSymbol, files: Sequence[Touched]) -> bool:
     return not any(file.path == symbol.path and file.moved_from for file in files)
 
@@ -134,18 +113,3 @@ def _mentions(
         if mention.path not in changed and (mention.path, mention.line) not in reported
     }
     return sorted(found.values(), key=lambda mention: KINDS.index(mention.kind))[:_MOST_MENTIONS]
-
-
-def _restored(kept: dict[str, Any]) -> Review:
-    """A review from the JSON that it was kept as."""
-    rows: dict[str, Any] = {
-        name: tuple(record(**row) for row in kept[name]) for name, record in _ROWS.items()
-    }
-    changed = tuple(ChangedFile(**row | {"symbols": tuple(row["symbols"])}) for row in kept["changed"])
-    rest: dict[str, Any] = {
-        "changed": changed,
-        "learnings": (),
-        "already_drifted": (),
-        "notes": tuple(kept["notes"]),
-    }
-    return Review(**kept | rows | rest)

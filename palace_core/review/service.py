@@ -1,20 +1,16 @@
 """`Reviewer`: the object that `Palace` holds. A repeated question is answered without loading the rest."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from palace_core.errors import NotFoundError
-from palace_core.git.checkouts import checkout_of
-from palace_core.git.failures import is_shallow, partial_packs
-from palace_core.git.objects import commit_named
-from palace_core.git.process import GitError
+from palace_core.git.failures import partial_packs
 from palace_core.git.ranges import Range, explained, resolve
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index, Progress
-from palace_core.record import fields_of, replace
-from palace_core.review.docs.records import DocCheck, DocFix, DocReference
-from palace_core.review.memos import Memos
+from palace_core.record import replace
+from palace_core.review.docs.records import DocCheck, DocFix
+from palace_core.review.memos import ReviewMemos, review_memos
 from palace_core.review.records import Review
 
 if TYPE_CHECKING:
@@ -32,10 +28,10 @@ class Reviewer:
         self._progress = progress
 
     def verify_docs(self, path: str | None, within: float | None, refresh: bool) -> DocCheck:
-        def check(reader: Reader, memos: Memos) -> DocCheck:
+        def check(reader: Reader, memos: ReviewMemos) -> DocCheck:
             if path is not None and reader.file(path) is None and reader.state.complete:
                 raise NotFoundError(f"{path} is not a file of this repository. Check the path.")
-            return self._check(reader, memos, path, within, refresh)
+            return self._check(reader, memos, path, within)
 
         found, state = self._answer(check, refresh)
         if state.complete:
@@ -64,43 +60,35 @@ class Reviewer:
                 review = replace(review, notes=(*review.notes, _STILL_INDEXING))
             return _with_learnings(review, span, memory)
 
-    def _review(self, reader: Reader, memos: Memos, span: Range) -> Review:
+    def _review(self, reader: Reader, memos: ReviewMemos, span: Range) -> Review:
         from palace_core.review.report import review_code
         from palace_core.review.trees import Repository
 
         return review_code(Repository(self._index, reader, memos, None, self._progress), span)
 
-    def _check(
-        self, reader: Reader, memos: Memos, path: str | None, within: float | None, refresh: bool
-    ) -> DocCheck:
+    def _check(self, reader: Reader, memos: ReviewMemos, path: str | None, within: float | None) -> DocCheck:
         if not reader.state.complete:
             return DocCheck(True, (), 0, 0, 0, False)
-        root, head = self._index.workspace.root, None
-        with suppress(GitError):  # the check reports it
-            head = commit_named(root, "HEAD") if checkout_of(root) else None
-        ignore = self._index.workspace.config().ignored_docs.patterns
-        packs = partial_packs(root)
-        question = ("docs", reader.generation, head, is_shallow(root), packs, ignore, path)
-        # Without a refresh the index may be behind git, so such an answer never stands in for a fresh one.
-        if kept := memos.get((question, True)) or memos.get((question, refresh)):
-            check = DocCheck(**kept)
-            references = tuple(DocReference(**row) for row in kept["references"])
-            return replace(check, references=references, notes=tuple(check.notes))
+        kept: DocCheck | None = memos.get_report(("docs", path))
+        if kept:
+            return kept
 
         from palace_core.review.docs.check import check_docs
         from palace_core.review.trees import Repository
 
         repository = Repository(self._index, reader, memos, within, self._progress)
         check = check_docs(repository, path)
-        if (not repository.failure or (head and packs)) and not repository.ran_out:
-            memos.put((question, refresh), fields_of(check))
+        # What a partial clone lacks is part of git's state. Any other failure may not happen again.
+        if (not repository.failure or partial_packs(repository.root)) and not repository.ran_out:
+            memos.put_report(("docs", path), check)
         return check
 
-    def _answer(self, question: Callable[[Reader, Memos], T], refresh: bool) -> tuple[T, "IndexState"]:
-        with closing(Memos(self._index)) as memos:
-            return self._index.answer(
-                lambda reader: question(reader, memos), lambda _: (), refresh, self._progress
-            )
+    def _answer(self, question: Callable[[Reader, ReviewMemos], T], refresh: bool) -> tuple[T, "IndexState"]:
+        def with_memos(reader: Reader) -> T:
+            with review_memos(self._index, reader) as memos:
+                return question(reader, memos)
+
+        return self._index.answer(with_memos, lambda _: (), refresh, self._progress)
 
 
 def _with_learnings(review: Review, span: Range, memory: "Memory") -> Review:

@@ -54,14 +54,6 @@ def text_of(file: SourceFile, symbol: Symbol) -> str:
     return "\n".join(split_lines(file.text)[symbol.line_start - 1 : symbol.line_end])
 
 
-def counterpart(before: SourceFile, symbol: Symbol, after: SourceFile) -> tuple[float, Symbol] | None:
-    """What a symbol is in the next version of its file, and how alike the two are."""
-    for old, new, _, alike in compare([(before, after)]):
-        if old and new and new.symbol and old.name == symbol.qualified:
-            return alike, new.symbol
-    return None
-
-
 def compare(versions: Iterable[tuple[SourceFile | None, SourceFile | None]]) -> list[Pair]:
     """Every symbol of these files, changed or not, paired with what it became."""
     pairs: list[Pair] = []

@@ -12,7 +12,7 @@ from palace_core.index.reports import ScanProgress
 from palace_core.index.service import Index, Progress
 from palace_core.index.versions import files_at, with_symbols
 from palace_core.record import replace
-from palace_core.review.memos import Memos
+from palace_core.review.memos import ReviewMemos
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import roles_of
 
@@ -26,7 +26,7 @@ class Repository:
         self,
         index: Index,
         reader: Reader,
-        memos: Memos,
+        memos: ReviewMemos,
         within: float | None = None,
         progress: Progress | None = None,
     ) -> None:

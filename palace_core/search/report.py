@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace_core.fences import markdown_lines
+
 _TITLE_WORDS = 24
 _TITLE_LENGTH = 300  # characters
 _MOST_MESSAGES = 4
@@ -49,12 +51,12 @@ def read_report(text: str) -> Report:
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line that is worth reading, and whether it is code or output."""
-    fenced = about_machine = False
-    for number, raw in enumerate(text.strip("\r\n").splitlines()):
-        line = raw.strip()
-        if line.startswith(("```", "~~~")) and line.count("```") < 2:
-            fenced = not fenced
-        elif not fenced and (heading := re.fullmatch(_HEADING, line)):
+    about_machine = False
+    for number, (raw, role, _) in enumerate(markdown_lines(text.strip("\r\n").splitlines())):
+        if role in ("opening", "closing"):
+            continue
+        line, fenced = raw.strip(), role == "code"
+        if not fenced and (heading := re.fullmatch(_HEADING, line)):
             said = "".join(filter(None, heading.groups())).lower()
             is_asked = len(re.findall(r"\w+", said)) <= _LABEL or "?" in said or said.startswith("describe")
             about_machine = is_asked and re.search(_MACHINE, said) is not None

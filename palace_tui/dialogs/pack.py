@@ -1,18 +1,17 @@
 """A context pack, to be read before it is copied."""
 
-import re
 from collections.abc import Callable
+from itertools import groupby
 
 from palace_core import ContextPack
 from palace_core.errors import PalaceError
+from palace_core.fences import markdown_lines
 from palace_core.text import split_lines
 from palace_tui.desktop.clipboard import copy
 from palace_tui.dialogs.base import PageDialog, keys
 from palace_tui.styling.highlighting import coloured
 from palace_tui.widgets.page import Line, text_line
 from palace_tui.workers import in_thread, latest
-
-_FENCE = re.compile(r"(`{3,})(\S*)")
 
 
 class PackReader(PageDialog):
@@ -54,11 +53,12 @@ class PackReader(PageDialog):
 def _lines(markdown: str) -> list[Line]:
     """The text as it will be copied, with its headings and its code in colour."""
     lines: list[Line] = []
-    rows = iter(split_lines(markdown))
-    for row in rows:
-        if fence := _FENCE.fullmatch(row):
-            code = [Line(runs, code=True) for runs in coloured(list(iter(rows.__next__, fence[1])), fence[2])]
-            lines += [text_line((row, "faint")), *code, text_line((fence[1], "faint"))]
+    for (role, language), group in groupby(markdown_lines(split_lines(markdown)), key=lambda line: line[1:]):
+        rows = [line.text for line in group]
+        if role == "code":
+            lines += [Line(runs, code=True) for runs in coloured(rows, language)]
+        elif role in ("opening", "closing"):
+            lines += [text_line((row, "faint")) for row in rows]
         else:
-            lines.append(text_line((row, "bold room" if row.startswith("#") else "")))
+            lines += [text_line((row, "bold room" if row.startswith("#") else "")) for row in rows]
     return lines

@@ -207,3 +207,37 @@ def test_a_name_that_is_no_longer_used_or_lives_on_as_a_string(shop):
     shop.write({"NOTES.md": "We no longer call `charge_card`.\nSend `bank.refund_charge`.\n"}).commit()
     shop.write({"billing/charge.py": None, "billing/refund.py": "send('bank.refund_charge')\n"})
     assert found(shop) == []
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("a.md", '```python\n--8<-- "billing/refund.py"\n```\n'),
+        ("a.md", '=== "Tab"\n\n    ~~~~ py\n    --8<-- "billing/refund.py:2:9"\n    ~~~~\n'),
+        ("a.md", "```python\n--8<--\nauth/login.py\nbilling/refund.py\n--8<--\n```\n"),
+        ("docs/a.md", "```python\n{{#include ../billing/refund.py:part}}\n```\n"),
+        ("docs/a.md", "```python\n{!../billing/refund.py!}\n```\n"),
+        ("docs/a.md", "```python file=../billing/refund.py\n```\n"),
+        ("a.md", "Run `pytest /work/billing/refund.py`.\n"),
+        ("a.md", "It is in /home/me/code/billing/refund.py today.\n"),
+        ("a.md", "See `project/billing/refund.py`.\n"),
+        ("docs/index.rst", ".. toctree::\n   :maxdepth: 1\n\n   self\n   deploying\n"),
+        ("docs/index.txt", ".. toctree::\n\n   Going live <deploying>\n   https://example.org\n"),
+        ("docs/index.md", "```{toctree}\n:hidden:\ndeploying\n```\n"),
+    ],
+)
+def test_a_file_that_is_included_listed_or_named_from_above_the_root(shop, page, text):
+    assert found(shop.write({page: text}).commit()) == []
+    shop.write({"billing/refund.py": None, "docs/deploying.md": None})
+    assert [status for _, status, _ in found(shop)] == ["gone"]
+
+
+def test_a_path_of_the_machine_is_not_ours_and_a_move_keeps_the_way_it_was_written(shop):
+    shop.write({"a.md": "`/etc/billing/charge.py`, `/srv/billing/refund.py`\n"}).commit()
+    shop.write({"billing/charge.py": None}).git("mv", "billing/refund.py", "auth")
+    assert [one.replacement for one in shop.open().verify_docs().references] == ["/srv/auth/refund.py"]
+
+
+def test_every_line_counts_however_many_name_the_same_file(shop):
+    lines = [f"- {f'word{number} ' * 4}`billing/refund.py`\n" for number in range(30)]
+    assert len(found(shop.write({"a.md": "".join(lines)}).commit().write({"billing/refund.py": None}))) == 30

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace_core.fences import markdown_lines
 from palace_core.syntax.language import Language
 from palace_core.syntax.outline.definition import SIGNATURE_LIMIT, Definition
 from palace_core.text import shorten
 
 _LONGEST_HEADING = 1000
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+)")
 _SETEXT = re.compile(r" {0,3}(?:=+|--+)[ \t]*")
 _NOT_A_PARAGRAPH = re.compile(r" {4}|\t| *(?:[>|<]|[-*+] |\d+[.)] |[-=*_ ]+$)")
 _ADORNMENT = re.compile(r"""([-=~^"'`#*+_:.<>!$%&,;?@|/\\])\1+""")
@@ -67,23 +67,13 @@ def _markdown(lines: list[str]) -> Iterator[_Heading]:
             if title[1].strip() not in (">", ">-", "|", "|-"):
                 yield _Heading(0, title[1].strip().strip("\"'"), 0)
             break
-    fence = ""
-    in_comment = False
     paragraph = None  # the row at which the current plain paragraph starts
     after_blank = True
-    for row in range(start, len(lines)):
-        line = lines[row]
+    for row, (line, role, _) in enumerate(markdown_lines(lines[start:]), start):
         bare = line.strip()
         above, paragraph = paragraph, None
-        if fence:
-            if bare.lstrip("> ").startswith(fence) and not bare.strip("> " + fence[0]):
-                fence = ""
-        elif in_comment or bare.startswith("<!--"):
-            in_comment = "-->" not in line
-        elif not bare:
+        if role != "prose" or not bare:
             pass
-        elif opened := _FENCE.match(line):
-            fence = opened[1]
         elif atx := _ATX.match(line):
             title_text = atx[2].rstrip()
             unclosed = title_text.rstrip("#")

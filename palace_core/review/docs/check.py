@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import UNSHALLOW, explain, is_shallow
-from palace_core.git.objects import commit_named, empty_tree, ignored_among
+from palace_core.git.objects import commit_named, empty_tree
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, Touched
 from palace_core.git.removals import commits_in
 from palace_core.record import replace
-from palace_core.review.docs.documents import is_superseded, kind_of
+from palace_core.review.docs.documents import Document, is_superseded, kind_of
 from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import MOST_COMMITS, History, Outcome, Step, read_steps, step_of
 from palace_core.review.docs.names import Names
@@ -20,11 +20,12 @@ from palace_core.review.docs.references import LINK, PATH, SYMBOL, Reference, re
 from palace_core.review.docs.tasks import Tasks
 from palace_core.review.files import changed_in
 from palace_core.review.trees import Repository, Tree
-from palace_core.text import shorten, split_lines, storable
+from palace_core.text import shorten, storable
 
 _MOST_IN_RANGE = 300  # commits that are read one by one
 _WITHOUT_HISTORY = "So only paths were checked, and one that has gone is listed as `never`."
 _UNFINISHED = "The check has not finished. Run `palace verify --docs`."
+_PARSER_FAILED = "A parser crashed or timed out, so a removed name may be missed. Run the check again."
 
 
 class Findings(NamedTuple):
@@ -65,7 +66,7 @@ def broken_by(
         return found
     # As one step finds what merges did, and is all there is if the start is no ancestor of the end.
     whole = find_broken(tree, [step_of(repository, span, files)]).references
-    places = {(one.path, one.line, one.column): one for one in (*whole, *found)}
+    places = {(broken.path, broken.line, broken.column): broken for broken in (*whole, *found)}
     return [places[place] for place in sorted(places)]
 
 
@@ -102,8 +103,8 @@ def find_broken(
             if outcome or missing:
                 meant = [missing] if missing else list(paths.meanings(claim)) if is_path else []
                 found.setdefault((path, *claim.reference[:2]), (_described(claim, outcome), meant))
-    ignored = _ignored(tree, {path for _, meant in found.values() for path in meant})
-    return Findings([one for one, meant in found.values() if ignored.isdisjoint(meant)], read, checked)
+    ignored = repository.memos.ignored({path for _, meant in found.values() for path in meant})
+    return Findings([broken for broken, meant in found.values() if ignored.isdisjoint(meant)], read, checked)
 
 
 def _with_history(repository: Repository, head: str, only: str | None) -> DocCheck:
@@ -118,6 +119,8 @@ def _with_history(repository: Repository, head: str, only: str | None) -> DocChe
         lacking.append(f"This clone is shallow, so what went before its history is missed. Run {UNSHALLOW}.")
     if repository.failure:
         lacking.append(f"Part of the history cannot be read. {explain(root, repository.failure)}")
+    if repository.memos.parser_failed:
+        lacking.append(_PARSER_FAILED)
     check = _report(found, lacking)
     if len(commits) == MOST_COMMITS:
         return replace(check, notes=(*check.notes, f"Only the latest {MOST_COMMITS:,} commits were read."))
@@ -148,8 +151,8 @@ def _claims(tree: Tree, path: str) -> list[Claim] | None:
     if digest is None or is_superseded(text):
         return None
     rows = tree.repository.memos.remember(("references", path, digest), lambda: references_in(path, text))
-    lines = split_lines(text)
-    return [Claim(path, text, lines[row[0] - 1], Reference(*row)) for row in rows]
+    document = Document(text)
+    return [Claim(path, document, document.lines[row[0] - 1], Reference(*row)) for row in rows]
 
 
 def _described(claim: Claim, outcome: Outcome | None) -> DocReference:
@@ -166,12 +169,3 @@ def _described(claim: Claim, outcome: Outcome | None) -> DocReference:
         subject=shorten(step.subject, 200),
         replacement=replacement or None,
     )
-
-
-def _ignored(tree: Tree, paths: set[str]) -> set[str]:
-    """Those that a build or a run makes. Without a file, git cannot tell that a rule for folders applies."""
-    try:
-        forms = [form for path in paths if path for form in (path, f"{path}/")]
-        return {form.removesuffix("/") for form in ignored_among(tree.repository.root, forms)}
-    except GitError:
-        return {path for path in paths if (tree.repository.root / path).exists()}

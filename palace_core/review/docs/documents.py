@@ -1,7 +1,10 @@
-"""Which files are documents, what each is for, and which speak of the past."""
+"""Which files are documents, what each is for, which speak of the past, and look-ups in one's text."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
+from palace_core.text import split_lines
 from palace_core.workspace.roles import CHANGELOG, VENDORED, roles_of
 
 INSTRUCTIONS, DECISION, DOC = KINDS = ("instructions", "decision", "doc")
@@ -28,6 +31,66 @@ _SUPERSEDED = (
     r"(super[sc]eded|deprecated|rejected|obsolete|withdrawn)|^[\W_]{0,8}super[sc]eded[ -]by\W+\w"
 )
 _HEAD = 2000  # characters, within which a document gives its status
+_LIST_ITEM = r"\s*([-*+]|\d+\.)\s"
+_INTRODUCES_THE_PAST = r"(?i)\b(had|previously|formerly|originally)\b[^.]*:\s*$"
+_HEADING = r"(?m)^ *#+ (.+)|^(.+)\n(?:===|---)|<h\d[^>\n]*>(.+)"
+_EXPLICIT_ANCHOR = r"(?:id=|name=|\{:? ?#|\()[\"']?([^\s\"'(){}>=]++)(?=[\"' )}>])"
+
+
+class Document:
+    """A document's text. Each look-up table is built once, so a long document is checked in linear time."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = split_lines(text)
+
+    def has_line(self, line: str) -> bool:
+        """Whether the document has this line, however it is indented."""
+        return line.strip() in self._distinct_lines
+
+    def lines_with(self, text: str) -> Iterator[str]:
+        """Yield the distinct lines that hold `text` as whole words, without their indentation."""
+        by_word = [self._lines_by_word.get(word, []) for word in re.findall(r"\w+", text)]
+        return (line for line in min(by_word, key=len, default=self._distinct_lines) if text in line)
+
+    def has_anchor(self, anchor: str) -> bool:
+        """Whether a link to `#anchor` finds a heading or an id in the document."""
+        return heading_key(anchor) in self._anchors or anchor in self._anchors
+
+    @cached_property
+    def items_about_the_past(self) -> set[int]:
+        """The line numbers of the items of lists that are introduced as how things once were."""
+        numbers, is_past = set(), False
+        for number, line in enumerate(self.lines, 1):
+            if re.match(_LIST_ITEM, line):
+                if is_past:
+                    numbers.add(number)
+            elif line.strip():
+                is_past = re.search(_INTRODUCES_THE_PAST, line[-200:]) is not None
+        return numbers
+
+    @cached_property
+    def _distinct_lines(self) -> dict[str, None]:
+        return dict.fromkeys(map(str.strip, self.lines))
+
+    @cached_property
+    def _lines_by_word(self) -> dict[str, list[str]]:
+        lines: dict[str, list[str]] = {}
+        for line in self._distinct_lines:
+            for word in set(re.findall(r"\w+", line)):
+                lines.setdefault(word, []).append(line)
+        return lines
+
+    @cached_property
+    def _anchors(self) -> set[str]:
+        headings = ("".join(groups) for groups in re.findall(_HEADING, self.text))
+        keys = {heading_key(re.sub(r"<[^<>]*>|\{.*\}", "", heading)) for heading in headings}
+        return keys.union(re.findall(_EXPLICIT_ANCHOR, self.text))
+
+
+def heading_key(heading: str) -> str:
+    """Return a key that is the same for a heading and for its anchor, however a site spells that."""
+    return "#" + re.sub(r"\]\([^)]*\)|[\W_]", "", heading).lower()
 
 
 def kind_of(path: str) -> str | None:

@@ -6,18 +6,17 @@ project. So a reference is reported only if its line was there before the commit
 
 import re
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 from palace_core.git.objects import files_holding
-from palace_core.review.docs.documents import ENDINGS, kind_of
+from palace_core.review.docs.documents import ENDINGS, Document, kind_of
 from palace_core.review.docs.history import History, Step
 from palace_core.review.docs.references import Reference
 from palace_core.review.trees import Repository
 
 _SAME_LINE = 0.6
 _MOST_LINES = 20
-_ITEM = r"\s*([-*+]|\d+\.)\s"
-_ONCE = r"(?i)\b(had|previously|formerly|originally)\b[^.]*:\s*$"
 _OF_THE_PAST = (
     r"(?i)\b(removed?|renamed?|deleted?|dropped|deprecated|former(ly)?|previous(ly)?|replace[sd]?|legacy|old|was|were"
     r"|no longer|used to|moved|gone|instead of|obsolete)\b"
@@ -28,7 +27,7 @@ class Claim(NamedTuple):
     """A reference in its place: the document's path and text, and the line."""
 
     path: str
-    document: str
+    document: Document
     line: str
     reference: Reference
 
@@ -37,41 +36,45 @@ class Evidence:
     def __init__(self, repository: Repository, history: History) -> None:
         self._repository = repository
         self._history = history
+        self._versions: dict[tuple[str, str], Document] = {}
 
     def predates(self, claim: Claim, step: Step, *, unedited: bool = False) -> bool:
         """Whether the line was there before a step. It may have been edited since, unless that was to put it
         in the past tense.
         """
-        if "no longer" in claim.line[: claim.reference.column] or _is_listed_as_past(claim):
+        line_number, column, text = claim.reference[:3]
+        if "no longer" in claim.line[:column] or line_number in claim.document.items_about_the_past:
             return False
-        path, text, line = claim.path, claim.reference.text, claim.line.strip()
+        path, line = claim.path, claim.line.strip()
         for rename, earlier in self._history.earlier_paths(claim.path):
             if self._history.position(rename) <= self._history.position(step):
                 path = earlier
-        before = self._repository.memos.remember(
-            ("lines", step.before, path, text), lambda: self._lines_with(step.before, path, text)
+
+        def was_there() -> bool:
+            sources = self._sources(step.before, path, text)
+            if any(document.has_line(line) for document in sources):
+                return True
+            candidates = (old for document in sources for old in document.lines_with(text))
+            return not unedited and any(_is_edit(old, line) for old in islice(candidates, _MOST_LINES))
+
+        return self._repository.memos.remember(("line", step.before, path, text, line, unedited), was_there)
+
+    def version(self, commit: str, path: str) -> Document:
+        """Return a document as it was at a commit. It is empty if it was not there."""
+        if (commit, path) not in self._versions:
+            self._versions[commit, path] = Document(self._repository.text(commit, path))
+        return self._versions[commit, path]
+
+    def _sources(self, commit: str, path: str, text: str) -> list[Document]:
+        """Return the document at a commit or, if it is newer, those that it may have taken `text` from."""
+        if self._repository.files(commit, [path]):
+            return [self.version(commit, path)]
+        globs = [f"*{ending}" for ending in ENDINGS]
+        holding = self._repository.memos.remember(
+            ("holding", commit, text), lambda: files_holding(self._repository.root, commit, text, globs)
         )
-        return line in before or (not unedited and any(_is_edit(old, line) for old in before))
-
-    def _lines_with(self, commit: str, path: str, text: str) -> list[str]:
-        files = self._repository.files(commit, [path])
-        if not files:  # a new document may have taken its text from another
-            globs = [f"*{ending}" for ending in ENDINGS]
-            holding = self._repository.memos.remember(
-                ("holding", commit, text), lambda: files_holding(self._repository.root, commit, text, globs)
-            )
-            files = self._repository.files(commit, filter(kind_of, holding))
-        lines = (line.strip() for file in files.values() for line in file.text.split("\n") if text in line)
-        return list(dict.fromkeys(lines))[:_MOST_LINES]
-
-
-def _is_listed_as_past(claim: Claim) -> bool:
-    """Whether the line is an item of a list that is introduced as how things once were."""
-    if not re.match(_ITEM, claim.line):
-        return False
-    above = reversed(claim.document.split("\n")[: claim.reference.line - 1])
-    introduction = next((line for line in above if line.strip() and not re.match(_ITEM, line)), "")
-    return re.search(_ONCE, introduction[-200:]) is not None
+        others = self._repository.files(commit, filter(kind_of, holding))
+        return [self.version(commit, other) for other in others]
 
 
 def _is_edit(old: str, new: str) -> bool:

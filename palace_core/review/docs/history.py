@@ -5,6 +5,7 @@ what is noted of each commit is kept. The names are only hints, found by pattern
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, Touched
 from palace_core.git.removals import Commit, patches_in, read_commits, read_moves
-from palace_core.review.docs.documents import MARKDOWN
+from palace_core.review.docs.documents import MARKDOWN, heading_key
 from palace_core.review.trees import Repository, Tree, lineage
 from palace_core.syntax.languages import CODE, LANGUAGES
 
@@ -64,11 +65,6 @@ class Outcome(NamedTuple):
     step: Step
     now: str | None = None
     replacement: str | None = None
-
-
-def heading_key(heading: str) -> str:
-    """The same for a heading as for its anchor, however a site spells that."""
-    return "#" + re.sub(r"\]\([^)]*\)|[\W_]", "", heading).lower()
 
 
 def step_of(repository: Repository, span: Range, files: Sequence[Touched]) -> Step:
@@ -128,6 +124,7 @@ class History:
     def __init__(self, steps: Sequence[Step], tree: Tree) -> None:
         self.steps = steps
         self._tree = tree
+        self._sorted_paths: dict[int, list[str]] = {}
 
     def losing_name(self, name: str) -> list[tuple[Step, str]]:
         """The steps that may have removed a definition of this name, each with the file."""
@@ -135,8 +132,7 @@ class History:
 
     def losing_path(self, tail: str) -> list[tuple[Step, str]]:
         """The steps that took away a path that ends in `tail`, or files under it; each with that path."""
-        named = self._lost_by_name.get(tail.rpartition("/")[2], ())
-        return [(step, path) for step, path in named if path == tail or path.endswith(f"/{tail}")]
+        return list(self._lost_by_tail.get(tail, ()))
 
     def earlier_paths(self, path: str) -> Iterator[tuple[Step, str]]:
         """The renames that brought a file here, newest first, each with the path that it had before."""
@@ -146,12 +142,12 @@ class History:
 
     def follow(self, step: Step, path: str) -> tuple[Step, str | None]:
         """Where a file or folder that `step` took away is now. If it is gone, the step that deleted it."""
-        moved = _destination(step, path)
+        moved = self._destination(step, path)
         for later in reversed(self.steps[: self.position(step)]):
             if moved is None or self._tree.has(moved):
                 break
             if any(lost is later and same == moved for lost, same in self.losing_path(moved)):
-                if not (onward := _destination(later, moved)) and moved in later.moves:
+                if not (onward := self._destination(later, moved)) and moved in later.moves:
                     return later, None
                 moved = onward or moved
         return step, moved if moved and self._tree.has(moved) else None
@@ -165,6 +161,18 @@ class History:
         """How many steps are newer."""
         return self._positions[id(step)]
 
+    def _destination(self, step: Step, path: str) -> str | None:
+        """A file's new path; for a folder, the one to which most of its files went under the same names."""
+        if path in step.moves:
+            return step.moves[path]
+        if id(step) not in self._sorted_paths:
+            self._sorted_paths[id(step)] = sorted(step.moves)
+        paths = self._sorted_paths[id(step)]
+        inside = paths[bisect_left(paths, f"{path}/") : bisect_left(paths, f"{path}0")]  # "0" follows "/"
+        moves = ((old[len(path) :], step.moves[old]) for old in inside)
+        homes = Counter(new[: -len(tail)] for tail, new in moves if new and new.endswith(tail))
+        return next((home for home, count in homes.most_common(1) if 2 * count > len(inside)), None)
+
     @cached_property
     def _positions(self) -> dict[int, int]:
         return {id(step): position for position, step in enumerate(self.steps)}
@@ -173,9 +181,8 @@ class History:
     def _lost_words(self) -> set[str]:
         """A link may leave out a file's ending, quote its other characters, and respell a heading."""
         names = {"#" if name.startswith("#") else name for name in self._lost_names}
-        return names | {
-            re.split(r"[^\w-]", name.lstrip("."), flags=re.ASCII)[0] for name in self._lost_by_name
-        }
+        file_names = (tail for tail in self._lost_by_tail if "/" not in tail)
+        return names | {re.split(r"[^\w-]", name.lstrip("."), flags=re.ASCII)[0] for name in file_names}
 
     @cached_property
     def _lost_names(self) -> dict[str, list[tuple[Step, str]]]:
@@ -188,11 +195,13 @@ class History:
         return lost
 
     @cached_property
-    def _lost_by_name(self) -> dict[str, list[tuple[Step, str]]]:
+    def _lost_by_tail(self) -> dict[str, list[tuple[Step, str]]]:
         lost: dict[str, list[tuple[Step, str]]] = {}
         for step in self.steps:
             for path in sorted({part for old in step.moves for part in lineage(old)[:-1]}):
-                lost.setdefault(path.rpartition("/")[2], []).append((step, path))
+                parts, loss = path.split("/"), (step, path)
+                for start in range(len(parts)):
+                    lost.setdefault("/".join(parts[start:]), []).append(loss)
         return lost
 
     @cached_property
@@ -200,15 +209,6 @@ class History:
         return [
             (step, {new: old for old, new in step.moves.items() if new}) for step in self.steps if step.moves
         ]
-
-
-def _destination(step: Step, path: str) -> str | None:
-    """A file's new path; for a folder, the one to which most of its files went with their names unchanged."""
-    if path in step.moves:
-        return step.moves[path]
-    inside = {old[len(path) :]: new for old, new in step.moves.items() if old.startswith(f"{path}/")}
-    homes = Counter(new[: -len(tail)] for tail, new in inside.items() if new and new.endswith(tail))
-    return next((home for home, count in homes.most_common(1) if 2 * count > len(inside)), None)
 
 
 def _names_in(patches: dict[str, bytes]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from palace_core.index.records import Symbol
 from palace_core.location import Location
@@ -10,7 +11,7 @@ from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome, Step
 from palace_core.review.docs.references import Name, is_code_shaped
 from palace_core.review.likeness import likeness, most_alike, words_of
-from palace_core.review.symbols import CERTAIN, counterpart, text_of
+from palace_core.review.symbols import CERTAIN, compare, text_of
 from palace_core.review.trees import Tree
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import is_test
@@ -32,6 +33,10 @@ class Names:
         self._history = history
         self._evidence = evidence
         self._known: dict[str, list[tuple[Step, Symbol]]] = {}
+        # A document may name thousands of one file's symbols, so each version of a file is looked at once.
+        self._parsed = cache(self._repository.parsed)
+        self._symbols = cache(self._symbols_by_name)
+        self._counterparts = cache(self._compare)
 
     def outcome(self, claim: Claim) -> Outcome | None:
         """None if it is still there, or nothing shows that it ever was."""
@@ -79,19 +84,35 @@ class Names:
         return sorted(in_code, key=lambda loss: self._history.position(loss[0]))
 
     def _defined(self, step: Step, path: str, bare: str) -> list[Symbol]:
-        """The symbols of a name that a file had before a step, without those local to a function."""
-
+        """Return the symbols of a name that a file had before a step."""
         question = ("defined", step.before, path, bare)
         if (kept := self._repository.memos.get(question)) is not None:
             return [Symbol(**row) for row in kept]
         holds_it = bare in self._repository.text(step.before, path)
-        file = self._repository.parsed(step.before, path) if holds_it else None
-        symbols = file.symbols if file else ()
-        functions = {symbol.qualified for symbol in symbols if symbol.kind in ("function", "method")}
-        found = [symbol for symbol in symbols if symbol.name == bare and symbol.parent not in functions]
+        file = self._parsed(step.before, path) if holds_it else None
+        found = self._symbols(step.before, path).get(bare, []) if file else []
         if file is None or file.parsed:
             self._repository.memos.put(question, found)
         return found
+
+    def _symbols_by_name(self, commit: str, path: str) -> dict[str, list[Symbol]]:
+        """Return a file's symbols at a commit, without those that are local to a function."""
+        file = self._parsed(commit, path)
+        symbols = file.symbols if file else ()
+        functions = {symbol.qualified for symbol in symbols if symbol.kind in ("function", "method")}
+        named: dict[str, list[Symbol]] = {}
+        for symbol in symbols:
+            if symbol.parent not in functions:
+                named.setdefault(symbol.name, []).append(symbol)
+        return named
+
+    def _compare(
+        self, before: str, after: str | None, path: str, new_path: str
+    ) -> dict[str, tuple[float, Symbol]]:
+        """Return what each symbol of a file became between two commits, and how alike the two are."""
+        versions = self._parsed(before, path), self._parsed(after, new_path)
+        pairs = compare([versions]) if all(versions) else []
+        return {old.name: (alike, new.symbol) for old, new, _, alike in pairs if old and new and new.symbol}
 
     def _lives_on(self, name: Name, old: Symbol, step: Step, namesakes: list[Symbol]) -> bool:
         """Whether the name still works, though this definition went: it is inherited, imported from
@@ -152,27 +173,28 @@ class Names:
         )
 
     def _fate(self, claim: Claim, name: Name, old: Symbol, step: Step) -> Outcome:
-        before = self._repository.parsed(step.before, old.path)
         found, sure = old, True
         moved = step
         for _ in range(_MOST_RENAMES):
-            after = self._repository.parsed(moved.after, moved.moves.get(found.path) or found.path)
-            if not (before and after and (paired := counterpart(before, found, after))):
+            new_path = moved.moves.get(found.path) or found.path
+            paired = self._counterparts(moved.before, moved.after, found.path, new_path).get(found.qualified)
+            if not paired:
                 break
             sure, found = sure and paired[0] >= CERTAIN, paired[1]
             if today := [s for s in self._tree.definitions(found.name) if s.qualified == found.qualified]:
                 return self._moved(
                     claim, old, next((s for s in today if s.path == found.path), today[0]), step, sure
                 )
-            later = [one for one, path in self._history.losing_name(found.name) if path == found.path]
+            later = [loss for loss, path in self._history.losing_name(found.name) if path == found.path]
             if not later:
                 break
-            moved, before = later[0], self._repository.parsed(later[0].before, found.path)
-        source = self._repository.parsed(step.before, old.path)
+            moved = later[0]
+        namesakes = self._tree.definitions(name.bare)[:_MOST_STEPS]
+        source = self._parsed(step.before, old.path) if namesakes else None
         words = words_of(text_of(source, old) if source else "")
         scored = [
             (likeness(words, words_of(text_of(file, symbol))), symbol)
-            for symbol in self._tree.definitions(name.bare)[:_MOST_STEPS]
+            for symbol in namesakes
             if (file := self._tree.parsed(symbol.path))
         ]
         best = most_alike(scored, _MOVED)

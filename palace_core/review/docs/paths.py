@@ -6,8 +6,9 @@ from functools import cached_property
 from urllib.parse import quote, unquote
 
 from palace_core.git.branches import remote_names
+from palace_core.review.docs.documents import Document, heading_key
 from palace_core.review.docs.evidence import Claim, Evidence
-from palace_core.review.docs.history import History, Outcome, Step, heading_key
+from palace_core.review.docs.history import History, Outcome
 from palace_core.review.docs.references import LINK
 from palace_core.review.trees import Tree, lineage
 from palace_core.syntax.languages import CODE, language_of
@@ -16,6 +17,9 @@ from palace_core.workspace.roles import VENDORED, roles_of
 _MOST_STEPS = 6
 # A site's links leave out a page's ending, or give that of the page as it is built.
 _PAGE_ENDINGS = ("", ".md", ".mdx", ".rst", ".txt", "/index.md", "/index.mdx", "/README.md")
+_EXTENSION = r"\.[A-Za-z]\w*$"  # `releases/1.2` has none
+# A path in one of these belongs to the machine, whatever the repository once held under a like name.
+_SYSTEM_FOLDER = r"/(bin|boot|dev|etc|lib|proc|run|sbin|sys|tmp|usr(?!/src/)|var(?!/www/))/"
 _ON_A_CODE_HOST = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:blob|tree)/(?:main|master|trunk|develop|HEAD)/"
 _FOR_EXAMPLE = r"(?i)\b(e\.g\.|for example|such as)[^.;]{0,20}$"
 _PLACEHOLDER = (
@@ -31,6 +35,7 @@ class Paths:
         self._tree = tree
         self._history = history
         self._evidence = evidence
+        self._pages: dict[str, Document] = {}
 
     def meanings(self, claim: Claim, document: str | None = None) -> dict[str, tuple[str, str]]:
         """The paths that a reference can mean, each with the folder that it then starts from and the ending
@@ -43,7 +48,7 @@ class Paths:
         else:
             starts = above[::-1] if written.startswith("/") else [""] if prefix else above[:1]
         endings: tuple[str, ...] = ("",)
-        if claim.reference.kind == LINK and not posixpath.splitext(written)[1]:
+        if claim.reference.kind == LINK and not re.search(_EXTENSION, written):
             endings = _PAGE_ENDINGS
         found: dict[str, tuple[str, str]] = {}
         for start in starts if written else ():
@@ -62,7 +67,9 @@ class Paths:
         if claim.reference.kind != LINK:
             if _is_example(claim):
                 return None
-            outcome = self._lost(claim, meanings) or self._lost_by_its_tail(claim)
+            outcome = (
+                self._lost(claim, meanings) or self._lost_by_its_tail(claim) or self._lost_from_above(claim)
+            )
             return None if outcome and not outcome.now and self._is_the_programs(claim) else outcome
         if claim.reference.text.startswith("#"):
             return self._lost_heading(claim, claim.path)
@@ -125,6 +132,28 @@ class Paths:
                 return Outcome(step, now, claim.reference.text.replace(tail, name))
         return None
 
+    def _lost_from_above(self, claim: Claim) -> Outcome | None:
+        """For `/project/tests/x.py` or `../project/tests/x.py`, where the file was `tests/x.py`."""
+        written = claim.reference.text
+        is_absolute_file = (
+            written.startswith("/")
+            and re.search(_EXTENSION, written)
+            and not re.match(_SYSTEM_FOLDER, written)
+        )
+        parts = written.rstrip("/").split("/")
+        for start in range(1, len(parts)):
+            path = "/".join(parts[start:])
+            if not (parts[start - 1].lower() in self._own_names or (is_absolute_file and "/" in path)):
+                continue
+            if self._tree.has(path):
+                return None
+            losses = [step for step, lost in self._history.losing_path(path) if lost == path]
+            for step in losses[:_MOST_STEPS]:
+                if self._evidence.predates(claim, step) and not self._tree.repository.memos.ignored({path}):
+                    step, now = self._history.follow(step, path)
+                    return Outcome(step, now, now and now.join(written.rsplit(path, 1)))
+        return None
+
     def _left_behind(self, claim: Claim) -> Outcome | None:
         """For a relative link in a document that has itself moved."""
         for step, earlier in self._history.earlier_paths(claim.path):
@@ -147,15 +176,16 @@ class Paths:
         """For a link to a section of a page that is still there."""
         anchor = unquote(claim.reference.text.partition("#")[2]) if claim.reference.kind == LINK else ""
         losses = [step for step, path in self._history.losing_name(heading_key(anchor)) if path == page]
-        if not anchor or not losses or _has_anchor(self._tree.text(page), anchor):
+        if not anchor or not losses:
             return None
-        return next(
-            (Outcome(step) for step in losses[:1] if self._had_anchor(claim, step, page, anchor)), None
-        )
-
-    def _had_anchor(self, claim: Claim, step: Step, page: str, anchor: str) -> bool:
-        before = self._tree.repository.text(step.before, page)
-        return _has_anchor(before, anchor) and self._evidence.predates(claim, step)
+        if page not in self._pages:
+            self._pages[page] = Document(self._tree.text(page))
+        step = losses[0]
+        if self._pages[page].has_anchor(anchor) or not self._evidence.version(step.before, page).has_anchor(
+            anchor
+        ):
+            return None
+        return Outcome(step) if self._evidence.predates(claim, step) else None
 
     def _rewritten(self, claim: Claim, now: str, start: str, ending: str) -> str | None:
         """The reference as it would be written for `now`, in the same style."""
@@ -197,15 +227,16 @@ class Paths:
     def _remotes(self) -> set[str]:
         return remote_names(self._tree.repository.root) if self._history.steps else set()
 
+    @cached_property
+    def _own_names(self) -> set[str]:
+        """The names that the repository's own folder is likely to have on its authors' machines."""
+        return {
+            self._tree.repository.root.name.lower(),
+            *(remote.partition("/")[2] for remote in self._remotes),
+        }
+
 
 def _is_example(claim: Claim) -> bool:
     """Whether a bare file name is offered as one that the reader might have."""
     before = claim.line[: claim.reference.column]
     return "/" not in claim.reference.text and re.search(_FOR_EXAMPLE, before) is not None
-
-
-def _has_anchor(page: str, anchor: str) -> bool:
-    headings = re.findall(r"(?m)^ *#+ (.+)|^(.+)\n(?:===|---)|<h\d[^>\n]*>(.+)", page)
-    if heading_key(anchor) in {heading_key(re.sub(r"<[^<>]*>|\{.*\}", "", "".join(one))) for one in headings}:
-        return True
-    return re.search(rf"(?:id=|name=|\{{:? ?#|\()[\"']?{re.escape(anchor)}[\"' )}}>]", page) is not None

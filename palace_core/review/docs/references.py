@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace_core.fences import markdown_lines
 from palace_core.index.records import Symbol
 from palace_core.review.docs.documents import RST
 from palace_core.syntax.languages import language_of
@@ -13,13 +14,21 @@ PATH, LINK, SYMBOL, TARGET, SCRIPT = "path", "link", "symbol", "target", "script
 
 _SILENCE = re.compile(r"(?:<!--|\{/\*|^\s*\.\.)\s*palace-ignore(-file)?(?![\w-])")
 _CODE_SPAN = re.compile(r"(?P<role>:[\w:-]{1,30}:)?(?<!`)(`++)(?P<code>[^`]{1,400}+)\2(?P<link>_)?")
-_FENCE = re.compile(r"[\s>]*+(?:[-*]\s++|\d+\.\s++)?(`{3,}+(?=[^`]*$)|~{3,}+)\s*(\{?[\w-]*)")
-_DIRECTIVE = re.compile(r"\s*+(?:\.\. ([\w:-]+)::|:::|(--8<--))\s*+[\"']?([^\s\"']*)")
+_DIRECTIVE = re.compile(r"\s*+(?:\.\. ([\w:-]+)::|:::)\s*+[\"']?([^\s\"']*)")
+# How MkDocs, mdBook, VitePress and markdown-include put a file into a page, inside a block of code or not.
+_INCLUDE = re.compile(
+    r"(?:(?<![;-])-++8<-++\s++[\"']|\{\{\s*+#(?:rustdoc_include|include|playground)\s++|^\s*+<<<\s++(?:@/)?|\{[!*][>+]?\s*+)"
+    r"([\w./][\w./@+-]*\.[A-Za-z]\w*+)"
+)
+_SNIPPETS_MARK = re.compile(r"\s*+-++8<-++\s*+")  # alone on its line, it opens or closes a list of files
+_TOC_ENTRY = re.compile(r"\s*+(?:[^<>]*+<([^<>:*]++)>|([^\s<>:*][^<>:*]*+))\s*+")
 _LINKS = re.compile(
     r"\]\(\s*<([^<>]{1,400})>|\]\(\s*((?>[^\s()]++|\([^\s()]*+\))++)|^\s*\[[^\]^]++\]:\s++(\S++)"
     r"|\b(?:href|src)=[\"']([^\"'{}]++)[\"']|(https?://[^\s<>()\[\]\"'`]*[\w/])"
 )
-_BARE_PATH = re.compile(r"(?<![\w./@~$:{}<>*+\\-])(@?)((?>[\w.-]++/)*+[\w.-]{0,100}\.[A-Za-z]\w*+)(?![/(*-])")
+_BARE_PATH = re.compile(
+    r"(?<![\w./@~$:{}<>*+\\-])(@?)(/?(?>[\w.-]++/)*+[\w.-]{0,100}\.[A-Za-z]\w*+)(?![/(*-])"
+)
 _WORD = re.compile(r"[^\s\"'`=,;|&]++")
 _PATH = re.compile(r"(?>[\w.@+\-\[\]()]++/?)++")
 _PLACE_IN_FILE = re.compile(r"(?::|#L)\d[\d:,L–-]*$")
@@ -32,25 +41,10 @@ _TASK = re.compile(
     rf"(?> +(?:{_TAKE_A_VALUE}) +\S+| +-\S+| +\w+=\S*| +run(?:-script)?\b)*+"
     r" +([A-Za-z][\w:./-]*+)(?![=<{*$])"
 )
-_COMMAND_BLOCKS = frozenset(
-    [
-        "bash",
-        "sh",
-        "shell",
-        "zsh",
-        "fish",
-        "console",
-        "shell-session",
-        "terminal",
-        "powershell",
-        "text",
-        "txt",
-        "plain",
-        "plaintext",
-        "tree",
-        "none",
-    ]
-) | {""}
+_COMMAND_BLOCKS = re.compile(
+    "|(ba|z|fi)?sh|(power)?shell|shell-session|console|terminal|te?xt|plain(text)?|tree|none"
+)
+_TOCTREE, _SNIPPETS = "{toctree", "--8<--"  # these stand for a language, in blocks that list files
 _CODE_DIRECTIVES = ("code", "code-block", "sourcecode", "parsed-literal", "console")
 _FILE_DIRECTIVES = ("include", "literalinclude", "image", "figure")
 _OBJECT_DIRECTIVES = ("class", "exception", "function", "method", "classmethod", "attribute", "data")
@@ -104,8 +98,10 @@ def references_in(path: str, text: str) -> list[Reference]:
             silent = not line[: comment.start()].strip()  # alone on its line, it is about the next one
         elif block is not None:
             in_silent_block, silent = in_silent_block or silent, False
-            if block in _COMMAND_BLOCKS and not in_silent_block:
-                found += [Reference(number, at + 1, text, kind, True) for at, text, kind in _in_command(line)]
+            if not in_silent_block:
+                found += [
+                    Reference(number, at + 1, text, kind, True) for at, text, kind in _in_block(line, block)
+                ]
         elif line.strip():
             if not silent:
                 found += [Reference(number, at + 1, text, kind) for at, text, kind in _in_prose(line, is_rst)]
@@ -139,17 +135,16 @@ def _blank(match: re.Match[str]) -> str:
 
 def _markdown_lines(lines: list[str]) -> Iterator[tuple[int, str, str | None]]:
     """Each line with its number, and the language of the block of code that it is in."""
-    fence, language = "", None
-    for number, line in enumerate(lines, 1):
-        marker = _FENCE.match(line) if "```" in line or "~~~" in line else None
-        if marker and not fence:
-            fence, language = marker[1], marker[2].lower()
-            if language[1:] in _FILE_DIRECTIVES:  # as MyST writes a directive
-                yield number, line, None
-        elif marker and marker[1].startswith(fence) and not marker[2]:
-            fence, language = "", None
-        else:
-            yield number, line, language
+    in_snippets = False
+    for number, (line, role, language) in enumerate(markdown_lines(lines), 1):
+        if "8<" in line and _SNIPPETS_MARK.fullmatch(line):
+            in_snippets = not in_snippets
+        elif role == "code":
+            yield number, line, _SNIPPETS if in_snippets else language
+        elif role in ("prose", "comment"):
+            yield number, line, _SNIPPETS if in_snippets and " " not in line.strip() else None
+        elif role == "opening" and (language[1:] in _FILE_DIRECTIVES or "file=" in line):
+            yield number, re.sub(r"[`~]|\bfile=", lambda mark: " " * len(mark[0]), line), None
 
 
 def _rst_lines(lines: list[str]) -> Iterator[tuple[int, str, str | None]]:
@@ -162,22 +157,40 @@ def _rst_lines(lines: list[str]) -> Iterator[tuple[int, str, str | None]]:
             continue
         directive = _DIRECTIVE.match(line) if words.startswith(".. ") else None
         if directive and directive[1] in _CODE_DIRECTIVES:
-            margin, language = indent, directive[3].lower()
+            margin, language = indent, directive[2].lower()
+        elif directive and directive[1] == "toctree":
+            margin, language = indent, _TOCTREE
         else:
             margin, language = indent, "" if words.endswith("::") and not directive else None
             yield number, line, None
 
 
+def _in_block(line: str, language: str) -> _Found:
+    if included := _INCLUDE.search(line):
+        yield included.start(1), included[1], PATH
+    elif language == _TOCTREE:
+        if (entry := _TOC_ENTRY.fullmatch(line.rstrip())) and entry.lastindex:
+            yield entry.start(entry.lastindex), entry[entry.lastindex], LINK
+    elif language == _SNIPPETS:
+        if not line.lstrip().startswith(";") and (path := _path_in(line.strip().partition(":")[0])):
+            yield line.index(path), path, PATH
+    elif _COMMAND_BLOCKS.fullmatch(language):
+        yield from _in_command(line)
+
+
 def _in_prose(line: str, is_rst: bool) -> _Found:
-    if ("::" in line or "--8<--" in line) and (directive := _DIRECTIVE.match(line)) and directive[3]:
+    if ("{" in line or "<" in line) and "`" not in line and (included := _INCLUDE.search(line)):
+        yield included.start(1), included[1], PATH
+        return
+    if "::" in line and (directive := _DIRECTIVE.match(line)) and directive[2]:
         name = directive[1] or ""
-        if name in _FILE_DIRECTIVES or directive[2]:
-            yield directive.start(3), directive[3], PATH if directive[2] else LINK
+        if name in _FILE_DIRECTIVES:
+            yield directive.start(2), directive[2], LINK
             return
         if name.startswith("auto") or line.startswith("::: "):
-            yield directive.start(3), directive[3], SYMBOL
-        elif name.removeprefix("py:") in _OBJECT_DIRECTIVES and (described := re.match(_NAME, directive[3])):
-            yield directive.start(3), described[0], SYMBOL
+            yield directive.start(2), directive[2], SYMBOL
+        elif name.removeprefix("py:") in _OBJECT_DIRECTIVES and (described := re.match(_NAME, directive[2])):
+            yield directive.start(2), described[0], SYMBOL
     if "`" in line:
         for span in _CODE_SPAN.finditer(line):
             yield from ((span.start("code") + at, text, kind) for at, text, kind in _in_span(span, is_rst))

@@ -24,7 +24,7 @@ class Tasks:
         self._tree = tree
         self._history = history
         self._evidence = evidence
-        self._now: dict[str, dict[str, str]] = {}
+        self._parsed: dict[tuple[str, str | None], dict[str, str]] = {}
 
     def outcome(self, claim: Claim) -> Outcome | None:
         """None if it is still there, or nothing shows that it ever was."""
@@ -36,7 +36,7 @@ class Tasks:
         ):
             return None
         for step, path in losses[:_MOST_STEPS]:
-            before = tasks_in(path, self._tree.repository.text(step.before, path))
+            before = self._tasks(path, step.before)
             if name in before and self._evidence.predates(claim, step):
                 if program != "npm" and runner == "npm" and f'"{name}":' in self._tree.text(path):
                     return None  # the other package managers also run a dependency's own command
@@ -52,10 +52,12 @@ class Tasks:
                 return Outcome(step, str(Location(path, same[0])), command + run + same[0])
         return None
 
-    def _tasks(self, path: str) -> dict[str, str]:
-        if path not in self._now:
-            self._now[path] = tasks_in(path, self._tree.text(path))
-        return self._now[path]
+    def _tasks(self, path: str, commit: str | None = None) -> dict[str, str]:
+        """Return the tasks of a file in the tree that is checked, or at an earlier commit."""
+        if (path, commit) not in self._parsed:
+            text = self._tree.repository.text(commit, path) if commit else self._tree.text(path)
+            self._parsed[path, commit] = tasks_in(path, text)
+        return self._parsed[path, commit]
 
     @cached_property
     def _files(self) -> list[str]:
@@ -79,5 +81,7 @@ def _serves(path: str, runner: str, claim: Claim) -> bool:
         return False
     folder = path.rpartition("/")[0]
     return (
-        path.endswith(".mk") or folder in lineage(claim.path) or folder.rpartition("/")[2] in claim.document
+        path.endswith(".mk")
+        or folder in lineage(claim.path)
+        or folder.rpartition("/")[2] in claim.document.text
     )

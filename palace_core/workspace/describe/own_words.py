@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+from palace_core.fences import markdown_lines
+
 _READMES = ("README.md", "readme.md", "Readme.md", "README.rst", "README.txt", "README")
 _DESCRIPTION = r"""(?m)^\s{0,4}"?description"?\s*[:=]\s*"((?:[^"\\\n]|\\.)+)\""""
 _SELF_DESCRIPTIONS = {
@@ -46,7 +48,8 @@ def own_words(folder: str, paths: Iterable[str], text_of: Callable[[str], str | 
 
 def _first_sentence(text: str) -> str:
     """The first sentence of the first paragraph that is prose rather than a title, a badge or code."""
-    text = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```|<!--.*?-->", "", text)
+    lines = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?-->", "", text).split("\n")
+    text = "\n".join(line.text if line.role == "prose" else "" for line in markdown_lines(lines))
     text = re.sub(r"(?m)^#.*|^.+\n[=~*#-]{3,}[ \t]*$|^[=~*#-]{3,}[ \t]*$", "", text)
     for paragraph in re.split(r"\n\s*\n", text):
         if re.match(

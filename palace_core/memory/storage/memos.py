@@ -1,0 +1,76 @@
+"""Answers that were slow to work out, kept between runs.
+
+One rule decides when a kept answer expires: it is stored under a hash of all its inputs, so it is never
+found again once an input has changed. Name a file by its hash, a commit by its id, and the whole index by its
+generation. A parser's crash or time-out is no input, so nothing is stored after one.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from palace_core.memory.storage.cache import Cache
+from palace_core.record import fields_of
+
+if TYPE_CHECKING:
+    from palace_core.index.service import Index
+
+T = TypeVar("T")
+
+
+class Memos:
+    """The kept answers, for one operation. `context` holds the inputs that all its questions share.
+
+    Questions and answers go through JSON, so a tuple comes back as a list, and a record as a dict.
+    """
+
+    def __init__(self, index: "Index", cache: Cache, context: object) -> None:
+        self._index = index
+        self._cache = cache
+        self._context = _digest(context)
+        self._earlier_failures = index.parser_failures
+        self._unwritten: dict[str, str] = {}
+        self._batching = False
+
+    @property
+    def parser_failed(self) -> bool:
+        """Whether a parser has crashed or timed out since this operation began."""
+        return self._index.parser_failures != self._earlier_failures
+
+    def get(self, question: object) -> Any:
+        """Return the kept answer, or None."""
+        key = _digest((self._context, question))
+        answer = self._unwritten.get(key) or self._cache.memo(key)
+        return answer and json.loads(answer)
+
+    def put(self, question: object, answer: object) -> None:
+        if self.parser_failed:
+            return
+        entry = {_digest((self._context, question)): json.dumps(answer, default=fields_of)}
+        if self._batching:
+            self._unwritten |= entry
+        else:
+            self._cache.keep(entry)
+
+    def remember(self, question: object, work_out: Callable[[], T]) -> T:
+        """Return the kept answer, or work it out and keep it. An answer of None is worked out each time."""
+        answer: T = self.get(question)
+        if answer is None:
+            self.put(question, answer := work_out())
+        return answer
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Write all the answers that are put meanwhile in one transaction, at the end."""
+        self._batching = True
+        try:
+            yield
+        finally:
+            self._cache.keep(self._unwritten)
+            self._batching, self._unwritten = False, {}
+
+
+def _digest(inputs: object) -> str:
+    return hashlib.sha256(ascii(inputs).encode()).hexdigest()[:32]
