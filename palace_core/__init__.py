@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from palace_core.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from palace_core.context.notes import describe as describe
     from palace_core.context.records import (
         ChangedFile as ChangedFile,
         ContextPack as ContextPack,
@@ -59,6 +58,7 @@ if TYPE_CHECKING:
     )
     from palace_core.mention import Mention as Mention
     from palace_core.palace import Palace as Palace
+    from palace_core.present.agent_text import describe as describe
     from palace_core.review.docs.records import (
         DocCheck as DocCheck,
         DocFix as DocFix,
@@ -81,7 +81,7 @@ if TYPE_CHECKING:
     from palace_core.workspace.settings import Settings as Settings
 
 _HOMES = {
-    "context.notes": "describe",
+    "present.agent_text": "describe",
     "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
     "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun UnlinkedLine Use",

@@ -66,3 +66,19 @@ class Location(NamedTuple):
             first, last = self.lines
             return f"{self.path}:{first}" if first == last else f"{self.path}:{first}-{last}"
         return self.path
+
+
+def split_label(label: str) -> tuple[str, str]:
+    """Return the path and the name in a `path::Name` that we wrote. A path alone has an empty name."""
+    path, _, symbol = label.partition("::")
+    return path, symbol
+
+
+def symbol_name(label: str) -> str:
+    """Return the qualified name in a `path::Name`, or the path if there is none."""
+    return split_label(label)[1] or label
+
+
+def bare_name(label: str) -> str:
+    """Return the last part of the name in a `path::Class.name`, or the path if there is no name."""
+    return split_label(label)[1].rpartition(".")[2] or label

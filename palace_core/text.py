@@ -61,6 +61,11 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
+def shorten_start(text: str, width: int) -> str:
+    """The end of `text`, in at most `width` characters."""
+    return text if len(text) <= width else "…" + text[1 - width :]
+
+
 def plural(count: int, noun: str) -> str:
     """`1 file`, `1,204 files`, `2 matches`."""
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("ch", "s")) else "s")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress
+from palace_core.location import split_label
 
 
 @dataclass(frozen=True)
@@ -62,5 +63,5 @@ class WorkspaceState:
             for one in self.learnings
             if not one.retired
             and one.origin in ("local", "shared")
-            and any(path in (at.path, (at.moved_from or "").partition("::")[0]) for at in one.anchors)
+            and any(path in (at.path, split_label(at.moved_from or "")[0]) for at in one.anchors)
         ]

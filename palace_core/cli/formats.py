@@ -3,12 +3,18 @@
 import argparse
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from palace_core import Palace
+from palace_core import Palace, PalaceError
 from palace_core.cli.output import Output
 from palace_core.errors import InputError
-from palace_core.text import one_line
+from palace_core.text import one_line, split_lines
+
+if TYPE_CHECKING:
+    from palace_core import Symbol
+
+_LONGEST_LINE = 500
 
 
 class Match(NamedTuple):
@@ -18,6 +24,32 @@ class Match(NamedTuple):
     line: int
     text: str
     column: int = 1
+
+
+class SourceLines:
+    """Makes a `Match` with the whole line and a column in bytes, which editors expect and reports lack."""
+
+    def __init__(self, palace: Palace) -> None:
+        self._palace = palace
+        self._lines = cache(self._read)
+
+    def at(self, path: str, line: int, column: int = 1) -> Match:
+        text = "".join(self._lines(path)[line - 1 : line])
+        return Match(path, line, text[:_LONGEST_LINE], len(text[: column - 1].encode(errors="replace")) + 1)
+
+    def naming(self, symbol: "Symbol") -> Match:
+        """Return the line with a symbol's name, below any decorators."""
+        lines = self._lines(symbol.path)[symbol.line_start - 1 : symbol.line_end]
+        for number, text in enumerate(lines, symbol.line_start):
+            if symbol.name in text and not text.lstrip().startswith(("@", "#[")):
+                return self.at(symbol.path, number, text.index(symbol.name) + 1)
+        return self.at(symbol.path, symbol.line_start)
+
+    def _read(self, path: str) -> list[str]:
+        try:
+            return split_lines(self._palace.file(path).text)
+        except PalaceError:  # the file has just been deleted
+            return []
 
 
 def add_format_option(parser: argparse.ArgumentParser) -> None:

@@ -69,23 +69,16 @@ def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:
     if not arguments or arguments[0] in ("help", "--help", "-h"):
         out.text(overview(out.commands))
         return 0
-    if arguments[0] in ("--version", "-V", "version"):
+    if arguments[0] in ("--version", "-V"):
         out.line(f"palace {__version__}")
         return 0
 
     known = {command.name: command for command in out.commands}
-    steps = [arguments]
-    if arguments[0] not in known or arguments[0] in ("collect", "init"):
-        from palace_core.compat.commands import translate
-
-        steps = translate(arguments)
-    for name, *rest in steps:
-        if name not in known:
-            hint = did_you_mean(name, known) or " `palace --help` lists them; `palace ask` searches."
-            raise InputError(f"There is no command {name!r}.{hint}")
-        cut = rest.index("--") if "--" in rest else len(rest)
-        args = parse(known[name], [*rest[:cut], *leading, *rest[cut:]])
-        out.json = args.json
-        if code := int(function_of(known[name], "run")(args, out)):
-            return code
-    return 0
+    name, *rest = arguments
+    if name not in known:
+        hint = did_you_mean(name, known) or " `palace --help` lists them; `palace ask` searches."
+        raise InputError(f"There is no command {name!r}.{hint}")
+    cut = rest.index("--") if "--" in rest else len(rest)
+    args = parse(known[name], [*rest[:cut], *leading, *rest[cut:]])
+    out.json = args.json
+    return int(function_of(known[name], "run")(args, out))

@@ -36,6 +36,7 @@ class Output:
         self.commands = commands
         self.json = False
         self._bar: ProgressBar | None = None
+        self._after_blank_line = True
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -46,6 +47,18 @@ class Output:
 
         self._write(json.dumps(value, indent=2, default=fields_of))
 
+    def result(self, record: object, line: str) -> None:
+        """Print the record as JSON if that was asked for, or else one line of text."""
+        if self.json:
+            self.document(record)
+        else:
+            self.line(line)
+
+    def gap(self) -> None:
+        """Print a blank line, except at the start or after another."""
+        if not self._after_blank_line:
+            self.line()
+
     def line(self, *parts: Part, crop: bool = False) -> None:
         """One line. With `crop`, a terminal cuts it at its edge instead of wrapping it."""
         if self._terminal:
@@ -53,6 +66,7 @@ class Output:
             self._terminal.line(parts, crop=crop)
         else:
             self._write("".join(one_line(_text(part)) for part in parts).rstrip())
+        self._after_blank_line = not parts
 
     def text(self, text: str) -> None:
         """Several lines, as they are."""
@@ -79,6 +93,7 @@ class Output:
     ) -> None:
         """Numbered lines of source, from line `first`, with what `marks` finds in them marked."""
         lines = printable(text).split("\n")
+        self._after_blank_line = False
         digits = max(4, len(str(first + len(lines))))
         gutters = [f"{indent}{number:>{digits}}  " for number in range(first, first + len(lines))]
         if self._terminal:
@@ -121,6 +136,7 @@ class Output:
 
     def _write(self, text: str) -> None:
         self.close()
+        self._after_blank_line = False
         sys.stdout.write(text + "\n")
 
     @cached_property

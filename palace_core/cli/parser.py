@@ -133,3 +133,8 @@ def _flags_last(words: list[str], stray: list[str]) -> list[str]:
 
 def _plain(value: object) -> object:
     return value.removeprefix(_LITERAL) if isinstance(value, str) else value
+
+
+def add_limit(parser: argparse.ArgumentParser, default: int) -> None:
+    summary = f"the most to show (default: {default})"
+    parser.add_argument("--limit", type=at_least_one, default=default, metavar="N", help=summary)

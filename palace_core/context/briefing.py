@@ -8,9 +8,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.clock import ago
-from palace_core.context.notes import describe, some
 from palace_core.context.unscanned import Unscanned
 from palace_core.errors import StorageError
+from palace_core.present.agent_text import describe
+from palace_core.present.parts import first_few
 from palace_core.text import printable, shorten
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class _Briefing:
         changes, most = self._sessions.changes(session.id), self._size.changes
         listed = [f"- {describe(change)}" for change in changes[:most]]
         if len(changes) > most:
-            listed.append(f"- also {some((change.path for change in changes[most:]), most)}")
+            listed.append(f"- also {first_few((change.path for change in changes[most:]), most)}")
         return [
             f"This is {describe(session)}.",
             *self._activities(session),
@@ -98,7 +99,7 @@ class _Briefing:
             targets = [
                 shorten(done.target, 100) for done in reversed(session.activities) if done.kind == kind
             ]
-            lines += [f"  {verb} {some(dict.fromkeys(targets), 5)}"] if targets else []
+            lines += [f"  {verb} {first_few(dict.fromkeys(targets), 5)}"] if targets else []
         del lines[self._size.activities :]
         if session.summary:
             lines.insert(0, f"  summary: {shorten(session.summary, self._size.width)}")

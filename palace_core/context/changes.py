@@ -12,6 +12,8 @@ from palace_core.context.leads import in_turn
 from palace_core.context.sources import Lead, Sources
 from palace_core.git.ranges import Range, explained, touched
 from palace_core.learning import Learning
+from palace_core.location import bare_name
+from palace_core.present.review import review_report
 from palace_core.record import replace
 from palace_core.review.records import ChangedFile, ChangedSymbol, Review
 from palace_core.review.service import Reviewer
@@ -61,7 +63,7 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     rest += [Lead(path, 1, 1, 5 * _AROUND, "moved") for path in renamed[:_MOST_LEADS] if path not in since]
     users: dict[str, list[Lead]] = {}
     for caller in review.callers:
-        reason = f"uses {caller.of.partition('::')[2].rpartition('.')[2] or caller.of}"
+        reason = f"uses {bare_name(caller.of)}"
         users.setdefault(caller.of, []).append(_near(caller.path, caller.line, reason))
     changed_tests = {lead.path for lead in tests}
     to_run = [_near(one.path, one.line, "") for one in review.tests if one.path not in changed_tests]
@@ -82,13 +84,14 @@ def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
     sheet.fill(markdown.TOP, review.notes, lambda note: f"Note: {note}", 0.1)
     marks = {(one.path, one.name): one.change for one in review.symbols}
     sheet.list(markdown.CHANGES, [markdown.change_line(file, marks) for file in changed.files], 0.12)
-    docs = [*map(markdown.broken_line, review.docs), *map(markdown.mention_line, review.mentions)]
-    sheet.list(markdown.DOCS, docs, 0.08)
+    report = review_report(review)
+    sheet.list(markdown.DOCS, markdown.section_items(report, "docs", "mentions"), 0.08)
     shown = {(lead.path, lead.line) for lead in changed.leads}
     diffs = [one for one in review.symbols[:_MOST_LEADS] if one.diff and not _is_all_new(one, shown)]
     size = max(200, int(sheet.size * max(_FOR_ONE_DIFF, 0.25 / max(1, len(diffs)))))
     sheet.list(markdown.DIFFS, [markdown.diff_block(symbol, size) for symbol in diffs], 0.3)
-    sheet.list(markdown.CALLERS, list(map(markdown.caller_line, review.callers)), 0.06)
+    sheet.list(markdown.CALLERS, markdown.section_items(report, "callers", "generated"), 0.06)
+    sheet.list(markdown.UNLINKED, markdown.section_items(report, "unlinked"), 0.04)
 
 
 def _is_all_new(symbol: ChangedSymbol, shown: set[tuple[str, int]]) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from palace_core.context.records import Passage, Reference
-from palace_core.graph.records import Caller
 from palace_core.mention import Mention
-from palace_core.review.docs.records import DocReference
+from palace_core.present.agent_text import row_line
+from palace_core.present.parts import Report
 from palace_core.review.records import ChangedFile, ChangedSymbol
-from palace_core.text import one_line, plural, printable, shorten
+from palace_core.text import one_line, plural, printable, shorten, shorten_start
 from palace_core.workspace.records import Playbook, Room
 
 T = TypeVar("T")
@@ -22,6 +22,7 @@ ROOMS = "Rooms"
 CHANGES = "Changed files"
 DIFFS = "Changed lines"
 CALLERS = "Callers that the change did not touch"
+UNLINKED = "Unlinked lines that spell a changed name"
 DOCS = "Docs"
 CODE = "Code"
 SIGNATURES = "Also relevant"
@@ -36,6 +37,7 @@ _ORDER = (
     CHANGES,
     DIFFS,
     CALLERS,
+    UNLINKED,
     DOCS,
     CODE,
     SIGNATURES,
@@ -92,20 +94,22 @@ def diff_block(symbol: ChangedSymbol, size: int) -> str:
     if len(diff) > size:
         diff = diff[:size].rpartition("\n")[0] + "\n…"
     source = f" from {symbol.moved_from}" if symbol.moved_from else ""
-    title = " ".join(filter(None, (symbol.path, shorten(symbol.name, 80), f"({symbol.change}{source})")))
+    title = " ".join(
+        filter(None, (symbol.path, shorten_start(symbol.name, 80), f"({symbol.change}{source})"))
+    )
     return f"### {one_line(title)}\n{_fenced(diff, 'diff')}"
 
 
 def passage_title(passage: Passage) -> str:
     part = "part of {}-{}".format(*passage.part_of) if passage.part_of else ""
     remarks = "; ".join(filter(None, (part, passage.reason, "read-only" * passage.read_only)))
-    symbol = f" {shorten(passage.symbol, 80)}" if passage.symbol else ""
+    symbol = f" {shorten_start(passage.symbol, 80)}" if passage.symbol else ""
     return one_line(symbol + f" ({remarks})" * bool(remarks))
 
 
 def reference_line(reference: Reference) -> str:
     owner = (reference.symbol or "").rpartition(".")[0]
-    inside = f" (in {shorten(owner, 40)})" if owner and owner not in reference.signature else ""
+    inside = f" (in {shorten_start(owner, 40)})" if owner and owner not in reference.signature else ""
     return one_line(f"- {_place(reference)} {reference.signature}{inside}").rstrip()
 
 
@@ -119,15 +123,15 @@ def change_line(change: ChangedFile, changes: Mapping[tuple[str, str], str]) -> 
     return one_line(f"- {change.status} {change.path}{symbols}")
 
 
-def caller_line(caller: Caller) -> str:
-    verb = "uses" if caller.certainty == "resolved" else "may use"
-    who = f" {caller.symbol}" if caller.symbol else ""
-    return one_line(f"- {caller.path}:{caller.line}{who} {verb} {caller.of.partition('::')[2] or caller.of}")
-
-
-def broken_line(reference: DocReference) -> str:
-    fate = f"has moved to {reference.now}" if reference.now else "is gone"
-    return one_line(f"- {reference.path}:{reference.line} names {reference.text}, which {fate}")
+def section_items(report: Report, *keys: str) -> list[str]:
+    """Return the rows of these sections as list items. A folded section is one item."""
+    items = []
+    for section in report.sections:
+        if section.key in keys and section.folded:
+            items.append(f"- {section.title}: {section.tally}")
+        elif section.key in keys:
+            items += [f"- {row_line(row)}" for row in section.rows]
+    return items
 
 
 def mention_line(mention: Mention) -> str:

@@ -9,7 +9,6 @@ from palace_core.context.changes import Changes, changes, write_review
 from palace_core.context.fitting import Fitter, leads_for_report
 from palace_core.context.markdown import Sheet
 from palace_core.context.mentions import mentions_near
-from palace_core.context.notes import note
 from palace_core.context.records import CHARACTERS_PER_TOKEN, ContextPack
 from palace_core.context.sources import Lead, Sources
 from palace_core.context.unscanned import Unscanned
@@ -17,6 +16,7 @@ from palace_core.errors import InputError
 from palace_core.index.catalog import Catalog
 from palace_core.index.records import IndexState
 from palace_core.learning import Learning
+from palace_core.present.agent_text import learning_line
 from palace_core.search.query import parse
 from palace_core.search.records import SearchResult
 from palace_core.text import plural, shorten, storable
@@ -70,7 +70,7 @@ def make_pack(
     if playbook:
         sheet.list(markdown.PLAYBOOK, markdown.playbook_lines(playbook), 0.4, f" in {playbook.manifest}")
     guardrails = sheet.fill(markdown.GUARDRAILS, _guardrails(sources.workspace.config(), budget), str, 0.15)
-    learnings = sheet.fill(markdown.LEARNINGS, found.learnings, note, 0.25)
+    learnings = sheet.fill(markdown.LEARNINGS, found.learnings, learning_line, 0.25)
     write_review(sheet, changed)
     sheet.list(markdown.ROOMS, list(map(markdown.room_line, found.rooms)), 0.5 if touring else 0.1)
     named_tests = fitter.references(found.tests)[:_MOST_TESTS]

@@ -7,13 +7,13 @@ from typing import Any
 
 from palace_core import clock, jsonc
 from palace_core.context import markdown
-from palace_core.context.notes import note
 from palace_core.context.packs import OF_DIFF, OF_PLAYBOOK, TOUR, make_pack
 from palace_core.context.records import ContextPack, Passage, Reference
 from palace_core.context.sources import Sources
 from palace_core.errors import ConfigError
 from palace_core.files import generated, write_atomic
 from palace_core.index.secrets import mask
+from palace_core.present.agent_text import learning_line
 from palace_core.record import replace
 from palace_core.text import storable
 from palace_core.version import __version__
@@ -109,7 +109,10 @@ def _findings(pack: ContextPack) -> Iterator[dict[str, str]]:
             yield {"summary": summary, "severity": "info", "file": reference.path, "detail": f"`{detail}`"}
     for learning in pack.learnings:
         doubtful = learning.verdict in ("drifted", "unknown")
-        yield {"summary": note(learning).removeprefix("- "), "severity": "warn" if doubtful else "info"}
+        yield {
+            "summary": learning_line(learning).removeprefix("- "),
+            "severity": "warn" if doubtful else "info",
+        }
     for guardrail in pack.guardrails:
         yield {"summary": guardrail.removeprefix("- "), "severity": "warn"}
     if pack.playbook:

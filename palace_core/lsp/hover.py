@@ -7,6 +7,7 @@ from lsprotocol.types import Hover, MarkupContent, MarkupKind, Position
 
 from palace_core import Anchor, Learning, Mention
 from palace_core.lsp.document import Document
+from palace_core.present.learnings import facts, status
 from palace_core.text import printable, shorten
 
 _MOST_LEARNINGS = 5
@@ -23,17 +24,22 @@ def hover(document: Document, position: Position, *, markdown: bool) -> Hover | 
     saved = document.saved
     found = [pair for pair in saved.learnings if _is_marked_at(document, pair[1], position)]
     mentions: tuple[Mention, ...] = ()
-    if target := _meaning(document, position.line, word):
-        path, symbol = target
+    guess = ""
+    if target := _symbol_at(document, position.line, word):
+        path, symbol, certainty = target
+        guess = f"Likely {path}::{symbol}" if certainty == "likely" else ""
         about = saved.palace.learnings.about(path, symbol=symbol, limit=20, refresh=False)
         found += [
-            (one, at) for one in about for at in one.anchors if at.path == path and _bears_on(at, symbol)
+            (learning, anchor)
+            for learning in about
+            for anchor in learning.anchors
+            if anchor.path == path and _bears_on(anchor, symbol)
         ]
         mentions = saved.palace.mentions(path, symbol, limit=_MOST_MENTIONS, refresh=False)
 
     escape = _escaped if markdown else printable
-    distinct = list({one.id: (one, anchor) for one, anchor in reversed(found)}.values())[::-1]
-    parts = [_learning(document, one, anchor, escape, markdown) for one, anchor in distinct[:_MOST_LEARNINGS]]
+    distinct = list({learning.id: (learning, anchor) for learning, anchor in reversed(found)}.values())[::-1]
+    parts = [_learning(document, *pair, escape, markdown) for pair in distinct[:_MOST_LEARNINGS]]
     if len(distinct) > _MOST_LEARNINGS:
         parts.append(f"… and {len(distinct) - _MOST_LEARNINGS} more")
     for mention in mentions:
@@ -42,6 +48,8 @@ def hover(document: Document, position: Position, *, markdown: bool) -> Hover | 
         parts.append(f"{link if markdown else place}: {escape(mention.text)}")
     if not parts:
         return None
+    if guess:
+        parts.insert(0, escape(guess))
     kind = MarkupKind.Markdown if markdown else MarkupKind.PlainText
     return Hover(MarkupContent(kind, "\n\n".join(parts)), document.span(position.line, *word.span()))
 
@@ -52,35 +60,36 @@ def _is_marked_at(document: Document, anchor: Anchor, position: Position) -> boo
     return head.start <= position <= head.end
 
 
-def _meaning(document: Document, row: int, word: re.Match[str]) -> tuple[str, str] | None:
-    """The path and the qualified name of the symbol that a word stands for."""
+def _symbol_at(document: Document, row: int, word: re.Match[str]) -> tuple[str, str, str] | None:
+    """Return the path and name of the symbol that a word stands for, and the certainty."""
     saved, line = document.saved, document.line_of(row)
-    named = [one for one in saved.symbols if one.name == word[0]]
+    named = [symbol for symbol in saved.symbols if symbol.name == word[0]]
     starts = [at.start() for at in re.finditer(re.escape(word[0]), saved.lines[line - 1])] if line else []
     if line and starts:
         column = min(starts, key=lambda start: abs(start - word.start())) + 1
         uses = saved.palace.definitions_at(saved.path, line, column, refresh=False)
         if len(uses) == 1 or (uses and uses[0].certainty == "resolved"):
-            return (uses[0].path, uses[0].symbol) if uses[0].symbol else None
-        named = [one for one in named if one.line_start <= line <= one.line_end]
-    return (saved.path, named[0].qualified) if len(named) == 1 else None
+            return (uses[0].path, uses[0].symbol, uses[0].certainty) if uses[0].symbol else None
+        named = [symbol for symbol in named if symbol.line_start <= line <= symbol.line_end]
+    return (saved.path, named[0].qualified, "resolved") if len(named) == 1 else None
 
 
 def _bears_on(anchor: Anchor, symbol: str) -> bool:
-    """Those on the symbol itself or on some of its lines; not those on its class, or on its file."""
+    """Return whether an anchor is on the symbol or some of its lines, rather than its class or file."""
     return anchor.symbol == symbol if anchor.symbol else anchor.extent in ("block", "range")
 
 
 def _learning(
     document: Document, learning: Learning, anchor: Anchor, escape: Callable[[str], str], markdown: bool
 ) -> str:
-    verdict = f"{learning.verdict} (minor)" if learning.minor else learning.verdict
-    facts = [anchor.change if anchor.verdict != "fresh" else "", learning.author, learning.id]
+    remarks = [anchor.change if anchor.verdict != "fresh" else ""]
+    remarks += [fact.text for fact in facts(learning) if fact.tone != "muted" and fact.text != learning.kind]
+    remarks += [learning.author, learning.id]
     if anchor.path == document.saved.path and document.is_edited(anchor):
-        facts.insert(0, "as last saved")
-    title = f"{learning.kind.capitalize()}, {verdict}"
+        remarks.insert(0, "as last saved")
+    title = f"{learning.kind.capitalize()}, {status(learning).text}"
     content = learning.content if len(learning.content) <= _LONGEST else shorten(learning.content, _LONGEST)
-    details = escape(" · ".join(filter(None, facts)))
+    details = escape(" · ".join(filter(None, remarks)))
     if not markdown:
         return f"{title} · {details}\n{escape(content)}"
     return f"**{title}** · {details}  \n" + "  \n".join(line.strip() for line in escape(content).split("\n"))

@@ -9,6 +9,7 @@ from lsprotocol.types import CodeLens, Command, Diagnostic, DiagnosticSeverity, 
 from palace_core import DocReference, Learning, Palace, PalaceError, Problem
 from palace_core.learning import SHARED_FOLDER
 from palace_core.lsp.document import Document
+from palace_core.present.docs import reference_sentence
 from palace_core.text import one_line, plural, shorten
 
 SHOW = "palace.show"
@@ -17,7 +18,7 @@ _SOURCE = "Mind Palace"
 
 
 def lenses(document: Document) -> list[CodeLens]:
-    """One for each row that has learnings."""
+    """Return a lens for each row that has learnings."""
     places: dict[int, Range] = {}
     by_row: dict[int, dict[str, Learning]] = defaultdict(dict)
     for learning, anchor in document.saved.learnings:
@@ -27,8 +28,8 @@ def lenses(document: Document) -> list[CodeLens]:
             by_row[head.start.line][learning.id] = learning
     found = []
     for row, learnings in sorted(by_row.items()):
-        drifted = sum(one.verdict in IN_DOUBT for one in learnings.values())
-        title = plural(len(learnings), "learning") + f", {drifted} drifted" * bool(drifted)
+        drifted = sum(learning.verdict in IN_DOUBT for learning in learnings.values())
+        title = plural(len(learnings), "learning") + (f", {drifted} drifted" if drifted else "")
         arguments = [document.uri, row, places[row].start.character]
         found.append(CodeLens(places[row], Command(title, SHOW, arguments=arguments)))
     return found
@@ -44,16 +45,16 @@ def doubted_learnings(document: Document) -> Iterator[Diagnostic]:
 
 
 def broken_references(document: Document, references: Iterable[DocReference]) -> Iterator[Diagnostic]:
-    for one in references:
-        what = {"gone": "is gone", "moved": f"has moved to {one.now}", "never": "does not exist"}[one.status]
-        cause = f" since {one.commit[:8]} ({one.subject})" if one.commit else ""
-        severity = DiagnosticSeverity.Information if one.status == "never" else DiagnosticSeverity.Warning
-        place = document.find(one.line, one.text, one.column)
-        yield _diagnostic(place, f"{one.text} {what}{cause}", severity, one.status)
+    for reference in references:
+        severity = (
+            DiagnosticSeverity.Information if reference.status == "never" else DiagnosticSeverity.Warning
+        )
+        place = document.find(reference.line, reference.text, reference.column)
+        yield _diagnostic(place, reference_sentence(reference), severity, reference.status)
 
 
 def curated_problems(palace: Palace) -> list[Problem]:
-    """What is wrong under `.palace/`, with the shared learnings that cannot be read."""
+    """Return what is wrong under `.palace/`, with the shared learnings that cannot be read."""
     problems = list(palace.lint())
     try:
         broken = palace.learnings.verify().broken if (palace.root / SHARED_FOLDER).is_dir() else ()

@@ -3,7 +3,7 @@
 import time
 from datetime import datetime
 
-from palace_core import Learning
+from palace_core.present.parts import Span
 from palace_tui.styling.runs import Part
 
 FOLDER = "muted folder"  # the first part of a row to give way when space is short
@@ -17,6 +17,7 @@ VERDICTS = {
     "retired": ("–", "faint"),
 }
 STATUSES = {"modified": "warn", "added": "good", "deleted": "bad"}
+_ROLE_STYLES = {"name": "function", "id": "number"}
 _UNITS = ((31_536_000, "y"), (86_400, "d"), (3_600, "h"), (60, "m"))
 
 
@@ -25,7 +26,7 @@ def now() -> float:
 
 
 def joined(*parts: Part | None) -> list[Part]:
-    """The parts that are not empty, with dots between them."""
+    """Return the parts that are not empty, with dots between them."""
     present = [part for part in parts if part and part[0]]
     return [piece for part in present for piece in ((" · ", "faint"), part)][1:]
 
@@ -36,22 +37,23 @@ def place(path: str, line: int | None = None, *, style: str = "") -> list[Part]:
 
 
 def churn(added: int, removed: int) -> list[Part]:
-    """The size of a change, as `+3 −1`."""
+    """Return the size of a change, as `+3 −1`."""
     return [
-        (f"+{added}" * bool(added), "good"),
-        " " * bool(added and removed),
-        (f"−{removed}" * bool(removed), "bad"),
+        (f"+{added}" if added else "", "good"),
+        " " if added and removed else "",
+        (f"−{removed}" if removed else "", "bad"),
     ]
 
 
 def named(symbol: str, style: str = "function") -> list[Part]:
-    """A qualified name, whose owners give way like a folder. A heading's dots are only punctuation."""
+    """Return a qualified name, whose owners give way like a folder. A heading's dots are punctuation."""
     owners, dot, name = ("", "", symbol) if " " in symbol else symbol.rpartition(".")
     return [(owners + dot, FOLDER), (name, style)]
 
 
-def verdict_of(learning: Learning) -> str:
-    return "retired" if learning.retired else learning.verdict
+def styled(span: Span) -> tuple[str, str]:
+    """Return one of the presenter's spans in the theme's style for its tone, or else for its role."""
+    return span.text, _ROLE_STYLES.get(span.role, "") if span.tone == "plain" else span.tone
 
 
 def badge(verdict: str) -> tuple[str, str]:

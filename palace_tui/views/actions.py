@@ -6,6 +6,7 @@ from functools import partial
 from palace_core import DocReference, Learning, Palace, Revision
 from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.location import Location
+from palace_core.present.learnings import main_anchor
 from palace_core.record import replace
 from palace_core.text import plural, printable, shorten
 from palace_tui.desktop.clipboard import copy
@@ -15,7 +16,6 @@ from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
 from palace_tui.messages import ShowRoom, ShowUses
 from palace_tui.notices import tell
-from palace_tui.pages.cards import main_anchor
 from palace_tui.styling.phrases import place
 from palace_tui.views.following import FollowingView
 from palace_tui.workers import change, in_thread, latest

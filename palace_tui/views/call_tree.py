@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from palace_core import ImpactReport, SymbolReport, Use
+from palace_core import ImpactReport, SymbolReport
 from palace_core.location import Location
-from palace_tui.pages.cards import code_row, learning_row, mention_row, note_row, test_row
+from palace_core.present.code import caller_count, impact_report, none_found, symbol_report, unlisted_notes
+from palace_core.present.parts import Row, Section, name
+from palace_tui.pages.reports import note_row, section_row, symbol_row
 from palace_tui.views.room_contents import symbol_rows
 from palace_tui.widgets.rows import ListRow, group_row
 
@@ -14,12 +16,15 @@ Reports = Callable[[str], SymbolReport | str | None]
 """Gives the report on a location, or why there is none, or None until it has been read."""
 
 _MOST_OPEN = 20  # rows; a longer list of tests or callees starts folded
+# The keys of the sections that get a row for each symbol, and of those whose symbols unfold further.
+_BY_SYMBOL = ("uses", "calls", "implementations", "overrides", "test_uses", "generated")
+_UNFOLDING = ("uses", "calls")
 
 
 class Branch(NamedTuple):
     """A row's key: one symbol, and the `lines` in it that use its parent in the tree, or that define it.
 
-    `way` is the direction, then each symbol from the root down to this one.
+    `way` is the section's key, then each symbol from the root down to this one.
     """
 
     way: tuple[str, ...]
@@ -27,59 +32,65 @@ class Branch(NamedTuple):
 
 
 def tree_rows(root: Location, reports: Reports, impact: ImpactReport | None) -> list[ListRow]:
-    """The first row is the root itself. A file has its outline in place of calls."""
+    """Return the root's own row, then its sections. A file has its outline in place of calls."""
     subject = subject_of(root)
     report = reports(subject)
-    first = code_row("root", root)
-    if isinstance(report, SymbolReport) and any(one.symbol.kind == "heading" for one in report.definitions):
+    rows = [symbol_row("root", Row((name(root.symbol),), root))]
+    if isinstance(report, SymbolReport) and any(
+        found.symbol.kind == "heading" for found in report.definitions
+    ):
         report = reports(root.path)  # nothing calls a heading
     if not isinstance(report, SymbolReport):
         return [
-            first,
+            *rows,
             note_row(report or ("Finding its callers…" if root.symbol else "Reading its outline…")),
         ]
-    if report.path:
-        parts = {"Outline": symbol_rows(report.outline)}
-    else:
-        parts = {
-            "Callers": _branches(("callers", subject), report.uses, reports)
-            or [note_row("None were found.")],
-            "Calls": _branches(("calls", subject), report.calls, reports),
-            "Implemented by": _branches(("implementations", subject), report.implementations, None),
-            "Overrides": _branches(("overrides", subject), report.overrides, None),
-            "Tests": [test_row(test) for test in impact.tests]
-            if impact
-            else _branches(("tests", subject), report.test_uses, None),
-        }
-    parts["Learnings"] = [learning_row(one)._replace(detail=()) for one in report.learnings]
-    parts["Docs"] = [mention_row(one) for one in report.mentions]
-    groups = [
-        group_row(name, name, rows, open=len(rows) <= _MOST_OPEN or name not in ("Tests", "Calls"))
-        for name, rows in parts.items()
-        if rows
-    ]
-    return [first, *map(note_row, report.cut), *groups]
+    rows += map(note_row, report.cut)
+    if report.outline:
+        rows.append(group_row("outline", "Outline", symbol_rows(report.outline)))
+    tests = impact_report(impact).section("tests") if impact and impact.tests else None
+    for section in _with_tests(symbol_report(report).sections, tests):
+        branches = (
+            _branches((section.key, subject), section.rows, reports) if section.key in _BY_SYMBOL else None
+        )
+        is_long = len(branches or section.rows) > _MOST_OPEN and section.key != "uses"
+        group = section_row(section, branches, closed=is_long)
+        if section.key == "uses":  # its rows are the callers, not their lines
+            group = group._replace(
+                label=[("Callers", "room")], aside=[(f"{caller_count(report) or ''}", "muted")]
+            )
+        rows.append(group)
+    return rows
 
 
 def subject_of(location: Location) -> str:
-    """The symbol at a location, or else its file."""
+    """Return the symbol at a location, or else its file."""
     return str(Location(location.path, location.symbol))
 
 
-def _branches(way: tuple[str, ...], uses: Sequence[Use], reports: Reports | None) -> list[ListRow]:
-    """A row for each symbol, however often it is among the uses. Leaves get no `reports`."""
-    by_symbol: dict[str, list[Use]] = {}
-    for use in sorted(uses, key=lambda use: not use.symbol):  # imports, mostly, come last
-        by_symbol.setdefault(subject_of(Location(use.path, use.symbol)), []).append(use)
+def _with_tests(sections: Sequence[Section], tests: Section | None) -> list[Section]:
+    """Put the tests that reach a symbol in place of those that use it directly, before docs and learnings."""
+    if tests is None:
+        return list(sections)
+    code = [section for section in sections if section.key not in ("test_uses", "mentions", "learnings")]
+    return [*code, tests, *(section for section in sections if section.key in ("mentions", "learnings"))]
+
+
+def _branches(way: tuple[str, ...], uses: Sequence[Row], reports: Reports) -> list[ListRow]:
+    """Return a row for each symbol, however often it is among the uses."""
+    by_symbol: dict[str, list[Row]] = {}
+    for use in sorted(uses, key=lambda use: not use.text("name")):
+        if use.location:
+            by_symbol.setdefault(subject_of(use.location), []).append(use)
     rows = []
-    for subject, (use, *others) in by_symbol.items():
-        further, lines = (*way, subject), tuple(sorted({one.line for one in (use, *others)}))
-        location = Location.at(use.path, use.line, symbol=use.symbol)
-        row = code_row(Branch(further, lines), location, use.certainty, len(lines))
-        if reports and use.symbol and subject not in way:
+    for subject, in_symbol in by_symbol.items():
+        lines = sorted({use.location.line for use in in_symbol if use.location and use.location.line})
+        further, is_symbol = (*way, subject), bool(in_symbol[0].text("name"))
+        row = symbol_row(Branch(further, tuple(lines)), in_symbol[0], len(lines))
+        if way[0] in _UNFOLDING and is_symbol and subject not in way:
             row = row._replace(children=partial(_children, further, reports), open=False)
         else:
-            row = row._replace(label=["↻ " if use.symbol and subject in way else "  ", *row.label])
+            row = row._replace(label=["↻ " if is_symbol and subject in way else "  ", *row.label])
         rows.append(row)
     return rows
 
@@ -88,7 +99,11 @@ def _children(way: tuple[str, ...], reports: Reports) -> list[ListRow]:
     report = reports(way[-1])
     if not isinstance(report, SymbolReport):
         return [note_row(report or "Looking…")]
+    rows_of = {section.key: section.rows for section in symbol_report(report).sections}
     if way[0] == "calls":
-        return _branches(way, report.calls, reports) or [note_row("It calls nothing in this repository.")]
-    rows = _branches(way, report.uses, reports) or _branches(way, report.test_uses, None)
-    return [*map(note_row, report.cut), *(rows or [note_row("No callers were found.")])]
+        calls = _branches(way, rows_of.get("calls", ()), reports)
+        return calls or [note_row("No call to code in this repository was found.")]
+    uses = next(filter(None, map(rows_of.get, ("uses", "test_uses", "generated", "imports"))), ())
+    if not uses:
+        return [note_row(none_found("callers", report))]
+    return [*map(note_row, unlisted_notes(report)), *_branches(way, uses, reports)]

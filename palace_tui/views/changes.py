@@ -11,21 +11,25 @@ from textual.widget import Widget
 from palace_core import ChangedFile, ChangedSymbol, DocReference, ImpactReport, Learning, Review
 from palace_core.errors import InputError, PalaceError
 from palace_core.location import Location
+from palace_core.present.review import affected_report, review_report
 from palace_core.record import replace
 from palace_core.text import plural
 from palace_tui.dialogs.pack import PackReader
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
+from palace_tui.pages.changed_symbol import symbol_page
+from palace_tui.pages.reports import report_rows
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import churn, joined
 from palace_tui.styling.runs import Part
-from palace_tui.views import change_rows
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.bars import Bar, Piece
 from palace_tui.widgets.rows import ListPane
 from palace_tui.workers import in_thread, latest
 
+# Callers and unlinked lines are listed beside each changed symbol too.
+_CLOSED_SECTIONS = ("callers", "unlinked", "already_drifted")
 _RANGES = {
     "": "This branch, with uncommitted work",
     "HEAD": "Uncommitted work",
@@ -85,7 +89,8 @@ class ChangesView(ActionView):
         symbol, review = self.main.item, self._current()
         rows = []
         if review and isinstance(symbol, ChangedSymbol):
-            rows = change_rows.affected_rows(symbol, review, self._impacts.get(symbol))
+            impact = self._impacts.get(symbol)
+            rows = report_rows(affected_report(review, symbol, impact.tests if impact else ()))
             if symbol not in self._impacts:
                 self._find_tests(symbol)
         self.affected.show(rows, reset=symbol != self._about)
@@ -93,7 +98,7 @@ class ChangesView(ActionView):
         item = self.item
         if review and isinstance(item, ChangedSymbol):
             self.preview.show_slow_page(
-                item.path, partial(change_rows.symbol_page, self.palace, review, item), (item.path, item.name)
+                item.path, partial(symbol_page, self.palace, review, item), (item.path, item.name)
             )
         elif isinstance(item, Learning):
             self.preview.show_learning(item)
@@ -179,7 +184,9 @@ class ChangesView(ActionView):
 
     def _show(self) -> None:
         review = self._current()
-        rows = change_rows.review_rows(review) if review and review.changed else []
+        rows = []
+        if review and review.changed:
+            rows = report_rows(review_report(review, detailed=True), closed=_CLOSED_SECTIONS)
         self.main.show(rows, reset=not self.main.rows)
         self.set_class(not rows, "-blank")
         self.summary.show(

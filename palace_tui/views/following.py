@@ -97,12 +97,12 @@ class FollowingView(BaseView):
         if certain and len(locations) == 1:
             go(locations[0])
         else:
-            title = f"Definitions of {name.text}" if certain else f"Only the name matches: {name.text}"
+            title = f"Definitions of {name.text}" if certain else f"Likely definitions of {name.text}"
             self.app.push_screen(_picker(title, locations, go))
 
 
 def _definitions(palace: Palace, name: Name) -> tuple[list[Location], bool]:
-    """Where a name is defined, and whether more than its spelling says so."""
+    """Return where a name is defined, and whether that is resolved rather than a guess."""
     with suppress(NotFoundError):
         # A name in a diff may have moved since, so the nearest line that holds it stands in.
         today = occurrences(name, split_lines(palace.file(name.path).text))
@@ -110,7 +110,7 @@ def _definitions(palace: Palace, name: Name) -> tuple[list[Location], bool]:
             today, key=lambda one: (abs(one.line - name.line), abs(one.start - name.start)), default=None
         )
         if near and (uses := palace.definitions_at(near.path, near.line, near.start + 1, refresh=False)):
-            return _declarations(palace, uses), True
+            return _declarations(palace, uses), any(use.certainty == "resolved" for use in uses)
     with suppress(NotFoundError):
         symbols = [one.symbol for one in palace.symbol(name.text, refresh=False).definitions]
         return [Location.at(one.path, one.line_start, symbol=one.qualified) for one in symbols], False

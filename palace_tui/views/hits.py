@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from palace_core import Hit, SearchResult, SymbolReport, Use
+from palace_core import Hit, SearchResult, SymbolReport
 from palace_core.location import Location
+from palace_core.present.code import symbol_report
+from palace_core.present.search import best_line
 from palace_core.record import replace
-from palace_core.text import one_line, plural, shorten, split_lines
-from palace_tui.pages.cards import mention_row, note_row
+from palace_core.text import one_line, plural, shorten
+from palace_tui.pages.reports import report_rows
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import VERDICTS, bar, named, place
 from palace_tui.widgets.page import Line, text_line
@@ -63,30 +65,18 @@ def room_rows(result: SearchResult | None, state: WorkspaceState, chosen: str | 
 
 
 def use_rows(report: SymbolReport) -> list[ListRow]:
-    def row(use: Use) -> ListRow:
-        location = Location.at(use.path, use.line, symbol=use.symbol)
-        return ListRow(location, place(use.path, use.line), location, detail=[(use.text[:200], "muted")])
-
-    definitions = [
-        ListRow(
-            location,
-            place(location.path, location.line),
-            location,
-            detail=[(symbol.signature[:200], "muted")],
+    """Return a symbol's definitions, then its uses and the other lines that name it."""
+    definitions = []
+    for symbol in (definition.symbol for definition in report.definitions):
+        location = Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
+        signature = [(symbol.signature[:200], "muted")]
+        definitions.append(
+            ListRow(location, place(symbol.path, symbol.line_start), location, detail=signature)
         )
-        for symbol in (one.symbol for one in report.definitions)
-        for location in [Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)]
-    ]
-    parts = {
-        "Defined": definitions,
-        "Used": list(map(row, report.uses)),
-        "Tested": list(map(row, report.test_uses)),
-        "Docs": list(map(mention_row, report.mentions)),
-    }
-    return [
-        *map(note_row, report.cut),
-        *(group_row(name, name, rows) for name, rows in parts.items() if rows),
-    ]
+    relations = symbol_report(report)
+    kept = tuple(section for section in relations.sections if section.key not in ("calls", "learnings"))
+    defined = [group_row("defined", "Defined", definitions)] if definitions else []
+    return [*defined, *report_rows(relations._replace(sections=kept))]
 
 
 def summary(result: SearchResult) -> Content:
@@ -97,7 +87,7 @@ def summary(result: SearchResult) -> Content:
     found = f"{hits} in {plural(len(result.rooms), 'room')}" if result.hits else "no hits"
     near = dict(reversed(result.suggestions))
     missing = ", ".join(f"{word} ({near[word]}?)" if word in near else word for word in result.unmatched)
-    doubt = f"not found: {shorten(missing, 40)}" if missing else "weak match" * result.weak
+    doubt = f"not found: {shorten(missing, 40)}" if missing else "weak match" if result.weak else ""
     warning = f"{one_line(doubt)} · " if doubt and result.hits else ""
     return Content.assemble((warning, "$warning"), found, "" if result.index.complete else " so far")
 
@@ -121,8 +111,7 @@ def reasons(hit: Hit) -> list[Line]:
 
 
 def _hit_row(hit: Hit, exact: bool, sign: tuple[str, str] | None, *, roomed: bool) -> ListRow:
-    lines = split_lines(hit.snippet)[hit.line - hit.snippet_line :]
-    text = lines[0].strip()[:200] if lines else ""
+    text = best_line(hit).strip()[:200]
     detail = named(hit.symbol) if hit.symbol and not exact else [(text, "muted")]
     marks = [
         sign,

@@ -10,12 +10,13 @@ from textual.containers import Container
 
 from palace_core import Learning
 from palace_core.errors import NotFoundError
+from palace_core.present.learnings import status
 from palace_core.text import plural, shorten
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.pages.cards import drift_row, learning_card, learning_changes, learning_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
-from palace_tui.styling.phrases import badge, verdict_of
+from palace_tui.styling.phrases import badge
 from palace_tui.styling.runs import Part
 from palace_tui.views.actions import ActionView
 from palace_tui.widgets.bars import Bar, Piece
@@ -60,7 +61,7 @@ class _LearningList(ActionView):
             return
         self.card.show(learning_card(learning), learning.id)
         self.card.set_title(learning.kind.title())
-        self.ask(*_QUESTIONS.get(verdict_of(learning), ("", {})))
+        self.ask(*_QUESTIONS.get(status(learning).text, ("", {})))
         if learning.verdict in ("drifted", "orphaned", "unknown"):
             self._show_changes(learning)
             if learning not in self._explained:
@@ -224,7 +225,7 @@ class LearningsView(_LearningList):
     def _facets(self, learning: Learning) -> set[tuple[str, str]]:
         facets = {
             ("kind", learning.kind),
-            ("verdict", verdict_of(learning)),
+            ("verdict", status(learning).text),
             ("corridor", learning.origin),
             ("author", learning.author or "unknown"),
         }

@@ -11,9 +11,11 @@ from functools import partial
 from itertools import groupby, islice
 
 from palace_core import FileInfo, Learning, MappedRoom, Room, Symbol
-from palace_core.location import Location
+from palace_core.location import Location, symbol_name
+from palace_core.present.rooms import key_symbol_row
 from palace_core.text import plural
-from palace_tui.pages.cards import code_row, learning_row
+from palace_tui.pages.cards import learning_row
+from palace_tui.pages.reports import symbol_row
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import joined, place, size
 from palace_tui.styling.runs import Part
@@ -129,7 +131,7 @@ def highlights(room: MappedRoom | None) -> list[Line]:
         return []
     names = {
         "Enter at": (_short_names(room.entry_points), ""),
-        "Symbols": ([label.partition("::")[2] for label in room.key_symbols], "function"),
+        "Symbols": ([symbol_name(label) for label in room.key_symbols], "function"),
         "Docs": (_short_names(room.docs), ""),
         "Changing": (_short_names([path for path, _ in room.most_changed]), ""),
     }
@@ -228,7 +230,7 @@ def content_rows(
 
 def _mapped_rows(room: MappedRoom) -> dict[str, list[ListRow]]:
     return {
-        "Key symbols": [code_row(("key", label), Location.parse(label)) for label in room.key_symbols],
+        "Key symbols": [symbol_row(("key", label), key_symbol_row(label)) for label in room.key_symbols],
         "Docs": [
             ListRow(("doc", path), [("¶ ", "room"), *place(path)], Location(path)) for path in room.docs
         ],

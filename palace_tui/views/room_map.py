@@ -15,7 +15,7 @@ from palace_core.errors import NotFoundError
 from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui.messages import ShowRoom
-from palace_tui.pages.cards import note_row
+from palace_tui.pages.reports import note_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import GAP, bar, place

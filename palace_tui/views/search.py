@@ -14,12 +14,14 @@ from textual.content import Content
 from palace_core import Hit, Learning, Mention, SearchResult, SymbolReport
 from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.location import Location
+from palace_core.present.code import line_row, use_total
 from palace_core.text import one_line, plural
 from palace_tui.dialogs.form import Field, Form
 from palace_tui.dialogs.pack import PackReader
 from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
-from palace_tui.pages.cards import learning_row, mention_row
+from palace_tui.pages.cards import learning_row
+from palace_tui.pages.reports import list_row
 from palace_tui.queries import earlier_queries, remember_query
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
@@ -114,8 +116,7 @@ class SearchView(ActionView):
         self._uses = report, self._uses[1] if self._uses else self.main.row and self.main.row.key
         self.main.marks = None
         self.main.show(hits.use_rows(report), reset=True)
-        count = len(report.uses) + len(report.test_uses)
-        self.main.set_title(f"Uses of {_bare_name(report)}", plural(count, "use") + " or more" * report.more)
+        self.main.set_title(f"Uses of {_bare_name(report)}", use_total(report))
         self._columns.remove_class("-blank")
         self.focus_on(self.main)
         self.selection_changed()
@@ -356,7 +357,8 @@ class SearchView(ActionView):
             else []
         )
         rows = [learning_row(learning) for learning in (*own, *matching)]
-        rows += map(mention_row, self._mentions[1][:_MOST_DOCS] if location == self._mentions[0] else ())
+        if location == self._mentions[0]:
+            rows += [list_row(line_row(mention)) for mention in self._mentions[1][:_MOST_DOCS]]
         self.related.show(rows, reset=rows != self.related.rows and self.current_list is not self.related)
         self.related.set_class(not rows, "-empty")
         self.related.can_focus = bool(rows)

@@ -12,11 +12,13 @@ from textual.widget import Widget
 from palace_core import Change, DocCheck, DocReference, FileInfo, HealedChange, Learning, Problem
 from palace_core.errors import InputError, PalaceError
 from palace_core.location import Location
+from palace_core.present.docs import reference_row
 from palace_core.text import plural
 from palace_tui import workers
 from palace_tui.keys import bindings
-from palace_tui.pages.cards import learning_row, reference_row
+from palace_tui.pages.cards import learning_row
 from palace_tui.pages.diffs import diff_lines, first_change
+from palace_tui.pages.reports import list_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import STATUSES, ago, bar, joined, place
@@ -81,7 +83,7 @@ class VerifyView(ActionView):
             self._docs_at = state.version
             self._check_docs()
         found = self._docs.references if isinstance(self._docs, DocCheck) else ()
-        references = [reference_row(one) for one in found if one.status != "never"]
+        references = [list_row(reference_row(broken)) for broken in found if broken.status != "never"]
         problems = [ListRow(one, [("✗ ", "bad"), *place(one.path, one.line)], one) for one in state.problems]
         rows = [
             *self._section("Stale", state.stale, "bad"),

@@ -34,8 +34,8 @@ class Wire:
         self.send(method, **params)
         return self.receive()
 
-    def greet(self):
-        client = {"name": "wire", "version": "1"}
+    def greet(self, name="wire"):
+        client = {"name": name, "version": "1"}
         reply = self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         self.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}')
         return reply["result"]

@@ -96,20 +96,17 @@ def test_the_sdk_client_in_both_protocol_modes(shop, mode):
     assert {"search", "file_read", "learning"} <= kinds
 
 
-def test_the_editor_extension_needs_no_handshake_and_all_it_asked_is_answered(shop, serve):
+def test_our_extension_gets_a_search_as_json_and_all_it_asked_is_answered(shop, serve):
     shop.open().scan()
     wire = serve(shop.root)
-    wire.send(
-        "tools/call",
-        name="search_mind_palace",
-        arguments={"query": "refund_charge", "limit": 0, "fuzzy": True},
-    )
-    wire.send("tools/call", name="explore", arguments={"query": "refund_charge"})
+    assert "error" in wire.ask("tools/call", name="list_rooms")  # there has been no handshake
+    wire.greet("mind-palace-editor")
+    wire.send("tools/call", name="search_mind_palace", arguments={"query": "refund_charge", "limit": 5})
     wire.send("tools/call", name="list_rooms")
     replies = {reply["id"]: reply["result"]["content"][0]["text"] for reply in wire.finish()[0]}
 
-    assert sorted(replies) == [1, 2, 3] and replies[1] == replies[2]
-    room = json.loads(replies[1])["rooms"][0]
+    assert sorted(replies) == [3, 4]
+    room = json.loads(replies[3])["rooms"][0]
     assert room["name"] == "billing"
     assert set(room["matches"][0]) == {"filePath", "lineNumber", "snippet", "score", "symbol"}
     assert (room["matches"][0]["filePath"], room["matches"][0]["lineNumber"]) == ("billing/refund.py", 1)

@@ -9,8 +9,7 @@ from palace_core import PalaceError
 from palace_core.agents.server import resources
 from palace_core.agents.server.calls import call
 from palace_core.agents.server.connection import Caller, Connection
-from palace_core.agents.server.tools import TOOLS, UNLISTED
-from palace_core.compat.tools import TOOL_NAMES
+from palace_core.agents.server.tools import TOOLS
 
 
 class Agent:
@@ -197,19 +196,16 @@ def test_no_arguments_make_a_tool_fail_unexpectedly(agent):
     values = st.sampled_from([*odd, None, True, -1, 3, 1e300, float("nan"), [], ["\0"], {}]) | st.text(
         max_size=8
     )
-    known = {tool.name: tool for tool in (*TOOLS, *UNLISTED)}
-    tools = [(name, known[TOOL_NAMES.get(name, name)]) for name in (*known, *TOOL_NAMES)]
 
     @settings(max_examples=150)
-    @given(st.sampled_from(tools), st.data())
-    def check(named, data):
-        name, tool = named
+    @given(st.sampled_from(TOOLS), st.data())
+    def check(tool, data):
         given = {
             each.name: data.draw(values)
             for each in tool.arguments
             if each.required or data.draw(st.booleans())
         }
-        reply = call(agent.client, name, given, Caller())
+        reply = call(agent.client, tool.name, given, Caller())
         assert reply.text.encode() and not reply.text.startswith("Unexpected")
 
     check()
@@ -245,33 +241,6 @@ def test_search_goes_on_when_memory_is_damaged(agent):
     assert "billing/refund.py:1" in reply and "Note: " in reply
     assert "memory.db" in agent("get_session_context")
     assert "memory.db" in agent.refused("log_learning", content="Lost?")
-
-
-def test_the_older_names(agent):
-    assert agent("explore", query="refund", fuzzy=True) == agent("search_mind_palace", query="refund")
-    assert agent("explore_rooms") == agent("list_rooms")
-    assert len(agent("explore_context", task="refresh a token", maxTokens=100, includeTests=True)) <= 400
-    assert "def log_in" in agent("explore_symbol", name="log_in", kind="function")
-    assert "class TokenStore" in agent("explore_file", file="auth/tokens.py")
-    assert "auth/login.py" in agent("explore_callers", symbol="make_token")
-
-    agent(
-        "store",
-        content="Cents, never floats",
-        scope="file",
-        scopePath="billing/charge.py",
-        **{"as": "decision"},
-    )
-    agent("add_learning", content="Cards expire", scope="room", scopePath="billing", confidence=0.9)
-    assert "Decision: Cents, never floats" in agent("recall", query="floats")
-    assert agent("get_learnings", limit=1).count("\n") == 0
-
-    session = agent("session_start", agentType="cursor", goal="tidy up").split()[-1]
-    agent("session_log", sessionId=session, kind="command", target="make", outcome="success")
-    assert "tidy up" in agent("brief")
-    agent("session_end", sessionId=session, summary="Done")
-    ended = agent.repo.open().sessions.get(session)
-    assert (ended.state, ended.summary, ended.activities[-1].target) == ("completed", "Done", "make")
 
 
 def test_a_search_takes_the_absolute_paths_that_agents_use(agent):

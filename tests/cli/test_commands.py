@@ -10,7 +10,6 @@ import pytest
 
 from palace_core import __version__
 from palace_core.cli.main import main
-from palace_core.compat.commands import translate
 from tests.support import PALACE, Repo
 
 
@@ -188,33 +187,6 @@ def test_a_search_in_a_pipe_imports_nothing_heavy(shop):
     if sys.version_info < (3, 14):  # from then on, argparse loads it
         heavy.add("dataclasses")
     assert not heavy & set(done.stderr.split())
-
-
-@pytest.mark.parametrize(
-    ("theirs", "ours"),
-    [
-        ("check --strict --diff a..b", "verify --strict --diff a..b"),
-        ("check --collect --root r", "verify --root r; collect --root r"),
-        ("explore q --fuzzy --limit 3", "ask q --limit 3"),
-        ("query q --room r", "ask q --room r"),
-        ("explore --rooms", "rooms"),
-        ("explore --full goal", "collect goal"),
-        ("store text --as=idea --direct --scope file", "learn text --kind idea --scope file"),
-        ("brief a.py --root r", "status --root r"),
-        ("stats", "status"),
-        ("mcp-config --for cursor", "connect cursor"),
-        ("collect --allow-stale", "collect"),
-        ("init --no-scan", "init"),
-    ],
-)
-def test_the_original_tools_commands_become_ours(theirs, ours):
-    assert "; ".join(map(" ".join, translate(theirs.split()))) == ours
-
-
-def test_an_older_command_runs_but_is_not_listed(palace):
-    assert "auth/tokens.py" in palace("explore", "token")[1]
-    assert palace("check")[0] == 0
-    assert "explore" not in palace("--help")[1]
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_the_fix_comes_before_a_large_page_and_its_changed_lines_are_shown(shop)
     assert pack.passages[0].symbol == "make_token"
     assert "\n-    return hashlib.sha256(" in pack.markdown
     assert "refund_charge (removed)" in pack.markdown
-    assert "AGENTS.md:1 names refund_charge, which is gone" in pack.markdown
+    assert "- gone AGENTS.md:1 refund_charge" in pack.markdown
 
 
 def test_a_file_that_changed_after_the_range_gives_its_diff_and_no_passage(shop):

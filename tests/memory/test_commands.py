@@ -107,7 +107,7 @@ def test_corridors(run, tmp_path):
     theirs = run("learn", "back_off has no jitter", "--root", other, "--json")["id"]
     run("corridor", "link", "lib", other)
     assert run("corridor", "list", "--json")["links"][0]["path"] == str(other)
-    assert "linked: lib" in run("corridor", "search", "jitter")
+    assert "linked from lib" in run("corridor", "search", "jitter")
     assert "[lib] net.py:1" in run("ask", "back_off", "--linked")
     run("corridor", "promote", theirs)
     assert "personal, from lib" in run("corridor", "personal")
@@ -117,13 +117,6 @@ def test_corridors(run, tmp_path):
     assert "dead" in run("corridor", "list")
     run("corridor", "unlink", "lib")
     assert "No links" in run("corridor", "list")
-
-
-def test_the_older_name_for_learn(run):
-    stored = run(
-        "store", "Use cents", "--as", "decision", "--scope", "room", "--path", "billing", "--direct", "--json"
-    )
-    assert (stored["kind"], stored["scope_path"]) == ("decision", "billing")
 
 
 @pytest.mark.parametrize(
@@ -193,7 +186,7 @@ def test_several_at_once_and_minor_drifts(shop, run):
     assert two["origin"] == "shared"
     shop.commit().edit("billing/charge.py", "cents):", "cents: int):").commit("Add a type")
     shown = run("verify", "--learnings", code=1)
-    assert "minor: type annotations" in shown
+    assert "minor drift: type annotations" in shown
     assert "  Add a type  test, 20" in shown
     run("learnings", "confirm", code=2)
     run("learnings", "confirm", "--minor", two["id"], code=2)

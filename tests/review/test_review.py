@@ -50,7 +50,7 @@ def test_a_rename_that_leaves_a_caller_behind_comes_first(branch):
         "auth/tokens.py", "make_token", "mint_token"
     )
     shown = branch.run("review").stdout
-    assert shown.index("renamed    mint_token") < shown.index("charge_card")
+    assert shown.index("renamed   mint_token") < shown.index("charge_card")
     assert "auth/login.py:7  log_in  may still use make_token" in shown
 
 
@@ -143,9 +143,8 @@ def test_names_and_text_stay_text_in_both_formats(branch):
     palace = branch.write({name: "def f():\n    return 1\n"}).commit().open()
     palace.learn("@all `x` <img src=x>\n::error::100%", anchors=[f"{name}::f"])
     branch.write({name: "def f():\n    return 2\n"})
-    assert (
-        "`` @all `x` <img src=x> ::error::100% ``" in branch.run("review", "HEAD", "--format=markdown").stdout
-    )
+    comment = branch.run("review", "HEAD", "--format=markdown").stdout
+    assert "- `` @all `x` <img src=x> ``\n  - `::error::100%`\n" in comment
     annotation, summary = branch.run("review", "HEAD", "--format=github").stdout.splitlines()
     assert annotation.startswith("::error file=a%2Cb%3A%25`x`.py,line=1,title=Learning ")
     assert "::@all `x` <img src=x>%0A::error::100%25%0A" in annotation

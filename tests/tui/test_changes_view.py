@@ -1,7 +1,7 @@
 import pytest
 
+from palace_tui.pages.changed_symbol import symbol_page
 from palace_tui.styling.runs import plain
-from palace_tui.views.change_rows import symbol_page
 from tests.tui.scene import learning
 
 TOKENS = "Tokens depend on the user alone."

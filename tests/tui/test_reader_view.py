@@ -72,7 +72,7 @@ def test_callers_unfold_into_theirs_beside_tests_and_docs(shop, drive):
         assert where(ui) == "auth/api.py:6"
         await ui.press(",", "C")
         assert crumbs(ui) == "Search › make_token › post"
-        assert "None were found." in ui.screen
+        assert "No uses were found." in ui.screen
         assert "▸ log_in" in ui.screen  # which it calls
         await ui.press("escape")
         assert where(ui) == "auth/api.py:5"

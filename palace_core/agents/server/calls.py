@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 
 from palace_core.agents.server.arguments import checked
 from palace_core.agents.server.connection import Caller, Connection
-from palace_core.agents.server.searching import search_as_json
-from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS, UNLISTED
-from palace_core.compat.tools import TOOL_NAMES, translate
+from palace_core.agents.server.search import search_as_json
+from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS
 from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.text import did_you_mean, printable, shorten
 
-_BY_NAME = {tool.name: tool for tool in (*TOOLS, *UNLISTED)}
-_LISTED = [tool.name for tool in TOOLS]
+_BY_NAME = {tool.name: tool for tool in TOOLS}
 _LONGEST_ERROR = 1500
 _NOT_FOR_US = ("wait_for_previous",)  # Gemini CLI adds this to every tool's arguments
 
@@ -26,7 +24,7 @@ class Reply(NamedTuple):
 def call(
     connection: Connection, name: str, given: Mapping[str, Any], caller: Caller, *, for_editor: bool = False
 ) -> Reply:
-    """Never raises: a model can act on a failed reply, but not on a protocol error.
+    """Run a tool. This never raises, since a model can act on a failed reply, but not on a protocol error.
 
     `for_editor` gives a search as JSON, for an editor's sidebar.
     """
@@ -44,16 +42,13 @@ def call(
 def _reply(
     connection: Connection, name: str, given: Mapping[str, Any], caller: Caller, for_editor: bool
 ) -> Reply:
-    tool = _BY_NAME.get(TOOL_NAMES.get(name, name))
+    tool = _BY_NAME.get(name)
     if tool is None:
-        hint = did_you_mean(name[:60], _LISTED) or f" The tools are {', '.join(_LISTED)}."
+        hint = did_you_mean(name[:60], _BY_NAME) or f" The tools are {', '.join(_BY_NAME)}."
         raise InputError(f"There is no tool {shorten(name, 60)!r}.{hint}")
-    as_json = for_editor and tool is SEARCH
-    if as_json or name in TOOL_NAMES:
-        given = translate(tool.name, {argument.name: argument.type for argument in tool.arguments}, given)
     arguments = checked(name, tool.arguments, {key: given[key] for key in given if key not in _NOT_FOR_US})
     with connection.session(caller, arguments.pop("checkout", "")) as client:
-        if as_json:
+        if for_editor and tool is SEARCH:
             return Reply(search_as_json(client, **arguments))
         try:
             lines, failed = [tool.answer(client, **arguments)], False

@@ -21,9 +21,7 @@ from palace_core.version import __version__
 T = TypeVar("T")
 Context = ServerRequestContext[Any]
 
-EDITOR = "client without a handshake"
-"""The name under which `stdio` introduces the original's VS Code extension."""
-_OUR_EXTENSION = "mind-palace-editor"
+_OUR_EXTENSION = "mind-palace-editor"  # the client whose searches are answered in JSON
 
 
 def build(connection: Connection) -> Server[Any]:
@@ -52,7 +50,7 @@ class _Handlers:
         return types.ListToolsResult(tools=list(map(_offered, TOOLS)))
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        editor = _client_name(context) in (EDITOR, _OUR_EXTENSION)
+        editor = _client_name(context) == _OUR_EXTENSION
         reply = await self._run(
             context,
             lambda: call(

@@ -2,7 +2,8 @@
 
 from palace_core import MappedRoom, Room
 from palace_core.agents.server.client_session import ClientSession
-from palace_core.text import plural, shorten
+from palace_core.present.rooms import map_lists, room_report
+from palace_core.text import one_line, plural, shorten
 
 _MAP_SIZE = 8000  # characters
 _MOST_FILES = 200
@@ -32,23 +33,16 @@ def list_rooms(client: ClientSession) -> str:
 def describe_room(client: ClientSession, name: str) -> str:
     state = client.palace.refresh()
     room = client.palace.room(name, refresh=False)
+    mapped_rooms = client.palace.map(refresh=False).rooms if state.complete else ()
+    mapped = next((candidate for candidate in mapped_rooms if candidate.name == room.name), None)
     lines = [*client.progress(state), f"# {room.name}", room.summary]
-    mapped = (
-        [one for one in client.palace.map(refresh=False).rooms if one.name == room.name]
-        if state.complete
-        else []
-    )
-    for title, items in (
-        ("Entry points", room.entry_points),
-        ("Key symbols", [place for one in mapped for place in one.key_symbols]),
-        ("Depends on", [use.name for one in mapped for use in one.uses] or room.depends_on),
-        ("Steps", room.steps),
-        ("Artifacts", room.artifacts),
-    ):
-        lines += [f"{title}:", *(f"- {item}" for item in items)] if items else []
+    for section in room_report(room, mapped, client.palace.playbooks()).sections:
+        lines += [f"{section.title}:", *(f"- {one_line(row.text())}" for row in section.rows)]
     files = sorted(client.palace.files(room.name, refresh=False), key=lambda file: file.path.count("/"))
     lines.append(f"{plural(len(files), 'file')}:")
-    lines += sorted(f"- {file.path}{' (read-only)' * file.read_only}" for file in files[:_MOST_FILES])
+    lines += sorted(
+        f"- {file.path}{' (read-only)' if file.read_only else ''}" for file in files[:_MOST_FILES]
+    )
     if len(files) > _MOST_FILES:
         lines.append(f"… and {len(files) - _MOST_FILES:,} more. Search with room={room.name} to find them.")
     return "\n".join(lines)
@@ -67,17 +61,10 @@ def get_context(
 
 
 def _entry(room: Room | MappedRoom, width: int, most: int) -> str:
-    """A room's lines in the map, with a summary of `width` characters and lists of `most` items."""
+    """Return a room's lines in the map, with a summary of `width` characters and lists of `most` items."""
     if not width:
         return f"- {room.name} ({room.files:,})"
-    entries = ", ".join(room.entry_points[: min(most, 3)])
-    where = f"; {entries}" if entries else ""
-    line = f"- {room.name} ({plural(room.files, 'file')}{where}): {shorten(room.summary, width)}"
-    details = []
-    if isinstance(room, MappedRoom) and room.key_symbols:
-        details.append(
-            f"Symbols: {', '.join(place.partition('::')[2] for place in room.key_symbols[:most])}."
-        )
-    if isinstance(room, MappedRoom) and room.uses:
-        details.append(f"Uses: {', '.join(use.name for use in room.uses[:most])}.")
-    return line.removesuffix(": ") + (f"\n  {' '.join(details)}" if details else "")
+    lists = map_lists(room) if isinstance(room, MappedRoom) else {"start at": room.entry_points}
+    details = "; ".join(f"{title}: {', '.join(items[:most])}" for title, items in lists.items() if items)
+    line = f"- {room.name} ({plural(room.files, 'file')}): {shorten(room.summary, width)}".removesuffix(": ")
+    return f"{line}\n  {details}" if details else line

@@ -14,9 +14,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from palace_core.agents.server.connection import Connection
-from palace_core.agents.server.protocol import EDITOR, build
+from palace_core.agents.server.protocol import build
 
-_INTRODUCTION = "palace-introduction"  # the id of a handshake that we make on a client's behalf
 _LAST_ANSWERS = 30  # seconds for which to go on answering after the input has ended
 
 
@@ -50,10 +49,9 @@ async def _serve(connection: Connection) -> None:
 
 
 class _Relay:
-    """Stands between the client and the SDK, for four things.
+    """Stands between the client and the SDK, for three things.
 
     - The SDK drops the requests in flight when the input ends, so the end waits until they are answered.
-    - It refuses a client that skips the handshake, so one is made for that client.
     - It refuses a handshake after a request of the 2026 protocol, which is what Codex falls back to when we
       are slow to start. So a handshake begins a new run of the SDK's server.
     - Indexing starts only after the first reply, since it would take the processor from that.
@@ -63,7 +61,7 @@ class _Relay:
         self._connection = connection
         self._tasks = tasks
         self._to_client = to_client
-        self._introduced = False
+        self._has_requests = False
         self._unanswered = Counter[types.RequestId | None]()
 
     async def inward(self, source: Any) -> None:
@@ -72,12 +70,11 @@ class _Relay:
             async for item in source:
                 message = item.message if isinstance(item, SessionMessage) else None
                 if isinstance(message, types.JSONRPCRequest):
-                    if message.method == "initialize" and self._introduced:
+                    if message.method == "initialize" and self._has_requests:
                         sink = await runs.enter_async_context(self._start_server())
                     if isinstance(client := (message.params or {}).get("clientInfo"), dict):
                         self._connection.hear(str(client.get("name") or ""))
-                    if self._skips_handshake(message):
-                        await sink.send(_introduction())
+                    self._has_requests = True
                     self._unanswered[message.id] += 1
                 elif isinstance(message, types.JSONRPCNotification) and message.method.endswith("/cancelled"):
                     cancelled = (message.params or {}).get("requestId")
@@ -89,7 +86,7 @@ class _Relay:
                     await anyio.sleep(0.01)
 
     def _start_server(self) -> ObjectSendStream[SessionMessage | Exception]:
-        """The stream of its requests. It runs until that is closed."""
+        """Start the SDK's server, and return the stream for its requests. It runs until that is closed."""
         server = build(self._connection)
         to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
         replies, from_server = anyio.create_memory_object_stream[SessionMessage]()
@@ -101,31 +98,7 @@ class _Relay:
         async with source:
             async for item in source:
                 message = item.message
-                if not isinstance(message, types.JSONRPCResponse | types.JSONRPCError):
-                    await self._to_client.send(item)
-                elif message.id != _INTRODUCTION:
-                    await self._to_client.send(item)
+                await self._to_client.send(item)
+                if isinstance(message, types.JSONRPCResponse | types.JSONRPCError):
                     self._unanswered -= Counter([message.id])
                     self._connection.warm_up()
-
-    def _skips_handshake(self, request: types.JSONRPCRequest) -> bool:
-        meta = (request.params or {}).get("_meta")
-        # From 2026 the protocol has no handshake, and every request names its version instead.
-        introduces = request.method == "initialize" or (
-            isinstance(meta, dict) and types.PROTOCOL_VERSION_META_KEY in meta
-        )
-        needs_it = request.method.startswith(("tools/", "resources/", "prompts/"))
-        skips = needs_it and not introduces and not self._introduced
-        self._introduced |= introduces or skips
-        return skips
-
-
-def _introduction() -> SessionMessage:
-    params = {
-        "protocolVersion": "2024-11-05",
-        "capabilities": {},
-        "clientInfo": {"name": EDITOR, "version": "0"},
-    }
-    return SessionMessage(
-        types.JSONRPCRequest(jsonrpc="2.0", id=_INTRODUCTION, method="initialize", params=params)
-    )

@@ -1,21 +1,25 @@
 """The reply to `get_symbol`: a definition with its uses, a file's outline, or some lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from palace_core import Definition, Learning, Symbol, SymbolReport, Use, describe
+from palace_core import Definition, Learning, Symbol, SymbolReport, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError, NotFoundError
 from palace_core.location import Location
-from palace_core.text import one_line, plural, shorten, split_lines
+from palace_core.present.agent_text import fitting, row_line, section_line, section_lines
+from palace_core.present.code import impact_report, nested, symbol_report
+from palace_core.present.parts import Report
+from palace_core.text import one_line, plural, shorten, shorten_start, split_lines
 
 _SOURCE = 6000  # characters, over all definitions
 _LINES = 16_000  # characters, of lines that were asked for by number
 _OUTLINE = 6000
-_USES = 2200
+_RELATIONS = 2600  # characters, for the uses and all else that follows the source
 _LONGEST_LINE = 2000
 _MOST_DEFINITIONS = 12
 _MOST_LEARNINGS = 10
 _SHOWN_WHOLE = 3
+_ON_ONE_LINE = ("overrides", "implementations", "calls", "mentions", "tests")  # keys of sections
 
 
 def get_symbol(client: ClientSession, name: str) -> str:
@@ -52,68 +56,51 @@ def _file(client: ClientSession, path: str, outline: Sequence[Symbol]) -> list[s
 
 
 def _symbol(client: ClientSession, report: SymbolReport) -> list[str]:
-    if not report.definitions:
-        return [
-            f"No definition of {shorten(report.name, 80)} was found.",
-            *_all_uses(report, report.name, _USES),
-        ]
-    definitions = report.definitions
+    definitions, relations = report.definitions, symbol_report(report)
+    if not definitions:
+        return _relations(relations, report.name, _RELATIONS)
     ambiguous = len(definitions) > _SHOWN_WHOLE
     # Of overloads in one file, the one with the body is the longest.
-    first = [each for each in definitions if each.symbol.path == definitions[0].symbol.path]
-    whole = [max(first, key=lambda each: len(each.source))] if ambiguous else definitions
+    overloads = [found for found in definitions if found.symbol.path == definitions[0].symbol.path]
+    whole = [max(overloads, key=lambda found: len(found.source))] if ambiguous else definitions
     lines = _warnings(client, [definition.symbol.path for definition in whole])
     for definition in whole:
         lines += [*_definition(client, definition, _SOURCE // len(whole)), ""]
     if others := [definition.symbol for definition in definitions if definition not in whole]:
-        listed = [f"{_title(symbol)}: {shorten(symbol.signature, 100)}" for symbol in others]
-        listed[_MOST_DEFINITIONS:] = ["… give path::Name or Class.name to choose among the rest."] * (
-            len(listed) > _MOST_DEFINITIONS
-        )
-        lines += [f"{plural(len(others), 'more definition')}; ask for one as path:LINE:", *listed]
-    return lines + _relations(client, report, whole[0].symbol, _USES // 2 if ambiguous else _USES)
+        lines.append(f"{plural(len(others), 'more definition')}; ask for one as path:LINE:")
+        lines += [f"{_title(other)}: {shorten(other.signature, 100)}" for other in others[:_MOST_DEFINITIONS]]
+        if len(others) > _MOST_DEFINITIONS:
+            lines.append("… give path::Name or Class.name to choose among the rest.")
+    symbol = whole[0].symbol
+    if not ambiguous and not report.test_uses:
+        relations = _with_indirect_tests(client, relations, symbol)
+    return lines + _relations(relations, symbol.name, _RELATIONS // 2 if ambiguous else _RELATIONS)
 
 
-def _relations(client: ClientSession, report: SymbolReport, symbol: Symbol, size: int) -> list[str]:
-    """Uses take what the short lists leave of `size`."""
-    short = size // 6
-    others = [
-        *_in_a_line("Overrides or extends", map(_pointer, report.overrides), short // 2),
-        *_in_a_line("Implementations", map(_pointer, report.implementations), short),
-        *_in_a_line("Calls", map(_pointer, report.calls), short),
-        *_in_a_line("In the docs", (f"{one.path}:{one.line}" for one in report.mentions), short // 2),
-    ]
-    if not report.test_uses and len(report.definitions) <= _SHOWN_WHOLE:
-        tests = client.palace.impact(f"{symbol.path}:{symbol.line_start}", depth=1, refresh=False).tests
-        names = (
-            f"{test.path}::{test.symbol}" if test.symbol else test.path for test in tests if test.distance
-        )
-        others += _in_a_line("Tests that may reach it", names, short)
-    return [
-        *_all_uses(report, symbol.name, size - sum(map(len, others))),
-        *others,
-        *map(one_line, report.cut),
-    ]
+def _with_indirect_tests(client: ClientSession, relations: Report, symbol: Symbol) -> Report:
+    """Add the tests that reach a symbol through its callers, if there are any."""
+    impact = client.palace.impact(f"{symbol.path}:{symbol.line_start}", depth=1, refresh=False)
+    tests = impact_report(impact).section("tests")
+    if tests and any(test.distance for test in impact.tests):
+        return relations._replace(sections=(*relations.sections, tests))
+    return relations
 
 
-def _all_uses(report: SymbolReport, name: str, size: int) -> list[str]:
-    lines = _uses("Uses", name, report.uses, size) + _uses("Uses in tests", name, report.test_uses, size // 3)
-    return lines or [f"No code uses {shorten(name, 80)}. An exact search also looks in strings and comments."]
-
-
-def _pointer(use: Use) -> str:
-    return f"{shorten(use.symbol or '', 60)}{_doubt(use)} {use.path}:{use.line}".strip()
-
-
-def _doubt(use: Use) -> str:
-    return "?" * (use.certainty == "likely")
-
-
-def _in_a_line(title: str, items: Iterable[str], size: int) -> list[str]:
-    listed = list(items)
-    shown = _within(listed, size)
-    more = f" (+{len(listed) - len(shown)})" * (len(shown) < len(listed))
-    return [one_line(f"{title}: {', '.join(shown)}{more}")] if listed else []
+def _relations(report: Report, name: str, size: int) -> list[str]:
+    """Return every section but the learnings. The uses get what the others leave of `size`."""
+    advice = f"; for the rest, search for {shorten_start(name, 80)} with exact, and a path"
+    drawn: dict[str, list[str]] = {}
+    for section in report.sections:
+        if section.key in _ON_ONE_LINE:
+            drawn[section.key] = [section_line(section, size // 8)]
+        elif section.key not in ("uses", "learnings"):
+            drawn[section.key] = section_lines(section, size // 4, advice)
+    if uses := report.section("uses"):
+        left = size - sum(len(line) for lines in drawn.values() for line in lines)
+        drawn["uses"] = section_lines(uses, max(left, size // 2), advice)
+    heading = [row_line(report.heading)] if report.heading else []
+    body = [line for section in report.sections for line in drawn.get(section.key, ())]
+    return [*heading, *body, *map(one_line, report.notes)]
 
 
 def _definition(client: ClientSession, definition: Definition, size: int) -> list[str]:
@@ -143,28 +130,25 @@ def _warnings(client: ClientSession, paths: Sequence[str]) -> list[str]:
 
 
 def _title(symbol: Symbol) -> str:
-    return one_line(f"{symbol.path}:{symbol.line_start}-{symbol.line_end} {shorten(symbol.qualified, 120)}")
+    return one_line(
+        f"{symbol.path}:{symbol.line_start}-{symbol.line_end} {shorten_start(symbol.qualified, 120)}"
+    )
 
 
 def _code(path: str, lines: Sequence[str], first: int, size: int) -> list[str]:
-    """Source as it is written, so that it can be quoted in an edit."""
+    """Return source as it is written, so that it can be quoted in an edit."""
     clipped = (
         line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}… (line cut)" for line in lines
     )
-    shown = _within(clipped, size)
+    shown = fitting(clipped, size)
     if len(shown) < len(lines):
         shown.append(f"… cut. For the rest, get_symbol {path}:{first + len(shown)}-{first + len(lines) - 1}")
     return shown
 
 
 def _outline(symbols: Sequence[Symbol], size: int) -> list[str]:
-    """Signatures if they fit, else names, else the names of the outer symbols."""
-    ends: list[int] = []
-    rows = []
-    for symbol in symbols:
-        ends = [end for end in ends if end >= symbol.line_end]
-        rows.append((len(ends), symbol))
-        ends.append(symbol.line_end)
+    """Return signatures if they fit, else names, else the names of the outer symbols."""
+    rows = nested(symbols)
 
     def listed(deepest: int, signatures: bool) -> list[str]:
         return [
@@ -176,51 +160,16 @@ def _outline(symbols: Sequence[Symbol], size: int) -> list[str]:
 
     for deepest, signatures in ((len(rows), True), (len(rows), False), (1, False), (0, False)):
         lines = listed(deepest, signatures)
-        shown = _within(lines, size)
+        shown = fitting(lines, size)
         if len(shown) == len(lines):
             break
-    left = len(rows) - len(shown)
-    return shown + [f"… {left} more. Ask for an outer symbol, or search with this path."] * bool(left)
-
-
-def _uses(title: str, name: str, uses: Sequence[Use], size: int) -> list[str]:
-    """Fewer lines of each file where there are many, so that more of the files are named."""
-    by_path: dict[str, list[Use]] = {}
-    for use in uses:
-        by_path.setdefault(use.path, []).append(use)
-    files = list(by_path.items())
-    for most in (len(uses), 5, 2, 1):
-        blocks = [_uses_in(path, found, most) for path, found in files]
-        shown = _within(blocks, size)
-        if len(shown) == len(blocks):
-            break
-    if sum(min(most, len(found)) for _, found in files[: len(shown)]) < len(uses):
-        shown.append(f"… for the rest, search for {name} with exact, and a path.")
-    legend = "; ? is likely, not resolved" * any(map(_doubt, uses))
-    return [f"{title} ({len(uses)} in {plural(len(files), 'file')}{legend}):", *shown] if uses else []
-
-
-def _uses_in(path: str, uses: Sequence[Use], most: int) -> str:
-    lines = [
-        one_line(f"{path}:{use.line}" if use is uses[0] else f"  :{use.line}")
-        + _doubt(use)
-        + f"{f' ({shorten(use.symbol, 60)})' if use.symbol else ''} {shorten(use.text, 100)}"
-        for use in uses[:most]
-    ]
-    return "\n".join(lines) + f" (+{len(uses) - most})" * (len(uses) > most)
+    if left := len(rows) - len(shown):
+        shown.append(f"… {left} more. Ask for an outer symbol, or search with this path.")
+    return shown
 
 
 def _learnings(learnings: Sequence[Learning]) -> list[str]:
-    more = ["… ask for one symbol, or search in words, for the others."] * (len(learnings) > _MOST_LEARNINGS)
-    return ["", "Learnings:", describe(learnings[:_MOST_LEARNINGS]), *more] if learnings else []
-
-
-def _within(lines: Iterable[str], size: int) -> list[str]:
-    """As many of the lines as fit, and at least the first."""
-    shown: list[str] = []
-    for line in lines:
-        size -= len(line) + 1
-        if size < 0 and shown:
-            break
-        shown.append(line)
-    return shown
+    lines = ["", "Learnings:", describe(learnings[:_MOST_LEARNINGS])] if learnings else []
+    if len(learnings) > _MOST_LEARNINGS:
+        lines.append("… ask for one symbol, or search in words, for the others.")
+    return lines

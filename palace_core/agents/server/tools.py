@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from palace_core.agents.server import remembering, rooms, searching, symbols
+from palace_core.agents.server import memory, rooms, search, symbols
 from palace_core.agents.server.arguments import Argument
 
 # Some clients keep only the first 512 characters.
@@ -31,7 +31,7 @@ _CHECKOUT = Argument("checkout", "string")  # a reply explains it where there is
 
 SEARCH = Tool(
     "search_mind_palace",
-    searching.search,
+    search.search,
     (
         Argument("query", "string", "A question, words, a name, an error or a whole bug report", True),
         Argument("room", "string", "Only this room (see list_rooms)"),
@@ -79,7 +79,7 @@ CONTEXT = Tool(
 )
 SESSION = Tool(
     "get_session_context",
-    remembering.get_session_context,
+    memory.get_session_context,
     (Argument("goal", "string", "Sets this session's goal, which other sessions see"), _CHECKOUT),
     "Resume work: what recent sessions did and learned, which symbols changed since this session saw them, "
     "and what other live sessions are editing. Use it when you start, and after losing context.",
@@ -87,7 +87,7 @@ SESSION = Tool(
 )
 LEARN = Tool(
     "log_learning",
-    remembering.log_learning,
+    memory.log_learning,
     (
         Argument("content", "string", "One fact in a sentence or two, with its reason", True),
         Argument("confidence", "number", "0 to 1 (default 0.8)"),
@@ -105,7 +105,7 @@ LEARN = Tool(
 )
 REVIEW = Tool(
     "review_learning",
-    remembering.review_learning,
+    memory.review_learning,
     (
         Argument("id", "string", "The learning's id", True),
         Argument("action", "string", required=True, choices=("confirm", "edit", "retire")),
@@ -118,17 +118,3 @@ REVIEW = Tool(
     read_only=False,
 )
 TOOLS = (SEARCH, ROOMS, SYMBOL, CONTEXT, SESSION, LEARN, REVIEW)
-
-
-def _texts(*names: str, required: int = 0) -> tuple[Argument, ...]:
-    return tuple(Argument(name, "string", required=place < required) for place, name in enumerate(names))
-
-
-# Reached only by the original tool's names: see `compat.tools`.
-UNLISTED = (
-    Tool("store", remembering.log_learning, (*LEARN.arguments, *_texts("kind", "scope", "path"))),
-    Tool("recall", remembering.recall, (*_texts("query"), Argument("limit", "integer"))),
-    Tool("session_start", remembering.start, _texts("agent", "goal")),
-    Tool("session_log", remembering.log, _texts("session", "kind", "target", "outcome", required=3)),
-    Tool("session_end", remembering.end, _texts("session", "summary", required=1)),
-)

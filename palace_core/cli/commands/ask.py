@@ -5,14 +5,15 @@ import sys
 from collections.abc import Iterator
 
 from palace_core import Hit, Palace, SearchResult
+from palace_core.cli.drawing import Drawing, span_style
 from palace_core.cli.formats import Match, add_format_option, show_matches
-from palace_core.cli.opening import location, typed_glob
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
-from palace_core.cli.remembering import remembering, show_learnings
+from palace_core.cli.workspace import location, open_with_notices, typed_glob
 from palace_core.errors import InputError, PalaceError
+from palace_core.present.search import best_line, hit_count, search_notices
 from palace_core.record import fields_of
-from palace_core.text import decode_json, plural, shorten, split_lines
+from palace_core.text import decode_json, split_lines
 
 _FILTERS = ("room", "path", "lang")
 _MOST_READ = 1_000_000  # bytes; more than the longest query in any encoding
@@ -44,7 +45,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
     query = _from_stdin(out) if args.query == ["-"] else " ".join(args.query)
     # A list of matches for another program is complete unless it is limited, as grep's is.
     unlimited = args.format and (args.exact or args.regex or args.ignore_case)
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         result = palace.search(
             query,
             limit=args.limit or (sys.maxsize if unlimited else None),
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
             _show(palace, result, out, explain=args.explain, flat=args.flat)
             if not result.hits and (flags := [f"--{name}" for name in _FILTERS if getattr(args, name)]):
                 out.line(Styled(f"Try it without {' and '.join(flags)}.", "dim"))
-            show_learnings(palace, result.learnings, out, title="Learnings")
+            Drawing(palace, out).learnings(result.learnings, title="Learnings")
     return 0
 
 
@@ -102,8 +103,7 @@ def _matches(palace: Palace, result: SearchResult) -> Iterator[Match]:
 
 
 def _lines(hit: Hit) -> list[tuple[int, str]]:
-    best = hit.snippet.split("\n")[hit.line - hit.snippet_line]
-    return [(hit.line, best), *((place.line, place.text) for place in hit.places)]
+    return [(hit.line, best_line(hit)), *((place.line, place.text) for place in hit.places)]
 
 
 def _whole_lines(palace: Palace, hit: Hit) -> dict[int, str]:
@@ -135,26 +135,14 @@ def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool, f
             if explain:
                 _explain(hit, out)
             out.line()
-    if not result.hits:
-        out.line(Styled("Nothing matched.", "bold"))
-    else:
+    if result.hits:
         out.line(Styled(_summary(result), "dim"))
-        if result.weak:
-            out.line(
-                Styled("Weak answer: nothing matched the telling words of the query together.", "yellow")
-            )
-    if result.unmatched and result.index.complete:
-        out.line(Styled(shorten(f"Found nowhere: {', '.join(result.unmatched)}", 200), "yellow"))
-    for word, near in result.suggestions:
-        out.line("Did you mean ", Styled(near, "bold"), f" for {word}?")
+    for notice in search_notices(result):
+        out.line(Styled(notice.text, span_style(notice)))
 
 
 def _summary(result: SearchResult) -> str:
-    shown = f"{plural(len(result.hits), 'file')} in {plural(len(result.rooms), 'room')}"
-    if not result.more:
-        return shown
-    of_all = f", of {plural(result.total, 'file')} that match" if result.total else ""
-    return f"{shown}{of_all}; --limit shows more"
+    return f"{hit_count(result)}; --limit shows more" if result.more else hit_count(result)
 
 
 def _show_hit(palace: Palace, result: SearchResult, hit: Hit, out: Output) -> None:

@@ -5,7 +5,7 @@ import os
 
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
-from palace_core.cli.remembering import remembering
+from palace_core.cli.workspace import open_with_notices
 from palace_core.errors import InputError
 from palace_core.record import fields_of
 from palace_core.text import plural, shorten
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
     if args.words and args.goal is not None:
         raise InputError("The goal was given twice. Give it either as words or with --goal, in quotes.")
     goal = " ".join(args.words) if args.words else args.goal
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         pack = palace.collect(goal, diff=args.diff, playbook=args.playbook, budget=args.budget)
     if out.json:
         out.document(fields_of(pack) | {"tokens": pack.tokens})

@@ -11,8 +11,8 @@ from palace_core.agents.connect.clients import CLIENTS, Client, detect, named
 from palace_core.agents.connect.connector import Outcome, connect, disconnect
 from palace_core.agents.connect.launcher import ON_PATH, find_launcher
 from palace_core.cli.main import ERROR
-from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import open_palace
 from palace_core.errors import InputError, NotFoundError, PalaceError, WorkspaceError
 
 _NAMES = [client.name for client in CLIENTS]

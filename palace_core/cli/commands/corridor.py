@@ -3,8 +3,10 @@
 import argparse
 
 from palace_core import Link, Palace
+from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import add_limit, remembering, report, show_learning, show_learnings
+from palace_core.cli.parser import add_limit
+from palace_core.cli.workspace import open_with_notices
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         actions = {"list": _list, "link": _link, "unlink": _unlink, "promote": _promote}
         actions.get(args.action, _find)(palace, args, out)
     return 0
@@ -50,11 +52,11 @@ def _state(link: Link) -> Styled:
 
 def _link(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     link = palace.corridors.link(args.name, args.path)
-    report(out, link, f"Linked {link.name} to {link.path}.")
+    out.result(link, f"Linked {link.name} to {link.path}.")
 
 
 def _unlink(palace: Palace, args: argparse.Namespace, out: Output) -> None:
-    report(out, palace.corridors.unlink(args.name), f"Unlinked {args.name}.")
+    out.result(palace.corridors.unlink(args.name), f"Unlinked {args.name}.")
 
 
 def _promote(palace: Palace, args: argparse.Namespace, out: Output) -> None:
@@ -62,7 +64,7 @@ def _promote(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     if out.json:
         out.document(learning)
     else:
-        show_learning(palace, learning, out)
+        Drawing(palace, out).learning(learning)
         out.line(Styled("It is in your personal store, and is recalled in every project.", "dim"))
 
 
@@ -75,6 +77,6 @@ def _find(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     if out.json:
         out.document({"learnings": found})
     elif found:
-        show_learnings(palace, found, out)
+        Drawing(palace, out).learnings(found)
     else:
         out.line(none)

@@ -4,8 +4,8 @@ import argparse
 import time
 
 from palace_core.cli.commands.scan import show_scan
-from palace_core.cli.opening import location, open_palace
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import location, open_palace
 from palace_core.text import plural
 
 INVALID = 1

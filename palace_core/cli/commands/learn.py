@@ -4,9 +4,10 @@ import argparse
 import sys
 
 from palace_core import Learning, Palace
-from palace_core.cli.opening import typed_path
+from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import add_limit, remembering, show_coverage, show_learning, show_learnings
+from palace_core.cli.parser import add_limit
+from palace_core.cli.workspace import open_with_notices, typed_path
 from palace_core.errors import InputError, PalaceError
 from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, SHARED_FOLDER, VERDICTS
 from palace_core.record import fields_of, replace
@@ -44,7 +45,7 @@ def configure_learn(parser: argparse.ArgumentParser) -> None:
 
 def run_learn(args: argparse.Namespace, out: Output) -> int:
     text = decode(sys.stdin.buffer.read(_MOST_READ)) if args.text == ["-"] else " ".join(args.text)
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         learning = palace.learn(
             text,
             anchors=[typed_path(palace, anchor) for anchor in args.at],
@@ -61,8 +62,8 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
         if out.json:
             out.document(fields_of(learning) | {"similar": similar})
             return 0
-        show_learning(palace, learning, out)
-        show_coverage(learning, out)
+        Drawing(palace, out).learning(learning)
+        Drawing(palace, out).coverage(learning)
         if learning.retired:
             remark = f"This was retired. `palace learnings restore {learning.id}` brings it back."
         elif learning.repeated:
@@ -76,7 +77,7 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
         out.line(Styled(remark, "dim"))
         if args.share:
             out.line(Styled(f"Shared. Commit {SHARED_FOLDER}/{learning.id}.jsonc.", "dim"))
-        show_learnings(palace, similar, out, title="Nearly the same as")
+        Drawing(palace, out).learnings(similar, title="Nearly the same as")
     return 0
 
 
@@ -102,7 +103,7 @@ def configure_recall(parser: argparse.ArgumentParser) -> None:
 
 
 def run_recall(args: argparse.Namespace, out: Output) -> int:
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         found = palace.recall(
             " ".join(args.query),
             at=args.at and typed_path(palace, args.at),
@@ -118,7 +119,7 @@ def run_recall(args: argparse.Namespace, out: Output) -> int:
         if out.json:
             out.document({"learnings": learnings, "more": more})
             return 0
-        show_learnings(palace, learnings, out)
+        Drawing(palace, out).learnings(learnings)
         if more:
             out.line()
             out.line(Styled("There are more; --limit shows them.", "dim"))

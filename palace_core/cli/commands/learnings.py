@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from palace_core import Learning, Palace
-from palace_core.cli.opening import typed_path
+from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import remembering, report, show_coverage, show_learning, show_learnings
+from palace_core.cli.workspace import open_with_notices, typed_path
 from palace_core.errors import InputError
 from palace_core.files import write_atomic
 from palace_core.learning import KINDS, MAX_IMPORT_BYTES, SHARED_FOLDER
@@ -59,7 +59,7 @@ def _configure_edit(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         if args.action == "export":
             _export(palace, args.file, out)
         elif args.action == "import":
@@ -73,9 +73,9 @@ def run(args: argparse.Namespace, out: Output) -> int:
             if out.json:
                 out.document(learning)
             else:
-                show_learning(palace, learning, out, diffs=args.action == "show", whole=True)
+                Drawing(palace, out).learning(learning, diffs=args.action == "show", whole=True)
                 if args.action == "edit" and args.at:
-                    show_coverage(learning, out)
+                    Drawing(palace, out).coverage(learning)
                 out.line(Styled(_remark(args.action, learning), "dim"))
     return 0
 
@@ -99,7 +99,7 @@ def _act_on_several(palace: Palace, args: argparse.Namespace, out: Output) -> No
     if out.json:
         out.document({"learnings": done})
         return
-    show_learnings(palace, done, out)
+    Drawing(palace, out).learnings(done)
     remark = f"{_ON_SEVERAL[args.action]} {plural(len(done), 'learning')}." if done else "No drift is minor."
     if any(learning.origin == "shared" for learning in done):
         remark += f" Commit any change in {SHARED_FOLDER}/."
@@ -138,7 +138,7 @@ def _export(palace: Palace, file: str, out: Output) -> None:
         path.write_bytes(exported.encode())  # a pipe or a link is written to, not replaced
     else:
         write_atomic(path, exported.encode())
-    report(out, {"path": file}, f"Exported to {file}.")
+    out.result({"path": file}, f"Exported to {file}.")
 
 
 def _import(palace: Palace, file: str, out: Output) -> None:
@@ -146,4 +146,4 @@ def _import(palace: Palace, file: str, out: Output) -> None:
         raise InputError("There is nothing to import. Give a file, or pipe an export in.")
     source = sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1) if file == "-" else file
     done = palace.learnings.import_from(source)
-    report(out, done, f"Imported {plural(done.added, 'learning')}; {done.known:,} already here.")
+    out.result(done, f"Imported {plural(done.added, 'learning')}; {done.known:,} already here.")

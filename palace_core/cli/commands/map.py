@@ -4,12 +4,14 @@ import argparse
 import re
 
 from palace_core import MappedRoom, RoomMap
-from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import open_palace
 from palace_core.errors import InputError
+from palace_core.present.parts import first_few
+from palace_core.present.rooms import NO_ROOMS, map_lists
 from palace_core.text import plural
 
-_MOST_USES = 8
+_MOST_LISTED = 8
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,11 +31,10 @@ def run(args: argparse.Namespace, out: Output) -> int:
     if args.format:
         out.text(_mermaid(found))
     elif not found.rooms:
-        out.line("There are no files here yet, so there are no rooms.")
+        out.line(NO_ROOMS)
     else:
-        for number, room in enumerate(found.rooms):
-            if number:
-                out.line()
+        for room in found.rooms:
+            out.gap()
             _show(room, out)
     for note in found.cut:
         out.note(note)
@@ -43,16 +44,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
 def _show(room: MappedRoom, out: Output) -> None:
     out.line(Styled(room.name, "bold magenta"), "  ", Styled(plural(room.files, "file"), "dim"))
     out.line("  ", room.summary)
-    uses = [f"{use.name} ({use.references:,})" if use.references else use.name for use in room.uses]
-    more = [f"{len(uses) - _MOST_USES} more"] if len(uses) > _MOST_USES else []
-    rows = {
-        "start at": room.entry_points[:4],
-        "symbols": [place.partition("::")[2] for place in room.key_symbols],
-        "uses": [*uses[:_MOST_USES], *more],
-    }
-    for title, items in rows.items():
-        if items:
-            out.line("  ", Styled(f"{title:<10}", "dim"), ", ".join(items))
+    for title, items in map_lists(room).items():
+        out.line("  ", Styled(f"{title:<10}", "dim"), first_few(items, _MOST_LISTED))
 
 
 def _mermaid(found: RoomMap) -> str:

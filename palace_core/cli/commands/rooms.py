@@ -1,11 +1,13 @@
 """`palace rooms` and `palace playbooks`."""
 
 import argparse
-from collections.abc import Sequence
 
 from palace_core import MappedRoom, Palace, Playbook, Room
-from palace_core.cli.opening import location, open_palace
-from palace_core.cli.output import Output, Part, Styled
+from palace_core.cli.drawing import Drawing
+from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import open_palace
+from palace_core.present.parts import Section
+from palace_core.present.rooms import NO_ROOMS, path_rows, playbook_report, room_report
 from palace_core.record import fields_of
 from palace_core.text import plural
 
@@ -40,7 +42,7 @@ def run_rooms(args: argparse.Namespace, out: Output) -> int:
             if not any(room.manifest for room in rooms):
                 out.note("These rooms are derived from the tree. `palace init` writes them out for editing.")
         else:
-            out.line("There are no files here yet, so there are no rooms.")
+            out.line(NO_ROOMS)
     return 0
 
 
@@ -51,7 +53,7 @@ def run_playbooks(args: argparse.Namespace, out: Output) -> int:
         if out.json:
             out.document({"playbooks": [_playbook_fields(playbook) for playbook in playbooks]})
         elif args.name:
-            _show_playbook(palace, playbooks[0], out)
+            Drawing(palace, out).report(playbook_report(playbooks[0]))
         elif playbooks:
             out.table((Styled(playbook.name, "bold"), playbook.summary) for playbook in playbooks)
         else:
@@ -71,47 +73,9 @@ def _playbook_fields(playbook: Playbook) -> dict[str, object]:
 
 
 def _show_room(palace: Palace, room: Room, mapped: MappedRoom | None, out: Output) -> None:
-    languages = ", ".join(f"{name} {count:,}" for name, count in room.languages[:5])
-    out.line(
-        Styled(room.name, "bold magenta"),
-        "  ",
-        location(palace, room.manifest) if room.manifest else Styled("derived", "dim"),
-    )
-    out.line(room.summary)
-    out.line(Styled(plural(room.files, "file") + (f": {languages}" if languages else ""), "dim"))
-    _section("Entry points", [location(palace, entry) for entry in room.entry_points], out)
-    _section("Includes", room.include_globs, out)
-    if mapped:
-        _section("Key symbols", [Styled(place, "cyan") for place in mapped.key_symbols], out)
-        uses = [
-            use.name + f"  {plural(use.references, 'reference')}" * bool(use.references)
-            for use in mapped.uses
-        ]
-        _section("Depends on", uses, out)
-        _section("Docs", [location(palace, path) for path in mapped.docs], out)
-        _section("Most changed lately", [location(palace, path) for path, _ in mapped.most_changed], out)
-    _section("Steps", room.steps, out)
-    _section("Artifacts", room.artifacts, out)
-    _section(
-        "Playbooks", [playbook.name for playbook in palace.playbooks() if room.name in playbook.rooms], out
-    )
     files = sorted(palace.files(room.name, refresh=False), key=lambda file: -file.symbols)
     title = "Files" if len(files) <= _FILES_SHOWN else "Files with the most symbols"
-    _section(title, [location(palace, file.path) for file in files[:_FILES_SHOWN]], out)
-
-
-def _show_playbook(palace: Palace, playbook: Playbook, out: Output) -> None:
-    out.line(Styled(playbook.name, "bold"), "  ", location(palace, playbook.manifest))
-    out.line(playbook.summary)
-    _section("Rooms", playbook.rooms, out)
-    _section("Steps", [f"{number}. {step}" for number, step in enumerate(playbook.steps, 1)], out)
-    _section("Evidence to gather", playbook.evidence, out)
-    _section("Checks", [": ".join(filter(None, check)) for check in playbook.checks], out)
-
-
-def _section(title: str, items: Sequence[Part], out: Output) -> None:
-    if items:
-        out.line()
-        out.line(Styled(title, "bold"))
-        for item in items:
-            out.line("  ", item)
+    drawing = Drawing(palace, out)
+    drawing.report(room_report(room, mapped, palace.playbooks()))
+    if files:
+        drawing.section(Section("files", title, path_rows(file.path for file in files[:_FILES_SHOWN])))

@@ -6,8 +6,8 @@ import sys
 import time
 
 from palace_core import Palace, ScanReport
-from palace_core.cli.opening import open_palace
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import open_palace
 from palace_core.errors import ConfigError
 from palace_core.files import network_notice
 from palace_core.record import fields_of

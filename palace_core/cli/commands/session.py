@@ -4,9 +4,9 @@ import argparse
 from datetime import datetime
 
 from palace_core import Palace, Session
-from palace_core.cli.opening import typed_path
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import add_limit, remembering, report
+from palace_core.cli.parser import add_limit
+from palace_core.cli.workspace import open_with_notices, typed_path
 
 _COLOURS = {"active": "green", "completed": "dim", "abandoned": "yellow"}
 
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         actions = {"start": _start, "end": _end, "list": _list, "show": _show, "log": _log}
         actions[args.action](palace, args, out)
     return 0
@@ -39,18 +39,18 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 def _start(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     session = palace.sessions.start(args.agent, args.goal)
-    report(out, session, session.id)
+    out.result(session, session.id)
 
 
 def _end(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     session = palace.sessions.end(args.id, args.summary)
-    report(out, session, f"Ended session {session.id}.")
+    out.result(session, f"Ended session {session.id}.")
 
 
 def _log(palace: Palace, args: argparse.Namespace, out: Output) -> None:
     target = typed_path(palace, args.target) if args.kind.startswith("file_") else args.target
     activity = palace.sessions.log(args.id, args.kind, target, outcome=args.outcome)
-    report(out, activity, f"Logged {activity.kind} {activity.target}")
+    out.result(activity, f"Logged {activity.kind} {activity.target}")
 
 
 def _list(palace: Palace, args: argparse.Namespace, out: Output) -> None:

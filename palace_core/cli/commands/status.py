@@ -5,7 +5,7 @@ import time
 
 from palace_core import DocCheck, LearningCounts, Session, Status
 from palace_core.cli.output import Output, Part, Styled
-from palace_core.cli.remembering import remembering
+from palace_core.cli.workspace import open_with_notices
 from palace_core.errors import ConfigError, StorageError
 from palace_core.files import network_notice
 from palace_core.record import fields_of
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         status = palace.status()
         try:
             counts, active = (

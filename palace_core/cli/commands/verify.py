@@ -3,9 +3,9 @@
 import argparse
 
 from palace_core import Palace, Verification
-from palace_core.cli.opening import location
+from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.remembering import remembering, show_learning
+from palace_core.cli.workspace import location, open_with_notices
 from palace_core.errors import InputError
 from palace_core.record import fields_of
 from palace_core.text import plural
@@ -13,6 +13,7 @@ from palace_core.text import plural
 STALE = 1
 _COLOURS = {"added": "green", "modified": "yellow", "deleted": "red"}
 _LISTED = 100
+_MOST_WARNINGS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
         raise InputError("--docs checks every document. For what a range broke, use `palace review --check`.")
     if args.fix and not args.docs:
         raise InputError("--fix rewrites documents. Use it as `palace verify --docs --fix`.")
-    with remembering(args, out) as palace:
+    with open_with_notices(args, out) as palace:
         if args.docs:
             return _check_docs(palace, args.fix, out)
         if args.learnings:
@@ -51,7 +52,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 
 def _check_docs(palace: Palace, fix: bool, out: Output) -> int:
-    from palace_core.cli.documents import show_check
+    from palace_core.present.docs import docs_report
 
     fixed = palace.fix_docs() if fix else None
     check = fixed.check if fixed else palace.verify_docs()
@@ -62,7 +63,12 @@ def _check_docs(palace: Palace, fix: bool, out: Output) -> int:
             out.diff(fixed.diff, indent="")
             out.line(Styled("✓ fixed", "bold green"), f"  {plural(len(fixed.fixed), 'reference')}")
             out.line()
-        show_check(palace, check, out, offer_fix=not fix)
+        drawing, report = Drawing(palace, out), docs_report(check, offer_fix=not fix)
+        if warnings := report.section("never"):
+            drawing.section(warnings, _MOST_WARNINGS, "--json lists them all")
+        drawing.report(
+            report._replace(sections=tuple(part for part in report.sections if part is not warnings))
+        )
     return 0 if check.fresh else STALE
 
 
@@ -72,7 +78,7 @@ def _check_learnings(palace: Palace, diff: str | None, out: Output) -> int:
         out.document(check)
         return 0 if check.fresh else STALE
     for learning in (*check.learnings, *check.unknown):
-        show_learning(palace, learning, out, diffs=True)
+        Drawing(palace, out).learning(learning, diffs=True)
         if learning.id in check.already_drifted:
             out.line(Styled("  It had already drifted before this range.", "yellow"))
         out.line()

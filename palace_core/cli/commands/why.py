@@ -2,8 +2,8 @@
 
 import argparse
 
-from palace_core.cli.opening import location, open_palace, typed_path
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import location, open_palace, typed_path
 from palace_core.text import plural
 
 

@@ -1,13 +1,11 @@
 """The replies about learnings and sessions."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from palace_core import Learning, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError
-
-_MOST_RECALLED = 50
+from palace_core.learning import DEFAULT_CONFIDENCE
 
 
 def get_session_context(client: ClientSession, goal: str = "") -> str:
@@ -15,18 +13,18 @@ def get_session_context(client: ClientSession, goal: str = "") -> str:
     return client.palace.briefing(client.session())
 
 
-def log_learning(client: ClientSession, content: str, anchors: Sequence[str] = (), **options: Any) -> str:
-    """`options` are those of `Palace.learn`. An empty one means its default."""
-    given = {name: value for name, value in options.items() if value != ""}
+def log_learning(
+    client: ClientSession, content: str, anchors: Sequence[str] = (), confidence: float = DEFAULT_CONFIDENCE
+) -> str:
     learning = client.palace.learn(
-        content, anchors=anchors, author=client.agent, session=client.session(), **given
+        content, anchors=anchors, confidence=confidence, author=client.agent, session=client.session()
     )
     if learning.repeated:
         return f"This was known already:\n{describe([learning], 120)}"
     lines = [f"Saved as {learning.id}. {_anchoring(learning, inferred=not anchors)}"]
     if similar := client.palace.learnings.similar(learning.id):
         lines.append("Nearly the same; if one is now redundant, retire it:")
-        lines += [describe(one, 200) for one in similar]
+        lines += [describe(other, 200) for other in similar]
     return "\n".join(lines)
 
 
@@ -51,32 +49,8 @@ def review_learning(
     return f"{outcome[action]}\n{describe(learning)}"
 
 
-def recall(client: ClientSession, query: str = "", limit: int = 10) -> str:
-    found = client.palace.recall(query, limit=min(limit, _MOST_RECALLED))
-    return describe(found) or "No learning matches."
-
-
-def start(client: ClientSession, agent: str = "", goal: str = "") -> str:
-    """Returns the id of the current session, since sessions start by themselves."""
-    client.agent = agent.strip() or client.agent
-    sessions = client.palace.sessions
-    session = client.session() or sessions.start(client.agent).id
-    if goal.strip():
-        sessions.set_goal(session, goal)
-    return f"Session started. Its sessionId is {session}"
-
-
-def log(client: ClientSession, session: str, kind: str, target: str, outcome: str = "") -> str:
-    activity = client.palace.sessions.log(session, kind, target, outcome=outcome)
-    return f"Logged {activity.kind} {activity.target} in session {activity.session}."
-
-
-def end(client: ClientSession, session: str, summary: str = "") -> str:
-    return f"Session {client.palace.sessions.end(session, summary).id} ended."
-
-
 def _anchoring(learning: Learning, *, inferred: bool) -> str:
     if not learning.anchors:
         return "It is unanchored, so never checked. If it is about code, give anchors with review_learning."
     places = "; ".join(anchor.coverage for anchor in learning.anchors)
-    return f"Anchored to {places}{', going by its text' * inferred}."
+    return f"Anchored to {places}, going by its text." if inferred else f"Anchored to {places}."

@@ -9,7 +9,8 @@ from typing import Any
 from palace_core import Hit, Learning, Place, SearchResult, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError
-from palace_core.text import one_line, plural, shorten
+from palace_core.present.search import best_line, search_notices
+from palace_core.text import one_line, plural, shorten, shorten_start
 
 _DEFAULT_LIMIT = 10
 _MOST_FILES = 100
@@ -43,7 +44,8 @@ def search(
     tail = [f"Warning: {shorten(warning, 200)}" for warning in result.warnings[:2]]
     if result.learnings:
         tail += ["", "Learnings:", describe(result.learnings[:_LEARNINGS], 280)]
-        tail += ["get_symbol shows more of them."] * (len(result.learnings) > _LEARNINGS)
+    if len(result.learnings) > _LEARNINGS:
+        tail.append("get_symbol shows more of them.")
     size = min(_LARGEST, _SIZE * max(limit, _DEFAULT_LIMIT) // _DEFAULT_LIMIT)
     return "\n".join(
         [*head, *_hits(result, size - sum(len(line) + 1 for line in head + tail)), *tail]
@@ -51,7 +53,7 @@ def search(
 
 
 def search_as_json(client: ClientSession, query: str, **options: Any) -> str:
-    """A search as an editor reads it."""
+    """Return a search as JSON, for the sidebar of our VS Code extension."""
     result = client.palace.search(query, **options)
 
     def match(hit: Hit) -> dict[str, object]:
@@ -74,30 +76,26 @@ def search_as_json(client: ClientSession, query: str, **options: Any) -> str:
 
 
 def _in_full(learning: Learning) -> str:
-    """A learning's whole text, and how its code has changed."""
+    """Return a learning's whole text, and how its code has changed."""
     lines = [describe([learning], len(learning.content))]
     for anchor in learning.anchors:
         if diff := anchor.diff.splitlines():
-            cut = ["… get_symbol shows today's code."] * (len(diff) > _MOST_DIFF_LINES)
-            lines += [f"{anchor.label} since it was confirmed:", *diff[:_MOST_DIFF_LINES], *cut]
+            lines += [f"{anchor.label} since it was confirmed:", *diff[:_MOST_DIFF_LINES]]
+            if len(diff) > _MOST_DIFF_LINES:
+                lines.append("… get_symbol shows today's code.")
     return "\n".join(lines)
 
 
 def _caveats(result: SearchResult, *, filtered: bool) -> list[str]:
-    lines = []
+    lines = [notice.text for notice in search_notices(result)]
     if not result.hits:
         advice = "Try it without exact." if result.exact else "Try other words, or list_rooms for a map."
-        lines.append(f"Nothing matched. {'Try it without room and path.' if filtered else advice}")
-    elif result.weak:
-        lines.append("Weak answer: no file matched the query's telling words together.")
-    if result.unmatched and result.index.complete:
-        near = "".join(f" Did you mean {word} for {typed}?" for typed, word in result.suggestions)
-        lines.append(shorten(f"Found nowhere: {', '.join(result.unmatched[:8])}.{near}", 300))
+        lines[0] += " Try it without room and path." if filtered else f" {advice}"
     return lines
 
 
 def _hits(result: SearchResult, size: int) -> list[str]:
-    """The hits in as much detail as fits. Detail is dropped before any hit is."""
+    """Return the hits in as much detail as fits. Detail is dropped before any hit is."""
     levels = (200, 50, 20, 10, 6, 3, 2, 1) if result.exact else range(_SNIPPETS, -1, -1)
     attempts = [(len(result.hits), level) for level in levels]
     attempts += [(count, levels[-1]) for count in range(len(result.hits) - 1, 0, -1)]
@@ -121,10 +119,10 @@ def _hits(result: SearchResult, size: int) -> list[str]:
 
 
 def _ranked(hit: Hit, detailed: bool) -> list[str]:
-    symbol = f" {shorten(hit.symbol, 80)}" if hit.symbol else ""
-    title = one_line(f"{hit.rank}. {hit.path}:{hit.line}{symbol}{' (read-only)' * hit.read_only}")
+    symbol = f" {shorten_start(hit.symbol, 80)}" if hit.symbol else ""
+    title = one_line(f"{hit.rank}. {hit.path}:{hit.line}{symbol}{_read_only_mark(hit)}")
     if not detailed:
-        return [title, f"   {shorten(_best_line(hit), 110)}"]
+        return [title, f"   {shorten(best_line(hit), 110)}"]
     snippet = textwrap.dedent(hit.snippet.expandtabs(4)).split("\n")
     lines = [title, *(f"   {_clipped(line)}" for line in snippet if line.strip())]
     if others := list(map(_place, hit.places)):
@@ -133,25 +131,27 @@ def _ranked(hit: Hit, detailed: bool) -> list[str]:
 
 
 def _place(place: Place) -> str:
-    """Its symbol or, outside any, the start of its line."""
+    """Return a match's symbol or, outside any symbol, the start of its line."""
     if place.symbol:
-        return f"{shorten(place.symbol, 60)}:{place.line}"
+        return f"{shorten_start(place.symbol, 60)}:{place.line}"
     return f"{place.line} `{shorten(place.text.strip(), 40)}`"
 
 
 def _literal(hit: Hit, most: int) -> list[str]:
-    found = [(hit.line, hit.symbol, _best_line(hit)), *((at.line, at.symbol, at.text) for at in hit.places)]
-    lines = [one_line(f"{hit.path}:{hit.line}{' (read-only)' * hit.read_only}")]
+    found = [(hit.line, hit.symbol, best_line(hit)), *((at.line, at.symbol, at.text) for at in hit.places)]
+    lines = [one_line(f"{hit.path}:{hit.line}{_read_only_mark(hit)}")]
     previous = None
     for line, symbol, text in found[:most]:
-        inside = f" ({shorten(symbol, 60)})" if symbol and symbol != previous else ""
+        inside = f" ({shorten_start(symbol, 60)})" if symbol and symbol != previous else ""
         lines.append(f"  {line}{inside}: {text.strip()}")
         previous = symbol
-    return lines + [f"  … {len(found) - most} more"] * (len(found) > most)
+    if len(found) > most:
+        lines.append(f"  … {len(found) - most} more")
+    return lines
 
 
-def _best_line(hit: Hit) -> str:
-    return hit.snippet.split("\n")[hit.line - hit.snippet_line]
+def _read_only_mark(hit: Hit) -> str:
+    return " (read-only)" if hit.read_only else ""
 
 
 def _clipped(line: str) -> str:

@@ -1,7 +1,9 @@
-"""From a command's arguments to its palace and its paths."""
+"""Opening the workspace that a command runs in, and reading the paths that were typed."""
 
 import argparse
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from palace_core import Palace
@@ -15,10 +17,21 @@ def open_palace(args: argparse.Namespace, out: Output) -> Palace:
     return Palace.discover(progress=out.progress)
 
 
-def typed_path(palace: Palace, typed: str) -> str:
-    """A path or anchor as the shell completes it, from the current folder, made relative to the root.
+@contextlib.contextmanager
+def open_with_notices(args: argparse.Namespace, out: Output) -> Iterator[Palace]:
+    """Open the palace, and print its notices about memory at the end, even if the command fails."""
+    with open_palace(args, out) as palace:
+        try:
+            yield palace
+        finally:
+            for notice in palace.notices():
+                out.note(f"note: {notice}")
 
-    One that names nothing here is taken to be relative to the root already.
+
+def typed_path(palace: Palace, typed: str) -> str:
+    """Return a path or anchor that was typed from the current folder, made relative to the root.
+
+    A path that does not exist from the current folder is taken to be relative to the root already.
     """
     path = Location.parse(typed, os.path.lexists).path if typed.strip() else ""
     if path and os.path.lexists(path):
@@ -29,7 +42,7 @@ def typed_path(palace: Palace, typed: str) -> str:
 
 
 def typed_glob(palace: Palace, typed: str) -> str:
-    """A filter. One that starts with `.` or `..`, or names something in a subfolder, starts from here."""
+    """Return a filter, taken from the current folder if it starts with `.` or `..` or exists there."""
     here = Path.cwd()
     explicit = typed.partition("/")[0] in (".", "..")
     if here.is_relative_to(palace.root) and (explicit or (here != palace.root and os.path.lexists(typed))):
@@ -38,5 +51,5 @@ def typed_glob(palace: Palace, typed: str) -> str:
 
 
 def location(palace: Palace, path: str, line: int | None = None) -> Styled:
-    """`path:line`, which a terminal shows as a link."""
+    """Return `path:line`, which a terminal shows as a link."""
     return Styled(str(Location.at(path, line)), "cyan", str(palace.root / path))
