@@ -32,6 +32,11 @@ def touching(root: Path, paths: Sequence[str], limit: int, after: str | None = N
     return _log(root, limit, "--date-order", "HEAD", *([f"^{after}"] if after else []), "--", *paths)
 
 
+def last_changing(root: Path, start: str, path: str, word: str) -> Logged | None:
+    """Returns the latest commit up to `start` that changed how often a file has a word."""
+    return next(iter(_log(root, 1, f"-S{word}", "--no-renames", start, "--", path)), None)
+
+
 def patches(root: Path, path: str, spans: Sequence[tuple[int, int]], limit: int) -> list[Logged]:
     """The commits that touched those lines of a file as it is in HEAD, or any of it. Renames are followed."""
     which = [f"-L{first},{last}:{path}" for first, last in spans] or ["--follow", "-p", "--", path]

@@ -1,13 +1,12 @@
 """Counting learnings by verdict, without judging again those whose files have not changed."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace_core.changes.trees import Tree
 from palace_core.learning import VERDICTS, Verdict
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.reports import LearningCounts
 from palace_core.memory.storage.repository import AnchoredPaths
 from palace_core.memory.stores import Source, Stores
@@ -59,16 +58,16 @@ def count(stores: Stores, refresh: bool) -> LearningCounts:
     )
 
 
-def _outcomes(code: WorkingTree, source: Source, groups: Groups) -> Iterator[_Outcome]:
+def _outcomes(code: Tree, source: Source, groups: Groups) -> Iterator[_Outcome]:
     """Each learning's verdict. Fresh ones are cached: they hold until the learning or its files change."""
     if any(groups):
         code.prepare()
     digests = code.digests({path for paths in groups for path in paths})
     guardrails = code.guardrails()
-    learned = {}
+    learned = []
     for paths, members in sorted(groups.items()):
-        key = code.key((guardrails, members, [digests.get(path) for path in paths]))
-        known = json.loads(code.cache.memo(key) or "{}")
+        key = ("verdicts", guardrails, members, [digests.get(path) for path in paths])
+        known = code.memos.get(key) or {}
         before = len(known)
         for member in members:
             if member.id in known:
@@ -84,5 +83,7 @@ def _outcomes(code: WorkingTree, source: Source, groups: Groups) -> Iterator[_Ou
         if len(known) > before and all(
             path in digests and code.digest(path) == digests[path] for path in paths
         ):
-            learned[key] = json.dumps(known)
-    code.cache.keep(learned)
+            learned.append((key, known))
+    with code.memos.batch():
+        for key, known in learned:
+            code.memos.put(key, known)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 
 from palace_core import clock
 from palace_core.arguments import choice
+from palace_core.changes.trees import Tree
 from palace_core.errors import InputError, StorageError
 from palace_core.learning import KINDS, Learning
 from palace_core.memory import saving
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.resolving import capture, capture_folder, capture_lines, resolve_all
 from palace_core.memory.anchors.verdicts import Finding
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.documents import (
     MAX_ANCHORS,
     StoredLearning,
@@ -34,7 +34,7 @@ class Editor:
         self._stores = stores
         self._history: deque[tuple[StoredLearning, StoredLearning]] = deque(maxlen=_UNDOS)
 
-    def confirm(self, id: str, code: WorkingTree | None = None) -> Learning:
+    def confirm(self, id: str, code: Tree | None = None) -> Learning:
         def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
             judged, stored = _confirmable(found), found.stored
             if judged.verdict == "drifted" or not stored.confirmed:
@@ -130,7 +130,7 @@ class Editor:
 
         return self._revise(id, change, repeated=True)
 
-    def set_retired(self, id: str, retired: bool, code: WorkingTree | None = None) -> Learning:
+    def set_retired(self, id: str, retired: bool, code: Tree | None = None) -> Learning:
         return self._revise(id, lambda found, _: found.stored._replace(retired=retired), code=code)
 
     def undo(self) -> Learning | None:
@@ -152,7 +152,7 @@ class Editor:
             self._history.append((before, after))
             raise
 
-    def share(self, id: str, code: WorkingTree | None = None) -> Learning:
+    def share(self, id: str, code: Tree | None = None) -> Learning:
         for _ in range(_TRIES):
             view, found = self._writable(id, code)
             _check_shareable(found)
@@ -178,7 +178,7 @@ class Editor:
         *,
         undoable: bool = True,
         repeated: bool = False,
-        code: WorkingTree | None = None,
+        code: Tree | None = None,
     ) -> Learning:
         # Judging can take a scan, so it is done without the lock, and retried if the learning changed.
         for _ in range(_TRIES):
@@ -193,7 +193,7 @@ class Editor:
                 return found._replace(stored=stored).judged().learning(repeated=repeated)
         raise StorageError(f"Other processes keep changing learning {id}. Try again.")
 
-    def _writable(self, id: str, code: WorkingTree | None = None) -> tuple[MemoryView, FoundLearning]:
+    def _writable(self, id: str, code: Tree | None = None) -> tuple[MemoryView, FoundLearning]:
         self._stores.catch_up(always=True)
         view = self._stores.view(personal=True, linked=True, code=code)
         found = view.find(id)
@@ -253,7 +253,7 @@ def _lacks_digests(version: Version) -> bool:
     return MASK in version.text and not version.masked and not version.whole_file
 
 
-def _captured(code: WorkingTree, finding: Finding, latest: Version) -> Version | None:
+def _captured(code: Tree, finding: Finding, latest: Version) -> Version | None:
     if latest.extent == "folder":
         return capture_folder(code, finding.path)
     file = code.file(finding.path)
@@ -269,8 +269,10 @@ def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:
     """The anchor for `today`, with the earlier versions of the same symbol, which other branches need."""
     for versions in anchors:
         if today.symbol and versions[-1].place == today.place:
-            # An older release's version of the same text gives way, since it has no setting.
-            kept = tuple(version for version in versions if version.setting or version.text != today.text)
+            # An older release's version of the same text gives way, since it lacks surroundings.
+            kept = tuple(
+                version for version in versions if version.surroundings or version.text != today.text
+            )
             known = any((version.text, version.masked) == (today.text, today.masked) for version in kept)
             return kept if known else (*kept, today)
     return (today,)

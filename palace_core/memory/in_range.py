@@ -5,14 +5,13 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from palace_core import clock, jsonc
+from palace_core.changes.trees import Tree
 from palace_core.git.absent import left_out
 from palace_core.git.objects import committed_at, is_ancestor, paths_at, read_blobs
 from palace_core.git.ranges import Range
 from palace_core.learning import SHARED_FOLDER, Learning
-from palace_core.memory.anchors.committed_tree import CommittedTree
-from palace_core.memory.anchors.history import Past, explained
+from palace_core.memory.anchors.history import explained
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.documents import StoredLearning
 from palace_core.memory.storage.shared_files import parsed
 from palace_core.memory.stores import Stores
@@ -30,12 +29,11 @@ class Doubts(NamedTuple):
 class RangeStart:
     """Tells whether a learning that is in doubt at the end of a range already was at its start."""
 
-    def __init__(self, stores: Stores, today: WorkingTree, span: Range) -> None:
+    def __init__(self, stores: Stores, today: Tree, span: Range) -> None:
         self._root = stores.root
         self._today = today
         self._span = span
-        self.past = Past(today)
-        self._code = CommittedTree(stores.index, today, span.base)
+        self._code = today.at(span.base)
         self._shared = {stored.id: stored for stored in _shared_at(stores.root, span.base)}
         self._began = clock.iso(committed_at(stores.root, span.base))
 
@@ -58,7 +56,7 @@ class RangeStart:
                 now.stored.created_at > self._began
                 and Judgement(now.stored, "", self._today).verdict != "fresh"
             )
-        causes = {commit.id for anchor in explained(now, self.past).anchors for commit in anchor.commits}
+        causes = {commit.id for anchor in explained(now).anchors for commit in anchor.commits}
         return not any(is_ancestor(self._root, commit, self._span.base) for commit in causes)
 
 
@@ -72,7 +70,7 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
         known |= {stored.id: (stored, "shared") for stored in _shared_at(stores.root, span.head)}
     elif not view.listing.names:  # a sparse checkout may leave them out
         known |= {stored.id: (stored, "shared") for stored in _left_out(stores.root)}
-    code = CommittedTree(stores.index, view.code, span.head) if span.head else view.code
+    code = view.code.at(span.head)
     touched = {*paths, *(str(folder) for path in paths for folder in PurePosixPath(path).parents)}
     start: RangeStart | None = None
     new: list[Learning] = []
@@ -90,14 +88,14 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
         if judged.verdict == "orphaned" or (is_touched and judged.verdict == "drifted"):
             start = start or RangeStart(stores, view.code, span)
             if not start.was_in_doubt(judged):
-                new.append(judged.learning() if span.head else explained(judged, start.past))
+                new.append(judged.learning() if span.head else explained(judged))
             elif is_touched:
                 earlier.append(judged.learning())
     notes = [f"{plural(unknown, 'learning')} could not be judged: the code cannot be read."] * bool(unknown)
     return Doubts(tuple(sorted(new, key=lambda learning: learning.minor)), tuple(earlier), notes)
 
 
-def _may_have_moved(code: WorkingTree, stored: StoredLearning) -> bool:
+def _may_have_moved(code: Tree, stored: StoredLearning) -> bool:
     """Whether its code may be in another file than the one that it names."""
     latest = [versions[-1] for versions in stored.anchors]
     return any(version.line for version in latest) or bool(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from palace_core import clock
 from palace_core.arguments import choice
+from palace_core.changes.trees import Tree
 from palace_core.errors import InputError
 from palace_core.git.config import user_name
 from palace_core.learning import KINDS, SCOPES, Learning, Scope
 from palace_core.memory.anchors.inference import infer
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.resolving import resolve, resolve_all
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.editing import Editor
 from palace_core.memory.storage import activity_log, writes
 from palace_core.memory.storage.documents import StoredLearning, Version, checked_confidence, checked_content
@@ -74,7 +74,7 @@ def record(
     return Editor(stores).add_anchors(identifier, [*versions, file] if file and not versions else versions)
 
 
-def _scope(code: WorkingTree, given: str | None, path: str | None) -> tuple[Scope, str, Version | None]:
+def _scope(code: Tree, given: str | None, path: str | None) -> tuple[Scope, str, Version | None]:
     scope = choice("scope", given or ("file" if path else "palace"), SCOPES)
     if scope == "palace":
         if path:

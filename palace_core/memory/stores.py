@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from palace_core.changes.trees import Tree
 from palace_core.errors import InputError, NotFoundError, PalaceError, StorageError
 from palace_core.files import PALACE, clear_drafts, drafts_in
 from palace_core.git.checkouts import common_folder
@@ -15,7 +16,6 @@ from palace_core.git.folder_changes import branches_stamp
 from palace_core.index.service import Index, Progress
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.activity_log import find_session
 from palace_core.memory.storage.amendments import conflicts, only_trims
 from palace_core.memory.storage.cache import Cache
@@ -23,11 +23,13 @@ from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
 from palace_core.memory.storage.documents import StoredLearning, ids_matching
 from palace_core.memory.storage.file_names import JOURNAL, LEDGER
 from palace_core.memory.storage.ledger import Entries, Ledger
+from palace_core.memory.storage.memos import Memos
 from palace_core.memory.storage.paths import folder_in_git, personal_paths, workspace_paths
 from palace_core.memory.storage.repository import Repository
 from palace_core.memory.storage.shared_files import DRAFT, SharedFolder, SharedListing
 from palace_core.memory.storage.store import MemoryStore
 from palace_core.memory.storage.upgrading import open_foreign
+from palace_core.syntax.fingerprint import VERSION as FINGERPRINT_VERSION
 from palace_core.text import shorten
 from palace_core.workspace.root import Workspace
 
@@ -39,7 +41,7 @@ class Source(NamedTuple):
 
     origin: str
     repository: Repository
-    code: WorkingTree | None
+    code: Tree | None
     """What its anchors are judged against. The personal store has none."""
     overridden: frozenset[str] = frozenset()
     """The ids that also have a shared file, which takes precedence."""
@@ -59,7 +61,7 @@ class MemoryView(NamedTuple):
     sources: list[Source]
     """The nearest first: shared, local, personal, then the links by name."""
     listing: SharedListing
-    code: WorkingTree
+    code: Tree
 
     def find(self, given: str) -> FoundLearning:
         named = ids_matching(
@@ -159,7 +161,7 @@ class Stores:
         lenient: bool = False,
         refresh: bool = True,
         wait: float = LONG_WAIT,
-        code: WorkingTree | None = None,
+        code: Tree | None = None,
     ) -> MemoryView:
         """Open the chosen sources. A broken one gives a warning; the main one raises, unless `lenient`.
 
@@ -273,8 +275,11 @@ class Stores:
                 if folder:
                     clear_drafts(folder, JOURNAL)
 
+    def _working_tree(self, index: Index, cache: Cache, refresh: bool) -> Tree:
+        return Tree(index, Memos(index, cache, FINGERPRINT_VERSION), self._progress, refresh=refresh)
+
     def _empty_view(self, refresh: bool) -> MemoryView:
-        code = WorkingTree(self.index, self.cache, self._progress, refresh=refresh)
+        code = self._working_tree(self.index, self.cache, refresh)
         return MemoryView([], SharedListing(None, {}, {}), code)
 
     @contextlib.contextmanager
@@ -289,7 +294,7 @@ class Stores:
     def _linked_sources(self, linked: Linked, refresh: bool, wait: float) -> list[Source]:
         name, index, cache = linked
         index.workspace.config()  # broken guardrails are better found now than while judging
-        code = WorkingTree(index, cache, self._progress, refresh=refresh)
+        code = self._working_tree(index, cache, refresh)
         listing = SharedFolder(code.root, cache).listing(_ledger_of(folder_in_git(code.root)).read())
         own = Source(
             name, Repository(open_foreign(workspace_paths(code.root)), wait), code, frozenset(listing.names)

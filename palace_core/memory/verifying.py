@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from palace_core.git import ranges
 from palace_core.git.absent import left_out
 from palace_core.learning import SHARED_FOLDER
-from palace_core.memory.anchors.history import Past, explained
+from palace_core.memory.anchors.history import explained
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.in_range import IN_DOUBT, RangeStart
 from palace_core.memory.reports import LearningCheck
@@ -25,8 +25,7 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
         view.code.prepare()
     judgements = (found.judged() for found in active)
     checked = [one for one in judgements if touched is None or not touched.isdisjoint(_files(view, one))]
-    past = Past(view.code)
-    in_doubt = (explained(judged, past) for judged in checked if judged.verdict in IN_DOUBT)
+    in_doubt = (explained(judged) for judged in checked if judged.verdict in IN_DOUBT)
     failing = tuple(sorted(in_doubt, key=lambda learning: learning.minor))
     unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
     broken = tuple(view.listing.problems.values())

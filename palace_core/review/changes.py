@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from palace_core.changes.symbol_diff import FilePair, Lines, Pair, Part, compare
 from palace_core.git.ranges import Range, Touched
-from palace_core.index.records import SourceFile
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.review.records import ChangedSymbol
-from palace_core.review.symbols import Lines, Pair, Part, compare
 from palace_core.review.trees import Repository
 from palace_core.syntax.languages import CODE
 from palace_core.text import plural, shorten
@@ -24,7 +23,8 @@ def changed_symbols(repository: Repository, span: Range, files: Sequence[Touched
 
     The top-level symbols of a renamed file come too, as `moved` with no lines, since imports may have broken.
     """
-    pairs = compare(_versions(repository, span, files))
+    before, after = repository.code.at(span.base), repository.code.at(span.head)
+    pairs = compare(before, after, _file_pairs(repository, span, files))
     whole = {_key(pair) for pair in pairs if _is_whole(pair)}
     found = [(pair, change) for pair in pairs if (change := _change(pair, whole))]
     edited = [pair for pair, change in found if change.change in ("modified", "signature")]
@@ -32,20 +32,15 @@ def changed_symbols(repository: Repository, span: Range, files: Sequence[Touched
     return [replace(change, change="cosmetic") if pair in cosmetic else change for pair, change in found]
 
 
-def _versions(
-    repository: Repository, span: Range, files: Sequence[Touched]
-) -> Iterator[tuple[SourceFile | None, SourceFile | None]]:
-    repository.files(span.base, [file.moved_from or file.path for file in files])
-    repository.files(span.head, [file.path for file in files])
+def _file_pairs(repository: Repository, span: Range, files: Sequence[Touched]) -> Iterator[FilePair]:
+    """Yields each file's old and new path, and reports progress as they are taken."""
+    repository.texts(span.base, [file.moved_from or file.path for file in files])  # one call to git for all
+    if span.head:
+        repository.texts(span.head, [file.path for file in files])
     for done, file in enumerate(files):
         repository.may_go_on("Comparing files", done, len(files))
-        old = repository.parsed(span.base, file.moved_from or file.path)
-        new = repository.parsed(span.head, file.path)
-        if (old is None and file.status != "added") or (new is None and file.status != "deleted"):
-            continue  # one side may not be read, which does not mean that its symbols came or went
-        if old and new and not (old.parsed and new.parsed):
-            old, new = replace(old, symbols=()), replace(new, symbols=())
-        yield old, new
+        old_path = None if file.status == "added" else file.moved_from or file.path
+        yield old_path, None if file.status == "deleted" else file.path
 
 
 def _part(pair: Pair) -> Part:
@@ -145,10 +140,10 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, in
 
 def _cosmetic(repository: Repository, pairs: Sequence[Pair]) -> set[Pair]:
     """Those whose two versions differ only in formatting and comments, as a learning's verdict sees it."""
-    in_code = [pair for pair in pairs if _part(pair).symbol and _part(pair).file.language in CODE]
+    in_code = [pair for pair in pairs if _part(pair).symbol and _part(pair).file.source.language in CODE]
     prints = repository.index.fingerprints(
         [
-            (part.file.language, "\n".join(text for _, text in part.lines), None)
+            (part.file.source.language, "\n".join(text for _, text in part.lines), None)
             for pair in in_code
             for part in (pair.old, pair.new)
             if part

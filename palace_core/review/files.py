@@ -1,7 +1,10 @@
 """Which files a range changed, counting untracked ones, and renames that git was not told of."""
 
+from collections import Counter
+
+from palace_core.changes.similarity import overlap, words_in
 from palace_core.git.ranges import Range, Touched, touched
-from palace_core.review.likeness import likeness, most_alike, words_of
+from palace_core.review.likeness import most_alike
 from palace_core.review.trees import Repository
 
 _RENAMED = 0.75
@@ -27,8 +30,8 @@ def _renames(repository: Repository, base: str, deleted: set[str], new: list[str
     """Pairs of a deleted and an untracked file, as a plain `mv` leaves them."""
     if not deleted or not new:
         return []
-    before = {path: words_of(file.text) for path, file in repository.files(base, deleted).items()}
-    after = {path: words_of(file.text) for path, file in repository.files(None, new).items()}
+    before = {path: Counter(words_in(text)) for path, text in repository.texts(base, deleted).items()}
+    after = {path: Counter(words_in(text)) for path, text in repository.texts(None, new).items()}
     free: dict[str, list[str]] = {}
     for path in new:
         free.setdefault(path.rpartition("/")[2], []).append(path)
@@ -41,7 +44,7 @@ def _renames(repository: Repository, base: str, deleted: set[str], new: list[str
         others = list(after) if len(deleted) * len(after) <= _MOST_PAIRS else []
         for candidates in (namesakes, others):
             scored = [
-                (likeness(before[old], after[p]), p) for p in candidates if p in after and p not in pairs
+                (overlap(before[old], after[p]), p) for p in candidates if p in after and p not in pairs
             ]
             if best := most_alike(scored, _RENAMED):
                 pairs[best[1]] = old

@@ -4,14 +4,13 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from palace_core.changes import trees
 from palace_core.git import objects, ranges
 from palace_core.git.process import GitError
 from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.reports import ScanProgress
 from palace_core.index.service import Index, Progress
-from palace_core.index.versions import files_at, with_symbols
-from palace_core.record import replace
 from palace_core.review.memos import ReviewMemos
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import roles_of
@@ -34,6 +33,7 @@ class Repository:
         self.index = index
         self.reader = reader
         self.memos = memos
+        self.code = trees.Tree(index, memos)
         self.failure: GitError | None = None
         """Set if git could not read part of the history, so that an answer may lack something."""
         self.ran_out = False
@@ -41,7 +41,6 @@ class Repository:
         self._deadline = None if within is None else time.monotonic() + within
         self.progress = progress
         self._began = time.monotonic()
-        self._read: dict[tuple[str | None, str], SourceFile | None] = {}
 
     def may_go_on(self, task: str, done: int, total: int) -> bool:
         """Report progress if the work is taking a while. False if its time is up."""
@@ -56,34 +55,17 @@ class Repository:
     def untracked(self) -> list[str]:
         return ranges.untracked(self.root)
 
-    def files(self, commit: str | None, paths: Iterable[str]) -> dict[str, SourceFile]:
-        """Those of the files that are there and may be read. At a commit they come without symbols."""
-        paths = list(paths)
-        unread = [path for path in paths if (commit, path) not in self._read]
-        if commit:
-            found = files_at(self.index, commit, unread)
-        else:
-            found = {path: file for path in unread if (file := self.index.current(path))}
-        self._read |= {(commit, path): found.get(path) for path in unread}
-        return {path: file for path in paths if (file := self._read[commit, path]) and not file.skipped}
+    def texts(self, commit: str | None, paths: Iterable[str]) -> dict[str, str]:
+        """Returns the text of each of these files that is there and may be read."""
+        return self.code.at(commit).texts(paths)
 
     def text(self, commit: str | None, path: str) -> str:
-        file = self.files(commit, [path]).get(path)
-        return file.text if file else ""
+        return self.texts(commit, [path]).get(path, "")
 
     def parsed(self, commit: str | None, path: str) -> SourceFile | None:
-        """A file with its symbols."""
-        file = self.files(commit, [path]).get(path)
-        if file is None or commit is None:
-            return file
-
-        question = ("symbols", path, file.sha256)
-        if (kept := self.memos.get(question)) is not None:
-            return replace(file, symbols=tuple(Symbol(**row) for row in kept), parsed=True)
-        file = with_symbols(self.index, file)
-        if file.parsed:
-            self.memos.put(question, file.symbols)
-        return file
+        """Returns a file with its symbols."""
+        file = self.code.at(commit).readable_file(path)
+        return file.source if file else None
 
 
 class Tree:
@@ -138,13 +120,12 @@ class Tree:
 
     def preload(self, paths: Iterable[str]) -> None:
         """Read many files from git at once."""
-        self.repository.files(self._commit, self.from_git.intersection(paths))
+        self.repository.texts(self._commit, self.from_git.intersection(paths))
 
     def digest(self, path: str) -> str | None:
         """The hash of a file's content; None if it may not be read."""
         if path in self.from_git:
-            file = self.repository.files(self._commit, [path]).get(path)
-            return file.sha256 if file else None
+            return self.repository.code.at(self._commit).digest(path)
         row = self._reader.file(path)
         return row.sha256 if row else None
 
@@ -177,11 +158,11 @@ class Tree:
         return ((path, line) for path, text in texts for line in text.split("\n") if word in line)
 
     def _holding_in_git(self, word: str) -> list[str]:
-        return [path for path, file in self._git_files.items() if word in file.text]
+        return [path for path, text in self._git_texts.items() if word in text]
 
     @cached_property
-    def _git_files(self) -> dict[str, SourceFile]:
-        return self.repository.files(self._commit, sorted(self.from_git & self.paths))
+    def _git_texts(self) -> dict[str, str]:
+        return self.repository.texts(self._commit, sorted(self.from_git & self.paths))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -22,7 +22,7 @@ import time
 from pathlib import Path
 
 from palace_core import Palace
-from palace_core.memory.anchors.working_tree import ParsedFile
+from palace_core.changes.parsed_file import ParsedFile
 
 LEARNINGS, SHARED, QUERIES = 10_000, 500, 60
 PALACE = [sys.executable, "-P", "-m", "palace_tui"]

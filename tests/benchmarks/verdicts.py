@@ -22,7 +22,7 @@ from collections import Counter
 from pathlib import Path
 
 from palace_core import Palace
-from palace_core.memory.anchors.working_tree import ParsedFile
+from palace_core.changes.parsed_file import ParsedFile
 
 KINDS = ("function", "method", "route", "query", "table")
 WITH_BLOCKS = (".vue", ".svelte", ".sql", ".yml", ".yaml")

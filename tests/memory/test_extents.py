@@ -152,12 +152,22 @@ def test_an_lfs_pointer(shop, palace):
     assert_unknown_and_kept(palace, learning, "LFS")
 
 
-def test_a_symbol_that_the_first_release_cannot_find_is_shared_as_a_passage(repo):
-    palace = repo.write({"q.sql": "\n-- name: purge\nDELETE FROM t;\n"}).open()
-    id = palace.learnings.share(palace.learn("Run at night", anchors=["purge"]).id).id
-    [anchor] = json.loads(repo.read(f".palace/learnings/{id}.jsonc"))["anchors"]
-    assert ("symbol" in anchor, anchor["versions"][0]["line"]) == (False, 2)
-    assert palace.learnings.get(id).anchors[0].label == "q.sql::purge"
+def test_a_symbol_that_release_1_1_stored_by_name_and_line_is_still_that_symbol(repo):
+    version = {"line": 2, "text": ["-- name: purge", "DELETE FROM t;"]}
+    shared = {
+        "content": "Run at night",
+        "anchors": [{"path": "q.sql", "name": "purge", "versions": [version]}],
+    }
+    palace = repo.write(
+        {"q.sql": "\n-- name: purge\nDELETE FROM t;\n", ".palace/learnings/a.jsonc": shared}
+    ).open()
+    [anchor] = palace.learnings.get("a").anchors
+    assert (anchor.label, anchor.verdict) == ("q.sql::purge", "fresh")
+    repo.edit("q.sql", "FROM t", "FROM u")
+    assert palace.learnings.confirm("a").verdict == "fresh"
+    [written] = json.loads(repo.read(".palace/learnings/a.jsonc"))["anchors"]
+    assert ["line" in version for version in written["versions"]] == [True, False]
+    assert repo.open().learnings.get("a").anchors[0].label == "q.sql::purge"
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@
 | `resolving`, `inference` | Making an anchor from a typed location, or from a learning's text |
 | `history` | The commits behind a drift, and those that touched a location |
 | `judgement`, `verdicts` | The verdict on a learning; on one anchor |
-| `following`, `successors` | Where moved code went; scoring what edited code may have become |
+| `following` | Where moved code went. `changes.matcher` decides that for symbols |
 | `passages` | Finding a block or a range of lines again |
-| `setting`, `similarity` | What stood around the code; cheap measures of likeness |
-| `working_tree` | Today's files, through which all of these read |
+| `surroundings`, `landmarks` | What stood around a passage; recognising code by its text |
+
+All of them read code through `changes.trees`.
 """

@@ -7,63 +7,33 @@ import contextlib
 import posixpath
 from functools import cached_property
 
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.trees import Tree
 from palace_core.errors import InputError
 from palace_core.git import log
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import explain, is_shallow
-from palace_core.git.objects import commit_named, read_blobs
 from palace_core.git.process import GitError
-from palace_core.index.reading import MAX_NOTEBOOK_BYTES
 from palace_core.learning import Anchor, Commit, Learning, Revision
 from palace_core.memory.anchors.following import likeliest_successors
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.passages import find_passage
 from palace_core.memory.anchors.resolving import resolve
 from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_masked_values
-from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import Version, Versions
 from palace_core.record import replace
-from palace_core.secrets import mask
+from palace_core.secrets import mask_hunks
 from palace_core.syntax.languages import language_of
 
 _COMMITS_SEARCHED = 200  # of those that touched an anchor's files
 _COMMITS_NAMED = 20
-_FILES_KEPT = 64
-
-
-class Past:
-    """A workspace's files at earlier commits, cached for one operation."""
-
-    def __init__(self, code: WorkingTree) -> None:
-        self.code = code
-        self._files: dict[tuple[str, str], ParsedFile | None] = {}
-        self._parsed: dict[tuple[str, bytes], ParsedFile | None] = {}
-
-    @cached_property
-    def head(self) -> str | None:
-        return commit_named(self.code.root, "HEAD") if checkout_of(self.code.root) else None
-
-    @cached_property
-    def is_shallow(self) -> bool:
-        return is_shallow(self.code.root)
-
-    def file(self, commit: str, path: str) -> ParsedFile | None:
-        if (commit, path) not in self._files:
-            if len(self._files) >= _FILES_KEPT:
-                self._files.clear()
-                self._parsed.clear()
-            raw = read_blobs(self.code.root, commit, [path], MAX_NOTEBOOK_BYTES).get(path)
-            if raw is not None and (path, raw) not in self._parsed:
-                self._parsed[path, raw] = self.code.parse(path, raw)
-            self._files[commit, path] = None if raw is None else self._parsed[path, raw]
-        return self._files[commit, path]
 
 
 class _Trail:
     """One anchor's code through the commits."""
 
-    def __init__(self, past: Past, finding: Finding, versions: Versions) -> None:
-        self._past = past
+    def __init__(self, code: Tree, finding: Finding, versions: Versions) -> None:
+        self._code = code
         self._finding = finding
         self._versions = versions
         today = versions[-1]._replace(path=finding.path, symbol=finding.symbol)
@@ -72,9 +42,9 @@ class _Trail:
 
     def causes(self, learned_at: str) -> tuple[tuple[Commit, ...], bool]:
         """The commits that changed it since it was confirmed, and whether more has changed since the last."""
-        head = self._past.head
+        head = self._code.head
         if head is None:
-            return (), checkout_of(self._past.code.root) is not None
+            return (), checkout_of(self._code.root) is not None
         if self._is_confirmed(head):
             return (), True
         today = None if self._finding.verdict == "orphaned" else self._finding
@@ -84,7 +54,7 @@ class _Trail:
         return tuple(one.commit for one in named[:_COMMITS_NAMED]), self._differ(self._at(head), today)
 
     def _since_confirmed(self, learned_at: str) -> list[log.Logged]:
-        root, paths = self._past.code.root, sorted({version.path for version in self._places})
+        root, paths = self._code.root, sorted({version.path for version in self._places})
         logged = log.touching(root, paths, _COMMITS_SEARCHED)
         for one in logged:
             if base := next(filter(self._is_confirmed, [one.commit.id, *one.parents[:1]]), None):
@@ -95,7 +65,7 @@ class _Trail:
     def _changed_it(self, logged: log.Logged) -> bool:
         after = self._at(logged.commit.id)
         if not logged.parents:  # where a shallow clone begins, every file looks new
-            return after is not None and not self._past.is_shallow
+            return after is not None and not is_shallow(self._code.root)
         return all(self._differ(self._at(parent), after) for parent in logged.parents)
 
     def _is_confirmed(self, commit: str) -> bool:
@@ -105,11 +75,11 @@ class _Trail:
     def _differ(self, old: Finding | None, new: Finding | None) -> bool:
         if old is None or new is None:
             return old is not new
-        return old.verdict != new.verdict or not self._past.code.same(self._language, old.text, new.text)
+        return old.verdict != new.verdict or not self._code.parser.same(self._language, old.text, new.text)
 
     @cached_property
     def _language(self) -> str:
-        file = self._past.code.file(self._finding.path)
+        file = self._code.file(self._finding.path)
         return file.source.language if file else language_of(self._finding.path)
 
     def _at(self, commit: str) -> Finding | None:
@@ -119,11 +89,11 @@ class _Trail:
         return self._states[commit]
 
     def _in(self, commit: str, place: Version) -> Finding | None:
-        code = self._past.code
+        code = self._code.at(commit)
         if place.whole_file:
             there = log.has_path(code.root, commit, place.path)
             return Finding("fresh", place.path, None) if there else None
-        file = self._past.file(commit, place.path)
+        file = code.readable_file(place.path)
         if file is None:
             return None
         finding = (
@@ -134,36 +104,37 @@ class _Trail:
         return finding and with_masked_values(code, file, finding, self._versions)
 
 
-def explained(judged: Judgement, past: Past | None = None) -> Learning:
+def explained(judged: Judgement) -> Learning:
     """The learning, with the commits behind each changed anchor, and successors for each orphan."""
     learning = judged.learning()
     if judged.code is None:
         return learning
-    past = past or Past(judged.code)
     each = zip(learning.anchors, judged.findings, judged.stored.anchors, strict=True)
-    return replace(learning, anchors=tuple(_explained(past, *one, learning.created_at) for one in each))
+    return replace(
+        learning, anchors=tuple(_explained(judged.code, *anchor, learning.created_at) for anchor in each)
+    )
 
 
-def _explained(past: Past, anchor: Anchor, finding: Finding, versions: Versions, learned_at: str) -> Anchor:
+def _explained(code: Tree, anchor: Anchor, finding: Finding, versions: Versions, learned_at: str) -> Anchor:
     if anchor.verdict == "orphaned":
-        anchor = replace(anchor, successors=likeliest_successors(past.code, versions[-1]))
+        anchor = replace(anchor, successors=likeliest_successors(code, versions[-1]))
     if anchor.verdict in ("drifted", "orphaned"):
         with contextlib.suppress(GitError):  # the verdict stands without it
-            commits, uncommitted = _Trail(past, finding, versions).causes(learned_at)
+            commits, uncommitted = _Trail(code, finding, versions).causes(learned_at)
             anchor = replace(anchor, commits=commits, uncommitted=uncommitted)
     return anchor
 
 
-def revisions(code: WorkingTree, location: str, limit: int) -> tuple[Revision, ...]:
+def revisions(code: Tree, location: str, limit: int) -> tuple[Revision, ...]:
     """The commits that touched a file, a symbol or some lines, newest first."""
     version = resolve(code, location)
     if version.extent == "folder":
         raise InputError(f"{version.path} is a folder. Give a file, a symbol or lines.")
     if (today := code.file(version.path)) and today.source.skipped:
         raise InputError(f"{version.path} is not read ({today.source.skipped}), so its history is not shown.")
-    past, checkout = Past(code), checkout_of(code.root)
+    checkout = checkout_of(code.root)
     try:
-        file = past.file(past.head, version.path) if past.head else None
+        file = code.at(code.head).readable_file(version.path) if code.head else None
         spans = _spans(code, file, version) if file else None
         logged = [] if spans is None else log.patches(code.root, version.path, spans, limit)
     except GitError as error:
@@ -173,11 +144,11 @@ def revisions(code: WorkingTree, location: str, limit: int) -> tuple[Revision, .
     for one in logged:
         after = log.path_after(one.patch)
         path = posixpath.relpath(f"/{after}", f"/{root}") if after else path
-        found.append(Revision(one.commit, path, _masked(log.hunks_of(one.patch), path)))
+        found.append(Revision(one.commit, path, mask_hunks(log.hunks_of(one.patch), path)))
     return tuple(found)
 
 
-def _spans(code: WorkingTree, file: ParsedFile, version: Version) -> list[tuple[int, int]] | None:
+def _spans(code: Tree, file: ParsedFile, version: Version) -> list[tuple[int, int]] | None:
     """A version's lines in a committed file: empty for all of it, and None if it is not there."""
     if version.whole_file or file.path.endswith(".ipynb"):  # a notebook's lines are not those that git has
         return []
@@ -185,10 +156,3 @@ def _spans(code: WorkingTree, file: ParsedFile, version: Version) -> list[tuple[
         return [(one.line_start, one.line_end) for one in file.named.get(version.symbol, ())] or None
     found = find_passage(code, file, (version,))
     return [found.lines] if found else None
-
-
-def _masked(hunks: str, path: str) -> str:
-    """Secrets are recognised without the signs, since some run over several lines."""
-    lines = hunks.split("\n")
-    bare = mask("\n".join(line[1:] for line in lines), path).split("\n")
-    return "\n".join(line[:1] + rest for line, rest in zip(lines, bare, strict=True))

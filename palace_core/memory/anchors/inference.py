@@ -3,9 +3,9 @@
 import contextlib
 import re
 
+from palace_core.changes.trees import Tree
 from palace_core.errors import InputError
 from palace_core.memory.anchors.resolving import capture, distinct, places_named, resolve
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.documents import Version
 
 _MOST = 5
@@ -15,7 +15,7 @@ _FILE_SHAPED = re.compile(r".*/.*|.*\w\.[A-Za-z]\w{0,7}|[A-Z][a-z]+file")
 _CODE_SHAPED = re.compile(r".*(?:_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w\.\w\w|::).*")
 
 
-def infer(code: WorkingTree, content: str) -> list[Version]:
+def infer(code: Tree, content: str) -> list[Version]:
     mentions = {
         text.removeprefix("./"): bool(tick or call)
         for tick, text, call in _MENTION.findall(content)
@@ -44,6 +44,6 @@ def infer(code: WorkingTree, content: str) -> list[Version]:
     return distinct([*exact, *whole])[:_MOST]
 
 
-def _files_named(code: WorkingTree, name: str) -> list[str]:
+def _files_named(code: Tree, name: str) -> list[str]:
     paths = [path for path in code.paths() if path == name or path.endswith(f"/{name}")]
     return [name] if name in paths and "/" in name else paths

@@ -1,9 +1,9 @@
 """Judging a whole learning, and making its public record."""
 
+from palace_core.changes.trees import Tree
 from palace_core.diffs import hunks
 from palace_core.learning import Anchor, Extent, Learning
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
-from palace_core.memory.anchors.working_tree import WorkingTree
 from palace_core.memory.storage.documents import StoredLearning, Version, Versions
 from palace_core.text import plural
 
@@ -13,7 +13,7 @@ _VERSIONS_COMPARED = 3
 class Judgement:
     """A stored learning with its verdict. Diffs are expensive, so only `learning` computes them."""
 
-    def __init__(self, stored: StoredLearning, origin: str, code: WorkingTree | None) -> None:
+    def __init__(self, stored: StoredLearning, origin: str, code: Tree | None) -> None:
         self.stored = stored
         self.origin = origin
         self.code = code
@@ -53,7 +53,7 @@ class Judgement:
         )
 
 
-def _anchor(code: WorkingTree, finding: Finding, versions: Versions) -> Anchor:
+def _anchor(code: Tree, finding: Finding, versions: Versions) -> Anchor:
     latest = versions[-1]
     first, last = finding.lines or (None, None)
     renamed = (finding.symbol or "").rpartition(".")[2] != (latest.symbol or "").rpartition(".")[2]
@@ -96,7 +96,7 @@ def _extent(version: Version) -> Extent:
     return "range" if version.extent == "range" else "block"
 
 
-def _minor_kinds(code: WorkingTree, finding: Finding, versions: Versions) -> tuple[str, ...]:
+def _minor_kinds(code: Tree, finding: Finding, versions: Versions) -> tuple[str, ...]:
     """What changed since one of the latest versions, if it is all minor."""
     file = code.file(finding.path)
     for version in versions[::-1][:_VERSIONS_COMPARED]:
@@ -104,7 +104,7 @@ def _minor_kinds(code: WorkingTree, finding: Finding, versions: Versions) -> tup
         if (
             file
             and version.text
-            and (kinds := code.minor_kinds(file, version.text, finding.text, whole=whole))
+            and (kinds := code.parser.minor_kinds(file, version.text, finding.text, whole=whole))
         ):
             return kinds
     return ()

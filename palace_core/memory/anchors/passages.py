@@ -1,12 +1,20 @@
 """Finding an anchored block or range of lines in a file, whether or not it has changed."""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.memory.anchors.setting import Frame, Lines, count_equal, line_hash, lines_above, lines_below
-from palace_core.memory.anchors.similarity import likeness, nearest_passage, occurrences, respellings
-from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.similarity import likeness
+from palace_core.changes.trees import Tree
+from palace_core.memory.anchors.landmarks import nearest_passage, occurrences, respellings
+from palace_core.memory.anchors.surroundings import (
+    Frame,
+    Lines,
+    count_equal,
+    line_hash,
+    lines_above,
+    lines_below,
+)
 from palace_core.memory.storage.documents import Version, Versions
 
 _STILL_ALIKE = 0.4
@@ -22,27 +30,27 @@ class Passage(NamedTuple):
     """Its text is the same, but it stands under other lines, or inside a comment."""
 
 
-def find_passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Passage | None:
+def find_passage(code: Tree, file: ParsedFile, versions: Versions) -> Passage | None:
     """Where the passage is in this file, if it is. The answer is cached, since it may take a parser."""
-    key = code.key(("passage", file.source.sha256, file.source.language, versions))
-    if (kept := code.cache.memo(key)) is not None:
-        lines, *facts = json.loads(kept) or [None]
-        return Passage((lines[0], lines[1]), *facts) if lines else None
-    found = _find(code, file, versions)
-    if file.blocks != []:  # else the parser failed, and may not the next time
-        code.cache.keep({key: json.dumps(found)})
-    return found
+    kept = code.memos.remember(
+        ("passage", file.source.sha256, file.source.language, versions),
+        lambda: _find(code, file, versions) or (),
+    )
+    if not kept:
+        return None
+    (first, last), unchanged, renested = kept
+    return Passage((first, last), unchanged, renested)
 
 
-def frame_of(code: WorkingTree, file: ParsedFile, lines: Lines) -> Frame:
-    """The setting to store with these lines."""
+def frame_of(code: Tree, file: ParsedFile, lines: Lines) -> Frame:
+    """Returns the surroundings to store with these lines."""
     frame = Frame.of(file, lines)
     others = [copy for copy in _copies(code, file, file.text(*lines)) if copy != lines]
     rival = max((frame.agreement(Frame.of(file, other)) for other in others), default=0)
     return frame._replace(copies=len(others) + 1, rival=rival)
 
 
-def _find(code: WorkingTree, file: ParsedFile, versions: Versions) -> Passage | None:
+def _find(code: Tree, file: ParsedFile, versions: Versions) -> Passage | None:
     found = []
     for age, version in enumerate(version for version in reversed(versions) if version.text):
         copies = _copies(code, file, version.text)
@@ -55,7 +63,7 @@ def _find(code: WorkingTree, file: ParsedFile, versions: Versions) -> Passage | 
         if not lines:
             continue
         text, frame = file.text(*lines), Frame.stored_in(version)
-        same = code.same(file.source.language, version.text, text)
+        same = code.parser.same(file.source.language, version.text, text)
         renested = same and frame is not None and frame.nesting != Frame.of(file, lines).nesting
         if same and not renested:
             return Passage(lines, True)
@@ -63,11 +71,11 @@ def _find(code: WorkingTree, file: ParsedFile, versions: Versions) -> Passage | 
     return max(found)[1] if found else None
 
 
-def _copies(code: WorkingTree, file: ParsedFile, text: str) -> list[Lines]:
+def _copies(code: Tree, file: ParsedFile, text: str) -> list[Lines]:
     """Every place in the file that has this code, formatting aside."""
     found = [(first, first + text.count("\n")) for first in occurrences(file, text)]
     for lines in respellings(file, text):
-        if not _overlaps(lines, found) and code.same(file.source.language, text, file.text(*lines)):
+        if not _overlaps(lines, found) and code.parser.same(file.source.language, text, file.text(*lines)):
             found.append(lines)
     return found
 
@@ -86,15 +94,15 @@ def _own_copy(file: ParsedFile, version: Version, copies: list[Lines]) -> Lines 
     return best if len(copies) >= frame.copies or agreement > frame.rival else None
 
 
-def _whole_block(code: WorkingTree, file: ParsedFile, lines: Lines) -> Lines:
+def _whole_block(code: Tree, file: ParsedFile, lines: Lines) -> Lines:
     """The block that these lines are now, or are now only a part of."""
-    blocks = code.blocks(file)[lines[0] - 1 : lines[1]]
+    blocks = code.parser.blocks(file)[lines[0] - 1 : lines[1]]
     if not blocks or lines in blocks:
         return lines
     return min(blocks[0][0], lines[0]), max(blocks[0][1], blocks[-1][1])
 
 
-def _edited(code: WorkingTree, file: ParsedFile, version: Version, copies: list[Lines]) -> Lines | None:
+def _edited(code: Tree, file: ParsedFile, version: Version, copies: list[Lines]) -> Lines | None:
     """What the passage has most likely become. `copies` are known not to be it."""
     frame = Frame.stored_in(version)
     if frame and version.extent == "block":
@@ -114,10 +122,10 @@ def _edited(code: WorkingTree, file: ParsedFile, version: Version, copies: list[
 
 
 def _likely_blocks(
-    code: WorkingTree, file: ParsedFile, version: Version, frame: Frame, copies: list[Lines]
+    code: Tree, file: ParsedFile, version: Version, frame: Frame, copies: list[Lines]
 ) -> Iterator[tuple[float, int, Lines]]:
     own = _hashes(version.text)
-    for block in set(code.blocks(file)).difference(copies):
+    for block in set(code.parser.blocks(file)).difference(copies):
         text = file.text(*block)
         alike, hashes = likeness(version.text, text), _hashes(text)
         if not alike or not hashes or not own:

@@ -4,32 +4,29 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.scoring import Neighbours
+from palace_core.changes.trees import Tree
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.index.records import Symbol
 from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.following import lookalikes
+from palace_core.memory.anchors.landmarks import folder_landmarks, landmarks
 from palace_core.memory.anchors.passages import frame_of
-from palace_core.memory.anchors.setting import Neighbours
-from palace_core.memory.anchors.similarity import folder_landmarks, landmarks
-from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
 from palace_core.secrets import MASK
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import shorten
 
-_FIRST_LANGUAGES = """bash c cpp csharp dart elixir go haskell java javascript kotlin lua php python ruby rust
-scala swift tsx typescript zig"""
-_FIRST_KINDS = "function method class struct interface enum type module constant variable macro property impl"
 
-
-def locate(code: WorkingTree, given: str) -> Location:
+def locate(code: Tree, given: str) -> Location:
     """Parse an anchor. Its path is made relative to the root, and may not exist."""
     location = Location.parse(given, lambda text: code.exists(text.replace("\\", "/")))
     return location._replace(path=relative_path(code.root, location.path))
 
 
-def resolve_all(code: WorkingTree, given: Sequence[str]) -> list[Version]:
+def resolve_all(code: Tree, given: Sequence[str]) -> list[Version]:
     given = [given] if isinstance(given, str) else given
     if len(given) > MAX_ANCHORS:
         raise InputError(
@@ -42,7 +39,7 @@ def distinct(versions: Iterable[Version]) -> list[Version]:
     return list({(version.place, version.line, version.text): version for version in versions}.values())
 
 
-def resolve(code: WorkingTree, given: str) -> Version:
+def resolve(code: Tree, given: str) -> Version:
     """Raises `NotFoundError`, with the near matches, unless it names exactly one place."""
     path, symbol, lines = locate(code, given)
     file = code.file(path) if path and code.exists(path) else None
@@ -79,7 +76,7 @@ def names_meant(file: ParsedFile, symbol: str) -> list[str]:
     return exact[:1] or [name for name in partial if file.named[name][0].kind not in MINOR_KINDS] or partial
 
 
-def places_named(code: WorkingTree, name: str) -> list[Symbol]:
+def places_named(code: Tree, name: str) -> list[Symbol]:
     """One symbol for each place that defines a plain or dotted name. Prototypes give way to definitions."""
     dotted = name.removesuffix("()").replace("::", ".")
     found = [
@@ -93,41 +90,30 @@ def places_named(code: WorkingTree, name: str) -> list[Symbol]:
     return list({(symbol.path, symbol.qualified): symbol for symbol in real or found}.values())
 
 
-def capture(code: WorkingTree, file: ParsedFile, symbol: str | None = None) -> Version:
+def capture(code: Tree, file: ParsedFile, symbol: str | None = None) -> Version:
     """Today's version of a symbol, or of the whole file."""
     if symbol is None:
         return _with_lookalikes(code, Version(file.path, None, landmarks(file)))
-    line = None if _first_release_finds(file, symbol) else file.span_of(symbol)[0]
-    text, setting = code.own_text(file, symbol), str(Neighbours.of(file, symbol))
+    text, neighbours = code.parser.own_text(file, symbol), str(Neighbours.of(file.definitions[symbol]))
     masked = code.masked_in(file, file.span_of(symbol)) if MASK in text else ()
-    return _with_lookalikes(code, Version(file.path, symbol, text, line, setting=setting, masked=masked))
+    return _with_lookalikes(code, Version(file.path, symbol, text, surroundings=neighbours, masked=masked))
 
 
-def capture_lines(code: WorkingTree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
+def capture_lines(code: Tree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
     """Today's version of a block or a range."""
-    text, setting, masked = file.text(*lines), str(frame_of(code, file, lines)), code.masked_in(file, lines)
-    return _with_lookalikes(code, Version(file.path, None, text, lines[0], (), extent, setting, masked))
+    text, frame, masked = file.text(*lines), str(frame_of(code, file, lines)), code.masked_in(file, lines)
+    return _with_lookalikes(code, Version(file.path, None, text, lines[0], (), extent, frame, masked))
 
 
-def capture_folder(code: WorkingTree, path: str) -> Version:
+def capture_folder(code: Tree, path: str) -> Version:
     return _with_lookalikes(code, Version(path, None, folder_landmarks(code.paths(), path), extent="folder"))
 
 
-def _first_release_finds(file: ParsedFile, name: str) -> bool:
-    """Whether version 1.0, which a teammate may still run, has such a symbol."""
-    symbol, language = file.named[name][0], file.source.language
-    if symbol.kind == "heading":
-        return True
-    owners = file.named.get(symbol.parent or "", ())
-    in_object = any(owner.kind in ("constant", "variable", "key") for owner in owners)
-    return language in _FIRST_LANGUAGES.split() and symbol.kind in _FIRST_KINDS.split() and not in_object
-
-
-def _with_lookalikes(code: WorkingTree, version: Version) -> Version:
+def _with_lookalikes(code: Tree, version: Version) -> Version:
     return version._replace(lookalikes=lookalikes(code, version))
 
 
-def _at_lines(code: WorkingTree, file: ParsedFile, first: int, last: int) -> Version:
+def _at_lines(code: Tree, file: ParsedFile, first: int, last: int) -> Version:
     if not 1 <= first <= last <= len(file.lines):
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"
         raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {len(file.lines)}.")
@@ -136,17 +122,17 @@ def _at_lines(code: WorkingTree, file: ParsedFile, first: int, last: int) -> Ver
     if (
         inner
         and inner.kind != "key"
-        and code.own_text(file, inner.qualified) == file.text_of(inner.qualified)
+        and code.parser.own_text(file, inner.qualified) == file.text_of(inner.qualified)
     ):
         return capture(code, file, inner.qualified)
-    blocks = code.blocks(file) if first == last else []
+    blocks = code.parser.blocks(file) if first == last else []
     lines = blocks[first - 1] if blocks else (first, last)
     # In a data file a line means its block, which is best held by the key that opens it.
     for one in around:
         if (
             one.kind == "key"
             and file.span_of(one.qualified) == lines
-            and code.own_text(file, one.qualified) == file.text(*lines)
+            and code.parser.own_text(file, one.qualified) == file.text(*lines)
         ):
             return capture(code, file, one.qualified)
     if not file.text(*lines).strip():
@@ -156,9 +142,7 @@ def _at_lines(code: WorkingTree, file: ParsedFile, first: int, last: int) -> Ver
     return capture_lines(code, file, lines, "block" if blocks else "range")
 
 
-def _by_name(
-    code: WorkingTree, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None
-) -> Version:
+def _by_name(code: Tree, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None) -> Version:
     if not path:
         raise InputError(f"{given} is the whole project. Leave the anchor out, or name a part of it.")
     if os.path.isdir(code.root / path) and (symbol or lines):

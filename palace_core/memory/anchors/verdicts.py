@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.trees import Tree
 from palace_core.learning import Verdict
-from palace_core.memory.anchors.working_tree import ParsedFile, WorkingTree
 from palace_core.memory.storage.documents import UNTRACKED, Version, Versions
 from palace_core.secrets import MASK
 
@@ -37,17 +38,17 @@ def overall(verdicts: Iterable[Verdict]) -> Verdict:
     return "drifted" if found & {"drifted", "orphaned"} else "unknown"
 
 
-def judge(code: WorkingTree, versions: Versions) -> Finding:
+def judge(code: Tree, versions: Versions) -> Finding:
     finding = _find(code, versions)
     file = code.file(finding.path) if MASK in finding.text else None
     return with_masked_values(code, file, finding, versions) if file else finding
 
 
-def with_masked_values(code: WorkingTree, file: ParsedFile, finding: Finding, versions: Versions) -> Finding:
+def with_masked_values(code: Tree, file: ParsedFile, finding: Finding, versions: Versions) -> Finding:
     """The finding, or a drift if its text is as confirmed only because masking hides what changed."""
     if finding.verdict != "fresh" or not finding.lines or MASK not in finding.text:
         return finding
-    equal = [one for one in versions if code.same(file.source.language, one.text, finding.text)]
+    equal = [one for one in versions if code.parser.same(file.source.language, one.text, finding.text)]
     confirmed = [one.masked for one in equal or versions if one.masked]
     today = code.masked_in(file, finding.lines)
     # A version of the first release knows only some of its values.
@@ -61,7 +62,7 @@ def _is_subsequence(some: tuple[str, ...], whole: tuple[str, ...]) -> bool:
     return all(one in rest for one in some)
 
 
-def _find(code: WorkingTree, versions: Versions) -> Finding:
+def _find(code: Tree, versions: Versions) -> Finding:
     # Another branch may have the code in an earlier place.
     latest = {version.place: version for version in versions}
     for place in dict.fromkeys(version.place for version in reversed(versions)):
@@ -70,7 +71,7 @@ def _find(code: WorkingTree, versions: Versions) -> Finding:
     return _elsewhere(code, versions)
 
 
-def _in_place(code: WorkingTree, version: Version, versions: Versions) -> Finding | None:
+def _in_place(code: Tree, version: Version, versions: Versions) -> Finding | None:
     path, symbol = version.path, version.symbol
     if version.whole_file:
         there = _folder_is_there(code, version) if version.extent == "folder" else code.exists(path)
@@ -93,19 +94,21 @@ def _in_place(code: WorkingTree, version: Version, versions: Versions) -> Findin
     return None
 
 
-def find_symbol(code: WorkingTree, file: ParsedFile, version: Version, versions: Versions) -> Finding | None:
+def find_symbol(code: Tree, file: ParsedFile, version: Version, versions: Versions) -> Finding | None:
     """The symbol that has this version's name in the file, judged by all of the versions."""
     symbol, findings = version.symbol or "", []
     if symbol in file.named:
         if _is_confirmed(code, file, file.text_of(symbol), versions):
             return Finding("fresh", file.path, symbol, file.span_of(symbol), file.text_of(symbol))
         findings.append(
-            Finding("drifted", file.path, symbol, file.span_of(symbol), code.own_text(file, symbol))
+            Finding("drifted", file.path, symbol, file.span_of(symbol), code.parser.own_text(file, symbol))
         )
     # An older release knew fewer kinds of parent, and a large data file's outline lacks some of its keys.
-    may_be_unlisted = not version.setting or (not findings and version.setting.partition(" ")[0] == "key")
+    may_be_unlisted = not version.surroundings or (
+        not findings and version.surroundings.partition(" ")[0] == "key"
+    )
     if may_be_unlisted and symbol.rpartition(".")[2] in file.source.text:
-        for first, last, text in code.excerpts(file, symbol):
+        for first, last, text in code.parser.excerpts(file, symbol):
             findings.append(Finding("drifted", file.path, symbol, (first, last), text))
     for finding in findings:
         if _is_confirmed(code, file, finding.text, versions):
@@ -113,24 +116,24 @@ def find_symbol(code: WorkingTree, file: ParsedFile, version: Version, versions:
     return findings[0] if findings else None
 
 
-def _unless_displaced(code: WorkingTree, file: ParsedFile, version: Version, finding: Finding) -> Finding:
+def _unless_displaced(code: Tree, file: ParsedFile, version: Version, finding: Finding) -> Finding:
     from palace_core.memory.anchors.following import displaced_to
 
     if version.symbol in file.named and (name := displaced_to(code, file, version)):
         return Finding(
-            "drifted", file.path, name, file.span_of(name), code.own_text(file, name), followed=True
+            "drifted", file.path, name, file.span_of(name), code.parser.own_text(file, name), followed=True
         )
     return finding
 
 
-def _folder_is_there(code: WorkingTree, version: Version) -> bool:
+def _folder_is_there(code: Tree, version: Version) -> bool:
     """A folder in which only ignored files are left, such as `__pycache__`, is gone."""
     if any(code.exists(f"{version.path}/{name}") for name in version.text.split("\n") if name):
         return True
     return code.exists(version.path) and code.has_folder(version.path)
 
 
-def _not_checked_out(code: WorkingTree, version: Version) -> Finding | None:
+def _not_checked_out(code: Tree, version: Version) -> Finding | None:
     reason = code.why_absent(version.path)
     return Finding("unknown", version.path, version.symbol, reason=reason) if reason else None
 
@@ -139,9 +142,9 @@ def _is_lfs_pointer(file: ParsedFile) -> bool:
     return file.source.text.startswith("version https://git-lfs") and "\noid sha256:" in file.source.text
 
 
-def _is_confirmed(code: WorkingTree, file: ParsedFile, text: str, versions: Versions) -> bool:
+def _is_confirmed(code: Tree, file: ParsedFile, text: str, versions: Versions) -> bool:
     texts = [version.text for version in reversed(versions) if version.text]
-    return text in texts or any(code.same(file.source.language, old, text) for old in texts)
+    return text in texts or any(code.parser.same(file.source.language, old, text) for old in texts)
 
 
 def _is_in_conflict(file: ParsedFile, symbol: str) -> bool:
@@ -165,7 +168,7 @@ def _seems_defined(file: ParsedFile, version: Version, name: str) -> bool:
     return before.rfind("/*") <= before.rfind("*/")  # and not because it was commented out
 
 
-def judge_passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Finding | None:
+def judge_passage(code: Tree, file: ParsedFile, versions: Versions) -> Finding | None:
     """A block or a range in this file, judged by all of the versions."""
     from palace_core.memory.anchors.passages import find_passage
 
@@ -177,10 +180,10 @@ def judge_passage(code: WorkingTree, file: ParsedFile, versions: Versions) -> Fi
     return Finding(verdict, file.path, None, found.lines, file.text(*found.lines), reason)
 
 
-def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
+def _elsewhere(code: Tree, versions: Versions) -> Finding:
     from palace_core.memory.anchors.following import follow
 
-    if versions[-1].setting == UNTRACKED:
+    if versions[-1].surroundings == UNTRACKED:
         return Finding("unknown", *versions[-1][:2], reason="git did not track its file when it was shared")
     best = None
     for version in versions[::-1][:_VERSIONS_FOLLOWED]:
@@ -202,16 +205,14 @@ def _elsewhere(code: WorkingTree, versions: Versions) -> Finding:
     return Finding("orphaned", path, symbol, reason=f"the {what} is gone")
 
 
-def _followed(
-    code: WorkingTree, successor: "Successor", version: Version, versions: Versions
-) -> Finding | None:
+def _followed(code: Tree, successor: "Successor", version: Version, versions: Versions) -> Finding | None:
     path, symbol, unchanged = successor
     if version.whole_file:
         return Finding("fresh", path, None)
     file = code.file(path)
     if file is None or symbol is None:
         return judge_passage(code, file, versions) if file else None
-    text = code.own_text(file, symbol)
+    text = code.parser.own_text(file, symbol)
     # A move that is only likely is never fresh, even with this version's very code.
     others = tuple(other for other in versions if other.text != version.text)
     verdict: Verdict = "fresh" if unchanged or _is_confirmed(code, file, text, others) else "drifted"

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
+from palace_core.changes.trees import Span, Tree
 from palace_core.files import relative_path
 from palace_core.learning import Learning
 from palace_core.location import Location
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.verdicts import Finding
-from palace_core.memory.anchors.working_tree import Span, WorkingTree
 from palace_core.memory.recall.matching import Scores, relevance
 from palace_core.memory.recall.ranking import ScoredRow, best
 from palace_core.memory.stores import MemoryView, Source
@@ -27,7 +27,7 @@ _CONTAINERS = frozenset({"class", "struct", "interface", "enum", "module", "impl
 class Target:
     """A folder, a file or part of one, with a weight for each symbol that it overlaps."""
 
-    def __init__(self, code: WorkingTree, location: Location, outline: Sequence[Span]) -> None:
+    def __init__(self, code: Tree, location: Location, outline: Sequence[Span]) -> None:
         self._code = code
         self._location = location
         self._narrow = bool(location.symbol or location.lines)
@@ -51,7 +51,7 @@ class Target:
         } | dict.fromkeys(meant if self._narrow else self._names, 1.0)
 
     @classmethod
-    def on_disk(cls, code: WorkingTree, location: Location) -> "Target":
+    def on_disk(cls, code: Tree, location: Location) -> "Target":
         location = location._replace(path=relative_path(code.root, location.path))
         file = code.file(location.path) if location.path else None
         symbols = file.source.symbols if file else ()
@@ -102,7 +102,7 @@ class Target:
 
     def _may_hold(self, source: Source, number: int) -> bool:
         """Whether a folder, a file or a passage that is gone from its place could have come here."""
-        from palace_core.memory.anchors.similarity import share_of_lines
+        from palace_core.memory.anchors.landmarks import share_of_lines
 
         stored, file = source.repository.numbered(number), self._code.file(self._location.path)
         latest = [anchor[-1] for anchor in stored.anchors if not anchor[-1].symbol] if stored else []

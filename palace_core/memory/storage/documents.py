@@ -18,7 +18,7 @@ MAX_CONTENT = 8000
 MAX_ANCHORS = 50
 MAX_VERSIONS = 100  # of one anchor; older ones are dropped
 UNTRACKED = "untracked"
-"""The `setting` of a shared version that has no text, because git did not track its file."""
+"""The `surroundings` of a shared version that has no text, because git did not track its file."""
 
 T = TypeVar("T")
 
@@ -31,13 +31,13 @@ class Version(NamedTuple):
     text: str
     """For a whole file, only the landmarks by which it is recognised after a rename."""
     line: int | None = None
-    """Where a passage began. A symbol has one only if version 1.0 is to read it as a passage."""
+    """Where a passage began."""
     lookalikes: tuple[str, ...] = ()
     """Places that held similar code at the time, and so are never taken for a move."""
     extent: str = ""
     """`block`, `range` or `folder`. Empty for a symbol, a file, or an older release's paragraph."""
-    setting: str = ""
-    """Short hashes of what stood around the code, as `anchors.setting` writes them."""
+    surroundings: str = ""
+    """Short hashes of what stood around the code; see `anchors.surroundings`. Its JSON key is `setting`."""
     masked: tuple[str, ...] = ()
     """Short hashes of the values that are masked in `text`."""
 
@@ -48,7 +48,7 @@ class Version(NamedTuple):
     @property
     def lines(self) -> tuple[int, int] | None:
         """The first and last line of a passage."""
-        return (self.line, self.line + self.text.count("\n")) if self.line and not self.symbol else None
+        return (self.line, self.line + self.text.count("\n")) if self.line else None
 
     @property
     def place(self) -> str:
@@ -152,7 +152,10 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
             document |= _place_document(version)
         if version.line:
             document["line"] = version.line
-        document |= {key: value for key in ("extent", "setting") if (value := getattr(version, key))}
+        if version.extent:
+            document["extent"] = version.extent
+        if version.surroundings:
+            document["setting"] = version.surroundings
         document |= {key: list(value) for key in ("lookalikes", "masked") if (value := getattr(version, key))}
         document["landmarks" if version.whole_file else "text"] = (
             version.text.split("\n") if version.text else []
@@ -162,9 +165,6 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
 
 
 def _place_document(version: Version) -> dict[str, Any]:
-    """Version 1.0 calls a symbol that it cannot find gone. It ignores `name`, and so judges the lines."""
-    if version.symbol and version.line:
-        return {"path": version.path, "name": version.symbol}
     return {"path": version.path, "symbol": version.symbol}
 
 
@@ -214,15 +214,15 @@ def _anchor(document: object) -> Versions:
             raise InputError("An anchor's path must be relative, and stay inside the workspace.")
         text = storable("\n".join(_lines(version, "text") or _lines(version, "landmarks")))
         line = _field(version, "line", int, 0)
-        symbol = _text(place, "symbol") or _text(place, "name") or None
+        symbol = _text(place, "symbol") or _text(place, "name") or None  # release 1.1 wrote `name` for some
         lookalikes = tuple(map(storable, _lines(version, "lookalikes")))
-        first_line = line if line > 0 and not _text(place, "symbol") else None
-        extent, setting = _text(version, "extent"), _text(version, "setting")
+        first_line = line if line > 0 and not symbol else None
+        extent, surroundings = _text(version, "extent"), _text(version, "setting")
         shown = mask(text, path)
         digests = tuple(map(storable, _lines(version, "masked")))
         if shown != text and (symbol or first_line):
             digests = masked_digests(text, shown, digests)
-        versions.append(Version(path, symbol, shown, first_line, lookalikes, extent, setting, digests))
+        versions.append(Version(path, symbol, shown, first_line, lookalikes, extent, surroundings, digests))
     return tuple(versions)
 
 

@@ -67,13 +67,13 @@ class Evidence:
 
     def _sources(self, commit: str, path: str, text: str) -> list[Document]:
         """Return the document at a commit or, if it is newer, those that it may have taken `text` from."""
-        if self._repository.files(commit, [path]):
+        if self._repository.texts(commit, [path]):
             return [self.version(commit, path)]
         globs = [f"*{ending}" for ending in ENDINGS]
         holding = self._repository.memos.remember(
             ("holding", commit, text), lambda: files_holding(self._repository.root, commit, text, globs)
         )
-        others = self._repository.files(commit, filter(kind_of, holding))
+        others = self._repository.texts(commit, filter(kind_of, holding))
         return [self.version(commit, other) for other in others]
 
 

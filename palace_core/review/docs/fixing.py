@@ -21,14 +21,14 @@ def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple
     fixable = [one for one in references if one.replacement and not read_only.matches(one.path)]
     fixed, diff = [], []
     for path, some in groupby(fixable, key=lambda reference: reference.path):
-        file, indexed = inside(repository.root, path), repository.files(None, [path])[path]
+        file, digest = inside(repository.root, path), repository.code.digest(path)
         try:
             raw = file.read_bytes()
         except OSError as error:
             raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
-        if hashlib.sha256(raw).hexdigest() != indexed.sha256:  # it was saved again since the check
+        if hashlib.sha256(raw).hexdigest() != digest:  # it was saved again since the check
             continue
-        before = split_lines(indexed.text)
+        before = split_lines(repository.text(None, path))
         with contextlib.suppress(UnicodeError):  # broken UTF-16 cannot be written back as it was
             new, done = _rewritten(raw, before, list(some))
             after = split_lines(from_bytes(path, new).text)

@@ -125,8 +125,8 @@ class Names:
             return True
         # A caller that was left behind proves nothing. One that was written since shows that the name works.
         in_code = [(path, line) for path, line in uses if language_of(path) in CODE][:_MOST_USES]
-        before = self._repository.files(step.before, {path for path, _ in in_code})
-        return any(path not in before or line.strip() not in before[path].text for path, line in in_code)
+        before = self._repository.texts(step.before, {path for path, _ in in_code})
+        return any(path not in before or line.strip() not in before[path] for path, line in in_code)
 
     def _uses(self, name: Name, *, in_tests: bool) -> list[tuple[str, str]]:
         """The lines outside docs and comments that have the name, each with its file's path."""

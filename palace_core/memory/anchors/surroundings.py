@@ -1,58 +1,28 @@
-"""What stood around an anchor's code when it was confirmed, as short hashes.
+"""What stood around an anchored block or range when it was confirmed, as short hashes.
 
-The text of the code alone cannot tell it from a copy, or a renamed function from one that was always beside
-it. A setting is stored with each version. Older releases store none, and ignore ours.
+The text of a passage alone cannot tell it from a copy, so its surroundings are stored with each version. A
+symbol's surroundings are its `changes.scoring.Neighbours`. Versions that release 1.0 stored have none.
 """
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-from palace_core.memory.anchors.working_tree import ParsedFile
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.scoring import short_hash
+from palace_core.changes.similarity import words_in
 from palace_core.memory.storage.documents import Version
 
 Lines = tuple[int, int]
 
-_SYMBOLS_EACH_SIDE = 60
 _LINES_EACH_SIDE = 3
-_WORDS = re.compile(r"\w+").findall
 _COMMENT = re.compile(r"\s*(?://|/?\*|#\s|--\s|<!--)").match
 _LONG_COMMENT = re.compile(r"^[ \t]*(?:/\*(?s:.*?)(\*/|\Z)|<!--(?s:.*?)(-->|\Z))", re.MULTILINE)
 
 
-def short_hash(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace')) & 0xFFFF:04x}"
-
-
-class Neighbours(NamedTuple):
-    """The setting of a symbol: its kind, and the qualified names of the symbols near it, members included."""
-
-    kind: str
-    names: frozenset[str]
-
-    @classmethod
-    def of(cls, file: ParsedFile, symbol: str) -> "Neighbours":
-        names = list(file.named)
-        at = names.index(symbol)
-        near = names[:at][-_SYMBOLS_EACH_SIDE:] + names[at + 1 :][:_SYMBOLS_EACH_SIDE]
-        return cls(file.named[symbol][0].kind, frozenset(map(short_hash, near)))
-
-    @classmethod
-    def stored_in(cls, version: Version) -> "Neighbours | None":
-        kind, _, names = version.setting.partition(" ")
-        return cls(kind, frozenset(names.split())) if kind else None
-
-    def had(self, qualified: str) -> bool:
-        return short_hash(qualified) in self.names
-
-    def __str__(self) -> str:
-        return " ".join([self.kind, *sorted(self.names)])
-
-
 class Frame(NamedTuple):
-    """The setting of a block or a range of lines."""
+    """The surroundings of a block or a range of lines."""
 
     nesting: str
     """The first word of each line that it is indented under, and whether it is inside a comment."""
@@ -70,9 +40,9 @@ class Frame(NamedTuple):
 
     @classmethod
     def stored_in(cls, version: Version) -> "Frame | None":
-        if not re.fullmatch(r"(?:\w+ ){7}[0-9]{1,9} [0-9]", version.setting):
+        if not re.fullmatch(r"(?:\w+ ){7}[0-9]{1,9} [0-9]", version.surroundings):
             return None
-        nesting, *around, copies, rival = version.setting.split()
+        nesting, *around, copies, rival = version.surroundings.split()
         return cls(nesting, around[:_LINES_EACH_SIDE], around[_LINES_EACH_SIDE:], int(copies), int(rival))
 
     def agreement(self, other: "Frame") -> int:
@@ -90,7 +60,7 @@ def count_equal(these: list[str], those: list[str]) -> int:
 
 def line_hash(line: str) -> str | None:
     """The hash of a line's words. None if it has none."""
-    return short_hash(" ".join(words)) if (words := _WORDS(line)) else None
+    return short_hash(" ".join(words)) if (words := words_in(line)) else None
 
 
 def lines_above(file: ParsedFile, first: int) -> list[str]:
@@ -122,11 +92,11 @@ def _openers(file: ParsedFile, lines: Lines) -> Iterator[str]:
         line = file.lines[at]
         if _indent(line) < depth and _is_code(line) and not line.lstrip().startswith((")", "]", "#")):
             depth = _indent(line)
-            yield _WORDS(line)[0]
+            yield words_in(line)[0]
 
 
 def _is_code(line: str) -> bool:
-    return bool(_WORDS(line)) and not _COMMENT(line)
+    return bool(words_in(line)) and not _COMMENT(line)
 
 
 def _indent(line: str) -> int:

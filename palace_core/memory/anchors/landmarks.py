@@ -1,29 +1,18 @@
-"""Cheap measures of how alike two pieces of code are, and the passages and landmarks that they compare."""
+"""Recognising a passage, a file or a folder by its text."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from palace_core.memory.anchors.working_tree import ParsedFile
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.similarity import likeness, words_in
 
-_WORDS = re.compile(r"\w+").findall
 _PASSAGE_REACH = 8  # lines on each side of the one asked for
 _LONGEST_RESPELLING = 1000  # words
 _MOST_RESPELLINGS = 20
 _LANDMARKS = 10
 _LONGEST_LANDMARK = 160
-
-
-def likeness(one: str, other: str) -> float:
-    """From 0 to 1: the share of their words that they have in common."""
-    these, those = Counter(_WORDS(one)), Counter(_WORDS(other))
-    total = these.total() + those.total()
-    return 2 * (these & those).total() / total if total else float(one == other)
-
-
-def longest_words(text: str) -> list[str]:
-    return sorted(dict.fromkeys(_WORDS(text)), key=len)[-10:]
 
 
 def occurrences(file: ParsedFile, text: str) -> Iterator[int]:
@@ -45,7 +34,7 @@ def _paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
 
 def respellings(file: ParsedFile, text: str) -> Iterator[tuple[int, int]]:
     """Ranges of lines that have the words of `text` in its order, and so may be it, reformatted."""
-    words = _WORDS(text)
+    words = words_in(text)
     if not 0 < len(words) <= _LONGEST_RESPELLING:
         return
     pattern = r"\b" + r"\W+".join(map(re.escape, words)) + r"\b"
@@ -59,10 +48,10 @@ def nearest_passage(
     file: ParsedFile, text: str, line: int, avoid: Sequence[tuple[int, int]]
 ) -> tuple[float, int, int]:
     """The likeness and range of the lines most like `text`; of equals, those nearest to where it was."""
-    wanted, size = Counter(_WORDS(text)), text.count("\n") + 1
+    wanted, size = Counter(words_in(text)), text.count("\n") + 1
     avoided = {at for first, last in avoid for at in range(first, last + 1)}
     shared = [
-        (sum(word in wanted for word in set(_WORDS(each))), -abs(at - line), at)
+        (sum(word in wanted for word in set(words_in(each))), -abs(at - line), at)
         for at, each in enumerate(file.lines, 1)
         if at not in avoided
     ]
@@ -107,7 +96,7 @@ def folder_landmarks(paths: list[str], folder: str) -> str:
 
 
 def _is_landmark(line: str) -> bool:
-    return len(line) <= _LONGEST_LANDMARK and len(_WORDS(line)) > 1
+    return len(line) <= _LONGEST_LANDMARK and len(words_in(line)) > 1
 
 
 def share_of_lines(file: ParsedFile, text: str) -> float:

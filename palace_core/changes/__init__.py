@@ -1,0 +1,14 @@
+"""How code changes: the one model that reviews, verdicts and the check of docs share.
+
+| Module | Job |
+|---|---|
+| `symbol_diff` | Pairs every symbol of some changed files with what it became |
+| `matcher` | Decides where a renamed or moved symbol went |
+| `scoring` | The evidence that one symbol became another, as a number |
+| `trees` | The repository's files, on disk or at a commit |
+| `parser` | Cached questions to the parser, such as whether two texts are the same code |
+| `parsed_file` | One version of a file, and of each definition in it |
+| `similarity` | How alike two texts are, by their words |
+
+Each imports only from the rows below it. Nothing here knows about learnings or documents.
+"""
