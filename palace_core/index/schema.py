@@ -56,7 +56,14 @@ _FILLERS = (
         "workspace/roles.py",
     ),
 )
-_NOT_FILLERS = ("canonical", "fingerprint.py", "__pycache__")  # within syntax/, whose other files all count
+_NOT_FILLERS = (
+    "application",
+    "expressions",
+    "expressions.py",
+    "canonical",
+    "fingerprint.py",
+    "__pycache__",
+)  # within syntax/, whose other files all count
 
 
 @cache

@@ -26,6 +26,10 @@ def _task(name: str) -> Callable[..., Any]:
         return packed_facts
     if name == "symbols":
         return lambda language, text: list(map(definitions.row_of, definitions.extract(language, text)))
+    if name == "application":
+        from palace_core.syntax.application.rules import application_facts
+
+        return application_facts
     if name == "blocks":
         from palace_core.syntax.blocks import blocks
 

@@ -1,0 +1,1 @@
+"""Requests that no framework is needed to recognise: clients, forms, links, and strings shaped like a URL."""

@@ -1,0 +1,142 @@
+"""Rules for requests in any language, and for the forms and links of any markup."""
+
+import re
+
+from palace_core.frameworks.http.calls import is_base_url, sent_by
+from palace_core.syntax.application.markup import MARKUP_PATHS, Tag
+from palace_core.syntax.application.rules import CODE_LANGUAGES, rule
+from palace_core.syntax.application.source import Source
+from palace_core.syntax.expressions.expression import Expression
+from palace_core.syntax.expressions.strings import HOLE
+from palace_core.syntax.expressions.tree import ExpressionTree
+
+# A string that starts like a path or a URL, goes on from an interpolation, or has a relative path.
+_PATH_IN_QUOTES = (
+    r"""["'`]~?#?!?/[\w{$#%:"'`]|["'`](?:https?:|lb:)?//[\w{$#]|"""
+    r"""[}]/\w|%[sv]/\w|["'`](?:\$\w+|[\w-]+)/[\w{$#%"'`]"""
+)
+_URL_SHAPE = rf"(?:https?:|lb:)?//\S+|~?#?!?{HOLE}?/\S*|[\w-]+/\S*"
+_SCRIPT = (
+    r"(?is)<script\b(?![^>]*\btype=.(?:text/(?!javascript)|application/(?!javascript)))[^>]*>(.*?)</script"
+)
+_LINK_ATTRIBUTES = ("href", "ng-href", "to", "routerlink", "src")
+_MOST_USES = 200  # of one constant that holds a URL
+
+
+@rule(languages=CODE_LANGUAGES, words=('"/', "'/", "`/", "}/", '/"', "/'", "://", "api/"), is_fallback=True)
+def requests_in_code(file: Source) -> None:
+    _read_requests(file, file.code)
+
+
+@rule(paths=MARKUP_PATHS, words=("<script",), is_fallback=True)
+def requests_in_scripts(file: Source) -> None:
+    if file.language not in CODE_LANGUAGES.split():
+        _read_requests(
+            file, file.embedded("javascript", [match.span(1) for _, _, match in file.find(_SCRIPT)])
+        )
+
+
+@rule(paths=MARKUP_PATHS, is_fallback=True)
+def forms_and_links(file: Source) -> None:
+    for tag in file.tags:
+        for name, attribute in tag.attributes.items():
+            text = (
+                _bound_text(attribute.value)
+                if name[0] in ":[" or attribute.value[:1] == "{"
+                else attribute.text
+            )
+            is_own = re.fullmatch(_URL_SHAPE, text) and not re.match(r"(?:https?:)?//", text)
+            if is_own and (method := method_of(file, tag, name)) is not None:
+                is_link = name.strip(":[]") in _LINK_ATTRIBUTES
+                file.sends(method, text.lstrip("~"), attribute, purpose="link" if is_link else "data")
+
+
+def method_of(file: Source, tag: Tag, attribute: str) -> str | None:
+    """Return the method by which a tag requests the URL in an attribute.
+
+    It is empty if it is not known, and None if the attribute holds no URL.
+    """
+    name = attribute.lower().strip(":[]").removeprefix("data-").removeprefix("th:")
+    if verb := re.fullmatch(r"(?:hx|ic|up)-(get|post|put|patch|delete)", name):
+        return verb[1].upper()
+    if name in ("action", "formaction"):
+        return (
+            form_method(file, tag) if tag.name.lower() == "form" else tag.value("formmethod", "POST").upper()
+        )
+    if name in _LINK_ATTRIBUTES:
+        return (tag.value("data-method") or tag.value("data-turbo-method") or "GET").upper()
+    return "" if re.search(r"url|endpoint|action", name) else None
+
+
+def form_method(file: Source, form: Tag) -> str:
+    """Return a form's method. A hidden `_method` field takes the place of POST."""
+    body = file.data[form.end : form.end + 2000].partition(b"</form")[0].decode(errors="replace")
+    override = re.search(r"(?i)(?:_method\b|method_field|@method)[^<>\n]{0,40}?\b(put|patch|delete)\b", body)
+    method = override[1] if override else form.value("method", "GET")
+    return method.upper() if method.isalpha() else ""
+
+
+def _bound_text(code: str) -> str:
+    """Return the URL in an attribute whose value is a script's string, such as `'/pets/' + id`."""
+    string = re.fullmatch(r"""[{\s]*(["'`])(.*?)\1\s*(\+.*?)?[}\s]*""", code, re.DOTALL)
+    return re.sub(r"\$\{[^{}]*\}", HOLE, string[2]) + (HOLE if string[3] else "") if string else ""
+
+
+def _read_requests(file: Source, code: ExpressionTree) -> None:
+    """Follow each string that is shaped like a URL to the calls that it is given to."""
+    loose = []
+    for string in code.strings(_PATH_IN_QUOTES):
+        whole = _whole_string(string)
+        if string in file.claimed or not any(re.match(_URL_SHAPE, text) for text in whole.texts):
+            continue
+        if is_base_url(whole):
+            file.provides(f"base:{whole.text.lstrip(HOLE)}", whole)
+        if not [use for use in _uses_of(whole, code) if _record_request(file, use)]:
+            loose.append(whole)
+    for whole in loose:
+        if whole not in file.claimed and re.match(rf"{HOLE}?/\w.*/\w|{HOLE}?/\w+$", whole.text):
+            holder = whole.parent
+            is_named = holder and holder.form in ("assignment", "pair", "return", "function")
+            if is_named and not is_base_url(whole):
+                file.sends("", whole, whole, purpose="text", is_certain=False)
+
+
+def _record_request(file: Source, url: Expression) -> bool:
+    sent = sent_by(url)
+    if sent:
+        file.claim(url)
+        for text in url.texts:
+            if re.match(_URL_SHAPE, text):
+                file.sends(sent.method, text, url, purpose=sent.purpose, is_certain=sent.is_certain)
+    return sent is not None
+
+
+def _whole_string(part: Expression) -> Expression:
+    """Return the largest expression of which a string, or a name for one, is a piece."""
+    while outer := part.parent:
+        is_piece = outer.form in ("text", "join", "operation", "choice") or (
+            outer.form == "call" and outer.name.lower() in ("format", "sprintf", "replace", "to_string")
+        )
+        if not is_piece or outer.text == HOLE:
+            break
+        part = outer
+    return part
+
+
+def _uses_of(whole: Expression, code: ExpressionTree) -> list[Expression]:
+    """Return a string, and the expressions that get it through variables, tables and functions."""
+    found = [whole]
+    for current in found:
+        holder = current.parent
+        if holder and holder.form in ("return", "function"):
+            function = holder if holder.form == "function" else holder.enclosing("function")
+            holder = function if function is None or function.name else function.parent
+        if holder is None or holder.form not in ("assignment", "pair", "function") or not holder.name:
+            continue
+        for use in code.references_to(holder):
+            called = (
+                use.parent if use.parent and use.parent.form == "call" and use.parent.head is use else use
+            )
+            if (outer := _whole_string(called)) not in found and len(found) < _MOST_USES:
+                found.append(outer)
+    return found

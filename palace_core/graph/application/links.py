@@ -1,0 +1,272 @@
+"""`Application`: the one join of the routes and keys that files provide with the lines that use them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from palace_core.graph.application.places import Outlines, line_symbol
+from palace_core.graph.application.route_table import RouteTable, WholeRoute, key_word
+from palace_core.graph.application.store import FactStore, Found, name_in
+from palace_core.graph.application.urls import parse_url
+from palace_core.graph.records import LIKELY, RESOLVED
+from palace_core.graph.resolve.paths import shared_depth
+from palace_core.index.reader import Reader
+from palace_core.index.records import Symbol
+from palace_core.index.service import Index
+from palace_core.syntax.application.facts import FAMILIES, Family
+from palace_core.syntax.expressions.strings import HOLE
+from palace_core.workspace.roles import is_test
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from palace_core.graph.codebase import Codebase
+
+OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another party's server
+
+_MOST_NAMESAKES = 3  # of a symbol that is only known by its name
+
+
+class Link(NamedTuple):
+    """An edge from a line to a definition."""
+
+    path: str
+    line: int
+    column: int
+    target: Symbol
+    via: str
+    certainty: str
+    rule: str
+
+
+class Provider(NamedTuple):
+    """A key, the line that provides it, and the definition that it leads to."""
+
+    key: str
+    path: str
+    line: int
+    column: int
+    rule: str
+    symbol: Symbol
+
+
+class Application:
+    """For one snapshot of the index. Both directions are worked out by the same two functions."""
+
+    def __init__(self, index: Index, reader: Reader, codebase: "Callable[[], Codebase]") -> None:
+        self._reader, self.outlines = reader, Outlines(reader)
+        self.store = FactStore(index if reader.generation else None)
+        if not self.store.pin(reader.generation):
+            from palace_core.graph.application.updating import updated_store  # it loads every framework
+
+            self.store = updated_store(self.store, index, codebase())
+        self._providers: dict[str, list[Provider]] = {}
+        self._provided_in: dict[str, list[Provider]] = {}
+        self._reached: dict[Found, tuple[list[WholeRoute], bool]] = {}
+
+    def close(self) -> None:
+        self.store.close()
+
+    @cached_property
+    def table(self) -> RouteTable:
+        bases = (name_in(found.fact.key) for found in self.store.provisions_of_family("base"))
+        return RouteTable(list(map(WholeRoute._make, self.store.meta("routes") or ())), bases)
+
+    # Questions
+
+    def links_to(self, symbol: Symbol, *, with_inner: bool = False) -> list[Link]:
+        """Return the lines that register, request or otherwise name a symbol.
+
+        `with_inner` adds those for the handlers that are written inside it and have no symbol of their own.
+        """
+        routes = [
+            route
+            for route in self._routes_in.get(symbol.path, ())
+            if self._is(route.handler, symbol, with_inner)
+        ]
+        links = self.links_to_routes(routes)
+        providers = [
+            found for found in self._providers_in(symbol.path) if self._is(found.symbol, symbol, with_inner)
+        ]
+        links += [_registration(found) for found in providers if not _is_within(found, found.symbol)]
+        targets = {symbol, *(found.symbol for found in providers)}
+        for name in dict.fromkeys([*(name_in(found.key) for found in providers), *self._own_names(symbol)]):
+            for found in self.store.consumptions(name=name):
+                links += [link for link in self._consumed(found) if link.target in targets]
+        return list(dict.fromkeys(links))
+
+    def links_to_routes(self, routes: Iterable[WholeRoute]) -> list[Link]:
+        """Return the lines that register some routes, and those that send requests to them."""
+        links = []
+        for route in routes:
+            links.append(
+                Link(route.path, route.line, route.column, route.handler, "route", RESOLVED, route.rule)
+            )
+            for found in self.store.requests_spelling(
+                key_word(route.pattern), self.table.names_leading_to(route)
+            ):
+                reached, is_certain = self.reached_by(found)
+                if route in reached:
+                    links.append(_sending(found, route, is_certain))
+        return list(dict.fromkeys(links))
+
+    def links_from(self, path: str, first: int = 1, last: int = 1 << 30) -> list[Link]:
+        """Return the links that leave some lines of a file, in the order of the lines."""
+        links = [
+            Link(path, route.line, route.column, route.handler, "route", RESOLVED, route.rule)
+            for route in self._registered_in.get(path, ())
+        ]
+        links += [_registration(found) for found in self._composed if found.path == path]
+        links = [link for link in links if not _is_within(link, link.target)]
+        for found in self.store.requests(path=path):
+            if first <= found.fact.line <= last:
+                reached, is_certain = self.reached_by(found)
+                links += [_sending(found, route, is_certain) for route in reached] or _outside_call(found)
+        for found in self.store.consumptions(path=path):
+            links += self._consumed(found) if first <= found.fact.line <= last else ()
+        return sorted({link: None for link in links if first <= link.line <= last}, key=lambda link: link[:3])
+
+    def definitions_named(self, name: str) -> list[Symbol]:
+        """Return the definitions of the keys with a name, such as a table's or a template's."""
+        keys = [found.fact.key for found in self.store.provisions(name=name)]
+        keys += [found.key for found in self._composed if name_in(found.key) == name]
+        wanted = [key for key in dict.fromkeys(keys) if _family(key).is_a_name]
+        return list(dict.fromkeys(found.symbol for key in wanted for found in self.providers_of(key)))
+
+    def routes_of(self, handler: Symbol) -> list[WholeRoute]:
+        return [route for route in self._routes_in.get(handler.path, ()) if route.handler == handler]
+
+    # The join
+
+    def reached_by(self, request: Found) -> tuple[list[WholeRoute], bool]:
+        """Return the routes that a request reaches, and whether that is certain."""
+        alike = Found(request.path, "", request.fact._replace(line=0, column=0))
+        if alike not in self._reached:
+            self._reached[alike] = self.table.reached_by(request.fact, request.path)
+        return self._reached[alike]
+
+    def _consumed(self, consumption: Found) -> list[Link]:
+        path, rule, fact = consumption
+        for key in fact.keys:
+            family = _family(key)
+            providers = [
+                found for found in self.providers_of(key) if is_test(path) or not is_test(found.path)
+            ]
+            if providers and family.nearest_wins:
+                most = max(shared_depth(found.path, path) for found in providers)
+                providers = [found for found in providers if shared_depth(found.path, path) == most]
+            if symbols := list(dict.fromkeys(found.symbol for found in providers)):
+                is_certain = fact.is_certain and not (family.nearest_wins and len(symbols) > 1)
+                certainty, via = RESOLVED if is_certain else LIKELY, fact.via or family.via
+                links = [
+                    Link(path, fact.line, fact.column, symbol, via, certainty, rule) for symbol in symbols
+                ]
+                return [link for link in links if not _is_within(link, link.target) or family.nearest_wins]
+        return []
+
+    def providers_of(self, key: str) -> list[Provider]:
+        if key not in self._providers:
+            name = name_in(key)
+            stored = [
+                self._provider(found) for found in self.store.provisions(name=name) if found.fact.key == key
+            ]
+            implied = [
+                Provider(key, found.path, found.line_start, 1, "", found) for found in self._implied(key)
+            ]
+            self._providers[key] = stored + [found for found in self._composed if found.key == key] + implied
+        return self._providers[key]
+
+    # Every file provides `file:PATH`, and every symbol `symbol:LANGUAGE:NAME`, also with its owners' names.
+
+    def _implied(self, key: str) -> list[Symbol]:
+        family, _, name = key.partition(":")
+        if family == "file":
+            file = self._reader.file(name)
+            return [self.outlines.whole_file(name)] if file and not file.skipped else []
+        if family != "symbol":
+            return []
+        found = self._reader.definitions(name.rpartition(":")[2].rpartition(".")[2])
+        found = [symbol for symbol in found if not is_test(symbol.path) and name in self._own_names(symbol)]
+        return found if len({(symbol.path, symbol.qualified) for symbol in found}) <= _MOST_NAMESAKES else []
+
+    def _own_names(self, symbol: Symbol) -> list[str]:
+        file, parts = self._reader.file(symbol.path), symbol.qualified.split(".")
+        if file is None or symbol == self.outlines.whole_file(symbol.path):
+            return [symbol.path]
+        return [f"{file.language}:{'.'.join(parts[start:])}" for start in range(len(parts))]
+
+    # Indexes
+
+    def _is(self, found: Symbol, wanted: Symbol, with_inner: bool) -> bool:
+        if found == wanted:
+            return True
+        is_inner = with_inner and found.path == wanted.path and found not in self.outlines.symbols(found.path)
+        return is_inner and self.outlines.holder(found.path, found.line_start) == wanted
+
+    def _provider(self, found: Found) -> Provider:
+        fact = found.fact
+        return Provider(
+            fact.key, found.path, fact.line, fact.column, found.rule, self.outlines.provided(found.path, fact)
+        )
+
+    def _providers_in(self, path: str) -> list[Provider]:
+        """Return the providers whose definitions are in a file."""
+        if path not in self._provided_in:
+            stored = [self._provider(found) for found in self.store.provisions(path=path)]
+            self._provided_in[path] = stored + [
+                found for found in self._composed if found.symbol.path == path
+            ]
+        return self._provided_in[path]
+
+    @cached_property
+    def _composed(self) -> list[Provider]:
+        rows: list[Any] = self.store.meta("providers") or []
+        return [Provider._make((*row[:-1], Symbol(*row[-1]))) for row in rows]
+
+    @cached_property
+    def _routes_in(self) -> dict[str, list[WholeRoute]]:
+        return _grouped((route.handler_fields[0], route) for route in self.table.routes)
+
+    @cached_property
+    def _registered_in(self) -> dict[str, list[WholeRoute]]:
+        return _grouped((route.path, route) for route in self.table.routes)
+
+
+def _family(key: str) -> Family:
+    return FAMILIES.get(key.partition(":")[0], Family())
+
+
+def _grouped(pairs: Iterator[tuple[str, WholeRoute]]) -> dict[str, list[WholeRoute]]:
+    groups = defaultdict(list)
+    for path, route in pairs:
+        groups[path].append(route)
+    return groups
+
+
+def _is_within(place: Link | Provider, symbol: Symbol) -> bool:
+    return place.path == symbol.path and symbol.line_start <= place.line <= symbol.line_end
+
+
+def _registration(provider: Provider) -> Link:
+    via = _family(provider.key).via
+    return Link(provider.path, provider.line, provider.column, provider.symbol, via, RESOLVED, provider.rule)
+
+
+def _sending(request: Found, route: WholeRoute, is_certain: bool) -> Link:
+    via, certainty = "rpc" if route.is_procedure else "request", RESOLVED if is_certain else LIKELY
+    return Link(
+        request.path, request.fact.line, request.fact.column, route.handler, via, certainty, request.rule
+    )
+
+
+def _outside_call(request: Found) -> list[Link]:
+    path, rule, fact = request
+    if fact.is_named or fact.purpose != "data" or not parse_url(fact.url).is_outside:
+        return []
+    name = f"{fact.method} {fact.url.partition('?')[0]}".replace(HOLE, "…").strip()
+    return [
+        Link(
+            path, fact.line, fact.column, line_symbol(path, name, OUTSIDE, fact.line), "request", LIKELY, rule
+        )
+    ]

@@ -1,0 +1,61 @@
+"""What `routes` and `trace` report."""
+
+from palace_core.index.records import IndexState
+from palace_core.record import Record
+
+
+class RouteHandler(Record):
+    path: str
+    line: int
+    symbol: str
+
+
+class RouteSummary(Record):
+    """A route with its whole pattern. `path` and `line` are where it is registered.
+
+    `senders` and `tests` count the lines that request it. It is `likely` if its pattern may lack a prefix.
+    """
+
+    method: str
+    pattern: str
+    handler: RouteHandler
+    senders: int
+    tests: int
+    path: str
+    line: int
+    framework: str
+    is_page: bool
+    certainty: str
+
+
+class RouteReport(Record):
+    routes: tuple[RouteSummary, ...]
+    cut: tuple[str, ...] = ()
+    index: IndexState = IndexState(True)
+
+
+class TraceStep(Record):
+    """A definition on the way. It is reached from the last step before it that is one level less deep.
+
+    `from_line` is the line of that earlier step which leads here, and `text` is that line.
+    """
+
+    path: str
+    line: int
+    symbol: str
+    via: str
+    depth: int
+    certainty: str
+    kind: str = ""
+    from_line: int = 0
+    text: str = ""
+
+
+class Trace(Record):
+    """Where a location leads, in the order of the way. With `to`, `steps` is empty if no way is known."""
+
+    location: str
+    steps: tuple[TraceStep, ...]
+    to: str | None = None
+    cut: tuple[str, ...] = ()
+    index: IndexState = IndexState(True)

@@ -1,0 +1,277 @@
+"""`RouteTable`: every whole route of a repository, and which of them a request reaches."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from palace_core.graph.application.urls import (
+    Constraints,
+    Segments,
+    Url,
+    is_literal,
+    matches,
+    parse_url,
+    specificity,
+    variants_of,
+    words_of,
+)
+from palace_core.graph.resolve.paths import shared_depth
+from palace_core.index.records import Symbol
+from palace_core.syntax.application.facts import ANY_METHOD, HTTP_METHODS, Request
+from palace_core.syntax.expressions.strings import HOLE
+from palace_core.workspace.roles import is_test
+
+MOST_ROUTES = 50_000  # routers that are mounted many times over multiply their routes
+UNKNOWN_PART = "{*…}"  # in a pattern, for a prefix that is only known at run time
+
+_MOST_GUESSED = 6  # routes for one request; one that fits more says too little
+
+
+class WholeRoute(NamedTuple):
+    """A route with every prefix applied. `path` and `line` are where it is registered."""
+
+    method: str
+    pattern: str
+    constraints: Constraints
+    handler_fields: tuple[Any, ...]  # of a `Symbol`, as plain values that can be stored
+    path: str
+    line: int
+    column: int
+    rule: str
+    names: tuple[str, ...]
+    application: int  # routes of one application compete for a request
+    rank: int  # in the order in which its application tries them
+    in_order: bool
+    ignores_case: bool
+    has_formats: bool
+    is_page: bool
+    is_test: bool
+    is_whole: bool  # False if its router may be mounted in a way that was not followed
+
+    @property
+    def handler(self) -> Symbol:
+        return Symbol(*self.handler_fields)
+
+    @property
+    def is_procedure(self) -> bool:
+        return self.method not in (ANY_METHOD, *HTTP_METHODS)
+
+    def accepts(self, method: str) -> bool:
+        if self.is_procedure or (method and method not in HTTP_METHODS):
+            return method == self.method
+        return not method or self.method in (method, ANY_METHOD) or (method, self.method) == ("HEAD", "GET")
+
+
+class Match(NamedTuple):
+    route: WholeRoute
+    segments: Segments  # of the route's pattern, those that the request gave
+    base: Segments = ()  # the start of the pattern, which the request left to its client
+    is_exact: bool = True
+
+    @property
+    def literals(self) -> int:
+        return sum(bool(words_of(segment)) for segment in self.segments)
+
+
+class RouteTable:
+    def __init__(self, routes: Sequence[WholeRoute], base_urls: Iterable[str] = ()) -> None:
+        self.routes = routes
+        self._bases = {parse_url(base).segments for base in base_urls}
+        self._variants: dict[str, tuple[Segments, ...]] = {}
+
+    def answering(self, method: str, url: Url) -> list[WholeRoute]:
+        """Return the routes that would run for a request that a person gave, the likeliest first."""
+        found = list(self._exact(method, url))
+        found = found or [match for match in self._under_unknown_prefix(method, url) if match.literals]
+        found = [match for match in found if not match.route.is_test] or found
+        methods = [method] if method else dict.fromkeys(["GET", *sorted(m.route.method for m in found)])
+        answers = []
+        for wanted in methods:
+            winners = _winners([match for match in found if match.route.accepts(wanted)])
+            answers += [(wanted != "GET", match) for match in winners]
+        most = max((match.literals for _, match in answers), default=0)
+        answers.sort(key=lambda answer: (-answer[1].literals, answer[0], not answer[1].route.is_whole))
+        return list(dict.fromkeys(match.route for _, match in answers if match.literals or not most))
+
+    def reached_by(self, request: Request, sender: str) -> tuple[list[WholeRoute], bool]:
+        """Return the routes that a line of the file `sender` reaches, and whether that is certain."""
+        if request.is_named:
+            found = self._by_name(request)
+        else:
+            url = parse_url(request.url)
+            found = [] if url.is_outside else self._by_url(request, url)
+        found = [match for match in found if _is_visible(match.route, sender)]
+        if not request.is_named:
+            methods = [request.method] if request.method else {match.route.method for match in found}
+            found = [
+                winner
+                for method in sorted(methods)
+                for winner in _winners([match for match in found if match.route.accepts(method)])
+            ]
+        keys = [self._preference(match, request, sender) for match in found]
+        best = [match for match, key in zip(found, keys, strict=True) if key == max(keys)]
+        routes = list(dict.fromkeys(match.route for match in best))
+        handlers = len({route.handler_fields for route in routes})
+        is_certain = request.is_certain and handlers == 1 and best[0].is_exact
+        return (routes if handlers <= _MOST_GUESSED else []), is_certain
+
+    def _by_name(self, request: Request) -> list[Match]:
+        """A name gives a path. The method then chooses among all the routes with that path."""
+        named = self._named.get(request.url, [])
+        same_path = [other for route in named for other in self._by_pattern[route.application, route.pattern]]
+        if request.method:
+            chosen = [route for route in named if route.accepts(request.method)]
+            chosen = chosen or [route for route in same_path if route.accepts(request.method)]
+        else:
+            chosen = named
+        chosen = [route for route in chosen if route.method != ANY_METHOD] or chosen
+        return [Match(route, ()) for route in chosen]
+
+    def _by_url(self, request: Request, url: Url) -> list[Match]:
+        method, segments = request.method, url.segments
+        urls = [url]
+        if segments and segments[-1].endswith(HOLE) and segments[-1] != HOLE:  # as in `/pets${query}`
+            urls.append(url._replace(segments=(*segments[:-1], segments[-1].rstrip(HOLE))))
+        found = [match for variant in urls for match in self._exact(method, variant)]
+        is_plain = request.is_certain and not url.has_base and HOLE not in segments
+        # A route with no word of its own would take any string. A catch-all is not what a sender means.
+        found = [
+            match._replace(is_exact=not url.has_base and match.route.is_whole)
+            for match in found
+            if match.literals or (is_plain and not any("{*" in segment for segment in match.segments))
+        ]
+        if request.purpose == "data" or url.has_base:
+            found += [match for variant in urls for match in self._under_base(method, variant)]
+        if not found and request.purpose != "text":
+            found = [match for match in self._under_unknown_prefix(method, url) if match.literals]
+            found = found or list(self._with_unknown_words(method, url))
+        return found
+
+    def _preference(self, match: Match, request: Request, sender: str) -> tuple[int, ...]:
+        route, nearness = match.route, shared_depth(match.route.path, sender)
+        is_right_kind = request.purpose == "text" or route.is_page == (request.purpose == "link")
+        return (
+            nearness if route.is_test else 0,
+            match.literals,
+            is_right_kind or request.is_named,
+            not match.base or match.base in self._bases,
+            -len(match.base),
+            nearness,
+        )
+
+    # Ways in which a URL can fit a pattern
+
+    def _exact(self, method: str, url: Url) -> Iterator[Match]:
+        bare = (*url.segments[:-1], url.segments[-1].rpartition(".")[0]) if url.segments else ("",)
+        for route, pattern in self._candidates(method, url):
+            has_format = route.has_formats and bare[-1] and _takes(route, pattern, bare)
+            if has_format or _takes(route, pattern, url.segments):
+                yield Match(route, pattern)
+
+    def _under_base(self, method: str, url: Url) -> Iterator[Match]:
+        """The client puts a base URL, such as `/api/v1`, before what the line spells."""
+        for route, pattern in self._candidates(method, url):
+            split = len(pattern) - len(url.segments)
+            base, given = pattern[:split], pattern[split:]
+            if split > 0 and given and is_literal(given[0]) and not route.is_page and not route.is_procedure:
+                is_base = split <= 3 and is_literal(base[0]) and not _names_a_thing(base)
+                if (is_base or base in self._bases) and _takes(route, given, url.segments):
+                    yield Match(route, given, base, is_exact=False)
+
+    def _under_unknown_prefix(self, method: str, url: Url) -> Iterator[Match]:
+        """The route's router is mounted somewhere that was not followed."""
+        for route, pattern in self._candidates(method, url):
+            end = url.segments[-len(pattern) :]
+            if not route.is_whole and pattern and _takes(route, pattern, end):
+                yield Match(route, pattern, is_exact=False)
+
+    def _with_unknown_words(self, method: str, url: Url) -> Iterator[Match]:
+        """A hole stands for a word of the pattern, as in `/api/${kind}/7/move`."""
+        if HOLE not in url.segments or sum(HOLE not in segment for segment in url.segments) < 2:
+            return
+        for route, pattern in self._candidates(method, url):
+            if len(pattern) == len(url.segments):
+                pairs = zip(pattern, url.segments, strict=True)
+                relaxed = tuple("{}" if given == HOLE else segment for segment, given in pairs)
+                match = Match(route._replace(in_order=False), relaxed, is_exact=False)
+                if match.literals >= 2 and _takes(route, relaxed, url.segments):
+                    yield match._replace(route=route, base=("", route.pattern))
+
+    def _candidates(self, method: str, url: Url) -> Iterator[tuple[WholeRoute, Segments]]:
+        for word in ("", *sorted(url.words)):
+            for route in self._by_word.get(word, ()):
+                if route.accepts(method):
+                    if route.pattern not in self._variants:
+                        self._variants[route.pattern] = variants_of(route.pattern)
+                    for pattern in self._variants[route.pattern]:
+                        yield route, pattern
+
+    # Indexes
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[WholeRoute]]:
+        found = defaultdict(list)
+        for route in self.routes:
+            found[key_word(route.pattern)].append(route)
+        return found
+
+    @cached_property
+    def _named(self) -> dict[str, list[WholeRoute]]:
+        found = defaultdict(list)
+        for route in self.routes:
+            for name in route.names:
+                found[name].append(route)
+        return found
+
+    @cached_property
+    def _by_pattern(self) -> dict[tuple[int, str], list[WholeRoute]]:
+        found = defaultdict(list)
+        for route in self.routes:
+            found[route.application, route.pattern].append(route)
+        return found
+
+    def names_leading_to(self, route: WholeRoute) -> set[str]:
+        """Return the names of a route, and of the others with its path."""
+        return {name for other in self._by_pattern[route.application, route.pattern] for name in other.names}
+
+
+def key_word(pattern: str) -> str:
+    """Return a word that every request for a pattern spells: its last one that is not optional."""
+    required = "/".join(variants_of(pattern)[0]) if "[" in pattern else pattern
+    return "".join(words_of(required)[-1:])
+
+
+def _takes(route: WholeRoute, pattern: Segments, url: Sequence[str]) -> bool:
+    return matches(pattern, url, route.constraints, route.ignores_case)
+
+
+def _names_a_thing(base: Segments) -> bool:
+    """Whether a prefix has an id, as `/pets/{id}` has. A base URL only varies in its version."""
+    return any(not is_literal(part) and not part.lstrip("{").startswith(("v", "api", "*…")) for part in base)
+
+
+def _is_visible(route: WholeRoute, sender: str) -> bool:
+    """A test's own routes are only reached by the tests around them."""
+    return not route.is_test or (
+        is_test(sender) and shared_depth(route.path, sender) >= route.path.count("/") - 1
+    )
+
+
+def _winners(found: list[Match]) -> list[Match]:
+    """Return, for each application, the match that its framework would choose."""
+    by_application = defaultdict(list)
+    for match in found:
+        by_application[match.route.application, match.base, match.route.is_page].append(match)
+    return [_winner(rivals) for _, rivals in sorted(by_application.items())]
+
+
+def _winner(rivals: list[Match]) -> Match:
+    def by_specificity(match: Match) -> tuple[Any, ...]:
+        route = match.route
+        return specificity(match.segments, route.constraints), route.method != ANY_METHOD, -route.rank
+
+    rivals = [match for match in rivals if UNKNOWN_PART not in match.route.pattern] or rivals
+    if all(match.route.in_order for match in rivals):
+        return min(rivals, key=lambda match: match.route.rank)
+    return max(rivals, key=by_specificity)

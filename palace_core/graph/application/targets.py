@@ -1,0 +1,182 @@
+"""`Targets`: finding the definition, or the router, that a rule's `Target` stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from palace_core.graph.application.places import WHOLE_FILE, Outlines
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration, family_of
+from palace_core.graph.resolve.paths import shared_depth
+from palace_core.graph.resolve.resolver import Resolver
+from palace_core.graph.resolve.values import Function, Module, Object, Resolution
+from palace_core.index.records import Symbol
+from palace_core.syntax.application.facts import Target
+from palace_core.syntax.references.facts import TYPES, Op
+from palace_core.workspace.roles import is_test
+
+RouterId = tuple[str, int, int]  # a file, and the line and column in it; or a shared label and two zeros
+
+_CALLABLE = ("function", "method", "class", "struct", "route", WHOLE_FILE)
+_ASSIGNED_STRING = r"""[=:]\s*["'`]([^"'`$\s]*)["'`]"""
+
+
+class Targets:
+    def __init__(self, code: Codebase) -> None:
+        self._code, self._resolver = code, Resolver(code)
+        self.outlines = Outlines(code.reader)
+        self._references: dict[CodeFile, dict[tuple[int, int], int]] = {}
+        self._routers: dict[tuple[str, Target], RouterId] = {}
+
+    def prepare(self, paths: Iterable[str]) -> None:
+        """Read the facts of many files at once, which is quicker than one by one."""
+        self._code.files(paths)
+
+    def first_found(self, path: str, targets: Sequence[Target], name: str, kind: str) -> Symbol | None:
+        """Return the first target that is a function or a class, or else the first that is anything."""
+        found = []
+        for target in targets:
+            if symbol := self._symbol(path, target, name, kind):
+                if symbol.kind in _CALLABLE:
+                    return symbol
+                found.append(symbol)
+        return found[0] if found else None
+
+    def router(self, path: str, target: Target) -> RouterId:
+        """Return what identifies a router, the same from every file that refers to it."""
+        if (path, target) not in self._routers:
+            self._routers[path, target] = self._identify(path, target)
+        return self._routers[path, target]
+
+    def text_of(self, path: str, target: Target) -> str | None:
+        """Return the string that a constant in another file is given, if its line shows one."""
+        for declaration in self._resolve(path, target).declarations[:1]:
+            line = self._code.text_at(declaration.file.path, declaration.binding.line)
+            if match := re.search(re.escape(declaration.binding.name) + r"\b.*?" + _ASSIGNED_STRING, line):
+                return match[1]
+        return None
+
+    def _identify(self, path: str, target: Target) -> RouterId:
+        if target.kind == "shared":
+            return target.text, 0, 0
+        if target.kind == "here" and not target.member:
+            return path, target.line, target.column
+        if target.kind == "written" and not target.member:
+            resolution = self._resolve(path, target)
+            for declaration in resolution.declarations[:1]:
+                return declaration.file.path, declaration.binding.line, 0
+            for module in resolution.values:
+                if isinstance(module, Module):
+                    return module.file.path, 0, 0
+        symbol = self._symbol(path, target, "", "")
+        if symbol is None:
+            return f"{path} {target.text}", target.line, target.column  # nothing else can mean it
+        declarations = self._code.declarations_of(symbol) if symbol.kind != WHOLE_FILE else []
+        return symbol.path, declarations[0].binding.line if declarations else 0, 0
+
+    def _symbol(self, path: str, target: Target, name: str, kind: str) -> Symbol | None:
+        if target.kind == "here":
+            symbol: Symbol | None = self.outlines.defined(path, target, name, kind)
+        elif target.kind == "file":
+            found = _nearest(self._files_ending(target.text), path)
+            symbol = self.outlines.whole_file(found) if found else None
+        elif target.kind == "named":
+            symbol = self._named(path, target.text)
+        else:
+            symbol = self._written(path, target)
+        return self._member(symbol, target.member) if symbol and target.member else symbol
+
+    def _written(self, path: str, target: Target) -> Symbol | None:
+        resolution = self._resolve(path, target)
+        for declaration in resolution.declarations:
+            for behind in (*self._functions_held_by(declaration), declaration):
+                if symbol := self._code.symbol_of(behind):
+                    return symbol
+        files = [value.file for value in resolution.values if isinstance(value, Module)]
+        files += [found.file for found in resolution.declarations if found.file.path != path]
+        if files:
+            return self.outlines.whole_file(files[0].path)
+        return None if resolution.values or resolution.found else self._only_method(path, target)
+
+    def _functions_held_by(self, variable: Declaration) -> list[Declaration]:
+        """For `view = list_pets` and `export default Page`, return the definition on the right."""
+        values = self._resolver.value_of(variable) if variable.inner is None else ()
+        held = [value for value in values if isinstance(value, Function) or getattr(value, "is_class", False)]
+        is_plain = bool(held) and variable.file.term(variable.binding.value).op in (Op.NAME, Op.MEMBER)
+        named = [value.file.naming(value.scope) for value in held if isinstance(value, Function | Object)]
+        return [found for found in named if found] if is_plain else []
+
+    def _only_method(self, path: str, target: Target) -> Symbol | None:
+        """For a member of a value of unknown type, return the repository's one function of that name."""
+        file, index = self._reference(path, target)
+        if file is None or index is None or file.term(index).op != Op.MEMBER:
+            return None
+        found = self._code.definitions(file.term(index).name, file.scoping.family)
+        found = [
+            symbol for symbol in found if symbol.kind in ("function", "method") and not is_test(symbol.path)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _named(self, path: str, qualified: str) -> Symbol | None:
+        """A name's first parts may be those of namespaces, or of the folders that stand for them."""
+        *owners, name = re.split(r"::|[.\\]", qualified)
+        row = self._code.reader.file(path)
+        found = self._code.definitions(name, family_of(row)) if row else []
+        found = found or self._code.reader.definitions(name)
+
+        def fit(symbol: Symbol) -> tuple[bool, bool, int, int]:
+            around = re.split(r"::|[./\\]", f"{symbol.path}/{symbol.parent or ''}".lower().replace("_", ""))
+            has_owners = all(owner.lower() in around for owner in owners)
+            is_exact = re.split(r"::|[.\\]", symbol.qualified) == [*owners, name]
+            return has_owners, is_exact, shared_depth(symbol.path, path) - is_test(symbol.path), -len(around)
+
+        best = max(found, key=fit, default=None)
+        return best if best and fit(best)[0] else None
+
+    def _member(self, owner: Symbol, name: str) -> Symbol | None:
+        parent = None if owner.kind == WHOLE_FILE else owner.qualified
+        for symbol in self.outlines.symbols(owner.path):
+            if (symbol.parent, symbol.name) == (parent, name):
+                return symbol
+        for declaration in self._code.declarations_of(owner)[:1]:
+            if declaration.binding.kind in TYPES:
+                instance = Object(declaration.file, declaration.binding.inner)
+                for inherited in self._resolver.members.of((instance,), name).declarations:
+                    return self._code.symbol_of(inherited)
+        return None
+
+    def _resolve(self, path: str, target: Target) -> Resolution:
+        file, index = self._reference(path, target)
+        return Resolution() if file is None or index is None else self._resolver.resolve(file, index)
+
+    def _reference(self, path: str, target: Target) -> tuple[CodeFile | None, int | None]:
+        file = self._code.file(path)
+        if file is None:
+            return None, None
+        if file not in self._references:
+            terms = ((file.term(index), index) for index in file.facts.references())
+            self._references[file] = {(term.line, term.column): index for term, index in terms}
+        # A name may start with a sigil or a quote, on one side or the other.
+        columns = (target.column, target.column - 1, target.column + 1)
+        found = (self._references[file].get((target.line, column)) for column in columns)
+        return file, next((index for index in found if index is not None), None)
+
+    def _files_ending(self, endings: str) -> list[str]:
+        return [
+            path
+            for ending in endings.split("|")
+            for path in self._by_file_name.get(ending.rpartition("/")[2], ())
+            if f"/{path}".endswith(f"/{ending.lstrip('/')}")
+        ]
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self._code.paths):
+            found[path.rpartition("/")[2]].append(path)
+        return found
+
+
+def _nearest(paths: list[str], near: str) -> str | None:
+    others = [path for path in paths if path != near]
+    return max(others, key=lambda path: (shared_depth(path, near), -path.count("/")), default=None)

@@ -1,0 +1,44 @@
+"""Java's nodes as the expressions that frameworks' rules read."""
+
+from palace_core.syntax.expressions.forms import (
+    ASSIGNMENT,
+    CONDITIONAL,
+    LIST,
+    NAME,
+    OPERATION,
+    RETURN,
+    TEXT,
+    WRAPS_FIRST,
+    Grammar,
+    Shape,
+)
+
+GRAMMAR = Grammar(
+    {
+        "identifier type_identifier this": NAME,
+        "field_access": Shape("member", name="field", receiver="object"),
+        "method_reference scoped_identifier scoped_type_identifier": Shape("member", name="-1", receiver="0"),
+        "method_invocation": Shape("call", name="name", receiver="object", parts="arguments"),
+        "object_creation_expression annotation marker_annotation": Shape(
+            "call", name="type|name", parts="arguments"
+        ),
+        "string_literal": TEXT,
+        "binary_expression": OPERATION,
+        "ternary_expression": CONDITIONAL,
+        "array_initializer element_value_array_initializer": LIST,
+        "element_value_pair": Shape("pair", name="key", value="value"),
+        "assignment_expression": ASSIGNMENT,
+        "variable_declarator": Shape("assignment", name="name", value="value"),
+        "method_declaration constructor_declaration lambda_expression": Shape(
+            "function", name="name", parts="parameters", value="body"
+        ),
+        "class_declaration interface_declaration record_declaration enum_declaration": Shape(
+            "class", name="name", parts="superclass|interfaces/0|extends_interfaces/0", value="body"
+        ),
+        "return_statement": RETURN,
+        "formal_parameter": Shape("wrapper", value="name"),
+        "parenthesized_expression generic_type class_literal": WRAPS_FIRST,
+    },
+    decorators="annotation marker_annotation",
+    decorator_lists="modifiers",
+)

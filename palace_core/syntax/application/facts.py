@@ -1,0 +1,224 @@
+"""The records that frameworks' rules make of a file. Lines and columns count from 1."""
+
+import marshal
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, Protocol
+
+ANY_METHOD = "ANY"
+HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+
+
+class Family(NamedTuple):
+    """How the keys that start with one word are joined."""
+
+    via: str = "key"  # the kind of link
+    nearest_wins: bool = False  # of several providers, only the nearest in the tree is meant
+    is_a_name: bool = True  # people may give the key's name as a location
+
+
+FAMILIES = {
+    "template": Family("template", nearest_wins=True),
+    "tag": Family("template", nearest_wins=True),  # a component, pipe or filter, by its name in templates
+    "table": Family("table"),
+    "rpc": Family("rpc"),
+    "job": Family("job"),
+    "event": Family("job"),
+    "env": Family(),
+    "text": Family(nearest_wins=True),  # a translation key
+    "base": Family(is_a_name=False),  # a client's base URL
+    "file": Family("template", nearest_wins=True),  # every file provides `file:PATH`
+    "symbol": Family("template", nearest_wins=True),  # and every symbol `symbol:LANGUAGE:NAME`
+}
+
+
+class Positioned(Protocol):
+    """Anything with a place in the file, such as an expression or a tag."""
+
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
+
+
+class Position(NamedTuple):
+    line: int
+    column: int = 1
+
+
+class Target(NamedTuple):
+    """A handler or a router, as far as one file can tell. Make one with a class method."""
+
+    kind: Literal["here", "written", "file", "named", "shared"]
+    text: str = ""
+    line: int = 0
+    column: int = 0
+    last_line: int = 0
+    member: str = ""
+
+    @classmethod
+    def defined(cls, name: str, line: int, last_line: int = 0) -> "Target":
+        """The definition in this file whose name is on a line. One with no name needs its last line."""
+        return cls("here", name, line, 0, last_line or line)
+
+    @classmethod
+    def whole_file(cls) -> "Target":
+        return cls("here")
+
+    @classmethod
+    def made_at(cls, at: Positioned) -> "Target":
+        """The router that an expression of this file makes."""
+        return cls("here", "", at.line, at.column)
+
+    @classmethod
+    def written(cls, at: Positioned) -> "Target":
+        """Whatever the name at a position refers to, through imports and types."""
+        return cls("written", "", at.line, at.column)
+
+    @classmethod
+    def file(cls, ending: str) -> "Target":
+        """The nearest file whose path ends so. `|` separates alternatives."""
+        return cls("file", ending)
+
+    @classmethod
+    def named(cls, qualified: str) -> "Target":
+        """The nearest symbol whose qualified name ends so, for a convention that only gives a name."""
+        return cls("named", qualified)
+
+    @classmethod
+    def shared(cls, label: str) -> "Target":
+        """A router that several files mean by an agreed label, such as `spring:` and a project's folder."""
+        return cls("shared", label)
+
+    def then(self, member: str) -> "Target":
+        """A member of this class, inherited or not; or a top-level definition of this file."""
+        return self._replace(member=member)
+
+
+class Pattern(NamedTuple):
+    """A path with `{name}` for a parameter, `{*name}` for any number of segments, and `[optional parts]`.
+
+    A part that the file cannot tell is a `HOLE`. `constant` then points at the name that stands there.
+    """
+
+    path: str = ""
+    constraints: tuple[tuple[str, str], ...] = ()  # a regular expression, for those parameters that have one
+    constant: Target | None = None
+
+    def where(self, parameter: str, expression: str) -> "Pattern":
+        return self._replace(constraints=(*self.constraints, (parameter, expression)))
+
+
+class Matching(NamedTuple):
+    """How a framework chooses among its routes."""
+
+    in_order: bool = False  # the first route that matches wins; otherwise the most specific does
+    ignores_case: bool = False
+    has_formats: bool = False  # any path may end with an extension, such as `.json`
+
+
+class Route(NamedTuple):
+    method: str  # in capitals. One that HTTP does not have, such as `TRPC`, makes it a procedure
+    pattern: Pattern
+    handlers: tuple[Target, ...]  # the first that is found is the handler; if none is, the route's line is
+    router: Target | None  # None if the pattern is whole
+    line: int
+    column: int
+    matching: Matching = Matching()
+    names: tuple[str, ...] = ()  # by which URL helpers refer to it
+    is_page: bool = False  # a browser goes there, but code does not fetch data from it
+    needs_handler: bool = False  # the route only exists if a handler is found
+    is_fallback: bool = False  # it only exists if no other route from the same place does
+    priority: int = 0  # a route with a higher one is tried earlier
+
+
+class Router(NamedTuple):
+    """What a router adds to its routes, wherever it is mounted."""
+
+    router: Target
+    prefix: Pattern = Pattern()
+    name_prefix: str = ""
+    is_application: bool = False  # if nothing mounts it, its patterns are whole
+    needs_mount: bool = False  # if nothing mounts it, it has no routes
+
+
+class Mount(NamedTuple):
+    """`child`'s routes are served by `parent`, under a prefix."""
+
+    parent: Target | None  # None for the application itself
+    child: Target
+    prefix: Pattern
+    line: int
+    column: int
+    name_prefix: str = ""  # in place of the child's own
+    replaces_prefix: bool = False  # the child's own prefix is dropped
+
+
+class Alias(NamedTuple):
+    """A variable or a function of this file stands for a router."""
+
+    name: Target
+    router: Target
+
+
+class Request(NamedTuple):
+    """A line that sends a request, or links to a page."""
+
+    url: str  # with a `HOLE` for each unknown part; or with `is_named`, a route's name
+    method: str  # empty if it is not known
+    line: int
+    column: int
+    is_named: bool = False
+    # "data" may go through a client with a base URL. "link" prefers pages. "text" only looks like a URL.
+    purpose: Literal["data", "link", "text"] = "data"
+    is_certain: bool = False  # a framework's or the platform's own API is being called
+
+
+class Provision(NamedTuple):
+    """The definition of a key, such as `template:pet.html` or `table:pets`."""
+
+    key: str
+    line: int
+    column: int
+    targets: tuple[Target, ...] = ()  # as a route's handlers; with none, the line itself
+
+
+class Consumption(NamedTuple):
+    """A use of the first of `keys` that anything provides."""
+
+    keys: tuple[str, ...]
+    line: int
+    column: int
+    is_certain: bool = True
+    via: str = ""  # the kind of link, if not the usual one for the key's family
+
+
+Fact = Route | Router | Mount | Alias | Request | Provision | Consumption
+RuledFact = tuple[str, Fact]  # with the name of the rule that made it
+
+_RECORDS: dict[str, Any] = {
+    record.__name__: record
+    for record in (Route, Router, Mount, Alias, Request, Provision, Consumption, Target, Pattern, Matching)
+}
+
+
+def pack(facts: Iterable[RuledFact]) -> bytes:
+    """Return facts as bytes that hold only plain values."""
+    return marshal.dumps(_plain(tuple(facts)))
+
+
+def unpack(packed: bytes) -> tuple[RuledFact, ...]:
+    facts: tuple[RuledFact, ...] = _rebuilt(marshal.loads(packed))
+    return facts
+
+
+def _plain(value: Any) -> Any:
+    """Turn each record into a list that starts with its class's name."""
+    if type(value).__name__ in _RECORDS:
+        return [type(value).__name__, *map(_plain, value)]
+    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _rebuilt(value: Any) -> Any:
+    if type(value) is list:
+        return _RECORDS[value[0]]._make(map(_rebuilt, value[1:]))
+    return tuple(map(_rebuilt, value)) if type(value) is tuple else value

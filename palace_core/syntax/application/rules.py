@@ -1,0 +1,72 @@
+"""Declaring frameworks' rules, choosing those that fit a file, and running them."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from palace_core.plugins import framework_modules
+from palace_core.syntax.application.facts import pack
+from palace_core.syntax.application.source import Manifest, Source
+from palace_core.syntax.expressions.tree import languages_with_expressions
+from palace_core.syntax.languages import NAMES
+
+Reading = Callable[[Source], None]
+
+CODE_LANGUAGES = " ".join(languages_with_expressions())  # those whose code rules can read
+
+
+class Rule(NamedTuple):
+    name: str
+    read: Reading
+    languages: frozenset[str]
+    paths: str
+    words: tuple[str, ...]
+    is_fallback: bool
+
+
+def rule(
+    *, languages: str = "", paths: str = "", words: Sequence[str] = (), is_fallback: bool = False
+) -> Callable[[Reading], Rule]:
+    """Make a function a rule. It runs on the files that meet every condition that is given.
+
+    `languages` are separated by spaces. `paths` is a regular expression that is searched for in the path.
+    The text must have one of `words`. A fallback runs last, on what other rules have not claimed.
+    """
+    if unknown := set(languages.split()) - NAMES:
+        raise ValueError(f"A rule names an unknown language: {', '.join(sorted(unknown))}")
+    if not (languages or paths):
+        raise ValueError("A rule needs languages or paths, or it would read every file")
+
+    def declare(read: Reading) -> Rule:
+        name = f"{read.__module__.split('.')[2]}.{read.__name__}"
+        return Rule(name, read, frozenset(languages.split()), paths, tuple(words), is_fallback)
+
+    return declare
+
+
+@cache
+def _rules_in(language: str) -> list[Rule]:
+    declared = [value for module in framework_modules("rules") for value in vars(module).values()]
+    rules = dict.fromkeys(value for value in declared if isinstance(value, Rule))
+    fitting = [found for found in rules if not found.languages or language in found.languages]
+    return sorted(fitting, key=lambda found: found.is_fallback)
+
+
+def rules_for(path: str, language: str, text: str | None = None) -> list[Rule]:
+    """Return the rules that fit a file. Without its text, return those that may."""
+    return [
+        found
+        for found in _rules_in(language)
+        if (not found.paths or re.search(found.paths, path))
+        and (text is None or not found.words or any(word in text for word in found.words))
+    ]
+
+
+def application_facts(path: str, language: str, text: str, manifests: Sequence[Manifest]) -> bytes:
+    """Return a file's facts, packed. A grammar can crash, so call this in a worker process."""
+    source = Source(path, language, text, manifests)
+    for found in rules_for(path, language, text):
+        source.rule_name = found.name
+        found.read(source)
+    return pack(dict.fromkeys(source.facts))
