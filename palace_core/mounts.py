@@ -24,6 +24,11 @@ _REMOTE = frozenset(
     }
 )
 
+# Every change to a file on one of these goes through this kernel, which a shared disk cannot promise.
+_LOCAL_DISKS = frozenset(
+    {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay", "ecryptfs"}
+)
+
 
 @lru_cache(maxsize=64)
 def network_type(folder: Path) -> str | None:
@@ -31,11 +36,24 @@ def network_type(folder: Path) -> str | None:
     path = os.path.join(os.path.realpath(folder), "")
     if sys.platform == "win32" and path.startswith("\\\\"):  # `realpath` spells a mapped drive out too
         return "a Windows share"
+    found = _type_at(path, _mounts(path))
+    return found if found in _REMOTE else None
+
+
+def is_on_local_disks(folder: Path) -> bool:
+    """Whether a folder, and whatever is mounted inside it, is known to be on this machine's own disks."""
+    path = os.path.join(os.path.realpath(folder), "")
+    mounts = _mounts(path)
+    inside = [kind for point, kind in mounts if point.startswith(path)]
+    return _LOCAL_DISKS.issuperset([_type_at(path, mounts), *inside])
+
+
+def _type_at(path: str, mounts: list[tuple[str, str]]) -> str:
     found, longest = "", 0
-    for point, kind in _mounts(path):
+    for point, kind in mounts:
         if len(point) >= longest and path.startswith(os.path.join(point, "")):
             found, longest = kind.removeprefix("fuse."), len(point)
-    return found if found in _REMOTE else None
+    return found
 
 
 def _mounts(path: str) -> list[tuple[str, str]]:

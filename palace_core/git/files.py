@@ -1,10 +1,12 @@
 """Which files git lists, tracks and ignores."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from palace_core.git.checkouts import checkout_of
-from palace_core.git.process import GitError, finish, run, start
+from palace_core.git.process import GitError, fields, finish, matching, run, start
 
 _LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
@@ -57,3 +59,18 @@ def ignore_rule(checkout: Path, file: Path) -> str | None:
     except (GitError, ValueError):
         return None
     return f"{source}:{line}: {pattern}"
+
+
+def listing_inputs(root: Path) -> set[Path]:
+    """Return the files outside `root`'s own that decide what git lists there. Some may not exist."""
+    user_folder = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    found = {user_folder / "ignore", user_folder / "config", Path(os.path.expanduser("~/.gitconfig"))}
+    if checkout := checkout_of(root):
+        found |= {folder / ".gitignore" for folder in root.parents if folder.is_relative_to(checkout)}
+        with suppress(GitError):
+            own = run(checkout, "rev-parse", "--git-path", "index", "--git-path", "info/exclude")
+            origins = fields(run(checkout, "config", "--list", "--show-origin", "--name-only", "-z"))[::2]
+            names = [*os.fsdecode(own).splitlines(), *(origin.removeprefix("file:") for origin in origins)]
+            names += fields(matching(checkout, "config", "--path", "-z", "core.excludesFile"))
+            found |= {checkout / name for name in names}
+    return found | {Path(os.path.realpath(path)) for path in found}

@@ -10,9 +10,14 @@ class Refresher:
     def __init__(self, refresh: Callable[[], object]) -> None:
         self._refresh = refresh
         self._changed = threading.Condition()
-        self._asked = self._served = 0
+        self._asked = self._served = self._given_up = 0  # each counts callers' tickets
         self._failure: Exception | None = None
         self._thread: threading.Thread | None = None
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether a caller stopped waiting for a run that has still not ended."""
+        return self._given_up > self._served
 
     def wait(self, seconds: float) -> bool:
         """True if a run that began after this call ended in time. Raises what that run raised."""
@@ -23,6 +28,7 @@ class Refresher:
                 self._thread = threading.Thread(target=self._serve, name="palace-refresh", daemon=True)
                 self._thread.start()
             if not self._changed.wait_for(lambda: self._served >= ticket, seconds):
+                self._given_up = max(self._given_up, ticket)
                 return False
             if self._failure:
                 raise self._failure

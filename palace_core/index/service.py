@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,15 +20,13 @@ if TYPE_CHECKING:
     from palace_core.index.pool import Pool
     from palace_core.index.reports import ScanProgress
     from palace_core.index.sweep import Sweep
+    from palace_core.index.tripwire import Tripwire
 
 T = TypeVar("T")
 Progress = Callable[["ScanProgress"], None]
 
-# A long-lived process may reuse a slow sweep of a large tree for several times what it cost.
-_SLOW_SWEEP = 0.15  # seconds
 _MOST_RETRIES = 2
-_LARGE_TREE = 10_000  # files; a smaller one is slow only while the machine is busy
-_REUSE = 10
+_LARGE_TREE = 10_000  # files; a long-lived process sweeps a larger tree only when something has changed
 
 
 class Index:
@@ -45,7 +42,9 @@ class Index:
         self._pending = 0  # as of the last sweep
         self._pool: Pool | None = None
         self._refresher: Refresher | None = None
-        self._reusable: tuple[float, object] = (0.0, None)  # until when, and under which guardrails
+        self._large_tree: set[str] | None = None  # its folders, as of the last sweep
+        self._tripwire: Tripwire | None = None
+        self._swept: object = None  # the index's generation and the guardrails, after the tripwire's sweep
 
     @property
     def folder(self) -> tuple[str, str]:
@@ -76,22 +75,15 @@ class Index:
                     return counts
         return self._scan(full, progress)
 
-    def refresh(self, progress: Progress | None = None, *, reuse: bool = True) -> IndexState:
+    def refresh(self, progress: Progress | None = None) -> IndexState:
         """Make the index fresh for a query, or say how much is pending."""
         finished = True
-        until, guardrails = self._reusable
         if self._max_wait is None:
             self.scan(progress=progress)
-        elif (
-            not reuse
-            or time.monotonic() > until
-            or guardrails != self.workspace.config().do_not_touch.patterns
-        ):
+        else:
             finished = self._background().wait(self._max_wait)
         with self.read() as reader:
-            if reuse and not reader.generation and time.monotonic() <= until:  # deleted since that sweep
-                return self.refresh(progress, reuse=False)
-            return reader.state if finished else IndexState(False, reader.state.pending or self._pending)
+            return reader.state if finished else self._behind(reader)
 
     def answer(
         self,
@@ -102,18 +94,27 @@ class Index:
     ) -> tuple[T, IndexState]:
         """Run `question` on a snapshot, after a refresh if asked. Returns its answer and the index's state.
 
-        `cites` gives the files in an answer. If a reused sweep let one go out of date, or the index turns
-        out to be damaged, the question is run again.
+        While the index is catching up, the answer leaves out whatever lies in a file that has changed.
+        The question is run again if the index turns out to be damaged, or if a file that it `cites` has
+        changed without breaking the tripwire, as it can through a hard link.
         """
-        for reuse in (True, False):
-            state = self.refresh(progress, reuse=reuse) if refresh else None
+        for is_last_try in (False, True):
+            state = self.refresh(progress) if refresh else None
             try:
                 with self.read() as reader:
+                    if state is None or state.complete:
+                        is_overdue = state is None and self._refresher and self._refresher.is_overdue
+                        state = self._behind(reader) if is_overdue else reader.state
                     found = question(reader)
-                    if not (refresh and reuse and self._any_stale(reader, cites(found))):
-                        return found, reader.state if state is None or state.complete else state
+                    if not state.complete:
+                        from palace_core.index.outdated import without_outdated
+
+                        return without_outdated(self.workspace.root, reader, found), state
+                    if is_last_try or not (refresh and self._any_outdated(reader, cites(found))):
+                        return found, state
+                    self._swept = None
             except Damaged:
-                if not reuse:
+                if is_last_try:
                     raise
         raise AssertionError("the second attempt returns or raises")
 
@@ -187,7 +188,34 @@ class Index:
             self._pool.close()
         if self._refresher:
             self._refresher.join()
+        if self._tripwire:
+            self._tripwire.close()
         self.database.close()
+
+    def _behind(self, reader: Reader) -> IndexState:
+        return IndexState(False, reader.state.pending or self._pending)
+
+    def _catch_up(self) -> None:
+        """Scan, unless the tripwire proves that nothing has changed since the last scan began."""
+        guardrails = self.workspace.config().do_not_touch.patterns
+        with suppress(Damaged), self.read() as reader:
+            if (
+                self._tripwire
+                and self._swept == (reader.generation, guardrails)
+                and self._tripwire.is_intact()
+            ):
+                return
+        self._swept = None
+        if self._large_tree is not None and not (self._tripwire and self._tripwire.unavailable):
+            from palace_core.index.tripwire import Tripwire
+
+            if self._tripwire:
+                self._tripwire.close()
+            self._tripwire = Tripwire(self.workspace.root, self._large_tree)
+        self.scan()
+        if self._tripwire and self._large_tree is not None and self._large_tree <= self._tripwire.folders:
+            with self.read() as reader:
+                self._swept = (reader.generation, guardrails) if reader.state.complete else None
 
     def _to_retry(self) -> list[str]:
         """A file that hangs the parser every time must not hold up each scan of a long-running process."""
@@ -231,29 +259,28 @@ class Index:
         self._check_open()
         if not os.path.isdir(self.workspace.root):
             raise PalaceError(f"{self.workspace.root} was moved or deleted. Start again where it is now.")
-        began, guardrails = time.monotonic(), self.workspace.config().do_not_touch
+        guardrails = self.workspace.config().do_not_touch
         with self.read() as reader:
             found = sweep(self.workspace.root, guardrails, reader.stamps)
             generation, complete = reader.generation, reader.state.complete
-        cost = time.monotonic() - began
         self._pending = len(found.suspects) + len(found.gone)
-        slow = self._max_wait is not None and cost > _SLOW_SWEEP and len(found.on_disk) > _LARGE_TREE
-        reusable = slow and complete and not self._pending
-        self._reusable = (began + _REUSE * cost if reusable else 0.0, guardrails.patterns)
+        if self._max_wait is not None and len(found.on_disk) > _LARGE_TREE:
+            from palace_core.index.tripwire import folders_of
+
+            self._large_tree = folders_of(found.on_disk)
         return found, generation, complete
 
-    def _any_stale(self, reader: Reader, paths: Iterable[str]) -> bool:
-        if not self._reusable[0]:
+    def _any_outdated(self, reader: Reader, paths: Iterable[str]) -> bool:
+        if self._swept is None:  # the question was preceded by a sweep
             return False
-        return not all(file and self._stamp(file.path) == file.stamp for file in map(reader.file, paths))
+        from palace_core.index.outdated import is_outdated
+
+        return any(is_outdated(self.workspace.root, reader, path) for path in paths)
 
     def _stamp(self, path: str) -> int | None:
-        from palace_core.index.reading import stamp_of
+        from palace_core.index.sweep import stamp_at
 
-        try:
-            return stamp_of(os.lstat(f"{self.workspace.root}/{path}"))
-        except OSError:
-            return None
+        return stamp_at(f"{self.workspace.root}/{path}")
 
     def _check_open(self) -> None:
         if self.closed.is_set():
@@ -272,5 +299,5 @@ class Index:
         from palace_core.index.background import Refresher
 
         with self._guard:
-            self._refresher = self._refresher or Refresher(self.scan)
+            self._refresher = self._refresher or Refresher(self._catch_up)
             return self._refresher

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.index.listing import nested_files, start_listing
-from palace_core.index.reading import STAMPED, Content
+from palace_core.index.reading import STAMPED, Content, stamp_of
 from palace_core.workspace.globs import Globs
 
 
@@ -72,6 +72,14 @@ def refusal(path: str, guardrails: Globs) -> Content | None:
     else:
         return None
     return Content(name, zlib.crc32(reason.encode()) or 1, skipped=reason)
+
+
+def stamp_at(path: str | Path) -> int | None:
+    """Return the stamp that a file has now, or None if it is not there."""
+    try:
+        return stamp_of(os.lstat(path))
+    except OSError:
+        return None
 
 
 def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str], list[str]]:

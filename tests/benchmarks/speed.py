@@ -1,6 +1,6 @@
 """Times Mind Palace beside ripgrep, `git status`, a bare tree-sitter parse and bare FTS5, in one run.
 
-    python tests/benchmarks/speed.py CHECKOUT [--keep-index] [--edits 1000]
+    python tests/benchmarks/speed.py CHECKOUT [--keep-index] [--mcp-only] [--edits 1000]
 
 It deletes the checkout's index, and appends to some of its files and restores them. Run it on an idle
 machine, with `rg` on PATH.
@@ -90,13 +90,18 @@ async def through_mcp(asked, word):
     from mcp import Client, StdioServerParameters
 
     async with Client(StdioServerParameters(command=PALACE, args=["serve"], env=dict(os.environ))) as client:
-        await client.call_tool("search_mind_palace", {"query": word})
+        for _ in range(3):  # the server's first sweeps
+            await client.call_tool("search_mind_palace", {"query": word})
         times = []
         for query in asked:
             began = time.perf_counter()
             await client.call_tool("search_mind_palace", {"query": query})
             times.append(time.perf_counter() - began)
         return median(times)
+
+
+def mcp_row(asked, word, ripgrep):
+    row("MCP search, freshness included", asyncio.run(through_mcp(asked[:45], word)), "rg", ripgrep)
 
 
 def edited(paths, action):
@@ -124,11 +129,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout")
     parser.add_argument("--keep-index", action="store_true", help="skip the first scan")
+    parser.add_argument("--mcp-only", action="store_true", help="time only MCP search, on the index as it is")
     parser.add_argument("--edits", type=int, default=0, help="time no query; watch the index's size instead")
     args = parser.parse_args()
     os.chdir(args.checkout)
     command("rg", "-c", "warm-the-page-cache")
-    scan = None if args.keep_index else first_scan()
+    scan = None if args.keep_index or args.mcp_only else first_scan()
 
     with Palace.open(".") as palace:
         text, size = sum(file.size for file in palace.files()), palace.status().index_size
@@ -138,6 +144,9 @@ def main():
         if args.edits:
             return growth(files, args.edits)
         asked = questions(palace, files)
+        word = max(asked[1].split(), key=len)
+        if args.mcp_only:
+            return mcp_row(asked, word, median(command("rg", "-ci", word) for _ in range(9)))
         palace.search("warm", refresh=False)
         with closing(apsw.Connection(palace.status().index_path)) as connection:
             search = partial(palace.search, refresh=False)
@@ -146,11 +155,10 @@ def main():
     row("Search alone, p50", median(times), "FTS5's bm25", median(bare))
     row("Search alone, p95", quantiles(times, n=20)[-1], "FTS5's bm25", quantiles(bare, n=20)[-1])
 
-    word = max(asked[1].split(), key=len)
     pairs = [(command(PALACE, "ask", "--", query), command("rg", "-ci", word)) for query in asked[:21]]
     ours, ripgrep = map(median, zip(*pairs, strict=True))
     row("palace ask, whole process", ours, "rg", ripgrep)
-    row("MCP search, freshness included", asyncio.run(through_mcp(asked[:45], word)), "rg", ripgrep)
+    mcp_row(asked, word, ripgrep)
     pairs = [(command(PALACE, "verify", "--fast"), command("git", "status")) for _ in range(15)]
     ours, git = map(median, zip(*pairs, strict=True))
     row("verify --fast", ours, "git status", git)

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from palace_core import InputError
-from palace_core.index import service
 from palace_core.index.changes import unified_diff
 from palace_core.index.database import Database
 from tests.support import Repo, settle
@@ -153,20 +152,6 @@ def test_a_long_lived_process_answers_while_another_scans_and_says_so(shop):
     assert result.index.pending == 1
     other.release()
     assert shop.open(max_wait=60).search("sign_in").hits[0].symbol == "sign_in"
-
-
-def test_a_reused_sweep_still_checks_the_files_that_it_returns(shop, monkeypatch):
-    monkeypatch.setattr(service, "_SLOW_SWEEP", 0)
-    monkeypatch.setattr(service, "_LARGE_TREE", 0)
-    monkeypatch.setattr(service, "_REUSE", 1e6)
-    settle()
-    palace = shop.open(max_wait=60)
-    palace.scan()
-    palace.search("password")
-    shop.write({"late.py": "giraffe = 1\n"})
-    assert not palace.search("giraffe").hits
-    shop.edit("auth/login.py", "empty password", "blank password")
-    assert "blank password" in palace.search("password ValueError").hits[0].snippet
 
 
 def test_threads_can_share_a_palace(shop):
