@@ -2,8 +2,9 @@
 
     python -m tests.compatibility.record_release NAME
 
-It writes `releases/NAME.txt`, the public surface, and `releases/NAME.tar.gz`, a workspace with every kind
-of learning and anchor, and what this release says of it. Neither is ever edited afterwards.
+`releases/NAME.txt` gets what the manual shows and no earlier release offered. `releases/NAME.tar.gz` gets a
+workspace with every kind of learning and anchor, and what this release says of it. A line leaves the first
+only with an upgrade step in the changelog, and the second is never edited.
 """
 
 import dataclasses
@@ -14,9 +15,10 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from tests.compatibility.surface import surface
+from tests.compatibility.surface import documented, surface
 from tests.support import Repo
 
+TOP = Path(__file__).parents[2]
 RELEASES = Path(__file__).with_name("releases")
 FILES = {
     "config.yml": "service:\n  port: 80\n  host: shop\n\nworkers: 4\n",
@@ -70,10 +72,15 @@ def remember(repo):
 
 def contents(palace):
     """All that a workspace remembers, as JSON holds it."""
-    learnings = sorted(palace.recall(everything=True, limit=None), key=lambda one: (one.id, one.origin))
+    learnings = sorted(palace.recall(everything=True, limit=None), key=lambda found: (found.id, found.origin))
     sessions = [palace.sessions.get(session.id) for session in palace.sessions.list()]
     records = {"learnings": learnings, "sessions": sessions, "playbooks": palace.playbooks()}
     return json.loads(json.dumps(records, default=dataclasses.asdict))
+
+
+def released():
+    """The lines of every release's record."""
+    return {line for path in RELEASES.glob("*.txt") for line in path.read_text("utf-8").splitlines()}
 
 
 def main(name):
@@ -85,11 +92,15 @@ def main(name):
             palace = remember(repo)
             (top / "expected.json").write_text(json.dumps(contents(palace), indent=1))
             (top / "export.json").write_text(palace.learnings.export(), encoding="utf-8")
+        # This file lists where the workspace has been, and the archive should hold no real path.
+        (top / "project/.git/palace/homes").write_text("/project\n")
         with tarfile.open(RELEASES / f"{name}.tar.gz", "w:gz") as archive:
             for part in ("expected.json", "export.json", "home", "project", "project/.git/palace"):
                 archive.add(top / part, part, filter=_without_git_and_index)
         os.environ["PALACE_HOME"] = str(top / "other-home")
-        lines = sorted(surface(Repo(top / "surface")))
+        manual = [TOP / "README.md", *TOP.glob("docs/*.md")]
+        pages = {page.name: page.read_text(encoding="utf-8") for page in manual}
+        lines = sorted(documented(surface(Repo(top / "surface")), pages) - released())
         (RELEASES / f"{name}.txt").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 

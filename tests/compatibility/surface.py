@@ -1,9 +1,10 @@
-"""Everything that a program may rely on, as one line for each name, argument, flag and field."""
+"""What the product offers to programs, as one line for each name, argument, flag and field."""
 
 import argparse
 import dataclasses
 import inspect
 import json
+import re
 import subprocess
 
 import palace_core
@@ -18,6 +19,28 @@ def surface(repo):
     repo.write(Repo.SHOP).commit()
     commands = build([*WORKBENCH_COMMANDS, *COMMANDS])
     return {*_python(), *_flags(commands), *_json(repo), *_mcp(repo)}
+
+
+def documented(lines, pages):
+    """The lines that the manual shows, and so that a program may rely on. `pages` is its text by file name.
+
+    The manual leaves a method's arguments to its docstring, and a document's fields to the record behind it.
+    """
+    manual = "\n".join(text for name, text in pages.items() if name != "architecture.md")
+    code_and_headings = re.findall(r"(?s)```.*?```|`[^`\n]+`|\n## \w+", manual)
+    shown = {word for piece in code_and_headings for word in _words(piece)}
+
+    def is_shown(line):
+        kind, _, rest = line.partition(" ")
+        if kind == "python":
+            return shown.issuperset(_words(re.split(r"\(| is a ", rest)[0]))
+        return shown.issuperset(_words(re.sub(r": \w+\)| is optional", "", rest)))
+
+    return set(filter(is_shown, lines))
+
+
+def _words(text):
+    return re.findall(r"[\w-]+", text)
 
 
 def _python():
@@ -39,14 +62,14 @@ def _python():
 
 
 def _parameters(label, method):
-    """With each one's position, if it has one, and its default: a caller relies on both."""
-    parameters = [one for one in inspect.signature(method).parameters.values() if one.name != "self"]
+    """With each one's position, if it has one, and whether it may be left out."""
+    parameters = [each for each in inspect.signature(method).parameters.values() if each.name != "self"]
     for position, parameter in enumerate(parameters):
         yield f"{label}({parameter.name})"
         if parameter.kind is not parameter.KEYWORD_ONLY:
             yield f"{label}({parameter.name}) at {position}"
         if parameter.default is not parameter.empty:
-            yield f"{label}({parameter.name}={parameter.default!r})"
+            yield f"{label}({parameter.name}) is optional"
 
 
 def _flags(parser):
@@ -79,6 +102,10 @@ def _json(repo):
     run("ask", "make token", "--explain")
     run("symbol", "make_token")
     run("symbol", "auth/tokens.py")
+    run("impact", "make_token")
+    run("map")
+    run("review", "HEAD")
+    run("verify --docs")
     run("why", "auth/tokens.py")
     run("collect", "salt the tokens", "--diff", "HEAD")
     run("learnings confirm", learning)
@@ -97,7 +124,8 @@ def _paths(value, prefix=""):
     elif isinstance(value, dict):
         for key, item in value.items():
             yield f"{prefix}.{key}"
-            yield from _paths(item, f"{prefix}.{key}")
+            if key != "by_room":  # whose keys are one repository's rooms
+                yield from _paths(item, f"{prefix}.{key}")
 
 
 def _mcp(repo):

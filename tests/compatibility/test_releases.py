@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from tests.compatibility.record_release import RELEASES, contents
+from tests.compatibility.record_release import RELEASES, contents, released
 from tests.compatibility.surface import surface
 from tests.support import Repo
 
@@ -30,10 +30,9 @@ def limited_to(expected, found):
     return found
 
 
-def test_nothing_public_has_disappeared(repo):
-    released = {line for path in RELEASES.glob("*.txt") for line in path.read_text("utf-8").splitlines()}
-    assert released
-    assert sorted(released - surface(repo)) == []
+def test_nothing_documented_has_disappeared(repo):
+    assert released()
+    assert sorted(released() - surface(repo)) == []
 
 
 def test_a_stored_workspace_opens_whole(stored):
