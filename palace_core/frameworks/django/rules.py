@@ -3,7 +3,6 @@
 from palace_core.frameworks.http.calls import method_around
 from palace_core.syntax.application.facts import (
     ANY_METHOD,
-    Alias,
     Matching,
     Mount,
     Pattern,
@@ -48,10 +47,14 @@ def url_patterns(file: Source) -> None:
     app_names = [text_of(found.value) for found in file.code.named("app_name", "assignment")]
     is_root = file.path.endswith("urls.py") and ("admin.site" in file.text or "include(" in file.text)
     file.add(Router(module, name_prefix=_namespace(*app_names[:1]), is_application=is_root))
-    for assignment in file.code.named(r"\w*(?:patterns|urls)", "assignment"):
+    assignments = file.code.named(r"\w*(?:patterns|urls)", "assignment")
+    served = [
+        found for found in assignments if found.name == "urlpatterns" and not found.enclosing("function")
+    ]
+    for last in served[-1:]:
+        file.add(Mount(module, _holder(last), Pattern(), last.line, last.column))
+    for assignment in assignments:
         holder = _holder(assignment)
-        if assignment.name == "urlpatterns" and holder == module:
-            file.add(Alias(definition_target(assignment), module))
         for added in _added_lists(assignment.value):
             file.add(Mount(holder, _router(file, added), Pattern(), added.line, added.column))
     for call in file.code.calls(_URL_CALLS):
@@ -88,13 +91,13 @@ def _read_entry(file: Source, call: Expression, pattern: Pattern, view: Expressi
 
 
 def _holder(entry: Expression) -> Target:
-    """Return the list of patterns that an entry is in: a variable's, an `include`'s, or the module's."""
+    """Return the list of patterns that an entry is in: a variable's, an `include`'s, or a function's."""
     for outer in (entry, *entry.around("call", "assignment", "function")):
         if outer.form == "call" and outer.name == "include":
             return Target.made_at(outer)
         if outer.form == "call" and outer.name in ("append", "extend", "insert") and outer.receiver:
             outer = outer.receiver.definition or outer
-        if outer.form == "assignment" and (outer.name != "urlpatterns" or outer.enclosing("function")):
+        if outer.form == "assignment":
             return definition_target(_first_assignment(outer))
         if outer.form == "function":
             return definition_target(outer)
@@ -105,7 +108,8 @@ def _first_assignment(assignment: Expression) -> Expression:
     """For `patterns += […]`, return the assignment that made the list."""
     for _ in range(100):
         earlier = assignment.head.definition if assignment.head else None
-        if earlier is None or earlier.form != "assignment" or earlier.line >= assignment.line:
+        is_added = any(token.type == "+=" for token in assignment.node.children)
+        if not is_added or earlier is None or earlier.form != "assignment" or earlier.line >= assignment.line:
             break
         assignment = earlier
     return assignment

@@ -24,7 +24,9 @@ class _FlaskRouters(Routers):
         return Router(router, is_application=True) if call.name in ("Flask", "Quart", "APIFlask") else None
 
 
-@rule(languages="python", words=("flask", "quart", ".route(", "add_url_rule", "register_blueprint"))
+@rule(
+    languages="python", words=("flask", "quart", ".route(", "add_url_rule", "view_func", "register_blueprint")
+)
 def routes(file: Source) -> None:
     routers = _FlaskRouters(file)
     is_flask = "flask" in file.text or "quart" in file.text or "<" in file.text
@@ -48,11 +50,18 @@ def routes(file: Source) -> None:
         # FastAPI has the same short decorators, but writes parameters in braces.
         if call.receiver and (call.name not in _VERBS or "flask" in file.text or "quart" in file.text):
             _read_route(file, routers, call, call.receiver)
+    for keyword in file.code.named("view_func", "pair"):  # an application's own wrapper of `add_url_rule`
+        wrapper = keyword.parent
+        if wrapper and wrapper.form == "call" and wrapper.name != "add_url_rule" and wrapper.arguments:
+            _read_route(file, routers, wrapper, wrapper.arguments[0])
 
 
 def _read_route(file: Source, routers: Routers, call: Expression, receiver: Expression) -> None:
     if call.name == "add_resource":
         paths, view = call.arguments[1:], call.argument(0)
+    elif call.name != "add_url_rule" and (view := call.option("view_func")):
+        given = [*call.arguments, *(pair.value for pair in call.pairs if pair.value)]
+        paths = [item for argument in given for item in argument.items if item.text.startswith("/")]
     else:
         paths = [path] if (path := call.argument(0, "rule")) else []
         view = call.argument(2, "view_func") if call.name == "add_url_rule" else call.decorated

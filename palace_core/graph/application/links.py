@@ -14,7 +14,7 @@ from palace_core.graph.resolve.paths import shared_depth
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
 from palace_core.index.service import Index
-from palace_core.syntax.application.facts import FAMILIES, Family
+from palace_core.syntax.application.facts import FAMILIES, OWN_PAGE, Family
 from palace_core.syntax.expressions.strings import HOLE
 from palace_core.workspace.roles import is_test
 
@@ -85,16 +85,18 @@ class Application:
             for route in self._routes_in.get(symbol.path, ())
             if self._is(route.handler, symbol, with_inner)
         ]
-        links = self.links_to_routes(routes)
+        return list(dict.fromkeys(self.links_to_routes(routes) + self._links_by_key(symbol, with_inner)))
+
+    def _links_by_key(self, symbol: Symbol, with_inner: bool) -> list[Link]:
         providers = [
             found for found in self._providers_in(symbol.path) if self._is(found.symbol, symbol, with_inner)
         ]
-        links += [_registration(found) for found in providers if not _is_within(found, found.symbol)]
+        links = [_registration(found) for found in providers if not _is_within(found, found.symbol)]
         targets = {symbol, *(found.symbol for found in providers)}
         for name in dict.fromkeys([*(name_in(found.key) for found in providers), *self._own_names(symbol)]):
             for found in self.store.consumptions(name=name):
                 links += [link for link in self._consumed(found) if link.target in targets]
-        return list(dict.fromkeys(links))
+        return links
 
     def links_to_routes(self, routes: Iterable[WholeRoute]) -> list[Link]:
         """Return the lines that register some routes, and those that send requests to them."""
@@ -143,8 +145,28 @@ class Application:
         """Return the routes that a request reaches, and whether that is certain."""
         alike = Found(request.path, "", request.fact._replace(line=0, column=0))
         if alike not in self._reached:
-            self._reached[alike] = self.table.reached_by(request.fact, request.path)
+            if request.fact.url == OWN_PAGE:
+                self._reached[alike] = self._showing(request.path, request.fact.method), False
+            else:
+                self._reached[alike] = self.table.reached_by(request.fact, request.path)
         return self._reached[alike]
+
+    def _showing(self, template: str, method: str) -> list[WholeRoute]:
+        """Return the routes for a method at the paths whose handlers render a template."""
+        page = self.outlines.whole_file(template)
+        shown = self.routes_of(page)
+        for link in self._links_by_key(page, with_inner=False):
+            renderer = self.outlines.holder(link.path, link.line)
+            # A class may name the template for all of its methods.
+            owner = renderer.qualified if renderer.kind == "class" else renderer.parent
+            in_file = self._routes_in.get(link.path, ())
+            of_class = [
+                route
+                for route in in_file
+                if owner and owner in (route.handler.parent, route.handler.qualified)
+            ]
+            shown += self.routes_of(renderer) or (of_class if renderer.kind != "method" else [])
+        return self.table.at_same_paths(shown, method)
 
     def _consumed(self, consumption: Found) -> list[Link]:
         path, rule, fact = consumption
@@ -177,7 +199,8 @@ class Application:
             self._providers[key] = stored + [found for found in self._composed if found.key == key] + implied
         return self._providers[key]
 
-    # Every file provides `file:PATH`, and every symbol `symbol:LANGUAGE:NAME`, also with its owners' names.
+    # Every file provides `file:PATH`, and every symbol `symbol:LANGUAGE:NAME`, with or without the
+    # names of its owners. A member also provides `symbol:LANGUAGE:.NAME`.
 
     def _implied(self, key: str) -> list[Symbol]:
         family, _, name = key.partition(":")
@@ -194,7 +217,9 @@ class Application:
         file, parts = self._reader.file(symbol.path), symbol.qualified.split(".")
         if file is None or symbol == self.outlines.whole_file(symbol.path):
             return [symbol.path]
-        return [f"{file.language}:{'.'.join(parts[start:])}" for start in range(len(parts))]
+        names = [".".join(parts[start:]) for start in range(len(parts))]
+        as_member = [f".{symbol.name}"] if symbol.parent else []
+        return [f"{file.language}:{name}" for name in (*names, *as_member)]
 
     # Indexes
 

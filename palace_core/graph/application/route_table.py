@@ -1,8 +1,10 @@
 """`RouteTable`: every whole route of a repository, and which of them a request reaches."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from palace_core.graph.application.urls import (
@@ -97,7 +99,8 @@ class RouteTable:
     def reached_by(self, request: Request, sender: str) -> tuple[list[WholeRoute], bool]:
         """Return the routes that a line of the file `sender` reaches, and whether that is certain."""
         if request.is_named:
-            found = self._by_name(request)
+            named = self._named.get(request.url, [])
+            found = [Match(route, ()) for route in self.at_same_paths(named, request.method)]
         else:
             url = parse_url(request.url)
             found = [] if url.is_outside else self._by_url(request, url)
@@ -116,17 +119,15 @@ class RouteTable:
         is_certain = request.is_certain and handlers == 1 and best[0].is_exact
         return (routes if handlers <= _MOST_GUESSED else []), is_certain
 
-    def _by_name(self, request: Request) -> list[Match]:
-        """A name gives a path. The method then chooses among all the routes with that path."""
-        named = self._named.get(request.url, [])
-        same_path = [other for route in named for other in self._by_pattern[route.application, route.pattern]]
-        if request.method:
-            chosen = [route for route in named if route.accepts(request.method)]
-            chosen = chosen or [route for route in same_path if route.accepts(request.method)]
-        else:
-            chosen = named
-        chosen = [route for route in chosen if route.method != ANY_METHOD] or chosen
-        return [Match(route, ()) for route in chosen]
+    def at_same_paths(self, routes: Sequence[WholeRoute], method: str) -> list[WholeRoute]:
+        """Return those of some routes that take a method, or else the others at their paths that do."""
+        chosen = [route for route in routes if route.accepts(method)]
+        if not any(route.method == method for route in chosen):
+            others = (
+                other for route in routes for other in self._by_pattern[route.application, route.pattern]
+            )
+            chosen = [other for other in others if other.method == method] or chosen
+        return list(dict.fromkeys([route for route in chosen if route.method != ANY_METHOD] or chosen))
 
     def _by_url(self, request: Request, url: Url) -> list[Match]:
         method, segments = request.method, url.segments
@@ -247,8 +248,11 @@ def _takes(route: WholeRoute, pattern: Segments, url: Sequence[str]) -> bool:
 
 
 def _names_a_thing(base: Segments) -> bool:
-    """Whether a prefix has an id, as `/pets/{id}` has. A base URL only varies in its version."""
-    return any(not is_literal(part) and not part.lstrip("{").startswith(("v", "api", "*…")) for part in base)
+    """Whether a prefix has an id, as `/pets/{id}` has. A base URL only varies in its version or tenant."""
+    return any(
+        not is_literal(part) and not re.fullmatch(r"api|v[\d{].*|\{.*", before)
+        for before, part in pairwise(base)
+    )
 
 
 def _is_visible(route: WholeRoute, sender: str) -> bool:

@@ -14,7 +14,15 @@ from palace_core.errors import StorageError
 from palace_core.files import generated
 from palace_core.index.database import seal_of
 from palace_core.index.service import Index
-from palace_core.syntax.application.facts import Consumption, Provision, Request, RuledFact, pack, unpack
+from palace_core.syntax.application.facts import (
+    OWN_PAGE,
+    Consumption,
+    Provision,
+    Request,
+    RuledFact,
+    pack,
+    unpack,
+)
 
 _TABLES = """
 DROP TABLE IF EXISTS meta; DROP TABLE IF EXISTS files; DROP TABLE IF EXISTS provisions;
@@ -148,6 +156,7 @@ class FactStore:
         """Return the requests whose URL has a word, and those for any of some routes' names."""
         names = list(names)
         sql = f"""SELECT * FROM requests WHERE iif(named, url IN ({", ".join("?" * len(names))}), url LIKE ?)
+                  OR url = '{OWN_PAGE}'
                   ORDER BY path, rowid"""
         like = f"%{word}%" if word.isascii() else "%"
         return [

@@ -39,7 +39,8 @@ class Targets:
             if symbol := self._symbol(path, target, name, kind):
                 if symbol.kind in _CALLABLE:
                     return symbol
-                found.append(symbol)
+                if len(targets) == 1 or symbol.line_end > symbol.line_start:  # not a wrapper's setting
+                    found.append(symbol)
         return found[0] if found else None
 
     def router(self, path: str, target: Target) -> RouterId:

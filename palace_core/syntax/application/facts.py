@@ -4,6 +4,7 @@ import marshal
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, Protocol
 
+OWN_PAGE = "."  # in place of a URL, for a form that is sent to the page that shows it
 ANY_METHOD = "ANY"
 HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 

@@ -24,6 +24,7 @@ _ATTRIBUTES = rf"""(?>{_CODE}|=\s*+(?>{_VALUE})|[^<>]){{0,5000}}+"""
 _COMMENT = r"<!--.*?(?:-->|\Z)|\{#.{0,2000}?#\}|\{\{--.*?(?:--\}\}|\Z)|<%#.*?(?:%>|\Z)|@\*.{0,5000}?\*@"
 _TAG = rf"{_COMMENT}|<(?P<tag>[A-Za-z][\w:.-]*+)(?P<attributes>{_ATTRIBUTES})>"
 _INSERTED = rf"{_CODE}|\$?\{{[^{{}}]*\}}|@\([^()]*\)|@[A-Za-z_][\w.]*"
+_PASSED_PATH = r"""\s*\{\{[-\w\s(]*["'](/[^"']*)["'](?!\s*[+~]|\s*\.\W)[^{}]*\}\}"""  # `{{ url "/pets" }}`
 
 
 class Attribute(NamedTuple):
@@ -35,8 +36,10 @@ class Attribute(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The value, with a `HOLE` for each piece of template code."""
-        return re.sub(f"(?s)(?:{_INSERTED})+", HOLE, self.value).strip()
+        """The value, with a `HOLE` for each piece of template code but one that only passes on a path."""
+        passed_on = re.match(_PASSED_PATH, self.value)
+        value = passed_on[1] + self.value[passed_on.end() :] if passed_on else self.value
+        return re.sub(f"(?s)(?:{_INSERTED})+", HOLE, value).strip()
 
 
 class Tag(NamedTuple):

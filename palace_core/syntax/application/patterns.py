@@ -43,11 +43,10 @@ def pattern_of(expression: Expression | None, notation: Notation) -> Pattern:
     if pattern.path.count(HOLE) != 1:
         return pattern
     resolved = expression.resolved
-    inner = [found for part in resolved.node.named_children if (found := resolved.tree.wrap(part))]
-    candidates = (resolved, *inner, *resolved.inside("member", "name"))
-    unknown = next(
-        (part for part in candidates if part.form in ("member", "name") and part.text == HOLE), None
-    )
+    pieces = resolved.arguments if resolved.form == "call" else [resolved]
+    candidates = [part for piece in pieces for part in (piece, *piece.inside("member", "name"))]
+    names = (part for part in candidates if part.form in ("member", "name"))
+    unknown = next((name for name in names if name.text == HOLE), None)
     return pattern._replace(constant=Target.written(unknown.resolved)) if unknown else pattern
 
 

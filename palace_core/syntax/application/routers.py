@@ -51,8 +51,10 @@ class Routers:
         router = self.of(call)
         whole = (call.following or [call])[-1]
         holder = whole.parent
-        if holder and holder.form == "assignment" and holder.value is whole:
+        if holder and holder.head and holder.form in ("assignment", "pair") and holder.value is whole:
             self.file.add(Alias(definition_target(holder), self.of(whole)))
+            if holder.receiver or holder.form == "pair":  # a field, which is declared elsewhere
+                self.file.add(Alias(Target.written(holder.head), self.of(whole)))
         function = call.enclosing("function")
         if function and any(self.of(result) == router for result in function.results):
             self.file.add(Alias(definition_target(function), router))
@@ -97,11 +99,15 @@ class Routers:
                 Mount(self.of(receiver), group, prefix, call.line, call.column, self.group_name(call))
             )
             return group
-        # A method such as `layer` or `use` returns its router again. `users.router()` is another file's.
-        if receiver and (receiver.form == "call" or self._is_local(receiver)):
+        if receiver and self.is_made_here(receiver):  # a method such as `layer` returns its router again
+            return self.of(receiver)
+        for argument in call.arguments[:3]:  # middleware around a router, as in `logged(mux)`
+            if argument.form in ("name", "call") and self.is_made_here(argument):
+                return self.of(argument)
+        if receiver and (receiver.form == "call" or self._is_parameter(receiver)):
             return self.of(receiver)
         return self.of(call.head) if call.head else Target.made_at(call)
 
-    def _is_local(self, name: Expression) -> bool:
-        definition = name.definition
-        return definition is not None and (definition.name != name.name or self.is_made_here(name))
+    def _is_parameter(self, name: Expression) -> bool:
+        definition = name.resolved.definition
+        return definition is not None and definition.name != name.resolved.name

@@ -18,12 +18,14 @@ Arguments = dict[str, Texts]  # of the function being evaluated, by parameter
 _UNKNOWN: Texts = (HOLE,)
 _MOST_ALTERNATIVES = 4
 _MOST_STEPS = 200  # for one expression, so that strings built from each other cannot take for ever
+_DEEPEST = 40
 _LONGEST = 20_000  # characters
 _OPENING = re.compile(r"""([A-Za-z@$]{0,3})#*("{3}|'{3}|["'`])|:["']?""")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdvqi]|\{\w*\}")
 _JOINING = ("+", ".", "<<")
 _ALTERNATING = ("||", "??", "or", "?:")
 _FORMATTERS = ("format", "formatted", "sprintf")
+_JOINING_PATHS = ("join", "Join", "JoinPath", "urljoin")
 _KEEPING_TEXT = ("freeze", "to_string", "to_owned", "into", "toString", "as_str", "strip", "trim", "squish")
 
 
@@ -47,12 +49,18 @@ class Evaluation:
 
     def __init__(self, interpolation_types: frozenset[str]) -> None:
         self._interpolation_types = interpolation_types
-        self._steps = 0
+        self._steps = self._depth = 0
 
     def texts(self, expression: Expression | None, arguments: Arguments) -> Texts:
         self._steps += 1
-        if expression is None or self._steps > _MOST_STEPS:
+        if expression is None or self._steps > _MOST_STEPS or self._depth > _DEEPEST:
             return _UNKNOWN
+        self._depth += 1
+        texts = self._by_form(expression, arguments)
+        self._depth -= 1
+        return texts
+
+    def _by_form(self, expression: Expression, arguments: Arguments) -> Texts:
         if expression.form == "text":
             return self._string(expression, arguments)
         if expression.form == "join":
@@ -105,6 +113,9 @@ class Evaluation:
             if receiver and receiver.resolved.form in ("text", "join"):
                 return self._formatted(receiver, given, arguments)
             return self._formatted(call.argument(0), given[1:], arguments)
+        if call.name in _JOINING_PATHS and len(given) > 1:
+            pieces = [tuple(text.strip("/") for text in self.texts(part, arguments)) for part in given[1:]]
+            return _interleaved(["", *["/"] * len(pieces), ""], [self.texts(given[0], arguments), *pieces])
         if call.name in _KEEPING_TEXT:
             return self.texts(receiver, arguments)
         if call.name == "replace" and receiver and len(given) == 2:

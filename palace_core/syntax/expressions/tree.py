@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _STEPS_UP = 3  # from a token to the call or definition that it names
+_DEEPEST = 8  # members of members, which may also form a cycle
 _DEFINING: tuple[Form, ...] = ("assignment", "function", "class")
 
 
@@ -70,6 +71,7 @@ class ExpressionTree:
         self.decorator_types = frozenset(self._grammar.decorators.split())
         self.decorator_list_types = frozenset(self._grammar.decorator_lists.split())
         self._interpolation_types = frozenset(self._grammar.interpolations.split())
+        self._depth = 0
         self._wrapped: dict[int, Expression] = {}
         self._references: dict[str, dict[Expression | None, list[Expression]]] = {}
         self._definitions: dict[str, dict[Expression | None, list[Expression]]] = {}

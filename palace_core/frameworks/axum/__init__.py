@@ -1,0 +1,1 @@
+"""axum, with the handlers that utoipa declares for it."""

@@ -1,0 +1,1 @@
+"""The routers of Go: net/http, chi, gin, echo, gorilla/mux and Fiber."""

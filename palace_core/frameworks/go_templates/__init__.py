@@ -1,0 +1,1 @@
+"""The templates of Go: text/template and html/template."""
