@@ -14,7 +14,7 @@ from textual.theme import Theme as TextualTheme
 
 from palace_core.errors import ConfigError
 from palace_core.files import user_folder
-from palace_core.jsonc.document import Document
+from palace_core.jsonc.document import CuratedDocument
 
 DEFAULT = "dark"
 _SECTIONS = ("colors", "styles", "code", "diff")
@@ -109,7 +109,7 @@ def _builtin_folder() -> Path:
 
 
 def _read(path: Path, bases: dict[str, Theme], truecolor: bool) -> Theme:
-    document = Document.read(path, f"themes/{path.name}")
+    document = CuratedDocument.read(path, f"themes/{path.name}")
     dark = document.flag("dark")
     extends = document.text("extends") or ("light" if dark is False and "light" in bases else DEFAULT)
     if bases and extends not in bases:

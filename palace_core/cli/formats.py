@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 500
 
 
-class Match(NamedTuple):
+class MatchLine(NamedTuple):
     """`path` is relative to the root, or absolute. `column` counts bytes from 1, as Vim and ripgrep do."""
 
     path: str
@@ -27,17 +27,19 @@ class Match(NamedTuple):
 
 
 class SourceLines:
-    """Makes a `Match` with the whole line and a column in bytes, which editors expect and reports lack."""
+    """Makes a `MatchLine` with the whole line and a column in bytes, as editors expect."""
 
     def __init__(self, palace: Palace) -> None:
         self._palace = palace
         self._lines = cache(self._read)
 
-    def at(self, path: str, line: int, column: int = 1) -> Match:
+    def at(self, path: str, line: int, column: int = 1) -> MatchLine:
         text = "".join(self._lines(path)[line - 1 : line])
-        return Match(path, line, text[:_LONGEST_LINE], len(text[: column - 1].encode(errors="replace")) + 1)
+        return MatchLine(
+            path, line, text[:_LONGEST_LINE], len(text[: column - 1].encode(errors="replace")) + 1
+        )
 
-    def naming(self, symbol: "Symbol") -> Match:
+    def naming(self, symbol: "Symbol") -> MatchLine:
         """Return the line with a symbol's name, below any decorators."""
         lines = self._lines(symbol.path)[symbol.line_start - 1 : symbol.line_end]
         for number, text in enumerate(lines, symbol.line_start):
@@ -60,7 +62,7 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def show_matches(palace: Palace, style: str, matches: Iterable[Match], out: Output) -> None:
+def show_matches(palace: Palace, style: str, matches: Iterable[MatchLine], out: Output) -> None:
     """Print each line or path once. Paths lead from the current folder, for other programs to open."""
     if out.json:
         raise InputError("--format and --json are two kinds of output. Give one of them.")

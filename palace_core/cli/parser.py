@@ -20,7 +20,7 @@ class _Help(argparse.RawDescriptionHelpFormatter):
         super().__init__(prog, max_help_position=28, width=min(width or 100, 100))
 
 
-class Parser(argparse.ArgumentParser):
+class CommandParser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"formatter_class": _Help, "allow_abbrev": False, **options})
 
@@ -36,7 +36,7 @@ def function_of(command: Command, name: str) -> Callable[..., Any]:
 
 
 def parse(command: Command, arguments: Sequence[str]) -> argparse.Namespace:
-    parser = Parser(prog=f"palace {command.name}", description=f"{command.summary}.")
+    parser = CommandParser(prog=f"palace {command.name}", description=f"{command.summary}.")
     _configure(parser, command)
     words = list(arguments)
     if "--" in words:  # argparse loses track of it when flags and positionals are mixed
@@ -60,7 +60,7 @@ def parse(command: Command, arguments: Sequence[str]) -> argparse.Namespace:
 
 def build(commands: Sequence[Command]) -> argparse.ArgumentParser:
     """The whole tree of commands and flags, for completion and for checking the manual."""
-    parser = Parser(prog="palace", description=DESCRIPTION)
+    parser = CommandParser(prog="palace", description=DESCRIPTION)
     parser.add_argument("--version", action="store_true", help="print the version")
     children = parser.add_subparsers(dest="command", metavar="COMMAND")
     for command in commands:
@@ -107,7 +107,7 @@ def subcommands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentP
     return next((a.choices for a in parser._actions if isinstance(a, argparse._SubParsersAction)), {})
 
 
-def _known(parser: Parser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+def _known(parser: CommandParser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     """The arguments, and the words that the parser has no use for."""
     if subcommands(parser):
         return parser.parse_known_args(words)

@@ -17,7 +17,7 @@ def plain_path(written: str) -> str:
     return normalise(written.strip().translate(_AS_MEANT)) or "."
 
 
-class Document:
+class CuratedDocument:
     """A parsed file. Fields are named by dotted keys; one that is missing or null gives the default."""
 
     def __init__(self, text: str, label: str) -> None:
@@ -26,7 +26,7 @@ class Document:
         self._data = jsonc.parse(text, label)
 
     @classmethod
-    def read(cls, path: Path, label: str) -> "Document":
+    def read(cls, path: Path, label: str) -> "CuratedDocument":
         return cls(jsonc.read_text(path, label), label)
 
     def get(self, key: str) -> Any:

@@ -7,7 +7,7 @@ from pygls.lsp.server import LanguageServer
 
 from palace_core import Anchor, PalaceError
 from palace_core.location import Location
-from palace_core.lsp.document import Document
+from palace_core.lsp.document import EditorDocument
 from palace_core.lsp.drafts import Draft, remembered
 from palace_core.lsp.marks import IN_DOUBT
 from palace_core.text import one_line, shorten
@@ -16,7 +16,7 @@ NOTE, CONFIRM, RETIRE = "palace.note", "palace.confirm", "palace.retire"
 _MOST_OFFERED = 5
 
 
-def offered(document: Document, selection: Range) -> list[CodeAction]:
+def offered(document: EditorDocument, selection: Range) -> list[CodeAction]:
     """Only a learning in doubt gets quick fixes. The rest have no kind, and stay out of those menus."""
     first, last = selection.start.line, selection.end.line
     last -= last > first and not selection.end.character
@@ -39,7 +39,7 @@ def offered(document: Document, selection: Range) -> list[CodeAction]:
     return actions
 
 
-def _overlaps(document: Document, anchor: Anchor, first: int, last: int) -> bool:
+def _overlaps(document: EditorDocument, anchor: Anchor, first: int, last: int) -> bool:
     return document.row_of(anchor.line_start or 1) <= last and first <= document.row_of(anchor.line_end or 1)
 
 
@@ -53,7 +53,7 @@ class Notes:
         self._tell = tell
         self._drafts: list[Draft] = []
 
-    def note(self, document: Document, first: int, last: int, text: str) -> None:
+    def note(self, document: EditorDocument, first: int, last: int, text: str) -> None:
         """Store a learning on some rows. With no text, or if it is refused, open a draft."""
         palace, path = document.saved.palace, document.saved.path
         lines = [

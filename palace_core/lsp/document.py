@@ -36,7 +36,7 @@ class Saved:
         return min(reversed(around), key=lambda one: one.line_end - one.line_start, default=None)
 
 
-class Document:
+class EditorDocument:
     """Saved lines count from 1, as in the palace. Rows are the editor's lines, and count from 0."""
 
     def __init__(self, uri: str, text: str, saved: Saved, codec: PositionCodec) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lsprotocol.types import Hover, MarkupContent, MarkupKind, Position
 
 from palace_core import Anchor, Learning, Mention
-from palace_core.lsp.document import Document
+from palace_core.lsp.document import EditorDocument
 from palace_core.present.learnings import facts, status
 from palace_core.text import printable, shorten
 
@@ -17,7 +17,7 @@ _LONGEST = 1500  # characters of a learning
 _MARKUP = re.compile(r"[\\`*\[\]<>#|~&$]|(?<![^\W_])_|_(?![^\W_])|(?m:^ *[-+=]|(?<=\d)[.)](?= ))")
 
 
-def hover(document: Document, position: Position, *, markdown: bool) -> Hover | None:
+def hover(document: EditorDocument, position: Position, *, markdown: bool) -> Hover | None:
     word = document.word_at(position)
     if word is None:
         return None
@@ -54,13 +54,13 @@ def hover(document: Document, position: Position, *, markdown: bool) -> Hover | 
     return Hover(MarkupContent(kind, "\n\n".join(parts)), document.span(position.line, *word.span()))
 
 
-def _is_marked_at(document: Document, anchor: Anchor, position: Position) -> bool:
+def _is_marked_at(document: EditorDocument, anchor: Anchor, position: Position) -> bool:
     """Whether the cursor is on the row that has the anchor's lens, and for a symbol on its name."""
     head = document.head(anchor)
     return head.start <= position <= head.end
 
 
-def _symbol_at(document: Document, row: int, word: re.Match[str]) -> tuple[str, str, str] | None:
+def _symbol_at(document: EditorDocument, row: int, word: re.Match[str]) -> tuple[str, str, str] | None:
     """Return the path and name of the symbol that a word stands for, and the certainty."""
     saved, line = document.saved, document.line_of(row)
     named = [symbol for symbol in saved.symbols if symbol.name == word[0]]
@@ -80,7 +80,7 @@ def _bears_on(anchor: Anchor, symbol: str) -> bool:
 
 
 def _learning(
-    document: Document, learning: Learning, anchor: Anchor, escape: Callable[[str], str], markdown: bool
+    document: EditorDocument, learning: Learning, anchor: Anchor, escape: Callable[[str], str], markdown: bool
 ) -> str:
     remarks = [anchor.change if anchor.verdict != "fresh" else ""]
     remarks += [fact.text for fact in facts(learning) if fact.tone != "muted" and fact.text != learning.kind]

@@ -8,7 +8,7 @@ from lsprotocol.types import CodeLens, Command, Diagnostic, DiagnosticSeverity, 
 
 from palace_core import DocReference, Learning, Palace, PalaceError, Problem
 from palace_core.learning import SHARED_FOLDER
-from palace_core.lsp.document import Document
+from palace_core.lsp.document import EditorDocument
 from palace_core.present.docs import reference_sentence
 from palace_core.text import one_line, plural, shorten
 
@@ -17,7 +17,7 @@ IN_DOUBT = ("drifted", "orphaned")
 _SOURCE = "Mind Palace"
 
 
-def lenses(document: Document) -> list[CodeLens]:
+def lenses(document: EditorDocument) -> list[CodeLens]:
     """Return a lens for each row that has learnings."""
     places: dict[int, Range] = {}
     by_row: dict[int, dict[str, Learning]] = defaultdict(dict)
@@ -35,7 +35,7 @@ def lenses(document: Document) -> list[CodeLens]:
     return found
 
 
-def doubted_learnings(document: Document) -> Iterator[Diagnostic]:
+def doubted_learnings(document: EditorDocument) -> Iterator[Diagnostic]:
     for learning, anchor in document.saved.learnings:
         if anchor.verdict in IN_DOUBT:
             change = f"only {', '.join(learning.minor_kinds)}" if learning.minor else anchor.change
@@ -44,7 +44,7 @@ def doubted_learnings(document: Document) -> Iterator[Diagnostic]:
             yield _diagnostic(document.head(anchor), text, severity, anchor.verdict)
 
 
-def broken_references(document: Document, references: Iterable[DocReference]) -> Iterator[Diagnostic]:
+def broken_references(document: EditorDocument, references: Iterable[DocReference]) -> Iterator[Diagnostic]:
     for reference in references:
         severity = (
             DiagnosticSeverity.Information if reference.status == "never" else DiagnosticSeverity.Warning
@@ -66,7 +66,7 @@ def curated_problems(palace: Palace) -> list[Problem]:
     return problems
 
 
-def broken_file(problem: Problem, document: Document | None) -> Diagnostic:
+def broken_file(problem: Problem, document: EditorDocument | None) -> Diagnostic:
     line = problem.line or 1
     place = document.find(line) if document and document.saved.lines else None
     whole_line = Range(Position(line - 1, 0), Position(line, 0))

@@ -10,7 +10,7 @@ from pygls.workspace import Workspace
 
 from palace_core import Palace, PalaceError
 from palace_core.files import PALACE
-from palace_core.lsp.document import Document, Saved
+from palace_core.lsp.document import EditorDocument, Saved
 
 _MAX_WAIT = 2.0  # seconds, after which a scan goes on in the background
 
@@ -36,7 +36,7 @@ class Projects:
         places = (self._place(workspace, uri) for uri in open_uris(workspace))
         return [palace.root / path for palace, path in filter(None, places)]
 
-    def document(self, workspace: Workspace, uri: str) -> Document | None:
+    def document(self, workspace: Workspace, uri: str) -> EditorDocument | None:
         """None for a file that is untitled, not open, or in no project."""
         opened = workspace.get_text_document(uri)
         place = self._place(workspace, uri) if opened.version is not None else None
@@ -47,7 +47,7 @@ class Projects:
         known = self._saved.get(uri)
         if known is None or known[0] != state:
             known = self._saved[uri] = state, Saved(palace, path)
-        return Document(uri, opened.source, known[1], workspace.position_codec)
+        return EditorDocument(uri, opened.source, known[1], workspace.position_codec)
 
     def forget(self, uri: str) -> None:
         self._saved.pop(uri, None)

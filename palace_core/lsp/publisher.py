@@ -12,7 +12,7 @@ from pygls.lsp.server import LanguageServer
 from palace_core import DocReference, Palace, PalaceError, Problem
 from palace_core.files import PALACE
 from palace_core.lsp import marks
-from palace_core.lsp.document import Document, Saved
+from palace_core.lsp.document import EditorDocument, Saved
 from palace_core.lsp.projects import Projects, open_uris, stamp, state_of
 
 _POLL = 2.0  # seconds between looks at what other processes have done
@@ -85,7 +85,9 @@ class Publisher:
         if before != self._seen and wanted and wanted.code_lens and wanted.code_lens.refresh_support:
             self._server.workspace_code_lens_refresh(None)
 
-    def _diagnostics(self, palaces: list[Palace], documents: list[Document]) -> dict[str, list[Diagnostic]]:
+    def _diagnostics(
+        self, palaces: list[Palace], documents: list[EditorDocument]
+    ) -> dict[str, list[Diagnostic]]:
         found: dict[str, list[Diagnostic]] = defaultdict(list)
         by_place = {(one.saved.palace, one.saved.path): one for one in documents}
         for palace in palaces:
@@ -118,7 +120,7 @@ class Publisher:
                 self._problems[palace] = state, marks.curated_problems(palace)
         return self._problems[palace][1]
 
-    def _broken_references(self, document: Document) -> tuple[DocReference, ...]:
+    def _broken_references(self, document: EditorDocument) -> tuple[DocReference, ...]:
         saved = document.saved
         if not saved.lines or not saved.path.lower().endswith(_DOCUMENTS):
             return ()

@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from palace_core import InputError, PalaceError, __version__
 from palace_core.lsp import actions, marks, symbols
-from palace_core.lsp.document import Document
+from palace_core.lsp.document import EditorDocument
 from palace_core.lsp.hover import hover
 from palace_core.lsp.projects import Projects, open_uris
 from palace_core.lsp.publisher import Publisher
@@ -25,7 +25,7 @@ class Server(LanguageServer):
         self.notes = actions.Notes(self, self.tell)
         self.heals_on_save = True
 
-    def document(self, uri: str) -> Document | None:
+    def document(self, uri: str) -> EditorDocument | None:
         return self.projects.document(self.workspace, uri)
 
     def tell(self, message: str, is_error: bool = False) -> None:
@@ -139,7 +139,7 @@ def _run_commands(server: Server) -> None:
         except PalaceError as error:
             server.tell(str(error), True)
 
-    def required(uri: str) -> Document:
+    def required(uri: str) -> EditorDocument:
         if document := server.document(uri):
             return document
         raise InputError("This file is in no project. Save it in a git repository, or run `palace init`.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lsprotocol.types import Location, Position, Range, SymbolInformation, SymbolKind
 
 from palace_core import Palace
-from palace_core.lsp.document import Document
+from palace_core.lsp.document import EditorDocument
 
 _MOST = 100
 _KINDS = {
@@ -27,7 +27,7 @@ _KINDS = {
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 
 
-def matching(palace: Palace, query: str, documents: Iterable[Document]) -> list[SymbolInformation]:
+def matching(palace: Palace, query: str, documents: Iterable[EditorDocument]) -> list[SymbolInformation]:
     """`documents` are the open ones, whose unsaved edits may have moved their symbols."""
     opened = {one.saved.path: one for one in documents if one.saved.palace is palace}
     found = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from palace_core.errors import ConfigError, WorkspaceError
 from palace_core.files import PALACE, inside
-from palace_core.jsonc.document import Document
+from palace_core.jsonc.document import CuratedDocument
 from palace_core.workspace.globs import Globs, globs_in
 
 CONFIG = f"{PALACE}/palace.jsonc"
@@ -26,7 +26,7 @@ class Config(NamedTuple):
     do_not_touch: Globs
     read_only: Globs
     neighbors: tuple[Neighbor, ...]
-    document: Document
+    document: CuratedDocument
 
     @property
     def ignored_docs(self) -> Globs:
@@ -36,10 +36,10 @@ class Config(NamedTuple):
 
 def load_config(root: Path) -> Config:
     """Raises `ConfigError`: without its guardrails there is no telling what may be indexed."""
-    document = Document("{}", CONFIG)
+    document = CuratedDocument("{}", CONFIG)
     if not os.path.islink(root / PALACE) and os.path.lexists(root / CONFIG):
         try:
-            document = Document.read(inside(root, CONFIG), CONFIG)
+            document = CuratedDocument.read(inside(root, CONFIG), CONFIG)
         except WorkspaceError:
             raise ConfigError(CONFIG, None, "is a symlink, which is never followed; replace it") from None
     neighbors = document.table("neighbors")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from palace_core.errors import InputError
 from palace_core.files import normalise, relative_path
-from palace_core.jsonc.document import Document
+from palace_core.jsonc.document import CuratedDocument
 
 # These bound the time that a committed glob can cost.
 _MAX_ALTERNATIVES = 128
@@ -110,7 +110,7 @@ def _fixed_part(match: re.Match[str]) -> str:
     return f"[^/{members}]" if match[1] else f"[{members}]"
 
 
-def globs_in(document: Document, key: str) -> Globs:
+def globs_in(document: CuratedDocument, key: str) -> Globs:
     """The globs that a curated file lists under a key."""
     try:
         return Globs(document.paths(key))

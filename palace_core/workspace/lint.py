@@ -6,7 +6,7 @@ from pathlib import Path
 
 from palace_core.errors import ConfigError, WorkspaceError
 from palace_core.files import inside
-from palace_core.jsonc.document import Document
+from palace_core.jsonc.document import CuratedDocument
 from palace_core.text import did_you_mean
 from palace_core.workspace.config import CONFIG
 from palace_core.workspace.records import Problem, Room, as_problem
@@ -68,4 +68,4 @@ def _negations(root: Path, file: str, globs: Iterable[str]) -> Iterator[Problem]
 
 
 def _problem(root: Path, file: str, word: str, message: str) -> Problem:
-    return Problem(file, Document.read(root / file, file).line_of(word), message)
+    return Problem(file, CuratedDocument.read(root / file, file).line_of(word), message)

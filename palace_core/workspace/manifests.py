@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from palace_core.errors import ConfigError, WorkspaceError
 from palace_core.files import PALACE, inside
-from palace_core.jsonc.document import Document
+from palace_core.jsonc.document import CuratedDocument
 from palace_core.workspace.globs import globs_in
 from palace_core.workspace.records import Playbook, Problem, Room, as_problem
 
@@ -37,7 +37,7 @@ def manifest_files(root: Path, folder: str) -> list[str]:
     return [f"{PALACE}/{folder}/{name}" for name in sorted(wanted)]
 
 
-def _load(root: Path, folder: str, build: Callable[[Document], T]) -> Loaded[T]:
+def _load(root: Path, folder: str, build: Callable[[CuratedDocument], T]) -> Loaded[T]:
     found: dict[str, T] = {}
     problems = []
     try:
@@ -46,7 +46,7 @@ def _load(root: Path, folder: str, build: Callable[[Document], T]) -> Loaded[T]:
         return Loaded((), (Problem(f"{PALACE}/{folder}", None, str(error)),))
     for file in files:
         try:
-            document = Document.read(inside(root, file), file)
+            document = CuratedDocument.read(inside(root, file), file)
             item = build(document)
             if item.name in found:
                 raise document.wrong("name", f"{item.name} is already taken by {found[item.name].manifest}")
@@ -58,7 +58,7 @@ def _load(root: Path, folder: str, build: Callable[[Document], T]) -> Loaded[T]:
     return Loaded(tuple(found[name] for name in sorted(found)), tuple(problems))
 
 
-def _room(document: Document) -> Room:
+def _room(document: CuratedDocument) -> Room:
     return Room(
         name=_name(document),
         summary=document.text("summary") or document.text("purpose"),
@@ -71,7 +71,7 @@ def _room(document: Document) -> Room:
     )
 
 
-def _playbook(document: Document) -> Playbook:
+def _playbook(document: CuratedDocument) -> Playbook:
     return Playbook(
         name=_name(document),
         summary=document.text("summary") or document.text("description"),
@@ -89,18 +89,18 @@ def _playbook(document: Document) -> Playbook:
     )
 
 
-def _name(document: Document) -> str:
+def _name(document: CuratedDocument) -> str:
     return document.text("name") or Path(document.label).stem
 
 
-def _entries(document: Document, key: str) -> list[str | dict[str, Any]]:
+def _entries(document: CuratedDocument, key: str) -> list[str | dict[str, Any]]:
     items = document.items(key)
     if not all(isinstance(item, str | dict) for item in items):
         raise document.wrong(key, "must be a list of strings or objects")
     return items
 
 
-def _described(document: Document, key: str, *fields: str) -> tuple[str, ...]:
+def _described(document: CuratedDocument, key: str, *fields: str) -> tuple[str, ...]:
     return tuple(filter(None, (_describe(item, *fields) for item in _entries(document, key))))
 
 

@@ -10,7 +10,7 @@ from palace_core import jsonc
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import PALACE, inside, relative_path, write_atomic
 from palace_core.jsonc import editing
-from palace_core.jsonc.document import Document, plain_path
+from palace_core.jsonc.document import CuratedDocument, plain_path
 from palace_core.workspace.config import CONFIG
 from palace_core.workspace.manifests import manifest_files
 from palace_core.workspace.records import Room
@@ -73,7 +73,7 @@ def set_default_room(root: Path, name: str) -> bool:
         project = {"name": root.name or "project"}
         return _write(root, CONFIG, curated("config", project=project, defaultRoom=name), force=False)
     text = jsonc.read_text(path, CONFIG)
-    if Document(text, CONFIG).text("defaultRoom"):
+    if CuratedDocument(text, CONFIG).text("defaultRoom"):
         return False
     _rewrite(path, editing.set_value(text, ["defaultRoom"], name))
     return True
@@ -107,7 +107,7 @@ def entry_point(root: Path, given: str) -> str:
 def add_entry_point(root: Path, manifest: str, entry: str) -> None:
     path = inside(root, manifest)
     text = jsonc.read_text(path, manifest)
-    present = Document(text, manifest).get("entryPoints")
+    present = CuratedDocument(text, manifest).get("entryPoints")
     if isinstance(present, list):
         _rewrite(path, editing.append_item(text, ["entryPoints"], entry))
     else:
@@ -117,7 +117,7 @@ def add_entry_point(root: Path, manifest: str, entry: str) -> None:
 def remove_entry_point(root: Path, manifest: str, entry: str) -> None:
     path = inside(root, manifest)
     text = jsonc.read_text(path, manifest)
-    for position, item in reversed(list(enumerate(Document(text, manifest).items("entryPoints")))):
+    for position, item in reversed(list(enumerate(CuratedDocument(text, manifest).items("entryPoints")))):
         if item.strip() and plain_path(item) == entry:
             text = editing.remove(text, ["entryPoints", position])
     _rewrite(path, text)

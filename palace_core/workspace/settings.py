@@ -6,7 +6,7 @@ from typing import Any
 from palace_core import jsonc
 from palace_core.errors import ConfigError
 from palace_core.files import user_folder, write_atomic
-from palace_core.jsonc.document import Document
+from palace_core.jsonc.document import CuratedDocument
 from palace_core.record import Record, replace
 from palace_core.workspace.records import Problem, as_problem
 
@@ -25,12 +25,12 @@ class Settings(Record):
     from_project: tuple[str, ...] = ()  # the fields that `palace.jsonc` sets
 
 
-def load_settings(project: Document) -> Settings:
+def load_settings(project: CuratedDocument) -> Settings:
     settings, problems = Settings(), []
     path = _user_file()
     try:
         if path.exists():
-            user = Document.read(path, str(path))
+            user = CuratedDocument.read(path, str(path))
             settings = replace(settings, **_given(user), keys=_keys(user))
     except ConfigError as error:
         problems.append(as_problem(error))
@@ -56,7 +56,7 @@ def _user_file() -> Path:
     return user_folder() / "settings.jsonc"
 
 
-def _given(document: Document) -> dict[str, Any]:
+def _given(document: CuratedDocument) -> dict[str, Any]:
     found: list[tuple[str, Any]] = [
         ("theme", document.text("theme") or None),
         ("limit", document.number("search.limit", 1, MAX_LIMIT)),
@@ -67,7 +67,7 @@ def _given(document: Document) -> dict[str, Any]:
     return {name: value for name, value in found if value is not None}
 
 
-def _keys(document: Document) -> tuple[tuple[str, str], ...]:
+def _keys(document: CuratedDocument) -> tuple[tuple[str, str], ...]:
     table = document.table("keys")
     if not all(isinstance(keys, str) for keys in table.values()):
         raise document.wrong("keys", 'must give each action its keys as one string, such as "ctrl+e,f4"')

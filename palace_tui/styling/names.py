@@ -10,7 +10,7 @@ from palace_tui.styling.runs import Marks, Runs, split
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
 
 
-class Name(NamedTuple):
+class NameInCode(NamedTuple):
     """`start` counts the characters before it in its line. `role` is how it is coloured."""
 
     text: str
@@ -29,19 +29,19 @@ class Name(NamedTuple):
         return self.role in ("string", "comment")
 
 
-def names_in(text: str, runs: Runs, path: str, line: int) -> list[Name]:
+def names_in(text: str, runs: Runs, path: str, line: int) -> list[NameInCode]:
     """The words of a line that are not keywords. `runs` is that line as it is shown."""
     words = list(_NAME.finditer(text[:LONGEST_LINE]))
     pieces = split(runs, [len(shown_line(text[: word.start()])) for word in words])[1:]
     roles = [piece[0][1].partition(" ")[0] if piece else "" for piece in pieces]
     return [
-        Name(word[0], path, line, word.start(), role, text.startswith("(", word.end()))
+        NameInCode(word[0], path, line, word.start(), role, text.startswith("(", word.end()))
         for word, role in zip(words, roles, strict=True)
         if role != "keyword"
     ]
 
 
-def occurrences(name: Name, lines: Sequence[str]) -> list[Name]:
+def occurrences(name: NameInCode, lines: Sequence[str]) -> list[NameInCode]:
     """Each place in a file that spells a name, in order."""
     return [
         other
@@ -58,6 +58,6 @@ def word_marks(symbol: str) -> Marks:
     return lambda text: [match.span() for match in word.finditer(text)]
 
 
-def likeliest(names: list[Name]) -> Name | None:
+def likeliest(names: list[NameInCode]) -> NameInCode | None:
     """The name that a reader most likely wants to follow: the first that is called, or else the first."""
     return min((one for one in names if not one.in_prose), key=lambda one: not one.called, default=None)

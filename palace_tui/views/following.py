@@ -11,7 +11,7 @@ from palace_tui.dialogs.picker import Choice, Picker
 from palace_tui.keys import bindings
 from palace_tui.messages import ShowCode
 from palace_tui.styling.highlighting import Listing
-from palace_tui.styling.names import Name, occurrences
+from palace_tui.styling.names import NameInCode, occurrences
 from palace_tui.styling.phrases import GAP, named, place
 from palace_tui.views.base import BaseView
 from palace_tui.widgets.page import Page
@@ -83,7 +83,7 @@ class FollowingView(BaseView):
             self.post_message(ShowCode(self.selected_code(), aspect))
 
     @latest
-    async def _follow(self, name: Name, aspect: str) -> None:
+    async def _follow(self, name: NameInCode, aspect: str) -> None:
         with self.services.monitor.doing(f"Looking for {shorten(name.text, 24)}"):
             locations, certain = await in_thread(_definitions, self.palace, name)
         if not self.is_in_front:
@@ -101,7 +101,7 @@ class FollowingView(BaseView):
             self.app.push_screen(_picker(title, locations, go))
 
 
-def _definitions(palace: Palace, name: Name) -> tuple[list[Location], bool]:
+def _definitions(palace: Palace, name: NameInCode) -> tuple[list[Location], bool]:
     """Return where a name is defined, and whether that is resolved rather than a guess."""
     with suppress(NotFoundError):
         # A name in a diff may have moved since, so the nearest line that holds it stands in.

@@ -33,7 +33,7 @@ _ACTIVITY = "━━━━"
 _LEGEND = "● stale  ▲ drifted  ━ recent commits"
 
 
-class Edge(NamedTuple):
+class RoomEdge(NamedTuple):
     user: str
     used: str
 
@@ -52,7 +52,7 @@ class MapView(RoomActionView):
         self._edges: Edges = {}
         self._wanted: str | None = None
         self._edges_of: str | None = None
-        self._listed: tuple[Edge, int] | None = None  # whose references are shown, and at which version
+        self._listed: tuple[RoomEdge, int] | None = None  # whose references are shown, and at which version
 
     def compose(self) -> ComposeResult:
         with Container(id="atlas"):
@@ -119,7 +119,9 @@ class MapView(RoomActionView):
         self.main.set_placeholder([("None." if self.room_map else "Reading references…", "muted")])
         self.main.can_focus, self._edges_of = bool(self.main.rows), room.name
         edge = (
-            self.main.item if isinstance(self.main.item, Edge) and self.last_focus is not self.map else None
+            self.main.item
+            if isinstance(self.main.item, RoomEdge) and self.last_focus is not self.map
+            else None
         )
         self.map.highlight(edge)
         self.set_class(edge is not None, "-edge")
@@ -166,13 +168,13 @@ class MapView(RoomActionView):
             self.post_message(ShowRoom(self.room.name))
         elif self.pane is not self.main:
             super().action_open()
-        elif isinstance(self.main.item, Edge):
+        elif isinstance(self.main.item, RoomEdge):
             self.focus_on(self.references)
         else:
             self.main.fold()
 
     def action_right(self) -> None:
-        if self.pane is self.main and isinstance(edge := self.main.item, Edge):
+        if self.pane is self.main and isinstance(edge := self.main.item, RoomEdge):
             self.map.select(edge.used if edge.user == self.map.room else edge.user)
             self.selection_changed()
         else:
@@ -180,11 +182,11 @@ class MapView(RoomActionView):
 
     def _edge_rows(self, room: str) -> list[ListRow]:
         edges = sorted(
-            (Edge(*pair) for pair in self._edges if room in pair), key=lambda one: -self._edges[one]
+            (RoomEdge(*pair) for pair in self._edges if room in pair), key=lambda one: -self._edges[one]
         )
         most = max((self._edges[edge] for edge in edges), default=0) or 1
 
-        def row(edge: Edge, arrow: str, other: str, style: str) -> ListRow:
+        def row(edge: RoomEdge, arrow: str, other: str, style: str) -> ListRow:
             count = self._edges[edge]
             aside: list[Part] = [*bar(count / most, 6, style), (f" {count:>5,}", "muted")]
             return ListRow(edge, [(arrow, style), other], edge, aside if count else [("declared", "muted")])
@@ -194,7 +196,7 @@ class MapView(RoomActionView):
         return [*uses, *users]
 
     @latest
-    async def _list_references(self, edge: Edge) -> None:
+    async def _list_references(self, edge: RoomEdge) -> None:
         title = f"{edge.user} → {edge.used}"
         self.references.set_title(title)
         self.references.set_placeholder([("Reading references…", "muted")])

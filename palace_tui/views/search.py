@@ -41,7 +41,7 @@ _REST = 0.3  # seconds on a hit before the docs that name it are looked for
 _TITLES = {"words": "Search", "exact": "Find exact text", "regex": "Find a regular expression"}
 
 
-class Request(NamedTuple):
+class SearchRequest(NamedTuple):
     query: str = ""
     room: str | None = None
     mode: str = "words"  # or `exact`, or `regex`
@@ -71,10 +71,10 @@ class SearchView(ActionView):
         self._headings = True
         self._mentions: tuple[Location | None, Sequence[Mention]] = None, ()
         self._columns = Container(classes="split")  # a class changed here spares restyling the box
-        self.request = Request(one_line(query))
+        self.request = SearchRequest(one_line(query))
         self.result: SearchResult | None = None
         self._everywhere: SearchResult | None = None
-        self._answered = Request()
+        self._answered = SearchRequest()
         self._uses: tuple[SymbolReport, object] | None = None  # with the row to go back to
         self.last_focus = self.box
 

@@ -10,7 +10,7 @@ from textual.worker import Worker
 
 from palace_tui.messages import RunAction
 from palace_tui.styling.highlighting import LONGEST_LINE, Listing, shown_line
-from palace_tui.styling.names import Name, likeliest, names_in
+from palace_tui.styling.names import NameInCode, likeliest, names_in
 from palace_tui.styling.runs import Marks, Runs, fitted, overlaid, plain, split
 from palace_tui.widgets.pane import filled
 from palace_tui.widgets.selecting import Point, TextPane
@@ -26,7 +26,7 @@ class CodePane(TextPane):
         super().__init__()
         self.listing: Listing | None = None
         self.line = 1
-        self.picked: Name | None = None
+        self.picked: NameInCode | None = None
         self.marks: Marks | None = None
         self.wraps = False
         self._signs: Mapping[int, str] = {}
@@ -35,7 +35,7 @@ class CodePane(TextPane):
         self._colouring: Worker[None] | None = None
 
     @property
-    def names(self) -> list[Name]:
+    def names(self) -> list[NameInCode]:
         """Those in the cursor's line."""
         if not self.listing:
             return []
@@ -44,7 +44,7 @@ class CodePane(TextPane):
         return names_in(self.listing.lines[index], runs, self.listing.file.path, self.line)
 
     @property
-    def target(self) -> Name | None:
+    def target(self) -> NameInCode | None:
         """The name to follow, which is underlined."""
         return self.picked or likeliest(self.names)
 
@@ -186,7 +186,7 @@ class CodePane(TextPane):
         pieces, count = self._chopped(self.listing.lines[index]), row - self._tops[index]
         return index, sum(map(len, pieces[:count])), sum(map(len, pieces[: count + 1]))
 
-    def _pick(self, name: Name | None) -> None:
+    def _pick(self, name: NameInCode | None) -> None:
         self.picked = name
         if name and self.listing and self.size.width and not self.wraps:
             text = self.listing.lines[self.line - 1]

@@ -10,7 +10,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from palace_core.text import split_lines
-from palace_tui.styling.names import Name, names_in
+from palace_tui.styling.names import NameInCode, names_in
 from palace_tui.styling.runs import Part, Parts, Runs, fitted, plain, runs_of, width_of, wrapped
 from palace_tui.widgets.pane import filled
 from palace_tui.widgets.selecting import Point, TextPane
@@ -51,7 +51,7 @@ class Page(TextPane):
     class NameClicked(Message):
         """A name in a line of code was double-clicked, or clicked with ctrl."""
 
-        name: Name
+        name: NameInCode
 
     def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(title, id=id, classes=classes)
@@ -63,7 +63,7 @@ class Page(TextPane):
         self._owners: list[int] = []  # each row's line
 
     @property
-    def names(self) -> list[Name]:
+    def names(self) -> list[NameInCode]:
         """The names in its code, each once: those in changed lines first, and among them those called."""
         found = [
             (not line.fill, not name.called, name)
@@ -72,7 +72,7 @@ class Page(TextPane):
             for name in names_in(plain(line.text), line.text, *line.at)
             if not name.in_prose
         ]
-        unique: dict[str, Name] = {}
+        unique: dict[str, NameInCode] = {}
         for *_, name in sorted(found, key=lambda entry: entry[:2]):
             unique.setdefault(name.text, name)
         return list(unique.values())

@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 from palace_core import PalaceError
 from palace_core.agents.server import resources
 from palace_core.agents.server.calls import call
-from palace_core.agents.server.connection import Caller, Connection
+from palace_core.agents.server.connection import Connection, Requester
 from palace_core.agents.server.tools import TOOLS
 
 
@@ -19,16 +19,16 @@ class Agent:
 
     def __call__(self, tool, /, **arguments):
         self.client.palace.scan()  # so that no answer depends on how busy the machine is
-        reply = call(self.client, tool, arguments, Caller())
+        reply = call(self.client, tool, arguments, Requester())
         assert not reply.failed, reply.text
         return reply.text
 
     def resource(self, uri):
-        with self.client.session(Caller()) as client:
+        with self.client.session(Requester()) as client:
             return resources.read(client, uri)
 
     def refused(self, tool, /, **arguments):
-        reply = call(self.client, tool, arguments, Caller())
+        reply = call(self.client, tool, arguments, Requester())
         assert reply.failed and "\n" not in reply.text and "Unexpected" not in reply.text
         return reply.text
 
@@ -205,7 +205,7 @@ def test_no_arguments_make_a_tool_fail_unexpectedly(agent):
             for each in tool.arguments
             if each.required or data.draw(st.booleans())
         }
-        reply = call(agent.client, tool.name, given, Caller())
+        reply = call(agent.client, tool.name, given, Requester())
         assert reply.text.encode() and not reply.text.startswith("Unexpected")
 
     check()

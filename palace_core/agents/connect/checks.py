@@ -12,7 +12,7 @@ from palace_core.agents.connect import probes, trust
 from palace_core.agents.connect.clients import Client
 from palace_core.agents.connect.drafts import Drafts
 from palace_core.agents.connect.launcher import arguments_of
-from palace_core.agents.connect.parts import Part, as_config_error, hook_part, server_part
+from palace_core.agents.connect.parts import ConfigPart, as_config_error, hook_part, server_part
 from palace_core.errors import PalaceError
 from palace_core.record import Record
 
@@ -80,7 +80,7 @@ class _Checker:
                 self._problems.append(f"{str(error).rstrip('.')}. Fix the file.")
         return PartCheck(last_heard=heard)
 
-    def _registered(self, drafts: Drafts, kind: str, part: Part) -> tuple[str, ...]:
+    def _registered(self, drafts: Drafts, kind: str, part: ConfigPart) -> tuple[str, ...]:
         """The words of the command that is registered. Notes a set-up that is out of date."""
         text = drafts.read(part.file)
         with as_config_error(part.file):

@@ -12,7 +12,7 @@ from palace_core.text import did_you_mean
 SERVER = "mind-palace"
 
 
-class Files(Record):
+class ConfigFiles(Record):
     """Where a client is configured. Of several names, the first that exists is used, else the first."""
 
     server: tuple[str, ...]
@@ -36,7 +36,7 @@ class Trigger(Record):
 class Client(Record):
     name: str
     title: str
-    files: Files  # in a project
+    files: ConfigFiles  # in a project
     servers_key: str
     triggers: tuple[Trigger, ...]
     signs: tuple[str, ...]  # paths that show that it is used in a project
@@ -54,7 +54,7 @@ CLIENTS = (
     Client(
         name="claude-code",
         title="Claude Code",
-        files=Files((".mcp.json",), ".claude/settings.json", ("CLAUDE.md", ".claude/CLAUDE.md")),
+        files=ConfigFiles((".mcp.json",), ".claude/settings.json", ("CLAUDE.md", ".claude/CLAUDE.md")),
         servers_key="mcpServers",
         triggers=(
             Trigger("SessionStart"),
@@ -72,7 +72,7 @@ CLIENTS = (
     Client(
         name="codex",
         title="Codex",
-        files=Files((".codex/config.toml",), ".codex/hooks.json", ("AGENTS.md",)),
+        files=ConfigFiles((".codex/config.toml",), ".codex/hooks.json", ("AGENTS.md",)),
         servers_key="mcp_servers",
         triggers=(
             Trigger("SessionStart"),
@@ -89,7 +89,7 @@ CLIENTS = (
     Client(
         name="cursor",
         title="Cursor",
-        files=Files((".cursor/mcp.json",), ".cursor/hooks.json", ("AGENTS.md",)),
+        files=ConfigFiles((".cursor/mcp.json",), ".cursor/hooks.json", ("AGENTS.md",)),
         servers_key="mcpServers",
         triggers=(
             Trigger("sessionStart"),
@@ -105,7 +105,7 @@ CLIENTS = (
     Client(
         name="gemini",
         title="Gemini CLI",
-        files=Files((".gemini/settings.json",), ".gemini/settings.json", ("GEMINI.md",)),
+        files=ConfigFiles((".gemini/settings.json",), ".gemini/settings.json", ("GEMINI.md",)),
         servers_key="mcpServers",
         triggers=(
             Trigger("SessionStart"),
@@ -122,7 +122,9 @@ CLIENTS = (
     Client(
         name="opencode",
         title="opencode",
-        files=Files(("opencode.json", "opencode.jsonc"), f".opencode/plugins/{SERVER}.js", ("AGENTS.md",)),
+        files=ConfigFiles(
+            ("opencode.json", "opencode.jsonc"), f".opencode/plugins/{SERVER}.js", ("AGENTS.md",)
+        ),
         servers_key="mcp",
         triggers=(),  # it has plugins instead: see `plugin`
         signs=(".opencode", "opencode.json", "opencode.jsonc"),
@@ -132,7 +134,7 @@ CLIENTS = (
     Client(
         name="vscode",
         title="VS Code",
-        files=Files(
+        files=ConfigFiles(
             (".vscode/mcp.json",),
             f".github/hooks/{SERVER}.json",
             ("AGENTS.md", ".github/copilot-instructions.md"),
@@ -187,7 +189,7 @@ def settings_folder(client: Client) -> Path:
     }[client.name]
 
 
-def user_files(client: Client) -> Files:
+def user_files(client: Client) -> ConfigFiles:
     """Where the client is configured for this user, as absolute paths.
 
     No instructions are written there, since they would be read in every project. The server sends its own.
@@ -199,7 +201,7 @@ def user_files(client: Client) -> Files:
         servers = [_folder("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"]
     elif client.name == "vscode":
         hooks = Path.home() / f".copilot/hooks/{SERVER}.json"
-    return Files(tuple(map(str, servers)), str(hooks))
+    return ConfigFiles(tuple(map(str, servers)), str(hooks))
 
 
 def _folder(variable: str, default: Path) -> Path:

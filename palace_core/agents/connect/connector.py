@@ -8,23 +8,23 @@ from pathlib import Path
 
 from palace_core.agents.connect import instructions
 from palace_core.agents.connect.clients import CLIENTS, Client
-from palace_core.agents.connect.drafts import Change, Drafts
-from palace_core.agents.connect.parts import Part, as_config_error, hook_part, server_part
+from palace_core.agents.connect.drafts import ConfigChange, Drafts
+from palace_core.agents.connect.parts import ConfigPart, as_config_error, hook_part, server_part
 from palace_core.errors import ConfigError, PalaceError, WorkspaceError
 from palace_core.record import Record
 
 _SHARED_INSTRUCTIONS = "AGENTS.md"
 
 
-class Outcome(Record):
+class ConnectOutcome(Record):
     client: Client
-    changes: tuple[Change, ...]
+    changes: tuple[ConfigChange, ...]
     error: str | None = None
 
 
 def connect(
     root: Path | None, clients: Sequence[Client], launcher: tuple[str, ...], *, dry_run: bool = False
-) -> tuple[Outcome, ...]:
+) -> tuple[ConnectOutcome, ...]:
     """Register the server and hook, both started by `launcher`, in a project or else for the user.
 
     One client's failure stops no other.
@@ -33,26 +33,28 @@ def connect(
     return tuple(_attempt(drafts, client, partial(_add, drafts, client, launcher)) for client in clients)
 
 
-def disconnect(root: Path | None, clients: Sequence[Client], *, dry_run: bool = False) -> tuple[Outcome, ...]:
+def disconnect(
+    root: Path | None, clients: Sequence[Client], *, dry_run: bool = False
+) -> tuple[ConnectOutcome, ...]:
     """Take out all that `connect` adds, except instructions that a connected client still reads."""
     drafts = Drafts(root, dry_run=dry_run)
     return tuple(_attempt(drafts, client, partial(_remove, drafts, client)) for client in clients)
 
 
-def _attempt(drafts: Drafts, client: Client, edit: Callable[[], None]) -> Outcome:
+def _attempt(drafts: Drafts, client: Client, edit: Callable[[], None]) -> ConnectOutcome:
     try:
         edit()
-        return Outcome(client, drafts.save())
+        return ConnectOutcome(client, drafts.save())
     except PalaceError as error:
         drafts.discard()
         advice = ". Fix the file and try again." if isinstance(error, ConfigError) else ""
-        return Outcome(client, (), f"{error}{advice}")
+        return ConnectOutcome(client, (), f"{error}{advice}")
 
 
 def _add(drafts: Drafts, client: Client, launcher: tuple[str, ...]) -> None:
     parts = [server_part(drafts, client, launcher), hook_part(drafts, client, launcher)]
     if not drafts.for_user:
-        parts.append(Part(_instructions_file(drafts, client), instructions.add, instructions.remove))
+        parts.append(ConfigPart(_instructions_file(drafts, client), instructions.add, instructions.remove))
     for part in parts:
         before = drafts.read(part.file)
         with as_config_error(part.file):

@@ -19,7 +19,7 @@ _BOM = "\ufeff"
 _MAX_BYTES = 16_000_000  # Claude Code keeps its history in the file that lists the user's servers
 
 
-class Change(Record):
+class ConfigChange(Record):
     path: str  # from the root, or absolute for one of the user's own; with symlinks resolved
     action: Literal["created", "updated", "deleted"]
     diff: str
@@ -83,7 +83,7 @@ class Drafts:
         self._pending.clear()
         self._were_blank.clear()
 
-    def save(self) -> tuple[Change, ...]:
+    def save(self) -> tuple[ConfigChange, ...]:
         """Write every pending edit, or none."""
         edits = {path: raw for path, raw in self._pending.items() if raw != self._saved[path]}
         changes = tuple(self._describe(path, raw) for path, raw in edits.items())
@@ -132,12 +132,14 @@ class Drafts:
             self._saved[path] = _load(path, self._name(path))
         return self._pending.get(path, self._saved[path])
 
-    def _describe(self, path: Path, after: bytes | None) -> Change:
+    def _describe(self, path: Path, after: bytes | None) -> ConfigChange:
         name, before = self._name(path), self._saved[path]
         old, new = (split_lines(decode(raw or b"")) for raw in (before, after))
         # No context lines: the neighbours of our entry are other servers' keys and tokens.
         diff = "\n".join(difflib.unified_diff(old, new, name, name, n=0, lineterm=""))
-        return Change(name, "created" if before is None else "deleted" if after is None else "updated", diff)
+        return ConfigChange(
+            name, "created" if before is None else "deleted" if after is None else "updated", diff
+        )
 
     def _name(self, path: Path) -> str:
         return str(path) if self.for_user else path.relative_to(self._root).as_posix()

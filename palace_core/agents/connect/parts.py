@@ -8,7 +8,7 @@ from functools import partial
 from tomlkit.exceptions import TOMLKitError
 
 from palace_core.agents.connect import json_config, plugin, toml_config
-from palace_core.agents.connect.clients import Client, Files, user_files
+from palace_core.agents.connect.clients import Client, ConfigFiles, user_files
 from palace_core.agents.connect.drafts import Drafts
 from palace_core.agents.connect.launcher import IF_USED, shell_command
 from palace_core.errors import ConfigError
@@ -19,7 +19,7 @@ WORKSPACE_FOLDER = "${workspaceFolder}"  # which an editor replaces with the pro
 _CODEX_DEFAULTS = {"required": True, "startup_timeout_sec": 30}
 
 
-class Part(Record):
+class ConfigPart(Record):
     """Something of ours in a client's file, as functions of the file's text."""
 
     file: str
@@ -29,11 +29,11 @@ class Part(Record):
     """The words of the command that the text registers; none if our part is missing."""
 
 
-def files_of(drafts: Drafts, client: Client) -> Files:
+def files_of(drafts: Drafts, client: Client) -> ConfigFiles:
     return user_files(client) if drafts.for_user else client.files
 
 
-def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> Part:
+def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> ConfigPart:
     """`launcher` is needed only to add it."""
     file, key = drafts.first_existing(files_of(drafts, client).server), client.servers_key
     config = toml_config if file.endswith(".toml") else json_config
@@ -51,19 +51,19 @@ def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) 
         fields = (entry[field] for field in ("command", "args") if field in entry)
         return tuple(str(word) for each in fields for word in (each if isinstance(each, list) else [each]))
 
-    return Part(file, add, partial(config.remove_server, key=key), command)
+    return ConfigPart(file, add, partial(config.remove_server, key=key), command)
 
 
-def hook_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> Part:
+def hook_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> ConfigPart:
     """`launcher` is needed only to add it."""
     file = files_of(drafts, client).hooks
     words = [*launcher, "hook", *([IF_USED] if drafts.for_user else [])]
     if file.endswith(".js"):
-        return Part(file, partial(plugin.add, command=words), plugin.remove, plugin.command_in)
+        return ConfigPart(file, partial(plugin.add, command=words), plugin.remove, plugin.command_in)
     # On Windows, Claude Code runs its hooks in Git Bash.
     line = shell_command(words, powershell=sys.platform == "win32" and client.name != "claude-code")
     add = partial(json_config.add_hooks, client=client, command=line)
-    return Part(file, add, json_config.remove_hooks, json_config.hook_in)
+    return ConfigPart(file, add, json_config.remove_hooks, json_config.hook_in)
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from palace_core.agents.server.arguments import checked
-from palace_core.agents.server.connection import Caller, Connection
+from palace_core.agents.server.connection import Connection, Requester
 from palace_core.agents.server.search import search_as_json
 from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS
 from palace_core.errors import InputError, NotFoundError, PalaceError
@@ -22,7 +22,12 @@ class Reply(NamedTuple):
 
 
 def call(
-    connection: Connection, name: str, given: Mapping[str, Any], caller: Caller, *, for_editor: bool = False
+    connection: Connection,
+    name: str,
+    given: Mapping[str, Any],
+    caller: Requester,
+    *,
+    for_editor: bool = False,
 ) -> Reply:
     """Run a tool. This never raises, since a model can act on a failed reply, but not on a protocol error.
 
@@ -40,7 +45,7 @@ def call(
 
 
 def _reply(
-    connection: Connection, name: str, given: Mapping[str, Any], caller: Caller, for_editor: bool
+    connection: Connection, name: str, given: Mapping[str, Any], caller: Requester, for_editor: bool
 ) -> Reply:
     tool = _BY_NAME.get(name)
     if tool is None:

@@ -25,7 +25,7 @@ _CLIENTS = {
 }
 
 
-class Caller(NamedTuple):
+class Requester(NamedTuple):
     """What is known of the agent behind one request."""
 
     conversation: str = ""
@@ -34,7 +34,7 @@ class Caller(NamedTuple):
     is_there: bool = False  # the agent is in `folder` now; otherwise its conversation began there
 
     @classmethod
-    def of(cls, meta: Mapping[str, Any]) -> "Caller":
+    def of(cls, meta: Mapping[str, Any]) -> "Requester":
         """From a request's `_meta`. Claude Code gives only the call's id, which its hook has just seen."""
         if (call := meta.get("claudecode/toolUseId")) and (announced := state.load("call", call)):
             state.delete("call", call)
@@ -100,7 +100,7 @@ class Connection:
             self._warming.start()
 
     @contextlib.contextmanager
-    def session(self, caller: Caller, checkout: str = "") -> Iterator[ClientSession]:
+    def session(self, caller: Requester, checkout: str = "") -> Iterator[ClientSession]:
         """The caller's session, in the checkout that it names or else the one that it is in."""
         home = self._home_of(caller)
         if self._if_used:
@@ -120,7 +120,7 @@ class Connection:
         for palace in list(self._palaces.values()):
             palace.close()
 
-    def _home_of(self, caller: Caller) -> Palace:
+    def _home_of(self, caller: Requester) -> Palace:
         """Codex's windows share a server even when they are in different projects."""
         if not caller.folder or caller.is_there or self._root_was_given:
             return self.palace
@@ -128,7 +128,9 @@ class Connection:
             return self._home
         return self._open(Palace.discover(caller.folder).root)
 
-    def _choose(self, client: ClientSession, worktrees: tuple[Path, ...], caller: Caller, named: str) -> None:
+    def _choose(
+        self, client: ClientSession, worktrees: tuple[Path, ...], caller: Requester, named: str
+    ) -> None:
         """Move the client to its checkout, and have the reply say which unless that is beyond doubt."""
         if named:
             root, is_known = _named(worktrees, named), True

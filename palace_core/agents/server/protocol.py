@@ -12,7 +12,7 @@ from palace_core.agents.server import resources
 from palace_core.agents.server.arguments import schema_of
 from palace_core.agents.server.calls import call
 from palace_core.agents.server.client_session import ClientSession
-from palace_core.agents.server.connection import Caller, Connection
+from palace_core.agents.server.connection import Connection, Requester
 from palace_core.agents.server.tools import INSTRUCTIONS, TOOLS, Tool
 from palace_core.errors import InputError, PalaceError
 from palace_core.text import printable
@@ -142,8 +142,8 @@ class _Handlers:
             raise MCPError(code=code, message=printable(str(error))) from None
 
 
-def _caller(context: Context) -> Caller:
-    return Caller.of(context.meta or {})
+def _caller(context: Context) -> Requester:
+    return Requester.of(context.meta or {})
 
 
 def _client_name(context: Context) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from palace_core import Hit, Palace, SearchResult
 from palace_core.cli.drawing import Drawing, span_style
-from palace_core.cli.formats import Match, add_format_option, show_matches
+from palace_core.cli.formats import MatchLine, add_format_option, show_matches
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.workspace import location, open_with_notices, typed_glob
@@ -88,7 +88,7 @@ def _from_stdin(out: Output) -> str:
     return query
 
 
-def _matches(palace: Palace, result: SearchResult) -> Iterator[Match]:
+def _matches(palace: Palace, result: SearchResult) -> Iterator[MatchLine]:
     """Each hit's best line or, after an exact search, all its lines."""
     linked = any(hit.origin for hit in result.hits)
     roots = {link.name: link.path for link in palace.corridors.list()} if linked else {}
@@ -99,7 +99,7 @@ def _matches(palace: Palace, result: SearchResult) -> Iterator[Match]:
         for number, text in lines:
             line = whole.get(number, text)  # a long line's start was cut off, which would shift the column
             start = next((start for start, _ in result.spans(line)), 0)
-            yield Match(path, number, text, len(line[:start].encode()) + 1)
+            yield MatchLine(path, number, text, len(line[:start].encode()) + 1)
 
 
 def _lines(hit: Hit) -> list[tuple[int, str]]:

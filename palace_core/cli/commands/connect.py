@@ -8,7 +8,7 @@ from pathlib import Path
 from palace_core import Palace, clock
 from palace_core.agents.connect.checks import ClientCheck, PartCheck, check
 from palace_core.agents.connect.clients import CLIENTS, Client, detect, named
-from palace_core.agents.connect.connector import Outcome, connect, disconnect
+from palace_core.agents.connect.connector import ConnectOutcome, connect, disconnect
 from palace_core.agents.connect.launcher import ON_PATH, find_launcher
 from palace_core.cli.main import ERROR
 from palace_core.cli.output import Output, Styled
@@ -79,7 +79,7 @@ def _warn_of_a_wider_root(root: Path, out: Output) -> None:
             )
 
 
-def _show(outcome: Outcome, args: argparse.Namespace, out: Output) -> None:
+def _show(outcome: ConnectOutcome, args: argparse.Namespace, out: Output) -> None:
     title = Styled(outcome.client.title, "bold")
     if not outcome.changes:
         if not (outcome.error or args.remove):

@@ -4,7 +4,7 @@ import argparse
 
 from palace_core import Palace, SymbolReport
 from palace_core.cli.drawing import Drawing
-from palace_core.cli.formats import Match, SourceLines, add_format_option, show_matches
+from palace_core.cli.formats import MatchLine, SourceLines, add_format_option, show_matches
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.workspace import location, open_with_notices, typed_path
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
     return 0
 
 
-def _matches(palace: Palace, report: SymbolReport) -> list[Match]:
+def _matches(palace: Palace, report: SymbolReport) -> list[MatchLine]:
     """Return the definitions and then their uses, or a file's symbols."""
     lines = SourceLines(palace)
     symbols = [*report.outline, *(definition.symbol for definition in report.definitions)]

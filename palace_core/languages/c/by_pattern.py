@@ -32,14 +32,14 @@ class Macro(NamedTuple):
     end: int
 
 
-class Function(NamedTuple):
+class PlainFunction(NamedTuple):
     name: bytes
     start: int
     body: int  # where its opening brace is
     end: int
 
 
-def find_bodies(code: bytes, language: str) -> tuple[list[Function], list[tuple[int, int]]]:
+def find_bodies(code: bytes, language: str) -> tuple[list[PlainFunction], list[tuple[int, int]]]:
     """C's plain functions; and the insides of every other function and initialiser.
 
     A plain function is `type name(parameters) {` from the start of a line. The code has no comments.
@@ -55,7 +55,7 @@ def find_bodies(code: bytes, language: str) -> tuple[list[Function], list[tuple[
         elif not (position := _end_of_block(code, inside)):
             break
         elif plain:
-            functions.append(Function(plain[2], plain.start(1), inside - 1, position))
+            functions.append(PlainFunction(plain[2], plain.start(1), inside - 1, position))
         else:
             insides.append((inside, position - 1))
     return functions, insides
@@ -90,7 +90,7 @@ def macros_in(source: bytes, macros: list[Macro]) -> Iterator[Definition]:
             lead = number + 1
 
 
-def functions_in(source: bytes, functions: list[Function]) -> Iterator[Definition]:
+def functions_in(source: bytes, functions: list[PlainFunction]) -> Iterator[Definition]:
     last, counted = 1, 0
     for name, start, body, end in functions:
         first = last + source.count(b"\n", counted, start)
@@ -100,7 +100,7 @@ def functions_in(source: bytes, functions: list[Function]) -> Iterator[Definitio
         yield Definition(name.decode(), "function", signature, None, first, last, lead, False)
 
 
-def without(taken: list[Function | Macro], source: bytes, code: bytearray) -> tuple[bytes, bytearray]:
+def without(taken: list[PlainFunction | Macro], source: bytes, code: bytearray) -> tuple[bytes, bytearray]:
     """Both texts with only the line ends left of these, which leaves little to search and parse."""
     rest, rest_of_code = bytearray(), bytearray()
     done = 0
@@ -108,7 +108,7 @@ def without(taken: list[Function | Macro], source: bytes, code: bytearray) -> tu
         if one.start >= done:  # a macro can be inside a function
             line_ends = b"\n" * source.count(b"\n", one.start, one.end)
             # Without its closing brace, a comment after a function would seem to lead what comes next.
-            brace = b"}" if isinstance(one, Function) else b""
+            brace = b"}" if isinstance(one, PlainFunction) else b""
             rest += source[done : one.start] + line_ends + brace
             rest_of_code += code[done : one.start] + line_ends + b" " * len(brace)
             done = one.end

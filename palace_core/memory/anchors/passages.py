@@ -23,14 +23,14 @@ _VERSIONS_COMPARED = 3
 _GROWTH = 20  # lines that a range may gain, besides doubling
 
 
-class Passage(NamedTuple):
+class AnchoredPassage(NamedTuple):
     lines: Lines
     unchanged: bool
     renested: bool = False
     """Its text is the same, but it stands under other lines, or inside a comment."""
 
 
-def find_passage(code: Tree, file: ParsedFile, versions: Versions) -> Passage | None:
+def find_passage(code: Tree, file: ParsedFile, versions: Versions) -> AnchoredPassage | None:
     """Where the passage is in this file, if it is. The answer is cached, since it may take a parser."""
     kept = code.memos.remember(
         ("passage", file.source.sha256, file.source.language, versions),
@@ -39,7 +39,7 @@ def find_passage(code: Tree, file: ParsedFile, versions: Versions) -> Passage | 
     if not kept:
         return None
     (first, last), unchanged, renested = kept
-    return Passage((first, last), unchanged, renested)
+    return AnchoredPassage((first, last), unchanged, renested)
 
 
 def frame_of(code: Tree, file: ParsedFile, lines: Lines) -> Frame:
@@ -50,7 +50,7 @@ def frame_of(code: Tree, file: ParsedFile, lines: Lines) -> Frame:
     return frame._replace(copies=len(others) + 1, rival=rival)
 
 
-def _find(code: Tree, file: ParsedFile, versions: Versions) -> Passage | None:
+def _find(code: Tree, file: ParsedFile, versions: Versions) -> AnchoredPassage | None:
     found = []
     for age, version in enumerate(version for version in reversed(versions) if version.text):
         copies = _copies(code, file, version.text)
@@ -66,8 +66,8 @@ def _find(code: Tree, file: ParsedFile, versions: Versions) -> Passage | None:
         same = code.parser.same(file.source.language, version.text, text)
         renested = same and frame is not None and frame.nesting != Frame.of(file, lines).nesting
         if same and not renested:
-            return Passage(lines, True)
-        found.append(((intact, likeness(version.text, text), -age), Passage(lines, False, renested)))
+            return AnchoredPassage(lines, True)
+        found.append(((intact, likeness(version.text, text), -age), AnchoredPassage(lines, False, renested)))
     return max(found)[1] if found else None
 
 

@@ -46,7 +46,7 @@ _DEEPEST_ITEMS = 8  # each level of macros inside macros is parsed once more
 Captures = dict[str, list[Node]]
 
 
-class Match(NamedTuple):
+class QueryMatch(NamedTuple):
     """One definition as the query saw it. Sorting puts outer before inner."""
 
     start: int
@@ -71,7 +71,7 @@ class Matches:
         self.continuations: dict[int, Node] = {}  # by first byte
         self.declarations: set[int] = set()  # node ids
         self.onwards: set[int] = set()  # node ids
-        self._by_name: dict[int, Match] = {}
+        self._by_name: dict[int, QueryMatch] = {}
         self._language = language.grammar or language.name
         self._source = source
         self._dialect = language.dialect
@@ -84,7 +84,7 @@ class Matches:
         if root.has_error and self._error_has_spread(root):
             self._search_in_pieces()
 
-    def definitions(self) -> list[Match]:
+    def definitions(self) -> list[QueryMatch]:
         """In source order, outer before inner."""
         return sorted(match for match in self._by_name.values() if match.kind != "ignore")
 
@@ -179,7 +179,9 @@ class Matches:
             first = captures["start"][0] if "start" in captures else node
             order = first.start_byte, -node.end_byte, position, pattern
             is_part = kind in _PARTS or "part" in captures
-            self._by_name[position] = Match(*order, name, owner, kind, node, body, first, is_part, holder)
+            self._by_name[position] = QueryMatch(
+                *order, name, owner, kind, node, body, first, is_part, holder
+            )
 
     def _whole_chain(self, node: Node) -> Node:
         links = self._dialect.chains.split()

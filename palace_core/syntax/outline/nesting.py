@@ -12,7 +12,7 @@ from palace_core.syntax.outline.definition import (
     VALUE_SIGNATURE_LIMIT,
     Definition,
 )
-from palace_core.syntax.outline.matches import Match, Matches
+from palace_core.syntax.outline.matches import Matches, QueryMatch
 from palace_core.syntax.outline.text import LONGEST_HEAD, gap_pattern, lines_above, on_one_line
 from palace_core.text import shorten
 
@@ -97,7 +97,7 @@ class Outline:
             found.append(definition)
         return _without_shadowed_fields(found)
 
-    def _describe(self, match: Match, kind: str, parent: str | None) -> tuple[Definition, int]:
+    def _describe(self, match: QueryMatch, kind: str, parent: str | None) -> tuple[Definition, int]:
         """The definition, and the byte at which it ends."""
         node, body = match.node, match.body
         last = node
@@ -130,7 +130,7 @@ class Outline:
         )
         return definition, end
 
-    def _signature(self, match: Match, column: int, end: int, kind: str) -> str:
+    def _signature(self, match: QueryMatch, column: int, end: int, kind: str) -> str:
         start = match.start
         if start in self._after_attached:
             while start < (following := self._after_attached.get(start, start)) <= match.name_start:
@@ -158,7 +158,7 @@ class Outline:
         return gap.end() if gap else position
 
 
-def _kind_within(outer: str, match: Match) -> str | None:
+def _kind_within(outer: str, match: QueryMatch) -> str | None:
     """The kind of a match, given the kind of what encloses it. None for locals."""
     kind = match.kind
     if kind == "function":

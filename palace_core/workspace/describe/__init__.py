@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from palace_core.record import replace
 from palace_core.text import shorten
 from palace_core.workspace.derive import MANIFEST
-from palace_core.workspace.describe.contents import Files, RoomFile, summary_of
+from palace_core.workspace.describe.contents import IndexedFiles, RoomFile, summary_of
 from palace_core.workspace.describe.entry_points import entry_points
 from palace_core.workspace.describe.own_words import own_words
 from palace_core.workspace.records import Room
@@ -22,7 +22,7 @@ def folder_of(room: Room) -> str:
     return room.entry_points[0] if room.entry_points else ""
 
 
-def described(room: Room, files_by_folder: Mapping[str, Sequence[RoomFile]], index: Files) -> Room:
+def described(room: Room, files_by_folder: Mapping[str, Sequence[RoomFile]], index: IndexedFiles) -> Room:
     """A derived room with its summary, and with the files to start from after its folder."""
     folder = folder_of(room)
     files = files_by_folder[folder]

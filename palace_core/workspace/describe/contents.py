@@ -82,7 +82,7 @@ class RoomFile(NamedTuple):
     is_code: bool
 
 
-class Files(Protocol):
+class IndexedFiles(Protocol):
     """What the index knows of a file."""
 
     def text(self, path: str) -> str | None: ...
@@ -91,7 +91,7 @@ class Files(Protocol):
         """The names at a file's top level, each with the number of lines that it and its members take."""
 
 
-def summary_of(folder: str, files: Sequence[RoomFile], index: Files) -> str:
+def summary_of(folder: str, files: Sequence[RoomFile], index: IndexedFiles) -> str:
     """What kind of thing the files are, and the topics that the largest of them are named for."""
     migrations = [file for file in files if MIGRATIONS.search(file.path)]
     translations = [file for file in files if TRANSLATIONS.search(file.path)]
@@ -136,7 +136,7 @@ def _weight(file: RoomFile) -> float:
     return float(min(file.size, 60_000) ** 0.75)
 
 
-def _topics(folder: str, files: Sequence[RoomFile], index: Files) -> list[str]:
+def _topics(folder: str, files: Sequence[RoomFile], index: IndexedFiles) -> list[str]:
     """The names of the largest files and sub-folders, in words. A `models.py` gives what it defines."""
     below = [(file.path.removeprefix(f"{folder}/").split("/"), _weight(file)) for file in files]
     total = sum(weight for _, weight in below)
