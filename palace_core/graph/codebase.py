@@ -2,9 +2,9 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from palace_core.index.derived import Derived
 from palace_core.index.names import files_spelling
@@ -16,6 +16,8 @@ from palace_core.syntax.references.facts import NONE, Binding, Facts, Kind, Op, 
 from palace_core.syntax.referencing import scoping_of
 from palace_core.text import split_lines
 from palace_core.workspace.roles import is_test
+
+T = TypeVar("T")
 
 _BATCH = 400  # files whose text is held at once
 _LONGEST_TEXT = 500  # characters; a minified file is one line
@@ -163,6 +165,7 @@ class Codebase:
         self._index, self._progress = index, progress
         self._store = Derived(index, reader)
         self._files: dict[str, CodeFile | None] = {}
+        self._cached: dict[tuple[Hashable, ...], Any] = {}
         self._unsaved: dict[FileRow, bytes] = {}
         self._symbols: dict[str, tuple[Symbol, ...]] = {}
         self._lines: dict[str, list[str]] = {}
@@ -190,6 +193,32 @@ class Codebase:
                 data = packed.get(row.path)
                 self._files[row.path] = CodeFile(row, Facts.unpack(data) if data else Facts())
         return [file for row in rows if (file := self._files[row.path])]
+
+    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """Return `function(self, *arguments)`, computed once."""
+        key = (function, *arguments)
+        if key not in self._cached:
+            self._cached[key] = function(self, *arguments)
+        result: T = self._cached[key]
+        return result
+
+    def text(self, path: str) -> str:
+        return self.reader.text(path) or ""
+
+    def folders_named(self, name: str) -> list[str]:
+        return sorted({folder for folder, _ in self._below if folder.rpartition("/")[2] == name})
+
+    def has_files(self, folder: str, extension: str) -> bool:
+        return (folder, extension) in self._below
+
+    @cached_property
+    def _below(self) -> set[tuple[str, str]]:
+        direct = {(posixpath.dirname(path), posixpath.splitext(path)[1]) for path in self.paths}
+        return {
+            ("/".join(folder.split("/")[:depth]), extension)
+            for folder, extension in direct
+            for depth in range(folder.count("/") + 2)
+        }
 
     def save(self) -> None:
         """Keep the facts that were made."""

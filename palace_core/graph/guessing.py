@@ -1,7 +1,6 @@
 """Judging a reference that could not be resolved: is it likely to mean a given definition?"""
 
 import math
-import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
@@ -9,7 +8,7 @@ from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.resolver import Resolver
-from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT, Usage
+from palace_core.graph.resolve.usage import Usage
 from palace_core.graph.resolve.values import (
     ExternalType,
     Function,
@@ -31,7 +30,6 @@ _SPELLED_ALIKE = 2  # and in the same form
 _SEEN = 2  # elsewhere, a receiver of that name was resolved to the type
 _FAIR_SHARE = 0.25  # of the resolved uses of a name, for a definition to claim those with no other evidence
 _MOST_MEMBERS = 0.7  # of those used on a receiver, for it to be taken for a type that has them
-_SETTINGS = ("settings", "config")  # a framework's object that has the constants of a module of that name
 _LEADING_TO_A_NAME = (Op.CALL, Op.NEW, Op.ELEMENT, Op.GENERIC, Op.UNWRAP, Op.INSTANCE)
 
 
@@ -99,7 +97,7 @@ class Guesser:
 
     def _takes(self, usage: Usage) -> bool:
         # A Python method can be given its receiver as an argument, and a Go call another call's results.
-        return usage.can_call(self._target) or (self._home.scoping.structural and usage.arity == 1)
+        return usage.can_call(self._target) or (self._home.scoping.implicit_interfaces and usage.arity == 1)
 
     def _fits_bare_name(self, file: CodeFile, term: Term, resolution: Resolution) -> bool:
         scoping = file.scoping
@@ -121,30 +119,18 @@ class Guesser:
             return True
         if any(not self._resolver.evaluate(file, one) for one in file.scopes[0].wildcards):
             return self._is_nearest(file)
-        return scoping.family == "ecmascript" and self._is_global(file)
-
-    def _is_global(self, file: CodeFile) -> bool:
-        """Whether a script can use the definition without importing it."""
-        home = self._home
-        if file.row.language in ("vue", "svelte") and not self._target.binding.private:
-            return self._is_distinctive and self._is_nearest(file)  # frameworks import these themselves
-        is_script = not any(one.kind in IMPORT_OR_EXPORT and one.scope == 0 for one in home.bindings)
-        return (
-            is_script
-            and (self._target.binding.private or home.path.endswith(".d.ts"))
-            and self._is_nearest(file)
-        )
+        return bool(self._resolver.plugins.may_mean(file, term, self._target)) and self._is_nearest(file)
 
     def _fits_module_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
         """Whether `x.name` can be a definition that is in no type, so that `x` is its module."""
-        if _receiver_name(file, term) in _SETTINGS and self._name.isupper():
-            return _receiver_name(file, term) in re.split("[/.]", self._home.path)
+        if (verdict := self._resolver.plugins.may_mean(file, term, self._target)) is not None:
+            return verdict
         if any(
             isinstance(one, Object | Function) or (isinstance(one, ExternalType) and one.certain)
             for one in receivers
         ):
             is_package = _receiver_name(file, term) == self._home.scopes[0].name != ""
-            return is_package and self._home.scoping.structural  # one whose name is not its folder's
+            return is_package and self._home.scoping.implicit_interfaces  # one whose name is not its folder's
         if any(isinstance(one, Module | Package) for one in receivers):
             return not file.scoping.dynamic and not file.scoping.packages and self._is_nearest(file)
         stem = module_name(self._home.path)
@@ -158,7 +144,7 @@ class Guesser:
     def _fits_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
         target, owner = self._target, self._owner
         if (
-            self._home.scoping.structural
+            self._home.scoping.implicit_interfaces
             and not self._name[:1].isupper()
             and file.folder != self._home.folder
         ):
@@ -169,7 +155,9 @@ class Guesser:
             and not Usage(False, term.arity).prefers(target)
         ):
             return False
-        if file.scoping.structural and term.of == NONE and target.inner:  # a literal's key names a field
+        if (
+            file.scoping.implicit_interfaces and term.of == NONE and target.inner
+        ):  # a literal's key names a field
             return False
         if term.of != NONE and file.term(term.of).op == Op.SUPER:
             return False
@@ -207,7 +195,7 @@ class Guesser:
         members, scoping = self._resolver.members, receiver.file.scoping
         if not members.method_order(receiver).complete or members.of((receiver,), "__getattr__").found:
             return True
-        if scoping.extends and not scoping.structural:  # a trait or protocol may be added anywhere
+        if scoping.extends and not scoping.implicit_interfaces:  # a trait or protocol may be added anywhere
             return self._target.scope.kind in (Kind.INTERFACE, Kind.EXTENSION)
         return scoping.dynamic and (written.op == Op.SELF or not receiver.name)
 

@@ -122,7 +122,7 @@ class Questions:
         file, binding = declaration.file, declaration.binding
         if binding.kind in IMPORT_OR_EXPORT and binding.value != NONE and file.term(binding.value).name:
             return self._finder.meanings(file, binding.value)
-        fixture = self._resolver.calls.fixture(declaration) if binding.kind == Kind.PARAMETER else None
+        fixture = self._resolver.plugins.injected(declaration) if binding.kind == Kind.PARAMETER else None
         return [(fixture or declaration, RESOLVED)]
 
     # Other definitions
@@ -299,7 +299,7 @@ def _subtype_at(reference: Reference) -> int | None:
     """The scope that has a reference as one of its bases, and not merely in a base's type arguments."""
     file = reference.file
     scope = file.headers.get(reference.term)
-    if scope is None or (file.scoping.structural and file.scopes[scope].kind != Kind.INTERFACE):
+    if scope is None or (file.scoping.implicit_interfaces and file.scopes[scope].kind != Kind.INTERFACE):
         return None
     bases = file.scopes[scope].bases
     generic = [file.term(base).of for base in bases if base != NONE and file.term(base).op == Op.GENERIC]

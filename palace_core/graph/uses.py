@@ -8,7 +8,6 @@ from palace_core.graph.guessing import Guesser, may_mean
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.members import WHOLE_MODULE
-from palace_core.graph.resolve.modules.ecmascript import ScriptModules
 from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT, Usage
@@ -53,7 +52,7 @@ class Finder:
         for symbol in symbols:
             if declarations := self._code.declarations_of(symbol):
                 first = declarations[0]
-                if first.file.scoping.dynamic and first.file.scoping.types_apart:
+                if first.file.scoping.erased_types:
                     # In TypeScript, an interface and a constant of one name are one symbol.
                     declarations = first.file.declared(first.binding.scope, symbol.name)
                 groups.setdefault((symbol.path, symbol.qualified), []).extend(declarations)
@@ -99,13 +98,13 @@ class Finder:
 
         They have no term, so that they count as more than mere imports.
         """
-        stem, modules = module_name(path), ScriptModules(self._code)
+        stem = module_name(path)
         rows = self._bounded(self._code.spelling(stem, "ecmascript"), stem, path, most_bytes)
         return [
             _at(file, index, RESOLVED)._replace(term=NONE)
             for file in self._code.load(rows)
             for index in file.facts.with_op(Op.MODULE)
-            if modules.would_find(file, file.term(index).name, path)
+            if self._resolver.plugins.language(file).would_import(file, file.term(index).name, path)
         ]
 
     def meanings(self, file: CodeFile, index: int) -> list[tuple[Declaration, str]]:
@@ -191,7 +190,7 @@ class Finder:
             receivers = self._resolver.evaluate(file, term.of)
         return any(
             isinstance(one, Object)
-            and (not one.is_class or file.scoping.family == "rust")
+            and (not one.is_class or file.scoping.calls_through_types)
             and (owner is None or self._hierarchy.is_subtype(owner, one))
             for one in receivers
         )
@@ -207,7 +206,9 @@ class Finder:
             parts = dotted(term.name).split(".")
             if name in parts[1:]:
                 path = ".".join(parts[: parts.index(name, 1) + 1])
-                if set(targets).intersection(self._resolver.members.module(file, 0, path).declarations):
+                if set(targets).intersection(
+                    self._resolver.plugins.language(file).find_module(file, 0, path).declarations
+                ):
                     yield Reference(file, term.line, term.column + len(path) - len(name), RESOLVED, index)
 
     def _constructions(self, constructors: list[Declaration], most_bytes: int) -> Iterator[Reference]:
@@ -221,10 +222,9 @@ class Finder:
                 yield reference
 
     def _fixture_uses(self, target: Declaration, files: list[CodeFile]) -> Iterator[Reference]:
-        calls = self._resolver.calls
-        for file in files if target.file.is_test and calls.is_fixture(target) else ():
+        for file in files if target.file.is_test else ():
             for one in file.named(target.binding.name):
-                if one.binding.kind == Kind.PARAMETER and calls.fixture(one) == target:
+                if one.binding.kind == Kind.PARAMETER and self._resolver.plugins.injected(one) == target:
                     yield Reference(file, one.binding.line, one.binding.column, RESOLVED)
 
     def _files_seeing(self, alias: Declaration, most_bytes: int) -> list[CodeFile]:

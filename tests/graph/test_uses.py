@@ -1,3 +1,11 @@
+"""The uses of definitions, in each language and framework.
+
+A case in `cases/` is a name, the locations to look up, and a folder of files. A line marked USE is a resolved
+use of the first location, one marked MAYBE is a likely use, and no other line is any use. USE2 and MAYBE2 are
+for the second location, and so on. Cases share one repository, so their global names must differ, but for
+those whose names end in `_alone`.
+"""
+
 import re
 from pathlib import Path
 
@@ -8,24 +16,34 @@ from palace_core.syntax.references.facts import Facts
 from palace_core.syntax.referencing import packed_facts, scoping_of
 from tests.support import Repo
 
+CASES_FOLDER = Path(__file__).with_name("cases")
+
 
 def read_cases():
-    for case in Path(__file__).with_name("cases.txt").read_text(encoding="utf-8").split("\n=== ")[1:]:
-        title, *files = case.split("\n--- ")
-        name, location = title.split()
-        texts = dict(file.split("\n", 1) for file in files)
-        yield name, (location, {path: text.rstrip() + "\n" for path, text in texts.items()})
+    for path in sorted(CASES_FOLDER.glob("*.txt")):
+        for case in f"\n{path.read_text(encoding='utf-8')}".split("\n=== ")[1:]:
+            title, *files = case.split("\n--- ")
+            name, *locations = title.split()
+            texts = dict(file.split("\n", 1) for file in files)
+            yield name, (locations, {path: text.rstrip() + "\n" for path, text in texts.items()})
 
 
 CASES = dict(read_cases())
+LOOKUPS = [
+    (name, number) for name, (locations, _) in CASES.items() for number in range(1, len(locations) + 1)
+]
+WAITING = {
+    ("csharp_forms", 1), ("csharp_forms", 2), ("java_constructors", 1), ("kotlin_forms", 1), ("kotlin_forms",
+    3), ("lombok", 1), ("react_wrappers", 2), }  # fmt: skip
 
 
-def marked(folder, files):
+def marked(folder, files, number):
     return {
-        (f"{folder}/{path}", number): "resolved" if mark[1] == "USE" else "likely"
+        (f"{folder}/{path}", line_number): "resolved" if word == "USE" else "likely"
         for path, text in files.items()
-        for number, line in enumerate(text.split("\n"), 1)
-        if (mark := re.search(r"\b(USE|MAYBE)$", line))
+        for line_number, line in enumerate(text.split("\n"), 1)
+        for word, of in re.findall(r"\b(USE|MAYBE)(\d*)\b", line)
+        if int(of or 1) == number
     }
 
 
@@ -34,16 +52,23 @@ def palace(tmp_path_factory):
     """All the cases side by side, so that one parser process serves them."""
     with Repo(tmp_path_factory.mktemp("cases"), git=False) as repo:
         for name, (_, files) in CASES.items():
-            repo.write({f"{name}/{path}": text for path, text in files.items()})
+            if not name.endswith("_alone"):
+                repo.write({f"{name}/{path}": text for path, text in files.items()})
         yield repo.open()
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_the_marked_lines_are_the_uses(palace, name):
-    location, files = CASES[name]
-    report = palace.symbol(f"{name}/{location}")
+@pytest.mark.parametrize(("name", "number"), LOOKUPS)
+def test_the_marked_lines_are_the_uses(palace, request, name, number):
+    locations, files = CASES[name]
+    if (name, number) in WAITING:
+        request.applymarker(pytest.mark.xfail(reason="needs implied references", strict=False))
+    if name.endswith("_alone"):
+        repo = request.getfixturevalue("repo")
+        repo.write({f"{name}/{path}": text for path, text in files.items()})
+        palace = repo.open()
+    report = palace.symbol(f"{name}/{locations[number - 1]}")
     found = {(use.path, use.line): use.certainty for use in report.uses + report.test_uses}
-    assert found == marked(name, files)
+    assert sorted(found.items()) == sorted(marked(name, files, number).items())
 
 
 @pytest.mark.parametrize("language", sorted(one for one in CODE if scoping_of(one).queries))

@@ -1,125 +1,116 @@
-"""What a call gives back, and what a parameter without a declared type is given."""
+"""What a call gives back, and what the parameters of a lambda are given."""
 
-from posixpath import join
-from typing import Protocol
-
-from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.resolve.members import Members
-from palace_core.graph.resolve.names import instances
-from palace_core.graph.resolve.paths import upward
+from palace_core.graph.codebase import CodeFile, Declaration
+from palace_core.graph.resolve.plugins import Plugins
+from palace_core.graph.resolve.rules import Resolving
 from palace_core.graph.resolve.values import (
     NO_CONTEXT,
     Context,
-    Evaluator,
     ExternalType,
     Function,
+    Module,
     Object,
     Package,
     Value,
     Values,
+    elements,
+    external_name,
+    instances,
+    objects,
 )
 from palace_core.syntax.references.facts import NONE, Kind, Op, Term
 
 _MOST_OVERLOADS = 4
 
 
-class Resolving(Evaluator, Protocol):
-    def value_of(self, declaration: Declaration, context: Context = NO_CONTEXT) -> Values:
-        """What a declared name can be."""
-
-
-def held(container: ExternalType) -> Values:
-    """The elements of a list, or the values of a map."""
-    return next((one for one in reversed(container.arguments[:2]) if one), ())
-
-
 class Calls:
-    def __init__(self, code: Codebase, members: Members, resolver: Resolving) -> None:
-        self._code, self._members = code, members
+    def __init__(self, resolver: Resolving, plugins: Plugins) -> None:
+        self._resolver, self._plugins = resolver, plugins
         self._evaluate, self._value_of = resolver.evaluate, resolver.value_of
 
     def result(self, file: CodeFile, call: Term, context: Context) -> Values:
-        callee = file.term(call.of) if call.of != NONE else None
-        if callee and callee.op == Op.MEMBER and (found := self._from_container(file, callee, context)):
-            return found
-        results: Values = ()
-        for one in self._evaluate(file, call.of, context)[:_MOST_OVERLOADS]:
-            if isinstance(one, Function):
-                # In JavaScript, `new` makes an object of a function that returns nothing.
-                results += self.returned(self._inferred(one, file, call, context))
-            elif isinstance(one, Object):
-                called = () if one.is_class else self.method_result(one, "__call__")
-                results += called or instances((one,))
-            elif isinstance(one, ExternalType | Package):
-                made = self._asked_for(one, file, call, context)
-                results += (
-                    (*made, ExternalType(certain=False)) if made else (self._from_outside(one, file, call),)
+        """Return what a call or a `new` expression gives."""
+        for rules in self._plugins.all(file.scoping.family):
+            if results := rules.call_result(file, call, context):
+                return results
+        written = file.term(call.of) if call.of != NONE else None
+        if written and written.op == Op.MEMBER and (results := self._from_container(file, written, context)):
+            return results
+        results = ()
+        for callee in self._evaluate(file, call.of, context)[:_MOST_OVERLOADS]:
+            if isinstance(callee, Function):
+                results += self.returned(self._with_inferred_types(callee, file, call, context))
+            elif isinstance(callee, Object):
+                called = (
+                    () if callee.is_class else self.method_result(callee, callee.file.scoping.call_method)
                 )
+                results += called or instances((callee,))
+            elif isinstance(callee, ExternalType | Package):
+                if made := self._requested_instances(callee, file, call, context):
+                    results += (*made, ExternalType(certain=False))
+                else:
+                    results += (_library_result(callee, file, call),)
         return results
 
     def returned(self, function: Function) -> Values:
+        """Return a function's declared result type, or else the values that its body returns."""
         file, scope = function.file, function.file.scopes[function.scope]
         if scope.returns != NONE:
             return instances(self._evaluate(file, scope.returns, function.context))
         return sum((self._evaluate(file, term, function.context) for term in scope.results), ())
 
     def method_result(self, receiver: Object, name: str) -> Values:
-        found = self._members.of((receiver,), name).found[:_MOST_OVERLOADS]
-        methods = [one for pair in found for one in self._value_of(*pair) if isinstance(one, Function)]
-        return sum(map(self.returned, methods), ())
+        """Return what calling the receiver's method of this name gives."""
+        found = self._resolver.member((receiver,), name).found[:_MOST_OVERLOADS] if name else ()
+        values = [value for pair in found for value in self._value_of(*pair)]
+        return sum((self.returned(method) for method in values if isinstance(method, Function)), ())
 
     def _from_container(self, file: CodeFile, method: Term, context: Context) -> Values:
-        """What a standard method gives, such as a list's `pop` or `filter`."""
+        """Return what a standard method gives, such as a list's `pop` or `filter`."""
         gives_element = method.name in file.scoping.element_methods
         if not (gives_element or method.name in file.scoping.same_methods):
             return ()
         results: Values = ()
-        for one in self._evaluate(file, method.of, context):
-            if isinstance(one, ExternalType) and one.arguments:
-                is_result = one.name == "Result"  # whose second argument is the error
-                results += (one.arguments[0] if is_result else held(one)) if gives_element else (one,)
-            elif isinstance(one, Object) and not self._members.of((one,), method.name).found:
-                results += () if one.file.scoping.dynamic else (one,)  # a derived `clone`, say
+        for receiver in self._evaluate(file, method.of, context):
+            if isinstance(receiver, ExternalType) and receiver.arguments:
+                if not gives_element:
+                    results += (receiver,)
+                elif receiver.name == "Result":  # whose second argument is the error
+                    results += receiver.arguments[0]
+                else:
+                    results += elements(receiver)
+            elif isinstance(receiver, Object) and not receiver.file.scoping.dynamic:
+                is_derived = not self._resolver.member((receiver,), method.name).found  # as `clone` may be
+                results += (receiver,) if is_derived else ()
         return results
 
-    def _asked_for(
+    def _requested_instances(
         self, callee: ExternalType | Package, file: CodeFile, call: Term, context: Context
     ) -> Values:
-        """A library that is given a class mostly gives an instance: `inject(Store)`, `mock(Store.class)`."""
-        if call.op == Op.NEW or file.scoping.structural:
+        """Return instances of the class that a library is given, as by `inject(Store)` or `Get<Store>()`."""
+        if call.op == Op.NEW or file.scoping.closed_libraries:
             return ()
-        given = self._evaluate(file, call.parts[0], context) if call.parts else ()
-        made: Values = tuple([one for one in given if isinstance(one, Object) and one.is_class])
-        for one in given:
-            made += (
-                one.arguments[0]
-                if isinstance(one, ExternalType) and one.name == "Class" and one.arguments
-                else ()
-            )
-        if isinstance(callee, ExternalType) and len(callee.arguments) == 1:
-            # As in `GetService<Store>()`. Without `new`, a capital is what tells a container being made.
-            made += callee.arguments[0] if file.scoping.reopens or callee.name[:1].islower() else ()
-        return instances(tuple([one for one in made if isinstance(one, Object)]))
+        requested: Values = ()
+        for given in self._evaluate(file, call.parts[0], context) if call.parts else ():
+            if isinstance(given, Object) and given.is_class:
+                requested += (given,)
+            elif isinstance(given, ExternalType) and given.name == "Class" and given.arguments:
+                requested += given.arguments[0]
+        # Where `new` is not written, a capital is what tells `List<Store>()` from `get<Store>()`.
+        is_function = file.scoping.requires_new or callee.name[:1].islower()
+        if isinstance(callee, ExternalType) and len(callee.arguments) == 1 and is_function:
+            requested += callee.arguments[0]
+        return instances(tuple(objects(requested)))
 
-    def _from_outside(self, callee: ExternalType | Package, file: CodeFile, call: Term) -> Value:
-        name = callee.name.rpartition(".")[2]
-        types = callee.arguments if isinstance(callee, ExternalType) else ()
-        if call.op == Op.NEW:
-            return ExternalType(name, types, certain=name != "Proxy")
-        if file.scoping.family == "go":  # with few generics, its libraries give back their own types
-            return ExternalType(name, certain=not isinstance(callee, ExternalType) or callee.certain)
-        if file.scoping.dynamic:
-            is_class = name[:1].isupper() and name not in file.scoping.anything
-            return ExternalType(name, certain=is_class)
-        return ExternalType(certain=False)
-
-    def _inferred(self, function: Function, file: CodeFile, call: Term, context: Context) -> Function:
-        """A generic function, with those of its type parameters that the arguments give away."""
+    def _with_inferred_types(
+        self, function: Function, file: CodeFile, call: Term, context: Context
+    ) -> Function:
+        """Return a generic function with those of its type parameters that the call's arguments reveal."""
         home = function.file
         wanted = {
-            one.binding.name
+            parameter.binding.name
             for scope in (0, function.scope)
-            for one in home.within(scope, Kind.TYPE_PARAMETER)
+            for parameter in home.within(scope, Kind.TYPE_PARAMETER)
         }
         types = dict(function.context.types)
         for parameter in home.within(function.scope, Kind.PARAMETER) if wanted else ():
@@ -127,20 +118,14 @@ class Calls:
             if binding.type == NONE or not 0 <= binding.position < len(call.parts):
                 continue
             declared = home.term(binding.type)
-            inner = {Op.LIST: declared.of, Op.GENERIC: next(iter(declared.parts), NONE)}.get(
-                Op(declared.op), NONE
-            )
-            name = home.term(inner).name if inner != NONE else declared.name
+            contained = _contained_type(declared)
+            name = home.term(contained).name if contained != NONE else declared.name
             if name in wanted and name not in types:
                 given = self._evaluate(file, call.parts[binding.position], context)
-                if inner != NONE and home.term(declared.of).name not in home.scoping.wrappers:
+                if contained != NONE and home.term(declared.of).name not in home.scoping.wrappers:
+                    containers = [value for value in given if isinstance(value, Object | ExternalType)]
                     given = sum(
-                        (
-                            v.arguments[0]
-                            for v in given
-                            if isinstance(v, Object | ExternalType) and v.arguments
-                        ),
-                        (),
+                        (container.arguments[0] for container in containers if container.arguments), ()
                     )
                 if given:
                     types[name] = given
@@ -148,74 +133,64 @@ class Calls:
 
     # Parameters
 
-    def parameter(self, parameter: Declaration) -> Values:
-        file, scope = parameter.file, parameter.scope
-        if scope.call != NONE:
-            return self._of_lambda(file, file.term(scope.call), scope.position, parameter.binding.position)
-        fixture = self.fixture(parameter)
-        if fixture is None:
+    def passed_to_lambda(self, parameter: Declaration) -> Values:
+        """Return what a lambda's parameter is given, going by the function that the lambda is passed to."""
+        file, scope, position = parameter.file, parameter.scope, parameter.binding.position
+        if scope.call == NONE:
             return ()
-        results = self.returned(Function(fixture.file, fixture.binding.inner, NO_CONTEXT))
-        yielded = [
-            one for one in results if isinstance(one, ExternalType) and one.name in ("Iterator", "Generator")
-        ]
-        return yielded[0].arguments[0] if yielded and yielded[0].arguments else results
-
-    def fixture(self, parameter: Declaration) -> Declaration | None:
-        """The pytest fixture that a parameter of a test, or of another fixture, asks for."""
-        file, name = parameter.file, parameter.binding.name
-        if not (file.is_test and file.scoping.family == "python"):
-            return None
-        asker = file.naming(parameter.binding.scope)
-        if asker is None or not (asker.binding.name.startswith("test") or self.is_fixture(asker)):
-            return None
-        shared = (join(folder, "conftest.py") for folder in upward(file.folder))
-        candidates = [*file.declared(asker.binding.scope, name), *file.declared(0, name)]
-        for other in self._code.files(path for path in shared if path in self._code.paths):
-            candidates += other.declared(0, name)
-        return next((one for one in candidates if one != asker and self.is_fixture(one)), None)
-
-    def is_fixture(self, function: Declaration) -> bool:
-        file, line = function.file, function.binding.line
-        if function.binding.kind != Kind.FUNCTION or not file.facts.mentions("fixture"):
-            return False
-        start = next((s.line_start for s in reversed(self._code.around(file.path, line))), line)
-        return any(start <= file.term(index).line < line for index in file.facts.named("fixture"))
-
-    def _of_lambda(self, file: CodeFile, call: Term, argument: int, position: int) -> Values:
-        """What the function that a lambda is passed to says that it will pass in turn."""
+        call = file.term(scope.call)
         results: Values = ()
         for callee in self._evaluate(file, call.of)[:_MOST_OVERLOADS]:
             if isinstance(callee, Function):
-                for expected in self._parameter_at(self._inferred(callee, file, call, NO_CONTEXT), argument):
-                    results += self._passed_to(expected, position)
+                function = self._with_inferred_types(callee, file, call, NO_CONTEXT)
+                for expected in self._parameter_type(function, scope.position):
+                    results += self._callback_parameter_type(expected, position)
         method = file.term(call.of) if call.of != NONE else None
         if not results and position == 0 and method and method.op == Op.MEMBER and method.name != "reduce":
             for receiver in self._evaluate(file, method.of):
                 if isinstance(receiver, ExternalType) and receiver.arguments:
                     results += receiver.arguments[0]
-                elif isinstance(receiver, Object) and method.name in ("then", "let", "also", "takeIf"):
+                elif isinstance(receiver, Object | Module) and method.name in file.scoping.receiver_methods:
                     results += (receiver,)
         return results
 
-    def _passed_to(self, expected: Value, position: int) -> Values:
-        """The type of a parameter of a function type, of a `Consumer<T>`, or of an interface's one method."""
-        if isinstance(expected, Function):
-            return self._parameter_at(expected, position)
-        if isinstance(expected, ExternalType):
-            return expected.arguments[position] if 0 <= position < len(expected.arguments) else ()
-        if isinstance(expected, Object):
-            methods = expected.file.within(expected.scope, Kind.FUNCTION)
+    def _callback_parameter_type(self, callback: Value, position: int) -> Values:
+        """Return a parameter's type in a function type, a `Consumer<T>`, or an interface's only method."""
+        if isinstance(callback, Function):
+            return self._parameter_type(callback, position)
+        if isinstance(callback, ExternalType):
+            return callback.arguments[position] if 0 <= position < len(callback.arguments) else ()
+        if isinstance(callback, Object):
+            methods = callback.file.within(callback.scope, Kind.FUNCTION)
             if len(methods) == 1:
-                found = self._members.of((expected,), methods[0].binding.name).found
-                return sum(
-                    (self._passed_to(one, position) for pair in found[:1] for one in self._value_of(*pair)),
-                    (),
-                )
+                found = self._resolver.member((callback,), methods[0].binding.name).found
+                values = [value for pair in found[:1] for value in self._value_of(*pair)]
+                return sum((self._callback_parameter_type(value, position) for value in values), ())
         return ()
 
-    def _parameter_at(self, function: Function, position: int) -> Values:
-        for one in function.file.within(function.scope, Kind.PARAMETER):
-            if one.binding.position == position and one.binding.type != NONE:
-                return self._value_of(one, function.context)
+    def _parameter_type(self, function: Function, position: int) -> Values:
+        for parameter in function.file.within(function.scope, Kind.PARAMETER):
+            if parameter.binding.position == position and parameter.binding.type != NONE:
+                return self._value_of(parameter, function.context)
         return ()
+
+
+def _contained_type(declared: Term) -> int:
+    """Return the term `T` of `T[]` or `Box<T>`, and NONE for any other type."""
+    if declared.op == Op.GENERIC:
+        return next(iter(declared.parts), NONE)
+    return declared.of if declared.op == Op.LIST else NONE
+
+
+def _library_result(callee: ExternalType | Package, file: CodeFile, call: Term) -> Value:
+    """Return what calling a library's function or class gives."""
+    name = external_name(callee)
+    if call.op == Op.NEW:
+        arguments = callee.arguments if isinstance(callee, ExternalType) else ()
+        return ExternalType(name, arguments, certain=name != "Proxy")
+    if file.scoping.closed_libraries:
+        return ExternalType(name, certain=not isinstance(callee, ExternalType) or callee.certain)
+    if file.scoping.dynamic:
+        is_class = name[:1].isupper() and name not in file.scoping.anything
+        return ExternalType(name, certain=is_class)
+    return ExternalType(certain=False)

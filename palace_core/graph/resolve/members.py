@@ -1,21 +1,18 @@
 """The members of types, modules and packages."""
 
-from collections.abc import Iterator
-from posixpath import basename
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
-from palace_core.graph.codebase import Codebase, CodeFile, Declaration, dotted
-from palace_core.graph.resolve.modules import Modules
-from palace_core.graph.resolve.modules.ecmascript import ScriptModules
-from palace_core.graph.resolve.modules.go import GoModules
-from palace_core.graph.resolve.modules.python import PythonModules
-from palace_core.graph.resolve.modules.rust import RustModules
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration
+from palace_core.graph.resolve.memo import Memo
+from palace_core.graph.resolve.plugins import Plugins
+from palace_core.graph.resolve.rules import Resolving
 from palace_core.graph.resolve.usage import ANY_USAGE, Usage
 from palace_core.graph.resolve.values import (
     UNRESOLVED,
     Context,
-    Evaluator,
     ExternalType,
+    MethodOrder,
     Module,
     Object,
     Package,
@@ -23,67 +20,50 @@ from palace_core.graph.resolve.values import (
     TupleType,
     Value,
     Values,
+    external_name,
+    objects,
     resolution_of,
 )
+from palace_core.index.records import Symbol
 from palace_core.syntax.references.facts import NONE, TYPES, Kind
 
-WHOLE_MODULE = "="  # the name under which a CommonJS module exports its own value
+WHOLE_MODULE = "="  # the name under which a module exports a value that stands for the module itself
+DEFAULT_EXPORT = "default"
 
 _MOST_ANCESTORS = 60
 _MOST_NAMESAKES = 300  # files that define one name
-_MEMBER_KINDS = ("method", "field")
+_FEW_NAMESAKES = 12  # symbols; among more, an extension is looked for only where the outline names its type
+_MOST_MEMBERS = 60  # of one name in one type
 
-
-class MethodOrder(NamedTuple):
-    """A type and its ancestors in the order that members are looked up, and its bases from elsewhere."""
-
-    types: tuple[Object, ...]
-    external: Values
-    complete: bool  # false if a base is unknown
+_ByOwner = dict[Object | str, list[Declaration]]  # a library's type goes by its name
 
 
 class Members:
-    def __init__(self, code: Codebase, evaluator: Evaluator) -> None:
-        self._code, self._evaluate = code, evaluator.evaluate
-        self._modules = {
-            "python": PythonModules(code),
-            "ecmascript": ScriptModules(code),
-            "go": GoModules(code),
-            "rust": RustModules(code),
-        }
-        self._lineages: dict[Object, MethodOrder] = {}
-        self._packages: dict[tuple[str, str], dict[str, list[Declaration]]] = {}
-        self._extensions: dict[tuple[str, str, str], list[Declaration]] = {}
-        self._visiting: set[tuple[Module, str]] = set()
-
-    def modules(self, family: str) -> Modules:
-        return self._modules.get(family) or Modules()
-
-    def module(self, file: CodeFile, scope: int, spelling: str) -> Resolution:
-        """What an import spells."""
-        family = file.scoping.family
-        if family in self._modules:
-            return Resolution(values=self._modules[family].find(file, scope, spelling))
-        resolution = Resolution(values=(Package(family, ""),))
-        for name in dotted(spelling.removeprefix("global::")).split("."):
-            types = [
-                Object(d.file, d.binding.inner) for d in resolution.declarations if d.binding.kind in TYPES
-            ]
-            resolution = self.of((*types, *resolution.values), name, Usage(is_type=True, is_member=False))
-        return resolution
+    def __init__(self, code: Codebase, resolver: Resolving, plugins: Plugins, memo: Memo) -> None:
+        self._code, self._evaluate, self._plugins, self._memo = code, resolver.evaluate, plugins, memo
+        self._top_level: dict[tuple[str, str], dict[str, list[Declaration]]] = {}
+        self._conformances: dict[CodeFile, dict[str, list[int]]] = {}
 
     def of(self, receivers: Values, name: str, usage: Usage = ANY_USAGE) -> Resolution:
-        """The member of any of the receivers."""
+        """Look a member up in any of the receivers."""
         if len(receivers) == 1:
-            return self._of(receivers[0], name, usage)
-        each = [self._of(receiver, name, usage) for receiver in receivers]
-        found = tuple(dict.fromkeys(one for resolution in each for one in resolution.found))
-        if not found and any(isinstance(one, Object) for one in receivers) and UNRESOLVED in each:
+            return self._of_value(receivers[0], name, usage)
+        each = [self._of_value(receiver, name, usage) for receiver in receivers]
+        found = tuple(dict.fromkeys(pair for resolution in each for pair in resolution.found))
+        if not found and objects(receivers) and UNRESOLVED in each:
             return UNRESOLVED
-        values = tuple(dict.fromkeys(one for resolution in each for one in resolution.values))
+        values = tuple(dict.fromkeys(value for resolution in each for value in resolution.values))
         return Resolution(found, () if found else values, any(resolution.guessed for resolution in each))
 
-    def _of(self, receiver: Value, name: str, usage: Usage) -> Resolution:
+    def in_any(self, file: CodeFile, terms: Iterable[int], name: str, usage: Usage) -> Resolution:
+        """Look a member up in the first of these terms that declares it."""
+        for term in terms:
+            resolution = self.of(self._evaluate(file, term), name, usage)
+            if resolution.found or any(isinstance(value, Module) for value in resolution.values):
+                return resolution
+        return UNRESOLVED
+
+    def _of_value(self, receiver: Value, name: str, usage: Usage) -> Resolution:
         if isinstance(receiver, Object):
             return self._of_object(receiver, name, usage)
         if isinstance(receiver, Module):
@@ -94,180 +74,227 @@ class Members:
             return Resolution(values=(ExternalType(name, certain=receiver.certain),))
         return Resolution(values=(ExternalType(name),)) if isinstance(receiver, TupleType) else UNRESOLVED
 
+    def _from_plugins(self, family: str, receiver: Value, name: str, usage: Usage) -> Resolution:
+        subject = (family, receiver[:2], name)
+        return self._memo.ask(subject, UNRESOLVED, self._ask_plugins, family, receiver, name, usage)
+
+    def _ask_plugins(self, family: str, receiver: Value, name: str, usage: Usage) -> Resolution:
+        answers = (rules.missing_member(receiver, name, usage) for rules in self._plugins.all(family))
+        return next((answer for answer in answers if answer != UNRESOLVED), UNRESOLVED)
+
     # Types
 
     def method_order(self, start: Object) -> MethodOrder:
+        """Return a type and its ancestors, in the order that members are looked up."""
         start = start._replace(is_class=False)
-        if start not in self._lineages:
-            self._lineages[start] = MethodOrder((start,), (), False)  # what a cycle of bases finds
-            self._lineages[start] = self._trace(start)
-        return self._lineages[start]
+        in_a_cycle = MethodOrder((start,), (), False)
+        return self._memo.ask((MethodOrder, start.file, start.scope), in_a_cycle, self._linearise, start)
 
-    def _trace(self, start: Object) -> MethodOrder:
-        types, complete = self._parts(start), True
+    def _linearise(self, start: Object) -> MethodOrder:
+        parts = [
+            Object(part.file, part.binding.inner, start.arguments)
+            for part in self._plugins.language(start.file).type_parts(start)
+            if part.binding.kind in TYPES
+        ]
+        types = list(dict.fromkeys([start, *parts]))
+        bases = [self._evaluate(file, term, context_of(start)) for file, term in self._base_terms(types)]
+        if start.file.scoping.mixins_first:
+            bases.reverse()
+            bases.sort(key=_is_interface)
+        complete = all(bases)
         external: list[Value] = []
-        for file, scope in list(self._with_bases(types)):
-            for term in file.scopes[scope].bases:
-                bases = self._evaluate(file, term, context_of(start))
-                complete = complete and bool(bases)
-                for base in bases:
-                    if not isinstance(base, Object):
-                        external.append(base if isinstance(base, ExternalType | Module) else ExternalType())
-                    elif base.bare != start.bare:
-                        above = self.method_order(base)
-                        # A base that two parents share comes after both.
-                        shared = {one.bare for one in above.types} - {start.bare}
-                        types = [one for one in types if one.bare not in shared]
-                        types += [one for one in above.types if one.bare in shared]
-                        external += above.external
-                        complete = complete and above.complete
+        for base in sum(bases, ()):
+            if not isinstance(base, Object):
+                external.append(base if isinstance(base, ExternalType | Module) else ExternalType())
+            elif base.bare != start.bare:
+                above = self.method_order(base)
+                # A base that two parents share comes after both.
+                shared = {ancestor.bare for ancestor in above.types} - {start.bare}
+                types = [known for known in types if known.bare not in shared]
+                types += [ancestor for ancestor in above.types if ancestor.bare in shared]
+                external += above.external
+                complete = complete and above.complete
         return MethodOrder(tuple(types[:_MOST_ANCESTORS]), tuple(dict.fromkeys(external)), complete)
 
-    def _parts(self, start: Object) -> list[Object]:
-        """A type, and the other declarations that add to it."""
-        file, scope = start.file, start.file.scopes[start.scope]
-        others = file.declared(scope.parent, scope.name) if file.scoping.types_apart else []
-        if file.scoping.reopens and file.scopes[scope.parent].kind in (Kind.FILE, Kind.NAMESPACE):
-            others = self.in_package(Package(file.scoping.family, file.package_of(scope.parent)), scope.name)
-        parts = [Object(d.file, d.binding.inner, start.arguments) for d in others if d.binding.kind in TYPES]
-        return list(dict.fromkeys([start, *parts]))
-
-    def _with_bases(self, parts: list[Object]) -> Iterator[tuple[CodeFile, int]]:
-        """The scopes that may give a type its bases: its own, and the extensions in the same file."""
+    def _base_terms(self, parts: list[Object]) -> Iterator[tuple[CodeFile, int]]:
+        """Yield the terms that name a type's bases: in its declarations, and in blocks that extend it."""
         for part in parts:
-            yield part.file, part.scope
-            for number, scope in enumerate(part.file.scopes if part.file.scoping.extends else ()):
-                if scope.kind == Kind.EXTENSION and scope.bases and self.owns(part, part.file, scope.owner):
-                    yield part.file, number
+            yield from ((part.file, base) for base in part.file.scopes[part.scope].bases)
+        start = parts[0]
+        if not (start.file.scoping.extension_blocks and start.name):
+            return
+        symbols = self._code.definitions(start.name, start.file.scoping.family)
+        blocks = [symbol for symbol in symbols if symbol.kind == "impl"]
+        for file in dict.fromkeys([start.file, *self._files_of(blocks)]):
+            for number in self._conformances_in(file).get(start.name, ()):
+                scope = file.scopes[number]
+                if any(owner.bare == start.bare for owner in objects(self._evaluate(file, scope.owner))):
+                    yield from ((file, base) for base in scope.bases)
 
-    def owns(self, owner: Object, file: CodeFile, term: int) -> bool:
-        """Whether a term names this type."""
-        return any(isinstance(one, Object) and one.bare == owner.bare for one in self._evaluate(file, term))
+    def _conformances_in(self, file: CodeFile) -> dict[str, list[int]]:
+        """Return a file's extension blocks that add a base to a type, by the name of that type."""
+        if file not in self._conformances:
+            blocks = self._conformances[file] = defaultdict(list)
+            for number, scope in enumerate(file.scopes):
+                if scope.kind == Kind.EXTENSION and scope.bases and scope.owner != NONE:
+                    owner = file.term(scope.owner)
+                    blocks[owner.name or file.term(max(owner.of, 0)).name].append(number)
+        return self._conformances[file]
 
     def own(self, owner: Object, name: str) -> list[Declaration]:
-        """The members that a type declares itself, wherever they are written."""
-        found = [d for d in owner.file.declared(owner.scope, name) if d.binding.kind != Kind.TYPE_PARAMETER]
+        """Return the members of this name that a type declares itself, wherever they are written."""
+        declared = owner.file.declared(owner.scope, name)[:_MOST_MEMBERS]
+        found = [member for member in declared if member.binding.kind != Kind.TYPE_PARAMETER]
         if owner.file.scoping.extends:
-            found += [d for d in self.extensions(owner.file, name) if self.owns(owner, d.file, d.owner)]
+            found += self._extensions_of(owner.file, owner.bare, owner.name, name)
         return found
 
-    def extensions(self, near: CodeFile, name: str) -> list[Declaration]:
-        """The members with this name that are written outside their types."""
-        family = near.scoping.family
-        key = (family, near.folder if family == "go" else "", name)
-        if key not in self._extensions:
-            symbols = self._code.definitions(name, family)
-            if family == "jvm":  # of which only Kotlin has any
-                symbols = [symbol for symbol in symbols if not symbol.path.endswith(".java")]
-            files = self._go_files(near.folder) if family == "go" else self._files([s.path for s in symbols])
-            self._extensions[key] = [d for file in files for d in file.named(name) if d.owner != NONE]
-        return self._extensions[key]
+    def constructors(self, owner: Object) -> list[Declaration]:
+        """Return the constructors that a type declares itself."""
+        names = owner.file.scoping.constructors or (owner.name,)
+        found = [member for name in sorted(names) for member in self.own(owner, name)]
+        return [member for member in found if member.binding.kind == Kind.CONSTRUCTOR]
+
+    def library_extensions(self, near: CodeFile, types: set[str], name: str) -> list[Declaration]:
+        """Return the members of this name that the repository adds to library types with these names."""
+        return [member for owner in sorted(types) for member in self._extensions_of(near, owner, owner, name)]
+
+    def _extensions_of(
+        self, near: CodeFile, owner: Object | str, type_name: str, name: str
+    ) -> list[Declaration]:
+        """Return the members of this name that are written outside their type."""
+        symbols = self._plugins.language(near).extension_symbols(near, name)
+        if len(symbols) > _FEW_NAMESAKES:
+            symbols = [
+                symbol
+                for symbol in symbols
+                if type_name in (symbol.parent or "") or type_name in symbol.signature
+            ]
+        files = dict.fromkeys([near, *self._files_of(symbols)])
+        found: list[Declaration] = []
+        for file in files:
+            by_owner: _ByOwner = self._memo.ask((file, name), {}, self._extensions_in, file, name)
+            found += by_owner.get(owner, ())
+        return found
+
+    def _extensions_in(self, file: CodeFile, name: str) -> _ByOwner:
+        """Return a file's members of this name that are written outside their types, by type."""
+        by_owner: _ByOwner = defaultdict(list)
+        for member in file.named(name):
+            for owner in self._evaluate(file, member.owner):
+                by_owner[owner.bare if isinstance(owner, Object) else external_name(owner)].append(member)
+        return by_owner
 
     def _of_object(self, receiver: Object, name: str, usage: Usage) -> Resolution:
-        method_order = self.method_order(receiver)
+        order = self.method_order(receiver)
         found: list[tuple[Declaration, Context]] = []
-        for owner in method_order.types:
-            members = [one for one in self.own(owner, name) if usage.allows(one)]
+        for owner in order.types:
+            members = [member for member in self.own(owner, name) if usage.allows(member)]
             if members:
                 context = context_of(owner)._replace(receiver=receiver._replace(is_class=False))
-                found += [(one, context) for one in members]
-            # Assigning to an inherited field declares nothing new, and an overload hides no other.
-            if any(one.binding.kind != Kind.ATTRIBUTE and _hides(one, usage) for one in members):
+                found += [(member, context) for member in members]
+            if any(_hides_inherited(member, usage) for member in members):
                 break
-        if not found and (spread := tuple(one for one in method_order.external if isinstance(one, Module))):
-            return self.of(spread, name, usage)
-        if found or not (method_order.external and method_order.complete):
+        if found:
             return Resolution(tuple(found))
-        rows = ((receiver._replace(is_class=False),),) if name in receiver.file.scoping.tables else ()
-        return Resolution(values=(ExternalType(name, rows, certain=False),))
+        if spread := tuple(base for base in order.external if isinstance(base, Module)):
+            return self._memo.ask((spread, name), UNRESOLVED, self.of, spread, name, usage)
+        resolution = self._from_plugins(receiver.file.scoping.family, receiver, name, usage)
+        if resolution == UNRESOLVED and order.external and order.complete:
+            return Resolution(values=(ExternalType(name, certain=False),))
+        return resolution
 
     # Modules and packages
 
     def _of_module(self, module: Module, name: str, usage: Usage) -> Resolution:
-        file = module.file
-        declared = [one for one in file.declared(module.scope, name) if usage.allows(one)]
-        if not file.scoping.exports_imports:
-            exports = [one for one in declared if one.binding.kind == Kind.EXPORT]
-            declared = exports or [
-                one for one in declared if one.binding.kind != Kind.IMPORT and not one.binding.private
-            ]
-        submodule: Values = ()
-        if basename(file.path).startswith("__init__."):
-            submodule = self.modules(file.scoping.family).submodule(file.folder, name)
-        if declared or submodule:
-            return resolution_of(declared)._replace(values=submodule)
-        if (module, name) in self._visiting:  # modules that export all of each other
-            return UNRESOLVED
-        self._visiting.add((module, name))
-        resolution = self._passed_on(module, name, usage)
-        self._visiting.remove((module, name))
-        return resolution
-
-    def _passed_on(self, module: Module, name: str, usage: Usage) -> Resolution:
-        file, scope = module.file, module.file.scopes[module.scope]
-        whole = file.declared(module.scope, WHOLE_MODULE)
-        if name == "default":
+        resolution = self._declared_in(module, name, usage)
+        if resolution != UNRESOLVED:
+            return resolution
+        if name == DEFAULT_EXPORT and module.file.scoping.imports_files:
+            whole = module.file.declared(module.scope, WHOLE_MODULE)
             return resolution_of(whole) if whole else Resolution(values=(module,))
-        terms = [*scope.exported, *(one.binding.value for one in whole)]
-        return self.in_any(
-            file, [*terms, *(scope.wildcards if file.scoping.exports_imports else ())], name, usage
-        )
+        return self._memo.ask((module, name), UNRESOLVED, self._reexported, module, name, usage)
 
-    def in_any(self, file: CodeFile, terms: list[int], name: str, usage: Usage) -> Resolution:
-        """The member of the first of these terms that declares it."""
-        for term in terms:
-            resolution = self.of(self._evaluate(file, term), name, usage)
-            if resolution.found or any(isinstance(one, Module) for one in resolution.values):
-                return resolution
+    def _declared_in(self, module: Module, name: str, usage: Usage) -> Resolution:
+        """Look a name up in what a module itself declares for others, and among its submodules."""
+        file = module.file
+        declared = [found for found in file.declared(module.scope, name) if usage.allows(found)]
+        if not file.scoping.exports_imports:
+            exports = [found for found in declared if found.binding.kind == Kind.EXPORT]
+            declared = exports or [
+                found for found in declared if found.binding.kind != Kind.IMPORT and not found.binding.private
+            ]
+        submodule = self._plugins.language(file).submodule(module, name)
+        return resolution_of(declared[:_MOST_MEMBERS])._replace(values=submodule)
+
+    def _reexported(self, start: Module, name: str, usage: Usage) -> Resolution:
+        """Search the modules whose every name a module exports, depth first and without recursion."""
+        pending, seen = _reexports_of(start), {start}
+        while pending:
+            for source in self._evaluate(*pending.pop()):
+                if not isinstance(source, Module):
+                    resolution = self._of_value(source, name, usage)
+                elif source not in seen:
+                    seen.add(source)
+                    resolution = self._declared_in(source, name, usage)
+                    pending += _reexports_of(source)
+                else:
+                    continue
+                if resolution.found or any(isinstance(value, Module) for value in resolution.values):
+                    return resolution
         return UNRESOLVED
 
     def _of_package(self, package: Package, name: str, usage: Usage) -> Resolution:
-        if package.family == "python":
-            return Resolution(values=self.modules("python").submodule(package.name, name))
-        if found := [one for one in self.in_package(package, name) if usage.allows(one)]:
+        language = self._plugins.of_family(package.family)
+        if found := list(filter(usage.allows, language.in_package(package.name, name))):
             return resolution_of(found)
-        if package.family == "go":
-            return UNRESOLVED
-        return Resolution(values=(Package(package.family, dotted(f"{package.name}.{name}")),))
-
-    def in_package(self, package: Package, name: str) -> list[Declaration]:
-        if package.family == "go":
-            found = (one for file in self._go_files(package.name) for one in file.declared(0, name))
-            return [one for one in found if one.binding.kind != Kind.IMPORT and one.owner == NONE]
-        return self.top_level(package.family, name).get(package.name, [])
+        resolution = self._from_plugins(package.family, package, name, usage)
+        return (
+            resolution if resolution != UNRESOLVED else Resolution(values=language.submodule(package, name))
+        )
 
     def top_level(self, family: str, name: str) -> dict[str, list[Declaration]]:
-        """The declarations of a name that are in no type or function, by package."""
-        if (family, name) not in self._packages:
-            symbols = self._code.definitions(name, family)
-            found: dict[str, list[Declaration]] = {}
-            # The outline has a Kotlin extension as a method, though it belongs to its package.
-            paths = [
-                s.path
-                for s in symbols
-                if s.kind not in _MEMBER_KINDS or not s.parent or s.path.endswith(".kt")
-            ]
-            for file in self._files(paths):
-                for one in file.named(name):
-                    if one.scope.kind in (Kind.FILE, Kind.NAMESPACE) and one.binding.kind != Kind.IMPORT:
-                        found.setdefault(file.package_of(one.binding.scope), []).append(one)
-            self._packages[family, name] = found
-        return self._packages[family, name]
+        """Return the declarations of a name that are in no type or function, by package."""
+        if (family, name) not in self._top_level:
+            language = self._plugins.of_family(family)
+            by_package = self._top_level[family, name] = {}
+            for file in self._files_of(
+                filter(language.may_be_top_level, self._code.definitions(name, family))
+            ):
+                for found in file.named(name):
+                    if found.scope.kind in (Kind.FILE, Kind.NAMESPACE) and found.binding.kind != Kind.IMPORT:
+                        by_package.setdefault(language.package_of(file, found.binding.scope), []).append(
+                            found
+                        )
+        return self._top_level[family, name]
 
-    def _files(self, paths: list[str]) -> list[CodeFile]:
-        return self._code.files(list(dict.fromkeys(paths))[:_MOST_NAMESAKES])
-
-    def _go_files(self, folder: str) -> list[CodeFile]:
-        return self._code.files(path for path in self._code.folders.get(folder, ()) if path.endswith(".go"))
+    def _files_of(self, symbols: Iterable[Symbol]) -> list[CodeFile]:
+        return self._code.files(list(dict.fromkeys(symbol.path for symbol in symbols))[:_MOST_NAMESAKES])
 
 
 def context_of(owner: Object) -> Context:
-    """What a type's parameters stand for in this instance of it."""
+    """Return what a type's parameters stand for in this instance of it."""
     if not owner.arguments:
         return Context()
     parameters = owner.file.type_parameters(owner.scope)
     return Context(None, tuple(zip(parameters, owner.arguments, strict=False)))
 
 
-def _hides(member: Declaration, usage: Usage) -> bool:
+def _reexports_of(module: Module) -> list[tuple[CodeFile, int]]:
+    """Return the terms whose every name a module exports, the last first."""
+    file, scope = module.file, module.file.scopes[module.scope]
+    terms = [*scope.exported, *(whole.binding.value for whole in file.declared(module.scope, WHOLE_MODULE))]
+    if file.scoping.exports_imports:
+        terms += scope.wildcards
+    return [(file, term) for term in reversed(terms)]
+
+
+def _is_interface(base: Values) -> bool:
+    return any(value.file.scopes[value.scope].kind == Kind.INTERFACE for value in objects(base))
+
+
+def _hides_inherited(member: Declaration, usage: Usage) -> bool:
+    """Assigning to an inherited field declares nothing new, and an overload hides only its like."""
+    if member.binding.kind == Kind.ATTRIBUTE:
+        return False
     return not member.file.scoping.overloads or usage.can_call(member)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from palace_core.graph.codebase import Declaration
+
 
 def upward(folder: str) -> Iterator[str]:
     """Yield a folder and those above it. The last is the root, which is ""."""
@@ -16,6 +18,15 @@ def shared_depth(path: str, other: str) -> int:
     """Count the folders that two paths start with in common."""
     pairs = list(zip(path.split("/")[:-1], other.split("/")[:-1], strict=False))
     return next((depth for depth, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
+
+
+def nearest(declarations: list[Declaration], path: str) -> list[Declaration]:
+    """Return those of the declarations whose files share the most folders with a path."""
+    if len(declarations) < 2:
+        return declarations
+    depths = [shared_depth(declaration.file.path, path) for declaration in declarations]
+    deepest = max(depths)
+    return [declaration for declaration, depth in zip(declarations, depths, strict=True) if depth == deepest]
 
 
 def module_name(path: str) -> str:

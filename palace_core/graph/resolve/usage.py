@@ -1,4 +1,4 @@
-"""Whether a reference has the shape of a declaration: a type or a value, a call, its number of arguments."""
+"""How a name is used (as a type or a value, called or not), and which declarations fit that use."""
 
 from typing import NamedTuple
 
@@ -29,16 +29,17 @@ class Usage(NamedTuple):
 
     @classmethod
     def of(cls, file: CodeFile, index: int, term: Term) -> "Usage":
+        """Return how the reference with this term index uses its name."""
         if index in file.imported:
             return cls()
-        # In JavaScript a base class, or what follows `new`, is a value.
+        # In a dynamic language, a base class or what follows `new` is a value.
         is_value = file.scoping.dynamic and (term.arity != NONE or _is_base_class(file, index))
         return cls(
             None if term.is_type and is_value else bool(term.is_type), term.arity, term.op == Op.MEMBER
         )
 
     def allows(self, declaration: Declaration) -> bool:
-        """False if the language would look further for the name."""
+        """Return False if the language would pass over this declaration and look further."""
         binding, scoping = declaration.binding, declaration.file.scoping
         kind = binding.kind
         if kind == Kind.CONSTRUCTOR and binding.name not in scoping.constructors:
@@ -49,27 +50,30 @@ class Usage(NamedTuple):
             return False
         if self.is_type:
             return not (scoping.types_apart and kind in _VALUES and not self.is_member)
-        if scoping.types_apart and scoping.dynamic and kind in _ONLY_TYPES:
+        if scoping.erased_types and kind in _ONLY_TYPES:
             return False
+        if scoping.fields_apart and self.is_member and self.arity != NONE:
+            return kind not in VARIABLES
         if scoping.calls_apart and self.arity != NONE:
             return kind in FUNCTIONS and self.can_call(declaration)
         return not (scoping.calls_apart and kind in FUNCTIONS and not self.is_member)
 
     def can_call(self, declaration: Declaration) -> bool:
-        """Whether a function takes this many arguments."""
+        """Return False for a function that does not take this many arguments."""
         function = declaration.inner
         if function is None or function.kind not in (Kind.FUNCTION, Kind.CONSTRUCTOR):
             return True
         return self.arity in (NONE, ANY_NUMBER, AS_MACRO) or function.fewest <= self.arity <= function.most
 
     def prefers(self, declaration: Declaration) -> bool:
-        """Which of several declarations with one name are meant."""
+        """Say whether a declaration is the kind that is meant, where several have the name."""
         kind = declaration.binding.kind
         if self.is_type is None:
             return self.arity == NONE or kind not in _ONLY_TYPES
         if self.is_type:
             return kind not in _VALUES
-        if declaration.file.scoping.dynamic:
+        scoping = declaration.file.scoping
+        if scoping.dynamic and not scoping.fields_apart:
             return kind not in _ONLY_TYPES
         if self.arity == NONE:
             return kind not in (Kind.FUNCTION, *_ONLY_TYPES)

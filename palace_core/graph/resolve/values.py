@@ -1,6 +1,6 @@
 """What an expression can be, and what a name can mean."""
 
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from palace_core.graph.codebase import CodeFile, Declaration
 
@@ -15,7 +15,7 @@ class Object(NamedTuple):
 
     @property
     def bare(self) -> "Object":
-        """The same for the class and all its instances."""
+        """The type alone, which is equal for the class and all its instances."""
         return Object(self.file, self.scope)
 
     @property
@@ -24,13 +24,15 @@ class Object(NamedTuple):
 
 
 class Context(NamedTuple):
-    """What `self` and the type parameters stand for, where that is known from outside."""
+    """What `self` and the type parameters stand for, where the caller knows more than the declaration."""
 
     receiver: Object | None = None
     types: "tuple[tuple[str, Values], ...]" = ()  # by the parameter's name
 
 
 class Function(NamedTuple):
+    """A function of this repository, with the context in which it was looked up."""
+
     file: CodeFile
     scope: int
     context: Context
@@ -44,22 +46,22 @@ class Module(NamedTuple):
 
 
 class Package(NamedTuple):
-    """Names that several files declare. `name` is a folder in Python and Go, and else a dotted name."""
+    """A group of names that several files declare. `name` is a folder or a dotted name."""
 
     family: str
     name: str
 
 
 class ExternalType(NamedTuple):
-    """Something from the language or a library. A container's `arguments` are what it holds."""
+    """Something from the language or a library. A container's `arguments` are the types that it holds."""
 
     name: str = ""
     arguments: "tuple[Values, ...]" = ()
-    certain: bool = True  # a library's function may well give back one of the repository's objects
+    certain: bool = True  # False if it may yet be one of the repository's objects, as a library's result may
 
 
 class TupleType(NamedTuple):
-    """A tuple."""
+    """A tuple, with what each of its positions can be."""
 
     parts: "tuple[Values, ...]"
 
@@ -83,14 +85,45 @@ class Resolution(NamedTuple):
     def declarations(self) -> list[Declaration]:
         return [declaration for declaration, _ in self.found]
 
+    def only(self, wanted: list[Declaration]) -> "Resolution":
+        """Keep just the wanted declarations, or all of them if none is wanted."""
+        if not wanted or len(wanted) == len(self.found):
+            return self
+        kept = set(wanted)
+        return self._replace(found=tuple([pair for pair in self.found if pair[0] in kept]))
+
 
 UNRESOLVED = Resolution()
 
 
+class MethodOrder(NamedTuple):
+    """A type and its ancestors in the order that members are looked up, and its bases from libraries."""
+
+    types: tuple[Object, ...]
+    external: Values
+    complete: bool  # False if a base is unknown
+
+
 def resolution_of(declarations: list[Declaration], context: Context = NO_CONTEXT) -> Resolution:
-    return Resolution(tuple([(one, context) for one in declarations]))
+    """Return the resolution that finds these declarations, all in one context."""
+    return Resolution(tuple([(declaration, context) for declaration in declarations]))
 
 
-class Evaluator(Protocol):
-    def evaluate(self, file: CodeFile, index: int, context: Context = NO_CONTEXT) -> Values:
-        """What a term can be."""
+def objects(values: Values) -> list[Object]:
+    """Return those of the values that are the repository's classes or their instances."""
+    return [value for value in values if isinstance(value, Object)]
+
+
+def instances(values: Values) -> Values:
+    """Replace each class among the values by an instance of it."""
+    return tuple([value._replace(is_class=False) if isinstance(value, Object) else value for value in values])
+
+
+def elements(container: ExternalType) -> Values:
+    """Return the elements of a list, or the values of a map."""
+    return next((argument for argument in reversed(container.arguments[:2]) if argument), ())
+
+
+def external_name(value: Value) -> str:
+    """Return the unqualified name of something from outside the repository, and "" for any other value."""
+    return value.name.rpartition(".")[2] if isinstance(value, ExternalType | Package) else ""

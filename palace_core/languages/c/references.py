@@ -1,12 +1,15 @@
 from palace_core.syntax.references.scoping import Scoping, names
 
-_C = Scoping(types_apart=True)
+_C = Scoping(follows_imports=True, imports_headers=True, types_apart=True)
 
 SCOPING = {
     "c": _C,
     "cpp": _C._replace(
         implicit_self=True,
         extends=True,
+        overloads=True,
+        implicit_conversions=True,
+        call_method="operator()",
         wrappers=names("unique_ptr shared_ptr optional"),
         element_methods=names("at front back top"),
         common=names(

@@ -1,5 +1,6 @@
 ; What C and C++ have in common.
 
+(preproc_include path: [(string_literal) (system_lib_string)] @source) @module
 (function_definition) @function
 (function_definition
   type: (_)? @type
@@ -12,10 +13,26 @@
 (struct_specifier name: (type_identifier)? @id body: (_)) @class
 (union_specifier name: (type_identifier)? @id body: (_)) @class
 [(compound_statement) (for_statement)] @block
-; A prototype binds nothing, and neither do its parameters.
+; A prototype's parameters are its own.
 (declaration declarator: [(function_declarator) @block (_ (function_declarator) @block)])
 (function_declarator declarator: (parenthesized_declarator)) @block
-(function_declarator declarator: (identifier) @skip)
+; A prototype or an `extern` passes on a definition from elsewhere, as an import does.
+(declaration
+  declarator: [
+    (function_declarator declarator: (identifier) @import @value)
+    (_ (function_declarator declarator: (identifier) @import @value))
+    (_ (_ (function_declarator declarator: (identifier) @import @value)))
+  ]) @within
+(declaration
+  (storage_class_specifier "extern")
+  declarator: [(identifier) @import @value (pointer_declarator (identifier) @import @value) (array_declarator . (identifier) @import @value)])
+(_ (storage_class_specifier "static")
+  declarator: [
+    (identifier) @private
+    (_ declarator: (identifier) @private)
+    (_ declarator: (_ declarator: (identifier) @private))
+    (_ declarator: (_ declarator: (_ declarator: (identifier) @private)))
+  ])
 
 (parameter_declaration type: (_) @type declarator: (_) @parameter)
 (preproc_params (identifier) @parameter)
@@ -31,6 +48,7 @@
 
 (preproc_arg) @embedded
 (field_expression argument: (_) @of field: (_) @field) @member
+(declaration type: (_) @of declarator: (init_declarator value: (initializer_list (initializer_pair . (field_designator (_) @field) @member))))
 (field_designator (_) @field) @member
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (cast_expression type: (_) @of) @cast

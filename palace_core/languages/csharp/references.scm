@@ -12,6 +12,7 @@
 (_ (base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)) @class
 (method_declaration returns: (_) @type name: (_) @id) @function
 (method_declaration parameters: (parameter_list . (parameter (modifier) @_this type: (_) @owner)) (#eq? @_this "this")) @function
+(extension_declaration (receiver_parameter type: (_) @owner)) @extension
 (local_function_statement type: (_) @type name: (_) @id) @function
 (delegate_declaration name: (_) @id) @class
 (constructor_declaration name: (_) @id) @constructor
@@ -24,6 +25,7 @@
 (parameter (modifier) @_this name: (_) @optional (#eq? @_this "this"))
 (parameter_list type: (_) @type name: (_) @parameter @rest)
 (implicit_parameter) @parameter
+(receiver_parameter type: (_) @type name: (_) @type_parameter)
 (variable_declaration type: (_) @type (variable_declarator name: (_) @variable))
 (variable_declarator name: (_) @variable "=" (_) @value)
 (property_declaration type: (_) @type name: (_) @variable)
@@ -44,6 +46,19 @@
 (anonymous_object_creation_expression (identifier) @skip . "=")
 (argument (_) @of .) @same
 (object_creation_expression type: (_) @of initializer: (initializer_expression (assignment_expression left: (identifier) @qualified)))
+; `new(...)` makes the type that is declared for it.
+(variable_declaration type: (_) @callee (variable_declarator (implicit_object_creation_expression (argument_list) @arguments) @new))
+(property_declaration type: (_) @callee value: (implicit_object_creation_expression (argument_list) @arguments) @new)
+(method_declaration
+  returns: (_) @callee
+  body: [(arrow_expression_clause (implicit_object_creation_expression (argument_list) @arguments) @new)
+         (block (return_statement (implicit_object_creation_expression (argument_list) @arguments) @new))])
+(variable_declaration
+  type: (_) @of
+  (variable_declarator (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @qualified)))))
+(constructor_initializer ["this" "base"] @name @callee (argument_list) @arguments) @call
+(with_expression . (_) @of (with_initializer . (identifier) @qualified))
+(recursive_pattern type: (_) @of (property_pattern_clause (subpattern . (identifier) @qualified)))
 (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @qualified)))
 (member_access_expression expression: _ @of name: (_) @field) @member
 ((alias_qualified_name alias: (_) @skip name: (_) @of) @same (#eq? @skip "global"))
@@ -75,5 +90,7 @@
 ((predefined_type) @literal (#not-eq? @literal "object"))
 (integer_literal) @literal
 (attribute name: (identifier) @typename @annotation)
+(attribute name: (identifier) @callee (attribute_argument_list)? @arguments) @new
+(attribute name: (qualified_name name: (identifier) @annotation))
 (_ type: (identifier) @typename)
 (identifier) @name

@@ -3,6 +3,7 @@ from palace_core.syntax.references.scoping import Scoping, names
 SCRIPT = Scoping(
     family="ecmascript",
     packages=False,
+    imports_files=True,
     follows_imports=True,
     dynamic=True,
     selves=names("this"),
@@ -12,6 +13,8 @@ SCRIPT = Scoping(
     ),
     element_methods=names("get find findLast pop shift at"),
     same_methods=names("filter slice sort toSorted reverse concat values"),
+    receiver_methods=names("then"),
+    call_method="__call__",  # the name that the query gives to a call signature
     common=names(
         """add addEventListener apply bind call catch charAt clear close data delete emit endsWith entries
         error every finally forEach getTime has hasOwnProperty id includes indexOf join json keys length log
@@ -21,7 +24,7 @@ SCRIPT = Scoping(
         concat filter reverse slice sort values"""
     ),
 )
-_TYPED = SCRIPT._replace(types_apart=True, checks_arity=True)
+_TYPED = SCRIPT._replace(types_apart=True, erased_types=True, checks_arity=True)
 
 SCOPING = {
     "javascript": SCRIPT._replace(

@@ -28,7 +28,24 @@
 (export_statement (export_clause (export_specifier name: (_) @value alias: _ @export)) !source)
 (export_statement (namespace_export (_) @export) source: (_) @source)
 (export_statement "*" @reexport source: (_) @source)
+; A component that is exported within wrappers, as in `memo(Row)` or `connect(...)(Row)`, is still that one.
+(export_statement
+  "default" @export
+  value: (call_expression function: (_) @_wrapper arguments: (arguments . (call_expression arguments: (arguments . [(identifier) (function_expression)] @value .))))
+  (#match? @_wrapper "^(React[.])?(memo|forwardRef|observer|with[A-Z]\\w*)$|^(connect|compose|with[A-Z]\\w*)[(]"))
+(export_statement
+  "default" @export
+  value: (call_expression function: (_) @_wrapper arguments: (arguments . [(identifier) (function_expression)] @value))
+  (#match? @_wrapper "^(React[.])?(memo|forwardRef|observer|with[A-Z]\\w*)$|^(connect|compose|with[A-Z]\\w*)[(]"))
 (export_statement "default" @export value: (_) @value)
+; `lazy(() => import("./Billing"))` stands for that module's default export.
+(variable_declarator
+  name: (identifier) @import
+  value: (call_expression function: (_) @_lazy arguments: (arguments . (arrow_function body: (call_expression function: (import) arguments: (arguments (string) @source)))))
+  (#match? @_lazy "^(React[.])?lazy|^(dynamic|loadable|defineAsyncComponent)$") (#set! field "default"))
+(export_statement
+  declaration: (lexical_declaration (variable_declarator name: (identifier) @export @local value: (call_expression function: (_) @_lazy)))
+  (#match? @_lazy "^(React[.])?lazy|^(dynamic|loadable|defineAsyncComponent)$"))
 (export_statement "default" @export declaration: (_ name: (_) @local))
 ; In CommonJS, the module's own value is bound as "=".
 (assignment_expression left: (member_expression) @export right: (_) @value (#eq? @export "module.exports") (#set! name "="))

@@ -14,8 +14,11 @@ def _name_of(text: str) -> str:
 SCOPING = Scoping(
     nested_packages=False,
     follows_imports=True,
+    folder_packages=True,
     extends=True,
-    structural=True,
+    implicit_interfaces=True,
+    multiple_results=True,
+    closed_libraries=True,
     checks_arity=True,
     anything=names("any"),
     common=names(

@@ -1,7 +1,7 @@
 from palace_core.syntax.references.scoping import Scoping, names
 
 SCOPING = Scoping(
-    family="jvm",
+    family="java",
     nested_packages=False,
     follows_imports=True,
     implicit_self=True,
@@ -9,6 +9,8 @@ SCOPING = Scoping(
     calls_apart=True,
     overloads=True,
     checks_arity=True,
+    own_constructor="this",
+    parent_constructor="super",
     element_methods=names("get getOrDefault getValue next remove poll peek pop orElse orElseThrow getFirst"),
     same_methods=names("stream iterator listIterator filter sorted findFirst findAny entrySet toList"),
     common=names(

@@ -41,7 +41,8 @@
 (method_invocation object: (_) @of name: (_) @qualified)
 (method_invocation name: (_) @callee arguments: (_) @arguments) @call
 (method_reference . (_) @of (identifier) @field @mentioned .) @member
-(method_reference . (_) @callee "new") @new
+(method_reference . (_) @callee @mentioned "new") @new
+(explicit_constructor_invocation constructor: (_) @name @callee arguments: (_) @arguments) @call
 (field_access object: (_) @of field: (this)) @cast
 (field_access object: (_) @of field: (identifier) @field) @member
 (scoped_identifier scope: (_) @of name: (_) @field) @member

@@ -3,6 +3,9 @@ from palace_core.syntax.references.scoping import names
 
 SCOPING = _JAVA._replace(
     extends=True,
+    extends_libraries=True,
+    call_method="invoke",
+    receiver_methods=names("let also takeIf takeUnless"),
     calls_apart=False,
     constructors=names("constructor"),
     implicit_parameter="it",

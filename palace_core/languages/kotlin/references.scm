@@ -56,6 +56,7 @@
 (call_expression (call_suffix (value_arguments) @arguments)) @call
 (call_expression (call_suffix (type_arguments) @types)) @call
 (call_expression (call_suffix (annotated_lambda (lambda_literal) @argument))) @call
+(constructor_delegation_call ["this" "super"] @name @callee (value_arguments) @arguments) @call
 (constructor_invocation (user_type) @callee (value_arguments) @arguments) @new
 (delegation_specifier [(user_type) @of (constructor_invocation (user_type) @of) (explicit_delegation (user_type) @of)]) @same
 (user_type (type_identifier) @of . (type_identifier) @qualified)

@@ -9,11 +9,15 @@ SCOPING = Scoping(
     checks_arity=True,
     selves=names("self cls Self"),
     constructors=names("__init__ __new__"),
+    call_method="__call__",
+    enter_method="__enter__",
+    catch_alls=names("__getattr__"),
     anything=names("Any object NewType"),
     wrappers=names("Optional Union Annotated ClassVar Final type Type Awaitable Mapped"),
-    element_methods=names("get pop popleft setdefault first last latest earliest create one"),
-    same_methods=names("copy all filter filter_by exclude order_by only select_related select_for_update"),
-    tables=names("objects query"),
+    unions=names("Union"),
+    element_methods=names("get pop popleft setdefault"),
+    same_methods=names("copy"),
     common=frozenset(name for kind in (str, bytes, list, dict, set) for name in dir(kind))
+    | names("first last latest earliest create one")
     | names("read write close flush seek open match search group send next run start name value path"),
 )

@@ -4,7 +4,8 @@ SCOPING = Scoping(
     implicit_self=True,
     reopens=True,
     dynamic=True,
-    calls_apart=False,
+    mixins_first=True,
+    catch_alls=names("method_missing"),
     constructors=names("initialize"),
     common=names(
         "call count each empty? fetch find first id include? key? length map name new size to_h to_s"

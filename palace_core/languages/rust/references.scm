@@ -1,4 +1,5 @@
 (mod_item name: (_) @id body: (_)) @namespace
+((attribute_item (attribute (identifier) @_path value: (string_literal) @source)) . (mod_item name: (_) @import !body) (#eq? @_path "path"))
 (mod_item name: (_) @import @source !body)
 (struct_item name: (_) @id) @class
 (union_item name: (_) @id) @class
@@ -36,6 +37,8 @@
 (enum_variant name: (_) @case)
 (associated_type name: (_) @alias)
 (type_parameter name: (_) @type_parameter bounds: (_)? @type)
+(_ type_parameters: (_ (type_parameter name: (_) @type_parameter)) (where_clause (where_predicate left: (_) @_bounded bounds: (_) @type))
+  (#eq? @type_parameter @_bounded))
 ; A capitalised name in a pattern is a variant or a constant, so it binds nothing.
 ((identifier) @constant (#match? @constant "^[A-Z]"))
 (tuple_pattern) @unpack
@@ -52,6 +55,10 @@
 (macro_invocation (token_tree) @embedded)
 (macro_rule right: (token_tree) @enclosed)
 (macro_invocation macro: [(identifier) @macro_call (scoped_identifier name: (_) @macro_call)])
+; These options of serde name a function, a module or a type in a string.
+((attribute (identifier) @_serde arguments: (token_tree _ @_option . "=" . (string_literal) @enclosed))
+  (#eq? @_serde "serde")
+  (#any-of? @_option "default" "with" "serialize_with" "deserialize_with" "skip_serializing_if" "getter" "from" "try_from" "into"))
 (attribute . (identifier) @skip)
 (lifetime (identifier) @skip)
 (label (identifier) @skip)

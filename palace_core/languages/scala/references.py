@@ -1,3 +1,3 @@
 from palace_core.syntax.references.scoping import Scoping, names
 
-SCOPING = Scoping(family="jvm", implicit_self=True, reopens=True, loose_names=True, selves=names("this"))
+SCOPING = Scoping(family="java", implicit_self=True, reopens=True, loose_names=True, selves=names("this"))

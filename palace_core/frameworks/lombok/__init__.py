@@ -1,0 +1,1 @@
+"""Lombok, which generates Java's getters, setters and builders."""

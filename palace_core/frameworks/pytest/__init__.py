@@ -1,0 +1,1 @@
+"""pytest, the Python test runner."""

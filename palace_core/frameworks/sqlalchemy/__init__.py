@@ -1,0 +1,1 @@
+"""SQLAlchemy, the Python database toolkit."""

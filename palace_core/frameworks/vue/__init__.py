@@ -1,0 +1,1 @@
+"""Vue, the JavaScript framework for components, and Nuxt."""

@@ -1,0 +1,59 @@
+"""C#'s partial classes, and the `using` directives that hold for a whole project."""
+
+import re
+from posixpath import basename, join
+
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration
+from palace_core.graph.resolve.paths import nearest, upward
+from palace_core.graph.resolve.rules import LanguageRules
+from palace_core.graph.resolve.usage import Usage
+from palace_core.graph.resolve.values import UNRESOLVED, Object, Resolution, resolution_of
+from palace_core.syntax.references.facts import Kind, Term
+
+_HOLDS_GLOBAL_USINGS = r"(?i)(using|global|imports|program).*\.cs$|\.csproj$"
+_GLOBAL_USING = r'(?m)^\W*global\s+using\s+(?:global::)?([\w.]+)\s*;|<Using\s+Include="([\w.]+)"'
+
+
+class CSharpRules(LanguageRules):
+    def find_module(self, file: CodeFile, scope: int, spelling: str) -> Resolution:
+        return super().find_module(file, scope, spelling.removeprefix("global::"))
+
+    def unbound_name(self, file: CodeFile, term: Term, usage: Usage) -> Resolution:
+        found = self.anywhere(file, term.name, usage)
+        if not found:
+            return UNRESOLVED
+        usings = self.code.cached(_global_usings, self._project_of(file.folder))
+        if not usings:  # they may be in a file that is not read
+            return resolution_of(nearest(found, file.path))._replace(guessed=True)
+        imported = [type_ for type_ in found if type_.file.package_of(type_.binding.scope) in usings]
+        return resolution_of(nearest(imported, file.path))
+
+    def type_parts(self, start: Object) -> list[Declaration]:
+        file, scope = start.file, start.file.scopes[start.scope]
+        if file.scopes[scope.parent].kind not in (Kind.FILE, Kind.NAMESPACE):
+            return super().type_parts(start)
+        # `Result` and `Result<T>` are different types, and so are namesakes in different projects.
+        project, arity = self._project_of(file.folder), len(file.type_parameters(start.scope))
+        return [
+            part
+            for part in self.in_package(file.package_of(scope.parent), scope.name)
+            if len(part.file.type_parameters(part.binding.inner)) == arity
+            if self._project_of(part.file.folder) == project
+        ]
+
+    def _project_of(self, folder: str) -> str:
+        """Return the nearest folder that holds a `.csproj` file."""
+        return next((above for above in upward(folder) if self.code.has_files(above, ".csproj")), "")
+
+
+def _global_usings(code: Codebase, project: str) -> set[str]:
+    """Return the namespaces that every file of a project imports."""
+    paths = [
+        path for folder in (project, join(project, "Properties")) for path in code.folders.get(folder, ())
+    ]
+    paths = [path for path in paths if re.search(_HOLDS_GLOBAL_USINGS, basename(path))]
+    paths += [join(above, "Directory.Build.props") for above in upward(project)]
+    return {"".join(groups) for path in paths for groups in re.findall(_GLOBAL_USING, code.text(path))}
+
+
+RULES = CSharpRules
