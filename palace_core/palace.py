@@ -91,6 +91,8 @@ class Palace:
     def close(self) -> None:
         """Stop any scan and helper process, and close the databases."""
         self._index.close()
+        if linker := vars(self).get("_linker"):
+            linker.close()
         if "_memory" in vars(self):
             self._memory.close()
 
@@ -151,17 +153,40 @@ class Palace:
     # The index
 
     def scan(
-        self, *, full: bool = False, progress: Callable[[ScanProgress], None] | None = None
+        self,
+        *,
+        full: bool = False,
+        graph: bool = False,
+        progress: Callable[[ScanProgress], None] | None = None,
     ) -> ScanReport:
-        """Bring the index up to date, however long that takes. `full` indexes every file again."""
+        """Bring the index up to date, however long that takes. `full` indexes every file again.
+
+        `graph` also links every file, so that no question about references has to.
+        """
         from palace_core.index.reports import ScanReport
 
         counts = self._index.scan(full=full, retry=True, progress=progress or self._progress)
         (files, skipped, _), digest, unparsed = self._read(
             False, lambda reader: (reader.counts(), reader.content_hash(), tuple(reader.unparsed()))
         )
+        if graph:
+            from palace_core.graph.service import link_everything
+
+            failed = link_everything(self._index, progress or self._progress, anew=full)
+            unparsed = tuple(sorted({*unparsed, *failed}))
         changes = counts["added"], counts["modified"], counts["deleted"]
         return ScanReport(files, *changes, skipped, digest, unparsed)
+
+    def link_in_background(self, progress: Callable[[ScanProgress], None] | None = None) -> None:
+        """Until `close`, link each change to the index at the lowest priority. For long-lived processes.
+
+        `progress` is called on another thread. A tree with over 10,000 files of code is left to questions.
+        """
+        from palace_core.graph.background import BackgroundLinker
+
+        linker = BackgroundLinker(self._index, progress)
+        if vars(self).setdefault("_linker", linker) is linker:
+            linker.start()
 
     def refresh(self) -> IndexState:
         """Do what a query does first: take in what changed, waiting no longer than `max_wait`."""

@@ -28,6 +28,8 @@ def header(state: WorkspaceState, keymap: Keymap, section: str) -> tuple[list[Pi
             [(f" {plural(state.files, 'file')}", "muted"), (" ·", "faint")] * bool(state.files), expendable=3
         ),
     ]
+    if linking := state.linking:
+        facts.insert(0, Piece([(f" linking {linking.done / linking.total:.0%} ", "muted")], expendable=1))
     if waiting := len(state.to_review):
         facts.append(Piece([(f" ▲ {waiting:,}", "bold warn")], "review"))
         facts.append(Piece([(" to review", "warn"), (" ·", "faint")], "review", expendable=1))

@@ -57,6 +57,7 @@ class Monitor(Widget):
         self._maintain()
         self._poll()
         self._watch()
+        self._palace.link_in_background(self._linking_progress)
 
     def on_unmount(self) -> None:
         self._stop.set()
@@ -171,6 +172,12 @@ class Monitor(Widget):
             with suppress(RuntimeError):  # the workbench has quit
                 self._loop.call_soon_threadsafe(lambda: self._publish(scanning=step))
         self._stop.wait(max(self._pressed_at + _PAUSE - time.monotonic(), 0))
+
+    def _linking_progress(self, step: ScanProgress) -> None:
+        """Called on the linker's thread."""
+        with suppress(RuntimeError):  # the workbench has quit
+            unfinished = step if step.done < step.total else None
+            self._loop.call_soon_threadsafe(lambda: self._publish(linking=unfinished))
 
     @latest
     async def _poll(self) -> None:

@@ -15,6 +15,8 @@ class WorkspaceState:
     """How the index was last compared with the disk, if it has been: `scan`, `fast` or `strict`."""
     checking: bool = False
     scanning: ScanProgress | None = None
+    linking: ScanProgress | None = None
+    """How far the linking of references in the background has got, while it runs."""
     doing: tuple[str, ...] = ()
     """The slow work that is under way, in a few words each."""
     failure: str = ""

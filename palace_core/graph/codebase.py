@@ -1,313 +1,231 @@
-"""The files of one snapshot of the index, with their facts, which are made on first need and kept."""
+"""The files of one snapshot of the index, as the resolver sees them. Every read is noted in `reads`."""
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from palace_core.index.derived import Derived
+from palace_core.graph import reads
+from palace_core.graph.code_file import CodeFile as CodeFile, Declaration as Declaration, dotted as dotted
+from palace_core.graph.outline import outline_of
+from palace_core.graph.reads import Reads
+from palace_core.graph.store import Store
 from palace_core.index.names import files_spelling
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
-from palace_core.index.reports import ScanProgress
-from palace_core.index.service import Index, Progress
-from palace_core.syntax.references.facts import NONE, Binding, Facts, Kind, Op, Scope, Term
+from palace_core.syntax.references.facts import Facts
 from palace_core.syntax.referencing import scoping_of
 from palace_core.text import split_lines
-from palace_core.workspace.roles import is_test
 
 T = TypeVar("T")
+Parser = Callable[[str, str], bytes | None]  # from a language and a text to packed facts; None if it failed
 
-_BATCH = 400  # files whose text is held at once
-_LONGEST_TEXT = 500  # characters; a minified file is one line
-_WORTH_SHOWING = 20  # files to parse
-
-
-class CodeFile:
-    """A file's facts, with the tables that looking names up needs. There is one for each path."""
-
-    def __init__(self, row: FileRow, facts: Facts) -> None:
-        self.row, self.path, self.facts = row, row.path, facts
-        self.scopes, self.bindings = facts.scopes, facts.bindings
-        self.scoping = scoping_of(row.language)
-        self.folder = posixpath.dirname(row.path)
-        self._terms: dict[int, Term] = {}
-
-    def __repr__(self) -> str:
-        return self.path
-
-    def term(self, index: int) -> Term:
-        return self._terms.get(index) or self._terms.setdefault(index, self.facts.term(index))
-
-    def declared(self, scope: int, name: str) -> list["Declaration"]:
-        """What a scope binds to a name, in source order."""
-        return [Declaration(self, n) for n in self._by_name.get(name, ()) if self.bindings[n].scope == scope]
-
-    def named(self, name: str) -> list["Declaration"]:
-        """What any scope binds to a name, in source order."""
-        return [Declaration(self, n) for n in self._by_name.get(name, ())]
-
-    def within(self, scope: int, kind: int | None = None) -> list["Declaration"]:
-        """All that a scope binds, or all of one kind, in source order."""
-        return [Declaration(self, n) for n in self._by_scope[scope] if kind in (None, self.bindings[n].kind)]
-
-    def type_parameters(self, scope: int) -> list[str]:
-        """Their names in order. An older Python class only names them in its bases, as in `Generic[T]`."""
-        names = [one.binding.name for one in self.within(scope, Kind.TYPE_PARAMETER)]
-        if names or not self.scoping.class_body_runs:
-            return names
-        bases = [self.term(base) for base in reversed(self.scopes[scope].bases) if base != NONE]
-        return list(
-            dict.fromkeys(self.term(part).name for base in bases for part in base.parts if part != NONE)
-        )
-
-    def naming(self, scope: int) -> "Declaration | None":
-        """The declaration that gives a scope its name."""
-        named = self.named(self.scopes[scope].name)
-        return next((one for one in named if one.binding.inner == scope), None)
-
-    def package_of(self, scope: int) -> str:
-        """The dotted name of the package or namespace that a scope is in."""
-        names = []
-        while scope != NONE:
-            if self.scopes[scope].kind in (Kind.FILE, Kind.NAMESPACE):
-                names.append(self.scopes[scope].name)
-            scope = self.scopes[scope].parent
-        return dotted(".".join(filter(None, reversed(names))))
-
-    @cached_property
-    def is_test(self) -> bool:
-        return is_test(self.path)
-
-    @cached_property
-    def headers(self) -> dict[int, int]:
-        """The terms that name a scope's bases or owner, each with that scope."""
-        found = {}
-        for number, scope in enumerate(self.scopes):
-            pending = [*scope.bases, scope.owner]
-            while pending:
-                if (index := pending.pop()) != NONE and (term := self.term(index)).op != Op.SCOPE:
-                    found[index] = number
-                    pending += (term.of, *term.parts)
-        return found
-
-    @cached_property
-    def calls(self) -> dict[int, Term]:
-        """The call that each called term is the callee of."""
-        calls = [self.term(index) for op in (Op.CALL, Op.NEW) for index in self.facts.with_op(op)]
-        found = {call.of: call for call in calls if call.of != NONE}
-        return found | {
-            self.term(of).of: call for of, call in found.items() if self.term(of).op == Op.GENERIC
-        }
-
-    @cached_property
-    def imported(self) -> set[int]:
-        """The terms that an import or export passes on, whatever they mean."""
-        return {one.value for one in self.bindings if one.kind in (Kind.IMPORT, Kind.EXPORT)}
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for number, binding in enumerate(self.bindings):
-            found[binding.name].append(number)
-        return found
-
-    @cached_property
-    def _by_scope(self) -> dict[int, list[int]]:
-        found = defaultdict(list)
-        for number, binding in enumerate(self.bindings):
-            found[binding.scope].append(number)
-        return found
-
-
-class Declaration(NamedTuple):
-    """One of a file's bindings."""
-
-    file: CodeFile
-    number: int
-
-    @property
-    def binding(self) -> Binding:
-        return self.file.bindings[self.number]
-
-    @property
-    def scope(self) -> Scope:
-        """The scope that it is declared in."""
-        return self.file.scopes[self.binding.scope]
-
-    @property
-    def inner(self) -> Scope | None:
-        """The function or type that it names."""
-        return None if self.binding.inner == NONE else self.file.scopes[self.binding.inner]
-
-    @property
-    def owner(self) -> int:
-        """The term for the type that it is a member of, if it is written outside that type."""
-        inner = self.inner
-        if inner and inner.owner != NONE:
-            return inner.owner
-        return self.scope.owner if self.scope.kind == Kind.EXTENSION else NONE
-
-
-def dotted(name: str) -> str:
-    return name.replace("::", ".").replace("\\", ".").strip(".")
-
-
-def family_of(file: FileRow) -> str:
-    return scoping_of(file.language).family
+_MOST_HELD = 6_000_000  # bytes of source whose facts stay in memory from one linked file to the next
 
 
 class Codebase:
-    def __init__(self, index: Index, reader: Reader, progress: Progress | None) -> None:
-        self.reader = reader
+    """Facts are made on first need and stored."""
+
+    def __init__(self, reader: Reader, store: Store, parse: Parser) -> None:
+        self.reader, self.store = reader, store
+        self.reads = Reads()
         self.unparsed: set[str] = set()  # the files on which the parser crashed or hung
-        self._index, self._progress = index, progress
-        self._store = Derived(index, reader)
+        self._parse = parse
         self._files: dict[str, CodeFile | None] = {}
-        self._cached: dict[tuple[Hashable, ...], Any] = {}
-        self._unsaved: dict[FileRow, bytes] = {}
-        self._symbols: dict[str, tuple[Symbol, ...]] = {}
-        self._lines: dict[str, list[str]] = {}
-        self._definitions: dict[tuple[str, str], list[Symbol]] = {}
+        self._cached: dict[tuple[Hashable, ...], tuple[Any, set[str]]] = {}
+        self._namesakes: dict[str, dict[str, list[Symbol]]] = {}
+        self._held = 0
 
-    def file(self, path: str) -> CodeFile | None:
-        """None if the file is not indexed."""
-        if path not in self._files:
-            row = self.reader.file(path)
-            self._files[path] = self.load([row])[0] if row and not row.skipped else None
-        return self._files[path]
-
-    def files(self, paths: Iterable[str]) -> list[CodeFile]:
-        """Those of the paths that are indexed."""
-        paths = list(dict.fromkeys(paths))
-        rows = [self.reader.file(path) for path in paths if path not in self._files]
-        self.load([row for row in rows if row and not row.skipped])
-        return [file for path in paths if (file := self._files.get(path))]
-
-    def load(self, rows: Sequence[FileRow]) -> list[CodeFile]:
-        if wanted := [row for row in rows if row.path not in self._files]:
-            packed = self._store.facts(wanted)
-            packed |= self._extract([row for row in wanted if row.path not in packed])
-            for row in wanted:
-                data = packed.get(row.path)
-                self._files[row.path] = CodeFile(row, Facts.unpack(data) if data else Facts())
-        return [file for row in rows if (file := self._files[row.path])]
+    def begin(self, path: str) -> None:
+        """Start noting the reads of another file. No `CodeFile` from before this call may be used again."""
+        if self._held > _MOST_HELD:
+            self._files, self._cached, self._namesakes, self._held = {}, {}, {}, 0
+        self.reads.subject, self.reads.tokens = path, set()
 
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """Return `function(self, *arguments)`, computed once."""
-        key = (function, *arguments)
+        """Return `function(self, *arguments)`, computed once. Its reads count for each file that asks."""
+        key, noted = (function, *arguments), self.reads
         if key not in self._cached:
-            self._cached[key] = function(self, *arguments)
-        result: T = self._cached[key]
+            outer = noted.subject, noted.tokens
+            noted.subject, noted.tokens = None, set()
+            try:
+                self._cached[key] = (function(self, *arguments), noted.tokens)
+            finally:
+                noted.subject, noted.tokens = outer
+        result: T
+        result, tokens = self._cached[key]
+        noted.tokens |= tokens
         return result
 
+    # Files
+
+    def file(self, path: str) -> CodeFile | None:
+        """The file at a path, or None if it is not indexed."""
+        if path not in self._files:
+            row = self.reader.file(path)
+            self._files[path] = self._load(row) if row and not row.skipped else None
+        file = self._files[path]
+        self.reads.tokens.add(file.interface_token if file else reads.existence_token(path))
+        return file
+
+    def files(self, paths: Iterable[str]) -> list[CodeFile]:
+        """The files at those of the paths that are indexed, each once."""
+        return [file for path in dict.fromkeys(paths) if (file := self.file(path))]
+
     def text(self, path: str) -> str:
+        """A file's text, which is empty if it is not indexed."""
+        self.reads.tokens.add(reads.TEXT + path)
         return self.reader.text(path) or ""
 
-    def folders_named(self, name: str) -> list[str]:
-        return sorted({folder for folder, _ in self._below if folder.rpartition("/")[2] == name})
+    def lines(self, path: str) -> list[str]:
+        return self.cached(_lines, path)
 
-    def has_files(self, folder: str, extension: str) -> bool:
-        return (folder, extension) in self._below
+    def symbols(self, path: str) -> tuple[Symbol, ...]:
+        return self.cached(_symbols, path)
 
-    @cached_property
-    def _below(self) -> set[tuple[str, str]]:
-        direct = {(posixpath.dirname(path), posixpath.splitext(path)[1]) for path in self.paths}
-        return {
-            ("/".join(folder.split("/")[:depth]), extension)
-            for folder, extension in direct
-            for depth in range(folder.count("/") + 2)
-        }
+    def around(self, path: str, line: int) -> list[Symbol]:
+        """The symbols that contain a line, outermost first."""
+        return [symbol for symbol in self.symbols(path) if symbol.line_start <= line <= symbol.line_end]
 
-    def save(self) -> None:
-        """Keep the facts that were made."""
-        if self._unsaved:
-            self._store.keep_facts(self._unsaved)
-            self._unsaved = {}
-
-    def report(self, task: str, done: int, total: int) -> None:
-        if self._progress and total >= _WORTH_SHOWING:
-            self._progress(ScanProgress(done, total, task=task))
-
-    def spelling(self, name: str, family: str | None) -> list[FileRow]:
-        """The files of a family of languages, or of any, whose text has a name."""
-        return [row for row in files_spelling(self.reader, name) if family in (None, family_of(row))]
+    # Names
 
     def definitions(self, name: str, family: str) -> list[Symbol]:
         """The symbols with this name in a family of languages, by path and line."""
-        if (name, family) not in self._definitions:
-            rows = [row for row in self.reader.files(self.reader.defining(name)) if family_of(row) == family]
-            self._definitions[name, family] = [
-                s for row in rows for s in self.reader.symbols_named(row, name)
-            ]
-        return self._definitions[name, family]
+        self.reads.tokens.add(reads.NAMESAKES + name)
+        return self.definitions_by_family(name).get(family, [])
 
-    def symbols(self, path: str) -> tuple[Symbol, ...]:
-        if path not in self._symbols:
-            self._symbols[path] = self.reader.symbols(path)
-        return self._symbols[path]
+    def definitions_by_family(self, name: str) -> dict[str, list[Symbol]]:
+        """As `definitions`, for every family. This read is not noted."""
+        if name not in self._namesakes:
+            by_family = self._namesakes[name] = defaultdict(list)
+            for row in self.reader.files(self.reader.defining(name)):
+                by_family[scoping_of(row.language).family] += self.reader.symbols_named(row, name)
+        return self._namesakes[name]
 
-    def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            self._lines[path] = split_lines(self.reader.text(path) or "")
-        return self._lines[path]
-
-    def text_at(self, path: str, line: int) -> str:
-        return "".join(self.lines(path)[line - 1 : line]).strip()[:_LONGEST_TEXT]
-
-    def around(self, path: str, line: int) -> list[Symbol]:
-        """The symbols that have a line, outermost first."""
-        return [symbol for symbol in self.symbols(path) if symbol.line_start <= line <= symbol.line_end]
+    def declarations_of(self, symbol: Symbol) -> list[Declaration]:
+        """The declarations that a symbol stands for. A route or a heading has none."""
+        file = self.file(symbol.path)
+        return file.declarations_of(symbol) if file else []
 
     def symbol_of(self, declaration: Declaration) -> Symbol | None:
-        """None for what the outline leaves out, such as a local variable."""
+        """The symbol that stands for a declaration; None for what the outline leaves out, such as a local."""
         binding = declaration.binding
         for symbol in reversed(self.around(declaration.file.path, binding.line)):
             if symbol.name == binding.name and declaration in self.declarations_of(symbol):
                 return symbol
         return None
 
-    def declarations_of(self, symbol: Symbol) -> list[Declaration]:
-        """The bindings that a symbol stands for. A route or a heading has none."""
-        file = self.file(symbol.path)
-        found = [
-            one
-            for one in (file.named(symbol.name) if file else ())
-            if symbol.line_start <= one.binding.line <= symbol.line_end
-        ]
-        outermost = min((one.binding.scope for one in found), default=0)
-        return [one for one in found if one.binding.scope == outermost]
+    def spelling(self, name: str, family: str | None) -> list[FileRow]:
+        """The files of a family of languages, or of any, whose text has a name."""
+        self.reads.tokens.add(reads.ALL_TEXT)
+        rows = files_spelling(self.reader, name)
+        return [row for row in rows if family in (None, scoping_of(row.language).family)]
+
+    # Paths
 
     @cached_property
-    def paths(self) -> frozenset[str]:
-        return frozenset(self.reader.paths())
+    def paths(self) -> Set[str]:
+        """The indexed paths. A file whose linking iterates over them is linked again when any is added."""
+        return _Paths(frozenset(self._sorted_paths), self.reads)
 
     @cached_property
-    def folders(self) -> dict[str, list[str]]:
-        """The paths of the files in each folder, in order."""
-        found: dict[str, list[str]] = {}
-        for path in sorted(self.paths):
-            found.setdefault(path.rpartition("/")[0], []).append(path)
-        return found
+    def folders(self) -> Mapping[str, list[str]]:
+        """The paths of the files in each folder, in order. Iterating costs what it does for `paths`."""
+        return _Folders(_grouped(self._sorted_paths, 0), self.reads)
 
     def paths_named(self, name: str) -> list[str]:
-        """The files with this name in any folder, in order."""
-        return sorted(path for path in self.paths if path == name or path.endswith(f"/{name}"))
+        """The files in any folder whose paths end with this name or these last parts, in order."""
+        last = name.rpartition("/")[2]
+        self.reads.tokens.add(reads.LAST_PART + last)
+        return [path for path in self._paths_by_name.get(last, ()) if f"/{path}".endswith(f"/{name}")]
 
-    def _extract(self, rows: list[FileRow]) -> dict[str, bytes]:
-        made = {}
-        for start in range(0, len(rows), _BATCH):
-            batch = rows[start : start + _BATCH]
-            calls = [(row.language, self.reader.text(row.path) or "") for row in batch]
-            for done, (position, data) in enumerate(
-                self._index.workers().map("references", calls), start + 1
-            ):
-                self.report("Reading references", done, len(rows))
-                if data is None:
-                    self.unparsed.add(batch[position].path)
-                else:
-                    made[batch[position].path] = self._unsaved[batch[position]] = data
-            if len(self._unsaved) >= _WORTH_SHOWING:
-                self.save()
-        return made
+    def folders_named(self, name: str) -> list[str]:
+        """The folders with this name that have a file at any depth, in order."""
+        self.reads.tokens.add(reads.LAST_PART + name)
+        return self._folders_by_name.get(name, [])
+
+    def has_files(self, folder: str, extension: str) -> bool:
+        """Whether a folder has a file with this extension, such as ".py", at any depth."""
+        token = reads.below_token(folder, extension)
+        self.reads.tokens.add(token)
+        return token in self._below
+
+    @cached_property
+    def _sorted_paths(self) -> list[str]:
+        return self.reader.paths()
+
+    @cached_property
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        return _grouped(self._sorted_paths, 2)
+
+    @cached_property
+    def _below(self) -> set[str]:
+        return reads.below_tokens(self._sorted_paths)
+
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        folders = {token.removeprefix(reads.BELOW).rpartition("/")[0] for token in self._below}
+        return _grouped(sorted(folders - {""}), 2)
+
+    def _load(self, row: FileRow) -> CodeFile:
+        self._held += row.size
+        if packed := self.store.facts(row):
+            return CodeFile(row, Facts.unpack(packed), self.reads)
+        text = self.reader.text(row.path) or ""
+        packed = self._parse(row.language, text) if row.parsed else None
+        if packed is None:
+            self.unparsed.add(row.path)
+            return CodeFile(row, Facts(), self.reads)
+        facts = Facts.unpack(packed)
+        outline = outline_of(CodeFile(row, facts, Reads()), self.reader.symbols_of(row), text)
+        self.store.keep_facts(row, packed, outline.pack())
+        return CodeFile(row, facts, self.reads)
+
+
+def _lines(code: Codebase, path: str) -> list[str]:
+    return split_lines(code.text(path))
+
+
+def _symbols(code: Codebase, path: str) -> tuple[Symbol, ...]:
+    code.reads.tokens.add(reads.TEXT + path)
+    return code.reader.symbols(path)
+
+
+def _grouped(paths: Iterable[str], part: int) -> dict[str, list[str]]:
+    """Group paths by a part of `rpartition`: 0 for the folder, and 2 for the name."""
+    groups: dict[str, list[str]] = {}
+    for path in paths:
+        groups.setdefault(path.rpartition("/")[part], []).append(path)
+    return groups
+
+
+class _Paths(Set[str]):
+    def __init__(self, paths: frozenset[str], noted: Reads) -> None:
+        self._paths, self._noted = paths, noted
+
+    def __contains__(self, path: object) -> bool:
+        self._noted.tokens.add(reads.existence_token(str(path)))
+        return path in self._paths
+
+    def __iter__(self) -> Iterator[str]:
+        self._noted.tokens.add(reads.ALL_PATHS)
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
+class _Folders(Mapping[str, list[str]]):
+    def __init__(self, folders: dict[str, list[str]], noted: Reads) -> None:
+        self._folders, self._noted = folders, noted
+
+    def __getitem__(self, folder: str) -> list[str]:
+        self._noted.tokens.add(reads.FOLDER + folder)
+        return self._folders[folder]
+
+    def __iter__(self) -> Iterator[str]:
+        self._noted.tokens.add(reads.ALL_PATHS)
+        return iter(self._folders)
+
+    def __len__(self) -> int:
+        return len(self._folders)

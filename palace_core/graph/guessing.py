@@ -1,10 +1,10 @@
-"""Judging a reference that could not be resolved: is it likely to mean a given definition?"""
+"""Judging a reference that could not be resolved: which definitions is it likely to mean?"""
 
-import math
-from collections import Counter, defaultdict
-from functools import cached_property
+from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
+from palace_core.graph.evidence import KNOWN, NAMED_ALIKE, Evidence
+from palace_core.graph.namesakes import Namesakes, owner_of
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.resolver import Resolver
@@ -16,281 +16,243 @@ from palace_core.graph.resolve.values import (
     Object,
     Package,
     Resolution,
+    Value,
     Values,
+    objects,
 )
 from palace_core.index.records import Symbol
-from palace_core.index.terms import key_of, parts_of, stems_of
-from palace_core.syntax.references.facts import AS_MACRO, FUNCTIONS, NONE, Kind, Op, Term
+from palace_core.index.terms import parts_of, stems_of
+from palace_core.syntax.references.facts import AS_MACRO, NONE, Kind, Op, Term
 from palace_core.workspace.roles import GENERATED, VENDORED
 
-# Points of evidence that a receiver is of a type.
-_KNOWN = 1  # its file defines or names the type
-_NAMED_ALIKE = 2  # its name has the type's words
-_SPELLED_ALIKE = 2  # and in the same form
-_SEEN = 2  # elsewhere, a receiver of that name was resolved to the type
-_FAIR_SHARE = 0.25  # of the resolved uses of a name, for a definition to claim those with no other evidence
-_MOST_MEMBERS = 0.7  # of those used on a receiver, for it to be taken for a type that has them
+MOST_GUESSES = 10  # definitions that one reference may likely mean; with more, it stays unlinked
+
+_MOST_TIED = 4  # the same, for a name of one word
+_MOST_TIED_BLINDLY = 2  # the same, with no evidence at all
+_MOST_JUDGED = 30  # namesakes; of more, only those with some evidence are read
 _LEADING_TO_A_NAME = (Op.CALL, Op.NEW, Op.ELEMENT, Op.GENERIC, Op.UNWRAP, Op.INSTANCE)
 
 
+class _Reference(NamedTuple):
+    """All that a guess depends on, so that references which agree in it are judged once."""
+
+    name: str
+    usage: Usage
+    is_bare: bool  # it has no receiver, or it is imported
+    has_values: bool  # it means something that has no declaration, such as a library's function
+    is_imported: bool  # by an import that leads nowhere, as a bundler's alias does
+    receiver: str = ""  # the last name before it
+    receiver_op: int = NONE
+    receivers: Values = ()
+
+
 class Guesser:
-    """For the uses of one definition. Note every reference with its name before asking `is_likely`."""
+    """For the references of one file."""
 
-    def __init__(self, code: Codebase, resolver: Resolver, hierarchy: Hierarchy, target: Declaration) -> None:
-        self._code, self._resolver, self._hierarchy, self._target = code, resolver, hierarchy, target
-        self._name, self._home = target.binding.name, target.file
-        self._owner = hierarchy.owner(target)
-        # Whether a receiver of each name was seen to have this definition, or another.
-        self._seen: defaultdict[str, Counter[bool]] = defaultdict(Counter)
-        # Whether a file's receivers of one name have the members of the definition's type, if that shows.
-        self._compared: dict[tuple[CodeFile, str], bool | None] = {}
-        self._declared: dict[tuple[str, str], set[str]] = {}
+    def __init__(self, code: Codebase, resolver: Resolver, hierarchy: Hierarchy, file: CodeFile) -> None:
+        self._code, self._resolver, self._hierarchy, self._file = code, resolver, hierarchy, file
+        self._scoping = file.scoping
+        self._evidence = Evidence(code, resolver, hierarchy, file)
+        self._guesses: dict[_Reference, list[Declaration | Symbol]] = {}
 
-    def note(self, file: CodeFile, term: Term, is_target: bool) -> None:
-        if term.op == Op.MEMBER and (receiver := _receiver_name(file, term)):
-            self._seen[receiver][is_target] += 1
+    def guess(self, index: int, resolution: Resolution) -> list[Declaration | Symbol]:
+        """The likely meanings of an unresolved reference. A `Symbol` is one that the facts do not declare."""
+        file, term = self._file, self._file.term(index)
+        namesakes = self._evidence.namesakes(term.name)
+        if not namesakes.symbols:
+            return []
+        is_bare = term.op == Op.NAME or index in file.imported
+        is_imported = is_bare and (bool(resolution.through) or term.op == Op.MEMBER)
+        reference = _Reference(term.name, Usage.of(file, index, term), is_bare, bool(resolution.values), is_imported)
+        if not is_bare and term.of != NONE:
+            receivers = self._resolver.evaluate(file, term.of)
+            reference = _Reference(*reference[:5], _receiver_name(file, term), file.term(term.of).op, receivers)
+        if reference not in self._guesses:
+            self._guesses[reference] = self._judge(reference, term, namesakes)
+        return self._guesses[reference]
 
-    def note_unresolved(self, file: CodeFile, term: Term) -> None:
-        """The other members that a file uses on receivers of this name say what type those have."""
-        receiver = _receiver_name(file, term) if term.op == Op.MEMBER else ""
-        if not (receiver and self._owner) or (file, receiver) in self._compared:
-            return
-        used = file.facts.members_after(receiver) - {self._name}
-        members = self._resolver.members
-        had = {name for name in used if members.of((self._owner,), name).found}
-        method_order = members.method_order(self._owner)
-        verdict: bool | None = None
-        if len(had) >= max(2, len(used) * _MOST_MEMBERS):
-            declared = len(used & self._members_of(*self._own))
-            verdict = all(len(used & self._members_of(*rival)) < declared for rival in self._rivals) or None
-        elif len(used) >= 2 and not had and method_order.complete and not method_order.external:
-            verdict = False
-        self._compared[file, receiver] = verdict
-        if verdict:
-            self._seen[receiver][True] += 1
+    def _judge(self, reference: _Reference, term: Term, namesakes: Namesakes) -> list[Declaration | Symbol]:
+        found: list[Declaration | Symbol] = []
+        for symbol in self._shortlist(reference, namesakes):
+            declarations = self._code.declarations_of(symbol) if self._scoping.queries else []
+            if not declarations and not reference.has_values and self._fits_symbol(reference, symbol):
+                found.append(symbol)
+            found += [target for target in declarations[:1] if self._fits(reference, term, symbol, target)]
+        return found if len(found) <= MOST_GUESSES else []
 
-    def is_likely(self, file: CodeFile, index: int, resolution: Resolution) -> bool:
-        term, target = file.term(index), self._target
-        usage = Usage.of(file, index, term)
-        if (self._home.is_test and not file.is_test) or not usage.allows(target):
+    def _shortlist(self, reference: _Reference, namesakes: Namesakes) -> list[Symbol]:
+        """The symbols that are worth judging, since that means loading their files."""
+        is_few = len(namesakes.symbols) <= _MOST_JUDGED
+        if is_few and (objects(reference.receivers) or not self._scoping.queries):
+            return namesakes.symbols
+        groups = [namesakes.nearest(self._file.folder)]
+        if is_few:
+            groups.append([symbol for symbol in namesakes.symbols if symbol.kind not in ("method", "field")])
+        if self._may_be_member(reference):
+            owners = self._evidence.ranking(reference.receiver, reference.name).owners
+            if len(owners) <= MOST_GUESSES:
+                groups.append([symbol for owner in owners for symbol in namesakes.by_owner[owner]])
+        return list(dict.fromkeys(symbol for group in groups if len(group) <= _MOST_JUDGED for symbol in group))
+
+    def _may_be_member(self, reference: _Reference) -> bool:
+        if reference.is_bare:
+            return self._scoping.implicit_self or self._scoping.loose_names or not self._scoping.queries
+        return not reference.receivers or not all(map(_is_certainly_external, reference.receivers))
+
+    def _fits_symbol(self, reference: _Reference, symbol: Symbol) -> bool:
+        """For a symbol of which only the name is known, whether a reference is worth listing."""
+        if not (symbol.parent and self._scoping.queries) or self._is_distinctive(symbol.name):
+            return True
+        alike = set(self._evidence.namesakes(symbol.name).resembling(reference.receiver))
+        if resembles_module(reference.receiver, symbol.path):
+            return True
+        # Many modules call themselves by one letter.
+        is_named_alike = len(owner_of(symbol)[0]) > 1 and owner_of(symbol) in alike
+        return symbol.name not in self._scoping.common and (is_named_alike or self._file.path == symbol.path)
+
+    def _fits(self, reference: _Reference, term: Term, symbol: Symbol, target: Declaration) -> bool:
+        file, home, usage = self._file, target.file, reference.usage
+        if (home.is_test and not file.is_test) or not usage.allows(target) or target.is_local:
             return False
-        if target.scope.kind in (Kind.BLOCK, *FUNCTIONS):
-            return False
-        if (
-            file.scoping.dynamic
-            and file.row.kind in (GENERATED, VENDORED)
-            and file.row.kind != self._home.row.kind
-        ):
+        if self._scoping.dynamic and file.row.kind in (GENERATED, VENDORED) and file.row.kind != home.row.kind:
             return False  # a bundle has its own copy of everything
-        if not file.scoping.queries:  # its facts are only words
-            return True
-        if file.scoping.checks_arity and not self._takes(usage):
+        # A call's one argument may be the several results of another call.
+        takes_results = self._scoping.multiple_results and usage.arity == 1
+        if self._scoping.checks_arity and not (usage.can_call(target) or takes_results):
             return False
-        if term.op == Op.NAME or index in file.imported:
-            return not resolution.values and self._fits_bare_name(file, term, resolution)
-        if target.binding.private and file is not self._home:
+        if not self._resolver.plugins.language(file).can_see(file, target):
             return False
-        receivers = self._resolver.evaluate(file, term.of)
         if is_member(target):
-            return self._fits_member(file, term, receivers)
-        return self._fits_module_member(file, term, receivers)
+            if reference.is_bare:
+                return not reference.has_values and self._fits_bare_member(reference, symbol, target)
+            return (home is file or not target.binding.private) and self._fits_member(reference, symbol, target)
+        opinion = self._resolver.plugins.may_mean(file, term, target)
+        if opinion is False:
+            return False
+        if reference.is_bare:
+            return not reference.has_values and self._fits_bare_name(reference, symbol, target, bool(opinion))
+        if target.binding.private and home is not file:
+            return False
+        return opinion or self._fits_module_member(reference, symbol, target)
 
-    def _takes(self, usage: Usage) -> bool:
-        # A Python method can be given its receiver as an argument, and a Go call another call's results.
-        return usage.can_call(self._target) or (self._home.scoping.implicit_interfaces and usage.arity == 1)
-
-    def _fits_bare_name(self, file: CodeFile, term: Term, resolution: Resolution) -> bool:
-        scoping = file.scoping
-        if is_member(self._target):
-            if not (scoping.implicit_self or scoping.loose_names):
-                return False
-            # A Kotlin lambda may have any receiver, and a Ruby method may come from a mixin.
-            is_open = scoping.dynamic or scoping.loose_names or bool(scoping.implicit_parameter)
-            return (
-                is_open
-                and not resolution.through
-                and self._beats_rivals(file, "", _NAMED_ALIKE if self._name in scoping.common else 0)
-            )
-        if (
-            resolution.through or term.op == Op.MEMBER
-        ):  # an import that leads nowhere, as a bundler's alias does
-            return not self._target.binding.private and self._is_nearest(file)
-        if term.arity == AS_MACRO or not scoping.follows_imports:
-            return True
-        if any(not self._resolver.evaluate(file, one) for one in file.scopes[0].wildcards):
-            return self._is_nearest(file)
-        return bool(self._resolver.plugins.may_mean(file, term, self._target)) and self._is_nearest(file)
-
-    def _fits_module_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
-        """Whether `x.name` can be a definition that is in no type, so that `x` is its module."""
-        if (verdict := self._resolver.plugins.may_mean(file, term, self._target)) is not None:
-            return verdict
-        if any(
-            isinstance(one, Object | Function) or (isinstance(one, ExternalType) and one.certain)
-            for one in receivers
-        ):
-            is_package = _receiver_name(file, term) == self._home.scopes[0].name != ""
-            return is_package and self._home.scoping.implicit_interfaces  # one whose name is not its folder's
-        if any(isinstance(one, Module | Package) for one in receivers):
-            return not file.scoping.dynamic and not file.scoping.packages and self._is_nearest(file)
-        stem = module_name(self._home.path)
-        if not receivers and _resembles(_receiver_name(file, term), stem):
-            return file.scoping.dynamic or not file.scoping.follows_imports
-        is_open = file.scoping.dynamic or file.scoping.loose_names
+    def _fits_bare_member(self, reference: _Reference, symbol: Symbol, target: Declaration) -> bool:
+        scoping = self._scoping
+        # A lambda may have any receiver, and a method may come from a mixin.
+        is_open = scoping.dynamic or scoping.loose_names or bool(scoping.implicit_parameter)
+        needed = NAMED_ALIKE if reference.name in scoping.common else 0
         return (
-            is_open and not receivers and self._is_distinctive and not self._rivals and self._is_nearest(file)
+            self._may_be_member(reference)
+            and is_open
+            and not reference.is_imported
+            and self._beats_rivals(reference, symbol, target, needed)
         )
 
-    def _fits_member(self, file: CodeFile, term: Term, receivers: Values) -> bool:
-        target, owner = self._target, self._owner
-        if (
-            self._home.scoping.implicit_interfaces
-            and not self._name[:1].isupper()
-            and file.folder != self._home.folder
-        ):
+    def _fits_bare_name(self, reference: _Reference, symbol: Symbol, target: Declaration, is_seen: bool) -> bool:
+        """`is_seen` means that the language or a framework lets the file use the target without an import."""
+        file = self._file
+        if reference.is_imported:
+            return not target.binding.private and self._is_nearest(symbol)
+        if reference.usage.arity == AS_MACRO or not self._scoping.follows_imports:
+            return True
+        has_blind_import = any(not self._resolver.evaluate(file, term) for term in file.scopes[0].wildcards)
+        return (is_seen or has_blind_import) and self._is_nearest(symbol)
+
+    def _fits_module_member(self, reference: _Reference, symbol: Symbol, target: Declaration) -> bool:
+        """Whether `x.name` can be a definition that is in no type, so that `x` is its module."""
+        scoping, receivers = self._scoping, reference.receivers
+        if any(isinstance(value, Object | Function) or _is_certainly_external(value) for value in receivers):
+            # A package that is not named as its folder is.
+            return scoping.folder_packages and reference.receiver == target.file.scopes[0].name != ""
+        if any(isinstance(value, Module | Package) for value in receivers):
+            return not scoping.dynamic and not scoping.packages and self._is_nearest(symbol)
+        if receivers:
             return False
-        if (
-            not file.scoping.dynamic
-            and file.scoping.types_apart
-            and not Usage(False, term.arity).prefers(target)
-        ):
+        if resembles_module(reference.receiver, symbol.path):
+            return scoping.dynamic or not scoping.follows_imports
+        namesakes = self._evidence.namesakes(reference.name)
+        return (
+            (scoping.dynamic or scoping.loose_names)
+            and self._is_distinctive(reference.name)
+            and len(namesakes.top_level) == len(namesakes.symbols)
+            and self._is_nearest(symbol)
+        )
+
+    def _fits_member(self, reference: _Reference, symbol: Symbol, target: Declaration) -> bool:
+        scoping, receivers = self._scoping, reference.receivers
+        if not scoping.dynamic and scoping.types_apart and not Usage(False, reference.usage.arity).prefers(target):
             return False
-        if (
-            file.scoping.implicit_interfaces and term.of == NONE and target.inner
-        ):  # a literal's key names a field
+        if reference.receiver_op == Op.SUPER:
             return False
-        if term.of != NONE and file.term(term.of).op == Op.SUPER:
-            return False
-        needed = _NAMED_ALIKE if self._name in file.scoping.common else 0
+        if scoping.implicit_interfaces and reference.receiver_op == NONE and target.inner:
+            return False  # the key of a literal names a field
+        needed = NAMED_ALIKE if reference.name in scoping.common else 0
+        owner, is_distinctive = self._hierarchy.owner(target), self._is_distinctive(reference.name)
         if owner is None:  # it extends a type from elsewhere, or any type
-            return not any(isinstance(one, Module) for one in receivers) and not needed
-        if objects := [one for one in receivers if isinstance(one, Object)]:
-            if any(self._hierarchy.is_subtype(owner, one) for one in objects):
+            return not any(isinstance(value, Module) for value in receivers) and not needed
+        if typed := objects(receivers):
+            if any(self._hierarchy.is_subtype(owner, known) for known in typed):
                 return True  # after a test of its type, or in a base class that relies on its subclasses
-            is_a_guess = any(isinstance(one, ExternalType) and not one.certain for one in receivers)
-            if not (is_a_guess or any(self._is_open(one, file.term(term.of)) for one in objects)):
+            is_a_guess = any(isinstance(value, ExternalType) and not value.certain for value in receivers)
+            if not (is_a_guess or any(self._is_open(known, reference, target) for known in typed)):
                 return False
-            needed = _NAMED_ALIKE
+            needed = NAMED_ALIKE
         elif receivers:
-            if not all(isinstance(one, ExternalType) and not one.certain for one in receivers):
+            if not all(isinstance(value, ExternalType) and not value.certain for value in receivers):
                 return False
             # It came from a library, which in a typed language seldom gives one of the repository's types.
-            needed = (
-                max(needed, 0 if file.scoping.dynamic else _KNOWN) if self._is_distinctive else _NAMED_ALIKE
-            )
-        if not (receivers or self._is_distinctive) and self._follows_a_foreign_call(file, term):
-            needed = max(needed, _KNOWN)
-        if not (owner.name or self._is_distinctive):  # the keys of object literals are all manner of words
-            needed = _NAMED_ALIKE
-        return self._beats_rivals(file, _receiver_name(file, term), needed)
+            needed = max(needed, 0 if scoping.dynamic else KNOWN) if is_distinctive else NAMED_ALIKE
+        if not (receivers or is_distinctive) and self._follows_a_foreign_call(reference):
+            needed = max(needed, KNOWN)
+        if not (owner.name or is_distinctive):  # the keys of object literals are all manner of words
+            needed = NAMED_ALIKE
+        return self._beats_rivals(reference, symbol, target, needed)
 
-    def _follows_a_foreign_call(self, file: CodeFile, term: Term) -> bool:
+    def _follows_a_foreign_call(self, reference: _Reference) -> bool:
         """As `update` does in `db("pets").where(id).update()`, if the repository defines no `where`."""
-        is_result = term.of != NONE and file.term(term.of).op == Op.CALL
-        name = _receiver_name(file, term) if is_result else ""
-        return bool(name) and not self._code.definitions(name, file.scoping.family)
+        is_result = reference.receiver_op == Op.CALL and reference.receiver
+        return bool(is_result) and not self._code.definitions(reference.receiver, self._scoping.family)
 
-    def _is_open(self, receiver: Object, written: Term) -> bool:
+    def _is_open(self, receiver: Object, reference: _Reference, target: Declaration) -> bool:
         """Whether a type may have members that neither it nor its known ancestors declare."""
-        members, scoping = self._resolver.members, receiver.file.scoping
-        if not members.method_order(receiver).complete or members.of((receiver,), "__getattr__").found:
+        resolver, scoping = self._resolver, receiver.file.scoping
+        if not resolver.method_order(receiver).complete:
+            return True
+        if any(resolver.member((receiver,), method).found for method in scoping.catch_alls):
             return True
         if scoping.extends and not scoping.implicit_interfaces:  # a trait or protocol may be added anywhere
-            return self._target.scope.kind in (Kind.INTERFACE, Kind.EXTENSION)
-        return scoping.dynamic and (written.op == Op.SELF or not receiver.name)
+            return target.scope.kind in (Kind.INTERFACE, Kind.EXTENSION)
+        return scoping.dynamic and (reference.receiver_op == Op.SELF or not receiver.name)
 
-    def _beats_rivals(self, file: CodeFile, receiver: str, needed: int) -> bool:
+    def _beats_rivals(self, reference: _Reference, symbol: Symbol, target: Declaration, needed: int) -> bool:
         """Whether there is the `needed` evidence, and no other member of this name has more."""
-        seen = self._seen.get(receiver, Counter())
-        own = max(_evidence(file, receiver, name, path) for name, path in self._owners)
-        rival = max((_evidence(file, receiver, name, path) for name, path in self._rivals), default=-1)
-        if seen[True] != seen[False]:
-            own, rival = (own + _SEEN, rival) if seen[True] > seen[False] else (own, max(rival, 0) + _SEEN)
-        if own < needed or (self._compared.get((file, receiver)) is False and own < _NAMED_ALIKE):
+        points, owners = self._evidence.ranking(reference.receiver, reference.name)
+        most = MOST_GUESSES if self._is_distinctive(reference.name) else _MOST_TIED if points else _MOST_TIED_BLINDLY
+        if points < needed or len(owners) > most or owner_of(symbol) not in owners:
             return False
-        if own != rival:
-            return own > rival
-        ours, theirs = (sum(bool(one[side]) for one in self._seen.values()) for side in (True, False))
-        if not (own or ours or self._is_distinctive):
-            return len(self._rivals) < 2 and not theirs
-        return (ours + 1) / (ours + theirs + math.sqrt(len(self._rivals)) + 1) >= _FAIR_SHARE
+        owner = self._hierarchy.owner(target) if points < NAMED_ALIKE and reference.receiver else None
+        return not (owner and self._evidence.rules_out(reference.receiver, reference.name, owner))
 
-    def _is_nearest(self, file: CodeFile) -> bool:
+    def _is_nearest(self, symbol: Symbol) -> bool:
         """Whether no other top-level definition of the name is nearer in the tree."""
-        others = [
-            s.path for s in self._code.definitions(self._name, self._home.scoping.family) if not s.parent
-        ]
-        depth = shared_depth(self._home.path, file.path)
-        return all(shared_depth(path, file.path) <= depth for path in others)
+        nearest = self._evidence.namesakes(symbol.name).nearest(self._file.folder)
+        path = self._file.path
+        return not nearest or shared_depth(symbol.path, path) >= shared_depth(nearest[0].path, path)
 
-    @cached_property
-    def _is_distinctive(self) -> bool:
-        return _is_distinctive(self._name, self._home)
-
-    @cached_property
-    def _owners(self) -> set[tuple[str, str]]:
-        """The name and file of the definition's type, and of those whose member it overrides."""
-        owners = [self._owner, *map(self._hierarchy.owner, self._hierarchy.overridden(self._target))]
-        found = {(one.name, one.file.path) for one in owners if one and one.name}
-        return found | {self._own}
-
-    @cached_property
-    def _own(self) -> tuple[str, str]:
-        symbol = self._code.symbol_of(self._target)
-        return ((symbol and symbol.parent) or "").rpartition(".")[2], self._home.path
-
-    def _members_of(self, owner: str, path: str) -> set[str]:
-        """The names that a type declares in its own file."""
-        if (owner, path) not in self._declared:
-            symbols = self._code.symbols(path)
-            self._declared[owner, path] = {s.name for s in symbols if f".{s.parent}".endswith(f".{owner}")}
-        return self._declared[owner, path]
-
-    @cached_property
-    def _rivals(self) -> set[tuple[str, str]]:
-        """The same for the other types that have a member of this name."""
-        symbols = self._code.definitions(self._name, self._home.scoping.family)
-        found = {(one.parent.rpartition(".")[2], one.path) for one in symbols if one.parent}
-        if self._home.scoping.dynamic and is_member(self._target):  # where a module can be passed around
-            found |= {(module_name(one.path), one.path) for one in symbols if not one.parent}
-        return found - self._owners
+    def _is_distinctive(self, name: str) -> bool:
+        return len(parts_of(name)) > 1 and name not in self._scoping.common
 
 
-def may_mean(file: CodeFile, term: Term, symbol: Symbol) -> bool:
-    """For a symbol of which only the name is known, whether an unresolved reference is worth listing."""
-    if not (symbol.parent and file.scoping.queries) or _is_distinctive(symbol.name, file):
-        return True
-    receiver = _receiver_name(file, term) if term.op == Op.MEMBER else ""
-    owner = symbol.parent.rpartition(".")[2]
-    if _resembles(receiver, module_name(symbol.path)):
-        return True
-    is_named_alike = len(owner) > 1 and _resembles(receiver, owner)  # every Lua module calls itself `M`
-    return symbol.name not in file.scoping.common and (is_named_alike or file.path == symbol.path)
-
-
-def _is_distinctive(name: str, file: CodeFile) -> bool:
-    return len(parts_of(name)) > 1 and name not in file.scoping.common
-
-
-def _evidence(file: CodeFile, receiver: str, owner: str, path: str) -> int:
-    """How much suggests that a receiver is of a type: its name, and the file's knowing that type."""
-    knows = path == file.path or (bool(owner) and file.facts.mentions(owner))
-    if not _resembles(receiver, owner):
-        return _KNOWN * knows
-    # `tags` is more like `tagsRouter` than like `Tag`.
-    return (
-        _KNOWN * knows
-        + _NAMED_ALIKE
-        + _SPELLED_ALIKE * (key_of(receiver) in key_of(owner) or key_of(receiver).endswith(key_of(owner)))
-    )
-
-
-def _resembles(receiver: str, name: str) -> bool:
-    """As `store`, `user_store` and `userStores` resemble `UserStore`."""
+def resembles_module(receiver: str, path: str) -> bool:
+    """Whether a receiver is named after a file, as `store` and `userStores` are after `user_store.py`."""
+    name = module_name(path)
     words, wanted = stems_of(receiver), stems_of(name)
     if not (words and wanted):
         return False
     return words[-1] == wanted[-1] or words == wanted[: len(words)] or receiver.lower().endswith(name.lower())
+
+
+def _is_certainly_external(value: Value) -> bool:
+    return isinstance(value, ExternalType) and value.certain
 
 
 def _receiver_name(file: CodeFile, member: Term) -> str:

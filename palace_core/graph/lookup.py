@@ -72,7 +72,10 @@ def impact_of(graph: Graph, locations: Sequence[str], depth: int, spell: Speller
         elif not Location.parse(target).lines:
             found = _only_one(target, found)
         symbols += found
-    return replace(graph.impact(list(dict.fromkeys(symbols)), depth, paths), index=reader.state)
+    symbols = list(dict.fromkeys(symbols))
+    report = graph.impact(symbols, depth, paths)
+    unlinked, total = graph.unlinked(symbols[:_MOST_LOCATIONS])
+    return replace(report, unlinked=unlinked, unlinked_total=total)
 
 
 def _locate(

@@ -116,7 +116,7 @@ class ImpactReport(Record):
     unlinked_total: int = 0
 
 
-class Edge(Record):
+class Dependency(Record):
     """How often one file refers to another, and to which of its symbols, commonest first."""
 
     source: str
@@ -126,5 +126,5 @@ class Edge(Record):
 
 
 class Dependencies(Record):
-    edges: tuple[Edge, ...]
+    edges: tuple[Dependency, ...]
     cut: tuple[str, ...] = ()

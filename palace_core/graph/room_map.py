@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import TypeVar
 
 from palace_core.git.activity import recent_commits
-from palace_core.graph.records import Edge, Use
+from palace_core.graph.records import Dependency, Use
 from palace_core.graph.service import Graph
 from palace_core.index.catalog import Catalog
 from palace_core.index.reader import Reader
@@ -106,7 +106,7 @@ def references_between(graph: Graph, catalog: Catalog, room: str, on: str) -> tu
 
 
 def _key_symbols(
-    reader: Reader, room: Room, incoming: list[Edge], room_of: dict[str, str]
+    reader: Reader, room: Room, incoming: list[Dependency], room_of: dict[str, str]
 ) -> tuple[str, ...]:
     """What most files use, those of other rooms counting double. Then the largest in the entry points."""
     users: Counter[tuple[str, str]] = Counter()

@@ -1,24 +1,31 @@
 """`Graph`: the questions that can be asked about references. This is what the layers above use."""
 
-import json
-import os
-import zlib
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from palace_core.graph.records import Caller, Dependencies, Edge, ImpactReport, TestToRun, Use
-from palace_core.index.derived import Derived
+from palace_core.graph import edges
+from palace_core.graph.edges import Edge
+from palace_core.graph.files import Node
+from palace_core.graph.linking import Linking
+from palace_core.graph.queries import Queries
+from palace_core.graph.records import LIKELY, RESOLVED, TYPE, Dependencies, ImpactReport, UnlinkedLine, Use
+from palace_core.graph.store import delete_stores
+from palace_core.graph.unlinked import unlinked_lines
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
 from palace_core.index.service import Index, Progress
-from palace_core.record import fields_of
+from palace_core.record import replace
 
 if TYPE_CHECKING:
-    from palace_core.graph.codebase import Codebase
-    from palace_core.graph.questions import Questions
+    from palace_core.graph.dangling import Dangling
 
 T = TypeVar("T")
+Unlinked = tuple[tuple[UnlinkedLine, ...], int]  # the first lines, and how many there are
+
+MOST_USES = 500  # in code, and as many again in tests
+
+_MOST_RELATED = 200  # calls, implementations or overrides
+_UNSPELLED_KINDS = ("heading", "route", "test")  # code does not refer to these by their names
 
 
 class Relations(NamedTuple):
@@ -26,122 +33,223 @@ class Relations(NamedTuple):
 
     uses: tuple[Use, ...]
     test_uses: tuple[Use, ...]
-    calls: tuple[Use, ...]
-    implementations: tuple[Use, ...]
-    overrides: tuple[Use, ...]
-    cut: tuple[str, ...]
+    calls: tuple[Use, ...] = ()
+    implementations: tuple[Use, ...] = ()
+    overrides: tuple[Use, ...] = ()
+    cut: tuple[str, ...] = ()
+    unlinked: tuple[UnlinkedLine, ...] = ()
+    unlinked_total: int = 0
 
 
 class Graph:
-    """For one snapshot of the index, on one thread. Answers are kept until the index changes."""
+    """For one snapshot of the index, on one thread. A question first links the files that it needs."""
 
     def __init__(self, index: Index, reader: Reader, progress: Progress | None = None) -> None:
         self.reader = reader
         self.root = index.workspace.root
-        self._index, self._progress = index, progress
+        self.linking = Linking(index, reader, progress)
+        self._queries: Queries | None = None
+
+    def ask(self, question: Callable[[Queries], T]) -> T:
+        """Return what `question` finds with the stored graph's queries. It may be run more than once."""
+
+        def run() -> T:
+            if self._queries is None or self._queries.store is not self.linking.store:
+                self._queries = Queries(self.linking)
+            return question(self._queries)
+
+        return self.linking.run(run)
 
     def relations(self, symbols: Sequence[Symbol]) -> Relations:
         """The uses of any of these symbols, what they call, and what they override or are overridden by."""
-        *lists, cut = self._answer(("relations", symbols), lambda asked: asked.relations(symbols))
-        return Relations._make([*map(_uses, lists), tuple(cut)])
+
+        def find(queries: Queries) -> Relations:
+            nodes, cut = queries.nodes_of(symbols), list[str]()
+            found = _uses_of(queries, nodes)
+            subtypes = [*queries.implementations(nodes, _MOST_RELATED), *_satisfying(queries, nodes)]
+            return Relations(
+                *_split(queries, found, cut),
+                tuple(_first(queries.calls(nodes), "calls", _MOST_RELATED, cut)),
+                tuple(_first(subtypes, "implementations", _MOST_RELATED, cut, is_complete=False)),
+                tuple(_first(list(queries.overrides(nodes)), "overrides", _MOST_RELATED, cut)),
+                (),
+                *_unlinked(queries, symbols, found),
+            )._replace(cut=(*cut, *self.linking.notes))
+
+        return self.ask(find)
 
     def uses(self, symbols: Sequence[Symbol]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
         """The uses of any of these symbols in code, and those in tests. The resolved come first."""
-        uses, test_uses = self._answer(("uses", symbols), lambda asked: asked.uses(symbols))
-        return _uses(uses), _uses(test_uses)
+        return self.ask(lambda queries: _split(queries, _uses_of(queries, queries.nodes_of(symbols)), []))
+
+    def unlinked(self, symbols: Sequence[Symbol], known: Sequence[Use] = (), skipped: Collection[str] = ()) -> Unlinked:
+        """The lines that spell a symbol's name and are tied to nothing, but for `known` ones and `skipped` paths."""
+        return self.ask(lambda queries: _unlinked(queries, symbols, known, skipped))
 
     def unbound_uses(self, name: str) -> Relations:
         """The uses of a name that the repository does not define, such as a library's function."""
-        uses, test_uses, cut = self._answer(("unbound", name), lambda asked: asked.unbound_uses(name))
-        return Relations(_uses(uses), _uses(test_uses), (), (), (), tuple(cut))
+
+        def find(queries: Queries) -> Relations:
+            found, cut = _dangling(queries).named(name), list[str]()
+            uses = _split(queries, found, cut)
+            lines, total = unlinked_lines(queries, [name], {edge[:2] for edge in found})
+            return Relations(*uses, cut=(*cut, *self.linking.notes), unlinked=lines, unlinked_total=total)
+
+        return self.ask(find)
 
     def remaining_uses(self, removed: Symbol) -> tuple[Use, ...]:
         """The lines, in code and tests, that still seem to use a symbol that is no longer there."""
-        return _uses(self._answer(("remaining", removed), lambda asked: asked.remaining_uses(removed)))
+        return self.ask(lambda queries: sum(_split(queries, _dangling(queries).of_symbol(removed), []), ()))
+
+    def uses_of_lost_exports(self, path: str, names: Collection[str]) -> dict[str, tuple[Use, ...]]:
+        """For each of the names that a file does not export, the lines that still take it from that file."""
+
+        def find(queries: Queries) -> dict[str, tuple[Use, ...]]:
+            found = _dangling(queries).of_exports(path, names) if queries.imports_of(path) else {}
+            return {name: sum(_split(queries, uses, []), ()) for name, uses in found.items()}
+
+        return self.ask(find)
 
     def remaining_imports(self, path: str) -> tuple[Use, ...]:
-        """The lines of JavaScript and TypeScript that still import a file which is no longer there."""
-        return _uses(self._answer(("imports", path), lambda asked: asked.remaining_imports(path)))
+        """The lines that still import a file which is no longer there."""
+        return self.ask(lambda queries: sum(_split(queries, _dangling(queries).of_file(path), []), ()))
 
-    def impact(self, symbols: Sequence[Symbol], depth: int = 2, paths: Sequence[str] = ()) -> ImpactReport:
-        """Callers up to `depth` away, and tests to run. `paths` are changed files, for their own tests."""
-        question = ("impact", symbols, depth, paths)
-        callers, tests, cut = self._answer(question, lambda asked: asked.impact(symbols, paths, depth))
-        callers, tests = tuple(Caller(*row) for row in callers), tuple(TestToRun(*row) for row in tests)
-        return ImpactReport(tuple(symbols), callers, tests, (), tuple(cut), self.reader.state)
+    def impact(
+        self,
+        symbols: Sequence[Symbol],
+        depth: int = 2,
+        paths: Sequence[str] = (),
+        indirect: Sequence[Symbol] = (),
+    ) -> ImpactReport:
+        """Callers up to `depth` away, and tests to run. It has no `unlinked` lines: ask for them apart.
+
+        `paths` are changed files, for their own tests and their importers. `indirect` are symbols that the
+        change may break in other ways; they only lead to tests.
+        """
+        from palace_core.graph.impact import Impact
+
+        report = self.ask(lambda queries: Impact(queries).report(symbols, paths, depth, indirect))
+        return replace(report, cut=(*report.cut, *self.linking.notes), index=self.reader.state)
 
     def holding_tests(self, paths: Iterable[str]) -> set[str]:
         """Those of some test files that hold tests, and not only helpers."""
+        from palace_core.graph.testing import holding_tests
+
         wanted = sorted(set(paths))
-        return set(
-            self._answer(("tests", wanted), lambda asked: asked.holding_tests(wanted)) if wanted else ()
-        )
+        return set(self.ask(lambda queries: holding_tests(queries, wanted))) if wanted else set()
 
     def dependencies(self) -> Dependencies:
-        """Which files refer to which. A large repository is sampled, and `cut` says so."""
-        rows, cut = self._answer(("dependencies",), lambda asked: asked.dependencies())
-        edges = (
-            Edge(source, target, count, tuple(map(tuple, named))) for source, target, count, named in rows
-        )
-        return Dependencies(tuple(edges), tuple(cut))
+        """Which files refer to which. `cut` says if some files of a large repository were not linked."""
+        from palace_core.graph.dependencies import dependencies
 
-    def references_between(
-        self, source_paths: Iterable[str], target_paths: Collection[str]
-    ) -> tuple[Use, ...]:
+        return Dependencies(tuple(self.ask(dependencies)), tuple(self.linking.notes))
+
+    def references_between(self, sources: Iterable[str], targets: Collection[str]) -> tuple[Use, ...]:
         """The lines of some files that refer to any of some others."""
-        sources, targets = sorted(source_paths), sorted(target_paths)
-        return _uses(
-            self._answer(("between", sources, targets), lambda asked: asked.between(sources, set(targets)))
-        )
+        from palace_core.graph.dependencies import references_between
+
+        paths = sorted(sources)
+        return tuple(self.ask(lambda queries: references_between(queries, paths, targets, MOST_USES)))
+
+    def edges_leaving(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[Edge]]:
+        """For each path, first line and last line: the edges that start there, in source order."""
+        return self.ask(lambda queries: queries.edges_leaving(ranges))
+
+    def declarations_at(self, places: Sequence[tuple[str, int, int]]) -> list[list[Use]]:
+        """For each path, line and column: where the name there is declared. Local variables are left out."""
+
+        def find(queries: Queries) -> list[list[Use]]:
+            leaving = queries.edges_leaving([(path, line, line) for path, line, _ in places])
+            return [_targets(queries, found, place[2]) for found, place in zip(leaving, places, strict=True)]
+
+        return self.ask(find)
 
     def definitions_at(self, path: str, line: int, column: int) -> tuple[Use, ...]:
         """Where the name at a position is declared, even if it is a local variable. Columns count from 1."""
-        return tuple(self._ask(lambda asked: asked.definitions_at(path, line, column)))
 
-    def _answer(self, question: object, work: Callable[["Questions"], object]) -> Any:
-        """What `work` returns, with each record as a list of its fields."""
-        key = json.dumps([_version(), question], default=_row)
-        if stored := self._store.answer(key):
-            return json.loads(zlib.decompress(stored))
-        text = json.dumps(self._ask(work), default=_row)
-        if not self._code.unparsed:  # a parser that a busy machine held up may do better next time
-            self._store.keep_answer(key, zlib.compress(text.encode(), 1))
-        return json.loads(text)
+        def find_local(queries: Queries) -> list[Use]:
+            from palace_core.graph.link import edges_at
 
-    def _ask(self, work: Callable[["Questions"], T]) -> T:
-        from palace_core.graph.questions import Questions  # a stored answer needs none of its imports
+            return _targets(queries, edges_at(queries.linking.codebase(), path, line), column)
 
-        try:
-            return work(Questions(self._code))
-        finally:
-            self._code.save()
-
-    @cached_property
-    def _code(self) -> "Codebase":
-        from palace_core.graph.codebase import Codebase
-
-        return Codebase(self._index, self.reader, self._progress)
-
-    @cached_property
-    def _store(self) -> Derived:
-        return Derived(self._index, self.reader)
+        return tuple(self.declarations_at([(path, line, column)])[0] or self.ask(find_local))
 
 
-def _row(record: Any) -> list[object]:
-    return list(fields_of(record).values())
+def link_everything(index: Index, progress: Progress | None, *, anew: bool) -> set[str]:
+    """Link every file that is not linked yet, or with `anew` all. Returns those on which a worker failed."""
+    if anew:
+        delete_stores(index.database.path().parent)
+    with index.read() as reader:
+        linking = Linking(index, reader, progress)
+        linking.link_everything()
+        return linking.failed
 
 
-def _uses(rows: list[list[Any]]) -> tuple[Use, ...]:
-    return tuple(Use(*row) for row in rows)
+def _uses_of(queries: Queries, nodes: Sequence[Node]) -> list[Edge]:
+    """The uses of any of the symbols. A call is in no doubt if every overload that fits is among them."""
+    queries.prepare(nodes)
+    found = [edge for node in nodes for edge in queries.uses_of(node)]
+    wanted = {(node.file.path, key) for node in nodes for key in node.symbol.keys}
+    for number, edge in enumerate(found):
+        if edge.rule == edges.OVERLOAD and len(wanted) > 1:
+            on_line = queries.store.edges_from(edge.path, edge.line, edge.line)
+            if all((other.target_path, other.target) in wanted for other in on_line if other[:4] == edge[:4]):
+                found[number] = edge._replace(certainty=RESOLVED)
+    return found
 
 
-@cache
-def _version() -> int:
-    """A checksum of this package, so that an answer is never read by code that would give another."""
-    checksum = 0
-    for folder, folders, names in os.walk(os.path.dirname(__file__)):
-        folders.sort()
-        for name in sorted(name for name in names if name.endswith(".py")):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                checksum = zlib.crc32(file.read(), checksum)
-    return checksum
+def _unlinked(queries: Queries, symbols: Sequence[Symbol], known: Iterable[Edge | Use], skipped: Collection[str] = ()) -> Unlinked:
+    explained = {(use.path, use.line) for use in known}
+    explained |= {(symbol.path, symbol.line_start) for symbol in symbols if symbol.kind == "key"}
+    names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
+    return unlinked_lines(queries, names, explained, skipped)
+
+
+def _satisfying(queries: Queries, nodes: Sequence[Node]) -> list[Use]:
+    """The types that implement an interface just by having its methods, where a language allows that."""
+    interfaces = [node for node in nodes if node.symbol.kind == "interface"]
+    if not interfaces:
+        return []
+    from palace_core.graph.link import types_satisfying
+
+    code = queries.linking.codebase()
+    found = (types_satisfying(code, node.file.path, node.symbol.name, node.symbol.keys) for node in interfaces)
+    return [queries.files.pointer(path, key, RESOLVED, TYPE) for types in found for path, key in types]
+
+
+def _targets(queries: Queries, on_line: Sequence[Edge], column: int) -> list[Use]:
+    """Pointers to the targets of the edges that start at the name in a column."""
+    here = [
+        edge
+        for edge in on_line
+        if edge.rule not in (edges.THROUGH, edges.IMPLIED)
+        # The column of a path is that of its opening quote.
+        if edge.column <= column <= edge.column + len(edge.word) + (0 if edge.target else 2)
+    ]
+    targets = [edge for edge in here if edge.target] or here
+    pointers = (queries.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via) for edge in targets)
+    by_place = {(use.path, use.line, use.column): use for use in pointers}
+    return sorted(by_place.values(), key=lambda use: (use.generated, use.certainty == LIKELY, use.path, use.line))
+
+
+def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
+    """The records of the uses in code, and of those in tests. What is left out is noted in `cut`."""
+    files = queries.files
+    lines = files.one_per_line(found)
+    in_code = _first([edge for edge in lines if not files[edge.path].is_test], "uses", MOST_USES, cut)
+    in_tests = _first([edge for edge in lines if files[edge.path].is_test], "uses in tests", MOST_USES, cut)
+    return tuple(map(files.use, in_code)), tuple(map(files.use, in_tests))
+
+
+def _first(found: Sequence[T], name: str, most: int, cut: list[str], *, is_complete: bool = True) -> list[T]:
+    distinct = list(dict.fromkeys(found))
+    if len(distinct) > most:
+        count = f"{len(distinct):,}" if is_complete else f"at least {len(distinct):,}"
+        cut.append(f"Of {count} {name}, the first {most} are listed.")
+    return distinct[:most]
+
+
+def _dangling(queries: Queries) -> "Dangling":
+    from palace_core.graph.dangling import Dangling
+
+    return Dangling(queries)

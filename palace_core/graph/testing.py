@@ -1,21 +1,19 @@
-"""Telling tests from their helpers, and ranking the tests that reach a change."""
+"""Ranking the tests that reach a change."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from palace_core.graph.codebase import Codebase
-from palace_core.graph.records import TestToRun
+from palace_core.graph.edges import OUTLINE_ONLY, Edge
+from palace_core.graph.files import Node
+from palace_core.graph.queries import Queries
+from palace_core.graph.records import IMPORT, TestToRun
 from palace_core.graph.resolve.paths import shared_depth
-from palace_core.graph.uses import Reference
-from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of, stems_of
-from palace_core.syntax.languages import language_of
-from palace_core.syntax.referencing import scoping_of
+from palace_core.syntax.referencing import same_family
 from palace_core.text import plural
-from palace_core.workspace.roles import is_test, subject_of
+from palace_core.workspace.roles import subject_of
 
 FEWEST_FILES = 5  # that are listed, if there are so many
 
@@ -26,55 +24,87 @@ _MOST_IN_A_FILE = 3  # where more of its tests reach the change, the whole file 
 _NAMESAKE = 0.4  # the share of a symbol's weight that passes to a test file named after it
 _PARTLY_NAMED = 0.7  # of that, if its name only shares some words
 _IMPORT = 0.3  # the share of a use's weight that a bare import has
-_TEST_NAME = r"[tT]est|(Benchmark|Example|Fuzz)([A-Z_]|$)"
-_MARKED = r"@\w*Test\b|#\[(\w+::)*(rs)?test\b|\[(\w+\.)*(Fact|Theory|Test|TestCase|TestMethod)\b"
-_TEST_FILE = r"(^|/)(test_?[^/]*|[^/]*([._-](test|spec|tests|cy)|Tests?|Spec|Suite|IT))\.\w+$|(^|/)__tests__/"
+_OUTSIDE_A_TEST = 0.8  # the same, for a use in a file of tests that is in none of them
+_SET_UP = 0.001  # the weight of a test that only shares a fixture which runs unasked, so that it comes last
 
 
 class TestRanking:
     __test__ = False
 
-    def __init__(self, code: Codebase) -> None:
-        self._code = code
+    def __init__(self, queries: Queries) -> None:
+        self._queries, self._files = queries, queries.files
         # By file, then by test or None, the weight of the best way there.
         self._found: defaultdict[str, dict[str | None, tuple[float, TestToRun]]] = defaultdict(dict)
         self._namesakes: dict[str, tuple[float, TestToRun]] = {}
-        self._tests: dict[Symbol, bool] = {}
+        self._set_up: dict[str, TestToRun] = {}
 
     @property
     def file_count(self) -> int:
         return len(self._found)
 
-    def add_changed(self, symbols: Sequence[Symbol], paths: Sequence[str]) -> None:
+    def add_changed(self, nodes: Sequence[Node], paths: Sequence[str]) -> None:
         """Changed tests are to be run, and so are the test files named after changed files."""
-        for symbol in symbols:
-            if self._is_test(symbol):
-                self._keep(2.0, TestToRun(symbol.path, symbol.qualified, 0, symbol.line_start, "is changed"))
-        for path in paths:
-            if is_test(path) and path not in self._found and self.holds_tests(path):
+        for node in nodes:
+            if (symbol := node.symbol).is_test:
+                self._keep(2.0, TestToRun(node.file.path, symbol.qualified, 0, symbol.line_start, "is changed"))
+        for path in holding_tests(self._queries, paths):
+            if path not in self._found:
                 self._keep(2.0, TestToRun(path, None, 0, 1, "is changed"))
+        for path in paths:
             self._add_named(self._by_subject.get(subject_of(path), ()), path, path, 1, 1.0)
 
-    def add_reached(self, symbol: Symbol, distance: int, weight: float) -> None:
-        """Take in the test files named after a symbol or its file, which may reach it by URL or command."""
-        source, owner = symbol.path, (symbol.parent or "").rpartition(".")[2]
-        names = {subject_of(source): source} | {key_of(name): name for name in (owner, symbol.name) if name}
+    def add_broken(self, nodes: Iterable[Node]) -> None:
+        """Take in those of the symbols that are tests. They use something that the change took away."""
+        for node in nodes:
+            if (symbol := node.symbol).is_test:
+                reason = "uses a name that is gone"
+                self._keep(1.0, TestToRun(node.file.path, symbol.qualified, 1, symbol.line_start, reason))
+
+    def add_named_after(self, source: str, name: str, owner: str, distance: int, weight: float) -> None:
+        """Take in the test files named after a symbol, its owner or its file. They may reach it by URL."""
+        names = {subject_of(source): source} | {key_of(word): word for word in (owner, name) if word}
         exact = [
             self._add_named(self._by_subject.get(key, ()), source, names[key], distance, weight)
             for key in names
         ]
         if not any(exact):
-            self._add_named(self._alike(symbol), source, source, distance, weight * _PARTLY_NAMED)
+            self._add_named(self._alike(source, name), source, source, distance, weight * _PARTLY_NAMED)
 
-    def _alike(self, symbol: Symbol) -> list[str]:
+    def add_set_up_by(self, place: str, fixture: str, distance: int) -> None:
+        """Take in the tests of a file or a folder, all of which run a fixture without naming it."""
+        inside = [path for path in self._test_paths if not place or f"{path}/".startswith(f"{place}/")]
+        for path in holding_tests(self._queries, inside[: 10 * _MOST_FILES]):
+            self._set_up.setdefault(path, TestToRun(path, None, distance, 1, f"is set up by {fixture}"))
+
+    def add(self, edge: Edge, used: str, distance: int, weight: float) -> bool:
+        """Take in a use of the symbol named `used`. Returns whether it is in a test, and so leads no further."""
+        file = self._files[edge.path]
+        if not file.outline.holds_tests and not file.is_test:
+            return False
+        test = file.node(edge.symbol)
+        while test and not test.symbol.is_test:
+            test = test.outer
+        reason = f"{'uses' if distance == 1 else 'reaches it through'} {used}"
+        if test:
+            symbol = test.symbol
+            if weight > self._found[edge.path].get(symbol.qualified, (-1.0,))[0]:
+                self._keep(weight, TestToRun(edge.path, symbol.qualified, distance, symbol.line_start, reason))
+        elif file.is_test and file.outline.holds_tests:
+            share = _IMPORT if edge.via == IMPORT else _OUTSIDE_A_TEST
+            self._keep(weight * share, TestToRun(edge.path, None, distance, edge.line, reason))
+            return edge.symbol < 0
+        return test is not None
+
+    def _alike(self, source: str, symbol_name: str) -> list[str]:
         """The tests whose names have most of a symbol's words, as `test_asset_view` for `views/assets.py`."""
-        folder, _, name = symbol.path.rpartition("/")
-        own = [set(stems_of(name.partition(".")[0])), set(stems_of(symbol.name))]
+        folder, _, name = source.rpartition("/")
+        own = [set(stems_of(name.partition(".")[0])), set(stems_of(symbol_name))]
         words = own[0] | own[1] | set(stems_of(folder.rpartition("/")[2]))
+        candidates = {path: has for word in words for path, has in self._by_word.get(word, ())}
         shared = {
             path: len(words & has)
-            for path, has in self._test_words.items()
-            if len(words & has) > 1 and any(one and one <= has for one in own)
+            for path, has in sorted(candidates.items())
+            if len(words & has) > 1 and any(stems and stems <= has for stems in own)
         }
         most = max(shared.values(), default=0)
         return [path for path, count in shared.items() if count == most]
@@ -83,57 +113,55 @@ class TestRanking:
         self, candidates: Iterable[str], source: str, name: str, distance: int, weight: float
     ) -> bool:
         """Take in those of the files that are nearest to `source`. Returns whether there are any."""
-        tests = {path: _nearness(path, source) for path in candidates if _same_family(path, source)}
+        if self._files[source].is_test:
+            return False
+        tests = {path: _nearness(path, source) for path in candidates if same_family(path, source)}
         best = max(tests.values(), default=None)
         nearest = [path for path in tests if tests[path] == best]
-        if is_test(source) or len(nearest) > _MOST_NAMESAKES:
+        if len(nearest) > _MOST_NAMESAKES:
             return False
         for path in nearest:
-            if _NAMESAKE * weight > self._namesakes.get(path, (0.0,))[0] and self.holds_tests(path):
+            if _NAMESAKE * weight > self._namesakes.get(path, (0.0,))[0]:
                 test = TestToRun(path, None, distance, 1, f"is named after {name}")
                 self._namesakes[path] = (_NAMESAKE * weight, test)
         return bool(nearest)
 
     @cached_property
-    def _test_words(self) -> dict[str, set[str]]:
-        """Every test file, with the stems of its name."""
-        paths = sorted(filter(is_test, self._code.paths))
-        return {path: set(stems_of(path.rpartition("/")[2].partition(".")[0])) for path in paths}
+    def _test_paths(self) -> list[str]:
+        return self._queries.store.test_paths()
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[tuple[str, set[str]]]]:
+        """For each stem, the test files that have it in their names, each with all its stems."""
+        found = defaultdict(list)
+        for path in self._test_paths:
+            stems = set(stems_of(path.rpartition("/")[2].partition(".")[0]))
+            for stem in stems:
+                found[stem].append((path, stems))
+        return found
 
     @cached_property
     def _by_subject(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in self._test_words:
+        for path in self._test_paths:
             found[subject_of(path)].append(path)
         return found
 
-    def add(self, reference: Reference, used: Symbol, distance: int, weight: float) -> bool:
-        """Take in a use. Returns whether it is in a test, and so leads no further."""
-        path = reference.file.path
-        if not (reference.file.is_test or path.endswith((".rs", ".zig"))):
-            return False
-        around = self._code.around(path, reference.line)
-        test = next((one for one in reversed(around) if self._is_test(one)), None)
-        reason = f"{'uses' if distance == 1 else 'reaches it through'} {used.qualified}"
-        if test:
-            self._keep(weight, TestToRun(path, test.qualified, distance, test.line_start, reason))
-        elif reference.file.is_test and self.holds_tests(path):
-            share = _IMPORT if reference.is_import else 0.8
-            self._keep(weight * share, TestToRun(path, None, distance, reference.line, reason))
-            return not around
-        return test is not None
-
     def ranked(self) -> tuple[tuple[TestToRun, ...], list[str]]:
         """The best files' tests, and what was cut."""
+        self._namesakes = {path: self._namesakes[path] for path in holding_tests(self._queries, self._namesakes)}
         for path, (_, test) in self._namesakes.items():
             if path not in self._found:
                 self._keep(0.0, test)
+        for path, test in self._set_up.items():
+            if path not in self._found:
+                self._keep(_SET_UP, test)
         paths = sorted(self._found, key=lambda path: (-self._score(path), path))
         least = _WORTH_LISTING * self._score(paths[0]) if paths else 0
         listed = [
             path
             for rank, path in enumerate(paths[:_MOST_FILES])
-            if rank < FEWEST_FILES or self._score(path) >= least
+            if rank < FEWEST_FILES or self._score(path) >= least or path in self._set_up
         ]
         tests = []
         for path in listed:
@@ -149,7 +177,7 @@ class TestRanking:
                 reason = f"{nearest.reason} ({plural(len(named), 'test')})" if named else nearest.reason
                 tests.append(TestToRun(path, None, nearest.distance, nearest.line, reason))
         cut = f"At least {len(paths):,} test files may reach it; the likeliest {len(listed)} are listed."
-        return tuple(tests), [cut] * (len(paths) > len(listed))
+        return tuple(tests), [cut] if len(paths) > len(listed) else []
 
     def _score(self, path: str) -> float:
         """Its best test counts most. Many tests make it likelier that one takes the changed path."""
@@ -163,28 +191,12 @@ class TestRanking:
         if known is None or weight > known[0]:
             self._found[test.path][test.symbol] = (weight, test)
 
-    def holds_tests(self, path: str) -> bool:
-        """False for a file of helpers or fixtures."""
-        symbols = self._code.symbols(path)
-        if language_of(path) in ("python", "go") and not re.search(_TEST_FILE, path):
-            return False
-        return any(map(self._is_test, symbols)) or (
-            language_of(path) != "python" and bool(re.search(_TEST_FILE, path))
-        )
 
-    def _is_test(self, symbol: Symbol) -> bool:
-        if symbol.kind not in ("function", "method"):
-            return symbol.kind == "test"
-        if symbol not in self._tests:
-            lines = self._code.lines(symbol.path)[symbol.line_start - 1 : symbol.line_end]
-            head = "\n".join(lines[:12]).partition(f"{symbol.name}(")[0]
-            is_named = is_test(symbol.path) and re.match(_TEST_NAME, symbol.name) and "fixture" not in head
-            self._tests[symbol] = bool(is_named or re.search(_MARKED, head))
-        return self._tests[symbol]
-
-
-def _same_family(one: str, other: str) -> bool:
-    return scoping_of(language_of(one)).family == scoping_of(language_of(other)).family
+def holding_tests(queries: Queries, paths: Iterable[str]) -> list[str]:
+    """Those of the paths that are test files and hold tests, and not only helpers or fixtures."""
+    tests = [path for path in paths if queries.files[path].is_test]
+    queries.linking.link(dict.fromkeys(tests, (OUTLINE_ONLY,)))
+    return [path for path in tests if queries.files[path].outline.holds_tests]
 
 
 def _nearness(test: str, source: str) -> tuple[int, int]:

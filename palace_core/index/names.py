@@ -15,6 +15,32 @@ def files_spelling(reader: Reader, name: str) -> list[FileRow]:
     return reader.files(set(map(file_of, chunks)))
 
 
+def passages_spelling(reader: Reader, name: str) -> list[tuple[FileRow, list[tuple[int, str]]]]:
+    """Each of `files_spelling`, with the first line and the text of its chunks that have the name."""
+    chunks = reader.fulltext.chunks_containing(name, expand(name).split()[-1:])
+    sql = "SELECT id, line_start, content FROM chunks WHERE id IN (SELECT value FROM json_each(?))"
+    by_file: dict[int, list[tuple[int, str]]] = {}
+    for chunk, line, content in reader.rows(sql, str(chunks)):
+        by_file.setdefault(file_of(chunk), []).append((line, content))
+    return [(file, by_file[file.id]) for file in reader.files(by_file)]
+
+
+def sort_of(file: FileRow) -> str:
+    """The start of `version_of`, which stays the same while the file's language and kind do."""
+    return f"{file.language} {file.kind} "
+
+
+def version_of(file: FileRow) -> str:
+    """A text that changes whenever the index has something else for a file."""
+    return f"{sort_of(file)}{file.parsed:d} {file.sha256}"
+
+
+def file_versions(reader: Reader) -> dict[str, str]:
+    """`version_of` each indexed file, by path."""
+    version = "concat_ws(' ', language, category, parsed, sha256)"
+    return dict(reader.rows(f"SELECT path, {version} FROM files WHERE skipped IS NULL"))
+
+
 def files_ending(reader: Reader, ending: str) -> list[FileRow]:
     """The indexed files whose paths end so."""
     sql = "SELECT id FROM files WHERE skipped IS NULL AND substr(path, -length(?1)) = ?1"

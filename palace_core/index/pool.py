@@ -15,10 +15,13 @@ from palace_core.index.reading import Content
 
 T = TypeVar("T")
 R = TypeVar("R")
+Call = tuple[Any, ...]  # the arguments of a task
 DEADLINE = 20.0  # seconds for one file
 
+_LONG_DEADLINE = 120.0  # seconds for a call that reads many files
 _BATCH = 16
 _MOST_WORKERS = 8  # one writer cannot keep up with more
+_MOST_FOR_LONG_CALLS = 3  # workers; one that links holds about 100 MB
 _IDLE_SECONDS = 20.0
 _BACKLOG = 16_000_000  # bytes of source; enough to keep the workers busy while the writer merges and syncs
 
@@ -30,25 +33,27 @@ class Cancelled(PalaceError):
 class _Worker:
     """One process, started on demand and again after it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
         self._process: subprocess.Popen[bytes] | None = None
         self._cancelled = False
 
-    def call(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+    def call(self, task: str, calls: Sequence[Call], long: bool = False) -> list[Any]:
         """A result for each call, or None for one that kills the process or hangs."""
-        results = self._attempt(task, calls)
+        deadline = _LONG_DEADLINE if long else DEADLINE
+        results = self._attempt(task, calls, deadline)
         if results is None:
-            if self._attempt(task, []) is None:
+            if self._attempt(task, [], deadline) is None:
                 raise PalaceError("The parser process does not start. Reinstall Mind Palace.")
-            results = [(self._attempt(task, [arguments]) or [None])[0] for arguments in calls]
+            results = [(self._attempt(task, [arguments], deadline) or [None])[0] for arguments in calls]
         return results
 
-    def _attempt(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any] | None:
-        process = self._process = self._process or spawn(WORKER)
+    def _attempt(self, task: str, calls: Sequence[Call], deadline: float) -> list[Any] | None:
+        process = self._process = self._process or spawn(WORKER, str(self._niceness))
         assert process.stdin and process.stdout
         try:
             if not self._cancelled:
-                pickle.dump((task, DEADLINE, calls), process.stdin)
+                pickle.dump((task, deadline, calls), process.stdin)
                 process.stdin.flush()
                 return list(pickle.load(process.stdout))
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -105,32 +110,42 @@ class _Backlog:
 
 
 class Pool:
-    def __init__(self, root: str) -> None:
-        self._root = root
-        self._warm = _Worker()
+    def __init__(self, root: str, niceness: int = 5) -> None:
+        """`niceness` lowers the workers' priority, so that an editor or the workbench comes first."""
+        self._root, self._niceness = root, niceness
+        self._warm = _Worker(niceness)
         self._warm_lock = threading.Lock()
         self._idle_timer: threading.Timer | None = None
         self._busy: set[_Worker] = set()
         self.failures = 0
-        """How often `call` has met a crash or a hang."""
+        """How often `call` or `map` has met a crash or a hang."""
+        self._spare: list[_Worker] = []  # from the last long `map`, since another often follows
 
     def analyse(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
         """The analyses of `paths`, a batch at a time and in no set order."""
-        return self._in_batches(self._analyse, paths)
+        batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
+        return self._on_every_core(self._analyse, batches, _MOST_WORKERS, keep_workers=False)
 
-    def map(self, task: str, calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
+    def map(self, task: str, calls: Sequence[Call], *, long: bool = False) -> Iterator[tuple[int, Any]]:
         """As `call`, but on every core: each call's position and result, in no set order."""
 
-        def run(worker: _Worker, batch: Sequence[int]) -> list[tuple[int, Any]]:
-            return list(zip(batch, worker.call(task, [calls[position] for position in batch]), strict=True))
+        def run(worker: _Worker, batch: range) -> list[tuple[int, Any]]:
+            results = worker.call(task, calls[batch.start : batch.stop], long)
+            self.failures += results.count(None)
+            return list(zip(batch, results, strict=True))
 
-        for batch in self._in_batches(run, range(len(calls))):
-            yield from batch
+        size, most = (1, _MOST_FOR_LONG_CALLS) if long else (_BATCH, _MOST_WORKERS)
+        batches = [range(len(calls))[start : start + size] for start in range(0, len(calls), size)]
+        for results in self._on_every_core(run, batches, most, keep_workers=long):
+            yield from results
 
-    def call(self, task: str, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
-        """One of `worker`'s tasks, for each set of arguments. None stands for a crash or a hang."""
+    def call(self, task: str, calls: Sequence[Call], *, long: bool = False) -> list[Any]:
+        """One of `worker`'s tasks, for each set of arguments. None stands for a crash or a hang.
+
+        A `long` call reads many files, and has more time.
+        """
         with self._warm_lock:
-            results = self._warm_worker().call(task, calls)
+            results = self._warm_worker().call(task, calls, long)
             self.failures += results.count(None)
             return results
 
@@ -151,7 +166,9 @@ class Pool:
 
     def _stop_warm(self) -> None:
         with self._warm_lock:
-            self._warm.stop()
+            spare, self._spare = self._spare, []
+            for worker in (self._warm, *spare):
+                worker.stop()
 
     def _analyse(self, worker: _Worker, paths: Sequence[str]) -> list[Analysis]:
         results = worker.call("analyse", [(self._root, path, True) for path in paths])
@@ -162,17 +179,18 @@ class Pool:
             for path, result in zip(paths, results, strict=True)
         ]
 
-    def _in_batches(
-        self, run: Callable[[_Worker, Sequence[T]], list[R]], items: Sequence[T]
+    def _on_every_core(
+        self, run: Callable[[_Worker, T], list[R]], batches: Sequence[T], most: int, *, keep_workers: bool
     ) -> Generator[list[R], None, None]:
-        batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
         if len(batches) < 2:
             with self._warm_lock:
                 results = [run(self._warm_worker(), batch) for batch in batches]
             yield from results
             return
         todo = iter(batches)
-        workers = [_Worker() for _ in range(min(_cores(), _MOST_WORKERS, len(batches)))]
+        with self._warm_lock:
+            workers, self._spare = self._spare[:most], self._spare[most:]
+        workers += [_Worker(self._niceness) for _ in range(min(_cores(), most, len(batches)) - len(workers))]
         done = _Backlog()
 
         def feed(worker: _Worker) -> None:
@@ -181,22 +199,30 @@ class Pool:
                     done.put(run(worker, batch))
             except Exception as error:
                 done.put(error)
-            finally:
+            if not keep_workers:
                 worker.stop()
 
         threads = [threading.Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
         self._busy.update(workers)
         for thread in threads:
             thread.start()
+        kept: list[_Worker] = []
         try:
             for _ in batches:
                 yield done.get()
+            kept = workers if keep_workers else []
         finally:
-            for worker in workers:
+            for worker in workers if not kept else ():
                 worker.cancel()
             done.close()
             for thread in threads:
                 thread.join()
+            for worker in workers if not kept else ():
+                worker.stop()
+            if kept:
+                with self._warm_lock:
+                    self._spare += kept
+                    self._warm_worker()  # which restarts the timer that stops them
             self._busy.difference_update(workers)
 
 

@@ -10,6 +10,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from palace_core.syntax import definitions
@@ -20,6 +21,10 @@ _MOST_MEMORY = 4 << 30
 
 
 def _task(name: str) -> Callable[..., Any]:
+    if ":" in name:  # `module:function`, for the tasks of the layers above
+        module, _, function = name.partition(":")
+        task: Callable[..., Any] = getattr(import_module(module), function)
+        return task
     if name == "fingerprint":
         return fingerprint
     if name == "references":
@@ -64,10 +69,10 @@ def main() -> None:
     if sys.platform != "win32":  # whoever started us may have ignored or blocked it
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+        os.nice(int(sys.argv[1]))
     if sys.platform == "linux":
         import resource
 
-        os.nice(5)  # an editor or the workbench comes first
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))

@@ -81,6 +81,7 @@ class Projects:
                 with self._lock:
                     if root not in self._palaces:
                         self._palaces[root] = Palace.open(root, max_wait=_MAX_WAIT)
+                        self._palaces[root].link_in_background()
                     return self._palaces[root]
         return None
 

@@ -1,14 +1,16 @@
 """What a change reaches: the callers that it left alone, and the tests to run."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from palace_core.git.ranges import Touched
-from palace_core.graph.records import Caller, TestToRun
-from palace_core.graph.service import Graph
+from palace_core.graph.records import IMPORT, Caller, TestToRun, Use
+from palace_core.graph.service import Graph, Unlinked
 from palace_core.index.records import Symbol
 from palace_core.location import Location
+from palace_core.record import replace
 from palace_core.review.records import ChangedSymbol
 from palace_core.review.trees import Tree
 from palace_core.syntax.languages import CODE, language_of
@@ -16,13 +18,33 @@ from palace_core.text import plural
 from palace_core.workspace.roles import is_test
 
 _MOST_SYMBOLS = 60
+_MOST_UNLINKED = 10  # lines that are listed for each symbol
 _LONGEST_CALL = 8  # lines; an edit so soon after a call's first line may be to its arguments
+
+_Call = tuple[ChangedSymbol | None, Caller]  # None stands for a whole file
 
 
 class Reach(NamedTuple):
-    callers: list[tuple[ChangedSymbol | None, Caller]]  # None stands for a whole file that has gone
+    callers: list[_Call]
     tests: list[TestToRun]
     notes: list[str]
+    unlinked: dict[ChangedSymbol, Unlinked]
+
+    def counted(self, symbol: ChangedSymbol) -> ChangedSymbol:
+        """A changed symbol with the number of its callers, and with its unlinked lines."""
+        lines, total = self.unlinked.get(symbol, ((), 0))
+        callers = sum(target is symbol for target, _ in self.callers)
+        return replace(symbol, callers=callers, unlinked=lines[:_MOST_UNLINKED], unlinked_total=total)
+
+    def callers_in_order(self, symbols: Sequence[ChangedSymbol]) -> tuple[Caller, ...]:
+        """The callers in the order of their symbols, after those of whole files. Generated code is last."""
+        places = {(symbol.path, symbol.name, symbol.line): place for place, symbol in enumerate(symbols)}
+
+        def order(call: _Call) -> tuple[bool, int]:
+            target, caller = call
+            return caller.generated, places[target.path, target.name, target.line] if target else -1
+
+        return tuple(caller for _, caller in sorted(self.callers, key=order))
 
 
 def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touched]) -> Reach:
@@ -32,45 +54,42 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
     """
     repository = tree.repository
     graph = Graph(repository.index, repository.reader, repository.progress)
-    in_code = [one for one in symbols if one.name and one.change != "cosmetic" and _is_code(one.path)]
+    real = [symbol for symbol in symbols if symbol.change != "cosmetic"]
+    in_code = [symbol for symbol in real if symbol.name and _is_code(symbol.path)]
     followed = in_code[:_MOST_SYMBOLS]
     today = {
-        one: found
-        for one in followed
-        if one.change != "removed" and one.diff and (found := _defined(graph, one.path, one.name))
+        symbol: found
+        for symbol in followed
+        if symbol.change != "removed" and symbol.diff and (found := _defined(graph, symbol.path, symbol.name))
     }
-    cosmetic = {one.path for one in symbols} - {one.path for one in symbols if one.change != "cosmetic"}
+    cosmetic = {symbol.path for symbol in symbols} - {symbol.path for symbol in real}
     paths = [file.path for file in files if file.status != "deleted" and file.path not in cosmetic]
-    report = graph.impact(list(today.values()), 1, [path for path in paths if path not in tree.from_git])
-    # Asked about apart, so that one who calls several changed symbols is listed under the new signature.
-    signatures = [found for one, found in today.items() if one.change == "signature"]
-    direct = (*(graph.impact(signatures, 1).callers if signatures else ()), *report.callers)
 
-    callers: list[tuple[ChangedSymbol | None, Caller]]
-    callers = [(one, caller) for one in followed for caller in _left_behind(graph, one)]
-    callers += _importers_left_behind(graph, files, [caller for _, caller in callers])
-    broken = len(callers)
-    by_location = {f"{one.path}::{one.name}": one for one in today if not _is_only_new(one)}
-    callers += [
+    broken: list[_Call] = [(symbol, caller) for symbol in followed for caller in _left_behind(graph, symbol)]
+    broken += _importers_of_lost_names(graph, real, [caller for _, caller in broken])
+    broken += _importers_left_behind(graph, files, [caller for _, caller in broken])
+    indirect = [*_symbols_of_callers(graph, broken), *_symbols_under_imports(graph, real)]
+    checked_out = [path for path in paths if path not in tree.from_git]
+    report = graph.impact(list(today.values()), 1, checked_out, indirect)
+    # The report leaves out callers that changed themselves, which may still need a new signature's edit.
+    signatures = [found for symbol, found in today.items() if symbol.change == "signature"]
+    direct = [*report.callers, *(caller for found in signatures for caller in _callers_of(graph, found))]
+    targets = {f"{symbol.path}::{symbol.name}": symbol for symbol in today if not _is_only_new(symbol)}
+    untouched = [
         (target, caller)
         for caller in direct
-        if (target := by_location.get(caller.of)) and not _is_touched(caller, target, symbols)
+        if (target := targets.get(caller.of)) and not _is_touched(caller, target, symbols)
     ]
-    # A caller is listed once, and again for each further name that it has lost.
-    once = {
-        (caller.path, caller.symbol, caller.of if at < broken else ""): (one, caller)
-        for at, (one, caller) in reversed(list(enumerate(callers)))
-    }
+    callers: dict[tuple[str, str | None, str], _Call] = {}
+    for target, caller in (*broken, *untouched):
+        if caller.path not in tree.from_git:
+            callers.setdefault((caller.path, caller.symbol, caller.of), (target, caller))
 
     # A test that changed is worth running, even if only git has that version of it.
     changed_tests = [path for path in paths if path in tree.from_git and is_test(path) and _is_code(path)]
     tests = [TestToRun(path, None, 0, 1, "changed") for path in changed_tests]
     tests += [test for test in report.tests if test.path not in tree.from_git]
-    unlisted = {caller.path for _, caller in callers}.difference(tree.from_git, (test.path for test in tests))
-    runnable = graph.holding_tests(filter(is_test, unlisted))
-    for _, caller in callers:
-        if caller.path in runnable:
-            tests.append(TestToRun(caller.path, caller.symbol, 1, caller.line, f"uses {caller.of}"))
+    tests += _calling_tests(graph, [caller for _, caller in callers.values()], tests)
 
     notes = list(report.cut)
     if len(in_code) > len(followed):
@@ -80,9 +99,8 @@ def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touch
             f"Callers and tests leave out {plural(differing, 'file')} whose version at the end of this range "
             "is not checked out."
         )
-    return Reach(
-        [pair for pair in reversed(once.values()) if pair[1].path not in tree.from_git], tests, notes
-    )
+    unlinked = {symbol: _unlinked(graph, symbol, tree) for symbol in followed}
+    return Reach(list(callers.values()), tests, notes, unlinked)
 
 
 def _is_code(path: str) -> bool:
@@ -95,54 +113,116 @@ def _is_only_new(symbol: ChangedSymbol) -> bool:
 
 
 def _defined(graph: Graph, path: str, name: str) -> Symbol | None:
-    return next((one for one in graph.reader.symbols(path) if one.qualified == name), None)
+    return next((symbol for symbol in graph.reader.symbols(path) if symbol.qualified == name), None)
 
 
-def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterator[Caller]:
-    """What still uses a symbol by the name or in the place that it no longer has."""
-    if symbol.change != "removed" and not symbol.moved_from:
-        return
-    place = symbol.moved_from or str(Location(symbol.path, symbol.name))
-    path, _, qualified = place.partition("::")
-    if still_here := _defined(graph, path, qualified):  # the range is not checked out
-        uses = [use for some in graph.uses([still_here]) for use in some]
-    else:
-        parent, _, name = qualified.rpartition(".")
-        uses = list(graph.remaining_uses(Symbol(path, name, symbol.kind, "", parent or None, 1, 1)))
+def _former(symbol: ChangedSymbol) -> Symbol:
+    """A changed symbol under the name and in the file that it had before the range."""
+    place = Location.parse(symbol.moved_from) if symbol.moved_from else Location(symbol.path, symbol.name)
+    parent, _, name = (place.symbol or "").rpartition(".")
+    return Symbol(place.path, name, symbol.kind, "", parent or None, 1, 1)
+
+
+def _as_callers(uses: Sequence[Use], of: str) -> Iterator[Caller]:
+    """The uses as callers of the symbol at a location. A call says more than the import in its file."""
     calling = {use.path for use in uses if use.symbol}
     for use in uses:
-        if use.symbol or use.path not in calling:  # a call says more than its file's import
-            yield Caller(use.path, use.line, use.symbol, 1, use.certainty, use.text, use.column, place)
+        if use.symbol or use.path not in calling:
+            place = use.path, use.line, use.symbol
+            yield Caller(*place, 1, use.certainty, use.text, use.column, of, use.via, use.generated)
 
 
-def _importers_left_behind(
-    graph: Graph, files: Sequence[Touched], known: Sequence[Caller]
-) -> Iterator[tuple[None, Caller]]:
+def _callers_of(graph: Graph, symbol: Symbol) -> Iterator[Caller]:
+    in_code, _ = graph.uses([symbol])
+    calls = [use for use in in_code if use.via != IMPORT and (use.path, use.symbol) != (symbol.path, symbol.qualified)]
+    return _as_callers(calls, f"{symbol.path}::{symbol.qualified}")
+
+
+def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterable[Caller]:
+    """What still uses a symbol by the name or in the place that it no longer has."""
+    if symbol.change != "removed" and not symbol.moved_from:
+        return ()
+    former = _former(symbol)
+    if still_here := _defined(graph, former.path, former.qualified):  # the range is not checked out
+        uses = sum(graph.uses([still_here]), ())
+    else:
+        uses = graph.remaining_uses(former)
+    return _as_callers(uses, f"{former.path}::{former.qualified}")
+
+
+def _importers_of_lost_names(
+    graph: Graph, symbols: Sequence[ChangedSymbol], known: Sequence[Caller]
+) -> Iterator[_Call]:
+    """What imports a name that a file no longer exports, though none of its definitions has gone."""
+    listed = {(caller.path, caller.symbol, caller.of) for caller in known}
+    edited = [symbol for symbol in symbols if symbol.change in ("signature", "modified") and _is_code(symbol.path)]
+    for symbol in [symbol for symbol in edited if "." not in symbol.name][:_MOST_SYMBOLS]:
+        removed = set(re.findall(r"[\w$]+", "\n".join(re.findall(r"(?m)^-.*", symbol.diff))))
+        names = (removed & {symbol.name, "default"} if symbol.name in removed else set()) if symbol.name else removed
+        for name, uses in graph.uses_of_lost_exports(symbol.path, names).items() if names else ():
+            for caller in _as_callers(uses, f"{symbol.path}::{symbol.name or name}"):
+                if (caller.path, caller.symbol, caller.of) not in listed:
+                    yield symbol, caller
+
+
+def _importers_left_behind(graph: Graph, files: Sequence[Touched], known: Sequence[Caller]) -> Iterator[_Call]:
     """What still imports a deleted or renamed file, unless it is `known` to use a symbol of that file."""
-    listed = {(caller.path, caller.of.partition("::")[0]) for caller in known}
+    listed = {(caller.path, Location.parse(caller.of).path) for caller in known}
     gone = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
     for path in gone[:_MOST_SYMBOLS]:
-        for use in graph.remaining_imports(path):
-            if (use.path, path) not in listed:
-                yield (
-                    None,
-                    Caller(use.path, use.line, use.symbol, 1, use.certainty, use.text, use.column, path),
-                )
+        imports = [use for use in graph.remaining_imports(path) if (use.path, path) not in listed]
+        yield from ((None, caller) for caller in _as_callers(imports, path))
+
+
+def _symbols_of_callers(graph: Graph, calls: Iterable[_Call]) -> Iterator[Symbol]:
+    """The symbols in which the callers are. A line outside any stands for every symbol of its file."""
+    names: defaultdict[str, set[str | None]] = defaultdict(set)
+    for _, caller in calls:
+        names[caller.path].add(caller.symbol)
+    for path, wanted in names.items():
+        is_whole = None in wanted and not is_test(path)
+        yield from (symbol for symbol in graph.reader.symbols(path) if is_whole or symbol.qualified in wanted)
+
+
+def _symbols_under_imports(graph: Graph, symbols: Sequence[ChangedSymbol]) -> Iterator[Symbol]:
+    """The symbols of each file in which only lines outside them changed, as an import does."""
+    paths = {symbol.path for symbol in symbols} - {symbol.path for symbol in symbols if symbol.name}
+    for path in sorted(paths)[:_MOST_SYMBOLS]:
+        if _is_code(path) and not is_test(path):
+            yield from graph.reader.symbols(path)
+
+
+def _calling_tests(graph: Graph, callers: Sequence[Caller], listed: Sequence[TestToRun]) -> list[TestToRun]:
+    """The callers that are in files of tests which are not `listed` yet."""
+    runnable = graph.holding_tests({caller.path for caller in callers} - {test.path for test in listed})
+    tests = {
+        (caller.path, caller.symbol): TestToRun(caller.path, caller.symbol, 1, caller.line, f"uses {caller.of}")
+        for caller in callers
+        if caller.path in runnable
+    }
+    return list(tests.values())
+
+
+def _unlinked(graph: Graph, symbol: ChangedSymbol, tree: Tree) -> Unlinked:
+    """The unexplained lines that spell a changed symbol's name, or the name that it had before."""
+    former, current = _former(symbol), _defined(graph, symbol.path, symbol.name)
+    is_gone = not _defined(graph, former.path, former.qualified) and symbol.change != "added"
+    known = graph.remaining_uses(former) if is_gone else ()
+    return graph.unlinked([former, current] if current else [former], known, tree.from_git)
 
 
 def _is_touched(caller: Caller, target: ChangedSymbol, symbols: Sequence[ChangedSymbol]) -> bool:
     """Whether the range edited the caller. For a new signature, only an edit of the call itself counts."""
     inside = caller.symbol or ""
-    for one in symbols:
-        if one.path != caller.path or one.change in ("removed", "cosmetic") or not one.diff:
+    for symbol in symbols:
+        if symbol.path != caller.path or symbol.change in ("removed", "cosmetic") or not symbol.diff:
             continue
-        if one.name and f"{inside}.".startswith(f"{one.name}."):
-            is_own = one.name == inside or one.kind in ("function", "method")
-            if one.change == "added" or (
-                is_own and (target.change != "signature" or _edits(one, caller.line))
-            ):
+        if symbol.name and f"{inside}.".startswith(f"{symbol.name}."):
+            is_own = symbol.name == inside or symbol.kind in ("function", "method")
+            is_edited = target.change != "signature" or _edits(symbol, caller.line)
+            if symbol.change == "added" or (is_own and is_edited):
                 return True
-        elif not one.name and not inside and _edits(one, caller.line):
+        elif not symbol.name and not inside and _edits(symbol, caller.line):
             return True
     return False
 

@@ -59,11 +59,9 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
     compared = [file for file in files[:_MOST_FILES] if not file.path.startswith(f"{SHARED_FOLDER}/")]
     symbols = ranked(reader, changed_symbols(repository, span, compared))
     reach = reach_of(tree, symbols, files)
-    counts = Counter(target for target, _ in reach.callers)
-    counted = (replace(symbol, callers=counts[symbol]) for symbol in symbols)
+    counted = map(reach.counted, symbols)
     # What only moved along with its file is of interest if something still looks for it there.
     symbols = ranked(reader, (one for one in counted if one.diff or one.callers or _moved_itself(one, files)))
-    place = {None: -1} | {replace(symbol, callers=0): at for at, symbol in enumerate(symbols)}
     docs = broken_by(tree, span, files, checked_out) if reader.state.complete else []
     if repository.failure:
         notes.append(f"Part of the history cannot be read. {explain(repository.root, repository.failure)}")
@@ -74,7 +72,7 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
         fresh=not docs,
         changed=_listed(files, symbols),
         symbols=tuple(symbols),
-        callers=tuple(caller for _, caller in sorted(reach.callers, key=lambda pair: place[pair[0]])),
+        callers=reach.callers_in_order(symbols),
         tests=tuple(reach.tests),
         docs=tuple(docs),
         mentions=tuple(_mentions(tree, symbols, files, docs)),

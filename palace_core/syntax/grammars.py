@@ -22,10 +22,10 @@ def parse(language: str, source: bytes, parts: tuple[Range, ...] = ()) -> Tree:
 
 
 @cache
-def query(language: str, folder: str, *files: str) -> Query:
-    """The patterns in some files of a folder of `languages/`, compiled as one query."""
+def query(language: str, folder: str, *files: str, more: str = "") -> Query:
+    """The patterns in some files of a folder of `languages/`, and `more`, compiled as one query."""
     patterns = []
     for name in files:
         with open(os.path.join(_LANGUAGES, folder, name), encoding="utf-8") as file:
             patterns.append(file.read())
-    return Query(grammar(language), "\n".join(patterns))
+    return Query(grammar(language), "\n".join([*patterns, more]))

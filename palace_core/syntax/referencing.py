@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from palace_core.syntax.languages import LANGUAGES, module_of
+from palace_core.syntax.languages import LANGUAGES, language_of, module_of
 from palace_core.syntax.references.scoping import Ranges, Scoping
 
 
@@ -15,6 +15,12 @@ def scoping_of(language: str) -> Scoping:
         common=found.common | found.element_methods,
         family=found.family or (LANGUAGES[language].folder if module else language),
     )
+
+
+def same_family(path: str, other: str) -> bool:
+    """Whether two files are in languages that can use each other's definitions."""
+    first, second = language_of(path), language_of(other)
+    return first == second or scoping_of(first).family == scoping_of(second).family
 
 
 def packed_facts(language: str, text: str) -> bytes:

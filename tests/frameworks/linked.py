@@ -4,7 +4,7 @@ from contextlib import closing
 
 from palace_core.graph.application.links import Application
 from palace_core.graph.application.listing import route_report, routes_answering
-from palace_core.graph.codebase import Codebase
+from palace_core.graph.linking import Linking
 
 
 class Linked:
@@ -15,9 +15,7 @@ class Linked:
         index = self.palace._index
 
         def read(reader):
-            code = Codebase(index, reader, None)
-            with closing(Application(index, reader, lambda: code)) as application:
-                code.save()
+            with closing(Application(index, reader, Linking(index, reader, None))) as application:
                 return question(application)
 
         return self.palace._read(True, read)

@@ -154,6 +154,7 @@ class Connection:
                     self._palaces.pop(known).close()
             if root not in self._palaces:
                 self._palaces[root] = Palace.open(root, max_wait=_MAX_WAIT)
+                self._palaces[root].link_in_background()
             return self._palaces[root]
 
 

@@ -16,6 +16,7 @@ from palace_core.text import plural
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="index every file again")
+    parser.add_argument("--graph", action="store_true", help="also link every file, for symbol and impact")
     parser.add_argument("--watch", action="store_true", help="keep scanning as files are saved, until Ctrl-C")
 
 
@@ -24,9 +25,9 @@ def run(args: argparse.Namespace, out: Output) -> int:
         if notice := network_notice(palace.root):
             out.warn(notice)
         began = time.monotonic()
-        report = palace.scan(full=args.full)
+        report = palace.scan(full=args.full, graph=args.graph)
         if args.watch:
-            _watch(palace, report, began, out)
+            _watch(palace, report, began, out, graph=args.graph)
         elif out.json:
             out.document(report)
         else:
@@ -48,7 +49,7 @@ def show_scan(report: ScanReport, began: float, out: Output) -> None:
         )
 
 
-def _watch(palace: Palace, first: ScanReport, began: float, out: Output) -> None:
+def _watch(palace: Palace, first: ScanReport, began: float, out: Output, *, graph: bool) -> None:
     def tell(report: ScanReport, began: float) -> None:
         if out.json:
             out.text(json.dumps(fields_of(report)))
@@ -61,7 +62,7 @@ def _watch(palace: Palace, first: ScanReport, began: float, out: Output) -> None
     for _ in palace.watch():
         began = time.monotonic()
         try:
-            report = palace.scan()
+            report = palace.scan(graph=graph)
         except ConfigError as error:  # it is being edited, most likely
             out.warn(str(error))
             continue

@@ -19,9 +19,7 @@ from palace_core.syntax.expressions.strings import HOLE
 from palace_core.workspace.roles import is_test
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from palace_core.graph.codebase import Codebase
+    from palace_core.graph.linking import Linking
 
 OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another party's server
 
@@ -54,13 +52,13 @@ class Provider(NamedTuple):
 class Application:
     """For one snapshot of the index. Both directions are worked out by the same two functions."""
 
-    def __init__(self, index: Index, reader: Reader, codebase: "Callable[[], Codebase]") -> None:
+    def __init__(self, index: Index, reader: Reader, linking: "Linking") -> None:
         self._reader, self.outlines = reader, Outlines(reader)
         self.store = FactStore(index if reader.generation else None)
         if not self.store.pin(reader.generation):
             from palace_core.graph.application.updating import updated_store  # it loads every framework
 
-            self.store = updated_store(self.store, index, codebase())
+            self.store = updated_store(self.store, index, linking)
         self._providers: dict[str, list[Provider]] = {}
         self._provided_in: dict[str, list[Provider]] = {}
         self._reached: dict[Found, tuple[list[WholeRoute], bool]] = {}

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from palace_core.graph.application.places import WHOLE_FILE, Outlines
-from palace_core.graph.codebase import Codebase, CodeFile, Declaration, family_of
+from palace_core.graph.codebase import CodeFile, Declaration
+from palace_core.graph.edges import OUTLINE_ONLY
+from palace_core.graph.linking import Linking
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Function, Module, Object, Resolution
 from palace_core.index.records import Symbol
 from palace_core.syntax.application.facts import Target
 from palace_core.syntax.references.facts import TYPES, Op
+from palace_core.syntax.referencing import scoping_of
 from palace_core.workspace.roles import is_test
 
 RouterId = tuple[str, int, int]  # a file, and the line and column in it; or a shared label and two zeros
@@ -22,15 +25,16 @@ _ASSIGNED_STRING = r"""[=:]\s*["'`]([^"'`$\s]*)["'`]"""
 
 
 class Targets:
-    def __init__(self, code: Codebase) -> None:
-        self._code, self._resolver = code, Resolver(code)
-        self.outlines = Outlines(code.reader)
+    def __init__(self, linking: Linking) -> None:
+        self._linking, self._code = linking, linking.codebase()
+        self._resolver = Resolver(self._code)
+        self.outlines = Outlines(linking.reader)
         self._references: dict[CodeFile, dict[tuple[int, int], int]] = {}
         self._routers: dict[tuple[str, Target], RouterId] = {}
 
     def prepare(self, paths: Iterable[str]) -> None:
         """Read the facts of many files at once, which is quicker than one by one."""
-        self._code.files(paths)
+        self._linking.link(dict.fromkeys(paths, (OUTLINE_ONLY,)))
 
     def first_found(self, path: str, targets: Sequence[Target], name: str, kind: str) -> Symbol | None:
         """Return the first target that is a function or a class, or else the first that is anything."""
@@ -52,7 +56,7 @@ class Targets:
     def text_of(self, path: str, target: Target) -> str | None:
         """Return the string that a constant in another file is given, if its line shows one."""
         for declaration in self._resolve(path, target).declarations[:1]:
-            line = self._code.text_at(declaration.file.path, declaration.binding.line)
+            line = self._code.lines(declaration.file.path)[declaration.binding.line - 1]
             if match := re.search(re.escape(declaration.binding.name) + r"\b.*?" + _ASSIGNED_STRING, line):
                 return match[1]
         return None
@@ -122,7 +126,7 @@ class Targets:
         """A name's first parts may be those of namespaces, or of the folders that stand for them."""
         *owners, name = re.split(r"::|[.\\]", qualified)
         row = self._code.reader.file(path)
-        found = self._code.definitions(name, family_of(row)) if row else []
+        found = self._code.definitions(name, scoping_of(row.language).family) if row else []
         found = found or self._code.reader.definitions(name)
 
         def fit(symbol: Symbol) -> tuple[bool, bool, int, int]:

@@ -9,7 +9,7 @@ from palace_core.errors import StorageError
 from palace_core.graph.application.composition import Composition
 from palace_core.graph.application.store import FactStore
 from palace_core.graph.application.targets import Targets
-from palace_core.graph.codebase import Codebase
+from palace_core.graph.linking import Linking
 from palace_core.graph.resolve.paths import upward
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.service import Index
@@ -27,27 +27,27 @@ _LONGEST_LINES = 1_000  # characters on average; such a file is a bundle, or dat
 _ATTEMPTS = 3  # another process may be storing another generation
 
 
-def updated_store(store: FactStore, index: Index, code: Codebase) -> FactStore:
+def updated_store(store: FactStore, index: Index, linking: Linking) -> FactStore:
     """Return a store that is pinned to the facts of the reader's snapshot: the given one, if possible."""
-    generation = code.reader.generation
+    generation = linking.reader.generation
     try:
         for _ in range(_ATTEMPTS):
-            _Update(store, index, code).run()
+            _Update(store, index, linking).run()
             if store.pin(generation):
                 return store
     except StorageError:
         pass
     store.close()
     store = FactStore(None)
-    _Update(store, index, code).run()
+    _Update(store, index, linking).run()
     return store
 
 
 class _Update:
-    def __init__(self, store: FactStore, index: Index, code: Codebase) -> None:
-        self._store, self._index, self._code, self._reader = store, index, code, code.reader
-        self._files = {file.path: file for file in code.reader.each_file() if _is_worth_reading(file)}
-        self._manifests = _Manifests(code.reader, self._files)
+    def __init__(self, store: FactStore, index: Index, linking: Linking) -> None:
+        self._store, self._index, self._linking, self._reader = store, index, linking, linking.reader
+        self._files = {file.path: file for file in linking.reader.each_file() if _is_worth_reading(file)}
+        self._manifests = _Manifests(linking.reader, self._files)
         self._stamps = {
             path: f"{file.sha256}{self._manifests.stamp(path)}" for path, file in self._files.items()
         }
@@ -63,9 +63,9 @@ class _Update:
                     # A parser that a busy machine held up is tried again after the next change.
                     stamp = "" if packed is None else self._stamps[path]
                     self._store.put(path, stamp, unpack(packed) if packed else ())
-            self._code.report("Reading routes and keys", min(start + _BATCH, len(stale)), len(stale))
+            self._linking.report("Reading routes and keys", min(start + _BATCH, len(stale)), len(stale))
         composing = [(path, packed) for path, packed in self._store.composing() if path in self._files]
-        composition = Composition([(path, unpack(packed)) for path, packed in composing], Targets(self._code))
+        composition = Composition([(path, unpack(packed)) for path, packed in composing], Targets(self._linking))
         with self._store.writing():
             stored = self._store.stamps()
             self._store.remove(stored.keys() - self._stamps.keys())

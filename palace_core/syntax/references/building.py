@@ -1,12 +1,14 @@
 """Building a file's scopes and bindings from its captures."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from tree_sitter import Node
+from tree_sitter import Node, Query
 
-from palace_core.syntax.grammars import parse, query
+from palace_core.syntax.grammars import grammar, parse, query
 from palace_core.syntax.language import Language
 from palace_core.syntax.references.captures import Capture, Captures
 from palace_core.syntax.references.facts import (
@@ -20,6 +22,7 @@ from palace_core.syntax.references.facts import (
     Op,
     Scope,
 )
+from palace_core.syntax.references.positions import position
 from palace_core.syntax.references.scoping import Ranges, Scoping
 from palace_core.syntax.references.terms import Terms, children
 
@@ -31,11 +34,21 @@ _Step = tuple[str, int | Node]  # from a value to the part of it that a pattern 
 
 def facts_of(language: Language, scoping: Scoping, source: bytes, code: bytes, expressions: Ranges) -> Facts:
     """The facts of `code`, which is `source` or a part of it, and of further `expressions` in `source`."""
-    captures = Captures(language.name, query(language.name, language.folder, *scoping.queries), source)
+    captures = Captures(language.name, _query(language.name, language.folder, scoping.queries), source)
     captures.add_tree(parse(language.name, code).root_node)
     for start, end in expressions:
         captures.add_range(start, end)
     return _Builder(captures, source, scoping).build()
+
+
+@cache
+def _query(language: str, folder: str, files: tuple[str, ...]) -> Query:
+    """A language's query, with a pattern for each type of node that its grammar calls a comment."""
+    nodes = grammar(language)
+    named = (number for number in range(nodes.node_kind_count) if nodes.node_kind_is_named(number))
+    kinds = {nodes.node_kind_for_id(number) or "" for number in named}
+    comments = "".join(f"({kind}) @comment\n" for kind in sorted(kinds) if re.fullmatch("[a-z][a-z_]*comment|comment", kind))
+    return query(language, folder, *files, more=comments)
 
 
 class _Builder:
@@ -73,7 +86,15 @@ class _Builder:
                 name, line = self._scoping.implicit_parameter, self._scopes[index].line
                 self._bindings.append(Binding(name, Kind.PARAMETER, index, line, 1, position=0))
         self._bindings.sort(key=lambda binding: (binding.line, binding.column))
-        return Facts(self._scopes, self._bindings, self._terms.listed)
+        return Facts(self._scopes, self._bindings, self._terms.listed, self._comments())
+
+    def _comments(self) -> Iterator[int]:
+        """The positions at which the outermost comments start and end, in order."""
+        end = -1
+        for start, next_end in sorted(capture.node.byte_range for capture in self._groups["comment"].values()):
+            if start >= end:
+                end = next_end
+                yield from (position(*self._terms.position(offset)) for offset in (start, end))
 
     # Scopes
 
@@ -280,9 +301,9 @@ class _Builder:
         return scope.most
 
     def _add(self, name: str, kind: int, scope: int, at: Node, visible: int, **fields: Any) -> None:
-        position = self._terms.position
+        place = self._terms.position
         private = at.id in self._groups["private"]
-        binding = Binding(name, kind, scope, *position(at.start_byte), position(visible), **fields)
+        binding = Binding(name, kind, scope, *place(at.start_byte), place(visible), **fields)
         self._bindings.append(binding._replace(private=True) if private else binding)
 
     def _add_assigned(self) -> None:

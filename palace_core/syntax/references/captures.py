@@ -35,6 +35,7 @@ Notes:
     @constant                   a name that binds nothing, though it stands in a pattern
     @mentioned @macro_call      a name that can only be a function, or a macro
     @annotation                 a name that may lack the language's `annotation_suffix`
+    @comment                    text that is only for readers, beyond the grammar's own comments
     @spread                     an argument that stands for any number
     @result                     what the function around returns
     @package                    the file's package
@@ -60,7 +61,7 @@ _GROUPS = {
     "pattern": "unpack pattern opened",
 }
 _ALONE = "attribute assigned export private optional rest outer spread result package wildcard reexport "
-_ALONE += "qualified embedded enclosed constant mentioned annotation macro_call"
+_ALONE += "qualified embedded enclosed constant mentioned annotation macro_call comment"
 _GROUP_OF = {role: group for group, roles in _GROUPS.items() for role in roles.split()}
 _GROUP_OF |= {role: role for role in _ALONE.split()}
 _DEEPEST_EMBEDDING = 4

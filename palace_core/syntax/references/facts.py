@@ -7,7 +7,8 @@ Lines and columns count from 1, and columns are in characters.
 import marshal
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, KeysView, Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress, count
@@ -131,8 +132,10 @@ class Facts:
         scopes: Sequence[Scope] = (Scope(Kind.FILE, NONE, "", 1, 1),),
         bindings: Sequence[Binding] = (),
         terms: Iterable[Term] = (),
+        comments: Iterable[int] = (),
     ) -> None:
         self.scopes, self.bindings = scopes, bindings
+        self.comments = array("q", comments)  # the `position` of each one's start and end, in order
         numbers = {"": 0}
         self._terms, self._parts = array("i"), array("i", [0])
         for op, name, of, parts, *rest in terms:
@@ -147,13 +150,14 @@ class Facts:
         scopes = [(int(row.kind), *row[1:]) for row in self.scopes]
         bindings = [(row.name, int(row.kind), *row[2:]) for row in self.bindings]
         fields: Any = (scopes, bindings, self._names, self._terms.tobytes(), self._parts.tobytes())
-        return zlib.compress(marshal.dumps(fields), 3)
+        return zlib.compress(marshal.dumps((*fields, self.comments.tobytes())), 1)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Facts":
-        scopes, bindings, names, terms, parts = marshal.loads(zlib.decompress(packed))
+        scopes, bindings, names, terms, parts, comments = marshal.loads(zlib.decompress(packed))
         facts = cls(list(map(Scope._make, scopes)), list(map(Binding._make, bindings)))
         facts._names, facts._terms, facts._parts = names, array("i", terms), array("i", parts)
+        facts.comments.frombytes(comments)
         return facts
 
     def term(self, index: int) -> Term:
@@ -161,13 +165,18 @@ class Facts:
         listed = self._parts[parts + 1 : parts + 1 + self._parts[parts]] if parts else ()
         return tuple.__new__(Term, (op, self._names[name], of, listed, *rest))
 
+    @property
+    def names(self) -> KeysView[str]:
+        """The names that the references spell."""
+        return self._numbers.keys()
+
     def mentions(self, name: str) -> bool:
         return name in self._numbers
 
     def named(self, name: str) -> Iterator[int]:
         """The references that spell this name."""
         number = self._numbers.get(name)
-        return self._where("name", number) if number else iter(())
+        return iter(self._by_name.get(number, ()) if number else ())
 
     def references(self, first: int = 1, last: int = 1 << 30) -> Iterator[int]:
         """The references on these lines."""
@@ -191,6 +200,13 @@ class Facts:
 
     def _where(self, field: str, value: int) -> Iterator[int]:
         return compress(count(), map(int(value).__eq__, self._column(field)))
+
+    @cached_property
+    def _by_name(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for index, name in enumerate(self._column("name")):
+            found[name].append(index)
+        return found
 
     @cached_property
     def _users(self) -> dict[int, int]:

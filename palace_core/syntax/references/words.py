@@ -1,30 +1,64 @@
 """The facts of a language that has no query: each word outside comments and strings is a reference."""
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from palace_core.syntax.language import Dialect
+from palace_core.syntax.languages import LANGUAGES
 from palace_core.syntax.references.facts import Facts, Op, Term
+from palace_core.syntax.references.positions import position
 
-# The marks that most languages agree on. `#` and `--` need a space after them, as they are also operators.
-_USUAL_COMMENTS = r"/\*.*?\*/|(?://|\#\s|--\s|;;|%%)[^\n]*"
+# The marks that most languages and templates agree on. `#` and `--` need a space after them, as they are also
+# operators, and `/*` and `//` are no comments inside a path or a URL. An unclosed block runs to the end.
+_BLOCKS = (("<!--", "-->"), ("{# ", "#}"), ("{{--", "--}}"), ("<%#", "%>"), ("@* ", "*@"))
+_USUAL_COMMENTS = "|".join(
+    [
+        *(rf"{re.escape(start)}.*?(?:{re.escape(end)}|\Z)" for start, end in _BLOCKS),
+        r"(?<![\w/.*])/\*(?=[\s*!]).*?(?:\*/|\Z)",
+        r"(?:(?<![:\w])//|(?<!\S)(?:\#|--)(?=\s)|;;|%%)[^\n]*",
+    ]
+)
 _STRINGS = r'''""".*?"""|(?P<string>"(?:[^"\\\n]|\\.)*")|'(?:[^'\\\n]|\\.)*[']'''
 _INTERPOLATED = re.compile(r"\$\{[^{}]*+\}")
 
 
 def word_facts(text: str, word: str, dialect: Dialect | None) -> Facts:
     """`word` is the pattern of a name, with any quotes that it may have. `dialect` says what a comment is."""
-    tokens = re.compile(f"(?P<word>{word})|{_comments(dialect)}|{_STRINGS}", re.DOTALL)
-    starts = [0, *(found.end() for found in re.finditer("\n", text))]
+    tokens = re.compile(f"(?P<word>{word})|{_comment_pattern(dialect)}|{_STRINGS}", re.DOTALL)
+    place_of = _locator(text)
     terms = []
     for offset, name in _words(tokens, text, 0, len(text)):
+        line, column = place_of(offset)
+        terms.append(Term(Op.MEMBER, name, line=line, column=column))
+    return Facts(terms=terms, comments=_comments(text, dialect))
+
+
+def comments_in(text: str, language: str) -> "array[int]":
+    """The positions at which the comments of a text start and end, found without a parser."""
+    return _comments(text, LANGUAGES[language].dialect if language in LANGUAGES else None)
+
+
+def _comments(text: str, dialect: Dialect | None) -> "array[int]":
+    tokens = re.finditer(f"(?P<comment>{_comment_pattern(dialect)})|{_STRINGS}", text, re.DOTALL)
+    offsets = [offset for token in tokens if token["comment"] for offset in token.span()]
+    place_of = _locator(text if offsets else "")
+    return array("q", [position(*place_of(offset)) for offset in offsets])
+
+
+def _locator(text: str) -> Callable[[int], tuple[int, int]]:
+    """A function that gives the line and the column of an offset in the text."""
+    starts = [0, *(found.end() for found in re.finditer("\n", text))]
+
+    def place_of(offset: int) -> tuple[int, int]:
         line = bisect_right(starts, offset)
-        terms.append(Term(Op.MEMBER, name, line=line, column=offset - starts[line - 1] + 1))
-    return Facts(terms=terms)
+        return line, offset - starts[line - 1] + 1
+
+    return place_of
 
 
-def _comments(dialect: Dialect | None) -> str:
+def _comment_pattern(dialect: Dialect | None) -> str:
     if dialect is None or dialect.line_comments == Dialect().line_comments:  # it may only be the default
         return _USUAL_COMMENTS
     patterns = [re.escape(mark.decode()) + r"[^\n]*" for mark in dialect.line_comments]

@@ -1,0 +1,190 @@
+"""Reading the stored graph. Each query first has the files linked that could bear on its answer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import basename
+
+from palace_core.graph import edges
+from palace_core.graph.edges import EVERY_WORD, IMPORTS, Edge
+from palace_core.graph.files import GraphFiles, Node
+from palace_core.graph.linking import Linking
+from palace_core.graph.records import LIKELY, TYPE, Use
+from palace_core.graph.resolve.paths import module_name
+from palace_core.index import kinds
+from palace_core.index.names import files_spelling
+from palace_core.index.records import Symbol
+
+_Wanted = defaultdict[str, set[str]]  # for each path, the words to link
+_LEADS = (edges.ALIAS, edges.SPELLING)  # the edges that tell of further words to link
+
+
+class Queries:
+    def __init__(self, linking: Linking) -> None:
+        self.linking, self.store = linking, linking.store
+        self.files = GraphFiles(linking)
+        self._uses: dict[tuple[str, str], list[Edge]] = {}
+        self._prepared: set[Node] = set()
+
+    # Linking what a question needs
+
+    def nodes_of(self, symbols: Iterable[Symbol]) -> list[Node]:
+        """The graph's nodes for those of the symbols that are in files of code."""
+        symbols = list(symbols)
+        wanted: _Wanted = defaultdict(set)
+        for symbol in symbols:
+            wanted[symbol.path].add(symbol.name)
+        self.linking.link(wanted)
+        return [node for symbol in symbols if (node := self.files[symbol.path].node_of(symbol))]
+
+    def prepare(self, nodes: Iterable[Node]) -> None:
+        """Link every file that may use one of these symbols, under its own name or any other."""
+        nodes = [node for node in dict.fromkeys(nodes) if node not in self._prepared]
+        self._prepared.update(nodes)
+        if not (nodes and self.store.pending(1)):
+            return
+        wanted: _Wanted = defaultdict(set)
+        for node in nodes:
+            wanted[node.file.path].add(node.symbol.name)
+        for name in sorted({node.symbol.name for node in nodes}):
+            self._want_spelling(wanted, name, name)
+        followed: set[Edge] = set()
+        while wanted:
+            self.linking.link(wanted)
+            leads = {lead for node in nodes for lead in self.edges_to(node, _LEADS)} - followed
+            followed |= leads
+            wanted = defaultdict(set)
+            for lead in sorted(leads):
+                self._want_lead(wanted, lead)
+        # A class can be called by any of its aliases, and each such call runs its constructor.
+        spelled = {lead.detail for lead in followed if lead.via == edges.SPELLING}
+        self.prepare(node.outer for node in nodes if node.outer and node.outer.symbol.name in spelled)
+
+    def _want_lead(self, wanted: _Wanted, lead: Edge) -> None:
+        if lead.via == edges.SPELLING:
+            self._want_spelling(wanted, lead.detail, EVERY_WORD)
+        elif lead.detail == IMPORTS:
+            self._want_importers(wanted, lead.path)
+        elif lead.rule == edges.EXPORTED:
+            self._want_spelling(wanted, lead.detail, lead.detail)
+        else:
+            wanted[lead.path].add(lead.detail)
+
+    def _want_spelling(self, wanted: _Wanted, spelling: str, word: str) -> None:
+        for path in self.linking.pending_spelling(spelling):
+            wanted[path].add(word)
+
+    def _want_importers(self, wanted: _Wanted, path: str) -> None:
+        """An import spells the module's name, unless it names a folder or a manifest gives another name."""
+        name, pending = module_name(path), self.store.pending()
+        spelling = files_spelling(self.linking.reader, name) if pending else []
+        if not basename(path).startswith(name) or any(file.kind == kinds.CONFIG for file in spelling):
+            from palace_core.syntax.referencing import same_family
+
+            paths = [other for other in pending if same_family(other, path)]
+        else:
+            paths = [file.path for file in spelling]
+        for importer in paths:
+            wanted[importer].add(IMPORTS)
+
+    # Edges that end somewhere
+
+    def uses_of(self, node: Node) -> list[Edge]:
+        """The edges to a symbol, in no set order. Calls of a member that it overrides are likely uses."""
+        self.prepare([node])
+        found = [edge for key in node.symbol.keys for edge in self._uses_of_key(node.file.path, key)]
+        for override in self.edges_from(node, [edges.OVERRIDES]):
+            types = {edges.ANY_TYPE, *override.detail.split("\t")}
+            found += [
+                call._replace(certainty=LIKELY, rule=edges.DISPATCH)
+                for call in self._uses_of_key(override.target_path, override.target)
+                if not types.isdisjoint(call.detail.split("\t"))
+            ]
+        return found
+
+    def imports_of(self, path: str) -> list[Edge]:
+        """The edges to a file as a whole."""
+        wanted: _Wanted = defaultdict(set)
+        self._want_importers(wanted, path)
+        self.linking.link(wanted)
+        return self.store.edges_to(path, edges.WHOLE_FILE)
+
+    def edges_to(self, node: Node, vias: Sequence[str]) -> list[Edge]:
+        """The structural edges of some kinds that end at a symbol."""
+        return [edge for key in node.symbol.keys for edge in self.store.edges_to(node.file.path, key, vias)]
+
+    def _uses_of_key(self, path: str, key: str) -> list[Edge]:
+        if (path, key) not in self._uses:
+            self._uses[path, key] = self.store.edges_to(path, key)
+        return self._uses[path, key]
+
+    # Edges that start somewhere
+
+    def edges_from(self, node: Node, vias: Sequence[str]) -> list[Edge]:
+        """The structural edges of some kinds that start at a symbol, nearest target first."""
+        symbol, places = node.symbol, node.file.outline.places
+        lines = sorted({places[key][0] for key in symbol.keys if key in places})
+        found = (edge for line in lines for edge in self.store.edges_from(node.file.path, line, line, vias))
+        return sorted((edge for edge in found if edge.source in symbol.keys), key=lambda edge: edge.column)
+
+    def edges_leaving(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[Edge]]:
+        """For each path, first line and last line: the uses that start there, in source order."""
+        wanted: _Wanted = defaultdict(set)
+        for path, first, last in ranges:
+            wanted[path].add(edges.lines_word(first, last))
+        self.linking.link(wanted)
+        return [self.store.edges_from(*lines) for lines in ranges]
+
+    def owner_of(self, node: Node) -> Node | None:
+        """The type that a symbol is a member of."""
+        for edge in self.edges_from(node, [edges.MEMBER]):
+            return self.files.node_at(edge.target_path, edge.target)
+        outer = node.outer
+        return outer if outer and outer.symbol.is_type else None
+
+    # Related definitions
+
+    def calls(self, nodes: Sequence[Node]) -> list[Use]:
+        """The definitions outside the symbols that they refer to, in order of first use."""
+        found: dict[Node, Use] = {}
+        ranges = [(node.file.path, node.symbol.line_start, node.symbol.line_end) for node in nodes]
+        for edge in (edge for leaving in self.edges_leaving(ranges) for edge in leaving):
+            target = self.files.node_at(edge.target_path, edge.target)
+            if target is None or edge.rule in (edges.THROUGH, edges.IMPLIED) or _is_within(target, ranges):
+                continue
+            if target not in found or found[target].certainty == LIKELY != edge.certainty:
+                found[target] = self.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via)
+        # What is only read, such as a field, matters less than what runs.
+        return [found[node] for node in sorted(found, key=lambda node: node.symbol.kind in ("field", "member"))]
+
+    def implementations(self, nodes: Sequence[Node], most: int) -> list[Use]:
+        """The members that override a member, or a type's subtypes. The search ends soon after `most`."""
+        found = [self._start_of(edge) for node in nodes for edge in self.edges_to(node, [edges.OVERRIDES])]
+        level = [node for node in nodes if node.symbol.is_type]
+        seen = set(level)
+        while level and len(found) <= most:
+            self.prepare(level)
+            below = sorted(edge for node in level for edge in self.edges_to(node, [edges.SUBTYPE]))
+            found += map(self._start_of, below)
+            subtypes = dict.fromkeys(self.files.node_at(edge.path, edge.source) for edge in below)
+            level = [node for node in subtypes if node and node not in seen]
+            seen.update(level)
+        return sorted(dict.fromkeys(found), key=lambda use: self.files[use.path].rank)
+
+    def overrides(self, nodes: Sequence[Node]) -> Iterator[Use]:
+        """The members that a member overrides, or a type's ancestors, nearest first."""
+        for node in nodes:
+            for edge in self.edges_from(node, [edges.OVERRIDES, edges.ANCESTOR]):
+                yield self.files.pointer(edge.target_path, edge.target, edge.certainty, TYPE)
+
+    def _start_of(self, edge: Edge) -> Use:
+        if edge.source:
+            return self.files.pointer(edge.path, edge.source, edge.certainty, TYPE)
+        return self.files.use(edge._replace(via=TYPE))
+
+
+def _is_within(node: Node, ranges: Iterable[tuple[str, int, int]]) -> bool:
+    symbol = node.symbol
+    return any(
+        path == node.file.path and first <= symbol.line_start and symbol.line_end <= last
+        for path, first, last in ranges
+    )

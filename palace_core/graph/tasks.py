@@ -1,0 +1,73 @@
+"""The work that worker processes do on the graph. They open the index and the graph for themselves."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, starmap
+from pathlib import Path
+
+from palace_core.errors import PalaceError
+from palace_core.graph import reads
+from palace_core.graph.codebase import Codebase
+from palace_core.graph.link import link_file
+from palace_core.graph.store import Store, Unusable, store_path
+from palace_core.graph.update import compare_versions, namesake_shapes, update
+from palace_core.index.database import Database
+from palace_core.index.reader import Reader
+from palace_core.syntax.referencing import packed_facts
+
+Request = tuple[str, frozenset[str]]  # a path, and the words to link in that file
+
+_codebases: dict[tuple[int, int], Codebase] = {}  # the latest, by the store's identity and generation
+
+
+def link_and_store(code: Codebase, requests: Sequence[Request]) -> None:
+    """Link files, and store their edges in one transaction."""
+    files = [link_file(code, path, words) for path, words in requests]
+    tokens = set().union(*(file.reads for file in files))
+    names = {token.removeprefix(reads.NAMESAKES) for token in tokens if token.startswith(reads.NAMESAKES)}
+    names -= code.store.looked_up(names)
+    symbols = (chain.from_iterable(code.definitions_by_family(name).values()) for name in names)
+    shapes = [(*place, shape) for place, shape in namesake_shapes(chain.from_iterable(symbols)).items()]
+    code.store.keep_links(code.reader.generation, files, [*shapes, *((name, "", "") for name in names)])
+
+
+def link_in_worker(root: str, generation: int, requests: Sequence[Request]) -> bool:
+    """Link and store files. Returns False if the index or the graph is no longer at `generation`."""
+    try:
+        with _opened(root) as (reader, store):
+            if not reader.generation == store.generation() == generation:
+                return False
+            key = store.identity(), generation
+            code = _codebases.get(key) or Codebase(reader, store, packed_facts)
+            _codebases.clear()
+            code.reader, code.store = reader, store
+            link_and_store(code, requests)
+            _codebases[key] = code
+    except PalaceError:
+        return False
+    return True
+
+
+def update_in_worker(root: str, most_files: int) -> tuple[int, list[tuple[str, int]]]:
+    """Update the graph. Returns its generation, and the path and size of each file that is left to link.
+
+    No file is returned for a tree with more than `most_files` of code, or if the graph cannot be used.
+    """
+    try:
+        with _opened(root) as (reader, store):
+            if store.generation() != reader.generation:
+                update(store, reader, lambda calls: starmap(compare_versions, calls))
+            pending = store.pending() if store.code_file_count() <= most_files else []
+            return reader.generation, [(path, file.size) for path in pending if (file := reader.file(path))]
+    except PalaceError:
+        return 0, []
+
+
+@contextmanager
+def _opened(root: str) -> Iterator[tuple[Reader, Store]]:
+    with closing(Database(Path(root))) as database, database.reading() as connection:
+        reader = Reader(connection)
+        if not reader.generation:
+            raise Unusable("There is no index.")
+        with closing(Store(store_path(database.path()))) as store:
+            yield reader, store

@@ -1,0 +1,76 @@
+"""Finding the lines that spell a name and that nothing explains, so that no answer claims too much."""
+
+import re
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator
+
+from palace_core.graph.files import LONGEST_TEXT
+from palace_core.graph.queries import Queries
+from palace_core.graph.records import UnlinkedLine
+from palace_core.index.names import passages_spelling
+from palace_core.index.reader import FileRow
+from palace_core.syntax.languages import CODE, PROSE
+from palace_core.syntax.references.positions import position
+from palace_core.workspace import roles
+
+MOST_UNLINKED = 100  # lines that are listed
+
+_PROSE_KINDS = (roles.DOCS, roles.CHANGELOG, roles.TRANSLATION, roles.BOILERPLATE, roles.OLD_VERSION)
+_Occurrence = tuple[int, int, str]  # a line, a column, and the line's text
+
+
+def unlinked_lines(
+    queries: Queries, names: Iterable[str], explained: Collection[tuple[str, int]], skipped: Collection[str] = ()
+) -> tuple[tuple[UnlinkedLine, ...], int]:
+    """The first lines that spell one of the names and are tied to nothing, and how many there are.
+
+    `explained` has the paths and numbers of further lines to leave out, and `skipped` those of whole files.
+    """
+    found: dict[tuple[str, int], str] = {}
+    for name in sorted(set(names)):
+        found |= {place: text for place, text in _untied(queries, name) if place not in explained and place[0] not in skipped}
+    first = sorted(found, key=lambda place: (queries.files[place[0]].rank, place))[:MOST_UNLINKED]
+    return tuple(UnlinkedLine(*place, found[place].strip()[:LONGEST_TEXT]) for place in first), len(found)
+
+
+def _untied(queries: Queries, name: str) -> Iterator[tuple[tuple[str, int], str]]:
+    reader = queries.linking.reader
+    passages = [(file, chunks) for file, chunks in passages_spelling(reader, name) if not _is_prose(file)]
+    paths = [file.path for file, _ in passages]
+    queries.linking.link(dict.fromkeys(paths, (name,)))
+    stored = queries.store.tied_positions(paths, name)
+    # The look behind comes last, so that the search can skip ahead to the name.
+    word = re.compile(rf"{re.escape(name)}(?!\w)(?<!\w{re.escape(name)})")
+    for file, chunks in passages:
+        occurrences = [found for first_line, text in chunks for found in _occurrences(word, first_line, text)]
+        if not occurrences:
+            continue
+        if file.path in stored:
+            tied, ignored = (array("q", packed) for packed in stored[file.path])
+        else:
+            from palace_core.syntax.references.words import comments_in
+
+            tied, ignored = array("q"), comments_in(reader.text(file.path) or "", file.language)
+        for line, column, text in occurrences:
+            at = position(line, column)
+            # `ignored` has starts and ends in turn, so an odd number of them come before a place inside one.
+            if not (bisect_right(ignored, at) % 2 or bisect_right(tied, at) > bisect_left(tied, at)):
+                yield (file.path, line), text
+
+
+def _occurrences(word: re.Pattern[str], first_line: int, text: str) -> Iterator[_Occurrence]:
+    line, line_start, line_end, line_text = first_line, 0, -1, ""
+    for match in word.finditer(text):
+        offset = match.start()
+        if offset > line_end:
+            line += text.count("\n", line_start, offset)
+            line_start, line_end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset) % (len(text) + 1)
+            line_text = text[line_start:line_end]
+        yield line, offset - line_start + 1, line_text
+
+
+def _is_prose(file: FileRow) -> bool:
+    if file.language in CODE or file.kind not in _PROSE_KINDS:
+        return file.language in PROSE and file.kind not in ("config", "interface")
+    return True

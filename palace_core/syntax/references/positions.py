@@ -1,0 +1,6 @@
+"""Places in a file as single numbers, so that many fit in an array that can be searched."""
+
+
+def position(line: int, column: int) -> int:
+    """A line and a column as one number, which sorts as they do."""
+    return line << 32 | column
