@@ -29,17 +29,22 @@ class Dangling:
 
     def named(self, name: str) -> list[Edge]:
         """The references with this name that resolve to no declaration."""
-        return [edge for file in self._files(name, name) for edge in self._edges(file, self._unbound(file, name))]
+        return [
+            edge for file in self._files(name, name) for edge in self._edges(file, self._unbound(file, name))
+        ]
 
     def of_symbol(self, removed: Symbol) -> list[Edge]:
         """The references that may have meant a symbol which is gone."""
         language = language_of(removed.path)
-        family, found = scoping_of(language).family, []
+        family = scoping_of(language).family
+        found: list[Edge] = []
         for word in (removed.name, *self._resolver.plugins.spellings(language, removed)):
             for file in self._files(word, removed.name):
                 if file.scoping.family == family:
                     unbound = (index for name in {word, removed.name} for index in self._unbound(file, name))
-                    found += self._edges(file, [index for index in unbound if self._meant(file, index, removed)])
+                    found += self._edges(
+                        file, [index for index in unbound if self._meant(file, index, removed)]
+                    )
         return found
 
     def of_file(self, path: str) -> list[Edge]:
@@ -54,11 +59,17 @@ class Dangling:
 
     def of_exports(self, path: str, names: Collection[str]) -> dict[str, list[Edge]]:
         """The references to each of the names that are taken from a file which does not export them."""
-        found = defaultdict(list)
+        found: dict[str, list[Edge]] = defaultdict(list)
         for file in self._each(sorted({edge.path for edge in self._queries.imports_of(path)})):
             taken = sorted(file.facts.names & names)
             # An import may give the name another, by which the rest of the file uses it.
-            aliases = [binding.name for binding in file.bindings if binding.kind == Kind.IMPORT and binding.value != NONE and file.term(binding.value).name in taken]
+            aliases = [
+                binding.name
+                for binding in file.bindings
+                if binding.kind == Kind.IMPORT
+                and binding.value != NONE
+                and file.term(binding.value).name in taken
+            ]
             for name in dict.fromkeys([*taken, *aliases]):
                 for index in self._unbound(file, name):
                     if (member := self._taken_from(file, index, path)) in names:
@@ -95,7 +106,9 @@ class Dangling:
         return [index for index in file.facts.named(name) if not self._resolver.resolve(file, index).found]
 
     def _edges(self, file: CodeFile, references: list[int]) -> Iterator[Edge]:
-        symbol_at = symbols_by_line(self._queries.files[file.path].outline, file.row.lines) if references else []
+        symbol_at = (
+            symbols_by_line(self._queries.files[file.path].outline, file.row.lines) if references else []
+        )
         for index in references:
             term = file.term(index)
             via = IMPORT if index in file.imported or term.op == Op.MODULE else CALL

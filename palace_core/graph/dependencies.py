@@ -32,7 +32,9 @@ def dependencies(queries: Queries) -> list[Dependency]:
     ]
 
 
-def references_between(queries: Queries, sources: Sequence[str], targets: Iterable[str], most: int) -> list[Use]:
+def references_between(
+    queries: Queries, sources: Sequence[str], targets: Iterable[str], most: int
+) -> list[Use]:
     """The first lines of some files that refer to any of some others."""
     queries.linking.link(dict.fromkeys(sources, (edges.EVERY_WORD,)))
     found = queries.store.edges_between(sources, targets, _RULES)
@@ -53,5 +55,7 @@ def _spread(paths: Sequence[str]) -> list[str]:
             if bool(roles_of(path)) == has_role:
                 folders[path.rpartition("/")[0]].append(path)
         by_depth = sorted(folders, key=lambda folder: (folder.count("/"), folder))
-        ordered += (path for turn in zip_longest(*map(folders.__getitem__, by_depth)) for path in turn if path)
+        ordered += (
+            path for turn in zip_longest(*map(folders.__getitem__, by_depth)) for path in turn if path
+        )
     return ordered

@@ -56,7 +56,9 @@ class Evidence:
     def rules_out(self, receiver: str, name: str, owner: Object) -> bool:
         """Whether several other members are used on a receiver, and the type certainly has none of them."""
         others, order = self._members_used(receiver) - {name}, self._resolver.method_order(owner)
-        return len(others) >= 2 and order.complete and not order.external and not self._count_had(owner, others)
+        return (
+            len(others) >= 2 and order.complete and not order.external and not self._count_had(owner, others)
+        )
 
     def _rank(self, receiver: str, name: str) -> Ranking:
         namesakes, known = self.namesakes(name), self._known_owners(name)
@@ -70,7 +72,9 @@ class Evidence:
         if receiver and (owner_by_use := self._by_members_used(receiver, name)):
             points[owner_by_use] += _SEEN
         if not points:
-            return Ranking(KNOWN, self._first(known)) if known else Ranking(0, self._first(namesakes.by_owner))
+            return (
+                Ranking(KNOWN, self._first(known)) if known else Ranking(0, self._first(namesakes.by_owner))
+            )
         points.update({owner: KNOWN for owner in points if owner in known})
         best = max(points.values())
         return Ranking(best, sorted(owner for owner in points if points[owner] == best))

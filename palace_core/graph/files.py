@@ -112,7 +112,7 @@ class GraphFiles(dict[str, GraphFile]):
         return Use(path, line, name, file.text_at(line), certainty, column, via, file.is_generated)
 
     def one_per_line(self, edges: list[Edge]) -> list[Edge]:
-        """An edge for each line. Generated code is last; before that the resolved, and own code, are first."""
+        """An edge for each line: the resolved first, then the project's own code. Generated code is last."""
 
         def order(edge: Edge) -> tuple[bool, bool, int, Edge]:
             file = self[edge.path]

@@ -63,10 +63,14 @@ class Guesser:
             return []
         is_bare = term.op == Op.NAME or index in file.imported
         is_imported = is_bare and (bool(resolution.through) or term.op == Op.MEMBER)
-        reference = _Reference(term.name, Usage.of(file, index, term), is_bare, bool(resolution.values), is_imported)
+        reference = _Reference(
+            term.name, Usage.of(file, index, term), is_bare, bool(resolution.values), is_imported
+        )
         if not is_bare and term.of != NONE:
             receivers = self._resolver.evaluate(file, term.of)
-            reference = _Reference(*reference[:5], _receiver_name(file, term), file.term(term.of).op, receivers)
+            reference = _Reference(
+                *reference[:5], _receiver_name(file, term), file.term(term.of).op, receivers
+            )
         if reference not in self._guesses:
             self._guesses[reference] = self._judge(reference, term, namesakes)
         return self._guesses[reference]
@@ -92,7 +96,9 @@ class Guesser:
             owners = self._evidence.ranking(reference.receiver, reference.name).owners
             if len(owners) <= MOST_GUESSES:
                 groups.append([symbol for owner in owners for symbol in namesakes.by_owner[owner]])
-        return list(dict.fromkeys(symbol for group in groups if len(group) <= _MOST_JUDGED for symbol in group))
+        return list(
+            dict.fromkeys(symbol for group in groups if len(group) <= _MOST_JUDGED for symbol in group)
+        )
 
     def _may_be_member(self, reference: _Reference) -> bool:
         if reference.is_bare:
@@ -114,7 +120,11 @@ class Guesser:
         file, home, usage = self._file, target.file, reference.usage
         if (home.is_test and not file.is_test) or not usage.allows(target) or target.is_local:
             return False
-        if self._scoping.dynamic and file.row.kind in (GENERATED, VENDORED) and file.row.kind != home.row.kind:
+        if (
+            self._scoping.dynamic
+            and file.row.kind in (GENERATED, VENDORED)
+            and file.row.kind != home.row.kind
+        ):
             return False  # a bundle has its own copy of everything
         # A call's one argument may be the several results of another call.
         takes_results = self._scoping.multiple_results and usage.arity == 1
@@ -125,7 +135,9 @@ class Guesser:
         if is_member(target):
             if reference.is_bare:
                 return not reference.has_values and self._fits_bare_member(reference, symbol, target)
-            return (home is file or not target.binding.private) and self._fits_member(reference, symbol, target)
+            return (home is file or not target.binding.private) and self._fits_member(
+                reference, symbol, target
+            )
         opinion = self._resolver.plugins.may_mean(file, term, target)
         if opinion is False:
             return False
@@ -147,7 +159,9 @@ class Guesser:
             and self._beats_rivals(reference, symbol, target, needed)
         )
 
-    def _fits_bare_name(self, reference: _Reference, symbol: Symbol, target: Declaration, is_seen: bool) -> bool:
+    def _fits_bare_name(
+        self, reference: _Reference, symbol: Symbol, target: Declaration, is_seen: bool
+    ) -> bool:
         """`is_seen` means that the language or a framework lets the file use the target without an import."""
         file = self._file
         if reference.is_imported:
@@ -179,7 +193,11 @@ class Guesser:
 
     def _fits_member(self, reference: _Reference, symbol: Symbol, target: Declaration) -> bool:
         scoping, receivers = self._scoping, reference.receivers
-        if not scoping.dynamic and scoping.types_apart and not Usage(False, reference.usage.arity).prefers(target):
+        if (
+            not scoping.dynamic
+            and scoping.types_apart
+            and not Usage(False, reference.usage.arity).prefers(target)
+        ):
             return False
         if reference.receiver_op == Op.SUPER:
             return False
@@ -226,7 +244,13 @@ class Guesser:
     def _beats_rivals(self, reference: _Reference, symbol: Symbol, target: Declaration, needed: int) -> bool:
         """Whether there is the `needed` evidence, and no other member of this name has more."""
         points, owners = self._evidence.ranking(reference.receiver, reference.name)
-        most = MOST_GUESSES if self._is_distinctive(reference.name) else _MOST_TIED if points else _MOST_TIED_BLINDLY
+        most = (
+            MOST_GUESSES
+            if self._is_distinctive(reference.name)
+            else _MOST_TIED
+            if points
+            else _MOST_TIED_BLINDLY
+        )
         if points < needed or len(owners) > most or owner_of(symbol) not in owners:
             return False
         owner = self._hierarchy.owner(target) if points < NAMED_ALIKE and reference.receiver else None

@@ -59,11 +59,13 @@ class Impact:
     ) -> ImpactReport:
         """`paths` are changed files, whose own tests count even if no symbol leads to them.
 
-        `indirect` are symbols that the change may break. They lead to tests, and their callers are not listed.
+        `indirect` are symbols that the change may break. They only lead to tests.
         """
         nodes = self._queries.nodes_of(symbols)
         self._tests.add_changed(nodes, paths)
-        further = dict.fromkeys(self._queries.nodes_of(indirect), _Reached(False, _PASSED_ON[RESOLVED], RESOLVED))
+        further = dict.fromkeys(
+            self._queries.nodes_of(indirect), _Reached(False, _PASSED_ON[RESOLVED], RESOLVED)
+        )
         self._tests.add_broken(further)
         self._seen = dict.fromkeys(nodes, _CHANGED)
         for path in filter(self._is_used_whole, paths):
@@ -75,10 +77,16 @@ class Impact:
                 if (owner := self._queries.owner_of(node)) and owner not in self._seen:
                     level.setdefault(owner, _Reached(False, reached.weight * _AS_LAST_RESORT, LIKELY))
             self._walk(level, depth + 1, depth)
-        callers = sorted((caller for listed in self._callers.values() for caller in listed.values()), key=self._nearest_first)
+        callers = sorted(
+            (caller for listed in self._callers.values() for caller in listed.values()),
+            key=self._nearest_first,
+        )
         if len(callers) > _MOST_CALLERS:
             self._cut.append(f"Of {len(callers):,} callers, the nearest {_MOST_CALLERS} are listed.")
-        listed = [replace(caller, text=self._files[caller.path].text_at(caller.line)) for caller in callers[:_MOST_CALLERS]]
+        listed = [
+            replace(caller, text=self._files[caller.path].text_at(caller.line))
+            for caller in callers[:_MOST_CALLERS]
+        ]
         tests, cut = self._tests.ranked()
         return ImpactReport(tuple(symbols), tuple(listed), tests, cut=(*self._cut, *cut))
 
@@ -121,10 +129,14 @@ class Impact:
 
     def _step(self, level: _Level, distance: int, following: _Level) -> _Level:
         """Find the users of one distance's symbols, and add to `following` those not reached before."""
-        ordered = sorted(level, key=lambda n: (not level[n].is_listed, -level[n].weight, n.file.path, n.number))
+        ordered = sorted(
+            level, key=lambda n: (not level[n].is_listed, -level[n].weight, n.file.path, n.number)
+        )
         most = _MOST_CHANGED if distance == 1 else _MOST_FOLLOWED
         if left := sum(level[node].is_listed for node in ordered[most:]):
-            self._cut.append(f"At distance {distance}, the callers of {plural(left, 'symbol')} were not looked for.")
+            self._cut.append(
+                f"At distance {distance}, the callers of {plural(left, 'symbol')} were not looked for."
+            )
         self._queries.prepare(ordered[:most])
         for node in ordered[:most]:
             for user, further in self._follow(node, level[node], distance):
@@ -184,11 +196,21 @@ class Impact:
             if known:
                 del listed[known.of]
             is_generated = self._files[at.path].is_generated
-            listed[used] = Caller(at.path, at.line, place[1], distance, certainty, "", at.column, used, at.via, is_generated)
+            listed[used] = Caller(
+                at.path, at.line, place[1], distance, certainty, "", at.column, used, at.via, is_generated
+            )
 
     def _nearest_first(self, caller: Caller) -> tuple[object, ...]:
         rank = self._files[caller.path].rank
-        return caller.generated, caller.distance, caller.certainty != RESOLVED, rank, caller.path, caller.line, caller.of
+        return (
+            caller.generated,
+            caller.distance,
+            caller.certainty != RESOLVED,
+            rank,
+            caller.path,
+            caller.line,
+            caller.of,
+        )
 
 
 def _share_of_entry(user: Node) -> float:

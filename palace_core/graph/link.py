@@ -18,7 +18,15 @@ from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT
-from palace_core.graph.resolve.values import ExternalType, Function, Module, Object, Resolution, Value, objects
+from palace_core.graph.resolve.values import (
+    ExternalType,
+    Function,
+    Module,
+    Object,
+    Resolution,
+    Value,
+    objects,
+)
 from palace_core.graph.store import LinkedFile
 from palace_core.index.records import Symbol
 from palace_core.syntax.references.facts import FUNCTIONS, NONE, TYPES, Kind, Op, Term
@@ -41,11 +49,13 @@ def link_file(code: Codebase, path: str, words: Collection[str]) -> LinkedFile:
         is_named = EVERY_WORD in words or binding.name in words or binding.name in _UNNAMED_EXPORTS
         if is_named or any(first <= binding.line <= last for first, last in ranges):
             linker.link_declaration(Declaration(file, number))
-    return LinkedFile(path, linker.edges, linker.tied_positions(words), _ignored_spans(file), code.reads.tokens)
+    return LinkedFile(
+        path, linker.edges, linker.tied_positions(words), _ignored_spans(file), code.reads.tokens
+    )
 
 
 def edges_at(code: Codebase, path: str, line: int) -> list[Edge]:
-    """The edges of a line that are not stored: to local variables, and from each declaration to its origin."""
+    """A line's edges, with those that are not stored: to local variables, and from declarations."""
     code.begin(path)
     file = code.file(path)
     if file is None:
@@ -63,8 +73,14 @@ def types_satisfying(code: Codebase, path: str, name: str, keys: Collection[str]
     """The path and key of each type that implements an interface without saying so."""
     file, hierarchy = code.file(path), Hierarchy(code, Resolver(code))
     declared = [found for found in (file.named(name) if file else ()) if found.key in keys]
-    interfaces = [Object(found.file, found.binding.inner) for found in declared if found.binding.kind == Kind.INTERFACE]
-    named = (found.file.naming(found.scope) for interface in interfaces for found in hierarchy.satisfying(interface))
+    interfaces = [
+        Object(found.file, found.binding.inner) for found in declared if found.binding.kind == Kind.INTERFACE
+    ]
+    named = (
+        found.file.naming(found.scope)
+        for interface in interfaces
+        for found in hierarchy.satisfying(interface)
+    )
     return [(found.file.path, found.key) for found in named if found]
 
 
@@ -220,7 +236,10 @@ class Linker:
     def _has_symbol(self, alias: Declaration) -> bool:
         """Whether the outline lists an import or an export, so that its own uses can be asked for."""
         symbols = self._code.definitions(alias.binding.name, alias.file.scoping.family)
-        return any(symbol.path == alias.file.path and alias in alias.file.declarations_of(symbol) for symbol in symbols)
+        return any(
+            symbol.path == alias.file.path and alias in alias.file.declarations_of(symbol)
+            for symbol in symbols
+        )
 
     def _is_definition(self, term: Term) -> bool:
         """Where the facts are only words, the name in a definition looks like a reference."""
@@ -235,7 +254,9 @@ class Linker:
             return ""
         else:
             receivers = self._resolver.evaluate(file, term.of)
-        instances = [found for found in objects(receivers) if file.scoping.calls_through_types or not found.is_class]
+        instances = [
+            found for found in objects(receivers) if file.scoping.calls_through_types or not found.is_class
+        ]
         return edges.ANY_TYPE if instances and file.scoping.implicit_interfaces else _type_names(instances)
 
     def _subtype_at(self, index: int) -> int | None:
@@ -253,7 +274,11 @@ class Linker:
     def link_declaration(self, declaration: Declaration) -> None:
         binding, plugins = declaration.binding, self._resolver.plugins
         at = Term(Op.NAME, binding.name, line=binding.line, column=binding.column)
-        if binding.kind not in IMPORT_OR_EXPORT or binding.value == NONE or not self._is_at(binding.value, at):
+        if (
+            binding.kind not in IMPORT_OR_EXPORT
+            or binding.value == NONE
+            or not self._is_at(binding.value, at)
+        ):
             self._tied.append((binding.name, position(binding.line, binding.column)))
         if binding.kind == Kind.PARAMETER:
             if injected := plugins.injected(declaration):
@@ -295,7 +320,9 @@ class Linker:
         ancestors = self._resolver.method_order(Object(self._file, declaration.binding.inner)).types
         named = (above.file.naming(above.scope) for above in ancestors if above.name != at.name)
         for rank, ancestor in enumerate(filter(None, named)):
-            self._add(at._replace(column=rank), ancestor, edges.ANCESTOR, RESOLVED, edges.SCOPE, declaration.key)
+            self._add(
+                at._replace(column=rank), ancestor, edges.ANCESTOR, RESOLVED, edges.SCOPE, declaration.key
+            )
 
     def _link_member(self, member: Declaration, at: Term) -> None:
         owner, overridden = self._hierarchy.owner(member), self._hierarchy.overridden(member)
@@ -306,13 +333,17 @@ class Linker:
             types = _type_names([*(self._resolver.method_order(owner).types if owner else ()), *owners])
             for rank, target in enumerate(overridden[:_MOST_TARGETS]):
                 rule = edges.IMPLEMENTS if target.scope.kind == Kind.INTERFACE else edges.SCOPE
-                self._add(at._replace(column=rank), target, edges.OVERRIDES, RESOLVED, rule, member.key, types)
+                self._add(
+                    at._replace(column=rank), target, edges.OVERRIDES, RESOLVED, rule, member.key, types
+                )
 
     # Edges
 
     def _add_alias(self, alias: Declaration, target: Declaration) -> None:
         binding = alias.binding
-        is_exported = binding.scope == 0 and (binding.kind == Kind.EXPORT or self._file.scoping.exports_imports)
+        is_exported = binding.scope == 0 and (
+            binding.kind == Kind.EXPORT or self._file.scoping.exports_imports
+        )
         at = Term(Op.NAME, binding.name, line=binding.line, column=binding.column)
         word = IMPORTS if binding.name in _UNNAMED_EXPORTS else binding.name
         self._add(at, target, edges.ALIAS, RESOLVED, edges.EXPORTED if is_exported else edges.SCOPE, "", word)
@@ -333,7 +364,20 @@ class Linker:
             path, key = target.path, target.qualified if isinstance(target, Symbol) else edges.WHOLE_FILE
         symbol = self._symbol_at[min(at.line, len(self._symbol_at) - 1)]
         self.edges.append(
-            Edge(self._file.path, at.line, at.column, at.name, symbol, path, key, via, certainty, rule, source, detail)
+            Edge(
+                self._file.path,
+                at.line,
+                at.column,
+                at.name,
+                symbol,
+                path,
+                key,
+                via,
+                certainty,
+                rule,
+                source,
+                detail,
+            )
         )
 
 

@@ -80,7 +80,9 @@ class Linking:
                 "out. `palace scan --graph` links them all."
             )
         if self.failed:
-            notes.append(f"{plural(len(self.failed), 'file')} could not be linked, such as {min(self.failed)}.")
+            notes.append(
+                f"{plural(len(self.failed), 'file')} could not be linked, such as {min(self.failed)}."
+            )
         return notes
 
     def codebase(self) -> "Codebase":
@@ -117,7 +119,7 @@ class Linking:
             self._link(sorted(requests))
 
     def link_everything(self) -> None:
-        """Link every file in the shared graph. It stops if the index changes, and never uses a private one."""
+        """Link every file in the shared graph. It stops early if the index changes meanwhile."""
         for may_be_damaged in (True, False):
             try:
                 pending = self.store.pending()

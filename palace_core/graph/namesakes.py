@@ -18,7 +18,9 @@ class Namesakes:
     """Get one with `code.cached(Namesakes, name, family)`."""
 
     def __init__(self, code: Codebase, name: str, family: str) -> None:
-        self.symbols = [found for found in code.definitions(name, family) if found.kind not in _NOT_REFERRED_TO]
+        self.symbols = [
+            found for found in code.definitions(name, family) if found.kind not in _NOT_REFERRED_TO
+        ]
         self.top_level = [symbol for symbol in self.symbols if not symbol.parent]
         self.by_owner: dict[Owner, list[Symbol]] = {}
         self.by_path: dict[str, list[Owner]] = defaultdict(list)

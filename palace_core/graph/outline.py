@@ -77,5 +77,7 @@ def symbols_by_line(outline: Outline, line_count: int) -> list[int]:
     numbers = [NONE] * (line_count + 2)
     for number in range(len(outline)):
         symbol = outline[number]
-        numbers[symbol.line_start : symbol.line_end + 1] = [number] * (symbol.line_end - symbol.line_start + 1)
+        numbers[symbol.line_start : symbol.line_end + 1] = [number] * (
+            symbol.line_end - symbol.line_start + 1
+        )
     return numbers

@@ -154,7 +154,9 @@ class Queries:
             if target not in found or found[target].certainty == LIKELY != edge.certainty:
                 found[target] = self.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via)
         # What is only read, such as a field, matters less than what runs.
-        return [found[node] for node in sorted(found, key=lambda node: node.symbol.kind in ("field", "member"))]
+        return [
+            found[node] for node in sorted(found, key=lambda node: node.symbol.kind in ("field", "member"))
+        ]
 
     def implementations(self, nodes: Sequence[Node], most: int) -> list[Use]:
         """The members that override a member, or a type's subtypes. The search ends soon after `most`."""

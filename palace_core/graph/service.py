@@ -82,8 +82,10 @@ class Graph:
         """The uses of any of these symbols in code, and those in tests. The resolved come first."""
         return self.ask(lambda queries: _split(queries, _uses_of(queries, queries.nodes_of(symbols)), []))
 
-    def unlinked(self, symbols: Sequence[Symbol], known: Sequence[Use] = (), skipped: Collection[str] = ()) -> Unlinked:
-        """The lines that spell a symbol's name and are tied to nothing, but for `known` ones and `skipped` paths."""
+    def unlinked(
+        self, symbols: Sequence[Symbol], known: Sequence[Use] = (), skipped: Collection[str] = ()
+    ) -> Unlinked:
+        """The unexplained lines that spell a symbol's name, but for the `known` and in `skipped` files."""
         return self.ask(lambda queries: _unlinked(queries, symbols, known, skipped))
 
     def unbound_uses(self, name: str) -> Relations:
@@ -198,7 +200,9 @@ def _uses_of(queries: Queries, nodes: Sequence[Node]) -> list[Edge]:
     return found
 
 
-def _unlinked(queries: Queries, symbols: Sequence[Symbol], known: Iterable[Edge | Use], skipped: Collection[str] = ()) -> Unlinked:
+def _unlinked(
+    queries: Queries, symbols: Sequence[Symbol], known: Iterable[Edge | Use], skipped: Collection[str] = ()
+) -> Unlinked:
     explained = {(use.path, use.line) for use in known}
     explained |= {(symbol.path, symbol.line_start) for symbol in symbols if symbol.kind == "key"}
     names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
@@ -213,7 +217,9 @@ def _satisfying(queries: Queries, nodes: Sequence[Node]) -> list[Use]:
     from palace_core.graph.link import types_satisfying
 
     code = queries.linking.codebase()
-    found = (types_satisfying(code, node.file.path, node.symbol.name, node.symbol.keys) for node in interfaces)
+    found = (
+        types_satisfying(code, node.file.path, node.symbol.name, node.symbol.keys) for node in interfaces
+    )
     return [queries.files.pointer(path, key, RESOLVED, TYPE) for types in found for path, key in types]
 
 
@@ -227,9 +233,13 @@ def _targets(queries: Queries, on_line: Sequence[Edge], column: int) -> list[Use
         if edge.column <= column <= edge.column + len(edge.word) + (0 if edge.target else 2)
     ]
     targets = [edge for edge in here if edge.target] or here
-    pointers = (queries.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via) for edge in targets)
+    pointers = (
+        queries.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via) for edge in targets
+    )
     by_place = {(use.path, use.line, use.column): use for use in pointers}
-    return sorted(by_place.values(), key=lambda use: (use.generated, use.certainty == LIKELY, use.path, use.line))
+    return sorted(
+        by_place.values(), key=lambda use: (use.generated, use.certainty == LIKELY, use.path, use.line)
+    )
 
 
 def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:

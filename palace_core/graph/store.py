@@ -37,7 +37,9 @@ CREATE TABLE IF NOT EXISTS linked (file INTEGER, word TEXT, tied BLOB, ignored B
 CREATE TABLE IF NOT EXISTS reads (file INTEGER NOT NULL, tokens BLOB NOT NULL);
 CREATE INDEX IF NOT EXISTS reads_by_file ON reads (file);
 -- For each name whose definitions a link looked up: a row with an empty path, and one for each defining file.
-CREATE TABLE IF NOT EXISTS namesakes (name TEXT, path TEXT, shape TEXT, PRIMARY KEY (name, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS namesakes (
+    name TEXT, path TEXT, shape TEXT, PRIMARY KEY (name, path)
+) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS namesakes_by_path ON namesakes (path);
 INSERT INTO state SELECT 0, random() WHERE NOT EXISTS (SELECT 1 FROM state);
 """
@@ -134,7 +136,9 @@ class Store:
 
     def pending(self, most: int = -1) -> list[str]:
         """The files of code that are not linked for every word, by path."""
-        return [path for (path,) in self._rows("SELECT path FROM files WHERE pending ORDER BY 1 LIMIT ?", most)]
+        return [
+            path for (path,) in self._rows("SELECT path FROM files WHERE pending ORDER BY 1 LIMIT ?", most)
+        ]
 
     def test_paths(self) -> list[str]:
         """The files of code whose paths mark them as tests or their helpers, in order."""
@@ -165,7 +169,9 @@ class Store:
         self._rows(sql, outline, facts, file.path, version_of(file))
 
     def outline(self, path: str) -> bytes | None:
-        return next((blob for (blob,) in self._rows(f"SELECT outline FROM facts WHERE file = {_ID}", path)), None)
+        return next(
+            (blob for (blob,) in self._rows(f"SELECT outline FROM facts WHERE file = {_ID}", path)), None
+        )
 
     def tied_positions(self, paths: Iterable[str], word: str) -> dict[str, tuple[bytes, bytes]]:
         """`tied` and `ignored` of `LinkedFile`, for those of the files that are linked for a word."""
@@ -186,7 +192,9 @@ class Store:
         condition = f"file = {_ID} AND line BETWEEN ? AND ? AND via {'' if kinds else 'NOT'} {_AMONG}"
         return sorted(self._edges(condition, path, first, last, json.dumps(kinds or STRUCTURAL)))
 
-    def edges_between(self, sources: Iterable[str], targets: Iterable[str], rules: Sequence[str]) -> list[Edge]:
+    def edges_between(
+        self, sources: Iterable[str], targets: Iterable[str], rules: Sequence[str]
+    ) -> list[Edge]:
         """The uses that these rules found, from any of some files to any of some others."""
         ids = f"IN (SELECT id FROM files WHERE path {_AMONG})"
         condition = f"+file {ids} AND target_file {ids} AND rule {_AMONG} AND via NOT {_AMONG}"
@@ -248,11 +256,17 @@ class Store:
         self._db.executemany("DELETE FROM files WHERE path = ?", zip(gone))
         sql = """INSERT INTO files VALUES (NULL, ?1, ?2, ?4, ?3, ?3)
                  ON CONFLICT DO UPDATE SET version = ?2, is_code = ?3, pending = ?3"""
-        self._db.executemany(sql, [(file.path, version_of(file), is_code, is_code and is_test(file.path)) for file, is_code in current.items()])
+        self._db.executemany(
+            sql,
+            [
+                (file.path, version_of(file), is_code, is_code and is_test(file.path))
+                for file, is_code in current.items()
+            ],
+        )
         self._db.execute("UPDATE state SET generation = ?", (generation,))
 
     def _keep(self, linked: LinkedFile, ids: "_FileIds") -> None:
-        file = ids[linked.path]
+        file, edges = ids[linked.path], linked.edges
         if not self._rows("SELECT 1 FROM files WHERE id = ? AND pending", file):
             return  # another process has linked all of it meanwhile
         if EVERY_WORD in linked.tied:
@@ -262,7 +276,7 @@ class Store:
             f"INSERT OR IGNORE INTO edges VALUES ({'?, ' * 11}?)",
             [
                 (ids[to], target, via, file, line, column, detail, word, symbol, certainty, rule, source)
-                for _, line, column, word, symbol, to, target, via, certainty, rule, source, detail in linked.edges
+                for _, line, column, word, symbol, to, target, via, certainty, rule, source, detail in edges
             ],
         )
         rows = [(file, word, tied, linked.ignored) for word, tied in linked.tied.items()]

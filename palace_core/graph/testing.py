@@ -46,7 +46,9 @@ class TestRanking:
         """Changed tests are to be run, and so are the test files named after changed files."""
         for node in nodes:
             if (symbol := node.symbol).is_test:
-                self._keep(2.0, TestToRun(node.file.path, symbol.qualified, 0, symbol.line_start, "is changed"))
+                self._keep(
+                    2.0, TestToRun(node.file.path, symbol.qualified, 0, symbol.line_start, "is changed")
+                )
         for path in holding_tests(self._queries, paths):
             if path not in self._found:
                 self._keep(2.0, TestToRun(path, None, 0, 1, "is changed"))
@@ -77,7 +79,7 @@ class TestRanking:
             self._set_up.setdefault(path, TestToRun(path, None, distance, 1, f"is set up by {fixture}"))
 
     def add(self, edge: Edge, used: str, distance: int, weight: float) -> bool:
-        """Take in a use of the symbol named `used`. Returns whether it is in a test, and so leads no further."""
+        """Take in a use of the symbol named `used`. Returns True for one in a test, where ways end."""
         file = self._files[edge.path]
         if not file.outline.holds_tests and not file.is_test:
             return False
@@ -88,7 +90,9 @@ class TestRanking:
         if test:
             symbol = test.symbol
             if weight > self._found[edge.path].get(symbol.qualified, (-1.0,))[0]:
-                self._keep(weight, TestToRun(edge.path, symbol.qualified, distance, symbol.line_start, reason))
+                self._keep(
+                    weight, TestToRun(edge.path, symbol.qualified, distance, symbol.line_start, reason)
+                )
         elif file.is_test and file.outline.holds_tests:
             share = _IMPORT if edge.via == IMPORT else _OUTSIDE_A_TEST
             self._keep(weight * share, TestToRun(edge.path, None, distance, edge.line, reason))
@@ -149,7 +153,9 @@ class TestRanking:
 
     def ranked(self) -> tuple[tuple[TestToRun, ...], list[str]]:
         """The best files' tests, and what was cut."""
-        self._namesakes = {path: self._namesakes[path] for path in holding_tests(self._queries, self._namesakes)}
+        self._namesakes = {
+            path: self._namesakes[path] for path in holding_tests(self._queries, self._namesakes)
+        }
         for path, (_, test) in self._namesakes.items():
             if path not in self._found:
                 self._keep(0.0, test)

@@ -21,7 +21,10 @@ _Occurrence = tuple[int, int, str]  # a line, a column, and the line's text
 
 
 def unlinked_lines(
-    queries: Queries, names: Iterable[str], explained: Collection[tuple[str, int]], skipped: Collection[str] = ()
+    queries: Queries,
+    names: Iterable[str],
+    explained: Collection[tuple[str, int]],
+    skipped: Collection[str] = (),
 ) -> tuple[tuple[UnlinkedLine, ...], int]:
     """The first lines that spell one of the names and are tied to nothing, and how many there are.
 
@@ -29,7 +32,11 @@ def unlinked_lines(
     """
     found: dict[tuple[str, int], str] = {}
     for name in sorted(set(names)):
-        found |= {place: text for place, text in _untied(queries, name) if place not in explained and place[0] not in skipped}
+        found |= {
+            place: text
+            for place, text in _untied(queries, name)
+            if place not in explained and place[0] not in skipped
+        }
     first = sorted(found, key=lambda place: (queries.files[place[0]].rank, place))[:MOST_UNLINKED]
     return tuple(UnlinkedLine(*place, found[place].strip()[:LONGEST_TEXT]) for place in first), len(found)
 

@@ -1,4 +1,4 @@
-"""Bringing the stored graph to the index's snapshot, by dropping the edges that a change may have outdated."""
+"""Bringing the stored graph up to date, by dropping the edges that a change may have outdated."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -36,7 +36,9 @@ def update(store: Store, reader: Reader, compare: Comparer) -> None:
         changed = [file for path in sorted(differing) if (file := reader.file(path))]
     compared = _compare(store, reader, changed, before, compare) if len(changed) <= _MOST_COMPARED else {}
 
-    tokens = reads.path_tokens(before.keys(), after.keys()) if before and before.keys() != after.keys() else set()
+    tokens = (
+        reads.path_tokens(before.keys(), after.keys()) if before and before.keys() != after.keys() else set()
+    )
     names_by_interface = {}
     for path in (*gone, *differing.intersection(before)):
         names = compared[path][2] if path in compared else None
@@ -90,10 +92,14 @@ def _compare(
     store: Store, reader: Reader, changed: Sequence[FileRow], versions: Mapping[str, str], compare: Comparer
 ) -> dict[str, Comparison]:
     """Compare those changed files whose facts were stored, and whose language and kind are as they were."""
-    same_sort = [file for file in changed if versions.get(file.path, "").startswith(sort_of(file)) and file.parsed]
+    same_sort = [
+        file for file in changed if versions.get(file.path, "").startswith(sort_of(file)) and file.parsed
+    ]
     old_facts = store.earlier_facts(file.path for file in same_sort)
     files = [file for file in same_sort if file.path in old_facts]
-    calls = [(file, reader.text(file.path) or "", reader.symbols_of(file), old_facts[file.path]) for file in files]
+    calls = [
+        (file, reader.text(file.path) or "", reader.symbols_of(file), old_facts[file.path]) for file in files
+    ]
     results = compare(calls) if calls else ()
     return {file.path: result for file, result in zip(files, results, strict=True) if result}
 
@@ -109,5 +115,7 @@ def _dependants(store: Store, tokens: set[str], names_by_interface: Mapping[str,
     """The files that read one of the tokens, or looked a changed name up and opened the file that has it."""
     for path, read in store.readers([*tokens, *names_by_interface]):
         opened = read.intersection(names_by_interface)
-        if not read.isdisjoint(tokens) or any(not read.isdisjoint(names_by_interface[file]) for file in opened):
+        if not read.isdisjoint(tokens) or any(
+            not read.isdisjoint(names_by_interface[file]) for file in opened
+        ):
             yield path

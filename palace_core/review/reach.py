@@ -134,7 +134,11 @@ def _as_callers(uses: Sequence[Use], of: str) -> Iterator[Caller]:
 
 def _callers_of(graph: Graph, symbol: Symbol) -> Iterator[Caller]:
     in_code, _ = graph.uses([symbol])
-    calls = [use for use in in_code if use.via != IMPORT and (use.path, use.symbol) != (symbol.path, symbol.qualified)]
+    calls = [
+        use
+        for use in in_code
+        if use.via != IMPORT and (use.path, use.symbol) != (symbol.path, symbol.qualified)
+    ]
     return _as_callers(calls, f"{symbol.path}::{symbol.qualified}")
 
 
@@ -155,17 +159,25 @@ def _importers_of_lost_names(
 ) -> Iterator[_Call]:
     """What imports a name that a file no longer exports, though none of its definitions has gone."""
     listed = {(caller.path, caller.symbol, caller.of) for caller in known}
-    edited = [symbol for symbol in symbols if symbol.change in ("signature", "modified") and _is_code(symbol.path)]
+    edited = [
+        symbol for symbol in symbols if symbol.change in ("signature", "modified") and _is_code(symbol.path)
+    ]
     for symbol in [symbol for symbol in edited if "." not in symbol.name][:_MOST_SYMBOLS]:
         removed = set(re.findall(r"[\w$]+", "\n".join(re.findall(r"(?m)^-.*", symbol.diff))))
-        names = (removed & {symbol.name, "default"} if symbol.name in removed else set()) if symbol.name else removed
+        names = (
+            (removed & {symbol.name, "default"} if symbol.name in removed else set())
+            if symbol.name
+            else removed
+        )
         for name, uses in graph.uses_of_lost_exports(symbol.path, names).items() if names else ():
             for caller in _as_callers(uses, f"{symbol.path}::{symbol.name or name}"):
                 if (caller.path, caller.symbol, caller.of) not in listed:
                     yield symbol, caller
 
 
-def _importers_left_behind(graph: Graph, files: Sequence[Touched], known: Sequence[Caller]) -> Iterator[_Call]:
+def _importers_left_behind(
+    graph: Graph, files: Sequence[Touched], known: Sequence[Caller]
+) -> Iterator[_Call]:
     """What still imports a deleted or renamed file, unless it is `known` to use a symbol of that file."""
     listed = {(caller.path, Location.parse(caller.of).path) for caller in known}
     gone = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
@@ -196,7 +208,9 @@ def _calling_tests(graph: Graph, callers: Sequence[Caller], listed: Sequence[Tes
     """The callers that are in files of tests which are not `listed` yet."""
     runnable = graph.holding_tests({caller.path for caller in callers} - {test.path for test in listed})
     tests = {
-        (caller.path, caller.symbol): TestToRun(caller.path, caller.symbol, 1, caller.line, f"uses {caller.of}")
+        (caller.path, caller.symbol): TestToRun(
+            caller.path, caller.symbol, 1, caller.line, f"uses {caller.of}"
+        )
         for caller in callers
         if caller.path in runnable
     }

@@ -1,6 +1,5 @@
 """Putting a review together: everything but the learnings."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from palace_core.git.failures import explain
@@ -8,7 +7,6 @@ from palace_core.git.objects import commit_named
 from palace_core.git.ranges import Range, Touched
 from palace_core.learning import SHARED_FOLDER
 from palace_core.mention import Mention
-from palace_core.record import replace
 from palace_core.review.changes import changed_symbols
 from palace_core.review.docs.check import broken_by
 from palace_core.review.docs.documents import KINDS

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from palace_core import InputError, NotFoundError
-from palace_core.graph import questions, uses
+from palace_core.graph import service
 from palace_core.graph.service import Graph
 from palace_core.index.service import Index
 from palace_core.workspace.root import Workspace
@@ -73,17 +73,13 @@ def test_a_location_that_is_unknown_or_ambiguous_offers_the_near_matches(shop):
 
 
 def test_a_name_with_too_many_uses_says_what_was_cut(repo, monkeypatch):
-    monkeypatch.setattr(questions, "MOST_USES", 5)
-    monkeypatch.setattr(uses.Finder.references, "__defaults__", (200,))
+    monkeypatch.setattr(service, "MOST_USES", 5)
     repo.write({"log.py": "def say(): ...\n"})
     repo.write({f"m{n}.py": "from log import say\nsay()\nsay()\n" for n in range(10)})
     report = repo.open().symbol("say")
     assert report.more
     assert len(report.uses) == 5
-    assert report.cut == (
-        "11 files have the name say; the nearest 6 were searched.",
-        "Of 15 uses, the first 5 are listed.",
-    )
+    assert report.cut == ("Of 30 uses, the first 5 are listed.",)
 
 
 def test_long_chains_and_deep_nesting_give_an_answer(repo):
@@ -126,7 +122,7 @@ def test_the_uses_of_a_removed_symbol_are_still_found(shop):
 def test_a_damaged_or_foreign_cache_is_made_anew(shop):
     palace = shop.open()
     before = palace.symbol("make_token").uses
-    [cache] = shop.root.glob(".palace/index/*/derived.db")
+    [cache] = shop.root.glob(".palace/index/*/graph-*.db")
     cache.write_bytes(b"not a database" * 100)
     assert palace.symbol("make_token").uses == palace.symbol("make_token").uses == before
 

@@ -65,7 +65,9 @@ class _Update:
                     self._store.put(path, stamp, unpack(packed) if packed else ())
             self._linking.report("Reading routes and keys", min(start + _BATCH, len(stale)), len(stale))
         composing = [(path, packed) for path, packed in self._store.composing() if path in self._files]
-        composition = Composition([(path, unpack(packed)) for path, packed in composing], Targets(self._linking))
+        composition = Composition(
+            [(path, unpack(packed)) for path, packed in composing], Targets(self._linking)
+        )
         with self._store.writing():
             stored = self._store.stamps()
             self._store.remove(stored.keys() - self._stamps.keys())

@@ -2,7 +2,6 @@
 
 from palace_core.graph.codebase import CodeFile, Declaration
 from palace_core.graph.resolve.rules import LanguageRules
-from palace_core.graph.resolve.usage import IMPORT_OR_EXPORT
 from palace_core.graph.resolve.values import ExternalType, Module, Resolution
 from palace_core.languages.ecmascript.imports import find_file, is_library
 from palace_core.syntax.references.facts import Op, Term
@@ -24,8 +23,7 @@ class ScriptRules(LanguageRules):
         home = declaration.file
         if term.op != Op.NAME or not (declaration.binding.private or home.path.endswith(".d.ts")):
             return None
-        is_module = any(binding.kind in IMPORT_OR_EXPORT and binding.scope == 0 for binding in home.bindings)
-        return None if is_module else True
+        return home.is_script or None
 
 
 RULES = ScriptRules

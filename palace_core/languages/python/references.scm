@@ -74,4 +74,6 @@
 ; An annotation in quotes. A `Literal` holds text, which seldom looks like a class.
 ((type (string (string_content) @embedded @of) @same) (#match? @embedded "^([a-z_.]+[.\\[])?_?[A-Z][A-Za-z]*[a-z]"))
 [(string) (concatenated_string) (integer) (float) (list) (dictionary) (set) (dictionary_comprehension)] @literal
+(block (string) @comment)
+(module (string) @comment)
 (identifier) @name

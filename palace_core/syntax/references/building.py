@@ -10,6 +10,7 @@ from tree_sitter import Node, Query
 
 from palace_core.syntax.grammars import grammar, parse, query
 from palace_core.syntax.language import Language
+from palace_core.syntax.references import positions
 from palace_core.syntax.references.captures import Capture, Captures
 from palace_core.syntax.references.facts import (
     ANY_NUMBER,
@@ -22,7 +23,6 @@ from palace_core.syntax.references.facts import (
     Op,
     Scope,
 )
-from palace_core.syntax.references.positions import position
 from palace_core.syntax.references.scoping import Ranges, Scoping
 from palace_core.syntax.references.terms import Terms, children
 
@@ -47,7 +47,9 @@ def _query(language: str, folder: str, files: tuple[str, ...]) -> Query:
     nodes = grammar(language)
     named = (number for number in range(nodes.node_kind_count) if nodes.node_kind_is_named(number))
     kinds = {nodes.node_kind_for_id(number) or "" for number in named}
-    comments = "".join(f"({kind}) @comment\n" for kind in sorted(kinds) if re.fullmatch("[a-z][a-z_]*comment|comment", kind))
+    comments = "".join(
+        f"({kind}) @comment\n" for kind in sorted(kinds) if re.fullmatch("[a-z][a-z_]*comment|comment", kind)
+    )
     return query(language, folder, *files, more=comments)
 
 
@@ -91,10 +93,12 @@ class _Builder:
     def _comments(self) -> Iterator[int]:
         """The positions at which the outermost comments start and end, in order."""
         end = -1
-        for start, next_end in sorted(capture.node.byte_range for capture in self._groups["comment"].values()):
+        for start, next_end in sorted(
+            capture.node.byte_range for capture in self._groups["comment"].values()
+        ):
             if start >= end:
                 end = next_end
-                yield from (position(*self._terms.position(offset)) for offset in (start, end))
+                yield from (positions.position(*self._terms.position(offset)) for offset in (start, end))
 
     # Scopes
 
