@@ -21,3 +21,19 @@ def hunks(old: list[str], new: list[str], first_line: int = 1, *, like_git: bool
             lines += [(" " if tag == "equal" else "-") + line for line in old[old_from:old_to]]
             lines += ["+" + line for line in new[new_from:new_to] if tag != "equal"]
     return lines
+
+
+def indented_like(old: list[str], new: list[str]) -> list[str]:
+    """Returns the old lines with the margin of the new, so that code which moved in or out differs least.
+
+    They are returned as they are if that would leave no difference, since the margin is then the change.
+    """
+    old_margin, new_margin = _margin(old), _margin(new)
+    shifted = [new_margin + line.removeprefix(old_margin) if line.strip() else line for line in old]
+    kept, kept_if_shifted = (len(set(lines).intersection(new)) for lines in (old, shifted))
+    return shifted if kept_if_shifted > kept and shifted != new else old
+
+
+def _margin(lines: list[str]) -> str:
+    """Returns the indentation of the first line that has text."""
+    return next((line[: len(line) - len(line.lstrip())] for line in lines if line.strip()), "")

@@ -57,7 +57,10 @@ class Anchor(Record):
     change: str = ""
     """What happened to it, in a few words: `2 lines added, 1 removed`, `the file is gone`."""
     diff: str = ""
-    """Hunks of a unified diff from the nearest confirmed version to today's code, if drifted or orphaned."""
+    """Hunks of a unified diff from the nearest confirmed version to today's code, if drifted or orphaned.
+
+    The hunks of a constant that the code reads come last, with its `path::name` after their second `@@`.
+    """
     extent: Extent = "symbol"
     added: int = 0
     removed: int = 0

@@ -7,7 +7,7 @@ The matcher has no sense of time. To follow a symbol back through history, give 
 """
 
 import posixpath
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -44,11 +44,11 @@ class Match(NamedTuple):
 class Matcher:
     """Matches symbols of the tree `before` with those of `after`.
 
-    `changed` has the paths in `before` of the files that differ between the two. Without `before`, only what
+    `changed` has the paths in `before` of the files that differ; it is read only if needed. Without `before`, only what
     an `Original` records tells which symbols are new.
     """
 
-    def __init__(self, before: Tree | None, after: Tree, changed: Collection[str] = ()) -> None:
+    def __init__(self, before: Tree | None, after: Tree, changed: Iterable[str] = ()) -> None:
         self._before = before
         self._after = after
         self._changed = changed

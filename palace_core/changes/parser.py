@@ -1,12 +1,13 @@
 """Questions to the parser about any version of a file. Parsers run in workers, so answers are cached."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from palace_core.changes.parsed_file import ParsedFile
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.record import replace
+from palace_core.syntax.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from palace_core.index.service import Index
@@ -68,6 +69,32 @@ class Parser:
         if file.may_share_lines(name) and (found := self.excerpts(file, name)):
             return found[0][2]
         return file.text_of(name)
+
+    def implied_value(self, file: ParsedFile, symbol: Symbol) -> str:
+        """Returns the value that a constant gets from its place in a list. Empty if its own text gives it."""
+        language = LANGUAGES.get(file.source.language)
+        numbering = language and language.numbering
+        if not numbering or symbol.kind not in ("constant", "member"):
+            return ""
+        text = file.text(symbol.line_start, symbol.line_end)
+        if numbering.counter and "=" in text and numbering.counter not in text:
+            return ""
+        values = self._memos.remember(
+            ("implied values", file.source.sha256, file.source.language),
+            lambda: self._ask("implied_values", file.source.language, file.source.text),
+        )
+        keys = (f"{line}:{symbol.name}" for line in range(symbol.line_start, symbol.line_end + 1))
+        return next((values[key] for key in keys if key in (values or ())), "")
+
+    def entries(
+        self, file: ParsedFile, lines: tuple[int, int], keys: Sequence[str]
+    ) -> list[tuple[int, int, str]]:
+        """Returns the lines and text of some entries of the table on these lines, if it has them all."""
+        found = self._memos.remember(
+            ("entries", file.source.sha256, file.source.language, lines, keys),
+            lambda: self._ask("entries", file.source.language, file.source.text, *lines, keys),
+        )
+        return [(first, last, text) for first, last, text in found or ()]
 
     def minor_kinds(self, file: ParsedFile, old: str, new: str, *, whole: bool) -> tuple[str, ...]:
         """Returns the kinds of minor change from `old` to `new`, which is in `file`.

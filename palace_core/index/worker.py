@@ -47,6 +47,10 @@ def _task(name: str) -> Callable[..., Any]:
         from palace_core.syntax.minor import minor_kinds
 
         return minor_kinds
+    if name in ("implied_values", "entries"):
+        from palace_core.syntax import constants
+
+        return constants.entries if name == "entries" else constants.implied_values
     from palace_core.index.analysis import analyse  # the other tasks need not wait for its imports
 
     return analyse

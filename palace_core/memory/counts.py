@@ -58,6 +58,18 @@ def count(stores: Stores, refresh: bool) -> LearningCounts:
     )
 
 
+def _holds_until_its_files_change(code: Tree, judged: Judgement) -> bool:
+    """Whether a learning is fresh, with its code and its constants all in their stored places."""
+    constants = {
+        (constant.path, constant.symbol)
+        for versions in judged.stored.anchors
+        for version in versions
+        for constant in version.constants
+    }
+    in_place = all(finding.verdict == "fresh" and not finding.followed for finding in judged.findings)
+    return in_place and not code.missing(sorted(constants))
+
+
 def _outcomes(code: Tree, source: Source, groups: Groups) -> Iterator[_Outcome]:
     """Each learning's verdict. Fresh ones are cached: they hold until the learning or its files change."""
     if any(groups):
@@ -76,8 +88,8 @@ def _outcomes(code: Tree, source: Source, groups: Groups) -> Iterator[_Outcome]:
             elif stored := source.repository.get(member.id):
                 judged = Judgement(stored, source.origin, code)
                 room = stored.scope_path if stored.scope == "room" else ""
-                outcome = _Outcome(judged.verdict, room, tuple(one.path for one in judged.findings))
-                if all(one.verdict == "fresh" and not one.followed for one in judged.findings):
+                outcome = _Outcome(judged.verdict, room, tuple(finding.path for finding in judged.findings))
+                if _holds_until_its_files_change(code, judged):
                     known[member.id] = outcome
                 yield outcome
         if len(known) > before and all(

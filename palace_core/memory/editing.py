@@ -12,7 +12,7 @@ from palace_core.learning import KINDS, Learning
 from palace_core.memory import saving
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.resolving import capture, capture_folder, capture_lines, resolve_all
-from palace_core.memory.anchors.verdicts import Finding
+from palace_core.memory.anchors.verdicts import Finding, judge
 from palace_core.memory.storage.documents import (
     MAX_ANCHORS,
     StoredLearning,
@@ -101,7 +101,7 @@ class Editor:
                     raise InputError("A personal learning belongs to no project, so it cannot have anchors.")
                 versions = resolve_all(view.code, anchors)
                 stored = stored._replace(
-                    anchors=tuple(_continuing(stored.anchors, version) for version in versions)
+                    anchors=tuple(_continuing(view.code, stored.anchors, version) for version in versions)
                 )
                 if stored.scope == "file" and all(version.path != stored.scope_path for version in versions):
                     stored = stored._replace(scope="palace", scope_path="")
@@ -237,20 +237,47 @@ def _is_minor(found: FoundLearning) -> bool:
 
 
 def _as_of_today(judged: Judgement) -> tuple[Versions, ...]:
-    """The anchors with today's code among their versions, and without those whose code is gone."""
+    """Returns the anchors with today's code among their versions, and without those whose code is gone."""
     anchors = []
     for finding, versions in zip(judged.findings, judged.stored.anchors, strict=False):
-        stale = finding.verdict == "drifted" or finding.followed or _lacks_digests(versions[-1])
-        can_be_read = finding.verdict in ("fresh", "drifted")
-        if stale and can_be_read and judged.code and (today := _captured(judged.code, finding, versions[-1])):
-            versions = (*(version for version in versions if version.text and version != today), today)
+        latest, has_changed = versions[-1], finding.verdict == "drifted" or finding.followed
+        may_lack_something = finding.verdict == "fresh" and not latest.whole_file
+        today = (
+            _captured(judged.code, finding, latest)
+            if judged.code and (has_changed or may_lack_something)
+            else None
+        )
+        if today and judged.code:
+            versions = _with_version(judged.code, versions, today, has_changed)
         if finding.verdict != "orphaned":
             anchors.append(versions)
     return tuple(anchors)
 
 
-def _lacks_digests(version: Version) -> bool:
-    return MASK in version.text and not version.masked and not version.whole_file
+def _with_version(code: Tree, versions: Versions, today: Version, has_changed: bool) -> Versions:
+    """Returns an anchor with today's version last. If its code is unchanged, only if that adds something."""
+    file = code.file(today.path)
+    language = file.source.language if file else ""
+    same_code = [
+        version
+        for version in versions
+        if version.place == today.place
+        and (
+            version.text == today.text
+            or (not today.whole_file and code.parser.same(language, version.text, today.text))
+        )
+    ]
+    outdated = [version for version in same_code if _lacks_part_of(version, today)]
+    if not has_changed and len(outdated) < len(same_code):
+        return versions
+    return (*(version for version in versions if version.text and version not in (today, *outdated)), today)
+
+
+def _lacks_part_of(version: Version, today: Version) -> bool:
+    """Whether a version of the same code records less than today's, as one from an older release does."""
+    places = [{constant.place for constant in each.constants} for each in (version, today)]
+    lacks_digests = bool(today.masked) and not version.masked
+    return places[0] < places[1] or lacks_digests or (bool(today.surroundings) and not version.surroundings)
 
 
 def _captured(code: Tree, finding: Finding, latest: Version) -> Version | None:
@@ -265,16 +292,12 @@ def _captured(code: Tree, finding: Finding, latest: Version) -> Version | None:
     return capture(code, file, finding.symbol) if file else None
 
 
-def _continuing(anchors: tuple[Versions, ...], today: Version) -> Versions:
-    """The anchor for `today`, with the earlier versions of the same symbol, which other branches need."""
+def _continuing(code: Tree, anchors: tuple[Versions, ...], today: Version) -> Versions:
+    """Returns the anchor for `today`, with the symbol's earlier versions, which other branches need."""
     for versions in anchors:
         if today.symbol and versions[-1].place == today.place:
-            # An older release's version of the same text gives way, since it lacks surroundings.
-            kept = tuple(
-                version for version in versions if version.surroundings or version.text != today.text
-            )
-            known = any((version.text, version.masked) == (today.text, today.masked) for version in kept)
-            return kept if known else (*kept, today)
+            finding = judge(code, versions)
+            return _with_version(code, versions, today, finding.verdict != "fresh")
     return (today,)
 
 

@@ -12,7 +12,7 @@ from palace_core.git.ranges import Range
 from palace_core.learning import SHARED_FOLDER, Learning
 from palace_core.memory.anchors.history import explained
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.storage.documents import StoredLearning
+from palace_core.memory.storage.documents import Constant, StoredLearning, Version
 from palace_core.memory.storage.shared_files import parsed
 from palace_core.memory.stores import Stores
 from palace_core.text import plural
@@ -47,7 +47,7 @@ class RangeStart:
 
     def _is_from_the_range(self, then: Judgement, now: Judgement) -> bool:
         """Whether a private learning was written during the range, about code that its start did not have."""
-        if [finding.text for finding in then.findings] == [finding.text for finding in now.findings]:
+        if _seen(then) == _seen(now):
             return False
         if now.stored.created_at < self._began:
             return False
@@ -77,12 +77,12 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
     earlier: list[Learning] = []
     unknown = 0
     for stored, origin in sorted(known.values(), key=lambda one: [v[-1].place for v in one[0].anchors]):
-        places = {version.path for versions in stored.anchors for version in versions}
+        places = {path for versions in stored.anchors for version in versions for path in version.paths}
         places.add(names.get(stored.id, f"{SHARED_FOLDER}/{stored.id}.jsonc"))
         if stored.retired or (touched.isdisjoint(places) and not _may_have_moved(view.code, stored)):
             continue
         judged = Judgement(stored, origin, code)
-        is_touched = not touched.isdisjoint(places.union(finding.path for finding in judged.findings))
+        is_touched = not touched.isdisjoint(places | judged.paths())
         unknown += is_touched and judged.verdict == "unknown"
         # An orphan's code may have moved, before the range, to a file in which the range removed it.
         if judged.verdict == "orphaned" or (is_touched and judged.verdict == "drifted"):
@@ -95,11 +95,18 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
     return Doubts(tuple(sorted(new, key=lambda learning: learning.minor)), tuple(earlier), notes)
 
 
+def _seen(judged: Judgement) -> list[object]:
+    """Returns the code that a verdict was given on, with the values of its changed constants."""
+    return [(finding.text, [change.today for change in finding.constants]) for finding in judged.findings]
+
+
 def _may_have_moved(code: Tree, stored: StoredLearning) -> bool:
     """Whether its code may be in another file than the one that it names."""
     latest = [versions[-1] for versions in stored.anchors]
+    constants = [constant for version in latest for constant in version.constants]
+    parts: list[Version | Constant] = [*latest, *constants]
     return any(version.line for version in latest) or bool(
-        code.missing([(version.path, version.symbol or "") for version in latest])
+        code.missing([(part.path, part.symbol or "") for part in parts])
     )
 
 

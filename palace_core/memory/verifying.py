@@ -51,9 +51,9 @@ def _with_folders(paths: Iterable[str]) -> set[str]:
 
 def _files(view: MemoryView, judged: Judgement) -> set[str]:
     """The files that a shared learning depends on: where its code was and is, and its own."""
-    stored = {version.path for versions in judged.stored.anchors for version in versions}
+    stored = {path for versions in judged.stored.anchors for version in versions for path in version.paths}
     return {
         *stored,
-        *(finding.path for finding in judged.findings),
+        *judged.paths(),
         f"{SHARED_FOLDER}/{view.listing.names[judged.stored.id]}",
     }

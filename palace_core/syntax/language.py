@@ -54,6 +54,14 @@ class Rules(NamedTuple):
     directives: str = r"#!.*"  # what is kept of a comment
 
 
+class Numbering(NamedTuple):
+    """How constants get their values from their places in a list, as the members of a C enum do."""
+
+    lists: str  # the types of node that list them
+    counter: str = ""  # a word that stands for the count, such as `iota`
+    repeats: bool = False  # a member without a value repeats the last expression, instead of adding one to it
+
+
 class Language(NamedTuple):
     """One language. Here and in `Rules`, lists of names are separated by spaces."""
 
@@ -70,5 +78,6 @@ class Language(NamedTuple):
     queries: tuple[str, ...] = ("definitions.scm",)  # the earlier wins where two capture the same name
     dialect: Dialect = Dialect()
     rules: Rules = Rules()
+    numbering: Numbering | None = None
     formatted_like: str = ""  # the language whose `canonical.py` reads this one too
     folder: str = ""  # under `languages/`; the registry fills it in

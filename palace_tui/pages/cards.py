@@ -26,7 +26,8 @@ def learning_location(learning: Learning) -> Location | None:
     anchor = main_anchor(learning)
     if anchor is None or not is_here(learning):
         return None
-    line = first_change(anchor.diff) if anchor.verdict == "drifted" and anchor.diff else anchor.line_start
+    changed = first_change(anchor.diff) if anchor.verdict == "drifted" and anchor.diff else None
+    line = changed or anchor.line_start
     return Location.at(anchor.path, line, symbol=anchor.symbol)
 
 

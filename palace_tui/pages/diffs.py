@@ -14,7 +14,7 @@ _MOST_LINES = 600
 _CONTEXT = 6  # unchanged lines beside a change; a diff of a symbol comes with all of it
 _AROUND = 3  # unchanged lines that are added to a diff without any
 _ALIKE = 0.5  # below this, two lines are different lines, not one line edited
-_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:.*? @@ (.+))?")  # a constant's hunk ends with its place
 
 _WORD = re.compile(r"\w+|\s+|.")
 _LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
@@ -24,11 +24,13 @@ def diff_lines(diff: str, path: str) -> list[Line]:
     """This is slow: keep it off the interface's thread."""
     rows = split_lines(diff)
     hunks: list[list[tuple[str, int, str]]] = []
+    places: list[str | None] = []
     cut, old, new = [], 0, 0
     for row in rows[:_MOST_LINES]:
         if start := _HUNK.match(row):
             old, new = int(start[1]), int(start[2])
             hunks.append([])
+            places.append(start[3])
         elif hunks and row[:1] in _LOOKS:
             hunks[-1].append((row[0], old if row[0] == "-" else new, row[1:].expandtabs(4)))
             old, new = old + (row[0] != "+"), new + (row[0] != "-")
@@ -41,8 +43,12 @@ def diff_lines(diff: str, path: str) -> list[Line]:
     margin = min((_indent(text) for hunk in hunks for *_, text in hunk if text.strip()), default=0)
     lines: list[Line] = []
     gap = text_line((f"{'⋮':>{digits}}", "faint"))
-    for hunk in ([(sign, number, text[margin:]) for sign, number, text in hunk] for hunk in hunks):
-        if lines:
+    for place, whole in zip(places, hunks, strict=True):
+        hunk = [(sign, number, text[margin:]) for sign, number, text in whole]
+        if place:
+            path = place.partition("::")[0]
+            lines.append(text_line((place, "muted")))
+        elif lines:
             lines.append(gap)
         changed = [at for at, (sign, _, _) in enumerate(hunk) if sign != " "]
         near = {at + step for at in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
@@ -94,11 +100,13 @@ def with_context(diff: str, today: Sequence[str], last: int) -> str:
     return "\n".join([*rows, *(remarks or unchanged(reached, reached + _AROUND))]) if reached else diff
 
 
-def first_change(diff: str) -> int:
-    """The line of today's file at which a diff's first change is."""
+def first_change(diff: str) -> int | None:
+    """Returns the line of today's file at which a diff's first change is; None if only constants changed."""
     line = 1
     for row in split_lines(diff):
         if start := _HUNK.match(row):
+            if start[3]:
+                return None
             line = int(start[2])
         elif row.startswith(" "):
             line += 1

@@ -2,7 +2,7 @@
 
 import re
 
-from palace_core.syntax.language import Dialect, Language
+from palace_core.syntax.language import Dialect, Language, Numbering
 
 _CPP_SIGNS = (
     *("\nnamespace ", "\nusing namespace ", "\ntemplate <", "\ntemplate<", "\nclass ", "\nenum class "),
@@ -19,11 +19,13 @@ def _is_cpp_header(extension: str, text: str) -> bool:
     )
 
 
-C = Language("c", "c h", dialect=Dialect(shallow=True))
+_NUMBERING = Numbering("enumerator_list")
+C = Language("c", "c h", dialect=Dialect(shallow=True), numbering=_NUMBERING)
 CPP = Language(
     "cpp",
     "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh cppm ixx cxxm ccm mpp",
     claims=_is_cpp_header,
+    numbering=_NUMBERING,
     queries=("cpp.scm", "definitions.scm"),
     dialect=Dialect(shallow=True, owners_are_types=True),
 )

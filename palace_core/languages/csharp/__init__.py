@@ -1,4 +1,14 @@
-from palace_core.syntax.language import IN_CLASS, IN_ENUM, IN_METHOD, TOP, Context, Dialect, Language, Rules
+from palace_core.syntax.language import (
+    IN_CLASS,
+    IN_ENUM,
+    IN_METHOD,
+    TOP,
+    Context,
+    Dialect,
+    Language,
+    Numbering,
+    Rules,
+)
 
 _RULES = Rules(
     contexts=(IN_CLASS, TOP, IN_METHOD, IN_ENUM, Context("", "\n;")),
@@ -6,4 +16,11 @@ _RULES = Rules(
     whole_expressions="return_statement variable_declarator arrow_expression_clause if_statement",
 )
 _DIALECT = Dialect(chains="member_access_expression invocation_expression")
-CSHARP = Language("csharp", "cs csx", aliases="c#", dialect=_DIALECT, rules=_RULES)
+CSHARP = Language(
+    "csharp",
+    "cs csx",
+    aliases="c#",
+    dialect=_DIALECT,
+    rules=_RULES,
+    numbering=Numbering("enum_member_declaration_list"),
+)

@@ -1,6 +1,6 @@
 """JavaScript, TypeScript and TSX."""
 
-from palace_core.syntax.language import IN_CLASS, TOP, Context, Dialect, Language, Rules
+from palace_core.syntax.language import IN_CLASS, TOP, Context, Dialect, Language, Numbering, Rules
 
 _NOT_A_STATEMENT = r"(?!(?:export|import|const|let|var|class|interface|type|(?:async\s+)?function)\s+[\w*{])"
 # After a function, a slash divides in an argument and starts a regular expression at the top.
@@ -27,10 +27,18 @@ _RULES = Rules(
     r"|\bwebpack[A-Z]\w+:[^*]*|@vite-ignore|@(?:vi|jest-|vitest-)environment\s+\S+|@ngInject",
 )
 _DIALECT = Dialect(owners_are_types=True)
-TSX = Language("tsx", "tsx", queries=("typescript.scm", "definitions.scm"), dialect=_DIALECT, rules=_RULES)
+TSX = Language(
+    "tsx",
+    "tsx",
+    queries=("typescript.scm", "definitions.scm"),
+    dialect=_DIALECT,
+    rules=_RULES,
+    numbering=Numbering("enum_body"),
+)
 TYPESCRIPT = TSX._replace(name="typescript", extensions="ts mts cts", interpreters="ts-node tsx deno bun")
 JAVASCRIPT = TSX._replace(
     name="javascript",
+    numbering=None,
     extensions="js jsx mjs cjs",
     interpreters="node nodejs zx",
     queries=("javascript.scm", "definitions.scm"),

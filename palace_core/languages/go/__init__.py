@@ -1,4 +1,4 @@
-from palace_core.syntax.language import TOP, Context, Dialect, Language, Rules
+from palace_core.syntax.language import TOP, Context, Dialect, Language, Numbering, Rules
 
 _RULES = Rules(
     contexts=(
@@ -14,4 +14,5 @@ _RULES = Rules(
     directives=r"//(?:go:|export |line | ?\+build ).*|#(?:cgo|include|define)\b.*",
 )
 _DIALECT = Dialect(shallow=True, nesting_words=(b", func(",))
-GO = Language("go", "go", aliases="golang", dialect=_DIALECT, rules=_RULES)
+_NUMBERING = Numbering("const_declaration", counter="iota", repeats=True)
+GO = Language("go", "go", aliases="golang", dialect=_DIALECT, rules=_RULES, numbering=_NUMBERING)

@@ -1,4 +1,4 @@
-from palace_core.syntax.language import Language
+from palace_core.syntax.language import Language, Numbering
 
 
 def _is_header(extension: str, text: str) -> bool:
@@ -6,5 +6,11 @@ def _is_header(extension: str, text: str) -> bool:
 
 
 OBJECTIVE_C = Language(
-    "objective-c", "m mm", aliases="objc", claims=_is_header, grammar="objc", formatted_like="c"
+    "objective-c",
+    "m mm",
+    aliases="objc",
+    claims=_is_header,
+    grammar="objc",
+    formatted_like="c",
+    numbering=Numbering("enumerator_list"),
 )

@@ -1,4 +1,4 @@
-from palace_core.syntax.language import HASH_COMMENTS, Language, Rules
+from palace_core.syntax.language import HASH_COMMENTS, Language, Numbering, Rules
 
 _RULES = Rules(
     optional_semicolons=True,
@@ -12,4 +12,5 @@ PYTHON = Language(
     interpreters="python pypy uv uvx pipx",
     dialect=HASH_COMMENTS._replace(shallow=True, nesting_words=(b"def ", b"class ")),
     rules=_RULES,
+    numbering=Numbering("block", counter="auto"),
 )

@@ -1,8 +1,8 @@
-from palace_core.syntax.language import IN_ENUM, TOP, Context, Language, Rules
+from palace_core.syntax.language import IN_ENUM, TOP, Context, Language, Numbering, Rules
 
 _RULES = Rules(
     contexts=(IN_ENUM, Context("struct W {\n", "\n}"), TOP),
     whole_expressions="return_expression let_declaration arguments if_expression while_expression "
     "match_expression",
 )
-RUST = Language("rust", "rs", rules=_RULES)
+RUST = Language("rust", "rs", rules=_RULES, numbering=Numbering("enum_variant_list"))

@@ -8,6 +8,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from palace_core.changes.matcher import (
@@ -148,10 +149,17 @@ def _match_symbol(code: Tree, original: Original, head: str | None) -> Match | N
     search = partial(candidates_in, code)
     with contextlib.suppress(GitError):  # as in a partial clone; the version's own record must then do
         if head and (removal := _removal(code, original, head)):
-            changed = [file.path for file in touched(code.root, removal) if file.status != "added"]
-            matcher = Matcher(code.at(removal.base), code, changed[:_MOST_CHANGED_FILES])
-            return matcher.successor(original, search)
+            changed = islice(_changed_since(code, removal), _MOST_CHANGED_FILES)
+            return Matcher(code.at(removal.base), code, changed).successor(original, search)
     return Matcher(None, code).successor(original, search)
+
+
+def _changed_since(code: Tree, removal: Range) -> Iterator[str]:
+    """Yields the files that other symbols may have left: those of the removal, then those deleted since."""
+    yield from (file.path for file in touched(code.root, removal) if file.status != "added")
+    if removal.head != code.commit:
+        since = touched(code.root, Range(removal.base, code.commit))
+        yield from (file.path for file in since if file.status == "deleted")
 
 
 def _removal(code: Tree, original: Original, head: str) -> Range | None:

@@ -19,7 +19,7 @@ from palace_core.memory.anchors.following import likeliest_successors
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.passages import find_passage
 from palace_core.memory.anchors.resolving import resolve
-from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_masked_values
+from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_hidden_changes
 from palace_core.memory.storage.documents import Version, Versions
 from palace_core.record import replace
 from palace_core.secrets import mask_hunks
@@ -54,7 +54,13 @@ class _Trail:
         return tuple(one.commit for one in named[:_COMMITS_NAMED]), self._differ(self._at(head), today)
 
     def _since_confirmed(self, learned_at: str) -> list[log.Logged]:
-        root, paths = self._code.root, sorted({version.path for version in self._places})
+        root = self._code.root
+        paths = sorted(
+            {
+                *(version.path for version in self._places),
+                *(change.confirmed.path for change in self._finding.constants),
+            }
+        )
         logged = log.touching(root, paths, _COMMITS_SEARCHED)
         for one in logged:
             if base := next(filter(self._is_confirmed, [one.commit.id, *one.parents[:1]]), None):
@@ -75,6 +81,8 @@ class _Trail:
     def _differ(self, old: Finding | None, new: Finding | None) -> bool:
         if old is None or new is None:
             return old is not new
+        if [change.today for change in old.constants] != [change.today for change in new.constants]:
+            return True
         return old.verdict != new.verdict or not self._code.parser.same(self._language, old.text, new.text)
 
     @cached_property
@@ -101,7 +109,7 @@ class _Trail:
             if place.symbol
             else judge_passage(code, file, self._versions)
         )
-        return finding and with_masked_values(code, file, finding, self._versions)
+        return finding and with_hidden_changes(code, finding, self._versions)
 
 
 def explained(judged: Judgement) -> Learning:

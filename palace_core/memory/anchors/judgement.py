@@ -1,13 +1,20 @@
 """Judging a whole learning, and making its public record."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from palace_core.changes.trees import Tree
-from palace_core.diffs import hunks
+from palace_core.diffs import hunks, indented_like
 from palace_core.learning import Anchor, Extent, Learning
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
 from palace_core.memory.storage.documents import StoredLearning, Version, Versions
 from palace_core.text import plural
 
+if TYPE_CHECKING:
+    from palace_core.memory.anchors.constants import ConstantChange
+
 _VERSIONS_COMPARED = 3
+_CONSTANTS_NAMED = 3
 
 
 class Judgement:
@@ -25,6 +32,13 @@ class Judgement:
         if self.code:
             rooms.update(self.code.floor_plan.room_of(finding.path) for finding in self.findings)
         return rooms
+
+    def paths(self) -> set[str]:
+        """Returns the files in which its code and its changed constants are today."""
+        constants = [change.today for finding in self.findings for change in finding.constants]
+        return {finding.path for finding in self.findings} | {
+            constant.path for constant in constants if constant
+        }
 
     def learning(self, *, repeated: bool = False) -> Learning:
         stored, code = self.stored, self.code
@@ -66,10 +80,20 @@ def _anchor(code: Tree, finding: Finding, versions: Versions) -> Anchor:
             changes.append(
                 f"{plural(added, 'line')} added, {removed:,} removed" if latest.text else "never confirmed"
             )
+    if finding.constants:
+        if any(
+            code.parser.same(_language(code, finding), version.text, finding.text) for version in versions
+        ):
+            diff, added, removed, changes = "", 0, 0, changes[: finding.followed]
+        for change in finding.constants:
+            hunk, more, fewer = _constant_diff(change)
+            diff, added, removed = f"{diff}\n{hunk}".strip("\n"), added + more, removed + fewer
+        changes.append(_describe_constants(finding.constants))
     may_be_minor = (
         finding.verdict == "drifted"
         and bool(diff)
         and not finding.reason
+        and not finding.constants
         and not (finding.followed and renamed)
     )
     return Anchor(
@@ -85,6 +109,35 @@ def _anchor(code: Tree, finding: Finding, versions: Versions) -> Anchor:
         added=added,
         removed=removed,
         minor_kinds=_minor_kinds(code, finding, versions) if may_be_minor else (),
+    )
+
+
+def _language(code: Tree, finding: Finding) -> str:
+    file = code.file(finding.path)
+    return file.source.language if file else ""
+
+
+def _describe_constants(changes: "Sequence[ConstantChange]") -> str:
+    names = ", ".join(change.confirmed.symbol for change in changes[:_CONSTANTS_NAMED])
+    if len(changes) > _CONSTANTS_NAMED:
+        names += f" and {len(changes) - _CONSTANTS_NAMED} more"
+    if len(changes) > 1:
+        return f"the constants {names} changed"
+    return f"the constant {names} {'changed' if changes[0].today else 'is gone'}"
+
+
+def _constant_diff(change: "ConstantChange") -> tuple[str, int, int]:
+    """Returns a constant's diff, with its place in each hunk's header, and the lines added and removed."""
+    old, new = (
+        f"{constant.text}  (= {constant.implied})" if constant.implied else constant.text
+        for constant in (change.confirmed, change.today or change.confirmed._replace(text="", implied=""))
+    )
+    diff, added, removed = _nearest_diff([old], new, change.line)
+    place = (change.today or change.confirmed).place
+    return (
+        "\n".join(f"{line} {place}" if line.startswith("@@") else line for line in diff.split("\n")),
+        added,
+        removed,
     )
 
 
@@ -115,7 +168,7 @@ def _nearest_diff(olds: list[str], new: str, first_line: int) -> tuple[str, int,
 
     def diff_from(old: str) -> tuple[str, int, int]:
         before, after = (text.split("\n") if text else [] for text in (old, new))
-        lines = hunks(before, after, first_line, like_git=False)
+        lines = hunks(indented_like(before, after), after, first_line, like_git=False)
         signs = [line[0] for line in lines]
         return "\n".join(lines), signs.count("+"), signs.count("-")
 

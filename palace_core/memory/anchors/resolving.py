@@ -11,6 +11,7 @@ from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.index.records import Symbol
 from palace_core.location import FORMS, Location
+from palace_core.memory.anchors.constants import constants_read
 from palace_core.memory.anchors.following import lookalikes
 from palace_core.memory.anchors.landmarks import folder_landmarks, landmarks
 from palace_core.memory.anchors.passages import frame_of
@@ -96,13 +97,19 @@ def capture(code: Tree, file: ParsedFile, symbol: str | None = None) -> Version:
         return _with_lookalikes(code, Version(file.path, None, landmarks(file)))
     text, neighbours = code.parser.own_text(file, symbol), str(Neighbours.of(file.definitions[symbol]))
     masked = code.masked_in(file, file.span_of(symbol)) if MASK in text else ()
-    return _with_lookalikes(code, Version(file.path, symbol, text, surroundings=neighbours, masked=masked))
+    constants = constants_read(code, file, file.span_of(symbol), symbol)
+    return _with_lookalikes(
+        code, Version(file.path, symbol, text, surroundings=neighbours, masked=masked, constants=constants)
+    )
 
 
 def capture_lines(code: Tree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
     """Today's version of a block or a range."""
     text, frame, masked = file.text(*lines), str(frame_of(code, file, lines)), code.masked_in(file, lines)
-    return _with_lookalikes(code, Version(file.path, None, text, lines[0], (), extent, frame, masked))
+    constants = constants_read(code, file, lines)
+    return _with_lookalikes(
+        code, Version(file.path, None, text, lines[0], (), extent, frame, masked, constants)
+    )
 
 
 def capture_folder(code: Tree, path: str) -> Version:

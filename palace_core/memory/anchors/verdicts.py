@@ -11,6 +11,7 @@ from palace_core.memory.storage.documents import UNTRACKED, Version, Versions
 from palace_core.secrets import MASK
 
 if TYPE_CHECKING:
+    from palace_core.memory.anchors.constants import ConstantChange
     from palace_core.memory.anchors.following import Successor
 
 _CONFLICT = "<<<<<<< "
@@ -28,6 +29,8 @@ class Finding(NamedTuple):
     reason: str = ""
     """Why it is orphaned or unknown, or why it has drifted although its text is the same."""
     followed: bool = False
+    constants: "tuple[ConstantChange, ...]" = ()
+    """The constants that it reads whose values have changed."""
 
 
 def overall(verdicts: Iterable[Verdict]) -> Verdict:
@@ -39,22 +42,45 @@ def overall(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def judge(code: Tree, versions: Versions) -> Finding:
-    finding = _find(code, versions)
-    file = code.file(finding.path) if MASK in finding.text else None
-    return with_masked_values(code, file, finding, versions) if file else finding
+    return with_hidden_changes(code, _find(code, versions), versions)
 
 
-def with_masked_values(code: Tree, file: ParsedFile, finding: Finding, versions: Versions) -> Finding:
-    """The finding, or a drift if its text is as confirmed only because masking hides what changed."""
-    if finding.verdict != "fresh" or not finding.lines or MASK not in finding.text:
+def with_hidden_changes(code: Tree, finding: Finding, versions: Versions) -> Finding:
+    """Returns the finding with the changes that its text does not show: masked values, and constants."""
+    may_hide = MASK in finding.text or any(version.constants for version in versions)
+    file = code.file(finding.path) if may_hide else None
+    if file is None or not finding.lines or finding.verdict not in ("fresh", "drifted"):
         return finding
-    equal = [one for one in versions if code.parser.same(file.source.language, one.text, finding.text)]
-    confirmed = [one.masked for one in equal or versions if one.masked]
-    today = code.masked_in(file, finding.lines)
-    # A version of the first release knows only some of its values.
-    if not confirmed or any(_is_subsequence(digests, today) for digests in confirmed):
-        return finding
-    return finding._replace(verdict="drifted", reason="a masked value changed")
+    language = file.source.language
+    equal = [version for version in versions if code.parser.same(language, version.text, finding.text)]
+    if finding.verdict == "fresh" and MASK in finding.text:
+        confirmed = [version.masked for version in equal or versions if version.masked]
+        today = code.masked_in(file, finding.lines)
+        # A version that release 1.0 stored knows only some of its values.
+        if confirmed and not any(_is_subsequence(digests, today) for digests in confirmed):
+            finding = finding._replace(verdict="drifted", reason="a masked value changed")
+    return _with_constants(code, file, finding, equal[::-1] or [versions[-1]])
+
+
+def _with_constants(code: Tree, file: ParsedFile, finding: Finding, versions: list[Version]) -> Finding:
+    """Returns the finding with the constants that differ from those of the nearest of `versions`, latest first."""
+    from palace_core.memory.anchors.constants import changed_constants
+
+    nearest: tuple[ConstantChange, ...] = ()
+    # An earlier version without constants is an older release's, and cannot vouch for their values.
+    for version in [versions[0], *(version for version in versions[1:] if version.constants)]:
+        changes = changed_constants(code, file, finding.lines or (1, 1), version.constants)
+        if finding.verdict == "drifted":  # the new code may have stopped reading some
+            changes = tuple(change for change in changes if change.confirmed.name in finding.text)
+        if not changes:
+            return finding
+        nearest = min(nearest or changes, changes, key=len)
+    if changed := tuple(change for change in nearest if not change.unreadable):
+        return finding._replace(verdict="drifted", constants=changed)
+    if nearest and finding.verdict == "fresh":
+        reason = f"it reads {nearest[0].confirmed.place}, but {nearest[0].unreadable}"
+        return finding._replace(verdict="unknown", reason=reason)
+    return finding
 
 
 def _is_subsequence(some: tuple[str, ...], whole: tuple[str, ...]) -> bool:

@@ -85,6 +85,12 @@ class Target:
         return max(map(self._weight, judged.findings), default=0.0) if judged.code is self._code else 0.0
 
     def _weight(self, finding: Finding) -> float:
+        for change in finding.constants:  # this is where the learning was put in doubt
+            constant = change.today or change.confirmed
+            if constant.path == self._location.path and (
+                not self._narrow or constant.symbol in self._weights
+            ):
+                return 1.0
         if self._location.path.startswith(f"{finding.path}/"):
             return _FOLDER_ABOVE
         if self._location.path and not f"{finding.path}/".startswith(f"{self._location.path}/"):

@@ -32,7 +32,7 @@ def only_trims(changes: Changes) -> bool:
     """Whether they touch nothing but the landmarks and lookalikes that help to follow a move."""
 
     def essence(anchors: list[dict[str, Any]]) -> object:
-        keys = ("text", "masked", "setting")
+        keys = ("text", "masked", "setting", "constants")
         return [
             (one["path"], [list(map(version.get, keys)) for version in one["versions"]]) for one in anchors
         ]
@@ -62,9 +62,16 @@ def _merged_anchors(
     merged = []
     for anchor in ours:
         if other := _counterpart(anchor, theirs):
-            texts = {(one.place, one.text) for one in anchor}
+            known = {(version.place, version.text, version.constants) for version in anchor}
             merged.append(
-                (*(one for one in other if one.text and (one.place, one.text) not in texts), *anchor)
+                (
+                    *(
+                        version
+                        for version in other
+                        if version.text and (version.place, version.text, version.constants) not in known
+                    ),
+                    *anchor,
+                )
             )
         elif not _counterpart(anchor, base):
             merged.append(anchor)

@@ -16,11 +16,34 @@ from palace_core.text import shorten, storable
 FORMAT = 1
 MAX_CONTENT = 8000
 MAX_ANCHORS = 50
+MAX_CONSTANTS = 100  # of one version
 MAX_VERSIONS = 100  # of one anchor; older ones are dropped
 UNTRACKED = "untracked"
 """The `surroundings` of a shared version that has no text, because git did not track its file."""
 
 T = TypeVar("T")
+
+
+class Constant(NamedTuple):
+    """A constant that anchored code reads, with the value that it had when that code was confirmed."""
+
+    path: str
+    symbol: str
+    text: str
+    entries: tuple[str, ...] = ()
+    """The keys that the code reads, if the constant is a table and `text` has only their entries."""
+    implied: str = ""
+    """The value that it gets from its place in a list, as an enum member or a Go `iota` does."""
+    masked: tuple[str, ...] = ()
+    """Short hashes of the values that are masked in `text`."""
+
+    @property
+    def name(self) -> str:
+        return self.symbol.rpartition(".")[2]
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}::{self.symbol}"
 
 
 class Version(NamedTuple):
@@ -40,6 +63,13 @@ class Version(NamedTuple):
     """Short hashes of what stood around the code; see `anchors.surroundings`. Its JSON key is `setting`."""
     masked: tuple[str, ...] = ()
     """Short hashes of the values that are masked in `text`."""
+    constants: tuple[Constant, ...] = ()
+    """The constants that the code reads. Releases before 1.2 stored none."""
+
+    @property
+    def paths(self) -> set[str]:
+        """The files that its verdict depends on, as long as nothing moves."""
+        return {self.path, *(constant.path for constant in self.constants)}
 
     @property
     def whole_file(self) -> bool:
@@ -160,8 +190,20 @@ def _anchor_document(versions: Versions) -> dict[str, Any]:
         document["landmarks" if version.whole_file else "text"] = (
             version.text.split("\n") if version.text else []
         )
+        if version.constants:
+            document["constants"] = list(map(_constant_document, version.constants))
         documents.append(document)
     return _place_document(latest) | {"versions": documents}
+
+
+def _constant_document(constant: Constant) -> dict[str, Any]:
+    optional = {
+        "entries": list(constant.entries),
+        "implied": constant.implied,
+        "masked": list(constant.masked),
+    }
+    document = {"path": constant.path, "symbol": constant.symbol, "text": constant.text.split("\n")}
+    return document | {key: value for key, value in optional.items() if value}
 
 
 def _place_document(version: Version) -> dict[str, Any]:
@@ -209,9 +251,7 @@ def _anchor(document: object) -> Versions:
         if not isinstance(version, dict):
             raise InputError("A version must be an object.")
         place = version if "path" in version else document
-        path = plain_path(_text(place, "path"))
-        if path is None:
-            raise InputError("An anchor's path must be relative, and stay inside the workspace.")
+        path = _path(place)
         text = storable("\n".join(_lines(version, "text") or _lines(version, "landmarks")))
         line = _field(version, "line", int, 0)
         symbol = _text(place, "symbol") or _text(place, "name") or None  # release 1.1 wrote `name` for some
@@ -222,8 +262,29 @@ def _anchor(document: object) -> Versions:
         digests = tuple(map(storable, _lines(version, "masked")))
         if shown != text and (symbol or first_line):
             digests = masked_digests(text, shown, digests)
-        versions.append(Version(path, symbol, shown, first_line, lookalikes, extent, surroundings, digests))
+        constants = tuple(map(_constant, _field(version, "constants", list, [])[:MAX_CONSTANTS]))
+        versions.append(
+            Version(path, symbol, shown, first_line, lookalikes, extent, surroundings, digests, constants)
+        )
     return tuple(versions)
+
+
+def _constant(document: object) -> Constant:
+    if not isinstance(document, dict) or not _text(document, "symbol"):
+        raise InputError('A constant must be an object with a "path" and a "symbol".')
+    path, text = _path(document), storable("\n".join(_lines(document, "text")))
+    entries, digests = (tuple(map(storable, _lines(document, key))) for key in ("entries", "masked"))
+    shown = mask(text, path)
+    if shown != text:
+        digests = masked_digests(text, shown, digests)
+    return Constant(path, _text(document, "symbol"), shown, entries, _text(document, "implied"), digests)
+
+
+def _path(document: dict[str, Any]) -> str:
+    path = plain_path(_text(document, "path"))
+    if path is None:
+        raise InputError("An anchor's path must be relative, and stay inside the workspace.")
+    return path
 
 
 _TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "an array"}

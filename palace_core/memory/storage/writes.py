@@ -28,6 +28,13 @@ def put(
     number = db.last_insert_rowid()
     db.execute("INSERT INTO documents VALUES (?, ?)", (number, json.dumps(to_document(stored))))
     places = {(version.path, version.symbol or "") for anchor in stored.anchors for version in anchor}
+    # An edit of a constant's file can put the learning in doubt, so it is found by that file too.
+    places |= {
+        (constant.path, constant.symbol)
+        for anchor in stored.anchors
+        for version in anchor
+        for constant in version.constants
+    }
     db.executemany("INSERT INTO anchors VALUES (?, ?, ?)", [(number, *place) for place in places])
     _index(db, number, stored)
 

@@ -1,0 +1,191 @@
+"""The constants that anchored code reads. They count as part of that code, in whichever file they are.
+
+The graph finds them when the code is confirmed, and their text is stored with it. A verdict then only reads
+their files, and asks the graph again only if a constant has left its place or has a namesake.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.trees import Tree
+from palace_core.index.records import Symbol
+from palace_core.memory.storage.documents import MAX_CONSTANTS, Constant
+from palace_core.secrets import MASK
+from palace_core.syntax.languages import module_of
+
+Lines = tuple[int, int]
+
+_IDENTIFIER = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
+_KEY = r"""(?:\??\.([\w$]+)|\[["':]([\w -]+)["']?\])?"""
+_HOLDS_CODE = re.compile(r"\)\s*=>|\w\s*=>\s*[({]|\b(?:function\s*\w*|func|fn)\s*\(|\blambda\b[\w, *]*:")
+_VISIBILITY = re.compile(r"^\s*(?:(?:export|pub(?:\(\w+\))?|public|protected|private|internal)\s+)*")
+_MOST_NAMES = 1000  # distinct names in one anchor that are looked up
+_MOST_LINES = 200  # a longer constant is a data file in all but name, and changes for many reasons
+
+
+class ConstantChange(NamedTuple):
+    """A constant whose value is not the confirmed one."""
+
+    confirmed: Constant
+    today: Constant | None
+    """None if it is gone, or cannot be read."""
+    line: int = 1
+    unreadable: str = ""
+    """Why today's value is not known."""
+
+
+def constants_read(code: Tree, file: ParsedFile, lines: Lines, symbol: str = "") -> tuple[Constant, ...]:
+    """Returns today's value of each constant that these lines read and that is defined outside them.
+
+    The `symbol` on those lines is included itself if its value comes from its place in a list.
+    """
+    text, constants = file.text(*lines), []
+    if symbol and code.parser.implied_value(file, file.named[symbol][0]):
+        constants.append(_value(code, file, symbol, ())[0])
+    for path, qualified in _resolved(code, file, lines) or ():
+        home = code.readable_file(path)
+        if home and qualified in home.named and _is_constant(home, qualified):
+            constant, _ = _value(code, home, qualified, _keys_read(text, home.named[qualified][0].name))
+            if constant.text.count("\n") < _MOST_LINES and not _HOLDS_CODE.search(constant.text):
+                constants.append(constant)
+    return tuple(constants[:MAX_CONSTANTS])
+
+
+def changed_constants(
+    code: Tree, file: ParsedFile, lines: Lines, confirmed: tuple[Constant, ...]
+) -> tuple[ConstantChange, ...]:
+    """Returns the confirmed constants whose value has changed. `lines` are the code that reads them."""
+    return tuple(filter(None, (_change(code, file, lines, constant) for constant in confirmed)))
+
+
+def _change(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> ConstantChange | None:
+    old_home = code.file(confirmed.path)
+    if old_home and old_home.source.skipped:  # it has been guarded since, so nothing may be said of it
+        return None
+    reason = None if old_home else code.why_absent(confirmed.path)
+    if reason or (old_home and not old_home.source.parsed):
+        return ConstantChange(confirmed, None, unreadable=reason or "its file could not be parsed")
+    changes = []
+    for path, qualified in _places_today(code, file, lines, confirmed):
+        if (home := code.readable_file(path)) and qualified in home.named:
+            today, line = _value(code, home, qualified, confirmed.entries)
+            if _is_same(code, home, confirmed, today):
+                return None
+            changes.append(ConstantChange(confirmed, today, line))
+    return changes[0] if len(changes) == 1 else ConstantChange(confirmed, None)
+
+
+def _places_today(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> list[tuple[str, str]]:
+    """Returns where the constant is now. If that is not certain, every place that it may be."""
+    place, name = (confirmed.path, confirmed.symbol), confirmed.name
+    home = code.file(confirmed.path)
+    in_place = home is not None and confirmed.symbol in home.named
+    if in_place and (code.commit or not _has_namesake(code, file, confirmed)):
+        return [place]
+    namesakes = [(symbol.path, symbol.qualified) for symbol in code.definitions(name)]
+    if not code.commit:
+        # An import may now name another module. The answer depends on this file and on what it could mean.
+        resolved = code.memos.remember(
+            ("constants read", file.path, file.source.sha256, lines, namesakes),
+            lambda: _resolved(code, file, lines, name),
+        )
+        read = [(path, qualified) for path, qualified in resolved or ()]
+        if read and place not in read:
+            return read
+    return [place] if in_place else namesakes[:MAX_CONSTANTS]
+
+
+def _has_namesake(code: Tree, file: ParsedFile, constant: Constant) -> bool:
+    if not code.digests([file.path]):  # the file has changed since the last scan, and so may others
+        code.prepare()
+    with code.index.read() as reader:
+        others = reader.definitions(constant.name)
+    return any(other.qualified == constant.symbol and other.path != constant.path for other in others)
+
+
+def _is_same(code: Tree, home: ParsedFile, confirmed: Constant, today: Constant) -> bool:
+    if confirmed.implied or today.implied:
+        return confirmed.implied == today.implied
+    if confirmed.masked and confirmed.masked != today.masked:
+        return False
+    old, new = (_VISIBILITY.sub("", constant.text) for constant in (confirmed, today))
+    return code.parser.same(home.source.language, old, new)
+
+
+def _value(code: Tree, home: ParsedFile, qualified: str, keys: tuple[str, ...]) -> tuple[Constant, int]:
+    """Returns a constant as it is stored, and its line. With `keys`, only those entries, if it has them."""
+    span = home.span_of(qualified)
+    entries = code.parser.entries(home, span, keys) if keys else []
+    pieces = entries or [(*span, code.parser.own_text(home, qualified))]
+    masked = [code.masked_in(home, (first, last)) for first, last, text in pieces if MASK in text]
+    constant = Constant(
+        home.path,
+        qualified,
+        "\n".join(text for _, _, text in pieces),
+        keys if entries else (),
+        code.parser.implied_value(home, home.named[qualified][0]),
+        tuple(digest for digests in masked for digest in digests),
+    )
+    return constant, pieces[0][0]
+
+
+def _keys_read(text: str, name: str) -> tuple[str, ...]:
+    """Returns the keys in `NAME.key` and `NAME["key"]`. Empty if the text has any other use of it."""
+    keys = ["".join(groups) for groups in re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$]){_KEY}", text)]
+    return tuple(sorted(set(keys))) if all(keys) else ()
+
+
+def _is_constant(home: ParsedFile, qualified: str) -> bool:
+    symbol = home.named[qualified][0]
+    if symbol.kind == "macro":  # one with parameters is a function
+        return bool(re.search(rf"{re.escape(symbol.name)}\s+[^\s{{]", symbol.signature))
+    if symbol.kind == "variable":  # a plain value, such as `timeout = 30`, rather than an object with state
+        text = home.text_of(qualified)
+        return "=" in text and "(" not in text
+    return symbol.kind in ("constant", "member")
+
+
+def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> list[tuple[str, str]] | None:
+    """Returns the path and name of each definition outside the lines that a constant's name in them leads to.
+
+    Returns None if the index is behind the file and may not be refreshed.
+    """
+    from palace_core.graph.records import RESOLVED
+    from palace_core.graph.service import Graph
+
+    if module_of(file.source.language, "references") is None:
+        return []
+    code.prepare()
+    found: dict[tuple[str, str], None] = {}
+    with code.index.read() as reader:
+        if (row := reader.file(file.path)) is None or row.sha256 != file.source.sha256:
+            return None
+        graph = Graph(code.index, reader)
+        aliases = set(re.findall(r"\bas\s+(\w+)", file.source.text))
+        may_be_constant: dict[str, bool] = {}
+        for name, line, column in _names_read(file, lines):
+            if name not in may_be_constant and len(may_be_constant) < _MOST_NAMES:
+                may_be_constant[name] = name in aliases or any(map(_holds_a_value, reader.definitions(name)))
+            if not may_be_constant.get(name) or only not in ("", name):
+                continue
+            for target in graph.definitions_at(file.path, line, column):
+                is_outside = target.path != file.path or not lines[0] <= target.line <= lines[1]
+                if target.certainty == RESOLVED and target.symbol and is_outside:
+                    found[target.path, target.symbol] = None
+    return list(found)
+
+
+def _holds_a_value(symbol: Symbol) -> bool:
+    return symbol.kind in ("constant", "member", "macro", "variable")
+
+
+def _names_read(file: ParsedFile, lines: Lines) -> Iterator[tuple[str, int, int]]:
+    """Yields each name in some lines with its line and column, except where it is called or is a tag."""
+    for number in range(lines[0], lines[1] + 1):
+        line = file.lines[number - 1]
+        for found in _IDENTIFIER.finditer(line):
+            is_tag = line.endswith(("<", "</"), 0, found.start()) and not found[0].isupper()
+            if not is_tag and not line.startswith("(", found.end()):
+                yield found[0], number, found.start() + 1
