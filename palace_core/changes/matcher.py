@@ -44,8 +44,8 @@ class Match(NamedTuple):
 class Matcher:
     """Matches symbols of the tree `before` with those of `after`.
 
-    `changed` has the paths in `before` of the files that differ; it is read only if needed. Without `before`, only what
-    an `Original` records tells which symbols are new.
+    `changed` has the paths in `before` of the files that differ, and is read only if needed. Without
+    `before`, only what an `Original` records tells which symbols are new.
     """
 
     def __init__(self, before: Tree | None, after: Tree, changed: Iterable[str] = ()) -> None:

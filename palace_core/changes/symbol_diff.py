@@ -43,6 +43,8 @@ class Pair(NamedTuple):
     new: Part | None
     displaced: bool = False
     """It moved or was renamed itself, and not just along with its file or its class."""
+    alike: float = 1.0
+    """For a symbol that moved or was renamed, how alike its code is; see `Match`."""
 
 
 def compare(before: Tree, after: Tree, files: Iterable[FilePair]) -> list[Pair]:
@@ -89,12 +91,17 @@ def counterpart(
     texts = target.texts(path for _, path in files if path)
 
     def search(wanted: Original) -> list[Definition]:
-        naming = {path: text for path, text in texts.items() if wanted.name in text}
-        alike = [path for among in (texts, naming) for path in most_like(wanted.text, among, FILES_SEARCHED)]
-        searched = filter(None, map(target.file, dict.fromkeys(filter(None, [own_path, *alike]))))
+        paths = filter(None, [own_path, *likely_homes(wanted.name, wanted.text, texts)])
+        searched = filter(None, map(target.file, dict.fromkeys(paths)))
         return [candidate for file in searched for candidate in file.definitions.values()]
 
     return Matcher(source, target, [path for path, _ in files if path]).successor(original, search)
+
+
+def likely_homes(name: str, text: str, texts: dict[str, str]) -> list[str]:
+    """Returns the few paths among `texts` to which a symbol with this name and code may have gone."""
+    naming = {path: other for path, other in texts.items() if name in other}
+    return [path for among in (texts, naming) for path in most_like(text, among, FILES_SEARCHED)]
 
 
 def _parts(file: ParsedFile | None) -> dict[str, Part]:
@@ -131,13 +138,13 @@ def _matched(matcher: Matcher, lost: list[Part], added: list[Part]) -> Iterator[
         if old.definition and new_parts:
             match = matcher.successor(Original.of(old.definition), new_symbols.like)
         new = new_parts.get(match.definition.place) if match else None
-        if not (new and new.symbol and old.symbol):
+        if not (match and new and new.symbol and old.symbol):
             yield Pair(old, None)
             continue
         became[old.file.path, old.name] = new
         owner = became.get((old.file.path, old.symbol.parent))
         came_along = owner and owner.file is new.file and new.name == f"{owner.name}.{old.symbol.name}"
-        yield Pair(old, new, not came_along)
+        yield Pair(old, new, not came_along, match.alike)
     successors = set(became.values())
     yield from (Pair(None, part) for part in added if part not in successors)
 

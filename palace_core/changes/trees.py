@@ -197,6 +197,17 @@ class Tree:
         with self.index.read() as reader:
             return self.index.workspace.floor_plan(reader.derived_rooms)
 
+    @cached_property
+    def differing(self) -> set[str]:
+        """The paths whose content on disk is not this tree's, so that the index cannot answer for them."""
+        from palace_core.git.ranges import Range, touched, untracked
+
+        if self.commit is None:
+            return set()
+        return {file.path for file in touched(self.root, Range(self.commit, None))}.union(
+            untracked(self.root)
+        )
+
     def _load(self, path: str) -> SourceFile | None:
         return self.index.current(path)
 
@@ -256,15 +267,6 @@ class CommitTree(Tree):
 
     def generation(self) -> int:
         return int(self.commit, 16)
-
-    @cached_property
-    def differing(self) -> set[str]:
-        """The paths whose content on disk is not this commit's, so that the index cannot answer for them."""
-        from palace_core.git.ranges import Range, touched, untracked
-
-        return {file.path for file in touched(self.root, Range(self.commit, None))}.union(
-            untracked(self.root)
-        )
 
     @cached_property
     def _differing_texts(self) -> dict[str, str]:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from palace_core.changes.matcher import CLEAR_LEAD
 from palace_core.changes.similarity import overlap, words_in
 from palace_core.git.ranges import Range, Touched, touched
-from palace_core.review.likeness import most_alike
 from palace_core.review.trees import Repository
 
 _RENAMED = 0.75
@@ -46,7 +46,8 @@ def _renames(repository: Repository, base: str, deleted: set[str], new: list[str
             scored = [
                 (overlap(before[old], after[p]), p) for p in candidates if p in after and p not in pairs
             ]
-            if best := most_alike(scored, _RENAMED):
-                pairs[best[1]] = old
+            (best, path), (second, _) = [*sorted(scored, reverse=True), (0, ""), (0, "")][:2]
+            if best >= max(_RENAMED, second + CLEAR_LEAD):
+                pairs[path] = old
                 break
     return [(old, path) for path, old in pairs.items()]

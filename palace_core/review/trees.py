@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from palace_core.changes import trees
+from palace_core.changes.parsed_file import ParsedFile
 from palace_core.git import objects, ranges
 from palace_core.git.process import GitError
 from palace_core.index.reader import Reader
-from palace_core.index.records import SourceFile, Symbol
+from palace_core.index.records import Symbol
 from palace_core.index.reports import ScanProgress
 from palace_core.index.service import Index, Progress
 from palace_core.review.memos import ReviewMemos
@@ -62,11 +63,6 @@ class Repository:
     def text(self, commit: str | None, path: str) -> str:
         return self.texts(commit, [path]).get(path, "")
 
-    def parsed(self, commit: str | None, path: str) -> SourceFile | None:
-        """Returns a file with its symbols."""
-        file = self.code.at(commit).readable_file(path)
-        return file.source if file else None
-
 
 class Tree:
     """All the files at one point. The index answers for most of them, and git for those in `from_git`."""
@@ -90,11 +86,10 @@ class Tree:
 
     @classmethod
     def at(cls, repository: Repository, commit: str) -> "Tree":
-        root = repository.root
-        differing = {file.path for file in ranges.touched(root, ranges.Range(commit, None))}
-        paths = set(objects.paths_at(root, commit))
+        tree = repository.code.at(commit)
+        paths = set(tree.paths())
         absent = paths.difference(repository.reader.paths(), dict(repository.reader.skipped()))
-        return cls(repository, paths, commit, differing.union(repository.untracked, absent))
+        return cls(repository, paths, commit, tree.differing | absent)
 
     @cached_property
     def folders(self) -> set[str]:
@@ -110,7 +105,7 @@ class Tree:
 
     def ending_with(self, tail: str) -> list[str]:
         """The files and folders whose last parts are `tail`."""
-        named = self._by_name.get(tail.rpartition("/")[2], ())
+        named = self._by_ending.get("/".join(tail.split("/")[-2:]), ())
         return [path for path in named if path == tail or path.endswith(f"/{tail}")]
 
     def text(self, path: str) -> str:
@@ -129,14 +124,14 @@ class Tree:
         row = self._reader.file(path)
         return row.sha256 if row else None
 
-    def parsed(self, path: str) -> SourceFile | None:
-        return self.repository.parsed(self._commit if path in self.from_git else None, path)
+    def file(self, path: str) -> ParsedFile | None:
+        return self.repository.code.at(self._commit if path in self.from_git else None).readable_file(path)
 
     def definitions(self, name: str) -> list[Symbol]:
         """The symbols with this bare name, by path."""
         found = [symbol for symbol in self._reader.definitions(name) if symbol.path not in self.from_git]
-        for file in filter(None, map(self.parsed, self._holding_in_git(name))):
-            found += [symbol for symbol in file.symbols if symbol.name == name]
+        for file in filter(None, map(self.file, self._holding_in_git(name))):
+            found += [symbol for symbol in file.source.symbols if symbol.name == name]
         return sorted(
             (symbol for symbol in found if symbol.kind != "heading"), key=lambda symbol: symbol.path
         )
@@ -165,10 +160,13 @@ class Tree:
         return self.repository.texts(self._commit, sorted(self.from_git & self.paths))
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _by_ending(self) -> dict[str, list[str]]:
+        """The paths by their last part, and by their last two, since thousands may be called `index.js`."""
         named: dict[str, list[str]] = {}
         for path in sorted(self.paths | self.folders):
-            named.setdefault(path.rpartition("/")[2], []).append(path)
+            parts = path.split("/")
+            for ending in {parts[-1], "/".join(parts[-2:])}:
+                named.setdefault(ending, []).append(path)
         return named
 
 

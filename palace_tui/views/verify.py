@@ -272,7 +272,7 @@ class VerifyView(ActionView):
             diff, state = change.diff, (f"healed {ago(change.healed_at)}", "good")
         else:
             diff, state = self.palace.diff(change.path), ("stale", "bad")
-            self._lines[change.path] = first_change(diff) or anchor.line_start or 1
+            self._lines[change.path] = first_change(diff) or 1
         hashes: list[Part] = [
             ("stored ", "muted"),
             _short(change.stored),

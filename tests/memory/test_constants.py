@@ -63,7 +63,8 @@ LANGUAGES = {
         ("const", "// Workers.\nconst"),
     ),
     "Pool.php": (
-        "<?php\nclass Pool {\n  const SIZE = 4;\n  const SPARE = 1;\n  function run() { return self::SIZE; }\n}\n",
+        "<?php\nclass Pool {\n  const SIZE = 4;\n  const SPARE = 1;\n"
+        "  function run() { return self::SIZE; }\n}\n",
         ("4", "8"),
         ("1", "2"),
     ),

@@ -63,7 +63,7 @@ def with_hidden_changes(code: Tree, finding: Finding, versions: Versions) -> Fin
 
 
 def _with_constants(code: Tree, file: ParsedFile, finding: Finding, versions: list[Version]) -> Finding:
-    """Returns the finding with the constants that differ from those of the nearest of `versions`, latest first."""
+    """Returns the finding with its changed constants, by the nearest of `versions` (latest first)."""
     from palace_core.memory.anchors.constants import changed_constants
 
     nearest: tuple[ConstantChange, ...] = ()

@@ -4,21 +4,26 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from palace_core.changes.matcher import Match, Matcher
+from palace_core.changes.parsed_file import Definition
+from palace_core.changes.scoring import Original
+from palace_core.changes.symbol_diff import FilePair, compare, likely_homes
+from palace_core.git.ranges import Range
 from palace_core.index.records import Symbol
 from palace_core.location import Location
 from palace_core.review.docs.documents import ENDINGS
 from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome, Step
 from palace_core.review.docs.references import Name, is_code_shaped
-from palace_core.review.likeness import likeness, most_alike, words_of
-from palace_core.review.symbols import CERTAIN, compare, text_of
+from palace_core.review.files import changed_in
 from palace_core.review.trees import Tree
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import is_test
 
 _MOST_STEPS = 8
 _MOST_RENAMES = 4
-_MOVED = 0.6
+_MOST_FILES = 400  # of one step, in which a moved symbol is looked for
+_CERTAIN = 0.85  # so alike that a document can be rewritten on the strength of it
 _MOST_USES = 30
 _MOST_BASES = 4
 # As a key, a field, a string, an alias, or on the left of an assignment.
@@ -30,12 +35,13 @@ class Names:
     def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
         self._tree = tree
         self._repository = tree.repository
+        self._code = tree.repository.code
         self._history = history
         self._evidence = evidence
         self._known: dict[str, list[tuple[Step, Symbol]]] = {}
         # A document may name thousands of one file's symbols, so each version of a file is looked at once.
-        self._parsed = cache(self._repository.parsed)
         self._symbols = cache(self._symbols_by_name)
+        self._changed = cache(self._changed_code)
         self._counterparts = cache(self._compare)
 
     def outcome(self, claim: Claim) -> Outcome | None:
@@ -89,16 +95,16 @@ class Names:
         if (kept := self._repository.memos.get(question)) is not None:
             return [Symbol(**row) for row in kept]
         holds_it = bare in self._repository.text(step.before, path)
-        file = self._parsed(step.before, path) if holds_it else None
+        file = self._code.at(step.before).readable_file(path) if holds_it else None
         found = self._symbols(step.before, path).get(bare, []) if file else []
-        if file is None or file.parsed:
+        if file is None or file.source.parsed:
             self._repository.memos.put(question, found)
         return found
 
     def _symbols_by_name(self, commit: str, path: str) -> dict[str, list[Symbol]]:
         """Return a file's symbols at a commit, without those that are local to a function."""
-        file = self._parsed(commit, path)
-        symbols = file.symbols if file else ()
+        file = self._code.at(commit).file(path)
+        symbols = file.source.symbols if file else ()
         functions = {symbol.qualified for symbol in symbols if symbol.kind in ("function", "method")}
         named: dict[str, list[Symbol]] = {}
         for symbol in symbols:
@@ -106,13 +112,53 @@ class Names:
                 named.setdefault(symbol.name, []).append(symbol)
         return named
 
-    def _compare(
-        self, before: str, after: str | None, path: str, new_path: str
-    ) -> dict[str, tuple[float, Symbol]]:
-        """Return what each symbol of a file became between two commits, and how alike the two are."""
-        versions = self._parsed(before, path), self._parsed(after, new_path)
-        pairs = compare([versions]) if all(versions) else []
-        return {old.name: (alike, new.symbol) for old, new, _, alike in pairs if old and new and new.symbol}
+    def _changed_code(self, before: str, after: str | None) -> tuple[dict[str, str | None], dict[str, str]]:
+        """Return the source files of a step: the old path of each new path, and its new text."""
+        files = changed_in(self._repository, Range(before, after), untracked=True)
+        kept = [file for file in files if file.status != "deleted" and language_of(file.path) in CODE]
+        old_paths = {
+            file.path: None if file.status == "added" else file.moved_from or file.path
+            for file in kept[:_MOST_FILES]
+        }
+        return old_paths, self._repository.texts(after, old_paths)
+
+    def _compare(self, before: str, after: str | None, files: tuple[FilePair, ...]) -> dict[str, Match]:
+        """Return what each symbol of some files became between two commits, by its old place."""
+        pairs = compare(self._code.at(before), self._code.at(after), files)
+        return {
+            old.definition.place: Match(new.definition, alike)
+            for old, new, _, alike in pairs
+            if old and old.definition and new and new.definition
+        }
+
+    def _successor(self, step: Step, symbol: Symbol) -> Match | None:
+        """Return what a step made of a symbol. Only the files to which it may have gone are parsed."""
+        definition = self._definition(step, symbol)
+        if definition is None:
+            return None
+        old_paths, texts = self._changed(step.before, step.after)
+        own = (symbol.path, step.moves.get(symbol.path, symbol.path))
+        homes = set(likely_homes(symbol.name, definition.text, texts)) - {own[1]}
+        files = (own, *((old_paths[path], path) for path in sorted(homes)))
+        return self._counterparts(step.before, step.after, files).get(definition.place)
+
+    def _later_namesake(self, step: Step, symbol: Symbol) -> Match | None:
+        """Return today's symbol of the same name and nearly the same code, if it came back later."""
+        namesakes = self._tree.definitions(symbol.name)[:_MOST_STEPS]
+        definition = self._definition(step, symbol) if namesakes else None
+        if definition is None:
+            return None
+        candidates = [
+            file.definitions[other.qualified]
+            for other in namesakes
+            if (file := self._tree.file(other.path)) and other.qualified in file.named
+        ]
+        matcher = Matcher(self._code.at(step.before), self._code)
+        return matcher.successor(Original.of(definition), lambda _: candidates)
+
+    def _definition(self, step: Step, symbol: Symbol) -> Definition | None:
+        file = self._code.at(step.before).file(symbol.path)
+        return file.definitions.get(symbol.qualified) if file else None
 
     def _lives_on(self, name: Name, old: Symbol, step: Step, namesakes: list[Symbol]) -> bool:
         """Whether the name still works, though this definition went: it is inherited, imported from
@@ -176,11 +222,10 @@ class Names:
         found, sure = old, True
         moved = step
         for _ in range(_MOST_RENAMES):
-            new_path = moved.moves.get(found.path) or found.path
-            paired = self._counterparts(moved.before, moved.after, found.path, new_path).get(found.qualified)
-            if not paired:
+            match = self._successor(moved, found)
+            if match is None:
                 break
-            sure, found = sure and paired[0] >= CERTAIN, paired[1]
+            sure, found = sure and match.alike >= _CERTAIN, match.definition.symbol
             if today := [s for s in self._tree.definitions(found.name) if s.qualified == found.qualified]:
                 return self._moved(
                     claim, old, next((s for s in today if s.path == found.path), today[0]), step, sure
@@ -189,16 +234,9 @@ class Names:
             if not later:
                 break
             moved = later[0]
-        namesakes = self._tree.definitions(name.bare)[:_MOST_STEPS]
-        source = self._parsed(step.before, old.path) if namesakes else None
-        words = words_of(text_of(source, old) if source else "")
-        scored = [
-            (likeness(words, words_of(text_of(file, symbol))), symbol)
-            for symbol in namesakes
-            if (file := self._tree.parsed(symbol.path))
-        ]
-        best = most_alike(scored, _MOVED)
-        return self._moved(claim, old, best[1], step, best[0] >= CERTAIN) if best else Outcome(step)
+        if match := self._later_namesake(step, old):
+            return self._moved(claim, old, match.definition.symbol, step, match.alike >= _CERTAIN)
+        return Outcome(step)
 
     @staticmethod
     def _moved(claim: Claim, old: Symbol, new: Symbol, step: Step, sure: bool) -> Outcome:
