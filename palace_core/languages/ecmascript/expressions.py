@@ -15,7 +15,7 @@ from palace_core.syntax.expressions.forms import (
 
 GRAMMAR = Grammar(
     {
-        "identifier property_identifier type_identifier private_property_identifier this": NAME,
+        "identifier property_identifier type_identifier private_property_identifier this import": NAME,
         "shorthand_property_identifier": Shape("name", value="."),
         "member_expression": Shape("member", name="property", receiver="object"),
         "call_expression": Shape("call", name="function", parts="arguments"),

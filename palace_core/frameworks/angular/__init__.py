@@ -1,0 +1,1 @@
+"""Angular's components and templates."""

@@ -1,0 +1,1 @@
+"""What JavaScript's frameworks share: packages, modules and object literals."""
