@@ -43,6 +43,8 @@ _GOING = frozenset(["navigate", "redirect", "goto", "visit", "permanent", "href"
 _GOING_ON = frozenset(
     ["router", "history", "navigation", "location", "window", "nav"]
 )  # with `push`, `replace`, `open`
+_WRITING = frozenset(["update", "create", "save"])
+_MOCKING = frozenset(["nock", "intercept", "mock", "mocked", "stub"])
 _MAKING_URLS = frozenset(["url", "urls", "uri", "endpoint", "link", "absolute"])
 _URL_KEYS = ("url", "uri", "endpoint", "path", "route")
 _LINK_KEYS = ("href", "to", "link", "location", "redirect", "destination", "src")
@@ -51,10 +53,11 @@ _OTHER_RECEIVERS = frozenset(
     ["os", "path", "fs", "files", "map", "cache", "cookies", "storage", "env", "config", "params", "headers"]
 )
 _FETCHING = ("fetch", "$fetch", "useFetch", "useLazyFetch", "ofetch", "axios", "ky", "got", "useSWR", "$http")
+_NOT_PASSING_ON = ("require", "import", "open", "t", "_")
 
 
 class Sending(NamedTuple):
-    method: str  # empty if it is not known
+    method: str  # empty if it is not known; or several that it may be, separated by spaces
     purpose: Literal["data", "link", "text"]
     is_certain: bool = False
 
@@ -77,10 +80,22 @@ def sent_by(url: Expression) -> Sending | None:
     if holder is None:
         return None
     if holder.form == "call" and url in holder.arguments[:3]:
-        return _by_call(holder, url)
+        if _is_mock(holder):
+            return None
+        # As in `get(withQuery(url))`.
+        is_passed_on = url is holder.arguments[0] and holder.parent and holder.parent.form == "call"
+        is_passed_on = is_passed_on and holder.receiver is None and holder.name not in _NOT_PASSING_ON
+        return _by_call(holder, url) or (sent_by(holder) if is_passed_on else None)
     if holder.form in ("pair", "assignment") and holder.value is url:
         return _by_key(holder)
     return None
+
+
+def _is_mock(call: Expression) -> bool:
+    """Whether a call answers requests in a test, as `nock(host).get(url)` and `http.get(url, handler)` do."""
+    has_handler = any(argument.form == "function" for argument in call.arguments[1:])
+    is_service_worker = has_handler and call.dotted.startswith(("http.", "rest.")) and b"msw" in call.tree.source
+    return is_service_worker or bool(_MOCKING.intersection(words_in(f"{call.chain[0].name} {call.name}")[:1]))
 
 
 def _by_key(pair: Expression) -> Sending | None:
@@ -95,7 +110,8 @@ def _by_key(pair: Expression) -> Sending | None:
         return Sending(method, "data")
     call = options if options.form == "call" else options.parent
     if key in _URL_KEYS and call and call.form == "call" and (sending := _by_call(call, pair)):
-        return sending._replace(method=method or sending.method)
+        is_plain = call.name in ("ajax", "axios", "$http") and _is_written_out(options)
+        return sending._replace(method=method or ("GET" if is_plain else sending.method))
     return Sending(method, "data") if key in _URL_KEYS and method else None
 
 
@@ -123,7 +139,11 @@ def _by_call(call: Expression, url: Expression) -> Sending | None:
     if verb:
         is_client = len(words) == 1 or words[1] in ("for", "as", "from", "async", "json", "string")
         return Sending(verb, "data", is_certain=is_client)
-    return Sending("", "data") if _SENDING & set(words) else None
+    if not _SENDING & set(words):
+        return None
+    if "fetch" in words and (function := call.enclosing("function")) and "method" not in function.source:
+        return Sending("GET", "data")
+    return Sending("POST PUT PATCH" if _WRITING & set(words) else "", "data")
 
 
 def _is_written_out(options: Expression) -> bool:
@@ -141,7 +161,8 @@ def _is_written_out(options: Expression) -> bool:
 def _given_method(call: Expression, url: Expression) -> str:
     """Return a method that is among a call's options or arguments, as in `open("POST", url)`."""
     others = [argument for argument in call.arguments[:3] if argument is not url]
-    candidates = [call.option("method", "Method", "type"), *others]
+    wrapped = [other.option("method") for other in others if other.form == "call"]  # `json({ method })`
+    candidates = [call.option("method", "Method", "type"), *others, *wrapped]
     return next(filter(None, map(_named_method, candidates)), "")
 
 
@@ -154,9 +175,17 @@ def _named_method(expression: Expression | None) -> str:
     return written.upper() if written.upper() in HTTP_METHODS else ""
 
 
+def method_beside(url: Expression) -> str:
+    """Return the one method that the function around a URL names, as generated clients' functions do."""
+    function = url.enclosing("function")
+    keys = function.inside("pair", "assignment") if function and len(function.node.text or b"") < 5000 else ()
+    methods = {_named_method(key.value) for key in keys if key.name.lower().endswith("method")}
+    return methods.pop() if len(methods) == 1 else ""
+
+
 def method_around(url: Expression) -> str:
     """Return the method of the call that is given a URL helper's result, at once or through a variable."""
     holder = url.parent
     uses = url.tree.references_to(holder) if holder and holder.form == "assignment" else [url]
     methods = {sending.method if (sending := sent_by(use)) else "" for use in uses}
-    return methods.pop() if len(methods) == 1 else ""
+    return methods.pop() if len(methods) == 1 and methods <= set(HTTP_METHODS) else ""

@@ -1,8 +1,11 @@
 """Rules for requests in any language, and for the forms and links of any markup."""
 
 import re
+from itertools import product
 
-from palace_core.frameworks.http.calls import is_base_url, sent_by
+from palace_core.frameworks.http.calls import is_base_url, method_beside, sent_by
+from palace_core.frameworks.http.constants import imported_urls, provide_constant, start_of
+from palace_core.syntax.application.facts import Request
 from palace_core.syntax.application.markup import MARKUP_PATHS, Tag
 from palace_core.syntax.application.rules import CODE_LANGUAGES, rule
 from palace_core.syntax.application.source import Source
@@ -28,6 +31,14 @@ def requests_in_code(file: Source) -> None:
     _read_requests(file, file.code)
 
 
+@rule(languages=CODE_LANGUAGES, words=("oute", "url", "Url", "URL", "ndpoint", "ath", "API"), is_fallback=True)
+def requests_by_constant(file: Source) -> None:
+    for url in imported_urls(file):
+        whole = _whole_string(url)
+        if whole not in file.claimed and whole.text == HOLE:
+            _record_request(file, whole)
+
+
 @rule(paths=MARKUP_PATHS, words=("<script",), is_fallback=True)
 def requests_in_scripts(file: Source) -> None:
     if file.language not in CODE_LANGUAGES.split():
@@ -38,7 +49,12 @@ def requests_in_scripts(file: Source) -> None:
 
 @rule(paths=MARKUP_PATHS, is_fallback=True)
 def forms_and_links(file: Source) -> None:
-    for tag in file.tags:
+    read_links(file, file.tags)
+
+
+def read_links(file: Source, tags: list[Tag]) -> None:
+    """Record the requests that some tags' attributes make."""
+    for tag in tags:
         for name, attribute in tag.attributes.items():
             text = (
                 _bound_text(attribute.value)
@@ -77,7 +93,9 @@ def form_method(file: Source, form: Tag) -> str:
 
 
 def _bound_text(code: str) -> str:
-    """Return the URL in an attribute whose value is a script's string, such as `'/pets/' + id`."""
+    """Return the URL in an attribute whose value is code, such as `'/pets/' + id` or `['/pets', id]`."""
+    if segments := re.fullmatch(r"\s*\[([^][]*)\]\s*", code):
+        return "/".join(_bound_text(segment) or HOLE for segment in segments[1].split(","))
     string = re.fullmatch(r"""[{\s]*(["'`])(.*?)\1\s*(\+.*?)?[}\s]*""", code, re.DOTALL)
     return re.sub(r"\$\{[^{}]*\}", HOLE, string[2]) + (HOLE if string[3] else "") if string else ""
 
@@ -91,24 +109,37 @@ def _read_requests(file: Source, code: ExpressionTree) -> None:
             continue
         if is_base_url(whole):
             file.provides(f"base:{whole.text.lstrip(HOLE)}", whole)
-        if not [use for use in _uses_of(whole, code) if _record_request(file, use)]:
+        uses = _uses_of(whole, code)
+        for use in uses:
+            provide_constant(file, use)
+        if not [use for use in uses if _record_request(file, use)]:
             loose.append(whole)
     for whole in loose:
         if whole not in file.claimed and re.match(rf"{HOLE}?/\w.*/\w|{HOLE}?/\w+$", whole.text):
             holder = whole.parent
             is_named = holder and holder.form in ("assignment", "pair", "return", "function")
             if is_named and not is_base_url(whole):
-                file.sends("", whole, whole, purpose="text", is_certain=False)
+                method = method_beside(whole)
+                file.sends(method, whole, whole, purpose="data" if method else "text", is_certain=False)
 
 
 def _record_request(file: Source, url: Expression) -> bool:
+    """Record the request that a URL is given to. Returns False if it is not seen to be requested."""
+    texts, listed = url.texts, url.parent
+    if listed and listed.form == "list" and listed.parent and listed.parent.name == "navigate":
+        texts = ("/".join(part.text for part in listed.parts),) if url is listed.parts[0] else ()
+        url = listed
     sent = sent_by(url)
-    if sent:
-        file.claim(url)
-        for text in url.texts:
-            if re.match(_URL_SHAPE, text):
-                file.sends(sent.method, text, url, purpose=sent.purpose, is_certain=sent.is_certain)
-    return sent is not None
+    if sent is None:
+        return False
+    file.claim(url)
+    for text, method in product(texts, sent.method.split() or [""]):
+        starts = start_of(url) if text.startswith(HOLE) and not re.search(r"\s", text) else []
+        for start in starts:
+            file.add(Request(text, method, url.line, url.column, purpose=sent.purpose, start=start))
+        if not starts and re.match(_URL_SHAPE, text):
+            file.sends(method, text, url, purpose=sent.purpose, is_certain=sent.is_certain)
+    return True
 
 
 def _whole_string(part: Expression) -> Expression:

@@ -68,7 +68,8 @@ class Composition:
         self._routers: dict[RouterId, tuple[str, Router]] = {}
         self._entries: dict[RouterId, list[_Entry]] = defaultdict(list)
         self._mounted: set[RouterId] = set()
-        for path, rule, fact in listed:
+        self._mounts: set[tuple[RouterId, RouterId, Pattern, str, bool]] = set()
+        for path, rule, fact in sorted(listed, key=lambda found: getattr(found[2], "is_fallback", False)):
             if isinstance(fact, Provision):
                 self._add_provider(path, rule, fact)
             elif isinstance(fact, Router):
@@ -90,7 +91,10 @@ class Composition:
 
     def _add_mount(self, path: str, rule: str, mount: Mount) -> None:
         parent, child = self._router(path, mount.parent), self._router(path, mount.child)
-        if parent != child:
+        identity = (parent, child, self._filled(path, mount.prefix), mount.name_prefix, is_test(path))
+        is_needed = identity not in self._mounts and not (mount.is_fallback and child in self._mounted)
+        if is_needed and parent != child:
+            self._mounts.add(identity)
             self._entries[parent].append(_Entry(path, rule, mount))
             if not is_test(path) or is_test(child[0]):  # a test's application does not hide the real one
                 self._mounted.add(child)

@@ -77,13 +77,29 @@ class Match(NamedTuple):
 
 
 class RouteTable:
-    def __init__(self, routes: Sequence[WholeRoute], base_urls: Iterable[str] = ()) -> None:
+    """`constants` has the path, and `NAME TEXT`, of each URL that one file defines for others to request."""
+
+    def __init__(
+        self,
+        routes: Sequence[WholeRoute],
+        base_urls: Iterable[str] = (),
+        constants: Iterable[tuple[str, str]] = (),
+    ) -> None:
         self.routes = routes
+        self._constants: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._constants_spelling: dict[str, set[str]] = defaultdict(set)
+        for path, constant in constants:
+            name, _, text = constant.partition(" ")
+            self._constants[name].append((path, text))
+            for word in ("", *words_of(text)):
+                self._constants_spelling[word].add(name)
         self._bases = {parse_url(base).segments for base in base_urls}
         self._variants: dict[str, tuple[Segments, ...]] = {}
 
     def answering(self, method: str, url: Url) -> list[WholeRoute]:
         """Return the routes that would run for a request that a person gave, the likeliest first."""
+        if procedures := self._procedures_at(url):
+            return procedures
         found = list(self._exact(method, url))
         found = found or [match for match in self._under_unknown_prefix(method, url) if match.literals]
         found = [match for match in found if not match.route.is_test] or found
@@ -98,6 +114,8 @@ class RouteTable:
 
     def reached_by(self, request: Request, sender: str) -> tuple[list[WholeRoute], bool]:
         """Return the routes that a line of the file `sender` reaches, and whether that is certain."""
+        if request.start:
+            return self._by_constant(request, sender), False
         if request.is_named:
             named = self._named.get(request.url, [])
             found = [Match(route, ()) for route in self.at_same_paths(named, request.method)]
@@ -128,6 +146,25 @@ class RouteTable:
             )
             chosen = [other for other in others if other.method == method] or chosen
         return list(dict.fromkeys([route for route in chosen if route.method != ANY_METHOD] or chosen))
+
+    def _procedures_at(self, url: Url) -> list[WholeRoute]:
+        """Return the procedures that a URL such as `/api/trpc/pets.list,pets.count` calls."""
+        if len(url.segments) < 2 or (kind := url.segments[-2].upper()) in HTTP_METHODS:
+            return []
+        called = (Url(tuple(name.split("."))) for name in url.segments[-1].split(",")[:_MOST_GUESSED])
+        return [match.route for procedure in called for match in self._exact(kind, procedure)]
+
+    def _by_constant(self, request: Request, sender: str) -> list[WholeRoute]:
+        """The nearest constant of the name is meant. `Base#field` means that field of every subclass."""
+        constants = self._constants.get(request.start, [])
+        if "#" not in request.start:
+            constants = [found for found in constants if is_test(sender) or not is_test(found[0])]
+            most = max((shared_depth(path, sender) for path, _ in constants), default=0)
+            constants = [found for found in constants if shared_depth(found[0], sender) == most]
+        plain = request._replace(start="")
+        filled = (plain._replace(url=request.url.replace(HOLE, text, 1)) for _, text in constants)
+        found = [route for whole in filled for route in self.reached_by(whole, sender)[0]]
+        return list(dict.fromkeys(found)) or self.reached_by(plain, sender)[0]
 
     def _by_url(self, request: Request, url: Url) -> list[Match]:
         method, segments = request.method, url.segments
@@ -233,8 +270,9 @@ class RouteTable:
         return found
 
     def names_leading_to(self, route: WholeRoute) -> set[str]:
-        """Return the names of a route, and of the others with its path."""
-        return {name for other in self._by_pattern[route.application, route.pattern] for name in other.names}
+        """Return the names of a route, of the others with its path, and of the constants that may hold it."""
+        names = {name for other in self._by_pattern[route.application, route.pattern] for name in other.names}
+        return names | self._constants_spelling.get(key_word(route.pattern), set())
 
 
 def key_word(pattern: str) -> str:

@@ -35,7 +35,7 @@ CREATE TABLE consumptions (
 );
 CREATE TABLE requests (
     path TEXT, rule TEXT, url TEXT, method TEXT, line INTEGER, col INTEGER, named INTEGER, purpose TEXT,
-    certain INTEGER
+    certain INTEGER, start TEXT
 );
 CREATE INDEX provisions_by_path ON provisions (path);
 CREATE INDEX provisions_by_name ON provisions (name);
@@ -106,7 +106,7 @@ class FactStore:
         execute, composing = self._connection.execute, []
         for rule, fact in facts:
             if isinstance(fact, Request):
-                execute("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (path, rule, *fact))
+                execute("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (path, rule, *fact))
             elif isinstance(fact, Consumption):
                 for key in fact.keys:
                     row = (path, key, name_in(key), rule, "\n".join(fact.keys), *fact[1:])
@@ -153,10 +153,10 @@ class FactStore:
         return [Found(row[0], row[1], Request._make(row[2:])) for row in rows]
 
     def requests_spelling(self, word: str, names: Iterable[str]) -> list[Found]:
-        """Return the requests whose URL has a word, and those for any of some routes' names."""
+        """Return the requests whose URL has a word, and those that name any of some routes or constants."""
         names = list(names)
-        sql = f"""SELECT * FROM requests WHERE iif(named, url IN ({", ".join("?" * len(names))}), url LIKE ?)
-                  OR url = '{OWN_PAGE}'
+        sql = f"""SELECT * FROM requests WHERE iif(named, url, start) IN ({", ".join("?" * len(names))})
+                  OR (NOT named AND url LIKE ?) OR url = '{OWN_PAGE}'
                   ORDER BY path, rowid"""
         like = f"%{word}%" if word.isascii() else "%"
         return [

@@ -27,6 +27,7 @@ FAMILIES = {
     "env": Family(),
     "text": Family(nearest_wins=True),  # a translation key
     "base": Family(is_a_name=False),  # a client's base URL
+    "url": Family(is_a_name=False),  # `NAME TEXT`, for a constant that a `Request` may start with
     "file": Family("template", nearest_wins=True),  # every file provides `file:PATH`
     "symbol": Family("template", nearest_wins=True),  # and every symbol `symbol:LANGUAGE:NAME`
 }
@@ -152,6 +153,7 @@ class Mount(NamedTuple):
     column: int
     name_prefix: str = ""  # in place of the child's own
     replaces_prefix: bool = False  # the child's own prefix is dropped
+    is_fallback: bool = False  # it only holds if nothing else mounts the child
 
 
 class Alias(NamedTuple):
@@ -172,6 +174,7 @@ class Request(NamedTuple):
     # "data" may go through a client with a base URL. "link" prefers pages. "text" only looks like a URL.
     purpose: Literal["data", "link", "text"] = "data"
     is_certain: bool = False  # a framework's or the platform's own API is being called
+    start: str = ""  # the name of another file's constant that stands in the URL's first `HOLE`
 
 
 class Provision(NamedTuple):
