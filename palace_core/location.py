@@ -27,7 +27,7 @@ class Location(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, is_file: Callable[[str], bool] | None = None) -> "Location":
-        """A text that `is_file` accepts whole is a path, even if it holds colons."""
+        """Read a location. A text that `is_file` accepts whole is a path, even if it holds colons."""
         given, text = text, text.strip()
         if not text or len(text) > _LONGEST or storable(text) != text:
             raise InputError(f"{shorten(storable(given), 40)!r} is not a location. {FORMS}")
@@ -46,7 +46,7 @@ class Location(NamedTuple):
     def at(
         cls, path: str, first: int | None = None, last: int | None = None, *, symbol: str | None = None
     ) -> "Location":
-        """A line or a range of lines, with the symbol around them if known; without `first`, the file."""
+        """Return the location of some lines and the symbol around them; without `first`, of the file."""
         return cls(path, symbol, (first, last or first) if first else None)
 
     @property

@@ -68,7 +68,7 @@ R = TypeVar("R", bound=Record)  # a bound in quotes would cost every command 3 m
 
 
 def fields_of(record: Record) -> dict[str, Any]:
-    """A record's fields by name, in order."""
+    """Return a record's fields by name, in order."""
     return {name: record.__dict__[name] for name in record._names}
 
 

@@ -74,13 +74,13 @@ class Workbench(App[None], inherit_bindings=False):
         await super().on_event(event)
 
     async def run_action(self, *args: Any, **kwargs: Any) -> bool:
-        """An action that cannot be done raises an error, which says why."""
+        """Run an action, and show the error of one that cannot be done."""
         with reporting(self):
             return await super().run_action(*args, **kwargs)
         return True
 
     def notify(self, message: str, **options: Any) -> None:
-        """A notification that is still shown is not repeated."""
+        """Show a notification, unless the same one is still shown."""
         now = time.monotonic()
         self.notices = {text: ends for text, ends in self.notices.items() if ends > now}
         if (text := f"{options.get('title', '')} {message}".strip()) not in self.notices:

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 
 def _has_desktop() -> bool:
-    """Without one, a text-mode browser would take over the terminal and show nothing."""
+    """Whether there is a desktop. Without one, a text-mode browser would take over the terminal."""
     return sys.platform in ("darwin", "win32") or any(
         map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY"))
     )

@@ -176,11 +176,11 @@ class Keymap:
         return iter(self.actions.values())
 
     def changes(self) -> dict[str, str]:
-        """The keys that are not the default ones, as Textual's `set_keymap` takes them."""
+        """Return the keys that are not the default ones, as Textual's `set_keymap` takes them."""
         return {action.id: _key_list(action) for action in self if action not in ACTIONS}
 
     def key(self, id: str, *, typing: bool = False) -> str:
-        """An action's first usable key as it is shown, or nothing if it has none."""
+        """Return an action's first usable key as it is shown, or nothing if it has none."""
         keys = (key for key in self.actions[id].keys if not (typing and edits_text(key)))
         return shown(next(keys, ""))
 
@@ -192,7 +192,7 @@ class Keymap:
 
 
 def bindings(*wanted: str) -> list[BindingType]:
-    """The bindings of these sections and ids.
+    """Return the bindings of these sections and ids.
 
     They have priority, so Textual runs them as their keys arrive, and not once those have bubbled up.
     """
@@ -219,7 +219,7 @@ def shown(key: str) -> str:
 
 
 def manual_table() -> str:
-    """The default keys, as the manual gives them."""
+    """Return the default keys, as the manual gives them."""
     lines = ["| Where | Keys | Action | Id |", "|---|---|---|---|"]
     for before, action in zip((None, *ACTIONS), ACTIONS, strict=False):
         where = "" if before and before.section == action.section else f"**{action.section}**"

@@ -11,7 +11,7 @@ _KEPT = 100
 
 
 def earlier_queries(root: Path) -> list[str]:
-    """The latest first."""
+    """Return this workspace's earlier queries, the latest first."""
     try:
         return split_lines(_file(root).read_text(encoding="utf-8", errors="replace"))
     except OSError:
@@ -20,7 +20,7 @@ def earlier_queries(root: Path) -> list[str]:
 
 def remember_query(root: Path, query: str) -> None:
     queries = list(dict.fromkeys([storable(query), *earlier_queries(root)]))[:_KEPT]
-    write_atomic(_file(root), "".join(f"{one}\n" for one in queries).encode())
+    write_atomic(_file(root), "".join(f"{earlier}\n" for earlier in queries).encode())
 
 
 def _file(root: Path) -> Path:

@@ -103,7 +103,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.show(view, [*self._trail, self.view])
 
     def _enter_reader(self) -> None:
-        """It has one trail, so going back never passes through it twice."""
+        """Switch to the reader. It has one trail, so going back never passes through it twice."""
         if self.view is not self.reader:
             self.reader.origin = self.view.section
             self.show(self.reader, [*(view for view in self._trail if view is not self.reader), self.view])
@@ -145,7 +145,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.view.focus_on(event.widget)
 
     def on_descendant_blur(self) -> None:
-        """A pane that is hidden, for want of room or of rows, passes the focus on."""
+        """Pass the focus on when the pane that had it is hidden."""
         if self.app.app_focus and self.focused is None:
             self.view.focus_on(self.view.main)
 
@@ -186,7 +186,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     # Actions
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """History's keys mean other things in other views."""
+        """Whether an action applies now. History's keys mean other things in other views."""
         return action not in ("next_tab", "previous_tab", "filter") or self.view in self.history
 
     def action_search(self) -> None:

@@ -33,7 +33,7 @@ class Theme:
     _styles: dict[tuple[str, str], Style] = field(default_factory=dict, compare=False)
 
     def style(self, roles: str, background: str = "background") -> Style:
-        """The style of text in these roles, later ones on top, on the colour of that name."""
+        """Return the style of text in these roles, later ones on top, on the colour of that name."""
         if (roles, background) not in self._styles:
             under = Style(bgcolor=self.roles[background].color)
             layers = (self.roles.get(role) or _PLAIN_ROLES.get(role, Style()) for role in roles.split())
@@ -90,7 +90,7 @@ def use_theme(app: App[Any], theme: Theme) -> None:
 
 
 def load_themes(*, truecolor: bool = True) -> tuple[dict[str, Theme], list[str]]:
-    """The built-in themes, then the user's; and a line for each file that is broken."""
+    """Return the built-in themes, then the user's; and a line for each file that is broken."""
     themes: dict[str, Theme] = {}
     for path in sorted(_builtin_folder().glob("*.jsonc"), key=lambda path: (path.stem != DEFAULT, path)):
         themes[path.stem] = _read(path, themes, truecolor)

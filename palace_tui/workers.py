@@ -30,12 +30,12 @@ _turns: WeakKeyDictionary[App[Any], defaultdict[str, asyncio.Lock]] = WeakKeyDic
 
 
 def latest(method: Method[Node, P]) -> Callable[Concatenate[Node, P], Worker[None]]:
-    """A worker that the next call cancels, so that an old answer never replaces a newer one."""
+    """Make a method a worker that its next call cancels, so an old answer never replaces a newer one."""
     return work(group=method.__qualname__, exclusive=True, description="")(_reported(method))
 
 
 def change(method: Method[Node, P]) -> Callable[Concatenate[Node, P], Worker[None]]:
-    """A worker that writes. Changes are made in order, and quitting waits for them."""
+    """Make a method a worker that writes. Changes are made in order, and quitting waits for them."""
     return work(group=CHANGES, description="")(_reported(method))
 
 

@@ -10,14 +10,14 @@ from palace_core.files import PALACE
 
 
 def checkout_at(worktrees: Sequence[Path], path: str) -> Path | None:
-    """The one of `Palace.worktrees` whose checkout holds this path; the innermost, if they are nested."""
+    """Return the worktree whose checkout holds this path; the innermost, if they are nested."""
     real = Path(os.path.realpath(path))
     holding = {top: root for root in worktrees if real.is_relative_to(top := _top(root))}
     return holding[max(holding)] if holding else None
 
 
 def mark_used(root: Path) -> None:
-    """For `is_used`, in case the checkout is read-only or gets cleaned."""
+    """Record outside the checkout that it was used, in case it is read-only or gets cleaned."""
     state.save({"used": True}, "used", root)
 
 
@@ -27,5 +27,5 @@ def is_used(palace: Palace) -> bool:
 
 
 def _top(root: Path) -> Path:
-    """A workspace may be a subfolder of its checkout."""
+    """Return the top folder of the checkout, of which a workspace may be a subfolder."""
     return next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)

@@ -21,7 +21,7 @@ _DAYS_KEPT = 30
 
 
 def load(*key: object) -> dict[str, Any]:
-    """What was saved under this key; empty if nothing was."""
+    """Return what was saved under this key; empty if nothing was."""
     try:
         saved_key, value = json.loads(_file(key).read_bytes())
     except (OSError, ValueError, TypeError):

@@ -96,7 +96,7 @@ class Drawing:
             self.learning(learning)
 
     def learning(self, learning: "Learning", *, diffs: bool = False, whole: bool = False) -> None:
-        """With `diffs`, also print what changed in its code. Long diffs are cut unless `whole`."""
+        """Print a learning and, with `diffs`, its code's changes. Long diffs are cut unless `whole`."""
         from palace_core.present.learnings import learning_row
 
         row = learning_row(learning, diffs=diffs)

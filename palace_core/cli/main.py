@@ -15,7 +15,10 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str | None = None) -> int:
-    """`extra` are a front end's own commands; `default` is the one to run on a terminal if none is named."""
+    """Run a command line, and return its exit code.
+
+    `extra` are a front end's own commands. `default` runs on a terminal if no command is named.
+    """
     if arguments and arguments[0] == "hook" and not {"--help", "-h"} & set(arguments):
         # No parser is built: an agent waits for this after every tool, and takes exit code 2 as a veto.
         from palace_core.agents.hook.run import root_option, run
@@ -49,7 +52,7 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
 
 
 def _replace_closed_streams() -> None:
-    """Python gives None for a stream that was closed, as by `>&-` or by some service managers."""
+    """Open the null device for each standard stream that was closed, as by `>&-`."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115

@@ -42,7 +42,7 @@ class Output:
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
     def document(self, value: object) -> None:
-        """One JSON document. Records may stand anywhere in it."""
+        """Print one JSON document. Records may stand anywhere in it."""
         import json
 
         self._write(json.dumps(value, indent=2, default=fields_of))
@@ -60,7 +60,7 @@ class Output:
             self.line()
 
     def line(self, *parts: Part, crop: bool = False) -> None:
-        """One line. With `crop`, a terminal cuts it at its edge instead of wrapping it."""
+        """Print one line. With `crop`, a terminal cuts it at its edge instead of wrapping it."""
         if self._terminal:
             self.close()
             self._terminal.line(parts, crop=crop)
@@ -69,11 +69,11 @@ class Output:
         self._after_blank_line = not parts
 
     def text(self, text: str) -> None:
-        """Several lines, as they are."""
+        """Print several lines as they are."""
         self._write(printable(text).removesuffix("\n"))
 
     def table(self, rows: Iterable[Sequence[Part]], *, right: Sequence[int] = (), indent: str = "") -> None:
-        """Aligned columns. Those numbered in `right` are aligned to the right."""
+        """Print aligned columns. Those numbered in `right` are aligned to the right."""
         from unicodedata import east_asian_width
 
         def width(cell: Part) -> int:
@@ -91,7 +91,7 @@ class Output:
     def code(
         self, text: str, language: str, first: int, marks: "Marks | None" = None, *, indent: str = "  "
     ) -> None:
-        """Numbered lines of source, from line `first`, with what `marks` finds in them marked."""
+        """Print source with line numbers from `first`, highlighting the spans that `marks` finds."""
         lines = printable(text).split("\n")
         self._after_blank_line = False
         digits = max(4, len(str(first + len(lines))))
@@ -110,7 +110,7 @@ class Output:
             self.line(indent, Styled(line.expandtabs(4), styles.get(line[:1], "dim")))
 
     def note(self, message: str) -> None:
-        """A remark that is no result, on standard error."""
+        """Print a remark that is no result, on standard error."""
         self.close()
         print(one_line(message), file=sys.stderr)
 

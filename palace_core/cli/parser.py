@@ -29,7 +29,7 @@ class CommandParser(argparse.ArgumentParser):
 
 
 def function_of(command: Command, name: str) -> Callable[..., Any]:
-    """A command's `configure` or `run`."""
+    """Return a command's `configure` or `run`."""
     module = importlib.import_module(command.module)
     found: Callable[..., Any] = getattr(module, f"{name}_{command.name}", None) or getattr(module, name)
     return found
@@ -59,7 +59,7 @@ def parse(command: Command, arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def build(commands: Sequence[Command]) -> argparse.ArgumentParser:
-    """The whole tree of commands and flags, for completion and for checking the manual."""
+    """Return the whole tree of commands and flags, for completion and for checking the manual."""
     parser = CommandParser(prog="palace", description=DESCRIPTION)
     parser.add_argument("--version", action="store_true", help="print the version")
     children = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -71,7 +71,7 @@ def build(commands: Sequence[Command]) -> argparse.ArgumentParser:
 
 
 def overview(commands: Sequence[Command]) -> str:
-    """The help for `palace` itself."""
+    """Return the help for `palace` itself."""
     lines = [
         "usage: palace [COMMAND] [--root DIR] [--json] …",
         "",
@@ -86,7 +86,7 @@ def overview(commands: Sequence[Command]) -> str:
 
 
 def at_least_one(text: str) -> int:
-    """An argument type for limits and budgets."""
+    """Parse a limit or a budget, which must be a whole number of at least 1."""
     if not text.isdecimal() or len(text) > 18 or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
     return int(text)
@@ -108,7 +108,7 @@ def subcommands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentP
 
 
 def _known(parser: CommandParser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
-    """The arguments, and the words that the parser has no use for."""
+    """Return the arguments, and the words that the parser has no use for."""
     if subcommands(parser):
         return parser.parse_known_args(words)
     try:
@@ -123,7 +123,7 @@ def _known(parser: CommandParser, words: list[str]) -> tuple[argparse.Namespace,
 
 
 def _flags_last(words: list[str], stray: list[str]) -> list[str]:
-    """`words` with the positionals that followed a flag moved up to join the others."""
+    """Return `words` with the positionals that followed a flag moved up to join the others."""
     rest = list(words)
     for word in reversed(stray):
         del rest[len(rest) - 1 - rest[::-1].index(word)]

@@ -53,10 +53,12 @@ def extract(db: apsw.Connection) -> OriginalMemory:
 
 
 def _summary(theirs: _Tables, learnings: list[dict[str, Any]]) -> str:
-    taken = Counter("unreviewed proposal" if one["unreviewed"] else one["kind"] for one in learnings)
+    taken = Counter(
+        "unreviewed proposal" if learning["unreviewed"] else learning["kind"] for learning in learnings
+    )
     for noun, table in (("session", "sessions"), ("activity record", "activities"), ("link", "links")):
         taken[noun] = len(theirs[table])
-    retired = sum(one["retired"] for one in learnings)
+    retired = sum(learning["retired"] for learning in learnings)
     took = ", ".join(plural(count, noun) for noun, count in taken.items() if count) or "nothing"
     left = [f"{name} ({len(rows):,})" for name, rows in sorted(theirs.items()) if rows and name not in _TAKEN]
     return (

@@ -93,7 +93,7 @@ class _Briefing:
         ]
 
     def _activities(self, session: Session) -> list[str]:
-        """What a session did, edits first, and of each kind the latest."""
+        """Return what a session did, edits first, and of each kind the latest."""
         lines = []
         for kind, verb in _VERBS:
             targets = [

@@ -44,11 +44,15 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     if outdated := since.intersection(file.path for file in review.changed):
         note = f"{plural(len(outdated), 'file')} changed again after this range, so only the diff is shown."
         review = replace(review, notes=(*review.notes, note))
-    named = {one.path for one in review.symbols if one.name}  # the rest of such a file is mostly imports
+    named = {
+        symbol.path for symbol in review.symbols if symbol.name
+    }  # the rest of such a file is mostly imports
     present = [
-        one
-        for one in review.symbols
-        if one.change != "removed" and one.path not in since and (one.name or one.path not in named)
+        symbol
+        for symbol in review.symbols
+        if symbol.change != "removed"
+        and symbol.path not in since
+        and (symbol.name or symbol.path not in named)
     ]
     code: list[Lead] = []
     tests: list[Lead] = []
@@ -66,7 +70,7 @@ def changes(sources: Sources, diff_range: str) -> Changes:
         reason = f"uses {bare_name(caller.of)}"
         users.setdefault(caller.of, []).append(_near(caller.path, caller.line, reason))
     changed_tests = {lead.path for lead in tests}
-    to_run = [_near(one.path, one.line, "") for one in review.tests if one.path not in changed_tests]
+    to_run = [_near(test.path, test.line, "") for test in review.tests if test.path not in changed_tests]
     return Changes(
         files=tuple(listed for file in review.changed for listed in _without_rename(file)),
         leads=code or tests or rest,
@@ -78,16 +82,18 @@ def changes(sources: Sources, diff_range: str) -> Changes:
 
 
 def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
-    """The changed files and lines, the callers, and the docs, each in the review's order."""
+    """Add the changed files and lines, the callers and the docs to a pack, in the review's order."""
     if (review := changed.review) is None:
         return
     sheet.fill(markdown.TOP, review.notes, lambda note: f"Note: {note}", 0.1)
-    marks = {(one.path, one.name): one.change for one in review.symbols}
+    marks = {(symbol.path, symbol.name): symbol.change for symbol in review.symbols}
     sheet.list(markdown.CHANGES, [markdown.change_line(file, marks) for file in changed.files], 0.12)
     report = review_report(review)
     sheet.list(markdown.DOCS, markdown.section_items(report, "docs", "mentions"), 0.08)
     shown = {(lead.path, lead.line) for lead in changed.leads}
-    diffs = [one for one in review.symbols[:_MOST_LEADS] if one.diff and not _is_all_new(one, shown)]
+    diffs = [
+        symbol for symbol in review.symbols[:_MOST_LEADS] if symbol.diff and not _is_all_new(symbol, shown)
+    ]
     size = max(200, int(sheet.size * max(_FOR_ONE_DIFF, 0.25 / max(1, len(diffs)))))
     sheet.list(markdown.DIFFS, [markdown.diff_block(symbol, size) for symbol in diffs], 0.3)
     sheet.list(markdown.CALLERS, markdown.section_items(report, "callers", "generated"), 0.06)
@@ -95,7 +101,7 @@ def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
 
 
 def _is_all_new(symbol: ChangedSymbol, shown: set[tuple[str, int]]) -> bool:
-    """If so, its passage says all that its diff would."""
+    """Whether a symbol is new and shown as a passage, which then says all that its diff would."""
     return symbol.change == "added" and (symbol.path, symbol.line) in shown
 
 

@@ -55,7 +55,10 @@ class Sheet:
         self._sections: dict[str, list[str]] = {section: [] for section in _ORDER}
 
     def add(self, section: str, text: str, *, keep: int = 0) -> bool:
-        """False, and nothing is added, unless `keep` characters would still be free."""
+        """Add text to a section, and return True.
+
+        Return False if fewer than `keep` characters would be left.
+        """
         lines = self._sections[section]
         heading = [] if lines or section == TOP else [""] if section == END else [f"\n## {section}"]
         cost = sum(len(line) + 1 for line in (*heading, text))
@@ -89,7 +92,7 @@ def passage_block(passage: Passage) -> str:
 
 
 def diff_block(symbol: ChangedSymbol, size: int) -> str:
-    """A symbol's changed lines: as many whole ones as fit in `size` characters."""
+    """Return a symbol's changed lines: as many whole ones as fit in `size` characters."""
     diff = symbol.diff
     if len(diff) > size:
         diff = diff[:size].rpartition("\n")[0] + "\n…"
@@ -102,9 +105,9 @@ def diff_block(symbol: ChangedSymbol, size: int) -> str:
 
 def passage_title(passage: Passage) -> str:
     part = "part of {}-{}".format(*passage.part_of) if passage.part_of else ""
-    remarks = "; ".join(filter(None, (part, passage.reason, "read-only" * passage.read_only)))
+    remarks = "; ".join(filter(None, (part, passage.reason, "read-only" if passage.read_only else "")))
     symbol = f" {shorten_start(passage.symbol, 80)}" if passage.symbol else ""
-    return one_line(symbol + f" ({remarks})" * bool(remarks))
+    return one_line(symbol + (f" ({remarks})" if remarks else ""))
 
 
 def reference_line(reference: Reference) -> str:
@@ -114,7 +117,7 @@ def reference_line(reference: Reference) -> str:
 
 
 def change_line(change: ChangedFile, changes: Mapping[tuple[str, str], str]) -> str:
-    """`changes` says what happened to each (path, symbol)."""
+    """Return a changed file's list item. `changes` says what happened to each (path, symbol)."""
     names = [
         f"{name} ({mark})" if (mark := changes.get((change.path, name))) in _MARKED else name
         for name in change.symbols
@@ -157,7 +160,7 @@ def playbook_lines(playbook: Playbook) -> list[str]:
 
 
 def _fenced(text: str, language: str) -> str:
-    """The fence is longer than any in the text, which so cannot pass for part of the pack."""
+    """Return a code block whose fence is longer than any in the text, so the text cannot end it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"
 

@@ -17,14 +17,18 @@ _MOST_OFFERED = 5
 
 
 def offered(document: EditorDocument, selection: Range) -> list[CodeAction]:
-    """Only a learning in doubt gets quick fixes. The rest have no kind, and stay out of those menus."""
+    """Return the code actions for a selection. Only a learning in doubt gets quick fixes."""
     first, last = selection.start.line, selection.end.line
     last -= last > first and not selection.end.character
     actions = []
     here = {
-        one.id: one for one, anchor in document.saved.learnings if _overlaps(document, anchor, first, last)
+        learning.id: learning
+        for learning, anchor in document.saved.learnings
+        if _overlaps(document, anchor, first, last)
     }
-    for learning in sorted(here.values(), key=lambda one: one.verdict not in IN_DOUBT)[:_MOST_OFFERED]:
+    for learning in sorted(here.values(), key=lambda learning: learning.verdict not in IN_DOUBT)[
+        :_MOST_OFFERED
+    ]:
         text = one_line(shorten(learning.content, 50))
         kind = CodeActionKind.QuickFix if learning.verdict in IN_DOUBT else None
         if learning.verdict == "drifted":

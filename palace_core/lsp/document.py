@@ -28,12 +28,17 @@ class Saved:
     def learnings(self) -> list[tuple[Learning, Anchor]]:
         """Each learning on the file, with each of its anchors there."""
         found = self.palace.learnings.about(self.path, limit=None, orphaned=True, refresh=False)
-        return [(one, anchor) for one in found for anchor in one.anchors if anchor.path == self.path]
+        return [
+            (learning, anchor)
+            for learning in found
+            for anchor in learning.anchors
+            if anchor.path == self.path
+        ]
 
     def symbol_at(self, line: int) -> Symbol | None:
-        """The innermost symbol around a line."""
-        around = [one for one in self.symbols if one.line_start <= line <= one.line_end]
-        return min(reversed(around), key=lambda one: one.line_end - one.line_start, default=None)
+        """Return the innermost symbol around a line."""
+        around = [symbol for symbol in self.symbols if symbol.line_start <= line <= symbol.line_end]
+        return min(reversed(around), key=lambda symbol: symbol.line_end - symbol.line_start, default=None)
 
 
 class EditorDocument:
@@ -46,11 +51,11 @@ class EditorDocument:
         self._codec = codec
 
     def line_of(self, row: int) -> int | None:
-        """The saved line that a row came from; None for one that is new."""
+        """Return the saved line that a row came from; None for one that is new."""
         return self._lines.get(row)
 
     def row_of(self, line: int) -> int:
-        """Where a saved line is now, or else the row after the nearest line above it."""
+        """Return where a saved line is now, or else the row after the nearest line above it."""
         return next(
             (
                 min(self._rows[n] + (n < line), len(self.rows) - 1)
@@ -76,12 +81,12 @@ class EditorDocument:
         return next((word for word in words if word.start() <= column <= word.end()), None)
 
     def span(self, row: int, start: int, end: int) -> Range:
-        """Some characters of a row, in the units that the editor counts."""
+        """Return the range of some characters of a row, in the units that the editor counts."""
         text = self.rows[row]
         return Range(*(Position(row, self._codec.client_num_units(text[:column])) for column in (start, end)))
 
     def find(self, line: int, text: str = "", column: int = 1) -> Range:
-        """Some text on a saved line, as near to a column as it now stands; or else the whole row."""
+        """Return the range of some text from a saved line, nearest to `column`; or else the whole row."""
         row = self.row_of(line)
         content = self.rows[row]
         starts = [found.start() for found in re.finditer(re.escape(text), content)] if text else []
@@ -91,7 +96,7 @@ class EditorDocument:
         return self.span(row, len(content) - len(content.lstrip()), len(content))
 
     def head(self, anchor: Anchor) -> Range:
-        """Where an anchor is marked: its symbol's name, its first line, or else the top of the file."""
+        """Return where an anchor is marked: its symbol's name, its first line, or the file's top."""
         first = anchor.line_start or 1
         name = (anchor.symbol or "").rpartition(".")[2]
         for line in range(first, min(anchor.line_end or 0, first + 20) + 1) if name else ():
@@ -125,10 +130,10 @@ class EditorDocument:
 
 
 def _paired(old: list[str], first_line: int, new: list[str], first_row: int) -> dict[int, int]:
-    """In a block where lines were both edited and added or removed, those that are still alike."""
+    """Pair each saved line with the row that is still like it, in a block that was edited."""
     rows, done = {}, 0
     for line, text in enumerate(old, first_line):
-        if close := difflib.get_close_matches(text[:300], [one[:300] for one in new[done:]], n=1):
-            done += [one[:300] for one in new[done:]].index(close[0]) + 1
+        if close := difflib.get_close_matches(text[:300], [line[:300] for line in new[done:]], n=1):
+            done += [line[:300] for line in new[done:]].index(close[0]) + 1
             rows[line] = first_row + done - 1
     return rows

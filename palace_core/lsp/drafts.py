@@ -18,7 +18,7 @@ _PATIENCE = 3600  # seconds without a save, after which a draft is no longer wat
 
 class Draft:
     def __init__(self, palace: Palace, anchor: str, text: str, tell: Callable[[str, bool], None]) -> None:
-        """`tell` takes a message, and whether it is an error. `text` has been refused already."""
+        """Keep a refused `text` as a draft. `tell` takes a message, and whether it is an error."""
         self._palace = palace
         self._anchor = anchor
         self._tell = tell

@@ -65,7 +65,7 @@ class Publisher:
                     logging.getLogger(__name__).exception("The diagnostics could not be updated")
 
     def _on_disk(self) -> object:
-        """A cheap value that changes with all that the marks depend on, apart from the editor's own text."""
+        """Return a cheap value that changes whenever the marks might, apart from the editor's own text."""
         palaces = [(state_of(palace), _curated_stamps(palace)) for palace in self._palaces]
         return palaces, list(map(stamp, self._files))
 
@@ -89,14 +89,16 @@ class Publisher:
         self, palaces: list[Palace], documents: list[EditorDocument]
     ) -> dict[str, list[Diagnostic]]:
         found: dict[str, list[Diagnostic]] = defaultdict(list)
-        by_place = {(one.saved.palace, one.saved.path): one for one in documents}
+        by_place = {(document.saved.palace, document.saved.path): document for document in documents}
         for palace in palaces:
             for problem in self._curated_problems(palace):
                 opened = by_place.get((palace, problem.path))
                 uri = opened.uri if opened else (palace.root / problem.path).as_uri()
                 found[uri].append(marks.broken_file(problem, opened))
         self._references = {
-            one.uri: self._references[one.uri] for one in documents if one.uri in self._references
+            document.uri: self._references[document.uri]
+            for document in documents
+            if document.uri in self._references
         }
         for document in documents:
             with suppress(PalaceError):
@@ -112,7 +114,7 @@ class Publisher:
         self._published = dict(diagnostics)
 
     def _curated_problems(self, palace: Palace) -> list[Problem]:
-        """Looked for again only when a curated file or a learning changes."""
+        """Return the curated files' problems, cached until one of them or a learning changes."""
         state = _curated_stamps(palace)
         if palace not in self._problems or self._problems[palace][0] != state:
             self._problems[palace] = state, []

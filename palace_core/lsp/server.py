@@ -89,7 +89,7 @@ def _follow_documents(server: Server) -> None:
 
 
 def _answer_questions(server: Server) -> None:
-    """Trouble with the palace gives no answer here. The diagnostics report a broken config."""
+    """Register the read-only requests. They answer nothing on an error, which diagnostics report."""
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     @server.thread()
@@ -116,7 +116,9 @@ def _answer_questions(server: Server) -> None:
             if document := server.document(params.text_document.uri):
                 only = params.context.only
                 return [
-                    one for one in actions.offered(document, params.range) if not only or one.kind in only
+                    action
+                    for action in actions.offered(document, params.range)
+                    if not only or action.kind in only
                 ]
         return []
 
@@ -147,7 +149,7 @@ def _run_commands(server: Server) -> None:
     @server.command(actions.NOTE)
     @server.thread()
     def note(uri: str, first: int, last: int, *text: str) -> bool:
-        """False tells a client that has the text to keep it."""
+        """Record a note on some lines. Return False if it was not saved, so the client keeps the text."""
         with reporting():
             server.notes.note(required(uri), first, last, " ".join(text))
             return True

@@ -28,8 +28,8 @@ _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split
 
 
 def matching(palace: Palace, query: str, documents: Iterable[EditorDocument]) -> list[SymbolInformation]:
-    """`documents` are the open ones, whose unsaved edits may have moved their symbols."""
-    opened = {one.saved.path: one for one in documents if one.saved.palace is palace}
+    """Return the symbols that match a query, placed by the unsaved edits of the open `documents`."""
+    opened = {document.saved.path: document for document in documents if document.saved.palace is palace}
     found = []
     for symbol in palace.symbols(query, limit=_MOST, refresh=False):
         document = opened.get(symbol.path)

@@ -29,7 +29,7 @@ def copy(node: DOMNode, text: str, description: str = "") -> None:
 
 
 def _copy_on_desktop(text: str) -> None:
-    """Best effort: the terminal has been asked too."""
+    """Copy with the desktop's tool, ignoring failure, since the terminal has been asked too."""
     for display, command in _TOOLS:
         if (not display or os.environ.get(display)) and shutil.which(command[0]):
             with contextlib.suppress(OSError, subprocess.SubprocessError):

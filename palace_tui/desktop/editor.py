@@ -34,7 +34,7 @@ class Launch(NamedTuple):
     windowed: bool
 
     def run(self, folder: Path) -> str:
-        """Lend it the terminal until it ends. Gives what went wrong, if anything did."""
+        """Run the editor in the terminal until it ends. Return what went wrong, if anything did."""
         try:
             code = subprocess.run(self.arguments, cwd=folder).returncode
         except OSError as error:
@@ -60,7 +60,7 @@ def in_browser() -> bool:
 
 
 def editor_for(path: Path, line: int) -> Launch:
-    """`path` is absolute, so no editor can take it for an option."""
+    """Return the command that opens a file at a line. `path` is absolute, so it is never an option."""
     if in_browser():
         raise InputError("No editor is started from a browser. Copy the path instead.")
     variable = next((name for name in ("VISUAL", "EDITOR") if os.environ.get(name, "").strip()), None)

@@ -9,12 +9,12 @@ from palace_tui.widgets.page import Page
 
 
 def keys(**actions: str) -> list[BindingType]:
-    """Bindings that the user cannot change, by action. See `palace_tui.keys.bindings` for their priority."""
+    """Return a dialog's fixed bindings, given as action=keys. `keys.bindings` explains their priority."""
     return [Binding(key, action, priority=True) for action, key in actions.items()]
 
 
 def moves(steps: dict[int, str]) -> list[BindingType]:
-    """Bindings to `action_move`, by its step."""
+    """Return bindings to `action_move`, given the keys for each step."""
     return keys(**{f"move({step})": key for step, key in steps.items()})
 
 

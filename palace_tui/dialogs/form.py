@@ -37,7 +37,9 @@ class Form(Dialog):
         from palace_tui.widgets.text_input import TextInput  # Textual's TextArea is slow to import
 
         super().__init__()
-        self.boxes = [(TextInput if one.long else LineInput)(one.value, one.placeholder) for one in fields]
+        self.boxes = [
+            (TextInput if field.long else LineInput)(field.value, field.placeholder) for field in fields
+        ]
         self.error = Static(classes="error")
         self.error.display = False
         self._heading = title
@@ -54,7 +56,7 @@ class Form(Dialog):
             (narrow if field.narrow else wide).append(box)
         row = [Container(*narrow, classes="narrow")] if narrow else []
         frame = Container(*wide, *row, self.error, classes="dialog")
-        tab = "tab next field · " * (len(self.boxes) > 1)
+        tab = "tab next field · " if len(self.boxes) > 1 else ""
         set_titles(frame, self._heading, f"enter save · {tab}esc cancel")
         yield frame
 

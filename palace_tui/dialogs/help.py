@@ -37,7 +37,7 @@ def _lines(keymap: Keymap, current: str) -> list[Line]:
     lines: list[Line] = []
     for name in sorted(sections, key=lambda name: (name != current, name == "Moving")):
         lines += [BLANK, text_line((name, "room"))]
-        for action in (one for one in sections[name] if one.id not in keymap.unavailable):
+        for action in (listed for listed in sections[name] if listed.id not in keymap.unavailable):
             shown_keys = " ".join(map(shown, action.keys))
             lines.append(text_line(action.summary, gutter=[(f"{shown_keys:>{_KEYS}}  ", "accent")]))
     lines += [BLANK, text_line(("Signs", "room"))]

@@ -40,7 +40,7 @@ def jump_picker(palace: Palace, chosen: Callable[[Location], object]) -> Picker:
 
 
 def closeness(typed: str, text: str, separator: str) -> tuple[int, int, int] | None:
-    """A sort key, lowest for the best match. None unless `text` has the typed letters in order.
+    """Return a sort key, lowest for the best match. None unless `text` has the typed letters in order.
 
     A match in fewer pieces comes first, then one at the start of the last part of a path or a dotted name.
     """
@@ -55,7 +55,10 @@ def closeness(typed: str, text: str, separator: str) -> tuple[int, int, int] | N
 
 
 def letters_in(typed: str, text: str) -> list[tuple[int, int]]:
-    """The spans of `text` that spell `typed`, each as long as it can be; none if it cannot be spelt."""
+    """Return the spans of `text` that spell `typed`, each as long as it can be.
+
+    None if it cannot be spelt.
+    """
     rest, text = typed.replace(" ", "").lower(), text.lower()
     spans: list[tuple[int, int]] = []
     at = 0

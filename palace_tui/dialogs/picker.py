@@ -109,11 +109,12 @@ class Picker(Dialog):
         self.list.marks = lambda text: self._marks(typed, text)
         self.list.set_placeholder([("Nothing matches." if typed else "", "muted")])
         self.list.show(
-            [ListRow(count, one.label, one, one.aside) for count, one in enumerate(choices)], reset=True
+            [ListRow(count, choice.label, choice, choice.aside) for count, choice in enumerate(choices)],
+            reset=True,
         )
         if not typed:
             self.list.select(
-                next((count for count, one in enumerate(choices) if one.value == self._current), 0)
+                next((count for count, choice in enumerate(choices) if choice.value == self._current), 0)
             )
         self.on_pane_moved()
         if self._submitted and typed == self.box.value:
@@ -132,7 +133,7 @@ class Picker(Dialog):
 
 
 def _matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
-    """Those that hold every word, the ones where a word comes earliest first."""
+    """Return the choices that hold every typed word, first those where a word comes earliest."""
     words = typed.casefold().split()
     texts = [(f"{plain(runs_of(choice.label))} {choice.also}".casefold(), choice) for choice in choices]
     found = [(text, choice) for text, choice in texts if all(word in text for word in words)]

@@ -50,7 +50,7 @@ class Listing:
                 self._starts.append(start)
 
     def line(self, index: int) -> list[Run] | None:
-        """A line from 0, or None if it has not been coloured yet."""
+        """Return a line from 0, or None if it has not been coloured yet."""
         block = bisect_right(self._starts, index) - 1
         lines = self._coloured.get(block)
         return lines[index - self._starts[block]] if lines else None
@@ -63,8 +63,8 @@ class Listing:
                 self._coloured[block] = coloured(self.lines[start:end], self.file.language)
 
     def symbol_at(self, line: int) -> Symbol | None:
-        around = [one for one in self.file.symbols if one.line_start <= line <= one.line_end]
-        return min(around, key=lambda one: one.line_end - one.line_start, default=None)
+        around = [symbol for symbol in self.file.symbols if symbol.line_start <= line <= symbol.line_end]
+        return min(around, key=lambda symbol: symbol.line_end - symbol.line_start, default=None)
 
 
 def shown_line(line: str) -> str:
@@ -91,7 +91,7 @@ def coloured(lines: Sequence[str], language: str) -> list[list[Run]]:
 
 @cache
 def language_of(path: str) -> str:
-    """The language to colour a file in when the index does not know it, as in a diff of a deleted one."""
+    """Return the language to colour a file in that the index does not know, such as a deleted file."""
     from pygments.lexers import find_lexer_class_for_filename  # type: ignore[import-untyped, unused-ignore]
 
     lexer = find_lexer_class_for_filename(path)

@@ -30,7 +30,7 @@ class NameInCode(NamedTuple):
 
 
 def names_in(text: str, runs: Runs, path: str, line: int) -> list[NameInCode]:
-    """The words of a line that are not keywords. `runs` is that line as it is shown."""
+    """Return the words of a line that are not keywords. `runs` is that line as it is shown."""
     words = list(_NAME.finditer(text[:LONGEST_LINE]))
     pieces = split(runs, [len(shown_line(text[: word.start()])) for word in words])[1:]
     roles = [piece[0][1].partition(" ")[0] if piece else "" for piece in pieces]
@@ -42,7 +42,7 @@ def names_in(text: str, runs: Runs, path: str, line: int) -> list[NameInCode]:
 
 
 def occurrences(name: NameInCode, lines: Sequence[str]) -> list[NameInCode]:
-    """Each place in a file that spells a name, in order."""
+    """Return each place in a file that spells a name, in order."""
     return [
         other
         for number, text in enumerate(lines, 1)
@@ -59,5 +59,5 @@ def word_marks(symbol: str) -> Marks:
 
 
 def likeliest(names: list[NameInCode]) -> NameInCode | None:
-    """The name that a reader most likely wants to follow: the first that is called, or else the first."""
-    return min((one for one in names if not one.in_prose), key=lambda one: not one.called, default=None)
+    """Return the name that a reader likely wants to follow: the first that is called, or else the first."""
+    return min((name for name in names if not name.in_prose), key=lambda name: not name.called, default=None)

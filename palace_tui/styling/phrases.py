@@ -67,7 +67,7 @@ def bar(share: float, width: int, style: str) -> list[Part]:
 
 
 def ago(moment: float | str) -> str:
-    """`moment` is in seconds since 1970, or ISO 8601."""
+    """Return `5m ago` or the like, for seconds since 1970 or an ISO 8601 time."""
     try:
         seconds = now() - (datetime.fromisoformat(moment).timestamp() if isinstance(moment, str) else moment)
     except ValueError:

@@ -18,7 +18,7 @@ Marks = Callable[[str], list[tuple[int, int]]]
 
 
 def runs_of(parts: Parts) -> list[Run]:
-    """One line that is safe to show, whatever the parts hold."""
+    """Return the parts as one line that is safe to show, whatever they hold."""
     runs = ((part, "") if isinstance(part, str) else part for part in parts)
     return [(text if text.isprintable() else one_line(text), style) for text, style in runs if text]
 
@@ -32,7 +32,7 @@ def width_of(runs: Runs) -> int:
 
 
 def split(runs: Runs, offsets: Iterable[int]) -> list[list[Run]]:
-    """The pieces between these rising offsets in characters: one more than there are offsets."""
+    """Cut runs at these rising offsets in characters, into one more piece than there are offsets."""
     pieces: list[list[Run]] = []
     rest, reached = list(reversed(runs)), 0
     for offset in offsets:
@@ -49,7 +49,7 @@ def split(runs: Runs, offsets: Iterable[int]) -> list[list[Run]]:
 
 
 def overlaid(runs: Runs, spans: Sequence[tuple[int, int]], style: str) -> Runs:
-    """With a style on top of these spans, which are in order."""
+    """Return the runs with a style on top of these spans, which are in order."""
     if not spans:
         return runs
     pieces = split(runs, (offset for span in spans for offset in span))
@@ -61,7 +61,7 @@ def overlaid(runs: Runs, spans: Sequence[tuple[int, int]], style: str) -> Runs:
 
 
 def fitted(runs: Runs, width: int) -> list[Run]:
-    """Exactly `width` cells: padded, or cut off with an ellipsis."""
+    """Return the runs in exactly `width` cells: padded, or cut off with an ellipsis."""
     text = plain(runs)
     if (free := width - cell_len(text)) >= 0:
         return [*runs, (" " * free, "")]
@@ -72,7 +72,10 @@ def fitted(runs: Runs, width: int) -> list[Run]:
 
 
 def wrapped(runs: Runs, width: int, *, hang: int = 0, code: bool = False) -> list[list[Run]]:
-    """Broken after spaces, or in `code` after brackets and dots too. Later lines are `hang` shorter."""
+    """Break runs into lines after spaces, or in `code` after brackets and dots too.
+
+    Lines after the first are `hang` cells shorter.
+    """
     text, offsets = plain(runs), [0]
     while cell_len(rest := text[offsets[-1] : offsets[-1] + 2 * width + 1]) > (
         room := width - hang * (len(offsets) > 1)
@@ -87,7 +90,7 @@ def wrapped(runs: Runs, width: int, *, hang: int = 0, code: bool = False) -> lis
 
 
 def tail(words: str, width: int) -> str:
-    """The end of a path or a dotted name, which says more than its start."""
+    """Return the end of a path or a dotted name, which says more than its start."""
     if cell_len(words) <= width:
         return words
     words = words[-max(width, 1) :]

@@ -1,6 +1,7 @@
 """The actions on the selected code or learning, which every view has."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from palace_core import DocReference, Learning, Palace, Revision
@@ -152,7 +153,9 @@ class ActionView(FollowingView):
     def action_anchor(self) -> None:
         learning = self._learning()
         old = main_anchor(learning)
-        kept = [one.label for one in learning.anchors if one is not old and one.verdict != "orphaned"]
+        kept = [
+            anchor.label for anchor in learning.anchors if anchor is not old and anchor.verdict != "orphaned"
+        ]
 
         def anchor(label: str) -> None:
             self._change("Re-anchored", learning, partial(self.palace.learnings.edit, anchors=[label, *kept]))
@@ -220,22 +223,21 @@ class ActionView(FollowingView):
         self._report(done, learning, undoable)
 
     def _report(self, done: str, learning: Learning, undoable: bool = True) -> None:
-        undo = f"\nPress {self.key('undo')} to undo." * undoable
+        undo = f"\nPress {self.key('undo')} to undo." if undoable else ""
         tell(self, f"{shorten(learning.content, 56)}{undo}", title=done)
         self.services.monitor.show_change(learning)
 
 
 def _fraction(typed: str) -> float:
-    """`70%`, `70` and `0.7` are all 0.7."""
-    try:
-        number = float(typed.strip().removesuffix("%"))
-    except ValueError:
-        raise InputError(f"The confidence is {typed!r}. Give a percentage, such as 70%.") from None
-    return number / 100 if "%" in typed or number > 1 else number
+    """Parse a confidence. `70%`, `70` and `0.7` are all 0.7."""
+    with suppress(ValueError):
+        if 0 <= (number := float(typed.strip().removesuffix("%"))) <= 100:
+            return number / 100 if "%" in typed or number > 1 else number
+    raise InputError(f"The confidence is {typed!r}. Give a percentage from 0 to 100, such as 70%.")
 
 
 def _anchors_for(palace: Palace, typed: str, learning: Learning) -> list[Choice]:
-    """What was typed if it is an anchor, an orphan's successors, its file's symbols, and search hits."""
+    """Return anchors to offer: what was typed, an orphan's successors, its file's symbols, and hits."""
     old = main_anchor(palace.learnings.get(learning.id) if not typed else learning)
     successors = [
         Choice(label, [label], [("likely successor", "good")]) for label in (old.successors if old else ())
@@ -247,9 +249,9 @@ def _anchors_for(palace: Palace, typed: str, learning: Learning) -> list[Choice]
     except NotFoundError:
         symbols = ()
     near = [
-        Location.at(one.path, one.line_start, symbol=one.qualified)
-        for one in symbols
-        if typed.lower() in one.qualified.lower()
+        Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
+        for symbol in symbols
+        if typed.lower() in symbol.qualified.lower()
     ]
     if not literal:
         query = typed or (old and old.symbol) or learning.content[:200]

@@ -51,7 +51,7 @@ class BaseView(Container):
     # For subclasses
 
     def inputs(self, state: WorkspaceState) -> object:
-        """The parts of the state that `reload` shows."""
+        """Return the parts of the state that `reload` shows."""
         raise NotImplementedError
 
     def reload(self) -> None:
@@ -62,11 +62,11 @@ class BaseView(Container):
         raise NotImplementedError
 
     def hints(self) -> Sequence[str]:
-        """The actions for the footer, the most useful first."""
+        """Return the actions for the footer, the most useful first."""
         raise NotImplementedError
 
     def location_of(self, item: object) -> Location | None:
-        """The code that a row's item is about."""
+        """Return the code that a row's item is about."""
         if isinstance(item, Learning):
             return learning_location(item)
         if isinstance(item, DocReference):
@@ -135,7 +135,7 @@ class BaseView(Container):
         self.post_message(SelectionChanged())
 
     def panes(self) -> list[Widget]:
-        """What can take the focus, in the order that tab goes through."""
+        """Return the panes that can take the focus, in the order that tab goes through."""
         return [
             widget
             for widget in self.query("Pane, LineInput")
@@ -154,11 +154,11 @@ class BaseView(Container):
         return True
 
     def key(self, id: str) -> str:
-        """The key that would run an action now, or nothing if there is none."""
+        """Return the key that would run an action now, or nothing if there is none."""
         return self.services.keymap.key(id, typing=isinstance(self.last_focus, LineInput))
 
     def press(self, id: str, rest: str) -> list[Part]:
-        """The sentence `Press KEY rest`."""
+        """Return the sentence `Press KEY rest`."""
         return ["Press ", (self.key(id) or "the palette", "accent"), f" {rest}"]
 
     # Actions
@@ -207,7 +207,7 @@ class BaseView(Container):
         self.preview.pane.scroll_to_line(self.preview.pane.scroll_offset.y - 3)
 
     def action_open(self) -> None:
-        """From a list to its preview, and from there to the editor."""
+        """Go from a list to its preview, and from there to the editor."""
         pane = self.pane
         if not isinstance(pane, ListPane):
             if self.location:

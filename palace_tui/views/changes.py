@@ -63,7 +63,7 @@ class ChangesView(ActionView):
             yield Container(self.preview, self.affected, classes="second")
 
     def on_show(self) -> None:
-        """A commit changes no file, so nothing else says that the range now means something else."""
+        """Review again, since a commit changes what the range means without changing any file."""
         if self.review or self._problem:
             self._read()
 
@@ -72,7 +72,10 @@ class ChangesView(ActionView):
 
     def reload(self) -> None:
         state = self.state
-        wanted, waiting = (self.range, state.version, state.stale), {one.id for one in state.to_review}
+        wanted, waiting = (
+            (self.range, state.version, state.stale),
+            {learning.id for learning in state.to_review},
+        )
         # A learning that is confirmed keeps its row, so that the next key cannot land on another.
         if state.checked and not state.scanning and (wanted != self._reviewed or waiting - self._waiting):
             self._reviewed = wanted
@@ -148,7 +151,7 @@ class ChangesView(ActionView):
         self.focus_on(self.main)
 
     def _current(self) -> Review | None:
-        """The review, with what has been done to its learnings since."""
+        """Return the review, with what has been done to its learnings since."""
         review, current = self.review, self.state.current
         return review and replace(
             review, learnings=current(review.learnings), already_drifted=current(review.already_drifted)
@@ -170,7 +173,7 @@ class ChangesView(ActionView):
 
     @latest
     async def _find_tests(self, symbol: ChangedSymbol) -> None:
-        """The review lists the tests of the whole range, and these are one symbol's."""
+        """Find one changed symbol's tests, since the review lists only those of the whole range."""
         impact = None
         if symbol.name and symbol.change != "removed":
             with (
@@ -213,13 +216,13 @@ def _facts(review: Review | None) -> list[Piece]:
     symbols = review.symbols
     counts = joined(
         (plural(len(review.changed), "file"), "muted"),
-        (plural(sum(bool(one.name) for one in symbols), "symbol"), "muted"),
+        (plural(sum(bool(symbol.name) for symbol in symbols), "symbol"), "muted"),
     )
-    doubts = sum(one.verdict != "fresh" for one in review.learnings) + len(review.docs)
+    doubts = sum(learning.verdict != "fresh" for learning in review.learnings) + len(review.docs)
     verdict: Part = (
         (f"  ▲ {doubts} in doubt", "warn") if doubts else ("  ✓ no learning or doc in doubt", "good")
     )
-    size = churn(sum(one.added for one in symbols), sum(one.removed for one in symbols))
+    size = churn(sum(symbol.added for symbol in symbols), sum(symbol.removed for symbol in symbols))
     return [
         Piece(["  ", *counts], expendable=2),
         Piece(["  ", *size], expendable=3),

@@ -27,7 +27,7 @@ class FollowingView(BaseView):
         raise InputError("Select a file or a line of code first.")
 
     def code_hints(self) -> tuple[str, ...]:
-        """The footer's actions for code. They name what they would act on."""
+        """Return the footer's actions for code. They name what they would act on."""
         code = self.preview.code
         if self.last_focus is not code:
             return "calls", "commits", "definition", "edit", "copy", "note", "uses"
@@ -41,7 +41,7 @@ class FollowingView(BaseView):
         elif self.preview.pane is self.preview.page and (names := self.preview.page.names):
             choices = [Choice(name, [name.text], [(str(name.line), "faint")]) for name in names]
             self.app.push_screen(
-                Picker("Go to the definition of", choices, lambda one: self._follow(one, "code"))
+                Picker("Go to the definition of", choices, lambda chosen: self._follow(chosen, "code"))
             )
         else:
             raise InputError("There is no name here. Move to a line of code first.")
@@ -53,14 +53,14 @@ class FollowingView(BaseView):
         self._inspect("commits")
 
     def match_lines(self) -> Collection[int]:
-        """The lines of the previewed file that the selected row stands for."""
+        """Return the lines of the previewed file that the selected row stands for."""
         return ()
 
     def action_next_match(self, step: int = 1) -> None:
         code = self.preview.code
         listing, name = code.listing, code.picked
         if listing and name:
-            places = [(one.line, one.start) for one in occurrences(name, listing.lines)]
+            places = [(spelling.line, spelling.start) for spelling in occurrences(name, listing.lines)]
         else:
             places = [(line, -1) for line in sorted(self.match_lines())]
         if not (places and code.display):
@@ -76,7 +76,7 @@ class FollowingView(BaseView):
         self._follow(message.name, "code")
 
     def _inspect(self, aspect: str) -> None:
-        """Of the picked name, or else of the symbol that the cursor is in."""
+        """Show the calls or commits of the picked name, or else of the symbol that the cursor is in."""
         if self.last_focus is self.preview.code and (name := self.preview.code.picked):
             self._follow(name, aspect)
         else:
@@ -107,18 +107,22 @@ def _definitions(palace: Palace, name: NameInCode) -> tuple[list[Location], bool
         # A name in a diff may have moved since, so the nearest line that holds it stands in.
         today = occurrences(name, split_lines(palace.file(name.path).text))
         near = min(
-            today, key=lambda one: (abs(one.line - name.line), abs(one.start - name.start)), default=None
+            today,
+            key=lambda spelling: (abs(spelling.line - name.line), abs(spelling.start - name.start)),
+            default=None,
         )
         if near and (uses := palace.definitions_at(near.path, near.line, near.start + 1, refresh=False)):
             return _declarations(palace, uses), any(use.certainty == "resolved" for use in uses)
     with suppress(NotFoundError):
-        symbols = [one.symbol for one in palace.symbol(name.text, refresh=False).definitions]
-        return [Location.at(one.path, one.line_start, symbol=one.qualified) for one in symbols], False
+        symbols = [definition.symbol for definition in palace.symbol(name.text, refresh=False).definitions]
+        return [
+            Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified) for symbol in symbols
+        ], False
     return [], False
 
 
 def _declarations(palace: Palace, uses: Sequence[Use]) -> list[Location]:
-    """A local variable is no symbol, and may be assigned often: its first line stands for it."""
+    """Return where to go for these declarations. A local variable's first assignment stands for it."""
     first = min(uses, key=lambda use: use.line)
     listing = Listing(palace.file(first.path))
     if any(symbol.qualified == first.symbol for symbol in listing.file.symbols):

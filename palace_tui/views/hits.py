@@ -22,13 +22,13 @@ _BEST = 3  # hits
 
 
 def hit_rows(result: SearchResult, state: WorkspaceState, *, flat: bool, headings: bool) -> list[ListRow]:
-    """By rank if `flat`, or else by room. Without `headings`, each row names its room.
+    """Return the hits by rank if `flat`, or else by room. Without `headings`, each row names its room.
 
     The best few stand apart, above the rooms, if grouping would put other hits among them.
     """
     signs = {
         anchor.path: VERDICTS[anchor.verdict]
-        for learning in sorted(state.learnings, key=lambda one: one.verdict != "fresh")
+        for learning in sorted(state.learnings, key=lambda learning: learning.verdict != "fresh")
         if not learning.retired and learning.origin in ("local", "shared")
         for anchor in learning.anchors
     }
@@ -50,7 +50,7 @@ def hit_rows(result: SearchResult, state: WorkspaceState, *, flat: bool, heading
 
 
 def room_rows(result: SearchResult | None, state: WorkspaceState, chosen: str | None) -> list[ListRow]:
-    """The rooms with hits first. Before there is a query, the counts are of files."""
+    """Return a row for each room, those with hits first. Before a query, the counts are of files."""
     if result is None:
         counts = {room.name: room.files for room in state.rooms}
     else:
@@ -80,7 +80,7 @@ def use_rows(report: SymbolReport) -> list[ListRow]:
 
 
 def summary(result: SearchResult) -> Content:
-    """How much was found, after any reason to doubt it."""
+    """Return how much was found, after any reason to doubt it."""
     hits = f"{len(result.hits)}+ hits" if result.more else plural(len(result.hits), "hit")
     if result.total and result.more:
         hits = f"{len(result.hits)} of {result.total:,} files"
@@ -93,14 +93,16 @@ def summary(result: SearchResult) -> Content:
 
 
 def corrected(result: SearchResult) -> str:
-    """The query with near spellings in the place of its unknown words."""
+    """Return the query with near spellings in the place of its unknown words."""
     near = dict(reversed(result.suggestions))
     return " ".join(near.get(word, near.get(word.lower(), word)) for word in result.query.split())
 
 
 def reasons(hit: Hit) -> list[Line]:
-    """Each term of a hit's score, the largest first."""
-    signals = sorted((one for one in hit.signals if abs(one.points) >= 0.005), key=lambda one: -one.points)
+    """Return each term of a hit's score, the largest first."""
+    signals = sorted(
+        (signal for signal in hit.signals if abs(signal.points) >= 0.005), key=lambda signal: -signal.points
+    )
     largest = max((abs(signal.points) for signal in signals), default=1)
     lines = []
     for signal in signals:

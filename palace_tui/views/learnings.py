@@ -90,7 +90,7 @@ class _LearningList(ActionView):
         self._explained.clear()  # what was uncommitted may be committed by the time that it is next shown
 
     def explained(self, learning: Learning) -> Learning:
-        """With its commits and successors, if they have been looked up."""
+        """Return the learning with its commits and successors, if they have been looked up."""
         return self._explained.get(learning, learning)
 
     @latest
@@ -122,10 +122,10 @@ class ReviewView(_LearningList):
 
     def reload(self) -> None:
         waiting = self.state.to_review
-        rows = {one: drift_row(self.explained(one))._replace(item=one) for one in waiting}
-        minor = [row for one, row in rows.items() if one.minor]
+        rows = {learning: drift_row(self.explained(learning))._replace(item=learning) for learning in waiting}
+        minor = [row for learning, row in rows.items() if learning.minor]
         folded = [group_row("minor", "Minor drifts", minor, "muted", open=False)] if minor else []
-        self.main.show([*(row for one, row in rows.items() if not one.minor), *folded])
+        self.main.show([*(row for learning, row in rows.items() if not learning.minor), *folded])
         self.main.set_title("To review", f"{len(waiting)} left" if waiting else "")
         self.main.set_placeholder(
             [("✓ ", "good"), ("Nothing to review", "bold")],
@@ -135,15 +135,15 @@ class ReviewView(_LearningList):
         )
 
     def show_group(self) -> None:
-        minor = [one for one in self.state.to_review if one.minor]
+        minor = [learning for learning in self.state.to_review if learning.minor]
         self.card.set_title(plural(len(minor), "minor drift"))
         self.card.show(paragraphs("The code under these changed, but not in what it does.", "bold"))
         lines = [
             line
-            for one in minor
+            for learning in minor
             for line in (
-                text_line(shorten(one.content, 200), gutter=[("▲ ", "warn")]),
-                text_line((", ".join(one.minor_kinds), "muted"), gutter=["  "]),
+                text_line(shorten(learning.content, 200), gutter=[("▲ ", "warn")]),
+                text_line((", ".join(learning.minor_kinds), "muted"), gutter=["  "]),
             )
         ]
         self.preview.show_page("What changed in their code", lines)
@@ -152,7 +152,7 @@ class ReviewView(_LearningList):
     def hints(self) -> Sequence[str]:
         if not self.main.rows:
             return ("undo", "next_tab", "find")
-        minor = ("confirm_minor",) if any(one.minor for one in self.state.to_review) else ()
+        minor = ("confirm_minor",) if any(learning.minor for learning in self.state.to_review) else ()
         if self.item is None:
             return (*minor, "fold:unfold", "undo", "next_tab")
         return (*self.learning_hints()[:5], *minor, "commits", "edit:code", "next_tab")
@@ -166,7 +166,7 @@ class LearningsView(_LearningList):
     def reload(self) -> None:
         everything = self.state.learnings
         shown = [learning for learning in everything if self._passes(learning)]
-        shown.sort(key=lambda one: (not one.retired, one.created_at), reverse=True)
+        shown.sort(key=lambda learning: (not learning.retired, learning.created_at), reverse=True)
         self.main.show(_timeline(shown) if "kind" in self.filters else list(map(learning_row, shown)))
         title = " · ".join(["Learnings", *self.filters.values()])
         count = f"{len(shown):,} of {len(everything):,}" if self.filters else plural(len(shown), "learning")
@@ -211,7 +211,7 @@ class LearningsView(_LearningList):
             on = self.filters.get(facet) == value
             others = {name: kept for name, kept in self.filters.items() if name != facet}
             name: Part = badge(value) if facet == "verdict" else value
-            aside = [("✓ " * on, "good"), (str(counts[facet, value]), "muted")]
+            aside = [("✓ " if on else "", "good"), (str(counts[facet, value]), "muted")]
             choices.append(
                 Choice(others if on else {**others, facet: value}, [(f"{facet:<10}", "muted"), name], aside)
             )
@@ -236,9 +236,9 @@ class LearningsView(_LearningList):
 
 
 def _timeline(learnings: Sequence[Learning]) -> list[ListRow]:
-    """Newest first, under the day on which each was written."""
-    ordered = sorted(learnings, key=lambda one: one.created_at, reverse=True)
+    """Return the learnings newest first, under the day on which each was written."""
+    ordered = sorted(learnings, key=lambda learning: learning.created_at, reverse=True)
     return [
         group_row(day, day, list(map(learning_row, group)))
-        for day, group in groupby(ordered, lambda one: one.created_at[:10])
+        for day, group in groupby(ordered, lambda learning: learning.created_at[:10])
     ]

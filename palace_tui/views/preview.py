@@ -53,7 +53,7 @@ class Preview(Container):
         return self.code.display and location == self._asked
 
     def show_code(self, location: Location, marks: Marks | None = None) -> None:
-        """Asking for the same location again reads the file again, and leaves the cursor where it is."""
+        """Show a location. Asking for the same one again rereads the file, and leaves the cursor alone."""
         self._replace_loading(self._load_code(location, marks))
 
     def aim(self, location: Location, line: int | None, start: int | None) -> None:
@@ -77,7 +77,7 @@ class Preview(Container):
         )
 
     def show_reference(self, reference: DocReference) -> None:
-        """What became of something that a document names, above the lines that name it."""
+        """Show what became of something that a document names, above the lines that name it."""
 
         def lines() -> list[Line]:
             text = split_lines(self._services.palace.file(reference.path).text)
@@ -106,7 +106,7 @@ class Preview(Container):
         def read() -> tuple[Listing, int]:
             file = palace.file(location.path)
             listing = known if known and known.file == file else Listing(file)
-            named = (one.line_start for one in file.symbols if one.qualified == location.symbol)
+            named = (symbol.line_start for symbol in file.symbols if symbol.qualified == location.symbol)
             first = line or next(named, 1)
             listing.colour(first - height // 3, first + height)
             return listing, first
@@ -150,11 +150,11 @@ class Preview(Container):
             other.display = False
 
     def _signs(self, path: str) -> dict[int, str]:
-        """A bar beside the code that learnings are about, in the colour of the worst verdict."""
+        """Return the colour of the bar beside each line that learnings are about: the worst verdict's."""
         anchors = [
             at
-            for one in self._services.monitor.state.learnings_in(path)
-            for at in one.anchors
+            for learning in self._services.monitor.state.learnings_in(path)
+            for at in learning.anchors
             if at.path == path
         ]
         return {

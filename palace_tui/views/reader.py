@@ -141,7 +141,7 @@ class ReaderView(ActionView):
         if isinstance(self.item, Revision):
             return "down", "scroll_down", "back", *onward, "copy:copy the id", "calls", "zoom"
         unfold: tuple[str, ...] = ("right",) if self.main.row and self.main.row.children else ()
-        unfold += ("next_match:next use",) * (len(self.match_lines()) > 1)
+        unfold += ("next_match:next use",) if len(self.match_lines()) > 1 else ()
         return self.learning_hints() or (*unfold, "open:code", "back", *onward, *self.code_hints(), "jump")
 
     def has_step_back(self) -> bool:
@@ -186,7 +186,7 @@ class ReaderView(ActionView):
             return
         history = self._histories.get(subject, "Reading the history…")
         revisions = () if isinstance(history, str) else history
-        self.main.show([revision_row(one) for one in revisions], reset=reset)
+        self.main.show([revision_row(revision) for revision in revisions], reset=reset)
         count = f"the latest {_COMMITS}" if len(revisions) == _COMMITS else plural(len(revisions), "commit")
         self.main.set_title("Commits", count if revisions else "")
         nothing = "No commit has touched this. It is not committed yet, or there is no git history."
@@ -231,7 +231,7 @@ class ReaderView(ActionView):
 
     @latest
     async def _find_tests(self, subject: str) -> None:
-        """The report on a symbol has only the tests that use it directly. It also says what is wrong."""
+        """Find the tests that reach a symbol, since its report has only those that use it directly."""
         with suppress(PalaceError), self.services.monitor.doing("Finding tests"):
             self._impacts[subject] = await in_thread(self.palace.impact, subject, refresh=False)
         self._refill()

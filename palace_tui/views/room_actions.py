@@ -38,7 +38,9 @@ class RoomActionView(ActionView):
         raise InputError("There are no rooms yet. They appear once there are files to index.")
 
     def mapped(self, name: str) -> MappedRoom | None:
-        return next((one for one in self.room_map.rooms if one.name == name), None) if self.room_map else None
+        return (
+            next((room for room in self.room_map.rooms if room.name == name), None) if self.room_map else None
+        )
 
     def follow_map(self) -> None:
         """Read the map again if the index has changed, and `reload` once it is there."""

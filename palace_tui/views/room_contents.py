@@ -57,7 +57,7 @@ class Folder:
         return root
 
     def squeezed(self) -> Folder:
-        """The first folder, from this one down, that holds more than one other folder."""
+        """Return the first folder, from this one down, that holds more than one other folder."""
         folder = self
         while len(folder.folders) == 1 and not folder.files:
             [folder] = folder.folders.values()
@@ -69,7 +69,7 @@ class Folder:
             yield from folder.walk()
 
     def at(self, path: str) -> Folder:
-        """The folder with this path, or as near to it as the room goes."""
+        """Return the folder with this path, or as near to it as the room goes."""
         name, _, rest = path.partition("/")
         return self.folders[name].at(rest) if name in self.folders else self
 
@@ -81,7 +81,7 @@ class Folder:
 
 
 def attention_counts(state: WorkspaceState) -> dict[str, tuple[int, int]]:
-    """Each room's numbers of stale files and of learnings to review."""
+    """Return each room's numbers of stale files and of learnings to review."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     for change in state.stale:
         counts[state.room_of.get(change.path, "")][0] += 1
@@ -93,8 +93,8 @@ def attention_counts(state: WorkspaceState) -> dict[str, tuple[int, int]]:
 
 def room_row(room: Room, stale: int, drifted: int) -> ListRow:
     aside = [
-        (f"●{stale} " * bool(stale), "bad"),
-        (f"▲{drifted} " * bool(drifted), "warn"),
+        (f"●{stale} " if stale else "", "bad"),
+        (f"▲{drifted} " if drifted else "", "warn"),
         (f"{room.files:,}", "muted"),
     ]
     return ListRow(room.name, [room.name], room, aside)
@@ -104,8 +104,8 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
     facts = joined(
         (plural(room.files, "file"), "muted"),
         (size(room.size), "muted"),
-        (f"● {stale} stale" * bool(stale), "bad"),
-        (f"▲ {drifted} drifted" * bool(drifted), "warn"),
+        (f"● {stale} stale" if stale else "", "bad"),
+        (f"▲ {drifted} drifted" if drifted else "", "warn"),
     )
     lines = [*paragraphs(room.summary), text_line(*facts)]
     most = len(_LANGUAGE_STYLES) - 1
@@ -126,7 +126,7 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
 
 
 def highlights(room: MappedRoom | None) -> list[Line]:
-    """A few each of its entry points, key symbols, docs and most changed files."""
+    """Return a few each of a room's entry points, key symbols, docs and most changed files."""
     if room is None:
         return []
     names = {
@@ -142,13 +142,13 @@ def highlights(room: MappedRoom | None) -> list[Line]:
 
 
 def _short_names(paths: Sequence[str]) -> list[str]:
-    """The paths, from the folder that they all share. That folder itself keeps its name."""
+    """Return the paths, from the folder that they all share. That folder itself keeps its name."""
     shared = posixpath.commonpath(paths) if paths else ""
     return [path[len(shared) :].lstrip("/") or posixpath.basename(path) for path in paths]
 
 
 def folder_page(folder: Folder) -> list[Line]:
-    """Its files, each with its number of lines."""
+    """Return a folder's files, each with its number of lines."""
     lines = [
         text_line(*place(file.path[len(folder.path) :]), gutter=[(f"{file.lines:>6,}  ", "faint")])
         for file in islice(folder.walk(), _LISTED)
@@ -164,13 +164,13 @@ def content_rows(
     state: WorkspaceState,
     outline: Callable[[str], Sequence[ListRow]],
 ) -> list[ListRow]:
-    """`outline` gives the rows of a file's symbols, or nothing until they have been read."""
+    """Return all that is in a room. `outline` gives a file's symbols, once they have been read."""
     stale = {change.path for change in state.stale}
 
     def file_row(file: FileInfo) -> ListRow:
         aside = [
-            ("● " * (file.path in stale), "bad"),
-            ("★ " * file.entry_point, "warn"),
+            ("● " if file.path in stale else "", "bad"),
+            ("★ " if file.entry_point else "", "warn"),
             (f"{file.lines:,}", "faint"),
         ]
         name = file.path.rpartition("/")[2]
@@ -202,24 +202,26 @@ def content_rows(
         for is_file in [tree.holds(path)]
     ]
     learnings: list[Learning] = [
-        one for one in state.learnings if not one.retired and room.name in state.rooms_of(one)
+        learning
+        for learning in state.learnings
+        if not learning.retired and room.name in state.rooms_of(learning)
     ]
     playbooks = [
-        ListRow(("playbook", one.name), [("» ", "accent"), one.name], one)
-        for one in state.playbooks
-        if room.name in one.rooms
+        ListRow(("playbook", playbook.name), [("» ", "accent"), playbook.name], playbook)
+        for playbook in state.playbooks
+        if room.name in playbook.rooms
     ]
     parts = {
         "Entry points": entries,
         **(_mapped_rows(mapped) if mapped else {}),
-        "Learnings": [learning_row(one)._replace(detail=()) for one in learnings],
+        "Learnings": [learning_row(learning)._replace(detail=()) for learning in learnings],
         "Playbooks": playbooks,
     }
     rows = [
         group_row(f"/{name}", name, rows, open=len(rows) <= _SMALL) for name, rows in parts.items() if rows
     ]
     top = tree.squeezed()
-    label = [("Files", "room"), (f" in {top.path}" * bool(top.path), "muted")]
+    label = [("Files", "room"), (f" in {top.path}" if top.path else "", "muted")]
     count = [(f"{tree.count:,}", "muted")]
     return (
         [*rows, ListRow("/Files", label, aside=count, children=partial(inside, top), heading=True)]
@@ -244,7 +246,7 @@ def _mapped_rows(room: MappedRoom) -> dict[str, list[ListRow]]:
 def symbol_rows(symbols: Sequence[Symbol]) -> list[ListRow]:
     rows: list[ListRow] = []
     ends: list[int] = []
-    for symbol in sorted(symbols, key=lambda one: (one.line_start, -one.line_end)):
+    for symbol in sorted(symbols, key=lambda symbol: (symbol.line_start, -symbol.line_end)):
         ends = [end for end in ends if end >= symbol.line_end]
         style = (
             "function"

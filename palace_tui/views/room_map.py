@@ -89,8 +89,8 @@ class MapView(RoomActionView):
         for room in state.rooms:
             stale, drifted = counts.get(room.name, (0, 0))
             marks = [
-                (f"●{min(stale, 99)}" * bool(stale), "bad"),
-                (f"▲{min(drifted, 99)}" * bool(drifted), "warn"),
+                (f"●{min(stale, 99)}" if stale else "", "bad"),
+                (f"▲{min(drifted, 99)}" if drifted else "", "warn"),
             ]
             activity = _ACTIVITY[: ceil(len(_ACTIVITY) * commits.get(room.name, 0) / busiest)]
             plates.append(Plate(room.name, room.files, marks, [(activity, "good")]))
@@ -106,7 +106,7 @@ class MapView(RoomActionView):
         self.map.set_placeholder([("No rooms yet", "bold")], [(advice, "muted")])
 
     def show_selected(self) -> None:
-        room = next((one for one in self.state.rooms if one.name == self.map.room), None)
+        room = next((room for room in self.state.rooms if room.name == self.map.room), None)
         if room is None:
             return
         counts = contents.attention_counts(self.state).get(room.name, (0, 0))
@@ -182,7 +182,7 @@ class MapView(RoomActionView):
 
     def _edge_rows(self, room: str) -> list[ListRow]:
         edges = sorted(
-            (RoomEdge(*pair) for pair in self._edges if room in pair), key=lambda one: -self._edges[one]
+            (RoomEdge(*pair) for pair in self._edges if room in pair), key=lambda edge: -self._edges[edge]
         )
         most = max((self._edges[edge] for edge in edges), default=0) or 1
 

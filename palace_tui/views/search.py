@@ -322,7 +322,7 @@ class SearchView(ActionView):
         self._columns.set_class(not self.main.rows, "-blank")
 
     def _show_report(self, query: str) -> None:
-        """A query of many lines is shown whole, under the box."""
+        """Show a query of many lines whole, under the box."""
         lines = paragraphs(query, "muted") if "\n" in query else []
         self.report.display = bool(lines)
         if lines:
@@ -344,15 +344,17 @@ class SearchView(ActionView):
             self._show_related(location)
 
     def _show_related(self, location: Location | None) -> None:
-        """The learnings on the hit's lines, the rest of its file's, those on the query, then its docs."""
+        """Show the learnings on the hit's lines, on its file and on the query, and then its docs."""
         state, line = self.state, (location and location.line) or 0
         own = state.learnings_in(location.path) if location else []
-        own.sort(key=lambda one: one.verdict != "drifted")
+        own.sort(key=lambda learning: learning.verdict != "drifted")
         own.sort(
-            key=lambda one: not any((at.line_start or 0) <= line <= (at.line_end or 0) for at in one.anchors)
+            key=lambda learning: (
+                not any((at.line_start or 0) <= line <= (at.line_end or 0) for at in learning.anchors)
+            )
         )
         matching = (
-            [one for one in self.result.learnings if not one.anchors]
+            [learning for learning in self.result.learnings if not learning.anchors]
             if self.result and not self._uses
             else []
         )

@@ -155,9 +155,9 @@ class SessionsView(ActionView):
 
     def _activity_rows(self, session: Session) -> list[ListRow]:
         activities = session.activities[::-1]
-        folded = self._folded.setdefault(session.id, {one.id for one in activities[_LATEST:]})
-        rows = [self._activity_row(one) for one in activities if one.id not in folded]
-        if earlier := [self._activity_row(one) for one in activities if one.id in folded]:
+        folded = self._folded.setdefault(session.id, {activity.id for activity in activities[_LATEST:]})
+        rows = [self._activity_row(activity) for activity in activities if activity.id not in folded]
+        if earlier := [self._activity_row(activity) for activity in activities if activity.id in folded]:
             label = [(f"{len(earlier)} earlier", "muted")]
             rows.append(
                 ListRow(("earlier", session.id), label, session, children=lambda: earlier, open=False)
@@ -181,15 +181,15 @@ class SessionsView(ActionView):
     def _learning_of(self, item: object) -> Learning | None:
         if not (isinstance(item, Activity) and item.kind == "learning"):
             return None
-        return next((one for one in self.state.learnings if one.id == item.target), None)
+        return next((learning for learning in self.state.learnings if learning.id == item.target), None)
 
     def _activity_page(self, activity: Activity) -> list[Line]:
         lines = [*paragraphs(activity.target, "bold"), BLANK, field("Kind", activity.kind)]
         lines.append(field("By", *joined(activity.agent, ago(activity.at))))
-        lines += [field("Outcome", activity.outcome)] * bool(activity.outcome)
-        lines += [BLANK, *paragraphs(activity.details)] * bool(activity.details)
-        return lines + [BLANK, text_line(*self.press("open", "to search for it."))] * (
-            activity.kind == "search"
+        lines += [field("Outcome", activity.outcome)] if activity.outcome else []
+        lines += [BLANK, *paragraphs(activity.details)] if activity.details else []
+        return lines + (
+            [BLANK, text_line(*self.press("open", "to search for it."))] if activity.kind == "search" else []
         )
 
 
@@ -216,11 +216,13 @@ def _session_page(session: Session) -> list[Line]:
         field("Steps", *joined(f"{session.activity_count:,}", f"the last {ago(session.last_activity)}")),
     ]
     for name, kind in (("Edited", "file_edit"), ("Read", "file_read"), ("Searched", "search")):
-        targets = list(dict.fromkeys(one.target for one in session.activities[::-1] if one.kind == kind))
+        targets = list(
+            dict.fromkeys(activity.target for activity in session.activities[::-1] if activity.kind == kind)
+        )
         shown: list[list[Part]] = [place(target) if kind != "search" else [target] for target in targets[:8]]
         if len(targets) > 8:
             shown.append([(f"… {plural(len(targets) - 8, 'other')}", "muted")])
-        lines += [BLANK] * bool(shown) + [
+        lines += ([BLANK] if shown else []) + [
             field("" if count else name, *parts) for count, parts in enumerate(shown)
         ]
-    return lines + [BLANK, *paragraphs(session.summary)] * bool(session.summary)
+    return lines + ([BLANK, *paragraphs(session.summary)] if session.summary else [])

@@ -49,7 +49,7 @@ class CodePane(TextPane):
         return self.picked or likeliest(self.names)
 
     def show(self, listing: Listing, line: int | None, start: int | None = None) -> None:
-        """Without a `line`, this is a new version of the same file, and nothing moves.
+        """Show a file at a line. Without a `line`, it is a new version of the same file, and nothing moves.
 
         The name that begins at `start` is picked.
         """
@@ -108,7 +108,7 @@ class CodePane(TextPane):
         self._centre()
 
     def on_click(self, event: events.Click) -> None:
-        """A click picks a name. A double click, or one with ctrl, follows it."""
+        """Pick the clicked name. A double click, or a click with ctrl, follows it."""
         if self.selected or event.get_content_offset(self) is None or not (point := self.point_of(event)):
             return
         self.line = point[0] + 1
@@ -155,7 +155,9 @@ class CodePane(TextPane):
         sign = ("▎", self._signs[number]) if number in self._signs else (" ", "")
         label = number if row == self._tops[index] else ""
         gutter = [(f" {label:>{self._digits}} ", "accent" if here else "faint"), sign]
-        return filled(fitted([*gutter, *split(runs, [start, end])[1]], width), under="resting" * here)
+        return filled(
+            fitted([*gutter, *split(runs, [start, end])[1]], width), under="resting" if here else ""
+        )
 
     @property
     def _digits(self) -> int:
@@ -178,7 +180,7 @@ class CodePane(TextPane):
         return [shown] if cell_len(shown) <= room else chop_cells(shown, room)
 
     def _piece(self, row: int) -> tuple[int, int, int]:
-        """The line that a row shows, and from which character to which."""
+        """Return the line that a row shows, and from which character to which."""
         assert self.listing
         if not self.wraps:
             return row, self._left, 8 * LONGEST_LINE
@@ -213,5 +215,5 @@ class CodePane(TextPane):
 
 
 def _offset(text: str, characters: int) -> int:
-    """How many characters are shown for the first few of a line."""
+    """Return how many characters are shown for the first few of a line."""
     return len(shown_line(text[:characters]))

@@ -12,7 +12,7 @@ from palace_tui.keys import edits_text
 
 
 def pasted(event: events.Paste) -> str:
-    """The text of a paste, whose line breaks terminals send as CR."""
+    """Return the text of a paste, whose line breaks terminals send as CR."""
     return event.text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -40,7 +40,7 @@ class TextEntry:
         return True
 
     def check_consume_key(self, key: str, character: str | None = None) -> bool:
-        """Textual would drop the bindings of letters, even those that the user has moved to other keys."""
+        """Claim no key, or Textual would drop the bindings of letters, even those that the user has moved."""
         return False
 
 

@@ -49,7 +49,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(names: Sequence[str], edges: Edges, width: int, height: int) -> Layout:
-    """It fits `width`, and also `height` if it can."""
+    """Place the rooms' boxes within `width`, and also within `height` if they can be."""
     if not names:
         return Layout({}, width, 0)
     size = min(max(max(map(len, names)) + 8, _NARROWEST), _WIDEST)
@@ -64,7 +64,7 @@ def lay_out(names: Sequence[str], edges: Edges, width: int, height: int) -> Layo
     boxes: dict[str, Box] = {}
 
     def pull(name: str) -> float:
-        """The middle of the rooms above that use it, so that lines stay short."""
+        """Return the middle of the rooms above that use it, so that lines stay short."""
         users = [(box.middle, edges.get((user, name), 0)) for user, box in boxes.items()]
         total = sum(count for _, count in users)
         return sum(x * count for x, count in users) / total if total else width
@@ -77,7 +77,7 @@ def lay_out(names: Sequence[str], edges: Edges, width: int, height: int) -> Layo
 
 
 def strongest(edges: Edges) -> list[tuple[str, str]]:
-    """Each room's heaviest dependency, and the heaviest on any room that those leave without a line."""
+    """Return each room's heaviest dependency, and the heaviest on any room still without a line."""
     heaviest = sorted(edges, key=lambda edge: -edges[edge])
     chosen: dict[str, tuple[str, str]] = {}
     for user, used in heaviest:
@@ -91,7 +91,10 @@ def strongest(edges: Edges) -> list[tuple[str, str]]:
 
 
 def trace(layout: Layout, bundles: Iterable[Iterable[tuple[str, str]]]) -> list[dict[Cell, str]]:
-    """The characters that draw each bundle of edges. Lines merge within a bundle, and avoid the others."""
+    """Return the characters that draw each bundle of edges.
+
+    Lines merge within a bundle, and avoid the others.
+    """
     walls = {
         (x, y)
         for box in layout.boxes.values()
@@ -118,7 +121,7 @@ def trace(layout: Layout, bundles: Iterable[Iterable[tuple[str, str]]]) -> list[
 
 
 def _rows(names: Sequence[str], edges: Edges, across: int, fitting: int) -> list[list[str]]:
-    """Layers of dependency, with neighbours joined until they fit. Rooms without any edge come last."""
+    """Return the rooms in layers of dependency, merged until they fit. Rooms with no edge come last."""
     linked = {room for edge in edges for room in edge}
     depths: dict[str, int] = {}
     for name in _users_first([name for name in names if name in linked], edges):
@@ -140,7 +143,7 @@ def _rows(names: Sequence[str], edges: Edges, across: int, fitting: int) -> list
 
 
 def _users_first(names: list[str], edges: Edges) -> list[str]:
-    """An order in which few references point backwards: next is the room least used by those that remain."""
+    """Return an order with few backward references: next is the room that the remaining rooms use least."""
 
     def used_share(name: str) -> float:
         used = sum(edges.get((other, name), 0) for other in names)
@@ -161,10 +164,10 @@ def _path(
     own: Mapping[Cell, set[Cell]],
     taken: Mapping[Cell, set[Cell]],
 ) -> list[Cell]:
-    """The cheapest way, by A*, from the top or bottom border of one box to that of another."""
+    """Return the cheapest way, by A*, from the top or bottom border of one box to that of another."""
 
     def doors(box: Box) -> list[tuple[Cell, Cell]]:
-        """Cells of its border, each with the way out. The corners are left to the box's own marks."""
+        """Return the cells of a box's border that a line may leave by, each with its direction."""
         sides = (box.y, _UP), (box.y + BOX_HEIGHT - 1, _DOWN)
         return [((box.middle + x, y), way) for x in (0, -2, 2) for y, way in sides]
 

@@ -78,7 +78,7 @@ class Page(TextPane):
         return list(unique.values())
 
     def show(self, lines: Sequence[Line], subject: object = None) -> None:
-        """The page stays scrolled as it is while its `subject` stays the same."""
+        """Show these lines. The page keeps its scroll position while its `subject` stays the same."""
         if subject != self._subject:
             self._subject, self._start = subject, self.scroll_offset.y
         elif lines == self.lines:

@@ -46,7 +46,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return max(self.size.width - 1, 1)
 
     def draw(self, index: int, width: int) -> Runs:
-        """A line, exactly `width` cells wide."""
+        """Return a line, exactly `width` cells wide."""
         raise NotImplementedError
 
     def fit(self) -> None:
@@ -85,7 +85,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             self.fit()
 
     def watch_show_vertical_scrollbar(self, shown: bool) -> None:
-        """Textual moves a scrollbar only while it shows, and a pane may be scrolled before that."""
+        """Put a scrollbar that has just appeared at the pane's position, which Textual does not do."""
         if shown:
             self.vertical_scrollbar.position = self.scroll_y
 
@@ -93,7 +93,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         self.scroll_to_line(self.scroll_offset.y + step)
 
     def sideways(self, step: int) -> None:
-        """Only some panes have anything to the side."""
+        """Move left or right. This does nothing in a pane that has nothing to the side."""
 
     def scroll_to_line(self, top: int) -> None:
         self.scroll_target_y = self.scroll_y = max(0, min(top, self.virtual_size.height - self.size.height))
@@ -109,7 +109,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return to_strip(self, runs, width)
 
     def _write_titles(self) -> None:
-        """A path that is too long loses its start, where Textual would cut off its end."""
+        """Set the border's titles. A long path loses its start, where Textual would cut off its end."""
         room = self.size.width - 4
         set_titles(self, *(tail(text, room) if "/" in text and room > 0 else text for text in self._titles))
 
@@ -128,5 +128,5 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
 
 def filled(runs: Runs, *, under: str = "", over: str = "") -> Runs:
-    """The runs with one style beneath their own, and another above."""
+    """Return the runs with one style beneath their own, and another above."""
     return [(text, f"{under} {style} {over}") for text, style in runs] if under or over else runs

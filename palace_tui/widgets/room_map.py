@@ -73,14 +73,18 @@ class MapPane(Pane):
         self._reveal()
 
     def move(self, step: int) -> None:
-        """To the nearest room of another row."""
+        """Select the nearest room of the row above or below."""
         boxes = self.layout_of_rooms.boxes
         if self.room:
             here = boxes[self.room]
             y = here.y + step
             onward = [name for name, box in boxes.items() if (box.y - here.y) * step > 0]
             self._go(
-                min(onward, key=lambda one: (abs(boxes[one].y - y), abs(boxes[one].x - here.x)), default=None)
+                min(
+                    onward,
+                    key=lambda name: (abs(boxes[name].y - y), abs(boxes[name].x - here.x)),
+                    default=None,
+                )
             )
 
     def sideways(self, step: int) -> None:
@@ -128,7 +132,7 @@ class MapPane(Pane):
         return [(left + "─" * (inner - width_of(marks)), border), *marks, (right, border)]
 
     def _bundles(self) -> list[list[tuple[str, str]]]:
-        """The edges to light: those from the selected room, and those to it."""
+        """Return the edges to light: those from the selected room, and those to it."""
         edges = sorted(self._edges, key=lambda edge: -self._edges[edge])
         shown = [self._edge] if self._edge in self._edges and self._edge else edges
         bundles = [[edge for edge in shown if edge[end] == self.room][:_MOST_LINES] for end in (0, 1)]

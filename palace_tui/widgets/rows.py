@@ -54,7 +54,7 @@ class ListRow(NamedTuple):
 def group_row(
     key: str, name: str, rows: Sequence[ListRow], style: str = "room", *, open: bool = True
 ) -> ListRow:
-    """A heading that folds these rows, with their number."""
+    """Return a heading that folds these rows, with their number."""
     counted = sum(not row.is_note for row in rows)
     count = [(f"{counted:,}" if counted else "", "muted")]
     return ListRow(key, [(name, style)], aside=count, children=lambda: rows, open=open, heading=True)
@@ -106,7 +106,7 @@ class ListPane(Pane):
         return self.row.item if self.row else None
 
     def show(self, rows: Sequence[ListRow], *, reset: bool = False) -> None:
-        """The cursor keeps its row and its place on screen or, if `reset`, goes to the first."""
+        """Show these rows. The cursor keeps its row and its place on screen or, if `reset`, goes first."""
         if not (reset or any(row.children for row in rows)) and rows == self._roots:
             return
         key = self.row.key if self.row else None
@@ -278,7 +278,7 @@ class ListPane(Pane):
 
 
 def _squeezed(runs: list[Run], width: int) -> list[Run]:
-    """Where the line is too long, each folder gives way to the name that follows it."""
+    """Return a line whose folders are shortened until the names after them fit."""
     for at, (text, style) in enumerate(runs):
         if style == FOLDER and width_of(runs) > width:
             end = runs.index(GAP, at) if GAP in runs[at:] else len(runs)

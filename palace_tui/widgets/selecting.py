@@ -16,14 +16,14 @@ class TextPane(Pane):
     _pressed_at: Point | None = None
 
     def point_at(self, x: int, row: int) -> Point:
-        """The place in the text that is shown at this cell."""
+        """Return the place in the text that is shown at this cell."""
         raise NotImplementedError
 
     def text_between(self, start: Point, end: Point) -> str:
         raise NotImplementedError
 
     def point_of(self, event: events.MouseEvent) -> Point | None:
-        """The place in the text that is nearest to the mouse."""
+        """Return the place in the text that is nearest to the mouse."""
         if not self.virtual_size.height:
             return None
         x, y = event.get_content_offset_capture(self)

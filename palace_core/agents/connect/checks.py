@@ -39,7 +39,7 @@ class ClientCheck(Record):
 
 
 def check(root: Path, clients: Sequence[Client]) -> tuple[ClientCheck, ...]:
-    """Nothing is changed. Clients that share a command share one start of it."""
+    """Test each client's set-up, changing nothing. A command that clients share is started once."""
     cached: dict[str, Probe] = {
         "server": functools.cache(probes.server_failure),
         "hook": functools.cache(probes.hook_failure),
@@ -81,7 +81,7 @@ class _Checker:
         return PartCheck(last_heard=heard)
 
     def _registered(self, drafts: Drafts, kind: str, part: ConfigPart) -> tuple[str, ...]:
-        """The words of the command that is registered. Notes a set-up that is out of date."""
+        """Return the words of the registered command, and note a set-up that is out of date."""
         text = drafts.read(part.file)
         with as_config_error(part.file):
             words = part.command(text)

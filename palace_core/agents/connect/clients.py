@@ -161,7 +161,7 @@ def named(name: str) -> Client:
 
 
 def detect(root: Path | None) -> tuple[Client, ...]:
-    """The clients that are installed, or have files in this project; with no root, in the user's folders."""
+    """Return the clients that are installed or have files in the project (with no root, the user's)."""
 
     def has_files(client: Client) -> bool:
         if root is None:
@@ -172,7 +172,7 @@ def detect(root: Path | None) -> tuple[Client, ...]:
 
 
 def settings_folder(client: Client) -> Path:
-    """The folder of the client's settings for this user."""
+    """Return the folder of the client's settings for this user."""
     home = Path.home()
     config = _folder("XDG_CONFIG_HOME", home / ".config")
     applications = {
@@ -190,7 +190,7 @@ def settings_folder(client: Client) -> Path:
 
 
 def user_files(client: Client) -> ConfigFiles:
-    """Where the client is configured for this user, as absolute paths.
+    """Return where the client is configured for this user, as absolute paths.
 
     No instructions are written there, since they would be read in every project. The server sends its own.
     """

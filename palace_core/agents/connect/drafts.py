@@ -29,7 +29,7 @@ class Drafts:
     """Callers see a file's own line ends. Its encoding and BOM are restored when it is written."""
 
     def __init__(self, root: Path | None, *, dry_run: bool) -> None:
-        """With no root the files are the user's own, whose links may lead anywhere."""
+        """Edit the files under `root` or, with no root, the user's own, whose links may lead anywhere."""
         self.for_user = root is None
         self._root = Path(os.path.realpath(root or Path.home()))
         self._dry_run = dry_run
@@ -38,7 +38,7 @@ class Drafts:
         self._were_blank: set[Path] = set()
 
     def resolve(self, name: str) -> Path:
-        """The real file behind a name. Instructions files are often links to one another."""
+        """Return the real file behind a name. Instructions files are often links to one another."""
         path = Path(os.path.realpath(self._root / name))
         if self.for_user:
             return path
@@ -50,14 +50,14 @@ class Drafts:
         return path
 
     def first_existing(self, names: Sequence[str]) -> str:
-        """The first of these files that exists or is about to, else the first of all."""
+        """Return the first of these files that exists or is about to, else the first of all."""
         for name in names:
             if os.path.lexists(self._root / name) or self._current(self.resolve(name)) is not None:
                 return name
         return names[0]
 
     def read(self, name: str) -> str:
-        """The text of a file, empty when there is none."""
+        """Return the text of a file, empty when there is none."""
         raw = self._current(self.resolve(name)) or b""
         try:
             return raw.decode(*_codec(raw)).removeprefix(_BOM)
@@ -65,7 +65,7 @@ class Drafts:
             raise ConfigError(name, None, f"is not valid {_codec(raw)[0]}") from error
 
     def write(self, name: str, text: str, *, was_blank: bool = False) -> None:
-        """`was_blank`: removing our part would leave nothing, which `delete` must then not delete."""
+        """Draft a file's new text. `was_blank` marks an existing blank file, which `delete` must keep."""
         path = self.resolve(name)
         raw = self._current(path) or b""
         codec = _codec(raw)
@@ -160,7 +160,7 @@ def _load(path: Path, name: str) -> bytes | None:
 
 
 def _codec(raw: bytes) -> tuple[str, str]:
-    """An encoding and error handler that give these same bytes back, whatever they are."""
+    """Return an encoding and error handler that give these same bytes back, whatever they are."""
     encoding: str = json.detect_encoding(raw)
     if encoding.startswith("utf-8"):
         return "utf-8", "surrogateescape"

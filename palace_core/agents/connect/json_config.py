@@ -13,12 +13,12 @@ _Place = tuple[str | int, ...]  # the keys that lead to a handler
 
 
 def server_in(text: str, key: str) -> dict[str, Any]:
-    """Our server's entry; empty if there is none."""
+    """Return our server's entry; empty if there is none."""
     return members(members(parse(text).get(key)).get(SERVER))
 
 
 def add_server(text: str, key: str, entry: dict[str, object]) -> str:
-    """Only the fields of `entry` are ours: an `env` that the user added stays."""
+    """Return `text` with our server's entry. Fields that the user added, such as `env`, stay."""
     present = server_in(text, key)
     for field, value in entry.items():
         if present.get(field) != value:
@@ -31,12 +31,12 @@ def remove_server(text: str, key: str) -> str:
 
 
 def hook_in(text: str) -> tuple[str, ...]:
-    """The words of our hook's command; none if it is not installed."""
+    """Return the words of our hook's command; none if it is not installed."""
     return hook_words(next(iter(_our_handlers(parse(text)).values()), ""))
 
 
 def add_hooks(text: str, client: Client, command: str) -> str:
-    """A handler that is already there keeps its timeout and its tools, which the user may have tuned."""
+    """Return `text` with our hooks. An existing handler keeps its timeout and its tools."""
     settings = parse(text)
     present = _our_handlers(settings)
     for keys, old_command in present.items():
@@ -78,7 +78,7 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def members(value: object) -> dict[str, Any]:
-    """The value if it is an object, else an empty one."""
+    """Return the value if it is an object, else an empty one."""
     return value if isinstance(value, dict) else {}
 
 
@@ -87,7 +87,7 @@ def _group(matcher: str, handler: object) -> dict[str, object]:
 
 
 def _add_shells(text: str, trigger: Trigger, groups: dict[int, Any], handler: object) -> str:
-    """Have an earlier set-up follow shell commands too. `groups` are those that hold our handler."""
+    """Make an existing hook follow shell commands too. `groups` are those that hold our handler."""
     matchers = [str(group.get("matcher") or "*") for group in groups.values()]
     shell = trigger.shells.partition("|")[0]
     if any(shell in matcher or matcher in ("*", ".*") for matcher in matchers):
@@ -100,7 +100,7 @@ def _add_shells(text: str, trigger: Trigger, groups: dict[int, Any], handler: ob
 
 
 def _our_handlers(settings: dict[str, Any]) -> dict[_Place, str]:
-    """The command of each. Some clients list handlers under an event, and others put them in groups."""
+    """Return the command of each of our handlers, whether it is under an event or in a group."""
     handlers: dict[_Place, object] = {}
     for event, items in members(settings.get("hooks")).items():
         for number, item in enumerate(_items(items)):

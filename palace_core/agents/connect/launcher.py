@@ -14,7 +14,7 @@ _AS_MODULE = ("-P", "-m", "palace_tui")  # -P: a project's own modules must not 
 
 
 def find_launcher(*, portable: bool = True) -> tuple[str, ...]:
-    """Plain `palace` where that is us, since it also works for a teammate; else a path on this machine.
+    """Return the command that starts us: `palace` if that is this program, else a full path.
 
     Without `portable` it is always a path, which works in every project, whatever environment is active.
     """
@@ -33,7 +33,7 @@ def find_launcher(*, portable: bool = True) -> tuple[str, ...]:
 
 
 def shell_command(words: Sequence[str], *, powershell: bool = False) -> str:
-    """The words as one line for a shell. PowerShell runs a quoted program only after an `&`."""
+    """Return the words as one line for a shell. PowerShell runs a quoted program only after an `&`."""
     if not powershell:
         return shlex.join(words)
     quoted = [word if shlex.quote(word) == word else "'" + word.replace("'", "''") + "'" for word in words]
@@ -41,7 +41,7 @@ def shell_command(words: Sequence[str], *, powershell: bool = False) -> str:
 
 
 def hook_words(command: object) -> tuple[str, ...]:
-    """The words of a shell line that runs only our hook, from whichever installation; or none."""
+    """Return the words of a shell line that runs only our hook, from whichever installation; or none."""
     line = command if isinstance(command, str) else ""
     if line.startswith("& "):
         line = line.removeprefix("& ").replace("''", """'"'"'""")
@@ -53,7 +53,7 @@ def hook_words(command: object) -> tuple[str, ...]:
 
 
 def arguments_of(words: Sequence[str]) -> tuple[str, ...]:
-    """The arguments that a command gives to `palace`; none if it runs some other program."""
+    """Return the arguments that a command gives to `palace`; none if it runs some other program."""
     if words and PureWindowsPath(words[0]).name.lower() in ("palace", "palace.exe"):
         return tuple(words[1:])
     return tuple(words[1 + len(_AS_MODULE) :]) if tuple(words[1:][: len(_AS_MODULE)]) == _AS_MODULE else ()

@@ -8,7 +8,7 @@ def newline_of(text: str) -> str:
 
 
 def append_paragraph(text: str, paragraph: str) -> str:
-    """`text`, a blank line and `paragraph`. The result ends in a newline unless `text` did not."""
+    """Return `text`, a blank line and `paragraph`. It ends in a newline unless `text` did not."""
     newline = newline_of(text)
     paragraph = paragraph.strip("\n").replace("\n", newline)
     if not text:
@@ -17,7 +17,7 @@ def append_paragraph(text: str, paragraph: str) -> str:
 
 
 def cut_paragraph(text: str, start: int, end: int) -> str:
-    """`text` without the whole lines from `start` to `end`, nor the blank line that set them apart."""
+    """Return `text` without the lines from `start` to `end`, and the blank line beside them."""
     head, tail = text[:start], text[end:]
     if not tail:
         return re.sub(r"(\r?\n){1,2}\Z", "", head)

@@ -34,7 +34,7 @@ def files_of(drafts: Drafts, client: Client) -> ConfigFiles:
 
 
 def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> ConfigPart:
-    """`launcher` is needed only to add it."""
+    """Return the server's entry in a client's file. `launcher` is needed only to add it."""
     file, key = drafts.first_existing(files_of(drafts, client).server), client.servers_key
     config = toml_config if file.endswith(".toml") else json_config
     words = [*launcher, "serve", *([IF_USED] if drafts.for_user else [])]
@@ -55,7 +55,7 @@ def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) 
 
 
 def hook_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) -> ConfigPart:
-    """`launcher` is needed only to add it."""
+    """Return the hook's entry in a client's file. `launcher` is needed only to add it."""
     file = files_of(drafts, client).hooks
     words = [*launcher, "hook", *([IF_USED] if drafts.for_user else [])]
     if file.endswith(".js"):

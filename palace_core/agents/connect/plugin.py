@@ -64,6 +64,6 @@ def remove(text: str) -> str:
 
 
 def command_in(text: str) -> tuple[str, ...]:
-    """The words of the hook's command; none if this is not our plugin."""
+    """Return the words of the hook's command; none if this is not our plugin."""
     found = re.search(r"(?m)^const command = (\[.*\]);", text) if text.startswith(_MARK) else None
     return tuple(map(str, json.loads(found[1]))) if found else ()

@@ -29,7 +29,7 @@ def may_run(words: tuple[str, ...], root: Path) -> bool:
 
 
 def server_failure(words: tuple[str, ...], root: Path) -> str:
-    """Why the server does not offer its tools; empty if it does."""
+    """Return why the server does not offer its tools; empty if it does."""
     greeting = {
         "protocolVersion": "2025-06-18",
         "capabilities": {},
@@ -45,7 +45,7 @@ def server_failure(words: tuple[str, ...], root: Path) -> str:
 
 
 def hook_failure(words: tuple[str, ...], root: Path) -> str:
-    """Why the hook does not answer an event; empty if it does."""
+    """Return why the hook does not answer an event; empty if it does."""
     return _failure(words, root, json.dumps({"hook_event_name": PROBE, "cwd": str(root)}), PROBE)
 
 

@@ -13,7 +13,7 @@ from palace_core.agents.connect.paragraphs import append_paragraph, cut_paragrap
 
 
 def server_in(text: str, key: str) -> dict[str, Any]:
-    """Our server's entry; empty if there is none."""
+    """Return our server's entry; empty if there is none."""
     return members(members(parse(text).get(key)).get(SERVER))
 
 
@@ -23,7 +23,7 @@ def _has_server(text: str, key: str) -> bool:
 
 
 def add_server(text: str, key: str, entry: dict[str, object]) -> str:
-    """Only the fields of `entry` are ours: an `env` that the user added stays."""
+    """Return `text` with our server's entry. Fields that the user added, such as `env`, stay."""
     wanted = parse(text)
     servers = wanted.setdefault(key, {})
     if not isinstance(servers, dict) or not isinstance(servers.get(SERVER, {}), dict):

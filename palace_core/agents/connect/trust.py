@@ -14,7 +14,7 @@ from palace_core.errors import PalaceError
 
 
 def obstacles(client: Client, root: Path, hooks_file: Path | None, *, in_project: bool) -> list[str]:
-    """A sentence for each, with its remedy. `in_project` says that the set-up is in the project's files."""
+    """Return a sentence, with its remedy, for each trust setting that stops the client from using us."""
     if client.name == "claude-code":
         return list(_claude_code(client, root))
     if client.name == "codex":
@@ -23,7 +23,7 @@ def obstacles(client: Client, root: Path, hooks_file: Path | None, *, in_project
 
 
 def _claude_code(client: Client, root: Path) -> Iterator[str]:
-    """It asks when it first needs to, and `claude -p` never does, so only a refusal is an obstacle."""
+    """Yield Claude Code's obstacles. It asks for trust when it needs to, so only a refusal is one."""
     own = members(members(_read(user_files(client).server[0]).get("projects")).get(root.as_posix()))
     files = (user_files(client).hooks, root / ".claude/settings.json", root / ".claude/settings.local.json")
     settings = {file: _read(file) for file in files}
@@ -62,13 +62,13 @@ def _gemini(client: Client, root: Path) -> Iterator[str]:
 
 
 def _nearest(by_folder: dict[str, Any], root: Path) -> Any:
-    """The value for the root, or else for the nearest folder above it."""
+    """Return the value for the root, or else for the nearest folder above it."""
     by_path = {Path(folder): value for folder, value in by_folder.items()}
     return next((by_path[folder] for folder in (root, *root.parents) if folder in by_path), None)
 
 
 def _read(file: str | Path) -> dict[str, Any]:
-    """A file's settings; none if it is missing or broken."""
+    """Return a file's settings; none if it is missing or broken."""
     with contextlib.suppress(PalaceError, ValueError):
         text = Drafts(None, dry_run=True).read(str(file))
         return toml_config.parse(text) if str(file).endswith(".toml") else json_config.parse(text)

@@ -90,18 +90,20 @@ class _Advice:
         return [_INTRODUCTION, self._palace.briefing(self._session, short=True)]
 
     def notices(self) -> list[str]:
-        """Each is handed out only once, so a subagent leaves them for its parent."""
+        """Return memory's notices. Each is handed out once, so a subagent leaves them for its parent."""
         notices = () if self._event.subagent else self._palace.notices()[:3]
         return [f"Mind Palace: {notice}" for notice in notices if self._is_new(notice)]
 
     def after_tool(self) -> list[str]:
-        """All that is slow comes first: what is marked as told would be lost if the time ran out."""
+        """Return the advice after a tool ran. Slow work comes first, so a time-out marks nothing as told."""
         edited = [path for path, was_edited in self._files.items() if was_edited]
         changed = list(dict.fromkeys([*edited[:_MOST_FILES], *self._changed]))
         opened = sorted(self._files, key=lambda path: path not in self._watch.anchored)[:_MOST_FILES]
         found = self._judge([*changed, *opened])
         broken = {
-            path: [one for one in found[path] if self._broke(one, path)] for path in changed if path in found
+            path: [learning for learning in found[path] if self._broke(learning, path)]
+            for path in changed
+            if path in found
         }
         seen = [path for path in opened if self._may_record(path)]
         mentions = {
@@ -117,7 +119,7 @@ class _Advice:
         return lines
 
     def _judge(self, paths: Iterable[str]) -> dict[str, tuple[Learning, ...]]:
-        """The learnings on as many of these files as there is time for."""
+        """Return the learnings on as many of these files as there is time for."""
         found: dict[str, tuple[Learning, ...]] = {}
         deadline = time.monotonic() + _JUDGING
         for path in dict.fromkeys(paths):
@@ -131,16 +133,18 @@ class _Advice:
 
     def _broke(self, learning: Learning, path: str) -> bool:
         """Whether it no longer matches this changed file. One that was orphaned long ago is no news."""
-        anchors = [one for one in learning.anchors if one.path == path and one.verdict in _BROKEN]
+        anchors = [anchor for anchor in learning.anchors if anchor.path == path and anchor.verdict in _BROKEN]
         if learning.verdict not in _BROKEN or not anchors:
             return False
-        if any(one.verdict == "drifted" for one in anchors) or not os.path.lexists(self._palace.root / path):
+        if any(anchor.verdict == "drifted" for anchor in anchors) or not os.path.lexists(
+            self._palace.root / path
+        ):
             return True
         removed = self._removed(path)
-        return any(not one.symbol or one.symbol.rpartition(".")[2] in removed for one in anchors)
+        return any(not anchor.symbol or anchor.symbol.rpartition(".")[2] in removed for anchor in anchors)
 
     def _removed(self, path: str) -> set[str]:
-        """The names that have left a file since this session saw it, or else since it was indexed."""
+        """Return the names that have left a file since this session saw it, or else since it was indexed."""
         if changes := self._palace.sessions.changes(self._session, path):
             return {name.rpartition(".")[2] for name in changes[0].removed}
         with contextlib.suppress(PalaceError):
@@ -151,11 +155,11 @@ class _Advice:
     def _drifts(self, broken: dict[str, list[Learning]]) -> list[str]:
         lines: list[str] = []
         room = _AT_ONCE
-        minor = [one for learnings in broken.values() for one in learnings if one.minor]
+        minor = [learning for learnings in broken.values() for learning in learnings if learning.minor]
         if quiet := self._untold(minor, len(minor)):
             lines.append(
                 f"Mind Palace: the code of {plural(len(quiet), 'learning')} changed only in a minor way "
-                f"({_some(one.id for one in quiet)})."
+                f"({_some(learning.id for learning in quiet)})."
             )
         for path, learnings in broken.items():
             if new := self._untold(learnings, room):
@@ -165,7 +169,10 @@ class _Advice:
                 )
                 lines += [f"Mind Palace: {cause} no longer the code that these describe:", describe(new)]
         rest = {
-            one.id: path for path, learnings in broken.items() for one in learnings if self._is_pending(one)
+            learning.id: path
+            for path, learnings in broken.items()
+            for learning in learnings
+            if self._is_pending(learning)
         }
         if rest:
             lines.append(
@@ -179,11 +186,12 @@ class _Advice:
         room = _AT_ONCE
         left = [path for path in self._files if path not in found and path in self._watch.anchored]
         for path, learnings in found.items():
-            current = [one for one in learnings if one.verdict != "orphaned"]
+            current = [learning for learning in learnings if learning.verdict != "orphaned"]
             if new := self._untold(current, room):
                 room -= len(new)
                 lines += [f"Mind Palace has learnings about {path}:", describe(new)]
-            left += [path] * any(map(self._is_pending, current))
+            if any(map(self._is_pending, current)):
+                left.append(path)
         if left and lines:
             lines.append(f"get_symbol with a path lists more, for {_some(left)}.")
         return lines
@@ -191,9 +199,9 @@ class _Advice:
     def _docs(self, mentions: dict[str, tuple[Mention, ...]]) -> list[str]:
         lines: list[str] = []
         for path, found in mentions.items():
-            if new := [one for one in found if self._is_new(f"{one.path} says {one.text}")]:
+            if new := [mention for mention in found if self._is_new(f"{mention.path} says {mention.text}")]:
                 lines.append(f"The repository's docs on {path}:")
-                lines += [one_line(f"- {one.path}:{one.line}: {one.text}") for one in new]
+                lines += [one_line(f"- {mention.path}:{mention.line}: {mention.text}") for mention in new]
         return lines
 
     def _editors(self, path: str) -> list[str]:
@@ -204,7 +212,7 @@ class _Advice:
         ]
 
     def _may_record(self, path: str) -> bool:
-        """A subagent's read of a changed file is not recorded, so that its parent still hears of it."""
+        """Whether to record a read. A subagent's read of a changed file is not, so its parent still hears."""
         if self._files[path] or not self._event.subagent:
             return True
         return not self._palace.sessions.changes(self._session, path)
@@ -218,13 +226,14 @@ class _Advice:
                 self._palace.sessions.saw(self._session, some, edited=edited, log=is_first)
 
     def _untold(self, learnings: Iterable[Learning], most: int) -> list[Learning]:
-        """Up to `most` that this reader has not been told, which now count as told."""
+        """Return up to `most` learnings that this reader has not been told, and mark them as told."""
         new: list[Learning] = []
         for learning in learnings:
             if len(new) == most:
                 break
             self._offered.add(learning.id)
-            new += [learning] * self._is_new(_fact(learning))
+            if self._is_new(_fact(learning)):
+                new.append(learning)
         return new
 
     def _is_pending(self, learning: Learning) -> bool:
@@ -232,12 +241,15 @@ class _Advice:
         return learning.id not in self._offered
 
     def _is_new(self, fact: str) -> bool:
-        """True once for each reader. A subagent shares the session, but has not seen what that was told."""
+        """Whether this reader has yet to be told a fact, and mark it as told.
+
+        A subagent is its own reader.
+        """
         return bool(self._palace.sessions.untold(self._session, [f"{self._event.subagent} {fact}"]))
 
 
 def _fact(learning: Learning) -> str:
-    """A learning is told again when it is rewritten or drifts, and when it drifts anew after a review."""
+    """Return the key by which a learning counts as told. It changes when the learning is edited or drifts."""
     reviewed = f"{learning.updated_at} {learning.confidence}" if learning.verdict in _BROKEN else ""
     return f"{learning.id} {learning.verdict} {reviewed} {learning.content[:200]}"
 
@@ -249,7 +261,7 @@ def _some(paths: Iterable[str]) -> str:
 
 
 def _root(event: Event) -> Path | None:
-    """The workspace that the agent is in. A folder that is no project gets nothing written into it."""
+    """Return the workspace that the agent is in, or None for a folder that is no project."""
     here, project = _workspace(event.folder or "."), _workspace(os.environ.get("CLAUDE_PROJECT_DIR", ""))
     if here and project and here != project and here.is_relative_to(project):
         # A worktree inside the project is a workspace of its own, but a submodule is not.

@@ -8,7 +8,10 @@ from palace_core.agents.hook.watch import Watch
 
 
 def answer(event: Event, root: str | None, *, if_used: bool = False) -> str:
-    """What to tell the agent. With `if_used`, a repository where Mind Palace was never used is left alone."""
+    """Return what to tell the agent.
+
+    With `if_used`, a repository where Mind Palace was never used is left alone.
+    """
     if event.agent == "gemini":
         event = _with_subagent(event)
     if event.kind == "call":  # the server finds this by the call's id
@@ -32,7 +35,7 @@ def answer(event: Event, root: str | None, *, if_used: bool = False) -> str:
 
 
 def _with_subagent(event: Event) -> Event:
-    """Gemini CLI does not mark a subagent's events, so all count as its own from its start to its return."""
+    """Return the event, marked as a subagent's while one runs. Gemini CLI does not mark them itself."""
     key = ("subagents", event.conversation)
     running = [] if event.kind in ("start", "end") else state.load(*key).get("running", [])
     if event.kind == "delegate":

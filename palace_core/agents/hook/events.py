@@ -51,7 +51,7 @@ class Event(NamedTuple):
 
 
 def parse(raw: bytes) -> Event | None:
-    """None for what is no event, or one that is of no interest."""
+    """Return the event in a client's JSON, or None if it is no event or of no interest."""
     try:
         fields = json.loads(decode_json(raw)) if len(raw) <= MAX_INPUT else None
     except (ValueError, RecursionError):
@@ -109,7 +109,7 @@ def _kind(name: str, tool: str, agent: str) -> Kind | None:
 
 
 def _named(arguments: Fields, tool: str) -> list[str]:
-    """The files in the arguments of a tool that reads or edits."""
+    """Return the files in the arguments of a tool that reads or edits."""
     several = [*_items(arguments.get("files")), *_items(arguments.get("replacements"))]
     named = [
         _text(each, *_PATH_KEYS) if isinstance(each, dict) else _name(each) for each in (arguments, *several)
@@ -123,7 +123,7 @@ def _patched(patch: str) -> list[str]:
 
 
 def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agent: str) -> dict[str, bool]:
-    """The existing files that a command names, each with whether it was edited."""
+    """Return the existing files that a command names, each with whether it was edited."""
     from palace_core.agents.hook.shell import FileUse, files_in
 
     command = arguments.get("command") or arguments.get("cmd")
@@ -158,7 +158,7 @@ def _text(fields: Fields, *keys: str) -> str:
 
 
 def _name(value: object) -> str:
-    """The value, if it can serve as a name or a path."""
+    """Return the value, if it can serve as a name or a path."""
     usable = isinstance(value, str) and len(value) <= _LONGEST_FIELD and "\0" not in value
     return storable(str(value)) if usable else ""
 
@@ -168,18 +168,18 @@ def _items(value: object) -> list[object]:
 
 
 def _joined(value: object) -> str:
-    """The text in a string, or in a list of them."""
+    """Return the text in a string, or in a list of them."""
     return "\n".join(part for part in _items(value) or [value] if isinstance(part, str))
 
 
 def _failed(fields: Fields) -> bool:
-    """Gemini CLI reports failed calls through the same event as the others."""
+    """Whether the tool failed. Gemini CLI reports failed calls through the same event as the others."""
     response = fields.get("tool_response")
     return bool(fields.get("error") or (isinstance(response, dict) and response.get("error")))
 
 
 def _agent(fields: Fields, name: str, tool: str) -> str:
-    """No client names itself, so this goes by the fields that only one of them sends."""
+    """Return the client's name. No client gives it, so this goes by fields that only one of them sends."""
     transcript = _text(fields, "transcript_path")
     if fields.get("client") == "opencode":  # our own plugin says so
         return "opencode"

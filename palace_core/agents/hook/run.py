@@ -29,7 +29,7 @@ def run(root: str | None, *, if_used: bool) -> NoReturn:
 
 
 def root_option(arguments: Sequence[str]) -> str | None:
-    """The value of `--root`. Any other argument is ignored."""
+    """Return the value of `--root`. Any other argument is ignored."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     return words[words.index("--root") + 1] if "--root" in words[:-1] else None
 

@@ -38,7 +38,7 @@ class FileUse(NamedTuple):
 
 
 def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[FileUse], str]:
-    """The words that may be files, in order, and the folder in which the command ended.
+    """Return the words that may be files, in order, and the folder in which the command ended.
 
     With `windows`, a backslash separates folders and escapes nothing.
     """
@@ -48,7 +48,8 @@ def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[
     redirect = ""
     for operator, word in _tokens(command[:_LONGEST].replace("\\", "/") if windows else command[:_LONGEST]):
         if word and redirect:
-            found += [FileUse(folders[-1], word, ">" in redirect)] * (redirect != "<<<")
+            if redirect != "<<<":
+                found.append(FileUse(folders[-1], word, ">" in redirect))
         elif word:
             words.append(word)
         redirect = operator if "<" in operator or ">" in operator else ""
@@ -66,7 +67,7 @@ def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[
 
 
 def _tokens(command: str) -> Iterator[tuple[str, str]]:
-    """Pairs of an operator and a word, one of them empty. The text of a here-document is skipped."""
+    """Yield pairs of an operator and a word, one of them empty. The text of a here-document is skipped."""
     token, position = re.compile(_TOKEN), 0
     ends: list[str] = []
     while found := token.search(command, position):
@@ -117,7 +118,7 @@ def _uses(folder: str, program: str, arguments: list[str], output: str) -> list[
 
 
 def _matched(output: str) -> list[str]:
-    """The files in a search's `path:…` lines, if they are few."""
+    """Return the files in a search's `path:…` lines, if they are few."""
     paths = dict.fromkeys(
         re.findall(r"(?m)^(?:Output: )?([^\s:]{1,300}[./][^\s:]{1,99}):", output[:_LONGEST])
     )

@@ -49,13 +49,13 @@ class Watch:
         self._roots[self.root]["memory"] = {file: _stamp(file, self._began) for file in files}
 
     def add(self, paths: Iterable[str]) -> None:
-        """Watch these too. One that was written since the last event counts as changed."""
+        """Watch these files too. A file that was written since the last event counts as changed."""
         since = self._roots[self.root]["since"]
         for path in set(paths).difference(self.anchored):
             self.anchored[path] = _stamp(f"{self.root}/{path}", since)
 
     def changed(self) -> list[str]:
-        """The changed files. Each stays changed until it is passed to `settle`."""
+        """Return the changed files. Each stays changed until it is passed to `settle`."""
         self._changed = _differing(self.root, self.anchored)
         return sorted(self._changed)
 
@@ -74,7 +74,7 @@ def _differing(root: str, stamps: Mapping[str, int]) -> Stamps:
 
 
 def _stamp(file: str, unless_after: float = float("inf")) -> int:
-    """A number that changes with the file. For one written after that time it is -1, which matches none."""
+    """Return a number that changes with the file, or -1 if it was written after `unless_after`."""
     try:
         status = os.lstat(file)
     except OSError:

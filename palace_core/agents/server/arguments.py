@@ -46,7 +46,7 @@ def schema_of(arguments: Sequence[Argument]) -> dict[str, Any]:
 
 
 def checked(tool: str, arguments: Sequence[Argument], given: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments that were given, each with its proper type."""
+    """Return the arguments that were given, each with its proper type."""
     known = {argument.name: argument for argument in arguments}
     usage = f"It takes {', '.join(known) or 'no arguments'}."
     for name in given:

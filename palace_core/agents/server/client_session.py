@@ -18,14 +18,14 @@ class ClientSession:
         self._is_subagent = is_subagent
 
     def session(self) -> str | None:
-        """The session's id, or None while memory cannot be written."""
+        """Return the session's id, or None while memory cannot be written."""
         if self.joined is None:
             found = self.palace.sessions.current(self.agent, conversation=self._conversation)
             self.joined = found.id if found else None
         return self.joined
 
     def set_goal(self, goal: str, *, replace: bool) -> None:
-        """A subagent's task is not the goal of the session that it shares."""
+        """Set the session's goal, unless a subagent asks: its task is not the whole session's goal."""
         if goal.strip() and not self._is_subagent and (session := self.session()):
             sessions = self.palace.sessions
             if replace or not sessions.get(session, activities=0).goal:
@@ -46,14 +46,14 @@ class ClientSession:
         return [f"Changed since this session saw it: {describe(change)}" for change in changes]
 
     def saw_quietly(self, paths: Iterable[str]) -> None:
-        """Like `saw`, for a reply with no room for changes: those are left for a later one to report."""
+        """Record these files as read, and leave their changes for a later reply to report."""
         if session := self.session():
             sessions = self.palace.sessions
             unchanged = [path for path in dict.fromkeys(paths) if not sessions.changes(session, path)]
             sessions.saw(session, unchanged, log=False)
 
     def progress(self, state: IndexState) -> list[str]:
-        """A line saying how much of the repository an answer covers, unless that is all of it."""
+        """Return a line saying how much of the repository an answer covers, unless that is all of it."""
         if state.complete:
             return []
         done = plural(len(self.palace.files(refresh=False)), "file")
@@ -61,7 +61,7 @@ class ClientSession:
         return [f"Still indexing ({done} done{pending}), so this may be incomplete. Ask again soon."]
 
     def current_progress(self) -> list[str]:
-        """`progress`, for when something was not found: it may only not be indexed yet."""
+        """Return `progress` for the index as it is now, to explain why something was not found."""
         with contextlib.suppress(PalaceError):
             return self.progress(self.palace.search("", refresh=False).index)
         return []

@@ -133,7 +133,7 @@ class _Handlers:
         return await self._run(context, work)
 
     async def _run(self, context: Context, work: Callable[[], T]) -> T:
-        """On a thread, so that one slow answer holds up no other."""
+        """Run `work` on a thread, so that one slow answer holds up no other."""
         self._connection.hear(_client_name(context))
         try:
             return await anyio.to_thread.run_sync(work)
@@ -152,7 +152,7 @@ def _client_name(context: Context) -> str:
 
 
 def _or_none(listing: Callable[[], tuple[T, ...]]) -> tuple[T, ...]:
-    """A client may drop a server whose listing fails, and then no tool could say what is wrong."""
+    """Return a listing, or nothing if it fails, since a client may drop a server whose listing fails."""
     try:
         return listing()
     except PalaceError:

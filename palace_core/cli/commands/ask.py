@@ -89,7 +89,7 @@ def _from_stdin(out: Output) -> str:
 
 
 def _matches(palace: Palace, result: SearchResult) -> Iterator[MatchLine]:
-    """Each hit's best line or, after an exact search, all its lines."""
+    """Yield each hit's best line or, after an exact search, all its lines."""
     linked = any(hit.origin for hit in result.hits)
     roots = {link.name: link.path for link in palace.corridors.list()} if linked else {}
     for hit in result.hits:

@@ -70,7 +70,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 
 def _warn_of_a_wider_root(root: Path, out: Output) -> None:
-    """The files hold no path, so that they can be committed, and the server finds its root by itself."""
+    """Warn if the server would find another root. The committed files hold no path to this one."""
     with contextlib.suppress(WorkspaceError):
         if (found := Palace.discover(root).root) != root:
             out.warn(

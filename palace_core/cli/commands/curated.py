@@ -38,7 +38,7 @@ def run_init(args: argparse.Namespace, out: Output) -> int:
 
 
 def configure_lint(parser: argparse.ArgumentParser) -> None:
-    """It has no arguments of its own."""
+    """Add nothing, since `lint` has no arguments of its own."""
 
 
 def run_lint(args: argparse.Namespace, out: Output) -> int:

@@ -49,7 +49,7 @@ def _show(room: MappedRoom, out: Output) -> None:
 
 
 def _mermaid(found: RoomMap) -> str:
-    """Nodes are numbered and labels escaped, since a room's name may be a keyword or hold markup."""
+    """Return the map as a Mermaid diagram. Nodes are numbered, since a room's name may hold markup."""
     nodes = {room.name: f"r{number}" for number, room in enumerate(found.rooms)}
     lines = ["flowchart LR"]
     for room in found.rooms:

@@ -73,11 +73,11 @@ def _show(palace: Palace, args: argparse.Namespace, out: Output) -> None:
         out.line("  ", session.summary)
     rows = (
         (
-            Styled(_local(one.at), "dim"),
-            Styled(one.kind, "magenta"),
-            "  ".join(filter(None, (one.target, one.outcome, one.details))),
+            Styled(_local(activity.at), "dim"),
+            Styled(activity.kind, "magenta"),
+            "  ".join(filter(None, (activity.target, activity.outcome, activity.details))),
         )
-        for one in session.activities
+        for activity in session.activities
     )
     out.table(rows, indent="  ")
 

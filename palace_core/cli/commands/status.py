@@ -15,7 +15,7 @@ _DOCS_WITHIN = 0.5  # seconds; what is left of the check is taken up by the next
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """It has no arguments of its own."""
+    """Add nothing, since `status` has no arguments of its own."""
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
@@ -82,7 +82,10 @@ def _memory_rows(counts: LearningCounts | None, active: tuple[Session, ...]) -> 
     ]
     if active:
         rows.append(
-            ("Sessions", f"{len(active):,} active: {', '.join(sorted({one.agent for one in active}))}")
+            (
+                "Sessions",
+                f"{len(active):,} active: {', '.join(sorted({session.agent for session in active}))}",
+            )
         )
     return rows
 

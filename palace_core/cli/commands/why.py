@@ -18,8 +18,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
             if out.json:
                 out.document({"skipped": skipped})
             else:
-                for one in skipped:
-                    out.line(location(palace, one.path), f": {one.reason}")
+                for file in skipped:
+                    out.line(location(palace, file.path), f": {file.reason}")
                 out.line(
                     Styled(f"{plural(len(skipped), 'file')} skipped, besides those that git ignores", "dim")
                 )

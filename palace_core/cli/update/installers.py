@@ -26,7 +26,7 @@ class Installer:
     environment: dict[str, str] = field(default_factory=dict)  # so that it finds this very installation
 
     def run(self) -> None:
-        """The installer's own output goes to stderr, as progress."""
+        """Run the installer. Its output goes to standard error, as progress."""
         for program, *arguments in self.commands:
             shown = shlex.join([program, *arguments])
             if not (path := shutil.which(program)):
@@ -60,7 +60,7 @@ def installer_of(installed: Distribution, source: Source) -> Installer:
 
 
 def _uv_tool(receipt: Path) -> Installer | None:
-    """None where we are only a dependency of some other tool."""
+    """Return how to upgrade a `uv tool` install, or None if we are only another tool's dependency."""
     tool = tomllib.loads(receipt.read_text(encoding="utf-8"))["tool"]
     requirement = tool["requirements"][0]
     if requirement["name"] != DISTRIBUTION:

@@ -89,7 +89,7 @@ class FolderSource:
         return ("--editable", self.location) if self.is_editable else (self.location,)
 
     def compare(self) -> Comparison:
-        """By content, because a folder changes long before its version does."""
+        """Compare the installed files with the folder's, since its content changes before its version."""
         project = self.folder / "pyproject.toml"
         if not (project.is_file() and (self.folder / "palace_core").is_dir()):
             raise PalaceError(f"{self.folder}, which this was installed from, is gone. {_BY_HAND}")
@@ -113,7 +113,10 @@ Source = GitSource | FolderSource
 
 
 def source_of(installed: Distribution) -> Source:
-    """Never a package index: whatever has this name on one is not known to be this project."""
+    """Return the folder or repository that we were installed from.
+
+    It is never a package index, where a package of this name is not known to be this project.
+    """
     try:
         record = json.loads(installed.read_text("direct_url.json") or "{}")
     except ValueError:
