@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from palace_core.changes.parsed_file import Definition, ParsedFile
+from palace_core.changes.parsed_file import ParsedFile, SymbolCode
 from palace_core.changes.scoring import Candidate, Original, code_likeness, ranked, scored
 from palace_core.changes.similarity import likeness, longest_words
 from palace_core.changes.trees import Tree, most_like
@@ -31,10 +31,10 @@ _DISTINCTIVE_WORDS = 6
 _RIVAL_FILES = 3
 
 
-class Match(NamedTuple):
+class SymbolMatch(NamedTuple):
     """What a symbol became."""
 
-    definition: Definition
+    definition: SymbolCode
     alike: float
     """How alike the code is, from 0 to 1. It is 1 if only the name, the place or the formatting changed."""
     unchanged: bool = False
@@ -52,11 +52,11 @@ class Matcher:
         self._before = before
         self._after = after
         self._changed = changed
-        self._owners: dict[str, Match | None] = {}
+        self._owners: dict[str, SymbolMatch | None] = {}
 
     def successor(
-        self, original: Original, search: Callable[[Original], Sequence[Definition]]
-    ) -> Match | None:
+        self, original: Original, search: Callable[[Original], Sequence[SymbolCode]]
+    ) -> SymbolMatch | None:
         """Returns what a symbol that has left its place became. `search` finds any symbol's candidates."""
         if member := self._moved_with_owner(original, search):
             return member
@@ -72,18 +72,18 @@ class Matcher:
         best = _clear_best(self._edited(original, candidates, CONVINCING - CLEAR_LEAD))
         if best is None or self._has_better_predecessor(original, best.definition):
             return None
-        return Match(best.definition, best.alike)
+        return SymbolMatch(best.definition, best.alike)
 
-    def displacement(self, original: Original, file: ParsedFile) -> Match | None:
+    def displacement(self, original: Original, file: ParsedFile) -> SymbolMatch | None:
         """Returns the new symbol in the same file that has this code, if other code has taken its name."""
         least = max(
             STILL_ALIKE, code_likeness(original, file.definitions[original.qualified]) + _DISPLACING_LEAD
         )
         edited = self._edited(original, file.definitions.values(), CONVINCING - CLEAR_LEAD)
         best = _clear_best([candidate for candidate in edited if candidate.alike >= least])
-        return best and Match(best.definition, best.alike)
+        return best and SymbolMatch(best.definition, best.alike)
 
-    def copies(self, original: Original, candidates: Sequence[Definition]) -> Iterator[list[Match]]:
+    def copies(self, original: Original, candidates: Sequence[SymbolCode]) -> Iterator[list[SymbolMatch]]:
         """Yields groups of the candidates that have the same code, the most convincing group first."""
         moved, edited = [], []
         for definition in candidates:
@@ -93,19 +93,19 @@ class Matcher:
             alike = likeness(original.text, definition.text)
             if alike >= _WORTH_PARSING and self._has_same_code(original, definition):
                 # What a key in a data file means depends on the keys above it.
-                moved.append(Match(definition, 1, same_name or definition.symbol.kind != "key"))
+                moved.append(SymbolMatch(definition, 1, same_name or definition.symbol.kind != "key"))
             elif alike >= STILL_ALIKE and (same_name or definition.path == original.path):
-                edited.append(Match(definition, alike))
+                edited.append(SymbolMatch(definition, alike))
         yield moved
         renamed = list(self._renamed(original, candidates))
-        yield [Match(definition, 1) for definition, verbatim in renamed if verbatim]
-        yield [Match(definition, 1) for definition, verbatim in renamed if not verbatim]
+        yield [SymbolMatch(definition, 1) for definition, verbatim in renamed if verbatim]
+        yield [SymbolMatch(definition, 1) for definition, verbatim in renamed if not verbatim]
         if original.neighbours is None:  # with neighbours, scoring has more to go on
             yield edited
 
     def _renamed(
-        self, original: Original, candidates: Sequence[Definition]
-    ) -> Iterator[tuple[Definition, bool]]:
+        self, original: Original, candidates: Sequence[SymbolCode]
+    ) -> Iterator[tuple[SymbolCode, bool]]:
         """Yields the candidates with the same code under another name, and whether the very text is kept."""
         words, size = longest_words(original.text.replace(original.name, "")), len(original.text)
         for definition in candidates:
@@ -120,13 +120,13 @@ class Matcher:
             ):
                 yield definition, with_old_name == original.text
 
-    def _has_same_code(self, original: Original, definition: Definition) -> bool:
+    def _has_same_code(self, original: Original, definition: SymbolCode) -> bool:
         names = None if definition.name == original.name else (original.name, definition.name)
         return self._after.parser.same(definition.file.source.language, original.text, definition.text, names)
 
     def _moved_with_owner(
-        self, original: Original, search: Callable[[Original], Sequence[Definition]]
-    ) -> Match | None:
+        self, original: Original, search: Callable[[Original], Sequence[SymbolCode]]
+    ) -> SymbolMatch | None:
         """Returns the member of the same name in what the original's class became, however it was edited."""
         owner = _definition_in(self._before, original.path, original.owner.removesuffix("."))
         if owner is None or _definition_in(self._after, owner.path, owner.qualified):
@@ -141,20 +141,20 @@ class Matcher:
         if member is None or not self._is_new(original, member):
             return None
         same_code = next(self.copies(original, [member]))
-        return same_code[0] if same_code else Match(member, code_likeness(original, member))
+        return same_code[0] if same_code else SymbolMatch(member, code_likeness(original, member))
 
-    def _edited(self, original: Original, candidates: Iterable[Definition], least: float) -> list[Candidate]:
+    def _edited(self, original: Original, candidates: Iterable[SymbolCode], least: float) -> list[Candidate]:
         """Returns the new symbols that score at least `least`, the best first."""
         unknown = (definition for definition in candidates if not was_beside(original, definition))
         found = ranked(original, unknown, least)
         return [candidate for candidate in found if self._is_new(original, candidate.definition)]
 
-    def _is_new(self, original: Original, definition: Definition) -> bool:
+    def _is_new(self, original: Original, definition: SymbolCode) -> bool:
         if definition.place in original.lookalikes:
             return False
         return _definition_in(self._before, definition.path, definition.qualified) is None
 
-    def _is_chance(self, original: Original, copy: Match, candidates: Sequence[Definition]) -> bool:
+    def _is_chance(self, original: Original, copy: SymbolMatch, candidates: Sequence[SymbolCode]) -> bool:
         """Whether equal code may be a coincidence, as it easily is for a one-line getter."""
         found = copy.definition
         if found.qualified == original.qualified:
@@ -168,7 +168,7 @@ class Matcher:
                     return True
         return self._has_better_predecessor(original, found)
 
-    def _has_better_predecessor(self, original: Original, definition: Definition) -> bool:
+    def _has_better_predecessor(self, original: Original, definition: SymbolCode) -> bool:
         """Whether another symbol that left its place is more likely to be what became this definition."""
         if self._before is None:
             return self._lost_a_lookalike(original, definition)
@@ -192,7 +192,7 @@ class Matcher:
                     return True
         return False
 
-    def _lost_a_lookalike(self, original: Original, definition: Definition) -> bool:
+    def _lost_a_lookalike(self, original: Original, definition: SymbolCode) -> bool:
         """Whether a lookalike has gone from the definition's class, and so more likely became it."""
         if not definition.symbol.parent or original.shares_owner_with(definition):
             return False
@@ -208,7 +208,7 @@ class Matcher:
         return self._before.texts(self._changed) if self._before else {}
 
 
-def candidates_in(tree: Tree, original: Original, limit: int = FILES_SEARCHED) -> list[Definition]:
+def candidates_in(tree: Tree, original: Original, limit: int = FILES_SEARCHED) -> list[SymbolCode]:
     """Returns the symbols in the original's own file, and in the files with its rare words or its name."""
     namesakes = tree.definitions(original.name)
     if len(namesakes) > MOST_NAMESAKES:
@@ -221,7 +221,7 @@ def candidates_in(tree: Tree, original: Original, limit: int = FILES_SEARCHED) -
     return [definition for definition in definitions if definition.place != original.place]
 
 
-def was_beside(original: Original, definition: Definition) -> bool:
+def was_beside(original: Original, definition: SymbolCode) -> bool:
     """Whether the original's own record shows that this symbol existed at the same time as it."""
     if definition.place in original.lookalikes:
         return True
@@ -248,11 +248,11 @@ def closest(
     return options[0] if len(options) == 1 else None
 
 
-def _place_of(match: Match) -> tuple[str, str]:
+def _place_of(match: SymbolMatch) -> tuple[str, str]:
     return match.definition.path, match.definition.qualified
 
 
-def _definition_in(tree: Tree | None, path: str, qualified: str) -> Definition | None:
+def _definition_in(tree: Tree | None, path: str, qualified: str) -> SymbolCode | None:
     file = tree.file(path) if tree and qualified else None
     return file.definitions.get(qualified) if file else None
 

@@ -23,9 +23,9 @@ class ParsedFile:
             self.named.setdefault(symbol.qualified, []).append(symbol)
 
     @cached_property
-    def definitions(self) -> dict[str, "Definition"]:
+    def definitions(self) -> dict[str, "SymbolCode"]:
         """Each symbol with its code, by qualified name, in source order."""
-        return {name: Definition(self, name, position) for position, name in enumerate(self.named)}
+        return {name: SymbolCode(self, name, position) for position, name in enumerate(self.named)}
 
     @cached_property
     def qualified_names(self) -> list[str]:
@@ -69,7 +69,7 @@ class ParsedFile:
         return self.named[name][0].line_start, max(symbol.line_end for symbol in self.named[name])
 
 
-class Definition:
+class SymbolCode:
     """A symbol, with its overloads, in one version of a file."""
 
     def __init__(self, file: ParsedFile, qualified: str, position: int) -> None:

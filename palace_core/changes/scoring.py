@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from palace_core.changes.parsed_file import Definition
+from palace_core.changes.parsed_file import SymbolCode
 from palace_core.changes.similarity import code_words, name_likeness
 
 _NEIGHBOURS_EACH_SIDE = 60
@@ -43,7 +43,7 @@ class Neighbours(NamedTuple):
     names: frozenset[str]
 
     @classmethod
-    def of(cls, definition: Definition) -> "Neighbours":
+    def of(cls, definition: SymbolCode) -> "Neighbours":
         names, position = definition.file.qualified_names, definition.position
         above = names[max(0, position - _NEIGHBOURS_EACH_SIDE) : position]
         below = names[position + 1 : position + 1 + _NEIGHBOURS_EACH_SIDE]
@@ -87,7 +87,7 @@ class Original:
         """What comes before its own name, with the dot."""
 
     @classmethod
-    def of(cls, definition: Definition) -> "Original":
+    def of(cls, definition: SymbolCode) -> "Original":
         return cls(definition.path, definition.qualified, definition.text, Neighbours.of(definition))
 
     @cached_property
@@ -98,19 +98,19 @@ class Original:
     def word_counts(self) -> Counter[str]:
         return Counter(self.words)
 
-    def may_become(self, definition: Definition) -> bool:
+    def may_become(self, definition: SymbolCode) -> bool:
         """Whether the definition is of a kind that this symbol could have turned into."""
         if self.neighbours is None or definition.qualified == self.qualified:
             return True
         kinds = {self.neighbours.kind, definition.symbol.kind}
         return len(kinds) == 1 or any(kinds.issubset(group) for group in _RELATED_KINDS)
 
-    def shares_owner_with(self, definition: Definition) -> bool:
+    def shares_owner_with(self, definition: SymbolCode) -> bool:
         return definition.path == self.path and definition.qualified == self.owner + definition.name
 
 
 class Candidate(NamedTuple):
-    definition: Definition
+    definition: SymbolCode
     score: float
     alike: float
     """The part of the score that comes from the code, from 0 to 1."""
@@ -122,13 +122,13 @@ def bare_name(qualified: str, text: str) -> str:
     return next((tail for tail in tails if " " in tail and tail in text[:300]), qualified.rpartition(".")[2])
 
 
-def ranked(original: Original, definitions: Iterable[Definition], least: float) -> list[Candidate]:
+def ranked(original: Original, definitions: Iterable[SymbolCode], least: float) -> list[Candidate]:
     """Returns the definitions that score at least `least`, the best first."""
     candidates = filter(None, (scored(original, definition, least) for definition in definitions))
     return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.definition.place))
 
 
-def scored(original: Original, definition: Definition, least: float = 0) -> Candidate | None:
+def scored(original: Original, definition: SymbolCode, least: float = 0) -> Candidate | None:
     """Scores a definition as what the original became. Returns None if it is unlike it, or under `least`."""
     is_namesake = definition.name == original.name
     similar_size = len(original.text) / 5 < len(definition.text) < len(original.text) * 5
@@ -150,7 +150,7 @@ def scored(original: Original, definition: Definition, least: float = 0) -> Cand
     return Candidate(definition, alike + bonus, alike)
 
 
-def code_likeness(original: Original, definition: Definition) -> float:
+def code_likeness(original: Original, definition: SymbolCode) -> float:
     """Returns the mean of the share of words that the two have in common, and the share that are in order."""
     from difflib import SequenceMatcher
 
@@ -162,12 +162,12 @@ def code_likeness(original: Original, definition: Definition) -> float:
     return shared / 2 + sum(run.size for run in runs) / size
 
 
-def _share_of_words(original: Original, definition: Definition) -> float:
+def _share_of_words(original: Original, definition: SymbolCode) -> float:
     common = (original.word_counts & definition.word_counts).total()
     return 2 * common / (len(original.words) + len(definition.words) + _FEW_WORDS)
 
 
-def _context_score(original: Original, definition: Definition) -> float:
+def _context_score(original: Original, definition: SymbolCode) -> float:
     """Returns what the members, the owner and the siblings that came along add to the score."""
     neighbours = original.neighbours
     if neighbours is None:

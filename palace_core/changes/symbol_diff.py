@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from palace_core.changes.matcher import FILES_SEARCHED, MOST_NAMESAKES, Match, Matcher
-from palace_core.changes.parsed_file import Definition, ParsedFile
+from palace_core.changes.matcher import FILES_SEARCHED, MOST_NAMESAKES, Matcher, SymbolMatch
+from palace_core.changes.parsed_file import ParsedFile, SymbolCode
 from palace_core.changes.scoring import Original, code_likeness
 from palace_core.changes.trees import Tree, most_like
 from palace_core.record import replace
@@ -25,7 +25,7 @@ FilePair = tuple[str | None, str | None]
 class Part:
     """One version of a symbol, with its overloads. Without a definition, a file's other lines."""
 
-    def __init__(self, file: ParsedFile, definition: Definition | None) -> None:
+    def __init__(self, file: ParsedFile, definition: SymbolCode | None) -> None:
         self.file = file
         self.definition = definition
         self.symbol = definition.symbol if definition else None
@@ -44,7 +44,7 @@ class Pair(NamedTuple):
     displaced: bool = False
     """It moved or was renamed itself, and not just along with its file or its class."""
     alike: float = 1.0
-    """For a symbol that moved or was renamed, how alike its code is; see `Match`."""
+    """For a symbol that moved or was renamed, how alike its code is; see `SymbolMatch`."""
 
 
 def compare(before: Tree, after: Tree, files: Iterable[FilePair]) -> list[Pair]:
@@ -75,8 +75,8 @@ def compare(before: Tree, after: Tree, files: Iterable[FilePair]) -> list[Pair]:
 
 
 def counterpart(
-    definition: Definition, source: Tree, target: Tree, files: Sequence[FilePair]
-) -> Match | None:
+    definition: SymbolCode, source: Tree, target: Tree, files: Sequence[FilePair]
+) -> SymbolMatch | None:
     """Returns what one symbol of `source` is in `target`, which may be the earlier or the later tree.
 
     `files` are those that differ between the two, each with its path in `source` first. Only the files that
@@ -87,10 +87,10 @@ def counterpart(
     own_file = target.file(own_path) if own_path else None
     if own_file and (kept := own_file.definitions.get(definition.qualified)):
         is_same = target.parser.same(own_file.source.language, definition.text, kept.text)
-        return Match(kept, 1, True) if is_same else Match(kept, code_likeness(original, kept))
+        return SymbolMatch(kept, 1, True) if is_same else SymbolMatch(kept, code_likeness(original, kept))
     texts = target.texts(path for _, path in files if path)
 
-    def search(wanted: Original) -> list[Definition]:
+    def search(wanted: Original) -> list[SymbolCode]:
         paths = filter(None, [own_path, *likely_homes(wanted.name, wanted.text, texts)])
         searched = filter(None, map(target.file, dict.fromkeys(paths)))
         return [candidate for file in searched for candidate in file.definitions.values()]
@@ -152,19 +152,19 @@ def _matched(matcher: Matcher, lost: list[Part], added: list[Part]) -> Iterator[
 class _NewSymbols:
     """The added symbols, indexed so that each lost symbol is compared with a bounded number of them."""
 
-    def __init__(self, definitions: Iterable[Definition]) -> None:
-        self._by_name: dict[str, list[Definition]] = defaultdict(list)
-        self._by_path: dict[str, list[Definition]] = defaultdict(list)
-        self._by_word: dict[str, list[Definition]] = defaultdict(list)
+    def __init__(self, definitions: Iterable[SymbolCode]) -> None:
+        self._by_name: dict[str, list[SymbolCode]] = defaultdict(list)
+        self._by_path: dict[str, list[SymbolCode]] = defaultdict(list)
+        self._by_word: dict[str, list[SymbolCode]] = defaultdict(list)
         for definition in definitions:
             self._by_name[definition.name].append(definition)
             self._by_path[definition.path].append(definition)
             for word in definition.word_counts:
                 self._by_word[word].append(definition)
 
-    def like(self, original: Original) -> list[Definition]:
+    def like(self, original: Original) -> list[SymbolCode]:
         """Returns the symbols with the original's name, those in its file, and those with its rare words."""
-        shared: Counter[Definition] = Counter()
+        shared: Counter[SymbolCode] = Counter()
         for word in original.word_counts:
             if 0 < len(holders := self._by_word.get(word, ())) <= _COMMON_WORD:
                 shared.update(dict.fromkeys(holders, 1000 // len(holders)))

@@ -49,7 +49,7 @@ def has_path(root: Path, commit: str, path: str) -> bool:
 
 
 def path_after(patch: bytes) -> str | None:
-    """The path that a patch leaves its file at, from the top of the checkout."""
+    """Returns the path that a patch leaves its file at, from the top of the checkout."""
     header = patch.partition(b"\n@@ ")[0]
     named = re.search(rb'(?m)^(?:\+\+\+ "?b/|rename to "?)(.*?)"?\t?$', header)
     return named[1].decode(errors="replace") if named else None

@@ -11,7 +11,7 @@ _REGULAR = "100"  # how the mode of a file starts; symlinks and submodules have 
 
 
 def commit_named(root: Path, name: str) -> str | None:
-    """The id of the commit that a branch or `HEAD` points to, if there is one."""
+    """Returns the id of the commit that a branch or `HEAD` points to, if there is one."""
     return matching(root, "rev-parse", "-q", "--verify", f"{name}^{{commit}}").decode().strip() or None
 
 
@@ -26,7 +26,7 @@ def is_ancestor(root: Path, commit: str, of: str) -> bool:
 
 
 def empty_tree(root: Path) -> str:
-    """The id that stands for the state before the first commit."""
+    """Returns the id that stands for the state before the first commit."""
     return run(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
@@ -35,7 +35,7 @@ def paths_at(root: Path, commit: str, folder: str = ".") -> list[str]:
 
 
 def read_blobs(root: Path, commit: str, paths: Iterable[str], largest: int) -> dict[str, bytes | None]:
-    """The contents of those paths that a commit has: None for a symlink, or over `largest` bytes."""
+    """Returns the contents of those paths that a commit has: None for a symlink, or over `largest` bytes."""
     wanted, readable = sorted(set(paths)), {}
     blobs: dict[str, bytes | None] = {}
     for start in range(0, len(wanted), _PATHS_AT_ONCE):
@@ -51,14 +51,14 @@ def read_blobs(root: Path, commit: str, paths: Iterable[str], largest: int) -> d
 
 
 def files_holding(root: Path, commit: str, text: str, globs: Sequence[str] = ()) -> list[str]:
-    """The text files that hold `text` at a commit; with `globs`, only those that match one."""
+    """Returns the text files that hold `text` at a commit; with `globs`, only those that match one."""
     options = ("-l", "-z", "-F", "-I", "--no-color", "--no-full-name", "--no-recurse-submodules")
     found = fields(matching(root, "grep", *options, "-e", text, commit, "--", *globs))
     return [name.removeprefix(f"{commit}:") for name in found]
 
 
 def ignored_among(root: Path, paths: Iterable[str]) -> set[str]:
-    """Those of the paths that an ignore rule matches, whether or not they exist."""
+    """Returns those of the paths that an ignore rule matches, whether or not they exist."""
     listed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
     found = matching(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=listed) if listed else b""
     return {path.removeprefix("./") for path in fields(found)}

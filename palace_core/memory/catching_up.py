@@ -41,7 +41,7 @@ def catch_up(root: Path, common: Path, ledger: Ledger, store: MemoryStore, wait:
 
 
 def followed(own: StoredLearning, entries: Entries, file: StoredLearning) -> StoredLearning:
-    """The private copy, brought up to a state of its file that is new.
+    """Returns the author's private copy, updated with a correction that was made in its shared file.
 
     It stays as it is if the file's text is an earlier one, or if no file has had the copy's text.
     """

@@ -71,7 +71,7 @@ def _holds_until_its_files_change(code: Tree, judged: Judgement) -> bool:
 
 
 def _outcomes(code: Tree, source: Source, groups: Groups) -> Iterator[_Outcome]:
-    """Each learning's verdict. Fresh ones are cached: they hold until the learning or its files change."""
+    """Yields each learning's verdict. A fresh verdict is cached until the learning or its files change."""
     if any(groups):
         code.prepare()
     digests = code.digests({path for paths in groups for path in paths})

@@ -117,7 +117,10 @@ class Editor:
 
         def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
             findings = found.judged().findings if versions else []
-            known = {(one.path, one.symbol, None if one.symbol else one.lines) for one in findings}
+            known = {
+                (finding.path, finding.symbol, None if finding.symbol else finding.lines)
+                for finding in findings
+            }
             new = [
                 (version,)
                 for version in versions
@@ -210,7 +213,7 @@ class Editor:
 
 
 def _confirmable(found: FoundLearning) -> Judgement:
-    """Its verdict. Raises `InputError` if there is no code to confirm it against."""
+    """Returns a learning's verdict. Raises `InputError` if there is no code to confirm it against."""
     judged, id = found.judged(), found.stored.id
     if judged.verdict == "orphaned":
         raise InputError(
@@ -306,5 +309,5 @@ def _has_copy(view: MemoryView, origin: str, identifier: str) -> bool:
 
 
 def _shared_fields(stored: StoredLearning) -> StoredLearning:
-    """The learning without the fields that a shared file leaves out."""
+    """Returns the learning without the fields that a shared file leaves out."""
     return stored._replace(updated_at="", session=None)

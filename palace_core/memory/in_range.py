@@ -61,12 +61,12 @@ class RangeStart:
 
 
 def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
-    """Of the private and shared learnings that depend on `paths`, judged by the code at the range's end."""
+    """Returns the learnings that depend on `paths` and are drifted or orphaned at the range's end."""
     view = stores.view(refresh=False)
     known = {found.stored.id: (found.stored, found.source.origin) for found in view.everything()}
     names = {id: f"{SHARED_FOLDER}/{name}" for id, name in view.listing.names.items()}
     if span.head:
-        known = {id: one for id, one in known.items() if one[1] != "shared"}
+        known = {id: entry for id, entry in known.items() if entry[1] != "shared"}
         known |= {stored.id: (stored, "shared") for stored in _shared_at(stores.root, span.head)}
     elif not view.listing.names:  # a sparse checkout may leave them out
         known |= {stored.id: (stored, "shared") for stored in _left_out(stores.root)}
@@ -76,7 +76,7 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
     new: list[Learning] = []
     earlier: list[Learning] = []
     unknown = 0
-    for stored, origin in sorted(known.values(), key=lambda one: [v[-1].place for v in one[0].anchors]):
+    for stored, origin in sorted(known.values(), key=lambda entry: [v[-1].place for v in entry[0].anchors]):
         places = {path for versions in stored.anchors for version in versions for path in version.paths}
         places.add(names.get(stored.id, f"{SHARED_FOLDER}/{stored.id}.jsonc"))
         if stored.retired or (touched.isdisjoint(places) and not _may_have_moved(view.code, stored)):
@@ -91,7 +91,9 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
                 new.append(judged.learning() if span.head else explained(judged))
             elif is_touched:
                 earlier.append(judged.learning())
-    notes = [f"{plural(unknown, 'learning')} could not be judged: the code cannot be read."] * bool(unknown)
+    notes = (
+        [f"{plural(unknown, 'learning')} could not be judged: the code cannot be read."] if unknown else []
+    )
     return Doubts(tuple(sorted(new, key=lambda learning: learning.minor)), tuple(earlier), notes)
 
 
@@ -101,7 +103,7 @@ def _seen(judged: Judgement) -> list[object]:
 
 
 def _may_have_moved(code: Tree, stored: StoredLearning) -> bool:
-    """Whether its code may be in another file than the one that it names."""
+    """Whether a learning's code or constants may be in other files than those that it names."""
     latest = [versions[-1] for versions in stored.anchors]
     constants = [constant for version in latest for constant in version.constants]
     parts: list[Version | Constant] = [*latest, *constants]
@@ -115,7 +117,7 @@ def _left_out(root: Path) -> Iterator[StoredLearning]:
 
 
 def _shared_at(root: Path, commit: str) -> Iterator[StoredLearning]:
-    """A commit's shared learnings, without any whose file is broken."""
+    """Yields a commit's shared learnings, without any whose file is broken."""
     paths = [path for path in paths_at(root, commit, SHARED_FOLDER) if path.endswith((".jsonc", ".json"))]
     for path, raw in read_blobs(root, commit, paths, jsonc.MAX_BYTES).items():
         if stored := parsed(path, raw):

@@ -42,7 +42,7 @@ def save(stores: Stores, view: MemoryView, found: FoundLearning, stored: StoredL
 
 
 def share(stores: Stores, view: MemoryView, found: FoundLearning) -> None:
-    """Write its file. One that has a file already gets what that lacks."""
+    """Write the learning's shared file, or add missing changes to an existing file."""
     stored = found.stored
     name = view.listing.names.get(stored.id, f"{stored.id}.jsonc")
     with stores.ledger.changing() as entries, stores.store.changing() as db:
@@ -152,7 +152,7 @@ def _write_file(
 
 
 def _delete_caches(stores: Stores) -> None:
-    """They hold the text of shared files. Each worktree, and each version of ours, has its own."""
+    """Delete the caches of every worktree and release, since they hold the text of shared files."""
     stores.cache.close()
     for root in worktrees(stores.root):
         for folder in generated_folders(root):

@@ -61,7 +61,7 @@ class Memory:
     def with_linked(
         self, result: "SearchResult", filters: "Filters", limit: int, refresh: bool
     ) -> "SearchResult":
-        """A search's result, with the hits of linked workspaces among its own."""
+        """Returns a search's result, with the hits of linked workspaces among its own."""
         from palace_core.memory.corridors import with_linked
 
         return with_linked(self.stores, result, filters, limit, refresh)
@@ -75,15 +75,15 @@ class Memory:
     def beside_symbol(self, report: "SymbolReport") -> "SymbolReport":
         if not any_exist(self._root):
             return report
-        places = [(one.symbol.path, one.symbol.qualified) for one in report.definitions]
+        places = [(found.symbol.path, found.symbol.qualified) for found in report.definitions]
         return replace(report, learnings=self._about([(report.path, None)] if report.path else places))
 
     def beside_impact(self, report: "ImpactReport") -> "ImpactReport":
-        """With the learnings on the changed symbols, and then those on their callers."""
+        """Returns the report with the learnings on the changed symbols, then those on their callers."""
         if not any_exist(self._root):
             return report
-        places = [(one.path, one.qualified) for one in report.symbols]
-        places += [(one.path, one.symbol) for one in report.callers if one.symbol]
+        places = [(symbol.path, symbol.qualified) for symbol in report.symbols]
+        places += [(caller.path, caller.symbol) for caller in report.callers if caller.symbol]
         return replace(report, learnings=self._about(places[:_MOST_PLACES]))
 
     def _about(self, places: Sequence[tuple[str, str | None]]) -> "tuple[Learning, ...]":

@@ -128,13 +128,13 @@ class Stores:
 
     @property
     def _in_git(self) -> tuple[Path | None, Path | None]:
-        """Git's common folder and ours inside it. They are looked for until there are some."""
+        """Returns git's common folder and ours inside it. They are cached once they exist."""
         if self._git_folders[1] is None:
             self._git_folders = common_folder(self.root), folder_in_git(self.root)
         return self._git_folders
 
     def catch_up(self, wait: float = LONG_WAIT, *, always: bool = False) -> Entries:
-        """The ledger, once it has taken in the commits since the last look.
+        """Updates the ledger with the commits since it was last updated, and returns its entries.
 
         Unless `always`, git is left alone in a repository that is known to have shared nothing.
         """
@@ -206,7 +206,7 @@ class Stores:
         return {}
 
     def session(self, given: str) -> tuple[str, str] | None:
-        """The id and agent of the session that an id or a prefix names."""
+        """Returns the id and agent of the session that an id or a prefix names."""
         if database := self.store.existing():
             with database.reading() as db:
                 return find_session(db, given)
@@ -303,7 +303,7 @@ class Stores:
 
 
 def _stale_files(view: MemoryView, entries: Entries, *, checking: bool) -> dict[str, str]:
-    """Files that lack only code or hashes are named only when `checking`, since they may stay so for good."""
+    """Returns warnings about outdated shared files. Missing code or hashes count only when `checking`."""
     names, notices = view.listing.names, {}
     for id in sorted(entries.unwritten.keys() & names.keys()):
         changes = entries.unwritten[id]

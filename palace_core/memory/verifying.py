@@ -24,7 +24,9 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
     if any(found.stored.anchors for found in active):
         view.code.prepare()
     judgements = (found.judged() for found in active)
-    checked = [one for one in judgements if touched is None or not touched.isdisjoint(_files(view, one))]
+    checked = [
+        judged for judged in judgements if touched is None or not touched.isdisjoint(_files(view, judged))
+    ]
     in_doubt = (explained(judged) for judged in checked if judged.verdict in IN_DOUBT)
     failing = tuple(sorted(in_doubt, key=lambda learning: learning.minor))
     unknown = tuple(judged.learning() for judged in checked if judged.verdict == "unknown")
@@ -39,18 +41,20 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
         with ranges.explained(stores.root):
             start = RangeStart(stores, view.code, ranges.resolve(stores.root, diff))
             earlier = tuple(
-                one.stored.id for one in checked if one.verdict in IN_DOUBT and start.was_in_doubt(one)
+                judged.stored.id
+                for judged in checked
+                if judged.verdict in IN_DOUBT and start.was_in_doubt(judged)
             )
     return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken, earlier)
 
 
 def _with_folders(paths: Iterable[str]) -> set[str]:
-    """The paths and the folders above them, which can be anchored too."""
+    """Returns the paths and the folders above them, which can be anchored too."""
     return {path[:at] for path in paths for at, mark in enumerate(f"{path}/") if mark == "/"}
 
 
 def _files(view: MemoryView, judged: Judgement) -> set[str]:
-    """The files that a shared learning depends on: where its code was and is, and its own."""
+    """Returns the files that a shared learning depends on: where its code was and is, and its own."""
     stored = {path for versions in judged.stored.anchors for version in versions for path in version.paths}
     return {
         *stored,

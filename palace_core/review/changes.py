@@ -65,10 +65,10 @@ def _change(pair: Pair, whole: set[tuple[bool, str, str]]) -> ChangedSymbol | No
     if symbol and symbol.parent and not (old and new) and _key(pair, symbol.parent) in whole:
         return None
     before, after = (
-        [] if one is None else one.lines if _is_whole(pair) else one.own_lines for one in (old, new)
+        [] if side is None else side.lines if _is_whole(pair) else side.own_lines for side in (old, new)
     )
     lines, first = _hunks(before, after)
-    signatures = ["; ".join(dict.fromkeys(one.signatures)) if one else "" for one in (old, new)]
+    signatures = ["; ".join(dict.fromkeys(side.signatures)) if side else "" for side in (old, new)]
     moved_from = None
     if not (old and new):
         change = "added" if new else "removed"

@@ -104,7 +104,7 @@ class Tree:
         return path in self.folders or not self.paths.isdisjoint(lineage(path))
 
     def ending_with(self, tail: str) -> list[str]:
-        """The files and folders whose last parts are `tail`."""
+        """Returns the files and folders whose last parts are `tail`."""
         named = self._by_ending.get("/".join(tail.split("/")[-2:]), ())
         return [path for path in named if path == tail or path.endswith(f"/{tail}")]
 
@@ -118,7 +118,7 @@ class Tree:
         self.repository.texts(self._commit, self.from_git.intersection(paths))
 
     def digest(self, path: str) -> str | None:
-        """The hash of a file's content; None if it may not be read."""
+        """Returns the hash of a file's content; None if it may not be read."""
         if path in self.from_git:
             return self.repository.code.at(self._commit).digest(path)
         row = self._reader.file(path)
@@ -128,7 +128,7 @@ class Tree:
         return self.repository.code.at(self._commit if path in self.from_git else None).readable_file(path)
 
     def definitions(self, name: str) -> list[Symbol]:
-        """The symbols with this bare name, by path."""
+        """Returns the symbols with this bare name, by path."""
         found = [symbol for symbol in self._reader.definitions(name) if symbol.path not in self.from_git]
         for file in filter(None, map(self.file, self._holding_in_git(name))):
             found += [symbol for symbol in file.source.symbols if symbol.name == name]
@@ -140,12 +140,12 @@ class Tree:
         """Whether the project's own code, outside its tests, has this text as a whole string."""
         strings = [f"{quote}{text}{quote}" for quote in "\"'"]
         return any(
-            language_of(path) in CODE and not roles_of(path) and any(one in line for one in strings)
+            language_of(path) in CODE and not roles_of(path) and any(string in line for string in strings)
             for path, line in self.lines_with(text)
         )
 
     def lines_with(self, word: str) -> Iterator[tuple[str, str]]:
-        """The lines that hold a word, each with its file's path."""
+        """Returns the lines that hold a word, each with its file's path."""
         texts = [
             (path, text) for path, _, text in self._reader.passages_with(word) if path not in self.from_git
         ]
@@ -171,7 +171,7 @@ class Tree:
 
 
 def lineage(path: str) -> list[str]:
-    """A path, then each folder above it, down to the root's empty name."""
+    """Returns a path, then each folder above it, down to the root's empty name."""
     found = [path]
     while path:
         found.append(path := path.rpartition("/")[0])

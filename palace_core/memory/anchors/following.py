@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from palace_core.changes.matcher import (
     FILES_SEARCHED,
     STILL_ALIKE,
-    Match,
     Matcher,
+    SymbolMatch,
     candidates_in,
     closest,
     was_beside,
@@ -49,7 +49,7 @@ class Successor(NamedTuple):
     unchanged: bool = True
 
     @classmethod
-    def of(cls, match: Match) -> "Successor":
+    def of(cls, match: SymbolMatch) -> "Successor":
         return cls(match.definition.path, match.definition.qualified, match.unchanged)
 
     @property
@@ -145,7 +145,7 @@ def _look_for(code: Tree, version: Version, head: str | None) -> Successor | Non
     return None
 
 
-def _match_symbol(code: Tree, original: Original, head: str | None) -> Match | None:
+def _match_symbol(code: Tree, original: Original, head: str | None) -> SymbolMatch | None:
     search = partial(candidates_in, code)
     with contextlib.suppress(GitError):  # as in a partial clone; the version's own record must then do
         if head and (removal := _removal(code, original, head)):

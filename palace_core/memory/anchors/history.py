@@ -48,10 +48,10 @@ class _Trail:
         if self._is_confirmed(head):
             return (), True
         today = None if self._finding.verdict == "orphaned" else self._finding
-        changes = [one for one in self._since_confirmed(learned_at) if self._changed_it(one)]
+        changes = [entry for entry in self._since_confirmed(learned_at) if self._changed_it(entry)]
         # A merge is named only where nothing else explains the change, as after a conflict.
-        named = [one for one in changes if len(one.parents) < 2] or changes
-        return tuple(one.commit for one in named[:_COMMITS_NAMED]), self._differ(self._at(head), today)
+        named = [entry for entry in changes if len(entry.parents) < 2] or changes
+        return tuple(entry.commit for entry in named[:_COMMITS_NAMED]), self._differ(self._at(head), today)
 
     def _since_confirmed(self, learned_at: str) -> list[log.Logged]:
         root = self._code.root
@@ -62,11 +62,11 @@ class _Trail:
             }
         )
         logged = log.touching(root, paths, _COMMITS_SEARCHED)
-        for one in logged:
-            if base := next(filter(self._is_confirmed, [one.commit.id, *one.parents[:1]]), None):
+        for entry in logged:
+            if base := next(filter(self._is_confirmed, [entry.commit.id, *entry.parents[:1]]), None):
                 return log.touching(root, paths, _COMMITS_SEARCHED, after=base)
         # The confirmed code was never committed, or it is older than this clone's history.
-        return [one for one in logged if one.committed >= learned_at]
+        return [entry for entry in logged if entry.committed >= learned_at]
 
     def _changed_it(self, logged: log.Logged) -> bool:
         after = self._at(logged.commit.id)
@@ -113,7 +113,7 @@ class _Trail:
 
 
 def explained(judged: Judgement) -> Learning:
-    """The learning, with the commits behind each changed anchor, and successors for each orphan."""
+    """Returns the learning, with the commits behind each changed anchor, and successors for each orphan."""
     learning = judged.learning()
     if judged.code is None:
         return learning
@@ -134,7 +134,7 @@ def _explained(code: Tree, anchor: Anchor, finding: Finding, versions: Versions,
 
 
 def revisions(code: Tree, location: str, limit: int) -> tuple[Revision, ...]:
-    """The commits that touched a file, a symbol or some lines, newest first."""
+    """Returns the commits that touched a file, a symbol or some lines, newest first."""
     version = resolve(code, location)
     if version.extent == "folder":
         raise InputError(f"{version.path} is a folder. Give a file, a symbol or lines.")
@@ -149,18 +149,18 @@ def revisions(code: Tree, location: str, limit: int) -> tuple[Revision, ...]:
         raise InputError(f"Cannot read the history. {explain(code.root, error)}") from error
     root = code.root.relative_to(checkout or code.root).as_posix()
     found, path = [], version.path
-    for one in logged:
-        after = log.path_after(one.patch)
+    for entry in logged:
+        after = log.path_after(entry.patch)
         path = posixpath.relpath(f"/{after}", f"/{root}") if after else path
-        found.append(Revision(one.commit, path, mask_hunks(log.hunks_of(one.patch), path)))
+        found.append(Revision(entry.commit, path, mask_hunks(log.hunks_of(entry.patch), path)))
     return tuple(found)
 
 
 def _spans(code: Tree, file: ParsedFile, version: Version) -> list[tuple[int, int]] | None:
-    """A version's lines in a committed file: empty for all of it, and None if it is not there."""
+    """Returns a version's lines in a committed file: empty for the whole file, None if it is not there."""
     if version.whole_file or file.path.endswith(".ipynb"):  # a notebook's lines are not those that git has
         return []
     if version.symbol:
-        return [(one.line_start, one.line_end) for one in file.named.get(version.symbol, ())] or None
+        return [(symbol.line_start, symbol.line_end) for symbol in file.named.get(version.symbol, ())] or None
     found = find_passage(code, file, (version,))
     return [found.lines] if found else None

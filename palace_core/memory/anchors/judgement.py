@@ -150,7 +150,7 @@ def _extent(version: Version) -> Extent:
 
 
 def _minor_kinds(code: Tree, finding: Finding, versions: Versions) -> tuple[str, ...]:
-    """What changed since one of the latest versions, if it is all minor."""
+    """Returns what changed since one of the latest versions, if it is all minor."""
     file = code.file(finding.path)
     for version in versions[::-1][:_VERSIONS_COMPARED]:
         whole = bool(version.symbol) or version.extent == "block"
@@ -164,7 +164,7 @@ def _minor_kinds(code: Tree, finding: Finding, versions: Versions) -> tuple[str,
 
 
 def _nearest_diff(olds: list[str], new: str, first_line: int) -> tuple[str, int, int]:
-    """The shortest diff from any of the old texts, and how many lines it adds and removes."""
+    """Returns the shortest diff from any of the old texts, and how many lines it adds and removes."""
 
     def diff_from(old: str) -> tuple[str, int, int]:
         before, after = (text.split("\n") if text else [] for text in (old, new))

@@ -16,7 +16,7 @@ _LONGEST_LANDMARK = 160
 
 
 def occurrences(file: ParsedFile, text: str) -> Iterator[int]:
-    """The lines at which `text` starts, as whole lines."""
+    """Yields the lines at which `text` starts, as whole lines."""
     whole, wanted = f"\n{file.source.text}", f"\n{text}\n"
     at = -1
     while (at := whole.find(wanted, at + 1)) >= 0:
@@ -33,7 +33,7 @@ def _paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
 
 
 def respellings(file: ParsedFile, text: str) -> Iterator[tuple[int, int]]:
-    """Ranges of lines that have the words of `text` in its order, and so may be it, reformatted."""
+    """Yields the ranges of lines that have the words of `text` in order, and so may be it reformatted."""
     words = words_in(text)
     if not 0 < len(words) <= _LONGEST_RESPELLING:
         return
@@ -47,7 +47,7 @@ def respellings(file: ParsedFile, text: str) -> Iterator[tuple[int, int]]:
 def nearest_passage(
     file: ParsedFile, text: str, line: int, avoid: Sequence[tuple[int, int]]
 ) -> tuple[float, int, int]:
-    """The likeness and range of the lines most like `text`; of equals, those nearest to where it was."""
+    """Returns the likeness and range of the lines most like `text`. Ties go to those nearest to `line`."""
     wanted, size = Counter(words_in(text)), text.count("\n") + 1
     avoided = {at for first, last in avoid for at in range(first, last + 1)}
     shared = [
@@ -72,7 +72,7 @@ def nearest_passage(
 
 
 def landmarks(file: ParsedFile) -> str:
-    """A few lines by which to recognise a file: its definitions first, since licences and imports repeat."""
+    """Returns a few lines by which to recognise a file. Definitions come first, since imports repeat."""
     defining = [
         file.lines[symbol.line_start - 1]
         for symbol in file.source.symbols
@@ -89,7 +89,7 @@ def landmarks(file: ParsedFile) -> str:
 
 
 def folder_landmarks(paths: list[str], folder: str) -> str:
-    """A few files by which to recognise a folder, as paths from it."""
+    """Returns a few files by which to recognise a folder, as paths from it."""
     inside = sorted(path.removeprefix(f"{folder}/") for path in paths if path.startswith(f"{folder}/"))
     count = min(len(inside), _LANDMARKS)
     return "\n".join(inside[at * len(inside) // count] for at in range(count))
@@ -100,6 +100,6 @@ def _is_landmark(line: str) -> bool:
 
 
 def share_of_lines(file: ParsedFile, text: str) -> float:
-    """The share of the lines of `text` that the file has, indentation aside."""
+    """Returns the share of the lines of `text` that the file has, indentation aside."""
     wanted = set(map(str.strip, text.split("\n"))) - {""}
     return len(wanted.intersection(map(str.strip, file.lines))) / len(wanted) if wanted else 0.0

@@ -31,7 +31,7 @@ class AnchoredPassage(NamedTuple):
 
 
 def find_passage(code: Tree, file: ParsedFile, versions: Versions) -> AnchoredPassage | None:
-    """Where the passage is in this file, if it is. The answer is cached, since it may take a parser."""
+    """Returns where an anchored passage is in this file, or None. The answer is cached."""
     kept = code.memos.remember(
         ("passage", file.source.sha256, file.source.language, versions),
         lambda: _find(code, file, versions) or (),
@@ -72,7 +72,7 @@ def _find(code: Tree, file: ParsedFile, versions: Versions) -> AnchoredPassage |
 
 
 def _copies(code: Tree, file: ParsedFile, text: str) -> list[Lines]:
-    """Every place in the file that has this code, formatting aside."""
+    """Returns every place in the file that has this code, formatting aside."""
     found = [(first, first + text.count("\n")) for first in occurrences(file, text)]
     for lines in respellings(file, text):
         if not _overlaps(lines, found) and code.parser.same(file.source.language, text, file.text(*lines)):
@@ -81,7 +81,7 @@ def _copies(code: Tree, file: ParsedFile, text: str) -> list[Lines]:
 
 
 def _own_copy(file: ParsedFile, version: Version, copies: list[Lines]) -> Lines | None:
-    """The copy that was anchored. None if only the others are left."""
+    """Returns the copy that was anchored. None if only the others are left."""
     frame = Frame.stored_in(version)
     if frame is None or not copies:
         return min(copies, key=lambda copy: _distance(copy, version), default=None)
@@ -95,7 +95,7 @@ def _own_copy(file: ParsedFile, version: Version, copies: list[Lines]) -> Lines 
 
 
 def _whole_block(code: Tree, file: ParsedFile, lines: Lines) -> Lines:
-    """The block that these lines are now, or are now only a part of."""
+    """Returns the block that these lines are now, or are now only a part of."""
     blocks = code.parser.blocks(file)[lines[0] - 1 : lines[1]]
     if not blocks or lines in blocks:
         return lines
@@ -103,7 +103,7 @@ def _whole_block(code: Tree, file: ParsedFile, lines: Lines) -> Lines:
 
 
 def _edited(code: Tree, file: ParsedFile, version: Version, copies: list[Lines]) -> Lines | None:
-    """What the passage has most likely become. `copies` are known not to be it."""
+    """Returns what the passage has most likely become. `copies` are known not to be it."""
     frame = Frame.stored_in(version)
     if frame and version.extent == "block":
         scored = list(_likely_blocks(code, file, version, frame, copies))
@@ -143,7 +143,7 @@ def _likely_blocks(
 
 
 def _gap(file: ParsedFile, version: Version, frame: Frame) -> Lines | None:
-    """The lines between the passage's old neighbours, if both can be told. The range may be empty."""
+    """Returns the lines between the passage's old neighbours, if both can be told. The range may be empty."""
     edge = frame.above[0] == lines_above(file, 1)[0]
     starts = (
         [1] if edge else [at for at, line in enumerate(file.lines, 2) if line_hash(line) == frame.above[0]]
@@ -166,7 +166,7 @@ def _gap(file: ParsedFile, version: Version, frame: Frame) -> Lines | None:
 
 
 def _aligned(file: ParsedFile, text: str, within: Lines) -> Lines | None:
-    """The part of `within` that lines up with `text`, going by the lines that they share."""
+    """Returns the part of `within` that lines up with `text`, going by the lines that they share."""
     from difflib import SequenceMatcher
 
     first, last = within

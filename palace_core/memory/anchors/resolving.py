@@ -41,7 +41,7 @@ def distinct(versions: Iterable[Version]) -> list[Version]:
 
 
 def resolve(code: Tree, given: str) -> Version:
-    """Raises `NotFoundError`, with the near matches, unless it names exactly one place."""
+    """Returns today's version of a typed location. Raises `NotFoundError` unless it names one place."""
     path, symbol, lines = locate(code, given)
     file = code.file(path) if path and code.exists(path) else None
     if file is None and path and not (symbol or lines) and code.exists(path) and code.has_folder(path):
@@ -70,7 +70,7 @@ def resolve(code: Tree, given: str) -> Version:
 
 
 def names_meant(file: ParsedFile, symbol: str) -> list[str]:
-    """The qualified names in a file that a full or a partial name could mean."""
+    """Returns the qualified names in a file that a full or a partial name could mean."""
     dotted = re.sub(r"::|#|->", ".", symbol.removesuffix("()"))
     exact = [name for name in (symbol, dotted) if name in file.named]
     partial = [name for name in file.named if name.endswith(f".{dotted}")]
@@ -78,7 +78,7 @@ def names_meant(file: ParsedFile, symbol: str) -> list[str]:
 
 
 def places_named(code: Tree, name: str) -> list[Symbol]:
-    """One symbol for each place that defines a plain or dotted name. Prototypes give way to definitions."""
+    """Returns a symbol for each place that defines a plain or dotted name, preferring real definitions."""
     dotted = name.removesuffix("()").replace("::", ".")
     found = [
         symbol
@@ -92,7 +92,7 @@ def places_named(code: Tree, name: str) -> list[Symbol]:
 
 
 def capture(code: Tree, file: ParsedFile, symbol: str | None = None) -> Version:
-    """Today's version of a symbol, or of the whole file."""
+    """Returns today's version of a symbol, or of the whole file."""
     if symbol is None:
         return _with_lookalikes(code, Version(file.path, None, landmarks(file)))
     text, neighbours = code.parser.own_text(file, symbol), str(Neighbours.of(file.definitions[symbol]))
@@ -104,7 +104,7 @@ def capture(code: Tree, file: ParsedFile, symbol: str | None = None) -> Version:
 
 
 def capture_lines(code: Tree, file: ParsedFile, lines: tuple[int, int], extent: str) -> Version:
-    """Today's version of a block or a range."""
+    """Returns today's version of a block or a range."""
     text, frame, masked = file.text(*lines), str(frame_of(code, file, lines)), code.masked_in(file, lines)
     constants = constants_read(code, file, lines)
     return _with_lookalikes(
@@ -124,8 +124,12 @@ def _at_lines(code: Tree, file: ParsedFile, first: int, last: int) -> Version:
     if not 1 <= first <= last <= len(file.lines):
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"
         raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {len(file.lines)}.")
-    around = [one for one in file.source.symbols if first == last and one.line_start <= first <= one.line_end]
-    inner = min(around, key=lambda one: one.line_end - one.line_start, default=None)
+    around = [
+        symbol
+        for symbol in file.source.symbols
+        if first == last and symbol.line_start <= first <= symbol.line_end
+    ]
+    inner = min(around, key=lambda symbol: symbol.line_end - symbol.line_start, default=None)
     if (
         inner
         and inner.kind != "key"
@@ -135,13 +139,13 @@ def _at_lines(code: Tree, file: ParsedFile, first: int, last: int) -> Version:
     blocks = code.parser.blocks(file) if first == last else []
     lines = blocks[first - 1] if blocks else (first, last)
     # In a data file a line means its block, which is best held by the key that opens it.
-    for one in around:
+    for symbol in around:
         if (
-            one.kind == "key"
-            and file.span_of(one.qualified) == lines
-            and code.parser.own_text(file, one.qualified) == file.text(*lines)
+            symbol.kind == "key"
+            and file.span_of(symbol.qualified) == lines
+            and code.parser.own_text(file, symbol.qualified) == file.text(*lines)
         ):
-            return capture(code, file, one.qualified)
+            return capture(code, file, symbol.qualified)
     if not file.text(*lines).strip():
         raise InputError(
             f"{Location.at(file.path, first, last)} is blank. Anchor to lines that hold something."
@@ -170,20 +174,22 @@ def _by_name(code: Tree, given: str, path: str, symbol: str | None, lines: tuple
         return capture(code, file, places[0].qualified)
     if places:
         raise NotFoundError(
-            f"{given!r} is ambiguous.{_offer(f'{one.path}::{one.qualified}' for one in places)}"
+            f"{given!r} is ambiguous.{_offer(f'{found.path}::{found.qualified}' for found in places)}"
         )
     tail = f"::{symbol}" if symbol else f":{lines[0]}" if lines else ""
     paths = _near(path, {known: (known, known.rpartition("/")[2]) for known in code.paths()})
     near = [known + tail for known in paths]
     if symbol:
-        near += [f"{one.path}::{one.qualified}" for one in places_named(code, symbol)[:3]]
+        near += [f"{found.path}::{found.qualified}" for found in places_named(code, symbol)[:3]]
     elif not lines and "/" not in path:
-        owners = [one.path for one in places_named(code, path.rpartition(".")[0])[:5]] if "." in path else []
+        owners = (
+            [found.path for found in places_named(code, path.rpartition(".")[0])[:5]] if "." in path else []
+        )
         files = filter(None, map(code.file, [*owners, *code.files_like(path, 10)]))
         names = {
-            f"{one.path}::{one.qualified}": (one.qualified, one.name)
+            f"{found.path}::{found.qualified}": (found.qualified, found.name)
             for file in files
-            for one in file.source.symbols
+            for found in file.source.symbols
         }
         similar = _near(path, names)
         near = similar + near if owners else near + similar
@@ -192,7 +198,7 @@ def _by_name(code: Tree, given: str, path: str, symbol: str | None, lines: tuple
 
 
 def _near(given: str, spellings: dict[str, tuple[str, str]]) -> list[str]:
-    """The keys of which the long or the short spelling is nearest to what was given."""
+    """Returns up to three keys whose long or short spelling is close to what was typed."""
     import difflib
 
     scored = []

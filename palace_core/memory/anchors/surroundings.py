@@ -46,7 +46,7 @@ class Frame(NamedTuple):
         return cls(nesting, around[:_LINES_EACH_SIDE], around[_LINES_EACH_SIDE:], int(copies), int(rival))
 
     def agreement(self, other: "Frame") -> int:
-        """How many of their hashes the two have in common."""
+        """Returns how many of their hashes the two have in common."""
         same_lines = count_equal(self.above, other.above) + count_equal(self.below, other.below)
         return same_lines + (self.nesting == other.nesting)
 
@@ -55,11 +55,11 @@ class Frame(NamedTuple):
 
 
 def count_equal(these: list[str], those: list[str]) -> int:
-    return sum(one == other for one, other in zip(these, those, strict=False))
+    return sum(this == that for this, that in zip(these, those, strict=False))
 
 
 def line_hash(line: str) -> str | None:
-    """The hash of a line's words. None if it has none."""
+    """Returns the hash of a line's words. None if it has none."""
     return short_hash(" ".join(words)) if (words := words_in(line)) else None
 
 
@@ -79,11 +79,11 @@ def _nearest(lines: Iterable[str]) -> list[str]:
 def _nesting(file: ParsedFile, lines: Lines) -> str:
     comments = list(_LONG_COMMENT.finditer(file.text(1, lines[0] - 1)))
     commented_out = bool(comments) and not any(comments[-1].groups())
-    return short_hash(" ".join([*_openers(file, lines), "/*" * commented_out]))
+    return short_hash(" ".join([*_openers(file, lines), "/*" if commented_out else ""]))
 
 
 def _openers(file: ParsedFile, lines: Lines) -> Iterator[str]:
-    """Only first words count, so that a new parameter of the function around a range leaves it alone."""
+    """Yields the first word of each line that these lines are indented under, the nearest first."""
     first, last = lines
     depth = next((_indent(line) for line in file.lines[first - 1 : last] if _is_code(line)), 0)
     for at in reversed(range(first - 1)):

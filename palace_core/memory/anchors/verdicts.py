@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 
 def overall(verdicts: Iterable[Verdict]) -> Verdict:
-    """A learning's verdict, from those of its anchors."""
+    """Returns a learning's verdict, from those of its anchors."""
     found = set(verdicts)
     if len(found) < 2:
         return found.pop() if found else "unanchored"
@@ -85,7 +85,7 @@ def _with_constants(code: Tree, file: ParsedFile, finding: Finding, versions: li
 
 def _is_subsequence(some: tuple[str, ...], whole: tuple[str, ...]) -> bool:
     rest = iter(whole)
-    return all(one in rest for one in some)
+    return all(digest in rest for digest in some)
 
 
 def _find(code: Tree, versions: Versions) -> Finding:
@@ -121,7 +121,7 @@ def _in_place(code: Tree, version: Version, versions: Versions) -> Finding | Non
 
 
 def find_symbol(code: Tree, file: ParsedFile, version: Version, versions: Versions) -> Finding | None:
-    """The symbol that has this version's name in the file, judged by all of the versions."""
+    """Returns the symbol that has this version's name in the file, judged by all of the versions."""
     symbol, findings = version.symbol or "", []
     if symbol in file.named:
         if _is_confirmed(code, file, file.text_of(symbol), versions):
@@ -153,7 +153,7 @@ def _unless_displaced(code: Tree, file: ParsedFile, version: Version, finding: F
 
 
 def _folder_is_there(code: Tree, version: Version) -> bool:
-    """A folder in which only ignored files are left, such as `__pycache__`, is gone."""
+    """Whether a folder still holds a file of the project. Ignored files such as caches do not count."""
     if any(code.exists(f"{version.path}/{name}") for name in version.text.split("\n") if name):
         return True
     return code.exists(version.path) and code.has_folder(version.path)
@@ -182,7 +182,7 @@ def _is_in_conflict(file: ParsedFile, symbol: str) -> bool:
 
 
 def _seems_defined(file: ParsedFile, version: Version, name: str) -> bool:
-    """A syntax error can hide a definition from the parser while its `def name` still stands in the file."""
+    """Whether the symbol's `def name` is still in the file, where a syntax error may hide it."""
     if any(symbol.name == name for symbol in file.source.symbols) or name not in file.source.text:
         return False
     word = rf"{re.escape(name)}\b"
@@ -195,7 +195,7 @@ def _seems_defined(file: ParsedFile, version: Version, name: str) -> bool:
 
 
 def judge_passage(code: Tree, file: ParsedFile, versions: Versions) -> Finding | None:
-    """A block or a range in this file, judged by all of the versions."""
+    """Judges a block or a range in this file against all its confirmed versions."""
     from palace_core.memory.anchors.passages import find_passage
 
     found = find_passage(code, file, versions)

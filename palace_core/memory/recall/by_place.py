@@ -56,11 +56,13 @@ class Target:
         file = code.file(location.path) if location.path else None
         symbols = file.source.symbols if file else ()
         return cls(
-            code, location, [(one.qualified, one.kind, one.line_start, one.line_end) for one in symbols]
+            code,
+            location,
+            [(symbol.qualified, symbol.kind, symbol.line_start, symbol.line_end) for symbol in symbols],
         )
 
     def candidates(self, source: Source, also: set[int] | None = None) -> dict[int, float]:
-        """The learnings that may be about it, each with an upper bound on its weight.
+        """Returns the learnings that may be about this location, each with an upper bound on its weight.
 
         Those in `also` get a small weight wherever in the file they are anchored.
         """
@@ -138,7 +140,7 @@ def about(
 
 
 def _should_read(view: MemoryView, location: Location) -> bool:
-    """Without `refresh`, a changed file with no anchors is skipped, since it would have to be parsed."""
+    """Whether to read a location's file. Without `refresh`, a changed file with no anchors is skipped."""
     path = relative_path(view.code.root, location.path)
     if view.code.may_refresh or any(source.repository.anchored_in(path) for source in view.sources):
         return True
@@ -150,7 +152,7 @@ def _should_read(view: MemoryView, location: Location) -> bool:
 def relevant(
     view: MemoryView, query: str, passages: Sequence[tuple[str, int, int]], limit: int
 ) -> tuple[Learning, ...]:
-    """The learnings to show beside hits, scored by their share of the query plus their weight on a hit."""
+    """Returns the learnings to show beside hits, ranked by how well they fit the query and the hits."""
     code = view.code
     said = relevance([source.repository for source in view.sources], query)
     touching = [{number for number, share in text.items() if share > _SOME_OF_THE_QUERY} for text in said]
@@ -179,7 +181,7 @@ def relevant(
         text = said[candidate.source_number].get(candidate.row.number, 0.0)
         paths = {finding.path for finding in judged.findings}
         near = [(target(location), prominence) for location, prominence in hits if location.path in paths]
-        on_hit = max((one.weight(judged) * prominence for one, prominence in near), default=0.0)
+        on_hit = max((hit.weight(judged) * prominence for hit, prominence in near), default=0.0)
         return text + on_hit if on_hit else candidate.score if text > _SOME_OF_THE_QUERY else 0.0
 
     return best(view.sources, scores, {"retired": False}, weigh, limit)

@@ -30,7 +30,7 @@ class _Postings(NamedTuple):
 
 
 def terms_of(text: str) -> list[str]:
-    """The distinct terms of a text, without filler words."""
+    """Returns the distinct terms of a text, without filler words."""
     terms = list(dict.fromkeys(expand(text).split()))
     filler = set(map(stem, _FILLER.split()))
     # The last character of unspaced text is indexed on its own, but is too common to search for.
@@ -39,7 +39,7 @@ def terms_of(text: str) -> list[str]:
 
 
 def relevance(repositories: Sequence[Repository], query: str) -> Scores:
-    """From 0 to 1, for each learning that has any of the query."""
+    """Returns a score from 0 to 1 for each learning that has any word of the query."""
     query = storable(query).replace("\0", " ").strip()
     total = sum(repository.size() for repository in repositories)
     matches = [
@@ -74,6 +74,6 @@ def _count(match: list[_Postings]) -> int:
 
 
 def _literals(query: str, *, alone: bool) -> list[str]:
-    """The words whose punctuation may be the point, as in `-rf`, `a.b(` and `*`."""
+    """Returns the words whose punctuation may be the point, as in `-rf`, `a.b(` and `*`."""
     words = query.split() if alone else [word.rstrip("?,.;:") for word in query.split()]
     return [word[:200] for word in dict.fromkeys(words) if re.search(r"[^\w]", word) or alone][:4]

@@ -39,7 +39,7 @@ def best(
     weigh: Callable[[Judgement, ScoredRow], float],
     limit: int | None,
 ) -> tuple[Learning, ...]:
-    """By relevance, verdict and confidence. Without `scores` all are relevant.
+    """Returns the best learnings by relevance, verdict and confidence. Without `scores` all are relevant.
 
     `weigh` gives the final relevance once the code has been looked at; 0 leaves the learning out.
     """
@@ -75,7 +75,7 @@ def _confidence_factor(confidence: float) -> float:
 def _in_order(
     sources: list[Source], scores: Scores | None, equal: Mapping[str, str | bool]
 ) -> Iterator[ScoredRow]:
-    """By relevance, then confidence, then the newest first."""
+    """Sorts the candidates by relevance, then by confidence, then the newest first."""
     tiers: dict[float, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for at, scored in enumerate(scores or ()):
         for number, score in scored.items():

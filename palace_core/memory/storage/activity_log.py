@@ -18,7 +18,7 @@ def no_such_session(given: str) -> NotFoundError:
 
 
 def find_session(db: apsw.Connection, given: str) -> tuple[str, str] | None:
-    """The id and agent of the session that an id or a prefix names."""
+    """Returns the id and agent of the session that an id or a prefix names."""
     query = "SELECT id, agent FROM sessions WHERE instr(id, ?)"
     agents = dict(db.execute(query, (storable(given.strip()),)))
     named = ids_matching(given, agents)
@@ -48,7 +48,7 @@ def unlog_learning(db: apsw.Connection, identifier: str) -> None:
 
 
 def clipped(text: str, limit: int = _LONGEST_TEXT) -> str:
-    """Text as it is stored: masked, and cut to `limit` characters."""
+    """Returns text as it is stored: masked, and cut to `limit` characters."""
     # Masked before it is cut, since half a key no longer looks like one.
     text = mask(storable(text.strip()[: 10 * limit]))
     return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -9,8 +9,8 @@ Changes = dict[str, list[Any]]
 
 
 def changes_between(before: StoredLearning, after: StoredLearning) -> Changes:
-    """Retiring is left out, since it holds on every branch and so needs no merging."""
-    old, new = (to_document(one, private=False) for one in (before, after))
+    """Returns the fields that differ. Retiring is left out: it holds on every branch, so is not merged."""
+    old, new = (to_document(learning, private=False) for learning in (before, after))
     return {
         key: [old.get(key), new.get(key)]
         for key in old | new
@@ -24,24 +24,25 @@ def combined(first: Changes, second: Changes) -> Changes:
 
 
 def conflicts(stored: StoredLearning, changes: Changes) -> bool:
-    """Whether its text was changed in another way."""
+    """Whether the learning's text has since been edited in a way that these changes do not expect."""
     return "content" in changes and stored.content not in changes["content"]
 
 
 def only_trims(changes: Changes) -> bool:
-    """Whether they touch nothing but the landmarks and lookalikes that help to follow a move."""
+    """Whether the changes touch only the landmarks and lookalikes that help to follow a move."""
 
     def essence(anchors: list[dict[str, Any]]) -> object:
         keys = ("text", "masked", "setting", "constants")
         return [
-            (one["path"], [list(map(version.get, keys)) for version in one["versions"]]) for one in anchors
+            (anchor["path"], [list(map(version.get, keys)) for version in anchor["versions"]])
+            for anchor in anchors
         ]
 
     return changes.keys() == {"anchors"} and essence(changes["anchors"][0]) == essence(changes["anchors"][1])
 
 
 def amended(stored: StoredLearning, changes: Changes) -> StoredLearning:
-    """The learning with these changes. It is left alone if they conflict."""
+    """Returns the learning with these changes. It is left alone if they conflict."""
     if not changes or conflicts(stored, changes):
         return stored
     values = {key: after for key, (_, after) in changes.items()}
@@ -56,7 +57,7 @@ def amended(stored: StoredLearning, changes: Changes) -> StoredLearning:
 def _merged_anchors(
     base: tuple[Versions, ...], ours: tuple[Versions, ...], theirs: tuple[Versions, ...]
 ) -> tuple[Versions, ...]:
-    """What either side added, without what either removed. An anchor on both has the versions of both."""
+    """Merges two edits of the anchors. An anchor that both sides have keeps the versions of both."""
     if theirs == base:
         return ours
     merged = []
@@ -80,6 +81,6 @@ def _merged_anchors(
 
 def _counterpart(anchor: Versions, others: tuple[Versions, ...]) -> Versions | None:
     def places(versions: Versions) -> set[tuple[str, int | None]]:
-        return {(one.place, None if one.symbol else one.line) for one in versions}
+        return {(version.place, None if version.symbol else version.line) for version in versions}
 
     return next((other for other in others if not places(anchor).isdisjoint(places(other))), None)

@@ -39,13 +39,13 @@ class SqliteFile:
 
     @contextlib.contextmanager
     def reading(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
-        """A read transaction."""
+        """Opens a read transaction."""
         with self._use(self._reader, wait) as db, _transaction(db, "BEGIN"):
             yield db
 
     @contextlib.contextmanager
     def writing(self, wait: float = LONG_WAIT, *, durable: bool = True) -> Iterator[apsw.Connection]:
-        """One transaction. Unless `durable`, a power cut may undo it, though never half of it."""
+        """Opens a write transaction. Unless `durable`, a power cut may undo it, though never half of it."""
         with self._use(self._writer, wait) as db:
             db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}; PRAGMA secure_delete = ON")
             with _transaction(db, "BEGIN IMMEDIATE"):
@@ -53,12 +53,12 @@ class SqliteFile:
 
     @contextlib.contextmanager
     def maintaining(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
-        """The writing connection, for what cannot be done inside a transaction."""
+        """Yields the writing connection, for what cannot be done inside a transaction."""
         with self._use(self._writer, wait) as db:
             yield db
 
     def token(self) -> object:
-        """Changes with every commit, whoever makes it."""
+        """Returns a value that changes with every commit to the database, by any process."""
         with self.reading() as db:
             return self._opened_at, db.pragma("data_version")
 
@@ -166,7 +166,7 @@ def create_empty(path: Path) -> None:
 
 
 def identity(path: Path) -> tuple[int, int] | None:
-    """The file's device and inode, to notice when it is replaced; None if it is missing."""
+    """Returns the file's device and inode, to notice when it is replaced; None if it is missing."""
     try:
         status = os.stat(path)
     except OSError:

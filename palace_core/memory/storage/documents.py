@@ -110,7 +110,7 @@ class StoredLearning(NamedTuple):
 
 
 def content_key(content: str) -> str:
-    """A hash of the text that ignores case and spacing."""
+    """Returns a hash of the text that ignores case and spacing."""
     import hashlib  # slow to import, and a search has no need of it
 
     return hashlib.sha256(" ".join(content.casefold().split()).encode()).hexdigest()[:32]
@@ -149,7 +149,7 @@ def ids_matching(given: str, ids: Iterable[str]) -> list[str]:
 
 
 def to_document(stored: StoredLearning, *, private: bool = True) -> dict[str, Any]:
-    """Without `private`, what differs between teammates is left out, so that their files merge."""
+    """Returns a learning as JSON. Without `private`, fields that differ between teammates are left out."""
     optional = {
         "scopePath": stored.scope_path,
         "author": stored.author,
@@ -211,7 +211,7 @@ def _place_document(version: Version) -> dict[str, Any]:
 
 
 def from_document(document: object) -> StoredLearning:
-    """Raises `InputError`. Unknown keys are ignored, and all but `id` and `content` may be missing.
+    """Reads a learning from JSON, or raises `InputError`. Only `id` and `content` are required.
 
     Secrets are masked here, since an older release masked less, and a hand-written file nothing.
     """

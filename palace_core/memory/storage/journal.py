@@ -53,7 +53,7 @@ def has_changes(paths: StorePaths) -> bool:
 
 
 def is_in_sync(db: apsw.Connection, paths: StorePaths) -> bool:
-    """Whether the database and its journals hold the same. Cheap enough to ask before every read."""
+    """Whether the database and its journals agree. It is cheap enough to ask before every read."""
     for path in paths.journals:
         state = _state(path)
         if get_meta(db, state.key) != state.size if state else path == paths.journal:
@@ -62,7 +62,7 @@ def is_in_sync(db: apsw.Connection, paths: StorePaths) -> bool:
 
 
 def replay(db: apsw.Connection, paths: StorePaths) -> int:
-    """Take in what the database has not read yet. Returns how many learnings that brought."""
+    """Apply the journal's unread entries to the database. Returns how many learnings they brought."""
     brought: set[str] = set()
     for path in paths.journals:
         state = _state(path)

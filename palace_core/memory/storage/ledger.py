@@ -47,7 +47,7 @@ class Entries:
         self.unwritten |= {identifier: changes} if changes else {}
 
     def checksums(self) -> dict[str, int]:
-        """For each learning that reads differently from its file, a number that changes with that."""
+        """Returns a checksum of the ledger's changes for each learning that differs from its shared file."""
         parts = (self.unwritten, self.retired, self.forgotten)
         return {
             identifier: zlib.crc32(json.dumps([part.get(identifier) for part in parts]).encode())
@@ -73,7 +73,7 @@ class Ledger:
 
     @contextlib.contextmanager
     def changing(self, wait: float = LONG_WAIT) -> Iterator[Entries]:
-        """Its entries, under a lock that is taken before the database's. Changes to them are saved."""
+        """Locks the ledger, yields its entries and saves them. Take this lock before the database's."""
         if self.path is None or not self.can_be_written():
             yield self.read()
             return

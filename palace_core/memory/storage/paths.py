@@ -64,7 +64,7 @@ def personal_paths() -> StorePaths:
 
 
 def workspace_paths(root: Path) -> StorePaths:
-    """Creates no database and no journal. All worktrees of a repository get the same answer."""
+    """Returns where a workspace's memory is kept, the same for all worktrees. No database is created."""
     main = main_checkout(root)
     home = main if main and main.is_dir() else root
     in_git = folder_in_git(root)
@@ -93,7 +93,9 @@ def workspace_paths(root: Path) -> StorePaths:
     if in_git and (own := _own_name(root)) not in (None, in_git.name):  # version 1.0 does not follow a move
         journals.append(in_git.parent / f"{own}/{JOURNAL}")
     if in_git and home == main:
-        journals += [_own_journal(one) for one in _homes(in_git) if one != home and not os.path.lexists(one)]
+        journals += [
+            _own_journal(other) for other in _homes(in_git) if other != home and not os.path.lexists(other)
+        ]
     stray = _existing(root) if root != home else None
     stray = None if stray and is_tracked(root, USUAL) else stray
     spares = [None if committed else usual, stray]
@@ -114,7 +116,7 @@ def workspace_paths(root: Path) -> StorePaths:
 
 
 def folder_in_git(root: Path) -> Path | None:
-    """Our folder inside git's, which `git clean` and deleting a worktree both leave alone."""
+    """Returns our folder inside git's, which `git clean` and deleting a worktree both leave alone."""
     checkout, common = checkout_of(root), common_folder(root)
     if checkout is None or common is None:
         return None
@@ -135,7 +137,7 @@ def _own_name(root: Path) -> str | None:
 
 
 def _nested_name(checkout: Path, root: Path, ours: Path) -> str:
-    """The folder of a workspace below the top. One that was moved goes on using that of its old path."""
+    """Returns the folder name for a workspace below git's top. A moved workspace keeps its old name."""
     relative = root.relative_to(checkout)
     name = _key(relative)
     with contextlib.suppress(OSError, ValueError):
@@ -167,7 +169,7 @@ def record_home(paths: StorePaths) -> None:
 
 def _homes(in_git: Path) -> list[Path]:
     try:
-        return [Path(os.fsdecode(one)) for one in (in_git / _HOMES).read_bytes().split(b"\0") if one]
+        return [Path(os.fsdecode(home)) for home in (in_git / _HOMES).read_bytes().split(b"\0") if home]
     except OSError:
         return []
 
@@ -177,7 +179,7 @@ def _own_journal(home: Path) -> Path:
 
 
 def _key(path: Path) -> str:
-    """A short file name that is unique to a path."""
+    """Returns a short file name that is unique to a path."""
     return f"{path.name[:40]}-{zlib.crc32(os.fsencode(path.as_posix())):08x}"
 
 

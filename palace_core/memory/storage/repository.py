@@ -42,7 +42,7 @@ class Repository:
         return int(self._all("SELECT count(*) FROM learnings")[0][0])
 
     def changes(self) -> object:
-        """A counter that rises with every change to a learning."""
+        """Returns a counter that rises with every change to a learning."""
         return self._all("SELECT value FROM meta WHERE key = 'changes'")
 
     def get(self, identifier: str) -> StoredLearning | None:
@@ -70,7 +70,7 @@ class Repository:
         return self._column("SELECT id FROM learnings WHERE instr(id, ?)", storable(text))
 
     def ids_saying(self, content: str) -> list[str]:
-        """The learnings with this text, case and spacing aside; retired ones last."""
+        """Returns the learnings with this text, case and spacing aside; retired ones last."""
         query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number"
         return self._column(query, content_key(content))
 
@@ -90,23 +90,23 @@ class Repository:
             yield from (SortKey._make(row) for row in self._all(query, *values) if row not in given)
 
     def with_term(self, term: str) -> list[int]:
-        """The learnings whose text has this term."""
+        """Returns the learnings whose text has this term."""
         return self._column("SELECT rowid FROM learnings_fts(?)", f"said: {_quoted(term)}")
 
     def with_weak_term(self, term: str, *, prefix: bool) -> list[int]:
-        """The other learnings that have it in an anchor or, with `prefix`, as the start of a word."""
+        """Returns the learnings that have a term only in an anchor or, with `prefix`, as a word's start."""
         quoted = _quoted(term)
         return self._column(
             "SELECT rowid FROM learnings_fts(?)", f"{quoted}{'*' * prefix} NOT said: {quoted}"
         )
 
     def containing(self, text: str) -> list[int]:
-        """The learnings whose text holds this substring."""
+        """Returns the learnings whose text holds this substring."""
         pattern = text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
         return self._column("SELECT number FROM learnings WHERE content LIKE ? ESCAPE '\\'", f"%{pattern}%")
 
     def anchored_in(self, path: str) -> dict[str, list[int]]:
-        """The learnings anchored in this file or under this folder, by symbol. The root is the empty path."""
+        """Returns the learnings anchored in a file or under a folder, by symbol. The root is ""."""
         under = "path > ?1 || '/' AND path < ?1 || '0'" if path else "path > ?1"
         query = f"""SELECT symbol, json_group_array(learning) FROM (
                         SELECT symbol, learning FROM anchors WHERE path = ?1
@@ -117,13 +117,13 @@ class Repository:
         return dict(zip((symbol for symbol, _ in rows), numbers, strict=True))
 
     def anchored_above(self, path: str) -> list[int]:
-        """The learnings anchored to a folder that this path is in."""
+        """Returns the learnings anchored to a folder that this path is in."""
         folders = [path[:at] for at, mark in enumerate(path) if mark == "/"]
         query = "SELECT learning FROM anchors WHERE path IN (SELECT value FROM json_each(?))"
         return self._column(query, json.dumps(folders)) if folders else []
 
     def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
-        """The paths in which these symbols are anchored. "" stands for a whole file or a passage."""
+        """Returns the paths in which these symbols are anchored. "" stands for a whole file or a passage."""
         query = "SELECT DISTINCT symbol, path FROM anchors WHERE symbol IN (SELECT value FROM json_each(?))"
         return [(path, symbol) for symbol, path in self._all(query, json.dumps(list(symbols)))]
 

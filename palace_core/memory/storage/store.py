@@ -29,12 +29,12 @@ class MemoryStore:
         self._checked: SqliteFile | None = None
 
     def existing(self, wait: float = LONG_WAIT) -> SqliteFile | None:
-        """The database, or None if nothing was ever stored."""
+        """Returns the database, or None if nothing was ever stored."""
         opened = self._current(wait, create=False)
         return opened[0] if opened else None
 
     def paths(self) -> StorePaths:
-        """Where it is, or would be."""
+        """Returns where the database and its journals are, or would be created."""
         opened = self._open
         return opened[1] if opened else self._locate()
 
@@ -43,7 +43,7 @@ class MemoryStore:
 
     @contextlib.contextmanager
     def changing(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
-        """A transaction on learnings. When it is over they are on disk, and in the journal."""
+        """Opens a transaction on learnings. When it ends they are on disk, and in the journal."""
         database, paths = self._created(wait)
         if self._checked is not database:
             _check(database)
@@ -150,7 +150,7 @@ def _adopt_stray(database: SqliteFile, paths: StorePaths, wait: float) -> None:
         return
     with contextlib.closing(open_foreign(StorePaths(paths.stray))) as stray:
         repository = Repository(stray, wait)
-        revisions = {one.id: one.revision for one in repository.anchored_paths()}
+        revisions = {row.id: row.revision for row in repository.anchored_paths()}
         with database.reading(wait) as db:
             newer = [id for id, revision in revisions.items() if revision > writes.revision_of(db, id)]
         for id in newer:
@@ -169,7 +169,7 @@ def _check(database: SqliteFile) -> None:
 
 
 def _empty_log(database: SqliteFile) -> bool:
-    """False if a reader kept it from being emptied."""
+    """Empties the write-ahead log. Returns False if a reader prevented that."""
     with database.maintaining() as db:
         busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0]
     return not busy

@@ -21,7 +21,7 @@ from palace_core.workspace.locks import FileLock
 
 
 def version_of(db: apsw.Connection, database: SqliteFile) -> int | None:
-    """How many migrations it has had; None for a database of the original tool."""
+    """Returns how many migrations a database has had, or None if it is the original tool's."""
     version = int(db.pragma("user_version"))
     if db.pragma("application_id") == migrations.APPLICATION_ID and version > 0:
         if version > len(migrations.MIGRATIONS):
@@ -136,7 +136,7 @@ def _keep_copy(database: SqliteFile, path: Path, suffix: str, wait: float) -> Pa
 
 
 def refusal_of_seed(paths: StorePaths) -> str:
-    """Why the seed is not used; empty if it is. A committed one is accepted only in the original's format."""
+    """Returns why a seed database is not used, or "". A committed seed must be the original tool's."""
     if not (paths.seed and paths.committed):
         return ""
     seed = SqliteFile(paths.seed, read_only=True)

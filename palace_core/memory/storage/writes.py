@@ -93,7 +93,7 @@ def _terms_version() -> int:
 
 
 def revision_of(db: apsw.Connection, identifier: str) -> int:
-    """-1 for an id that was never here."""
+    """Returns a learning's revision number, or -1 if the id was never stored here."""
     query = (
         "SELECT revision FROM learnings WHERE id = ?1 UNION ALL SELECT revision FROM forgotten WHERE id = ?1"
     )

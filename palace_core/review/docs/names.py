@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from palace_core.changes.matcher import Match, Matcher
-from palace_core.changes.parsed_file import Definition
+from palace_core.changes.matcher import Matcher, SymbolMatch
+from palace_core.changes.parsed_file import SymbolCode
 from palace_core.changes.scoring import Original
 from palace_core.changes.symbol_diff import FilePair, compare, likely_homes
 from palace_core.git.ranges import Range
@@ -122,16 +122,16 @@ class Names:
         }
         return old_paths, self._repository.texts(after, old_paths)
 
-    def _compare(self, before: str, after: str | None, files: tuple[FilePair, ...]) -> dict[str, Match]:
+    def _compare(self, before: str, after: str | None, files: tuple[FilePair, ...]) -> dict[str, SymbolMatch]:
         """Return what each symbol of some files became between two commits, by its old place."""
         pairs = compare(self._code.at(before), self._code.at(after), files)
         return {
-            old.definition.place: Match(new.definition, alike)
+            old.definition.place: SymbolMatch(new.definition, alike)
             for old, new, _, alike in pairs
             if old and old.definition and new and new.definition
         }
 
-    def _successor(self, step: Step, symbol: Symbol) -> Match | None:
+    def _successor(self, step: Step, symbol: Symbol) -> SymbolMatch | None:
         """Return what a step made of a symbol. Only the files to which it may have gone are parsed."""
         definition = self._definition(step, symbol)
         if definition is None:
@@ -142,7 +142,7 @@ class Names:
         files = (own, *((old_paths[path], path) for path in sorted(homes)))
         return self._counterparts(step.before, step.after, files).get(definition.place)
 
-    def _later_namesake(self, step: Step, symbol: Symbol) -> Match | None:
+    def _later_namesake(self, step: Step, symbol: Symbol) -> SymbolMatch | None:
         """Return today's symbol of the same name and nearly the same code, if it came back later."""
         namesakes = self._tree.definitions(symbol.name)[:_MOST_STEPS]
         definition = self._definition(step, symbol) if namesakes else None
@@ -156,7 +156,7 @@ class Names:
         matcher = Matcher(self._code.at(step.before), self._code)
         return matcher.successor(Original.of(definition), lambda _: candidates)
 
-    def _definition(self, step: Step, symbol: Symbol) -> Definition | None:
+    def _definition(self, step: Step, symbol: Symbol) -> SymbolCode | None:
         file = self._code.at(step.before).file(symbol.path)
         return file.definitions.get(symbol.qualified) if file else None
 
