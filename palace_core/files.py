@@ -29,6 +29,10 @@ def relative_path(root: Path, given: str | os.PathLike[str]) -> str:
     text = os.fspath(given)
     if "\0" in text:
         raise InputError("A path cannot hold a NUL character.")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError as error:
+        raise InputError(f"A path cannot hold the character {text[error.start]!a}.") from None
     if "\\" in text and not os.path.lexists(root / text):
         text = text.replace("\\", "/")
     full = Path(os.path.normpath(root / text))

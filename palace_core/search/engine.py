@@ -69,13 +69,32 @@ class Engine:
         if exact or not parse(text).terms:  # punctuation has no terms, but can still be found
             wanted = text if exact else text.strip().partition("\n")[0]
             result = _exactly(reader, wanted, allowed, limit, hits, regex=regex, ignore_case=ignore_case)
+            if exact:
+                result = self._with_unindexed(result, reader, plan, filters, limit)
         else:
             result = self._ranked(reader, text, plan, allowed, limit)
         if reader.state.complete and (result.weak or not result.hits):
             from palace_core.search.ignored import ignored_clones
 
-            return replace(result, warnings=ignored_clones(self._workspace.root, reader))
+            return replace(result, warnings=(*result.warnings, *ignored_clones(self._workspace.root, reader)))
         return result
+
+    def _with_unindexed(
+        self, result: SearchResult, reader: Reader, plan: FloorPlan, filters: Filters, limit: int
+    ) -> SearchResult:
+        """Add what an exact search finds in files that are too large for the index. Those hits come last."""
+        from palace_core.search.patterns import Pattern
+        from palace_core.search.unindexed import UnindexedSearch, unindexed_files
+
+        guarded = self._workspace.config().do_not_touch.matches
+        files = [file for file in _passing(unindexed_files(reader), plan, filters) if not guarded(file.path)]
+        pattern = Pattern(result.query, regex=result.regex, ignore_case=result.ignore_case)
+        search = UnindexedSearch(self._workspace.root, files, pattern)
+        found = self._hits(plan, [_Ranked(file, 1.0, _literal(pattern.regex), shown) for file, shown in search.hits()])
+        later = [replace(hit, rank=hit.rank + len(result.hits)) for hit in found]
+        total = (result.total or 0) + len(found)
+        warnings = tuple(search.warnings(nothing_found=not total))
+        return replace(result, hits=(*result.hits, *later)[:limit], total=total, more=total > limit, warnings=warnings)
 
     def _ranked(
         self, reader: Reader, text: str, plan: FloorPlan, allowed: frozenset[int] | None, limit: int
@@ -163,8 +182,7 @@ def _exactly(
 
     pattern = Pattern(text, regex=regex, ignore_case=ignore_case)
     found = files_with(reader, pattern, allowed)
-    reason = "it matches the regular expression" if regex else "it holds the exact text"
-    signals = (Signal("literal", "bm25", reason, 1.0, 1.0),)
+    signals = _literal(regex)
     ranked = [
         _Ranked(file, 1.0, signals, show_exact(reader, file, ids, pattern)) for file, ids in found[:limit]
     ]
@@ -172,11 +190,20 @@ def _exactly(
     return replace(result, regex=regex, ignore_case=ignore_case, total=len(found))
 
 
+def _literal(regex: bool) -> tuple[Signal, ...]:
+    reason = "it matches the regular expression" if regex else "it holds the exact text"
+    return (Signal("literal", "bm25", reason, 1.0, 1.0),)
+
+
 def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int] | None:
     """The ids of the files that pass the filters, or None if there is no filter."""
     if not any(filters):
         return None
-    rows = reader.files()
+    return frozenset(row.id for row in _passing(reader.files(), plan, filters))
+
+
+def _passing(rows: list[FileRow], plan: FloorPlan, filters: Filters) -> list[FileRow]:
+    has_files = bool(rows)  # without an index there are no rooms to check a name against
     if filters.language:
         languages = languages_named(filters.language)
         if not languages:
@@ -188,10 +215,10 @@ def _allowed(reader: Reader, plan: FloorPlan, filters: Filters) -> frozenset[int
     if filters.path:
         globs = anywhere(filters.path)
         rows = [row for row in rows if globs.matches(row.path)]
-    if filters.room and reader.generation:
+    if filters.room and has_files:
         room = plan.resolve(filters.room)
         rows = [row for row in rows if plan.room_of(row.path) == room]
-    return frozenset(row.id for row in rows)
+    return rows
 
 
 def _unmatched(found: list[Found]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from palace_core.index.fulltext import file_of
-from palace_core.index.reader import FileRow, Reader
+from palace_core.index.reader import Chunk, FileRow, Reader, SymbolRow
 from palace_core.index.terms import expand
 from palace_core.search.patterns import Pattern
 from palace_core.search.records import Place
@@ -26,7 +26,7 @@ def files_with(
     terms = [term for word in words for term in expand(word).split()[-1:]]
     if pattern.regex or pattern.ignore_case:
         texts = reader.fulltext.texts_with(terms)
-        found = list(pattern.matching(one for one in texts if allowed is None or file_of(one[0]) in allowed))
+        found = list(pattern.matching(row for row in texts if allowed is None or file_of(row[0]) in allowed))
     else:
         found = reader.fulltext.chunks_containing(text, terms)
     chunks: dict[int, list[int]] = {}
@@ -50,11 +50,14 @@ def matching_lines(reader: Reader, file: FileRow, chunk_ids: list[int], marks: M
     """Each line of those chunks in which `marks` finds something."""
     for chunk in map(reader.chunk, chunk_ids):
         symbols = reader.symbol_rows_over(file, [(chunk.line_start, chunk.line_end)])
-        for number, line in enumerate(chunk.content.split("\n"), chunk.line_start):
-            if marks(line):
-                yield Place(
-                    number, chunk.line_start, chunk.line_end, enclosing(symbols, number), clip(line, marks)
-                )
+        yield from lines_in(chunk, symbols, marks)
+
+
+def lines_in(chunk: Chunk, symbols: list[SymbolRow], marks: Marks) -> Iterator[Place]:
+    """Yield each line of a chunk in which `marks` finds something."""
+    for number, line in enumerate(chunk.content.split("\n"), chunk.line_start):
+        if marks(line):
+            yield Place(number, chunk.line_start, chunk.line_end, enclosing(symbols, number), clip(line, marks))
 
 
 def places(

@@ -43,6 +43,14 @@ class Pattern:
             if (by_line or self._find(text)) and any(map(self._find, text.split("\n"))):
                 yield chunk_id
 
+    def may_be_in(self, raw: bytes) -> bool:
+        """False if a file with these bytes cannot match. Far quicker than decoding it."""
+        if self.regex or not self.text.isascii() or b"\0" in raw[:1000]:  # the last is UTF-16 or UTF-32
+            return True
+        if self.ignore_case:  # a few other letters, such as the Kelvin sign, fold to ASCII
+            return not raw.isascii() or self.text.lower().encode() in raw.lower()
+        return self.text.encode() in raw
+
     def _find(self, text: str) -> list[tuple[int, int]]:
         if not self.regex:
             return [match.span() for match in self._compiled.finditer(text)]

@@ -192,6 +192,6 @@ class Sessions:
             return self._read(action, otherwise, SHORT_WAIT)
         except StorageError:
             self._retry_at = time.monotonic() + _BACK_OFF
-        except PalaceError:
+        except (PalaceError, UnicodeEncodeError):  # an id that SQLite cannot hold is no session's
             pass
         return otherwise

@@ -104,3 +104,20 @@ def test_an_empty_answer_names_the_clones_that_git_ignores(repo, folder):
     assert f"ignores the clones in {folder}/" in warning
     assert not repo.open().search("clones").warnings
     assert repo.write({".gitignore": ""}).open().search("levy").hits
+
+
+def test_a_file_too_large_for_the_index_is_searched_or_named(shop, monkeypatch):
+    filler = "1,2,3,4,5,6,7,8,9\r\n" * 160_000
+    secret = "ghp_" + "aB3" * 12
+    large = {"data/big.csv": f"{filler}giraffe {secret}\n", "film.bin": b"\0\1giraffe" * 300_000}
+    shop.write({**large, "a.py": "giraffe = 1\n", "yarn.lock": "okapi\n"})
+    palace = shop.open()
+    result = palace.search("giraffe", exact=True)
+    assert [(hit.rank, hit.path, hit.line) for hit in result.hits] == [(1, "a.py", 1), (2, "data/big.csv", 160_001)]
+    assert result.total == 2 and not result.warnings and secret not in result.hits[1].snippet
+    assert palace.search("GIRAFFE", ignore_case=True, path="*.py").total == 1
+    assert not palace.search(secret[:12], exact=True).hits
+    assert "yarn.lock" in palace.search("okapi", exact=True).warnings[0]
+    assert "data/big.csv:160001:1:giraffe" in shop.run("ask", "--regex", "^gir", "--format", "vimgrep").stdout
+    monkeypatch.setattr("palace_core.search.unindexed.LARGEST", 2_500_000)
+    assert palace.search("giraffe", exact=True).warnings == ("Files over 2 MB were not searched: data/big.csv.",)

@@ -84,13 +84,13 @@ class Document:
     @cached_property
     def _anchors(self) -> set[str]:
         headings = ("".join(groups) for groups in re.findall(_HEADING, self.text))
-        keys = {heading_key(re.sub(r"<[^<>]*>|\{.*\}", "", heading)) for heading in headings}
+        keys = {heading_key(re.sub(r"<[^<>]*>|\{[^{}]*\}", "", heading)) for heading in headings}
         return keys.union(re.findall(_EXPLICIT_ANCHOR, self.text))
 
 
 def heading_key(heading: str) -> str:
     """Return a key that is the same for a heading and for its anchor, however a site spells that."""
-    return "#" + re.sub(r"\]\([^)]*\)|[\W_]", "", heading).lower()
+    return "#" + re.sub(r"\]\([^()]*\)|[\W_]", "", heading).lower()
 
 
 def kind_of(path: str) -> str | None:
