@@ -58,6 +58,7 @@ class Palace:
     ) -> None:
         """Use `open` or `discover`."""
         self._workspace = Workspace(root)
+        self._start = root  # the folder from which the root was found
         self._max_wait = None if max_wait is None else seconds("max_wait", max_wait)
         self._index = Index(self._workspace, self._max_wait)
         self._progress = progress
@@ -86,7 +87,9 @@ class Palace:
         progress: Callable[[ScanProgress], None] | None = None,
     ) -> Self:
         """The palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
-        return cls(discover_root(optional_text("start", start)), max_wait, progress)
+        palace = cls(discover_root(optional_text("start", start)), max_wait, progress)
+        palace._start = exact_root("." if start is None else start)
+        return palace
 
     def close(self) -> None:
         """Stop any scan and helper process, and close the databases."""
@@ -220,7 +223,8 @@ class Palace:
         """The latest changes that scans took in and nobody dismissed, newest first."""
         from palace_core.index.changes import recent
 
-        return self._read(False, recent)
+        guarded = self._workspace.config().do_not_touch
+        return self._read(False, lambda reader: recent(reader, guarded))
 
     def dismiss(self, ids: Iterable[int]) -> None:
         """Take changes off the `healed` list."""
@@ -268,6 +272,7 @@ class Palace:
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
+        from palace_core.index.listing import ignored_start
         from palace_core.search.engine import Filters
 
         query = storable(text("query", query))
@@ -284,7 +289,8 @@ class Palace:
         result, state = self._index.answer(
             run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
         )
-        warnings = *result.warnings, *map(str, self._workspace.problems(settings))
+        problems = map(str, self._workspace.problems(settings))
+        warnings = *ignored_start(self.root, self._start), *result.warnings, *problems
         result = replace(result, index=state, warnings=warnings)
         if linked:
             result = self._memory.with_linked(result, filters, most, refresh)

@@ -8,18 +8,31 @@ _UNSAFE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\u
 
 
 def decode(raw: bytes) -> str:
-    """A source file in any encoding, as an editor would show it, with `\\n` line ends. Never fails."""
+    """Return a source file in any encoding as an editor would show it, with `\\n` line ends. Never fails."""
+    return decode_with_encoding(raw)[0]
+
+
+def decode_with_encoding(raw: bytes) -> tuple[str, str]:
+    """Return what `decode` does, and the encoding that was assumed. That is empty for valid Unicode."""
     import logging
 
     from bs4.dammit import UnicodeDammit  # takes 100 ms, so only when a source file is read
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of an empty file
-    return _with_newlines(UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw)]).unicode_markup or "")
+    decoded = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw)])
+    encoding = decoded.original_encoding or ""
+    is_unicode = encoding.startswith("utf") and not decoded.contains_replacement_characters
+    return _with_newlines(decoded.unicode_markup or ""), "" if is_unicode else encoding
 
 
-def decode_json(raw: bytes) -> str:
+def encoding_notice(encoding: str) -> str:
+    """Return the words that follow a file's name, to say that its encoding had to be assumed."""
+    return f"is not valid UTF-8, so it is read as {encoding}"
+
+
+def decode_json(raw: bytes, errors: str = "replace") -> str:
     """As `decode`, but quick, for JSON and other text that can only be UTF-8, UTF-16 or UTF-32."""
-    return _with_newlines(raw.decode(json.detect_encoding(raw), "replace"))
+    return _with_newlines(raw.decode(json.detect_encoding(raw), errors))
 
 
 def _with_newlines(text: str) -> str:

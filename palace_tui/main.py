@@ -1,6 +1,7 @@
 """The `palace` command: the core's commands, and the workbench's own."""
 
 import gc
+import os
 import sys
 
 from palace_core.cli.main import main as run
@@ -19,8 +20,26 @@ WORKBENCH_COMMANDS = (
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        _restart_in_utf8_mode()
     # Starting up makes many objects and no garbage, and ending needs none collected.
     gc.set_threshold(100_000)
     code = run(sys.argv[1:], WORKBENCH_COMMANDS, default="open")
     gc.freeze()
     sys.exit(code)
+
+
+def _restart_in_utf8_mode() -> None:
+    """Run this command again with file names read as UTF-8, so that no path depends on the locale."""
+    arguments = [_in_utf8(argument) for argument in sys.orig_argv[1:]]
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *arguments])
+
+
+def _in_utf8(argument: str) -> bytes:
+    """A name that the shell completed is in UTF-8 already. Typed text is in the locale's encoding."""
+    raw = os.fsencode(argument)
+    try:
+        raw.decode()
+    except UnicodeDecodeError:
+        return raw if os.path.lexists(raw) else argument.encode(errors="surrogateescape")
+    return raw

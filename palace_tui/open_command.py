@@ -5,9 +5,15 @@ import gc
 import os
 import sys
 import threading
+import time
+from typing import TYPE_CHECKING
 
 from palace_core.cli.output import Output
 
+if TYPE_CHECKING:
+    from palace_tui.app import Workbench
+
+_TERMINAL_CHECK = 0.5  # seconds
 _MAX_WAIT = 2  # seconds that a question waits for a scan
 
 
@@ -38,8 +44,22 @@ def run(args: argparse.Namespace, out: Output) -> int:
         # After each system call the interface may wait this long for a busy thread. Shorter turns would
         # favour the threads that release the GIL of their own accord, as most here do.
         sys.setswitchinterval(0.003)
+        if sys.stdin.isatty():
+            threading.Thread(target=_exit_with_terminal, args=(app,), daemon=True).start()
         app.run()
     for thread in threading.enumerate():  # a scan and the watcher have helper processes to end
         if thread.name.startswith(type(app.monitor).__name__):
             thread.join(_MAX_WAIT)
     return app.return_code or 0
+
+
+def _exit_with_terminal(app: "Workbench") -> None:
+    """End the process once its terminal has closed.
+
+    Only a session's leader is sure to get SIGHUP, and Textual would read the ended input for ever.
+    """
+    while os.isatty(0):
+        time.sleep(_TERMINAL_CHECK)
+    app.call_later(app.exit)
+    time.sleep(_MAX_WAIT)
+    os._exit(1)  # a clean exit can hang on the lost terminal; helper processes end when their pipes close

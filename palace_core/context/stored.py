@@ -12,9 +12,9 @@ from palace_core.context.records import ContextPack, Passage, Reference
 from palace_core.context.sources import Sources
 from palace_core.errors import ConfigError
 from palace_core.files import generated, write_atomic
-from palace_core.index.secrets import mask
 from palace_core.present.agent_text import learning_line
 from palace_core.record import replace
+from palace_core.secrets import mask
 from palace_core.text import storable
 from palace_core.version import __version__
 from palace_core.workspace.records import Playbook

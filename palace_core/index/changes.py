@@ -9,7 +9,9 @@ from palace_core.diffs import hunks
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.reading import Content
 from palace_core.index.reports import Change, HealedChange
+from palace_core.record import replace
 from palace_core.text import split_lines
+from palace_core.workspace.globs import Globs
 
 KEPT = 200
 _LONGEST_DIFF = 20_000  # characters
@@ -33,8 +35,10 @@ def record(connection: apsw.Connection, change: Change, diff: str) -> None:
     connection.execute("DELETE FROM changes WHERE id <= ?", (connection.last_insert_rowid() - KEPT,))
 
 
-def recent(reader: Reader) -> tuple[HealedChange, ...]:
-    return tuple(HealedChange(*row) for row in reader.rows("SELECT * FROM changes ORDER BY id DESC"))
+def recent(reader: Reader, guarded: Globs) -> tuple[HealedChange, ...]:
+    """Return the logged changes, newest first. Those of files that are now guarded come without a diff."""
+    logged = (HealedChange(*row) for row in reader.rows("SELECT * FROM changes ORDER BY id DESC"))
+    return tuple(replace(change, diff="") if guarded.matches(change.path) else change for change in logged)
 
 
 def dismiss(connection: apsw.Connection, ids: Iterable[int]) -> None:

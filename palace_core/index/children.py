@@ -22,9 +22,10 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
     ours = str(Path(__file__).parents[2])
     here = os.path.realpath(".") if os.path.exists(".") and os.stat(".").st_nlink else ""
     search_path = [*(entry for entry in sys.path if entry == ours or entry not in ("", here)), ours]
+    options = ("-P", "-S", "-X", f"utf8={sys.flags.utf8_mode}")  # it has to read file names as we do
     try:
         return subprocess.Popen(
-            [sys.executable, "-P", "-S", "-c", _LAUNCH.format(module=module), argument, *search_path],
+            [sys.executable, *options, "-c", _LAUNCH.format(module=module), argument, *search_path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -99,6 +99,8 @@ def why(workspace: Workspace, reader: Reader, path: str) -> FileInfo:
 
 def pending_diff(index: Index, path: str) -> str:
     """The diff from a file's indexed text to the disk."""
+    if index.workspace.config().do_not_touch.matches(path):
+        return ""
     with index.read() as reader:
         before = reader.text(path) or ""
     now = index.current(path)

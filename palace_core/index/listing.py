@@ -79,6 +79,18 @@ def why_unlisted(root: Path, path: str) -> str:
     return "left out by a .gitignore file, or inside a dependency folder"
 
 
+def ignored_start(root: Path, start: Path) -> tuple[str, ...]:
+    """Return a warning if a question was asked from a folder that the workspace's repository ignores."""
+    if start == root or not (rule := ignore_rule(checkout_of(start) or root, start)):
+        return ()
+    if rule.partition(" ")[2].startswith("!"):
+        return ()
+    return (
+        f"Git ignores {start.relative_to(root).as_posix()}/ ({rule}), so it was not searched. "
+        f"To search it rather than {root}, pass it as --root.",
+    )
+
+
 def walk(root: Path) -> Iterator[tuple[str, bool]]:
     """Each path that no `.gitignore` rules out, and whether it is a folder. No symlink is followed."""
     import rignore

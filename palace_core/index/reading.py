@@ -6,13 +6,14 @@ import re
 import stat
 import sys
 import time
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
 from palace_core.secrets import mask
 from palace_core.secrets.file_kinds import is_secret_file
 from palace_core.syntax.languages import PROSE, language_of
-from palace_core.text import decode, decode_json, storable
+from palace_core.text import decode, decode_json, decode_with_encoding, storable
 
 _CTIME = () if sys.platform == "win32" else ("st_ctime_ns",)  # there, `lstat` and `fstat` disagree on it
 MAX_BYTES = 2_000_000
@@ -36,6 +37,7 @@ class Content(NamedTuple):
     language: str = "other"
     text: str = ""
     skipped: str | None = None
+    encoding: str = ""  # the one that was assumed, for text that is not valid Unicode
 
 
 def stamp_of(status: os.stat_result) -> int:
@@ -48,24 +50,44 @@ def read(root: str, path: str, *, only_hash: bool = False) -> Content:
 
     With `only_hash` it is not decoded, which spares a process the decoder's import.
     """
+    found, raw = read_bytes(root, path)
+    if found.skipped:
+        return found
+    return found._replace(sha256=_hash(raw)) if only_hash else _decoded(found, raw)
+
+
+def read_bytes(root: str, path: str) -> tuple[Content, bytes]:
+    """Return a file's stamp or the reason for skipping it, and its bytes, which are not masked."""
     full = os.path.join(root, path)
     began = time.time_ns()
     try:
         folder = path
         while folder := folder.rpartition("/")[0]:
             if stat.S_ISLNK(os.lstat(f"{root}/{folder}").st_mode):
-                return Content(path, None, skipped="behind a symlink")
+                return Content(path, None, skipped="behind a symlink"), b""
         status = os.lstat(full)
         found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
         if reason := _irregularity(status) or _refusal(path, status.st_size):
-            return found._replace(skipped=reason)
+            return found._replace(skipped=reason), b""
         with open(os.open(full, _OPEN_FLAGS), "rb", buffering=0) as file:
             raw = file.read(status.st_size + 1)
             if len(raw) != status.st_size or stamp_of(os.fstat(file.fileno())) != stamp_of(status):
                 found = found._replace(stamp=None)
     except OSError as error:
-        return Content(path, None, skipped=f"unreadable: {error.strerror}")
-    return found._replace(sha256=_hash(raw)) if only_hash else _decoded(found, raw)
+        return Content(path, None, skipped=f"unreadable: {error.strerror}"), b""
+    return found, raw
+
+
+def masked_lines(root: str, path: str) -> dict[str, str]:
+    """Return each line of a file that holds a secret, with its masked form."""
+    return _masked_lines(path, read_bytes(root, path)[1])
+
+
+@lru_cache(maxsize=64)  # many learnings share a file
+def _masked_lines(path: str, raw: bytes) -> dict[str, str]:
+    plain = plain_text(path, raw)
+    pairs = zip(plain.split("\n"), mask(plain, path).split("\n"), strict=True)
+    return {line: masked for line, masked in pairs if line != masked}
 
 
 def from_bytes(path: str, raw: bytes) -> Content:
@@ -76,7 +98,10 @@ def from_bytes(path: str, raw: bytes) -> Content:
 
 def plain_text(path: str, raw: bytes) -> str:
     """A file's text before its secrets are masked."""
-    text = decode(raw)
+    return _as_source(path, decode(raw))
+
+
+def _as_source(path: str, text: str) -> str:
     return (_notebook_cells(text) if path.lower().endswith(".ipynb") else text).replace("\0", "\ufffd")
 
 
@@ -117,14 +142,15 @@ def _decoded(found: Content, raw: bytes) -> Content:
     whole = slice(-1 if len(raw) > len(head) else None)  # the head may end inside a character
     if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[whole])):
         return found._replace(skipped="binary")
-    text = plain_text(found.path, raw)
+    text, encoding = decode_with_encoding(raw)
+    text = _as_source(found.path, text)
     if len(text) > MAX_BYTES:
         return found._replace(skipped=_TOO_LARGE)
     language = language_of(found.path, text)
     if len(text) > 10_000 and len(text) / (text.count("\n") + 1) > (10_000 if language in PROSE else 1_000):
         return found._replace(skipped="minified")
     text = mask(text, found.path)
-    return found._replace(sha256=_hash(raw), language=language, text=text)
+    return found._replace(sha256=_hash(raw), language=language, text=text, encoding=encoding)
 
 
 def _notebook_cells(text: str) -> str:

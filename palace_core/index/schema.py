@@ -21,7 +21,8 @@ CREATE TABLE files (
     mtime_ns INTEGER NOT NULL, language TEXT NOT NULL, skipped TEXT, parsed INTEGER NOT NULL,
     lines INTEGER NOT NULL, chunk_count INTEGER NOT NULL, symbol_count INTEGER NOT NULL,
     bodies INTEGER NOT NULL,  -- how many of its lines are in functions
-    category TEXT NOT NULL  -- from kinds.py
+    category TEXT NOT NULL,  -- from kinds.py
+    encoding TEXT NOT NULL  -- the one that was assumed; empty for valid Unicode
 );
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, line_start INTEGER NOT NULL, line_end INTEGER NOT NULL, content TEXT NOT NULL
@@ -46,7 +47,7 @@ INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 
 # The code that decides what the index holds, as paths from the package's folder.
 _FILLERS = (
-    *(f"index/{name}.py" for name in ("analysis", "chunks", "kinds", "reading", "scan", "schema", "secrets")),
+    *(f"index/{name}.py" for name in ("analysis", "chunks", "kinds", "reading", "scan", "schema")),
     *(
         "index/terms.py",
         "index/writer.py",

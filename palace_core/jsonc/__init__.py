@@ -25,6 +25,7 @@ def read(path: Path, label: str) -> dict[str, Any]:
 
 
 def read_text(path: Path, label: str) -> str:
+    """Return a file's text. Raises `ConfigError`, also if the file is in a legacy encoding."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise ConfigError(label, None, "is not a regular file")
@@ -34,7 +35,12 @@ def read_text(path: Path, label: str) -> str:
         raise ConfigError(label, None, f"cannot be read: {error.strerror}") from error
     if len(raw) > MAX_BYTES:
         raise ConfigError(label, None, f"is larger than the limit of {MAX_BYTES:,} bytes")
-    return decode_json(raw)
+    try:
+        return decode_json(raw, errors="strict")
+    except UnicodeDecodeError as error:  # a guess could turn a guarded folder's name into another
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"is not valid {error.encoding.upper()} (byte 0x{error.object[error.start]:02X})"
+        raise ConfigError(label, line, f"{cause}; save the file as UTF-8") from None
 
 
 def parse(text: str, label: str) -> dict[str, Any]:

@@ -25,15 +25,17 @@ from palace_core.memory.storage.paths import StorePaths
 from palace_core.memory.storage.repository import Repository
 from palace_core.memory.storage.upgrading import open_foreign
 from palace_core.memory.stores import Stores
+from palace_core.memory.withholding import exportable
 from palace_core.text import decode
+from palace_core.workspace.config import load_config
 
 _SQLITE = b"SQLite format 3\0"
 
 
 def export(stores: Stores) -> str:
-    entries = sorted(
-        (found.stored for found in stores.view().everything()), key=lambda one: (one.created_at, one.id)
-    )
+    guarded = load_config(stores.root).do_not_touch
+    entries = [exportable(stores.root, found.stored, guarded) for found in stores.view().everything()]
+    entries.sort(key=lambda stored: (stored.created_at, stored.id))
     # In ASCII, so that it is safe on a terminal and survives any pipe.
     return json.dumps({"format": FORMAT, "learnings": list(map(to_document, entries))}, indent=2) + "\n"
 

@@ -1,4 +1,8 @@
-"""What a shared file may hold: nothing from a file that git does not track, and no trace of a secret."""
+"""What may leave this machine's memory.
+
+An export holds no text of a guarded file. A shared file also holds none of a file that git does not track,
+and no trace of a secret.
+"""
 
 import contextlib
 import os
@@ -10,9 +14,12 @@ from typing import NamedTuple
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.process import GitError, fields, run
 from palace_core.index.reading import plain_text
+from palace_core.memory.anchors.remasking import remasked
 from palace_core.memory.storage.documents import UNTRACKED, StoredLearning, Version, Versions
 from palace_core.secrets import MASK, mask, masked_digests
 from palace_core.text import split_lines
+from palace_core.workspace.config import load_config
+from palace_core.workspace.globs import Globs
 
 _PATHS_AT_ONCE = 200  # a command line has a limit
 _MAY_BE_SECRET = re.compile(rf"(?i)(?:pass|pwd|secret|token|key|credential)\w*\W*[:=]|{re.escape(MASK)}")
@@ -27,8 +34,9 @@ class Publishable(NamedTuple):
 
 
 def publishable(root: Path, stored: StoredLearning, written: StoredLearning | None) -> Publishable:
-    """The learning as its file may have it. What the file has already, in `written`, stays."""
+    """Return the learning as its shared file may have it. What the file has already, in `written`, stays."""
     public = {version for anchor in written.anchors for version in anchor} if written else set()
+    guarded = load_config(root).do_not_touch
     new = [version for anchor in stored.anchors for version in anchor if version not in public]
     tracked = _Tracked(root, {path for version in new for path in _paths_named(version)})
     untracked, unstaged = [], []
@@ -36,9 +44,12 @@ def publishable(root: Path, stored: StoredLearning, written: StoredLearning | No
     def cleaned(version: Version) -> Version:
         if version in public:
             return version
+        [[version]] = exportable(root, stored._replace(anchors=((version,),)), guarded).anchors
+        if guarded.matches(version.path):
+            return version
         if version.path not in tracked:
             untracked.append(version.path)
-            return Version(version.path, version.symbol, "", version.line, (), version.extent, UNTRACKED)
+            return _place_only(version, UNTRACKED)
         lines = version.text.split("\n")
         if version.extent == "folder":
             lines = [name for name in lines if f"{version.path}/{name}" in tracked]
@@ -53,6 +64,26 @@ def publishable(root: Path, stored: StoredLearning, written: StoredLearning | No
 
     anchors = tuple(_without_repeats(tuple(map(cleaned, anchor))) for anchor in stored.anchors)
     return Publishable(stored._replace(anchors=anchors), sorted(set(untracked)), sorted(set(unstaged)))
+
+
+def exportable(root: Path, stored: StoredLearning, guarded: Globs) -> StoredLearning:
+    """Return the learning without the text of files that have since been guarded, and without secrets."""
+    anchors = (tuple(_unguarded_part(version, guarded) for version in anchor) for anchor in stored.anchors)
+    return remasked(root, stored._replace(anchors=tuple(anchors)))
+
+
+def _unguarded_part(version: Version, guarded: Globs) -> Version:
+    if guarded.matches(version.path):
+        return _place_only(version, "")
+    if version.extent == "folder":
+        names = [name for name in version.text.split("\n") if not guarded.matches(f"{version.path}/{name}")]
+        version = version._replace(text="\n".join(names))
+    lookalikes = [place for place in version.lookalikes if not guarded.matches(place.partition("::")[0])]
+    return version._replace(lookalikes=tuple(lookalikes))
+
+
+def _place_only(version: Version, surroundings: str) -> Version:
+    return Version(version.path, version.symbol, "", version.line, (), version.extent, surroundings)
 
 
 def _without_repeats(versions: Versions) -> Versions:

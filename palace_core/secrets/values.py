@@ -95,7 +95,7 @@ def literals_at(text: str, start: int) -> Value | None:
         if is_list and _match(_VALIDATION_RULE, text, position):
             break
         body = next(group for group in _BODIES if literal[group] is not None)
-        if "\n" in literal[body]:
+        if "\n" in literal[body] or body == "heredoc":
             pieces += _lines(text, *literal.span(body))
         elif literal[body]:
             pieces.append(literal.span(body))
@@ -134,7 +134,7 @@ def environment_values(text: str) -> Iterator[Span]:
 
 def _quoted_lines(text: str, start: int) -> Value | None:
     """Return a quoted setting, which unlike a string of most languages may run over several lines."""
-    found = _match(r""""((?>[^"\\]|\\(?s:.))++)"|'([^']++)'""", text, start)
+    found = _match(r""""((?>[^"\\]|\\(?s:.))++)(?:"|\Z)|'([^']++)(?:'|\Z)""", text, start)
     if not found:
         return None
     span = found.span(found.lastindex or 0)

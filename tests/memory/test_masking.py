@@ -1,8 +1,9 @@
 """Secrets are masked, and masking never hides a change."""
 
 import pytest
+from hypothesis import given, strategies as st
 
-from palace_core.secrets import mask
+from palace_core.secrets import mask, mask_hunks
 
 LONG = "wJa1/" * 8
 
@@ -158,3 +159,28 @@ def test_a_version_that_was_stored_unmasked_stays_fresh_until_its_value_changes(
     shop.edit("db.py", "hunter2", "hunter3")
     assert palace.learnings.get("old").verdict == "drifted"
     assert "hunter" not in repr(palace.learnings.get("old"))
+
+
+def test_masking_keeps_both_sides_of_a_diff_apart():
+    hunks = '@@ -1,2 +1,2 @@\n password =\n-    "swordfish"\n+    "tuna"'
+    assert mask_hunks(hunks, "a.java") == '@@ -1,2 +1,2 @@\n password =\n-    "[masked]"\n+    "[masked]"'
+
+
+PARTS = [*"=:\"'`([{;+ \n\\<>", "password", "api_key", '"""', "<<EOT\n", "a1b2c3", "\r\n", "İ", "[masked]"]
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=25), st.sampled_from(["", "a.py", "a.yml", ".env-prod"]))
+def test_any_text_keeps_its_lines(parts, path):
+    text = "password" + "".join(parts)
+    assert mask(text, path).count("\n") == text.count("\n")
+
+
+def test_a_token_in_a_commit_is_masked(shop, palace):
+    token = "ghp_" + "a1B2" * 9
+    note = palace.learn("Cards are charged once", anchors=["billing/charge.py::charge_card"])
+    shop.write({"README.md": "See `billing/refund.py`.\n"}).commit()
+    shop.edit("billing/charge.py", "cents}", "1}").write({"billing/refund.py": None})
+    shop.commit(f"Use {token}\n\nLog in with DB_PASSWORD=swordfish")
+    shown = repr((palace.learnings.get(note.id), palace.review("HEAD~1..HEAD")))
+    assert "Use [masked]" in shown
+    assert token not in shown and "swordfish" not in shown

@@ -1,6 +1,7 @@
 """`palace learnings`."""
 
 import argparse
+import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -134,11 +135,25 @@ def _export(palace: Palace, file: str, out: Output) -> None:
         raise InputError(f"{file} is a folder. Give the name of a file to write.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}. Create it, or export somewhere else.")
+    if path.is_file() and not _is_replaceable(path):
+        raise InputError(
+            f"{file} exists, and is not an earlier export. Give another name, or delete it first."
+        )
     if path.is_symlink() or (path.exists() and not path.is_file()):
         path.write_bytes(exported.encode())  # a pipe or a link is written to, not replaced
     else:
         write_atomic(path, exported.encode())
     out.result({"path": file}, f"Exported to {file}.")
+
+
+def _is_replaceable(path: Path) -> bool:
+    """Whether a file is empty, or holds nothing but an export."""
+    with open(path, "rb") as file:
+        raw = file.read(MAX_IMPORT_BYTES)
+    try:
+        return not raw or json.loads(raw).keys() == {"format", "learnings"}
+    except (ValueError, AttributeError, RecursionError):
+        return False
 
 
 def _import(palace: Palace, file: str, out: Output) -> None:

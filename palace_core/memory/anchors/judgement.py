@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING
 from palace_core.changes.trees import Tree
 from palace_core.diffs import hunks, indented_like
 from palace_core.learning import Anchor, Extent, Learning
+from palace_core.memory.anchors.remasking import remasked
+from palace_core.memory.anchors.unreadable import why_unreadable
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
 from palace_core.memory.storage.documents import StoredLearning, Version, Versions
+from palace_core.secrets import MASK
 from palace_core.text import plural
 
 if TYPE_CHECKING:
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 
 _VERSIONS_COMPARED = 3
 _CONSTANTS_NAMED = 3
+_CHANGED = ("drifted", "orphaned")
 
 
 class Judgement:
@@ -24,7 +28,11 @@ class Judgement:
         self.stored = stored
         self.origin = origin
         self.code = code
-        self.findings = [judge(code, versions) for versions in stored.anchors] if code else []
+        self.findings = [_judged(code, versions) for versions in stored.anchors] if code else []
+        if code and any(_may_differ_by_masks(code, finding) for finding in self.findings):
+            self.stored = remasked(code.root, stored)
+            if self.stored != stored:
+                self.findings = [_judged(code, versions) for versions in self.stored.anchors]
         self.verdict = overall(finding.verdict for finding in self.findings)
 
     def rooms(self) -> set[str]:
@@ -67,13 +75,25 @@ class Judgement:
         )
 
 
+def _judged(code: Tree, versions: Versions) -> Finding:
+    finding = judge(code, versions)
+    if finding.verdict in _CHANGED and (reason := why_unreadable(code.root, versions[-1], finding.path)):
+        return Finding("unknown", finding.path, finding.symbol, reason=reason)
+    return finding
+
+
+def _may_differ_by_masks(code: Tree, finding: Finding) -> bool:
+    file = code.file(finding.path) if finding.verdict in _CHANGED else None
+    return file is not None and MASK in file.source.text
+
+
 def _anchor(code: Tree, finding: Finding, versions: Versions) -> Anchor:
     latest = versions[-1]
     first, last = finding.lines or (None, None)
     renamed = (finding.symbol or "").rpartition(".")[2] != (latest.symbol or "").rpartition(".")[2]
     changes = [f"{'renamed' if renamed else 'moved'} from {latest.place}"] if finding.followed else []
     diff, added, removed = "", 0, 0
-    if finding.verdict in ("drifted", "orphaned") and not latest.whole_file:
+    if finding.verdict in _CHANGED and not latest.whole_file:
         olds = [version.text for version in versions] if finding.text else [latest.text]
         diff, added, removed = _nearest_diff(olds, finding.text, first or latest.line or 1)
         if finding.verdict == "drifted" and diff:

@@ -199,9 +199,9 @@ def parsed(name: str, raw: bytes | None) -> StoredLearning | None:
     if raw is None or len(raw) > jsonc.MAX_BYTES or not name.endswith(_ENDINGS):
         return None
     try:
-        document = jsonc.parse(decode_json(raw), name)
+        document = jsonc.parse(decode_json(raw, errors="strict"), name)
         return checked(from_document({"id": Path(name).stem} | document))
-    except (ConfigError, InputError, TypeError):
+    except (ConfigError, InputError, TypeError, UnicodeDecodeError):
         return None
 
 
