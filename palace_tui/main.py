@@ -32,7 +32,7 @@ def main() -> None:
 def _restart_in_utf8_mode() -> None:
     """Run this command again with file names read as UTF-8, so that no path depends on the locale."""
     arguments = [_in_utf8(argument) for argument in sys.orig_argv[1:]]
-    os.execv(sys.executable, [sys.executable, "-X", "utf8", *arguments])
+    os.execv(sys.executable, [os.fsencode(sys.executable), b"-X", b"utf8", *arguments])
 
 
 def _in_utf8(argument: str) -> bytes:

@@ -20,10 +20,14 @@ MAX_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000  # most of a notebook is output, which is dropped
 STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ino", *_CTIME)
 
+# Reasons for leaving a text file out of the index.
+TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
+MINIFIED = "minified"
+LOCK_FILE = "a lock file"
+
 _LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum"})
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _NOT_TEXT = "[\0-\6\ufffd\uffff\U00040000-\U000dffff]"
-_TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 
 
 class Content(NamedTuple):
@@ -56,8 +60,11 @@ def read(root: str, path: str, *, only_hash: bool = False) -> Content:
     return found._replace(sha256=_hash(raw)) if only_hash else _decoded(found, raw)
 
 
-def read_bytes(root: str, path: str) -> tuple[Content, bytes]:
-    """Return a file's stamp or the reason for skipping it, and its bytes, which are not masked."""
+def read_bytes(root: str, path: str, *, any_text_up_to: int = 0) -> tuple[Content, bytes]:
+    """Return a file's stamp or the reason for skipping it, and its bytes, which are not masked.
+
+    With `any_text_up_to`, a size in bytes, it also reads the files that the index leaves out for their shape.
+    """
     full = os.path.join(root, path)
     began = time.time_ns()
     try:
@@ -67,7 +74,7 @@ def read_bytes(root: str, path: str) -> tuple[Content, bytes]:
                 return Content(path, None, skipped="behind a symlink"), b""
         status = os.lstat(full)
         found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
-        if reason := _irregularity(status) or _refusal(path, status.st_size):
+        if reason := _irregularity(status) or _refusal(path, status.st_size, any_text_up_to):
             return found._replace(skipped=reason), b""
         with open(os.open(full, _OPEN_FLAGS), "rb", buffering=0) as file:
             raw = file.read(status.st_size + 1)
@@ -118,16 +125,18 @@ def _irregularity(status: os.stat_result) -> str | None:
     return None if stat.S_ISREG(status.st_mode) else "not a regular file"
 
 
-def _refusal(path: str, size: int) -> str | None:
+def _refusal(path: str, size: int, any_text_up_to: int = 0) -> str | None:
     name = path.rpartition("/")[2].lower()
     if is_secret_file(name):
         return "may hold secrets, so it is never read"
+    if any_text_up_to:
+        return TOO_LARGE if size > any_text_up_to else None
     if name in _LOCK_FILES or name.endswith((".lock", ".lockb", ".lock.json")):
-        return "a lock file"
+        return LOCK_FILE
     if name.endswith((".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")):
-        return "minified"
+        return MINIFIED
     if size > (MAX_NOTEBOOK_BYTES if name.endswith(".ipynb") else MAX_BYTES):
-        return _TOO_LARGE
+        return TOO_LARGE
     return None
 
 
@@ -145,10 +154,10 @@ def _decoded(found: Content, raw: bytes) -> Content:
     text, encoding = decode_with_encoding(raw)
     text = _as_source(found.path, text)
     if len(text) > MAX_BYTES:
-        return found._replace(skipped=_TOO_LARGE)
+        return found._replace(skipped=TOO_LARGE)
     language = language_of(found.path, text)
     if len(text) > 10_000 and len(text) / (text.count("\n") + 1) > (10_000 if language in PROSE else 1_000):
-        return found._replace(skipped="minified")
+        return found._replace(skipped=MINIFIED)
     text = mask(text, found.path)
     return found._replace(sha256=_hash(raw), language=language, text=text, encoding=encoding)
 

@@ -90,11 +90,15 @@ class Engine:
         files = [file for file in _passing(unindexed_files(reader), plan, filters) if not guarded(file.path)]
         pattern = Pattern(result.query, regex=result.regex, ignore_case=result.ignore_case)
         search = UnindexedSearch(self._workspace.root, files, pattern)
-        found = self._hits(plan, [_Ranked(file, 1.0, _literal(pattern.regex), shown) for file, shown in search.hits()])
+        found = self._hits(
+            plan, [_Ranked(file, 1.0, _literal(pattern.regex), shown) for file, shown in search.hits()]
+        )
         later = [replace(hit, rank=hit.rank + len(result.hits)) for hit in found]
         total = (result.total or 0) + len(found)
         warnings = tuple(search.warnings(nothing_found=not total))
-        return replace(result, hits=(*result.hits, *later)[:limit], total=total, more=total > limit, warnings=warnings)
+        return replace(
+            result, hits=(*result.hits, *later)[:limit], total=total, more=total > limit, warnings=warnings
+        )
 
     def _ranked(
         self, reader: Reader, text: str, plan: FloorPlan, allowed: frozenset[int] | None, limit: int

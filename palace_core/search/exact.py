@@ -57,7 +57,9 @@ def lines_in(chunk: Chunk, symbols: list[SymbolRow], marks: Marks) -> Iterator[P
     """Yield each line of a chunk in which `marks` finds something."""
     for number, line in enumerate(chunk.content.split("\n"), chunk.line_start):
         if marks(line):
-            yield Place(number, chunk.line_start, chunk.line_end, enclosing(symbols, number), clip(line, marks))
+            yield Place(
+                number, chunk.line_start, chunk.line_end, enclosing(symbols, number), clip(line, marks)
+            )
 
 
 def places(

@@ -1,4 +1,4 @@
-"""Exact search in the text files that the index leaves out for their size or shape. They are read from disk."""
+"""Exact search in the text files that the index leaves out for their size or shape, read from disk."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -56,7 +56,7 @@ class UnindexedSearch:
         if content.skipped or not self._pattern.may_be_in(raw):
             return []
         text = plain_text(path, raw)
-        # Masking is slow, so it waits for a match. The match must then survive it, or it would betray a secret.
+        # Masking is slow, so it waits for a match. A match that masking hides would betray a secret.
         return self._passages(text) and self._passages(mask(text, path))
 
     def _passages(self, text: str) -> list[Chunk]:

@@ -228,7 +228,7 @@ def test_sveltekit_and_nuxt_route_by_files(repo):
             "nuxt/pages/owners/_id/index.vue": """<template><a :to="{ name: 'pets-id' }" /></template>""",
             "nuxt/components/PetCard.vue": "<template><p /></template>",
             "nuxt/components/shop/Cart.vue": "<template><p /></template>",
-            "nuxt/server/api/pets/index.post.ts": "function add() {}\nexport default defineEventHandler(add);",
+            "nuxt/server/api/pets/index.post.ts": "function add() {}\nexport default eventHandler(add);",
         },
     )
     assert app.routes() == [
@@ -293,7 +293,8 @@ def test_routers_in_the_browser_nest_and_load_lazily(repo):
                 router.navigate(["/shop", "item", id]);
             """,
             "ng/app.routes.ts": """
-                export const routes = [{ path: "shop", loadChildren: () => import("./shop").then((m) => m.Shop) }];
+                export const routes = [
+                  { path: "shop", loadChildren: () => import("./shop").then((m) => m.Shop) }];
             """,
             "ng/shop.ts": """
                 import { RouterModule } from "@angular/router";

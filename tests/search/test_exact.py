@@ -113,11 +113,16 @@ def test_a_file_too_large_for_the_index_is_searched_or_named(shop, monkeypatch):
     shop.write({**large, "a.py": "giraffe = 1\n", "yarn.lock": "okapi\n"})
     palace = shop.open()
     result = palace.search("giraffe", exact=True)
-    assert [(hit.rank, hit.path, hit.line) for hit in result.hits] == [(1, "a.py", 1), (2, "data/big.csv", 160_001)]
+    assert [(hit.rank, hit.path, hit.line) for hit in result.hits] == [
+        (1, "a.py", 1),
+        (2, "data/big.csv", 160_001),
+    ]
     assert result.total == 2 and not result.warnings and secret not in result.hits[1].snippet
     assert palace.search("GIRAFFE", ignore_case=True, path="*.py").total == 1
     assert not palace.search(secret[:12], exact=True).hits
     assert "yarn.lock" in palace.search("okapi", exact=True).warnings[0]
     assert "data/big.csv:160001:1:giraffe" in shop.run("ask", "--regex", "^gir", "--format", "vimgrep").stdout
     monkeypatch.setattr("palace_core.search.unindexed.LARGEST", 2_500_000)
-    assert palace.search("giraffe", exact=True).warnings == ("Files over 2 MB were not searched: data/big.csv.",)
+    assert palace.search("giraffe", exact=True).warnings == (
+        "Files over 2 MB were not searched: data/big.csv.",
+    )

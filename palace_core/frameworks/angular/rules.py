@@ -34,7 +34,9 @@ def components(file: Source) -> None:
             continue
         target = definition_target(owner)
         if decorator.name == "Pipe":
-            methods = [definition_target(found) for found in owner.inside("function") if found.name == "transform"]
+            methods = [
+                definition_target(found) for found in owner.inside("function") if found.name == "transform"
+            ]
             file.provides(f"tag:{text_of(decorator.option('name'))}", decorator, (*methods, target)[0])
             continue
         selectors = list(_selectors(text_of(decorator.option("selector"))))
@@ -49,7 +51,9 @@ def components(file: Source) -> None:
         host = decorator.option("host")
         for pair in host.pairs if host else ():
             if pair.value and pair.name[:1] in "[(":
-                _read_code(file, template, (pair.value.node.start_byte + 1, pair.value.node.end_byte - 1), set())
+                _read_code(
+                    file, template, (pair.value.node.start_byte + 1, pair.value.node.end_byte - 1), set()
+                )
         for member in _members(owner):
             file.provides(f"member:{template}#{member.name}", member, definition_target(member))
             is_signal = member.value and re.match(_BINDING, member.value.dotted)

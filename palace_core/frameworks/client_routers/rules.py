@@ -29,11 +29,15 @@ def _component(given: Expression | None) -> tuple[Target, ...]:
         return ()
     if given.node.type.startswith("jsx") or given.form == "function":
         elements = [found for found in (given, *given.inside("call")) if found.node.type.startswith("jsx")]
-        named = [found for found in elements if found.name[:1].isupper() and not found.enclosing("pair") is None]
+        named = [
+            found for found in elements if found.name[:1].isupper() and found.enclosing("pair") is not None
+        ]
         outer = given.enclosing("pair")
         named = [found for found in named if found.enclosing("pair") is outer]
         given = (named[-1].head if named else None) or given
-    is_loader = given.resolved.form == "call" or given.resolved.form == "function" and not given.resolved.name
+    is_loader = given.resolved.form == "call" or (
+        given.resolved.form == "function" and not given.resolved.name
+    )
     return (lazily_imported(given.resolved) if is_loader else ()) or handler_targets(given)
 
 
@@ -101,16 +105,19 @@ def _children(route: Expression) -> list[Expression]:
 
 @rule(languages=f"{SCRIPTS} vue", words=("component", "Component", "element", "hildren", "<Route", "routes"))
 def routes(file: Source) -> None:
-    is_about_routes = re.search(r"(?i)rout(?:e|ing)", file.path) or re.search(r"""router[-\w]*["']""", file.text)
+    is_about_routes = re.search(r"(?i)rout(?:e|ing)", file.path) or re.search(
+        r"""router[-\w]*["']""", file.text
+    )
     if not is_about_routes or "@nestjs/" in file.text:
         return
     tree, roots = _RouteTree(file), []
     for key in file.code.named("path", "pair"):
         route = key.parent
-        if route and (_is_route_element(route) or field(route, *_COMPONENT_KEYS, "loadChildren")):
-            if field(route, "getParentRoute") is None and (route.form == "list" or _is_route_element(route)):
-                outer = [found for found in route.around("list", "call") if _holds_routes(found)]
-                roots.append(outer[-1] if outer else route)
+        if not route or not (_is_route_element(route) or field(route, *_COMPONENT_KEYS, "loadChildren")):
+            continue
+        if field(route, "getParentRoute") is None and (route.form == "list" or _is_route_element(route)):
+            outer = [found for found in route.around("list", "call") if _holds_routes(found)]
+            roots.append(outer[-1] if outer else route)
     for root in dict.fromkeys(roots):
         tree.router(root)
     if roots and (exported := default_export(file)) and exported.resolved.form == "list":
@@ -128,7 +135,9 @@ def routes(file: Source) -> None:
 def _holds_routes(outer: Expression) -> bool:
     if outer.form == "call":
         return _is_route_element(outer)
-    is_list = outer.source.startswith("[") and not (outer.parent and outer.parent.name in ("imports", "providers"))
+    is_list = outer.source.startswith("[") and not (
+        outer.parent and outer.parent.name in ("imports", "providers")
+    )
     return is_list or field(outer, "children") is not None
 
 

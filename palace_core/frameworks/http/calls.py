@@ -94,7 +94,9 @@ def sent_by(url: Expression) -> Sending | None:
 def _is_mock(call: Expression) -> bool:
     """Whether a call answers requests in a test, as `nock(host).get(url)` and `http.get(url, handler)` do."""
     has_handler = any(argument.form == "function" for argument in call.arguments[1:])
-    is_service_worker = has_handler and call.dotted.startswith(("http.", "rest.")) and b"msw" in call.tree.source
+    is_service_worker = (
+        has_handler and call.dotted.startswith(("http.", "rest.")) and b"msw" in call.tree.source
+    )
     return is_service_worker or bool(_MOCKING.intersection(words_in(f"{call.chain[0].name} {call.name}")[:1]))
 
 

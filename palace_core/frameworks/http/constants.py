@@ -9,7 +9,8 @@ from palace_core.syntax.expressions.strings import HOLE
 
 _URL_NAME = r"[\w.]{0,60}?(?i:route|url|endpoint|path|api)[\w.]{0,100}"
 _REQUESTED_NAME = (
-    r"(?:\b(?i:get|post|put|patch|delete|fetch|goto|navigate|push|redirect)(?:<[^()\n]{0,200}>)?\(|\burl ?[=:])"
+    r"(?:\b(?i:get|post|put|patch|delete|fetch|goto|navigate|push|redirect)"
+    r"(?:<[^()\n]{0,200}>)?\(|\burl ?[=:])"
     rf"\s*(?:[a-z]\w*\((?=this\.))?(?={_URL_NAME})([A-Za-z_][\w.]*\w)"
 )
 _SELVES = ("this", "self")
@@ -21,7 +22,11 @@ def provide_constant(file: Source, url: Expression) -> None:
     if holder and holder.form in ("return", "function"):
         function = holder if holder.form == "function" else holder.enclosing("function")
         holder = function if function is None or function.name else function.parent
-    if holder is None or holder.form not in ("assignment", "pair", "function") or holder.enclosing("function"):
+    if (
+        holder is None
+        or holder.form not in ("assignment", "pair", "function")
+        or holder.enclosing("function")
+    ):
         return
     outer = holder.enclosing("assignment", "pair", "class")
     if outer is None:
@@ -60,7 +65,9 @@ def start_of(url: Expression) -> list[str]:
         return []
     if links[0].name in _SELVES:
         owner = first.enclosing("class")
-        return [f"{name}#{first.name}" for name in _with_subclasses(owner)] if owner and len(links) == 2 else []
+        return (
+            [f"{name}#{first.name}" for name in _with_subclasses(owner)] if owner and len(links) == 2 else []
+        )
     return [] if links[0].definition else [".".join(link.name for link in links[-2:])]
 
 

@@ -31,7 +31,9 @@ def requests_in_code(file: Source) -> None:
     _read_requests(file, file.code)
 
 
-@rule(languages=CODE_LANGUAGES, words=("oute", "url", "Url", "URL", "ndpoint", "ath", "API"), is_fallback=True)
+@rule(
+    languages=CODE_LANGUAGES, words=("oute", "url", "Url", "URL", "ndpoint", "ath", "API"), is_fallback=True
+)
 def requests_by_constant(file: Source) -> None:
     for url in imported_urls(file):
         whole = _whole_string(url)

@@ -25,7 +25,9 @@ def components(file: Source) -> None:
     folders, _, name = path.partition("components/")[2].rpartition("/")
     # Nuxt puts a component's folders before its name, unless the name starts with them.
     before = [word for word in words_in(folders) if word not in words_in(name)]
-    for tag_name in (path.rpartition("/")[2], "-".join([*before, name])) if name or "/pages/" not in path else ():
+    for tag_name in (
+        (path.rpartition("/")[2], "-".join([*before, name])) if name or "/pages/" not in path else ()
+    ):
         file.provides(_tag_key(tag_name), Position(1), Target.whole_file())
     imported = set(re.findall(r"\bimport\s+(\w+)\s+from\b", file.text))
     for tag in file.tags:
