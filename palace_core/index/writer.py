@@ -78,7 +78,8 @@ class Writer:
         identity = (file_id, file.path, file.stamp, file.sha256, file.size, file.mtime_ns, file.language)
         extent = (file.skipped, analysis.parsed, analysis.lines, len(analysis.chunks), len(analysis.symbols))
         kind = kind_of(file.path, file.language, file.size, "\n".join(c[2] for c in analysis.chunks[:2]))
-        execute(f"INSERT INTO files VALUES ({'?, ' * 13}?)", (*identity, *extent, analysis.bodies, kind))
+        row = (*identity, *extent, analysis.bodies, kind, file.encoding)
+        execute(f"INSERT INTO files VALUES ({', '.join('?' * len(row))})", row)
         if file.skipped:
             return
         chunks = list(enumerate(analysis.chunks, file_id * CHUNK_IDS))
