@@ -364,7 +364,7 @@ class Palace:
         by default the session's agent, else git's `user.name`. Saying the same thing again returns the
         earlier learning, with `repeated` set and any new explicit anchors added.
         """
-        from palace_core.memory.recording import record
+        from palace_core.memory.creation import record
 
         anchors, path = texts("anchors", anchors), optional_text("path", path)
         return record(self._memory.stores, content, anchors, confidence, kind, scope, path, author, session)

@@ -4,13 +4,13 @@
 |---|---|
 | `service` | `Memory`, which `Palace` holds; it adds learnings to search results |
 | `learnings`, `corridors` | The public `Palace.learnings` and `Palace.corridors` |
-| `recording`, `editing` | Adding a learning; confirming, editing, retiring, sharing and forgetting one |
-| `verifying`, `counts`, `reports` | `verify --learnings`; the counts by verdict; their records |
+| `creation`, `editor` | Adding a learning; confirming, editing, retiring, sharing and forgetting one |
+| `verification`, `counts`, `reports` | `verify --learnings`; the counts by verdict; their records |
 | `transfer` | Export and import |
-| `saving`, `withholding` | Writing a change wherever the learning is kept; what a shared file may hold |
+| `persistence`, `redaction` | Writing a change wherever the learning is kept; what a shared file may hold |
 | `recall/` | Finding and ranking learnings |
 | `stores` | Every place where learnings are kept, and the view of them that one operation reads |
-| `catching_up` | Taking in what new commits did to shared learnings |
+| `committed_changes` | Taking in what new commits did to shared learnings |
 | `anchors/` | Tying a learning to code, and judging whether that code has changed |
 | `storage/` | Databases, the journal and shared files |
 

@@ -14,7 +14,7 @@ from palace_core.memory.storage.database import SHORT_WAIT
 from palace_core.memory.stores import Stores
 
 if TYPE_CHECKING:
-    from palace_core.memory.editing import Editor
+    from palace_core.memory.editor import Editor
     from palace_core.memory.reports import LearningCheck, LearningCounts, LearningImport
 
 
@@ -133,7 +133,7 @@ class Learnings:
 
     def verify(self, diff: str | None = None) -> "LearningCheck":
         """Check the shared learnings against the code; with a range of commits, those on its files."""
-        from palace_core.memory.verifying import check_shared
+        from palace_core.memory.verification import check_shared
 
         return check_shared(self._stores, diff)
 
@@ -167,6 +167,6 @@ class Learnings:
 
     @cached_property
     def _editor(self) -> "Editor":
-        from palace_core.memory.editing import Editor
+        from palace_core.memory.editor import Editor
 
         return Editor(self._stores)

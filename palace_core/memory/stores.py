@@ -28,7 +28,7 @@ from palace_core.memory.storage.paths import folder_in_git, personal_paths, work
 from palace_core.memory.storage.repository import Repository
 from palace_core.memory.storage.shared_files import DRAFT, SharedFolder, SharedListing
 from palace_core.memory.storage.store import MemoryStore
-from palace_core.memory.storage.upgrading import open_foreign
+from palace_core.memory.storage.upgrades import open_foreign
 from palace_core.syntax.fingerprint import VERSION as FINGERPRINT_VERSION
 from palace_core.text import shorten
 from palace_core.workspace.root import Workspace
@@ -146,7 +146,7 @@ class Stores:
         wanted = always or entries.texts or never_looked or os.path.isdir(self.root / SHARED_FOLDER)
         if not wanted or entries.stamp == branches_stamp(common) or not ledger.can_be_written():
             return entries
-        from palace_core.memory.catching_up import catch_up
+        from palace_core.memory.committed_changes import catch_up
 
         with contextlib.suppress(StorageError):  # the next look tries again
             catch_up(self.root, common, ledger, self.store, wait)

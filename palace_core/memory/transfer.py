@@ -11,6 +11,7 @@ from pathlib import Path
 from palace_core import clock, jsonc
 from palace_core.errors import InputError
 from palace_core.learning import MAX_IMPORT_BYTES
+from palace_core.memory.redaction import exportable
 from palace_core.memory.reports import LearningImport
 from palace_core.memory.storage import writes
 from palace_core.memory.storage.documents import (
@@ -23,9 +24,8 @@ from palace_core.memory.storage.documents import (
 )
 from palace_core.memory.storage.paths import StorePaths
 from palace_core.memory.storage.repository import Repository
-from palace_core.memory.storage.upgrading import open_foreign
+from palace_core.memory.storage.upgrades import open_foreign
 from palace_core.memory.stores import Stores
-from palace_core.memory.withholding import exportable
 from palace_core.text import decode
 from palace_core.workspace.config import load_config
 

@@ -2,5 +2,5 @@
 
 `report` makes a review: `files` says which files a range changed, `changes` says how each symbol of them
 differs, `reach` finds callers and tests, and `ranking` orders it all. `docs/` reads and checks documents.
-Both pair symbols with `palace_core.changes`, and keep what was slow to work out in `memos`.
+Both read files through `repository`, pair symbols with `palace_core.changes`, and keep slow work in `memos`.
 """

@@ -8,7 +8,7 @@ from palace_core.git.ranges import Range, Touched
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.review.records import ChangedSymbol
-from palace_core.review.trees import Repository
+from palace_core.review.repository import Repository
 from palace_core.syntax.languages import CODE
 from palace_core.text import plural, shorten
 

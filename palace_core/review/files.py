@@ -5,7 +5,7 @@ from collections import Counter
 from palace_core.changes.matcher import CLEAR_LEAD
 from palace_core.changes.similarity import overlap, words_in
 from palace_core.git.ranges import Range, Touched, touched
-from palace_core.review.trees import Repository
+from palace_core.review.repository import Repository
 
 _RENAMED = 0.75
 _MOST_PAIRS = 10_000

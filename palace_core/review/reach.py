@@ -12,7 +12,7 @@ from palace_core.index.records import Symbol
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.review.records import ChangedSymbol
-from palace_core.review.trees import Tree
+from palace_core.review.repository import Inventory
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.text import plural
 from palace_core.workspace.roles import is_test
@@ -47,7 +47,7 @@ class Reach(NamedTuple):
         return tuple(caller for _, caller in sorted(self.callers, key=order))
 
 
-def reach_of(tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touched]) -> Reach:
+def reach_of(tree: Inventory, symbols: Sequence[ChangedSymbol], files: Sequence[Touched]) -> Reach:
     """`tree` is the end of the range, and `symbols` have the most consequential first.
 
     References are those of the working tree, so none is taken from a file that differs from `tree`.
@@ -217,7 +217,7 @@ def _calling_tests(graph: Graph, callers: Sequence[Caller], listed: Sequence[Tes
     return list(tests.values())
 
 
-def _unlinked(graph: Graph, symbol: ChangedSymbol, tree: Tree) -> Unlinked:
+def _unlinked(graph: Graph, symbol: ChangedSymbol, tree: Inventory) -> Unlinked:
     """The unexplained lines that spell a changed symbol's name, or the name that it had before."""
     former, current = _former(symbol), _defined(graph, symbol.path, symbol.name)
     is_gone = not _defined(graph, former.path, former.qualified) and symbol.change != "added"

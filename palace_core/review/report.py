@@ -16,7 +16,7 @@ from palace_core.review.files import changed_in
 from palace_core.review.ranking import file_weight, ranked
 from palace_core.review.reach import reach_of
 from palace_core.review.records import ChangedFile, ChangedSymbol, Review
-from palace_core.review.trees import Repository, Tree
+from palace_core.review.repository import Inventory, Repository
 from palace_core.text import plural, storable
 
 _MOST_FILES = 400  # whose symbols are compared; all are listed
@@ -43,14 +43,14 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
     if not files:
         return Review(span.label, span.base, span.head, notes=tuple(notes))
     if span.head:
-        tree = Tree.at(repository, span.head)
+        tree = Inventory.at(repository, span.head)
     else:
         away = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
         uncommitted = changed_in(repository, Range(checked_out, None), untracked=False) if checked_out else []
         away += [
             file.moved_from or file.path for file in uncommitted if file.status in ("deleted", "renamed")
         ]
-        tree = Tree.working(repository, checked_out, away)
+        tree = Inventory.working(repository, checked_out, away)
     files = sorted(files, key=lambda file: -file_weight(reader, file.path))
     if len(files) > _MOST_FILES:
         notes.append(f"Symbols were compared in only {_MOST_FILES:,} of {plural(len(files), 'file')}.")
@@ -94,7 +94,10 @@ def _listed(files: Sequence[Touched], symbols: Sequence[ChangedSymbol]) -> tuple
 
 
 def _mentions(
-    tree: Tree, symbols: Sequence[ChangedSymbol], files: Sequence[Touched], broken: Sequence[DocReference]
+    tree: Inventory,
+    symbols: Sequence[ChangedSymbol],
+    files: Sequence[Touched],
+    broken: Sequence[DocReference],
 ) -> list[Mention]:
     """Any document counts for a changed signature; for a changed body, only instructions and decisions."""
     changed = {file.path for file in files} | tree.from_git

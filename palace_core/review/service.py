@@ -41,7 +41,7 @@ class Reviewer:
 
     def fix_docs(self, path: str | None) -> DocFix:
         from palace_core.review.docs.fixing import rewrite
-        from palace_core.review.trees import Repository
+        from palace_core.review.repository import Repository
 
         self._index.scan(progress=self._progress)
         broken = self.verify_docs(path, None, True).references
@@ -62,7 +62,7 @@ class Reviewer:
 
     def _review(self, reader: Reader, memos: ReviewMemos, span: Range) -> Review:
         from palace_core.review.report import review_code
-        from palace_core.review.trees import Repository
+        from palace_core.review.repository import Repository
 
         return review_code(Repository(self._index, reader, memos, None, self._progress), span)
 
@@ -74,7 +74,7 @@ class Reviewer:
             return kept
 
         from palace_core.review.docs.check import check_docs
-        from palace_core.review.trees import Repository
+        from palace_core.review.repository import Repository
 
         repository = Repository(self._index, reader, memos, within, self._progress)
         check = check_docs(repository, path)

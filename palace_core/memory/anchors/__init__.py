@@ -2,11 +2,11 @@
 
 | Module | Job |
 |---|---|
-| `resolving`, `inference` | Making an anchor from a typed location, or from a learning's text |
+| `places`, `inference` | Making an anchor from a typed location, or from a learning's text |
 | `history` | The commits behind a drift, and those that touched a location |
 | `judgement`, `verdicts` | The verdict on a learning; on one anchor |
 | `constants` | The constants that anchored code reads, and whether their values have changed |
-| `following` | Where moved code went. `changes.matcher` decides that for symbols |
+| `successors` | Where moved code went. `changes.matcher` decides that for symbols |
 | `passages` | Finding a block or a range of lines again |
 | `surroundings`, `landmarks` | What stood around a passage; recognising code by its text |
 

@@ -15,10 +15,10 @@ from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import explain, is_shallow
 from palace_core.git.process import GitError
 from palace_core.learning import Anchor, Commit, Learning, Revision
-from palace_core.memory.anchors.following import likeliest_successors
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.passages import find_passage
-from palace_core.memory.anchors.resolving import resolve
+from palace_core.memory.anchors.places import resolve
+from palace_core.memory.anchors.successors import likeliest_successors
 from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_hidden_changes
 from palace_core.memory.storage.documents import Version, Versions
 from palace_core.record import replace

@@ -5,7 +5,7 @@ import re
 
 from palace_core.changes.trees import Tree
 from palace_core.errors import InputError
-from palace_core.memory.anchors.resolving import capture, distinct, places_named, resolve
+from palace_core.memory.anchors.places import capture, distinct, places_named, resolve
 from palace_core.memory.storage.documents import Version
 
 _MOST = 5

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from palace_core.changes.trees import Tree
 from palace_core.diffs import hunks, indented_like
 from palace_core.learning import Anchor, Extent, Learning
-from palace_core.memory.anchors.remasking import remasked
+from palace_core.memory.anchors.stored_secrets import remasked
 from palace_core.memory.anchors.unreadable import why_unreadable
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
 from palace_core.memory.storage.documents import StoredLearning, Version, Versions

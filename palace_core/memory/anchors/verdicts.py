@@ -12,7 +12,7 @@ from palace_core.secrets import MASK
 
 if TYPE_CHECKING:
     from palace_core.memory.anchors.constants import ConstantChange
-    from palace_core.memory.anchors.following import Successor
+    from palace_core.memory.anchors.successors import Successor
 
 _CONFLICT = "<<<<<<< "
 _VERSIONS_FOLLOWED = 3
@@ -143,7 +143,7 @@ def find_symbol(code: Tree, file: ParsedFile, version: Version, versions: Versio
 
 
 def _unless_displaced(code: Tree, file: ParsedFile, version: Version, finding: Finding) -> Finding:
-    from palace_core.memory.anchors.following import displaced_to
+    from palace_core.memory.anchors.successors import displaced_to
 
     if version.symbol in file.named and (name := displaced_to(code, file, version)):
         return Finding(
@@ -207,7 +207,7 @@ def judge_passage(code: Tree, file: ParsedFile, versions: Versions) -> Finding |
 
 
 def _elsewhere(code: Tree, versions: Versions) -> Finding:
-    from palace_core.memory.anchors.following import follow
+    from palace_core.memory.anchors.successors import follow
 
     if versions[-1].surroundings == UNTRACKED:
         return Finding("unknown", *versions[-1][:2], reason="git did not track its file when it was shared")

@@ -99,7 +99,7 @@ def _at_least(scores: Scores, floor: float) -> Scores:
 
 
 def _target(view: MemoryView, at: str) -> Target:
-    from palace_core.memory.anchors.resolving import locate, resolve
+    from palace_core.memory.anchors.places import locate, resolve
 
     path, symbol, lines = locate(view.code, at)
     view.code.prepare()  # learnings may have followed their code to here

@@ -13,7 +13,7 @@ from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT, BusyError
 from palace_core.memory.storage.migrations import MIGRATIONS
 from palace_core.memory.storage.paths import StorePaths, record_home
 from palace_core.memory.storage.repository import Repository
-from palace_core.memory.storage.upgrading import is_ready, open_foreign, refusal_of_seed, set_up, version_of
+from palace_core.memory.storage.upgrades import is_ready, open_foreign, refusal_of_seed, set_up, version_of
 
 Warn = Callable[[str], None]
 

@@ -19,7 +19,7 @@ from palace_core.review.docs.records import DocCheck, DocReference
 from palace_core.review.docs.references import LINK, PATH, SYMBOL, Reference, references_in
 from palace_core.review.docs.tasks import Tasks
 from palace_core.review.files import changed_in
-from palace_core.review.trees import Repository, Tree
+from palace_core.review.repository import Inventory, Repository
 from palace_core.text import shorten, storable
 
 _MOST_IN_RANGE = 300  # commits that are read one by one
@@ -44,12 +44,12 @@ def check_docs(repository: Repository, only: str | None) -> DocCheck:
         cause = "There are no commits yet." if checkout_of(root) else "This folder is in no git repository."
     except GitError as error:
         repository.failure, cause = error, explain(root, error)
-    found = find_broken(Tree.working(repository, None, ()), [], only=only, warn=True)
+    found = find_broken(Inventory.working(repository, None, ()), [], only=only, warn=True)
     return _report(found, [f"{cause} {_WITHOUT_HISTORY}", *([_UNFINISHED] if repository.ran_out else [])])
 
 
 def broken_by(
-    tree: Tree, span: Range, files: Sequence[Touched], checked_out: str | None
+    tree: Inventory, span: Range, files: Sequence[Touched], checked_out: str | None
 ) -> list[DocReference]:
     """The references that a range broke. `tree` is its end, and `files` are those that it changed."""
     repository = tree.repository
@@ -71,7 +71,7 @@ def broken_by(
 
 
 def find_broken(
-    tree: Tree, steps: Sequence[Step], *, only: str | None = None, warn: bool = False
+    tree: Inventory, steps: Sequence[Step], *, only: str | None = None, warn: bool = False
 ) -> Findings:
     """The references in a tree's documents that these steps broke. `warn` adds paths that never resolved."""
     repository, history = tree.repository, History(steps, tree)
@@ -112,7 +112,7 @@ def _with_history(repository: Repository, head: str, only: str | None) -> DocChe
     step = _uncommitted(repository, head)
     commits = commits_in(root, None, head, MOST_COMMITS)
     steps = read_steps(repository, commits)
-    tree = Tree.working(repository, head, step.moves)
+    tree = Inventory.working(repository, head, step.moves)
     found = find_broken(tree, [step, *steps], only=only, warn=not repository.ran_out)
     lacking = [_UNFINISHED] if repository.ran_out else []
     if is_shallow(root):
@@ -145,7 +145,7 @@ def _report(found: Findings, lacking: list[str]) -> DocCheck:
     )
 
 
-def _claims(tree: Tree, path: str) -> list[Claim] | None:
+def _claims(tree: Inventory, path: str) -> list[Claim] | None:
     """None for a document that cannot be read, or no longer holds."""
     digest, text = tree.digest(path), tree.text(path)
     if digest is None or is_superseded(text):

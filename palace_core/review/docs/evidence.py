@@ -13,7 +13,7 @@ from palace_core.git.objects import files_holding
 from palace_core.review.docs.documents import ENDINGS, Document, kind_of
 from palace_core.review.docs.history import History, Step
 from palace_core.review.docs.references import Reference
-from palace_core.review.trees import Repository
+from palace_core.review.repository import Repository
 
 _SAME_LINE = 0.6
 _MOST_LINES = 20

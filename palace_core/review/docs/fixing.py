@@ -11,7 +11,7 @@ from palace_core.errors import StorageError
 from palace_core.files import inside, write_atomic
 from palace_core.index.reading import from_bytes
 from palace_core.review.docs.records import DocReference
-from palace_core.review.trees import Repository
+from palace_core.review.repository import Repository
 from palace_core.text import split_lines
 
 

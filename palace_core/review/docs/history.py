@@ -15,7 +15,7 @@ from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, Touched
 from palace_core.git.removals import Commit, patches_in, read_commits, read_moves
 from palace_core.review.docs.documents import MARKDOWN, heading_key
-from palace_core.review.trees import Repository, Tree, lineage
+from palace_core.review.repository import Inventory, Repository, lineage
 from palace_core.syntax.languages import CODE, LANGUAGES
 
 MOST_COMMITS = 20_000
@@ -121,7 +121,7 @@ def _readable(repository: Repository, commits: Sequence[str], unreadable: list[s
 class History:
     """Steps, newest first, that lead to a tree."""
 
-    def __init__(self, steps: Sequence[Step], tree: Tree) -> None:
+    def __init__(self, steps: Sequence[Step], tree: Inventory) -> None:
         self.steps = steps
         self._tree = tree
         self._sorted_paths: dict[int, list[str]] = {}

@@ -16,7 +16,7 @@ from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome, Step
 from palace_core.review.docs.references import Name, is_code_shaped
 from palace_core.review.files import changed_in
-from palace_core.review.trees import Tree
+from palace_core.review.repository import Inventory
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import is_test
 
@@ -32,7 +32,7 @@ _COMMENT = r"^\s*(#|//|/?\*|--|<!--|\"\"\")"
 
 
 class Names:
-    def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
+    def __init__(self, tree: Inventory, history: History, evidence: Evidence) -> None:
         self._tree = tree
         self._repository = tree.repository
         self._code = tree.repository.code

@@ -10,7 +10,7 @@ from palace_core.review.docs.documents import Document, heading_key
 from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome
 from palace_core.review.docs.references import LINK
-from palace_core.review.trees import Tree, lineage
+from palace_core.review.repository import Inventory, lineage
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import VENDORED, roles_of
 
@@ -31,7 +31,7 @@ _FILE = r"(?!/|[^/]+@[^/]+\.(?:com|org|net|io|dev)$)\S+\.(?:[a-z]\w*|[A-Z]+)"
 
 
 class Paths:
-    def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
+    def __init__(self, tree: Inventory, history: History, evidence: Evidence) -> None:
         self._tree = tree
         self._history = history
         self._evidence = evidence

@@ -8,7 +8,7 @@ from palace_core.location import Location
 from palace_core.review.docs.evidence import Claim, Evidence
 from palace_core.review.docs.history import History, Outcome
 from palace_core.review.docs.references import task_named
-from palace_core.review.trees import Tree, lineage
+from palace_core.review.repository import Inventory, lineage
 
 _MOST_STEPS = 6
 _TASK_FILES = {
@@ -20,7 +20,7 @@ _RULE = r"(?m)^(?:alias )?@?([\w./ -]++)[^:\n]*+:(?:=(?= \w+$)|(?!=))(.*(?:\n[ \
 
 
 class Tasks:
-    def __init__(self, tree: Tree, history: History, evidence: Evidence) -> None:
+    def __init__(self, tree: Inventory, history: History, evidence: Evidence) -> None:
         self._tree = tree
         self._history = history
         self._evidence = evidence

@@ -10,8 +10,8 @@ from palace_core.git.config import user_name
 from palace_core.learning import KINDS, SCOPES, Learning, Scope
 from palace_core.memory.anchors.inference import infer
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.resolving import resolve, resolve_all
-from palace_core.memory.editing import Editor
+from palace_core.memory.anchors.places import resolve, resolve_all
+from palace_core.memory.editor import Editor
 from palace_core.memory.storage import activity_log, writes
 from palace_core.memory.storage.documents import StoredLearning, Version, checked_confidence, checked_content
 from palace_core.memory.storage.repository import Repository

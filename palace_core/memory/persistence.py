@@ -8,14 +8,14 @@ import apsw
 from palace_core.files import generated_folders
 from palace_core.git.worktrees import worktrees
 from palace_core.learning import SHARED_FOLDER
-from palace_core.memory.catching_up import followed
+from palace_core.memory.committed_changes import followed
+from palace_core.memory.redaction import publishable
 from palace_core.memory.storage import activity_log, writes
 from palace_core.memory.storage.amendments import amended, changes_between, combined, conflicts
 from palace_core.memory.storage.documents import StoredLearning
 from palace_core.memory.storage.ledger import Entries
 from palace_core.memory.storage.repository import Repository
 from palace_core.memory.stores import FoundLearning, MemoryView, Stores
-from palace_core.memory.withholding import publishable
 
 
 class ConcurrentChange(Exception):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.process import GitError, fields, run
 from palace_core.index.reading import plain_text
-from palace_core.memory.anchors.remasking import remasked
+from palace_core.memory.anchors.stored_secrets import remasked
 from palace_core.memory.storage.documents import UNTRACKED, StoredLearning, Version, Versions
 from palace_core.secrets import MASK, mask, masked_digests
 from palace_core.text import split_lines

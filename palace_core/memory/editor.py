@@ -9,9 +9,9 @@ from palace_core.arguments import choice
 from palace_core.changes.trees import Tree
 from palace_core.errors import InputError, StorageError
 from palace_core.learning import KINDS, Learning
-from palace_core.memory import saving
+from palace_core.memory import persistence
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.resolving import capture, capture_folder, capture_lines, resolve_all
+from palace_core.memory.anchors.places import capture, capture_folder, capture_lines, resolve_all
 from palace_core.memory.anchors.verdicts import Finding, judge
 from palace_core.memory.storage.documents import (
     MAX_ANCHORS,
@@ -109,7 +109,7 @@ class Editor:
 
         edited = self._revise(id, change)
         if content is not None and edited.origin == "shared":
-            saving.settle_conflict(self._stores, edited.id)
+            persistence.settle_conflict(self._stores, edited.id)
         return edited
 
     def add_anchors(self, id: str, versions: list[Version]) -> Learning:
@@ -159,8 +159,8 @@ class Editor:
         for _ in range(_TRIES):
             view, found = self._writable(id, code)
             _check_shareable(found)
-            with contextlib.suppress(saving.ConcurrentChange):
-                saving.share(self._stores, view, found)
+            with contextlib.suppress(persistence.ConcurrentChange):
+                persistence.share(self._stores, view, found)
                 return Judgement(found.stored, "shared", view.code).learning()
         raise StorageError(f"Other processes keep changing learning {id}. Try again.")
 
@@ -171,7 +171,7 @@ class Editor:
             self._stores.warn(
                 f"Your personal store has a copy. Forget {identifier} again to delete that too."
             )
-        saving.forget(self._stores, view, found)
+        persistence.forget(self._stores, view, found)
         return learning
 
     def _revise(
@@ -187,10 +187,10 @@ class Editor:
         for _ in range(_TRIES):
             view, found = self._writable(id, code)
             stored = change(found, view)
-            with contextlib.suppress(saving.ConcurrentChange):
+            with contextlib.suppress(persistence.ConcurrentChange):
                 if stored != found.stored:
                     stored = stored._replace(updated_at=clock.timestamp())
-                    saving.save(self._stores, view, found, stored)
+                    persistence.save(self._stores, view, found, stored)
                     if undoable:
                         self._history.append((found.stored, stored))
                 return found._replace(stored=stored).judged().learning(repeated=repeated)

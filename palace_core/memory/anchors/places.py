@@ -12,9 +12,9 @@ from palace_core.files import relative_path
 from palace_core.index.records import Symbol
 from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.constants import constants_read
-from palace_core.memory.anchors.following import lookalikes
 from palace_core.memory.anchors.landmarks import folder_landmarks, landmarks
 from palace_core.memory.anchors.passages import frame_of
+from palace_core.memory.anchors.successors import lookalikes
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
 from palace_core.secrets import MASK
 from palace_core.syntax.outline.definition import MINOR_KINDS

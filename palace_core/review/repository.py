@@ -1,4 +1,4 @@
-"""The repository's code, in the working tree or at a commit."""
+"""What one review or check of docs reads: the repository, and the inventory of its files at one point."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -64,8 +64,8 @@ class Repository:
         return self.texts(commit, [path]).get(path, "")
 
 
-class Tree:
-    """All the files at one point. The index answers for most of them, and git for those in `from_git`."""
+class Inventory:
+    """Every path at one point, read or not. Most texts come from the index, and `from_git` from a commit."""
 
     def __init__(
         self, repository: Repository, paths: set[str], commit: str | None, from_git: set[str]
@@ -77,7 +77,7 @@ class Tree:
         self._reader = repository.reader
 
     @classmethod
-    def working(cls, repository: Repository, head: str | None, deleted: Iterable[str]) -> "Tree":
+    def working(cls, repository: Repository, head: str | None, deleted: Iterable[str]) -> "Inventory":
         """The working tree, with the files that a sparse checkout leaves out as they are at `head`."""
         reader = repository.reader
         on_disk = {*reader.paths(), *(path for path, _ in reader.skipped())}
@@ -85,7 +85,7 @@ class Tree:
         return cls(repository, on_disk | absent, head, absent)
 
     @classmethod
-    def at(cls, repository: Repository, commit: str) -> "Tree":
+    def at(cls, repository: Repository, commit: str) -> "Inventory":
         tree = repository.code.at(commit)
         paths = set(tree.paths())
         absent = paths.difference(repository.reader.paths(), dict(repository.reader.skipped()))
