@@ -172,13 +172,14 @@ class Palace:
         (files, skipped, _), digest, unparsed = self._read(
             False, lambda reader: (reader.counts(), reader.content_hash(), tuple(reader.unparsed()))
         )
+        guessed = self._read(False, lambda reader: tuple(reader.guessed_encodings()))
         if graph:
             from palace_core.graph.service import link_everything
 
             failed = link_everything(self._index, progress or self._progress, anew=full)
             unparsed = tuple(sorted({*unparsed, *failed}))
         changes = counts["added"], counts["modified"], counts["deleted"]
-        return ScanReport(files, *changes, skipped, digest, unparsed)
+        return ScanReport(files, *changes, skipped, digest, unparsed, guessed)
 
     def link_in_background(self, progress: Callable[[ScanProgress], None] | None = None) -> None:
         """Until `close`, link each change to the index at the lowest priority. For long-lived processes.

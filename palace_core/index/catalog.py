@@ -8,6 +8,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.jsonc.document import plain_path
 from palace_core.record import Record, replace
 from palace_core.syntax.languages import CODE
+from palace_core.text import encoding_notice
 from palace_core.workspace import scaffold
 from palace_core.workspace.describe import described, folder_of
 from palace_core.workspace.describe.contents import RoomFile
@@ -85,7 +86,10 @@ class Catalog:
         if file.skipped:
             return self.unindexed(file.path, file.skipped)
         path, plan = file.path, self.plan
-        reason = None if file.parsed else "its parser failed, so it has no symbols"
+        remarks = [] if file.parsed else ["its parser failed, so it has no symbols"]
+        if file.encoding:
+            remarks.append(f"it {encoding_notice(file.encoding)}")
+        reason = "; ".join(remarks) or None
         extent = file.size, file.lines, file.symbol_count
         marks = plan.is_entry_point(path), self._read_only.matches(path)
         return FileInfo(path, True, *plan.place(path), reason, file.language, *extent, *marks)

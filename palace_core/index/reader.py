@@ -14,7 +14,7 @@ from palace_core.index.schema import CHUNK_IDS, QUALIFIED, SYMBOL_IDS
 from palace_core.index.terms import expand, key_of
 
 _FILE = """id, path, stamp, sha256, size, language, skipped, parsed, lines, chunk_count, symbol_count, bodies,
-           category"""
+           category, encoding"""
 _AMONG = "id IN (SELECT value FROM json_each(?))"  # a list of numbers prints as JSON
 _IN_FILE = f"symbols.id BETWEEN files.id * {SYMBOL_IDS} AND (files.id + 1) * {SYMBOL_IDS} - 1"
 _SYMBOL = "name, kind, signature, parent, line_start, line_end, declaration"
@@ -34,6 +34,7 @@ class FileRow(NamedTuple):
     symbol_count: int
     bodies: int  # how many of its lines are in functions
     kind: str  # from `kinds`
+    encoding: str = ""  # the one that was guessed; empty for valid Unicode
 
     @property
     def chunk_ids(self) -> range:
@@ -143,6 +144,10 @@ class Reader:
     def unparsed(self) -> list[str]:
         """The files whose symbols are unknown because the parser failed."""
         return [path for (path,) in self.rows("SELECT path FROM files WHERE NOT parsed ORDER BY path")]
+
+    def guessed_encodings(self) -> list[tuple[str, str]]:
+        """The files that are not valid Unicode, each with the encoding in which it was read."""
+        return self.rows("SELECT path, encoding FROM files WHERE encoding != '' ORDER BY path")
 
     def counts(self) -> tuple[int, int, int]:
         """The numbers of indexed files, skipped files and symbols."""

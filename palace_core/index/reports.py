@@ -16,6 +16,7 @@ class ScanReport(Record):
     """`hash` depends only on the indexed paths and their contents.
 
     `unparsed` are the files on which the parser crashed or ran out of time. The next scan tries them again.
+    `guessed_encodings` are the files that are not valid Unicode, each with the encoding in which it was read.
     """
 
     files: int
@@ -25,6 +26,7 @@ class ScanReport(Record):
     skipped: int
     hash: str
     unparsed: tuple[str, ...] = ()
+    guessed_encodings: tuple[tuple[str, str], ...] = ()
 
 
 class Change(Record):

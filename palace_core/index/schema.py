@@ -72,7 +72,7 @@ def format_version() -> int:
     """A checksum of the code that fills the index, so that no change to it can be forgotten."""
     core = os.path.dirname(os.path.dirname(__file__))
     sources = [os.path.join(core, name) for name in _FILLERS]
-    walks = (os.walk(os.path.join(core, package)) for package in ("syntax", "languages"))
+    walks = (os.walk(os.path.join(core, package)) for package in ("syntax", "languages", "secrets"))
     for folder, folders, names in chain.from_iterable(walks):
         folders[:] = sorted(set(folders).difference(_NOT_FILLERS))
         sources += [os.path.join(folder, name) for name in sorted(set(names).difference(_NOT_FILLERS))]

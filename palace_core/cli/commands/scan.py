@@ -11,7 +11,7 @@ from palace_core.cli.workspace import open_palace
 from palace_core.errors import ConfigError
 from palace_core.files import network_notice
 from palace_core.record import fields_of
-from palace_core.text import plural
+from palace_core.text import encoding_notice, plural
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +47,11 @@ def show_scan(report: ScanReport, began: float, out: Output) -> None:
             f"The parser crashed or ran out of time on {', '.join(report.unparsed[:3])}{more}. "
             "The text is searched, but has no symbols. `palace scan` tries again."
         )
+    for path, encoding in report.guessed_encodings[:3]:
+        out.warn(f"{path} {encoding_notice(encoding)}.")
+    if len(report.guessed_encodings) > 3:
+        others = plural(len(report.guessed_encodings) - 3, "other file")
+        out.warn(f"The encoding of {others} was guessed too. `palace scan --json` lists them.")
 
 
 def _watch(palace: Palace, first: ScanReport, began: float, out: Output, *, graph: bool) -> None:
