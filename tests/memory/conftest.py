@@ -12,7 +12,7 @@ def parsers_in_process(monkeypatch):
     """Starting a parser's process is most of what a test here would cost, and the index's tests cover it."""
     lock = threading.Lock()
 
-    def attempt(_, task, calls):
+    def attempt(_, task, calls, _deadline):
         with lock:
             return [worker._task(task)(*arguments) for arguments in calls]
 
