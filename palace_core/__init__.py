@@ -22,6 +22,13 @@ if TYPE_CHECKING:
         StorageError as StorageError,
         WorkspaceError as WorkspaceError,
     )
+    from palace_core.graph.application.records import (
+        RouteHandler as RouteHandler,
+        RouteReport as RouteReport,
+        RouteSummary as RouteSummary,
+        Trace as Trace,
+        TraceStep as TraceStep,
+    )
     from palace_core.graph.records import (
         Caller as Caller,
         Definition as Definition,
@@ -84,6 +91,7 @@ _HOMES = {
     "present.agent_text": "describe",
     "context.records": "ChangedFile ContextPack Passage Reference",
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
+    "graph.application.records": "RouteHandler RouteReport RouteSummary Trace TraceStep",
     "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun UnlinkedLine Use",
     "graph.room_map": "MappedRoom RoomMap RoomUse",
     "index.catalog": "FileInfo",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from palace_core.context.records import ContextPack
     from palace_core.context.sources import Sources
+    from palace_core.graph.application.records import RouteReport, Trace
     from palace_core.graph.records import ImpactReport, SymbolReport, Use
     from palace_core.graph.room_map import RoomMap
     from palace_core.graph.service import Graph
@@ -300,7 +301,10 @@ class Palace:
     # References
 
     def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
-        """`NAME`, `PATH::NAME` or `PATH:LINE`: its definitions, uses and calls. `PATH`: its outline."""
+        """The definitions, uses and calls of `NAME`, `PATH::NAME`, `PATH:LINE` or a request.
+
+        A `PATH` alone gives its outline, and the lines that render or request it.
+        """
         from palace_core.graph.lookup import look_up
         from palace_core.review.docs.mentions import with_mentions
 
@@ -328,6 +332,33 @@ class Palace:
             self._progress,
         )
         return self._memory.beside_impact(replace(report, index=state))
+
+    def routes(self, words: str | Iterable[str] = (), *, refresh: bool = True) -> RouteReport:
+        """Every route, or those that have all of some words in their method, pattern, handler or file."""
+        wanted = [word for given in texts("words", words) for word in storable(given).split()]
+        report, state = self._index.answer(
+            lambda reader: self._graph(reader).routes(wanted),
+            lambda found: {route.handler.path for route in found.routes},
+            refresh,
+            self._progress,
+        )
+        return replace(report, index=state)
+
+    def trace(self, location: str, *, to: str | None = None, up: bool = False, refresh: bool = True) -> Trace:
+        """Where a location leads, down to tables, templates, jobs and outside calls.
+
+        `to` gives only the shortest way to another location. `up` gives what leads to it instead.
+        """
+        from palace_core.graph.lookup import trace_of
+
+        start, end = storable(text("location", location)), None if to is None else storable(text("to", to))
+        trace, state = self._index.answer(
+            lambda reader: trace_of(self._graph(reader), start, end, up, _near_spelling),
+            lambda found: {step.path for step in found.steps},
+            refresh,
+            self._progress,
+        )
+        return replace(trace, index=state)
 
     def definitions_at(self, path: str, line: int, column: int, *, refresh: bool = True) -> tuple[Use, ...]:
         """Where the name at a position is declared. Lines and columns count from 1, in characters."""

@@ -27,6 +27,8 @@ COMMANDS = (
         ("ask", "ask", "Search the repository in words, or for exact text"),
         ("symbol", "symbol", "Show a definition with its uses, or a file's outline"),
         ("impact", "impact", "Show what a change could break, and which tests to run"),
+        ("routes", "routes", "List the routes, with their handlers, senders and tests"),
+        ("trace", "trace", "Follow a request or a symbol through the application"),
         ("rooms", "rooms", "List the rooms, or show one"),
         ("map", "map", "Show the rooms, their key symbols, and which depends on which"),
         ("playbooks", "rooms", "List the playbooks, or show one"),

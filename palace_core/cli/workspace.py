@@ -41,6 +41,11 @@ def typed_path(palace: Palace, typed: str) -> str:
     return typed
 
 
+def typed_location(palace: Palace, typed: str) -> str:
+    """Return a location as `typed_path` does. A bare name stays one, even if a file here is called so."""
+    return typed if typed.isidentifier() else typed_path(palace, typed)
+
+
 def typed_glob(palace: Palace, typed: str) -> str:
     """Return a filter, taken from the current folder if it starts with `.` or `..` or exists there."""
     here = Path.cwd()

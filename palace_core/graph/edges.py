@@ -30,6 +30,7 @@ NAME = "name"  # it is the nearest definition of the name, where imports are not
 GUESS = "guess"  # the reference is unresolved, and the evidence points at the target
 DISPATCH = "dispatch"  # the reference is to a member that the target overrides; such an edge is not stored
 IMPLEMENTS = "implements"  # with OVERRIDES: the target is a member of an interface
+NAVIGATION = "navigation"  # a link or a redirect to a page; such an edge comes from `application`
 EXPORTED = "exported"  # with ALIAS: other files can use the alias
 
 ANY_TYPE = "*"  # in `detail`: the receiver of the call may be of any type

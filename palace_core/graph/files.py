@@ -6,6 +6,7 @@ from typing import NamedTuple
 from palace_core.graph.edges import Edge, Outline, OutlineSymbol
 from palace_core.graph.linking import Linking
 from palace_core.graph.records import RESOLVED, Use
+from palace_core.index import kinds
 from palace_core.index.reader import Chunk
 from palace_core.index.records import Symbol
 from palace_core.workspace.roles import GENERATED, TEST, roles_of
@@ -37,9 +38,18 @@ class GraphFile:
         """The symbol with this number in the outline; None for -1."""
         return Node(self, number) if number >= 0 else None
 
-    def node_of(self, symbol: Symbol) -> "Node | None":
+    @property
+    def is_component(self) -> bool:
+        """Whether the file is markup with a script in it, which is used as a whole."""
+        if self.row is None or self.row.kind != kinds.INTERFACE:
+            return False
+        from palace_core.syntax.referencing import scoping_of
+
+        return bool(scoping_of(self.row.language).split)
+
+    def node_of(self, symbol: Symbol) -> "Node":
         number = self._numbers.get((symbol.qualified, symbol.line_start))
-        return None if number is None or not self.outline.is_known else Node(self, number)
+        return Node(self, -1, symbol) if number is None or not self.outline.is_known else Node(self, number)
 
     def text_at(self, line: int) -> str:
         """A line's text, trimmed. Lines that are asked for in order are read quickly."""
@@ -58,13 +68,20 @@ class GraphFile:
 
 
 class Node(NamedTuple):
-    """A symbol of a linked file, by its number in the outline."""
+    """A symbol of a linked file, by its number in the outline.
+
+    The number is -1 for an `unlisted` one, such as a whole template or a table, which code cannot name.
+    """
 
     file: GraphFile
     number: int
+    unlisted: Symbol | None = None
 
     @property
     def symbol(self) -> OutlineSymbol:
+        if found := self.unlisted:
+            lines = found.line_start, found.line_end
+            return OutlineSymbol(found.name, found.qualified, found.kind, *lines, -1, False, False, ())
         return self.file.outline[self.number]
 
     @property

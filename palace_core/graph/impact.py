@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from palace_core.graph import edges
+from palace_core.graph.application.places import WHOLE_FILE
 from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
-from palace_core.graph.records import IMPORT, LIKELY, RESOLVED, TYPE, Caller, ImpactReport
+from palace_core.graph.records import IMPORT, LIKELY, RESOLVED, ROUTE, TYPE, Caller, ImpactReport
 from palace_core.graph.resolve.paths import module_name
 from palace_core.graph.testing import FEWEST_FILES, TestRanking
-from palace_core.index import kinds
 from palace_core.index.records import Symbol
 from palace_core.record import replace
 from palace_core.syntax.languages import CODE
@@ -29,6 +29,7 @@ _PASSED_ON = {RESOLVED: 0.7, LIKELY: 0.45}
 _THROUGH_HOLDER = 0.6
 _THROUGH_TABLE = 0.3  # what uses a table of routes, say, runs few of its entries
 _THROUGH_IMPORT = 0.5  # from a changed file that is used as a whole, to any symbol of a file that imports it
+_THROUGH_REQUEST = 0.3  # a client's tests seldom reach the server
 _TABLE_LINES = 20
 _AS_LAST_RESORT = 0.3
 _CONTAINERS = ("module", "namespace", "heading")
@@ -70,6 +71,9 @@ class Impact:
         self._seen = dict.fromkeys(nodes, _CHANGED)
         for path in filter(self._is_used_whole, paths):
             further |= self._follow_file(path)
+        for path in paths:  # a template or a page is reached by its path
+            if self._files[path].row and not self._files[path].is_component:
+                self._seen[self._whole_file(path)] = _CHANGED
         self._walk(self._step(dict(self._seen), 1, further), 2, depth)
         if self._tests.file_count < FEWEST_FILES:  # then the users of the types around it are the best guess
             level: _Level = {}
@@ -95,20 +99,20 @@ class Impact:
         row = self._files[path].row
         if row is None or row.skipped or row.kind == DOCS:
             return False
-        if row.language not in CODE or not row.symbol_count:
-            return True
-        if row.kind != kinds.INTERFACE:
-            return False
-        from palace_core.syntax.referencing import scoping_of
+        return row.language not in CODE or not row.symbol_count or self._files[path].is_component
 
-        return bool(scoping_of(row.language).split)
+    def _whole_file(self, path: str) -> Node:
+        return Node(self._files[path], -1, self._queries.application.outlines.whole_file(path))
 
     def _follow_file(self, path: str) -> _Level:
         """List the importers of a file, and return the symbols through which it may reach tests."""
-        imports, following = self._files.one_per_line(self._queries.imports_of(path)), {}
+        is_component, following = self._files[path].is_component, {}
+        users = (
+            self._queries.uses_of(self._whole_file(path)) if is_component else self._queries.imports_of(path)
+        )
         name = module_name(path)
         self._tests.add_named_after(path, name, "", 1, 1.0)
-        for edge in imports:
+        for edge in self._files.one_per_line(users):
             if self._tests.add(edge._replace(via=TYPE), name, 1, _PASSED_ON[RESOLVED]):
                 continue
             self._list(edge, self._enclosing(edge), f"{path}::{name}", 1, RESOLVED)
@@ -130,7 +134,7 @@ class Impact:
     def _step(self, level: _Level, distance: int, following: _Level) -> _Level:
         """Find the users of one distance's symbols, and add to `following` those not reached before."""
         ordered = sorted(
-            level, key=lambda n: (not level[n].is_listed, -level[n].weight, n.file.path, n.number)
+            level, key=lambda n: (not level[n].is_listed, -level[n].weight, n.file.path, n.number, n.symbol)
         )
         most = _MOST_CHANGED if distance == 1 else _MOST_FOLLOWED
         if left := sum(level[node].is_listed for node in ordered[most:]):
@@ -149,7 +153,7 @@ class Impact:
     def _follow(self, node: Node, reached: _Reached, distance: int) -> Iterator[tuple[Node, _Reached]]:
         """Take in the callers and tests of one symbol, and yield the symbols that they lead on to."""
         symbol = node.symbol
-        if distance <= _DEEPEST_BY_NAME:
+        if distance <= _DEEPEST_BY_NAME and symbol.kind != WHOLE_FILE:
             owner = symbol.qualified.removesuffix(symbol.name).rstrip(".").rpartition(".")[2]
             self._tests.add_named_after(node.file.path, symbol.name, owner, distance, reached.weight)
         for setup in self._queries.edges_to(node, [edges.SETUP]) if node.file.is_test else ():
@@ -158,13 +162,18 @@ class Impact:
         for edge in users:
             certainty = LIKELY if LIKELY in (reached.certainty, edge.certainty) else RESOLVED
             weight = reached.weight * _PASSED_ON[edge.certainty]
-            if self._tests.add(edge, symbol.qualified, distance, weight) or edge.via == IMPORT:
+            is_import = edge.via == IMPORT and symbol.kind != WHOLE_FILE
+            if self._tests.add(edge, symbol.qualified, distance, weight) or is_import:
                 continue
             user = self._enclosing(edge)
-            if reached.is_listed and not (user in self._seen and self._seen[user].is_listed):
+            is_known = user in self._seen and self._seen[user].is_listed
+            if reached.is_listed and (edge.via == ROUTE or not is_known):
                 self._list(edge, user, node.location, distance, certainty)
-            if user:
-                yield user, _Reached(reached.is_listed, weight * _share_of_entry(user), certainty)
+            # Neither a table of routes nor a page that links to a handler runs it.
+            if edge.via != ROUTE and edge.rule != edges.NAVIGATION:
+                user = self._runner(edge, user)
+                weight *= _THROUGH_REQUEST if edge.via in ("request", "rpc") else _share_of_entry(user)
+                yield user, _Reached(reached.is_listed, weight, certainty)
         # A method with no callers is taken to be called by a framework whenever its class is used.
         is_implicit = symbol.name.startswith("__") or all(self._files[edge.path].is_test for edge in users)
         outer = node.outer
@@ -174,7 +183,7 @@ class Impact:
 
     def _users(self, node: Node) -> list[Edge]:
         """The uses of a symbol and, for an interface's method, the methods that implement it."""
-        found = self._queries.uses_of(node)
+        found = self._queries.uses_of(node, with_inner=self._seen.get(node) is _CHANGED)
         for edge in self._queries.edges_to(node, [edges.OVERRIDES]):
             if edge.rule == edges.IMPLEMENTS:
                 column = self._files[edge.path].outline.places[edge.source][1]
@@ -186,6 +195,12 @@ class Impact:
         while node and node.symbol.kind in _CONTAINERS:
             node = node.outer
         return node
+
+    def _runner(self, edge: Edge, enclosing: Node | None) -> Node:
+        """Return what has to run for a line to: a nameless handler, the symbol around it, or its file."""
+        if handler := self._queries.application.unlisted_holder(edge.path, edge.line):
+            return Node(self._files[edge.path], -1, handler)
+        return enclosing or self._whole_file(edge.path)
 
     def _list(self, at: Edge, user: Node | None, used: str, distance: int, certainty: str) -> None:
         """A caller is listed under each changed symbol that it uses. Further out, it is listed once."""

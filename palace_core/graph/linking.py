@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from palace_core.graph.edges import EVERY_WORD
+from palace_core.graph.application.store import FactStore
+from palace_core.graph.edges import EVERY_WORD, OUTLINE_ONLY
 from palace_core.graph.store import Store, Unusable, delete_stores, store_path
 from palace_core.index.names import files_spelling
 from palace_core.index.reader import Reader
@@ -39,6 +40,7 @@ class Linking:
     def __init__(self, index: Index, reader: Reader, progress: Progress | None) -> None:
         self.reader = reader
         self.failed: set[str] = set()  # the files on which a worker crashed or hung
+        self.failed_rules: list[str] = []  # the files whose routes and keys could not be read
         self._index, self._progress = index, progress
         self._store: Store | None = None
         self._is_private = not reader.generation
@@ -79,10 +81,8 @@ class Linking:
                 f"One question links at most {MOST_ON_DEMAND:,} files, so {len(self._left_out):,} were left "
                 "out. `palace scan --graph` links them all."
             )
-        if self.failed:
-            notes.append(
-                f"{plural(len(self.failed), 'file')} could not be linked, such as {min(self.failed)}."
-            )
+        if failed := self.failed.union(self.failed_rules):
+            notes.append(f"{plural(len(failed), 'file')} could not be linked, such as {min(failed)}.")
         return notes
 
     def codebase(self) -> "Codebase":
@@ -94,6 +94,28 @@ class Linking:
             return packed
 
         return Codebase(self.reader, self.store, parse)
+
+    def application_facts(self) -> FactStore:
+        """Return the facts that frameworks' rules make of the files, once they are up to date."""
+        facts = FactStore(self.store, self.reader.generation)
+        if not facts.is_current:
+            from palace_core.graph.application.updating import Means, update
+
+            means = Means(
+                self._run_rules,
+                self.codebase,
+                lambda paths: self.link(dict.fromkeys(paths, (OUTLINE_ONLY,))),
+                partial(self.report, "Reading routes and keys"),
+            )
+            update(facts, self.reader, means)
+        self.failed_rules = facts.meta("failed")
+        return facts
+
+    def _run_rules(self, calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, bytes | None]]:
+        workers = self._index.workers()
+        return (
+            workers.map("application", calls) if calls[1:] else enumerate(workers.call("application", calls))
+        )
 
     def pending_spelling(self, word: str) -> list[str]:
         """The files that have a word in their text. Those that are wholly linked may be left out."""

@@ -1,50 +1,49 @@
-"""The symbols that a location names, and the reports of `symbol` and `impact` on them."""
+"""The reports of `symbol`, `impact` and `trace` on a location."""
 
-import re
-from collections.abc import Callable, Sequence
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from palace_core.errors import InputError, NotFoundError
-from palace_core.files import relative_path
-from palace_core.graph.records import Definition, ImpactReport, SymbolReport
+from palace_core.errors import InputError
+from palace_core.graph.application.places import Outlines
+from palace_core.graph.locations import Speller, locate, only_one, unknown_error, worth_following
+from palace_core.graph.queries import Queries
+from palace_core.graph.records import ROUTE, Definition, ImpactReport, SymbolReport
 from palace_core.graph.service import Graph
-from palace_core.index.names import files_ending, symbols_like
-from palace_core.index.reader import FileRow, Reader
+from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
-from palace_core.index.terms import key_of
 from palace_core.location import Location
 from palace_core.record import replace
-from palace_core.syntax.outline.definition import MINOR_KINDS
-from palace_core.text import did_you_mean, shorten, split_lines
-from palace_core.workspace.roles import roles_of
+from palace_core.text import split_lines
 
-Speller = Callable[[Reader, str], str | None]  # gives a word of the repository that is nearly this one
+if TYPE_CHECKING:
+    from palace_core.graph.application.records import Trace
 
 DEEPEST = 10
 
 _MOST_DEFINITIONS = 50
 _MOST_FOLLOWED = 12  # definitions of one name whose uses are looked for
-_MOST_OFFERED = 6
 _MOST_LOCATIONS = 200
-_MOST_OWNERS = 12
-_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
 def look_up(graph: Graph, target: str, spell: Speller) -> SymbolReport:
-    """`target` is a `Location`: a path gives its outline, anything else definitions and uses."""
+    """A path gives its outline, and any other location its definitions and their uses."""
     reader, target = graph.reader, target.strip()
-    file, found = _locate(reader, graph.root, target)
+    file, found, routes = locate(graph, target)
     if file:
-        return SymbolReport(target, reader.state, path=file.path, outline=tuple(reader.symbols_of(file)))
+        uses, test_uses = graph.uses_of_file(file.path)
+        outline = tuple(reader.symbols_of(file))
+        return SymbolReport(target, reader.state, (), uses, test_uses, file.path, outline)
     if not found:
         relations = graph.unbound_uses(target) if target.isidentifier() else None
         if not (relations and (relations.uses or relations.test_uses)):
-            raise _unknown(reader, target, spell)
+            raise unknown_error(reader, target, spell)
     else:
-        followed = list(dict.fromkeys((one.path, one.qualified) for one in found))[:_MOST_FOLLOWED]
-        relations = graph.relations([one for one in found if (one.path, one.qualified) in followed])
-        if len({(one.path, one.qualified) for one in found}) > _MOST_FOLLOWED:
+        distinct = list(dict.fromkeys((symbol.path, symbol.qualified) for symbol in found))
+        followed = [
+            symbol for symbol in found if (symbol.path, symbol.qualified) in distinct[:_MOST_FOLLOWED]
+        ]
+        relations = graph.relations(followed, routes)
+        if len(distinct) > _MOST_FOLLOWED:
             note = (
                 f"{len(found):,} definitions have this name. The uses are those of the first {_MOST_FOLLOWED}"
             )
@@ -60,199 +59,60 @@ def impact_of(graph: Graph, locations: Sequence[str], depth: int, spell: Speller
         raise InputError(f"{len(locations):,} locations were given. Give 1 to {_MOST_LOCATIONS}.")
     if depth > DEEPEST:
         raise InputError(f"The depth cannot be {depth:,}. Give 1 to {DEEPEST}.")
-    reader = graph.reader
-    symbols, paths = [], []
+    symbols: list[Symbol] = []
+    paths = []
     for target in map(str.strip, locations):
-        file, found = _locate(reader, graph.root, target, every_line=True)
+        file, found, routes = locate(graph, target, every_line=True)
         if file:
             paths.append(file.path)
-            found = _worth_following(reader.symbols_of(file))
+            symbols += worth_following(graph.reader.symbols_of(file))
         elif not found:
-            raise _unknown(reader, target, spell)
-        elif not Location.parse(target).lines:
-            found = _only_one(target, found)
-        symbols += found
+            raise unknown_error(graph.reader, target, spell)
+        else:
+            symbols += found if routes or Location.parse(target).lines else only_one(target, list(found))
     symbols = list(dict.fromkeys(symbols))
     report = graph.impact(symbols, depth, paths)
     unlinked, total = graph.unlinked(symbols[:_MOST_LOCATIONS])
     return replace(report, unlinked=unlinked, unlinked_total=total)
 
 
-def _locate(
-    reader: Reader, root: Path, target: str, *, every_line: bool = False
-) -> tuple[FileRow | None, list[Symbol]]:
-    """A whole file, or else symbols, the likeliest first."""
-    if not target:
-        raise InputError("No name was given. Give a symbol, a path, or PATH::NAME.")
-    if target.startswith("/") and (routes := _routes(reader, target)):
-        return None, routes
-    # C++ and PHP can start a name at the global namespace.
-    target = target.removeprefix("::").removeprefix("\\") or target
-    location = Location.parse(target, lambda path: reader.file(path) is not None)
-    is_path = " " not in location.path or reader.file(location.path) or "." in location.path[-8:]
-    file = _file(reader, root, location.path) if is_path else None  # `GET /pets` is a route
-    if file and location.symbol:
-        symbols = reader.symbols_of(file)
-        found = _matching(symbols, location.symbol)
-        if not found:
-            hint = did_you_mean(location.symbol, [form for s in symbols for form in (s.name, s.qualified)])
-            advice = hint or " Give the path alone for its outline."
-            raise NotFoundError(f"{file.path} defines no {location.symbol!r}.{advice}")
-    elif file and location.lines:
-        found = _at_lines(reader, file, *location.lines, every_line=every_line)
-    elif file:
-        return file, []
-    elif location.lines:
-        raise _unknown_file(reader, location.path)
-    elif not (found := _named(reader, target)) and (component := _component(reader, root, target)):
-        return component, []
-    return None, sorted(
-        found, key=lambda s: (s.kind == "heading", bool(roles_of(s.path)), s.declaration, s.kind == "impl")
-    )
+def trace_of(graph: Graph, target: str, to: str | None, up: bool, spell: Speller) -> "Trace":
+    """Walk down from a location, up from it, or the shortest way to another one."""
+    from palace_core.graph.application.records import Trace
+    from palace_core.graph.tracing import Tracer
+
+    if up and to is not None:
+        raise InputError("A trace goes either up or to a location. Swap the two locations instead.")
+    start, is_request = _ends_of_trace(graph, target.strip(), spell, is_one=True)
+    ends = None if to is None else _ends_of_trace(graph, to.strip(), spell, is_one=False)[0]
+
+    def walk(queries: Queries) -> Trace:
+        tracer, via = Tracer(queries), ROUTE if is_request else ""
+        steps = tracer.way(start, via, ends) if ends else (tracer.up if up else tracer.down)(start, via)
+        return Trace(target, tuple(steps), to, up, (*tracer.cut, *graph.linking.notes))
+
+    return graph.ask(walk)
 
 
-def _named(reader: Reader, name: str) -> list[Symbol]:
-    """The symbols of any file that a bare or qualified name means."""
-    # A title or a key can hold dots and colons itself, so the bare name may start after any dot.
-    tails = [name.split(".", dots)[-1] for dots in range(min(name.count("."), _MOST_OWNERS) + 1)]
-    keys = sorted({*map(key_of, tails), key_of(_split(name)[-1])})
-    files = reader.files({file_id for key in keys for file_id in reader.defining(key)})
-    symbols = [symbol for file in files for key in keys for symbol in reader.symbols_keyed(file, key)]
-    if not any(keys):
-        symbols = reader.definitions(name)
-    return _matching(symbols, name) or _matching(symbols, name, cache(partial(_package, reader)))
-
-
-def _package(reader: Reader, path: str) -> str:
-    """The package that a file declares, which need not match its folder."""
-    declared = re.search(r"(?m)^package +([\w.]+)", reader.text(path) or "")
-    return declared[1] if declared else ""
-
-
-def _routes(reader: Reader, url: str) -> list[Symbol]:
-    """The routes with this URL, whatever their methods."""
-    routes = (one for one in symbols_like(reader, url, None) if one.kind == "route")
-    return [one for one in routes if url in (one.name, one.name.partition(" ")[2])]
-
-
-def _component(reader: Reader, root: Path, name: str) -> FileRow | None:
-    """The file of a Vue, Svelte or Astro component, which has no symbol to stand for it."""
-    files = (_file(reader, root, name + ending) for ending in _COMPONENTS if name.isidentifier())
-    return next(filter(None, files), None)
-
-
-def _only_one(target: str, found: list[Symbol]) -> list[Symbol]:
-    """The project's own definition, with its overloads. Several of those are an error."""
-    for is_better in (
-        lambda s: s.kind != "heading",
-        lambda s: not roles_of(s.path),
-        lambda s: not s.declaration,
-    ):
-        found = list(filter(is_better, found)) or found
-    found = [one for one in found if one.kind != "impl"] or found
-    # A constructor has the name of its class.
-    found = [one for one in found if not any((s.path, s.qualified) == (one.path, one.parent) for s in found)]
-    places = list(dict.fromkeys(f"{one.path}::{one.qualified}" for one in found))
-    if len(places) > 1:
-        some = ", ".join(places[:_MOST_OFFERED]) + ", …" * (len(places) > _MOST_OFFERED)
-        raise InputError(f"{len(places):,} symbols are named {shorten(target, 80)}. Choose one: {some}")
-    return found
-
-
-def _worth_following(symbols: list[Symbol]) -> list[Symbol]:
-    """Of a file's symbols, those that other files can use."""
-    functions = {one.qualified for one in symbols if one.kind in ("function", "method", "test")}
-    return [
-        one for one in symbols if one.parent not in functions and one.kind not in ("heading", "key", "impl")
-    ]
-
-
-def _file(reader: Reader, root: Path, given: str) -> FileRow | None:
-    """The indexed file with this path, or the only one whose path ends so."""
-    file = reader.file(relative_path(root, given))
-    if file and file.skipped:
-        raise NotFoundError(f"{file.path} is not indexed: {file.skipped}.")
-    if file or not re.search(r"\.\w+$", given):
-        return file
-    files = files_ending(reader, f"/{given}")
-    if len(files) > 1:
-        some = ", ".join(file.path for file in files[:4])
-        raise InputError(f"{len(files)} files are named {given}. Choose one, such as {some}.")
-    return files[0] if files else None
-
-
-def _at_lines(reader: Reader, file: FileRow, first: int, last: int, *, every_line: bool) -> list[Symbol]:
-    """The innermost symbol around the lines; if there is none, the outermost ones that they overlap.
-
-    With `every_line`, the members that they overlap stand for the type around them.
-    """
-    if not 1 <= first <= last <= file.lines:
-        wanted = f"line {first}" if first == last else f"lines {first} to {last}"
-        raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {file.lines}.")
-    symbols = [one for one in reader.symbols_of(file) if one.line_start <= last and one.line_end >= first]
-    if every_line and first < last and (inside := _worth_following(symbols)):
-        return [
-            one for one in inside if one.line_start >= first or all(s.parent != one.qualified for s in inside)
-        ]
-    around = [symbol for symbol in symbols if symbol.line_start <= first and last <= symbol.line_end]
-    # A one-line type has its fields on the same line.
-    around = [s for s in around if s.kind not in MINOR_KINDS or s.line_start > around[0].line_start] or around
-    names = {symbol.qualified for symbol in symbols}
-    found = around[-1:] or [symbol for symbol in symbols if symbol.parent not in names]
+def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -> tuple[list[Symbol], bool]:
+    """Return the symbols at which a trace starts or ends, and whether the location is a request."""
+    file, found, routes = locate(graph, target)
+    if file:
+        return [Outlines(graph.reader).whole_file(file.path)], False
     if not found:
-        place = Location.at(file.path, first, last)
-        raise NotFoundError(f"{place} is inside no symbol. Give the path alone for its outline.")
-    return found
+        raise unknown_error(graph.reader, target, spell)
+    if routes:
+        return list(found[:1] if is_one else found), True
+    tables = [symbol for symbol in found if symbol.kind == "table"]
+    return tables or (only_one(target, list(found)) if is_one else list(found)), False
 
 
-def _split(name: str) -> list[str]:
-    return [part for part in re.split(r"::|->|[.#:\\]", name.removesuffix("()")) if part] or [name]
-
-
-def _matching(
-    symbols: list[Symbol], name: str, package_of: Callable[[str], str] = lambda path: ""
-) -> list[Symbol]:
-    """By the exact name if any has it, else by the name in another style."""
-    *owners, bare = _split(name)
-
-    def is_owned(symbol: Symbol) -> bool:
-        around = f"crate.{symbol.path.rpartition('.')[0]}.{package_of(symbol.path)}.{symbol.parent or ''}"
-        return set(owners) <= set(re.split(r"[/.]", around))
-
-    def is_exact(symbol: Symbol) -> bool:
-        is_whole = len(name) >= len(symbol.name) and f".{symbol.qualified}".endswith(f".{name}")
-        return is_whole or (symbol.name == bare and is_owned(symbol))
-
-    exact = list(filter(is_exact, symbols))
-    found = exact or [s for s in symbols if key_of(s.name) == key_of(bare) != "" and is_owned(s)]
-    found = found or [s for s in symbols if s.name.casefold() == name.casefold()]
-    if owners:  # `QuerySet.filter` is that class's own method before it is anything deeper inside it
-        found = [s for s in found if f".{s.qualified}".endswith(f".{owners[-1]}.{s.name}")] or found
-    return [s for s in found if s.kind not in MINOR_KINDS] or found
-
-
-def _definitions(reader: Reader, found: list[Symbol]) -> tuple[Definition, ...]:
-    texts = {path: split_lines(reader.text(path) or "") for path in {one.path for one in found}}
+def _definitions(reader: Reader, found: Sequence[Symbol]) -> tuple[Definition, ...]:
+    texts = {path: split_lines(reader.text(path) or "") for path in {symbol.path for symbol in found}}
     return tuple(
-        Definition(one, "\n".join(texts[one.path][one.line_start - 1 : one.line_end]), file.language)
-        for one in found
-        if (file := reader.file(one.path))
+        Definition(
+            symbol, "\n".join(texts[symbol.path][symbol.line_start - 1 : symbol.line_end]), file.language
+        )
+        for symbol in found
+        if (file := reader.file(symbol.path))
     )
-
-
-def _unknown_file(reader: Reader, path: str) -> NotFoundError:
-    hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
-    return NotFoundError(f"There is no indexed file {path!r}.{hint or ' Search for it by name instead.'}")
-
-
-def _unknown(reader: Reader, target: str, spell: Speller) -> NotFoundError:
-    if reader.has_folder(target.strip("/")):
-        return NotFoundError(f"{target} is a folder. Give a file or a symbol in it.")
-    if "/" in target:
-        return _unknown_file(reader, target.partition("::")[0])
-    bare = _split(target)[-1]
-    near = [symbol.qualified for symbol in reader.definitions(bare)[:3]] or [spell(reader, bare) or ""]
-    hint = (
-        f"Did you mean {' or '.join(dict.fromkeys(near))}?" if near[0] else "Search for it in words instead."
-    )
-    return NotFoundError(f"Nothing is named {target!r}. {hint}")

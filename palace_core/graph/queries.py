@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from posixpath import basename
 
 from palace_core.graph import edges
-from palace_core.graph.edges import EVERY_WORD, IMPORTS, Edge
+from palace_core.graph.application.links import OUTSIDE, Application, Link
+from palace_core.graph.application.places import WHOLE_FILE
+from palace_core.graph.edges import EVERY_WORD, IMPORTS, OUTLINE_ONLY, Edge
 from palace_core.graph.files import GraphFiles, Node
 from palace_core.graph.linking import Linking
-from palace_core.graph.records import LIKELY, TYPE, Use
+from palace_core.graph.records import LIKELY, ROUTE, TYPE, Use
 from palace_core.graph.resolve.paths import module_name
 from palace_core.index import kinds
 from palace_core.index.names import files_spelling
@@ -25,20 +28,25 @@ class Queries:
         self._uses: dict[tuple[str, str], list[Edge]] = {}
         self._prepared: set[Node] = set()
 
+    @cached_property
+    def application(self) -> Application:
+        """The links that are made of strings, such as URLs and the names of templates."""
+        return Application(self.linking.reader, self.linking.application_facts())
+
     # Linking what a question needs
 
     def nodes_of(self, symbols: Iterable[Symbol]) -> list[Node]:
-        """The graph's nodes for those of the symbols that are in files of code."""
+        """Return the graph's node for each symbol."""
         symbols = list(symbols)
         wanted: _Wanted = defaultdict(set)
         for symbol in symbols:
             wanted[symbol.path].add(symbol.name)
         self.linking.link(wanted)
-        return [node for symbol in symbols if (node := self.files[symbol.path].node_of(symbol))]
+        return [self.files[symbol.path].node_of(symbol) for symbol in symbols]
 
     def prepare(self, nodes: Iterable[Node]) -> None:
         """Link every file that may use one of these symbols, under its own name or any other."""
-        nodes = [node for node in dict.fromkeys(nodes) if node not in self._prepared]
+        nodes = [node for node in dict.fromkeys(nodes) if node not in self._prepared and not node.unlisted]
         self._prepared.update(nodes)
         if not (nodes and self.store.pending(1)):
             return
@@ -88,8 +96,38 @@ class Queries:
 
     # Edges that end somewhere
 
-    def uses_of(self, node: Node) -> list[Edge]:
-        """The edges to a symbol, in no set order. Calls of a member that it overrides are likely uses."""
+    def uses_of(self, node: Node, *, with_inner: bool = False) -> list[Edge]:
+        """Return every edge to a symbol, from code or by a string, in no set order.
+
+        `with_inner` adds those to the handlers inside it that have no symbol of their own.
+        """
+        by_string = self.as_edges(self.application.links_to(self.symbol_of(node), with_inner=with_inner))
+        registering = {edge[:2] for edge in by_string if edge.via == ROUTE}
+        return by_string + [edge for edge in self._uses_in_code(node) if edge[:2] not in registering]
+
+    def as_edges(self, links: Sequence[Link]) -> list[Edge]:
+        """Return the application's links as edges, whose targets are only known by their files."""
+        self.linking.link({link.path: (OUTLINE_ONLY,) for link in links})
+        found = []
+        for link in links:
+            file, holder = self.files[link.path], self.application.outlines.holder(link.path, link.line)
+            rule = edges.NAVIGATION if link.is_navigation else link.rule
+            start = (link.path, link.line, link.column, "", file.node_of(holder).number)
+            found.append(Edge(*start, link.target.path, "", link.via, link.certainty, rule))
+        return found
+
+    def symbol_of(self, node: Node) -> Symbol:
+        return node.unlisted or self.application.outlines.symbols(node.file.path)[node.number]
+
+    def holder(self, path: str, line: int) -> Symbol:
+        """Return the innermost definition or nameless handler that has a line, or else the whole file."""
+        return self.application.unlisted_holder(path, line) or self.application.outlines.holder(path, line)
+
+    def _uses_in_code(self, node: Node) -> list[Edge]:
+        """Calls of a member that the symbol overrides are likely uses."""
+        if node.unlisted:
+            is_component = node.unlisted.kind == WHOLE_FILE and node.file.is_component
+            return self.imports_of(node.file.path) if is_component else []
         self.prepare([node])
         found = [edge for key in node.symbol.keys for edge in self._uses_of_key(node.file.path, key)]
         for override in self.edges_from(node, [edges.OVERRIDES]):
@@ -153,10 +191,18 @@ class Queries:
                 continue
             if target not in found or found[target].certainty == LIKELY != edge.certainty:
                 found[target] = self.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via)
+        links = (link for lines in ranges for link in self.application.links_from(*lines))
+        by_string = {link.target: self.pointer_to(link) for link in links if link.target.kind != OUTSIDE}
         # What is only read, such as a field, matters less than what runs.
-        return [
-            found[node] for node in sorted(found, key=lambda node: node.symbol.kind in ("field", "member"))
-        ]
+        ordered = sorted(found, key=lambda node: node.symbol.kind in ("field", "member"))
+        in_code = [found[node] for node in ordered if self.symbol_of(node) not in by_string]
+        return [*by_string.values(), *in_code]
+
+    def pointer_to(self, link: Link) -> Use:
+        """Return a `Use` that points at the target of one of the application's links."""
+        target, file = link.target, self.files[link.target.path]
+        name, text = None if target.kind == WHOLE_FILE else target.qualified, file.text_at(target.line_start)
+        return Use(target.path, target.line_start, name, text, link.certainty, 1, link.via, file.is_generated)
 
     def implementations(self, nodes: Sequence[Node], most: int) -> list[Use]:
         """The members that override a member, or a type's subtypes. The search ends soon after `most`."""

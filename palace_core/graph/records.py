@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 RESOLVED = "resolved"  # scopes, imports and types lead to the definition
 LIKELY = "likely"  # it fits by name, language and shape, and nothing rules it out
 
-# The kinds of link, for `via`. Frameworks add route, request, rpc, template, table, key and job.
+# The kinds of link, for `via`. Frameworks add request, rpc, template, table, key and job.
 CALL = "call"  # code that calls or reads a definition
 IMPORT = "import"
 TYPE = "type"  # an annotation, a base class or a type argument
+ROUTE = "route"  # the line that registers a handler
 
 
 class Definition(Record):
@@ -53,6 +54,7 @@ class SymbolReport(Record):
 
     `calls`, `implementations` and `overrides` point at other definitions. `more` means that lists were cut,
     and `cut` says how. `unlinked` has the first of the `unlinked_total` lines that may be further uses.
+    `routes` has the method and pattern of each route that the definitions handle.
     """
 
     name: str
@@ -71,6 +73,7 @@ class SymbolReport(Record):
     cut: tuple[str, ...] = ()
     unlinked: tuple[UnlinkedLine, ...] = ()
     unlinked_total: int = 0
+    routes: tuple[str, ...] = ()
 
 
 class Caller(Record):

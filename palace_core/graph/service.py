@@ -4,6 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from palace_core.graph import edges
+from palace_core.graph.application.links import OUTSIDE
+from palace_core.graph.application.places import WHOLE_FILE, Outlines
+from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.linking import Linking
@@ -17,6 +20,7 @@ from palace_core.index.service import Index, Progress
 from palace_core.record import replace
 
 if TYPE_CHECKING:
+    from palace_core.graph.application.records import RouteReport
     from palace_core.graph.dangling import Dangling
 
 T = TypeVar("T")
@@ -25,7 +29,7 @@ Unlinked = tuple[tuple[UnlinkedLine, ...], int]  # the first lines, and how many
 MOST_USES = 500  # in code, and as many again in tests
 
 _MOST_RELATED = 200  # calls, implementations or overrides
-_UNSPELLED_KINDS = ("heading", "route", "test")  # code does not refer to these by their names
+_UNSPELLED_KINDS = ("heading", "route", "test", WHOLE_FILE)  # code does not refer to these by their names
 
 
 class Relations(NamedTuple):
@@ -39,6 +43,7 @@ class Relations(NamedTuple):
     cut: tuple[str, ...] = ()
     unlinked: tuple[UnlinkedLine, ...] = ()
     unlinked_total: int = 0
+    routes: tuple[str, ...] = ()
 
 
 class Graph:
@@ -60,12 +65,17 @@ class Graph:
 
         return self.linking.run(run)
 
-    def relations(self, symbols: Sequence[Symbol]) -> Relations:
-        """The uses of any of these symbols, what they call, and what they override or are overridden by."""
+    def relations(self, symbols: Sequence[Symbol], routes: Sequence[WholeRoute] = ()) -> Relations:
+        """The uses of any of these symbols, what they call, and what they override or are overridden by.
+
+        Given some of their `routes`, the uses are only the lines that register or request those.
+        """
 
         def find(queries: Queries) -> Relations:
             nodes, cut = queries.nodes_of(symbols), list[str]()
-            found = _uses_of(queries, nodes)
+            application = queries.application
+            found = queries.as_edges(application.links_to_routes(routes)) or _uses_of(queries, nodes)
+            handled = routes or [route for symbol in symbols for route in application.routes_of(symbol)]
             subtypes = [*queries.implementations(nodes, _MOST_RELATED), *_satisfying(queries, nodes)]
             return Relations(
                 *_split(queries, found, cut),
@@ -73,10 +83,15 @@ class Graph:
                 tuple(_first(subtypes, "implementations", _MOST_RELATED, cut, is_complete=False)),
                 tuple(_first(list(queries.overrides(nodes)), "overrides", _MOST_RELATED, cut)),
                 (),
-                *_unlinked(queries, symbols, found),
+                *_unlinked(queries, () if routes else symbols, found),
+                tuple(dict.fromkeys(f"{route.method} {route.pattern}" for route in handled)),
             )._replace(cut=(*cut, *self.linking.notes))
 
         return self.ask(find)
+
+    def uses_of_file(self, path: str) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
+        """The lines in code, and in tests, that render, request or import a template, page or component."""
+        return self.uses([Outlines(self.reader).whole_file(path)])
 
     def uses(self, symbols: Sequence[Symbol]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
         """The uses of any of these symbols in code, and those in tests. The resolved come first."""
@@ -133,6 +148,13 @@ class Graph:
         report = self.ask(lambda queries: Impact(queries).report(symbols, paths, depth, indirect))
         return replace(report, cut=(*report.cut, *self.linking.notes), index=self.reader.state)
 
+    def routes(self, words: Sequence[str]) -> "RouteReport":
+        """The routes that have all of some words, each with the number of its senders and tests."""
+        from palace_core.graph.application.listing import route_report
+
+        report = self.ask(lambda queries: route_report(queries.application, words))
+        return replace(report, cut=(*report.cut, *self.linking.notes))
+
     def holding_tests(self, paths: Iterable[str]) -> set[str]:
         """Those of some test files that hold tests, and not only helpers."""
         from palace_core.graph.testing import holding_tests
@@ -162,7 +184,10 @@ class Graph:
 
         def find(queries: Queries) -> list[list[Use]]:
             leaving = queries.edges_leaving([(path, line, line) for path, line, _ in places])
-            return [_targets(queries, found, place[2]) for found, place in zip(leaving, places, strict=True)]
+            return [
+                _targets(queries, found, place[2]) or _targets_of_string(queries, *place)
+                for found, place in zip(leaving, places, strict=True)
+            ]
 
         return self.ask(find)
 
@@ -182,9 +207,10 @@ def link_everything(index: Index, progress: Progress | None, *, anew: bool) -> s
     if anew:
         delete_stores(index.database.path().parent)
     with index.read() as reader:
-        linking = Linking(index, reader, progress)
-        linking.link_everything()
-        return linking.failed
+        graph = Graph(index, reader, progress)
+        graph.linking.link_everything()
+        graph.ask(lambda queries: queries.application)
+        return graph.linking.failed.union(graph.linking.failed_rules)
 
 
 def _uses_of(queries: Queries, nodes: Sequence[Node]) -> list[Edge]:
@@ -203,7 +229,8 @@ def _uses_of(queries: Queries, nodes: Sequence[Node]) -> list[Edge]:
 def _unlinked(
     queries: Queries, symbols: Sequence[Symbol], known: Iterable[Edge | Use], skipped: Collection[str] = ()
 ) -> Unlinked:
-    explained = {(use.path, use.line) for use in known}
+    links = (link for symbol in symbols for link in queries.application.links_to(symbol))
+    explained = {(use.path, use.line) for use in known} | {(link.path, link.line) for link in links}
     explained |= {(symbol.path, symbol.line_start) for symbol in symbols if symbol.kind == "key"}
     names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
     return unlinked_lines(queries, names, explained, skipped)
@@ -240,6 +267,15 @@ def _targets(queries: Queries, on_line: Sequence[Edge], column: int) -> list[Use
     return sorted(
         by_place.values(), key=lambda use: (use.generated, use.certainty == LIKELY, use.path, use.line)
     )
+
+
+def _targets_of_string(queries: Queries, path: str, line: int, column: int) -> list[Use]:
+    """Pointers to where the URL or key in a column leads: the last link of its line that starts before it."""
+    links = [link for link in queries.application.links_from(path, line, line) if link.column <= column]
+    start = max((link.column for link in links), default=0)
+    return [
+        queries.pointer_to(link) for link in links if link.column == start and link.target.kind != OUTSIDE
+    ]
 
 
 def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:

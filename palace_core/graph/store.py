@@ -1,4 +1,4 @@
-"""The graph's database, beside the index. It is disposable, and no other module knows its tables."""
+"""The graph's database, beside the index. It is disposable, and no other module knows these tables."""
 
 import json
 import os
@@ -94,8 +94,8 @@ class Store:
             self._db = apsw.Connection(path.as_uri() if path else "", flags=flags)
             self._db.set_busy_timeout(_WAIT)
             self._db.execute("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000")
-            if not self._rows("SELECT 1 FROM sqlite_schema"):
-                self._rows("PRAGMA journal_mode = WAL")
+            if not self.rows("SELECT 1 FROM sqlite_schema"):
+                self.rows("PRAGMA journal_mode = WAL")
                 with self.writing():
                     self._db.execute(_TABLES)
 
@@ -125,59 +125,59 @@ class Store:
 
     def generation(self) -> int:
         """The generation of the index that the graph describes."""
-        return int(self._rows("SELECT generation FROM state")[0][0])
+        return int(self.rows("SELECT generation FROM state")[0][0])
 
     def identity(self) -> int:
         """A number that is different once the database has been deleted and made anew."""
-        return int(self._rows("SELECT identity FROM state")[0][0])
+        return int(self.rows("SELECT identity FROM state")[0][0])
 
     def versions(self) -> dict[str, str]:
-        return dict(self._rows("SELECT path, version FROM files"))
+        return dict(self.rows("SELECT path, version FROM files"))
 
     def pending(self, most: int = -1) -> list[str]:
         """The files of code that are not linked for every word, by path."""
         return [
-            path for (path,) in self._rows("SELECT path FROM files WHERE pending ORDER BY 1 LIMIT ?", most)
+            path for (path,) in self.rows("SELECT path FROM files WHERE pending ORDER BY 1 LIMIT ?", most)
         ]
 
     def test_paths(self) -> list[str]:
         """The files of code whose paths mark them as tests or their helpers, in order."""
-        return sorted(path for (path,) in self._rows("SELECT path FROM files WHERE is_test"))
+        return sorted(path for (path,) in self.rows("SELECT path FROM files WHERE is_test"))
 
     def code_file_count(self) -> int:
-        return int(self._rows("SELECT count(*) FROM files WHERE is_code")[0][0])
+        return int(self.rows("SELECT count(*) FROM files WHERE is_code")[0][0])
 
     def linked_words(self, paths: Iterable[str]) -> dict[str, set[str]]:
         """For each of these files that is pending, the words that it is linked for so far."""
         sql = f"SELECT path, word FROM files LEFT JOIN linked ON file = id WHERE path {_AMONG} AND +pending"
         words: dict[str, set[str]] = {}
-        for path, word in self._rows(sql, json.dumps(list(paths))):
+        for path, word in self.rows(sql, json.dumps(list(paths))):
             words.setdefault(path, set()).add(word)
         return words
 
     def facts(self, file: FileRow) -> bytes | None:
         sql = "SELECT facts FROM facts JOIN files ON id = file WHERE path = ? AND version = ?"
-        return next((facts for (facts,) in self._rows(sql, file.path, version_of(file))), None)
+        return next((facts for (facts,) in self.rows(sql, file.path, version_of(file))), None)
 
     def earlier_facts(self, paths: Iterable[str]) -> dict[str, bytes]:
         """The stored facts of those of the paths that have any, whichever version they are of."""
         sql = f"SELECT path, facts FROM facts JOIN files ON id = file WHERE path {_AMONG}"
-        return dict(self._rows(sql, json.dumps(list(paths))))
+        return dict(self.rows(sql, json.dumps(list(paths))))
 
     def keep_facts(self, file: FileRow, facts: bytes, outline: bytes) -> None:
         sql = "REPLACE INTO facts SELECT id, ?, ? FROM files WHERE path = ? AND version = ?"
-        self._rows(sql, outline, facts, file.path, version_of(file))
+        self.rows(sql, outline, facts, file.path, version_of(file))
 
     def outline(self, path: str) -> bytes | None:
         return next(
-            (blob for (blob,) in self._rows(f"SELECT outline FROM facts WHERE file = {_ID}", path)), None
+            (blob for (blob,) in self.rows(f"SELECT outline FROM facts WHERE file = {_ID}", path)), None
         )
 
     def tied_positions(self, paths: Iterable[str], word: str) -> dict[str, tuple[bytes, bytes]]:
         """`tied` and `ignored` of `LinkedFile`, for those of the files that are linked for a word."""
         sql = f"""SELECT path, tied, ignored FROM files JOIN linked ON file = id
                   WHERE path {_AMONG} AND word IN (?, ?)"""
-        rows = self._rows(sql, json.dumps(list(paths)), word, EVERY_WORD)
+        rows = self.rows(sql, json.dumps(list(paths)), word, EVERY_WORD)
         return {path: (tied, ignored) for path, tied, ignored in rows}
 
     # Edges
@@ -206,7 +206,7 @@ class Store:
                       SELECT file, target_file, target, count(*) AS uses FROM edges
                       WHERE file != target_file AND rule {_AMONG} AND via NOT {_AMONG} GROUP BY 2, 3, 1
                   ) JOIN files f ON f.id = file JOIN files t ON t.id = target_file WHERE NOT f.pending"""
-        return self._rows(sql, json.dumps(rules), json.dumps(STRUCTURAL))
+        return self.rows(sql, json.dumps(rules), json.dumps(STRUCTURAL))
 
     def keep_links(
         self, generation: int, files: Iterable[LinkedFile], namesakes: Iterable[tuple[str, str, str]]
@@ -223,12 +223,12 @@ class Store:
     # Updating; the caller is `writing`
 
     def namesake_shapes(self, path: str) -> dict[str, str]:
-        return dict(self._rows("SELECT name, shape FROM namesakes WHERE path = ?", path))
+        return dict(self.rows("SELECT name, shape FROM namesakes WHERE path = ?", path))
 
     def looked_up(self, names: Iterable[str]) -> set[str]:
         """Those of the names whose definitions some link has looked up."""
         sql = f"SELECT name FROM namesakes WHERE name {_AMONG} AND +path = ''"
-        return {name for (name,) in self._rows(sql, json.dumps(list(names)))}
+        return {name for (name,) in self.rows(sql, json.dumps(list(names)))}
 
     def forget_namesakes(self, names: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM namesakes WHERE name = ?", zip(names))
@@ -244,7 +244,7 @@ class Store:
     def unlink(self, paths: Iterable[str]) -> None:
         """Drop the edges of these files, so that they are linked again on need."""
         sql = f"SELECT id FROM files WHERE path {_AMONG} AND id IN (SELECT file FROM linked)"
-        ids = self._rows(sql, json.dumps(list(paths)))
+        ids = self.rows(sql, json.dumps(list(paths)))
         for table in ("edges", "linked", "reads"):
             self._db.executemany(f"DELETE FROM {table} WHERE file = ?", ids)
         self._db.executemany("UPDATE files SET pending = is_code WHERE id = ?", ids)
@@ -267,11 +267,11 @@ class Store:
 
     def _keep(self, linked: LinkedFile, ids: "_FileIds") -> None:
         file, edges = ids[linked.path], linked.edges
-        if not self._rows("SELECT 1 FROM files WHERE id = ? AND pending", file):
+        if not self.rows("SELECT 1 FROM files WHERE id = ? AND pending", file):
             return  # another process has linked all of it meanwhile
         if EVERY_WORD in linked.tied:
-            self._rows("DELETE FROM linked WHERE file = ?1; DELETE FROM reads WHERE file = ?1", file, file)
-            self._rows("UPDATE files SET pending = 0 WHERE id = ?", file)
+            self.rows("DELETE FROM linked WHERE file = ?1; DELETE FROM reads WHERE file = ?1", file, file)
+            self.rows("UPDATE files SET pending = 0 WHERE id = ?", file)
         self._db.executemany(
             f"INSERT OR IGNORE INTO edges VALUES ({'?, ' * 11}?)",
             [
@@ -281,12 +281,13 @@ class Store:
         )
         rows = [(file, word, tied, linked.ignored) for word, tied in linked.tied.items()]
         self._db.executemany("REPLACE INTO linked VALUES (?, ?, ?, ?)", rows)
-        self._rows("INSERT INTO reads VALUES (?, ?)", file, "\0".join(["", *linked.reads, ""]).encode())
+        self.rows("INSERT INTO reads VALUES (?, ?)", file, "\0".join(["", *linked.reads, ""]).encode())
 
     def _edges(self, condition: str, *values: object) -> list[Edge]:
-        return list(map(Edge._make, self._rows(f"{_EDGES} WHERE {condition}", *values)))
+        return list(map(Edge._make, self.rows(f"{_EDGES} WHERE {condition}", *values)))
 
-    def _rows(self, sql: str, *values: Any) -> list[Any]:
+    def rows(self, sql: str, *values: Any) -> list[Any]:
+        """Run one statement. `application.store` keeps its own tables with this."""
         try:
             return self._db.execute(sql, values).fetchall()
         except apsw.Error as error:
@@ -320,10 +321,10 @@ def _code_version() -> int:
     """A checksum of the code that links, beyond that which the index's own version covers."""
     core = os.path.dirname(os.path.dirname(__file__))
     checksum = 0
-    for package in ("graph", "frameworks"):
+    for package in ("graph", "frameworks", "syntax/application", "syntax/expressions", "languages"):
         for folder, folders, names in os.walk(os.path.join(core, package)):
             folders[:] = sorted(set(folders) - {"__pycache__"})
-            for name in sorted(names):
+            for name in sorted(name for name in names if package != "languages" or name == "expressions.py"):
                 with open(os.path.join(folder, name), "rb", buffering=0) as file:
                     checksum = zlib.crc32(file.read(), checksum)
     return checksum

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, starmap
 from pathlib import Path
+from typing import Any
 
 from palace_core.errors import PalaceError
 from palace_core.graph import reads
@@ -57,10 +58,32 @@ def update_in_worker(root: str, most_files: int) -> tuple[int, list[tuple[str, i
         with _opened(root) as (reader, store):
             if store.generation() != reader.generation:
                 update(store, reader, lambda calls: starmap(compare_versions, calls))
-            pending = store.pending() if store.code_file_count() <= most_files else []
-            return reader.generation, [(path, file.size) for path in pending if (file := reader.file(path))]
+            if store.code_file_count() > most_files:
+                return reader.generation, []
+            _update_application(reader, store)
+            files = filter(None, map(reader.file, store.pending()))
+            return reader.generation, [(file.path, file.size) for file in files]
     except PalaceError:
         return 0, []
+
+
+def _update_application(reader: Reader, store: Store) -> None:
+    from palace_core.graph.application import updating
+    from palace_core.graph.application.store import FactStore
+    from palace_core.syntax.application.rules import application_facts
+
+    def run_rules(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, bytes | None]]:
+        for position, arguments in enumerate(calls):
+            try:
+                yield position, application_facts(*arguments)
+            except Exception:  # as when a question has a worker do it: the answer then names the file
+                yield position, None
+
+    facts = FactStore(store, reader.generation)
+    if not facts.is_current:
+        updating.update(
+            facts, reader, updating.Means(run_rules, lambda: Codebase(reader, store, packed_facts))
+        )
 
 
 @contextmanager

@@ -59,11 +59,14 @@ def _untied(queries: Queries, name: str) -> Iterator[tuple[tuple[str, int], str]
             from palace_core.syntax.references.words import comments_in
 
             tied, ignored = array("q"), comments_in(reader.text(file.path) or "", file.language)
+        untied = []
         for line, column, text in occurrences:
             at = position(line, column)
             # `ignored` has starts and ends in turn, so an odd number of them come before a place inside one.
             if not (bisect_right(ignored, at) % 2 or bisect_right(tied, at) > bisect_left(tied, at)):
-                yield (file.path, line), text
+                untied.append((line, text))
+        by_string = queries.application.names_linked(file.path) if untied else set()
+        yield from (((file.path, line), text) for line, text in untied if (line, name) not in by_string)
 
 
 def _occurrences(word: re.Pattern[str], first_line: int, text: str) -> Iterator[_Occurrence]:

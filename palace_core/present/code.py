@@ -26,7 +26,14 @@ _MEMBER_KINDS = ("method", "property", "field")
 def symbol_report(report: SymbolReport) -> Report:
     """Return what follows a symbol's definitions or a file's outline, which front ends list as source."""
     if report.path:
-        return Report(sections(mentions_section(report.mentions), learnings_section(report.learnings)))
+        return Report(
+            sections(
+                _code_section("uses", "Uses", report.uses),
+                _code_section("test_uses", "Uses in tests", report.test_uses),
+                mentions_section(report.mentions),
+                learnings_section(report.learnings),
+            )
+        )
     every_use = (*report.uses, *report.test_uses)
     imports = [use for use in every_use if use.via == "import"]
     generated = [use for use in every_use if use.generated and use.via != "import"]
@@ -36,6 +43,7 @@ def symbol_report(report: SymbolReport) -> Report:
     undefined = Row((name(report.name), words("is used, but not defined in this repository.", "plain")))
     return Report(
         sections(
+            Section("routes", "Routes", [Row((Span(route, "name"),)) for route in report.routes]),
             _code_section("overrides", "Overrides" if is_member else "Extends", report.overrides),
             _code_section("implementations", "Implementations", report.implementations),
             Section(

@@ -1,10 +1,6 @@
 """A repository's routes and links as short lines of text, for tests to compare."""
 
-from contextlib import closing
-
-from palace_core.graph.application.links import Application
-from palace_core.graph.application.listing import route_report, routes_answering
-from palace_core.graph.linking import Linking
+from palace_core.graph.application.listing import routes_answering
 
 
 class Linked:
@@ -12,17 +8,14 @@ class Linked:
         self.palace = palace
 
     def ask(self, question):
-        index = self.palace._index
-
         def read(reader):
-            with closing(Application(index, reader, Linking(index, reader, None))) as application:
-                return question(application)
+            return self.palace._graph(reader).ask(lambda queries: question(queries.application))
 
         return self.palace._read(True, read)
 
     def routes(self, *words):
         """`GET /pets/{id} show_pet` for each route."""
-        report = self.ask(lambda application: route_report(application, words))
+        report = self.palace.routes(words)
         return [f"{route.method} {route.pattern} {route.handler.symbol}" for route in report.routes]
 
     def handler(self, request):

@@ -7,7 +7,7 @@ from palace_core.cli.drawing import Drawing
 from palace_core.cli.formats import MatchLine, SourceLines, add_format_option, show_matches
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.parser import at_least_one
-from palace_core.cli.workspace import location, open_with_notices, typed_path
+from palace_core.cli.workspace import location, open_with_notices, typed_location
 from palace_core.present.code import definition_row, nested, symbol_report, unlisted_notes
 from palace_core.text import plural
 
@@ -16,7 +16,9 @@ _WITH_SOURCE = 3  # further definitions are only listed
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "name", metavar="NAME|PATH|PATH::NAME", help="a symbol, a file, or a symbol in a file"
+        "name",
+        metavar="LOCATION",
+        help="a name, PATH, PATH:LINE, PATH::NAME, or a request such as GET /pets/7",
     )
     parser.add_argument(
         "--limit",
@@ -30,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with open_with_notices(args, out) as palace:
-        report = palace.symbol(args.name if args.name.isidentifier() else typed_path(palace, args.name))
+        report = palace.symbol(typed_location(palace, args.name))
         if args.format:
             show_matches(palace, args.format, _matches(palace, report), out)
             for note in unlisted_notes(report):

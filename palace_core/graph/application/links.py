@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from palace_core.graph.application.places import Outlines, line_symbol
+from palace_core.graph.application.places import WHOLE_FILE, Outlines, line_symbol
 from palace_core.graph.application.route_table import RouteTable, WholeRoute, key_word
 from palace_core.graph.application.store import FactStore, Found, name_in
 from palace_core.graph.application.urls import parse_url
@@ -13,13 +13,9 @@ from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
-from palace_core.index.service import Index
 from palace_core.syntax.application.facts import FAMILIES, OWN_PAGE, Family
 from palace_core.syntax.expressions.strings import HOLE
 from palace_core.workspace.roles import is_test
-
-if TYPE_CHECKING:
-    from palace_core.graph.linking import Linking
 
 OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another party's server
 
@@ -36,6 +32,7 @@ class Link(NamedTuple):
     via: str
     certainty: str
     rule: str
+    is_navigation: bool = False  # it only leads a person to another page, and runs none of that page's code
 
 
 class Provider(NamedTuple):
@@ -52,24 +49,17 @@ class Provider(NamedTuple):
 class Application:
     """For one snapshot of the index. Both directions are worked out by the same two functions."""
 
-    def __init__(self, index: Index, reader: Reader, linking: "Linking") -> None:
-        self._reader, self.outlines = reader, Outlines(reader)
-        self.store = FactStore(index if reader.generation else None)
-        if not self.store.pin(reader.generation):
-            from palace_core.graph.application.updating import updated_store  # it loads every framework
-
-            self.store = updated_store(self.store, index, linking)
+    def __init__(self, reader: Reader, store: FactStore) -> None:
+        self._reader, self.store, self.outlines = reader, store, Outlines(reader)
         self._providers: dict[str, list[Provider]] = {}
         self._provided_in: dict[str, list[Provider]] = {}
         self._reached: dict[Found, tuple[list[WholeRoute], bool]] = {}
 
-    def close(self) -> None:
-        self.store.close()
-
     @cached_property
     def table(self) -> RouteTable:
-        bases = (name_in(found.fact.key) for found in self.store.provisions_of_family("base"))
-        return RouteTable(list(map(WholeRoute._make, self.store.meta("routes") or ())), bases)
+        routes = list(map(WholeRoute._make, self.store.meta("routes") or ()))
+        bases = (name for _, name in self.store.keys_of_family("base"))
+        return RouteTable(routes, bases, self.store.keys_of_family("url"))
 
     # Questions
 
@@ -78,12 +68,8 @@ class Application:
 
         `with_inner` adds those for the handlers that are written inside it and have no symbol of their own.
         """
-        routes = [
-            route
-            for route in self._routes_in.get(symbol.path, ())
-            if self._is(route.handler, symbol, with_inner)
-        ]
-        return list(dict.fromkeys(self.links_to_routes(routes) + self._links_by_key(symbol, with_inner)))
+        links = self.links_to_routes(self.routes_of(symbol, with_inner=with_inner))
+        return list(dict.fromkeys(links + self._links_by_key(symbol, with_inner)))
 
     def _links_by_key(self, symbol: Symbol, with_inner: bool) -> list[Link]:
         providers = [
@@ -134,8 +120,34 @@ class Application:
         wanted = [key for key in dict.fromkeys(keys) if _family(key).is_a_name]
         return list(dict.fromkeys(found.symbol for key in wanted for found in self.providers_of(key)))
 
-    def routes_of(self, handler: Symbol) -> list[WholeRoute]:
-        return [route for route in self._routes_in.get(handler.path, ()) if route.handler == handler]
+    def routes_of(self, symbol: Symbol, *, with_inner: bool = False) -> list[WholeRoute]:
+        """Return the routes that a symbol handles or, if it is a registration, those that it declares."""
+        in_file = self._routes_in.get(symbol.path, ())
+        routes = [route for route in in_file if self._is(route.handler, symbol, with_inner)]
+        if symbol.kind == "route" and not routes:
+            return [route for route in self._registered_in.get(symbol.path, ()) if _is_within(route, symbol)]
+        return routes
+
+    def unlisted_holder(self, path: str, line: int) -> Symbol | None:
+        """Return the innermost handler or job around a line that the file's outline does not have."""
+        targets = [route.handler for route in self._routes_in.get(path, ())]
+        targets += [found.symbol for found in self._providers_in(path)]
+        holder = self.outlines.holder(path, line)
+        inner = [
+            symbol
+            for symbol in targets
+            if holder.line_start <= symbol.line_start <= line <= symbol.line_end <= holder.line_end
+            and symbol.kind != WHOLE_FILE
+            and symbol not in self.outlines.symbols(path)
+        ]
+        return max(inner, key=lambda symbol: symbol.line_start, default=None)
+
+    def names_linked(self, path: str) -> set[tuple[int, str]]:
+        """Return each line of a file that a route or a key ties to a definition, with that one's name."""
+        named = {(route.line, route.handler.name) for route in self._registered_in.get(path, ())}
+        for found in self.store.consumptions(path=path):
+            named |= {(link.line, link.target.name) for link in self._consumed(found)}
+        return named
 
     # The join
 
@@ -267,7 +279,7 @@ def _grouped(pairs: Iterator[tuple[str, WholeRoute]]) -> dict[str, list[WholeRou
     return groups
 
 
-def _is_within(place: Link | Provider, symbol: Symbol) -> bool:
+def _is_within(place: Link | Provider | WholeRoute, symbol: Symbol) -> bool:
     return place.path == symbol.path and symbol.line_start <= place.line <= symbol.line_end
 
 
@@ -278,9 +290,10 @@ def _registration(provider: Provider) -> Link:
 
 def _sending(request: Found, route: WholeRoute, is_certain: bool) -> Link:
     via, certainty = "rpc" if route.is_procedure else "request", RESOLVED if is_certain else LIKELY
-    return Link(
-        request.path, request.fact.line, request.fact.column, route.handler, via, certainty, request.rule
-    )
+    path, rule, fact = request
+    is_link = fact.purpose == "link" or (fact.is_named and not is_test(path)) or route.is_page
+    is_navigation = is_link and fact.method in ("", "GET") and route.accepts("GET")
+    return Link(path, fact.line, fact.column, route.handler, via, certainty, rule, is_navigation)
 
 
 def _outside_call(request: Found) -> list[Link]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from palace_core.errors import NotFoundError
 from palace_core.graph.application.links import Application
@@ -49,6 +48,8 @@ def routes_answering(application: Application, text: str) -> list[WholeRoute]:
 
 def no_route_error(application: Application, text: str) -> NotFoundError:
     """Return the error for a request that nothing answers, which offers the nearest routes."""
+    from difflib import SequenceMatcher
+
     _, url = as_request(text) or ("", text)
     table, parsed = application.table, parse_url(url)
     if not table.routes:

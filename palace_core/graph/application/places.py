@@ -20,9 +20,11 @@ class Outlines:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._symbols: dict[str, tuple[Symbol, ...]] = {}
+        self.paths: set[str] = set()  # of the files that were asked about
 
     def symbols(self, path: str) -> tuple[Symbol, ...]:
         if path not in self._symbols:
+            self.paths.add(path)
             self._symbols[path] = self._reader.symbols(path)
         return self._symbols[path]
 
@@ -38,6 +40,7 @@ class Outlines:
         return next(inner, None) or self.whole_file(path)
 
     def whole_file(self, path: str) -> Symbol:
+        self.paths.add(path)
         file = self._reader.file(path)
         return line_symbol(path, path.rpartition("/")[2], WHOLE_FILE, 1, file.lines if file else 1)
 

@@ -37,7 +37,7 @@ class RouteReport(Record):
 class TraceStep(Record):
     """A definition on the way. It is reached from the last step before it that is one level less deep.
 
-    `from_line` is the line of that earlier step which leads here, and `text` is that line.
+    `link_path` and `link_line` are the place of the code that joins the two, and `text` is that line.
     """
 
     path: str
@@ -47,15 +47,21 @@ class TraceStep(Record):
     depth: int
     certainty: str
     kind: str = ""
-    from_line: int = 0
+    last_line: int = 0
+    link_path: str = ""
+    link_line: int = 0
     text: str = ""
 
 
 class Trace(Record):
-    """Where a location leads, in the order of the way. With `to`, `steps` is empty if no way is known."""
+    """Where a location leads or, if it `is_upward`, what leads to it, in the order of the way.
+
+    With `to`, `steps` is empty if no way is known.
+    """
 
     location: str
     steps: tuple[TraceStep, ...]
     to: str | None = None
+    is_upward: bool = False
     cut: tuple[str, ...] = ()
     index: IndexState = IndexState(True)

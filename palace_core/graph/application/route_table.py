@@ -131,7 +131,8 @@ class RouteTable:
                 for winner in _winners([match for match in found if match.route.accepts(method)])
             ]
         keys = [self._preference(match, request, sender) for match in found]
-        best = [match for match, key in zip(found, keys, strict=True) if key == max(keys)]
+        highest = max(keys, default=())
+        best = [match for match, key in zip(found, keys, strict=True) if key == highest]
         routes = list(dict.fromkeys(match.route for match in best))
         handlers = len({route.handler_fields for route in routes})
         is_certain = request.is_certain and handlers == 1 and best[0].is_exact

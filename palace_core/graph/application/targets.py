@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
+from palace_core.graph import reads
 from palace_core.graph.application.places import WHOLE_FILE, Outlines
-from palace_core.graph.codebase import CodeFile, Declaration
-from palace_core.graph.edges import OUTLINE_ONLY
-from palace_core.graph.linking import Linking
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Function, Module, Object, Resolution
@@ -25,16 +24,25 @@ _ASSIGNED_STRING = r"""[=:]\s*["'`]([^"'`$\s]*)["'`]"""
 
 
 class Targets:
-    def __init__(self, linking: Linking) -> None:
-        self._linking, self._code = linking, linking.codebase()
+    """`prepare` makes the facts of many files at once, which is quicker than one by one."""
+
+    def __init__(self, code: Codebase, prepare: Callable[[Iterable[str]], None]) -> None:
+        self._code, self.prepare = code, prepare
         self._resolver = Resolver(self._code)
-        self.outlines = Outlines(linking.reader)
+        self.outlines = Outlines(code.reader)
         self._references: dict[CodeFile, dict[tuple[int, int], int]] = {}
         self._routers: dict[tuple[str, Target], RouterId] = {}
 
-    def prepare(self, paths: Iterable[str]) -> None:
-        """Read the facts of many files at once, which is quicker than one by one."""
-        self._linking.link(dict.fromkeys(paths, (OUTLINE_ONLY,)))
+    def inputs(self) -> tuple[set[str] | None, set[str]]:
+        """Return the paths of the files that were read (None for all), and the names looked up."""
+        tokens = self._code.reads.tokens
+        names = {token.removeprefix(reads.NAMESAKES) for token in tokens if token.startswith(reads.NAMESAKES)}
+        paths = {
+            token.partition(":")[2] for token in tokens if token.startswith((reads.INTERFACE, reads.TEXT))
+        }
+        for name in names:
+            paths |= {symbol.path for of in self._code.definitions_by_family(name).values() for symbol in of}
+        return None if reads.ALL_TEXT in tokens else paths | self.outlines.paths, names
 
     def first_found(self, path: str, targets: Sequence[Target], name: str, kind: str) -> Symbol | None:
         """Return the first target that is a function or a class, or else the first that is anything."""
@@ -127,7 +135,7 @@ class Targets:
         *owners, name = re.split(r"::|[.\\]", qualified)
         row = self._code.reader.file(path)
         found = self._code.definitions(name, scoping_of(row.language).family) if row else []
-        found = found or self._code.reader.definitions(name)
+        found = found or [symbol for of in self._code.definitions_by_family(name).values() for symbol in of]
 
         def fit(symbol: Symbol) -> tuple[bool, bool, int, int]:
             around = re.split(r"::|[./\\]", f"{symbol.path}/{symbol.parent or ''}".lower().replace("_", ""))

@@ -3,90 +3,103 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from palace_core.errors import StorageError
-from palace_core.graph.application.composition import Composition
-from palace_core.graph.application.store import FactStore
-from palace_core.graph.application.targets import Targets
-from palace_core.graph.linking import Linking
+from palace_core.graph.application.store import FAILED, FactStore
 from palace_core.graph.resolve.paths import upward
+from palace_core.index.names import file_versions
 from palace_core.index.reader import FileRow, Reader
-from palace_core.index.service import Index
-from palace_core.syntax.application.facts import unpack
-from palace_core.syntax.application.rules import rules_for
-from palace_core.syntax.application.source import Manifest
+from palace_core.syntax.application.facts import Manifest, unpack
 from palace_core.workspace.roles import VENDORED
 
+if TYPE_CHECKING:
+    from palace_core.graph.codebase import Codebase
+
 _MANIFEST = re.compile(
-    r"package\.json|composer\.json|pyproject\.toml|requirements\.txt|Gemfile|go\.mod|Cargo\.toml|pom\.xml"
-    r"|build\.gradle(?:\.kts)?|mix\.exs|.*\.csproj"
+    r"(?:.*/)?(?:package\.json|composer\.json|pyproject\.toml|requirements\.txt|Gemfile|go\.mod|Cargo\.toml"
+    r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|[^/]*\.csproj)"
 )
 _BATCH = 400  # files whose text is held at once
 _LONGEST_LINES = 1_000  # characters on average; such a file is a bundle, or data
-_ATTEMPTS = 3  # another process may be storing another generation
 
 
-def updated_store(store: FactStore, index: Index, linking: Linking) -> FactStore:
-    """Return a store that is pinned to the facts of the reader's snapshot: the given one, if possible."""
-    generation = linking.reader.generation
-    try:
-        for _ in range(_ATTEMPTS):
-            _Update(store, index, linking).run()
-            if store.pin(generation):
-                return store
-    except StorageError:
-        pass
-    store.close()
-    store = FactStore(None)
-    _Update(store, index, linking).run()
-    return store
+class Means(NamedTuple):
+    """How an update gets its work done: by workers for a question, or at first hand in a worker."""
+
+    # Calls `application_facts` with each set of arguments. Yields its position, and its result or None.
+    run_rules: Callable[[Sequence[tuple[Any, ...]]], Iterable[tuple[int, bytes | None]]]
+    codebase: Callable[[], "Codebase"]
+    prepare: Callable[[Iterable[str]], None] = lambda paths: None  # makes the facts of many files at once
+    report: Callable[[int, int], None] = lambda done, total: None
 
 
-class _Update:
-    def __init__(self, store: FactStore, index: Index, linking: Linking) -> None:
-        self._store, self._index, self._linking, self._reader = store, index, linking, linking.reader
-        self._files = {file.path: file for file in linking.reader.each_file() if _is_worth_reading(file)}
-        self._manifests = _Manifests(linking.reader, self._files)
-        self._stamps = {
-            path: f"{file.sha256}{self._manifests.stamp(path)}" for path, file in self._files.items()
-        }
+def update(store: FactStore, reader: Reader, means: Means) -> None:
+    """Read the files that changed, and compose the routes again if anything that they rest on did."""
+    versions = file_versions(reader)
+    manifests = _Manifests(reader, {path: versions[path] for path in filter(_MANIFEST.fullmatch, versions)})
+    stamps = {path: version + manifests.stamp(path) for path, version in versions.items()}
+    stored = store.versions()
+    stale = sorted(path for path, _ in stamps.items() - stored.items())
+    gone = stored.keys() - stamps.keys()
+    if gone or not stored.keys() >= set(stale) or _affects_composition(store, reader, stale):
+        with store.writing():
+            store.set_meta("composed", None)
+            store.remove(gone)
+    for start in range(0, len(stale), _BATCH):
+        facts = dict(_read(reader, stale[start : start + _BATCH], manifests, means))
+        with store.writing():
+            store.remove(facts)
+            for path, packed in facts.items():
+                store.put(path, FAILED if packed is None else stamps[path], unpack(packed) if packed else ())
+        means.report(min(start + _BATCH, len(stale)), len(stale))
+    composing = store.composing()
+    checksum = zlib.crc32(b"".join(path.encode() + packed for path, packed in composing))
+    if store.meta("composed") != checksum:
+        _compose(store, composing, checksum, means)
+    with store.writing():
+        store.set_meta("failed", sorted(path for path, stamp in store.versions().items() if stamp == FAILED))
+        store.set_meta("generation", reader.generation)
 
-    def run(self) -> None:
-        stored = self._store.stamps()
-        stale = [self._files[path] for path, stamp in self._stamps.items() if stored.get(path) != stamp]
-        for start in range(0, len(stale), _BATCH):
-            facts = dict(self._extract(stale[start : start + _BATCH]))
-            with self._store.writing():
-                self._store.remove(facts)
-                for path, packed in facts.items():
-                    # A parser that a busy machine held up is tried again after the next change.
-                    stamp = "" if packed is None else self._stamps[path]
-                    self._store.put(path, stamp, unpack(packed) if packed else ())
-            self._linking.report("Reading routes and keys", min(start + _BATCH, len(stale)), len(stale))
-        composing = [(path, packed) for path, packed in self._store.composing() if path in self._files]
-        composition = Composition(
-            [(path, unpack(packed)) for path, packed in composing], Targets(self._linking)
-        )
-        with self._store.writing():
-            stored = self._store.stamps()
-            self._store.remove(stored.keys() - self._stamps.keys())
-            if all(stored.get(path) in (stamp, "") for path, stamp in self._stamps.items()):
-                self._store.set_meta("routes", [tuple(route) for route in composition.routes])
-                self._store.set_meta("providers", composition.providers)
-                self._store.set_meta("generation", self._reader.generation)
 
-    def _extract(self, files: list[FileRow]) -> Iterator[tuple[str, bytes | None]]:
-        """Yield each file's packed facts: empty if no rule fits it, and None if the parser failed."""
-        calls = []
-        for file in files:
-            text = (self._reader.text(file.path) or "") if rules_for(file.path, file.language) else ""
-            if text and rules_for(file.path, file.language, text):
-                calls.append((file.path, file.language, text, self._manifests.above(file.path)))
-            else:
-                yield file.path, b""
-        for position, packed in self._index.workers().map("application", calls) if calls else ():
-            yield calls[position][0], packed
+def _affects_composition(store: FactStore, reader: Reader, changed: Sequence[str]) -> bool:
+    """Whether finding the handlers read one of the files, or looked for a name that one now defines."""
+    paths, names = store.meta("inputs") or (None, ())
+    if paths is None or not paths.isdisjoint(changed):
+        return bool(changed)
+    return any(symbol.name in names for path in changed for symbol in reader.symbols(path))
+
+
+def _compose(store: FactStore, composing: list[tuple[str, bytes]], checksum: int, means: Means) -> None:
+    from palace_core.graph.application.composition import Composition
+    from palace_core.graph.application.targets import Targets
+
+    targets = Targets(means.codebase(), means.prepare)
+    composition = Composition([(path, unpack(packed)) for path, packed in composing], targets)
+    with store.writing():
+        store.set_meta("routes", [tuple(route) for route in composition.routes])
+        store.set_meta("providers", composition.providers)
+        store.set_meta("inputs", targets.inputs())
+        store.set_meta("composed", checksum)
+
+
+def _read(
+    reader: Reader, paths: Sequence[str], manifests: "_Manifests", means: Means
+) -> Iterator[tuple[str, bytes | None]]:
+    """Yield each file's packed facts: empty if no rule fits it, and None if the rules failed."""
+    from palace_core.syntax.application.rules import rules_for
+
+    calls = []
+    for path in paths:
+        file = reader.file(path)
+        assert file
+        text = (reader.text(path) or "") if _is_worth_reading(file) and rules_for(path, file.language) else ""
+        if text and rules_for(path, file.language, text):
+            calls.append((path, file.language, text, manifests.above(path)))
+        else:
+            yield path, b""
+    for position, packed in means.run_rules(calls) if calls else ():
+        yield calls[position][0], packed
 
 
 def _is_worth_reading(file: FileRow) -> bool:
@@ -96,30 +109,30 @@ def _is_worth_reading(file: FileRow) -> bool:
 class _Manifests:
     """The manifests above each file. Rules detect frameworks by them, so facts expire with them."""
 
-    def __init__(self, reader: Reader, files: dict[str, FileRow]) -> None:
-        self._reader = reader
-        self._in_folder: dict[str, list[FileRow]] = defaultdict(list)
-        for path, file in files.items():
-            folder, _, name = path.rpartition("/")
-            if _MANIFEST.fullmatch(name):
-                self._in_folder[folder].append(file)
-        self._stamps: dict[str, int] = {}
+    def __init__(self, reader: Reader, versions: Mapping[str, str]) -> None:
+        self._reader, self._versions = reader, versions
+        self._in_folder: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(versions):
+            self._in_folder[path.rpartition("/")[0]].append(path)
+        self._stamps: dict[str, str] = {}
         self._read: dict[str, Manifest] = {}
 
-    def stamp(self, path: str) -> int:
-        folder = path.rpartition("/")[0]
-        if folder not in self._stamps:
-            listing = " ".join(f"{file.path} {file.sha256}" for file in self._files_above(folder))
-            self._stamps[folder] = zlib.crc32(listing.encode())
-        return self._stamps[folder]
+    def stamp(self, path: str) -> str:
+        return self._stamp_of_folder(path.rpartition("/")[0])
 
     def above(self, path: str) -> list[Manifest]:
-        files = self._files_above(path.rpartition("/")[0])
-        for file in files:
-            if file.path not in self._read:
-                folder, slash, name = file.path.rpartition("/")
-                self._read[file.path] = Manifest(folder + slash, name, self._reader.text(file.path) or "")
-        return [self._read[file.path] for file in files]
+        paths = [
+            found for outer in upward(path.rpartition("/")[0]) for found in self._in_folder.get(outer, ())
+        ]
+        for found in set(paths).difference(self._read):
+            folder, slash, name = found.rpartition("/")
+            self._read[found] = Manifest(folder + slash, name, self._reader.text(found) or "")
+        return [self._read[found] for found in paths]
 
-    def _files_above(self, folder: str) -> list[FileRow]:
-        return [file for outer in upward(folder) for file in self._in_folder.get(outer, ())]
+    def _stamp_of_folder(self, folder: str) -> str:
+        if folder not in self._stamps:
+            stamp = self._stamp_of_folder(folder.rpartition("/")[0]) if folder else ""
+            if own := [path + self._versions[path] for path in self._in_folder.get(folder, ())]:
+                stamp = f" {zlib.crc32(' '.join([stamp, *own]).encode())}"
+            self._stamps[folder] = stamp
+        return self._stamps[folder]

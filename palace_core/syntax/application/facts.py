@@ -33,6 +33,14 @@ FAMILIES = {
 }
 
 
+class Manifest(NamedTuple):
+    """A file such as `package.json`, in the source's folder or above it."""
+
+    folder: str  # empty, or with a slash at its end
+    name: str
+    text: str
+
+
 class Positioned(Protocol):
     """Anything with a place in the file, such as an expression or a tag."""
 

@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from palace_core.plugins import framework_modules
-from palace_core.syntax.application.facts import pack
-from palace_core.syntax.application.source import Manifest, Source
+from palace_core.syntax.application.facts import Manifest, pack
+from palace_core.syntax.application.source import Source
 from palace_core.syntax.expressions.tree import languages_with_expressions
 from palace_core.syntax.languages import NAMES
 

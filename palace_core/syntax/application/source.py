@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from palace_core.syntax.application.facts import (
     Consumption,
     Fact,
+    Manifest,
     Position,
     Positioned,
     Provision,
@@ -25,14 +26,6 @@ from palace_core.syntax.referencing import scoping_of
 
 _LONGEST_URL = 500
 _MOST_HANDLERS = 6
-
-
-class Manifest(NamedTuple):
-    """A file such as `package.json`, in the source's folder or above it."""
-
-    folder: str  # empty, or with a slash at its end
-    name: str
-    text: str
 
 
 class Source:

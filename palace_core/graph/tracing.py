@@ -1,0 +1,242 @@
+"""Walking the graph from a location: down to what it leads to, or up to what leads to it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from palace_core.graph import edges
+from palace_core.graph.application.links import OUTSIDE
+from palace_core.graph.application.places import WHOLE_FILE, line_symbol
+from palace_core.graph.application.records import TraceStep
+from palace_core.graph.edges import Edge
+from palace_core.graph.files import Node
+from palace_core.graph.queries import Queries
+from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
+from palace_core.index.records import Symbol
+from palace_core.text import plural
+
+_DEEPEST = 10
+_MOST_VISITED = 600  # definitions
+_DEEPEST_FOR_A_WAY = 25
+_MOST_VISITED_FOR_A_WAY = 5000
+_MOST_STEPS = 100
+_MOST_GUESSES = 3  # targets of one name; a guess among more leads nowhere in particular
+_MOST_IMPLEMENTATIONS = 5
+_RUNNING = ("function", "method", "route", "macro", "property", "query", "test", WHOLE_FILE)
+_HOLDING = ("constant", "variable", "field")  # these may hold a function, a query or a URL
+_CROSSING = ("route", "request", "rpc", "template", "table", "job")  # the kinds of link that a trace is for
+
+
+class _Hop(NamedTuple):
+    """One link of the walk. `path` and `line` are of the code that makes it."""
+
+    symbol: Symbol
+    via: str
+    certainty: str
+    path: str = ""
+    line: int = 0
+    is_end: bool = False  # it is shown, and not followed
+
+
+class _Visit(NamedTuple):
+    hop: _Hop
+    depth: int
+    parent: Symbol | None
+
+
+class Tracer:
+    def __init__(self, queries: Queries) -> None:
+        self._queries, self._files = queries, queries.files
+        self._application = queries.application
+        self._outlines = self._application.outlines
+        self._visits: dict[Symbol, _Visit] = {}
+        self._follows_navigation = False
+        self.cut: list[str] = []
+
+    def down(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
+        """Return the start's own calls, and every way on to a request, template, table or job."""
+        self._walk(start, via, self._below, _DEEPEST, _MOST_VISITED)
+        return self._tree(lambda visit: visit.hop.via in _CROSSING or (visit.depth <= 1 and _runs(visit.hop)))
+
+    def up(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
+        """Return the start's own callers, and every way back to a route, request, template or job."""
+        self._walk(start, via, self._above, _DEEPEST, _MOST_VISITED)
+        return self._tree(lambda visit: visit.hop.via in _CROSSING or visit.depth <= 1)
+
+    def way(self, start: Sequence[Symbol], via: str, ends: Sequence[Symbol]) -> list[TraceStep]:
+        """Return the shortest way to any of `ends`, or to something inside one. Empty if there is none."""
+
+        def is_end(symbol: Symbol) -> bool:
+            return any(_is_within(symbol, end) for end in ends)
+
+        # A link to another page starts another request, so such a way is only taken if there is no other.
+        for self._follows_navigation in (False, True):
+            self._visits, self.cut = {}, []
+            self._walk(start, via, self._below, _DEEPEST_FOR_A_WAY, _MOST_VISITED_FOR_A_WAY, is_end)
+            if reached := next(filter(is_end, self._visits), None):
+                self.cut = []
+                return [self._step(visit) for visit in self._way_to(reached)]
+        return []
+
+    # Walking
+
+    def _walk(
+        self,
+        start: Sequence[Symbol],
+        via: str,
+        neighbours: Callable[[list[Symbol]], Iterator[tuple[Symbol, _Hop]]],
+        deepest: int,
+        most: int,
+        is_end: Callable[[Symbol], bool] = lambda symbol: False,
+    ) -> None:
+        """Visit by breadth, so that each definition is reached by a shortest way."""
+        self._visits = {symbol: _Visit(_Hop(symbol, via, RESOLVED), 0, None) for symbol in start}
+        level = list(start)
+        for depth in range(1, deepest + 1):
+            if not level or any(map(is_end, self._visits)):
+                return
+            if len(self._visits) >= most:
+                break
+            found = sorted(neighbours(level[:most]), key=lambda pair: pair[1].certainty != RESOLVED)
+            level = []
+            for parent, hop in found:
+                if hop.symbol not in self._visits:
+                    self._visits[hop.symbol] = _Visit(hop, depth, parent)
+                    level += [] if hop.is_end else [hop.symbol]
+        if level:
+            furthest = max(visit.depth for visit in self._visits.values())
+            self.cut.append(f"The walk stopped {furthest} steps out, with {plural(len(level), 'way')} open.")
+
+    def _below(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
+        ranges = [(symbol.path, symbol.line_start, symbol.line_end) for symbol in level]
+        for symbol, leaving in zip(level, self._queries.edges_leaving(ranges), strict=True):
+            is_own = self._own_lines(symbol)
+            for link in self._application.links_from(symbol.path, symbol.line_start, symbol.line_end):
+                goes_elsewhere = link.is_navigation and not self._follows_navigation
+                if is_own(link.line) and not (goes_elsewhere and self._visits[symbol].depth):
+                    is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via in ("key", "table")
+                    is_end = is_end and link.target.kind not in ("class", "struct", "model")
+                    yield symbol, _Hop(link.target, link.via, link.certainty, link.path, link.line, is_end)
+            calls = [edge for edge in leaving if is_own(edge.line) and self._is_worth_following(edge, symbol)]
+            places = [edge[:3] for edge in calls]
+            for edge in calls:
+                target = self._target(edge)
+                if target and (edge.certainty == RESOLVED or places.count(edge[:3]) <= _MOST_GUESSES):
+                    yield symbol, _Hop(target, edge.via, edge.certainty, edge.path, edge.line)
+            for implementation in self._implementations(symbol):
+                yield symbol, _Hop(implementation, CALL, LIKELY, symbol.path, symbol.line_start)
+
+    def _above(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
+        self._queries.prepare(self._queries.nodes_of(level))
+        for symbol in level:
+            [node] = self._queries.nodes_of([symbol])
+            for edge in self._files.one_per_line(self._queries.uses_of(node)):
+                is_import = edge.via == IMPORT and symbol.kind != WHOLE_FILE
+                if not (is_import or self._files[edge.path].is_test):
+                    user = self._queries.holder(edge.path, edge.line)
+                    is_end = edge.via == ROUTE or edge.rule == edges.NAVIGATION
+                    if edge.via == ROUTE:
+                        user = self._registration(symbol, edge)
+                    yield symbol, _Hop(user, edge.via, edge.certainty, edge.path, edge.line, is_end)
+
+    def _registration(self, handler: Symbol, edge: Edge) -> Symbol:
+        """Return a symbol for the line that registers a handler, named after its routes."""
+        routes = [
+            route for route in self._application.routes_of(handler) if (route.path, route.line) == edge[:2]
+        ]
+        name = ", ".join(dict.fromkeys(f"{route.method} {route.pattern}" for route in routes))
+        return line_symbol(edge.path, name or handler.name, "registration", edge.line)
+
+    def _own_lines(self, symbol: Symbol) -> Callable[[int], bool]:
+        """Using a type runs none of its methods, so their lines do not count unless the walk starts at it."""
+        visit = self._visits[symbol]
+        if (
+            symbol.kind in (*_RUNNING, *_HOLDING)
+            or visit.hop.via not in (CALL, TYPE, "table")
+            or not visit.depth
+        ):
+            return lambda line: True
+        inner = [found for found in self._outlines.symbols(symbol.path) if found.kind in _RUNNING]
+        spans = [(found.line_start, found.line_end) for found in inner if _is_within(found, symbol)]
+        return lambda line: not any(first <= line <= last for first, last in spans)
+
+    def _is_worth_following(self, edge: Edge, source: Symbol) -> bool:
+        """A type's bases and the types of its fields are not followed, or one model would lead to all."""
+        is_type = source.kind not in (*_RUNNING, *_HOLDING) and self._visits[source].depth > 0
+        is_skipped = edge.rule == edges.THROUGH or (edge.via == IMPORT and edge.target != edges.WHOLE_FILE)
+        is_test = self._files[edge.target_path].is_test and not self._files[edge.path].is_test
+        is_routed = self._visits[source].hop.via in _CROSSING
+        return not (is_skipped or is_test or (is_type and not is_routed))
+
+    def _target(self, edge: Edge) -> Symbol | None:
+        if edge.target == edges.WHOLE_FILE:  # of files, only a component runs as a whole
+            is_component = self._files[edge.target_path].is_component
+            return self._outlines.whole_file(edge.target_path) if is_component else None
+        return self._symbol(self._files.node_at(edge.target_path, edge.target))
+
+    def _implementations(self, symbol: Symbol) -> list[Symbol]:
+        """Return what a call of an interface's method, or of an abstract one, may run."""
+        is_abstract = symbol.declaration or symbol.line_end - symbol.line_start <= 2
+        nodes = self._queries.nodes_of([symbol]) if symbol.kind == "method" and is_abstract else []
+        self._queries.prepare(nodes)
+        overriding = [edge for node in nodes for edge in self._queries.edges_to(node, [edges.OVERRIDES])]
+        sources = [edge for edge in overriding if not self._files[edge.path].is_test]
+        found = [self._symbol(self._files.node_at(edge.path, edge.source)) for edge in sorted(sources)]
+        return [inner for inner in found if inner] if len(found) <= _MOST_IMPLEMENTATIONS else []
+
+    def _symbol(self, node: Node | None) -> Symbol | None:
+        return self._queries.symbol_of(node) if node else None
+
+    # The result
+
+    def _tree(self, is_wanted: Callable[[_Visit], bool]) -> list[TraceStep]:
+        """Return the wanted visits and the ways to them, each step before those that follow from it."""
+        wanted = [symbol for symbol, visit in self._visits.items() if not visit.depth or is_wanted(visit)]
+        kept: dict[Symbol, _Visit] = {}
+        # Tables and requests come before further templates and plain calls, if there is no room for all.
+        wanted.sort(key=lambda symbol: self._visits[symbol].hop.via in (CALL, TYPE, "template"))
+        for number, symbol in enumerate(wanted):
+            if len(kept) >= _MOST_STEPS:
+                self.cut.append(f"{plural(len(set(wanted[number:]) - set(kept)), 'further step')} left out.")
+                break
+            kept |= {visit.hop.symbol: visit for visit in self._way_to(symbol)}
+        children: dict[Symbol | None, list[_Visit]] = {}
+        for visit in sorted(kept.values(), key=lambda visit: (visit.hop.path, visit.hop.line)):
+            children.setdefault(visit.parent, []).append(visit)
+        steps, pending = [], children.get(None, [])[::-1]
+        while pending:
+            visit = pending.pop()
+            steps.append(self._step(visit))
+            pending += children.get(visit.hop.symbol, [])[::-1]
+        return steps
+
+    def _way_to(self, symbol: Symbol) -> list[_Visit]:
+        way = [self._visits[symbol]]
+        while way[-1].parent:
+            way.append(self._visits[way[-1].parent])
+        return way[::-1]
+
+    def _step(self, visit: _Visit) -> TraceStep:
+        hop, symbol = visit.hop, visit.hop.symbol
+        return TraceStep(
+            path=symbol.path,
+            line=symbol.line_start,
+            symbol=symbol.qualified,
+            via=hop.via,
+            depth=visit.depth,
+            certainty=hop.certainty,
+            kind=symbol.kind,
+            last_line=symbol.line_end,
+            link_path=hop.path,
+            link_line=hop.line,
+            text=self._files[hop.path].text_at(hop.line) if hop.path else "",
+        )
+
+
+def _runs(hop: _Hop) -> bool:
+    return hop.symbol.kind in _RUNNING
+
+
+def _is_within(inner: Symbol, outer: Symbol) -> bool:
+    return (
+        inner.path == outer.path and outer.line_start <= inner.line_start <= inner.line_end <= outer.line_end
+    )

@@ -1,0 +1,98 @@
+"""What `routes` and `trace` say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from palace_core.location import Location
+from palace_core.present.code import via_mark
+from palace_core.present.parts import Report, Row, Section, Span, name, place, sections, spans, words
+from palace_core.text import plural
+
+if TYPE_CHECKING:
+    from palace_core.graph.application.records import RouteReport, RouteSummary, Trace, TraceStep
+
+
+def routes_report(report: RouteReport, has_words: bool = False) -> Report:
+    rows = [route_row(route) for route in report.routes]
+    empty = "No route has these words." if has_words else "No routes were found in a framework that is known."
+    return Report(sections(Section("routes", "Routes", rows, f"{len(rows):,}", empty=empty)), report.cut)
+
+
+def route_row(route: RouteSummary) -> Row:
+    handler = route.handler
+    counts = [
+        plural(count, noun) for count, noun in ((route.senders, "sender"), (route.tests, "test")) if count
+    ]
+    is_named = not handler.symbol.endswith((route.pattern, handler.path.rpartition("/")[2]))
+    return Row(
+        spans(
+            Span("PAGE" if route.is_page else route.method, "status"),
+            Span(route.pattern, "name"),
+            words("may have a prefix", "warn") if route.certainty == "likely" else None,
+            place(handler.path, handler.line),
+            name(handler.symbol) if is_named else None,
+            words(", ".join(counts)),
+        ),
+        Location.at(handler.path, handler.line),
+        route,
+    )
+
+
+def trace_report(trace: Trace) -> Report:
+    rows = [step_row(step, branch) for step, branch in zip(trace.steps, _branches(trace.steps), strict=True)]
+    if trace.to:
+        title, empty = (
+            "The shortest way",
+            "No way is known. One may still exist, through a link made at run time.",
+        )
+    else:
+        title, empty = "What leads here" if trace.is_upward else "Where it leads", ""
+    return Report(sections(Section("steps", title, rows, empty=empty)), trace.cut)
+
+
+def step_row(step: TraceStep, branch: str = "") -> Row:
+    """`branch` is the drawing of the tree before the step."""
+    return Row(
+        spans(
+            words(branch),
+            name(step.symbol) if step.kind != "file" else None,
+            place(step.path, step.line),
+            words("outside call", "plain") if step.kind == "outside" else via_mark(step.via),
+            words("likely", "warn") if step.certainty == "likely" else None,
+        ),
+        Location.at(step.path, step.line),
+        step,
+    )
+
+
+def trace_as_mermaid(trace: Trace) -> str:
+    """Return a flow chart. A likely link is dotted, and every arrow points the way that the code runs."""
+    lines, open_steps = ["flowchart TD"], list[int]()
+    for number, step in enumerate(trace.steps):
+        label = f"{_mermaid_text(step.symbol)}<br/>{_mermaid_text(f'{step.path}:{step.line}')}"
+        lines.append(f'    s{number}[("{label}")]' if step.kind == "table" else f'    s{number}["{label}"]')
+        del open_steps[step.depth :]
+        if open_steps:
+            source, target = (number, open_steps[-1]) if trace.is_upward else (open_steps[-1], number)
+            arrow = "-.->" if step.certainty == "likely" else "-->"
+            lines.append(f"    s{source} {arrow}{'' if step.via == 'call' else f'|{step.via}|'} s{target}")
+        open_steps.append(number)
+    return "\n".join(lines)
+
+
+def _mermaid_text(text: str) -> str:
+    return "".join(
+        letter if letter.isalnum() or letter in " ./:_-" else f"#{ord(letter)};" for letter in text
+    )
+
+
+def _branches(steps: Sequence[TraceStep]) -> Iterator[str]:
+    """Yield, for each step, the lines that join it to its parent."""
+    drawn, continuing = [], set[int]()  # the depths at which a later sibling follows
+    for step in reversed(steps):
+        trunks = "".join("│ " if depth in continuing else "  " for depth in range(1, step.depth))
+        drawn.append(trunks + ("├" if step.depth in continuing else "└") if step.depth else "")
+        continuing = {depth for depth in continuing if depth < step.depth} | {step.depth}
+    return reversed(drawn)
