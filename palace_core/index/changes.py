@@ -9,7 +9,6 @@ from palace_core.diffs import hunks
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.reading import Content
 from palace_core.index.reports import Change, HealedChange
-from palace_core.record import replace
 from palace_core.text import split_lines
 from palace_core.workspace.globs import Globs
 
@@ -36,9 +35,9 @@ def record(connection: apsw.Connection, change: Change, diff: str) -> None:
 
 
 def recent(reader: Reader, guarded: Globs) -> tuple[HealedChange, ...]:
-    """Return the logged changes, newest first. Those of files that are now guarded come without a diff."""
+    """Return the logged changes, newest first. Those of files that are now guarded are left out."""
     logged = (HealedChange(*row) for row in reader.rows("SELECT * FROM changes ORDER BY id DESC"))
-    return tuple(replace(change, diff="") if guarded.matches(change.path) else change for change in logged)
+    return tuple(change for change in logged if not guarded.matches(change.path))
 
 
 def dismiss(connection: apsw.Connection, ids: Iterable[int]) -> None:

@@ -20,11 +20,13 @@ MAX_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000  # most of a notebook is output, which is dropped
 STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ino", *_CTIME)
 
-# Reasons for leaving a text file out of the index.
+# Reasons for leaving a file out of the index.
 TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 MINIFIED = "minified"
 LOCK_FILE = "a lock file"
+BINARY = "binary"
 
+_HEAD = 8000  # bytes that tell whether a file is binary
 _LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum"})
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _NOT_TEXT = "[\0-\6\ufffd\uffff\U00040000-\U000dffff]"
@@ -74,9 +76,12 @@ def read_bytes(root: str, path: str, *, any_text_up_to: int = 0) -> tuple[Conten
                 return Content(path, None, skipped="behind a symlink"), b""
         status = os.lstat(full)
         found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
-        if reason := _irregularity(status) or _refusal(path, status.st_size, any_text_up_to):
+        reason = _irregularity(status) or _refusal(path, status.st_size, any_text_up_to)
+        if reason and reason != TOO_LARGE:
             return found._replace(skipped=reason), b""
         with open(os.open(full, _OPEN_FLAGS), "rb", buffering=0) as file:
+            if reason:  # exact search reads large files later, unless they are binary
+                return found._replace(skipped=BINARY if _is_binary(file.read(_HEAD + 1)) else reason), b""
             raw = file.read(status.st_size + 1)
             if len(raw) != status.st_size or stamp_of(os.fstat(file.fileno())) != stamp_of(status):
                 found = found._replace(stamp=None)
@@ -146,11 +151,15 @@ def _hash(raw: bytes) -> str:
     return hashlib.sha256(raw).hexdigest()
 
 
-def _decoded(found: Content, raw: bytes) -> Content:
-    head = raw[:8000]  # zero bytes are text only in UTF-16 or UTF-32
+def _is_binary(raw: bytes) -> bool:
+    head = raw[:_HEAD]  # zero bytes are text only in UTF-16 or UTF-32
     whole = slice(-1 if len(raw) > len(head) else None)  # the head may end inside a character
-    if head.startswith(b"%PDF-") or (b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[whole])):
-        return found._replace(skipped="binary")
+    return head.startswith(b"%PDF-") or bool(b"\0" in head and re.search(_NOT_TEXT, decode_json(head)[whole]))
+
+
+def _decoded(found: Content, raw: bytes) -> Content:
+    if _is_binary(raw):
+        return found._replace(skipped=BINARY)
     text, encoding = decode_with_encoding(raw)
     text = _as_source(found.path, text)
     if len(text) > MAX_BYTES:

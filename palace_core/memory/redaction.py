@@ -41,6 +41,12 @@ def publishable(root: Path, stored: StoredLearning, written: StoredLearning | No
     tracked = _Tracked(root, {path for version in new for path in _paths_named(version)})
     untracked, unstaged = [], []
 
+    def staged(path: str, digests: tuple[str, ...]) -> tuple[str, ...]:
+        if digests and not _staged_digests(root, path).issuperset(digests):
+            unstaged.append(path)
+            return ()
+        return digests
+
     def cleaned(version: Version) -> Version:
         if version in public:
             return version
@@ -55,12 +61,16 @@ def publishable(root: Path, stored: StoredLearning, written: StoredLearning | No
             lines = [name for name in lines if f"{version.path}/{name}" in tracked]
         elif version.whole_file:  # any of its lines would do as landmarks
             lines = [line for line in lines if not _MAY_BE_SECRET.search(line)]
-        digests = version.masked
-        if digests and not _staged_digests(root, version.path).issuperset(digests):
-            unstaged.append(version.path)
-            digests = ()
-        lookalikes = tuple(place for place in version.lookalikes if place.partition("::")[0] in tracked)
-        return version._replace(text="\n".join(lines), lookalikes=lookalikes, masked=digests)
+        return version._replace(
+            text="\n".join(lines),
+            lookalikes=tuple(place for place in version.lookalikes if place.partition("::")[0] in tracked),
+            masked=staged(version.path, version.masked),
+            constants=tuple(
+                constant._replace(masked=staged(constant.path, constant.masked))
+                for constant in version.constants
+                if constant.path in tracked
+            ),
+        )
 
     anchors = tuple(_without_repeats(tuple(map(cleaned, anchor))) for anchor in stored.anchors)
     return Publishable(stored._replace(anchors=anchors), sorted(set(untracked)), sorted(set(unstaged)))
@@ -79,7 +89,8 @@ def _unguarded_part(version: Version, guarded: Globs) -> Version:
         names = [name for name in version.text.split("\n") if not guarded.matches(f"{version.path}/{name}")]
         version = version._replace(text="\n".join(names))
     lookalikes = [place for place in version.lookalikes if not guarded.matches(place.partition("::")[0])]
-    return version._replace(lookalikes=tuple(lookalikes))
+    constants = [constant for constant in version.constants if not guarded.matches(constant.path)]
+    return version._replace(lookalikes=tuple(lookalikes), constants=tuple(constants))
 
 
 def _place_only(version: Version, surroundings: str) -> Version:
@@ -93,7 +104,7 @@ def _without_repeats(versions: Versions) -> Versions:
 def _paths_named(version: Version) -> list[str]:
     inside = version.text.split("\n") if version.extent == "folder" else []
     lookalikes = [place.partition("::")[0] for place in version.lookalikes]
-    return [version.path, *lookalikes, *(f"{version.path}/{name}" for name in inside if name)]
+    return [*version.paths, *lookalikes, *(f"{version.path}/{name}" for name in inside if name)]
 
 
 class _Tracked:

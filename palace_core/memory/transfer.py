@@ -71,6 +71,8 @@ def _read(stores: Stores, path: Path) -> list[StoredLearning]:
                 return _parse(head + file.read(MAX_IMPORT_BYTES), str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except ValueError as error:  # a zero byte, or half of a surrogate pair
+        raise InputError(f"{str(path)!a} cannot be a file's name. Check the path.") from error
     with contextlib.closing(open_foreign(StorePaths(path.absolute()))) as database:
         return list(Repository(database).all())
 

@@ -64,7 +64,7 @@ class Version(NamedTuple):
     masked: tuple[str, ...] = ()
     """Short hashes of the values that are masked in `text`."""
     constants: tuple[Constant, ...] = ()
-    """The constants that the code reads. Releases before 1.2 stored none."""
+    """The constants that the code reads. Releases before 2.0 stored none."""
 
     @property
     def paths(self) -> set[str]:
