@@ -177,8 +177,7 @@ class Composition:
 
 def _in_order_of_trying(entry: _Entry) -> tuple[int, str, int, int, bool]:
     fact = entry.fact
-    priority, is_fallback = (fact.priority, fact.is_fallback) if isinstance(fact, Route) else (0, False)
-    return -priority, entry.path, fact.line, fact.column, is_fallback
+    return -fact.priority, entry.path, fact.line, fact.column, isinstance(fact, Route) and fact.is_fallback
 
 
 def _fields(symbol: Symbol) -> tuple[Any, ...]:

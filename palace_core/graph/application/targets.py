@@ -12,6 +12,7 @@ from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Function, Module, Object, Resolution
 from palace_core.index.records import Symbol
+from palace_core.index.terms import key_of
 from palace_core.syntax.application.facts import Target
 from palace_core.syntax.references.facts import TYPES, Op
 from palace_core.syntax.referencing import scoping_of
@@ -151,6 +152,10 @@ class Targets:
         for symbol in self.outlines.symbols(owner.path):
             if (symbol.parent, symbol.name) == (parent, name):
                 return symbol
+        if owner.kind == WHOLE_FILE:
+            stem = key_of(owner.name.partition(".")[0])
+            classes = (symbol for symbol in self.outlines.symbols(owner.path) if symbol.kind == "class")
+            return next((self._member(found, name) for found in classes if key_of(found.name) == stem), None)
         for declaration in self._code.declarations_of(owner)[:1]:
             if declaration.binding.kind in TYPES:
                 instance = Object(declaration.file, declaration.binding.inner)

@@ -100,7 +100,10 @@ class Target(NamedTuple):
         return cls("shared", label)
 
     def then(self, member: str) -> "Target":
-        """A member of this class, inherited or not; or a top-level definition of this file."""
+        """A member of this class, inherited or not.
+
+        For a file, it is a top-level definition, or else a member of the class that the file is named after.
+        """
         return self._replace(member=member)
 
 
@@ -162,6 +165,7 @@ class Mount(NamedTuple):
     name_prefix: str = ""  # in place of the child's own
     replaces_prefix: bool = False  # the child's own prefix is dropped
     is_fallback: bool = False  # it only holds if nothing else mounts the child
+    priority: int = 0  # as a route's
 
 
 class Alias(NamedTuple):

@@ -78,9 +78,10 @@ class Evaluation:
         source, start = string.tree.source, string.node.start_byte
         literals, inserted = [], []
         for node in self._interpolations(string.node):
-            literals.append(source[start : node.start_byte].decode(errors="replace"))
+            braces = int(bool(node.prev_sibling and node.prev_sibling.type == "{"))  # as in `"{$id}"`
+            literals.append(source[start : node.start_byte - braces].decode(errors="replace"))
             inserted.append(self.texts(string.tree.wrap(node), arguments))
-            start = node.end_byte
+            start = node.end_byte + braces
         literals.append(source[start : string.node.end_byte].decode(errors="replace"))
         if opening := _OPENING.match(literals[0]):
             literals[0] = literals[0][opening.end() :]

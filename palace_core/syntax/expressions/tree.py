@@ -140,17 +140,15 @@ class ExpressionTree:
     # For `Expression`
 
     def shape_of(self, node: "Node") -> Shape:
-        return self._grammar.shapes.get(node.type, OTHER)
+        shape = self._grammar.shapes.get(node.type, OTHER)
+        has_no_key = shape.form == "pair" and select(node, shape.name) in (None, select(node, shape.value))
+        return Shape("wrapper", value=shape.value) if has_no_key and shape.value != "." else shape
 
     def wrap(self, node: "Node") -> Expression:
         """Return the expression for a node, or for what the node only wraps."""
         shape = self.shape_of(node)
-        if shape.form == "pair" and select(node, shape.name) in (None, select(node, shape.value)):
-            shape = Shape("wrapper", value=shape.value) if shape.value != "." else shape
         while shape.form == "wrapper" and (inner := select(node, shape.value)):
             node, shape = inner, self.shape_of(inner)
-            if shape.form == "pair":
-                return self.wrap(node)
         if node.id not in self._wrapped:
             self._wrapped[node.id] = Expression(self, node, shape)
         return self._wrapped[node.id]
