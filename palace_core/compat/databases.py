@@ -54,7 +54,7 @@ def extract(db: apsw.Connection) -> OriginalMemory:
 
 def _summary(theirs: _Tables, learnings: list[dict[str, Any]]) -> str:
     taken = Counter(
-        "unreviewed proposal" if learning["unreviewed"] else learning["kind"] for learning in learnings
+        "unconfirmed proposal" if learning["unreviewed"] else learning["kind"] for learning in learnings
     )
     for noun, table in (("session", "sessions"), ("activity record", "activities"), ("link", "links")):
         taken[noun] = len(theirs[table])

@@ -85,7 +85,7 @@ def describe(
             "review_learning confirms, edits or retires one."
         )
     if any(learning.minor for learning in drifted):
-        lines.append("A minor drift left the code's behaviour alone, and needs no review.")
+        lines.append("A minor drift left the code's behaviour alone, and needs no confirming.")
     return "\n".join(lines)
 
 

@@ -39,8 +39,8 @@ def docs_report(check: DocCheck, *, offer_fix: bool = True) -> Report:
 
 
 def verdict_span(*, fresh: bool) -> Span:
-    """Return the verdict that ends a check."""
-    return Span("✓ fresh", "status", "good") if fresh else Span("✗ out of date", "status", "bad")
+    """Return the outcome that ends a check."""
+    return Span("✓ ok", "status", "good") if fresh else Span("✗ needs work", "status", "bad")
 
 
 def fix_advice(references: Sequence[DocReference]) -> str:

@@ -51,7 +51,7 @@ def facts(learning: Learning) -> tuple[Span, ...]:
     is_doubted = learning.confidence < _LOW_CONFIDENCE
     return spans(
         words(f"minor drift: {', '.join(learning.minor_kinds)}", "plain") if learning.minor else None,
-        words("unreviewed", "warn") if learning.unreviewed else None,
+        words("unconfirmed", "warn") if learning.unreviewed else None,
         words(f"confidence {learning.confidence:g}", "warn" if is_doubted else "muted"),
         words(learning.kind, "plain") if learning.kind != "learning" else None,
         quote(f"room {learning.scope_path}") if learning.scope == "room" else None,

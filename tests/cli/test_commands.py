@@ -121,7 +121,7 @@ def test_reports_read_well(palace):
     assert re.search(r"billing +3 files  Card charges and refunds\.", palace("rooms")[1])
     assert "Entry points\n  auth\n" in palace("rooms", "auth")[1]
     assert "Checks\n  tests: " in palace("playbooks", "make-a-change")[1]
-    assert "✓ fresh" in palace("status")[1]
+    assert "✓ up to date" in palace("status")[1]
     assert "Uses in tests (2)" in palace("symbol", "log_in")[1]
     assert re.search(r"\+\d\.\d\d  bm25 ", palace("ask", "token", "--explain")[1])
 

@@ -38,7 +38,7 @@ def test_every_kind_of_record_comes_in_and_the_import_says_so_once(shop):
         8,
     )
     [notice] = palace.notices()
-    assert "1 unreviewed proposal, 2 sessions" in notice
+    assert "1 unconfirmed proposal, 2 sessions" in notice
     assert "Left behind: audit_log (1)" in notice
     assert not palace.learnings.confirm("prop_2").unreviewed
     again = shop.open()

@@ -103,7 +103,7 @@ def _docs_rows(docs: DocCheck | None) -> list[tuple[str, Part]]:
 
 def _freshness(status: Status) -> Styled:
     if status.fresh:
-        return Styled("✓ fresh", "green")
+        return Styled("✓ up to date", "green")
     if status.complete:
         return Styled(f"● {status.stale:,} stale; the next search or `palace scan` takes them in", "yellow")
     return Styled(

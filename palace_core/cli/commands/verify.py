@@ -87,16 +87,16 @@ def _check_learnings(palace: Palace, diff: str | None, out: Output) -> int:
     checked = plural(check.checked, "shared learning")
     if check.fresh:
         unknown = f", {len(check.unknown):,} of them in code that cannot be read" if check.unknown else ""
-        out.line(Styled("✓ fresh", "bold green"), f"  {checked} checked{unknown}")
+        out.line(Styled("✓ ok", "bold green"), f"  {checked} checked{unknown}")
     elif check.learnings:
         step = "Use `palace learnings confirm`, `edit` or `retire`, and commit the file."
-        out.line(Styled("✗ out of date", "bold red"), f"  {len(check.learnings):,} of {checked}. {step}")
+        out.line(Styled("✗ needs work", "bold red"), f"  {len(check.learnings):,} of {checked}. {step}")
     return 0 if check.fresh else STALE
 
 
 def _show(palace: Palace, checked: Verification, out: Output) -> None:
     if checked.fresh:
-        out.line(Styled("✓ fresh", "bold green"), f"  {plural(checked.checked, 'file')} checked")
+        out.line(Styled("✓ up to date", "bold green"), f"  {plural(checked.checked, 'file')} checked")
     elif not checked.complete:
         cause = "the last scan did not finish" if palace.revision() else "there is no index"
         out.line(Styled("✗ stale", "bold red"), f"  {cause}. Run `palace scan`.")
