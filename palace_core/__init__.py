@@ -71,7 +71,11 @@ if TYPE_CHECKING:
         DocFix as DocFix,
         DocReference as DocReference,
     )
-    from palace_core.review.records import ChangedSymbol as ChangedSymbol, Review as Review
+    from palace_core.review.records import (
+        ChangedSymbol as ChangedSymbol,
+        NamedRange as NamedRange,
+        Review as Review,
+    )
     from palace_core.search.records import (
         Hit as Hit,
         Place as Place,
@@ -105,7 +109,7 @@ _HOMES = {
     "mention": "Mention",
     "palace": "Palace",
     "review.docs.records": "DocCheck DocFix DocReference",
-    "review.records": "ChangedSymbol Review",
+    "review.records": "ChangedSymbol NamedRange Review",
     "search.records": "Hit Place SearchResult Signal",
     "sessions.records": "Activity FileChange Session",
     "sessions.sessions": "Sessions",

@@ -8,7 +8,9 @@ from palace_core.errors import InputError
 from palace_core.text import shorten, storable
 
 FORMS = "Give path, path:LINE, path:FIRST-LAST, path::Name or a name."
+URL_HOST = r"(?i)(?:[a-z][a-z+]*:)?//(?:[^/@]*@)?([^/:?#]*)[^/?#]*|(localhost|[\d.]{7,15}):\d+(?=/)"
 
+_REQUEST = r"(?i)(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY|TRPC)\s+)?(\S+)(?:\s+HTTP/[\d.]+)?"
 _LONGEST = 4096
 # Also as compilers and code hosts write them: `path:12:5` and `path#L12-L20`.
 _WITH_LINES = r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?"
@@ -66,6 +68,14 @@ class Location(NamedTuple):
             first, last = self.lines
             return f"{self.path}:{first}" if first == last else f"{self.path}:{first}-{last}"
         return self.path
+
+
+def as_request(text: str) -> tuple[str, str] | None:
+    """Return the method, which may be empty, and the URL, if a text has the form of a request."""
+    match = re.fullmatch(_REQUEST, text.strip())
+    if match and (match[2].startswith("/") or re.match(URL_HOST, match[2])):
+        return (match[1] or "").upper().replace("ANY", ""), match[2]
+    return None
 
 
 def split_label(label: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from palace_core.arguments import count, optional_count, optional_text, seconds, text, texts
+from palace_core.errors import InputError
 from palace_core.files import relative_path
 from palace_core.index.service import Index
 from palace_core.record import replace
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from palace_core.memory.service import Memory
     from palace_core.mention import Mention
     from palace_core.review.docs.records import DocCheck, DocFix
-    from palace_core.review.records import Review
+    from palace_core.review.records import NamedRange, Review
     from palace_core.review.service import Reviewer
     from palace_core.search.engine import Engine
     from palace_core.search.records import SearchResult
@@ -267,10 +268,12 @@ class Palace:
         refresh: bool = True,
         regex: bool = False,
         ignore_case: bool = False,
+        tests: bool = True,
     ) -> SearchResult:
         """The files that answer a question, or with `exact` those that hold a literal string.
 
         `regex` and `ignore_case` are variants of `exact`, and imply it.
+        Without `tests`, test files are left out.
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
@@ -281,7 +284,7 @@ class Palace:
         settings = self.settings()
         most = settings.limit if limit is None else count("limit", limit)
         glob = None if path is None else from_root(self.root, text("path", path))
-        filters = Filters(optional_text("room", room), glob, optional_text("language", lang))
+        filters = Filters(optional_text("room", room), glob, optional_text("language", lang), not tests)
 
         def run(reader: Reader) -> SearchResult:
             return self._engine.search(
@@ -469,6 +472,12 @@ class Palace:
         """
         return self._reviewer.review(optional_text("range", range), self._memory, refresh)
 
+    def ranges(self, limit: int = 200) -> tuple[NamedRange, ...]:
+        """Ranges to review: the latest branches with commits of their own, then this branch's commits."""
+        from palace_core.review.named_ranges import named_ranges
+
+        return named_ranges(self.root, count("limit", limit))
+
     def verify_docs(
         self, path: str | None = None, *, within: float | None = None, refresh: bool = True
     ) -> DocCheck:
@@ -598,6 +607,20 @@ class Palace:
 
     def playbook(self, name: str) -> Playbook:
         return self._workspace.playbook(text("playbook", name))
+
+    def save_trace(self, name: str, *traces: Trace) -> Playbook:
+        """Write a new playbook with the steps of the traces, and the rooms on their way."""
+        from palace_core.present.trace_export import playbook_steps, trace_title
+        from palace_core.workspace.scaffold import write_playbook
+
+        name, paths = text("name", name).strip(), [step.path for trace in traces for step in trace.steps]
+        if not paths:
+            raise InputError("The trace has no steps, so there is nothing to save.")
+        if any(playbook.name == name for playbook in self.playbooks()):
+            raise InputError(f"There is a playbook named {name!r} already. Choose another name.")
+        rooms = list(dict.fromkeys(self.rooms_of(paths).values()))
+        write_playbook(self.root, name, trace_title(traces[0]), rooms, playbook_steps(traces))
+        return self.playbook(name)
 
     @cached_property
     def _engine(self) -> Engine:

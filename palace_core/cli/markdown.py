@@ -3,15 +3,11 @@
 All text from the repository goes in code spans, where no markup, link or @name is live.
 """
 
-import re
-
 from palace_core.present.agent_text import fitting
-from palace_core.present.parts import Report, Row, Section, Span
-from palace_core.text import one_line, shorten
+from palace_core.present.parts import Report, Row, Section, Span, code_span
 
 _MOST_ROWS = 20
 _MOST_DETAILS = 5
-_SPAN_WIDTH = 400
 _SECTION_SIZE = 5000  # characters, so that a review stays under GitHub's limit of 65,536
 
 
@@ -41,7 +37,7 @@ def _section_lines(section: Section) -> list[str]:
 
 def _list_item(row: Row) -> str:
     details = [text for detail in row.details if (text := _row_text(detail))]
-    details += [_code_span(line) for line in row.diff.splitlines()]
+    details += [code_span(line) for line in row.diff.splitlines()]
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS:] = ["…"]
     return "\n".join([f"- {_row_text(row)}", *(f"  - {detail}" for detail in details)])
@@ -54,12 +50,4 @@ def _row_text(row: Row) -> str:
 def _span_text(span: Span) -> str:
     if span.role == "status":
         return f"**{span.text}**" if span.tone in ("warn", "bad") else span.text
-    return span.text if span.role == "words" else _code_span(span.text)
-
-
-def _code_span(text: str) -> str:
-    """Return `text` between fences that are longer than any run of backticks in it."""
-    text = one_line(shorten(text, _SPAN_WIDTH))
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    gap = " " if "`" in text else ""
-    return f"{fence}{gap}{text}{gap}{fence}" if text else ""
+    return span.text if span.role == "words" else code_span(span.text)

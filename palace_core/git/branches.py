@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.git.process import matching, run
+from palace_core.learning import Commit
+from palace_core.secrets import mask
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
@@ -34,6 +36,20 @@ def default_branch(root: Path) -> DefaultBranch | None:
         if name in copies:
             return DefaultBranch(name, [ref for ref in copies[name] if ref != current])
     return None
+
+
+def unmerged_branches(root: Path, base: str, limit: int) -> dict[str, Commit]:
+    """Return the latest commit of each branch that has commits which `base` lacks, newest first."""
+    options = f"--no-merged={base}", "--sort=-committerdate", f"--count={limit}"
+    fields = ("refname:short", "symref", "objectname", "subject", "authorname", "authordate:iso-strict")
+    layout = "%00".join(f"%({field})" for field in fields)
+    listing = run(root, "for-each-ref", *options, f"--format={layout}", _LOCAL, _REMOTE)
+    rows = (line.split("\0") for line in listing.decode(errors="replace").split("\n") if line)
+    return {
+        name: Commit(commit, mask(subject), author, date)
+        for name, target, commit, subject, author, date in rows
+        if not target
+    }
 
 
 def remote_names(root: Path) -> set[str]:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import relative_path
 from palace_core.graph.application.route_table import WholeRoute
-from palace_core.graph.application.urls import as_request, parse_url
+from palace_core.graph.application.urls import parse_url
 from palace_core.graph.service import Graph
 from palace_core.index.names import files_ending, symbols_like
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of
-from palace_core.location import Location
+from palace_core.location import Location, as_request
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import did_you_mean, shorten
 from palace_core.workspace.roles import roles_of

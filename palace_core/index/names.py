@@ -54,7 +54,8 @@ def symbols_like(reader: Reader, query: str, limit: int | None) -> tuple[Symbol,
     """
     letters = [one for one in query[:_LONGEST_QUERY] if one.isalnum()]
     closest = f"""lower(name) != lower(?3), instr(lower(name), lower(?3)) != 1,
-                  NOT instr(lower({QUALIFIED}), lower(?3)), length(name),"""
+                  NOT instr(lower({QUALIFIED}), lower(?3)), length(name), category != 'source',
+                  category = 'test', name != ?3, declaration,"""
     sql = f"""SELECT path, name, kind, signature, parent, line_start, line_end, declaration
               FROM symbols JOIN files ON files.id = symbols.id / {SYMBOL_IDS}
               WHERE ?3 = '' OR {QUALIFIED} LIKE ?1

@@ -67,27 +67,6 @@ def step_row(step: TraceStep, branch: str = "") -> Row:
     )
 
 
-def trace_as_mermaid(trace: Trace) -> str:
-    """Return a flow chart. A likely link is dotted, and every arrow points the way that the code runs."""
-    lines, open_steps = ["flowchart TD"], list[int]()
-    for number, step in enumerate(trace.steps):
-        label = f"{_mermaid_text(step.symbol)}<br/>{_mermaid_text(f'{step.path}:{step.line}')}"
-        lines.append(f'    s{number}[("{label}")]' if step.kind == "table" else f'    s{number}["{label}"]')
-        del open_steps[step.depth :]
-        if open_steps:
-            source, target = (number, open_steps[-1]) if trace.is_upward else (open_steps[-1], number)
-            arrow = "-.->" if step.certainty == "likely" else "-->"
-            lines.append(f"    s{source} {arrow}{'' if step.via == 'call' else f'|{step.via}|'} s{target}")
-        open_steps.append(number)
-    return "\n".join(lines)
-
-
-def _mermaid_text(text: str) -> str:
-    return "".join(
-        letter if letter.isalnum() or letter in " ./:_-" else f"#{ord(letter)};" for letter in text
-    )
-
-
 def _branches(steps: Sequence[TraceStep]) -> Iterator[str]:
     """Yield, for each step, the lines that join it to its parent."""
     drawn, continuing = [], set[int]()  # the depths at which a later sibling follows

@@ -1,15 +1,17 @@
 """The plain data that every report is made of."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from palace_core.location import Location
-from palace_core.text import shorten_start
+from palace_core.text import one_line, shorten, shorten_start
 
 Tone = Literal["plain", "muted", "good", "warn", "bad"]
 Role = Literal["words", "status", "place", "name", "id", "quote"]
 
 _LONGEST_NAME = 70
+_LONGEST_CODE_SPAN = 400
 
 
 class Span(NamedTuple):
@@ -101,3 +103,11 @@ def first_few(items: Iterable[str], most: int) -> str:
     listed = list(items)
     shown = ", ".join(listed[:most])
     return f"{shown} and {len(listed) - most:,} more" if len(listed) > most else shown
+
+
+def code_span(text: str) -> str:
+    """Return `text` as Markdown code, between fences that are longer than any run of backticks in it."""
+    text = one_line(shorten(text, _LONGEST_CODE_SPAN))
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    gap = " " if "`" in text else ""
+    return f"{fence}{gap}{text}{gap}{fence}" if text else ""

@@ -43,6 +43,17 @@ class ChangedSymbol(Record):
     unlinked_total: int = 0
 
 
+class NamedRange(Record):
+    """A `branch` or a `commit`, with the `range` that reviews it, and the facts of its latest commit."""
+
+    kind: str
+    name: str
+    range: str
+    subject: str
+    author: str
+    date: str
+
+
 class Review(Record):
     """What a range touches. `symbols`, `changed` and `callers` have the most consequential first.
 

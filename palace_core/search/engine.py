@@ -19,6 +19,7 @@ from palace_core.search.snippets import Presenter, Shown
 from palace_core.syntax.languages import NAMES, languages_named
 from palace_core.text import did_you_mean
 from palace_core.workspace.globs import anywhere
+from palace_core.workspace.roles import TEST
 from palace_core.workspace.rooms import FloorPlan
 from palace_core.workspace.root import Workspace
 
@@ -32,6 +33,7 @@ class Filters(NamedTuple):
     room: str | None = None
     path: str | None = None
     language: str | None = None
+    without_tests: bool = False
 
 
 class _Ranked(NamedTuple):
@@ -216,6 +218,8 @@ def _passing(rows: list[FileRow], plan: FloorPlan, filters: Filters) -> list[Fil
             )
             raise InputError(f"There is no language named {filters.language!r}.{hint}")
         rows = [row for row in rows if row.language in languages]
+    if filters.without_tests:
+        rows = [row for row in rows if row.kind != TEST]
     if filters.path:
         globs = anywhere(filters.path)
         rows = [row for row in rows if globs.matches(row.path)]

@@ -35,7 +35,12 @@ class Sessions:
         self._root = stores.root
         self._retry_at = 0.0
 
-    def start(self, agent: str = "cli", goal: str = "") -> Session:
+    def start(self, agent: str | None = "cli", goal: str = "") -> Session:
+        """Start a session. With no `agent` it is a person's own, and is named by git's `user.name`."""
+        if agent is None:
+            from palace_core.git.config import user_name
+
+            agent = user_name(self._root) or "you"
         if not agent.strip():
             raise InputError("The agent's name is empty. Give one, such as claude.")
         with self._store.created().writing() as db:

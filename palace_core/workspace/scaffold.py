@@ -90,10 +90,22 @@ def write_rooms(root: Path, rooms: Iterable[Room], *, force: bool) -> list[str]:
     return written
 
 
+def write_playbook(root: Path, name: str, summary: str, rooms: Sequence[str], steps: Sequence[str]) -> None:
+    """Write a new playbook's file. An existing file is never replaced."""
+    file = _named_file("playbook", name)
+    content = curated("playbook", name=name, summary=summary, rooms=list(rooms))
+    if not _write(root, file, content | {"steps": [{"name": step} for step in steps]}, force=False):
+        raise InputError(f"{file} exists already. Choose another name.")
+
+
 def room_file(name: str) -> str:
+    return _named_file("room", name)
+
+
+def _named_file(kind: str, name: str) -> str:
     if not re.fullmatch(r"\w[\w.+ -]{0,199}", name):
-        raise InputError(f"{name!r} cannot name a room. Use letters, digits, spaces, dots and dashes.")
-    return f"{PALACE}/rooms/{name.replace(' ', '-')}.jsonc"
+        raise InputError(f"{name!r} cannot name a {kind}. Use letters, digits, spaces, dots and dashes.")
+    return f"{PALACE}/{kind}s/{name.replace(' ', '-')}.jsonc"
 
 
 def entry_point(root: Path, given: str) -> str:

@@ -7,8 +7,9 @@ from palace_core.errors import NotFoundError
 from palace_core.graph.application.links import Application
 from palace_core.graph.application.records import RouteHandler, RouteReport, RouteSummary
 from palace_core.graph.application.route_table import MOST_ROUTES, WholeRoute
-from palace_core.graph.application.urls import as_request, parse_url, words_of
+from palace_core.graph.application.urls import parse_url, words_of
 from palace_core.graph.records import LIKELY, RESOLVED
+from palace_core.location import as_request
 from palace_core.syntax.application.facts import ANY_METHOD, HTTP_METHODS
 from palace_core.text import shorten
 from palace_core.workspace.roles import is_test

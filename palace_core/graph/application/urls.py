@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from palace_core.location import URL_HOST
 from palace_core.syntax.expressions.strings import HOLE
 
 Segments = tuple[str, ...]
 Constraints = tuple[tuple[str, str], ...]
 
-_REQUEST = r"(?i)(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY|TRPC)\s+)?(\S+)(?:\s+HTTP/[\d.]+)?"
-_HOST = r"(?i)(?:[a-z][a-z+]*:)?//(?:[^/@]*@)?([^/:?#]*)[^/?#]*|(localhost|[\d.]{7,15}):\d+(?=/)"
 _OWN_HOST = rf"(?i)[^.]*|[\d.]+|.*{HOLE}.*|(?:.*\.)?(?:localhost|local|test|internal|example(?:\.\w+)?)"
 _WRITTEN_PARAMETER = r"(?<![^/]):\w+\??|\$?\{[^{}/]*\}|<[^<>/]+>|\[[^][/]+\]|%(?:\(\w+\))?[sdv]"
 _PARAMETER = r"\{(\*?)([^{}]*)\}"
@@ -36,17 +35,9 @@ class Url(NamedTuple):
         return set(words_of("/".join(self.segments)))
 
 
-def as_request(text: str) -> tuple[str, str] | None:
-    """Return the method, which may be empty, and the URL, if a text has the form of a request."""
-    match = re.fullmatch(_REQUEST, text.strip())
-    if match and (match[2].startswith("/") or re.match(_HOST, match[2])):
-        return (match[1] or "").upper().replace("ANY", ""), match[2]
-    return None
-
-
 def parse_url(text: str) -> Url:
     """Drop a URL's host and query. Parameters that are written out, such as `:id`, become holes."""
-    host = re.match(_HOST, text)
+    host = re.match(URL_HOST, text)
     path = text[host.end() :] if host else text
     path = re.sub(r"^/?#!?(?=/)", "", path)  # a client-side router's path
     path = re.split(r"[?#]", re.sub(_WRITTEN_PARAMETER, HOLE, path), maxsplit=1)[0]
