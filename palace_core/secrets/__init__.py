@@ -2,6 +2,7 @@
 
 A value is masked if it has the shape of a well-known token, or is assigned to a name such as `db_password`.
 `assignments` finds those names, `values` reads what is assigned, and `file_kinds` says how a file writes it.
+`expressions` finds the values that stand further from their name.
 
 Learnings store masked text, which is masked again when it is read, and compared with today's code. So a
 rule may be added, but what a released version masked has to stay masked, with the same bounds.

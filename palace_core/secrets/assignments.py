@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from palace_core.secrets import values
+from palace_core.secrets.expressions import embedded_secrets
 from palace_core.secrets.file_kinds import FileKind, kind_of
 from palace_core.secrets.values import MASK, Role, Span, Value
 
@@ -24,10 +25,10 @@ _ISSUED_NAME = rf"(?:token|credential|(?:{'|'.join(_KEY_KINDS)}).?key){_SUFFIX}$
 _IN_A_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 
 _CLOSED = r"""(?:["']\]?)?"""
-_TYPE = (
-    r"[?!]?[ \t]*+:(?>[\w.&*'?|: ]|<[^=\n]{1,40}>|\[[^=\n]{0,40}\]){1,60}+"  # `: &'static str`
-    r"|(?> ?\[\w{0,30}\])++| \{ ?get;[\w ;]{0,30}\}"  # C's arrays; C#'s properties
-    r"|[ \t]++(?:as |constant )?(?:\*?string|\[\]byte|text|n?varchar2?(?:\(\w+\))?)"  # Go, Basic and SQL
+_TYPE = (  # as in `: &'static str`; after a name in C, C# or Lua; in Go, Basic or SQL
+    r"[?!]?[ \t]*+:(?>[\w.&*'?|: ]|<[^=\n]{1,40}>|\[[^\n]{0,80}\](?= ?=)|\[[^=\n]{0,40}\]){1,60}+"
+    r"|(?> ?\[[\w +*-]{0,30}\])++| \{ ?get;[\w ;]{0,30}\}| <const>"
+    r"|[ \t]++(?:as |constant )?(?:\*?(?:\w+\.)?string|\[\]byte|text|n?varchar2?(?:\(\w+\))?)"
 )
 # The ways in which a name is tied to its value. Each is tried, and ends where the value starts.
 _LINKS = {
@@ -58,7 +59,8 @@ _LONGEST_LEAD = 200
 def assigned_secrets(text: str, path: str) -> Iterator[Span]:
     """Yield the span of each secret that is assigned in `text`, in no order. Spans may overlap."""
     kind = kind_of(path)
-    spans = list(_named_secrets(text, kind))
+    lower = text.encode("ascii", "replace").lower().decode()  # unlike `text.lower()`, this keeps the offsets
+    spans = [*_named_secrets(text, lower, kind), *embedded_secrets(text, lower, kind, _is_own_secret)]
     if kind == "environment":
         starts = {start for start, _ in spans}
         spans += [span for span in values.environment_values(text) if span[0] not in starts]
@@ -66,8 +68,7 @@ def assigned_secrets(text: str, path: str) -> Iterator[Span]:
     return (span for span in spans if MASK not in text[slice(*span)])
 
 
-def _named_secrets(text: str, kind: FileKind) -> Iterator[Span]:
-    lower = text.encode("ascii", "replace").lower().decode()  # unlike `text.lower()`, this keeps the offsets
+def _named_secrets(text: str, lower: str, kind: FileKind) -> Iterator[Span]:
     any_link = "|".join(_LINKS.values())
     for ending in _NAME_ENDS:
         if ending.partition("(")[0] not in lower:
@@ -144,6 +145,10 @@ def _secret_pieces(text: str, name: str, value: Value) -> list[Span]:
     if MASK in candidates or any(_is_secret(name, candidate, value.role) for candidate in candidates):
         return [span for span, piece in pieces.items() if not piece.startswith("-----")]  # a key's markers
     return []
+
+
+def _is_own_secret(name: str, value: str) -> bool:
+    return not re.search(_REFERENCE, value) and _is_secret(name, value, "paired")
 
 
 def _is_secret(name: str, value: str, role: Role) -> bool:

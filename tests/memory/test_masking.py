@@ -51,6 +51,18 @@ LONG = "wJa1/" * 8
         ("a.gradle", '    storePassword "«hunter2»"'),
         ("a.sql", "CREATE USER app WITH PASSWORD '«hunter2»';"),
         ("Makefile", "DB_PASSWORD ?= «swordfish»"),
+        ("a.c", 'char password[MOST + 1] = "«swordfish»";'),
+        ("a.py", 'password: Annotated[str, Field(min_length=3)] = "«swordfish»"'),
+        # Values deeper in an expression or a sentence
+        ("a.rs", 'static DB_PASSWORD: Lazy<String> = Lazy::new(|| "«hunter2»".into());'),
+        ("a.go", 'password, user := "«swordfish»", "app"\nc := C{Password: aws.String("«swordfish»")}'),
+        ("a.py", 'PASSWORD = os.getenv("PW", "«swordfish»")\nPASSWORD_ADMIN = "«hunter2»"'),
+        ("a.ts", 'const password = env.PW ?? "«swordfish»", id = "a1b2c3d4";'),
+        ("a.ts", 'const password = live ? "«hunter2»" : digest(row["salt01"], "sha256");'),
+        ("a.kt", 'mapOf("password" to "«hunter2»", "user" to "admin01")'),
+        ("a.json", '{"db": "Server=x; Pwd = «swordfish»; Port=1"}'),
+        ("a.sql", "CREATE USER app IDENTIFIED BY '«swordfish»';"),
+        ("", 'The password for staging is «hunter2». The admin password is "«swordfish»", or is reset.'),
         # Values on other lines, in brackets, and in other quotes
         ("a.java", 'String password =\n    "«swordfish»";\nString secret\n    = "«hunter2»";'),
         ("a.json", '{\n  "password":\n    "«swordfish»"\n}'),

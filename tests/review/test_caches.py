@@ -54,7 +54,7 @@ def test_an_answer_without_its_parser_is_not_kept(guided, monkeypatch):
     palace = guided.edit("billing/refund.py", "refund_charge", "give_back").commit().open()
     palace.scan()
     with monkeypatch.context() as patch:
-        patch.setattr(pool._Worker, "call", lambda _, task, calls: [None] * len(calls))
+        patch.setattr(pool._Worker, "call", lambda _, task, calls, long=False: [None] * len(calls))
         assert "timed out" in palace.verify_docs().notes[0]
         assert not palace.review("HEAD~1").docs
     assert [found.text for found in palace.verify_docs().references] == ["refund_charge"]
