@@ -62,6 +62,19 @@ LANGUAGES = {
         ("= 4", "= 8"),
         ("const", "// Workers.\nconst"),
     ),
+    "format.rs": ('const A: u8 = 4;\nconst B: u8 = 1;\nfn run() { say!("{A} B") }\n', ("4", "5"), ("1", "2")),
+    "wait.py": ("gap = timedelta(4)\ndb = Db(1)\ndef run(): return db, gap\n", ("4", "5"), ("1", "2")),
+    "wait.sh": ("GAP=4\nSPARE=1\nrun() {\n  sleep $GAP\n}\n", ("4", "5"), ("1", "2")),
+    "Cap.java": (
+        "class Cap {\n  final int most = 4;\n  int used = 1;\n  int run() { return most - used; }\n}\n",
+        ("4", "5"),
+        ("1", "2"),
+    ),
+    "gap.php": (
+        "<?php\ndefine('GAP', 4);\ndefine('SPARE', 1);\nfunction run() { return GAP; }\n",
+        ("4", "5"),
+        ("1", "2"),
+    ),
     "Pool.php": (
         "<?php\nclass Pool {\n  const SIZE = 4;\n  const SPARE = 1;\n"
         "  function run() { return self::SIZE; }\n}\n",

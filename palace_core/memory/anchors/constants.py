@@ -21,6 +21,10 @@ _IDENTIFIER = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
 _KEY = r"""(?:\??\.([\w$]+)|\[["':]([\w -]+)["']?\])?"""
 _HOLDS_CODE = re.compile(r"\)\s*=>|\w\s*=>\s*[({]|\b(?:function\s*\w*|func|fn)\s*\(|\blambda\b[\w, *]*:")
 _VISIBILITY = re.compile(r"^\s*(?:(?:export|pub(?:\(\w+\))?|public|protected|private|internal)\s+)*")
+_MAKES_AN_OBJECT = re.compile(  # any call, except of these makers of plain values
+    r"(?<![\w$])(?!(?:timedelta|compile|MustCompile|frozenset|Decimal|Duration|Path)\()[\w$]++(?:<.{0,80}>)?\("
+)
+_SET_ONCE = re.compile(r"\b(?:final|readonly|val|let)\b[^=]*+=")
 _MOST_NAMES = 1000  # distinct names in one anchor that are looked up
 _MOST_LINES = 200  # a longer constant is a data file in all but name, and changes for many reasons
 
@@ -141,10 +145,11 @@ def _is_constant(home: ParsedFile, qualified: str) -> bool:
     symbol = home.named[qualified][0]
     if symbol.kind == "macro":  # one with parameters is a function
         return bool(re.search(rf"{re.escape(symbol.name)}\s+[^\s{{]", symbol.signature))
-    if symbol.kind == "variable":  # a plain value, such as `timeout = 30`, rather than an object with state
-        text = home.text_of(qualified)
-        return "=" in text and "(" not in text
-    return symbol.kind in ("constant", "member")
+    if symbol.kind in ("constant", "member"):
+        return True
+    # A plain value counts, such as `timeout = 30`, but no object with state.
+    value = home.text_of(qualified).partition("=")[2]
+    return _holds_a_value(symbol) and bool(value) and not _MAKES_AN_OBJECT.search(value)
 
 
 def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> list[tuple[str, str]] | None:
@@ -170,14 +175,21 @@ def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> lis
                 may_be_constant[name] = name in aliases or any(map(_holds_a_value, reader.definitions(name)))
             if not may_be_constant.get(name) or only not in ("", name):
                 continue
-            for target in graph.definitions_at(file.path, line, column):
+            targets, text = graph.definitions_at(file.path, line, column), file.lines[line - 1]
+            is_only_guess = len(targets) == 1 and not text.endswith((".", "->", "::"), 0, column - 1)
+            for target in targets:
                 is_outside = target.path != file.path or not lines[0] <= target.line <= lines[1]
-                if target.certainty == RESOLVED and target.symbol and is_outside:
+                if (target.certainty == RESOLVED or is_only_guess) and target.symbol and is_outside:
                     found[target.path, target.symbol] = None
+            in_format = name.isupper() and re.search(rf'!\(.*".*\{{{re.escape(name)}[:}}]', text)
+            if in_format and not targets and name in file.named:  # as in `format!("{LIMIT}")`
+                found[file.path, name] = None
     return list(found)
 
 
 def _holds_a_value(symbol: Symbol) -> bool:
+    if symbol.kind in ("field", "property"):
+        return bool(_SET_ONCE.search(symbol.signature))
     return symbol.kind in ("constant", "member", "macro", "variable")
 
 
@@ -189,3 +201,5 @@ def _names_read(file: ParsedFile, lines: Lines) -> Iterator[tuple[str, int, int]
             is_tag = line.endswith(("<", "</"), 0, found.start()) and not found[0].isupper()
             if not is_tag and not line.startswith("(", found.end()):
                 yield found[0], number, found.start() + 1
+                if found[0].startswith("$") and found[0].isupper():  # a shell's `$LIMIT` is set as `LIMIT`
+                    yield found[0][1:], number, found.start() + 2
