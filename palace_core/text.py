@@ -22,7 +22,8 @@ def decode_with_encoding(raw: bytes) -> tuple[str, str]:
     decoded = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw)])
     encoding = decoded.original_encoding or ""
     is_unicode = encoding.startswith("utf") and not decoded.contains_replacement_characters
-    return _with_newlines(decoded.unicode_markup or ""), "" if is_unicode else encoding
+    text = _with_newlines(decoded.unicode_markup or "")
+    return text, encoding if text and not is_unicode else ""
 
 
 def encoding_notice(encoding: str) -> str:

@@ -67,7 +67,7 @@ def test_a_review_runs_no_hook_and_leaves_the_index_of_git_alone(shop, tmp_path)
 
 def test_a_stray_byte_is_no_drift_and_is_named(repo):
     code = 'def fee():\n    return "Gebühr"\n\ndef größe():\n    return 1\n\ndef plain():\n    return 1\n'
-    palace = repo.write({"a.py": code}).commit().open()
+    palace = repo.write({"a.py": code, "empty.py": "", "mark.py": b"\xef\xbb\xbf"}).commit().open()
     note = palace.learn("Fees are in German", anchors=["a.py::fee", "a.py::größe", "a.py::plain"])
     repo.write({"a.py": code.encode() + b"# caf\xe9\n"})
     anchors = palace.learnings.get(note.id).anchors
