@@ -102,7 +102,7 @@ class Impact:
         return row.language not in CODE or not row.symbol_count or self._files[path].is_component
 
     def _whole_file(self, path: str) -> Node:
-        return Node(self._files[path], -1, self._queries.application.outlines.whole_file(path))
+        return Node(self._files[path], -1, self._queries.outlines.whole_file(path))
 
     def _follow_file(self, path: str) -> _Level:
         """List the importers of a file, and return the symbols through which it may reach tests."""
@@ -198,7 +198,7 @@ class Impact:
 
     def _runner(self, edge: Edge, enclosing: Node | None) -> Node:
         """Return what has to run for a line to: a nameless handler, the symbol around it, or its file."""
-        if handler := self._queries.application.unlisted_holder(edge.path, edge.line):
+        if handler := self._queries.unlisted_holder(edge.path, edge.line):
             return Node(self._files[edge.path], -1, handler)
         return enclosing or self._whole_file(edge.path)
 

@@ -95,10 +95,14 @@ class Linking:
 
         return Codebase(self.reader, self.store, parse)
 
-    def application_facts(self) -> FactStore:
-        """Return the facts that frameworks' rules make of the files, once they are up to date."""
+    def application_facts(self, *, complete: bool, also: str = "") -> FactStore:
+        """Return the facts that frameworks' rules make of the files, once they are up to date.
+
+        Unless they are `complete`, they may lack tests, and the deferred rules' facts of files but `also`.
+        """
         facts = FactStore(self.store, self.reader.generation)
-        if not facts.is_current:
+        is_enough = facts.is_complete or not (complete or (also and not facts.is_read_whole(also)))
+        if not (facts.is_current and is_enough):
             from palace_core.graph.application.updating import Means, update
 
             means = Means(
@@ -107,7 +111,7 @@ class Linking:
                 lambda paths: self.link(dict.fromkeys(paths, (OUTLINE_ONLY,))),
                 partial(self.report, "Reading routes and keys"),
             )
-            update(facts, self.reader, means)
+            update(facts, self.reader, means, complete=complete, also=also)
         self.failed_rules = facts.meta("failed")
         return facts
 

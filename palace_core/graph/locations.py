@@ -19,7 +19,7 @@ from palace_core.index.terms import key_of
 from palace_core.location import Location, as_request
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import did_you_mean, shorten
-from palace_core.workspace.roles import roles_of
+from palace_core.workspace.roles import is_test, roles_of
 
 Speller = Callable[[Reader, str], str | None]  # gives a word of the repository that is nearly this one
 
@@ -45,7 +45,8 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
         raise InputError("No name was given. Give a symbol, a path, PATH::NAME or a request.")
     if requested := _requested(graph, target):
         return requested
-    keyed = graph.ask(lambda queries: queries.application.definitions_named(target))
+    keyed = graph.ask(lambda queries: queries.declared.definitions_named(target))
+    keyed = [symbol for symbol in keyed if not is_test(symbol.path)]
     try:
         file, symbols = _in_code(graph.reader, graph.root, target, every_line)
     except NotFoundError:

@@ -7,7 +7,7 @@ from posixpath import basename
 
 from palace_core.graph import edges
 from palace_core.graph.application.links import OUTSIDE, Application, Link
-from palace_core.graph.application.places import WHOLE_FILE
+from palace_core.graph.application.places import WHOLE_FILE, Outlines
 from palace_core.graph.edges import EVERY_WORD, IMPORTS, OUTLINE_ONLY, Edge
 from palace_core.graph.files import GraphFiles, Node
 from palace_core.graph.linking import Linking
@@ -16,6 +16,7 @@ from palace_core.graph.resolve.paths import module_name
 from palace_core.index import kinds
 from palace_core.index.names import files_spelling
 from palace_core.index.records import Symbol
+from palace_core.workspace.roles import is_test
 
 _Wanted = defaultdict[str, set[str]]  # for each path, the words to link
 _LEADS = (edges.ALIAS, edges.SPELLING)  # the edges that tell of further words to link
@@ -24,14 +25,37 @@ _LEADS = (edges.ALIAS, edges.SPELLING)  # the edges that tell of further words t
 class Queries:
     def __init__(self, linking: Linking) -> None:
         self.linking, self.store = linking, linking.store
-        self.files = GraphFiles(linking)
+        self.files, self.outlines = GraphFiles(linking), Outlines(linking.reader)
         self._uses: dict[tuple[str, str], list[Edge]] = {}
         self._prepared: set[Node] = set()
 
     @cached_property
     def application(self) -> Application:
         """The links that are made of strings, such as URLs and the names of templates."""
-        return Application(self.linking.reader, self.linking.application_facts())
+        return Application(self.linking.reader, self.linking.application_facts(complete=True))
+
+    @cached_property
+    def declared(self) -> Application:
+        """`application` for a question that may not need all of it, which takes long to read the first time.
+
+        It has the routes and keys that are declared outside tests. Nothing else may be relied on.
+        """
+        facts = self.linking.application_facts(complete=False)
+        return self.application if facts.is_complete else Application(self.linking.reader, facts)
+
+    def links_to(self, symbol: Symbol, *, with_inner: bool = False) -> list[Link]:
+        """Return the lines that register, request or otherwise name a symbol by a string."""
+        if is_test(symbol.path) or self.declared.declares(symbol, with_inner=with_inner):
+            return self.application.links_to(symbol, with_inner=with_inner)
+        return [link for link in self.declared.links_to(symbol) if not is_test(link.path)]
+
+    def links_from(self, path: str, first: int, last: int) -> list[Link]:
+        """Return the links by strings that leave some lines of a file."""
+        if is_test(path) or self.declared.declares(self.outlines.whole_file(path)):
+            return self.application.links_from(path, first, last)
+        requests = self.linking.application_facts(complete=False, also=path).requests(path=path)
+        has_request = any(first <= found.fact.line <= last for found in requests)
+        return (self.application if has_request else self.declared).links_from(path, first, last)
 
     # Linking what a question needs
 
@@ -101,7 +125,7 @@ class Queries:
 
         `with_inner` adds those to the handlers inside it that have no symbol of their own.
         """
-        by_string = self.as_edges(self.application.links_to(self.symbol_of(node), with_inner=with_inner))
+        by_string = self.as_edges(self.links_to(self.symbol_of(node), with_inner=with_inner))
         registering = {edge[:2] for edge in by_string if edge.via == ROUTE}
         return by_string + [edge for edge in self._uses_in_code(node) if edge[:2] not in registering]
 
@@ -110,18 +134,21 @@ class Queries:
         self.linking.link({link.path: (OUTLINE_ONLY,) for link in links})
         found = []
         for link in links:
-            file, holder = self.files[link.path], self.application.outlines.holder(link.path, link.line)
+            file, holder = self.files[link.path], self.outlines.holder(link.path, link.line)
             rule = edges.NAVIGATION if link.is_navigation else link.rule
             start = (link.path, link.line, link.column, "", file.node_of(holder).number)
             found.append(Edge(*start, link.target.path, "", link.via, link.certainty, rule))
         return found
 
     def symbol_of(self, node: Node) -> Symbol:
-        return node.unlisted or self.application.outlines.symbols(node.file.path)[node.number]
+        return node.unlisted or self.outlines.symbols(node.file.path)[node.number]
 
     def holder(self, path: str, line: int) -> Symbol:
         """Return the innermost definition or nameless handler that has a line, or else the whole file."""
-        return self.application.unlisted_holder(path, line) or self.application.outlines.holder(path, line)
+        return self.unlisted_holder(path, line) or self.outlines.holder(path, line)
+
+    def unlisted_holder(self, path: str, line: int) -> Symbol | None:
+        return (self.application if is_test(path) else self.declared).unlisted_holder(path, line)
 
     def _uses_in_code(self, node: Node) -> list[Edge]:
         """Calls of a member that the symbol overrides are likely uses."""
@@ -191,7 +218,7 @@ class Queries:
                 continue
             if target not in found or found[target].certainty == LIKELY != edge.certainty:
                 found[target] = self.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via)
-        links = (link for lines in ranges for link in self.application.links_from(*lines))
+        links = (link for lines in ranges for link in self.links_from(*lines))
         by_string = {link.target: self.pointer_to(link) for link in links if link.target.kind != OUTSIDE}
         # What is only read, such as a field, matters less than what runs.
         ordered = sorted(found, key=lambda node: node.symbol.kind in ("field", "member"))

@@ -73,9 +73,10 @@ class Graph:
 
         def find(queries: Queries) -> Relations:
             nodes, cut = queries.nodes_of(symbols), list[str]()
-            application = queries.application
-            found = queries.as_edges(application.links_to_routes(routes)) or _uses_of(queries, nodes)
-            handled = routes or [route for symbol in symbols for route in application.routes_of(symbol)]
+            links = queries.application.links_to_routes(routes) if routes else []
+            found = queries.as_edges(links) or _uses_of(queries, nodes)
+            handled = [route for symbol in symbols for route in queries.declared.routes_of(symbol)]
+            handled = list(routes) or [route for route in handled if not route.is_test]
             subtypes = [*queries.implementations(nodes, _MOST_RELATED), *_satisfying(queries, nodes)]
             return Relations(
                 *_split(queries, found, cut),
@@ -229,7 +230,7 @@ def _uses_of(queries: Queries, nodes: Sequence[Node]) -> list[Edge]:
 def _unlinked(
     queries: Queries, symbols: Sequence[Symbol], known: Iterable[Edge | Use], skipped: Collection[str] = ()
 ) -> Unlinked:
-    links = (link for symbol in symbols for link in queries.application.links_to(symbol))
+    links = (link for symbol in symbols for link in queries.links_to(symbol))
     explained = {(use.path, use.line) for use in known} | {(link.path, link.line) for link in links}
     explained |= {(symbol.path, symbol.line_start) for symbol in symbols if symbol.kind == "key"}
     names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
@@ -271,7 +272,7 @@ def _targets(queries: Queries, on_line: Sequence[Edge], column: int) -> list[Use
 
 def _targets_of_string(queries: Queries, path: str, line: int, column: int) -> list[Use]:
     """Pointers to where the URL or key in a column leads: the last link of its line that starts before it."""
-    links = [link for link in queries.application.links_from(path, line, line) if link.column <= column]
+    links = [link for link in queries.links_from(path, line, line) if link.column <= column]
     start = max((link.column for link in links), default=0)
     return [
         queries.pointer_to(link) for link in links if link.column == start and link.target.kind != OUTSIDE

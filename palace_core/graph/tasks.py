@@ -80,10 +80,9 @@ def _update_application(reader: Reader, store: Store) -> None:
                 yield position, None
 
     facts = FactStore(store, reader.generation)
-    if not facts.is_current:
-        updating.update(
-            facts, reader, updating.Means(run_rules, lambda: Codebase(reader, store, packed_facts))
-        )
+    if not (facts.is_current and facts.is_complete):
+        means = updating.Means(run_rules, lambda: Codebase(reader, store, packed_facts))
+        updating.update(facts, reader, means, complete=True)
 
 
 @contextmanager

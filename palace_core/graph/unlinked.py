@@ -65,7 +65,9 @@ def _untied(queries: Queries, name: str) -> Iterator[tuple[tuple[str, int], str]
             # `ignored` has starts and ends in turn, so an odd number of them come before a place inside one.
             if not (bisect_right(ignored, at) % 2 or bisect_right(tied, at) > bisect_left(tied, at)):
                 untied.append((line, text))
-        by_string = queries.application.names_linked(file.path) if untied else set()
+        by_string = (
+            queries.declared.names_linked(file.path) if untied and not roles.is_test(file.path) else ()
+        )
         yield from (((file.path, line), text) for line, text in untied if (line, name) not in by_string)
 
 

@@ -9,13 +9,17 @@ class Linked:
 
     def ask(self, question):
         def read(reader):
-            return self.palace._graph(reader).ask(lambda queries: question(queries.application))
+            graph = self.palace._graph(reader)
+            answer = graph.ask(lambda queries: question(queries.application))
+            assert not graph.linking.failed_rules
+            return answer
 
         return self.palace._read(True, read)
 
     def routes(self, *words):
         """`GET /pets/{id} show_pet` for each route."""
         report = self.palace.routes(words)
+        assert not report.cut
         return [f"{route.method} {route.pattern} {route.handler.symbol}" for route in report.routes]
 
     def handler(self, request):

@@ -198,7 +198,7 @@ def rest_view_sets(file: Source) -> None:
         file.add(Router(target, needs_mount=True))
 
 
-@rule(languages="python", words=("reverse", "redirect(", "resolve_url"))
+@rule(languages="python", words=("reverse", "redirect(", "resolve_url"), is_deferred=True)
 def reversed_urls(file: Source) -> None:
     for call in file.code.calls("reverse|reverse_lazy|redirect|resolve_url|absolute_reverse"):
         name = call.argument(0, "viewname", "to")

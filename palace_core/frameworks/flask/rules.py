@@ -89,7 +89,7 @@ def _read_route(file: Source, routers: Routers, call: Expression, receiver: Expr
                 file.add(route._replace(method=method.upper(), handlers=handler_targets(view)))
 
 
-@rule(languages="python", words=("url_for(", "url_path_for("))
+@rule(languages="python", words=("url_for(", "url_path_for("), is_deferred=True)
 def url_helpers(file: Source) -> None:
     blueprints = [text_of(call.argument(0, "name")) for call in file.code.calls(r"\w*Blueprint")]
     for call in file.code.calls("url_for|url_path_for"):

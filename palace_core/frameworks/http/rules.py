@@ -26,13 +26,21 @@ _LINK_ATTRIBUTES = ("href", "ng-href", "to", "routerlink", "src")
 _MOST_USES = 200  # of one constant that holds a URL
 
 
-@rule(languages=CODE_LANGUAGES, words=('"/', "'/", "`/", "}/", '/"', "/'", "://", "api/"), is_fallback=True)
+@rule(
+    languages=CODE_LANGUAGES,
+    words=('"/', "'/", "`/", "}/", '/"', "/'", "://", "api/"),
+    is_fallback=True,
+    is_deferred=True,
+)
 def requests_in_code(file: Source) -> None:
     _read_requests(file, file.code)
 
 
 @rule(
-    languages=CODE_LANGUAGES, words=("oute", "url", "Url", "URL", "ndpoint", "ath", "API"), is_fallback=True
+    languages=CODE_LANGUAGES,
+    words=("oute", "url", "Url", "URL", "ndpoint", "ath", "API"),
+    is_fallback=True,
+    is_deferred=True,
 )
 def requests_by_constant(file: Source) -> None:
     for url in imported_urls(file):
@@ -41,7 +49,7 @@ def requests_by_constant(file: Source) -> None:
             _record_request(file, whole)
 
 
-@rule(paths=MARKUP_PATHS, words=("<script",), is_fallback=True)
+@rule(paths=MARKUP_PATHS, words=("<script",), is_fallback=True, is_deferred=True)
 def requests_in_scripts(file: Source) -> None:
     if file.language not in CODE_LANGUAGES.split():
         _read_requests(
@@ -49,7 +57,7 @@ def requests_in_scripts(file: Source) -> None:
         )
 
 
-@rule(paths=MARKUP_PATHS, is_fallback=True)
+@rule(paths=MARKUP_PATHS, is_fallback=True, is_deferred=True)
 def forms_and_links(file: Source) -> None:
     read_links(file, file.tags)
 

@@ -42,7 +42,11 @@ def template_names(file: Source) -> None:
         file.provides(f"template:{file.path[folder.end(1) :]}", Position(1), Target.whole_file())
 
 
-@rule(languages=CODE_LANGUAGES, words=(".html", ".txt", ".j2", ".jinja", ".twig", ".njk", ".eml", ".tmpl"))
+@rule(
+    languages=CODE_LANGUAGES,
+    words=(".html", ".txt", ".j2", ".jinja", ".twig", ".njk", ".eml", ".tmpl"),
+    is_deferred=True,
+)
 def rendered_templates(file: Source) -> None:
     """Any string that is a template's name counts. It is certain where it is seen to be rendered."""
     for string in file.code.strings(rf"""\w\.(?:{"|".join(_ENDINGS)})(?=["'`])"""):
@@ -115,7 +119,7 @@ def filters_and_tags(file: Source) -> None:
             file.provides(f"tag:{text_of(key)}", key, *handler_targets(assignment.value))
 
 
-@rule(paths=MARKUP_PATHS, words=("<form",))
+@rule(paths=MARKUP_PATHS, words=("<form",), is_deferred=True)
 def forms_without_an_action(file: Source) -> None:
     for tag in file.tags:
         has_action = any(

@@ -64,7 +64,11 @@ def _router_of(file: Source, given: Expression, read: set[Expression]) -> Target
     return router
 
 
-@rule(languages=f"{SCRIPTS} vue svelte", words=("trpc", "TRPC", "api.", "aller", "lient.", "tils."))
+@rule(
+    languages=f"{SCRIPTS} vue svelte",
+    words=("trpc", "TRPC", "api.", "aller", "lient.", "tils."),
+    is_deferred=True,
+)
 def calls(file: Source) -> None:
     if "trpc" not in file.text.lower() and file.project("package.json", "trpc") is None:
         return

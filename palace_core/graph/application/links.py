@@ -128,6 +128,13 @@ class Application:
             return [route for route in self._registered_in.get(symbol.path, ()) if _is_within(route, symbol)]
         return routes
 
+    def declares(self, symbol: Symbol, *, with_inner: bool = False) -> bool:
+        """Whether a file that is no test makes a symbol a route's handler or a key's definition."""
+        providers = [found for found in self._providers_in(symbol.path) if _family(found.key).is_a_name]
+        return any(not route.is_test for route in self.routes_of(symbol, with_inner=with_inner)) or any(
+            self._is(found.symbol, symbol, with_inner) and not is_test(found.path) for found in providers
+        )
+
     def unlisted_holder(self, path: str, line: int) -> Symbol | None:
         """Return the innermost handler or job around a line that the file's outline does not have."""
         targets = [route.handler for route in self._routes_in.get(path, ())]
@@ -146,7 +153,8 @@ class Application:
         """Return each line of a file that a route or a key ties to a definition, with that one's name."""
         named = {(route.line, route.handler.name) for route in self._registered_in.get(path, ())}
         for found in self.store.consumptions(path=path):
-            named |= {(link.line, link.target.name) for link in self._consumed(found)}
+            if found.fact.keys[0].startswith("symbol:"):
+                named |= {(link.line, link.target.name) for link in self._consumed(found)}
         return named
 
     # The join

@@ -38,6 +38,7 @@ CREATE INDEX IF NOT EXISTS requests_by_path ON requests (path);
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
+WHOLE = "+"  # after a file's version, if the deferred rules have run on it
 FAILED = ""  # in place of a file's version, if the rules crashed or hung on it
 
 
@@ -66,6 +67,15 @@ class FactStore:
     @property
     def is_current(self) -> bool:
         return bool(self.meta("generation") == self._generation)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether tests are read and deferred rules are run, as they are from the first need on."""
+        return bool(self.meta("complete"))
+
+    def is_read_whole(self, path: str) -> bool:
+        sql = "SELECT 1 FROM read_by_rules WHERE path = ? AND substr(version, -1) IN (?, ?)"
+        return bool(self._rows(sql, path, WHOLE, FAILED))
 
     # Writing
 

@@ -4,14 +4,15 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from palace_core.graph.application.store import FAILED, FactStore
+from palace_core.graph.application.store import FAILED, WHOLE, FactStore
 from palace_core.graph.resolve.paths import upward
 from palace_core.index.names import file_versions
 from palace_core.index.reader import FileRow, Reader
 from palace_core.syntax.application.facts import Manifest, unpack
-from palace_core.workspace.roles import VENDORED
+from palace_core.workspace.roles import VENDORED, is_test
 
 if TYPE_CHECKING:
     from palace_core.graph.codebase import Codebase
@@ -34,20 +35,30 @@ class Means(NamedTuple):
     report: Callable[[int, int], None] = lambda done, total: None
 
 
-def update(store: FactStore, reader: Reader, means: Means) -> None:
-    """Read the files that changed, and compose the routes again if anything that they rest on did."""
-    versions = file_versions(reader)
+def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, also: str = "") -> None:
+    """Read the files that changed, and compose the routes again if anything that they rest on did.
+
+    Until a `complete` update, tests are not read, and the deferred rules only run on the file `also`.
+    """
+    complete = complete or store.is_complete
+    versions, stored = file_versions(reader), store.versions()
     manifests = _Manifests(reader, {path: versions[path] for path in filter(_MANIFEST.fullmatch, versions)})
-    stamps = {path: version + manifests.stamp(path) for path, version in versions.items()}
-    stored = store.versions()
+    stamps = {}
+    for path, version in versions.items():
+        stamp = version + manifests.stamp(path)
+        stamps[path] = (
+            stamp + WHOLE if complete or path == also or stored.get(path) == stamp + WHOLE else stamp
+        )
     stale = sorted(path for path, _ in stamps.items() - stored.items())
+    edited = [path for path in stale if stored.get(path, "") + WHOLE != stamps[path]]
     gone = stored.keys() - stamps.keys()
-    if gone or not stored.keys() >= set(stale) or _affects_composition(store, reader, stale):
+    if gone or not stored.keys() >= set(stale) or _affects_composition(store, reader, edited):
         with store.writing():
             store.set_meta("composed", None)
             store.remove(gone)
     for start in range(0, len(stale), _BATCH):
-        facts = dict(_read(reader, stale[start : start + _BATCH], manifests, means))
+        batch = {path: stamps[path].endswith(WHOLE) for path in stale[start : start + _BATCH]}
+        facts = dict(_read(reader, batch, manifests, means))
         with store.writing():
             store.remove(facts)
             for path, packed in facts.items():
@@ -59,6 +70,7 @@ def update(store: FactStore, reader: Reader, means: Means) -> None:
         _compose(store, composing, checksum, means)
     with store.writing():
         store.set_meta("failed", sorted(path for path, stamp in store.versions().items() if stamp == FAILED))
+        store.set_meta("complete", complete)
         store.set_meta("generation", reader.generation)
 
 
@@ -84,18 +96,19 @@ def _compose(store: FactStore, composing: list[tuple[str, bytes]], checksum: int
 
 
 def _read(
-    reader: Reader, paths: Sequence[str], manifests: "_Manifests", means: Means
+    reader: Reader, is_whole: Mapping[str, bool], manifests: "_Manifests", means: Means
 ) -> Iterator[tuple[str, bytes | None]]:
     """Yield each file's packed facts: empty if no rule fits it, and None if the rules failed."""
     from palace_core.syntax.application.rules import rules_for
 
     calls = []
-    for path in paths:
+    for path, with_deferred in is_whole.items():
         file = reader.file(path)
         assert file
-        text = (reader.text(path) or "") if _is_worth_reading(file) and rules_for(path, file.language) else ""
-        if text and rules_for(path, file.language, text):
-            calls.append((path, file.language, text, manifests.above(path)))
+        fitting = partial(rules_for, path, file.language, with_deferred=with_deferred)
+        is_wanted = (with_deferred or not is_test(path)) and _is_worth_reading(file) and fitting()
+        if is_wanted and (text := reader.text(path)) and fitting(text):
+            calls.append((path, file.language, text, manifests.above(path), with_deferred))
         else:
             yield path, b""
     for position, packed in means.run_rules(calls) if calls else ():

@@ -1,0 +1,123 @@
+"""Every question about references crosses routes, requests and templates."""
+
+import json
+import random
+
+import pytest
+
+from palace_core import NotFoundError
+from tests.support import Repo
+
+SHOP = {
+    "shop/app.py": """\
+from flask import Flask, render_template
+
+from shop.store import find_pet
+
+app = Flask(__name__)
+
+
+@app.get("/pets/<int:id>")
+def show_pet(id):
+    return render_template("pet.html", pet=find_pet(id))
+
+
+@app.post("/pets/<int:id>")
+def change_pet(id):
+    return "done"
+""",
+    "shop/store.py": "def find_pet(id):\n    return id\n\n\ndef lonely():\n    pass\n",
+    "shop/templates/pet.html": '<form method="post" action="/pets/{{ pet.id }}"></form>\n',
+    "web/api.js": "export function loadPet(id) {\n  return fetch(`/pets/${id}`);\n}\n",
+    "web/page.js": 'import { loadPet } from "./api.js";\nexport function open() {\n  return loadPet(1);\n}\n',
+    "tests/test_http.py": 'def test_a_page(client):\n    assert client.get("/pets/1")\n',
+}
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    with Repo(tmp_path_factory.mktemp("shop")) as repo:
+        yield repo.write(SHOP)
+
+
+def places(uses):
+    return [(use.path, use.line, use.via) for use in uses]
+
+
+@pytest.mark.parametrize("pasted", ["GET /pets/7", "/pets/7", "/pets/:id", "https://shop.test/pets/7?tab=2"])
+def test_a_request_is_a_location(shop, pasted):
+    assert shop.open().symbol(pasted).definitions[0].symbol.name == "show_pet"
+
+
+def test_a_handlers_uses_are_its_registration_its_senders_and_its_tests(shop):
+    for location in ("GET /pets/7", "show_pet"):
+        report = shop.open().symbol(location)
+        assert places(report.uses) == [("shop/app.py", 8, "route"), ("web/api.js", 2, "request")]
+        assert places(report.test_uses) == [("tests/test_http.py", 2, "request")]
+        assert report.routes == ("GET /pets/{id}",)
+
+
+def test_a_request_that_matches_nothing_offers_the_nearest_routes(shop):
+    with pytest.raises(NotFoundError, match=r"No route matches DELETE /pets/7.*GET /pets/\{id\}"):
+        shop.open().symbol("DELETE /pets/7")
+
+
+def test_impact_crosses_a_request_to_callers_and_tests(shop):
+    report = shop.open().impact("find_pet", depth=3)
+    reached = {(caller.symbol, caller.distance, caller.via) for caller in report.callers}
+    assert {("show_pet", 1, "call"), ("loadPet", 2, "request"), ("open", 3, "call")} <= reached
+    assert [test.symbol for test in report.tests] == ["test_a_page"]
+
+
+def test_a_template_has_its_renderers_and_their_tests(shop):
+    palace = shop.open()
+    assert places(palace.symbol("shop/templates/pet.html").uses) == [("shop/app.py", 10, "template")]
+    assert [test.symbol for test in palace.impact("shop/templates/pet.html").tests] == ["test_a_page"]
+
+
+def test_a_url_in_code_leads_to_its_handler(shop):
+    [target] = shop.open().definitions_at("web/api.js", 2, 20)
+    assert (target.symbol, target.via) == ("show_pet", "request")
+
+
+def test_the_commands_follow_the_contract(shop):
+    routes = json.loads(shop.run("routes", "--json").stdout)["routes"]
+    assert [(route["method"], route["pattern"], route["senders"], route["tests"]) for route in routes] == [
+        ("GET", "/pets/{id}", 1, 1),
+        ("POST", "/pets/{id}", 1, 0),
+    ]
+    assert routes[0]["handler"] == {"path": "shop/app.py", "line": 8, "symbol": "show_pet"}
+    steps = json.loads(shop.run("trace", "open", "--to", "find_pet", "--json").stdout)["steps"]
+    assert [(step["symbol"], step["via"], step["depth"]) for step in steps] == [
+        ("open", "", 0),
+        ("loadPet", "call", 1),
+        ("show_pet", "request", 2),
+        ("find_pet", "call", 3),
+    ]
+    assert "|request|" in shop.run("trace", "open", "--format", "mermaid").stdout
+
+
+def test_answers_depend_neither_on_earlier_questions_nor_on_earlier_edits(repo, tmp_path_factory):
+    edits = [
+        ("shop/app.py", '"/pets/<int:id>")\ndef show', '"/animals/<int:id>")\ndef show'),
+        ("shop/app.py", "from flask", "\n\nfrom flask"),
+        ("shop/app.py", "pet.html", "other.html"),
+        ("web/api.js", "/pets/", "/animals/"),
+    ]
+    names = ["lonely", "find_pet", "loadPet", "show_pet", "change_pet", "shop/templates/pet.html"]
+    chance, files = random.Random(1), dict(SHOP)
+    palace = repo.write(files).open()
+
+    def answers(of, order):
+        reports = {name: of.symbol(name) for name in order}
+        return {
+            name: (found.uses, found.test_uses, found.calls, found.unlinked)
+            for name, found in reports.items()
+        }
+
+    for path, old, new in chance.sample(edits, len(edits)):
+        files[path] = files[path].replace(old, new)
+        repo.write({path: files[path]})
+        warm = answers(palace, chance.sample(names, len(names)))
+    with Repo(tmp_path_factory.mktemp("fresh")) as fresh:
+        assert answers(fresh.write(files).open(), names) == warm
