@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from palace_core.graph.application.places import line_symbol
 from palace_core.graph.application.route_table import MOST_ROUTES, UNKNOWN_PART, WholeRoute
+from palace_core.graph.application.slots import with_values
 from palace_core.graph.application.targets import RouterId, Targets
 from palace_core.graph.application.urls import words_of
 from palace_core.index.records import Symbol
@@ -21,6 +22,7 @@ from palace_core.syntax.application.facts import (
     Router,
     RuledFact,
     Target,
+    Values,
 )
 from palace_core.syntax.application.patterns import joined
 from palace_core.syntax.expressions.strings import HOLE
@@ -47,6 +49,10 @@ class _Way(NamedTuple):
     name_prefix: str = ""
     is_test: bool = False
     routers: tuple[RouterId, ...] = ()
+    values: Values = ()
+    requires: Values = ()
+    hyphenates: bool = False
+    proxy: tuple[Pattern, str] | None = None  # its prefix, and what it forwards. `prefix` starts behind it
 
 
 class Composition:
@@ -68,8 +74,9 @@ class Composition:
         self._routers: dict[RouterId, tuple[str, Router]] = {}
         self._entries: dict[RouterId, list[_Entry]] = defaultdict(list)
         self._mounted: set[RouterId] = set()
-        self._mounts: set[tuple[RouterId, RouterId, Pattern, str, bool]] = set()
-        for path, rule, fact in sorted(listed, key=lambda found: getattr(found[2], "is_fallback", False)):
+        self._mounts: set[tuple[Any, ...]] = set()
+        self._provided: dict[str, list[Symbol]] = defaultdict(list)
+        for path, rule, fact in sorted(listed, key=lambda found: _waits_for_others(found[2])):
             if isinstance(fact, Provision):
                 self._add_provider(path, rule, fact)
             elif isinstance(fact, Router):
@@ -85,13 +92,23 @@ class Composition:
 
     def _add_provider(self, path: str, rule: str, provision: Provision) -> None:
         family, _, name = provision.key.partition(":")
-        symbol = self._targets.first_found(path, provision.targets, name, family)
-        symbol = symbol or line_symbol(path, name, family, provision.line)
-        self.providers.append((provision.key, path, provision.line, provision.column, rule, _fields(symbol)))
+        key, line, column, targets = provision
+        for symbol in self._found(path, targets, name, family) or [line_symbol(path, name, family, line)]:
+            self._provided[key].append(symbol)
+            self.providers.append((key, path, line, column, rule, _fields(symbol)))
+
+    def _found(self, path: str, targets: Sequence[Target], name: str, kind: str) -> list[Symbol]:
+        """Return the providers of the first key among some targets that has any, or else one definition."""
+        for target in targets:
+            if target.kind == "provider" and target.text in self._provided:
+                return self._provided[target.text][:]
+        others = [target for target in targets if target.kind != "provider"]
+        return [symbol] if (symbol := self._targets.first_found(path, others, name, kind)) else []
 
     def _add_mount(self, path: str, rule: str, mount: Mount) -> None:
         parent, child = self._router(path, mount.parent), self._router(path, mount.child)
-        identity = (parent, child, self._filled(path, mount.prefix), mount.name_prefix, is_test(path))
+        settings = mount._replace(parent=None, child=Target.whole_file(), line=0, column=0, is_fallback=False)
+        identity = (parent, child, settings._replace(prefix=self._filled(path, mount.prefix)), is_test(path))
         is_needed = identity not in self._mounts and not (mount.is_fallback and child in self._mounted)
         if is_needed and parent != child:
             self._mounts.add(identity)
@@ -109,29 +126,81 @@ class Composition:
         if router in way.routers or len(way.routers) > _DEEPEST:
             return
         way = way._replace(routers=(*way.routers, router))
-        name_prefix = mount.name_prefix if mount else ""
-        if router in self._routers:
-            path, own = self._routers[router]
-            name_prefix = name_prefix or own.name_prefix
-            if not (mount and mount.replaces_prefix):
-                way = way._replace(prefix=joined(way.prefix, self._filled(path, own.prefix)))
-        way = way._replace(name_prefix=way.name_prefix + name_prefix)
-        answered: set[tuple[str, int, int, str]] = set()  # the places that already have a route
-        for path, rule, fact in sorted(self._entries.get(router, ()), key=_in_order_of_trying):
-            self._steps += 1
-            if len(self.routes) >= MOST_ROUTES or self._steps > 10 * MOST_ROUTES:
-                return
-            onward = way._replace(is_test=way.is_test or is_test(path))
-            if isinstance(fact, Mount):
-                onward = onward._replace(prefix=joined(way.prefix, self._filled(path, fact.prefix)))
-                self._walk(self._router(path, fact.child), onward, fact)
-                continue
-            place = (path, fact.line, fact.column, fact.pattern.path)
-            if not (fact.is_fallback and place in answered) and self._add_route(path, rule, fact, onward):
-                answered.add(place)
+        lineage = self._lineage(router)
+        declared = [self._routers[found] for found in lineage if found in self._routers]
+        name_prefix = (mount.name_prefix if mount else "") or (declared[0][1].name_prefix if declared else "")
+        values = tuple(value for _, own in reversed(declared) for value in own.values)
+        way = way._replace(name_prefix=way.name_prefix + name_prefix, values=way.values + values)
+        prefixes = [Pattern()]
+        for path, own in () if mount and mount.replaces_prefix else reversed(declared):
+            if own.prefix.path:
+                prefixes = [self._filled(path, prefix) for prefix in (own.prefix, *own.other_prefixes)]
+        for prefix in prefixes:
+            self._walk_entries(lineage, way._replace(prefix=joined(way.prefix, prefix)))
 
-    def _add_route(self, path: str, rule: str, route: Route, way: _Way) -> bool:
+    def _lineage(self, router: RouterId) -> list[RouterId]:
+        """Return a router and those that it inherits from, the nearest first."""
+        lineage = [router]
+        for found in lineage:
+            if found in self._routers and len(lineage) < _DEEPEST:
+                path, own = self._routers[found]
+                bases = dict.fromkeys(self._router(path, base) for base in own.bases)
+                lineage += [base for base in bases if base not in lineage]
+        return lineage
+
+    def _walk_entries(self, lineage: list[RouterId], way: _Way) -> None:
+        answered: set[tuple[str, int, int, str]] = set()  # the places that already have a route
+        declared_by: dict[str, RouterId] = {}  # for each handler's name. An override hides inherited routes
+        for router in lineage:
+            heir = None if router == lineage[0] else self._routers[lineage[0]]
+            for path, rule, fact in sorted(self._entries.get(router, ()), key=_in_order_of_trying):
+                self._steps += 1
+                if len(self.routes) >= MOST_ROUTES or self._steps > 10 * MOST_ROUTES:
+                    return
+                onward = way._replace(is_test=way.is_test or is_test(path), values=way.values + fact.values)
+                if isinstance(fact, Mount):
+                    self._walk(self._router(path, fact.child), self._through(path, fact, onward), fact)
+                    continue
+                member = fact.handlers[0].text if fact.handlers else ""
+                place = (path, fact.line, fact.column, fact.pattern.path)
+                if declared_by.setdefault(member, router) != router or (
+                    fact.is_fallback and place in answered
+                ):
+                    continue
+                override = self._found(heir[0], [heir[1].router.then(member)], "", "") if heir else []
+                if self._add_route(path, rule, fact, onward, override):
+                    answered.add(place)
+
+    def _through(self, path: str, mount: Mount, way: _Way) -> _Way:
+        prefix = joined(way.prefix, self._filled(path, mount.prefix))
+        if mount.forwards is not None:
+            way, prefix = way._replace(proxy=(prefix, mount.forwards)), Pattern()
+        return way._replace(
+            prefix=prefix,
+            requires=way.requires + mount.requires,
+            hyphenates=way.hyphenates or mount.hyphenates,
+        )
+
+    def _whole_pattern(self, path: str, route: Route, way: _Way) -> Pattern | None:
+        """Return a route's pattern, or None if this way does not serve the route."""
+        values = dict(way.values)
+        if any(values.get(name, "").lower() != wanted.lower() for name, wanted in way.requires):
+            return None
         pattern = joined(way.prefix, self._filled(path, route.pattern))
+        pattern = pattern._replace(path=with_values(pattern.path, values, way.hyphenates))
+        if way.proxy is None:
+            return pattern
+        forwarded = re.match(way.proxy[1], pattern.path or "/")
+        return (
+            joined(way.proxy[0], pattern._replace(path=pattern.path[forwarded.end() :]))
+            if forwarded
+            else None
+        )
+
+    def _add_route(self, path: str, rule: str, route: Route, way: _Way, override: list[Symbol]) -> bool:
+        pattern = self._whole_pattern(path, route, way)
+        if pattern is None:
+            return False
         # An unknown start, such as a setting for a site's root, is usually empty.
         written = re.sub(f"^(?:/?{re.escape(UNKNOWN_PART)})+", "", pattern.path)
         is_whole = way.is_whole and UNKNOWN_PART not in pattern.path
@@ -139,10 +208,10 @@ class Composition:
             return False  # a helper that registers whatever path it is given
         written = joined(Pattern("/"), Pattern(written)).path
         name = f"{route.method} {written}"
-        handler = self._targets.first_found(path, route.handlers, name, "route")
-        if handler is None and route.needs_handler:
+        found = override or self._found(path, route.handlers, name, "route")
+        if not found and route.needs_handler:
             return False
-        handler = handler or line_symbol(path, name, "route", route.line)
+        handler = found[0] if found else line_symbol(path, name, "route", route.line)
         identity = (way.application, route.method, written, _fields(handler))
         if identity in self._added:  # two rules, or two mounts, say the same
             return True
@@ -157,7 +226,7 @@ class Composition:
                 route.line,
                 route.column,
                 rule,
-                tuple(way.name_prefix + name for name in route.names),
+                tuple(with_values(way.name_prefix + name, dict(way.values)) for name in route.names),
                 way.application,
                 len(self.routes),
                 *route.matching,
@@ -180,10 +249,17 @@ def _in_order_of_trying(entry: _Entry) -> tuple[int, str, int, int, bool]:
     return -fact.priority, entry.path, fact.line, fact.column, isinstance(fact, Route) and fact.is_fallback
 
 
+def _waits_for_others(fact: Fact) -> bool:
+    """Whether a fact is a fallback, or refers to the providers of a key."""
+    refers = any(target.kind == "provider" for target in getattr(fact, "targets", ()))
+    return refers or getattr(fact, "is_fallback", False)
+
+
 def _fields(symbol: Symbol) -> tuple[Any, ...]:
     return tuple(fields_of(symbol).values())
 
 
 def _names_other_code(fact: Fact) -> bool:
     fields = (*fact, *getattr(fact, "handlers", ()), *getattr(fact, "targets", ()))
+    fields += getattr(fact, "bases", ())
     return any(isinstance(field, Target) and field.kind == "written" for field in fields)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from palace_core.graph.application.places import WHOLE_FILE, Outlines, line_symbol
 from palace_core.graph.application.route_table import RouteTable, WholeRoute, key_word
@@ -20,6 +20,7 @@ from palace_core.workspace.roles import is_test
 OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another party's server
 
 _MOST_NAMESAKES = 3  # of a symbol that is only known by its name
+_Item = TypeVar("_Item")
 
 
 class Link(NamedTuple):
@@ -197,7 +198,8 @@ class Application:
                 most = max(shared_depth(found.path, path) for found in providers)
                 providers = [found for found in providers if shared_depth(found.path, path) == most]
             if symbols := list(dict.fromkeys(found.symbol for found in providers)):
-                is_certain = fact.is_certain and not (family.nearest_wins and len(symbols) > 1)
+                means_one = family.nearest_wins or family.via == "rpc"
+                is_certain = fact.is_certain and not (means_one and len(symbols) > 1)
                 certainty, via = RESOLVED if is_certain else LIKELY, fact.via or family.via
                 links = [
                     Link(path, fact.line, fact.column, symbol, via, certainty, rule) for symbol in symbols
@@ -214,7 +216,7 @@ class Application:
             implied = [
                 Provider(key, found.path, found.line_start, 1, "", found) for found in self._implied(key)
             ]
-            self._providers[key] = stored + [found for found in self._composed if found.key == key] + implied
+            self._providers[key] = stored + self._composed_by_key.get(key, []) + implied
         return self._providers[key]
 
     # Every file provides `file:PATH`, and every symbol `symbol:LANGUAGE:NAME`, with or without the
@@ -268,6 +270,10 @@ class Application:
         return [Provider._make((*row[:-1], Symbol(*row[-1]))) for row in rows]
 
     @cached_property
+    def _composed_by_key(self) -> dict[str, list[Provider]]:
+        return _grouped((found.key, found) for found in self._composed)
+
+    @cached_property
     def _routes_in(self) -> dict[str, list[WholeRoute]]:
         return _grouped((route.handler_fields[0], route) for route in self.table.routes)
 
@@ -280,10 +286,10 @@ def _family(key: str) -> Family:
     return FAMILIES.get(key.partition(":")[0], Family())
 
 
-def _grouped(pairs: Iterator[tuple[str, WholeRoute]]) -> dict[str, list[WholeRoute]]:
+def _grouped(pairs: Iterator[tuple[str, _Item]]) -> dict[str, list[_Item]]:
     groups = defaultdict(list)
-    for path, route in pairs:
-        groups[path].append(route)
+    for key, item in pairs:
+        groups[key].append(item)
     return groups
 
 

@@ -240,7 +240,8 @@ class RouteTable:
     def _candidates(self, method: str, url: Url) -> Iterator[tuple[WholeRoute, Segments]]:
         for word in ("", *sorted(url.words)):
             for route in self._by_word.get(word, ()):
-                if route.accepts(method):
+                query = route.pattern.partition("?")[2]
+                if route.accepts(method) and (not query or query.lower() in url.query):
                     if route.pattern not in self._variants:
                         self._variants[route.pattern] = variants_of(route.pattern)
                     for pattern in self._variants[route.pattern]:
@@ -278,7 +279,7 @@ class RouteTable:
 
 def key_word(pattern: str) -> str:
     """Return a word that every request for a pattern spells: its last one that is not optional."""
-    required = "/".join(variants_of(pattern)[0]) if "[" in pattern else pattern
+    required = "/".join(variants_of(pattern)[0]) if "[" in pattern or "?" in pattern else pattern
     return "".join(words_of(required)[-1:])
 
 
@@ -312,7 +313,8 @@ def _winners(found: list[Match]) -> list[Match]:
 def _winner(rivals: list[Match]) -> Match:
     def by_specificity(match: Match) -> tuple[Any, ...]:
         route = match.route
-        return specificity(match.segments, route.constraints), route.method != ANY_METHOD, -route.rank
+        asks_more = "?" in route.pattern, route.method != ANY_METHOD
+        return specificity(match.segments, route.constraints), asks_more, -route.rank
 
     rivals = [match for match in rivals if UNKNOWN_PART not in match.route.pattern] or rivals
     if all(match.route.in_order for match in rivals):

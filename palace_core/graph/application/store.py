@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from palace_core.graph.store import Store, Unusable
 from palace_core.syntax.application.facts import (
+    FAMILIES,
     OWN_PAGE,
     Consumption,
     Provision,
@@ -166,5 +167,8 @@ class FactStore:
 
 
 def _stands_alone(provision: Provision) -> bool:
-    """Whether a provision's definition can be found without looking at another file."""
+    """Whether a provision's definition is in its own file, and no other file's target can refer to it."""
+    family = FAMILIES.get(provision.key.partition(":")[0])
+    if family and family.is_target:
+        return False
     return all(target.kind == "here" and not target.member for target in provision.targets)

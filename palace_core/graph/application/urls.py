@@ -24,6 +24,7 @@ class Url(NamedTuple):
     segments: Segments  # a `HOLE` stands for what is not known
     host: str = ""
     has_base: bool = False  # it is relative, or starts with something unknown
+    query: tuple[str, ...] = ()  # each `key=value`, in lower case
 
     @property
     def is_outside(self) -> bool:
@@ -36,14 +37,15 @@ class Url(NamedTuple):
 
 
 def parse_url(text: str) -> Url:
-    """Drop a URL's host and query. Parameters that are written out, such as `:id`, become holes."""
+    """Take a URL apart. Parameters that are written out, such as `:id`, become holes."""
     host = re.match(URL_HOST, text)
     path = text[host.end() :] if host else text
     path = re.sub(r"^/?#!?(?=/)", "", path)  # a client-side router's path
-    path = re.split(r"[?#]", re.sub(_WRITTEN_PARAMETER, HOLE, path), maxsplit=1)[0]
+    path, _, query = re.sub(_WRITTEN_PARAMETER, HOLE, path).partition("#")[0].partition("?")
     has_base = not host and not path.startswith("/")
     segments = [segment for segment in path.lstrip(HOLE).split("/") if segment not in ("", ".", "..")]
-    return Url(tuple(segments[:_MOST_SEGMENTS]), (host[1] or host[2] or "") if host else "", has_base)
+    name = (host[1] or host[2] or "") if host else ""
+    return Url(tuple(segments[:_MOST_SEGMENTS]), name, has_base, tuple(query.lower().split("&")))
 
 
 def words_of(path: str) -> list[str]:
@@ -53,7 +55,7 @@ def words_of(path: str) -> list[str]:
 
 def variants_of(pattern: str) -> tuple[Segments, ...]:
     """Return the segments of a pattern, once for each way of keeping and dropping its optional parts."""
-    pending = [pattern]
+    pending = [pattern.partition("?")[0]]
     variants: list[Segments] = []
     while pending and len(variants) < _MOST_VARIANTS:
         path = pending.pop()

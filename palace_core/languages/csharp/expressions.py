@@ -17,7 +17,7 @@ from palace_core.syntax.expressions.forms import (
 GRAMMAR = Grammar(
     {
         "identifier implicit_parameter this": NAME,
-        "member_access_expression qualified_name": Shape(
+        "member_access_expression member_binding_expression qualified_name": Shape(
             "member", name="name", receiver="expression|qualifier"
         ),
         "invocation_expression": Shape("call", name="function", parts="arguments"),
@@ -39,6 +39,8 @@ GRAMMAR = Grammar(
         ),
         "return_statement": RETURN,
         "parameter": Shape("wrapper", value="name"),
+        "nullable_type": Shape("wrapper", value="type"),
+        "primary_constructor_base_type": WRAPS_FIRST,
         "interpolation": Shape("wrapper", value="1"),
         "parenthesized_expression await_expression generic_name arrow_expression_clause": WRAPS_FIRST,
         "implicit_array_creation_expression array_creation_expression": WRAPS_LAST,

@@ -40,6 +40,7 @@ GRAMMAR = Grammar(
             "class", name="name", parts="class_heritage/extends_clause|class_heritage", value="body"
         ),
         "return_statement": RETURN,
+        "type_annotation generic_type": WRAPS_FIRST,
         "required_parameter optional_parameter": Shape("wrapper", value="pattern"),
         "parenthesized_expression await_expression as_expression satisfies_expression non_null_expression "
         "decorator template_substitution jsx_expression assignment_pattern spread_element": WRAPS_FIRST,

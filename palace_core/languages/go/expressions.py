@@ -31,7 +31,7 @@ GRAMMAR = Grammar(
         "type_spec": Shape("class", name="name", value="type"),
         "return_statement": RETURN,
         "parameter_declaration": Shape("wrapper", value="name"),
-        "parenthesized_expression expression_list literal_element unary_expression": WRAPS_FIRST,
+        "parenthesized_expression expression_list literal_element unary_expression pointer_type": WRAPS_FIRST,
     },
     selves="",
 )

@@ -33,10 +33,11 @@ GRAMMAR = Grammar(
             "function", name="name", parts="parameters", value="body"
         ),
         "class_declaration interface_declaration record_declaration enum_declaration": Shape(
-            "class", name="name", parts="superclass|interfaces/0|extends_interfaces/0", value="body"
+            "class", name="name", parts="superclass+interfaces/0+extends_interfaces/0", value="body"
         ),
         "return_statement": RETURN,
         "formal_parameter": Shape("wrapper", value="name"),
+        "array_creation_expression cast_expression": Shape("wrapper", value="value"),
         "parenthesized_expression generic_type class_literal": WRAPS_FIRST,
     },
     decorators="annotation marker_annotation",

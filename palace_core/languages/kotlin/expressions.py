@@ -32,14 +32,15 @@ GRAMMAR = Grammar(
             value="function_body|statements",
         ),
         "class_declaration object_declaration": Shape(
-            "class", name="type_identifier", parts="delegation_specifier", value="class_body"
+            "class", name="type_identifier", parts="*delegation_specifier", value="class_body"
         ),
         "jump_expression": RETURN,
         "parenthesized_expression interpolated_expression": WRAPS_FIRST,
-        "variable_declaration parameter user_type": WRAPS_FIRST,
+        "variable_declaration parameter user_type delegation_specifier": WRAPS_FIRST,
         "annotation annotated_lambda": WRAPS_LAST,
     },
     interpolations="interpolated_identifier interpolated_expression",
     decorators="annotation",
     decorator_lists="modifiers",
+    types="user_type|nullable_type/user_type",
 )

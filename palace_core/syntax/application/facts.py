@@ -15,13 +15,17 @@ class Family(NamedTuple):
     via: str = "key"  # the kind of link
     nearest_wins: bool = False  # of several providers, only the nearest in the tree is meant
     is_a_name: bool = True  # people may give the key's name as a location
+    is_target: bool = False  # `Target.provider` can refer to its keys
 
 
 FAMILIES = {
     "template": Family("template", nearest_wins=True),
     "tag": Family("template", nearest_wins=True),  # a component, pipe or filter, by its name in templates
     "table": Family("table"),
-    "rpc": Family("rpc"),
+    "rpc": Family("rpc"),  # provided by the code that serves the procedure
+    "contract": Family("rpc", nearest_wins=True, is_a_name=False),  # and by its declaration in a schema
+    "server": Family("rpc", is_a_name=False, is_target=True),  # a method that may serve a procedure
+    "entity": Family("type", nearest_wins=True, is_a_name=False),  # what ties a class to its table
     "job": Family("job"),
     "event": Family("job"),
     "env": Family(),
@@ -31,6 +35,9 @@ FAMILIES = {
     "file": Family("template", nearest_wins=True),  # every file provides `file:PATH`
     "symbol": Family("template", nearest_wins=True),  # and every symbol `symbol:LANGUAGE:NAME`
 }
+
+
+Values = tuple[tuple[str, str], ...]  # by name, for the slots of patterns and of routes' names
 
 
 class Manifest(NamedTuple):
@@ -58,7 +65,7 @@ class Position(NamedTuple):
 class Target(NamedTuple):
     """A handler or a router, as far as one file can tell. Make one with a class method."""
 
-    kind: Literal["here", "written", "file", "named", "shared"]
+    kind: Literal["here", "written", "file", "named", "shared", "provider"]
     text: str = ""
     line: int = 0
     column: int = 0
@@ -99,6 +106,11 @@ class Target(NamedTuple):
         """A router that several files mean by an agreed label, such as `spring:` and a project's folder."""
         return cls("shared", label)
 
+    @classmethod
+    def provider(cls, key: str) -> "Target":
+        """Whatever provides a key, of a family that `is_target`."""
+        return cls("provider", key)
+
     def then(self, member: str) -> "Target":
         """A member of this class, inherited or not.
 
@@ -111,6 +123,8 @@ class Pattern(NamedTuple):
     """A path with `{name}` for a parameter, `{*name}` for any number of segments, and `[optional parts]`.
 
     A part that the file cannot tell is a `HOLE`. `constant` then points at the name that stands there.
+    `{@name}` and `{@name=default}` are slots for the `values` of the route, its router and its mounts.
+    After the path, `?key=value` is what a request's query must have.
     """
 
     path: str = ""
@@ -142,6 +156,7 @@ class Route(NamedTuple):
     needs_handler: bool = False  # the route only exists if a handler is found
     is_fallback: bool = False  # it only exists if no other route from the same place does
     priority: int = 0  # a route with a higher one is tried earlier
+    values: Values = ()
 
 
 class Router(NamedTuple):
@@ -152,6 +167,10 @@ class Router(NamedTuple):
     name_prefix: str = ""
     is_application: bool = False  # if nothing mounts it, its patterns are whole
     needs_mount: bool = False  # if nothing mounts it, it has no routes
+    other_prefixes: tuple[Pattern, ...] = ()  # its routes are served under each of these too
+    # A class inherits its bases' routes, whose handlers it may override, their values and a missing prefix.
+    bases: tuple[Target, ...] = ()
+    values: Values = ()
 
 
 class Mount(NamedTuple):
@@ -166,6 +185,11 @@ class Mount(NamedTuple):
     replaces_prefix: bool = False  # the child's own prefix is dropped
     is_fallback: bool = False  # it only holds if nothing else mounts the child
     priority: int = 0  # as a route's
+    values: Values = ()
+    requires: Values = ()  # it only serves the routes with these values. A missing value is empty
+    hyphenates: bool = False  # the value `MyOrders` is written `my-orders`
+    # For a proxy: a regular expression for the start of the child's patterns, which `prefix` replaces.
+    forwards: str | None = None
 
 
 class Alias(NamedTuple):

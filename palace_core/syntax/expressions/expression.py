@@ -1,5 +1,6 @@
 """`Expression`: a node of a syntax tree, taken apart in the same way in every language."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
@@ -25,6 +26,7 @@ class Owner(Protocol):
     def texts_of(self, expression: "Expression") -> tuple[str, ...]: ...
     def references_to(self, definition: "Expression") -> "list[Expression]": ...
     def definition_of(self, expression: "Expression") -> "Expression | None": ...
+    def type_of(self, expression: "Expression") -> "Expression | None": ...
 
 
 class Expression:
@@ -103,7 +105,12 @@ class Expression:
     @cached_property
     def parts(self) -> "list[Expression]":
         """A call's arguments, a list's items, a function's parameters or a class's bases."""
-        holder = select(self.node, self._shape.parts)
+        return [part for selector in self._shape.parts.split("+") for part in self._parts_at(selector)]
+
+    def _parts_at(self, selector: str) -> "list[Expression]":
+        if selector.startswith("*"):
+            return [self.tree.wrap(child) for child in self.node.children if child.type == selector[1:]]
+        holder = select(self.node, selector)
         if holder is None:
             return []
         if holder != self.node and self.tree.shape_of(holder).form in ("name", "text", "member"):
@@ -252,6 +259,18 @@ class Expression:
         For a parameter it is the function. That function's `name` is then not this expression's.
         """
         return self.tree.definition_of(self)
+
+    @property
+    def declared_type(self) -> "Expression | None":
+        """The type that this file declares a variable, a parameter or a field of this name with."""
+        return self.tree.type_of(self)
+
+    @property
+    def type_argument(self) -> str:
+        """The name of the first type argument after its name: `Pet` for `Repository<model.Pet, Long>`."""
+        end = (self.identifier or self).node.end_byte
+        found = re.match(rb"\s*<\s*(?:\w+\.)*(\w+)", self.tree.source[end : end + 300])
+        return found[1].decode() if found else ""
 
     @cached_property
     def resolved(self) -> "Expression":

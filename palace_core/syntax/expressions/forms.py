@@ -29,7 +29,7 @@ class Shape(NamedTuple):
 
     A selector is a field's name, a child's type or a child's position, and `.` is the node itself.
     `a/b` takes two steps, and `a|b` is the first of the two that exists. `parts` selects a node whose
-    children are the parts.
+    children are the parts. `a+b` has the parts of both, and with `*a` each child of that type is a part.
     """
 
     form: Form
@@ -47,6 +47,7 @@ class Grammar(NamedTuple):
     decorators: str = ""  # decorators, annotations and attributes
     decorator_lists: str = ""  # the nodes that only group decorators
     selves: str = "this self"  # the names by which a method refers to its own object or class
+    types: str = "type"  # selects the declared type, from the node that has a variable's name or its parent
 
 
 NAME = Shape("name")

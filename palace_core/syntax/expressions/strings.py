@@ -117,6 +117,8 @@ class Evaluation:
         if call.name in _JOINING_PATHS and len(given) > 1:
             pieces = [tuple(text.strip("/") for text in self.texts(part, arguments)) for part in given[1:]]
             return _interleaved(["", *["/"] * len(pieces), ""], [self.texts(given[0], arguments), *pieces])
+        if call.name == "nameof" and given:
+            return (given[0].name or HOLE,)
         if call.name in _KEEPING_TEXT:
             return self.texts(receiver, arguments)
         if call.name == "replace" and receiver and len(given) == 2:

@@ -75,6 +75,7 @@ class ExpressionTree:
         self._wrapped: dict[int, Expression] = {}
         self._references: dict[str, dict[Expression | None, list[Expression]]] = {}
         self._definitions: dict[str, dict[Expression | None, list[Expression]]] = {}
+        self._types: dict[str, dict[Expression | None, Expression]] = {}
 
     # Searching
 
@@ -173,6 +174,29 @@ class ExpressionTree:
             return next((part for part in owner.parts if part.name == expression.name), None)
         members = self._defined(expression.name).get(owner) if owner and owner.form == "class" else None
         return next((member for member in members or () if member.value), None)
+
+    def type_of(self, expression: Expression) -> Expression | None:
+        name = expression.name
+        if name not in self._types:
+            by_scope = self._types[name] = {}
+            for token in self.names(re.escape(name)) if name else ():
+                if written := self._type_beside(token.node):
+                    scope = token.enclosing("function", "class")
+                    by_scope.setdefault(scope, written)
+                    if scope is None or scope.form == "class":  # a field may be read from anywhere
+                        by_scope.setdefault(None, written)
+        scopes = (*expression.around("function", "class"), None)
+        return next(filter(None, map(self._types[name].get, scopes)), None)
+
+    def _type_beside(self, name: "Node") -> Expression | None:
+        holder = name.parent
+        if holder is None or (select(holder, "name|pattern|left") or select(holder, name.type)) != name:
+            return None
+        form = self.shape_of(holder).form
+        written = select(holder, self._grammar.types) if form in ("assignment", "wrapper", "other") else None
+        if written is None and form == "assignment" and holder.parent:  # as in `Pet a, b`
+            written = select(holder.parent, self._grammar.types)
+        return self.wrap(written) if written and written != name else None
 
     def _in_scope(self, name: Expression) -> Expression | None:
         """Find the definition in the innermost scope: the last one before the name, or else the first."""
