@@ -66,6 +66,14 @@ if TYPE_CHECKING:
     from palace_core.mention import Mention as Mention
     from palace_core.palace import Palace as Palace
     from palace_core.present.agent_text import describe as describe
+    from palace_core.reason import (
+        Blame as Blame,
+        History as History,
+        Reason as Reason,
+        Reasons as Reasons,
+        Recollection as Recollection,
+        UndoneFix as UndoneFix,
+    )
     from palace_core.review.docs.records import (
         DocCheck as DocCheck,
         DocFix as DocFix,
@@ -108,6 +116,7 @@ _HOMES = {
     "memory.reports": "LearningCheck LearningCounts LearningImport Link",
     "mention": "Mention",
     "palace": "Palace",
+    "reason": "Blame History Reason Reasons Recollection UndoneFix",
     "review.docs.records": "DocCheck DocFix DocReference",
     "review.records": "ChangedSymbol NamedRange Review",
     "search.records": "Hit Place SearchResult Signal",

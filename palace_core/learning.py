@@ -38,7 +38,13 @@ class Revision(Record):
     path: str
     """Where the code was after that commit."""
     diff: str
-    """Hunks of a unified diff."""
+    """Hunks of a unified diff. Empty if the code only moved."""
+    change: str = "modified"
+    """`added`, `modified`, `renamed` or `moved`. The last two may come with an edit."""
+    symbol: str | None = None
+    """A symbol's name after that commit."""
+    moved_from: str | None = None
+    """Its location before that commit, if it moved or was renamed."""
 
 
 class Anchor(Record):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import InputError
@@ -76,6 +77,11 @@ def as_request(text: str) -> tuple[str, str] | None:
     if match and (match[2].startswith("/") or re.match(URL_HOST, match[2])):
         return (match[1] or "").upper().replace("ANY", ""), match[2]
     return None
+
+
+def is_request(root: Path, text: str) -> bool:
+    """Whether a location is a request, and not the absolute path of something under `root`."""
+    return as_request(text) is not None and not Path(text.strip()).is_relative_to(root)
 
 
 def split_label(label: str) -> tuple[str, str]:

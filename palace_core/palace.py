@@ -31,11 +31,13 @@ if TYPE_CHECKING:
     from palace_core.index.reader import Reader
     from palace_core.index.records import IndexState, SourceFile, Symbol
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
-    from palace_core.learning import Learning, Revision
+    from palace_core.learning import Learning
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.service import Memory
     from palace_core.mention import Mention
+    from palace_core.reason import Blame, History, Reason, Reasons, Recollection, UndoneFix
+    from palace_core.reasons.service import Historian
     from palace_core.review.docs.records import DocCheck, DocFix
     from palace_core.review.records import NamedRange, Review
     from palace_core.review.service import Reviewer
@@ -46,6 +48,8 @@ if TYPE_CHECKING:
     from palace_core.workspace.settings import Settings
 
 T = TypeVar("T")
+
+_MOST_REASONS = 8  # beside recalled learnings
 
 
 class Palace:
@@ -98,6 +102,8 @@ class Palace:
         self._index.close()
         if linker := vars(self).get("_linker"):
             linker.close()
+        if "_historian" in vars(self):
+            self._historian.close()
         if "_memory" in vars(self):
             self._memory.close()
 
@@ -303,10 +309,11 @@ class Palace:
 
     # References
 
-    def symbol(self, name: str, *, refresh: bool = True) -> SymbolReport:
+    def symbol(self, name: str, *, refresh: bool = True, reasons: bool = True) -> SymbolReport:
         """The definitions, uses and calls of `NAME`, `PATH::NAME`, `PATH:LINE` or a request.
 
         A `PATH` alone gives its outline, and the lines that render or request it.
+        Without `reasons`, no history is read.
         """
         from palace_core.graph.lookup import look_up
         from palace_core.review.docs.mentions import with_mentions
@@ -318,7 +325,8 @@ class Palace:
             refresh,
             self._progress,
         )
-        return self._memory.beside_symbol(replace(report, index=state))
+        report = self._memory.beside_symbol(replace(report, index=state))
+        return self._historian.with_reasons(report) if reasons else report
 
     def impact(self, locations: str | Iterable[str], *, depth: int = 2, refresh: bool = True) -> ImpactReport:
         """What a change to these symbols, lines or files could break, and which tests to run.
@@ -418,27 +426,92 @@ class Palace:
         limit: int | None = 10,
         everything: bool = False,
         refresh: bool = True,
-    ) -> tuple[Learning, ...]:
+    ) -> Recollection:
         """Learnings from here, the personal store and linked workspaces, best first.
 
         The keywords narrow the result; `at` is an anchor or a folder, and `origin` is as in `Learning`.
         Orphaned learnings come only when `verdict` asks for them, or with `everything`, which also adds
         the retired. Anchored files are always read from disk; the index is refreshed only to look for code
-        that has left its place.
+        that has left its place. The tuple also has the `reasons` for `query` and `at`, unless a keyword
+        that only learnings have is given.
         """
+        from palace_core.location import is_request
         from palace_core.memory.recall.by_text import RecallFilters, recall_everywhere
+        from palace_core.reason import Reasons, Recollection
 
-        filters = RecallFilters(
-            optional_text("anchor", at), verdict, kind, room, author, origin, session, everything
-        )
-        return recall_everywhere(self._memory.stores, text("query", query), filters, limit, refresh)
+        def find_reasons() -> Reasons:
+            if verdict or kind or room or author or origin or session or not (query.strip() or at):
+                return Reasons()
+            try:
+                return self.reasons(
+                    query, at=at, limit=min(limit or _MOST_REASONS, _MOST_REASONS), refresh=refresh
+                )
+            except InputError:  # learnings can also be about a folder, a file that is not read, or lost code
+                return Reasons()
 
-    def history(self, location: str, limit: int = 20) -> tuple[Revision, ...]:
-        """The commits that touched a file, a symbol or some lines, newest first, each with its diff.
+        anchor = optional_text("anchor", at)
+        if anchor and is_request(self.root, anchor):
+            anchor = next(f"{handler.path}:{handler.line_start}" for handler in self._definitions(anchor)[1])
+        filters = RecallFilters(anchor, verdict, kind, room, author, origin, session, everything)
+        learnings = recall_everywhere(self._memory.stores, text("query", query), filters, limit, refresh)
+        return Recollection(learnings, find_reasons)
 
-        There are none without git, or for code that is not committed yet.
+    # History and reasons
+
+    def history(self, location: str, limit: int = 20) -> History:
+        """The commits that changed a symbol, some lines, a file or a request's handler, newest first.
+
+        Renames and moves are followed and listed, and reformatting is passed over. `PATH:LINE` is the symbol
+        around that line. The tuple's `notes` say what is lacking, as without git or in a shallow clone.
         """
-        return self._memory.history(text("location", location), count("limit", limit))
+        return self._historian.history(storable(text("location", location)), count("limit", limit))
+
+    def reasons(
+        self, query: str = "", *, at: str | None = None, limit: int = 5, refresh: bool = True
+    ) -> Reasons:
+        """The commit messages, decisions, instructions and comments that explain today's code, best first.
+
+        They explain the code `at` a location, or answer the `query`, or both.
+        """
+        query, limit = storable(text("query", query)).strip(), count("limit", limit)
+        if at is None and not query:
+            raise InputError("Reasons are for some words or a location. Give either, or both.")
+        if refresh:
+            self.refresh()
+        if at is not None:
+            return self._historian.at(storable(text("location", at)), query, limit)
+        return self._historian.answering(
+            query, lambda: self.search(query, limit=20, refresh=False).hits, limit
+        )
+
+    def learn_reason(
+        self, reason: Reason | str, *, at: str | None = None, session: str | None = None
+    ) -> Learning:
+        """Record a reason as a learning, anchored to the code that it explains.
+
+        Give a `Reason`, or its `source`. With `at`, a source is anchored only to its code at that location.
+        """
+        from palace_core.reason import Reason
+
+        if not isinstance(reason, Reason):
+            self.refresh()
+            reason = self._historian.written_at(
+                storable(text("reason", reason)), optional_text("location", at)
+            )
+        kind = "decision" if reason.kind == "decision" else "learning"
+        return self.learn(reason.cited, anchors=reason.anchors, kind=kind, session=session)
+
+    def blame(self, path: str) -> Blame:
+        """The commit that wrote each line of a file as it is on disk, through moves and reformatting."""
+        file = self.file(path)
+        return self._historian.blame(file.path, file.text.count("\n"))
+
+    def undone_fixes(self, path: str, *, read_history: bool = True) -> tuple[UndoneFix, ...] | None:
+        """The explained fixes that a file's uncommitted changes take away; None if its history is lacking.
+
+        Without `read_history`, only what earlier questions have read is used, so the answer is quick.
+        """
+        return self._historian.undone_fixes(self._relative(path), read=read_history)
 
     @property
     def learnings(self) -> Learnings:
@@ -470,7 +543,8 @@ class Palace:
 
         Without `range`: this branch since it left the default one, with uncommitted and untracked work.
         """
-        return self._reviewer.review(optional_text("range", range), self._memory, refresh)
+        review = self._reviewer.review(optional_text("range", range), self._memory, refresh)
+        return self._historian.with_undone_fixes(review)
 
     def ranges(self, limit: int = 200) -> tuple[NamedRange, ...]:
         """Ranges to review: the latest branches with commits of their own, then this branch's commits."""
@@ -644,6 +718,14 @@ class Palace:
         return Reviewer(self._index, self._progress)
 
     @cached_property
+    def _historian(self) -> Historian:
+        from palace_core.reasons.service import Historian
+
+        made = Historian(self._index, self._max_wait, self._progress, self._definitions)
+        first: Historian = vars(self).setdefault("_historian", made)
+        return first
+
+    @cached_property
     def _sessions(self) -> Sessions:
         from palace_core.sessions.sessions import Sessions
 
@@ -671,6 +753,11 @@ class Palace:
         from palace_core.graph.service import Graph
 
         return Graph(self._index, reader, self._progress)
+
+    def _definitions(self, location: str) -> tuple[str | None, Sequence[Symbol]]:
+        from palace_core.graph.lookup import one_subject
+
+        return self._read(True, lambda reader: one_subject(self._graph(reader), location, _near_spelling))
 
     def _relative(self, path: str) -> str:
         return relative_path(self.root, text("path", path))

@@ -63,7 +63,7 @@ def test_the_public_api_is_exactly_what_is_documented():
     assert sorted([*doors, *listed]) == palace_core.__all__
 
 
-@pytest.mark.parametrize("page", ["README.md", "commands.md", "rooms.md", "packs.md"])
+@pytest.mark.parametrize("page", ["README.md", "commands.md", "rooms.md", "packs.md", "history.md"])
 def test_the_command_examples_run(shop, monkeypatch, capsys, page):
     monkeypatch.chdir(shop.commit().root)
     shop.write({".mcp.json": {}}).git("switch", "-qc", "feature")

@@ -2,6 +2,7 @@
 
 | Module | Job |
 |---|---|
+| `history/` | The commits that changed a symbol, and the commit that wrote each line |
 | `symbol_diff` | Pairs every symbol of some changed files with what it became |
 | `matcher` | Decides where a renamed or moved symbol went |
 | `scoring` | The evidence that one symbol became another, as a number |

@@ -9,6 +9,7 @@ from palace_core import Review
 from palace_core.present.docs import reference_sentence
 from palace_core.present.learnings import main_anchor
 from palace_core.present.parts import first_few
+from palace_core.present.reasons import undone_sentence
 from palace_core.present.review import review_report, taken_away, use_verb
 from palace_core.text import one_line
 
@@ -49,6 +50,8 @@ def _annotations(review: Review) -> Iterator[_Annotation]:
                 yield _Annotation(level, anchor.path, anchor.line_start or 1, title, message)
     for broken in review.docs:
         yield _Annotation("error", broken.path, broken.line, "Broken reference", reference_sentence(broken))
+    for undone in review.undone_fixes:
+        yield _Annotation("warning", undone.path, undone.line, "A fix may be undone", undone_sentence(undone))
     gone = taken_away(review)
     for caller in sorted(review.callers, key=lambda caller: caller.generated):
         if caller.of in gone:

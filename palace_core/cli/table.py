@@ -26,6 +26,7 @@ COMMANDS = (
         "Find",
         ("ask", "ask", "Search the repository in words, or for exact text"),
         ("symbol", "symbol", "Show a definition with its uses, or a file's outline"),
+        ("history", "history", "Show the commits that changed a symbol, through renames and moves"),
         ("impact", "impact", "Show what a change could break, and which tests to run"),
         ("routes", "routes", "List the routes, with their handlers, senders and tests"),
         ("trace", "trace", "Follow a request or a symbol through the application"),
@@ -37,7 +38,7 @@ COMMANDS = (
     *_section(
         "Remember",
         ("learn", "learn", "Record a learning, anchored to code"),
-        ("recall", "learn", "Find learnings, each with its verdict"),
+        ("recall", "learn", "Find learnings with their verdicts, and the reasons for code"),
         ("learnings", "learnings", "Show, confirm, edit, retire, share or export learnings"),
         ("session", "session", "Start, end, list and log sessions"),
         ("corridor", "corridor", "Reach other projects and your personal learnings"),

@@ -10,6 +10,7 @@ from palace_core.secrets import mask
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
+_REMOTE_URL = r"(?:\w+://)?(?:[^/]*@)?(\w[\w-]*(?:\.[\w-]+)+)(?::\d+)?[:/]([\w.~/-]+?)(?:\.git)?/?"
 
 
 class DefaultBranch(NamedTuple):
@@ -56,6 +57,15 @@ def remote_names(root: Path) -> set[str]:
     """`owner/name` of each remote, in lower case."""
     urls = matching(root, "config", "--get-regexp", r"^remote\..*\.url$").decode(errors="replace")
     return set(re.findall(r"(?m)([\w.-]+/[\w.-]+?)(?:\.git)?/?$", urls.lower()))
+
+
+def web_address(root: Path) -> str | None:
+    """The address of the repository's site, going by its `upstream` or `origin`, without any credentials."""
+    listed = matching(root, "config", "--get-regexp", r"^remote\.(origin|upstream)\.url$")
+    for line in sorted(listed.decode(errors="replace").splitlines(), reverse=True):
+        if found := re.fullmatch(_REMOTE_URL, line.partition(" ")[2]):
+            return f"https://{found[1]}/{found[2]}"
+    return None
 
 
 def _name_of(ref: str) -> str:

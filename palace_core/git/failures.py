@@ -15,6 +15,14 @@ def is_shallow(root: Path) -> bool:
     return common is not None and os.path.exists(common / "shallow")
 
 
+def shallow_commits(root: Path) -> set[str]:
+    """The commits at which a shallow clone's history is cut off. Empty for any other clone."""
+    try:
+        return set(((common_folder(root) or root / ".git") / "shallow").read_text(errors="replace").split())
+    except OSError:
+        return set()
+
+
 def explain(root: Path, error: GitError) -> str:
     """The cause and the next step, as whole sentences."""
     if error.__cause__:  # git did not start, and the message says so

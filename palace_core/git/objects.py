@@ -47,7 +47,7 @@ def read_blobs(root: Path, commit: str, paths: Iterable[str], largest: int) -> d
                 blobs[path] = None
             if mode.startswith(_REGULAR) and (not size.isdigit() or int(size) <= largest):
                 readable[path] = blob
-    return blobs | dict(zip(readable, _contents(root, list(readable.values())), strict=True))
+    return blobs | dict(zip(readable, contents(root, list(readable.values())), strict=True))
 
 
 def files_holding(root: Path, commit: str, text: str, globs: Sequence[str] = ()) -> list[str]:
@@ -64,14 +64,27 @@ def ignored_among(root: Path, paths: Iterable[str]) -> set[str]:
     return {path.removeprefix("./") for path in fields(found)}
 
 
-def _contents(root: Path, ids: list[str]) -> list[bytes]:
+def look_up(root: Path, names: Sequence[str]) -> dict[str, tuple[str, str, int]]:
+    """Returns the id, type and size of each object that is there, by names like `HEAD^2` or `HEAD:./a`."""
+    names = [name for name in names if "\n" not in name]
+    listed = os.fsencode("".join(f"{name}\n" for name in names))
+    answers = (line.split() for line in run(root, "cat-file", "--batch-check", stdin=listed).split(b"\n"))
+    return {
+        name: (answer[0].decode(), answer[1].decode(), int(answer[2]))
+        for name, answer in zip(names, answers, strict=False)
+        if answer[-1].isdigit()
+    }
+
+
+def contents(root: Path, ids: Sequence[str]) -> list[bytes]:
+    """Returns the content of each blob. Raises `GitError` if one is missing."""
     output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
-    contents, at = [], 0
+    blobs, at = [], 0
     for blob in ids:
         start = output.index(b"\n", at) + 1
         size = output[at:start].split()[-1]
         if not size.isdigit():
             raise GitError(f"git: the object {blob} is missing")
-        contents.append(output[start : start + int(size)])
+        blobs.append(output[start : start + int(size)])
         at = start + int(size) + 1
-    return contents
+    return blobs

@@ -10,7 +10,8 @@ from palace_core.git.objects import commit_named, empty_tree
 from palace_core.git.process import GitError, fields, run
 from palace_core.git.ranges import Range, touched, untracked
 
-_HISTORY_FILES = ("shallow", "info/grafts", "info/attributes")
+_ANCESTRY_FILES = ("shallow", "info/grafts")
+_HISTORY_FILES = (*_ANCESTRY_FILES, "info/attributes")
 _HISTORY_SETTINGS = ("diff.", "grep.", "core.attributesfile", "core.usereplacerefs")
 _ATTRIBUTES = ".gitattributes"
 
@@ -45,6 +46,20 @@ def state_of(root: Path) -> GitState:
     )
     stamps = [_stamp(root / path) for path in (*new, *(file.path for file in changed))]
     return GitState(history, (str(root), head, settings, partial_packs(root), changed, new, stamps))
+
+
+def head_and_ancestry(root: Path) -> tuple[str | None, object]:
+    """Return HEAD's commit, and what decides the parents and the authors of commits. It runs git once.
+
+    Without a repository or a first commit, HEAD is None. Raises `GitError`.
+    """
+    checkout = checkout_of(root)
+    if checkout is None:
+        return None, None
+    ids = run(root, "rev-parse", "--revs-only", "--glob=refs/replace", "HEAD").decode().split()
+    head, replaced = (ids[-1], ids[:-1]) if ids else (None, [])
+    files = [(common_folder(root) or root) / name for name in _ANCESTRY_FILES]
+    return head, (replaced, [_stamp(file) for file in (*files, checkout / ".mailmap")])
 
 
 def _stamp(file: Path) -> tuple[int, ...] | None:

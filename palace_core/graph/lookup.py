@@ -76,6 +76,14 @@ def impact_of(graph: Graph, locations: Sequence[str], depth: int, spell: Speller
     return replace(report, unlinked=unlinked, unlinked_total=total)
 
 
+def one_subject(graph: Graph, target: str, spell: Speller) -> tuple[str | None, Sequence[Symbol]]:
+    """Return the file that a location names, or else its one symbol with any overloads."""
+    file, found, routes = locate(graph, target := target.strip())
+    if not (file or found):
+        raise unknown_error(graph.reader, target, spell)
+    return (file.path, ()) if file else (None, found[:1] if routes else only_one(target, list(found)))
+
+
 def trace_of(graph: Graph, target: str, to: str | None, up: bool, spell: Speller) -> "Trace":
     """Walk down from a location, up from it, or the shortest way to another one."""
     from palace_core.graph.application.records import Trace

@@ -8,6 +8,7 @@ from palace_core.record import Record
 if TYPE_CHECKING:
     from palace_core.learning import Learning
     from palace_core.mention import Mention
+    from palace_core.reason import Reason
 
 RESOLVED = "resolved"  # scopes, imports and types lead to the definition
 LIKELY = "likely"  # it fits by name, language and shape, and nothing rules it out
@@ -74,6 +75,9 @@ class SymbolReport(Record):
     unlinked: tuple[UnlinkedLine, ...] = ()
     unlinked_total: int = 0
     routes: tuple[str, ...] = ()
+    reasons: "tuple[Reason, ...]" = ()
+    history_notes: tuple[str, ...] = ()
+    """Which history could not be read for the `reasons`."""
 
 
 class Caller(Record):

@@ -11,7 +11,7 @@ from palace_core.record import replace
 if TYPE_CHECKING:
     from palace_core.graph.records import ImpactReport, SymbolReport
     from palace_core.index.service import Index, Progress
-    from palace_core.learning import Learning, Revision
+    from palace_core.learning import Learning
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.stores import Stores
@@ -93,11 +93,6 @@ class Memory:
             for learning in self.learnings.about(path, symbol=symbol, limit=_BESIDE_A_SYMBOL, refresh=False)
         }
         return tuple(found.values())[:_BESIDE_A_SYMBOL]
-
-    def history(self, location: str, limit: int) -> "tuple[Revision, ...]":
-        from palace_core.memory.anchors.history import revisions
-
-        return revisions(self.stores.view(own=False).code, location, limit)
 
     def notices(self) -> tuple[str, ...]:
         return self._opened.take_notices() if self._opened else ()

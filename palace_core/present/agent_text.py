@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from palace_core.learning import Anchor, Learning
 from palace_core.present.learnings import cause_rows, facts, status
 from palace_core.present.parts import Row, Section, first_few
+from palace_core.present.reasons import REASONS_TITLE, reason_text
+from palace_core.reason import Reason
 from palace_core.sessions.records import FileChange, Session
 from palace_core.text import one_line, shorten
 
@@ -12,6 +14,7 @@ _LEARNING_WIDTH = 400
 _QUOTE_WIDTH = 120
 _MOST_ANCHORS = 3
 _MOST_CAUSES = 4
+_MOST_REASONS = 3
 
 
 def row_line(row: Row) -> str:
@@ -103,6 +106,24 @@ def learning_line(learning: Learning, width: int = _LEARNING_WIDTH) -> str:
     if content != " ".join(learning.content.split()):
         remarks.append("search for the id to read all")
     return one_line(f"- {content} [{'; '.join(remarks)}]")
+
+
+def reason_line(reason: Reason, width: int = _LEARNING_WIDTH) -> str:
+    """Return `- Its text [kind and commit; date; place]`. A text longer than `width` is cut."""
+    source = " ".join(filter(None, (reason.mark or reason.kind, reason.commit and reason.source)))
+    remarks = filter(None, (source, reason.date[:10], f"{reason.path}:{reason.line}"))
+    return one_line(f"- {shorten(reason_text(reason), width)} [{'; '.join(remarks)}]")
+
+
+def reason_lines(reasons: Sequence[Reason], shown: str = "") -> list[str]:
+    """Return the best reasons under a title, without the comments that the `shown` source has anyway."""
+    lines = [reason_line(reason) for reason in not_in(shown, reasons)[:_MOST_REASONS]]
+    return ["", f"{REASONS_TITLE}:", *lines] if lines else []
+
+
+def not_in(source: str, reasons: Sequence[Reason]) -> list[Reason]:
+    """Return the reasons, without those comments that some source code has."""
+    return [one for one in reasons if one.kind != "comment" or " ".join(one.text.split()[:3]) not in source]
 
 
 def _file_block(rows: Sequence[Row], most: int) -> str:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from palace_core.location import Location
 from palace_core.present.learnings import learnings_section
 from palace_core.present.parts import Report, Row, Section, Span, name, place, quote, sections, spans, words
+from palace_core.present.reasons import reasons_section
 from palace_core.text import plural
 
 if TYPE_CHECKING:
@@ -30,9 +31,11 @@ def symbol_report(report: SymbolReport) -> Report:
             sections(
                 _code_section("uses", "Uses", report.uses),
                 _code_section("test_uses", "Uses in tests", report.test_uses),
-                mentions_section(report.mentions),
+                mentions_section(_not_quoted(report)),
                 learnings_section(report.learnings),
-            )
+                reasons_section(report.reasons),
+            ),
+            report.history_notes,
         )
     every_use = (*report.uses, *report.test_uses)
     imports = [use for use in every_use if use.via == "import"]
@@ -58,10 +61,11 @@ def symbol_report(report: SymbolReport) -> Report:
             _code_section("imports", "Imports", imports, folded=has_written_uses or bool(generated)),
             _code_section("generated", "Uses in generated code", generated, folded=has_written_uses),
             _code_section("calls", "Calls", report.calls),
-            mentions_section(report.mentions),
+            mentions_section(_not_quoted(report)),
             learnings_section(report.learnings),
+            reasons_section(report.reasons),
         ),
-        report.cut,
+        (*report.cut, *report.history_notes),
         heading=None if report.definitions else undefined,
     )
 
@@ -179,6 +183,17 @@ def unlinked_section(lines: Sequence[UnlinkedLine], total: int) -> Section:
 
 def line_row(line: UnlinkedLine | Mention) -> Row:
     return Row(spans(place(line.path, line.line), quote(line.text)), Location.at(line.path, line.line), line)
+
+
+def _not_quoted(report: SymbolReport) -> list[Mention]:
+    """Return the mentions that are not in a passage which is given as a reason."""
+    return [
+        mention
+        for mention in report.mentions
+        if not any(
+            one.path == mention.path and mention.text.strip("-*… ")[:60] in one.text for one in report.reasons
+        )
+    ]
 
 
 def _written_uses(uses: Iterable[Use]) -> list[Use]:

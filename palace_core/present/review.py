@@ -23,6 +23,7 @@ from palace_core.present.parts import (
     spans,
     words,
 )
+from palace_core.present.reasons import undone_section
 from palace_core.record import replace
 from palace_core.text import plural
 
@@ -60,6 +61,7 @@ def review_report(review: Review, *, detailed: bool = False) -> Report:
         sections(
             Section("learnings", "Learnings that this puts in doubt", doubted, tone="warn"),
             Section("docs", "Docs that this broke", reference_rows(review.docs), tone="bad"),
+            undone_section(review.undone_fixes),
             Section("changed", "Changed", _symbol_rows(changed)),
             Section("files", "Other files" if listed else "Files", files),
             _minor_section("cosmetic", "Formatting and comments", _symbol_rows(cosmetic), bool(changed)),
@@ -99,6 +101,7 @@ def affected_report(review: Review, symbol: ChangedSymbol, tests: Sequence[TestT
         tests=tuple(tests),
         learnings=tuple(learning for learning in review.learnings if learning.id in anchored),
         already_drifted=tuple(learning for learning in review.already_drifted if learning.id in anchored),
+        undone_fixes=tuple(warning for warning in review.undone_fixes if warning.path == symbol.path),
         docs=tuple(reference for reference in review.docs if names_symbol(reference.text)),
         mentions=tuple(mention for mention in review.mentions if names_symbol(mention.text)),
     )
@@ -134,7 +137,10 @@ def _outcome(review: Review) -> str:
         steps.append(f"{count} in doubt: use `palace learnings confirm`, `edit` or `retire`.")
     if review.docs:
         steps.append(f"{plural(len(review.docs), 'broken reference')} in the docs.{fix_advice(review.docs)}")
-    return " ".join(steps) or "It breaks no learning and no document."
+    outcome = " ".join(steps) or "It breaks no learning and no document."
+    if review.undone_fixes:
+        outcome += f" It may undo {'a fix' if len(review.undone_fixes) == 1 else 'some fixes'}."
+    return outcome
 
 
 def _code_symbols(review: Review) -> list[ChangedSymbol]:

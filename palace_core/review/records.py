@@ -3,6 +3,7 @@
 from palace_core.graph.records import Caller, TestToRun, UnlinkedLine
 from palace_core.learning import Learning
 from palace_core.mention import Mention
+from palace_core.reason import UndoneFix
 from palace_core.record import Record
 from palace_core.review.docs.records import DocReference
 
@@ -79,3 +80,5 @@ class Review(Record):
     mentions: tuple[Mention, ...] = ()
     """Untouched lines of the docs that name what changed, and so may need a second look."""
     notes: tuple[str, ...] = ()
+    undone_fixes: tuple[UndoneFix, ...] = ()
+    """The explained fixes whose lines it takes away. They are warnings, and leave it `fresh`."""

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from palace_core.secrets.assignments import assigned_secrets
 from palace_core.secrets.values import MASK
 
-__all__ = ["MASK", "mask", "mask_hunks", "masked_digests"]
+__all__ = ["MASK", "mask", "masked_digests"]
 
 _MIXED = r"(?=[\w/+=-]{0,80}\d)(?=[\w/+=-]{0,80}[a-zA-Z])"
 _IDENTIFIER = r"[A-Za-z][a-z]++\d{0,3}+(?>[A-Z]{1,4}+[a-z]{2,}+\d{0,3}+){2,}+(?![\w/+=\"'])"
@@ -60,20 +60,6 @@ def mask(text: str, path: str = "") -> str:
             pieces += [text[reached:start], MASK]
             reached = end
     return "".join([*pieces, text[reached:]]) if pieces else text
-
-
-def mask_hunks(hunks: str, path: str) -> str:
-    """Return the hunks of a diff with their secrets masked.
-
-    The old and the new side are each read without their signs, since a value may run over several lines.
-    """
-    lines = hunks.split("\n")
-    for other_side in "+-":
-        side = [number for number, line in enumerate(lines) if not line.startswith(other_side)]
-        masked = mask("\n".join(lines[number][1:] for number in side), path).split("\n")
-        for number, text in zip(side, masked, strict=False):
-            lines[number] = lines[number][:1] + text
-    return "\n".join(lines)
 
 
 def masked_digests(plain: str, masked: str, known: Iterable[str] = ()) -> tuple[str, ...]:

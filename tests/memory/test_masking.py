@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from palace_core.secrets import mask, mask_hunks
+from palace_core.secrets import mask
 
 LONG = "wJa1/" * 8
 
@@ -171,11 +171,6 @@ def test_a_version_that_was_stored_unmasked_stays_fresh_until_its_value_changes(
     shop.edit("db.py", "hunter2", "hunter3")
     assert palace.learnings.get("old").verdict == "drifted"
     assert "hunter" not in repr(palace.learnings.get("old"))
-
-
-def test_masking_keeps_both_sides_of_a_diff_apart():
-    hunks = '@@ -1,2 +1,2 @@\n password =\n-    "swordfish"\n+    "tuna"'
-    assert mask_hunks(hunks, "a.java") == '@@ -1,2 +1,2 @@\n password =\n-    "[masked]"\n+    "[masked]"'
 
 
 PARTS = [*"=:\"'`([{;+ \n\\<>", "password", "api_key", '"""', "<<EOT\n", "a1b2c3", "\r\n", "İ", "[masked]"]

@@ -9,6 +9,7 @@ from typing import Any
 from palace_core import Hit, Learning, Place, SearchResult, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError
+from palace_core.present.agent_text import reason_lines
 from palace_core.present.search import best_line, search_notices
 from palace_core.text import one_line, plural, shorten, shorten_start
 
@@ -20,6 +21,7 @@ _WIDTH = 160
 _SNIPPETS = 5  # the hits that get several lines
 _LEARNINGS = 3
 _MOST_DIFF_LINES = 40
+_ASKS_WHY = re.compile(r"\s*why\b", re.IGNORECASE)
 _LEARNING_ID = re.compile(r"(\w+_)?[0-9a-f]{8,}[0-9a-f-]*")
 
 
@@ -46,6 +48,8 @@ def search(
         tail += ["", "Learnings:", describe(result.learnings[:_LEARNINGS], 280)]
     if len(result.learnings) > _LEARNINGS:
         tail.append("get_symbol shows more of them.")
+    if not (exact or room or path) and _ASKS_WHY.match(query):
+        tail += reason_lines(client.palace.reasons(query, refresh=False).reasons)
     size = min(_LARGEST, _SIZE * max(limit, _DEFAULT_LIMIT) // _DEFAULT_LIMIT)
     return "\n".join(
         [*head, *_hits(result, size - sum(len(line) + 1 for line in head + tail)), *tail]

@@ -6,7 +6,7 @@ from palace_core import Definition, Learning, Symbol, SymbolReport, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError, NotFoundError
 from palace_core.location import Location
-from palace_core.present.agent_text import fitting, row_line, section_line, section_lines
+from palace_core.present.agent_text import fitting, reason_lines, row_line, section_line, section_lines
 from palace_core.present.code import impact_report, nested, symbol_report
 from palace_core.present.parts import Report
 from palace_core.text import one_line, plural, shorten, shorten_start, split_lines
@@ -28,23 +28,27 @@ def get_symbol(client: ClientSession, name: str) -> str:
         return "\n".join(_lines(client, place.path, *place.lines))
     report = client.palace.symbol(name)
     body = _file(client, report.path, report.outline) if report.path else _symbol(client, report)
-    return "\n".join([*client.progress(report.index), *body, *_learnings(report.learnings)]).strip()
+    reasons = reason_lines(report.reasons, "\n".join(body))
+    return "\n".join([*client.progress(report.index), *body, *_learnings(report.learnings), *reasons]).strip()
 
 
 def _lines(client: ClientSession, path: str, first: int, last: int) -> list[str]:
     try:
         file = client.palace.file(path)
     except NotFoundError:  # the end of a path is enough here too
-        file = client.palace.file(client.palace.symbol(path).path or path)
+        file = client.palace.file(client.palace.symbol(path, reasons=False).path or path)
     lines = split_lines(file.text)
     first, last = max(first, 1), min(last, len(lines))
     if first > last:
         raise InputError(f"{file.path} has {plural(len(lines), 'line')}. Give FIRST-LAST within them.")
+    code = _code(file.path, lines[first - 1 : last], first, _LINES)
+    reasons = client.palace.reasons(at=f"{file.path}:{first}-{last}", refresh=False).reasons
     return [
         *_warnings(client, [file.path]),
         one_line(f"{file.path}:{first}-{last} of {len(lines)}"),
-        *_code(file.path, lines[first - 1 : last], first, _LINES),
+        *code,
         *_learnings(client.palace.learnings.about(file.path, lines=(first, last))),
+        *reason_lines(reasons, "\n".join(code)),
     ]
 
 
@@ -87,13 +91,13 @@ def _with_indirect_tests(client: ClientSession, relations: Report, symbol: Symbo
 
 
 def _relations(report: Report, name: str, size: int) -> list[str]:
-    """Return every section but the learnings. The uses get what the others leave of `size`."""
+    """Return every section but the learnings and reasons. The uses get what the others leave of `size`."""
     advice = f"; for the rest, search for {shorten_start(name, 80)} with exact, and a path"
     drawn: dict[str, list[str]] = {}
     for section in report.sections:
         if section.key in _ON_ONE_LINE:
             drawn[section.key] = [section_line(section, size // 8)]
-        elif section.key not in ("uses", "learnings"):
+        elif section.key not in ("uses", "learnings", "reasons"):
             drawn[section.key] = section_lines(section, size // 4, advice)
     if uses := report.section("uses"):
         left = size - sum(len(line) for lines in drawn.values() for line in lines)

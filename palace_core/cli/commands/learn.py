@@ -10,6 +10,7 @@ from palace_core.cli.parser import add_limit
 from palace_core.cli.workspace import open_with_notices, typed_path
 from palace_core.errors import InputError, PalaceError
 from palace_core.learning import DEFAULT_CONFIDENCE, KINDS, SCOPES, SHARED_FOLDER, VERDICTS
+from palace_core.present.reasons import reasons_report
 from palace_core.record import fields_of, replace
 from palace_core.text import decode
 
@@ -18,7 +19,12 @@ _MOST_READ = 1_000_000  # bytes; far more than a learning can hold
 
 def configure_learn(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "text", nargs="+", metavar="TEXT", help="what should be remembered; - reads it from standard input"
+        "text", nargs="*", metavar="TEXT", help="what should be remembered; - reads it from standard input"
+    )
+    parser.add_argument(
+        "--reason",
+        metavar="SOURCE",
+        help="in place of TEXT, a reason that `recall` lists: its commit, or its PATH:LINE",
     )
     parser.add_argument(
         "--at",
@@ -44,18 +50,10 @@ def configure_learn(parser: argparse.ArgumentParser) -> None:
 
 
 def run_learn(args: argparse.Namespace, out: Output) -> int:
-    text = decode(sys.stdin.buffer.read(_MOST_READ)) if args.text == ["-"] else " ".join(args.text)
+    if bool(args.text) == bool(args.reason):
+        raise InputError("Give either the TEXT to remember, or --reason with a commit or PATH:LINE.")
     with open_with_notices(args, out) as palace:
-        learning = palace.learn(
-            text,
-            anchors=[typed_path(palace, anchor) for anchor in args.at],
-            confidence=args.confidence,
-            kind=args.kind,
-            scope=args.scope,
-            path=args.path if args.scope == "room" or not args.path else typed_path(palace, args.path),
-            author=args.author,
-            session=args.session,
-        )
+        learning = _from_reason(palace, args) if args.reason else _from_text(palace, args)
         if args.share:
             learning = _shared(palace, learning)
         similar = () if learning.repeated else palace.learnings.similar(learning.id)
@@ -68,7 +66,7 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
             remark = f"This was retired. `palace learnings restore {learning.id}` brings it back."
         elif learning.repeated:
             remark = "This was already known."
-        elif args.at or args.path:
+        elif args.at or args.path or args.reason:
             remark = "Remembered."
         elif learning.anchors:
             remark = "Remembered, and anchored to the code that it names."
@@ -79,6 +77,27 @@ def run_learn(args: argparse.Namespace, out: Output) -> int:
             out.line(Styled(f"Shared. Commit {SHARED_FOLDER}/{learning.id}.jsonc.", "dim"))
         Drawing(palace, out).learnings(similar, title="Nearly the same as")
     return 0
+
+
+def _from_text(palace: Palace, args: argparse.Namespace) -> Learning:
+    return palace.learn(
+        decode(sys.stdin.buffer.read(_MOST_READ)) if args.text == ["-"] else " ".join(args.text),
+        anchors=[typed_path(palace, anchor) for anchor in args.at],
+        confidence=args.confidence,
+        kind=args.kind,
+        scope=args.scope,
+        path=args.path if args.scope == "room" or not args.path else typed_path(palace, args.path),
+        author=args.author,
+        session=args.session,
+    )
+
+
+def _from_reason(palace: Palace, args: argparse.Namespace) -> Learning:
+    has_options = args.scope or args.path or args.author or args.kind != "learning"
+    if len(args.at) > 1 or has_options or args.confidence != DEFAULT_CONFIDENCE:
+        raise InputError("--reason takes only one --at, --session and --share. Edit the learning afterwards.")
+    at = typed_path(palace, args.at[0]) if args.at else None
+    return palace.learn_reason(typed_path(palace, args.reason), at=at, session=args.session)
 
 
 def _shared(palace: Palace, learning: Learning) -> Learning:
@@ -92,7 +111,9 @@ def configure_recall(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "query", nargs="*", metavar="QUERY", help="words in any order (default: the most trusted)"
     )
-    parser.add_argument("--at", metavar="ANCHOR", help="only about this folder, file, line or symbol")
+    parser.add_argument(
+        "--at", metavar="ANCHOR", help="only about this folder, file, line, symbol or request"
+    )
     parser.add_argument("--verdict", choices=VERDICTS, help="only with this verdict")
     parser.add_argument("--kind", choices=KINDS, help="only of this kind")
     parser.add_argument("--room", help="only about this room")
@@ -116,16 +137,18 @@ def run_recall(args: argparse.Namespace, out: Output) -> int:
             everything=args.all,
         )
         learnings, more = found[: args.limit], len(found) > args.limit
+        reasons = found.reasons[: args.limit]
         if out.json:
-            out.document({"learnings": learnings, "more": more})
+            out.document({"learnings": learnings, "more": more, "reasons": reasons, "notes": found.notes})
             return 0
         Drawing(palace, out).learnings(learnings)
         if more:
             out.line()
             out.line(Styled("There are more; --limit shows them.", "dim"))
-        elif not learnings:
+        elif not (learnings or reasons):
             hint = "`palace learn TEXT` records one" + (
                 "." if args.all else "; --all adds the orphaned and the retired."
             )
             out.line(Styled("No learnings matched.", "bold"), " ", Styled(hint, "dim"))
+        Drawing(palace, out).report(reasons_report(reasons, found.notes))
     return 0

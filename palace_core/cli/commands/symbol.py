@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with open_with_notices(args, out) as palace:
-        report = palace.symbol(typed_location(palace, args.name))
+        report = palace.symbol(typed_location(palace, args.name), reasons=not args.format)
         if args.format:
             show_matches(palace, args.format, _matches(palace, report), out)
             for note in unlisted_notes(report):

@@ -3,7 +3,7 @@
 | Module | Job |
 |---|---|
 | `places`, `inference` | Making an anchor from a typed location, or from a learning's text |
-| `history` | The commits behind a drift, and those that touched a location |
+| `history` | The commits behind a drift |
 | `judgement`, `verdicts` | The verdict on a learning; on one anchor |
 | `constants` | The constants that anchored code reads, and whether their values have changed |
 | `successors` | Where moved code went. `changes.matcher` decides that for symbols |

@@ -1,28 +1,26 @@
-"""What git knows about anchored code: the commits behind a drift, and the history of a location.
+"""What git knows about anchored code: the commits behind a drift.
 
 This runs git and parses old versions of files, so it is done only where its answer is shown.
 """
 
 import contextlib
-import posixpath
 from functools import cached_property
+from itertools import islice
 
-from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.history.file_history import FileHistory
+from palace_core.changes.history.revisions import Place, steps
 from palace_core.changes.trees import Tree
-from palace_core.errors import InputError
 from palace_core.git import log
 from palace_core.git.checkouts import checkout_of
-from palace_core.git.failures import explain, is_shallow
+from palace_core.git.failures import is_shallow
 from palace_core.git.process import GitError
-from palace_core.learning import Anchor, Commit, Learning, Revision
+from palace_core.git.state import head_and_ancestry
+from palace_core.learning import Anchor, Commit, Learning
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.anchors.passages import find_passage
-from palace_core.memory.anchors.places import resolve
 from palace_core.memory.anchors.successors import likeliest_successors
 from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_hidden_changes
 from palace_core.memory.storage.documents import Version, Versions
 from palace_core.record import replace
-from palace_core.secrets import mask_hunks
 from palace_core.syntax.languages import language_of
 
 _COMMITS_SEARCHED = 200  # of those that touched an anchor's files
@@ -48,10 +46,27 @@ class _Trail:
         if self._is_confirmed(head):
             return (), True
         today = None if self._finding.verdict == "orphaned" else self._finding
+        if today and today.symbol:
+            self._add_places_between(head, today.symbol)
         changes = [entry for entry in self._since_confirmed(learned_at) if self._changed_it(entry)]
         # A merge is named only where nothing else explains the change, as after a conflict.
         named = [entry for entry in changes if len(entry.parents) < 2] or changes
         return tuple(entry.commit for entry in named[:_COMMITS_NAMED]), self._differ(self._at(head), today)
+
+    def _add_places_between(self, head: str, symbol: str) -> None:
+        """Adds the files and names that the symbol went through since it was confirmed."""
+        file, confirmed = self._code.file(self._finding.path), self._versions[-1]
+        if file is None or symbol not in file.named or self._places[0].place == confirmed.place:
+            return
+        history = FileHistory(self._code, head, head_and_ancestry(self._code.root)[1])
+        start = Place.of(file.named[symbol][0], self._code.commit and history.last_change(head, file.path))
+        for step in islice(steps(history, [start]), _COMMITS_NAMED):
+            version = confirmed._replace(path=step.new.path, symbol=step.new.symbol)
+            if version.place == confirmed.place:
+                break
+            if all(version.place != known.place for known in self._places):
+                self._places.append(version)
+                self._states.clear()
 
     def _since_confirmed(self, learned_at: str) -> list[log.Logged]:
         root = self._code.root
@@ -131,36 +146,3 @@ def _explained(code: Tree, anchor: Anchor, finding: Finding, versions: Versions,
             commits, uncommitted = _Trail(code, finding, versions).causes(learned_at)
             anchor = replace(anchor, commits=commits, uncommitted=uncommitted)
     return anchor
-
-
-def revisions(code: Tree, location: str, limit: int) -> tuple[Revision, ...]:
-    """Returns the commits that touched a file, a symbol or some lines, newest first."""
-    version = resolve(code, location)
-    if version.extent == "folder":
-        raise InputError(f"{version.path} is a folder. Give a file, a symbol or lines.")
-    if (today := code.file(version.path)) and today.source.skipped:
-        raise InputError(f"{version.path} is not read ({today.source.skipped}), so its history is not shown.")
-    checkout = checkout_of(code.root)
-    try:
-        file = code.at(code.head).readable_file(version.path) if code.head else None
-        spans = _spans(code, file, version) if file else None
-        logged = [] if spans is None else log.patches(code.root, version.path, spans, limit)
-    except GitError as error:
-        raise InputError(f"Cannot read the history. {explain(code.root, error)}") from error
-    root = code.root.relative_to(checkout or code.root).as_posix()
-    found, path = [], version.path
-    for entry in logged:
-        after = log.path_after(entry.patch)
-        path = posixpath.relpath(f"/{after}", f"/{root}") if after else path
-        found.append(Revision(entry.commit, path, mask_hunks(log.hunks_of(entry.patch), path)))
-    return tuple(found)
-
-
-def _spans(code: Tree, file: ParsedFile, version: Version) -> list[tuple[int, int]] | None:
-    """Returns a version's lines in a committed file: empty for the whole file, None if it is not there."""
-    if version.whole_file or file.path.endswith(".ipynb"):  # a notebook's lines are not those that git has
-        return []
-    if version.symbol:
-        return [(symbol.line_start, symbol.line_end) for symbol in file.named.get(version.symbol, ())] or None
-    found = find_passage(code, file, (version,))
-    return [found.lines] if found else None

@@ -53,7 +53,7 @@ def resolve(code: Tree, given: str) -> Version:
     if file.source.skipped:
         raise InputError(f"{path} is not read ({file.source.skipped}). Anchor to the file alone.")
     if lines:
-        return _at_lines(code, file, *lines)
+        return _at_lines(code, file, *lines, exactly="-" in given.rpartition(":")[2].rpartition("#")[2])
     assert symbol
     names = names_meant(file, symbol)
     if len(names) == 1:
@@ -120,14 +120,16 @@ def _with_lookalikes(code: Tree, version: Version) -> Version:
     return version._replace(lookalikes=lookalikes(code, version))
 
 
-def _at_lines(code: Tree, file: ParsedFile, first: int, last: int) -> Version:
+def _at_lines(code: Tree, file: ParsedFile, first: int, last: int, *, exactly: bool) -> Version:
+    """Returns a range of lines. One line means the symbol or block around it, unless `exactly`."""
+    is_one_line = first == last and not exactly
     if not 1 <= first <= last <= len(file.lines):
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"
         raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {len(file.lines)}.")
     around = [
         symbol
         for symbol in file.source.symbols
-        if first == last and symbol.line_start <= first <= symbol.line_end
+        if is_one_line and symbol.line_start <= first <= symbol.line_end
     ]
     inner = min(around, key=lambda symbol: symbol.line_end - symbol.line_start, default=None)
     if (
@@ -136,7 +138,7 @@ def _at_lines(code: Tree, file: ParsedFile, first: int, last: int) -> Version:
         and code.parser.own_text(file, inner.qualified) == file.text_of(inner.qualified)
     ):
         return capture(code, file, inner.qualified)
-    blocks = code.parser.blocks(file) if first == last else []
+    blocks = code.parser.blocks(file) if is_one_line else []
     lines = blocks[first - 1] if blocks else (first, last)
     # In a data file a line means its block, which is best held by the key that opens it.
     for symbol in around:

@@ -4,3 +4,8 @@
 def position(line: int, column: int) -> int:
     """A line and a column as one number, which sorts as they do."""
     return line << 32 | column
+
+
+def line_and_column(packed: int) -> tuple[int, int]:
+    """The reverse of `position`."""
+    return divmod(packed, 1 << 32)

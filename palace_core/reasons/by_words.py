@@ -1,0 +1,165 @@
+"""The reasons that answer a query, and where a commit's lines live today.
+
+Two ways lead to them: from the messages that have the words to the lines that survive, and from the code that
+has the words to its commits, comments and documents.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from palace_core.changes.history.line_map import content_of, keys_of
+from palace_core.git import log
+from palace_core.git.process import GitError
+from palace_core.index.terms import expand, words_in
+from palace_core.memory.recall.matching import terms_of
+from palace_core.reasons.by_place import ReasonFinder, ScoredReason
+from palace_core.reasons.comments import explaining_comments
+from palace_core.reasons.messages import Message
+from palace_core.reasons.passages import guide_kind, passage_at
+from palace_core.review.docs.documents import is_superseded
+from palace_core.search.records import Hit
+from palace_core.syntax.languages import PROSE, language_of
+from palace_core.workspace.roles import roles_of
+
+_MOST_TERMS = 12
+_MESSAGES_READ = 3000  # the latest that have any of the words
+_COMMITS_TRIED = 8
+_FILES_OF_A_COMMIT = 3
+_HITS_BLAMED = 4
+_LINES_OF_A_HIT = 6
+_LEAST_SHARE = 0.5  # of the query's weight, which a reason and its code must have
+_IN_CODE = 0.7  # what a term counts for if only the code has it
+_FILLER = "use reason code need have has not set"
+
+
+class Query:
+    """A query's terms, each weighted by its rarity in the repository's code."""
+
+    def __init__(self, finder: ReasonFinder, text: str) -> None:
+        terms, filler = terms_of(text), expand(_FILLER).split()
+        terms = ([term for term in terms if term not in filler] or terms)[:_MOST_TERMS]
+        with finder.code.index.read() as reader:
+            counts = {term: len(reader.fulltext.chunks_with(term, 2000)) for term in terms}
+        self.weights = {term: math.log(8000 / (count + 4)) for term, count in counts.items()}
+        # A stem such as `retri` is not in the word that it came from, but their common start is.
+        spellings = {term: word.lower() for word in words_in(text) for term in expand(word).split()[:1]}
+        self.starts = [term if term in spellings.get(term, term) else term[:-1] for term in terms]
+
+    def share(self, text: str, code: Iterable[str] = ()) -> float:
+        """Returns how much of the query a text has, from 0 to 1, helped by the terms of its code."""
+        said, code = set(expand(text).split()), set(code)
+        found = sum(
+            weight if term in said else weight * _IN_CODE if term in code else 0
+            for term, weight in self.weights.items()
+        )
+        return found / (sum(self.weights.values()) or 1)
+
+    def ranked(self, found: Iterable[ScoredReason]) -> list[ScoredReason]:
+        """Returns the reasons that answer the query, scored mostly by how well they do."""
+        shares = [(one, self.share(one.reason.text, one.terms)) for one in found]
+        least = max([_LEAST_SHARE, *(0.7 * share for _, share in shares)])
+        return [one._replace(score=20 * share + one.score) for one, share in shares if share >= least]
+
+
+def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[ScoredReason]:
+    """Returns the reasons for a query, given the hits of a search for it."""
+    finder.wanted = set(query.weights)
+    return query.ranked([*_from_hits(finder, query, hits), *_from_messages(finder, query)])
+
+
+def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> list[ScoredReason]:
+    """Returns a commit's message as a reason for its lines in today's files, if any are left."""
+    history = finder.history
+    message = finder.messages([commit]).get(commit)
+    if history is None or message is None:
+        return []
+    terms = set(expand(f"{message.subject} {message.logged.body}").split())
+
+    def promise(path: str) -> tuple[bool, bool, float, int]:
+        in_path = query.share(path) if query else 0
+        named = len(terms.intersection(expand(path).split()))
+        return not roles_of(path), language_of(path) not in PROSE, in_path, named
+
+    found: list[ScoredReason] = []
+    try:
+        paths = sorted(message.logged.paths, key=promise, reverse=True)
+        for path in paths[:_FILES_OF_A_COMMIT]:
+            version = history.version(commit, path)
+            parents = message.logged.parents
+            old = history.version(parents[0], path) if parents and version else None
+            added = Counter(version.keys if version else ()) - Counter(old.keys if old else ())
+            for file in filter(None, map(finder.code.readable_file, _homes(finder, path, added, commit))):
+                lines = _lines_with(file.source.text, added)
+                origins = finder.blame(file.path, lines)
+                own = {
+                    line: some for line, some in origins.items() if any(one.commit == commit for one in some)
+                }
+                found += [one for one in finder.of_commits(file, own) if one.reason.commit == commit]
+    except GitError as error:
+        history.note_failure(error)
+    return found
+
+
+def _lines_with(text: str, keys: Iterable[bytes]) -> list[int]:
+    """Returns the lines that have one of the keys, or that a formatter may have made from them."""
+    contents = dict.fromkeys(filter(None, map(content_of, keys)))
+    joined = b"".join(contents)[:20_000]
+    lines = enumerate(map(content_of, keys_of(text.encode(errors="replace"))), 1)
+    return [
+        line for line, content in lines if content in contents or (len(content) > 7 and content in joined)
+    ]
+
+
+def _homes(finder: ReasonFinder, path: str, added: Iterable[bytes], commit: str) -> list[str]:
+    """Returns the files that may hold the lines which a commit added to `path`."""
+    keys = {key for key in added if content_of(key)}
+    file = finder.code.readable_file(path)
+    if not keys or (file and 2 * len(_lines_with(file.source.text, keys)) >= len(keys)):
+        return [path] if keys else []
+    lines = finder.code.at(commit).texts([path]).get(path, "").split("\n")
+    code = "\n".join(line for line in lines if keys.intersection(keys_of(line.encode(errors="replace"))))
+    texts = finder.code.texts(finder.code.files_like(code, 6))
+    counts = {other: len(_lines_with(text, keys)) for other, text in texts.items()}
+    others = sorted(filter(counts.__getitem__, counts), key=lambda other: -counts[other])
+    return list(dict.fromkeys([path, *others[:2]]))
+
+
+def _from_messages(finder: ReasonFinder, query: Query) -> Iterator[ScoredReason]:
+    history = finder.history
+    if history is None:
+        return
+    # No text has half of the query without one of its rarer terms.
+    by_rarity = sorted(zip(query.weights.values(), query.starts, strict=True), reverse=True)
+    rare = [start for _, start in by_rarity[: len(by_rarity) // 2 + 1]]
+    try:
+        logged = log.saying_any(history.root, history.head, rare, _MESSAGES_READ)
+    except GitError as error:
+        history.note_failure(error)
+        return
+    candidates = []
+    for entry in logged:
+        if query.share(f"{entry.commit.subject} {entry.body}") >= _LEAST_SHARE:
+            message = Message(entry)
+            texts = [message.subject, *(f"{message.subject} {text}" for text, _ in message.passages)]
+            if message.explains and (share := max(map(query.share, texts))) >= _LEAST_SHARE:
+                candidates.append((share + query.share(message.subject) / 4, entry.commit.id))
+    for _, commit in sorted(candidates, key=lambda candidate: -candidate[0])[:_COMMITS_TRIED]:
+        yield from surviving(finder, commit, query)
+
+
+def _from_hits(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> Iterator[ScoredReason]:
+    blamed = 0
+    for file in filter(None, (finder.code.readable_file(hit.path) for hit in hits)):
+        shares = {line: share for line, text in enumerate(file.lines, 1) if (share := query.share(text))}
+        best = sorted(shares, key=lambda line: -shares[line])[:_LINES_OF_A_HIT]
+        if guide_kind(file.path) and not is_superseded(file.source.text):
+            passages = filter(None, (passage_at(file.path, file.lines, line) for line in best))
+            title = set(expand(f"{file.path} {file.text(1, 1)}").split())
+            yield from (finder.of_passage(file.path, one)._replace(terms=title) for one in passages)
+        elif file.source.language not in PROSE and finder.is_worth_explaining(file.path):
+            comments = explaining_comments(file, [(1, len(file.lines))])
+            yield from (finder.of_comment(file, comment) for comment in comments)
+            lines = [line for line in best if shares[line] >= _LEAST_SHARE]
+            if lines and (blamed := blamed + 1) <= _HITS_BLAMED:
+                yield from finder.of_commits(file, finder.blame(file.path, lines))

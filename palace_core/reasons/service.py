@@ -1,0 +1,238 @@
+"""`Historian`: the object that `Palace` holds. A repeated question is answered without loading the rest."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from palace_core.errors import PalaceError
+from palace_core.git.process import GitError
+from palace_core.git.state import head_and_ancestry
+from palace_core.index.service import Index, Progress
+from palace_core.index.sweep import stamp_at
+from palace_core.memory.storage.cache import Cache
+from palace_core.memory.storage.memos import Memos
+from palace_core.reason import Blame, History, Reason, Reasons, UndoneFix
+from palace_core.record import fields_of, replace
+
+if TYPE_CHECKING:
+    from palace_core.graph.records import SymbolReport
+    from palace_core.reasons.by_place import ReasonFinder
+    from palace_core.reasons.subjects import Finder
+    from palace_core.review.records import Review
+    from palace_core.search.records import Hit
+
+_VERSION = 1  # raise it when an answer that is kept would come out differently
+_MOST_DEFINITIONS = 3
+_BESIDE_A_SYMBOL = 5
+_NO_GIT = "There is no git history here, so no commit is known."
+_STILL_READING = "The history is still being read, so there are no reasons yet. Ask again shortly."
+
+Span = tuple[str, tuple[int, int] | None, str | None]
+"""A path, with some lines and their symbol's name unless the whole file is meant."""
+
+
+class Operation:
+    """One question's view of git and of the kept answers."""
+
+    def __init__(self, index: Index, cache: Cache, progress: Progress | None) -> None:
+        self._index, self._progress = index, progress
+        self._notes = [_NO_GIT]
+        self.head: str | None = None
+        self._ancestry: object = None
+        try:
+            self.head, self._ancestry = head_and_ancestry(index.workspace.root)
+        except GitError as error:
+            from palace_core.git.failures import explain
+
+            self._notes = [f"The history cannot be read. {explain(index.workspace.root, error)}"]
+        guarded = index.workspace.config().do_not_touch.patterns
+        self.memos = Memos(index, cache, (_VERSION, guarded))
+        self._finder: ReasonFinder | None = None
+
+    @property
+    def finder(self) -> "ReasonFinder":
+        from palace_core.changes.history.file_history import FileHistory
+        from palace_core.changes.trees import Tree
+        from palace_core.reasons.by_place import ReasonFinder
+
+        if self._finder is None:
+            code = Tree(self._index, self.memos, self._progress)
+            history = FileHistory(code, self.head, self._ancestry, self._progress) if self.head else None
+            self._finder = ReasonFinder(code, history)
+        return self._finder
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        history = self.finder.history
+        return tuple(history.gaps if history else self._notes)
+
+    def kept(
+        self, question: object, work_out: Callable[[], Sequence[object]]
+    ) -> tuple[list[Any], tuple[str, ...]]:
+        """Returns the fields of some records, and the notes. They are kept until HEAD or any file changes."""
+        with self._index.read() as reader:
+            question = question, self.head, self._ancestry, reader.generation
+            is_complete = reader.state.complete
+        if (answer := self.memos.get(question)) is None:
+            answer = json.loads(json.dumps((work_out(), self.notes), default=fields_of))
+            history = self.finder.history
+            if is_complete and history and not history.failed:
+                self.memos.put(question, answer)
+        return answer[0], tuple(answer[1])
+
+
+class Historian:
+    """With `max_wait`, reasons are waited for no longer than that, and go on being read in the background."""
+
+    def __init__(
+        self, index: Index, max_wait: float | None, progress: Progress | None, find: "Finder"
+    ) -> None:
+        self._index = index
+        self._max_wait = max_wait
+        self._progress = progress
+        self._find = find
+        self._lock = threading.Lock()
+        self._reading: dict[object, threading.Thread] = {}
+
+    def history(self, location: str, limit: int) -> History:
+        from palace_core.changes.history.revisions import revisions
+        from palace_core.reasons.subjects import places_of
+
+        with self._operation() as operation:
+            finder = operation.finder
+            places = places_of(finder.code, location, self._find, line_means_symbol=True)
+            return History(
+                revisions(finder.history, places, limit) if finder.history else (), operation.notes
+            )
+
+    def blame(self, path: str, lines: int) -> Blame:
+        with self._operation() as operation:
+            return Blame(path, tuple(operation.finder.authors(path, range(1, lines + 1))), operation.notes)
+
+    def beside(self, spans: Sequence[Span], limit: int) -> Reasons:
+        """Returns the reasons for some code."""
+
+        def find(finder: "ReasonFinder") -> Sequence[Reason]:
+            from palace_core.changes.history.revisions import Place
+
+            return finder.best(finder.at([Place(None, *span) for span in spans]), limit)
+
+        stamps = tuple(stamp_at(self._index.workspace.root / path) for path, *_ in spans)
+        return self._reasons(("reasons", tuple(spans), stamps, limit), find)
+
+    def with_reasons(self, report: "SymbolReport") -> "SymbolReport":
+        """Returns a report with the reasons for its file, or for its first few definitions."""
+        symbols = [definition.symbol for definition in report.definitions[:_MOST_DEFINITIONS]]
+        spans: list[Span] = [(one.path, (one.line_start, one.line_end), one.qualified) for one in symbols]
+        spans = [(report.path, None, None)] if report.path else spans
+        found = self.beside(spans, _BESIDE_A_SYMBOL) if spans else Reasons()
+        return replace(report, reasons=found.reasons, history_notes=found.notes)
+
+    def at(self, location: str, query: str, limit: int) -> Reasons:
+        """Returns the reasons for the code at a location. With a query, only those that answer it."""
+        from palace_core.reasons.by_words import Query
+        from palace_core.reasons.subjects import places_of
+
+        with self._operation() as operation:
+            finder = operation.finder
+            places = places_of(finder.code, location, self._find, line_means_symbol=False)
+            if query.strip():
+                words = Query(finder, query)
+                finder.wanted = set(words.weights)
+                return Reasons(finder.best(words.ranked(finder.at(places)), limit), operation.notes)
+        return self.beside([(place.path, place.lines, place.symbol) for place in places], limit)
+
+    def answering(self, query: str, search: Callable[[], Sequence["Hit"]], limit: int) -> Reasons:
+        """Returns the reasons that answer a query. `search` gives the hits for it in the code."""
+
+        def find(finder: "ReasonFinder") -> Sequence[Reason]:
+            from palace_core.reasons.by_words import Query, answering
+
+            return finder.best(answering(finder, Query(finder, query), search()), limit)
+
+        return self._reasons(("answering", query, limit), find)
+
+    def written_at(self, source: str, location: str | None) -> Reason:
+        """Returns the reason whose `source` this is, for the code at `location` if that is given."""
+        from palace_core.reasons.sources import reason_from
+
+        with self._operation() as operation:
+            return reason_from(operation.finder, source, location, self._find)
+
+    def with_undone_fixes(self, review: "Review") -> "Review":
+        from palace_core.git.ranges import Range
+
+        def find() -> Sequence[UndoneFix]:
+            from palace_core.reasons.undone import undone_fixes
+
+            return undone_fixes(operation.finder, Range(review.base, review.head), review.changed)
+
+        if all(file.status == "added" for file in review.changed):
+            return review
+        with self._operation() as operation:
+            kept, notes = operation.kept(("undone", review.base, review.head, review.changed), find)
+        warnings = tuple(UndoneFix(**fields | {"reason": _reason(fields["reason"])}) for fields in kept)
+        return replace(review, undone_fixes=warnings, notes=tuple(dict.fromkeys((*review.notes, *notes))))
+
+    def undone_fixes(self, path: str, *, read: bool) -> tuple[UndoneFix, ...] | None:
+        """Returns the fixes that a file's uncommitted changes undo; None if its history is lacking."""
+        from palace_core.git.ranges import Range
+        from palace_core.reasons.undone import undone_fixes
+        from palace_core.review.records import ChangedFile
+
+        with self._operation() as operation:
+            history = operation.finder.history
+            if history is None:
+                return ()
+            history.may_walk = read
+            found = undone_fixes(operation.finder, Range(history.head, None), [ChangedFile(path, "modified")])
+            return None if history.failed and not found else tuple(found)
+
+    def close(self) -> None:
+        """Waits for the background, which stops soon after the index is closed."""
+        with self._lock:
+            threads = list(self._reading.values())
+        for thread in threads:
+            thread.join()
+
+    def _reasons(self, question: object, find: Callable[["ReasonFinder"], Sequence[Reason]]) -> Reasons:
+        """Returns the kept answer, or finds it. After `max_wait` it says that the reasons are not ready."""
+        answers: list[Reasons] = []
+
+        def answer() -> Reasons:
+            with self._operation() as operation:
+                kept, notes = operation.kept(question, lambda: find(operation.finder))
+            return Reasons(tuple(map(_reason, kept)), notes)
+
+        def answer_in_background() -> None:
+            try:
+                with suppress(PalaceError):  # whoever still waits asks again, and so gets the error
+                    answers.append(answer())
+            finally:
+                with self._lock:
+                    del self._reading[question]
+
+        if self._max_wait is None:
+            return answer()
+        with self._lock:
+            if question not in self._reading:
+                self._reading[question] = threading.Thread(target=answer_in_background, daemon=True)
+                self._reading[question].start()
+            thread = self._reading[question]
+        thread.join(self._max_wait)
+        if thread.is_alive():
+            return Reasons(notes=(_STILL_READING,))
+        return answers[0] if answers else answer()
+
+    @contextmanager
+    def _operation(self) -> Iterator[Operation]:
+        with closing(Cache(self._index.workspace.root, *self._index.folder, "history.db")) as cache:
+            operation = Operation(self._index, cache, self._progress)
+            with operation.memos.batch():
+                yield operation
+
+
+def _reason(fields: dict[str, Any]) -> Reason:
+    return replace(Reason(**fields), anchors=tuple(fields["anchors"]))

@@ -1,0 +1,127 @@
+"""The explained fixes that a change takes away.
+
+A fix is undone when the words and operators that it brought are no longer in the changed files. Code that is
+moved, reformatted or edited around them keeps them, and so gives no warning.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from palace_core.changes.history.blame import Origin, blame
+from palace_core.changes.history.file_history import FileHistory
+from palace_core.changes.history.line_map import FileVersion, LineMap
+from palace_core.git.process import GitError
+from palace_core.git.ranges import Range
+from palace_core.reason import UndoneFix
+from palace_core.reasons.by_place import ReasonFinder
+from palace_core.review.records import ChangedFile
+from palace_core.syntax.languages import PROSE, language_of
+from palace_core.text import plural, shorten
+from palace_core.workspace.roles import TOOLING, roles_of
+
+_MOST_FILES = 60
+_MOST = 0.6
+_TOKENS = re.compile(rb"[\w\x80-\xff]+|[-+*/%<>=!&|^~?]+")
+_ONLY_SETS_UP = re.compile(
+    rb"\s*(?:import\b|from \S+ import|use \S+;|using \S+;|#include|//|#\s|/?\*|\"\S+\"$)"
+)
+
+Tokens = Counter[bytes]
+
+
+def undone_fixes(finder: ReasonFinder, span: Range, files: Sequence[ChangedFile]) -> list[UndoneFix]:
+    """Returns a warning for each explained fix that the changes to these files take away."""
+    history = finder.history
+    if history is None:
+        return []
+    code = [file for file in files if _is_product_code(file.path)]
+    found: dict[str | None, UndoneFix] = {}
+    try:
+        elsewhere = _added_tokens(history, span, code)
+        edited = [file for file in code if file.status != "added"]
+        if len(edited) > _MOST_FILES:
+            total = plural(len(edited), "file")
+            history.gaps[f"Undone fixes were looked for in only {_MOST_FILES} of {total}."] = None
+        for file in edited[:_MOST_FILES]:
+            for warning in _in_file(finder, history, span, file, elsewhere):
+                found.setdefault(warning.reason.commit, warning)
+    except GitError as error:
+        history.note_failure(error)
+    return list(found.values())
+
+
+def _is_product_code(path: str) -> bool:
+    return roles_of(path) <= {TOOLING} and language_of(path) not in PROSE
+
+
+def _versions(history: FileHistory, span: Range, file: ChangedFile) -> tuple[FileVersion, FileVersion]:
+    old = None if file.status == "added" else history.version(span.base, file.moved_from or file.path)
+    new = None if file.status == "deleted" else history.version(span.head, file.path)
+    return old or FileVersion(b""), new or FileVersion(b"")
+
+
+def _added_tokens(history: FileHistory, span: Range, files: Sequence[ChangedFile]) -> dict[str, Tokens]:
+    """Returns, for each file, the tokens of the lines that the change added to it."""
+    added = {}
+    for file in files[: 5 * _MOST_FILES]:
+        old, new = _versions(history, span, file)
+        added[file.path] = _tokens(
+            (Counter(new.text.split(b"\n")) - Counter(old.text.split(b"\n"))).elements()
+        )
+    return added
+
+
+def _in_file(
+    finder: ReasonFinder, history: FileHistory, span: Range, file: ChangedFile, added: dict[str, Tokens]
+) -> Iterator[UndoneFix]:
+    old, new = _versions(history, span, file)
+    old_lines, new_lines, line_map = old.text.split(b"\n"), new.text.split(b"\n"), LineMap(old, new)
+    lost = [
+        line
+        for line in range(1, len(old.keys) + 1)
+        if not line_map.find(line) and old.has_content(line) and not _ONLY_SETS_UP.match(old_lines[line - 1])
+    ]
+    old_path = file.moved_from or file.path
+    origins = blame(history, old_path, lost, span.base)
+    by_commit: dict[str, dict[int, Origin]] = defaultdict(dict)
+    for line in lost:
+        for origin in origins[line]:
+            by_commit[origin.commit][line] = origin
+    for commit, message in finder.messages(by_commit).items():
+        if not (message.mark and message.explains):
+            continue
+        lines = by_commit[commit]
+        brought = _brought(history, next(iter(lines.values())), message.logged.parents)
+        taken = _tokens(old_lines[line - 1] for line in lines)
+        in_place = {other for line in lines for other in line_map.replacement(line)}
+        gone = (taken & brought) - _tokens(new_lines[line - 1] for line in in_place)
+        is_moved = any(_has_most(tokens, gone) and _has_most(tokens, taken) for tokens in added.values())
+        if not gone or is_moved or not _has_most(gone, brought):
+            continue
+        shown = history.code.at(span.base).readable_file(old_path)
+        its_origins = {line: [origin] for line, origin in lines.items()}
+        for reason, *_ in finder.of_commits(shown, its_origins) if shown else ():
+            line = max(lines, key=lambda line: (_tokens([old_lines[line - 1]]) & gone).total())
+            now = max(1, min(line_map.replacement(line).start, len(new.keys)))
+            yield UndoneFix(file.path, now, shorten(shown.text(line, line) if shown else "", 200), reason)
+
+
+def _brought(history: FileHistory, origin: Origin, parents: list[str]) -> Tokens:
+    """Returns the tokens that a commit's file has more of than it had before, comments and imports aside."""
+    before = history.version(parents[0], origin.path) if parents else None
+    old, new = (
+        version.text.split(b"\n") if version else [] for version in (before, history.version(*origin[:2]))
+    )
+    added, removed = Counter(new) - Counter(old), Counter(old) - Counter(new)
+    return _tokens(added.elements()) - _tokens(removed.elements())
+
+
+def _has_most(tokens: Tokens, wanted: Tokens) -> bool:
+    return (tokens & wanted).total() >= _MOST * wanted.total()
+
+
+def _tokens(lines: Iterable[bytes]) -> Tokens:
+    return Counter(
+        token for line in lines if not _ONLY_SETS_UP.match(line) for token in _TOKENS.findall(line)
+    )
