@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from palace_core.changes.history.blame import Blame, blame
+from palace_core.changes.history.blame import Blame, Origin, blame
 from palace_core.changes.history.file_history import FileHistory
-from palace_core.changes.history.line_map import Lines, content_of, keys_of, runs_of
+from palace_core.changes.history.line_map import Lines, runs_of
 from palace_core.changes.history.revisions import Place
 from palace_core.changes.parsed_file import ParsedFile
 from palace_core.changes.trees import Tree
@@ -22,6 +22,7 @@ from palace_core.reasons.comments import Comment, explaining_comments
 from palace_core.reasons.messages import Message
 from palace_core.reasons.passages import DocumentPassage, passage_at
 from palace_core.reasons.subjects import symbol_around
+from palace_core.reasons.tokens import brought_by, tokens_of
 from palace_core.reasons.wording import link_in, telling_terms
 from palace_core.record import replace
 from palace_core.review.docs.mentions import mentions
@@ -30,7 +31,6 @@ from palace_core.workspace.roles import roles_of
 _SCORES = {"decision": 4.5, "instruction": 3.5, "warning": 4.0, "comment": 2.9}  # a commit has 1 to 6
 _MOST_ANCHORS = 5
 _MOST_PASSAGES = 4
-_LEAST_CODE = 12  # characters, which a commit's surviving lines must hold for its message to be about them
 
 
 class ScoredReason(NamedTuple):
@@ -77,20 +77,18 @@ class ReasonFinder:
 
     def of_commits(self, file: ParsedFile, origins: Blame) -> Iterator[ScoredReason]:
         """Yields what the commits that wrote these lines say about them."""
-        written: dict[str, list[int]] = defaultdict(list)
-        for line, its_origins in origins.items():
-            if _content(file.text(line, line)):
-                for commit in {origin.commit for origin in its_origins}:
-                    written[commit].append(line)
+        written: dict[str, dict[int, Origin]] = defaultdict(dict)
+        for line, its_origins in sorted(origins.items()):
+            for origin in its_origins:
+                written[origin.commit][line] = origin
         for commit, message in self.messages(written).items():
-            lines = sorted(written[commit])
-            code = "\n".join(file.lines[line - 1] for line in lines)
-            if not message.explains or len(_content(code)) < _LEAST_CODE:
+            lines = self._own_lines(file, written[commit]) if message.explains else []
+            if not lines:
                 continue
             symbol = symbol_around(file, lines[0], lines[-1])
-            terms = telling_terms(code)
+            terms = telling_terms("\n".join(file.lines[line - 1] for line in lines))
             if said := message.about(terms, telling_terms(symbol.name if symbol else ""), self.wanted):
-                runs = sorted(runs_of(lines, 2), key=lambda run: run[0] - run[1])[:_MOST_ANCHORS]
+                runs = sorted(runs_of(lines, 3), key=lambda run: run[0] - run[1])[:_MOST_ANCHORS]
                 author, date = message.logged.commit.author, message.logged.commit.date
                 link = self._link(f"{message.subject}\n{message.logged.body}")
                 anchors = tuple(_anchor(file.path, run) for run in sorted(runs))
@@ -155,6 +153,24 @@ class ReasonFinder:
                 self.history.note_failure(error)
         return {commit: self._messages[commit] for commit in commits if commit in self._messages}
 
+    def _own_lines(self, file: ParsedFile, written: dict[int, Origin]) -> list[int]:
+        """Returns those of a commit's lines that still have something which it brought."""
+        if self.history is None:
+            return []
+        tokens = {line: tokens_of([file.lines[line - 1].encode(errors="replace")]) for line in written}
+        try:
+            by_path = {origin.path: origin for origin in written.values()}
+            brought = {path: brought_by(self.history, origin) for path, origin in by_path.items()}
+        except GitError as error:
+            self.history.note_failure(error)
+            return []
+        # A commit that only took something out of a line, or changed its order, brought nothing.
+        return [
+            line
+            for line, origin in written.items()
+            if tokens[line] and (tokens[line] & brought[origin.path] or not brought[origin.path])
+        ]
+
     def _in_documents(self, file: ParsedFile, place: Place) -> Iterator[ScoredReason]:
         """Yields the passages that name the file or, for a part of it, the symbol that the part is in."""
         symbol = symbol_around(file, *place.lines) if place.lines and not place.symbol else None
@@ -176,10 +192,6 @@ class ReasonFinder:
         with contextlib.suppress(GitError):
             return web_address(self.code.root) if self.history else None
         return None
-
-
-def _content(code: str) -> bytes:
-    return b"".join(map(content_of, keys_of(code.encode(errors="replace"))))
 
 
 def _anchor(path: str, lines: Lines) -> str:

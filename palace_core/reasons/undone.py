@@ -4,9 +4,8 @@ A fix is undone when the words and operators that it brought are no longer in th
 moved, reformatted or edited around them keeps them, and so gives no warning.
 """
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from palace_core.changes.history.blame import Origin, blame
 from palace_core.changes.history.file_history import FileHistory
@@ -15,6 +14,7 @@ from palace_core.git.process import GitError
 from palace_core.git.ranges import Range
 from palace_core.reason import UndoneFix
 from palace_core.reasons.by_place import ReasonFinder
+from palace_core.reasons.tokens import Tokens, brought_by, tokens_of
 from palace_core.review.records import ChangedFile
 from palace_core.syntax.languages import PROSE, language_of
 from palace_core.text import plural, shorten
@@ -22,12 +22,6 @@ from palace_core.workspace.roles import TOOLING, roles_of
 
 _MOST_FILES = 60
 _MOST = 0.6
-_TOKENS = re.compile(rb"[\w\x80-\xff]+|[-+*/%<>=!&|^~?]+")
-_ONLY_SETS_UP = re.compile(
-    rb"\s*(?:import\b|from \S+ import|use \S+;|using \S+;|#include|//|#\s|/?\*|\"\S+\"$)"
-)
-
-Tokens = Counter[bytes]
 
 
 def undone_fixes(finder: ReasonFinder, span: Range, files: Sequence[ChangedFile]) -> list[UndoneFix]:
@@ -66,7 +60,7 @@ def _added_tokens(history: FileHistory, span: Range, files: Sequence[ChangedFile
     added = {}
     for file in files[: 5 * _MOST_FILES]:
         old, new = _versions(history, span, file)
-        added[file.path] = _tokens(
+        added[file.path] = tokens_of(
             (Counter(new.text.split(b"\n")) - Counter(old.text.split(b"\n"))).elements()
         )
     return added
@@ -80,7 +74,7 @@ def _in_file(
     lost = [
         line
         for line in range(1, len(old.keys) + 1)
-        if not line_map.find(line) and old.has_content(line) and not _ONLY_SETS_UP.match(old_lines[line - 1])
+        if not line_map.find(line) and tokens_of([old_lines[line - 1]])
     ]
     old_path = file.moved_from or file.path
     origins = blame(history, old_path, lost, span.base)
@@ -92,36 +86,20 @@ def _in_file(
         if not (message.mark and message.explains):
             continue
         lines = by_commit[commit]
-        brought = _brought(history, next(iter(lines.values())), message.logged.parents)
-        taken = _tokens(old_lines[line - 1] for line in lines)
+        brought = brought_by(history, next(iter(lines.values())))
+        taken = tokens_of(old_lines[line - 1] for line in lines)
         in_place = {other for line in lines for other in line_map.replacement(line)}
-        gone = (taken & brought) - _tokens(new_lines[line - 1] for line in in_place)
+        gone = (taken & brought) - tokens_of(new_lines[line - 1] for line in in_place)
         is_moved = any(_has_most(tokens, gone) and _has_most(tokens, taken) for tokens in added.values())
         if not gone or is_moved or not _has_most(gone, brought):
             continue
         shown = history.code.at(span.base).readable_file(old_path)
         its_origins = {line: [origin] for line, origin in lines.items()}
         for reason, *_ in finder.of_commits(shown, its_origins) if shown else ():
-            line = max(lines, key=lambda line: (_tokens([old_lines[line - 1]]) & gone).total())
+            line = max(lines, key=lambda line: (tokens_of([old_lines[line - 1]]) & gone).total())
             now = max(1, min(line_map.replacement(line).start, len(new.keys)))
             yield UndoneFix(file.path, now, shorten(shown.text(line, line) if shown else "", 200), reason)
 
 
-def _brought(history: FileHistory, origin: Origin, parents: list[str]) -> Tokens:
-    """Returns the tokens that a commit's file has more of than it had before, comments and imports aside."""
-    before = history.version(parents[0], origin.path) if parents else None
-    old, new = (
-        version.text.split(b"\n") if version else [] for version in (before, history.version(*origin[:2]))
-    )
-    added, removed = Counter(new) - Counter(old), Counter(old) - Counter(new)
-    return _tokens(added.elements()) - _tokens(removed.elements())
-
-
 def _has_most(tokens: Tokens, wanted: Tokens) -> bool:
     return (tokens & wanted).total() >= _MOST * wanted.total()
-
-
-def _tokens(lines: Iterable[bytes]) -> Tokens:
-    return Counter(
-        token for line in lines if not _ONLY_SETS_UP.match(line) for token in _TOKENS.findall(line)
-    )

@@ -90,6 +90,13 @@ class FileHistory:
             self._versions[commit, path] = None
         return self._versions[commit, path]
 
+    def before_and_after(self, commit: str, path: str) -> tuple[FileVersion | None, FileVersion | None]:
+        """Returns a file in a commit's first parent and in the commit. It walks through no history."""
+        change = self._changes.get(path, {}).get(commit)
+        before = change.earlier[0] if change and change.earlier else f"{commit}^"
+        self._read([(one, path) for one in (before, commit) if (one, path) not in self._versions])
+        return self._versions.get((before, path)), self.version(commit, path)
+
     def seconds(self, commit: str, path: str) -> int:
         """Returns when a commit that changed this file was committed."""
         return self._change(commit, path).seconds
