@@ -1,8 +1,10 @@
 """The protocol's messages, and what answers each."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -11,15 +13,20 @@ from palace_core import InputError, PalaceError, __version__
 from palace_core.lsp import actions, marks, symbols
 from palace_core.lsp.document import EditorDocument
 from palace_core.lsp.hover import hover
+from palace_core.lsp.life_cycle import StrictProtocol
 from palace_core.lsp.projects import Projects, open_uris
 from palace_core.lsp.publisher import Publisher
 from palace_core.text import one_line, shorten
 
 
 class Server(LanguageServer):
+    protocol: StrictProtocol
+
     def __init__(self, root: str | None) -> None:
         # Whole texts are asked for, since pygls applies an edit to the wrong line after a form feed.
-        super().__init__("mind-palace", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__(
+            "mind-palace", __version__, types.TextDocumentSyncKind.Full, protocol_cls=StrictProtocol
+        )
         self.projects = Projects(root)
         self.publisher = Publisher(self, self.projects)
         self.notes = actions.Notes(self, self.tell)
@@ -27,6 +34,12 @@ class Server(LanguageServer):
 
     def document(self, uri: str) -> EditorDocument | None:
         return self.projects.document(self.workspace, uri)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        if isinstance(error, json.JSONDecodeError | UnicodeDecodeError | RecursionError):
+            self.protocol.refuse(None, types.ErrorCodes.ParseError, "This message is not valid JSON.")
+        else:
+            super().report_server_error(error, source)
 
     def tell(self, message: str, is_error: bool = False) -> None:
         # VS Code makes a link of `[text](command:…)` in a message.
@@ -37,7 +50,8 @@ class Server(LanguageServer):
         self.publisher.wake()
 
 
-def serve(root: str | None) -> None:
+def serve(root: str | None) -> int:
+    """Answer an editor until it says `exit` or goes away, and return the exit code."""
     server = Server(root)
     _follow_documents(server)
     _answer_questions(server)
@@ -48,6 +62,7 @@ def serve(root: str | None) -> None:
         server.publisher.stop()
         server.notes.close()
         server.projects.close()
+    return server.protocol.exit_code
 
 
 def _follow_documents(server: Server) -> None:
@@ -111,14 +126,16 @@ def _answer_questions(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
     @server.thread()
-    def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+        wanted = server.client_capabilities.text_document
+        takes_actions = wanted and wanted.code_action and wanted.code_action.code_action_literal_support
         with suppress(PalaceError):
             if document := server.document(params.text_document.uri):
                 only = params.context.only
                 return [
-                    action
+                    action if takes_actions or not action.command else action.command
                     for action in actions.offered(document, params.range)
-                    if not only or action.kind in only
+                    if not only or action.kind in only or types.CodeActionKind.Empty in only
                 ]
         return []
 
@@ -130,6 +147,14 @@ def _answer_questions(server: Server) -> None:
         for palace in server.projects.palaces(server.workspace):
             with suppress(PalaceError):
                 found += symbols.matching(palace, params.query, documents)
+        wanted = server.client_capabilities.workspace
+        if not (
+            wanted and wanted.symbol and wanted.symbol.symbol_kind and wanted.symbol.symbol_kind.value_set
+        ):
+            for symbol in found:  # such a client knows only the kinds of the protocol's first version
+                symbol.kind = (
+                    symbol.kind if symbol.kind <= types.SymbolKind.Array else types.SymbolKind.Variable
+                )
         return found
 
 

@@ -16,5 +16,4 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
     if sys.stdin.isatty():
         out.note("Waiting for an editor on standard input. Ctrl-D stops.")
-    serve(args.root)
-    return 0
+    return serve(args.root)
