@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from palace_core.arguments import count, optional_count, optional_text, seconds, text, texts
 from palace_core.errors import InputError
-from palace_core.files import relative_path
 from palace_core.index.service import Index
 from palace_core.record import replace
 from palace_core.text import storable
@@ -124,6 +123,10 @@ class Palace:
         """The project's name."""
         return self._workspace.config().name
 
+    def relative_path(self, path: str | os.PathLike[str]) -> str:
+        """A path as the index spells it, whatever its case, Unicode form, separators or drive notation."""
+        return self._index.path_of(text("path", path))
+
     def worktrees(self) -> tuple[Path, ...]:
         """This workspace's root in each checkout of its repository, with `root` itself first."""
         from palace_core.git.worktrees import worktrees
@@ -226,7 +229,7 @@ class Palace:
         """The hunks from a file's indexed text to what is on disk."""
         from palace_core.index.inspection import pending_diff
 
-        return pending_diff(self._index, self._relative(path))
+        return pending_diff(self._index, self.relative_path(path))
 
     def healed(self) -> tuple[HealedChange, ...]:
         """The latest changes that scans took in and nobody dismissed, newest first."""
@@ -243,7 +246,7 @@ class Palace:
         """Whether a file is indexed, why not, and in which room."""
         from palace_core.index.inspection import why
 
-        return self._read(refresh, lambda reader: why(self._workspace, reader, self._relative(path)))
+        return self._read(refresh, lambda reader: why(self._workspace, reader, self.relative_path(path)))
 
     def files(self, room: str | None = None, *, refresh: bool = True) -> tuple[FileInfo, ...]:
         """The indexed files, or those of one room, by path."""
@@ -257,7 +260,7 @@ class Palace:
         """A file as it is on disk now, with secrets masked. Only one that the index would hold is given."""
         from palace_core.index.inspection import indexed_file
 
-        return indexed_file(self._index, self._relative(path))
+        return indexed_file(self._index, self.relative_path(path))
 
     # Search
 
@@ -373,7 +376,7 @@ class Palace:
 
     def definitions_at(self, path: str, line: int, column: int, *, refresh: bool = True) -> tuple[Use, ...]:
         """Where the name at a position is declared. Lines and columns count from 1, in characters."""
-        position = self._relative(path), count("line", line), count("column", column)
+        position = self.relative_path(path), count("line", line), count("column", column)
         return self._read(refresh, lambda reader: self._graph(reader).definitions_at(*position))
 
     def symbols(
@@ -511,7 +514,7 @@ class Palace:
 
         Without `read_history`, only what earlier questions have read is used, so the answer is quick.
         """
-        return self._historian.undone_fixes(self._relative(path), read=read_history)
+        return self._historian.undone_fixes(self.relative_path(path), read=read_history)
 
     @property
     def learnings(self) -> Learnings:
@@ -560,12 +563,12 @@ class Palace:
         The first check reads the history, which can take a while. After about `within` seconds it gives
         what it has, and the next call goes on from there.
         """
-        only = None if path is None else self._relative(path)
+        only = None if path is None else self.relative_path(path)
         return self._reviewer.verify_docs(only, None if within is None else seconds("time", within), refresh)
 
     def fix_docs(self, path: str | None = None) -> DocFix:
         """Rewrite the references whose move is unambiguous, in all documents or in one."""
-        return self._reviewer.fix_docs(None if path is None else self._relative(path))
+        return self._reviewer.fix_docs(None if path is None else self.relative_path(path))
 
     def mentions(
         self,
@@ -583,7 +586,7 @@ class Palace:
         """
         from palace_core.review.docs.mentions import mentions
 
-        path, symbol, limit = self._relative(path), optional_text("symbol", symbol), count("limit", limit)
+        path, symbol, limit = self.relative_path(path), optional_text("symbol", symbol), count("limit", limit)
         return tuple(
             self._read(refresh, lambda reader: mentions(reader, path, symbol, limit, guides_only=guides_only))
         )
@@ -758,9 +761,6 @@ class Palace:
         from palace_core.graph.lookup import one_subject
 
         return self._read(True, lambda reader: one_subject(self._graph(reader), location, _near_spelling))
-
-    def _relative(self, path: str) -> str:
-        return relative_path(self.root, text("path", path))
 
     def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
         return self._index.answer(question, lambda _: (), refresh, self._progress)[0]

@@ -6,6 +6,7 @@ import sys
 
 from palace_core.cli.main import main as run
 from palace_core.cli.table import Command
+from palace_core.programs import keep_children_from_current_folder
 
 WORKBENCH_COMMANDS = (
     Command("open", "palace_tui.open_command", "Workbench", "Open the workbench", reports=False),
@@ -22,6 +23,7 @@ WORKBENCH_COMMANDS = (
 def main() -> None:
     if sys.getfilesystemencoding() != "utf-8":
         _restart_in_utf8_mode()
+    keep_children_from_current_folder()
     # Starting up makes many objects and no garbage, and ending needs none collected.
     gc.set_threshold(100_000)
     code = run(sys.argv[1:], WORKBENCH_COMMANDS, default="open")

@@ -99,7 +99,8 @@ class Repo:
         """Run the real `palace` command here."""
         options.setdefault("cwd", self.root)
         options.setdefault("timeout", 120)
-        return subprocess.run([*PALACE, *args], capture_output=True, encoding="utf-8", **options)
+        options.setdefault("encoding", "utf-8")
+        return subprocess.run([*PALACE, *args], capture_output=True, **options)
 
     def json(self, *args):
         done = self.run(*args, "--json")

@@ -6,14 +6,27 @@ from pathlib import Path
 
 from palace_core import Palace
 from palace_core.agents import state
+from palace_core.errors import WorkspaceError
 from palace_core.files import PALACE
+from palace_core.paths import real_path
 
 
 def checkout_at(worktrees: Sequence[Path], path: str) -> Path | None:
     """Return the worktree whose checkout holds this path; the innermost, if they are nested."""
-    real = Path(os.path.realpath(path))
+    real = real_path(path)
     holding = {top: root for root in worktrees if real.is_relative_to(top := _top(root))}
     return holding[max(holding)] if holding else None
+
+
+def project_at(folder: str) -> Path | None:
+    """Return the root of the git repository or `.palace/` workspace that holds a folder, if there is one."""
+    try:
+        root = Palace.discover(folder).root if folder else None
+    except WorkspaceError:
+        return None
+    marks = (PALACE, ".git/HEAD")
+    is_project = root and ((root / ".git").is_file() or any(os.path.lexists(root / mark) for mark in marks))
+    return root if is_project else None
 
 
 def mark_used(root: Path) -> None:

@@ -12,7 +12,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from palace_core.files import user_folder
+from palace_core.files import replace_file, user_folder
 
 PROBE = (
     "PalaceCheck"  # the name of the client, and of the event, with which `palace connect --check` tests us
@@ -35,7 +35,7 @@ def save(value: dict[str, Any], *key: object) -> None:
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         draft.write_text(json.dumps([list(map(str, key)), value]))
-        os.replace(draft, file)
+        replace_file(draft, file)
 
 
 def delete(*key: object) -> None:

@@ -79,6 +79,6 @@ def show_matches(palace: Palace, style: str, matches: Iterable[MatchLine], out: 
 
 def _from_here(palace: Palace, path: str) -> str:
     try:
-        return os.path.relpath(palace.root / path)
+        return os.path.relpath(palace.root / path).replace(os.sep, "/")
     except (ValueError, OSError):  # it is on another drive, or the current folder is gone
-        return str(palace.root / path)
+        return (palace.root / path).as_posix()

@@ -39,7 +39,7 @@ class Output:
         self._after_blank_line = True
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
     def document(self, value: object) -> None:
         """Print one JSON document. Records may stand anywhere in it."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from palace_core import Palace
 from palace_core.cli.output import Output, Styled
 from palace_core.location import Location
+from palace_core.paths import real_path, spelling_on_disk
 
 
 def open_palace(args: argparse.Namespace, out: Output) -> Palace:
@@ -34,8 +35,10 @@ def typed_path(palace: Palace, typed: str) -> str:
     A path that does not exist from the current folder is taken to be relative to the root already.
     """
     path = Location.parse(typed, os.path.lexists).path if typed.strip() else ""
-    if path and os.path.lexists(path):
-        full = os.path.join(os.path.realpath(os.path.dirname(path) or "."), os.path.basename(path))
+    spelt = path if os.path.isabs(path) else spelling_on_disk(".", path.replace(os.sep, "/"))
+    is_name = spelt != path and not any(sign in path for sign in "/\\.")  # `Billing` beside `billing/`
+    if path and not is_name and os.path.lexists(spelt):
+        full = real_path(os.path.dirname(spelt) or ".") / os.path.basename(spelt)
         if Path(os.path.normpath(full)).is_relative_to(palace.root):
             return os.path.relpath(full, palace.root).replace(os.sep, "/") + typed.strip().removeprefix(path)
     return typed

@@ -1,17 +1,26 @@
 """Running git without running anything that the repository configures."""
 
+import errno
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from palace_core.errors import PalaceError
+from palace_core.programs import find_program
 
 if TYPE_CHECKING:
     import subprocess
 
-# A git hook that calls us sets these for its own repository, which may not be the one asked about.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_INHERITED = (
+    # A git hook that calls us sets these for its own repository, which may not be the one asked about.
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"),
+    # These change how git reads our arguments, or what it prints and where.
+    *(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
+    *(f"GIT_REDIRECT_{stream}" for stream in ("STDIN", "STDOUT", "STDERR")),
+    *("GIT_CONFIG", "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF"),
+)
 # No locks, no network, and messages in English, by which their causes are told apart.
 _SETTINGS = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -29,11 +38,18 @@ _CONFIG = (
 
 
 class GitError(PalaceError):
-    """Git is missing, or refused. `complaint` is all that it wrote to standard error."""
+    """Git is missing, or refused. `complaint` is what it wrote to standard error, from its first error on."""
 
     def __init__(self, message: str, complaint: str = "") -> None:
         super().__init__(message)
         self.complaint = complaint
+
+
+def git_program() -> str:
+    """Return the path of git. Raises `FileNotFoundError`."""
+    if program := find_program("git"):
+        return program
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
 
 
 def start(root: Path, *args: str, index_file: str | None = None) -> "subprocess.Popen[bytes]":
@@ -45,7 +61,7 @@ def start(root: Path, *args: str, index_file: str | None = None) -> "subprocess.
         environment["GIT_INDEX_FILE"] = index_file
     try:
         return subprocess.Popen(
-            ["git", "-C", str(root), *_as_options(_CONFIG), *args],
+            [git_program(), "-C", str(root), *_as_options(_CONFIG), *args],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -58,7 +74,9 @@ def start(root: Path, *args: str, index_file: str | None = None) -> "subprocess.
 def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> bytes:
     output, errors = process.communicate(stdin)
     if process.returncode:
-        complaint = errors.decode(errors="replace").strip()
+        # Warnings, hints and traces also come when git has merely found nothing.
+        failure = re.search(r"(?ms)^(fatal|error|usage|BUG): .*", errors.decode(errors="replace"))
+        complaint = failure[0].strip() if failure else "it was killed" if process.returncode < 0 else ""
         lines = complaint.split("\n")
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[0]).removeprefix("fatal: ")
         raise GitError(f"git: {cause or f'exit code {process.returncode}'}", complaint)

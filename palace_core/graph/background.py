@@ -9,6 +9,7 @@ from palace_core.graph.linking import LINK_TASK, PROGRESS_TASK, batched
 from palace_core.index.pool import Pool
 from palace_core.index.reports import ScanProgress
 from palace_core.index.service import Index, Progress
+from palace_core.index.sweep import stamp_at
 from palace_core.workspace.locks import FileLock
 
 MOST_IN_BACKGROUND = 10_000  # files of code; a larger tree is linked by questions, or by `scan --graph`
@@ -42,7 +43,11 @@ class BackgroundLinker:
 
     def _run(self) -> None:
         seen = linked = 0  # generations of the index
+        stamps: object = None
         while not self._stopped.wait(_POLL_SECONDS):
+            before, stamps = stamps, [stamp_at(f"{self._index.database.path()}{end}") for end in ("", "-wal")]
+            if seen == linked and stamps == before:
+                continue  # without opening the index, which on Windows would keep git from deleting it
             with suppress(PalaceError):  # a question will meet the same problem, and report it
                 with self._index.read() as reader:
                     current = reader.generation if reader.state.complete else 0

@@ -3,20 +3,22 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import InputError, NotFoundError
-from palace_core.files import relative_path
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.application.urls import parse_url
 from palace_core.graph.service import Graph
 from palace_core.index.names import files_ending, symbols_like
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
+from palace_core.index.spelling import indexed_path
 from palace_core.index.terms import key_of
 from palace_core.location import Location, as_request
+from palace_core.paths import native_path, relative_path
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import did_you_mean, shorten
 from palace_core.workspace.roles import is_test, roles_of
@@ -65,7 +67,10 @@ def _requested(graph: Graph, target: str) -> Located | None:
     from palace_core.graph.application.listing import no_route_error
 
     request = as_request(target)
-    if request is None or os.path.isfile(path := Location.parse(target).path):
+    if request is None:
+        return None
+    path = native_path(Location.parse(target).path)
+    if not path.startswith("//") and os.path.isfile(path):  # to Windows, `//host/x` is a share on the network
         return None
     method, url = request
     routes = graph.ask(lambda queries: queries.application.table.answering(method, parse_url(url)))
@@ -73,8 +78,10 @@ def _requested(graph: Graph, target: str) -> Located | None:
         return Located(None, tuple(dict.fromkeys(route.handler for route in routes)), tuple(routes))
     if declared := _declared_routes(graph.reader, method, url):
         return Located(None, declared)
-    if Path(path).is_relative_to(graph.root):
-        return None
+    if "://" not in path and Path(path).is_absolute():
+        with suppress(InputError):
+            relative_path(graph.root, path)
+            return None
     raise graph.ask(lambda queries: no_route_error(queries.application, target))
 
 
@@ -166,7 +173,7 @@ def worth_following(symbols: list[Symbol]) -> list[Symbol]:
 
 def _file(reader: Reader, root: Path, given: str) -> FileRow | None:
     """The indexed file with this path, or the only one whose path ends so."""
-    file = reader.file(relative_path(root, given))
+    file = reader.file(indexed_path(reader, root, given, may_be_name=True))
     if file and file.skipped:
         raise NotFoundError(f"{file.path} is not indexed: {file.skipped}.")
     if file or not re.search(r"\.\w+$", given):

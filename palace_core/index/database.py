@@ -13,7 +13,9 @@ import apsw
 
 from palace_core.errors import StorageError
 from palace_core.files import generated, write_atomic
+from palace_core.index.idle import IdleCloser
 from palace_core.index.schema import TABLES, format_version, index_folder
+from palace_core.paths import is_link, sqlite_uri
 from palace_core.workspace.locks import FileLock
 
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError)
@@ -41,6 +43,7 @@ class Database:
         self._guard = threading.Lock()
         self._damaged = False
         self._closed = False
+        self._idle_closer = IdleCloser(lambda: self._take(None))
 
     def path(self, *, create: bool = False) -> Path:
         return generated(self._root, *index_folder(), "palace.db", create=create)
@@ -88,12 +91,12 @@ class Database:
             # The first release has no folder of its own. Using an index touches its files or its folder.
             groups = [list(ours.parent.glob("palace.db*"))]
             for folder in ours.parent.iterdir():
-                if folder != ours and re.fullmatch("[0-9a-f]{8}", folder.name) and not folder.is_symlink():
+                if folder != ours and re.fullmatch("[0-9a-f]{8}", folder.name) and not is_link(folder):
                     groups.append([*folder.glob("*"), folder])
             for paths in groups:
                 if all(time.time() - path.lstat().st_mtime > _KEEP_UNUSED for path in paths):
                     for path in paths:
-                        (os.rmdir if os.path.isdir(path) and not path.is_symlink() else os.unlink)(path)
+                        (os.rmdir if os.path.isdir(path) and not is_link(path) else os.unlink)(path)
 
     def close(self) -> None:
         with self._guard:
@@ -135,6 +138,7 @@ class Database:
         with self._guard:
             if identity and not self._closed and len(self._idle) < _MOST_IDLE:
                 self._idle.append((identity, connection))
+                self._idle_closer.touch()
                 return
         connection.close(force=True)
 
@@ -171,9 +175,8 @@ class Database:
 
 
 def _connect(path: Path, flags: int = 0) -> apsw.Connection:
-    # A URI carries a path that is not valid UTF-8, which a plain name cannot.
     connection = apsw.Connection(
-        path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | flags
+        sqlite_uri(path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | flags
     )
     connection.set_busy_timeout(5000)
     connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000")
@@ -184,7 +187,9 @@ def _empty_in_place(path: Path) -> bool:
     """Other processes may have the file open, and on Windows it cannot then be replaced."""
     connection = None
     try:
-        connection = apsw.Connection(path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+        connection = apsw.Connection(
+            sqlite_uri(path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI
+        )
         connection.set_busy_timeout(5000)
         with suppress(*_DAMAGE):
             connection.execute("SELECT count(*) FROM sqlite_schema").fetchall()

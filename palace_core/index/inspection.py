@@ -12,6 +12,7 @@ from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile
 from palace_core.index.service import Index
 from palace_core.index.verify import verify
+from palace_core.paths import is_link
 from palace_core.record import Record
 from palace_core.text import did_you_mean
 from palace_core.workspace.records import Problem
@@ -77,7 +78,7 @@ def why(workspace: Workspace, reader: Reader, path: str) -> FileInfo:
         return catalog.info(file)
     parts = path.split("/")
     for folder in ("/".join(parts[:count]) for count in range(1, len(parts))):
-        if os.path.islink(root / folder):
+        if is_link(root / folder):
             return catalog.unindexed(path, f"behind the symlink {folder}, which is never followed")
         if os.path.isdir(root / folder) and not os.access(root / folder, os.R_OK | os.X_OK):
             return catalog.unindexed(path, f"inside {folder}/, which cannot be read")
@@ -86,7 +87,7 @@ def why(workspace: Workspace, reader: Reader, path: str) -> FileInfo:
             return catalog.unindexed(path, "git tracks it, but it is deleted or outside the sparse checkout")
         hint = did_you_mean(path, (known for known in reader.paths() if known[-3:] == path[-3:]))
         raise NotFoundError(f"There is no file {path}.{hint or ' Check the path.'}")
-    if os.path.isdir(root / path) and not os.path.islink(root / path):
+    if os.path.isdir(root / path) and not is_link(root / path):
         inside = [known for known in reader.paths() if known.startswith(f"{path}/") or not path]
         if inside:
             raise InputError(f"{path or root} is a folder. Give a file, such as {inside[0]}.")

@@ -9,6 +9,7 @@ from palace_core.files import PALACE
 from palace_core.git.checkouts import checkout_of, is_worktree
 from palace_core.git.files import ignore_rule, lists, start_ls_files
 from palace_core.git.process import GitError
+from palace_core.paths import is_link
 from palace_core.text import storable
 
 _OURS = f"{PALACE}/"
@@ -119,7 +120,7 @@ def walk(root: Path) -> Iterator[tuple[str, bool]]:
             continue
         name = path.relative_to(root)
         if path != root and name.parent.as_posix() in folders:
-            if os.path.islink(path) or not os.path.isdir(path):
+            if is_link(path) or not os.path.isdir(path):
                 yield name.as_posix(), False
             elif not _is_foreign(path):
                 folders.add(name.as_posix())
@@ -138,7 +139,7 @@ def _oddly_named(root: Path, folder: str) -> Iterator[str]:
     with contextlib.suppress(OSError):
         for path in (root / folder).iterdir():
             if storable(path.name) != path.name:
-                is_folder = path.is_dir() and not path.is_symlink()
+                is_folder = path.is_dir() and not is_link(path)
                 files = (
                     [Path(top, name) for top, _, names in os.walk(path) for name in names]
                     if is_folder

@@ -124,6 +124,10 @@ class Reader:
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files WHERE skipped IS NULL ORDER BY path")]
 
+    def paths_like(self, pattern: str) -> list[str]:
+        """Return the paths, of skipped files too, that fit a pattern for SQL's LIKE."""
+        return [path for (path,) in self.rows("SELECT path FROM files WHERE path LIKE ? ORDER BY 1", pattern)]
+
     def has_folder(self, folder: str) -> bool:
         sql = "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1"  # 0 follows /
         return bool(self.rows(sql, folder))

@@ -10,6 +10,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from palace_core.paths import is_link
 from palace_core.secrets import mask
 from palace_core.secrets.file_kinds import is_secret_file
 from palace_core.syntax.languages import PROSE, language_of
@@ -72,7 +73,7 @@ def read_bytes(root: str, path: str, *, any_text_up_to: int = 0) -> tuple[Conten
     try:
         folder = path
         while folder := folder.rpartition("/")[0]:
-            if stat.S_ISLNK(os.lstat(f"{root}/{folder}").st_mode):
+            if is_link(os.lstat(f"{root}/{folder}")):
                 return Content(path, None, skipped="behind a symlink"), b""
         status = os.lstat(full)
         found = Content(path, _trusted_stamp(status, began), status.st_size, status.st_mtime_ns)
@@ -125,7 +126,7 @@ def _trusted_stamp(status: os.stat_result, now: int) -> int | None:
 
 
 def _irregularity(status: os.stat_result) -> str | None:
-    if stat.S_ISLNK(status.st_mode):
+    if is_link(status):
         return "a symlink, which is never followed"
     return None if stat.S_ISREG(status.st_mode) else "not a regular file"
 

@@ -131,6 +131,13 @@ class Index:
         finally:
             lock.release()
 
+    def path_of(self, given: str, *, may_be_name: bool = False) -> str:
+        """Return a path from outside as the index spells it. See `indexed_path`."""
+        from palace_core.index.spelling import indexed_path
+
+        with self.read() as reader:
+            return indexed_path(reader, self.workspace.root, given, may_be_name=may_be_name)
+
     def current(self, path: str, *, parse: bool = True) -> SourceFile | None:
         """A file as it is on disk now, without scanning. None if it is not one of the repository's.
 
@@ -153,7 +160,9 @@ class Index:
             if file and content and file.sha256 and file.sha256 == content.sha256:
                 return reader.source(file)
         if file is None and (
-            os.path.isdir(self.workspace.root / path) or not is_listed(self.workspace.root, path)
+            os.path.isdir(self.workspace.root / path)
+            or self.path_of(f"./{path}") != path  # another spelling would get past the guardrails
+            or not is_listed(self.workspace.root, path)
         ):
             return None
         content = content or read(str(self.workspace.root), path)

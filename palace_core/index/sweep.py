@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from palace_core.index.listing import nested_files, start_listing
 from palace_core.index.reading import STAMPED, Content, stamp_of
+from palace_core.paths import is_link
 from palace_core.workspace.globs import Globs
 
 
@@ -95,10 +96,10 @@ def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str]
             stamps[path] = 1  # reading it will give the reason
             continue
         if not is_regular(status.st_mode):
-            if stat.S_ISDIR(status.st_mode):
+            if is_link(status):
+                links.append(path)
+            elif stat.S_ISDIR(status.st_mode):
                 folders.append(path)
                 continue
-            if stat.S_ISLNK(status.st_mode):
-                links.append(path)
         stamps[path] = hash(STAMPED(status))
     return stamps, folders, links

@@ -11,6 +11,7 @@ from pygls.workspace import Workspace
 from palace_core import Palace, PalaceError
 from palace_core.files import PALACE
 from palace_core.lsp.document import EditorDocument, Saved
+from palace_core.paths import real_path
 
 _MAX_WAIT = 2.0  # seconds, after which a scan goes on in the background
 
@@ -68,11 +69,11 @@ class Projects:
         name = to_fs_path(uri) if uri.startswith("file:") else None
         if not name:
             return None
-        file, folders = Path(os.path.realpath(name)), _folders(workspace)
+        file, folders = real_path(name), _folders(workspace)
         palace = self._palace(file.parent) if not folders or any(map(file.is_relative_to, folders)) else None
         if palace is None or not file.is_relative_to(palace.root):
             return None
-        return palace, file.relative_to(palace.root).as_posix()
+        return palace, palace.relative_path(file)
 
     def _palace(self, folder: Path) -> Palace | None:
         with suppress(PalaceError):
@@ -109,4 +110,4 @@ def stamp(file: Path) -> object:
 def _folders(workspace: Workspace) -> list[Path]:
     uris = [folder.uri for folder in list(workspace.folders.values())] or [workspace.root_uri or ""]
     names = (to_fs_path(uri) for uri in uris if uri.startswith("file:"))
-    return [Path(os.path.realpath(name)) for name in names if name]
+    return [real_path(name) for name in names if name]

@@ -1,7 +1,6 @@
 """Writing a change to a learning everywhere that it is kept: the database, its shared file and the ledger."""
 
 import contextlib
-import os
 
 import apsw
 
@@ -16,6 +15,7 @@ from palace_core.memory.storage.documents import StoredLearning
 from palace_core.memory.storage.ledger import Entries
 from palace_core.memory.storage.repository import Repository
 from palace_core.memory.stores import FoundLearning, MemoryView, Stores
+from palace_core.paths import is_link
 
 
 class ConcurrentChange(Exception):
@@ -157,6 +157,6 @@ def _delete_caches(stores: Stores) -> None:
     for root in worktrees(stores.root):
         for folder in generated_folders(root):
             for path in (*folder.glob("index/learnings.db*"), *folder.glob("index/*/learnings.db*")):
-                if not any(map(os.path.islink, (folder, folder / "index", path.parent))):
+                if not any(map(is_link, (folder, folder / "index", path.parent))):
                     with contextlib.suppress(OSError):
                         path.unlink()

@@ -11,7 +11,6 @@ import apsw
 
 from palace_core import clock
 from palace_core.errors import PalaceError
-from palace_core.files import relative_path
 from palace_core.index.records import Symbol
 from palace_core.memory.stores import Stores
 from palace_core.sessions import tables
@@ -40,7 +39,7 @@ SeenFile = tuple[FileVersion, tuple[Session, ...]]
 def look(stores: Stores, given: str) -> FileVersion | None:
     """A file as it is now; None for a path that is outside the workspace."""
     try:
-        path = relative_path(stores.root, given)
+        path = stores.index.path_of(given)
         file = stores.index.current(path, parse=False)
     except PalaceError:
         return None
@@ -90,7 +89,7 @@ def seen_by(db: apsw.Connection, session: str, root: Path, path: str | None) -> 
     worktree = storable(str(root))
     query = """SELECT path, sha256, outline, seen_at FROM seen
                WHERE session = ?1 AND worktree = ?2 AND (?3 IS NULL OR path = ?3) ORDER BY path"""
-    rows = list(db.execute(query, (session, worktree, path and storable(relative_path(root, path)))))
+    rows = list(db.execute(query, (session, worktree, path and storable(path))))
     return [
         (FileVersion(worktree, name, sha256, json.loads(outline)), _edited(db, worktree, name, session, at))
         for name, sha256, outline, at in rows
@@ -114,7 +113,7 @@ def change(stores: Stores, seen: SeenFile) -> FileChange | None:
 
 
 def editors(db: apsw.Connection, root: Path, path: str, besides: str | None) -> tuple[Session, ...]:
-    return _edited(db, storable(str(root)), storable(relative_path(root, path)), besides, clock.now() - _LIVE)
+    return _edited(db, storable(str(root)), storable(path), besides, clock.now() - _LIVE)
 
 
 def _edited(

@@ -33,6 +33,7 @@ class Sessions:
         self._stores = stores
         self._store = stores.store
         self._root = stores.root
+        self._path_of = stores.index.path_of
         self._retry_at = 0.0
 
     def start(self, agent: str | None = "cli", goal: str = "") -> Session:
@@ -145,12 +146,16 @@ class Sessions:
     def changes(self, id: str, path: str | None = None) -> tuple[FileChange, ...]:
         """What changed in this worktree, or in one file, since the session saw it. Best effort."""
         seen: Sequence[seen_files.SeenFile]
-        seen = self._attempt(lambda db: seen_files.seen_by(db, id, self._root, path), (), write=False)
+        seen = self._attempt(
+            lambda db: seen_files.seen_by(db, id, self._root, path and self._path_of(path)), (), write=False
+        )
         return tuple(filter(None, (seen_files.change(self._stores, earlier) for earlier in seen)))
 
     def editors(self, path: str, *, besides: str | None = None) -> tuple[Session, ...]:
         """Active sessions, other than `besides`, that edited this file in the last half hour. Best effort."""
-        return self._attempt(lambda db: seen_files.editors(db, self._root, path, besides), (), write=False)
+        return self._attempt(
+            lambda db: seen_files.editors(db, self._root, self._path_of(path), besides), (), write=False
+        )
 
     def watched_files(self) -> tuple[frozenset[str], tuple[str, ...]]:
         """The files that have learnings, and the absolute paths of those whose change may alter that list.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from palace_core.errors import ConfigError, WorkspaceError
 from palace_core.files import PALACE, inside
 from palace_core.jsonc.document import CuratedDocument
+from palace_core.paths import is_link
 from palace_core.workspace.globs import Globs, globs_in
 
 CONFIG = f"{PALACE}/palace.jsonc"
@@ -37,7 +38,7 @@ class Config(NamedTuple):
 def load_config(root: Path) -> Config:
     """Raises `ConfigError`: without its guardrails there is no telling what may be indexed."""
     document = CuratedDocument("{}", CONFIG)
-    if not os.path.islink(root / PALACE) and os.path.lexists(root / CONFIG):
+    if not is_link(root / PALACE) and os.path.lexists(root / CONFIG):
         try:
             document = CuratedDocument.read(inside(root, CONFIG), CONFIG)
         except WorkspaceError:

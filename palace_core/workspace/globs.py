@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from palace_core.errors import InputError
-from palace_core.files import normalise, relative_path
+from palace_core.files import normalise
 from palace_core.jsonc.document import CuratedDocument
+from palace_core.paths import composed, native_path, relative_path, spelling_on_disk
 
 # These bound the time that a committed glob can cost.
 _MAX_ALTERNATIVES = 128
@@ -20,7 +21,7 @@ class Globs:
 
     def __init__(self, patterns: Iterable[str] = ()) -> None:
         self.patterns = tuple(filter(None, map(normalise, patterns)))
-        self._matchers = [(pattern, _compile(pattern)) for pattern in self.patterns]
+        self._matchers = [(pattern, _compile(composed(pattern))) for pattern in self.patterns]
         joined = "|".join(matcher for _, matcher in self._matchers)
         self._any = re.compile(joined, re.DOTALL).fullmatch if joined else None
 
@@ -28,13 +29,15 @@ class Globs:
         return bool(self.patterns)
 
     def matches(self, path: str) -> bool:
-        return self._any is not None and self._any(path) is not None
+        return self._any is not None and self._any(composed(path)) is not None
 
     def best(self, path: str) -> str | None:
         """The most specific of the globs that match."""
         if not self.matches(path):
             return None
-        matching = (pattern for pattern, regex in self._matchers if re.fullmatch(regex, path, re.DOTALL))
+        matching = (
+            pattern for pattern, regex in self._matchers if re.fullmatch(regex, composed(path), re.DOTALL)
+        )
         return max(matching, key=specificity)
 
 
@@ -50,12 +53,12 @@ def anywhere(pattern: str) -> Globs:
 
 
 def from_root(root: Path, pattern: str) -> str:
-    """A filter that is absolute or goes through `..`, as one that starts at the root. Others are kept."""
+    """Return a filter with a folder in it as one that starts at the root, and is spelt as on disk."""
     parts = normalise(pattern).split("/")
-    if not os.path.isabs(pattern) and ".." not in parts:
+    if not os.path.isabs(native_path(pattern)) and len(parts) == 1 and parts != [".."]:
         return pattern
     try:
-        return f"./{relative_path(root, pattern)}"
+        return f"./{spelling_on_disk(root, relative_path(root, pattern))}"
     except InputError:
         if ".." in parts or not (os.path.lexists(root / parts[0]) or "*" in parts[0]):
             raise

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from palace_core.errors import NotFoundError, WorkspaceError
 from palace_core.files import PALACE, user_folder
+from palace_core.paths import real_path
 from palace_core.text import did_you_mean
 from palace_core.workspace.config import CONFIG, Config, load_config
 
@@ -26,7 +27,7 @@ def exact_root(given: str | os.PathLike[str]) -> Path:
     # An empty one is an unset variable, most likely, and must not stand for wherever we happen to be.
     if not os.fspath(given) or "\0" in os.fspath(given):
         raise WorkspaceError(f"{os.fspath(given)!r} is no path. Give the project's folder as the root.")
-    root = Path(os.path.realpath(os.path.expanduser(given)))
+    root = real_path(os.path.expanduser(given))
     if not os.path.isdir(root):
         cause = "is not a folder" if os.path.exists(root) else "does not exist"
         raise WorkspaceError(f"{os.fspath(given)} {cause}. Give the project's folder as the root.")
@@ -39,8 +40,8 @@ def discover_root(start: str | os.PathLike[str] | None = None) -> Path:
         here = exact_root(os.getcwd() if start is None else start)
     except FileNotFoundError:
         raise WorkspaceError("The current folder no longer exists. Move to one, or pass --root.") from None
-    too_wide = (Path(os.path.realpath(Path.home())), Path(here.anchor))
-    own_store = Path(os.path.realpath(user_folder()))
+    too_wide = (real_path(Path.home()), Path(here.anchor))
+    own_store = real_path(user_folder())
     if here.is_relative_to(own_store):
         raise WorkspaceError(f"{here} is in your own store, not in a project. Pass --root DIR.")
     if here in too_wide:

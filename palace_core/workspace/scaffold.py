@@ -8,9 +8,10 @@ from pathlib import Path
 
 from palace_core import jsonc
 from palace_core.errors import InputError, NotFoundError
-from palace_core.files import PALACE, inside, relative_path, write_atomic
+from palace_core.files import PALACE, inside, write_atomic
 from palace_core.jsonc import editing
 from palace_core.jsonc.document import CuratedDocument, plain_path
+from palace_core.paths import relative_path, spelling_on_disk
 from palace_core.workspace.config import CONFIG
 from palace_core.workspace.manifests import manifest_files
 from palace_core.workspace.records import Room
@@ -110,7 +111,7 @@ def _named_file(kind: str, name: str) -> str:
 
 def entry_point(root: Path, given: str) -> str:
     """A path that a user offers as an entry point, checked and in its plain form."""
-    path = relative_path(root, given.strip())
+    path = spelling_on_disk(root, relative_path(root, given.strip()))
     if not given.strip() or not inside(root, path).exists():
         raise NotFoundError(f"There is no file or folder {given!r}. Give a path from the workspace's root.")
     return path or "."

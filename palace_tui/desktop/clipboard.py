@@ -2,12 +2,12 @@
 
 import contextlib
 import os
-import shutil
 import subprocess
 import threading
 
 from textual.dom import DOMNode
 
+from palace_core.programs import find_program
 from palace_core.text import shorten, storable
 from palace_tui.desktop.editor import in_browser
 from palace_tui.notices import tell
@@ -30,9 +30,11 @@ def copy(node: DOMNode, text: str, description: str = "") -> None:
 
 def _copy_on_desktop(text: str) -> None:
     """Copy with the desktop's tool, ignoring failure, since the terminal has been asked too."""
-    for display, command in _TOOLS:
-        if (not display or os.environ.get(display)) and shutil.which(command[0]):
+    for display, (name, *options) in _TOOLS:
+        if (not display or os.environ.get(display)) and (program := find_program(name)):
             with contextlib.suppress(OSError, subprocess.SubprocessError):
                 quiet = subprocess.DEVNULL
-                subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, timeout=2)
+                subprocess.run(
+                    [program, *options], input=text.encode(), stdout=quiet, stderr=quiet, timeout=2
+                )
             return

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import threading
 from pathlib import Path
@@ -12,6 +11,7 @@ from textual.app import App, SuspendNotSupported
 
 from palace_core.errors import InputError
 from palace_core.location import Location
+from palace_core.programs import command_line, find_program
 
 _PLUS, _COLON = ("+{line}", "{path}"), ("{path}:{line}",)
 _IN_TERMINAL = {
@@ -36,7 +36,7 @@ class Launch(NamedTuple):
     def run(self, folder: Path) -> str:
         """Run the editor in the terminal until it ends. Return what went wrong, if anything did."""
         try:
-            code = subprocess.run(self.arguments, cwd=folder).returncode
+            code = subprocess.run(command_line(self.arguments), cwd=folder).returncode
         except OSError as error:
             return self._cannot_start(error)
         return f"The editor ended with status {code}." if code else ""
@@ -45,7 +45,12 @@ class Launch(NamedTuple):
         quiet = subprocess.DEVNULL
         try:
             process = subprocess.Popen(
-                self.arguments, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+                command_line(self.arguments),
+                cwd=folder,
+                stdin=quiet,
+                stdout=quiet,
+                stderr=quiet,
+                start_new_session=True,
             )
         except OSError as error:
             raise InputError(self._cannot_start(error)) from error
@@ -71,12 +76,12 @@ def editor_for(path: Path, line: int) -> Launch:
         program, *options = [value] if os.path.isfile(value) else shlex.split(value, posix=os.name != "nt")
     except ValueError:
         raise InputError(f"${variable} has an unclosed quote. Correct it.") from None
-    found = shutil.which(program)
+    found = find_program(program.strip('"'))
     if found is None:
         raise InputError(f"The editor {program} was not found. Install it, or change ${variable}.")
-    name = Path(program).stem.lower()
+    name = Path(found).stem.lower()
     place = _IN_WINDOW.get(name) or _IN_TERMINAL.get(name, ("{path}",))
-    arguments = [os.path.abspath(found), *options, *(part.format(path=path, line=line) for part in place)]
+    arguments = [found, *options, *(part.format(path=path, line=line) for part in place)]
     return Launch(arguments, name in _IN_WINDOW)
 
 

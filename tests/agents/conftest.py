@@ -34,9 +34,11 @@ class Wire:
         self.send(method, **params)
         return self.receive()
 
-    def greet(self, name="wire"):
+    def greet(self, name="wire", **capabilities):
         client = {"name": name, "version": "1"}
-        reply = self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        reply = self.ask(
+            "initialize", protocolVersion="2025-06-18", capabilities=capabilities, clientInfo=client
+        )
         self.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}')
         return reply["result"]
 

@@ -4,6 +4,7 @@ import json
 
 from palace_core.agents.hook.answers import answer
 from palace_core.agents.hook.events import parse
+from tests.support import Repo
 
 
 def call(server, tool, meta=None, **arguments):
@@ -29,6 +30,30 @@ def test_the_server_answers_for_the_checkout_of_its_caller(shop, serve):
     answer(parse(json.dumps({**announcement, "tool_use_id": "u", "cwd": str(side)}).encode()), None)
     there = call(server, "get_symbol", {"claudecode/toolUseId": "u"}, name="refund_charge")
     assert there.startswith(f"Checkout: {side}.\n") and "-2 * charge" in there
+
+
+def test_started_in_the_home_folder_it_serves_the_folders_that_the_editor_has_open(
+    shop, home, serve, tmp_path
+):
+    other = Repo(tmp_path / "my library").write({"lend.py": "def lend(): pass\n"})
+    for repo in (shop, other):
+        with repo:
+            repo.open().scan()
+    server = serve(home, "--if-used")
+    server.greet("Visual Studio Code", roots={"listChanged": True})
+
+    def ask(folders, **arguments):
+        request = server.ask("tools/call", name="get_symbol", arguments=arguments)
+        assert request["method"] == "roots/list"
+        roots = [{"uri": folder.as_uri()} for folder in folders]
+        server.write(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": {"roots": roots}}).encode())
+        return server.receive()["result"]["content"][0]["text"]
+
+    assert "has no workspace" in ask([], name="log_in")
+    assert "Checkout" not in ask([home, shop.root], name="log_in")
+    both = ask([shop.root, other.root], name="log_in")
+    assert "empty password" in both and f"pass as checkout: {other.root}." in both
+    assert "def lend" in ask([shop.root, other.root], name="lend", checkout="my library")
 
 
 def test_windows_that_share_a_server_have_a_session_each(shop, serve):

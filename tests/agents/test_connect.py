@@ -8,7 +8,8 @@ import tomllib
 import json5
 import pytest
 
-from palace_core.agents.connect import drafts
+from palace_core.agents.connect import drafts, probes
+from palace_core.agents.connect.checks import check
 from palace_core.agents.connect.clients import CLIENTS, detect, named
 from palace_core.agents.connect.connector import connect, disconnect
 from palace_core.agents.connect.launcher import ON_PATH, find_launcher, hook_words, shell_command
@@ -267,6 +268,30 @@ def test_shared_instructions_are_written_once_and_stay_for_the_last_reader(repo,
     assert (repo.root / "CLAUDE.md").is_symlink() if linked else repo.read("CLAUDE.md") == "@AGENTS.md\n"
     take(repo, "claude-code")
     assert tree(repo) == before
+
+
+@pytest.mark.parametrize("leaving", ["claude-code", "copilot", "vscode"])
+def test_clients_that_share_a_file_come_and_go_separately(repo, leaving, monkeypatch):
+    for probe in ("server_failure", "hook_failure"):
+        monkeypatch.setattr(probes, probe, lambda *_: "")
+    staying = sorted({"claude-code", "copilot", "vscode"} - {leaving})
+    add(repo, *staying)
+    before = tree(repo)
+    assert [each.name for each in check(repo.root, CLIENTS) if each.registered] == staying
+    add(repo, leaving)
+    assert check(repo.root, [named(leaving)])[0].registered
+    take(repo, leaving)
+    assert tree(repo) == before
+
+
+def test_copilot_is_given_the_list_of_servers_that_it_already_reads(repo):
+    add(repo.write({".github/mcp.json": FOREIGN[".mcp.json"]}), "copilot")
+    assert "mind-palace" in repo.read(".github/mcp.json") and not (repo.root / ".mcp.json").exists()
+
+
+def test_the_users_own_settings_for_vs_code_name_no_folder():
+    [outcome] = connect(None, [named("vscode")], ON_PATH, dry_run=True)
+    assert '"serve"' in outcome.changes[0].diff and "workspaceFolder" not in outcome.changes[0].diff
 
 
 def test_a_dry_run_foretells_the_real_one_and_writes_nothing(repo):

@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from palace_core.agents.hook.answers import answer
 from palace_core.agents.hook.events import MAX_INPUT, parse, reply
-from tests.support import PALACE
+from tests.support import PALACE, Repo
 
 
 def event(repo, name="PostToolUse", tool="Read", path="auth/tokens.py", **more):
@@ -125,11 +125,29 @@ def test_each_clients_way_of_saying_it(shop, palace):
     cursor = {
         "hook_event_name": "afterFileEdit",
         "cursor_version": "2",
-        "workspace_roots": ["/p"],
+        "workspace_roots": ["/project"],
         "file_path": "a",
     }
     parsed = parse(json.dumps(cursor).encode("utf-8-sig"))
-    assert parsed.paths == ("/p/a",) and json.loads(reply(parsed, "x")) == {"additional_context": "x"}
+    assert parsed.paths == (os.path.join("/project", "a"),) and json.loads(reply(parsed, "x")) == {
+        "additional_context": "x"
+    }
+
+
+def test_each_of_cursors_folders_is_its_own_project(shop, palace, tmp_path):
+    with Repo(tmp_path / "first") as first:
+        window = {"cursor_version": "2", "workspace_roots": [str(first.root), shop.root.as_uri()]}
+        assert "Unsalted" in told(shop, "postToolUse", cwd=None, **window)
+        assert "Unsalted" in told(shop, "postToolUse", cwd=str(first.root), session_id="two", **window)
+        told(shop, "sessionEnd", cwd=None, **window)
+        assert len(palace.sessions.list(active=True)) == 1
+
+
+def test_the_end_of_a_turn_in_vs_code_leaves_its_edits_known_to_others(shop):
+    vscode = {"transcript_path": "/x/workspaceStorage/t.jsonl"}
+    told(shop, tool="replace_string_in_file", **vscode)
+    told(shop, "Stop", **vscode)
+    assert "another live session has edited" in told(shop, session_id="two")
 
 
 def test_an_event_that_comes_twice_is_logged_once(shop):

@@ -9,7 +9,7 @@ import pytest
 from palace_core.agents.hook.events import parse
 from tests.agents.scene import BRIEFED, DRIFT, EDIT, ON_CHARGE, ON_REFUND, READ, RECORDED, set_scene
 
-CLIENTS = ["claude-code", "codex", "gemini", "opencode"]
+CLIENTS = ["claude-code", "codex", "copilot", "gemini", "opencode"]
 
 
 def replay(name, shop, home, learning, server=None):
@@ -23,7 +23,9 @@ def replay(name, shop, home, learning, server=None):
         if "jsonrpc" not in message:
             if EDIT in line:
                 subprocess.run(EDIT, shell=True, cwd=shop.root, check=True)
-            assert name.startswith(parse(line.encode()).agent)
+            event = parse(line.encode())
+            # Copilot CLI sends events for all its tools, and at the end only its environment names it.
+            assert event is None or event.kind == "end" or name.startswith(event.agent)
             yield line, shop.run("hook", input=line).stdout
         elif server:
             server.write(line.encode())

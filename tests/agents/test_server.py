@@ -135,6 +135,35 @@ def test_stray_output_and_junk_input_leave_the_wire_clean(shop, serve, home):
     assert "raw noise" in errors and "buffered noise" in errors
 
 
+def test_each_bad_message_gets_the_error_that_the_specifications_name(shop, serve):
+    wire = serve(shop.root)
+    assert wire.ask("ping")["result"] == {}
+    wire.greet()
+    for line, identifier, code in [
+        (b"not json", None, -32700),
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "ping"', None, -32700),
+        (b"[]", None, -32600),
+        (b'[{"jsonrpc": "2.0", "id": 1, "method": "ping"}]', None, -32600),
+        (b'{"jsonrpc": "2.0", "id": 99}', 99, -32600),
+        (b'{"jsonrpc": "1.0", "id": "a", "method": "ping"}', "a", -32600),
+        (b'{"jsonrpc": "2.0", "id": null, "method": "ping"}', None, -32600),
+    ]:
+        wire.write(line)
+        reply = wire.receive()
+        assert (reply["id"], reply["error"]["code"]) == (identifier, code), line
+    for method, params, code in [
+        ("no/such", {}, -32601),
+        ("tools/call", {}, -32602),
+        ("tools/call", {"name": "get_symbols"}, -32602),
+        ("tools/list", {"cursor": "2"}, -32602),
+        ("prompts/get", {"name": "none"}, -32602),
+        ("resources/read", {"uri": "palace://files/none.py"}, -32002),
+    ]:
+        assert wire.ask(method, **params)["error"]["code"] == code, (method, params)
+    wire.write(b'\n{"jsonrpc": "2.0", "method": "no/such"}\n{"jsonrpc": "2.0", "id": 7, "result": 1}')
+    assert wire.finish()[0] == []
+
+
 def test_in_the_home_folder_nothing_is_made_and_tools_say_what_to_do(home, serve):
     (home / "notes.py").write_text("x = 1\n")
     before = sorted(home.rglob("*"))

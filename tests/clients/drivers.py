@@ -112,6 +112,34 @@ trust_level = "trusted"
         return [("collaboration.spawn_agent", task), ("collaboration.wait_agent", {"timeout_ms": 120_000})]
 
 
+class Copilot(Driver):
+    name = program = "copilot"
+
+    def set_up(self):
+        self.environment |= {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": self.model.url,
+            "COPILOT_PROVIDER_API_KEY": KEY,
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+        }
+        self.write(".copilot/config.json", {"trustedFolders": [str(self.repo.root)]})
+
+    def arguments(self, prompt):
+        return ["-p", prompt, "--allow-all-tools"]
+
+    def shell(self, command):
+        return "bash", {"command": command, "description": "Run it"}
+
+    def tool(self, tool, /, **arguments):
+        return f"mind-palace-{tool}", arguments
+
+    def subagent(self, script, *steps):
+        self.model.scripts[script] = steps
+        task = {"name": script, "description": "Look", "prompt": f"play({script})", "mode": "sync"}
+        return [("task", {**task, "agent_type": "general-purpose"})]
+
+
 class Gemini(Driver):
     name = program = "gemini"
 

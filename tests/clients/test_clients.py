@@ -11,10 +11,10 @@ from palace_core.agents.connect.checks import check
 from palace_core.agents.connect.clients import named
 from palace_core.agents.connect.connector import connect
 from tests.agents.scene import BRIEFED, DRIFT, EDIT, ON_CHARGE, ON_REFUND, READ, RECORDED, set_scene
-from tests.clients.drivers import ClaudeCode, Codex, Gemini, Opencode
+from tests.clients.drivers import ClaudeCode, Codex, Copilot, Gemini, Opencode
 from tests.clients.model import Model
 
-ALL = [ClaudeCode, Codex, Gemini, Opencode]
+ALL = [ClaudeCode, Codex, Copilot, Gemini, Opencode]
 
 
 @pytest.fixture
@@ -114,6 +114,21 @@ def test_two_windows_are_two_sessions(start, driver, model, palace):
     assert {"left", "right"} <= {session.goal for session in palace.sessions.list()}
 
 
+def test_copilot_hears_each_thing_once_although_it_also_runs_the_hooks_of_others(start, model, palace, shop):
+    client = start(Copilot)
+    connect(shop.root, [named("claude-code"), named("vscode")], client.launcher)
+    refund = str(shop.root / "billing/refund.py")
+    client.play(
+        "main",
+        ("view", {"path": str(shop.root / "billing/charge.py")}),
+        ("edit", {"path": refund, "old_str": "-charge", "new_str": "-2 * charge"}),
+    )
+    assert [model.heard("main", 2).count(words) for words in (BRIEFED, ON_CHARGE, DRIFT)] == [1, 1, 1]
+    [session] = palace.sessions.list()
+    assert (session.agent, session.state) == ("copilot", "completed")
+    assert [done.kind for done in palace.sessions.recent()] == ["file_edit", "file_read"]
+
+
 def test_claude_code_is_answered_from_a_worktree_that_it_enters(start, model, shop):
     client = start(ClaudeCode)
     client.play(
@@ -135,7 +150,7 @@ def test_an_isolated_subagent_of_claude_code_is_answered_from_its_own_worktree(s
     assert "'cents': -charge" in model.heard("main", 2) and "-2 *" not in model.heard("main", 2)
 
 
-@pytest.mark.parametrize("driver", [Codex, Gemini, Opencode])
+@pytest.mark.parametrize("driver", [Codex, Copilot, Gemini, Opencode])
 def test_another_worktree_can_be_named(start, driver, model, shop):
     client = start(driver)
     shop.git("worktree", "add", "-q", "side")

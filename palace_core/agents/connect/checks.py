@@ -12,7 +12,7 @@ from palace_core.agents.connect import probes, trust
 from palace_core.agents.connect.clients import Client
 from palace_core.agents.connect.drafts import Drafts
 from palace_core.agents.connect.launcher import arguments_of
-from palace_core.agents.connect.parts import ConfigPart, as_config_error, hook_part, server_part
+from palace_core.agents.connect.parts import ConfigPart, as_config_error, hook_part, is_set_up, server_part
 from palace_core.errors import PalaceError
 from palace_core.record import Record
 
@@ -73,12 +73,19 @@ class _Checker:
         for drafts in (Drafts(self._root, dry_run=True), Drafts(None, dry_run=True)):
             try:
                 part = _PARTS[kind](drafts, self._client)
-                if words := self._registered(drafts, kind, part):
+                if self._is_set_up(drafts) and (words := self._registered(drafts, kind, part)):
                     answers = self._try(kind, words, drafts.for_user)
                     return PartCheck(part.file, "user" if drafts.for_user else "project", answers, heard)
             except PalaceError as error:
                 self._problems.append(f"{str(error).rstrip('.')}. Fix the file.")
         return PartCheck(last_heard=heard)
+
+    def _is_set_up(self, drafts: Drafts) -> bool:
+        """Whether there is a set-up to test. A broken file counts, so that it is reported."""
+        try:
+            return is_set_up(drafts, self._client)
+        except (PalaceError, ValueError):
+            return True
 
     def _registered(self, drafts: Drafts, kind: str, part: ConfigPart) -> tuple[str, ...]:
         """Return the words of the registered command, and note a set-up that is out of date."""

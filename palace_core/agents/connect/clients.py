@@ -1,11 +1,11 @@
 """The coding agents that can be connected, and where each looks for its configuration."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
 from palace_core.errors import NotFoundError
+from palace_core.programs import find_program
 from palace_core.record import Record
 from palace_core.text import did_you_mean
 
@@ -44,11 +44,17 @@ class Client(Record):
     next_step: str
     project_limit: str = ""  # what a project's set-up cannot do with this client, and what to do instead
     timeout: int = 5  # for the hook, in the client's own unit
-    is_editor: bool = False  # an editor may start the server anywhere, and lists hooks without groups
+    is_editor: bool = False  # an editor may start the server anywhere
+    groups_hooks: bool = True  # under matchers, as Claude Code does
+    own_event: str = ""  # in a hooks file that it shares, the event that shows that this client is connected
 
 
 _SESSION_END = Trigger("SessionEnd", timed=False)  # clients have a shorter limit of their own here
 _SUBFOLDERS = "`palace connect --user` covers that."
+# Copilot CLI and VS Code both run every hook in this folder, so they share one file.
+_GITHUB_HOOKS = f".github/hooks/{SERVER}.json"
+_GITHUB_TRIGGERS = (Trigger("SessionStart"), Trigger("SubagentStart"), Trigger("PostToolUse"))
+_GITHUB_INSTRUCTIONS = ("AGENTS.md", ".github/copilot-instructions.md")
 
 CLIENTS = (
     Client(
@@ -87,6 +93,19 @@ CLIENTS = (
         "To allow that, set `required = false` in .codex/config.toml.",
     ),
     Client(
+        name="copilot",
+        title="Copilot CLI",
+        # It reads only the first of the two that exists.
+        files=ConfigFiles((".mcp.json", ".github/mcp.json"), _GITHUB_HOOKS, _GITHUB_INSTRUCTIONS),
+        servers_key="mcpServers",
+        triggers=(*_GITHUB_TRIGGERS, Trigger("SessionEnd")),
+        signs=(".github/copilot", ".github/mcp.json"),
+        programs=("copilot",),
+        next_step="Start `copilot`, and trust the folder. Until then, `copilot -p` skips this set-up.",
+        groups_hooks=False,
+        own_event="SessionEnd",
+    ),
+    Client(
         name="cursor",
         title="Cursor",
         files=ConfigFiles((".cursor/mcp.json",), ".cursor/hooks.json", ("AGENTS.md",)),
@@ -101,6 +120,7 @@ CLIENTS = (
         programs=("cursor", "cursor-agent"),
         next_step="Reload the window, trust the workspace, and enable the server if asked.",
         is_editor=True,
+        groups_hooks=False,
     ),
     Client(
         name="gemini",
@@ -134,20 +154,23 @@ CLIENTS = (
     Client(
         name="vscode",
         title="VS Code",
-        files=ConfigFiles(
-            (".vscode/mcp.json",),
-            f".github/hooks/{SERVER}.json",
-            ("AGENTS.md", ".github/copilot-instructions.md"),
-        ),
+        files=ConfigFiles((".vscode/mcp.json",), _GITHUB_HOOKS, _GITHUB_INSTRUCTIONS),
         servers_key="servers",
-        triggers=(Trigger("SessionStart"), Trigger("SubagentStart"), Trigger("PostToolUse"), Trigger("Stop")),
+        triggers=_GITHUB_TRIGGERS,  # it has no event for the end of a session
         signs=(".vscode", ".github/copilot-instructions.md"),
         programs=("code", "code-insiders"),
         next_step="Reload the window, and trust the workspace and the server when asked.",
         is_editor=True,
+        groups_hooks=False,
     ),
 )
-_OTHER_NAMES = {"claude": "claude-code", "gemini-cli": "gemini", "code": "vscode", "vs-code": "vscode"}
+_OTHER_NAMES = {
+    "claude": "claude-code",
+    "copilot-cli": "copilot",
+    "gemini-cli": "gemini",
+    "code": "vscode",
+    "vs-code": "vscode",
+}
 
 
 def named(name: str) -> Client:
@@ -168,7 +191,7 @@ def detect(root: Path | None) -> tuple[Client, ...]:
             return os.path.isdir(settings_folder(client))
         return any(os.path.lexists(root / sign) for sign in client.signs)
 
-    return tuple(client for client in CLIENTS if has_files(client) or any(map(shutil.which, client.programs)))
+    return tuple(client for client in CLIENTS if has_files(client) or any(map(find_program, client.programs)))
 
 
 def settings_folder(client: Client) -> Path:
@@ -182,6 +205,7 @@ def settings_folder(client: Client) -> Path:
     return {
         "claude-code": _folder("CLAUDE_CONFIG_DIR", home / ".claude"),
         "codex": _folder("CODEX_HOME", home / ".codex"),
+        "copilot": _folder("COPILOT_HOME", home / ".copilot"),
         "cursor": home / ".cursor",
         "gemini": _folder("GEMINI_CLI_HOME", home) / ".gemini",
         "opencode": config / "opencode",
@@ -199,6 +223,8 @@ def user_files(client: Client) -> ConfigFiles:
     hooks = folder / client.files.hooks.partition("/")[2]
     if client.name == "claude-code":
         servers = [_folder("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"]
+    elif client.name == "copilot":
+        servers = [folder / "mcp-config.json"]
     elif client.name == "vscode":
         hooks = Path.home() / f".copilot/hooks/{SERVER}.json"
     return ConfigFiles(tuple(map(str, servers)), str(hooks))

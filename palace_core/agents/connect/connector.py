@@ -6,10 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from palace_core.agents.connect import instructions
+from palace_core.agents.connect import instructions, json_config
 from palace_core.agents.connect.clients import CLIENTS, Client
 from palace_core.agents.connect.drafts import ConfigChange, Drafts
-from palace_core.agents.connect.parts import ConfigPart, as_config_error, hook_part, server_part
+from palace_core.agents.connect.parts import (
+    ConfigPart,
+    as_config_error,
+    files_of_others,
+    hook_part,
+    is_set_up,
+    server_part,
+)
 from palace_core.errors import ConfigError, PalaceError, WorkspaceError
 from palace_core.record import Record
 
@@ -36,7 +43,7 @@ def connect(
 def disconnect(
     root: Path | None, clients: Sequence[Client], *, dry_run: bool = False
 ) -> tuple[ConnectOutcome, ...]:
-    """Take out all that `connect` adds, except instructions that a connected client still reads."""
+    """Take out all that `connect` adds, except what another connected client still reads."""
     drafts = Drafts(root, dry_run=dry_run)
     return tuple(_attempt(drafts, client, partial(_remove, drafts, client)) for client in clients)
 
@@ -64,10 +71,14 @@ def _add(drafts: Drafts, client: Client, launcher: tuple[str, ...]) -> None:
 
 
 def _remove(drafts: Drafts, client: Client) -> None:
+    shared = files_of_others(drafts, client)
     for find in (server_part, hook_part):
         with contextlib.suppress(WorkspaceError):  # nothing of ours lies behind a link to the outside
             part = find(drafts, client)
-            _take_out(drafts, part.file, part.remove)
+            if part.file not in shared:
+                _take_out(drafts, part.file, part.remove)
+            elif find is hook_part and client.own_event:
+                _take_out(drafts, part.file, partial(json_config.remove_hooks, event=client.own_event))
     if drafts.for_user:
         return
     still_read = _instructions_in_use(drafts)
@@ -99,9 +110,7 @@ def _instructions_in_use(drafts: Drafts) -> set[Path]:
     in_use = set()
     for client in CLIENTS:
         with contextlib.suppress(PalaceError), as_config_error(client.name):  # a broken client reads nothing
-            server = server_part(drafts, client)
-            text = drafts.read(server.file)
-            if server.remove(text) != text:
+            if is_set_up(drafts, client):
                 in_use.add(drafts.resolve(_instructions_file(drafts, client)))
     return in_use
 

@@ -30,9 +30,9 @@ def remove_server(text: str, key: str) -> str:
     return _remove_upwards(text, [key, SERVER]) if SERVER in members(parse(text).get(key)) else text
 
 
-def hook_in(text: str) -> tuple[str, ...]:
-    """Return the words of our hook's command; none if it is not installed."""
-    return hook_words(next(iter(_our_handlers(parse(text)).values()), ""))
+def hook_in(text: str, event: str = "") -> tuple[str, ...]:
+    """Return the words of our hook's command; none if it is not installed, or not for the given event."""
+    return hook_words(next(iter(_our_handlers(parse(text), event).values()), ""))
 
 
 def add_hooks(text: str, client: Client, command: str) -> str:
@@ -50,7 +50,7 @@ def add_hooks(text: str, client: Client, command: str) -> str:
         )
         places = [keys for keys in present if keys[1] == trigger.event]
         if not places:
-            item = handler if client.is_editor else _group(trigger.matcher, handler)
+            item = _group(trigger.matcher, handler) if client.groups_hooks else handler
             text = editing.append_item(text, ["hooks", trigger.event], item)
         elif trigger.shells:
             groups = {int(keys[2]): settings["hooks"][trigger.event][keys[2]] for keys in places}
@@ -58,8 +58,9 @@ def add_hooks(text: str, client: Client, command: str) -> str:
     return text
 
 
-def remove_hooks(text: str) -> str:
-    handlers = _our_handlers(parse(text))
+def remove_hooks(text: str, event: str = "") -> str:
+    """Return `text` without our hooks, or without those for one event."""
+    handlers = _our_handlers(parse(text), event)
     for keys in reversed(handlers):  # last first, so that the positions of the others hold
         if keys[-2] != "hooks":
             text = _remove_upwards(text, keys)
@@ -99,11 +100,11 @@ def _add_shells(text: str, trigger: Trigger, groups: dict[int, Any], handler: ob
     return editing.set_value(text, keys, f"{matchers[0]}|{trigger.shells}")
 
 
-def _our_handlers(settings: dict[str, Any]) -> dict[_Place, str]:
+def _our_handlers(settings: dict[str, Any], only_event: str = "") -> dict[_Place, str]:
     """Return the command of each of our handlers, whether it is under an event or in a group."""
     handlers: dict[_Place, object] = {}
     for event, items in members(settings.get("hooks")).items():
-        for number, item in enumerate(_items(items)):
+        for number, item in enumerate(_items(items) if only_event in ("", event) else ()):
             handlers["hooks", event, number] = item
             for inner, handler in enumerate(_items(members(item).get("hooks"))):
                 handlers["hooks", event, number, "hooks", inner] = handler

@@ -2,11 +2,12 @@
 
 import os
 import shlex
-import shutil
 import sys
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
+
+from palace_core.programs import find_program
 
 ON_PATH = ("palace",)
 IF_USED = "--if-used"
@@ -22,12 +23,12 @@ def find_launcher(*, portable: bool = True) -> tuple[str, ...]:
     folders = [sysconfig.get_path("scripts", scheme) for scheme in schemes]
     if sys.prefix != sys.base_prefix:
         del folders[1:]  # the user's own scripts belong to the base Python
-    ours = [script for folder in folders if (script := shutil.which("palace", path=folder))]
-    on_path = shutil.which("palace")
+    ours = [script for folder in folders if (script := find_program("palace", [folder]))]
+    on_path = find_program("palace")
     # Where installers cannot link the script they copy it, and only having been started by it tells.
-    started_as = [sys.argv[0]] if os.path.isfile(sys.argv[0]) else []
+    started_as = list(filter(os.path.isfile, (sys.argv[0], f"{sys.argv[0]}.exe")))
     if on_path and any(os.path.samefile(on_path, script) for script in ours + started_as):
-        return ON_PATH if portable else (Path(on_path).absolute().as_posix(),)
+        return ON_PATH if portable else (Path(on_path).as_posix(),)
     # Forward slashes work on Windows too, and survive the shell that runs a hook.
     return (Path(ours[0]).as_posix(),) if ours else (Path(sys.executable).as_posix(), *_AS_MODULE)
 

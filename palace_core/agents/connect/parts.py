@@ -8,10 +8,10 @@ from functools import partial
 from tomlkit.exceptions import TOMLKitError
 
 from palace_core.agents.connect import json_config, plugin, toml_config
-from palace_core.agents.connect.clients import Client, ConfigFiles, user_files
+from palace_core.agents.connect.clients import CLIENTS, Client, ConfigFiles, user_files
 from palace_core.agents.connect.drafts import Drafts
 from palace_core.agents.connect.launcher import IF_USED, shell_command
-from palace_core.errors import ConfigError
+from palace_core.errors import ConfigError, PalaceError
 from palace_core.record import Record
 
 WORKSPACE_FOLDER = "${workspaceFolder}"  # which an editor replaces with the project's folder
@@ -40,7 +40,7 @@ def server_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) 
     words = [*launcher, "serve", *([IF_USED] if drafts.for_user else [])]
 
     def add(text: str) -> str:
-        entry = _entry(client, words)
+        entry = _entry(client, words, for_user=drafts.for_user)
         if client.name == "codex":
             present = config.server_in(text, key)
             entry |= {field: value for field, value in _CODEX_DEFAULTS.items() if field not in present}
@@ -63,7 +63,33 @@ def hook_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) ->
     # On Windows, Claude Code runs its hooks in Git Bash.
     line = shell_command(words, powershell=sys.platform == "win32" and client.name != "claude-code")
     add = partial(json_config.add_hooks, client=client, command=line)
-    return ConfigPart(file, add, json_config.remove_hooks, json_config.hook_in)
+    return ConfigPart(
+        file, add, json_config.remove_hooks, partial(json_config.hook_in, event=client.own_event)
+    )
+
+
+def files_of_others(drafts: Drafts, client: Client) -> set[str]:
+    """Return the files in which the other connected clients have our server and hook.
+
+    Copilot CLI reads Claude Code's list of servers and VS Code's hooks, so one entry can serve two clients.
+    """
+    files: set[str] = set()
+    for other in CLIENTS:
+        with contextlib.suppress(PalaceError), as_config_error(other.name):  # a broken client reads nothing
+            parts = (server_part(drafts, other), hook_part(drafts, other)) if other is not client else ()
+            if all(part.command(drafts.read(part.file)) for part in parts):
+                files.update(part.file for part in parts)
+    return files
+
+
+def is_set_up(drafts: Drafts, client: Client) -> bool:
+    """Whether a client has both our server and hook, or one that is not just there for another client."""
+    found = [
+        part.file
+        for part in (server_part(drafts, client), hook_part(drafts, client))
+        if part.command(drafts.read(part.file))
+    ]
+    return len(found) == 2 or bool(found and found[0] not in files_of_others(drafts, client))
 
 
 @contextlib.contextmanager
@@ -75,9 +101,12 @@ def as_config_error(name: str) -> Iterator[None]:
         raise ConfigError(name, None, str(error)) from error
 
 
-def _entry(client: Client, words: list[str]) -> dict[str, object]:
+def _entry(client: Client, words: list[str], *, for_user: bool) -> dict[str, object]:
     if client.name == "opencode":
         return {"type": "local", "command": words}
+    if client.name == "vscode" and for_user:
+        # There the variable is an error unless a window has exactly one folder. The server asks for them.
+        return {"type": "stdio", "command": words[0], "args": words[1:]}
     if client.is_editor:
         return {"type": "stdio", "command": words[0], "args": [*words[1:], "--root", WORKSPACE_FOLDER]}
     return {"command": words[0], "args": words[1:]}

@@ -3,13 +3,13 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 
 from palace_core.agents.connect.launcher import IF_USED, arguments_of, find_launcher
 from palace_core.agents.connect.parts import WORKSPACE_FOLDER
 from palace_core.agents.state import PROBE
+from palace_core.programs import command_line, find_program
 from palace_core.text import one_line, shorten
 
 _PATIENCE = 30  # seconds
@@ -50,13 +50,13 @@ def hook_failure(words: tuple[str, ...], root: Path) -> str:
 
 
 def _failure(words: tuple[str, ...], root: Path, given: str, expected: str) -> str:
-    program = shutil.which(words[0])
+    program = find_program(words[0])
     if program is None:
         return f"{words[0]} is not {'there' if os.path.isabs(words[0]) else 'on PATH'}"
     arguments = [str(root) if word == WORKSPACE_FOLDER else word for word in words[1:]]
     try:
         done = subprocess.run(
-            [program, *arguments],
+            command_line([program, *arguments]),
             input=given,
             cwd=root,
             env={**os.environ, "PALACE_DEBUG": "1"},  # else the hook keeps its errors to itself

@@ -19,6 +19,8 @@ def obstacles(client: Client, root: Path, hooks_file: Path | None, *, in_project
         return list(_claude_code(client, root))
     if client.name == "codex":
         return list(_codex(client, root, hooks_file, in_project))
+    if client.name == "copilot":
+        return list(_copilot(client, root, in_project))
     return list(_gemini(client, root)) if client.name == "gemini" else []
 
 
@@ -47,6 +49,17 @@ def _codex(client: Client, root: Path, hooks_file: Path | None, in_project: bool
     events = {key.rsplit(":", 3)[1] for key in trusted if key.rsplit(":", 3)[0] == str(hooks_file)}
     if hooks_file and len(events) < len(client.triggers):
         yield "The hooks are not trusted yet, so `codex exec` skips them. Start `codex`, and trust them."
+
+
+def _copilot(client: Client, root: Path, in_project: bool) -> Iterator[str]:
+    folder = settings_folder(client)
+    trusted = _read(folder / "config.json").get("trustedFolders")
+    levels = dict.fromkeys(map(str, trusted), True) if isinstance(trusted, list) else {}
+    if in_project and not _nearest(levels, root):
+        yield "It skips the server and hook of an untrusted folder. Start `copilot` here, and trust it."
+    for file in (folder / "settings.json", root / ".github/copilot/settings.json"):
+        if _read(file).get("disableAllHooks"):
+            yield f"All hooks are switched off. Remove disableAllHooks from {file}."
 
 
 def _gemini(client: Client, root: Path) -> Iterator[str]:

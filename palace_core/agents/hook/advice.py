@@ -9,11 +9,11 @@ from pathlib import Path
 
 from palace_core import Learning, Mention, Palace, describe
 from palace_core.agents import state
-from palace_core.agents.checkouts import checkout_at, is_used
+from palace_core.agents.checkouts import checkout_at, is_used, project_at
 from palace_core.agents.hook.events import Event
 from palace_core.agents.hook.watch import Watch
-from palace_core.errors import InputError, PalaceError, WorkspaceError
-from palace_core.files import PALACE, relative_path
+from palace_core.errors import InputError, PalaceError
+from palace_core.files import PALACE
 from palace_core.text import one_line, plural, printable
 
 _LONGEST = 8000  # characters; Codex takes about 10,000
@@ -80,7 +80,7 @@ class _Advice:
         self._files: dict[str, bool] = {}  # whether each was edited
         for given in event.paths:
             with contextlib.suppress(InputError):  # it is outside the workspace
-                path = relative_path(palace.root, given)
+                path = palace.relative_path(given)
                 if path and path.partition("/")[0] not in (PALACE, ".git"):
                     self._files[path] = given in event.edited
 
@@ -262,18 +262,8 @@ def _some(paths: Iterable[str]) -> str:
 
 def _root(event: Event) -> Path | None:
     """Return the workspace that the agent is in, or None for a folder that is no project."""
-    here, project = _workspace(event.folder or "."), _workspace(os.environ.get("CLAUDE_PROJECT_DIR", ""))
+    here, project = project_at(event.folder or "."), project_at(os.environ.get("CLAUDE_PROJECT_DIR", ""))
     if here and project and here != project and here.is_relative_to(project):
         # A worktree inside the project is a workspace of its own, but a submodule is not.
         return checkout_at(Palace.open(project).worktrees(), str(here))
-    return here or project
-
-
-def _workspace(folder: str) -> Path | None:
-    try:
-        root = Palace.discover(folder).root if folder else None
-    except WorkspaceError:
-        return None
-    marks = (PALACE, ".git/HEAD")
-    is_project = root and ((root / ".git").is_file() or any(os.path.lexists(root / mark) for mark in marks))
-    return root if is_project else None
+    return here or project or next(filter(None, map(project_at, event.open_folders)), None)

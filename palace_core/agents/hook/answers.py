@@ -31,6 +31,8 @@ def answer(event: Event, root: str | None, *, if_used: bool = False) -> str:
 
     from palace_core.agents.hook.advice import advise
 
+    for folder in event.open_folders[1:] if event.kind == "end" else ():  # each project has its own session
+        advise(event._replace(folder=folder), watch, root, if_used=True)
     return advise(event, watch, root, if_used=if_used)
 
 

@@ -6,10 +6,12 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from palace_core.agents.state import PROBE
+from palace_core.paths import folded, native_path
 from palace_core.text import decode_json, storable
 
 MAX_INPUT = 16 * 1024 * 1024  # bytes; an event can hold a whole file, before and after an edit
 _LONGEST_FIELD = 4096
+_MOST_FOLDERS = 20
 
 # `call`: a tool of ours is about to be called. `delegate`, `return`: around one of Gemini CLI's subagents.
 Kind = Literal["start", "tool", "end", "call", "delegate", "return", "probe"]
@@ -30,6 +32,7 @@ _EDITS = (
     *("replace_string_in_file", "multi_replace_string_in_file", "afterfileedit"),
 )
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
+_OUTPUT_KEYS = ("stdout", "llmContent", "text_result_for_llm")
 _PATCH_KEYS = ("command", "input", "patchText")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)"
 
@@ -48,6 +51,7 @@ class Event(NamedTuple):
     call: str = ""  # tells one tool call from another
     subagent: str = ""
     delegated: Fields | None = None  # the arguments of the call that starts a subagent
+    open_folders: tuple[str, ...] = ()  # all that an editor's window has
 
 
 def parse(raw: bytes) -> Event | None:
@@ -58,28 +62,36 @@ def parse(raw: bytes) -> Event | None:
         return None
     if not isinstance(fields, dict):
         return None
-    name = _text(fields, "hook_event_name", "hookEventName")
+    # Copilot CLI leaves the name out of this one event.
+    name = _text(fields, "hook_event_name", "hookEventName") or (
+        "SubagentStart" if "agentName" in fields and "agent_id" in fields else ""
+    )
     tool = (_text(fields, "tool_name", "toolName") or name).lower()
     agent = _agent(fields, name, tool)
-    kind = _kind(name.lower(), tool, agent)
+    kind = _kind(name.lower(), tool)
     if kind is None:
         return None
     given = fields.get("tool_input", fields.get("toolInput", fields))
     arguments = given if isinstance(given, dict) else {"command": given}
-    folder = _text(fields, "cwd") or next(map(_name, _items(fields.get("workspace_roots"))), "")
+    open_folders = tuple(filter(None, map(_path, _items(fields.get("workspace_roots")))))[:_MOST_FOLDERS]
+    folder = _path(fields.get("cwd")) or next(iter(open_folders), "")
     files: dict[str, bool] = {}
     if kind == "tool" and tool in _SHELLS:
         files = _shell_files(fields, arguments, folder, tool, agent)
     elif kind == "tool" and not _failed(fields):
-        files = {os.path.join(folder, path): tool in _EDITS for path in _named(arguments, tool)}
+        files = {os.path.join(folder, _path(path)): tool in _EDITS for path in _named(arguments, tool)}
     if kind == "tool" and not files and tool not in _SHELLS:
         return None
+    if files and not _holds(folder, first := next(iter(files))):
+        folder = next((other for other in open_folders if _holds(other, first)), folder)
+    # In a subagent of Copilot CLI, the session's id is the subagent's own.
+    parent = _text(fields, "parent_agent_id") if agent == "copilot" else ""
     return Event(
         kind,
         name,
         agent,
         folder,
-        conversation=_text(fields, "conversation_id", "session_id", "sessionId"),
+        conversation=parent or _text(fields, "conversation_id", "session_id", "sessionId"),
         source=_text(fields, "source"),
         paths=tuple(files),
         edited=frozenset(path for path, edited in files.items() if edited),
@@ -87,6 +99,7 @@ def parse(raw: bytes) -> Event | None:
         # Cursor discards the answer to afterFileEdit, so that must not count as told to the agent itself.
         subagent=name if tool == "afterfileedit" else _text(fields, "agent_id"),
         delegated=arguments if kind == "delegate" else None,
+        open_folders=open_folders,
     )
 
 
@@ -94,18 +107,20 @@ def reply(event: Event, context: str) -> str:
     if event.agent == "cursor":
         return json.dumps({"additional_context": context})
     output: Fields = {"additionalContext": context}
+    if event.agent == "copilot":
+        return json.dumps(output)
     if event.delegated:  # Gemini CLI has no other way to reach a subagent. This replaces all the arguments.
         prompt = f"{_joined(event.delegated.get('prompt'))}\n\n{context}"
         output = {"tool_input": event.delegated | {"prompt": prompt}}
     return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **output}})
 
 
-def _kind(name: str, tool: str, agent: str) -> Kind | None:
+def _kind(name: str, tool: str) -> Kind | None:
     if name in _BEFORE_TOOL:
         return "delegate" if tool == "invoke_agent" else "call" if re.search("mind.palace", tool) else None
     if name in _AFTER_TOOL:
         return "return" if tool == "invoke_agent" else "tool" if tool in _SHELLS + _READS + _EDITS else None
-    return "end" if (name, agent) == ("stop", "vscode") else _MOMENTS.get(name)
+    return _MOMENTS.get(name)
 
 
 def _named(arguments: Fields, tool: str) -> list[str]:
@@ -114,7 +129,7 @@ def _named(arguments: Fields, tool: str) -> list[str]:
     named = [
         _text(each, *_PATH_KEYS) if isinstance(each, dict) else _name(each) for each in (arguments, *several)
     ]
-    patch = _joined(next(filter(None, map(arguments.get, _PATCH_KEYS)), "")) if tool == "apply_patch" else ""
+    patch = _joined(next(filter(None, map(arguments.get, _PATCH_KEYS)), "")) if tool in _EDITS else ""
     return list(filter(None, (*named, *_patched(patch))))
 
 
@@ -132,14 +147,13 @@ def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agen
 
         command = shlex.join(word for word in command if isinstance(word, str))
     command = _joined(command)
-    response = fields.get("tool_response") or fields.get("error")
-    output = (
-        (response.get("stdout") or response.get("llmContent")) if isinstance(response, dict) else response
-    )
+    output = fields.get("tool_response") or fields.get("tool_result") or fields.get("error")
+    if isinstance(output, dict):
+        output = next(filter(None, map(output.get, _OUTPUT_KEYS)), "")
     windows = tool == "powershell" or (os.name == "nt" and agent != "claude-code")  # which has Git Bash
     uses, ended_in = files_in(command, _joined(output), windows=windows)
     uses += [FileUse(ended_in, path, True) for path in _patched(command)]
-    folder = os.path.join(folder, _text(arguments, "dir_path", "workdir", "working_directory", "cwd"))
+    folder = os.path.join(folder, _path(_text(arguments, "dir_path", "workdir", "working_directory", "cwd")))
     start = folder
     # Claude Code reports the folder in which the command ended, and the others where it began.
     if moved := agent == "claude-code" and ended_in:
@@ -147,7 +161,7 @@ def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agen
     files: dict[str, bool] = {}
     for use in uses:
         bases = [os.path.join(start, use.folder), folder][:: -1 if moved and use.folder == ended_in else 1]
-        tried = (os.path.normpath(os.path.join(base, use.path)) for base in bases)
+        tried = (os.path.normpath(os.path.join(base, _path(use.path))) for base in bases)
         if path := next(filter(os.path.isfile, map(_name, tried)), None):
             files[path] = files.get(path) or use.edited
     return files
@@ -161,6 +175,15 @@ def _name(value: object) -> str:
     """Return the value, if it can serve as a name or a path."""
     usable = isinstance(value, str) and len(value) <= _LONGEST_FIELD and "\0" not in value
     return storable(str(value)) if usable else ""
+
+
+def _path(value: object) -> str:
+    """Return the value as a path in this system's notation. On Windows, Cursor writes `/c:/src`."""
+    return _name(native_path(_name(value)))
+
+
+def _holds(folder: str, path: str) -> bool:
+    return folded(os.path.normpath(path)).startswith(folded(os.path.join(os.path.normpath(folder), "")))
 
 
 def _items(value: object) -> list[object]:
@@ -189,6 +212,9 @@ def _agent(fields: Fields, name: str, tool: str) -> str:
         return "vscode"
     if name in ("AfterTool", "BeforeTool") or ".gemini" in transcript or "GEMINI_PROJECT_DIR" in os.environ:
         return "gemini"
+    # Copilot CLI also sets Claude Code's variable, and runs the hooks in its settings.
+    if "COPILOT_PROJECT_DIR" in os.environ or fields.keys() & {"tool_result", "initial_prompt", "agentName"}:
+        return "copilot"
     is_rollout = os.path.basename(transcript).startswith("rollout-")
     if tool == "apply_patch" or is_rollout or ".codex" in transcript or "turn_id" in fields:
         return "codex"

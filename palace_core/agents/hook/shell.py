@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace_core.paths import native_path
+
 _LONGEST = 100_000  # characters of a command, and of its output, that are looked at
 _MOST_WORDS = 1000
 _MOST_MATCHED = 3  # files in a search's output; the agent has only skimmed a longer list
@@ -56,7 +58,7 @@ def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[
         if operator and not redirect:
             program, arguments = _program(words)
             if program in _MOVES and arguments:
-                folders[-1] = os.path.normpath(os.path.join(folders[-1], arguments[-1]))
+                folders[-1] = os.path.normpath(os.path.join(folders[-1], native_path(arguments[-1])))
             found += _uses(folders[-1], program, arguments, output)
             words = []
             if operator == "(":
@@ -120,6 +122,6 @@ def _uses(folder: str, program: str, arguments: list[str], output: str) -> list[
 def _matched(output: str) -> list[str]:
     """Return the files in a search's `path:…` lines, if they are few."""
     paths = dict.fromkeys(
-        re.findall(r"(?m)^(?:Output: )?([^\s:]{1,300}[./][^\s:]{1,99}):", output[:_LONGEST])
+        re.findall(r"(?m)^(?:Output: )?((?:[A-Za-z]:)?[^\s:]{1,300}[./][^\s:]{1,99}):", output[:_LONGEST])
     )
     return list(paths) if len(paths) <= _MOST_MATCHED else []

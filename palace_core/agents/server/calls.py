@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from palace_core.agents.server.arguments import checked
 from palace_core.agents.server.connection import Connection, Requester
 from palace_core.agents.server.search import search_as_json
-from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS
+from palace_core.agents.server.tools import CONTEXT, SEARCH, TOOLS, Tool
 from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.text import did_you_mean, printable, shorten
 
@@ -19,6 +19,14 @@ _NOT_FOR_US = ("wait_for_previous",)  # Gemini CLI adds this to every tool's arg
 class Reply(NamedTuple):
     text: str
     failed: bool = False
+
+
+def tool_named(name: str) -> Tool:
+    """Return a tool. An unknown name raises `InputError`, since MCP makes that an error of the protocol."""
+    if name not in _BY_NAME:
+        hint = did_you_mean(name[:60], _BY_NAME) or f" The tools are {', '.join(_BY_NAME)}."
+        raise InputError(f"There is no tool {shorten(name, 60)!r}.{hint}")
+    return _BY_NAME[name]
 
 
 def call(
@@ -34,7 +42,7 @@ def call(
     `for_editor` gives a search as JSON, for an editor's sidebar.
     """
     try:
-        return _reply(connection, name, given, caller, for_editor)
+        return _reply(connection, tool_named(name), given, caller, for_editor)
     except PalaceError as error:
         message = str(error)
     except Exception as error:
@@ -45,13 +53,11 @@ def call(
 
 
 def _reply(
-    connection: Connection, name: str, given: Mapping[str, Any], caller: Requester, for_editor: bool
+    connection: Connection, tool: Tool, given: Mapping[str, Any], caller: Requester, for_editor: bool
 ) -> Reply:
-    tool = _BY_NAME.get(name)
-    if tool is None:
-        hint = did_you_mean(name[:60], _BY_NAME) or f" The tools are {', '.join(_BY_NAME)}."
-        raise InputError(f"There is no tool {shorten(name, 60)!r}.{hint}")
-    arguments = checked(name, tool.arguments, {key: given[key] for key in given if key not in _NOT_FOR_US})
+    arguments = checked(
+        tool.name, tool.arguments, {key: given[key] for key in given if key not in _NOT_FOR_US}
+    )
     with connection.session(caller, arguments.pop("checkout", "")) as client:
         if for_editor and tool is SEARCH:
             return Reply(search_as_json(client, **arguments))

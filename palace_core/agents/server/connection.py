@@ -11,7 +11,9 @@ from palace_core import Palace
 from palace_core.agents import state
 from palace_core.agents.checkouts import checkout_at, is_used, mark_used
 from palace_core.agents.server.client_session import ClientSession
+from palace_core.agents.server.editor_folders import EditorFolders
 from palace_core.errors import InputError, PalaceError, WorkspaceError
+from palace_core.paths import native_path
 from palace_core.text import one_line, shorten
 
 _MAX_WAIT = 2.0  # seconds that an answer waits for a scan
@@ -21,6 +23,7 @@ _MOST_LISTED = 10
 _CLIENTS = {
     **{name: name for name in ("cursor", "codex", "gemini", "opencode", "vscode")},
     "claude-code": "claude-code",
+    "copilot-cli": "copilot",
     "visual studio code": "vscode",
 }
 
@@ -63,6 +66,7 @@ class Connection:
         self._sessions: dict[str, Palace] = {}
         self._home: Palace | None = None
         self._refusal = ""
+        self.editor_folders = EditorFolders()
         try:
             start = os.environ.get("CLAUDE_PROJECT_DIR") or None
             self._home = self._open((Palace.discover(start) if root is None else Palace.open(root)).root)
@@ -71,21 +75,29 @@ class Connection:
 
     @property
     def palace(self) -> Palace:
-        """The palace in which the server was started."""
-        if self._home is None:
-            raise WorkspaceError(
-                f"Mind Palace has no workspace: {self._refusal} The user has to start this server as "
-                "`palace serve --root /path/to/project`, or run `palace connect` in the project."
-            )
-        return self._home
+        """The palace in which the server was started, or else that of the editor's first project."""
+        if self._home:
+            return self._home
+        if self.is_homeless and (projects := self.editor_folders.projects):
+            return self._open(projects[0])
+        raise WorkspaceError(
+            f"Mind Palace has no workspace: {self._refusal} The user has to start this server as "
+            "`palace serve --root /path/to/project`, or run `palace connect` in the project."
+        )
+
+    @property
+    def is_homeless(self) -> bool:
+        """Whether the server was started outside any project, and has to ask the client for its folders."""
+        return self._home is None and not self._root_was_given
 
     def hear(self, client: str) -> None:
         """Note a request from the client of this name, after which the agent is named."""
         if self._agent == _UNNAMED and client.strip():
             self._agent = client
         self._client = next((name for word, name in _CLIENTS.items() if word in client.lower()), "")
-        if self._client and self._home:
-            state.hear(self._client, "server", self._home.root)
+        for root in [self._home.root] if self._home else self.editor_folders.projects:
+            if self._client:
+                state.hear(self._client, "server", root)
 
     def warm_up(self) -> None:
         """Start indexing, once, so that the first question does not have to."""
@@ -102,13 +114,15 @@ class Connection:
     @contextlib.contextmanager
     def session(self, caller: Requester, checkout: str = "") -> Iterator[ClientSession]:
         """The caller's session, in the checkout that it names or else the one that it is in."""
-        home = self._home_of(caller)
+        chosen = self.editor_folders.named(checkout.strip()) if self.is_homeless else None
+        home = self._open(chosen) if chosen else self._home_of(caller)
         if self._if_used:
             mark_used(home.root)
         client = ClientSession(home, self._agent, caller.conversation, is_subagent=bool(caller.subagent))
         try:
-            if len(worktrees := home.worktrees()) > 1 or checkout.strip():
+            if not chosen and (len(worktrees := home.worktrees()) > 1 or checkout.strip()):
                 self._choose(client, worktrees, caller, checkout.strip())
+            client.heading = self.editor_folders.heading(client.palace.root) or client.heading
             yield client
         finally:
             self._agent = client.agent
@@ -163,7 +177,7 @@ def _named(worktrees: tuple[Path, ...], given: str) -> Path:
     called = [root for root in worktrees if root.name == given]
     if len(called) == 1:
         return called[0]
-    folder = os.path.join(worktrees[0], given)
+    folder = os.path.join(worktrees[0], native_path(given))
     if os.path.isdir(folder) and (root := checkout_at(worktrees, folder)):
         return root
     raise InputError(

@@ -1,6 +1,7 @@
 """The SDK's server, with our handlers."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import anyio.to_thread
@@ -10,18 +11,21 @@ from mcp.server import Server, ServerRequestContext
 
 from palace_core.agents.server import resources
 from palace_core.agents.server.arguments import schema_of
-from palace_core.agents.server.calls import call
+from palace_core.agents.server.calls import call, tool_named
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.agents.server.connection import Connection, Requester
 from palace_core.agents.server.tools import INSTRUCTIONS, TOOLS, Tool
-from palace_core.errors import InputError, PalaceError
+from palace_core.errors import InputError, NotFoundError, PalaceError
 from palace_core.text import printable
 from palace_core.version import __version__
 
 T = TypeVar("T")
 Context = ServerRequestContext[Any]
+Page = types.PaginatedRequestParams | None
 
 _OUR_EXTENSION = "mind-palace-editor"  # the client whose searches are answered in JSON
+_ROOTS_WAIT = 5  # seconds
+_NO_SUCH_RESOURCE = -32002  # from the 2026 protocol on, INVALID_PARAMS is used instead
 
 
 def build(connection: Connection) -> Server[Any]:
@@ -45,7 +49,8 @@ class _Handlers:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+    async def list_tools(self, context: Context, params: Page) -> types.ListToolsResult:
+        _refuse_cursor(params)
         self._connection.hear(_client_name(context))
         return types.ListToolsResult(tools=list(map(_offered, TOOLS)))
 
@@ -54,12 +59,17 @@ class _Handlers:
         reply = await self._run(
             context,
             lambda: call(
-                self._connection, params.name, params.arguments or {}, _caller(context), for_editor=editor
+                self._connection,
+                tool_named(params.name).name,
+                params.arguments or {},
+                _caller(context),
+                for_editor=editor,
             ),
         )
         return types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.failed)
 
-    async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
+    async def list_resources(self, context: Context, params: Page) -> types.ListResourcesResult:
+        _refuse_cursor(params)
         # Clients list these as they connect, which must not wait for a scan.
         rooms = await self._run(
             context, lambda: _or_none(lambda: self._connection.palace.rooms(refresh=False))
@@ -81,7 +91,8 @@ class _Handlers:
         ]
         return types.ListResourcesResult(resources=[session, *listed])
 
-    async def list_templates(self, _: Context, __: object) -> types.ListResourceTemplatesResult:
+    async def list_templates(self, _: Context, params: Page) -> types.ListResourceTemplatesResult:
+        _refuse_cursor(params)
         return types.ListResourceTemplatesResult(
             resource_templates=[
                 types.ResourceTemplate(
@@ -100,13 +111,21 @@ class _Handlers:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = await self._in_session(context, lambda client: resources.read(client, params.uri))
+        def read(client: ClientSession) -> str:
+            try:
+                return resources.read(client, params.uri)
+            except NotFoundError as error:
+                code = _NO_SUCH_RESOURCE if context.protocol_version < "2026" else types.INVALID_PARAMS
+                raise MCPError(code, printable(str(error)), {"uri": params.uri}) from None
+
+        text = await self._in_session(context, read)
         kind = "text/plain" if params.uri.startswith("palace://files/") else "text/markdown"
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=kind)]
         )
 
-    async def list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
+    async def list_prompts(self, context: Context, params: Page) -> types.ListPromptsResult:
+        _refuse_cursor(params)
         playbooks = await self._run(context, lambda: _or_none(lambda: self._connection.palace.playbooks()))
         task = types.PromptArgument(name="task", description="What to apply the playbook to", required=False)
         return types.ListPromptsResult(
@@ -134,12 +153,29 @@ class _Handlers:
 
     async def _run(self, context: Context, work: Callable[[], T]) -> T:
         """Run `work` on a thread, so that one slow answer holds up no other."""
+        if self._connection.is_homeless:
+            await self._ask_for_folders(context)
         self._connection.hear(_client_name(context))
         try:
             return await anyio.to_thread.run_sync(work)
         except PalaceError as error:
             code = types.INVALID_PARAMS if isinstance(error, InputError) else types.INTERNAL_ERROR
             raise MCPError(code=code, message=printable(str(error))) from None
+
+    async def _ask_for_folders(self, context: Context) -> None:
+        """Ask before each answer, since the user may have added a folder to the window."""
+        session = context.session
+        if session.client_capabilities and session.client_capabilities.roots and session.can_send_request:
+            with suppress(MCPError, ValueError):  # the last list stands
+                listed = await session.send_request(
+                    types.ListRootsRequest(), types.ListRootsResult, _ROOTS_WAIT
+                )
+                self._connection.editor_folders.update([str(root.uri) for root in listed.roots])
+
+
+def _refuse_cursor(params: Page) -> None:
+    if params and params.cursor:
+        raise MCPError(types.INVALID_PARAMS, "This cursor is unknown: every list comes in one page.")
 
 
 def _caller(context: Context) -> Requester:

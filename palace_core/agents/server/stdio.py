@@ -1,5 +1,6 @@
 """Running the server on standard input and output, from the first request to a clean exit."""
 
+import json
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ import mcp.types as types
 from anyio.abc import ObjectReceiveStream, ObjectSendStream, TaskGroup
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
 
 from palace_core.agents.server.connection import Connection
 from palace_core.agents.server.protocol import build
@@ -49,11 +51,12 @@ async def _serve(connection: Connection) -> None:
 
 
 class _Relay:
-    """Stands between the client and the SDK, for three things.
+    """Stands between the client and the SDK, for four things.
 
     - The SDK drops the requests in flight when the input ends, so the end waits until they are answered.
     - It refuses a handshake after a request of the 2026 protocol, which is what Codex falls back to when we
       are slow to start. So a handshake begins a new run of the SDK's server.
+    - It ignores a line that is not JSON, or is no message at all, where JSON-RPC asks for an error.
     - Indexing starts only after the first reply, since it would take the processor from that.
     """
 
@@ -80,6 +83,8 @@ class _Relay:
                     cancelled = (message.params or {}).get("requestId")
                     if isinstance(cancelled, int | str):
                         del self._unanswered[cancelled]
+                elif isinstance(item, ValidationError) and (refusal := _refusal(item)):
+                    await self._to_client.send(SessionMessage(refusal))
                 await sink.send(item)
             with anyio.move_on_after(_LAST_ANSWERS):
                 while self._unanswered:
@@ -102,3 +107,30 @@ class _Relay:
                 if isinstance(message, types.JSONRPCResponse | types.JSONRPCError):
                     self._unanswered -= Counter([message.id])
                     self._connection.warm_up()
+
+
+def _refusal(error: ValidationError) -> types.JSONRPCError | None:
+    """Return the reply to a malformed line; None if it is blank, needs no reply, or the SDK has sent one."""
+    for problem in error.errors():
+        given = problem["input"]
+        if problem["type"] == "json_invalid":
+            return _error(None, types.PARSE_ERROR, "Parse error") if _is_broken_json(given) else None
+        if problem["type"] in ("missing", "model_type") and len(problem["loc"]) <= 2:  # the whole message
+            fields = given if isinstance(given, dict) else {}
+            if fields.keys().isdisjoint(("method", "result", "error")):
+                return _error(fields.get("id"), types.INVALID_REQUEST, "Invalid request")
+            break
+    return None
+
+
+def _is_broken_json(line: str) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError) as error:
+        return isinstance(error, json.JSONDecodeError) and bool(line.strip())
+    return False
+
+
+def _error(identifier: object, code: int, message: str) -> types.JSONRPCError:
+    known = identifier if isinstance(identifier, int | str) and not isinstance(identifier, bool) else None
+    return types.JSONRPCError(jsonrpc="2.0", id=known, error=types.ErrorData(code=code, message=message))

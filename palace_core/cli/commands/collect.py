@@ -46,6 +46,6 @@ def run(args: argparse.Namespace, out: Output) -> int:
         file = pack.file or ""
         out.line(Styled(shorten(pack.goal, 200), "bold"))
         out.line(f"{', '.join(counts)}: {pack.tokens:,} of {pack.budget:,} tokens")
-        shown = file.removeprefix(os.path.join(palace.root, ""))
+        shown = file.removeprefix(os.path.join(palace.root, "")).replace(os.sep, "/")
         out.line("Wrote ", Styled(shown, "cyan", file), Styled("; --print shows it as Markdown", "dim"))
     return 0

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import site
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from palace_core.cli.update.sources import Source
 from palace_core.errors import PalaceError
+from palace_core.programs import command_line, find_program
 
 DISTRIBUTION = "mind-palace-workbench"
 
@@ -29,11 +29,11 @@ class Installer:
         """Run the installer. Its output goes to standard error, as progress."""
         for program, *arguments in self.commands:
             shown = shlex.join([program, *arguments])
-            if not (path := shutil.which(program)):
+            if not (path := find_program(program)):
                 raise PalaceError(f"{program} installed this, but is not on PATH. Find it and run: {shown}")
             # Installers read configuration from the current folder, which may be a stranger's repository.
             with tempfile.TemporaryDirectory() as nowhere:
-                command = [os.path.abspath(path), *arguments]
+                command = command_line([path, *arguments])
                 done = subprocess.run(command, cwd=nowhere, env=os.environ | self.environment, stdout=2)
             if done.returncode:
                 raise PalaceError(f"The update failed. See what {self.name} said above, then run: {shown}")

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from palace_core.errors import PalaceError
+from palace_core.programs import find_program
 
 _SECONDS_TO_ANSWER = 60
 _SHIPPED = {"palace_core": "palace_core", "palace_tui": "palace_tui", "themes": "palace_tui/builtin_themes"}
@@ -57,9 +58,11 @@ class GitSource:
         return Comparison(False, f"{revision} is still at {self.commit[:10]}.")
 
     def _ask_git(self, names: list[str]) -> dict[str, str]:
+        if not (git := find_program("git")):
+            raise PalaceError("Cannot run git: it is not on PATH. Install it and try again.")
         # Not from the current folder, whose git configuration may be a stranger's.
         with tempfile.TemporaryDirectory() as nowhere:
-            command = ["git", "ls-remote", "--", self.url, *names]
+            command = [git, "ls-remote", "--", self.url, *names]
             try:
                 done = subprocess.run(
                     command, cwd=nowhere, capture_output=True, errors="replace", timeout=_SECONDS_TO_ANSWER

@@ -8,7 +8,6 @@ from palace_core.changes.parsed_file import ParsedFile
 from palace_core.changes.scoring import Neighbours
 from palace_core.changes.trees import Tree
 from palace_core.errors import InputError, NotFoundError
-from palace_core.files import relative_path
 from palace_core.index.records import Symbol
 from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.constants import constants_read
@@ -24,7 +23,7 @@ from palace_core.text import shorten
 def locate(code: Tree, given: str) -> Location:
     """Parse an anchor. Its path is made relative to the root, and may not exist."""
     location = Location.parse(given, lambda text: code.exists(text.replace("\\", "/")))
-    return location._replace(path=relative_path(code.root, location.path))
+    return location._replace(path=code.index.path_of(location.path, may_be_name=True))
 
 
 def resolve_all(code: Tree, given: Sequence[str]) -> list[Version]:
@@ -158,13 +157,14 @@ def _at_lines(code: Tree, file: ParsedFile, first: int, last: int, *, exactly: b
 def _by_name(code: Tree, given: str, path: str, symbol: str | None, lines: tuple[int, int] | None) -> Version:
     if not path:
         raise InputError(f"{given} is the whole project. Leave the anchor out, or name a part of it.")
-    if os.path.isdir(code.root / path) and (symbol or lines):
+    is_there = code.exists(path) and code.index.path_of(path) == path  # on Windows, `Billing` finds `billing`
+    if is_there and os.path.isdir(code.root / path) and (symbol or lines):
         raise InputError(
             f"{path} is a folder, which has no lines or symbols. Anchor to it alone, or to a file."
         )
     if "/" in path and (reason := code.why_absent(path)):
         raise InputError(f"{path} cannot be read: {reason}. Check it out first.")
-    if code.exists(path):
+    if is_there:
         cause = (
             "holds no file of the project"
             if os.path.isdir(code.root / path)

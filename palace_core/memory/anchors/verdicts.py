@@ -94,6 +94,11 @@ def _find(code: Tree, versions: Versions) -> Finding:
     for place in dict.fromkeys(version.place for version in reversed(versions)):
         if finding := _in_place(code, latest[place], versions):
             return finding
+    # A shared file from another system may spell the path in another letter case or Unicode form.
+    last = versions[-1]
+    respelt = last._replace(path=code.index.path_of(last.path))
+    if respelt != last and (finding := _in_place(code, respelt, versions)):
+        return finding._replace(followed=True)
     return _elsewhere(code, versions)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 from palace_core.changes.trees import Span, Tree
-from palace_core.files import relative_path
 from palace_core.learning import Learning
 from palace_core.location import Location
 from palace_core.memory.anchors.judgement import Judgement
@@ -52,7 +51,7 @@ class Target:
 
     @classmethod
     def on_disk(cls, code: Tree, location: Location) -> "Target":
-        location = location._replace(path=relative_path(code.root, location.path))
+        location = location._replace(path=code.index.path_of(location.path))
         file = code.file(location.path) if location.path else None
         symbols = file.source.symbols if file else ()
         return cls(
@@ -141,7 +140,7 @@ def about(
 
 def _should_read(view: MemoryView, location: Location) -> bool:
     """Whether to read a location's file. Without `refresh`, a changed file with no anchors is skipped."""
-    path = relative_path(view.code.root, location.path)
+    path = view.code.index.path_of(location.path)
     if view.code.may_refresh or any(source.repository.anchored_in(path) for source in view.sources):
         return True
     return bool(view.code.digests([path])) or any(

@@ -10,6 +10,8 @@ from pathlib import Path
 import apsw
 
 from palace_core.errors import StorageError
+from palace_core.index import idle
+from palace_core.paths import sqlite_uri
 
 LONG_WAIT = 10.0
 """Seconds to wait for a lock when the caller needs the result."""
@@ -36,6 +38,7 @@ class SqliteFile:
         self._opened_at = time.monotonic_ns()
         self._reader = _Slot()
         self._writer = _Slot() if path else self._reader
+        self._idle_closer = idle.IdleCloser(self.close)
 
     @contextlib.contextmanager
     def reading(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
@@ -59,6 +62,8 @@ class SqliteFile:
 
     def token(self) -> object:
         """Returns a value that changes with every commit to the database, by any process."""
+        if idle.ENABLED and self.path:  # `data_version` starts anew with each connection
+            return _stamp(str(self.path)), _stamp(f"{self.path}-wal")
         with self.reading() as db:
             return self._opened_at, db.pragma("data_version")
 
@@ -97,6 +102,8 @@ class SqliteFile:
             raise self.damaged(error) from error
         finally:
             slot.lock.release()
+            if self.path:
+                self._idle_closer.touch()
 
     def _busy(self) -> BusyError:
         return BusyError(f"{self.path} is locked by another process. Try again when that has finished.")
@@ -107,10 +114,12 @@ class SqliteFile:
         elif self._read_only:
             # With no log beside it nobody has it open, and reading it the usual way would create one.
             idle = not any(os.path.exists(f"{self.path}-{side}") for side in ("wal", "journal"))
-            uri = self.path.as_uri() + ("?immutable=1" if idle else "")
+            uri = sqlite_uri(self.path) + ("?immutable=1" if idle else "")
             db = apsw.Connection(uri, flags=apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
         else:
-            db = apsw.Connection(self.path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+            db = apsw.Connection(
+                sqlite_uri(self.path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI
+            )
         # The file may have come with the repository, so nothing in it gets to run.
         db.config(apsw.SQLITE_DBCONFIG_DEFENSIVE, 1)
         db.config(apsw.SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0)
@@ -163,6 +172,14 @@ def create_empty(path: Path) -> None:
         path.touch(exist_ok=False)
     except OSError as error:
         raise StorageError(f"Cannot create {path}: {error.strerror}.") from error
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    """Returns a file's size and time; None if it is empty or missing, as a log without changes is."""
+    with contextlib.suppress(OSError):
+        if (status := os.stat(path)).st_size:
+            return status.st_size, status.st_mtime_ns
+    return None
 
 
 def identity(path: Path) -> tuple[int, int] | None:

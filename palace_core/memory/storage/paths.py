@@ -27,6 +27,7 @@ from palace_core.memory.storage.file_names import (
     PERSONAL,
     USUAL,
 )
+from palace_core.paths import is_link
 from palace_core.text import storable
 
 _HOMES = "homes"
@@ -128,7 +129,7 @@ def folder_in_git(root: Path) -> Path | None:
     except WorkspaceError:
         return None
     files = (f"{folder}/{file}" for file in (JOURNAL, LEDGER, _HOMES, DATABASE))
-    return None if any(map(os.path.islink, files)) else folder
+    return None if any(map(is_link, files)) else folder
 
 
 def _own_name(root: Path) -> str | None:
