@@ -63,7 +63,7 @@ def _annotations(review: Review) -> Iterator[_Annotation]:
             places = (f"{caller.path}:{caller.line}" for caller in review.callers if caller.of == label)
             message = f"The signature of {symbol.name} changed. Callers that did not: {first_few(places, 3)}"
             yield _Annotation("notice", symbol.path, symbol.line, "Changed signature", message)
-        if symbol.unlinked:
+        if symbol.unlinked and symbol.change not in ("modified", "added"):
             places = (f"{line.path}:{line.line}" for line in symbol.unlinked)
             message = f"These lines spell the name, and may also use {symbol.name}: {first_few(places, 3)}"
             yield _Annotation("notice", symbol.path, symbol.line, "Unlinked lines", message)

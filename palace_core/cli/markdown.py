@@ -11,22 +11,22 @@ _MOST_DETAILS = 5
 _SECTION_SIZE = 5000  # characters, so that a review stays under GitHub's limit of 65,536
 
 
-def as_markdown(report: Report, title: str) -> str:
+def as_markdown(report: Report, title: str, most_rows: int | None = None) -> str:
     """Return the report under a heading that starts with `title`. Its outcome comes first."""
     lines = [f"## {title} {_row_text(report.heading)}" if report.heading else f"## {title}"]
     if report.outcome:
         lines += ["", _row_text(report.outcome)]
     for section in report.sections:
-        lines += ["", *_section_lines(section)]
+        lines += ["", *_section_lines(section, most_rows or _MOST_ROWS)]
     if report.notes:
         lines += ["", "### Notes", "", *(f"- {note}" for note in report.notes)]
     return "\n".join(lines)
 
 
-def _section_lines(section: Section) -> list[str]:
+def _section_lines(section: Section, most_rows: int) -> list[str]:
     if not section.rows:
         return [section.empty]
-    items = fitting([_list_item(row) for row in section.rows[:_MOST_ROWS]], _SECTION_SIZE)
+    items = fitting([_list_item(row) for row in section.rows[:most_rows]], _SECTION_SIZE)
     if len(items) < len(section.rows):
         items.append(f"- and {len(section.rows) - len(items):,} more")
     title = f"{section.title} ({section.tally})" if section.tally else section.title

@@ -14,6 +14,7 @@ from palace_core.index.service import Index, Progress
 from palace_core.text import plural
 
 if TYPE_CHECKING:
+    from palace_core.graph.application.updating import Means
     from palace_core.graph.codebase import Codebase
     from palace_core.graph.tasks import Request
 
@@ -85,7 +86,7 @@ class Linking:
             notes.append(f"{plural(len(failed), 'file')} could not be linked, such as {min(failed)}.")
         return notes
 
-    def codebase(self) -> "Codebase":
+    def codebase(self, reader: Reader | None = None) -> "Codebase":
         """The facts of the files, for resolving in this process. Parsers still run in a worker."""
         from palace_core.graph.codebase import Codebase
 
@@ -93,7 +94,7 @@ class Linking:
             packed: bytes | None = self._index.workers().call("references", [(language, text)])[0]
             return packed
 
-        return Codebase(self.reader, self.store, parse)
+        return Codebase(reader or self.reader, self.store, parse)
 
     def application_facts(self, *, complete: bool, also: str = "") -> FactStore:
         """Return the facts that frameworks' rules make of the files, once they are up to date.
@@ -103,17 +104,22 @@ class Linking:
         facts = FactStore(self.store, self.reader.generation)
         is_enough = facts.is_complete or not (complete or (also and not facts.is_read_whole(also)))
         if not (facts.is_current and is_enough):
-            from palace_core.graph.application.updating import Means, update
+            from palace_core.graph.application.updating import update
 
-            means = Means(
-                self._run_rules,
-                self.codebase,
-                lambda paths: self.link(dict.fromkeys(paths, (OUTLINE_ONLY,))),
-                partial(self.report, "Reading routes and keys"),
-            )
-            update(facts, self.reader, means, complete=complete, also=also)
+            update(facts, self.reader, self.means(self.reader), complete=complete, also=also)
         self.failed_rules = facts.meta("failed")
         return facts
+
+    def means(self, reader: Reader) -> "Means":
+        """Return the means of reading the application in this snapshot, or in one laid over it."""
+        from palace_core.graph.application.updating import Means
+
+        return Means(
+            self._run_rules,
+            partial(self.codebase, reader),
+            lambda paths: self.link(dict.fromkeys(paths, (OUTLINE_ONLY,))),
+            partial(self.report, "Reading routes and keys"),
+        )
 
     def _run_rules(self, calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, bytes | None]]:
         workers = self._index.workers()

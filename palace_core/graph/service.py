@@ -1,6 +1,6 @@
 """`Graph`: the questions that can be asked about references. This is what the layers above use."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from palace_core.graph import edges
@@ -15,7 +15,7 @@ from palace_core.graph.records import LIKELY, RESOLVED, TYPE, Dependencies, Impa
 from palace_core.graph.store import delete_stores
 from palace_core.graph.unlinked import unlinked_lines
 from palace_core.index.reader import Reader
-from palace_core.index.records import Symbol
+from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.service import Index, Progress
 from palace_core.record import replace
 
@@ -155,6 +155,35 @@ class Graph:
 
         report = self.ask(lambda queries: route_report(queries.application, words))
         return replace(report, cut=(*report.cut, *self.linking.notes))
+
+    def routes_with(self, others: Mapping[str, SourceFile | None]) -> list[WholeRoute]:
+        """The routes that other versions of some files would give. None stands for an absent file."""
+
+        def compose(queries: Queries) -> list[WholeRoute]:
+            today, routes = queries.declared, None
+            if others:
+                from palace_core.graph.application.updating import routes_with
+                from palace_core.index.overlay import OverlaidReader
+
+                reader = OverlaidReader(self.reader, others)
+                routes = routes_with(today.store, reader, list(others), self.linking.means(reader))
+            return [
+                route for route in (today.table.routes if routes is None else routes) if not route.is_test
+            ]
+
+        return self.ask(compose)
+
+    def senders_left_behind(
+        self, before: Sequence[WholeRoute], after: Sequence[WholeRoute], gone: Collection[WholeRoute]
+    ) -> list[tuple[WholeRoute, Use]]:
+        """The lines that still request one of the routes that have `gone` between `before` and `after`."""
+
+        def find(queries: Queries) -> list[tuple[WholeRoute, Use]]:
+            broken = list(queries.application.senders_left_behind(before, after, gone))
+            found = queries.as_edges([link for _, link in broken])
+            return [(route, queries.files.use(edge)) for (route, _), edge in zip(broken, found, strict=True)]
+
+        return self.ask(find) if gone else []
 
     def holding_tests(self, paths: Iterable[str]) -> set[str]:
         """Those of some test files that hold tests, and not only helpers."""

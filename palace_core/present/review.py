@@ -39,18 +39,24 @@ _TONES: dict[str, Tone] = {
     "added": "good",
     "cosmetic": "muted",
 }
+CHANGE_SECTIONS = ("contracts", "changed", "files", "cosmetic", "changed_generated")  # list what changed
 _MOST_SIGNATURES = 3  # that are shown as they were and as they are
 
 
 def review_report(review: Review, *, detailed: bool = False) -> Report:
     """With `detailed`, each test has a row, and so has each change to a heading or outside any symbol."""
     listed = list(review.symbols) if detailed else _code_symbols(review)
-    changed = [symbol for symbol in listed if symbol.change != "cosmetic"]
-    cosmetic = [symbol for symbol in listed if symbol.change == "cosmetic"]
+    contracts = [symbol for symbol in listed if symbol.contract]
+    by_tools = [symbol for symbol in listed if symbol.generated]
+    others = [symbol for symbol in listed if not (symbol.contract or symbol.generated)]
+    changed = [symbol for symbol in others if symbol.change != "cosmetic"]
+    cosmetic = [symbol for symbol in others if symbol.change == "cosmetic"]
     listed_paths = {symbol.path for symbol in listed}
     files = [_file_row(file) for file in review.changed if file.path not in listed_paths]
     gone = taken_away(review)
-    written = [caller for caller in review.callers if not caller.generated]
+    written = [caller for caller in review.callers if not (caller.generated or _is_lost(caller, gone))]
+    lost = [caller for caller in review.callers if not caller.generated and _is_lost(caller, gone)]
+    senders = [_caller_row(caller, gone) for caller in _taking_turns(lost)]
     generated = [_caller_row(caller, gone) for caller in review.callers if caller.generated]
     callers = [_caller_row(caller, gone) for caller in _taking_turns(written)]
     tests = [test_row(test) for test in review.tests] if detailed else _test_file_rows(review.tests)
@@ -59,12 +65,17 @@ def review_report(review: Review, *, detailed: bool = False) -> Report:
     outcome = Row((verdict_span(fresh=review.fresh), words(_outcome(review), "plain")))
     return Report(
         sections(
+            Section("contracts", "Changed contracts", _symbol_rows(contracts)),
+            Section("senders", "Requests that the change left behind", senders, tone="bad"),
             Section("learnings", "Learnings that this puts in doubt", doubted, tone="warn"),
             Section("docs", "Docs that this broke", reference_rows(review.docs), tone="bad"),
             undone_section(review.undone_fixes),
             Section("changed", "Changed", _symbol_rows(changed)),
             Section("files", "Other files" if listed else "Files", files),
             _minor_section("cosmetic", "Formatting and comments", _symbol_rows(cosmetic), bool(changed)),
+            _minor_section(
+                "changed_generated", "Generated code", _symbol_rows(by_tools), bool(contracts or others)
+            ),
             Section("callers", "Callers that the change did not touch", callers),
             _unlinked_section(review.symbols),
             _minor_section("generated", "Callers in generated code", generated, bool(callers)),
@@ -106,7 +117,7 @@ def affected_report(review: Review, symbol: ChangedSymbol, tests: Sequence[TestT
         mentions=tuple(mention for mention in review.mentions if names_symbol(mention.text)),
     )
     every_section = review_report(narrowed, detailed=True).sections
-    return Report(tuple(part for part in every_section if part.key not in ("changed", "files", "cosmetic")))
+    return Report(tuple(part for part in every_section if part.key not in CHANGE_SECTIONS))
 
 
 def taken_away(review: Review) -> set[str]:
@@ -120,6 +131,10 @@ def use_verb(caller: Caller, *, gone: bool) -> str:
     if caller.certainty == "likely":
         return "may still use" if gone else "may use"
     return "still uses" if gone else "uses"
+
+
+def _is_lost(caller: Caller, gone: Collection[str]) -> bool:
+    return caller.via in ("request", "rpc") and caller.of in gone
 
 
 def _size(review: Review) -> str:
@@ -174,12 +189,16 @@ def _symbol_facts(symbol: ChangedSymbol) -> str:
     """Return `+3 -1, from old.py, 2 untouched callers`."""
     sizes = [f"{sign}{count}" for sign, count in (("+", symbol.added), ("-", symbol.removed)) if count]
     facts = [" ".join(sizes)] if sizes else []
-    if symbol.moved_from:
+    if symbol.contract == "route" and symbol.moved_from:
+        facts.append(f"was {symbol.old_signature}")
+    elif symbol.moved_from:
         facts.append(
             f"from {symbol.moved_from.removeprefix(f'{symbol.path}::').removesuffix(f'::{symbol.name}')}"
         )
     if symbol.callers:
-        facts.append(plural(symbol.callers, "untouched caller"))
+        facts.append(
+            plural(symbol.callers, "untouched sender" if symbol.contract == "route" else "untouched caller")
+        )
     if symbol.unlinked_total:
         facts.append(plural(symbol.unlinked_total, "unlinked line"))
     return ", ".join(facts)

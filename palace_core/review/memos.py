@@ -13,7 +13,7 @@ from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.memos import Memos
 from palace_core.record import Record, fields_of
 
-_VERSION = 11  # raise it when an answer that is kept would come out differently
+_VERSION = 13  # raise it when an answer that is kept would come out differently
 
 
 class ReviewMemos(Memos):

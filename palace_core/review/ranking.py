@@ -54,7 +54,20 @@ def ranked(reader: Reader, symbols: Iterable[ChangedSymbol]) -> list[ChangedSymb
     """The most consequential first."""
     symbols = list(symbols)
     weights = {path: file_weight(reader, path) for path in {symbol.path for symbol in symbols}}
-    return sorted(symbols, key=lambda one: (-weights[one.path] * _score(one), one.path, one.line, one.name))
+
+    def order(symbol: ChangedSymbol) -> tuple[int, float, str, int, str]:
+        return _tier(symbol), -weights[symbol.path] * _score(symbol), symbol.path, symbol.line, symbol.name
+
+    return sorted(symbols, key=order)
+
+
+def _tier(symbol: ChangedSymbol) -> int:
+    """Contracts lead: what other programs may lose, then what other files may, then what is added."""
+    if not symbol.contract:
+        return 3 + symbol.generated
+    if symbol.contract == "signature":
+        return 1
+    return 2 if symbol.change == "added" or (symbol.change == "modified" and not symbol.removed) else 0
 
 
 def _score(symbol: ChangedSymbol) -> float:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from palace_core.git.ranges import Touched
 from palace_core.graph.records import IMPORT, Caller, TestToRun, Use
 from palace_core.graph.service import Graph, Unlinked
+from palace_core.index import kinds
 from palace_core.index.records import Symbol
 from palace_core.location import Location
 from palace_core.record import replace
+from palace_core.review.ranking import file_kind
 from palace_core.review.records import ChangedSymbol
 from palace_core.review.repository import Inventory
 from palace_core.syntax.languages import CODE, language_of
@@ -29,6 +31,7 @@ class Reach(NamedTuple):
     tests: list[TestToRun]
     notes: list[str]
     unlinked: dict[ChangedSymbol, Unlinked]
+    used_elsewhere: set[ChangedSymbol]  # by code in other files
 
     def counted(self, symbol: ChangedSymbol) -> ChangedSymbol:
         """A changed symbol with the number of its callers, and with its unlinked lines."""
@@ -47,15 +50,20 @@ class Reach(NamedTuple):
         return tuple(caller for _, caller in sorted(self.callers, key=order))
 
 
-def reach_of(tree: Inventory, symbols: Sequence[ChangedSymbol], files: Sequence[Touched]) -> Reach:
+def reach_of(
+    graph: Graph,
+    tree: Inventory,
+    symbols: Sequence[ChangedSymbol],
+    files: Sequence[Touched],
+    senders: Sequence[_Call],
+) -> Reach:
     """`tree` is the end of the range, and `symbols` have the most consequential first.
 
+    `senders` are the requests that the range left behind.
     References are those of the working tree, so none is taken from a file that differs from `tree`.
     """
-    repository = tree.repository
-    graph = Graph(repository.index, repository.reader, repository.progress)
     real = [symbol for symbol in symbols if symbol.change != "cosmetic"]
-    in_code = [symbol for symbol in real if symbol.name and _is_code(symbol.path)]
+    in_code = [symbol for symbol in real if symbol.name and _may_be_used(graph, symbol)]
     followed = in_code[:_MOST_SYMBOLS]
     today = {
         symbol: found
@@ -68,6 +76,7 @@ def reach_of(tree: Inventory, symbols: Sequence[ChangedSymbol], files: Sequence[
     broken: list[_Call] = [(symbol, caller) for symbol in followed for caller in _left_behind(graph, symbol)]
     broken += _importers_of_lost_names(graph, real, [caller for _, caller in broken])
     broken += _importers_left_behind(graph, files, [caller for _, caller in broken])
+    broken += senders
     indirect = [*_symbols_of_callers(graph, broken), *_symbols_under_imports(graph, real)]
     checked_out = [path for path in paths if path not in tree.from_git]
     report = graph.impact(list(today.values()), 1, checked_out, indirect)
@@ -100,7 +109,17 @@ def reach_of(tree: Inventory, symbols: Sequence[ChangedSymbol], files: Sequence[
             "is not checked out."
         )
     unlinked = {symbol: _unlinked(graph, symbol, tree) for symbol in followed}
-    return Reach(list(callers.values()), tests, notes, unlinked)
+    used = [*broken, *((targets.get(caller.of), caller) for caller in direct)]
+    elsewhere = {
+        target
+        for target, caller in used
+        if target and caller.path != target.path and not is_test(caller.path)
+    }
+    return Reach(list(callers.values()), tests, notes, unlinked, elsewhere)
+
+
+def _may_be_used(graph: Graph, symbol: ChangedSymbol) -> bool:
+    return _is_code(symbol.path) or file_kind(graph.reader, symbol.path) == kinds.SCHEMA
 
 
 def _is_code(path: str) -> bool:
@@ -123,7 +142,7 @@ def _former(symbol: ChangedSymbol) -> Symbol:
     return Symbol(place.path, name, symbol.kind, "", parent or None, 1, 1)
 
 
-def _as_callers(uses: Sequence[Use], of: str) -> Iterator[Caller]:
+def as_callers(uses: Sequence[Use], of: str) -> Iterator[Caller]:
     """The uses as callers of the symbol at a location. A call says more than the import in its file."""
     calling = {use.path for use in uses if use.symbol}
     for use in uses:
@@ -139,7 +158,7 @@ def _callers_of(graph: Graph, symbol: Symbol) -> Iterator[Caller]:
         for use in in_code
         if use.via != IMPORT and (use.path, use.symbol) != (symbol.path, symbol.qualified)
     ]
-    return _as_callers(calls, f"{symbol.path}::{symbol.qualified}")
+    return as_callers(calls, f"{symbol.path}::{symbol.qualified}")
 
 
 def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterable[Caller]:
@@ -151,7 +170,7 @@ def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterable[Caller]:
         uses = sum(graph.uses([still_here]), ())
     else:
         uses = graph.remaining_uses(former)
-    return _as_callers(uses, f"{former.path}::{former.qualified}")
+    return as_callers(uses, f"{former.path}::{former.qualified}")
 
 
 def _importers_of_lost_names(
@@ -170,7 +189,7 @@ def _importers_of_lost_names(
             else removed
         )
         for name, uses in graph.uses_of_lost_exports(symbol.path, names).items() if names else ():
-            for caller in _as_callers(uses, f"{symbol.path}::{symbol.name or name}"):
+            for caller in as_callers(uses, f"{symbol.path}::{symbol.name or name}"):
                 if (caller.path, caller.symbol, caller.of) not in listed:
                     yield symbol, caller
 
@@ -183,7 +202,7 @@ def _importers_left_behind(
     gone = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
     for path in gone[:_MOST_SYMBOLS]:
         imports = [use for use in graph.remaining_imports(path) if (use.path, path) not in listed]
-        yield from ((None, caller) for caller in _as_callers(imports, path))
+        yield from ((None, caller) for caller in as_callers(imports, path))
 
 
 def _symbols_of_callers(graph: Graph, calls: Iterable[_Call]) -> Iterator[Symbol]:

@@ -42,6 +42,9 @@ class ChangedSymbol(Record):
     unlinked: tuple[UnlinkedLine, ...] = ()
     """The first of the `unlinked_total` lines that spell its name and are tied to nothing."""
     unlinked_total: int = 0
+    contract: str = ""
+    """`route`, `rpc`, `schema` or `signature`, if code in other files or other programs relies on it."""
+    generated: bool = False
 
 
 class NamedRange(Record):

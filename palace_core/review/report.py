@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from palace_core.git.failures import explain
 from palace_core.git.objects import commit_named
 from palace_core.git.ranges import Range, Touched
+from palace_core.graph.service import Graph
 from palace_core.learning import SHARED_FOLDER
 from palace_core.mention import Mention
 from palace_core.review.changes import changed_symbols
+from palace_core.review.contracts import marked, route_changes
 from palace_core.review.docs.check import broken_by
 from palace_core.review.docs.documents import KINDS
 from palace_core.review.docs.mentions import mentions
@@ -56,8 +58,20 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
         notes.append(f"Symbols were compared in only {_MOST_FILES:,} of {plural(len(files), 'file')}.")
     compared = [file for file in files[:_MOST_FILES] if not file.path.startswith(f"{SHARED_FOLDER}/")]
     symbols = ranked(reader, changed_symbols(repository, span, compared))
-    reach = reach_of(tree, symbols, files)
-    counted = map(reach.counted, symbols)
+    graph = Graph(repository.index, reader, repository.progress)
+    routes = route_changes(repository, graph, span, compared)
+    reach = reach_of(graph, tree, symbols, files, routes.senders)
+    # The outline has a symbol for some routes, which says less than the whole route does.
+    rerouted = {route.path for route in routes.symbols}
+    symbols = [
+        symbol
+        for symbol in symbols
+        if symbol.kind != "route" or symbol.change == "modified" or symbol.path not in rerouted
+    ]
+    counted = (
+        marked(repository, reach.counted(symbol), is_used_elsewhere=symbol in reach.used_elsewhere)
+        for symbol in (*routes.symbols, *symbols)
+    )
     # What only moved along with its file is of interest if something still looks for it there.
     symbols = ranked(reader, (one for one in counted if one.diff or one.callers or _moved_itself(one, files)))
     docs = broken_by(tree, span, files, checked_out) if reader.state.complete else []
@@ -74,7 +88,7 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
         tests=tuple(reach.tests),
         docs=tuple(docs),
         mentions=tuple(_mentions(tree, symbols, files, docs)),
-        notes=(*notes, *reach.notes),
+        notes=(*notes, *routes.notes, *reach.notes),
     )
 
 

@@ -50,7 +50,7 @@ def test_a_rename_that_leaves_a_caller_behind_comes_first(branch):
         "auth/tokens.py", "make_token", "mint_token"
     )
     shown = branch.run("review").stdout
-    assert shown.index("renamed   mint_token") < shown.index("charge_card")
+    assert shown.index("renamed  mint_token") < shown.index("charge_card")
     assert "auth/login.py:7  log_in  may still use make_token" in shown
 
 

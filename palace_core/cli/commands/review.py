@@ -4,6 +4,7 @@ import argparse
 
 from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output
+from palace_core.cli.parser import at_least_one
 from palace_core.cli.workspace import open_with_notices
 from palace_core.errors import InputError
 from palace_core.present.review import review_report
@@ -18,6 +19,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         metavar="RANGE",
         help="such as main...HEAD, or HEAD for uncommitted work (default: this branch, with that work)",
+    )
+    parser.add_argument(
+        "--limit",
+        type=at_least_one,
+        metavar="N",
+        help=f"the most to show in each list (default: {_MOST_ROWS})",
     )
     parser.add_argument("--check", action="store_true", help="exit 1 if it broke a learning or a document")
     parser.add_argument(
@@ -35,11 +42,11 @@ def run(args: argparse.Namespace, out: Output) -> int:
         elif args.format == "markdown":
             from palace_core.cli.markdown import as_markdown
 
-            out.text(as_markdown(review_report(review), "Review of"))
+            out.text(as_markdown(review_report(review), "Review of", args.limit))
         elif args.format == "github":
             from palace_core.cli.annotations import as_annotations
 
             out.text(as_annotations(review, palace.root))
         else:
-            Drawing(palace, out).report(review_report(review), _MOST_ROWS)
+            Drawing(palace, out).report(review_report(review), args.limit or _MOST_ROWS, "--limit shows them")
     return BROKEN if args.check and not review.fresh else 0

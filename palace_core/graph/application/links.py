@@ -1,7 +1,7 @@
 """`Application`: the one join of the routes and keys that files provide with the lines that use them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -58,7 +58,9 @@ class Application:
 
     @cached_property
     def table(self) -> RouteTable:
-        routes = list(map(WholeRoute._make, self.store.meta("routes") or ()))
+        return self.table_of(list(map(WholeRoute._make, self.store.meta("routes") or ())))
+
+    def table_of(self, routes: Sequence[WholeRoute]) -> RouteTable:
         bases = (name for _, name in self.store.keys_of_family("base"))
         return RouteTable(routes, bases, self.store.keys_of_family("url"))
 
@@ -97,6 +99,22 @@ class Application:
                 if route in reached:
                     links.append(_sending(found, route, is_certain))
         return list(dict.fromkeys(links))
+
+    def senders_left_behind(
+        self, before: Sequence[WholeRoute], after: Sequence[WholeRoute], gone: Collection[WholeRoute]
+    ) -> Iterator[tuple[WholeRoute, Link]]:
+        """Yield today's requests that reached a route which has `gone`, and no longer reach its handler."""
+        old_table, new_table = self.table_of(before), self.table_of(after)
+        for route in gone:
+            for found in self.store.requests_spelling(
+                key_word(route.pattern), old_table.names_leading_to(route)
+            ):
+                reached, is_certain = old_table.reached_by(found.fact, found.path)
+                if route in reached:
+                    handlers = {(old.handler.path, old.handler.qualified) for old in reached}
+                    now = new_table.reached_by(found.fact, found.path)[0]
+                    if not any((new.handler.path, new.handler.qualified) in handlers for new in now):
+                        yield route, _sending(found, route, is_certain)
 
     def links_from(self, path: str, first: int = 1, last: int = 1 << 30) -> list[Link]:
         """Return the links that leave some lines of a file, in the order of the lines."""

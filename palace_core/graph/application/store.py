@@ -98,7 +98,7 @@ class FactStore:
 
     def put(self, path: str, version: str, facts: Sequence[RuledFact]) -> None:
         """Store a file's facts, which `remove` has cleared. Those that bear on other files stay together."""
-        run, composing = self._rows, []
+        run = self._rows
         for rule, fact in facts:
             if isinstance(fact, Request):
                 run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", path, rule, *fact)
@@ -109,9 +109,7 @@ class FactStore:
             elif isinstance(fact, Provision) and _stands_alone(fact):
                 provision = (path, fact.key, name_in(fact.key), pack([(rule, fact)]))
                 run("INSERT INTO provisions VALUES (?, ?, ?, ?)", *provision)
-            else:
-                composing.append((rule, fact))
-        if composing:
+        if composing := composing_part(facts):
             run("INSERT INTO composing VALUES (?, ?)", path, pack(composing))
         run("INSERT INTO read_by_rules VALUES (?, ?)", path, version)
 
@@ -164,6 +162,17 @@ class FactStore:
             return self._rows(f"{sql} ORDER BY path, rowid")
         column, value = ("name", name) if path is None else ("path", path)
         return self._rows(f"{sql} WHERE {column} = ? ORDER BY path, rowid", value)
+
+
+def composing_part(facts: Sequence[RuledFact]) -> tuple[RuledFact, ...]:
+    """Return those of a file's facts that bear on other files, or need them."""
+    return tuple(
+        (rule, fact)
+        for rule, fact in facts
+        if not (
+            isinstance(fact, Request | Consumption) or (isinstance(fact, Provision) and _stands_alone(fact))
+        )
+    )
 
 
 def _stands_alone(provision: Provision) -> bool:

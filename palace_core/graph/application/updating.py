@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from palace_core.graph.application.store import FAILED, WHOLE, FactStore
+from palace_core.graph.application.route_table import WholeRoute
+from palace_core.graph.application.store import FAILED, WHOLE, FactStore, composing_part
 from palace_core.graph.resolve.paths import upward
 from palace_core.index.names import file_versions
 from palace_core.index.reader import FileRow, Reader
@@ -72,6 +73,32 @@ def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, al
         store.set_meta("failed", sorted(path for path, stamp in store.versions().items() if stamp == FAILED))
         store.set_meta("complete", complete)
         store.set_meta("generation", reader.generation)
+
+
+def routes_with(
+    store: FactStore, reader: Reader, replaced: Sequence[str], means: Means
+) -> list[WholeRoute] | None:
+    """Return the routes of `reader`, whose `replaced` files differ from those that `store` describes.
+
+    Returns None if they are the stored ones. Those of tests may be missing.
+    """
+    from palace_core.graph.application.composition import Composition
+    from palace_core.graph.application.targets import Targets
+
+    replaced = [path for path in replaced if not is_test(path)]
+    manifests = _Manifests(reader, dict.fromkeys(filter(_MANIFEST.fullmatch, reader.paths()), ""))
+    present = {path: False for path in replaced if reader.file(path)}
+    read = {
+        path: composing_part(unpack(packed))
+        for path, packed in _read(reader, present, manifests, means)
+        if packed
+    }
+    stored = {path: packed for path, packed in store.composing() if not is_test(path)}
+    is_same = all(read.get(path, ()) == (unpack(stored[path]) if path in stored else ()) for path in replaced)
+    if is_same and not _affects_composition(store, reader, replaced):
+        return None
+    facts = {path: unpack(stored[path]) for path in stored.keys() - replaced} | read
+    return Composition(sorted(facts.items()), Targets(means.codebase(), means.prepare)).routes
 
 
 def _affects_composition(store: FactStore, reader: Reader, changed: Sequence[str]) -> bool:

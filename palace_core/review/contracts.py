@@ -1,0 +1,127 @@
+"""The changes that other programs can notice: routes, RPC messages, schemas and exported signatures."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from palace_core.git.ranges import Range, Touched
+from palace_core.graph.application.route_table import WholeRoute
+from palace_core.graph.records import Caller
+from palace_core.graph.service import Graph
+from palace_core.index import kinds
+from palace_core.record import replace
+from palace_core.review.ranking import file_kind
+from palace_core.review.reach import as_callers
+from palace_core.review.records import ChangedSymbol
+from palace_core.review.repository import Repository
+from palace_core.workspace.roles import GENERATED, TEST
+
+_MOST_DIFFERING = 600  # files between a commit and the working tree; past that, routes are not compared
+_RPC_FILES = (".proto", ".graphql", ".graphqls", ".gql", ".thrift", ".avsc")
+_BREAKING = ("removed", "renamed", "moved", "signature")
+
+_RouteKey = tuple[str, str]  # a method, and a pattern without the names of its parameters
+
+
+class RouteChanges(NamedTuple):
+    """`senders` are the lines that still request a route as it was, each with the change that broke it."""
+
+    symbols: list[ChangedSymbol]
+    senders: list[tuple[ChangedSymbol, Caller]]
+    notes: list[str]
+
+
+def route_changes(
+    repository: Repository, graph: Graph, span: Range, files: Sequence[Touched]
+) -> RouteChanges:
+    """Compare the whole routes at the two ends of a range."""
+    ends = [_routes_at(repository, graph, commit, files) for commit in (span.base, span.head)]
+    if ends[0] is None or ends[1] is None:
+        note = f"Routes were not compared, as over {_MOST_DIFFERING} files differ from the working tree."
+        return RouteChanges([], [], [note] if graph.routes_with({}) else [])
+    before, after = ({_key(route): route for route in reversed(routes or ())} for routes in ends)
+    added = {key: route for key, route in after.items() if key not in before}
+    added_in = defaultdict(list)
+    for key, route in sorted(added.items()):
+        added_in[route.handler.path].append(key)
+    names = {name for route in ends[1] for name in route.names}
+    changes: dict[WholeRoute, ChangedSymbol] = {}
+    for key, old in sorted(before.items()):
+        if key not in after:
+            alike = (other for other in added_in[old.handler.path] if other in added)
+            successor = next((other for other in alike if _same_handler(old, added[other])), None)
+            changes[old] = _changed(old, added.pop(successor) if successor else None)
+        elif not names.issuperset(old.names):
+            changes[old] = _changed(old, after[key])
+    senders = [
+        (changes[route], caller)
+        for route, use in graph.senders_left_behind(ends[0], ends[1], changes)
+        for caller in as_callers([use], f"{route.path}::{_name(route)}")
+    ]
+    return RouteChanges([*changes.values(), *(_changed(None, new) for new in added.values())], senders, [])
+
+
+def marked(repository: Repository, symbol: ChangedSymbol, *, is_used_elsewhere: bool) -> ChangedSymbol:
+    """Return a changed symbol, marked if it is a contract or is generated."""
+    kind = file_kind(repository.reader, symbol.path)
+    if symbol.contract or symbol.change == "cosmetic" or not symbol.name:
+        return replace(symbol, generated=kind == GENERATED and not symbol.contract)
+    if kind == kinds.SCHEMA and symbol.kind != "query":
+        return replace(symbol, contract="rpc" if symbol.path.endswith(_RPC_FILES) else "schema")
+    if is_used_elsewhere and symbol.change in _BREAKING and kind not in (GENERATED, TEST):
+        return replace(symbol, contract="signature")
+    return replace(symbol, generated=kind == GENERATED)
+
+
+def _routes_at(
+    repository: Repository, graph: Graph, commit: str | None, files: Sequence[Touched]
+) -> list[WholeRoute] | None:
+    if commit is None:
+        return graph.routes_with({})
+    tree = repository.code.at(commit)
+    paths = tree.differing.union(file.moved_from or file.path for file in files)
+    if len(paths) > _MOST_DIFFERING:
+        return None
+    tree.texts(paths)  # one call to git for all
+    others = {path: tree.file(path) for path in sorted(paths)}
+    return graph.routes_with({path: file.source if file else None for path, file in others.items()})
+
+
+def _key(route: WholeRoute) -> _RouteKey:
+    return route.method, re.sub(r"\{(\*?)[^{}]*\}", r"{\1}", route.pattern)
+
+
+def _name(route: WholeRoute) -> str:
+    return f"{route.method} {route.pattern}"
+
+
+def _same_handler(old: WholeRoute, new: WholeRoute) -> bool:
+    """A handler with no name of its own is named after its route, so it goes by its place."""
+    first, second = old.handler, new.handler
+    if first.kind == "route":
+        return (first.path, first.line_start) == (second.path, second.line_start)
+    is_same_route = old.method == new.method or _key(old)[1] == _key(new)[1]
+    return is_same_route and (first.path, first.qualified) == (second.path, second.qualified)
+
+
+def _changed(old: WholeRoute | None, new: WholeRoute | None) -> ChangedSymbol:
+    route = new or old
+    assert route
+    is_renamed = old and new and _key(old) == _key(new)  # only the name by which URL helpers know it
+    before, after = (
+        "" if side is None else " ".join([_name(side), *(side.names if is_renamed else ())])
+        for side in (old, new)
+    )
+    return ChangedSymbol(
+        path=route.path,
+        name=_name(route),
+        kind="route",
+        change="renamed" if old and new else "added" if new else "removed",
+        line=route.line,
+        signature=after,
+        old_signature=before,
+        moved_from=f"{old.path}::{_name(old)}" if old and new else None,
+        diff="\n".join(sign + text for sign, text in (("-", before), ("+", after)) if text),
+        contract="route",
+    )
