@@ -129,7 +129,17 @@ def test_a_review_has_the_same_sections_everywhere(shop, palace, in_terminal):
     symbols = tuple(replace(symbol, **UNLINKED) for symbol in review.symbols)
     review = replace(review, callers=(stub, *review.callers), symbols=symbols)
     report = review_report(review)
-    keys = ["contracts", "learnings", "docs", "changed", "callers", "unlinked", "generated", "tests", "mentions"]
+    keys = [
+        "contracts",
+        "learnings",
+        "docs",
+        "changed",
+        "callers",
+        "unlinked",
+        "generated",
+        "tests",
+        "mentions",
+    ]
     assert [section.key for section in report.sections] == keys
     drawn = {
         "terminal": in_terminal(report),

@@ -4,7 +4,7 @@ from palace_core.present.review import review_report
 
 SHOP = {
     "shop/__init__.py": "",
-    "shop/urls.py": 'from django.urls import include, path\n'
+    "shop/urls.py": "from django.urls import include, path\n"
     'urlpatterns = [path("api/", include("shop.pets"))]\n',
     "shop/pets.py": """\
 from django.urls import path
