@@ -33,7 +33,7 @@ _MOST_USES = 200  # of one constant that holds a URL
     is_deferred=True,
 )
 def requests_in_code(file: Source) -> None:
-    _read_requests(file, file.code)
+    read_requests(file, file.code)
 
 
 @rule(
@@ -52,7 +52,7 @@ def requests_by_constant(file: Source) -> None:
 @rule(paths=MARKUP_PATHS, words=("<script",), is_fallback=True, is_deferred=True)
 def requests_in_scripts(file: Source) -> None:
     if file.language not in CODE_LANGUAGES.split():
-        _read_requests(
+        read_requests(
             file, file.embedded("javascript", [match.span(1) for _, _, match in file.find(_SCRIPT)])
         )
 
@@ -110,7 +110,7 @@ def _bound_text(code: str) -> str:
     return re.sub(r"\$\{[^{}]*\}", HOLE, string[2]) + (HOLE if string[3] else "") if string else ""
 
 
-def _read_requests(file: Source, code: ExpressionTree) -> None:
+def read_requests(file: Source, code: ExpressionTree) -> None:
     """Follow each string that is shaped like a URL to the calls that it is given to."""
     loose = []
     for string in code.strings(_PATH_IN_QUOTES):

@@ -86,9 +86,18 @@ class Application:
         return links
 
     def links_to_routes(self, routes: Iterable[WholeRoute]) -> list[Link]:
-        """Return the lines that register some routes, and those that send requests to them."""
+        """Return the lines that register some routes, and those that send requests to them.
+
+        A request that a gateway passes on, and one that goes straight to the service, count for each other.
+        """
         links = []
-        for route in routes:
+        twins = (
+            twin
+            for route in routes
+            for twin in self._registered_in[route.path]
+            if twin == route or (twin.application != route.application and _are_twins(route, twin))
+        )
+        for route in dict.fromkeys(twins):
             links.append(
                 Link(route.path, route.line, route.column, route.handler, "route", RESOLVED, route.rule)
             )
@@ -313,6 +322,11 @@ def _grouped(pairs: Iterator[tuple[str, _Item]]) -> dict[str, list[_Item]]:
 
 def _is_within(place: Link | Provider | WholeRoute, symbol: Symbol) -> bool:
     return place.path == symbol.path and symbol.line_start <= place.line <= symbol.line_end
+
+
+def _are_twins(route: WholeRoute, other: WholeRoute) -> bool:
+    same = ("line", "column", "method", "handler_fields")
+    return all(getattr(route, field) == getattr(other, field) for field in same)
 
 
 def _registration(provider: Provider) -> Link:

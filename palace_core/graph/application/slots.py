@@ -17,6 +17,11 @@ def with_values(path: str, values: Mapping[str, str], hyphenates: bool = False) 
 
     if "{@" not in path:
         return path
+    # An empty value takes its slash, or its key in the query, with it.
+    path = re.sub(
+        rf"(?:/|\?\w+=){_SLOT}(?![^/?[])", lambda slot: "" if values.get(slot[1]) == "" else slot[0], path
+    )
+    path, mark, query = path.partition("?")
     optional_end = re.search(r"(?:\[/\{\w+\}\]){0,9}$", path)
     end = optional_end[0] if optional_end else ""
     start = path.removesuffix(end)
@@ -24,5 +29,4 @@ def with_values(path: str, values: Mapping[str, str], hyphenates: bool = False) 
         last[2] or "/"
     ).lower():
         start, end = start[: last.start()], f"[/{value_of(last)}{end}]"
-    # An empty value takes its slash, or its key in the query, with it.
-    return re.sub(r"/(?=/)|(?<=.)/$|\?\w+=$", "", re.sub(_SLOT, value_of, start) + end)
+    return re.sub("//+", "/", re.sub(_SLOT, value_of, start + end + mark + query))

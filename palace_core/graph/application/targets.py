@@ -21,6 +21,8 @@ from palace_core.workspace.roles import is_test
 RouterId = tuple[str, int, int]  # a file, and the line and column in it; or a shared label and two zeros
 
 _CALLABLE = ("function", "method", "class", "struct", "route", WHOLE_FILE)
+_PIECE = r'\$?"[^"$\s]*"|[A-Za-z_]\w*+'
+_DEEPEST_CONSTANT = 4
 _ASSIGNED_STRING = r"""[=:]\s*["'`]([^"'`$\s]*)["'`]"""
 
 
@@ -65,7 +67,10 @@ class Targets:
     def text_of(self, path: str, target: Target) -> str | None:
         """Return the string that a constant in another file is given, if its line shows one."""
         for declaration in self._resolve(path, target).declarations[:1]:
-            line = self._code.lines(declaration.file.path)[declaration.binding.line - 1]
+            lines = self._code.lines(declaration.file.path)[: declaration.binding.line]
+            if (text := _joined_constant(lines, declaration.binding.name)) is not None:
+                return text
+            line = lines[-1]
             if match := re.search(re.escape(declaration.binding.name) + r"\b.*?" + _ASSIGNED_STRING, line):
                 return match[1]
         return None
@@ -193,6 +198,23 @@ class Targets:
         for path in sorted(self._code.paths):
             found[path.rpartition("/")[2]].append(path)
         return found
+
+
+def _joined_constant(lines: Sequence[str], name: str, depth: int = 0) -> str | None:
+    """Return the last value of a name in some lines, if it is joined from strings and earlier constants."""
+    assignment = re.compile(
+        rf"\b{re.escape(name)}(?:: ?\w+)?\s*=\s*+((?:{_PIECE})(?:\s*\+\s*(?:{_PIECE})){{0,3}})(?![.(\w])"
+    )
+    for number in reversed(range(len(lines)) if depth < _DEEPEST_CONSTANT else ()):
+        if found := assignment.search(lines[number]):
+            texts: list[str | None] = []
+            for piece in re.findall(_PIECE, found[1]):
+                # With C#'s `$`, a string's braces hold names.
+                parts = re.split(r"\{(\w+)\}", piece[2:-1]) if piece[0] == "$" else [piece[1:-1]]
+                for position, part in enumerate(parts[:7] if piece[-1] == '"' else ["", piece]):
+                    texts.append(_joined_constant(lines[:number], part, depth + 1) if position % 2 else part)
+            return None if None in texts else "".join(filter(None, texts))
+    return None
 
 
 def _nearest(paths: list[str], near: str) -> str | None:

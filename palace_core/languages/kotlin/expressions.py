@@ -20,6 +20,8 @@ GRAMMAR = Grammar(
             "call", name="0", parts="call_suffix/value_arguments", value="call_suffix/annotated_lambda"
         ),
         "constructor_invocation": Shape("call", name="0", parts="value_arguments"),
+        # At the top level, the grammar may take `@Path("/pets")` before a class for an expression.
+        "prefix_expression": Shape("call", name="annotation", parts="parenthesized_expression"),
         "string_literal": TEXT,
         "additive_expression elvis_expression": Shape("operation", receiver="0", value="-1"),
         "collection_literal": LIST,
@@ -40,7 +42,7 @@ GRAMMAR = Grammar(
         "annotation annotated_lambda": WRAPS_LAST,
     },
     interpolations="interpolated_identifier interpolated_expression",
-    decorators="annotation",
-    decorator_lists="modifiers",
+    decorators="annotation prefix_expression",
+    decorator_lists="modifiers prefix_expression",
     types="user_type|nullable_type/user_type",
 )

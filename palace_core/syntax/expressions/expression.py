@@ -230,7 +230,7 @@ class Expression:
             node = nodes.pop(0)
             if node.type in self.tree.decorator_types:
                 found.append(self.tree.wrap(node))
-            elif node.type in holders:
+            if node.type in self.tree.decorator_list_types:
                 nodes[:0] = node.named_children
         return found
 

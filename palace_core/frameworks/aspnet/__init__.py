@@ -1,0 +1,1 @@
+"""ASP.NET Core: controllers, minimal APIs, Razor, Blazor, clients and Entity Framework."""

@@ -1,0 +1,1 @@
+"""GraphQL: schemas, operations and resolvers."""

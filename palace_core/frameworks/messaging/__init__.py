@@ -1,0 +1,1 @@
+"""Events, commands and jobs in Java, Kotlin and C#."""

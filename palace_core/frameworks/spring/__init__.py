@@ -1,0 +1,1 @@
+"""Spring, in Java and Kotlin: controllers, gateways, clients, Thymeleaf and JPA."""
