@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import InputError, NotFoundError
+from palace_core.graph.application.labels import keys_of_label
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.application.urls import parse_url
+from palace_core.graph.queries import Queries
 from palace_core.graph.service import Graph
-from palace_core.index.names import files_ending, symbols_like
+from palace_core.index.names import files_ending, files_spelling, symbols_like
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
 from palace_core.index.spelling import indexed_path
@@ -27,6 +29,7 @@ Speller = Callable[[Reader, str], str | None]  # gives a word of the repository 
 
 _MOST_OFFERED = 6
 _MOST_OWNERS = 12
+_NAMED_AFTER_KEYS = ("key", "impl", "heading", "table", "resource", "field", "variable")
 _COMPONENTS = (".vue", ".svelte", ".astro")
 
 
@@ -36,6 +39,7 @@ class Located(NamedTuple):
     file: FileRow | None = None
     symbols: tuple[Symbol, ...] = ()
     routes: tuple[WholeRoute, ...] = ()
+    is_key: bool = False  # the symbols define one table, job, variable or label, and are no rivals
 
 
 def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
@@ -51,15 +55,35 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
     keyed = [symbol for symbol in keyed if not is_test(symbol.path)]
     try:
         file, symbols = _in_code(graph.reader, graph.root, target, every_line)
-    except NotFoundError:
-        if not keyed:
+    except (NotFoundError, InputError):
+        if not (keyed := keyed or _by_use_or_label(graph, target)):
             raise
         file, symbols = None, []
     if file or (not symbols and len(keyed) == 1 and keyed[0].kind == "file"):
         return Located(file or graph.reader.file(keyed[0].path))
-    # A table goes before the variables that are named after it. Other keys go after any definition.
-    first = [symbol for symbol in keyed if symbol.kind == "table"]
-    return Located(None, tuple(dict.fromkeys([*first, *symbols, *(() if symbols else keyed)])))
+    # A key goes before names in another style, and before the variables and entries that are named after it.
+    exact = [one for one in symbols if f".{one.qualified}".endswith(f".{target}") and not roles_of(one.path)]
+    exact = [one for one in exact if one.kind not in _NAMED_AFTER_KEYS]
+    is_table = any(one.kind == "table" for one in keyed)
+    if exact and not is_table:
+        return Located(None, tuple(symbols))
+    is_qualified = bool(symbols) and re.search(r"\S[.:#]\S", target) is not None
+    keyed = keyed or ([] if is_qualified else _by_use_or_label(graph, target))
+    return Located(None, tuple(dict.fromkeys([*keyed, *(exact if keyed else symbols)])), is_key=bool(keyed))
+
+
+def _by_use_or_label(graph: Graph, text: str) -> list[Symbol]:
+    """Return the definitions of a label's keys, or the first use of a key that no file defines."""
+    keys = [] if re.fullmatch(r"[a-z_]\w*", text) else keys_of_label(graph.reader, text)
+    is_spelled = not text.isidentifier() or text.isupper()
+    if not keys and not (is_spelled and files_spelling(graph.reader, text)):
+        return []
+
+    def find(queries: Queries) -> list[Symbol]:
+        by_label = [symbol for key in keys for symbol in queries.application.definitions_of(key)]
+        return by_label or queries.application.definitions_named(text)
+
+    return graph.ask(find)
 
 
 def _requested(graph: Graph, target: str) -> Located | None:

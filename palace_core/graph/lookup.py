@@ -23,12 +23,13 @@ DEEPEST = 10
 _MOST_DEFINITIONS = 50
 _MOST_FOLLOWED = 12  # definitions of one name whose uses are looked for
 _MOST_LOCATIONS = 200
+_KEY = "key"
 
 
 def look_up(graph: Graph, target: str, spell: Speller) -> SymbolReport:
     """A path gives its outline, and any other location its definitions and their uses."""
     reader, target = graph.reader, target.strip()
-    file, found, routes = locate(graph, target)
+    file, found, routes, _ = locate(graph, target)
     if file:
         uses, test_uses = graph.uses_of_file(file.path)
         outline = tuple(reader.symbols_of(file))
@@ -62,14 +63,15 @@ def impact_of(graph: Graph, locations: Sequence[str], depth: int, spell: Speller
     symbols: list[Symbol] = []
     paths = []
     for target in map(str.strip, locations):
-        file, found, routes = locate(graph, target, every_line=True)
+        file, found, routes, is_key = locate(graph, target, every_line=True)
         if file:
             paths.append(file.path)
             symbols += worth_following(graph.reader.symbols_of(file))
         elif not found:
             raise unknown_error(graph.reader, target, spell)
         else:
-            symbols += found if routes or Location.parse(target).lines else only_one(target, list(found))
+            is_all = routes or is_key or Location.parse(target).lines
+            symbols += found if is_all else only_one(target, list(found))
     symbols = list(dict.fromkeys(symbols))
     report = graph.impact(symbols, depth, paths)
     unlinked, total = graph.unlinked(symbols[:_MOST_LOCATIONS])
@@ -78,7 +80,7 @@ def impact_of(graph: Graph, locations: Sequence[str], depth: int, spell: Speller
 
 def one_subject(graph: Graph, target: str, spell: Speller) -> tuple[str | None, Sequence[Symbol]]:
     """Return the file that a location names, or else its one symbol with any overloads."""
-    file, found, routes = locate(graph, target := target.strip())
+    file, found, routes, _ = locate(graph, target := target.strip())
     if not (file or found):
         raise unknown_error(graph.reader, target, spell)
     return (file.path, ()) if file else (None, found[:1] if routes else only_one(target, list(found)))
@@ -91,28 +93,34 @@ def trace_of(graph: Graph, target: str, to: str | None, up: bool, spell: Speller
 
     if up and to is not None:
         raise InputError("A trace goes either up or to a location. Swap the two locations instead.")
-    start, is_request = _ends_of_trace(graph, target.strip(), spell, is_one=True)
+    start, via = _ends_of_trace(graph, target.strip(), spell, is_one=True)
     ends = None if to is None else _ends_of_trace(graph, to.strip(), spell, is_one=False)[0]
 
     def walk(queries: Queries) -> Trace:
-        tracer, via = Tracer(queries), ROUTE if is_request else ""
-        steps = tracer.way(start, via, ends) if ends else (tracer.up if up else tracer.down)(start, via)
-        return Trace(target, tuple(steps), to, up, (*tracer.cut, *graph.linking.notes))
+        tracer = Tracer(queries)
+        # A table or a variable leads nowhere, so the question can only be what leads to it.
+        is_upward = up or bool(via == _KEY and not ends and tracer.is_dead_end(start[0]))
+        how = "" if via == _KEY else via
+        steps = (
+            tracer.way(start, how, ends) if ends else (tracer.up if is_upward else tracer.down)(start, how)
+        )
+        return Trace(target, tuple(steps), to, is_upward, (*tracer.cut, *graph.linking.notes))
 
     return graph.ask(walk)
 
 
-def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -> tuple[list[Symbol], bool]:
-    """Return the symbols at which a trace starts or ends, and whether the location is a request."""
-    file, found, routes = locate(graph, target)
+def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -> tuple[list[Symbol], str]:
+    """Return the symbols at which a trace starts or ends, and `route` or `key` if they were found so."""
+    file, found, routes, is_key = locate(graph, target)
     if file:
-        return [Outlines(graph.reader).whole_file(file.path)], False
+        return [Outlines(graph.reader).whole_file(file.path)], ""
     if not found:
         raise unknown_error(graph.reader, target, spell)
     if routes:
-        return list(found[:1] if is_one else found), True
-    tables = [symbol for symbol in found if symbol.kind == "table"]
-    return tables or (only_one(target, list(found)) if is_one else list(found)), False
+        return list(found[:1] if is_one else found), ROUTE
+    if is_key:  # a table's migrations have the same uses as its first definition
+        return [one for one in found if one == found[0] or one.kind not in ("table", "env")], _KEY
+    return (only_one(target, list(found)) if is_one else list(found)), ""
 
 
 def _definitions(reader: Reader, found: Sequence[Symbol]) -> tuple[Definition, ...]:

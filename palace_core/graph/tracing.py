@@ -1,5 +1,6 @@
 """Walking the graph from a location: down to what it leads to, or up to what leads to it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,10 +8,12 @@ from palace_core.graph import edges
 from palace_core.graph.application.links import OUTSIDE
 from palace_core.graph.application.places import WHOLE_FILE, line_symbol
 from palace_core.graph.application.records import TraceStep
+from palace_core.graph.application.store import name_in
 from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
+from palace_core.index import kinds
 from palace_core.index.records import Symbol
 from palace_core.text import plural
 
@@ -21,6 +24,7 @@ _MOST_VISITED_FOR_A_WAY = 5000
 _MOST_STEPS = 100
 _MOST_GUESSES = 3  # targets of one name; a guess among more leads nowhere in particular
 _MOST_IMPLEMENTATIONS = 5
+_MOST_SHOWING = 3  # components with one label; if there are more, none is followed
 _RUNNING = ("function", "method", "route", "macro", "property", "query", "test", WHOLE_FILE)
 _HOLDING = ("constant", "variable", "field")  # these may hold a function, a query or a URL
 _CROSSING = ("route", "request", "rpc", "template", "table", "job")  # the kinds of link that a trace is for
@@ -35,6 +39,7 @@ class _Hop(NamedTuple):
     path: str = ""
     line: int = 0
     is_end: bool = False  # it is shown, and not followed
+    is_navigation: bool = False
 
 
 class _Visit(NamedTuple):
@@ -49,6 +54,7 @@ class Tracer:
         self._application = queries.application
         self._outlines = self._application.outlines
         self._visits: dict[Symbol, _Visit] = {}
+        self._tables: dict[str, Symbol] = {}  # by key
         self._follows_navigation = False
         self.cut: list[str] = []
 
@@ -57,6 +63,12 @@ class Tracer:
         self._walk(start, via, self._below, _DEEPEST, _MOST_VISITED)
         return self._tree(lambda visit: visit.hop.via in _CROSSING or (visit.depth <= 1 and _runs(visit.hop)))
 
+    def is_dead_end(self, symbol: Symbol) -> bool:
+        """Whether a symbol defines a table or an environment variable."""
+        return symbol.kind in ("table", "env") or bool(
+            self._application.key_defined_by(symbol, "table", "env")
+        )
+
     def up(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
         """Return the start's own callers, and every way back to a route, request, template or job."""
         self._walk(start, via, self._above, _DEEPEST, _MOST_VISITED)
@@ -64,9 +76,10 @@ class Tracer:
 
     def way(self, start: Sequence[Symbol], via: str, ends: Sequence[Symbol]) -> list[TraceStep]:
         """Return the shortest way to any of `ends`, or to something inside one. Empty if there is none."""
+        tables = [self._table_of(end) for end in ends if end.kind not in _HOLDING or not end.parent]
 
         def is_end(symbol: Symbol) -> bool:
-            return any(_is_within(symbol, end) for end in ends)
+            return symbol in tables or any(_is_within(symbol, end) for end in ends)
 
         # A link to another page starts another request, so such a way is only taken if there is no other.
         for self._follows_navigation in (False, True):
@@ -74,7 +87,8 @@ class Tracer:
             self._walk(start, via, self._below, _DEEPEST_FOR_A_WAY, _MOST_VISITED_FOR_A_WAY, is_end)
             if reached := next(filter(is_end, self._visits), None):
                 self.cut = []
-                return [self._step(visit) for visit in self._way_to(reached)]
+                way = self._way_to(reached)
+                return [self._step(visit, way[number + 1 :]) for number, visit in enumerate(way)]
         return []
 
     # Walking
@@ -107,23 +121,56 @@ class Tracer:
             self.cut.append(f"The walk stopped {furthest} steps out, with {plural(len(level), 'way')} open.")
 
     def _below(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
+        if all(symbol.kind == "text" for symbol in level):  # a label leads on through the code that shows it
+            showing = list(self._above(level))
+            is_common = len({hop.symbol for _, hop in showing}) > _MOST_SHOWING
+            yield from ((label, hop._replace(is_end=is_common)) for label, hop in showing)
+            return
         ranges = [(symbol.path, symbol.line_start, symbol.line_end) for symbol in level]
         for symbol, leaving in zip(level, self._queries.edges_leaving(ranges), strict=True):
             is_own = self._own_lines(symbol)
-            for link in self._application.links_from(symbol.path, symbol.line_start, symbol.line_end):
-                goes_elsewhere = link.is_navigation and not self._follows_navigation
-                if is_own(link.line) and not (goes_elsewhere and self._visits[symbol].depth):
-                    is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via in ("key", "table")
-                    is_end = is_end and link.target.kind not in ("class", "struct", "model")
-                    yield symbol, _Hop(link.target, link.via, link.certainty, link.path, link.line, is_end)
-            calls = [edge for edge in leaving if is_own(edge.line) and self._is_worth_following(edge, symbol)]
-            places = [edge[:3] for edge in calls]
-            for edge in calls:
-                target = self._target(edge)
-                if target and (edge.certainty == RESOLVED or places.count(edge[:3]) <= _MOST_GUESSES):
-                    yield symbol, _Hop(target, edge.via, edge.certainty, edge.path, edge.line)
-            for implementation in self._implementations(symbol):
-                yield symbol, _Hop(implementation, CALL, LIKELY, symbol.path, symbol.line_start)
+            for hop in (*self._by_strings(symbol), *self._by_code(symbol, leaving)):
+                if is_own(hop.line):
+                    yield symbol, self._as_shown(hop, symbol)
+
+    def _by_strings(self, symbol: Symbol) -> Iterator[_Hop]:
+        for link in self._application.links_from(symbol.path, symbol.line_start, symbol.line_end):
+            goes_elsewhere = link.is_navigation and not self._follows_navigation
+            visit = self._visits[symbol]
+            # Where the handler redirects to is part of the answer. Where its page could be left for is not.
+            if not (goes_elsewhere and visit.depth):
+                is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via == "key"
+                yield _Hop(
+                    link.target, link.via, link.certainty, link.path, link.line, is_end, link.is_navigation
+                )
+
+    def _by_code(self, symbol: Symbol, leaving: Sequence[Edge]) -> Iterator[_Hop]:
+        calls = [edge for edge in leaving if self._is_worth_following(edge, symbol)]
+        guesses = Counter(edge[:3] for edge in calls)
+        for edge in calls:
+            target = self._target(edge)
+            if target and (edge.certainty == RESOLVED or guesses[edge[:3]] <= _MOST_GUESSES):
+                yield _Hop(target, edge.via, edge.certainty, edge.path, edge.line)
+        for implementation in self._implementations(symbol):
+            yield _Hop(implementation, CALL, LIKELY, symbol.path, symbol.line_start)
+
+    def _as_shown(self, hop: _Hop, source: Symbol) -> _Hop:
+        """A use of a model is a step to its table, and a use of a task is a step to a job."""
+        is_only_named = hop.via == TYPE and source.kind in _RUNNING  # as a parameter's type
+        if not is_only_named and (table := self._table_of(hop.symbol)):
+            return hop._replace(symbol=table, via="table", is_end=True)
+        if hop.via == CALL and self._application.key_defined_by(hop.symbol, "job"):
+            return hop._replace(via="job")
+        return hop._replace(is_end=hop.is_end or self.is_dead_end(hop.symbol))
+
+    def _table_of(self, symbol: Symbol) -> Symbol | None:
+        """Return one symbol for a table, given any of its definitions. It has the table's own name."""
+        provider = self._application.key_defined_by(symbol, "table")
+        if provider is None:
+            return None
+        first = symbol if provider.has_target else self._application.definitions_of(provider.key)[0]
+        table = line_symbol(first.path, name_in(provider.key), "table", first.line_start, first.line_end)
+        return self._tables.setdefault(provider.key, table)
 
     def _above(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
         self._queries.prepare(self._queries.nodes_of(level))
@@ -131,12 +178,23 @@ class Tracer:
             [node] = self._queries.nodes_of([symbol])
             for edge in self._files.one_per_line(self._queries.uses_of(node)):
                 is_import = edge.via == IMPORT and symbol.kind != WHOLE_FILE
-                if not (is_import or self._files[edge.path].is_test):
+                is_link = edge.rule == edges.NAVIGATION
+                if not (is_import or self._files[edge.path].is_test or self._only_declares(edge)):
                     user = self._queries.holder(edge.path, edge.line)
-                    is_end = edge.via == ROUTE or edge.rule == edges.NAVIGATION
                     if edge.via == ROUTE:
                         user = self._registration(symbol, edge)
-                    yield symbol, _Hop(user, edge.via, edge.certainty, edge.path, edge.line, is_end)
+                    is_end = edge.via == ROUTE or is_link
+                    yield symbol, _Hop(user, edge.via, edge.certainty, edge.path, edge.line, is_end, is_link)
+
+    def _only_declares(self, use: Edge) -> bool:
+        """Whether a use is in a migration or another model, or only keeps a translation key in a constant."""
+        if use.via == "key":
+            return bool(self._application.messages_at(use.path, use.line))
+        row, holder = self._files[use.path].row, self._outlines.holder(use.path, use.line)
+        if row and row.kind == kinds.SCHEMA and use.via == "table":
+            return holder.kind != "query"
+        around = self._outlines.around(use.path, use.line) if holder.kind not in _RUNNING else ()
+        return any(self._application.key_defined_by(outer, "table") for outer in around)
 
     def _registration(self, handler: Symbol, edge: Edge) -> Symbol:
         """Return a symbol for the line that registers a handler, named after its routes."""
@@ -205,7 +263,7 @@ class Tracer:
         steps, pending = [], children.get(None, [])[::-1]
         while pending:
             visit = pending.pop()
-            steps.append(self._step(visit))
+            steps.append(self._step(visit, children.get(visit.hop.symbol, [])))
             pending += children.get(visit.hop.symbol, [])[::-1]
         return steps
 
@@ -215,11 +273,12 @@ class Tracer:
             way.append(self._visits[way[-1].parent])
         return way[::-1]
 
-    def _step(self, visit: _Visit) -> TraceStep:
+    def _step(self, visit: _Visit, following: Sequence[_Visit]) -> TraceStep:
         hop, symbol = visit.hop, visit.hop.symbol
+        hops = (hop, *(later.hop for later in following[:1])) if symbol.kind == WHOLE_FILE else ()
         return TraceStep(
             path=symbol.path,
-            line=symbol.line_start,
+            line=next((one.line for one in hops if one.path == symbol.path), symbol.line_start),
             symbol=symbol.qualified,
             via=hop.via,
             depth=visit.depth,
@@ -229,6 +288,7 @@ class Tracer:
             link_path=hop.path,
             link_line=hop.line,
             text=self._files[hop.path].text_at(hop.line) if hop.path else "",
+            is_navigation=hop.is_navigation,
         )
 
 

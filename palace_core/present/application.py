@@ -59,12 +59,20 @@ def step_row(step: TraceStep, branch: str = "") -> Row:
             words(branch),
             name(step.symbol) if step.kind != "file" else None,
             place(step.path, step.line),
-            words("outside call", "plain") if step.kind == "outside" else via_mark(step.via),
+            _how_reached(step),
             words("likely", "warn") if step.certainty == "likely" else None,
         ),
         Location.at(step.path, step.line),
         step,
     )
+
+
+def _how_reached(step: TraceStep) -> Span | None:
+    if step.is_navigation:
+        return words("by a redirect" if "redirect" in step.text.lower() else "by a link", "plain")
+    if step.kind in ("outside", "table"):
+        return words("outside call" if step.kind == "outside" else "table", "plain")
+    return via_mark(step.via)
 
 
 def _branches(steps: Sequence[TraceStep]) -> Iterator[str]:

@@ -92,7 +92,7 @@ class Composition:
 
     def _add_provider(self, path: str, rule: str, provision: Provision) -> None:
         family, _, name = provision.key.partition(":")
-        key, line, column, targets = provision
+        key, line, column, targets, _ = provision
         for symbol in self._found(path, targets, name, family) or [line_symbol(path, name, family, line)]:
             self._provided[key].append(symbol)
             self.providers.append((key, path, line, column, rule, _fields(symbol)))

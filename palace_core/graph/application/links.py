@@ -1,5 +1,6 @@
 """`Application`: the one join of the routes and keys that files provide with the lines that use them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -21,6 +22,7 @@ OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another 
 
 _MOST_NAMESAKES = 3  # of a symbol that is only known by its name
 _Item = TypeVar("_Item")
+_DATED = r"(?:^|/)(?:[vV]\d[\d._]*_|\d|versions/)"  # the path of one of a series of migrations
 
 
 class Link(NamedTuple):
@@ -45,6 +47,8 @@ class Provider(NamedTuple):
     column: int
     rule: str
     symbol: Symbol
+    has_target: bool = True  # the definition is code that the rule pointed at, such as a model's class
+    is_secondary: bool = False
 
 
 class Application:
@@ -76,14 +80,50 @@ class Application:
 
     def _links_by_key(self, symbol: Symbol, with_inner: bool) -> list[Link]:
         providers = [
-            found for found in self._providers_in(symbol.path) if self._is(found.symbol, symbol, with_inner)
+            found for found in self._providers_in(symbol.path) if self._has(symbol, found, with_inner)
         ]
         links = [_registration(found) for found in providers if not _is_within(found, found.symbol)]
         targets = {symbol, *(found.symbol for found in providers)}
-        for name in dict.fromkeys([*(name_in(found.key) for found in providers), *self._own_names(symbol)]):
+        keys = dict.fromkeys(found.key for found in providers) or [f"{symbol.kind}:{symbol.name}"]
+        for key in keys:
+            if _family(key).is_one_thing or not (_family(key).needs_provider or providers):
+                links += self._every_use(key, symbol)
+        names = [name_in(found.key) for found in providers if not _family(found.key).is_one_thing]
+        for name in dict.fromkeys([*names, *self._own_names(symbol)]):
             for found in self.store.consumptions(name=name):
                 links += [link for link in self._consumed(found) if link.target in targets]
-        return links
+        return links + self._through_messages(links) if symbol.kind in ("text", "key") else links
+
+    def _every_use(self, key: str, symbol: Symbol) -> list[Link]:
+        """Return the uses of a key as links to one of its definitions, whichever they lead to themselves."""
+        via, links = _family(key).via, []
+        for path, rule, fact in self.store.consumptions(name=name_in(key)):
+            if key == next((given for given in fact.keys if self.providers_of(given)), fact.keys[0]):
+                certainty = RESOLVED if fact.is_certain else LIKELY
+                links.append(Link(path, fact.line, fact.column, symbol, fact.via or via, certainty, rule))
+        providers = self.providers_of(key)
+        if symbol.kind in FAMILIES and any(
+            one.symbol == symbol and not one.is_secondary for one in providers
+        ):
+            links += [_registration(one)._replace(target=symbol) for one in providers if one.is_secondary]
+        if providers and is_test(symbol.path):
+            links = [link for link in links if is_test(link.path)]
+        return [link for link in links if not (providers and _is_within(link, symbol))]
+
+    def _through_messages(self, links: list[Link]) -> list[Link]:
+        """Where a use only keeps a translation key in a constant, return the uses of that constant."""
+        return [
+            onward._replace(target=link.target)
+            for link in links
+            for found in self.messages_at(link.path, link.line)
+            for onward in self._links_by_key(found.symbol, with_inner=False)
+        ]
+
+    def messages_at(self, path: str, line: int) -> list[Provider]:
+        """Return the constants on a line that hold a translation key."""
+        return [
+            one for one in self._providers_in(path) if one.line == line and one.key.startswith("message:")
+        ]
 
     def links_to_routes(self, routes: Iterable[WholeRoute]) -> list[Link]:
         """Return the lines that register some routes, and those that send requests to them.
@@ -146,7 +186,27 @@ class Application:
         keys = [found.fact.key for found in self.store.provisions(name=name)]
         keys += [found.key for found in self._composed if name_in(found.key) == name]
         wanted = [key for key in dict.fromkeys(keys) if _family(key).is_a_name]
-        return list(dict.fromkeys(found.symbol for key in wanted for found in self.providers_of(key)))
+        found = [symbol for key in wanted for symbol in self.definitions_of(key)]
+        for family, how in FAMILIES.items() if not found else ():
+            # A word after FROM need not be a table, so uses alone only count where no table is declared.
+            if not how.needs_provider and not (family == "table" and self.store.keys_of_family(family)):
+                found += self.definitions_of(f"{family}:{name}")
+        return list(dict.fromkeys(found))
+
+    def definitions_of(self, key: str) -> list[Symbol]:
+        """Return a key's definitions, the best first. If it has none, return a symbol for its first use."""
+        providers = sorted(self.providers_of(key), key=_precedence)
+        if providers:
+            return [found.symbol for found in providers if not found.is_secondary] or [providers[0].symbol]
+        family, _, name = key.partition(":")
+        uses = [found for found in self.store.consumptions(name=name) if found.fact.keys[0] == key]
+        first = min(uses, key=lambda found: is_test(found.path), default=None)
+        return [line_symbol(first.path, name, family, first.fact.line)] if first else []
+
+    def key_defined_by(self, symbol: Symbol, *families: str) -> Provider | None:
+        """Return the provider, of any of some families, whose definition a symbol is."""
+        own = (found for found in self._providers_in(symbol.path) if found.symbol == symbol)
+        return next((found for found in own if found.key.partition(":")[0] in families), None)
 
     def routes_of(self, symbol: Symbol, *, with_inner: bool = False) -> list[WholeRoute]:
         """Return the routes that a symbol handles or, if it is a registration, those that it declares."""
@@ -158,15 +218,19 @@ class Application:
 
     def declares(self, symbol: Symbol, *, with_inner: bool = False) -> bool:
         """Whether a file that is no test makes a symbol a route's handler or a key's definition."""
-        providers = [found for found in self._providers_in(symbol.path) if _family(found.key).is_a_name]
+        if not _family(symbol.kind).needs_provider:
+            return True
+        providers = [
+            found for found in self._providers_in(symbol.path) if not found.key.startswith(("url:", "base:"))
+        ]
         return any(not route.is_test for route in self.routes_of(symbol, with_inner=with_inner)) or any(
-            self._is(found.symbol, symbol, with_inner) and not is_test(found.path) for found in providers
+            self._has(symbol, found, with_inner) and not is_test(found.path) for found in providers
         )
 
     def unlisted_holder(self, path: str, line: int) -> Symbol | None:
         """Return the innermost handler or job around a line that the file's outline does not have."""
         targets = [route.handler for route in self._routes_in.get(path, ())]
-        targets += [found.symbol for found in self._providers_in(path)]
+        targets += [found.symbol for found in self._providers_in(path) if found.has_target]
         holder = self.outlines.holder(path, line)
         inner = [
             symbol
@@ -221,7 +285,9 @@ class Application:
             providers = [
                 found for found in self.providers_of(key) if is_test(path) or not is_test(found.path)
             ]
-            if providers and family.nearest_wins:
+            if providers and family.is_one_thing:
+                providers = [min(providers, key=lambda found: _precedence(found, path))]
+            elif providers and family.nearest_wins:
                 most = max(shared_depth(found.path, path) for found in providers)
                 providers = [found for found in providers if shared_depth(found.path, path) == most]
             if symbols := list(dict.fromkeys(found.symbol for found in providers)):
@@ -276,10 +342,19 @@ class Application:
         is_inner = with_inner and found.path == wanted.path and found not in self.outlines.symbols(found.path)
         return is_inner and self.outlines.holder(found.path, found.line_start) == wanted
 
+    def _has(self, symbol: Symbol, provider: Provider, with_inner: bool) -> bool:
+        """Whether a symbol is a provider's definition or, as a migration may, holds it."""
+        if _family(provider.key).via == "key":  # a change to a list of keys is no change to each of them
+            is_entry = symbol.kind == "key" and symbol.line_start == provider.line
+            return provider.symbol == symbol or is_entry
+        is_change = with_inner and provider.is_secondary and _is_within(provider, symbol)
+        return is_change or self._is(provider.symbol, symbol, with_inner)
+
     def _provider(self, found: Found) -> Provider:
-        fact = found.fact
+        path, rule, fact = found
+        symbol = self.outlines.provided(path, fact)
         return Provider(
-            fact.key, found.path, fact.line, fact.column, found.rule, self.outlines.provided(found.path, fact)
+            fact.key, path, fact.line, fact.column, rule, symbol, bool(fact.targets), fact.is_secondary
         )
 
     def _providers_in(self, path: str) -> list[Provider]:
@@ -294,7 +369,7 @@ class Application:
     @cached_property
     def _composed(self) -> list[Provider]:
         rows: list[Any] = self.store.meta("providers") or []
-        return [Provider._make((*row[:-1], Symbol(*row[-1]))) for row in rows]
+        return [Provider._make((*row[:-1], Symbol(*row[-1]), True, False)) for row in rows]
 
     @cached_property
     def _composed_by_key(self) -> dict[str, list[Provider]]:
@@ -311,6 +386,13 @@ class Application:
 
 def _family(key: str) -> Family:
     return FAMILIES.get(key.partition(":")[0], Family())
+
+
+def _precedence(provider: Provider, user: str = "") -> tuple[bool, bool, bool, bool, int]:
+    """Return a key that is least for the definition that shows a thing as it is today."""
+    path = provider.path
+    is_dated = re.search(_DATED, path) is not None
+    return provider.is_secondary, is_test(path), is_dated, not provider.has_target, -shared_depth(path, user)
 
 
 def _grouped(pairs: Iterator[tuple[str, _Item]]) -> dict[str, list[_Item]]:

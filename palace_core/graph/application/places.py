@@ -59,7 +59,9 @@ class Outlines:
         family, _, name = provision.key.partition(":")
         if provision.targets and provision.targets[0].kind == "here" and not provision.targets[0].member:
             return self.defined(path, provision.targets[0], name, family)
-        named = (symbol for symbol in self.around(path, provision.line) if name.lower() in _names_of(symbol))
+        # A catalogue has thousands of keys, and few of them are in its outline.
+        around = () if family == "text" else self.around(path, provision.line)
+        named = (symbol for symbol in around if name.lower() in _names_of(symbol))
         return next(named, None) or line_symbol(path, name, family, provision.line)
 
 

@@ -38,6 +38,7 @@ class TraceStep(Record):
     """A definition on the way. It is reached from the last step before it that is one level less deep.
 
     `link_path` and `link_line` are the place of the code that joins the two, and `text` is that line.
+    For a whole file, `line` is the one that links it to the way.
     """
 
     path: str
@@ -51,6 +52,7 @@ class TraceStep(Record):
     link_path: str = ""
     link_line: int = 0
     text: str = ""
+    is_navigation: bool = False  # a link or a redirect, which only leads a person to another page
 
 
 class Trace(Record):

@@ -16,20 +16,25 @@ class Family(NamedTuple):
     nearest_wins: bool = False  # of several providers, only the nearest in the tree is meant
     is_a_name: bool = True  # people may give the key's name as a location
     is_target: bool = False  # `Target.provider` can refer to its keys
+    is_one_thing: bool = False  # all providers describe one thing, so each has all of its uses
+    needs_provider: bool = True  # if not, and nothing provides a key, its first use stands for its definition
 
 
 FAMILIES = {
     "template": Family("template", nearest_wins=True),
     "tag": Family("template", nearest_wins=True),  # a component, pipe or filter, by its name in templates
-    "table": Family("table"),
     "rpc": Family("rpc"),  # provided by the code that serves the procedure
     "contract": Family("rpc", nearest_wins=True, is_a_name=False),  # and by its declaration in a schema
     "server": Family("rpc", is_a_name=False, is_target=True),  # a method that may serve a procedure
     "entity": Family("type", nearest_wins=True, is_a_name=False),  # what ties a class to its table
+    "table": Family("table", is_one_thing=True, needs_provider=False),
+    "model": Family("table", nearest_wins=True, is_a_name=False),  # a table's model, by its name in code
+    "query": Family("call", is_a_name=False),  # a named query in a file of SQL
     "job": Family("job"),
     "event": Family("job"),
-    "env": Family(),
-    "text": Family(nearest_wins=True),  # a translation key
+    "env": Family(is_one_thing=True, needs_provider=False),
+    "text": Family(nearest_wins=True, needs_provider=False),  # a translation key
+    "message": Family(nearest_wins=True, is_a_name=False),  # a constant that holds a translation key
     "base": Family(is_a_name=False),  # a client's base URL
     "url": Family(is_a_name=False),  # `NAME TEXT`, for a constant that a `Request` may start with
     "file": Family("template", nearest_wins=True),  # every file provides `file:PATH`
@@ -220,6 +225,7 @@ class Provision(NamedTuple):
     line: int
     column: int
     targets: tuple[Target, ...] = ()  # as a route's handlers; with none, the line itself
+    is_secondary: bool = False  # it changes or sets what is defined elsewhere, as `ALTER TABLE` does
 
 
 class Consumption(NamedTuple):

@@ -107,10 +107,10 @@ class Source:
                 pending += (part.resolved, *part.inside("text", "name", "member", "call"))
                 pending += part.callee.results if part.callee else ()
 
-    def provides(self, key: str, at: Positioned, *targets: Target) -> None:
+    def provides(self, key: str, at: Positioned, *targets: Target, is_secondary: bool = False) -> None:
         """Record that a key, such as `table:pets`, is defined here: by the first target that is found."""
         if is_known(key):
-            self.add(Provision(key, at.line, at.column, targets))
+            self.add(Provision(key, at.line, at.column, targets, is_secondary))
 
     def consumes(
         self, key: str | Sequence[str], at: Positioned, *, is_certain: bool = True, via: str = ""

@@ -1,0 +1,1 @@
+"""Jobs and events that are dispatched by name."""

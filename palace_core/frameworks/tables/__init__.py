@@ -1,0 +1,1 @@
+"""Database tables: SQL, migrations, and the models and query builders of several libraries."""

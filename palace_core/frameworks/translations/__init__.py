@@ -1,0 +1,1 @@
+"""Translation keys, and the catalogues that give their labels."""

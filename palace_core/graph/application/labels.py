@@ -1,0 +1,58 @@
+"""Finding the translation keys of a text from the screen. It asks the full-text index, and not the graph."""
+
+import re
+
+from palace_core.index.reader import Reader
+from palace_core.index.terms import expand
+from palace_core.syntax.application.catalogues import CATALOGUES, SOURCE_CATALOGUES, entries
+
+_LONGEST = 300  # characters
+_MOST_CATALOGUES = 20
+_MOST_PLACEHOLDERS = 4
+_PLACEHOLDER = r"[%$]?\{\{?[^{}]*\}\}?|%(?:\(\w+\)|\d\$)?[sd]|%\w+%|(?<!\w):[a-z]\w*"
+
+
+def keys_of_label(reader: Reader, text: str, fewest_words: int = 2) -> list[str]:
+    """Return the keys whose label, in any language, is a text.
+
+    In the source language its placeholders may be filled in, if `fewest_words` at one end are unchanged.
+    """
+    words = expand(text).split() if len(text) <= _LONGEST and "\n" not in text else []
+    if not words:
+        return []
+    ends = {" ".join(words[:fewest_words]), " ".join(words[-fewest_words:])}
+    holding = reader.files({file_id for phrase in ends for file_id in reader.fulltext.files_with(phrase)})
+    files = [file for file in holding if re.search(CATALOGUES, file.path)]
+    sources = [file for file in files if re.search(SOURCE_CATALOGUES, file.path)]
+    whole = reader.fulltext.files_with(" ".join(words)) if files else ()
+    fits: dict[str, int] = {}
+    for file in [*sources, *(file for file in files if file.id in whole)][:_MOST_CATALOGUES]:
+        if fits and file not in sources:
+            break
+        for entry in entries(file.path, reader.text(file.path) or ""):
+            if fit := _fit(entry.label, text):
+                fits[entry.keys[0]] = fit
+    return [f"text:{key}" for key, fit in fits.items() if fit == max(fits.values())]
+
+
+def _fit(label: str, text: str) -> int:
+    """Return 3 if a label is the text, 2 if it is but for case and punctuation, 1 if it can be filled in."""
+    if label == text:
+        return 3
+    wanted = _plain(text)
+    for form in label.split("|"):  # the singular and the plural
+        pieces = re.split(_PLACEHOLDER, _plain(form), maxsplit=_MOST_PLACEHOLDERS)
+        if pieces == [wanted]:
+            return 2
+        is_telling = len(pieces) > 1 and 2 * sum(map(len, pieces)) >= min(len(wanted), 30)
+        if (
+            is_telling
+            and all(piece in wanted for piece in pieces)
+            and re.fullmatch(".+".join(map(re.escape, pieces)), wanted)
+        ):
+            return 1
+    return 0
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".:!?… ")
