@@ -59,8 +59,8 @@ def test_express_follows_routers_through_requires_lists_and_functions(repo):
         },
     )
     assert app.routes() == [
-        "GET /health GET /health",
-        "GET /ping GET /ping",
+        "GET /health default.check",
+        "GET /ping default.check",
         "GET /v1/pets/new form",
         "GET /v1/pets/{id} show",
         "DELETE /v1/pets/{id} remove",

@@ -85,7 +85,8 @@ def sent_by(url: Expression) -> Sending | None:
         # As in `get(withQuery(url))`.
         is_passed_on = url is holder.arguments[0] and holder.parent and holder.parent.form == "call"
         is_passed_on = is_passed_on and holder.receiver is None and holder.name not in _NOT_PASSING_ON
-        return _by_call(holder, url) or (sent_by(holder) if is_passed_on else None)
+        own, outer = _by_call(holder, url), sent_by(holder) if is_passed_on else None
+        return own if own and (own.method or not (outer and outer.is_certain)) else outer
     if holder.form in ("pair", "assignment") and holder.value is url:
         return _by_key(holder)
     return None

@@ -56,7 +56,7 @@ def exported_handler(file: Source, name: str) -> tuple[Target, ...]:
     """Return the targets for an export. The function in `GET = withSession(listPets)` comes before `GET`."""
     values = [found.value for found in file.code.named(name, "assignment") if not found.enclosing("function")]
     value = default_export(file) if name == "default" else next(iter(values), None)
-    wrapped = []
+    wrapped = [Target.written(value)] if name == "default" and value and value.form == "name" else []
     while value and value.form == "call":
         value = value.argument(-1)
         if value and value.form in ("name", "member"):
@@ -79,7 +79,7 @@ def lazily_imported(loader: Expression) -> tuple[Target, ...]:
     """Return the export, and then the file, that code such as `() => import("./pets")` loads."""
     for found in re.finditer(rb"""\b(?:import|require)\s*\(""", loader.node.text or b""):
         start = loader.node.start_byte + found.start()
-        token = loader.node.descendant_for_byte_range(start, start + 1)
+        token = loader.node.named_descendant_for_byte_range(start, start + 1)
         call = loader.tree.wrap(token.parent) if token and token.parent else None
         if call and call.form == "call" and (module := call.argument(0)):
             picked = re.search(r"\b(\w+)\s*\)?\s*=>[^;]{0,40}?\b\1\.(\w+)|\)\)\.(\w+)", loader.source)

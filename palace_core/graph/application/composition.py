@@ -24,7 +24,7 @@ from palace_core.syntax.application.facts import (
     Target,
     Values,
 )
-from palace_core.syntax.application.patterns import joined
+from palace_core.syntax.application.patterns import OPTIONAL_ROOT, joined
 from palace_core.syntax.expressions.strings import HOLE
 from palace_core.workspace.roles import is_test
 
@@ -201,9 +201,10 @@ class Composition:
         pattern = self._whole_pattern(path, route, way)
         if pattern is None:
             return False
-        # An unknown start, such as a setting for a site's root, is usually empty.
-        written = re.sub(f"^(?:/?{re.escape(UNKNOWN_PART)})+", "", pattern.path)
-        is_whole = way.is_whole and UNKNOWN_PART not in pattern.path
+        below_root = re.sub(f"^/?{re.escape(OPTIONAL_ROOT)}", "", pattern.path)
+        below_root = below_root.replace(OPTIONAL_ROOT, UNKNOWN_PART)
+        written = re.sub(f"^(?:/?{re.escape(UNKNOWN_PART)})+", "", below_root)
+        is_whole = way.is_whole and UNKNOWN_PART not in below_root
         if UNKNOWN_PART in self._filled(path, route.pattern).path and not words_of(written):
             return False  # a helper that registers whatever path it is given
         written = joined(Pattern("/"), Pattern(written)).path
@@ -233,6 +234,7 @@ class Composition:
                 route.is_page,
                 way.is_test,
                 is_whole,
+                OPTIONAL_ROOT in pattern.path,
             )
         )
         return True

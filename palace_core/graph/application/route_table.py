@@ -50,6 +50,7 @@ class WholeRoute(NamedTuple):
     is_page: bool
     is_test: bool
     is_whole: bool  # False if its router may be mounted in a way that was not followed
+    has_optional_root: bool = False  # a setting, which is empty by default, may put it under a folder
 
     @property
     def handler(self) -> Symbol:
@@ -222,7 +223,7 @@ class RouteTable:
         """The route's router is mounted somewhere that was not followed."""
         for route, pattern in self._candidates(method, url):
             end = url.segments[-len(pattern) :]
-            if not route.is_whole and pattern and _takes(route, pattern, end):
+            if (route.has_optional_root or not route.is_whole) and pattern and _takes(route, pattern, end):
                 yield Match(route, pattern, is_exact=False)
 
     def _with_unknown_words(self, method: str, url: Url) -> Iterator[Match]:

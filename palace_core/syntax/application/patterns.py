@@ -9,6 +9,8 @@ from palace_core.syntax.expressions.strings import HOLE
 
 Notation = Callable[[str], Pattern]
 
+OPTIONAL_ROOT = "{*site root}"  # in a pattern, for a setting that serves the whole site under a folder
+
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _ANY_SEGMENTS = ".*"
 # The names that frameworks give to the usual constraints.
@@ -42,12 +44,22 @@ def pattern_of(expression: Expression | None, notation: Notation) -> Pattern:
     pattern = notation(expression.text)
     if pattern.path.count(HOLE) != 1:
         return pattern
+    if pattern.path.lstrip("/").startswith(HOLE) and _starts_empty_by_default(expression):
+        return pattern._replace(path=pattern.path.replace(HOLE, OPTIONAL_ROOT))
     resolved = expression.resolved
     pieces = resolved.arguments if resolved.form == "call" else [resolved]
     candidates = [part for piece in pieces for part in (piece, *piece.inside("member", "name"))]
     names = (part for part in candidates if part.form in ("member", "name"))
     unknown = next((name for name in names if name.text == HOLE), None)
     return pattern._replace(constant=Target.written(unknown.resolved)) if unknown else pattern
+
+
+def _starts_empty_by_default(path: Expression) -> bool:
+    """Whether a path starts with a variable that is also set to nothing, or read with that as its default."""
+    start = path if path.form == "name" else next(path.inside("name"), None)
+    values = [found.value for found in path.tree.named(re.escape(start.name), "assignment")] if start else []
+    defaults = [value.argument(1, "default") if value.form == "call" else value for value in values if value]
+    return any(default and default.text in ("", "/") for default in defaults)
 
 
 def joined(*patterns: Pattern) -> Pattern:
