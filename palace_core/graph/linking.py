@@ -172,6 +172,7 @@ class Linking:
     def _link(self, requests: list["Request"]) -> None:
         sizes = [file.size if (file := self.reader.file(path)) else 0 for path, _ in requests]
         done = 0
+        self.report(PROGRESS_TASK, done, len(requests))
         for count in self._run_batches(batched(requests, sizes)):
             done += count
             self.report(PROGRESS_TASK, done, len(requests))

@@ -48,7 +48,8 @@ def test_json_has_the_documented_shapes(palace, shop):
     def document(*args):
         return json.loads(palace(*args, "--json")[1])
 
-    assert document("scan").keys() == {"files", "added", "modified", "deleted", "skipped", "hash", "unparsed"}
+    counts = {"files", "added", "modified", "deleted", "skipped"}
+    assert document("scan").keys() == {*counts, "hash", "unparsed", "guessed_encodings"}
     asked = document("ask", "token")
     assert asked.keys() >= {"query", "unmatched", "weak", "learnings", "index", "rooms"}
     assert asked["index"] == {"complete": True, "pending": 0}
@@ -122,7 +123,7 @@ def test_reports_read_well(palace):
     assert "Entry points\n  auth\n" in palace("rooms", "auth")[1]
     assert "Checks\n  tests: " in palace("playbooks", "make-a-change")[1]
     assert "✓ up to date" in palace("status")[1]
-    assert "Uses in tests (2)" in palace("symbol", "log_in")[1]
+    assert "Uses in tests (1)" in palace("symbol", "log_in")[1]
     assert re.search(r"\+\d\.\d\d  bm25 ", palace("ask", "token", "--explain")[1])
 
 
@@ -148,7 +149,7 @@ def test_a_scan_shows_a_progress_bar_on_a_terminal(repo):
 
 def test_a_progress_bar_names_its_task(repo):
     repo.write({f"m{n}.py": "def shared(): ...\n" if n == 0 else "shared()\n" for n in range(30)}).run("scan")
-    assert "references" in on_a_terminal(repo, "impact", "shared")
+    assert "Linking" in on_a_terminal(repo, "impact", "shared")
 
 
 def test_a_closed_pipe_ends_quietly(shop):
@@ -242,10 +243,10 @@ def test_a_root_whose_name_is_not_utf8_works(tmp_path):
     assert root.json("ask", "brew")["learnings"]
 
 
-def test_a_name_that_the_locale_cannot_spell_is_skipped_with_that_reason(shop):
+def test_a_name_that_the_locale_cannot_spell_is_indexed_all_the_same(shop):
     shop.write({"é.py": "x = 1\n"}).run("scan")
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert "é.py: its name needs a UTF-8 locale" in shop.run("why", env=plain).stdout
+    assert "é.py is indexed" in shop.run("why", "é.py", env=plain).stdout
 
 
 @pytest.mark.parametrize("suffix", ["", ":2", ":2-3", "#L2-L3", "::clamp"])

@@ -187,7 +187,7 @@ def test_several_at_once_and_minor_drifts(shop, run):
     shop.commit().edit("billing/charge.py", "cents):", "cents: int):").commit("Add a type")
     shown = run("verify", "--learnings", code=1)
     assert "minor drift: type annotations" in shown
-    assert "Add a type  by test on 20" in shown
+    assert '"Add a type"  by test on 20' in shown
     run("learnings", "confirm", code=2)
     run("learnings", "confirm", "--minor", two["id"], code=2)
     assert "Confirmed 1 learning. Commit" in run("learnings", "confirm", "--minor")

@@ -140,9 +140,9 @@ def test_secrets_and_guarded_files_stay_out_of_the_diffs(branch):
 
 def test_names_and_text_stay_text_in_both_formats(branch):
     name = "a,b:%`x`.py"
-    palace = branch.write({name: "def f():\n    return 1\n"}).commit().open()
-    palace.learn("@all `x` <img src=x>\n::error::100%", anchors=[f"{name}::f"])
-    branch.write({name: "def f():\n    return 2\n"})
+    palace = branch.write({name: "def fee():\n    return 1\n"}).commit().open()
+    palace.learn("@all `x` <img src=x>\n::error::100%", anchors=[f"{name}::fee"])
+    branch.write({name: "def fee():\n    return 2\n"})
     comment = branch.run("review", "HEAD", "--format=markdown").stdout
     assert "- `` @all `x` <img src=x> ``\n  - `::error::100%`\n" in comment
     annotation, summary = branch.run("review", "HEAD", "--format=github").stdout.splitlines()
