@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from palace_core.arguments import count, optional_count, optional_text, seconds, text, texts
+from palace_core.arguments import choice, count, optional_count, optional_text, seconds, text, texts
 from palace_core.errors import InputError
 from palace_core.index.service import Index
 from palace_core.record import replace
+from palace_core.search.meaning.model import MODEL_USES, Model, ModelUse
 from palace_core.text import storable
 from palace_core.workspace.globs import from_root
 from palace_core.workspace.root import Workspace, discover_root, exact_root
@@ -59,7 +60,11 @@ class Palace:
     """
 
     def __init__(
-        self, root: Path, max_wait: float | None, progress: Callable[[ScanProgress], None] | None
+        self,
+        root: Path,
+        max_wait: float | None,
+        progress: Callable[[ScanProgress], None] | None,
+        model: ModelUse,
     ) -> None:
         """Use `open` or `discover`."""
         self._workspace = Workspace(root)
@@ -67,6 +72,8 @@ class Palace:
         self._max_wait = None if max_wait is None else seconds("max_wait", max_wait)
         self._index = Index(self._workspace, self._max_wait)
         self._progress = progress
+        use = choice("use of the model", model, MODEL_USES)
+        self._model = Model(self._index, use, progress, waits=max_wait is None)
 
     @classmethod
     def open(
@@ -75,13 +82,17 @@ class Palace:
         *,
         max_wait: float | None = None,
         progress: Callable[[ScanProgress], None] | None = None,
+        model: ModelUse = "download",
     ) -> Self:
         """The palace of exactly this folder. Opening reads and writes nothing.
 
         A long-lived process should set `max_wait`: a refresh then goes on in the background after so many
         seconds, and the answer says what is pending. Without it, `progress` hears of a refresh's work.
+
+        `model` is for searching by meaning: `download` fetches it at the first question in words, in the
+        background if there is a `max_wait`; `present` uses it only if it is on disk; `off` never loads it.
         """
-        return cls(exact_root(text("root", root)), max_wait, progress)
+        return cls(exact_root(text("root", root)), max_wait, progress, model)
 
     @classmethod
     def discover(
@@ -90,19 +101,22 @@ class Palace:
         *,
         max_wait: float | None = None,
         progress: Callable[[ScanProgress], None] | None = None,
+        model: ModelUse = "download",
     ) -> Self:
         """The palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
-        palace = cls(discover_root(optional_text("start", start)), max_wait, progress)
+        palace = cls(discover_root(optional_text("start", start)), max_wait, progress, model)
         palace._start = exact_root("." if start is None else start)
         return palace
 
     def close(self) -> None:
         """Stop any scan and helper process, and close the databases."""
         self._index.close()
-        if linker := vars(self).get("_linker"):
-            linker.close()
         if "_historian" in vars(self):
             self._historian.close()
+        self._model.close()
+        for name in ("_linker", "_embedder"):
+            if idle_work := vars(self).get(name):
+                idle_work.close()
         if "_memory" in vars(self):
             self._memory.close()
 
@@ -203,6 +217,17 @@ class Palace:
         if vars(self).setdefault("_linker", linker) is linker:
             linker.start()
 
+    def embed_in_background(self) -> None:
+        """Until `close`, make the vectors that searches by meaning will need, at the lowest priority.
+
+        For long-lived processes. It waits until the model is on disk, and never downloads it.
+        """
+        from palace_core.search.meaning.background import BackgroundEmbedder
+
+        embedder = BackgroundEmbedder(self._index, self._model)
+        if vars(self).setdefault("_embedder", embedder) is embedder:
+            embedder.start()
+
     def refresh(self) -> IndexState:
         """Do what a query does first: take in what changed, waiting no longer than `max_wait`."""
         return self._index.refresh(self._progress)
@@ -278,11 +303,13 @@ class Palace:
         regex: bool = False,
         ignore_case: bool = False,
         tests: bool = True,
+        meaning: bool = True,
     ) -> SearchResult:
         """The files that answer a question, or with `exact` those that hold a literal string.
 
         `regex` and `ignore_case` are variants of `exact`, and imply it.
         Without `tests`, test files are left out.
+        Without `meaning`, it goes by words and never waits for the model.
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
@@ -294,10 +321,11 @@ class Palace:
         most = settings.limit if limit is None else count("limit", limit)
         glob = None if path is None else from_root(self.root, text("path", path))
         filters = Filters(optional_text("room", room), glob, optional_text("language", lang), not tests)
+        model = self._model if meaning else None
 
         def run(reader: Reader) -> SearchResult:
             return self._engine.search(
-                reader, query, filters, most, exact=exact, regex=regex, ignore_case=ignore_case
+                reader, query, filters, most, exact=exact, regex=regex, ignore_case=ignore_case, model=model
             )
 
         result, state = self._index.answer(
@@ -534,10 +562,10 @@ class Palace:
     def notices(self) -> tuple[str, ...]:
         """What people should be told since this was last asked, a line each.
 
-        For example that memory was restored or imported, or that a shared file, a link or the database is
-        broken. Ask after an operation. A standing problem is given once for each `Palace`.
+        For example that memory was restored or imported, or that a shared file, a link, the database or the
+        model is unusable. Ask after an operation. A standing problem is given once for each `Palace`.
         """
-        return self._memory.notices() if "_memory" in vars(self) else ()
+        return *self._model.take_notices(), *(self._memory.notices() if "_memory" in vars(self) else ())
 
     # Changes and docs
 
@@ -710,7 +738,7 @@ class Palace:
         from palace_core.memory.service import Memory
 
         # From Python 3.12 several threads can get here at once, and all must be given the same one.
-        made = Memory(self._workspace, self._index, self._max_wait, self._progress)
+        made = Memory(self._workspace, self._index, self._max_wait, self._progress, self._model)
         first: Memory = vars(self).setdefault("_memory", made)
         return first
 

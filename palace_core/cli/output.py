@@ -122,6 +122,8 @@ class Output:
 
     def progress(self, step: "ScanProgress") -> None:
         """Show a scan's progress on a terminal, until anything else is printed."""
+        if step.notice:
+            self.note(f"note: {step.notice}")
         if self._bar is None and (step.waiting or step.done < step.total) and _is_terminal(sys.stderr):
             from palace_core.cli.terminal import ProgressBar
 

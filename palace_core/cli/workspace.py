@@ -20,7 +20,7 @@ def open_palace(args: argparse.Namespace, out: Output) -> Palace:
 
 @contextlib.contextmanager
 def open_with_notices(args: argparse.Namespace, out: Output) -> Iterator[Palace]:
-    """Open the palace, and print its notices about memory at the end, even if the command fails."""
+    """Open the palace, and print its notices at the end, even if the command fails."""
     with open_palace(args, out) as palace:
         try:
             yield palace

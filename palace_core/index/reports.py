@@ -4,12 +4,13 @@ from palace_core.record import Record
 
 
 class ScanProgress(Record):
-    """`waiting` means that another process is doing the scan."""
+    """`waiting` means that another process is doing the scan. A `notice` is a line to show once, in full."""
 
     done: int
     total: int
     waiting: bool = False
     task: str = "Indexing"
+    notice: str = ""
 
 
 class ScanReport(Record):

@@ -14,6 +14,7 @@ from palace_core.memory.storage.repository import Repository
 from palace_core.memory.stores import OWN_ORIGINS, Linked, Stores, link_problem
 from palace_core.record import replace
 from palace_core.search.engine import Engine, Filters
+from palace_core.search.meaning.model import Model
 from palace_core.search.records import SearchResult
 from palace_core.text import did_you_mean, storable
 
@@ -71,7 +72,9 @@ class Corridors:
 
     def personal(self, query: str = "", *, limit: int | None = None) -> tuple[Learning, ...]:
         """The learnings in the personal store."""
-        return recall(self._stores.view(own=False, personal=True), query, RecallFilters(), limit)
+        return recall(
+            self._stores.view(own=False, personal=True), query, RecallFilters(), limit, self._stores.model
+        )
 
     def promote(self, id: str) -> Learning:
         """Copy a learning to the personal store, where every project recalls it. Its anchors stay behind."""
@@ -100,7 +103,9 @@ def with_linked(
     results = [own]
     for linked in stores.linked():
         try:
-            results.append(_search(linked, own, filters, limit, refresh))
+            results.append(
+                _search(linked, own, filters, limit, refresh, stores.model if own.meaning else None)
+            )
         except NotFoundError:
             pass  # it has no such room
         except PalaceError as error:
@@ -119,10 +124,12 @@ def with_linked(
     )
 
 
-def _search(linked: Linked, own: SearchResult, filters: Filters, limit: int, refresh: bool) -> SearchResult:
+def _search(
+    linked: Linked, own: SearchResult, filters: Filters, limit: int, refresh: bool, model: Model | None
+) -> SearchResult:
     engine = Engine(linked.code_index.workspace)
     result, state = linked.code_index.answer(
-        lambda reader: engine.search(reader, own.query, filters, limit, exact=own.exact),
+        lambda reader: engine.search(reader, own.query, filters, limit, exact=own.exact, model=model),
         lambda found: [hit.path for hit in found.hits],
         refresh,
     )

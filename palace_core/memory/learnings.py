@@ -62,18 +62,20 @@ class Learnings:
         *,
         limit: int = 5,
         linked: bool = False,
+        meaning: bool = False,
     ) -> tuple[Learning, ...]:
         """What to show beside a search's hits, given best first as `(path, line_start, line_end)`.
 
         These are the learnings anchored on those passages, and those that match most of the query. None is
         orphaned or retired. It never scans, and trouble with the database becomes a notice.
+        With `meaning`, the model helps to match the query.
         """
         try:
             view = self._stores.view(personal=True, linked=linked, lenient=True, refresh=False, wait=1.0)
             if all(not source.repository.size() for source in view.sources):  # sessions alone make a database
                 return ()
 
-            return relevant(view, query, passages, limit)
+            return relevant(view, query, passages, limit, self._stores.model if meaning else None)
         except StorageError as error:
             self._stores.warn(str(error))
             return ()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.stores import Stores
     from palace_core.search.engine import Filters
+    from palace_core.search.meaning.model import Model
     from palace_core.search.records import SearchResult
     from palace_core.workspace.root import Workspace
 
@@ -32,8 +33,9 @@ class Memory:
         index: "Index",
         max_wait: float | None = None,
         progress: "Progress | None" = None,
+        model: "Model | None" = None,
     ) -> None:
-        self._arguments = workspace, index, max_wait, progress
+        self._arguments = workspace, index, max_wait, progress, model
         self._root = workspace.root
         self._lock = threading.Lock()
         self._opened: Stores | None = None
@@ -70,7 +72,8 @@ class Memory:
         if not any_exist(self._root):
             return result
         passages = [(hit.path, hit.line_start, hit.line_end) for hit in result.hits if hit.origin is None]
-        return replace(result, learnings=self.learnings.relevant(result.query, passages, linked=linked))
+        learnings = self.learnings.relevant(result.query, passages, linked=linked, meaning=result.meaning)
+        return replace(result, learnings=learnings)
 
     def beside_symbol(self, report: "SymbolReport") -> "SymbolReport":
         if not any_exist(self._root):

@@ -29,6 +29,7 @@ from palace_core.memory.storage.repository import Repository
 from palace_core.memory.storage.shared_files import DRAFT, SharedFolder, SharedListing
 from palace_core.memory.storage.store import MemoryStore
 from palace_core.memory.storage.upgrades import open_foreign
+from palace_core.search.meaning.model import Model
 from palace_core.syntax.fingerprint import VERSION as FINGERPRINT_VERSION
 from palace_core.text import shorten
 from palace_core.workspace.root import Workspace
@@ -103,11 +104,17 @@ class Linked(NamedTuple):
 
 class Stores:
     def __init__(
-        self, workspace: Workspace, index: Index, max_wait: float | None, progress: Progress | None
+        self,
+        workspace: Workspace,
+        index: Index,
+        max_wait: float | None,
+        progress: Progress | None,
+        model: Model | None = None,
     ) -> None:
         self.workspace = workspace
         self.root = workspace.root
         self.index = index
+        self.model = model
         self._max_wait = max_wait
         self._progress = progress
         self.store = MemoryStore(lambda: workspace_paths(self.root), self.warn)

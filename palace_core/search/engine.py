@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.errors import InputError
 from palace_core.index.reader import FileRow, Reader
 from palace_core.record import replace
-from palace_core.search.query import check_length, completed, parse
-from palace_core.search.ranking import Ranking
+from palace_core.search.query import Query, check_length, completed, parse
+from palace_core.search.ranking import FINALISTS, Ranking
 from palace_core.search.records import Hit, SearchResult, Signal
-from palace_core.search.retrieval.candidates import gather
+from palace_core.search.retrieval.candidates import Evidence, gather
 from palace_core.search.retrieval.citations import citations
 from palace_core.search.retrieval.corpus import Corpus, measure
 from palace_core.search.retrieval.postings import Found, find
@@ -22,6 +22,10 @@ from palace_core.workspace.globs import anywhere
 from palace_core.workspace.roles import TEST
 from palace_core.workspace.rooms import FloorPlan
 from palace_core.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from palace_core.search.meaning.model import Model
+    from palace_core.search.signals.meaning import Meaning
 
 _WEAK_BELOW = 0.5  # the share of the query's weight that the first hits must have
 _FEW_WORDS = 4  # no file has all the words of a longer question, so less is asked of it
@@ -60,6 +64,7 @@ class Engine:
         exact: bool,
         regex: bool = False,
         ignore_case: bool = False,
+        model: "Model | None" = None,
     ) -> SearchResult:
         check_length(text)
         plan = self._workspace.floor_plan(reader.derived_rooms)
@@ -74,7 +79,7 @@ class Engine:
             if exact:
                 result = self._with_unindexed(result, reader, plan, filters, limit)
         else:
-            result = self._ranked(reader, text, plan, allowed, limit)
+            result = self._ranked(reader, text, plan, allowed, limit, model)
         if reader.state.complete and (result.weak or not result.hits):
             from palace_core.search.ignored import ignored_clones
 
@@ -103,7 +108,13 @@ class Engine:
         )
 
     def _ranked(
-        self, reader: Reader, text: str, plan: FloorPlan, allowed: frozenset[int] | None, limit: int
+        self,
+        reader: Reader,
+        text: str,
+        plan: FloorPlan,
+        allowed: frozenset[int] | None,
+        limit: int,
+        model: "Model | None",
     ) -> SearchResult:
         query, hits = parse(text), partial(self._hits, plan)
         corpus = self._measured(reader)
@@ -115,8 +126,11 @@ class Engine:
             found = find(reader, corpus, query, filtered=allowed is not None)
         cited = citations(reader, text)
         evidence = gather(reader, corpus, query, found, cited, allowed, limit)
+        meaning = model and _meaning(reader, model, query, evidence)
+        if meaning and len(evidence.files) < FINALISTS:
+            evidence = meaning.with_related_files(evidence, allowed)
         judge = Judge(reader, query, evidence)
-        ranking = Ranking(reader, evidence, judge, plan, max(limit, _JUDGED_WEAK))
+        ranking = Ranking(reader, evidence, judge, plan, max(limit, _JUDGED_WEAK), meaning)
         if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
             literal = _exactly(reader, text.strip(), allowed, limit, hits)
             if literal.hits:
@@ -125,9 +139,10 @@ class Engine:
         # Most words of a frame are another machine's, and a report's title need not use the code's words.
         is_located = any(one.line and one.file in first for one in evidence.cited)
         is_answered = is_located or any(file.id in one.files for one in evidence.in_body for file in first)
+        is_answered = is_answered or (meaning is not None and any(map(meaning.is_close, first)))
         words = sum(not term.compound for term in query.terms)
         enough = _WEAK_BELOW * min(1.0, _FEW_WORDS / (words or 1)) ** 0.5
-        presenter = Presenter(reader, query, evidence)
+        presenter = Presenter(reader, query, evidence, meaning.passages if meaning else {})
         return SearchResult(
             query=text,
             hits=hits(
@@ -141,6 +156,7 @@ class Engine:
             suggestions=() if is_located else suggestions,
             weak=not is_answered and all(judge.coverage(file) < enough for file in first),
             more=ranking.candidates > limit,
+            meaning=meaning is not None,
         )
 
     def _measured(self, reader: Reader) -> Corpus:
@@ -171,6 +187,18 @@ class Engine:
             )
             for position, (file, score, signals, shown) in enumerate(ranked, 1)
         )
+
+
+def _meaning(reader: Reader, model: "Model", query: Query, evidence: Evidence) -> "Meaning | None":
+    """Return the model's part in a search, unless the query is a name or points at a line."""
+    points_at_line = not query.is_described and any(one.line for one in evidence.cited)
+    if query.single or points_at_line or not evidence.corpus.files:
+        return None
+    if (similarity := model.similarity_to(query.text)) is None:
+        return None
+    from palace_core.search.signals.meaning import Meaning
+
+    return Meaning(reader, similarity)
 
 
 def _exactly(

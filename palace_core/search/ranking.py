@@ -1,5 +1,7 @@
 """Putting candidates in order."""
 
+from typing import TYPE_CHECKING
+
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.copies import copies, old_versions
 from palace_core.search.records import Signal
@@ -9,7 +11,11 @@ from palace_core.search.signals.wording import Columns
 from palace_core.search.weights import WEIGHTS
 from palace_core.workspace.rooms import FloorPlan
 
+if TYPE_CHECKING:
+    from palace_core.search.signals.meaning import Meaning
+
 FINALISTS = 40  # a fixed number, so that the limit never changes the order
+_LEADERS = 12  # the finalists whose passages the model reads
 _PLACES = 4  # decimal places of a score
 
 
@@ -17,7 +23,13 @@ class Ranking:
     """`files` are the `wanted` best, in order. All get the cheap signals, and the finalists the rest."""
 
     def __init__(
-        self, reader: Reader, evidence: Evidence, judge: Judge, plan: FloorPlan, wanted: int
+        self,
+        reader: Reader,
+        evidence: Evidence,
+        judge: Judge,
+        plan: FloorPlan,
+        wanted: int,
+        meaning: "Meaning | None",
     ) -> None:
         everyone = evidence.everyone
         self._totals = {file.id: 0.0 for file in everyone}
@@ -28,6 +40,9 @@ class Ranking:
         self._add(judge.thorough(self._best(evidence.files, FINALISTS)))
         repeated = copies(reader, self._best(evidence.files, len(evidence.files)), evidence.texts)
         self._add({"copy": {file.id: 1.0 for file in repeated}})
+        if meaning:  # it only adds points, so no file that it skips can pass one that it reads
+            self._add(meaning.measure_files(self._best(evidence.files, FINALISTS)))
+            self._add(meaning.measure_passages(self._best(evidence.files, _LEADERS), evidence))
         # An old version adds nothing to the same page as it is today.
         echoes = {file.id for file in old_versions(everyone)}
         self.candidates = len(everyone) - len(echoes)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Signal(Record):
-    """One term of a score. `group` is bm25, entry_point, path, symbol or prior."""
+    """One term of a score. `group` is bm25, meaning, entry_point, path, symbol or prior."""
 
     name: str
     group: str
@@ -60,6 +60,7 @@ class SearchResult(Record):
     `unmatched` words are found nowhere, and `suggestions` pairs such words with near spellings that are.
     An answer is `weak` when the query's telling words missed. An `exact` search, of which `regex` and
     `ignore_case` are variants, gives the `total` number of files that match.
+    `meaning` says whether the model helped.
     """
 
     query: str
@@ -75,6 +76,7 @@ class SearchResult(Record):
     regex: bool = False
     ignore_case: bool = False
     total: int | None = None
+    meaning: bool = False
 
     @property
     def rooms(self) -> dict[str, tuple[Hit, ...]]:

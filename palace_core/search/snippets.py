@@ -1,7 +1,7 @@
 """Choosing the part of a file to show."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _FROM_BODY = 8  # of a report's other terms, so many help to choose a line
 _NEEDLES_FOR_REPORT = 12
 _LINE = 0.5  # what a passage's best line counts for, beside its BM25
 _IMPORT = 0.3  # and a line that only imports
+_MEANING = 1.5  # what a passage gains for each unit of similarity over the others that were measured
 _IMPORTS = ("import ", "from ", "#include", "use ", "using ", "require ", "export {", "export *", "package ")
 
 Marks = Callable[[str], list[tuple[int, int]]]
@@ -40,10 +41,12 @@ class Shown(NamedTuple):
 
 
 class Presenter:
-    """Chooses passages and lines for one query."""
+    """Chooses passages and lines for one query. `meanings` has the similarity of some passages, by id."""
 
-    def __init__(self, reader: Reader, query: Query, evidence: Evidence) -> None:
-        self._reader, self._query, self._evidence = reader, query, evidence
+    def __init__(
+        self, reader: Reader, query: Query, evidence: Evidence, meanings: Mapping[int, float]
+    ) -> None:
+        self._reader, self._query, self._evidence, self._meanings = reader, query, evidence, meanings
         self._marks = partial(spans, query.text)
         self._places = ReportPlaces(reader, query.body, evidence) if query.body else None
         in_body = evidence.in_body[:_FROM_BODY]
@@ -109,6 +112,9 @@ class Presenter:
             merits = {chunk_id: score / passages[0][1] for chunk_id, score in passages}
             if named:
                 merits.setdefault(self._reader.chunk_at(file, named.line_start), 0.5)
+        measured = {n: self._meanings[n] for n in self._meanings if n in file.chunk_ids}
+        for chunk_id, similarity in measured.items():
+            merits[chunk_id] = merits.get(chunk_id, 0.0) + _MEANING * (similarity - min(measured.values()))
         if cited and not self._query.is_described:
             merits[self._reader.chunk_at(file, cited[0])] = math.inf
         return merits

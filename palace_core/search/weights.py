@@ -27,6 +27,8 @@ WEIGHTS = {
     "quoted_error": Weight(4.5, "bm25", "it has those of an error that the report quotes", chosen=True),
     "phrase_in_prose": Weight(0.3, "bm25", "it is a page that has the whole query, word for word"),
     "only_here": Weight(9.0, "bm25", "it has the name, which no source file has", chosen=True),
+    "meaning": Weight(7.0, "meaning", "the file means much the same as the query"),
+    "passage_meaning": Weight(3.0, "meaning", "one of its passages means much the same as the query"),
     "entry_point": Weight(1.5, "entry_point", "it is an entry point of its room", chosen=True),
     "name_has_query": Weight(2.4, "path", "its name has the words"),
     "query_has_name": Weight(1.4, "path", "the query has all of its name"),

@@ -1,5 +1,7 @@
 """Preferences: `palace.jsonc` first, then the user's `settings.jsonc`, then defaults."""
 
+import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,12 @@ from palace_core.record import Record, replace
 from palace_core.workspace.records import Problem, as_problem
 
 MAX_LIMIT = 1000
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+_HUB_MODEL = r"\w[\w.-]*/\w[\w.-]*(@\w[\w.-]*)?"
+_MODEL_FORMS = (
+    'must be "off", a model\'s OWNER/NAME on the Hugging Face hub, or the absolute path of a folder'
+)
 
 
 class Settings(Record):
@@ -23,6 +31,7 @@ class Settings(Record):
     keys: tuple[tuple[str, str], ...] = ()  # an action's id and its keys
     problems: tuple[Problem, ...] = ()
     from_project: tuple[str, ...] = ()  # the fields that `palace.jsonc` sets
+    model: str = DEFAULT_MODEL  # or a folder, or "off"; a repository cannot set it
 
 
 def load_settings(project: CuratedDocument) -> Settings:
@@ -31,9 +40,16 @@ def load_settings(project: CuratedDocument) -> Settings:
     try:
         if path.exists():
             user = CuratedDocument.read(path, str(path))
-            settings = replace(settings, **_given(user), keys=_keys(user))
+            settings = replace(settings, **_given(user), keys=_keys(user), model=_model(user))
     except ConfigError as error:
         problems.append(as_problem(error))
+        settings = replace(
+            settings, model="off"
+        )  # the file may well say so, and then nothing may be downloaded
+    if named := os.environ.get("PALACE_MODEL", "").strip():
+        settings = replace(settings, model=_as_model(named) or "off")
+        if not _as_model(named):
+            problems.append(as_problem(ConfigError("PALACE_MODEL", None, _MODEL_FORMS)))
     try:
         given = _given(project)
         settings = replace(settings, **given, from_project=tuple(given))
@@ -65,6 +81,23 @@ def _given(document: CuratedDocument) -> dict[str, Any]:
         found.append(("auto_sync", document.flag(f"{prefix}autoSync")))
         found.append(("auto_sync_delay", document.number(f"{prefix}autoSyncDelay", 0, 600_000)))
     return {name: value for name, value in found if value is not None}
+
+
+def _model(document: CuratedDocument) -> str:
+    given = document.get("search.model")
+    if given is None or isinstance(given, bool):
+        return "off" if given is False else DEFAULT_MODEL
+    if model := _as_model(document.text("search.model")):
+        return model
+    raise document.wrong("search.model", _MODEL_FORMS)
+
+
+def _as_model(given: str) -> str | None:
+    """A relative path is no model, since it would be found in whichever repository is being searched."""
+    if given.lower() == "off":
+        return "off"
+    is_folder = "\0" not in given and os.path.isabs(os.path.expanduser(given))
+    return given if is_folder or re.fullmatch(_HUB_MODEL, given, re.ASCII) else None
 
 
 def _keys(document: CuratedDocument) -> tuple[tuple[str, str], ...]:

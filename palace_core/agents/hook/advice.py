@@ -40,7 +40,7 @@ def advise(event: Event, watch: Watch, root: str | None, *, if_used: bool) -> st
     found = (event.paths and checkout_at(Palace.open(home).worktrees(), event.paths[0])) or home
     state.hear(event.agent, "hook", home)
     watch.enter(str(found), event.folder if found == home else None)
-    with Palace.open(found) as palace:
+    with Palace.open(found, model="off") as palace:
         if if_used and not is_used(palace):
             watch.save()  # so that changes count from now on, once a tool has been called
             return ""

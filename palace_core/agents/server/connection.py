@@ -169,6 +169,7 @@ class Connection:
             if root not in self._palaces:
                 self._palaces[root] = Palace.open(root, max_wait=_MAX_WAIT)
                 self._palaces[root].link_in_background()
+                self._palaces[root].embed_in_background()
             return self._palaces[root]
 
 

@@ -11,6 +11,7 @@ from palace_core.memory.anchors.verdicts import Finding
 from palace_core.memory.recall.matching import Scores, relevance
 from palace_core.memory.recall.ranking import ScoredRow, best
 from palace_core.memory.stores import MemoryView, Source
+from palace_core.search.meaning.model import Model
 
 _AROUND = 0.8  # anchored to a class around the place, or to a member inside it
 _WHOLE_FILE = 0.6
@@ -149,11 +150,15 @@ def _should_read(view: MemoryView, location: Location) -> bool:
 
 
 def relevant(
-    view: MemoryView, query: str, passages: Sequence[tuple[str, int, int]], limit: int
+    view: MemoryView,
+    query: str,
+    passages: Sequence[tuple[str, int, int]],
+    limit: int,
+    model: Model | None = None,
 ) -> tuple[Learning, ...]:
     """Returns the learnings to show beside hits, ranked by how well they fit the query and the hits."""
     code = view.code
-    said = relevance([source.repository for source in view.sources], query)
+    said = relevance([source.repository for source in view.sources], query, model)
     touching = [{number for number, share in text.items() if share > _SOME_OF_THE_QUERY} for text in said]
     scores = [
         {number: text[number] for number in numbers if text[number] > _MOST_OF_THE_QUERY}

@@ -1,4 +1,4 @@
-"""Finding learnings by their words and by what they are about."""
+"""Finding learnings by their words, their meaning and what they are about."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from palace_core.memory.recall.matching import Scores, relevance, terms_of
 from palace_core.memory.recall.ranking import ScoredRow, best
 from palace_core.memory.storage.documents import MAX_CONTENT, StoredLearning
 from palace_core.memory.stores import OWN_ORIGINS, MemoryView, Stores
+from palace_core.search.meaning.model import Model
 from palace_core.text import storable
 
 _SHARE_OF_BEST = 0.25
@@ -38,10 +39,14 @@ def recall_everywhere(
         choice("origin", filters.origin, (*OWN_ORIGINS, *stores.links()))
     if filters.session and (known := stores.session(filters.session)):
         filters = filters._replace(session=known[0])
-    return recall(stores.view(personal=True, linked=True, refresh=refresh), query, filters, limit)
+    return recall(
+        stores.view(personal=True, linked=True, refresh=refresh), query, filters, limit, stores.model
+    )
 
 
-def recall(view: MemoryView, query: str, filters: RecallFilters, limit: int | None) -> tuple[Learning, ...]:
+def recall(
+    view: MemoryView, query: str, filters: RecallFilters, limit: int | None, model: Model | None = None
+) -> tuple[Learning, ...]:
     if len(query) > MAX_CONTENT:
         raise InputError(
             f"The query has {len(query):,} characters and the limit is {MAX_CONTENT:,}. Shorten it."
@@ -55,7 +60,7 @@ def recall(view: MemoryView, query: str, filters: RecallFilters, limit: int | No
         for source in view.sources
         if filters.origin in (None, source.origin) and (source.code is view.code or not (room or target))
     ]
-    scores = relevance([source.repository for source in sources], query) if query.strip() else None
+    scores = relevance([source.repository for source in sources], query, model) if query.strip() else None
     if target:
         anchored = [target.candidates(source) for source in sources]
         pairs = zip(scores or anchored, anchored, strict=True)

@@ -2,22 +2,34 @@
 
 BM25 scores from different databases cannot be compared, and learnings are all short. So relevance is the
 share of the query that a learning has, each term weighted by its rarity over all the repositories together.
+With the model, a learning that means what the query does gains part of what its words fall short by.
 """
 
+import heapq
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.index.terms import expand, is_unspaced, stem, words_in
 from palace_core.memory.storage.repository import Repository
+from palace_core.search.meaning.model import Model
 from palace_core.text import storable
+
+if TYPE_CHECKING:
+    from palace_core.search.meaning.similarity import Similarity
 
 Scores = list[dict[int, float]]
 """For each repository in turn, a score for each learning's number."""
 
 _MOST_TERMS = 24
 _HINT = 0.6  # for a term that only starts a word, or that is only in an anchor
+# The model reads only these learnings of each repository, whatever else is cached.
+_BEST_BY_WORDS = 100
+_MOST_TRUSTED = 1000
+_UNRELATED = 0.27  # a similarity up to this adds nothing
+_SAME = 0.6  # and one from this on adds the most
+_MOST_ADDED = 0.9  # of what the words fall short by
 _FILLER = (
     "a about an and any are as at be by can did do does for from how i if in is it its me my of on or our s "
     "should that the their there this to was we what when where which who why will with"
@@ -38,8 +50,8 @@ def terms_of(text: str) -> list[str]:
     return [term for term in terms if term not in filler] or terms
 
 
-def relevance(repositories: Sequence[Repository], query: str) -> Scores:
-    """Returns a score from 0 to 1 for each learning that has any word of the query."""
+def relevance(repositories: Sequence[Repository], query: str, model: Model | None = None) -> Scores:
+    """Returns a score from 0 to 1 for each learning that has a word of the query, or a like meaning."""
     query = storable(query).replace("\0", " ").strip()
     total = sum(repository.size() for repository in repositories)
     matches = [
@@ -59,7 +71,19 @@ def relevance(repositories: Sequence[Repository], query: str) -> Scores:
             for numbers, amount in ((exact, weight / whole), (hinted, weight / whole * _HINT)):
                 for number in numbers:
                     scored[number] = scored.get(number, 0.0) + amount
+    if total and model and (similarity := model.similarity_to(query)):
+        for scored, repository in zip(scores, repositories, strict=True):
+            _add_meaning(scored, repository, similarity)
     return scores
+
+
+def _add_meaning(scored: dict[int, float], repository: Repository, similarity: "Similarity") -> None:
+    best = heapq.nlargest(_BEST_BY_WORDS, scored, key=lambda number: (scored[number], number))
+    texts = repository.texts(best, _MOST_TRUSTED)
+    for number, value in zip(texts, similarity.of_texts(texts.values()), strict=True):
+        if value > _UNRELATED:
+            share = _MOST_ADDED * min(1.0, (value - _UNRELATED) / (_SAME - _UNRELATED))
+            scored[number] = 1 - (1 - scored.get(number, 0.0)) * (1 - share)
 
 
 def _with_term(repository: Repository, term: str) -> _Postings:

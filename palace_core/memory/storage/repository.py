@@ -89,6 +89,14 @@ class Repository:
             given = set(first)
             yield from (SortKey._make(row) for row in self._all(query, *values) if row not in given)
 
+    def texts(self, numbers: list[int], most_trusted: int) -> dict[int, str]:
+        """Returns the texts of these learnings and of so many of the most trusted, by number."""
+        query = """SELECT number, content FROM learnings WHERE number IN (
+                       SELECT value FROM json_each(?) UNION ALL SELECT * FROM (
+                           SELECT number FROM learnings
+                           ORDER BY confidence DESC, created_at DESC, number DESC LIMIT ?))"""
+        return dict(self._all(query, json.dumps(numbers), most_trusted))
+
     def with_term(self, term: str) -> list[int]:
         """Returns the learnings whose text has this term."""
         return self._column("SELECT rowid FROM learnings_fts(?)", f"said: {_quoted(term)}")

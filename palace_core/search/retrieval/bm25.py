@@ -79,7 +79,7 @@ def best_of(found: list[Found], best: dict[int, float], ids: Collection[int]) ->
     return scores | {n: best[n] for n in best.keys() & ids}
 
 
-def passages_in(found: list[Found], file: FileRow, count: int) -> list[tuple[int, float]]:
+def passages_in(found: Iterable[Found | Counted], file: FileRow, count: int) -> list[tuple[int, float]]:
     """The ids and scores of a file's best passages, best first."""
     scores: dict[int, float] = {}
     for one in found:

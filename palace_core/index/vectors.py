@@ -1,0 +1,73 @@
+"""The cache of the model's vectors, beside the index. If it cannot be used, they are only made again."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import apsw
+
+from palace_core.index.database import Database, seal_of
+
+_TABLE = (
+    "CREATE TABLE IF NOT EXISTS vectors (key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL, checksum INTEGER)"
+)
+_MOST_KEPT = 100_000  # the newest, in about 45 MB
+_WAIT = 200  # milliseconds, for another writer
+
+
+class VectorCache:
+    """For one thread. It opens the file at first need, and closes it when it is dropped."""
+
+    def __init__(self, index: Database) -> None:
+        self._index = index
+        self._path: Path | None = None
+        self._connection: apsw.Connection | None = None
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        """Return the vectors that are cached whole, by key."""
+        try:
+            sql = f"SELECT key, vector, checksum FROM vectors WHERE key IN ({','.join('?' * len(keys))})"
+            rows = self._opened().execute(sql, keys).fetchall()
+            return {key: vector for key, vector, checksum in rows if zlib.crc32(vector) == checksum}
+        except (apsw.Error, OSError, TypeError) as error:
+            self._recover(error)
+            return {}
+
+    def put(self, vectors: Mapping[bytes, bytes]) -> None:
+        try:
+            with self._opened() as db:
+                rows = [(key, vector, zlib.crc32(vector)) for key, vector in vectors.items()]
+                db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+                db.execute("DELETE FROM vectors WHERE rowid <= last_insert_rowid() - ?", (_MOST_KEPT,))
+        except (apsw.Error, OSError) as error:
+            self._recover(error)
+
+    def _opened(self) -> apsw.Connection:
+        if self._connection is None:
+            # A repository cannot know the seal of an index that is made later, so it cannot ship vectors.
+            index = self._index.path()
+            path = self._path = index.with_name(f"vectors-{zlib.crc32(seal_of(index).encode()):08x}.db")
+            if not path.exists():
+                _delete(index.parent, "vectors-*", but=path.name)
+            flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
+            connection = apsw.Connection(path.as_uri(), flags=flags)
+            connection.set_busy_timeout(_WAIT)
+            connection.execute(f"PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; {_TABLE}").fetchall()
+            self._connection = connection
+        return self._connection
+
+    def _recover(self, error: Exception) -> None:
+        """Close the file, and delete it if it is damaged."""
+        if self._connection:
+            self._connection.close(force=True)
+        self._connection = None
+        if self._path and isinstance(error, apsw.CorruptError | apsw.NotADBError | apsw.SQLError | TypeError):
+            _delete(self._path.parent, f"{self._path.name}*")
+
+
+def _delete(folder: Path, pattern: str, but: str | None = None) -> None:
+    for path in folder.glob(pattern):
+        if not (but and path.name.startswith(but)):
+            with suppress(OSError):
+                path.unlink()

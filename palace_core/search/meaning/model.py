@@ -1,0 +1,147 @@
+"""`Model`: whether meaning can be used right now, and what to tell people if it cannot."""
+
+from __future__ import annotations
+
+import re
+import threading
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from palace_core.index.service import Index, Progress
+    from palace_core.search.meaning.download import Download
+    from palace_core.search.meaning.encoder import Encoder
+    from palace_core.search.meaning.similarity import Similarity
+    from palace_core.search.meaning.source import ModelSource
+
+ModelUse = Literal["download", "present", "off"]
+MODEL_USES: tuple[ModelUse, ...] = ("download", "present", "off")
+
+_WORD = r"""[("'`]*([^\W\d_]+(?:['’-][^\W\d_]+)*)[)"'`.,:;?!]*"""
+_MEGABYTE = 1_000_000
+
+
+class Model:
+    """One `Palace`'s use of the model. Safe to call from threads; it loads nothing until a query is in words.
+
+    If it `waits`, a download holds up the query that starts it. Otherwise it goes on in the background.
+    """
+
+    def __init__(self, index: Index, use: ModelUse, progress: Progress | None, *, waits: bool) -> None:
+        self._index, self._use, self._waits = index, use, waits
+        self._progress = progress if waits else None
+        self._lock = threading.Lock()
+        self._download: Download | None = None
+        self._told: set[str] = set()
+        self._untold: list[str] = []
+
+    def source(self) -> ModelSource | None:
+        """Return the model that the user's settings name, or None if it is turned off."""
+        from palace_core.search.meaning.source import ModelSource
+
+        setting = "off" if self._use == "off" else self._index.workspace.settings().model
+        return None if setting == "off" else ModelSource.named(setting)
+
+    def similarity_to(self, query: str) -> Similarity | None:
+        """Return what compares texts with a query, or None if the answer has to go by words alone."""
+        words = _plain_words(query)
+        if len(words) < 2 or (source := self.source()) is None:
+            return None
+        if source.digests and 2 * sum(map(str.isascii, words)) <= len(
+            words
+        ):  # the default reads only English
+            return None
+        from palace_core.search.meaning.similarity import Similarity, Vectors
+
+        encoder = self._encoder(source)
+        return encoder and Similarity(Vectors(encoder, self._index.database, self._progress), query)
+
+    def take_notices(self) -> tuple[str, ...]:
+        with self._lock:
+            notices, self._untold = self._untold, []
+        return tuple(notices)
+
+    def close(self) -> None:
+        if download := self._download:
+            download.cancel()
+
+    def _encoder(self, source: ModelSource) -> Encoder | None:
+        from palace_core.search.meaning.download import forget_failure, last_failure, record_failure
+        from palace_core.search.meaning.encoder import load
+        from palace_core.search.meaning.source import DamagedModel, UnusableModel, is_offline
+
+        for is_fetched in (False, True):
+            if self._download and not self._download.ended.is_set():
+                if not self._waits:
+                    return None
+                self._download.ended.wait()
+            problem = None
+            try:
+                if files := source.files():
+                    encoder = load(source, files)
+                    forget_failure(source)
+                    return encoder
+            except UnusableModel as error:
+                problem = error
+            if self._use != "download":
+                return None
+            if not source.revision or (problem and (is_offline() or not isinstance(problem, DamagedModel))):
+                return self._do_without(
+                    source, str(problem or "its folder lacks tokenizer.json or model.onnx")
+                )
+            if is_offline():
+                return self._do_without(source, "it is not downloaded, and HF_HUB_OFFLINE is set")
+            failure = last_failure(source)
+            is_new_damage = problem and not (failure and failure.time >= source.written_at())
+            if is_new_damage:
+                failure = record_failure(source, str(problem))
+            if failure and failure.seconds_left:
+                return self._do_without(source, failure.cause, failure.seconds_left)
+            if not is_fetched:
+                self._fetch(source, replace=problem is not None)
+        return None
+
+    def _fetch(self, source: ModelSource, *, replace: bool) -> None:
+        from palace_core.index.reports import ScanProgress
+        from palace_core.search.meaning.download import Download
+
+        size = " (24 MB)" if source.digests else ""
+        notice = f"Downloading the model {source.name}{size} from Hugging Face, once, to search by meaning."
+        with self._lock:
+            if self._index.closed.is_set() or (self._download and not self._download.ended.is_set()):
+                return
+            download = self._download = Download(source, replace=replace)
+        if not self._waits:
+            self._tell(f"{notice} Until it is here, search goes by words.")
+            threading.Thread(target=download.wait, name="palace-download", daemon=True).start()
+        elif report := self._progress:
+            task = "Downloading (MB)"
+            report(ScanProgress(0, 0, task=task, notice=notice))
+            download.wait(
+                lambda done, total: report(ScanProgress(done // _MEGABYTE, total // _MEGABYTE, task=task))
+            )
+        else:
+            self._tell(notice)
+            download.wait()
+
+    def _do_without(self, source: ModelSource, cause: str, retry_in: float = 0) -> None:
+        from palace_core.text import plural
+
+        minutes = int(retry_in // 60) + 1
+        wait = plural(minutes, "minute") if minutes < 120 else plural(minutes // 60, "hour")
+        retry = f" The next try is in {wait}." if retry_in else ""
+        self._tell(f"Searching by words alone, without the model {source.name}: {cause}.", retry)
+
+    def _tell(self, notice: str, detail: str = "") -> None:
+        """A notice is given once, even if its `detail` changes."""
+        with self._lock:
+            if notice not in self._told:
+                self._told.add(notice)
+                self._untold.append(notice + detail)
+
+
+def _plain_words(query: str) -> list[str]:
+    """Return the words of a query that are no names, paths, URLs or numbers."""
+    tokens = query.split(maxsplit=200)[:200]
+    matches = (re.fullmatch(_WORD, token) for token in tokens if len(token) < 40) if tokens[1:] else ()
+    words = (match[1] for match in matches if match)
+    return [word for word in words if word[1:] == word[1:].lower() or word.isupper()]

@@ -1,0 +1,59 @@
+"""Signals from what a file and its passages mean, as the model judges it."""
+
+from palace_core.index.reader import FileRow, Reader
+from palace_core.search.meaning.similarity import Similarity, file_subject, passage_subject
+from palace_core.search.retrieval.bm25 import passages_in
+from palace_core.search.retrieval.candidates import Evidence
+from palace_core.search.retrieval.postings import Counted, Found
+from palace_core.search.signals.wording import Columns
+
+_SMALL_TREE = 200  # files; so few can all be compared with a query that matches hardly any
+_RELATED = 0.2  # the similarity at which a file is a hit without any of the query's words
+_CLOSE = 0.4  # the similarity at which an answer is no longer weak
+_PASSAGES = 2  # of each file
+
+
+class Meaning:
+    """`passages` has the similarity of each passage that was measured, by id."""
+
+    def __init__(self, reader: Reader, similarity: Similarity) -> None:
+        self._reader, self._similarity = reader, similarity
+        self._files: dict[int, float] = {}
+        self.passages: dict[int, float] = {}
+
+    def with_related_files(self, evidence: Evidence, allowed: frozenset[int] | None) -> Evidence:
+        """Add the files that are like the query without having its words, if there are few to look at."""
+        ids = evidence.corpus.sizes.keys() if allowed is None else allowed
+        if len(ids) > _SMALL_TREE:
+            return evidence
+        others = self._reader.files(ids - {file.id for file in evidence.files})
+        values = self.measure_files(others)["meaning"]
+        related = [file for file in others if values[file.id] >= _RELATED and file.chunk_count]
+        everyone = list(dict.fromkeys(evidence.everyone + related))
+        return evidence._replace(files=evidence.files + related, everyone=everyone)
+
+    def measure_files(self, files: list[FileRow]) -> Columns:
+        values = self._similarity.of([file_subject(self._reader, file) for file in files])
+        column = {file.id: max(0.0, value) for file, value in zip(files, values, strict=True)}
+        self._files |= column
+        return {"meaning": column}
+
+    def measure_passages(self, files: list[FileRow], evidence: Evidence) -> Columns:
+        """Measure the passages that have most of the query's words, or else a file's first ones."""
+        terms: list[Found | Counted] = [*evidence.found, *evidence.in_body]
+        terms += [other for alike in evidence.alike for other in alike.synonyms]
+        chosen = [
+            (file, chunk_id)
+            for file in files
+            for chunk_id in [n for n, _ in passages_in(terms, file, _PASSAGES)] or file.chunk_ids[:_PASSAGES]
+        ]
+        subjects = [passage_subject(file.path, self._reader.chunk(n).content) for file, n in chosen]
+        column: dict[int, float] = {}
+        for (file, chunk_id), value in zip(chosen, self._similarity.of(subjects), strict=True):
+            self.passages[chunk_id] = value
+            column[file.id] = max(value, column.get(file.id, 0.0))
+        return {"passage_meaning": column}
+
+    def is_close(self, file: FileRow) -> bool:
+        """Whether a measured file is so like the query that it counts as an answer."""
+        return self._files.get(file.id, 0.0) >= _CLOSE
