@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import apsw
 
@@ -28,7 +29,7 @@ class VectorCache:
         """Return the vectors that are cached whole, by key."""
         try:
             sql = f"SELECT key, vector, checksum FROM vectors WHERE key IN ({','.join('?' * len(keys))})"
-            rows = self._opened().execute(sql, keys).fetchall()
+            rows: list[Any] = self._opened().execute(sql, keys).fetchall()
             return {key: vector for key, vector, checksum in rows if zlib.crc32(vector) == checksum}
         except (apsw.Error, OSError, TypeError) as error:
             self._recover(error)

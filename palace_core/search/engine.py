@@ -126,7 +126,7 @@ class Engine:
             found = find(reader, corpus, query, filtered=allowed is not None)
         cited = citations(reader, text)
         evidence = gather(reader, corpus, query, found, cited, allowed, limit)
-        meaning = model and _meaning(reader, model, query, evidence)
+        meaning = _meaning(reader, model, query, evidence) if model else None
         if meaning and len(evidence.files) < FINALISTS:
             evidence = meaning.with_related_files(evidence, allowed)
         judge = Judge(reader, query, evidence)

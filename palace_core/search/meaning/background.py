@@ -71,9 +71,7 @@ def embed_in_worker(root: str, source: ModelSource, steps: list[_Step]) -> int:
     """Take steps for a few seconds. Returns how many, or 0 if the model or the index is unusable."""
     database, deadline = Database(Path(root)), time.monotonic() + _CALL_SECONDS
     try:
-        if not (files := source.files()):
-            return 0
-        vectors = Vectors(load(source, files), database)
+        vectors = Vectors(load(source), database)
         with database.reading() as connection:
             reader = Reader(connection)
             for count, (path, _, first) in enumerate(steps, 1):

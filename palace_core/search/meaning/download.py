@@ -1,6 +1,7 @@
 """Downloading a model in a helper process, and pausing between attempts that fail."""
 
 import json
+import math
 import threading
 import time
 import zlib
@@ -12,7 +13,8 @@ from typing import NamedTuple
 from palace_core.errors import PalaceError
 from palace_core.files import user_folder, write_atomic
 from palace_core.index.children import reap, spawn
-from palace_core.search.meaning.source import ModelSource, hub_cache
+from palace_core.search.meaning.source import ModelSource, UnusableModel, hub_cache
+from palace_core.text import plural
 
 _CLIENT = "palace_core.search.meaning.hub_client"
 _FIRST_PAUSE, _LONGEST_PAUSE = 600, 86_400  # seconds; each failure doubles the pause
@@ -35,7 +37,18 @@ class Failure(NamedTuple):
 _unwritten: dict[Path, Failure] = {}  # for a user's folder that cannot be written
 
 
-def last_failure(source: ModelSource) -> Failure | None:
+def check_pause(source: ModelSource, damage: str | None) -> None:
+    """Raise `UnusableModel` if it is too soon to download again. New `damage` to the files starts a pause."""
+    failure = _last_failure(source)
+    if damage and not (failure and failure.time >= source.written_at()):
+        failure = _record_failure(source, damage)
+    if failure and failure.seconds_left:
+        minutes = math.ceil(failure.seconds_left / 60)
+        wait = plural(minutes, "minute") if minutes < 120 else plural(minutes // 60, "hour")
+        raise UnusableModel(failure.cause, f"The next try is in {wait}.")
+
+
+def _last_failure(source: ModelSource) -> Failure | None:
     path = _failure_file(source)
     try:
         cause, when, pause = json.loads(path.read_bytes())
@@ -44,8 +57,8 @@ def last_failure(source: ModelSource) -> Failure | None:
         return _unwritten.get(path)
 
 
-def record_failure(source: ModelSource, cause: str) -> Failure:
-    last = last_failure(source)
+def _record_failure(source: ModelSource, cause: str) -> Failure:
+    last = _last_failure(source)
     failure = Failure(cause, time.time(), min(_LONGEST_PAUSE, 2 * last.pause) if last else _FIRST_PAUSE)
     try:
         write_atomic(_failure_file(source), json.dumps(failure).encode())
@@ -85,7 +98,7 @@ class Download:
             if self._process.wait() == 0 and self._source.files():
                 return
             if not self._cancelled:
-                record_failure(self._source, cause)
+                _record_failure(self._source, cause)
         finally:
             reap(self._process)
             self.ended.set()

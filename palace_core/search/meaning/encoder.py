@@ -7,7 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from palace_core.search.meaning.source import DamagedModel, ModelFiles, ModelSource, UnusableModel
+from palace_core.search.meaning.source import (
+    DamagedModel,
+    MissingModel,
+    ModelFiles,
+    ModelSource,
+    UnusableModel,
+    is_offline,
+)
 
 _MOST_TOKENS = 128
 _LONGEST_TEXT = 2000  # characters, which is more than those tokens cover
@@ -75,8 +82,12 @@ class Encoder:
         return list(((cosines - self._floor) / (1 - self._floor)).tolist())
 
 
-def load(source: ModelSource, files: ModelFiles) -> Encoder:
-    """Return the process's one encoder for these files, or raise `UnusableModel`."""
+def load(source: ModelSource) -> Encoder:
+    """Return the process's one encoder for this model, or raise `UnusableModel`."""
+    if (files := source.files()) is None:
+        if not source.revision:
+            raise MissingModel("its folder lacks tokenizer.json or model.onnx")
+        raise MissingModel("it is not downloaded" + (", and HF_HUB_OFFLINE is set" if is_offline() else ""))
     try:
         stamps = tuple((status.st_mtime_ns, status.st_size) for status in map(os.stat, files))
     except OSError as error:

@@ -51,9 +51,17 @@ class Model:
         ):  # the default reads only English
             return None
         from palace_core.search.meaning.similarity import Similarity, Vectors
+        from palace_core.search.meaning.source import UnusableModel
 
-        encoder = self._encoder(source)
-        return encoder and Similarity(Vectors(encoder, self._index.database, self._progress), query)
+        try:
+            encoder = self._encoder(source)
+        except UnusableModel as error:
+            if self._use == "download":
+                self._tell(
+                    f"Searching by words alone, without the model {source.name}: {error}.", error.advice
+                )
+            return None
+        return Similarity(Vectors(encoder, self._index.database, self._progress), query) if encoder else None
 
     def take_notices(self) -> tuple[str, ...]:
         with self._lock:
@@ -65,39 +73,26 @@ class Model:
             download.cancel()
 
     def _encoder(self, source: ModelSource) -> Encoder | None:
-        from palace_core.search.meaning.download import forget_failure, last_failure, record_failure
+        """Return None while a download goes on in the background. Raises `UnusableModel`."""
+        from palace_core.search.meaning.download import check_pause, forget_failure
         from palace_core.search.meaning.encoder import load
-        from palace_core.search.meaning.source import DamagedModel, UnusableModel, is_offline
+        from palace_core.search.meaning.source import DamagedModel, MissingModel, is_offline
 
         for is_fetched in (False, True):
-            if self._download and not self._download.ended.is_set():
-                if not self._waits:
-                    return None
-                self._download.ended.wait()
-            problem = None
+            if self._download and not self._download.ended.wait(None if self._waits else 0):
+                break
             try:
-                if files := source.files():
-                    encoder = load(source, files)
-                    forget_failure(source)
-                    return encoder
-            except UnusableModel as error:
-                problem = error
-            if self._use != "download":
-                return None
-            if not source.revision or (problem and (is_offline() or not isinstance(problem, DamagedModel))):
-                return self._do_without(
-                    source, str(problem or "its folder lacks tokenizer.json or model.onnx")
-                )
-            if is_offline():
-                return self._do_without(source, "it is not downloaded, and HF_HUB_OFFLINE is set")
-            failure = last_failure(source)
-            is_new_damage = problem and not (failure and failure.time >= source.written_at())
-            if is_new_damage:
-                failure = record_failure(source, str(problem))
-            if failure and failure.seconds_left:
-                return self._do_without(source, failure.cause, failure.seconds_left)
-            if not is_fetched:
-                self._fetch(source, replace=problem is not None)
+                encoder = load(source)
+            except (MissingModel, DamagedModel) as error:
+                if self._use != "download" or not source.revision or is_offline():
+                    raise
+                damage = str(error) if isinstance(error, DamagedModel) else None
+                check_pause(source, damage)
+                if not is_fetched:
+                    self._fetch(source, replace=damage is not None)
+            else:
+                forget_failure(source)
+                return encoder
         return None
 
     def _fetch(self, source: ModelSource, *, replace: bool) -> None:
@@ -123,20 +118,12 @@ class Model:
             self._tell(notice)
             download.wait()
 
-    def _do_without(self, source: ModelSource, cause: str, retry_in: float = 0) -> None:
-        from palace_core.text import plural
-
-        minutes = int(retry_in // 60) + 1
-        wait = plural(minutes, "minute") if minutes < 120 else plural(minutes // 60, "hour")
-        retry = f" The next try is in {wait}." if retry_in else ""
-        self._tell(f"Searching by words alone, without the model {source.name}: {cause}.", retry)
-
-    def _tell(self, notice: str, detail: str = "") -> None:
-        """A notice is given once, even if its `detail` changes."""
+    def _tell(self, notice: str, advice: str = "") -> None:
+        """A notice is given once, even if its `advice` changes."""
         with self._lock:
             if notice not in self._told:
                 self._told.add(notice)
-                self._untold.append(notice + detail)
+                self._untold.append(f"{notice} {advice}".strip())
 
 
 def _plain_words(query: str) -> list[str]:

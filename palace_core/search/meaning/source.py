@@ -20,6 +20,14 @@ _DEFAULT_DIGESTS = (
 class UnusableModel(Exception):
     """The message is the cause, as a clause that begins with `it` or `its`."""
 
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(cause)
+        self.advice = advice
+
+
+class MissingModel(UnusableModel):
+    """Its files are not on disk."""
+
 
 class DamagedModel(UnusableModel):
     """Downloading the files again may help."""
