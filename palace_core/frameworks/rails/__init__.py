@@ -1,0 +1,1 @@
+"""Ruby on Rails, with Devise and Sidekiq."""

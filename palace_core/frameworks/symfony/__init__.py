@@ -1,0 +1,1 @@
+"""Symfony, with Doctrine, and what it adds to Twig."""
