@@ -38,7 +38,6 @@ if TYPE_CHECKING:
         UnlinkedLine as UnlinkedLine,
         Use as Use,
     )
-    from palace_core.graph.room_map import MappedRoom as MappedRoom, RoomMap as RoomMap, RoomUse as RoomUse
     from palace_core.index.catalog import FileInfo as FileInfo
     from palace_core.index.inspection import Status as Status
     from palace_core.index.records import IndexState as IndexState, SourceFile as SourceFile, Symbol as Symbol
@@ -54,6 +53,13 @@ if TYPE_CHECKING:
         Commit as Commit,
         Learning as Learning,
         Revision as Revision,
+    )
+    from palace_core.map.records import (
+        Landmark as Landmark,
+        MappedRoom as MappedRoom,
+        Orientation as Orientation,
+        RoomMap as RoomMap,
+        RoomUse as RoomUse,
     )
     from palace_core.memory.corridors import Corridors as Corridors
     from palace_core.memory.learnings import Learnings as Learnings
@@ -105,7 +111,7 @@ _HOMES = {
     "errors": "ConfigError InputError NotFoundError PalaceError StorageError WorkspaceError",
     "graph.application.records": "RouteHandler RouteReport RouteSummary Trace TraceStep",
     "graph.records": "Caller Definition ImpactReport SymbolReport TestToRun UnlinkedLine Use",
-    "graph.room_map": "MappedRoom RoomMap RoomUse",
+    "map.records": "Landmark MappedRoom Orientation RoomMap RoomUse",
     "index.catalog": "FileInfo",
     "index.inspection": "Status",
     "index.records": "IndexState SourceFile Symbol",

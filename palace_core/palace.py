@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from palace_core.context.sources import Sources
     from palace_core.graph.application.records import RouteReport, Trace
     from palace_core.graph.records import ImpactReport, SymbolReport, Use
-    from palace_core.graph.room_map import RoomMap
     from palace_core.graph.service import Graph
     from palace_core.index.catalog import Catalog, FileInfo
     from palace_core.index.inspection import Status
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from palace_core.index.records import IndexState, SourceFile, Symbol
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
     from palace_core.learning import Learning
+    from palace_core.map.records import Orientation, RoomMap
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
     from palace_core.memory.service import Memory
@@ -670,13 +670,19 @@ class Palace:
 
     def map(self, *, refresh: bool = True) -> RoomMap:
         """The rooms with their key symbols, and which depends on which. The first call reads all the code."""
-        from palace_core.graph.room_map import room_map
+        from palace_core.map.rooms import room_map
 
         return self._catalog(refresh, lambda catalog: room_map(self._graph(catalog.reader), catalog))
 
+    def orientation(self, *, refresh: bool = True) -> Orientation:
+        """The opening of the map alone: the stack, how to run and test it, its routes, models and jobs."""
+        from palace_core.map.orientation import orientation
+
+        return self._read(refresh, lambda reader: orientation(self._graph(reader)))
+
     def references_between(self, room: str, on: str, *, refresh: bool = True) -> tuple[Use, ...]:
         """The lines of `room` that make it depend `on` another room."""
-        from palace_core.graph.room_map import references_between
+        from palace_core.map.rooms import references_between
 
         names = text("room", room), text("room", on)
         return self._catalog(

@@ -31,7 +31,7 @@ COMMANDS = (
         ("routes", "routes", "List the routes, with their handlers, senders and tests"),
         ("trace", "trace", "Follow a request or a symbol through the application"),
         ("rooms", "rooms", "List the rooms, or show one"),
-        ("map", "map", "Show the rooms, their key symbols, and which depends on which"),
+        ("map", "map", "Show the stack, how to run it, its routes and models, and the rooms"),
         ("playbooks", "rooms", "List the playbooks, or show one"),
         ("collect", "collect", "Gather a context pack for a goal, a diff or a playbook"),
     ),

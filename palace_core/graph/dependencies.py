@@ -1,15 +1,17 @@
 """Which files refer to which, for the map of the rooms."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from palace_core.graph import edges
+from palace_core.graph.application.links import Link
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import Dependency, Use
 from palace_core.workspace.roles import roles_of
 
 _RULES = (edges.SCOPE, edges.RECEIVER, edges.OVERLOAD, edges.NAME)  # a guess is too weak to draw an arrow
+_DEPENDING = ("request", "rpc", "template", "job")
 _NOT_WRITTEN_HERE = ("generated", "vendored", "old_version", "translation")
 
 
@@ -26,6 +28,8 @@ def dependencies(queries: Queries) -> list[Dependency]:
             totals[source, target] += count
             if node:
                 symbols[source, target][node.symbol.qualified] += count
+    for link in _by_strings(queries, queries.application.store.linking_paths()):
+        totals[link.path, link.target.path] += 1
     return [
         Dependency(*pair, total, tuple(sorted(symbols[pair].items(), key=lambda item: (-item[1], item[0]))))
         for pair, total in sorted(totals.items())
@@ -37,8 +41,18 @@ def references_between(
 ) -> list[Use]:
     """The first lines of some files that refer to any of some others."""
     queries.linking.link(dict.fromkeys(sources, (edges.EVERY_WORD,)))
+    targets = set(targets)
     found = queries.store.edges_between(sources, targets, _RULES)
+    found += queries.as_edges([link for link in _by_strings(queries, sources) if link.target.path in targets])
     return list(map(queries.files.use, queries.files.one_per_line(found)[:most]))
+
+
+def _by_strings(queries: Queries, paths: Iterable[str]) -> Iterator[Link]:
+    """Yield the requests, calls of templates and jobs that lead from these files to others."""
+    for path in paths:
+        for link in queries.application.links_from(path) if _is_written_here(queries, path) else ():
+            if link.via in _DEPENDING and not link.is_navigation and link.target.path != path:
+                yield link
 
 
 def _is_written_here(queries: Queries, path: str) -> bool:

@@ -10,17 +10,65 @@ from palace_core.present.parts import Report, Row, Section, name, place, quote, 
 from palace_core.text import plural
 
 if TYPE_CHECKING:
-    from palace_core.graph.room_map import MappedRoom
+    from palace_core.map.records import Landmark, MappedRoom, Orientation
     from palace_core.workspace.records import Playbook, Room
 
 NO_ROOMS = "There are no files here yet, so there are no rooms."
 _MOST_LANGUAGES = 5
 
 
+def orientation_report(found: Orientation) -> Report:
+    """Return what a newcomer asks first. Each command, route, model and job leads to its line."""
+    stack = [Row((quote(", ".join(names), "plain"),)) for names in (found.languages, found.stack) if names]
+    routes = sum(group.count for group in found.routes)
+    return Report(
+        sections(
+            Section("stack", "Stack", stack),
+            Section("run", "To run it", _landmark_rows(found.run)),
+            Section("test", "To test it", _landmark_rows(found.test)),
+            Section("starts", "It starts at", _landmark_rows(found.starts)),
+            Section("routes", "Routes", _landmark_rows(found.routes), f"{routes:,}"),
+            Section("models", "Models", _landmark_rows(found.models), f"{len(found.models):,}"),
+            Section("jobs", "Jobs", _landmark_rows(found.jobs), f"{len(found.jobs):,}"),
+        ),
+        heading=Row((quote(found.summary, "plain"),)) if found.summary else None,
+    )
+
+
+def orientation_lists(found: Orientation) -> dict[str, Sequence[str]]:
+    """Return the orientation as short lists by title, for where it has only a few lines."""
+    lists: dict[str, Sequence[str]] = {
+        "stack": list(dict.fromkeys((*found.languages, *found.stack))),
+        "run": [command.name for command in found.run],
+        "test": [command.name for command in found.test],
+        "starts at": [start.path for start in found.starts],
+        "routes": [f"{group.name} ({group.count:,})" for group in found.routes],
+        "models": [model.name for model in found.models],
+        "jobs": [job.name for job in found.jobs],
+    }
+    return {title: items for title, items in lists.items() if items}
+
+
+def _landmark_rows(landmarks: Iterable[Landmark]) -> list[Row]:
+    return [
+        Row(
+            spans(
+                name(mark.name),
+                words(plural(mark.count, "route")) if mark.count else None,
+                place(mark.path, mark.line),
+            ),
+            Location.at(mark.path, mark.line),
+            mark,
+        )
+        for mark in landmarks
+    ]
+
+
 def map_lists(room: MappedRoom) -> dict[str, Sequence[str]]:
     """Return the short lists that the map shows under a room, by title."""
     lists: dict[str, Sequence[str]] = {
         "start at": room.entry_points,
+        "handles": [plural(room.routes, "route")] if room.routes else (),
         "symbols": [name(symbol_name(location)).text for location in room.key_symbols],
         "uses": [f"{use.name} ({use.references:,})" if use.references else use.name for use in room.uses],
     }

@@ -121,3 +121,15 @@ def test_answers_depend_neither_on_earlier_questions_nor_on_earlier_edits(repo, 
         warm = answers(palace, chance.sample(names, len(names)))
     with Repo(tmp_path_factory.mktemp("fresh")) as fresh:
         assert answers(fresh.write(files).open(), names) == warm
+
+
+def test_a_learning_on_a_route_drifts_with_its_handler_and_with_its_registration(repo):
+    urls = 'from django.urls import path\nimport views\nurlpatterns = [\n    path("pets/", views.pets),\n]\n'
+    palace = repo.write({"urls.py": urls, "views.py": "def pets(request):\n    return 1\n"}).open()
+    learning = palace.learn("Pages are counted from one", anchors=["GET /pets/"])
+    assert [(anchor.path, anchor.symbol) for anchor in learning.anchors][:1] == [("views.py", "pets")]
+    assert [found.id for found in palace.recall(at="/pets/")] == [learning.id]
+    repo.edit("urls.py", "pets/", "animals/")
+    assert palace.learnings.get(learning.id).verdict == "drifted"
+    with pytest.raises(NotFoundError, match="No route matches"):
+        palace.learn("Nowhere", anchors=["/pets/"])

@@ -2,13 +2,14 @@
 
 import argparse
 import re
+from collections.abc import Mapping, Sequence
 
 from palace_core import MappedRoom, RoomMap
 from palace_core.cli.output import Output, Styled
 from palace_core.cli.workspace import open_palace
 from palace_core.errors import InputError
 from palace_core.present.parts import first_few
-from palace_core.present.rooms import NO_ROOMS, map_lists
+from palace_core.present.rooms import NO_ROOMS, map_lists, orientation_lists
 from palace_core.text import plural
 
 _MOST_LISTED = 8
@@ -33,6 +34,9 @@ def run(args: argparse.Namespace, out: Output) -> int:
     elif not found.rooms:
         out.line(NO_ROOMS)
     else:
+        if found.orientation.summary:
+            out.line(found.orientation.summary)
+        _show_lists(orientation_lists(found.orientation), out)
         for room in found.rooms:
             out.gap()
             _show(room, out)
@@ -44,7 +48,11 @@ def run(args: argparse.Namespace, out: Output) -> int:
 def _show(room: MappedRoom, out: Output) -> None:
     out.line(Styled(room.name, "bold magenta"), "  ", Styled(plural(room.files, "file"), "dim"))
     out.line("  ", room.summary)
-    for title, items in map_lists(room).items():
+    _show_lists(map_lists(room), out)
+
+
+def _show_lists(lists: Mapping[str, Sequence[str]], out: Output) -> None:
+    for title, items in lists.items():
         out.line("  ", Styled(f"{title:<10}", "dim"), first_few(items, _MOST_LISTED))
 
 

@@ -208,6 +208,13 @@ class Application:
         own = (found for found in self._providers_in(symbol.path) if found.symbol == symbol)
         return next((found for found in own if found.key.partition(":")[0] in families), None)
 
+    def names_in_family(self, family: str) -> set[str]:
+        """Return the names of the keys of a family, such as `table`, that files outside the tests provide."""
+        composed = (
+            (found.path, name_in(found.key)) for found in self._composed if found.key.startswith(f"{family}:")
+        )
+        return {name for path, name in (*self.store.keys_of_family(family), *composed) if not is_test(path)}
+
     def routes_of(self, symbol: Symbol, *, with_inner: bool = False) -> list[WholeRoute]:
         """Return the routes that a symbol handles or, if it is a registration, those that it declares."""
         in_file = self._routes_in.get(symbol.path, ())

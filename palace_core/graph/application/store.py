@@ -123,6 +123,12 @@ class FactStore:
         """Return the version of each file as its facts were made."""
         return dict(self._rows("SELECT path, version FROM read_by_rules"))
 
+    def linking_paths(self) -> list[str]:
+        """Return the files that send a request or use a key, in order."""
+        return [
+            path for (path,) in self._rows("SELECT path FROM requests UNION SELECT path FROM consumptions")
+        ]
+
     def composing(self) -> list[tuple[str, bytes]]:
         """Return the packed routes, routers and mounts of each file that has any, by path."""
         return self._rows("SELECT path, facts FROM composing ORDER BY 1")

@@ -13,6 +13,7 @@ from palace_core.location import FORMS, Location
 from palace_core.memory.anchors.constants import constants_read
 from palace_core.memory.anchors.landmarks import folder_landmarks, landmarks
 from palace_core.memory.anchors.passages import frame_of
+from palace_core.memory.anchors.routes import places_of_route
 from palace_core.memory.anchors.successors import lookalikes
 from palace_core.memory.storage.documents import MAX_ANCHORS, Version
 from palace_core.secrets import MASK
@@ -32,7 +33,9 @@ def resolve_all(code: Tree, given: Sequence[str]) -> list[Version]:
         raise InputError(
             f"A learning can have {MAX_ANCHORS} anchors, not {len(given):,}. Keep the main ones."
         )
-    return distinct(resolve(code, anchor) for anchor in given)
+    return distinct(resolve(code, place) for anchor in given for place in places_of_route(code, anchor))[
+        :MAX_ANCHORS
+    ]
 
 
 def distinct(versions: Iterable[Version]) -> list[Version]:

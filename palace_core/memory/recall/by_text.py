@@ -105,7 +105,9 @@ def _at_least(scores: Scores, floor: float) -> Scores:
 
 def _target(view: MemoryView, at: str) -> Target:
     from palace_core.memory.anchors.places import locate, resolve
+    from palace_core.memory.anchors.routes import places_of_route
 
+    at = places_of_route(view.code, at)[0]
     path, symbol, lines = locate(view.code, at)
     view.code.prepare()  # learnings may have followed their code to here
     remembered = [name for source in view.sources for name in source.repository.anchored_in(path)]

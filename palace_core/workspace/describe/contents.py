@@ -7,26 +7,24 @@ from typing import NamedTuple, Protocol
 
 from palace_core.text import plural
 from palace_core.workspace.derive import MANIFEST, MIGRATIONS, SCAFFOLDING, TRANSLATIONS
+from palace_core.workspace.describe.stack import kind_of_project
 from palace_core.workspace.roles import DOCS, EXAMPLE, TEST, TOOLING, VENDORED, roles_of
 
 _TOPICS = 6
-# What a manifest's dependencies make of a project. The first that fits counts.
-_FRAMEWORKS = {
-    r'"(expo|react-native)"': "React Native app",
-    r'"next"': "Next.js app",
-    r'"nuxt"': "Nuxt app",
-    r'"astro"': "Astro site",
-    r'"@docusaurus/core"': "Docusaurus site",
-    r'"electron"': "Electron app",
-    r'"@angular/core"': "Angular app",
-    r'"svelte"': "Svelte app",
-    r'"vue"': "Vue app",
-    r'"react-dom"': "React app",
-    r"spring-boot": "Spring Boot service",
-    r'(?i)"fastapi\W': "FastAPI service",
-    r"Microsoft\.NET\.Sdk\.Web": "ASP.NET service",
-    r"sdk: flutter": "Flutter app",
+_SOME_CODE = 4  # files, which make a folder of translations more than that
+# What a folder with a conventional name is for.
+_PURPOSES = {
+    "Data access": "repos repositories repository dao store storage persistence db database",
+    "Request handlers": "routes routers controllers handlers endpoints api resolvers",
+    "Data models": "models model entities domain",
+    "Schemas of requests and replies": "schema schemas serializers dto dtos",
+    "Business logic": "services service usecases",
+    "Background jobs": "jobs tasks workers",
+    "Middleware": "middleware middlewares",
+    "Shared helpers": "utils util helpers common",
+    "Commands": "cmd cli commands",
 }
+_PURPOSE_OF = {name: purpose for purpose, names in _PURPOSES.items() for name in names.split()}
 _ROLES = {
     TEST: "Tests",
     DOCS: "Documentation",
@@ -95,11 +93,11 @@ def summary_of(folder: str, files: Sequence[RoomFile], index: IndexedFiles) -> s
     """What kind of thing the files are, and the topics that the largest of them are named for."""
     migrations = [file for file in files if MIGRATIONS.search(file.path)]
     translations = [file for file in files if TRANSLATIONS.search(file.path)]
-    if len(translations) > 0.8 * len(files):
+    rest = sorted({*files} - {*migrations, *translations})
+    if len(translations) > 0.8 * len(files) and sum(file.is_code for file in rest) < _SOME_CODE:
         languages = {found[0] for file in translations if (found := TRANSLATIONS.search(file.path))}
         return f"Translations into {plural(len(languages), 'language')}."
     steps = sum(file.is_code or file.path.endswith(".sql") for file in migrations)
-    rest = sorted({*files} - {*migrations, *translations})
     if steps and not any(file.is_code for file in rest):
         return f"Database migrations, in {plural(steps, 'file')}."
     role = next((name for role, name in _ROLES.items() if role in roles_of(f"{folder}/")), None)
@@ -107,6 +105,8 @@ def summary_of(folder: str, files: Sequence[RoomFile], index: IndexedFiles) -> s
     code = [file for file in own if file.is_code]
     main = code if len(code) > 0.2 * len(own) and role != _ROLES[DOCS] else own
     kind = role or (code and _framework(folder, files, index.text))
+    if not kind and main is code:
+        kind = _PURPOSE_OF.get(folder.rpartition("/")[2].lower())
     topics = _topics(folder, main, index)
     listed = " and ".join(filter(None, (", ".join(topics[:-1]), *topics[-1:])))
     more = f"; {plural(steps, 'migration')}" if steps > 4 else ""
@@ -120,7 +120,7 @@ def _framework(folder: str, files: Iterable[RoomFile], text_of: Callable[[str], 
         return "Django app"
     if f"{folder}/package.json" in here and not re.search(r'"(dev|start|serve)"\s*:', manifests):
         return None  # a library, whatever it is used with
-    return next((name for pattern, name in _FRAMEWORKS.items() if re.search(pattern, manifests)), None)
+    return kind_of_project(manifests)
 
 
 def _kind(files: Iterable[RoomFile]) -> str:

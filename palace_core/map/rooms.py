@@ -8,8 +8,9 @@ from palace_core.graph.records import Dependency, Use
 from palace_core.graph.service import Graph
 from palace_core.index.catalog import Catalog
 from palace_core.index.reader import Reader
-from palace_core.index.records import IndexState
-from palace_core.record import Record
+from palace_core.map.orientation import orientation, starts_in
+from palace_core.map.records import MappedRoom, RoomMap, RoomUse
+from palace_core.record import replace
 from palace_core.syntax.definitions import MINOR_KINDS
 from palace_core.syntax.languages import PROSE
 from palace_core.workspace.records import Room
@@ -19,36 +20,8 @@ T = TypeVar("T")
 RECENT_COMMITS = 100
 _MOST_LISTED = 6
 _MOST_FROM_ONE_FILE = 3
+_MOST_ENTRY_POINTS = 3
 _SWEEPING = 100  # files; a larger commit is a reformatting or an import, and says little of any room
-
-
-class RoomUse(Record):
-    """A room that another depends on. With no `references`, only that one's file says so."""
-
-    name: str
-    references: int
-
-
-class MappedRoom(Record):
-    """`key_symbols` are locations, as `path::Name`. `commits` and `most_changed` count the last hundred."""
-
-    name: str
-    summary: str
-    files: int
-    entry_points: tuple[str, ...]
-    key_symbols: tuple[str, ...]
-    uses: tuple[RoomUse, ...]
-    docs: tuple[str, ...]
-    commits: int
-    most_changed: tuple[tuple[str, int], ...]
-
-
-class RoomMap(Record):
-    """`cut` says what was left out: in a large repository, references are counted in a sample of files."""
-
-    rooms: tuple[MappedRoom, ...]
-    cut: tuple[str, ...]
-    index: IndexState
 
 
 def room_map(graph: Graph, catalog: Catalog) -> RoomMap:
@@ -76,7 +49,17 @@ def room_map(graph: Graph, catalog: Catalog) -> RoomMap:
         for path in present:
             changes[room_of[path]][path] += 1
 
-    rooms = catalog.rooms()
+    routes = {(route.method, route.pattern): route for route in graph.routes_with({})}.values()
+    handled = Counter(room_of[route.handler.path] for route in routes)
+    # A room is entered where a program starts, where routes are registered, and where other rooms call it.
+    entered: Counter[str] = Counter(route.path for route in routes)
+    entered.update(edge.target for edge in dependencies.edges if _enters(edge, room_of))
+    entered.update({start.path: len(room_of) for start in starts_in(reader, reader.files())})
+    doors = defaultdict(list)
+    for path, _ in _ranked(entered):
+        doors[room_of[path]].append(path)
+
+    rooms = [_with_entry_points(room, doors[room.name]) for room in catalog.rooms()]
     names = {room.name for room in rooms}
     mapped = (
         MappedRoom(
@@ -92,10 +75,24 @@ def room_map(graph: Graph, catalog: Catalog) -> RoomMap:
             tuple(sorted(pages[room.name], key=_reading_order)[:_MOST_LISTED]),
             commits[room.name],
             tuple(_ranked(changes[room.name])[:_MOST_LISTED]),
+            handled[room.name],
         )
         for room in rooms
     )
-    return RoomMap(tuple(mapped), dependencies.cut, reader.state)
+    return RoomMap(tuple(mapped), dependencies.cut, reader.state, orientation(graph))
+
+
+def _enters(edge: Dependency, room_of: dict[str, str]) -> bool:
+    return room_of[edge.source] != room_of[edge.target] and not is_test(edge.source)
+
+
+def _with_entry_points(room: Room, doors: list[str]) -> Room:
+    """Give a derived room the files by which it is entered. Those that people chose are kept."""
+    if room.manifest or not room.entry_points:
+        return room
+    folder, *by_convention = room.entry_points
+    files = list(dict.fromkeys([*doors, *by_convention]))[:_MOST_ENTRY_POINTS]
+    return replace(room, entry_points=(folder, *files))
 
 
 def references_between(graph: Graph, catalog: Catalog, room: str, on: str) -> tuple[Use, ...]:
