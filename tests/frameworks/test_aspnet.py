@@ -57,7 +57,7 @@ def test_routes_come_from_attributes_conventions_groups_and_pages(repo):
                 """,
             "Views/Home/Index.cshtml": """
                 @model Shop.Pet
-                <form asp-action="SignUp"><partial name="_Menu" />
+                <form asp-action="signup"><partial name="_Menu" />
                 <a href="@Url.Action("Index", "Users", new { area = "Admin" })">@Model.Nick</a>
                 <button asp-page="/Cart/Index" asp-page-handler="Clear">
                 """,

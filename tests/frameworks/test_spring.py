@@ -165,6 +165,7 @@ def test_views_tables_and_events_are_followed(repo):
                 <a th:href="@{/pets/{id}/edit(id=${id})}">
                 <form th:action="@{|/pets/${id}/edit|}" method="post">
                 <p th:replace="~{parts :: nav}" th:text="${pet.nickName}">
+                <a th:href="@{edit}">
                 """,
         },
     )
@@ -179,4 +180,7 @@ def test_views_tables_and_events_are_followed(repo):
         "2 request Pets.java::Pets.save",
         "3 template src/main/resources/templates/parts.html::parts.html",
         "3 template HousePet.java::HousePet.getNickName?",
+        "4 request Pets.java::Pets.edit?",
     ]
+    assert app.links("PetRepository.java") == ["1 table HousePet.java::HousePet"]
+    assert "house_pet" in [step.symbol for step in app.palace.trace("POST /pets/7/edit").steps]

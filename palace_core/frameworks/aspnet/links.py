@@ -28,7 +28,8 @@ def link_to_page(file: Source, method: str, values: dict[str, str], at: Position
     """Record a request for the page and handler in some route values. Missing ones are the file's own."""
     own = page_name(file)
     page = posixpath.normpath(posixpath.join(posixpath.dirname(own), values.get("page") or own))
-    file.sends_to_named(method, f"{values.get('area', area_of(file))}:{page}#{values.get('handler', '')}", at)
+    name = f"{values.get('area', area_of(file))}:{page}#{values.get('handler', '')}"
+    file.sends_to_named(method, name.lower(), at)
 
 
 def link_to_action(file: Source, method: str, values: dict[str, str], at: Positioned) -> None:
@@ -37,7 +38,7 @@ def link_to_action(file: Source, method: str, values: dict[str, str], at: Positi
     own = re.sub(r"Controller\b.*|\.cs$", "", name) if name.endswith(".cs") else folder.rpartition("/")[2]
     area = f"{values['area']}:" if "area" in values else ""
     action = values.get("action", "Index").removesuffix("Async")
-    file.sends_to_named(method, f"{area}{values.get('controller', own)}.{action}", at)
+    file.sends_to_named(method, f"{area}{values.get('controller', own)}.{action}".lower(), at)
 
 
 def use_view(file: Source, name: str, at: Positioned, controller: str = "", area: str = "") -> None:

@@ -77,7 +77,7 @@ def components(file: Source) -> None:
         file.add(Router(application, is_application=True))
         file.add(Route("GET", pattern, (Target.whole_file(),), application, *at, MATCHING, is_page=True))
     for tag in file.tags:
-        if tag.name[0].isupper():
+        if tag.name[0].isupper() and not file.data[tag.start - 1 : tag.start].isalnum():  # not `List<Pet>`
             file.consumes(f"tag:{tag.name.rpartition('.')[2]}", tag)
         for attribute in tag.attributes.values():  # as in `@onclick="Save"`, for a method in the code-behind
             if attribute.name.lstrip("@").lower().startswith("on"):

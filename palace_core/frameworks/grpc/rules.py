@@ -21,7 +21,7 @@ _PROTO = (
     r"""|\b(?P<verb>get|post|put|patch|delete)\s*[:=]\s*"(?P<path>/[^"\n]*)"|"[^"\n]*\""""
 )
 _GO_METHOD = (
-    r"(?m)^func \(\w* ?\*?(\w+)\) ([A-Z]\w*)\(\s*(?:\w+ context\.Context,\s*)?\w+ "
+    r"(?m)^func \(\w* ?\*?(\w+)\) ([A-Z]\w*)\(\s*(?:(?:\w+ )?context\.Context,\s*)?(?:\w+ )?"
     r"(?:\*(connect)\.\w+\[|\*)?(?:\w+\.)?(\w+)"
 )
 _SERVER_BASE = r"(\w+?)(?:Servicer|(?:Coroutine)?ImplBase|Base)"
@@ -55,9 +55,8 @@ def services(file: Source) -> None:
             file.provides(key_of("contract", service, text), at, handlers[-1])
             for name in (service, ""):  # a client of unknown type only gives the method's name
                 file.provides(key_of("rpc", name, text), at, *handlers)
-            file.add(
-                Route("POST", Pattern(f"/{package}{service}/{text}"), (handlers[2], *handlers), None, *at)
-            )
+            route = Route("POST", Pattern(f"/{package}{service}/{text}"), (handlers[2], *handlers), None, *at)
+            file.add(route._replace(names=(key_of("rpc", service, text),)))
         elif match["verb"] and handlers:
             file.add(Route(text.upper(), _http_pattern(match["path"].decode()), handlers, None, *at))
 
@@ -134,6 +133,14 @@ def client_calls(file: Source) -> None:
             for family in ("rpc", "contract"):
                 keys = [key_of(family, of, name) for of in (service, f"{service}Service") for name in names]
                 file.consumes(keys, call, is_certain=is_certain)
+
+
+@rule(languages=CODE_LANGUAGES, words=("grpc", "connectrpc"), is_deferred=True)
+def generated_stubs(file: Source) -> None:
+    """A stub spells the path of every procedure, whether or not anything calls it."""
+    if kind_of(file.path, file.language, 0, file.text) == GENERATED:
+        for path in file.code.strings(r"""["']/\w"""):
+            file.claim(path)
 
 
 def _service_of(client: Expression) -> tuple[str | None, bool]:

@@ -32,8 +32,9 @@ def path_pattern(path: str) -> Pattern:
 
 
 def _module(file: Source) -> str:
-    module = file.project("pom.xml") or file.project("build.gradle*") or ""
-    module = max(module, "".join(re.findall(r"^(.*?/)src/(?:main|test)/", file.path)), key=len)
+    """Return the folder of a file's Maven or Gradle module. Its tests count as a module of their own."""
+    by_layout = re.match(r"(.*?/)??src/(?:main|test)/", file.path)
+    module = (by_layout[1] if by_layout else file.project("pom.xml") or file.project("build.gradle*")) or ""
     return f"{module}tests" if is_test(file.path) else module
 
 

@@ -3,9 +3,10 @@
 import re
 
 from palace_core.frameworks.http.rules import method_of
+from palace_core.frameworks.http.url_helpers import method_at
 from palace_core.frameworks.spring.annotations import JVM
 from palace_core.frameworks.spring.services import controllers_of, path_pattern
-from palace_core.syntax.application.facts import Position, Route, Target
+from palace_core.syntax.application.facts import OWN_PAGE, Position, Route, Target
 from palace_core.syntax.application.markup import Attribute
 from palace_core.syntax.application.patterns import pattern_of
 from palace_core.syntax.application.rules import rule
@@ -54,6 +55,8 @@ def view_controllers(file: Source) -> None:
 def other_views(file: Source) -> None:
     name = re.split(r"/WEB-INF/(?:jsp/|views?/|pages/)?|/templates/", file.path)[-1]
     file.provides(f"template:{name}", Position(1), Target.whole_file())
+    for url, at, match in file.find(r'<(?:c|spring):url value="([^"]*)"', in_markup=True):
+        file.sends(method_at(file, match.start()), re.sub(r"\$\{[^{}]*\}", HOLE, url), at, purpose="link")
 
 
 @rule(paths=r"\.html$", words=(" th:", "\tth:", "data-th-", "layout:decorat"))
@@ -78,7 +81,8 @@ def _link(value: str) -> str:
     url = re.split(r"[(}]", re.sub(r"\{\w+\}", HOLE, url))[0] + (
         HOLE if re.search(r"\}\s*\+[^}]*$", url) else ""
     )
-    return re.sub(r"[\s'|+~]", "", url)
+    url = re.sub(r"[\s'|+~]", "", url)
+    return url if re.match(r"/|\w+:|$", url) else f"{OWN_PAGE}/{url}"
 
 
 def _read_members(file: Source, attribute: Attribute) -> None:

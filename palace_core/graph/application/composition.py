@@ -217,6 +217,7 @@ class Composition:
         if identity in self._added:  # two rules, or two mounts, say the same
             return True
         self._added.add(identity)
+        in_names = {slot: value.lower() for slot, value in way.values}
         self.routes.append(
             WholeRoute(
                 route.method,
@@ -227,7 +228,7 @@ class Composition:
                 route.line,
                 route.column,
                 rule,
-                tuple(with_values(way.name_prefix + name, dict(way.values)) for name in route.names),
+                tuple(with_values(way.name_prefix + name, in_names) for name in route.names),
                 way.application,
                 len(self.routes),
                 *route.matching,

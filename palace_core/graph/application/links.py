@@ -147,7 +147,14 @@ class Application:
                 reached, is_certain = self.reached_by(found)
                 if route in reached:
                     links.append(_sending(found, route, is_certain))
+            links += self.calls_of(route)
         return list(dict.fromkeys(links))
+
+    def calls_of(self, route: WholeRoute) -> list[Link]:
+        """Return the calls of the procedure that a route carries, whose key is among the route's names."""
+        keys = [name for name in route.names if name.startswith("rpc:")]
+        uses = (found for key in keys for found in self.store.consumptions(name=name_in(key)))
+        return [link for found in uses if found.fact.keys[0][:4] == "rpc:" for link in self._consumed(found)]
 
     def senders_left_behind(
         self, before: Sequence[WholeRoute], after: Sequence[WholeRoute], gone: Collection[WholeRoute]
@@ -265,8 +272,19 @@ class Application:
             if request.fact.url == OWN_PAGE:
                 self._reached[alike] = self._showing(request.path, request.fact.method), False
             else:
-                self._reached[alike] = self.table.reached_by(request.fact, request.path)
+                self._reached[alike] = self._beside_page(request) or self.table.reached_by(
+                    request.fact, request.path
+                )
         return self._reached[alike]
+
+    def _beside_page(self, request: Found) -> tuple[list[WholeRoute], bool] | None:
+        """Resolve a link that starts with `./` against the paths at which its template is shown."""
+        path, _, fact = request
+        if fact.purpose != "link" or not fact.url.startswith(f"{OWN_PAGE}/"):
+            return None
+        urls = (page.pattern.rpartition("/")[0] + fact.url[1:] for page in self._showing(path, "GET"))
+        routes = [route for url in urls for route in self.table.reached_by(fact._replace(url=url), path)[0]]
+        return (list(dict.fromkeys(routes)), False) if routes else None
 
     def _showing(self, template: str, method: str) -> list[WholeRoute]:
         """Return the routes for a method at the paths whose handlers render a template."""
@@ -331,6 +349,8 @@ class Application:
             return []
         found = self._reader.definitions(name.rpartition(":")[2].rpartition(".")[2])
         found = [symbol for symbol in found if not is_test(symbol.path) and name in self._own_names(symbol)]
+        named = {(symbol.path, symbol.qualified) for symbol in found}
+        found = [symbol for symbol in found if (symbol.path, symbol.parent) not in named]  # constructors
         return found if len({(symbol.path, symbol.qualified) for symbol in found}) <= _MOST_NAMESAKES else []
 
     def _own_names(self, symbol: Symbol) -> list[str]:

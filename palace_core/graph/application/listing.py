@@ -32,6 +32,8 @@ def route_report(application: Application, words: Sequence[str]) -> RouteReport:
     for found in application.store.requests() if routes else ():
         for route in application.reached_by(found)[0]:
             senders[route].add((found.path, found.fact.line))
+    for route in routes:
+        senders[route].update((link.path, link.line) for link in application.calls_of(route))
     summaries = (_summary(route, senders[route]) for route in sorted(routes, key=_listing_order))
     cut = (
         [f"Only the first {MOST_ROUTES:,} routes were put together."]

@@ -42,7 +42,9 @@ FAMILIES = {
 }
 
 
-Values = tuple[tuple[str, str], ...]  # by name, for the slots of patterns and of routes' names
+Values = tuple[
+    tuple[str, str], ...
+]  # by name, for the slots of patterns and, in lower case, of routes' names
 
 
 class Manifest(NamedTuple):
