@@ -52,10 +52,10 @@ def test_laravel_is_followed_from_a_view_to_a_table(repo):
                 @extends('layout') {{-- @include('layout') --}}
                 @forelse($pets as $pet) @if(userCan('edit :)')) <x-pet-row :age="$pet->age()" /> @endif
                 <form action="{{ route('admin.pets.save') }}" method="post">@method('PUT')</form>
-                <a href="{{ url("/admin/pets/{$pet->id}/edit") }}"></a>
+                <a href="{{ url("admin/pets/{$pet->id}/edit") }}"><a href="{{ url('/pets') }}/7">
                 <a href="{{ $pet->url('/edit') }}"></a>
             """,
-            "resources/views/layout.blade.php": "<html></html>",
+            "resources/views/layout.blade.php": "<script>fetch('/v2/pets/7', {method: 'DELETE'})</script>",
             "resources/views/components/pet-row.blade.php": "<tr></tr>",
             "tests/PetTest.php": """
                 <?php class PetTest { function test_it() {
@@ -77,7 +77,11 @@ def test_laravel_is_followed_from_a_view_to_a_table(repo):
     assert app.handler("/admin/ping") == f"{pets}.__invoke"
     assert app.handler("/admin/pets/rex/edit").startswith("routes/web.php")
     assert app.handler("/pets").endswith("index.blade.php")
-    assert app.senders("DELETE /v2/pets/7") == ["tests/PetTest.php:2", "tests/PetTest.php:3"]
+    assert app.senders("DELETE /v2/pets/7") == [
+        "resources/views/layout.blade.php:1",
+        "tests/PetTest.php:2",
+        "tests/PetTest.php:3",
+    ]
     assert app.links("resources/views/pets/index.blade.php") == [
         "1 template resources/views/layout.blade.php::layout.blade.php",
         "2 template app/helpers.php::userCan",

@@ -95,7 +95,8 @@ def test_a_request_is_followed_from_a_view_to_a_table(repo):
             "app/jobs/groom_job.rb": "class GroomJob < ApplicationJob\n  def perform; end\nend\n",
             "app/models/pet.rb": "class Pet < ApplicationRecord\n  LIMIT = 3\n  def age; end\nend\n",
             "app/models/person.rb": "class Person < ApplicationRecord\n  has_many :pets\nend\n",
-            "db/schema.rb": 'create_table "people" do |t|\nend\n',
+            "lib/census.rb": "def people = Person.count\ndef animals = Person.new.pets\n",
+            "db/schema.rb": 'create_table "people" do |t|\nend\ncreate_table "pets" do |t|\nend\n',
             "spec/requests/pets_spec.rb": 'it("adds") { post pets_path }\nit("adds") { post "/pets.json" }\n',
             "spec/pets_controller_spec.rb": "describe PetsController do\n  it { post :create }\nend\n",
         },
@@ -138,3 +139,9 @@ def test_a_request_is_followed_from_a_view_to_a_table(repo):
         "1 table db/schema.rb::people",
         "2 table app/models/pet.rb::Pet",
     ]
+
+    def tables(location):
+        return {step.symbol for step in app.palace.trace(location).steps if step.path == "db/schema.rb"}
+
+    assert tables("lib/census.rb::people") == {"people"}  # an association only counts where it is used
+    assert tables("lib/census.rb::animals") == {"people", "pets"}

@@ -51,7 +51,7 @@ def requests_by_constant(file: Source) -> None:
 
 @rule(paths=MARKUP_PATHS, words=("<script",), is_fallback=True, is_deferred=True)
 def requests_in_scripts(file: Source) -> None:
-    if file.language not in CODE_LANGUAGES.split():
+    if file.language == "php" or file.language not in CODE_LANGUAGES.split():
         read_requests(
             file, file.embedded("javascript", [match.span(1) for _, _, match in file.find(_SCRIPT)])
         )
@@ -66,11 +66,8 @@ def read_links(file: Source, tags: list[Tag]) -> None:
     """Record the requests that some tags' attributes make."""
     for tag in tags:
         for name, attribute in tag.attributes.items():
-            text = (
-                _bound_text(attribute.value)
-                if name[0] in ":[" or attribute.value[:1] == "{"
-                else attribute.text
-            )
+            is_code = name[0] in ":[" or re.match(r"\{(?![{%!])", attribute.value)
+            text = _bound_text(attribute.value) if is_code else attribute.text
             is_own = re.fullmatch(_URL_SHAPE, text) and not re.match(r"(?:https?:)?//", text)
             if is_own and (method := method_of(file, tag, name)) is not None:
                 is_link = name.strip(":[]") in _LINK_ATTRIBUTES

@@ -160,7 +160,7 @@ def _read_requests(file: Source, code: ExpressionTree) -> None:
         elif re.fullmatch(f"{_NAMING_ROUTES}|action", call.name):
             for name in [action_name(given)] if call.name == "action" else given.texts:
                 file.sends_to_named(_method(file, call), name, call)
-        elif re.fullmatch(_MAKING_URLS, call.name):
+        elif re.fullmatch(_MAKING_URLS, call.name) and not _is_continued(file, call):
             method = _method(file, call)
             file.claim(given)
             for text in given.texts:
@@ -170,6 +170,12 @@ def _read_requests(file: Source, code: ExpressionTree) -> None:
         given, is_own = call.argument(0), all(link.form != "member" for link in call.chain)
         if given and is_own and call.chain[0].name == "this" and re.fullmatch(r"[\w-]+", given.text):
             file.sends(call.name.removesuffix("Json"), f"/{given.text}", given)  # it needs no first slash
+
+
+def _is_continued(file: Source, url: Expression) -> bool:
+    """Whether a URL is only a start, as in `{{ url('/pets') }}/7`. The rule for any markup reads those."""
+    end = url.node.end_byte - len(blade.OPENING)
+    return file.path.endswith(".blade.php") and file.data[end : end + 4].lstrip().startswith(b"}}/")
 
 
 def _send_to_record(file: Source, call: Expression) -> None:
@@ -203,7 +209,7 @@ def _read_names(file: Source, code: ExpressionTree) -> None:
             file.consumes([f"template:{dotted}", *([f"template:*.{dotted}"] if "." in dotted else [])], given)
     for call in code.calls("config|get|render|inertia"):
         name, start = text_of(call.argument(0)), call.chain[0].name
-        if start in ("config", "Config"):
+        if name and start in ("config", "Config"):
             file.consumes(f"config:{name}", call)
         elif start in ("inertia", "Inertia"):
             pages = [

@@ -6,7 +6,7 @@ from palace_core.frameworks.php.classes import callable_targets, class_in, event
 from palace_core.syntax.application.facts import Target
 from palace_core.syntax.application.rules import rule
 from palace_core.syntax.application.source import Source, definition_target
-from palace_core.syntax.expressions.strings import text_of
+from palace_core.syntax.expressions.strings import HOLE, text_of
 
 _DISPATCHING = r"dispatch(?:_sync|Sync|Now|If|Unless|AfterResponse)?|event|broadcast|job|chain|batch"
 _HANDLING = ("ShouldQueue", "Dispatchable", "Listeners", "AsMessageHandler", "MessageHandlerInterface")
@@ -17,10 +17,10 @@ def dispatched(file: Source) -> None:
     for call in file.code.calls(_DISPATCHING):
         given = [item for argument in call.arguments[:2] for item in argument.items]
         names = [event_name(item) for item in given if class_in(item) or call.name in ("dispatch", "event")]
-        if call.receiver and call.source[:1].isupper() and call.receiver.name not in ("Event", "Bus"):
-            names = [call.receiver.name]  # `SendMail::dispatch($user)`
-        for name in names:
-            file.consumes([f"job:{name}", f"event:{name}"], call)
+        # `SendMail::dispatch($user)` dispatches its own class, while a facade dispatches its argument.
+        own = [call.receiver.name] if call.receiver and call.receiver.name[:1].isupper() else []
+        for name in names or [HOLE]:
+            file.consumes([f"{family}:{sent}" for sent in (*own, name) for family in ("job", "event")], call)
 
 
 @rule(languages="php", words=(*_HANDLING, "AsEventListener"))

@@ -68,7 +68,8 @@ def read_controller_test(file: Source) -> None:
 
 def _send(file: Source, name: str, methods: list[str], at: Expression) -> None:
     for method in methods if is_known(name) else ():
-        file.add(Request(name, method, at.line, at.column, is_named=True, is_certain=len(methods) == 1))
+        is_certain = bool(method) and len(methods) == 1  # one path may have an action for each method
+        file.add(Request(name, method, at.line, at.column, is_named=True, is_certain=is_certain))
 
 
 def _methods_around(file: Source, url: Expression) -> list[str]:

@@ -13,6 +13,11 @@
   method: (identifier) @_macro
   arguments: (argument_list (simple_symbol) @path)
   (#any-of? @_macro "attr_reader" "attr_writer" "attr_accessor")) @property
+(class body: (body_statement (call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list . (simple_symbol) @path)
+  (#any-of? @_macro "belongs_to" "has_one" "has_many" "has_and_belongs_to_many" "scope")) @property))
 (call
   !receiver
   method: (identifier) @_macro

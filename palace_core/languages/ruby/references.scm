@@ -28,6 +28,8 @@
 (operator_assignment left: (instance_variable) @attribute operator: "||=" right: (_) @value)
 (call !receiver method: (_) @_attr arguments: (argument_list (simple_symbol) @variable) (#match? @_attr "^attr_"))
 (call !receiver method: (_) @_alias arguments: (argument_list . (simple_symbol) @variable) (#eq? @_alias "alias_method"))
+(class body: (body_statement (call !receiver method: (_) @_macro arguments: (argument_list . (simple_symbol) @variable)
+  (#any-of? @_macro "belongs_to" "has_one" "has_many" "has_and_belongs_to_many" "scope"))))
 (exception_variable (_) @variable)
 (for pattern: (_) @variable)
 (left_assignment_list) @unpack
