@@ -135,6 +135,7 @@ def test_a_request_leads_through_its_handler_to_a_table(repo):
                     }
                 }
                 """,
+            "Toy.cs": "public class Toy {}",
             "Shop.cs": """
                 public class Shop : DbContext {
                     public DbSet<Pet> Pets { get; set; }

@@ -102,6 +102,7 @@ def test_controllers_inherit_mappings_and_are_reached_through_a_gateway(repo):
                     void b() {}
                 }
                 """,
+            "states.js": "$stateProvider.state('pet', { url: '/shop/pets/:id', template: '<pet>' });",
             "other/src/main/java/Clients.java": """
                 @FeignClient(name = "pet-shop", path = "/shop")
                 interface Remote {

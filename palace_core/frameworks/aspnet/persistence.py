@@ -2,6 +2,7 @@
 
 from inflection import underscore
 
+from palace_core.syntax.application.facts import Target
 from palace_core.syntax.application.rules import rule
 from palace_core.syntax.application.source import Source, definition_target
 from palace_core.syntax.expressions.strings import text_of
@@ -15,6 +16,8 @@ def migrations(file: Source) -> None:
         if table and method and method.name != "Down":
             record = file.provides if call.name == "CreateTable" else file.consumes
             record(f"table:{table.text.lower()}", call)
+            if call.name == "RenameTable":
+                file.provides(f"table:{text_of(call.option('newName')).lower()}", call)
 
 
 @rule(languages="csharp", words=("Set<", "Repository<", "ToTable(", "[Table("))
@@ -33,7 +36,8 @@ def models(file: Source) -> None:
         typed += filter(None, [call.receiver and call.receiver.declared_type])
         entity = next((link.type_argument for link in typed if link.name.startswith("Entity")), "")
         if owner and call.arguments and (entity or call.decorated):
-            targets = [definition_target(owner)] if call.decorated else []
+            written = [Target.written(name) for name in file.code.names(f"(?<=<){entity}(?=>)")][:1]
+            targets = [definition_target(owner)] if call.decorated else written
             file.provides(key, call, *targets)
             file.provides(f"model:{entity or owner.name}", call, *targets)
             file.consumes(key, call)

@@ -121,8 +121,6 @@ def _read_tag(file: Source, tag: Tag) -> None:
         link_to_action(file, method, values, at)
     elif values.keys() & {"page", "handler"} or (is_posted_back and "/Pages/" in f"/{file.path}"):
         link_to_page(file, method, values, at)
-    elif is_posted_back:  # a view is usually named after its action
-        link_to_action(file, method, {"action": file.path.rpartition("/")[2].partition(".")[0]}, at)
 
 
 def _use_component(file: Source, name: str, at: Position | Tag) -> None:

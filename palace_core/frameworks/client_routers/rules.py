@@ -162,6 +162,13 @@ def _read_application(file: Source, tree: _RouteTree, call: Expression) -> None:
     file.add(Mount(parent, tree.router(listed), Pattern(), call.line, call.column))
 
 
+@rule(languages=SCRIPTS, words=("$stateProvider",), is_deferred=True)
+def ui_router_states(file: Source) -> None:
+    """A state's `url` is a page in the browser, and no request for the server's route of the same path."""
+    for call in file.code.calls("state"):
+        file.claim(call.option("url"))
+
+
 @rule(languages=SCRIPTS, words=("FileRoute(", "getParentRoute"))
 def tanstack_routes(file: Source) -> None:
     for call in file.code.calls("create(?:Lazy)?FileRoute|createRoute"):
