@@ -314,6 +314,7 @@ class Palace:
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
         from palace_core.index.listing import ignored_start
+        from palace_core.search.application import known_lines
         from palace_core.search.engine import Filters
 
         query = storable(text("query", query))
@@ -324,9 +325,12 @@ class Palace:
         model = self._model if meaning else None
 
         def run(reader: Reader) -> SearchResult:
-            return self._engine.search(
+            found = self._engine.search(
                 reader, query, filters, most, exact=exact, regex=regex, ignore_case=ignore_case, model=model
             )
+            is_literal = exact or regex or ignore_case
+            lines = [] if is_literal else known_lines(reader, query, lambda: self._graph(reader))
+            return self._engine.put_first(reader, found, lines, filters, most) if lines else found
 
         result, state = self._index.answer(
             run, lambda found: [hit.path for hit in found.hits], refresh, self._progress

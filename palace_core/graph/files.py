@@ -9,7 +9,7 @@ from palace_core.graph.records import RESOLVED, Use
 from palace_core.index import kinds
 from palace_core.index.reader import Chunk
 from palace_core.index.records import Symbol
-from palace_core.workspace.roles import GENERATED, TEST, roles_of
+from palace_core.workspace.roles import GENERATED, TEST, is_migration, roles_of
 
 LONGEST_TEXT = 500  # characters; a minified file is one line
 
@@ -22,7 +22,8 @@ class GraphFile:
         roles = roles_of(path)
         self.is_test = TEST in roles
         self.is_generated = bool(self.row and self.row.kind == GENERATED)
-        self.rank = 2 if self.is_generated else int(bool(roles))  # the project's own code is listed first
+        # The project's own code is listed first.
+        self.rank = 2 if self.is_generated else int(bool(roles) or is_migration(path))
         self._linking = linking
         self._outline = Outline.unpack(None)
         self._chunk = Chunk(0, 1, 0, "")

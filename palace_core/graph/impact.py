@@ -15,7 +15,7 @@ from palace_core.index.records import Symbol
 from palace_core.record import replace
 from palace_core.syntax.languages import CODE
 from palace_core.text import plural
-from palace_core.workspace.roles import DOCS
+from palace_core.workspace.roles import DOCS, is_migration
 
 _MOST_CALLERS = 500
 _MOST_CHANGED = 200  # symbols
@@ -184,6 +184,8 @@ class Impact:
     def _users(self, node: Node) -> list[Edge]:
         """The uses of a symbol and, for an interface's method, the methods that implement it."""
         found = self._queries.uses_of(node, with_inner=self._seen.get(node) is _CHANGED)
+        if is_migration(node.file.path):  # the other migrations have run already
+            found = [edge for edge in found if not is_migration(edge.path)]
         for edge in self._queries.edges_to(node, [edges.OVERRIDES]):
             if edge.rule == edges.IMPLEMENTS:
                 column = self._files[edge.path].outline.places[edge.source][1]

@@ -261,7 +261,11 @@ def _unlinked(
 ) -> Unlinked:
     links = (link for symbol in symbols for link in queries.links_to(symbol))
     explained = {(use.path, use.line) for use in known} | {(link.path, link.line) for link in links}
-    explained |= {(symbol.path, symbol.line_start) for symbol in symbols if symbol.kind == "key"}
+    explained |= {
+        (symbol.path, symbol.line_start)
+        for symbol in symbols
+        if symbol.kind in ("key", "env", "text", "table")
+    }
     names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
     return unlinked_lines(queries, names, explained, skipped)
 

@@ -1,11 +1,13 @@
 """Walking the graph from a location: down to what it leads to, or up to what leads to it."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from palace_core.graph import edges
-from palace_core.graph.application.links import OUTSIDE
+from palace_core.graph.application.links import OUTSIDE, Link
 from palace_core.graph.application.places import WHOLE_FILE, line_symbol
 from palace_core.graph.application.records import TraceStep
 from palace_core.graph.application.store import name_in
@@ -15,18 +17,25 @@ from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
 from palace_core.index import kinds
 from palace_core.index.records import Symbol
+from palace_core.index.terms import parts_of, words_in
+from palace_core.record import replace
 from palace_core.text import plural
+from palace_core.workspace.roles import is_migration
 
 _DEEPEST = 10
 _MOST_VISITED = 600  # definitions
 _DEEPEST_FOR_A_WAY = 25
 _MOST_VISITED_FOR_A_WAY = 5000
-_MOST_STEPS = 100
+_MOST_STEPS = 70
+_MOST_REQUESTS = 5  # that are followed into the server
 _MOST_GUESSES = 3  # targets of one name; a guess among more leads nowhere in particular
+_MOST_NAMESAKES = 6  # files that define a name
 _MOST_IMPLEMENTATIONS = 5
 _MOST_SHOWING = 3  # components with one label; if there are more, none is followed
 _RUNNING = ("function", "method", "route", "macro", "property", "query", "test", WHOLE_FILE)
 _HOLDING = ("constant", "variable", "field")  # these may hold a function, a query or a URL
+_REQUESTS = ("request", "rpc")
+_STARTING_WORK = (*_REQUESTS, "job")
 _CROSSING = ("route", "request", "rpc", "template", "table", "job")  # the kinds of link that a trace is for
 
 
@@ -54,14 +63,36 @@ class Tracer:
         self._application = queries.application
         self._outlines = self._application.outlines
         self._visits: dict[Symbol, _Visit] = {}
+        self._repeated: list[tuple[Symbol, _Hop]] = []  # further ways to what was already visited
+        self._namesakes: dict[str, int] = {}
         self._tables: dict[str, Symbol] = {}  # by key
-        self._follows_navigation = False
+        self._follows_navigation = self._stops_at_requests = False
         self.cut: list[str] = []
 
     def down(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
-        """Return the start's own calls, and every way on to a request, template, table or job."""
-        self._walk(start, via, self._below, _DEEPEST, _MOST_VISITED)
-        return self._tree(lambda visit: visit.hop.via in _CROSSING or (visit.depth <= 1 and _runs(visit.hop)))
+        """Return the start's own calls, and every way on to a request, template, table or job.
+
+        It goes on through requests if they are few, and not merely those that a rendered page could send.
+        """
+        self._stops_at_requests = True
+        self._walk(self._begin(start, via), self._below, _DEEPEST, _MOST_VISITED)
+        requests = [visit for visit in self._visits.values() if _is_request(visit.hop)]
+        handlers = [visit.hop.symbol for visit in requests if not (via == ROUTE and self._is_rendered(visit))]
+        if len(handlers) > _MOST_REQUESTS:
+            self.cut.append("Trace one of the requests, or give --to, to follow it into the server.")
+        else:
+            self._stops_at_requests = False
+            self._walk(handlers, self._below, _DEEPEST, len(self._visits) + _MOST_VISITED)
+        self._repeat_tables()
+        return self._tree(self._is_worth_showing)
+
+    def _is_worth_showing(self, visit: _Visit) -> bool:
+        """A component, a property or what a template reads is only shown on the way to something else."""
+        hop, kind = visit.hop, visit.hop.symbol.kind
+        if kind == WHOLE_FILE and self._files[hop.symbol.path].is_component:
+            return hop.via in (*_REQUESTS, "key")
+        is_crossing = hop.via in _CROSSING and (hop.via != "template" or kind == WHOLE_FILE)
+        return is_crossing or (visit.depth <= 1 and kind in _RUNNING and kind != "property")
 
     def is_dead_end(self, symbol: Symbol) -> bool:
         """Whether a symbol defines a table or an environment variable."""
@@ -71,20 +102,24 @@ class Tracer:
 
     def up(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
         """Return the start's own callers, and every way back to a route, request, template or job."""
-        self._walk(start, via, self._above, _DEEPEST, _MOST_VISITED)
-        return self._tree(lambda visit: visit.hop.via in _CROSSING or visit.depth <= 1)
+        self._walk(self._begin(start, via), self._above, _DEEPEST, _MOST_VISITED)
+        return self._tree(
+            lambda visit: (
+                visit.hop.via in _CROSSING or visit.depth <= 1 or bool(self._routes_of(visit.hop.symbol))
+            )
+        )
 
     def way(self, start: Sequence[Symbol], via: str, ends: Sequence[Symbol]) -> list[TraceStep]:
         """Return the shortest way to any of `ends`, or to something inside one. Empty if there is none."""
         tables = [self._table_of(end) for end in ends if end.kind not in _HOLDING or not end.parent]
 
         def is_end(symbol: Symbol) -> bool:
-            return symbol in tables or any(_is_within(symbol, end) for end in ends)
+            return replace(symbol, signature="") in tables or any(_is_within(symbol, end) for end in ends)
 
         # A link to another page starts another request, so such a way is only taken if there is no other.
         for self._follows_navigation in (False, True):
-            self._visits, self.cut = {}, []
-            self._walk(start, via, self._below, _DEEPEST_FOR_A_WAY, _MOST_VISITED_FOR_A_WAY, is_end)
+            level = self._begin(start, via)
+            self._walk(level, self._below, _DEEPEST_FOR_A_WAY, _MOST_VISITED_FOR_A_WAY, is_end)
             if reached := next(filter(is_end, self._visits), None):
                 self.cut = []
                 way = self._way_to(reached)
@@ -93,19 +128,21 @@ class Tracer:
 
     # Walking
 
+    def _begin(self, start: Sequence[Symbol], via: str) -> list[Symbol]:
+        self._visits = {symbol: _Visit(_Hop(symbol, via, RESOLVED), 0, None) for symbol in start}
+        self.cut = []
+        return list(start)
+
     def _walk(
         self,
-        start: Sequence[Symbol],
-        via: str,
+        level: list[Symbol],
         neighbours: Callable[[list[Symbol]], Iterator[tuple[Symbol, _Hop]]],
         deepest: int,
         most: int,
         is_end: Callable[[Symbol], bool] = lambda symbol: False,
     ) -> None:
         """Visit by breadth, so that each definition is reached by a shortest way."""
-        self._visits = {symbol: _Visit(_Hop(symbol, via, RESOLVED), 0, None) for symbol in start}
-        level = list(start)
-        for depth in range(1, deepest + 1):
+        for _ in range(deepest):
             if not level or any(map(is_end, self._visits)):
                 return
             if len(self._visits) >= most:
@@ -114,11 +151,16 @@ class Tracer:
             level = []
             for parent, hop in found:
                 if hop.symbol not in self._visits:
-                    self._visits[hop.symbol] = _Visit(hop, depth, parent)
+                    self._visits[hop.symbol] = _Visit(hop, self._visits[parent].depth + 1, parent)
                     level += [] if hop.is_end else [hop.symbol]
+                else:
+                    self._repeated.append((parent, hop))
         if level:
-            furthest = max(visit.depth for visit in self._visits.values())
+            furthest = self._visits[level[0]].depth
             self.cut.append(f"The walk stopped {furthest} steps out, with {plural(len(level), 'way')} open.")
+
+    def _is_rendered(self, visit: _Visit) -> bool:
+        return any(earlier.hop.via == "template" for earlier in self._way_to(visit.hop.symbol))
 
     def _below(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
         if all(symbol.kind == "text" for symbol in level):  # a label leads on through the code that shows it
@@ -134,15 +176,32 @@ class Tracer:
                     yield symbol, self._as_shown(hop, symbol)
 
     def _by_strings(self, symbol: Symbol) -> Iterator[_Hop]:
-        for link in self._application.links_from(symbol.path, symbol.line_start, symbol.line_end):
-            goes_elsewhere = link.is_navigation and not self._follows_navigation
-            visit = self._visits[symbol]
-            # Where the handler redirects to is part of the answer. Where its page could be left for is not.
-            if not (goes_elsewhere and visit.depth):
-                is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via == "key"
-                yield _Hop(
-                    link.target, link.via, link.certainty, link.path, link.line, is_end, link.is_navigation
-                )
+        visit = self._visits[symbol]
+        links = self._application.links_from(symbol.path, symbol.line_start, symbol.line_end)
+        for _, at_one_place in groupby(links, key=lambda link: link[:3]):
+            for link in self._meant_by_caller(list(at_one_place), visit):
+                goes_elsewhere = link.is_navigation and not self._follows_navigation
+                # The handler's own redirect is part of the answer. The links on its page are not.
+                is_aside = goes_elsewhere and visit.depth
+                is_only_added = link.is_registration and link.via == "job"  # a listener does not run yet
+                if not (is_aside or is_only_added):
+                    is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via == "key"
+                    is_end = is_end or (self._stops_at_requests and link.via in _REQUESTS)
+                    yield _Hop(*link[3:6], link.path, link.line, is_end, link.is_navigation)
+
+    def _meant_by_caller(self, links: list[Link], visit: _Visit) -> list[Link]:
+        """A base class's one line may send the requests of all its subclasses. Go by the caller's words."""
+        if len(links) <= _MOST_GUESSES or links[0].via not in _REQUESTS or not visit.depth:
+            return links
+        spelled = _words(self._files[visit.hop.path].text_at(visit.hop.line))
+
+        def fit(link: Link) -> tuple[int, int]:
+            words = _words(re.sub(r"\{.*?\}", "", " ".join(self._routes_of(link.target)[:1])))
+            return len(words & spelled), -len(words)
+
+        best = max(map(fit, links))
+        fitting = [link for link in links if fit(link) == best]
+        return fitting if best[0] > min(map(fit, links))[0] and len(fitting) <= _MOST_GUESSES else []
 
     def _by_code(self, symbol: Symbol, leaving: Sequence[Edge]) -> Iterator[_Hop]:
         calls = [edge for edge in leaving if self._is_worth_following(edge, symbol)]
@@ -156,12 +215,28 @@ class Tracer:
 
     def _as_shown(self, hop: _Hop, source: Symbol) -> _Hop:
         """A use of a model is a step to its table, and a use of a task is a step to a job."""
-        is_only_named = hop.via == TYPE and source.kind in _RUNNING  # as a parameter's type
-        if not is_only_named and (table := self._table_of(hop.symbol)):
-            return hop._replace(symbol=table, via="table", is_end=True)
+        if table := self._table_of(hop.symbol):
+            return hop._replace(symbol=self._for_branch(table, source), via="table", is_end=True)
         if hop.via == CALL and self._application.key_defined_by(hop.symbol, "job"):
             return hop._replace(via="job")
         return hop._replace(is_end=hop.is_end or self.is_dead_end(hop.symbol))
+
+    def _for_branch(self, table: Symbol, user: Symbol) -> Symbol:
+        """Return a copy of a table for the handler's call that leads to it, so that each call shows it."""
+        way = self._way_to(user)
+        handler = max(visit.depth for visit in way if not visit.depth or visit.hop.via in _STARTING_WORK)
+        call = way[handler : handler + 2][-1].hop.symbol
+        return replace(table, signature=f"{call.path}:{call.line_start}")
+
+    def _repeat_tables(self) -> None:
+        """Where a function that uses a table is called again, show the table in that function's place."""
+        tables: dict[Symbol | None, list[Symbol]] = defaultdict(list)
+        for symbol, visit in self._visits.items():
+            tables[visit.parent] += [symbol] if symbol.kind == "table" else []
+        for caller, hop in self._repeated:
+            for table in tables[hop.symbol] if hop.via not in _STARTING_WORK else ():
+                again = hop._replace(symbol=self._for_branch(table, caller), via="table")
+                self._visits.setdefault(again.symbol, _Visit(again, self._visits[caller].depth + 1, caller))
 
     def _table_of(self, symbol: Symbol) -> Symbol | None:
         """Return one symbol for a table, given any of its definitions. It has the table's own name."""
@@ -179,7 +254,10 @@ class Tracer:
             for edge in self._files.one_per_line(self._queries.uses_of(node)):
                 is_import = edge.via == IMPORT and symbol.kind != WHOLE_FILE
                 is_link = edge.rule == edges.NAVIGATION
-                if not (is_import or self._files[edge.path].is_test or self._only_declares(edge)):
+                is_aside = (is_link or edge.via == ROUTE or self._is_wild(edge)) and self._visits[
+                    symbol
+                ].depth
+                if not (is_import or is_aside or self._files[edge.path].is_test or self._only_declares(edge)):
                     user = self._queries.holder(edge.path, edge.line)
                     if edge.via == ROUTE:
                         user = self._registration(symbol, edge)
@@ -191,7 +269,7 @@ class Tracer:
         if use.via == "key":
             return bool(self._application.messages_at(use.path, use.line))
         row, holder = self._files[use.path].row, self._outlines.holder(use.path, use.line)
-        if row and row.kind == kinds.SCHEMA and use.via == "table":
+        if is_migration(use.path) or (row and row.kind == kinds.SCHEMA and use.via == "table"):
             return holder.kind != "query"
         around = self._outlines.around(use.path, use.line) if holder.kind not in _RUNNING else ()
         return any(self._application.key_defined_by(outer, "table") for outer in around)
@@ -205,7 +283,7 @@ class Tracer:
         return line_symbol(edge.path, name or handler.name, "registration", edge.line)
 
     def _own_lines(self, symbol: Symbol) -> Callable[[int], bool]:
-        """Using a type runs none of its methods, so their lines do not count unless the walk starts at it."""
+        """Using a type uses none of its members, so their lines do not count unless the walk starts at it."""
         visit = self._visits[symbol]
         if (
             symbol.kind in (*_RUNNING, *_HOLDING)
@@ -213,9 +291,11 @@ class Tracer:
             or not visit.depth
         ):
             return lambda line: True
-        inner = [found for found in self._outlines.symbols(symbol.path) if found.kind in _RUNNING]
-        spans = [(found.line_start, found.line_end) for found in inner if _is_within(found, symbol)]
-        return lambda line: not any(first <= line <= last for first, last in spans)
+        inner = [found for found in self._outlines.symbols(symbol.path) if found.parent == symbol.qualified]
+        spans = [(found.line_start, found.line_end) for found in inner]
+        return lambda line: (
+            line == symbol.line_start or not any(first <= line <= last for first, last in spans)
+        )
 
     def _is_worth_following(self, edge: Edge, source: Symbol) -> bool:
         """A type's bases and the types of its fields are not followed, or one model would lead to all."""
@@ -223,13 +303,28 @@ class Tracer:
         is_skipped = edge.rule == edges.THROUGH or (edge.via == IMPORT and edge.target != edges.WHOLE_FILE)
         is_test = self._files[edge.target_path].is_test and not self._files[edge.path].is_test
         is_routed = self._visits[source].hop.via in _CROSSING
-        return not (is_skipped or is_test or (is_type and not is_routed))
+        # A service's constructor gathers all that its methods might use. The fields tell what one does use.
+        is_far_off = self._visits[source].depth > 0 and (edge.rule == edges.IMPLIED or self._is_wild(edge))
+        return not (is_skipped or is_test or is_far_off or (is_type and not is_routed))
+
+    def _is_wild(self, edge: Edge) -> bool:
+        """Whether an edge is a guess at a name that many definitions have, such as `update`."""
+        if edge.rule != edges.GUESS:
+            return False
+        if edge.word not in self._namesakes:
+            self._namesakes[edge.word] = len(self._queries.linking.reader.defining(edge.word))
+        return self._namesakes[edge.word] > _MOST_NAMESAKES
 
     def _target(self, edge: Edge) -> Symbol | None:
         if edge.target == edges.WHOLE_FILE:  # of files, only a component runs as a whole
             is_component = self._files[edge.target_path].is_component
             return self._outlines.whole_file(edge.target_path) if is_component else None
-        return self._symbol(self._files.node_at(edge.target_path, edge.target))
+        if node := self._files.node_at(edge.target_path, edge.target):
+            return self._symbol(node)
+        # A field that a constructor assigns is in no outline, but its line tells what it holds.
+        line = self._files[edge.target_path].outline.places.get(edge.target, (0,))[0]
+        is_field = line and edge.rule == edges.RECEIVER
+        return line_symbol(edge.target_path, edge.word, "field", line) if is_field else None
 
     def _implementations(self, symbol: Symbol) -> list[Symbol]:
         """Return what a call of an interface's method, or of an abstract one, may run."""
@@ -289,11 +384,20 @@ class Tracer:
             link_line=hop.line,
             text=self._files[hop.path].text_at(hop.line) if hop.path else "",
             is_navigation=hop.is_navigation,
+            routes=self._routes_of(symbol),
         )
 
+    def _routes_of(self, handler: Symbol) -> tuple[str, ...]:
+        routes = (route for route in self._application.routes_of(handler) if not route.is_test)
+        return tuple(dict.fromkeys(f"{route.method} {route.pattern}" for route in routes))
 
-def _runs(hop: _Hop) -> bool:
-    return hop.symbol.kind in _RUNNING
+
+def _is_request(hop: _Hop) -> bool:
+    return hop.via in _REQUESTS and not hop.is_navigation and hop.symbol.kind != OUTSIDE
+
+
+def _words(text: str) -> set[str]:
+    return {word.rstrip("s") for name in words_in(text) for word in parts_of(name)}
 
 
 def _is_within(inner: Symbol, outer: Symbol) -> bool:

@@ -59,12 +59,17 @@ def step_row(step: TraceStep, branch: str = "") -> Row:
             words(branch),
             name(step.symbol) if step.kind != "file" else None,
             place(step.path, step.line),
+            Span(_first_route(step), "name") if step.routes and step.symbol not in step.routes else None,
             _how_reached(step),
             words("likely", "warn") if step.certainty == "likely" else None,
         ),
         Location.at(step.path, step.line),
         step,
     )
+
+
+def _first_route(step: TraceStep) -> str:
+    return step.routes[0] + (f" and {len(step.routes) - 1} more" if len(step.routes) > 1 else "")
 
 
 def _how_reached(step: TraceStep) -> Span | None:

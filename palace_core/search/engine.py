@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from palace_core.errors import InputError
 from palace_core.index.reader import FileRow, Reader
 from palace_core.record import replace
+from palace_core.search.application import KnownLine, show_known
 from palace_core.search.query import Query, check_length, completed, parse
 from palace_core.search.ranking import FINALISTS, Ranking
 from palace_core.search.records import Hit, SearchResult, Signal
@@ -158,6 +159,25 @@ class Engine:
             more=ranking.candidates > limit,
             meaning=meaning is not None,
         )
+
+    def put_first(
+        self, reader: Reader, result: SearchResult, lines: list[KnownLine], filters: Filters, limit: int
+    ) -> SearchResult:
+        """Return a result that starts with some lines, as far as they pass the filters."""
+        plan = self._workspace.floor_plan(reader.derived_rooms)
+        allowed, first = _allowed(reader, plan, filters), []
+        score = 1.0 + max((hit.score for hit in result.hits), default=0.0)
+        for known in lines:
+            if (file := reader.file(known.path)) and (allowed is None or file.id in allowed):
+                signal = Signal("application", "symbol", f"it {known.reason}", 1.0, score)
+                first.append(_Ranked(file, score, (signal,), show_known(reader, known)))
+        if not first:
+            return result
+        paths = {ranked.file.path for ranked in first}
+        merged = (*self._hits(plan, first), *(hit for hit in result.hits if hit.path not in paths))
+        hits = tuple(replace(hit, rank=rank) for rank, hit in enumerate(merged[:limit], 1))
+        more = result.more or len(merged) > limit
+        return replace(result, hits=hits, more=more, weak=False, unmatched=(), suggestions=())
 
     def _measured(self, reader: Reader) -> Corpus:
         corpus = self._corpus

@@ -92,6 +92,14 @@ def is_test(path: str) -> bool:
     return TEST in roles_of(path)
 
 
+def is_migration(path: str) -> bool:
+    """Whether a file is one of a numbered series of changes to a database."""
+    return (
+        re.search(r"(?i)migrat\w*/(?:.*/)?v?\d|(?:alembic|migrations)/versions/|/V[\d._]+__", path)
+        is not None
+    )
+
+
 @lru_cache(maxsize=8192)
 def subject_of(path: str) -> str:
     """What a file is named after, the same for `token_store.py` as for `TokenStoreTest.kt`."""

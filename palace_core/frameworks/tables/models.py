@@ -161,7 +161,7 @@ def diesel_tables(file: Source) -> None:
     """Diesel, and SeaORM's entities."""
     for name, at, _ in file.find(r"table!\s*[{(](?:\s*(?:use |//|#\[).*)*+\s*(?:\w+\.)?(\w+)"):
         file.provides(table_key(name), at)
-    for name, at, _ in file.find(r"\b(\w+)::(?:table|dsl)\b"):
+    for name, at, _ in file.find(r"\b(\w+)::(?:table|dsl)\b(?!!)"):
         file.consumes(table_key(name), at)
     for name, _, match in file.find(r'table_name\s*=\s*"?(?:\w+::)*(\w+)(?s:.{0,500}?)\bstruct\s+(\w+)'):
         file.consumes(table_key(name), file.position(match.start(2)))

@@ -1,6 +1,5 @@
 """`Application`: the one join of the routes and keys that files provide with the lines that use them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -16,13 +15,12 @@ from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
 from palace_core.syntax.application.facts import FAMILIES, OWN_PAGE, Family
 from palace_core.syntax.expressions.strings import HOLE
-from palace_core.workspace.roles import is_test
+from palace_core.workspace.roles import is_migration, is_test
 
 OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another party's server
 
 _MOST_NAMESAKES = 3  # of a symbol that is only known by its name
 _Item = TypeVar("_Item")
-_DATED = r"(?:^|/)(?:[vV]\d[\d._]*_|\d|versions/)"  # the path of one of a series of migrations
 
 
 class Link(NamedTuple):
@@ -36,6 +34,7 @@ class Link(NamedTuple):
     certainty: str
     rule: str
     is_navigation: bool = False  # it only leads a person to another page, and runs none of that page's code
+    is_registration: bool = False  # it makes the target a key's definition
 
 
 class Provider(NamedTuple):
@@ -102,9 +101,10 @@ class Application:
                 certainty = RESOLVED if fact.is_certain else LIKELY
                 links.append(Link(path, fact.line, fact.column, symbol, fact.via or via, certainty, rule))
         providers = self.providers_of(key)
-        if symbol.kind in FAMILIES and any(
-            one.symbol == symbol and not one.is_secondary for one in providers
-        ):
+        is_first = any(one.symbol == symbol and not one.is_secondary for one in providers)
+        if is_first and (
+            symbol.kind == "table" or via != "table"
+        ):  # a model's migrations do not use its class
             links += [_registration(one)._replace(target=symbol) for one in providers if one.is_secondary]
         if providers and is_test(symbol.path):
             links = [link for link in links if is_test(link.path)]
@@ -193,6 +193,7 @@ class Application:
         keys = [found.fact.key for found in self.store.provisions(name=name)]
         keys += [found.key for found in self._composed if name_in(found.key) == name]
         wanted = [key for key in dict.fromkeys(keys) if _family(key).is_a_name]
+        wanted = [key for key in wanted if key.startswith("table:")] or wanted
         found = [symbol for key in wanted for symbol in self.definitions_of(key)]
         for family, how in FAMILIES.items() if not found else ():
             # A word after FROM need not be a table, so uses alone only count where no table is declared.
@@ -418,8 +419,13 @@ def _family(key: str) -> Family:
 def _precedence(provider: Provider, user: str = "") -> tuple[bool, bool, bool, bool, int]:
     """Return a key that is least for the definition that shows a thing as it is today."""
     path = provider.path
-    is_dated = re.search(_DATED, path) is not None
-    return provider.is_secondary, is_test(path), is_dated, not provider.has_target, -shared_depth(path, user)
+    return (
+        provider.is_secondary,
+        is_test(path),
+        is_migration(path),
+        not provider.has_target,
+        -shared_depth(path, user),
+    )
 
 
 def _grouped(pairs: Iterator[tuple[str, _Item]]) -> dict[str, list[_Item]]:
@@ -440,7 +446,8 @@ def _are_twins(route: WholeRoute, other: WholeRoute) -> bool:
 
 def _registration(provider: Provider) -> Link:
     via = _family(provider.key).via
-    return Link(provider.path, provider.line, provider.column, provider.symbol, via, RESOLVED, provider.rule)
+    place = provider.path, provider.line, provider.column
+    return Link(*place, provider.symbol, via, RESOLVED, provider.rule, is_registration=True)
 
 
 def _sending(request: Found, route: WholeRoute, is_certain: bool) -> Link:

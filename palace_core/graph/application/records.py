@@ -53,6 +53,7 @@ class TraceStep(Record):
     link_line: int = 0
     text: str = ""
     is_navigation: bool = False  # a link or a redirect, which only leads a person to another page
+    routes: tuple[str, ...] = ()  # those that it handles, as in `GET /pets/{id}`
 
 
 class Trace(Record):
