@@ -66,7 +66,7 @@ class Tracer:
         self._repeated: list[tuple[Symbol, _Hop]] = []  # further ways to what was already visited
         self._namesakes: dict[str, int] = {}
         self._tables: dict[str, Symbol] = {}  # by key
-        self._follows_navigation = self._stops_at_requests = False
+        self._takes_any_way = self._stops_at_requests = False
         self.cut: list[str] = []
 
     def down(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
@@ -116,8 +116,8 @@ class Tracer:
         def is_end(symbol: Symbol) -> bool:
             return replace(symbol, signature="") in tables or any(_is_within(symbol, end) for end in ends)
 
-        # A link to another page starts another request, so such a way is only taken if there is no other.
-        for self._follows_navigation in (False, True):
+        # A way through a link to another page, a constructor or a wild guess is the last resort.
+        for self._takes_any_way in (False, True):
             level = self._begin(start, via)
             self._walk(level, self._below, _DEEPEST_FOR_A_WAY, _MOST_VISITED_FOR_A_WAY, is_end)
             if reached := next(filter(is_end, self._visits), None):
@@ -180,7 +180,7 @@ class Tracer:
         links = self._application.links_from(symbol.path, symbol.line_start, symbol.line_end)
         for _, at_one_place in groupby(links, key=lambda link: link[:3]):
             for link in self._meant_by_caller(list(at_one_place), visit):
-                goes_elsewhere = link.is_navigation and not self._follows_navigation
+                goes_elsewhere = link.is_navigation and not self._takes_any_way
                 # The handler's own redirect is part of the answer. The links on its page are not.
                 is_aside = goes_elsewhere and visit.depth
                 is_only_added = link.is_registration and link.via == "job"  # a listener does not run yet
@@ -304,7 +304,8 @@ class Tracer:
         is_test = self._files[edge.target_path].is_test and not self._files[edge.path].is_test
         is_routed = self._visits[source].hop.via in _CROSSING
         # A service's constructor gathers all that its methods might use. The fields tell what one does use.
-        is_far_off = self._visits[source].depth > 0 and (edge.rule == edges.IMPLIED or self._is_wild(edge))
+        is_far_off = edge.rule == edges.IMPLIED or (self._visits[source].depth > 0 and self._is_wild(edge))
+        is_far_off = is_far_off and not self._takes_any_way
         return not (is_skipped or is_test or is_far_off or (is_type and not is_routed))
 
     def _is_wild(self, edge: Edge) -> bool:

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 _SNIPPET_LINES = 5
 _LONGEST_LINE = 240
 _MOST_FILES = 5  # that show a label; the rest of the answer is still worth having
-_UNCHANGED_WORDS = 3  # at one end of a label with placeholders, so that few questions open a catalogue
 
 
 class KnownLine(NamedTuple):
@@ -39,7 +38,7 @@ def known_lines(reader: Reader, text: str, graph: Callable[[], "Graph"]) -> list
         return []
     from palace_core.graph.application.labels import keys_of_label
 
-    keys = keys_of_label(reader, text, _UNCHANGED_WORDS)
+    keys = keys_of_label(reader, text, is_doubtful=True)
     return graph().ask(lambda queries: _showing(queries, keys)) if keys else []
 
 

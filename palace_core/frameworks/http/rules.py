@@ -16,7 +16,7 @@ from palace_core.syntax.expressions.tree import ExpressionTree
 # A string that starts like a path or a URL, goes on from an interpolation, or has a relative path.
 _PATH_IN_QUOTES = (
     r"""["'`]~?#?!?/[\w{$#%:"'`]|["'`](?:https?:|lb:)?//[\w{$#]|"""
-    r"""[}]/\w|%[sv]/\w|["'`](?:\$\w+|[\w-]+)/[\w{$#%"'`]"""
+    r"""[}]/[\w$]|%[sv]/\w|["'`](?:\$\w+|[\w-]+)/[\w{$#%"'`]"""
 )
 _URL_SHAPE = rf"(?:https?:|lb:)?//\S+|~?#?!?{HOLE}?/\S*|[\w-]+/\S*"
 _SCRIPT = (
@@ -152,6 +152,8 @@ def _record_request(file: Source, url: Expression) -> bool:
 def _whole_string(part: Expression) -> Expression:
     """Return the largest expression of which a string, or a name for one, is a piece."""
     while outer := part.parent:
+        if outer.form == "member" and outer.parent and outer.parent.head is outer:  # `"/a/{id}".replace(…)`
+            outer = outer.parent
         is_piece = outer.form in ("text", "join", "operation", "choice") or (
             outer.form == "call" and outer.name.lower() in ("format", "sprintf", "replace", "to_string")
         )

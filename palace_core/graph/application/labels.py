@@ -12,19 +12,26 @@ _MOST_PLACEHOLDERS = 4
 _PLACEHOLDER = r"[%$]?\{\{?[^{}]*\}\}?|%(?:\(\w+\)|\d\$)?[sd]|%\w+%|(?<!\w):[a-z]\w*"
 
 
-def keys_of_label(reader: Reader, text: str, fewest_words: int = 2) -> list[str]:
+def keys_of_label(reader: Reader, text: str, *, is_doubtful: bool = False) -> list[str]:
     """Return the keys whose label, in any language, is a text.
 
-    In the source language its placeholders may be filled in, if `fewest_words` at one end are unchanged.
+    In the source language its placeholders may be filled in, if two words at one end are unchanged.
+    For a text that `is_doubtful`, more must be, so that few questions in words cause a catalogue to be read.
     """
     words = expand(text).split() if len(text) <= _LONGEST and "\n" not in text else []
     if not words:
         return []
-    ends = {" ".join(words[:fewest_words]), " ".join(words[-fewest_words:])}
-    holding = reader.files({file_id for phrase in ends for file_id in reader.fulltext.files_with(phrase)})
-    files = [file for file in holding if re.search(CATALOGUES, file.path)]
+
+    def having(part: list[str]) -> set[int]:
+        return reader.fulltext.files_with(" ".join(part))
+
+    if is_doubtful:
+        holding = having(words[:3]) | having(words[-3:]) | (having(words[:2]) & having(words[-2:]))
+    else:
+        holding = having(words[:2]) | having(words[-2:])
+    files = [file for file in reader.files(holding) if re.search(CATALOGUES, file.path)]
     sources = [file for file in files if re.search(SOURCE_CATALOGUES, file.path)]
-    whole = reader.fulltext.files_with(" ".join(words)) if files else ()
+    whole = having(words) if files else ()
     fits: dict[str, int] = {}
     for file in [*sources, *(file for file in files if file.id in whole)][:_MOST_CATALOGUES]:
         if fits and file not in sources:

@@ -107,15 +107,17 @@ class Targets:
 
     def _written(self, path: str, target: Target) -> Symbol | None:
         resolution = self._resolve(path, target)
-        for declaration in resolution.declarations:
-            for behind in (*self._functions_held_by(declaration), declaration):
-                if symbol := self._code.symbol_of(behind):
-                    return symbol
+        if symbol := self._declared(resolution):
+            return symbol
         files = [value.file for value in resolution.values if isinstance(value, Module)]
         files += [found.file for found in resolution.declarations if found.file.path != path]
         if files:
             return self.outlines.whole_file(files[0].path)
         return None if resolution.values or resolution.found else self._only_method(path, target)
+
+    def _declared(self, resolution: Resolution) -> Symbol | None:
+        found = (one for named in resolution.declarations for one in (*self._functions_held_by(named), named))
+        return next(filter(None, map(self._code.symbol_of, found)), None)
 
     def _functions_held_by(self, variable: Declaration) -> list[Declaration]:
         """For `view = list_pets` and `export default Page`, return the definition on the right."""
@@ -158,6 +160,9 @@ class Targets:
             if (symbol.parent, symbol.name) == (parent, name):
                 return symbol
         if owner.kind == WHOLE_FILE:
+            file = self._code.file(owner.path)  # it may export a definition under another name
+            if exported := file and self._declared(self._resolver.members.of((Module(file),), name)):
+                return exported
             stem = key_of(owner.name.partition(".")[0])
             classes = (symbol for symbol in self.outlines.symbols(owner.path) if symbol.kind == "class")
             return next((self._member(found, name) for found in classes if key_of(found.name) == stem), None)
