@@ -6,7 +6,7 @@ READY := $(VENV)/.installed
 EXTENSION := editors/vscode
 NODE_READY := $(EXTENSION)/node_modules/.installed
 
-.PHONY: run test test-clients test-extension lint lint-extension extension format clean
+.PHONY: run test test-clients test-windows test-extension lint lint-extension extension format clean
 
 run: $(READY)
 	@$(BIN)/palace open --root "$$ROOT"
@@ -16,6 +16,9 @@ test: $(READY)
 
 test-clients: $(READY)
 	tests/clients/run
+
+test-windows:
+	tests/windows/run
 
 lint: $(READY)
 	$(BIN)/ruff check .

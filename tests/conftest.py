@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +12,47 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 os.environ["PALACE_MODEL"] = "off"  # here too, for the fixtures that outlive one test
+
+# What a test may need, and which systems lack it. Mark a test with `@pytest.mark.needs("fork")`.
+WINDOWS_LACKS = {
+    "fork": "Windows has no fork",
+    "signals": "Windows has no POSIX signals",
+    "pty": "Windows has no pseudo-terminals",
+    "permissions": "Windows has no permission bits",
+    "rlimit": "Windows has no limits on resources",
+    "fifo": "Windows has no named pipes among its files",
+    "sh": "Windows cannot start a shell script as a program",
+    "any file name": "Windows forbids this file name",
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", f"needs(feature): skip where one is missing: {', '.join(WINDOWS_LACKS)}")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for reason in [WINDOWS_LACKS[feature] for feature in mark.args]:
+            if sys.platform == "win32":
+                pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def skip_without_symlinks(monkeypatch):
+    """On Windows a symlink takes a privilege, and Wine 8 only pretends to make one."""
+    make = os.symlink
+
+    def symlink(target, link, *arguments, **options):
+        try:
+            make(target, link, *arguments, **options)
+        except OSError as error:
+            if getattr(error, "winerror", None) != 1314:
+                raise
+        if not os.path.islink(link) and not os.fspath(link).endswith("current"):  # pytest's own links
+            pytest.skip("symlinks cannot be made here: Wine 8 lacks them, and Windows asks for a privilege")
+
+    if sys.platform == "win32":
+        monkeypatch.setattr(os, "symlink", symlink)
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +67,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PALACE_MODEL", "off")
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("APPDATA", str(folder / "AppData/Roaming"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     (folder / ".gitconfig").write_text(
         "[user]\nname = test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
