@@ -4,6 +4,7 @@ import contextlib
 import os
 import stat
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -157,11 +158,19 @@ def clear_drafts(folder: Path, name: str = "") -> None:
 
 
 def replace_file(source: Path, target: Path) -> None:
-    """Do `os.replace`. On Windows, wait a little while an editor or a virus scanner has the file open."""
+    _once_released(lambda: os.replace(source, target))
+
+
+def delete_file(path: Path) -> None:
+    _once_released(lambda: path.unlink(missing_ok=True))
+
+
+def _once_released(change: Callable[[], None]) -> None:
+    """Change a file. On Windows, wait a little while another process, such as an editor, has it open."""
     deadline = time.monotonic() + _PATIENCE
     while True:
         try:
-            return os.replace(source, target)
+            return change()
         except PermissionError as error:
             if getattr(error, "winerror", None) not in _IN_USE or time.monotonic() > deadline:
                 raise

@@ -27,7 +27,9 @@ WINDOWS_LACKS = {
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", f"needs(feature): skip where one is missing: {', '.join(WINDOWS_LACKS)}")
+    config.addinivalue_line(
+        "markers", f"needs(feature): skip where one is missing: {', '.join(WINDOWS_LACKS)}"
+    )
 
 
 def pytest_runtest_setup(item):

@@ -1,13 +1,23 @@
 """Real repositories for tests to work in."""
 
 import json
+import os
+import re
+import shutil
+import stat
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import ClassVar
 
+import pytest
+
 PALACE = [sys.executable, "-P", "-m", "palace_tui"]
+WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and "WINEPREFIX" in os.environ
+KILLED = 9 if WINDOWS else -9  # the exit code after `os.kill(pid, 9)`
 
 
 class Repo:
@@ -62,6 +72,8 @@ class Repo:
     def write(self, files):
         """Write text as UTF-8, bytes as they are, and a dict as JSON; None deletes."""
         for name, content in files.items():
+            if WINDOWS and re.search(r'[\0-\x1f"*:<>?|\ud800-\udfff]', str(name)):
+                pytest.skip("Windows forbids this file name")
             path = self.root / name
             if content is None:
                 path.unlink()
@@ -79,8 +91,11 @@ class Repo:
         return self.write({name: self.read(name).replace(old, new)})
 
     def git(self, *args):
+        if WINE and "submodule" in args:
+            pytest.skip("`git submodule` is a shell script, and git's shell does not run in Wine 8")
+        wait_until_idle()
         return subprocess.run(
-            ["git", *args], cwd=self.root, check=True, capture_output=True, text=True
+            ["git", *args], cwd=self.root, check=True, capture_output=True, encoding="utf-8"
         ).stdout
 
     def commit(self, message="change"):
@@ -106,6 +121,34 @@ class Repo:
         done = self.run(*args, "--json")
         assert done.returncode in (0, 1), done.stderr
         return json.loads(done.stdout)
+
+
+def wait_until_idle():
+    """On Windows, wait until this process has closed its databases, so that they can be deleted."""
+    for thread in threading.enumerate():
+        if thread.name == "palace-idle" and thread.is_alive():
+            thread.join(5)
+
+
+def remove_tree(folder):
+    """`shutil.rmtree`, also on Windows, where git's read-only files and open databases resist it."""
+    wait_until_idle()
+    for file in Path(folder).rglob("objects/*/*") if WINDOWS else ():
+        file.chmod(stat.S_IWRITE)
+    shutil.rmtree(folder)
+
+
+def write_program(path, source):
+    """Make a Python script into a program that this system can start, and return the program's path."""
+    script = path.with_suffix(".script")
+    script.write_text(source, encoding="utf-8")
+    if WINDOWS:
+        path = path.with_suffix(".cmd")
+        path.write_text(f'@"{sys.executable}" -S "{script}" %*\n', encoding="oem")
+    else:
+        path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "{script}" "$@"\n', encoding="utf-8")
+        path.chmod(0o755)
+    return path
 
 
 def settle():

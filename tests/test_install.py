@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from tests.support import WINDOWS
+
 PROJECT = Path(__file__).parents[1]
 
 
@@ -102,4 +104,4 @@ def test_the_workbench_draws_itself(start):
     workbench.terminate()
     workbench.communicate(timeout=60)
     assert b"Rooms" in screen
-    assert workbench.returncode == 0
+    assert workbench.returncode == (1 if WINDOWS else 0)  # there, `terminate` kills

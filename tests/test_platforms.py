@@ -6,7 +6,6 @@ import shutil
 import stat
 import sys
 import threading
-import time
 import unicodedata
 from pathlib import PureWindowsPath
 
@@ -18,6 +17,7 @@ from palace_core.agents.hook.answers import answer
 from palace_core.agents.hook.events import parse
 from palace_core.index import idle
 from palace_core.programs import command_line, find_program
+from tests.support import wait_until_idle
 
 PRICES = "Caf\u00e9/Prices.py"
 DECOMPOSED = unicodedata.normalize("NFD", PRICES)
@@ -178,22 +178,16 @@ def test_idle_databases_are_closed_and_changes_are_still_noticed(shop, monkeypat
     palace.learnings.share(palace.learn("Unsalted", anchors=["make_token"]).id)
     assert palace.symbol("make_token").learnings
 
-    def wait_until_closed():
-        deadline = time.monotonic() + 20
-        while any(thread.name == "palace-idle" for thread in threading.enumerate()):
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
-
-    wait_until_closed()
+    wait_until_idle()
     if sys.platform != "win32":  # there, the deletion below proves it
         assert not [file for file in psutil.Process().open_files() if str(shop.root) in file.path]
     before = palace.sessions.token()
-    wait_until_closed()
+    wait_until_idle()
     assert palace.sessions.token() == before
     shop.open().sessions.start()
-    wait_until_closed()
+    wait_until_idle()
     assert palace.sessions.token() != before
-    wait_until_closed()
+    wait_until_idle()
     shutil.rmtree(shop.root / ".palace/index")
     assert palace.search("make_token").hits
 

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 
 import pytest
@@ -12,7 +11,6 @@ from palace_core.errors import ConfigError
 from tests.support import PALACE
 
 CONFIG = ".palace/palace.jsonc"
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX system")
 
 
 def test_a_config_in_a_legacy_encoding_is_refused_and_nothing_is_read(repo):
@@ -53,7 +51,7 @@ def test_text_from_a_file_that_is_guarded_later_gets_out_nowhere(repo):
     assert palace.learnings.get(note.id).anchors[0].diff.count("zebra") == 2
 
 
-@posix_only
+@pytest.mark.needs("sh")
 def test_a_review_runs_no_hook_and_leaves_the_index_of_git_alone(shop, tmp_path):
     shop.write({".git/hooks/post-index-change": f"#!/bin/sh\ntouch '{tmp_path}/ran'\n"})
     (shop.root / ".git/hooks/post-index-change").chmod(0o755)
@@ -86,7 +84,6 @@ def test_a_change_in_a_legacy_file_is_still_a_drift(repo):
     assert palace.learnings.get(note.id).verdict == "drifted"
 
 
-@posix_only
 def test_an_export_replaces_only_an_earlier_export(repo):
     repo.write({"notes.md": "Mine\n", "list.json": "[]"})
     (repo.root / "link").symlink_to("notes.md")
@@ -101,7 +98,6 @@ def test_an_export_replaces_only_an_earlier_export(repo):
     assert "Newer" in repo.read("backup.json")
 
 
-@posix_only
 def test_paths_do_not_depend_on_the_locale(repo):
     repo.write({"café/a.py": "def brew():\n    return 1\n"}).commit()
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -122,7 +118,7 @@ def test_a_search_from_an_ignored_folder_says_why_its_code_is_not_found(shop):
         assert palace.search("zebra").warnings == ()
 
 
-@posix_only
+@pytest.mark.needs("pty")
 def test_the_workbench_exits_when_its_terminal_closes_without_a_signal(shop):
     import pty
 

@@ -1,5 +1,6 @@
 """Running one command, and turning whatever happens into output and an exit code."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -37,10 +38,10 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
         out.error(str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # else Python complains when it flushes at exit
-        return 0
     except OSError as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # else Python complains when it flushes at exit
+            return 0
         out.error(f"{error.filename or 'Input or output failed'}: {error.strerror or error}.")
     except Exception as error:
         if os.environ.get("PALACE_DEBUG"):
@@ -49,6 +50,12 @@ def main(arguments: Sequence[str], extra: Sequence[Command] = (), default: str |
             f"Unexpected {type(error).__name__}: {error}. Run it again with PALACE_DEBUG=1 for the details."
         )
     return ERROR
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of our output has gone, as `head` does. Windows calls that an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 def _replace_closed_streams() -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 import apsw
 
 from palace_core.errors import StorageError
-from palace_core.files import generated, write_atomic
+from palace_core.files import delete_file, generated, write_atomic
 from palace_core.index.idle import IdleCloser
 from palace_core.index.schema import TABLES, format_version, index_folder
 from palace_core.paths import is_link, sqlite_uri
@@ -146,7 +146,7 @@ class Database:
         self._take(None)
         if not (_identity(path) and _empty_in_place(path)):
             for suffix in (".seal", "-journal", "-wal", "-shm", ""):
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
+                delete_file(Path(f"{path}{suffix}"))
         seal = seal_of(path)
         connection = _connect(path, apsw.SQLITE_OPEN_CREATE)
         connection.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL").fetchall()

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Generator
+from functools import partial
 from pathlib import Path
 
 from palace_core.files import PALACE
@@ -17,6 +18,8 @@ from palace_core.index.children import reap, spawn
 from palace_core.index.listing import start_listing, walk
 
 _TICK = 0.2  # how soon a request to stop is noticed
+# Windows could not rename a folder while one inside it is watched.
+_ONE_WATCH = sys.platform == "win32"
 _POLL = 2.0  # where the system cannot watch, having run out of watches say
 _CURATED = (PALACE, f"{PALACE}/rooms", f"{PALACE}/playbooks", f"{PALACE}/learnings")
 
@@ -62,9 +65,9 @@ def main() -> None:
     while True:
         folders = _folders(root)
         changes = watchfiles.watch(
-            *folders,
-            watch_filter=_matters,
-            recursive=False,
+            *([root] if _ONE_WATCH else folders),
+            watch_filter=partial(_matters, folders),
+            recursive=_ONE_WATCH,
             debounce=200,
             rust_timeout=200,
             yield_on_timeout=True,
@@ -81,15 +84,17 @@ def main() -> None:
 
 
 def _folders(root: Path) -> set[str]:
-    """Each folder by name, since a recursive watch would follow symlinks and enter ignored folders."""
+    """Return the folders to watch. On Linux, a recursive watch would enter links and ignored folders."""
     names = {"", *_CURATED, *(path for path, is_folder in walk(root) if is_folder)}
     names.update(path.rpartition("/")[0] for path in start_listing(root)())
     folders = (str(root / name) for name in names)
     return {folder for folder in folders if os.path.isdir(folder) and os.path.realpath(folder) == folder}
 
 
-def _matters(_: object, path: str) -> bool:
+def _matters(folders: set[str], _: object, path: str) -> bool:
     folder, name = os.path.split(path)
+    if _ONE_WATCH and folder not in folders:
+        return False
     if os.path.basename(folder) == PALACE:
         return name in ("palace.jsonc", "rooms", "playbooks", "learnings")
     return name != ".git"

@@ -74,6 +74,12 @@ def main() -> None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
         os.nice(int(sys.argv[1]))
+    else:
+        import ctypes
+
+        idle, below_normal = 0x40, 0x4000
+        priority = idle if int(sys.argv[1]) > 10 else below_normal
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), priority)  # -1 is this process
     if sys.platform == "linux":
         import resource
 

@@ -4,7 +4,7 @@ import contextlib
 
 import apsw
 
-from palace_core.files import generated_folders
+from palace_core.files import delete_file, generated_folders
 from palace_core.git.worktrees import worktrees
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.committed_changes import followed
@@ -159,4 +159,4 @@ def _delete_caches(stores: Stores) -> None:
             for path in (*folder.glob("index/learnings.db*"), *folder.glob("index/*/learnings.db*")):
                 if not any(map(is_link, (folder, folder / "index", path.parent))):
                     with contextlib.suppress(OSError):
-                        path.unlink()
+                        delete_file(path)

@@ -14,6 +14,7 @@ from palace_core.agents.connect.clients import CLIENTS, detect, named
 from palace_core.agents.connect.connector import connect, disconnect
 from palace_core.agents.connect.launcher import ON_PATH, find_launcher, hook_words, shell_command
 from palace_core.errors import NotFoundError, StorageError
+from tests.support import WINDOWS, write_program
 
 ELSEWHERE = ("/opt/my tools/palace",)
 SETTINGS = """{
@@ -130,7 +131,7 @@ def test_foreign_content_survives_connecting_twice_and_removing(repo, mark, enco
     assert commands == ["lint && palace hook", "palace hook"]
     assert not errors(take(repo))
     assert tree(repo) == before
-    assert (repo.root / ".mcp.json").stat().st_mode & 0o777 == 0o600
+    assert (repo.root / ".mcp.json").stat().st_mode & 0o777 == (0o666 if WINDOWS else 0o600)
 
 
 def test_a_blank_file_that_was_there_first_is_not_deleted(repo, home):
@@ -308,7 +309,7 @@ def test_clients_are_detected_by_their_files_or_programs(repo, tmp_path, monkeyp
     monkeypatch.setenv("PATH", str(tmp_path))
     assert detect(repo.root) == ()
     repo.write({".cursor/rules/a.mdc": ""})
-    (tmp_path / "codex").touch(0o755)
+    write_program(tmp_path / "codex", "")
     assert [client.name for client in detect(repo.root)] == ["codex", "cursor"]
 
 
@@ -320,12 +321,12 @@ def test_a_client_is_named_loosely():
 
 def test_another_palace_on_the_path_is_not_taken_for_us(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    (tmp_path / "palace").touch(0o755)
+    other = write_program(tmp_path / "palace", "")
     launcher = find_launcher()
     assert os.path.isabs(launcher[0])
     done = subprocess.run([*launcher, "--version"], capture_output=True, text=True, check=True)
     assert done.stdout.startswith("palace ")
-    monkeypatch.setattr(sys, "argv", [str(tmp_path / "palace")])
+    monkeypatch.setattr(sys, "argv", [str(other)])
     assert find_launcher() == ON_PATH
 
 

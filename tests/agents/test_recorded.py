@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
@@ -14,15 +13,15 @@ CLIENTS = ["claude-code", "codex", "copilot", "gemini", "opencode"]
 
 def replay(name, shop, home, learning, server=None):
     """Each message with its answer. The server's messages are left out if there is none."""
-    text = (RECORDED / f"{name}.jsonl").read_text().replace("<root>", str(shop.root))
+    text = (RECORDED / f"{name}.jsonl").read_text(encoding="utf-8").replace("<root>", shop.root.as_posix())
     text = re.sub(
-        r'"id": "\w+", "action"', f'"id": "{learning.id}", "action"', text.replace("<home>", str(home))
+        r'"id": "\w+", "action"', f'"id": "{learning.id}", "action"', text.replace("<home>", home.as_posix())
     )
     for line in text.splitlines():
         message = json.loads(line)
         if "jsonrpc" not in message:
             if EDIT in line:
-                subprocess.run(EDIT, shell=True, cwd=shop.root, check=True)
+                shop.edit("billing/refund.py", "-charge", "-2 * charge")
             event = parse(line.encode())
             # Copilot CLI sends events for all its tools, and at the end only its environment names it.
             assert event is None or event.kind == "end" or name.startswith(event.agent)

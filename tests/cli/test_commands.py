@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import signal
 import subprocess
@@ -10,7 +9,7 @@ import pytest
 
 from palace_core import __version__
 from palace_core.cli.main import main
-from tests.support import PALACE, Repo
+from tests.support import PALACE, WINDOWS, Repo
 
 
 @pytest.fixture
@@ -21,7 +20,9 @@ def palace(shop, capsys, monkeypatch):
 
 
 def on_a_terminal(repo, *args, **environment):
-    ours, theirs = pty.openpty()
+    if WINDOWS:
+        pytest.skip("Windows has no pseudo-terminals")
+    ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm-256color"} | environment
     process = subprocess.Popen([*PALACE, *args], cwd=repo.root, stdout=theirs, stderr=theirs, env=environment)
     os.close(theirs)
@@ -160,6 +161,7 @@ def test_a_closed_pipe_ends_quietly(shop):
     assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.needs("signals")
 def test_scan_watch_takes_in_a_save_and_ctrl_c_ends_it_quietly(shop):
     with subprocess.Popen(
         [*PALACE, "scan", "--watch", "--json"],

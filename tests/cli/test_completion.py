@@ -60,6 +60,7 @@ def in_fish():
 
 
 @pytest.mark.parametrize(("shell", "complete"), [("bash", in_bash), ("zsh", in_zsh), ("fish", in_fish)])
+@pytest.mark.needs("pty")
 def test_commands_flags_choices_and_paths_complete(shell, complete, tmp_path, monkeypatch, capsys):
     if not shutil.which(shell):
         pytest.skip(f"needs {shell}")

@@ -5,15 +5,24 @@ import os
 import shutil
 import sys
 from importlib.metadata import Distribution
+from types import SimpleNamespace
 
 import pytest
 
 from palace_core.cli.main import main
+from palace_core.cli.update import files_in_use, installers
 from palace_core.cli.update.installers import DISTRIBUTION, installer_of
 from palace_core.cli.update.sources import source_of
 from palace_core.errors import PalaceError
+from palace_core.programs import find_program
+from tests.support import remove_tree, write_program
 
 CODE = {"pyproject.toml": "", "palace_core/version.py": "old", "themes/dark.jsonc": "{}"}
+PIPX = """
+import os, pathlib, sys
+print("noise")
+pathlib.Path(__file__).with_suffix(".log").write_text(" ".join([os.environ["PIPX_HOME"], *sys.argv[1:]]))
+"""
 
 
 @pytest.fixture
@@ -84,7 +93,7 @@ def test_with_no_source_to_go_back_to_nothing_is_installed_by_name(prefix, origi
 @pytest.mark.parametrize(("is_git", "cause"), [(True, "Cannot reach"), (False, "is gone")])
 def test_a_source_that_is_gone_is_an_error(prefix, origin, is_git, cause):
     source = source_of(install(prefix, origin, from_git(origin) if is_git else {"dir_info": {}}))
-    shutil.rmtree(origin.root)
+    remove_tree(origin.root)
     with pytest.raises(PalaceError, match=cause):
         source.compare()
 
@@ -113,10 +122,10 @@ def uv_receipt(prefix, source):
 
 def test_uv_upgrades_its_tool_only_from_a_recorded_source(prefix, origin):
     installed = install(prefix, origin, {"dir_info": {}}, "uv")
-    uv_receipt(prefix, f', directory = "{origin.root}"')
+    uv_receipt(prefix, f', directory = "{origin.root.as_posix()}"')
     installer = installer_of(installed, source_of(installed))
     assert installer.commands[0][:3] == ("uv", "tool", "upgrade")
-    assert installer.environment == {"UV_TOOL_DIR": str(prefix.parent), "UV_TOOL_BIN_DIR": "/scripts"}
+    assert installer.environment == {"UV_TOOL_DIR": str(prefix.parent), "UV_TOOL_BIN_DIR": f"{os.sep}scripts"}
     uv_receipt(prefix, "")
     with pytest.raises(PalaceError, match="Install again from"):
         installer_of(installed, source_of(installed))
@@ -130,13 +139,12 @@ def pipx(prefix, origin, tmp_path, monkeypatch):
         json.dumps({"main_package": {"package": DISTRIBUTION, "suffix": "2"}})
     )
     monkeypatch.setattr(Distribution, "from_name", lambda name: installed)
-    script = tmp_path / "bin" / "pipx"
-    script.parent.mkdir()
-    (script.parent / "git").symlink_to(shutil.which("git"))
-    monkeypatch.setenv("PATH", str(script.parent))
-    script.write_text('#!/bin/sh\necho noise\necho "$PIPX_HOME" "$@" > "$0.log"\n')
-    script.chmod(0o755)
-    return script
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    # Only here, so that a real pipx is never found.
+    monkeypatch.setattr(installers, "find_program", lambda name: find_program(name, [str(folder)]))
+    monkeypatch.setattr(files_in_use, "_other_processes", list)  # other tests may be running `palace`
+    return write_program(folder / "pipx", PIPX)
 
 
 def test_check_only_looks_and_update_runs_the_installer_when_there_is_news(pipx, prefix, origin, capfd):
@@ -151,14 +159,32 @@ def test_check_only_looks_and_update_runs_the_installer_when_there_is_news(pipx,
     assert update("--check") == (True, False)
     assert not log.exists()
     assert update() == (True, True)
-    assert log.read_text() == f"{prefix.parents[1]} install --force --suffix=2 git+{origin.root.as_uri()}\n"
+    assert log.read_text() == f"{prefix.parents[1]} install --force --suffix=2 git+{origin.root.as_uri()}"
 
 
 def test_an_installer_that_fails_or_is_missing_gives_the_command_to_run(pipx, origin, capfd):
     origin.commit()
-    pipx.write_text("#!/bin/sh\nexit 1\n")
+    write_program(pipx, "raise SystemExit(1)")
     assert main(["update"]) == 2
     assert "See what pipx said above, then run: pipx install" in capfd.readouterr().err
     pipx.unlink()
     assert main(["update"]) == 2
     assert "not on PATH. Find it and run: pipx install" in capfd.readouterr().err
+
+
+def test_on_windows_our_launcher_makes_way_and_another_process_stops_the_update(tmp_path, monkeypatch):
+    launcher = tmp_path / "palace.exe"
+    launcher.write_text("old")
+    monkeypatch.setattr(
+        files_in_use, "sys", SimpleNamespace(platform="win32", argv=[str(tmp_path / "palace")])
+    )
+    monkeypatch.setattr(files_in_use, "_other_processes", lambda: [12])
+    with pytest.raises(PalaceError, match="running as process 12"), files_in_use.files_released():
+        launcher.unlink()
+    monkeypatch.setattr(files_in_use, "_other_processes", list)
+    with files_in_use.files_released():  # the installer fails
+        assert not launcher.exists()
+    assert launcher.read_text() == "old"
+    with files_in_use.files_released():
+        launcher.write_text("new")
+    assert launcher.read_text() == "new"

@@ -18,7 +18,7 @@ def stored(request, tmp_path, monkeypatch):
         archive.extractall(tmp_path)
     monkeypatch.setenv("PALACE_HOME", str(tmp_path / "home"))
     with Repo(tmp_path / "project") as repo:
-        yield repo.commit(), json.loads((tmp_path / "expected.json").read_text())
+        yield repo.commit(), json.loads((tmp_path / "expected.json").read_text(encoding="utf-8"))
 
 
 def limited_to(expected, found):

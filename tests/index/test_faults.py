@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -13,7 +12,7 @@ import pytest
 from palace_core import PalaceError
 from palace_core.index import pool, reading
 from palace_core.index.database import Database
-from tests.support import PALACE, Repo
+from tests.support import KILLED, PALACE, Repo, remove_tree, wait_until_idle, write_program
 
 MANY = {f"pkg/m{n}.py": f"def work_{n}(token):\n    return token + {n}\n" for n in range(60)}
 
@@ -75,7 +74,7 @@ def clean(tmp_path_factory):
 
 def kill_scan(repo, word, count):
     done = subprocess.run([sys.executable, "-P", "-c", KILLED_SCAN, word, str(count)], cwd=repo.root)
-    assert done.returncode == -signal.SIGKILL
+    assert done.returncode == KILLED
 
 
 @pytest.mark.parametrize(("word", "count"), FIRST_SCAN_KILLS)
@@ -163,7 +162,10 @@ def test_a_file_written_while_it_is_read_gets_no_trusted_stamp(repo, monkeypatch
     assert reading.read(str(repo.root), "a.py").stamp is None
 
 
+@pytest.mark.needs("rlimit")
 def test_a_full_disk_is_one_clear_error_and_the_next_scan_works(repo, clean):
+    import resource
+
     def little_room():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
@@ -185,6 +187,7 @@ def without_privileges(repo, *args):
     return subprocess.run([*prefix, *PALACE, *args], cwd=repo.root, capture_output=True, text=True)
 
 
+@pytest.mark.needs("permissions")
 def test_a_read_only_checkout_is_indexed_in_the_users_folder(shop, home):
     shop.root.chmod(0o555)
     done = without_privileges(shop, "ask", "refresh", "token")
@@ -194,6 +197,7 @@ def test_a_read_only_checkout_is_indexed_in_the_users_folder(shop, home):
     assert list(home.glob(".palace/workspaces/project-*/index/*/palace.db"))
 
 
+@pytest.mark.needs("permissions")
 def test_an_unreadable_file_is_skipped_with_the_reason_until_it_is_readable(shop):
     (shop.root / "auth/login.py").chmod(0)
     assert "unreadable: Permission denied" in without_privileges(shop, "why", "auth/login.py").stdout
@@ -201,13 +205,12 @@ def test_an_unreadable_file_is_skipped_with_the_reason_until_it_is_readable(shop
     assert shop.open().why("auth/login.py").indexed
 
 
-@pytest.mark.parametrize("git", [None, "#!/bin/sh\necho 'fatal: detected dubious ownership' >&2\nexit 128\n"])
+@pytest.mark.parametrize("git", [None, "raise SystemExit('fatal: detected dubious ownership')"])
 def test_git_missing_or_refusing_gives_the_same_index(shop, tmp_path, monkeypatch, git):
     shop.write({".gitignore": "*.log\n", "x.log": "ignored"})
     expected = shop.open().scan().hash
     if git:
-        (tmp_path / "git").write_text(git)
-        (tmp_path / "git").chmod(0o755)
+        write_program(tmp_path / "git", git)
     monkeypatch.setenv("PATH", str(tmp_path))
     assert shop.open().scan(full=True).hash == expected
     with pytest.raises(PalaceError, match="git"):
@@ -217,6 +220,7 @@ def test_git_missing_or_refusing_gives_the_same_index(shop, tmp_path, monkeypatc
 def test_a_moved_checkout_keeps_its_index_and_the_old_handle_says_what_happened(shop, tmp_path):
     old = shop.open()
     old.scan()
+    wait_until_idle()
     shop.root.rename(tmp_path / "moved")
     with pytest.raises(PalaceError, match="moved or deleted"):
         old.search("token")
@@ -249,5 +253,5 @@ def test_after_ctrl_c_a_parsers_unread_answer_is_not_taken_for_the_next(repo, mo
 
 def test_an_index_deleted_during_its_first_scan_is_built_again(repo):
     deletions = [repo.root / ".palace"]
-    palace = repo.write(MANY).open(progress=lambda _: deletions and shutil.rmtree(deletions.pop()))
+    palace = repo.write(MANY).open(progress=lambda _: deletions and remove_tree(deletions.pop()))
     assert palace.search("work_7").hits[0].path == "pkg/m7.py"

@@ -43,6 +43,7 @@ def test_symlinks_are_not_followed(tree, tmp_path):
     assert "symlink" in palace.why("src/far.py").reason
 
 
+@pytest.mark.needs("any file name")
 def test_odd_names_are_kept_or_skipped_with_a_reason(tree):
     names = ["-dash.py", "app/[id].tsx", "café.py", "new\nline.py", 'quo"te\\.py', "with space.py"]
     tree.write(dict.fromkeys([*names, os.fsdecode(b"bad\xff.py")], "needle = 1\n"))
@@ -54,6 +55,7 @@ def test_odd_names_are_kept_or_skipped_with_a_reason(tree):
     assert palace.verify(strict=True).fresh
 
 
+@pytest.mark.needs("fifo")
 def test_a_named_pipe_does_not_hang_the_scan(tree):
     os.mkfifo(tree.root / "pipe")
     assert indexed(tree.write({"a.py": "a = 1\n"})) == ["a.py"]

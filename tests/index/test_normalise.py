@@ -349,7 +349,7 @@ def test_a_change_of_meaning_alters_it(language, before, after):
 
 
 def sample_symbols(language):
-    text = (SAMPLES / f"{language}.txt").read_text()
+    text = (SAMPLES / f"{language}.txt").read_text(encoding="utf-8")
     lines = text.split("\n")
     for symbol in extract(language, text):
         yield symbol, "\n".join(lines[symbol.line_start - 1 : symbol.line_end])

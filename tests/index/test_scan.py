@@ -1,6 +1,5 @@
 import hashlib
 import os
-import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,7 @@ import pytest
 from palace_core import InputError
 from palace_core.index.changes import unified_diff
 from palace_core.index.database import Database
-from tests.support import Repo, settle
+from tests.support import Repo, remove_tree, settle
 
 
 def statuses(checked):
@@ -168,6 +167,6 @@ def test_threads_can_share_a_palace(shop):
 def test_an_index_deleted_under_a_running_process_comes_back(shop):
     palace = shop.open()
     before = palace.search("token").hits
-    shutil.rmtree(shop.root / ".palace")
+    remove_tree(shop.root / ".palace")
     assert palace.search("token").hits == before
     assert shop.git("status", "--porcelain") == ""

@@ -11,7 +11,7 @@ SAMPLED = sorted(PARSED - {"tsx"})
 
 
 def sample(language):
-    return (SAMPLES / f"{language}.txt").read_text()
+    return (SAMPLES / f"{language}.txt").read_text(encoding="utf-8")
 
 
 def describe(symbol):
@@ -28,7 +28,7 @@ def names(language, text):
 
 @pytest.mark.parametrize("language", SAMPLED)
 def test_the_outline_of_a_sample(language):
-    expected = (SAMPLES / f"{language}.outline").read_text().splitlines()
+    expected = (SAMPLES / f"{language}.outline").read_text(encoding="utf-8").splitlines()
     assert [describe(symbol) for symbol in extract(language, sample(language))] == expected
 
 

@@ -1,11 +1,9 @@
 """The personal store, and links to other workspaces."""
 
-import shutil
-
 import pytest
 
 from palace_core import InputError
-from tests.support import Repo
+from tests.support import Repo, remove_tree
 
 
 @pytest.fixture
@@ -92,7 +90,7 @@ def test_a_workspace_does_not_find_itself_through_a_link(palace, library):
 def test_a_dead_link_is_a_warning(palace, note, library, fault):
     palace.corridors.link("lib", library.root)
     if fault == "deleted":
-        shutil.rmtree(library.root)
+        remove_tree(library.root)
         assert palace.corridors.list()[0].problem == "the folder is gone"
     else:
         library.write({".palace/memory.db": b"junk" * 500})

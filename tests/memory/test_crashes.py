@@ -11,8 +11,7 @@ import pytest
 from palace_core import Palace
 from palace_core.memory.storage import migrations
 from tests.memory.originals import NEWEST, build
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+from tests.support import WINDOWS
 
 
 def after_each_death(repo, action, stride):
@@ -48,6 +47,7 @@ def after_each_death(repo, action, stride):
     ],
     ids=["first write", "write", "import", "forget", "migration"],
 )
+@pytest.mark.needs("fork")
 def test_a_killed_process_leaves_the_old_state_or_the_new(repo, action, before, after, stride, monkeypatch):
     with repo.open() as palace:
         for content in before:
@@ -61,6 +61,7 @@ def test_a_killed_process_leaves_the_old_state_or_the_new(repo, action, before, 
     assert states == sorted(states, key=frozenset(after).__eq__)
 
 
+@pytest.mark.needs("fork")
 def test_a_killed_import_from_the_original_is_done_again_whole(repo):
     build(repo.root / ".palace/memory.db", NEWEST, wal=True).close()
     theirs = (repo.root / ".palace/memory.db").read_bytes()
@@ -91,7 +92,7 @@ def test_eight_writers_of_which_some_are_killed_lose_nothing(shop):
         for writer in writers:
             with writer.stdout:
                 acknowledged.update(writer.stdout.read().split())
-        assert [writer.wait() for writer in writers] == [-9] * 4 + [0] * 4
+        assert [writer.wait() for writer in writers] == [1 if WINDOWS else -9] * 4 + [0] * 4
     finally:
         for writer in writers:
             writer.kill()

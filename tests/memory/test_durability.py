@@ -1,7 +1,6 @@
 """An acknowledged learning is never lost: git clean, worktrees, moves, damage, upgrades and full disks."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ import pytest
 
 from palace_core import StorageError
 from palace_core.memory.storage import migrations
-from tests.support import Repo
+from tests.support import Repo, remove_tree
 
 DATABASE = ".palace/memory.db"
 JOURNAL = ".git/palace/journal.jsonl"
@@ -57,7 +56,7 @@ def test_a_torn_or_lost_journal_mends(shop, palace, note):
     palace.learn("Second")
     shop.git("clean", "-xfdq")
     assert contents(palace) == {note.content, "Second"}
-    shutil.rmtree(shop.root / ".git/palace")
+    remove_tree(shop.root / ".git/palace")
     palace.recall()
     shop.git("clean", "-xfdq")
     assert contents(palace) == {note.content, "Second"}
@@ -251,7 +250,7 @@ except StorageError as error:
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+@pytest.mark.needs("rlimit")
 @pytest.mark.parametrize("room", [0, 40_000, 400_000])
 def test_a_full_disk_refuses_clearly_and_keeps_what_was_acknowledged(shop, palace, note, room):
     palace.close()

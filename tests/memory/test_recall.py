@@ -1,7 +1,6 @@
 """Finding learnings by their words, and beside the code that they bear on."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from palace_core import InputError, Palace
 from palace_core.memory import counts as counting
-from tests.support import settle
+from tests.support import remove_tree, settle
 
 NOTES = [
     "Tokens are refreshed before they expire",
@@ -241,7 +240,7 @@ def test_a_search_finds_memory_wherever_it_is(shop, tmp_path, kept):
         shop.git("clean", "-xfdq")
         elsewhere = shop.root
     elif kept == "in the main checkout":
-        shutil.rmtree(shop.root / ".git/palace")
+        remove_tree(shop.root / ".git/palace")
         shop.git("worktree", "add", "-q", str(elsewhere))
     else:
         shop.git("clone", "-q", ".", str(elsewhere))

@@ -64,7 +64,7 @@ def test_a_day_idle_reads_as_abandoned_until_it_acts(sessions, later):
     assert sessions.get(session.id).state == "active"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
+@pytest.mark.needs("sh")
 def test_shells_between_an_agent_and_its_hook_do_not_count(tmp_path):
     ask = [sys.executable, "-c", "from palace_core.sessions.process import agent_process as a; print(a())"]
     wrapper = tmp_path / "wrapper"

@@ -1,7 +1,6 @@
 """An answer from the caches equals one that is worked out from nothing."""
 
 import random
-import shutil
 import subprocess
 from contextlib import suppress
 
@@ -10,6 +9,7 @@ import pytest
 from palace_core import InputError, Palace
 from palace_core.index import pool
 from tests.review.test_ranges import clone
+from tests.support import remove_tree
 
 GUIDE = """\
 Tokens are made by `make_token` in `auth/tokens.py`, and `refund_charge` is in `billing/refund.py`.
@@ -80,7 +80,7 @@ def take_a_step(repo, chance):
     steps = [
         lambda: file.unlink(missing_ok=True),
         lambda: there and file.rename(file.with_stem("moved")),
-        lambda: there and repo.write({path: file.read_text().replace("def ", "def new_")}),
+        lambda: there and repo.write({path: file.read_text(encoding="utf-8").replace("def ", "def new_")}),
         lambda: repo.git("mv", path, f"{path}.old"),
         lambda: repo.git("rm", "--cached", path),
         lambda: repo.git("add", "-A"),
@@ -114,6 +114,6 @@ def test_a_random_walk_through_the_tree_and_gits_state(guided, tmp_path, seed):
             index.rename(aside)
             with Palace.open(repo.root) as cold:
                 assert answers(cold) == kept, f"after step {step}"
-            shutil.rmtree(index)
+            remove_tree(index)
             aside.rename(index)
             warm = repo.open()

@@ -1,6 +1,5 @@
 import asyncio
 import itertools
-import sys
 
 import pytest
 
@@ -9,6 +8,7 @@ from palace_core import Palace
 from palace_tui.app import Workbench
 from palace_tui.styling import phrases
 from palace_tui.views import search
+from tests.support import write_program
 from tests.tui.driver import Driver
 from tests.tui.scene import NOON, furnish
 
@@ -66,10 +66,8 @@ def drive(workbench):
 @pytest.fixture
 def editor(tmp_path, monkeypatch):
     """Makes $EDITOR a program called vim, and gives a function for the arguments that it last had."""
-    program, log = tmp_path / "vim", tmp_path / "edited"
-    program.write_text(
-        f"#!{sys.executable} -S\nimport sys\nopen({str(log)!r}, 'w').write('\\n'.join(sys.argv[1:]))\n"
-    )
-    program.chmod(0o755)
+    log = tmp_path / "edited"
+    script = f"import sys\nopen({str(log)!r}, 'w').write('\\n'.join(sys.argv[1:]))\n"
+    program = write_program(tmp_path / "vim", script)
     monkeypatch.setenv("EDITOR", str(program))
     return lambda: log.read_text().split("\n") if log.exists() else None

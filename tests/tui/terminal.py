@@ -1,20 +1,23 @@
 """The real `palace` in a pseudo-terminal, whose screen is read through a terminal emulator."""
 
 import contextlib
-import fcntl
 import os
 import re
 import select
 import signal
 import struct
 import subprocess
-import termios
+import sys
 import time
 
 import pyte
 
 from tests.support import PALACE
 from tests.tui.driver import PATIENCE
+
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 ESC = "\x1b[27u"  # as kitty sends it. A bare one would make alt+KEY of the key that follows at once
 _KITTY_MODES = re.compile(rb"\x1b\[[<>=?][0-9;]*u")  # pyte would print these

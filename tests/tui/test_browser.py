@@ -15,7 +15,7 @@ import pytest
 
 from palace_core.errors import InputError
 from palace_tui.web.server import Dashboard
-from tests.support import PALACE
+from tests.support import PALACE, WINDOWS, write_program
 
 SERVER = """
 import sys
@@ -128,6 +128,7 @@ def test_an_app_that_cannot_start_closes_the_page_and_says_why(tmp_path):
         assert "no such theme" in "".join(server.communicate())
 
 
+@pytest.mark.needs("signals")
 def test_ctrl_c_leaves_no_process_even_of_an_app_that_hangs(tmp_path):
     async def conversation(client):
         async with client.ws_connect(url + "ws") as websocket:
@@ -214,9 +215,8 @@ def test_the_command_prints_its_link_and_gives_the_browser_one_that_works_once(s
         async with client.get(opened) as page:
             return opened, str(page.url), await page.text()
 
-    browser = tmp_path / "browser"
-    browser.write_text('#!/bin/sh\nprintf %s "$1" > "$0.log"\n')
-    browser.chmod(0o755)
+    script = "import pathlib, sys\npathlib.Path(__file__).with_suffix('.log').write_text(sys.argv[1])\n"
+    browser = write_program(tmp_path / "browser", script)
     with running(
         [*PALACE, "dashboard", "--port", "0"], cwd=shop.root, env=os.environ | {"BROWSER": str(browser)}
     ) as server:
@@ -236,6 +236,8 @@ def test_the_workbench_itself_is_what_the_command_serves(shop):
     with running([*PALACE, "dashboard", "--port", "0", "--no-browser"], cwd=shop.root) as server:
         url = server.stdout.readline().strip()
         talk(conversation)
+        if WINDOWS:  # a test cannot send Ctrl-C there
+            return
         server.send_signal(signal.SIGINT)
         out, err = server.communicate(timeout=30)
     assert (server.returncode, out, err.count("\n")) == (0, "", 1)

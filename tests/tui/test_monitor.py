@@ -1,7 +1,6 @@
 """What happens behind the workbench's back."""
 
 import asyncio
-import shutil
 import threading
 
 import apsw
@@ -9,6 +8,7 @@ import apsw
 from palace_core import Palace, ScanProgress
 from palace_core.memory.storage import database
 from palace_tui import monitor
+from tests.support import remove_tree
 from tests.tui.scene import DRIFTED, learning
 
 
@@ -67,7 +67,7 @@ def test_the_first_run_is_searchable_while_it_shows_progress(shop, drive, monkey
 def test_a_deleted_index_is_built_again(shop, drive):
     @drive("password")
     async def _(ui):
-        shutil.rmtree(shop.root / ".palace" / "index")
+        remove_tree(shop.root / ".palace" / "index")
         await ui.until(lambda: (shop.root / ".palace" / "index").exists() and shop.palace.verify().fresh)
         await ui.sees("2 hits in 2 rooms")
 

@@ -4,6 +4,7 @@ import argparse
 from importlib.metadata import Distribution, PackageNotFoundError
 
 from palace_core.cli.output import Output
+from palace_core.cli.update.files_in_use import files_released
 from palace_core.cli.update.installers import DISTRIBUTION, installer_of
 from palace_core.cli.update.sources import source_of
 from palace_core.errors import PalaceError
@@ -21,7 +22,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
     should_update = comparison.is_behind and not args.check
     if should_update:
         out.note(f"Updating from {source.location} with {installer.name}. {comparison.detail}")
-        installer.run()
+        with files_released():
+            installer.run()
     version = _installed().version
     if out.json:
         origin = {"version": version, "installer": installer.name, "source": source.location}

@@ -12,7 +12,7 @@ import apsw
 
 from palace_core import jsonc
 from palace_core.errors import ConfigError, InputError, StorageError, WorkspaceError
-from palace_core.files import PALACE, clear_drafts, generated, inside, write_atomic
+from palace_core.files import PALACE, clear_drafts, delete_file, generated, inside, write_atomic
 from palace_core.git.files import is_ignored
 from palace_core.git.process import GitError
 from palace_core.learning import SHARED_FOLDER
@@ -123,7 +123,7 @@ class SharedFolder:
 
     def delete(self, name: str) -> None:
         try:
-            inside(self._root, f"{SHARED_FOLDER}/{name}").unlink(missing_ok=True)
+            delete_file(inside(self._root, f"{SHARED_FOLDER}/{name}"))
         except OSError as error:
             raise StorageError(f"Cannot delete {SHARED_FOLDER}/{name}: {error.strerror}.") from error
 
