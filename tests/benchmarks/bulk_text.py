@@ -27,6 +27,7 @@ from palace_core.review.docs.documents import Document, is_superseded
 from palace_core.review.docs.references import references_in
 from palace_core.search.patterns import Pattern
 from palace_core.search.query import parse
+from palace_core.secrets import mask
 from palace_core.workspace.globs import anywhere
 from tests.texts import any_text
 
@@ -74,6 +75,10 @@ PARSERS = {
         lambda text: references_in("a.rst", text),
         ".. toctree::\n\n   A <b/c>\n\n.. include:: a/b.py\n\n"
         ":func:`~a.b` ``c/d.py`` `e <f>`_ then::\n\n  make g",
+    ),
+    "secrets": (
+        lambda text: (mask(text, "a.py"), mask(text)),
+        'a, password = "b", f("c1") or "d";Host=e;Pwd=f;\nsecret: x[y] = ("g" the password is h1',
     ),
     "shell words": (
         lambda text: files_in(text, text),

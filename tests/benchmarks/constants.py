@@ -7,30 +7,37 @@ the name, as they were before. It prints those that drift only because of a cons
 """
 
 import argparse
+import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 from palace_core import NotFoundError, Palace
 from palace_core.changes.symbol_diff import compare
-from palace_core.git.ranges import Range, touched
 from palace_core.syntax.languages import CODE, language_of
 
-KINDS = ("constant", "member", "variable", "macro")
-READERS = 4  # for each constant
+KINDS = ("constant", "member", "variable", "macro", "field", "property")
+MAY_TOUCH_A_CONSTANT = re.compile(
+    r"^(?:-|@@ .* @@ )(?:[\w ]*\b[A-Z][A-Z_\d]{2,}\b[^=(\n]*=|(?:export )?(?:const|enum|var) [^>\n]*$)", re.M
+)
+READERS = 2  # for each constant
 MOST_CONSTANTS = 12  # for each commit
 
 
 def git(root, *arguments):
-    return subprocess.run(["git", "-C", root, *arguments], capture_output=True, text=True).stdout
+    return subprocess.run(
+        ["git", "-C", root, *arguments], capture_output=True, text=True, errors="replace"
+    ).stdout
 
 
 def touched_constants(code, commit, parent):
     """Returns the names of the constants whose text changed, or that have a new or lost one above them."""
-    files = [file.path for file in touched(code.root, Range(parent, commit)) if file.status == "modified"]
+    patch = git(code.root, "diff", "-U0", "--no-renames", "--diff-filter=M", parent, commit)
+    diffs = [diff.partition("\n") for diff in patch.split("\n+++ b/")[1:]]
+    files = [path for path, _, hunks in diffs if MAY_TOUCH_A_CONSTANT.search(hunks)]  # parsing is slow
     pairs = [(path, path) for path in files if language_of(path) in CODE]
     names = []
-    for old, new, _ in compare(code.at(parent), code.at(commit), pairs):
+    for old, new, *_ in compare(code.at(parent), code.at(commit), pairs):
         if old and new and old.symbol and old.symbol.kind in KINDS:
             values = [
                 (part.definition.text, code.parser.implied_value(part.file, part.symbol))

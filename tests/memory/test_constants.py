@@ -64,6 +64,7 @@ LANGUAGES = {
     ),
     "format.rs": ('const A: u8 = 4;\nconst B: u8 = 1;\nfn run() { say!("{A} B") }\n', ("4", "5"), ("1", "2")),
     "wait.py": ("gap = timedelta(4)\ndb = Db(1)\ndef run(): return db, gap\n", ("4", "5"), ("1", "2")),
+    "alias.py": ("n = 4\nRows = List[str]\ndef run(r: Rows): return n\n", ("4", "5"), ("List", "list")),
     "wait.sh": ("GAP=4\nSPARE=1\nrun() {\n  sleep $GAP\n}\n", ("4", "5"), ("1", "2")),
     "Cap.java": (
         "class Cap {\n  final int most = 4;\n  int used = 1;\n  int run() { return most - used; }\n}\n",

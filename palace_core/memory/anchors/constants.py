@@ -24,6 +24,7 @@ _VISIBILITY = re.compile(r"^\s*(?:(?:export|pub(?:\(\w+\))?|public|protected|pri
 _MAKES_AN_OBJECT = re.compile(  # any call, except of these makers of plain values
     r"(?<![\w$])(?!(?:timedelta|compile|MustCompile|frozenset|Decimal|Duration|Path)\()[\w$]++(?:<.{0,80}>)?\("
 )
+_TYPE = re.compile(r"\s*[\w.]+(?:\[.*\]| \| .*)\s*", re.DOTALL)
 _SET_ONCE = re.compile(r"\b(?:final|readonly|val|let)\b[^=]*+=")
 _MOST_NAMES = 1000  # distinct names in one anchor that are looked up
 _MOST_LINES = 200  # a longer constant is a data file in all but name, and changes for many reasons
@@ -147,9 +148,10 @@ def _is_constant(home: ParsedFile, qualified: str) -> bool:
         return bool(re.search(rf"{re.escape(symbol.name)}\s+[^\s{{]", symbol.signature))
     if symbol.kind in ("constant", "member"):
         return True
-    # A plain value counts, such as `timeout = 30`, but no object with state.
+    # A plain value counts, such as `timeout = 30`, but no object with state and no alias of a type.
     value = home.text_of(qualified).partition("=")[2]
-    return _holds_a_value(symbol) and bool(value) and not _MAKES_AN_OBJECT.search(value)
+    is_alias = re.match(r"[A-Z]\w*[a-z]", symbol.name) and _TYPE.fullmatch(value)
+    return _holds_a_value(symbol) and bool(value) and not is_alias and not _MAKES_AN_OBJECT.search(value)
 
 
 def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> list[tuple[str, str]] | None:
