@@ -1,7 +1,8 @@
 """The reasons for a symbol, some lines or a file."""
 
 import contextlib
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -19,10 +20,10 @@ from palace_core.index.kinds import NOISE
 from palace_core.learning import Commit
 from palace_core.reason import Reason
 from palace_core.reasons.comments import Comment, explaining_comments
-from palace_core.reasons.messages import Message
+from palace_core.reasons.messages import Message, SurvivingLines
 from palace_core.reasons.passages import DocumentPassage, passage_at
 from palace_core.reasons.subjects import symbol_around
-from palace_core.reasons.tokens import brought_by, tokens_of
+from palace_core.reasons.tokens import Tokens, brought_by, tokens_of
 from palace_core.reasons.wording import link_in, telling_terms
 from palace_core.record import replace
 from palace_core.review.docs.mentions import mentions
@@ -31,6 +32,8 @@ from palace_core.workspace.roles import roles_of
 _SCORES = {"decision": 4.5, "instruction": 3.5, "warning": 4.0, "comment": 2.9}  # a commit has 1 to 6
 _MOST_ANCHORS = 5
 _MOST_PASSAGES = 4
+_LEAST_LEFT = 0.5  # of the distinct tokens that a commit brought to a file
+_SMALL_CHANGE = 30  # tokens, which is about four lines
 
 
 class ScoredReason(NamedTuple):
@@ -82,12 +85,18 @@ class ReasonFinder:
             for origin in its_origins:
                 written[origin.commit][line] = origin
         for commit, message in self.messages(written).items():
-            lines = self._own_lines(file, written[commit]) if message.explains else []
-            if not lines:
+            own, brought = self._own_tokens(file, written[commit]) if message.explains else ({}, 0)
+            if not (lines := [line for line in own if re.search(r"\w", file.lines[line - 1])]):
                 continue
+            tokens = Counter(token for kept in own.values() for token in kept.elements())
             symbol = symbol_around(file, lines[0], lines[-1])
-            terms = telling_terms("\n".join(file.lines[line - 1] for line in lines))
-            if said := message.about(terms, telling_terms(symbol.name if symbol else ""), self.wanted):
+            words = b" ".join(tokens).decode(errors="replace")
+            named = telling_terms(f"{words} {symbol.name if symbol else ''}")
+            surviving = SurvivingLines(
+                named, min(1, tokens.total() / max(brought, 1)), brought <= _SMALL_CHANGE
+            )
+            if said := message.about(surviving, self.wanted):
+                terms = telling_terms("\n".join(file.lines[line - 1] for line in lines))
                 runs = sorted(runs_of(lines, 3), key=lambda run: run[0] - run[1])[:_MOST_ANCHORS]
                 author, date = message.logged.commit.author, message.logged.commit.date
                 link = self._link(f"{message.subject}\n{message.logged.body}")
@@ -153,23 +162,26 @@ class ReasonFinder:
                 self.history.note_failure(error)
         return {commit: self._messages[commit] for commit in commits if commit in self._messages}
 
-    def _own_lines(self, file: ParsedFile, written: dict[int, Origin]) -> list[int]:
-        """Returns those of a commit's lines that still have something which it brought."""
+    def _own_tokens(self, file: ParsedFile, written: dict[int, Origin]) -> tuple[dict[int, Tokens], int]:
+        """Returns what a commit brought that each of its lines still has, and how much it brought in all."""
         if self.history is None:
-            return []
+            return {}, 0
         tokens = {line: tokens_of([file.lines[line - 1].encode(errors="replace")]) for line in written}
         try:
             by_path = {origin.path: origin for origin in written.values()}
             brought = {path: brought_by(self.history, origin) for path, origin in by_path.items()}
         except GitError as error:
             self.history.note_failure(error)
-            return []
+            return {}, 0
+        text = file.source.text.encode(errors="replace")
+        here = set(brought.get(file.path, ()))
+        if sum(token in text for token in here) < _LEAST_LEFT * len(here):
+            return {}, 0  # what its message is about has mostly gone
         # A commit that only took something out of a line, or changed its order, brought nothing.
-        return [
-            line
-            for line, origin in written.items()
-            if tokens[line] and (tokens[line] & brought[origin.path] or not brought[origin.path])
-        ]
+        own = {
+            line: tokens[line] & (brought[origin.path] or tokens[line]) for line, origin in written.items()
+        }
+        return {line: kept for line, kept in own.items() if kept}, sum(map(Counter.total, brought.values()))
 
     def _in_documents(self, file: ParsedFile, place: Place) -> Iterator[ScoredReason]:
         """Yields the passages that name the file or, for a part of it, the symbol that the part is in."""

@@ -141,7 +141,7 @@ def _from_messages(finder: ReasonFinder, query: Query) -> Iterator[ScoredReason]
     for entry in logged:
         if query.share(f"{entry.commit.subject} {entry.body}") >= _LEAST_SHARE:
             message = Message(entry)
-            texts = [message.subject, *(f"{message.subject} {text}" for text, _ in message.passages)]
+            texts = [message.subject, *(f"{message.subject} {passage.text}" for passage in message.passages)]
             if message.explains and (share := max(map(query.share, texts))) >= _LEAST_SHARE:
                 candidates.append((share + query.share(message.subject) / 4, entry.commit.id))
     for _, commit in sorted(candidates, key=lambda candidate: -candidate[0])[:_COMMITS_TRIED]:

@@ -5,14 +5,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace_core.git.log import Logged
-from palace_core.reasons.wording import excerpt, gives_cause, names_symptom, telling_terms, word_count
+from palace_core.reasons.wording import (
+    LONGEST_TEXT,
+    excerpt,
+    gives_cause,
+    names_symptom,
+    telling_terms,
+    word_count,
+)
 from palace_core.workspace.roles import roles_of
 
 FIX, REVERT = "fix", "revert"
 
-_FOCUSED = 2  # source files; all that such a commit wrote is taken to be for its stated reason
-_MODERATE = 8
-_SWEEPING = 30
+_MARK_SCORES = {REVERT: 2.5, FIX: 2.0, "": 0.0}
+_MAIN_PART = 0.3  # of a commit; such lines are taken to be there for its stated reason
+_SLIGHT_PART = 0.05
+_FEW_FILES, _MANY_FILES = 3, 12  # of source, in one commit
+_ITEM_SHARED = 0.4  # of the terms of one topic among several, which the lines must have
 
 _PREFIX = re.compile(r"^\W*(?:(?:\[[^\]]*\]|[\w/.-]+(?:\([^)]*\))?!?:)\s*){0,2}")
 _ROUTINE = re.compile(
@@ -22,7 +31,8 @@ _ROUTINE = re.compile(
     r"|(?:bump|update|upgrade) .*(?:\bto v?\d+\.\d|dependenc|translations?\b)|bump (?:the )?version"
     r"|(?:re)?format(?:ting)?\b(?: code| with| all|$)|wip\b))"
     r"|\b(?:typos?|spelling|lint(?:s|er|ers|ing)?|gofmt|prettier|eslint|rubocop|flake8|clippy|mypy|phpstan"
-    r"|(?:code|review) (?:style|comments?|feedback|findings)|merge conflicts?)\b",
+    r"|(?:code|review) (?:style|comments?|feedback|findings)|merge conflicts?|type (?:hints?|annotations?"
+    r"|errors?|checks?)|typings?|tests? failures?|failing tests?)\b",
     re.IGNORECASE,
 )
 _FIXES = re.compile(
@@ -35,6 +45,28 @@ _FIXES = re.compile(
 _REVERTS = re.compile(
     r"^\W*(?:\w+(?:\(.*\))?: )?(?:partially )?(?:revert|roll(?:ed)? ?back|undo)", re.IGNORECASE
 )
+_TYPE = r"^\W*(?:\[[^\]]*\]\s*)?(?:[\w/.-]+(?:\([^)]*\))?!?:\s*)?"
+# Such a commit's reasons are about how the code is arranged, and not about what these lines do.
+_RESTRUCTURES = re.compile(
+    rf"^\W*refactor|{_TYPE}(?:minor |small |code |some )*(?:refactor|renam|mov(?:e|ing)|split|extract|simplif"
+    r"|clean|tidy|reorgani|restructur|consolidat|deduplicat|moderni[sz]|factor|inline)",
+    re.IGNORECASE,
+)
+_ADDS = re.compile(rf"^\W*feat|{_TYPE}(?:add|implement|introduc|support|creat)", re.IGNORECASE)
+# In a message, these say what was wanted or what the world outside demands. In a comment they say less.
+_MOTIVE = re.compile(
+    r"\b(?:previously|used to|we (?:want|need|don't want|cannot|can't)|no need|this (?:allows|lets|saves"
+    r"|avoids"
+    r"|prevents|keeps|ensures)|faster|slower|requires|expects|blocks|limits|only (?:accepts|supports|allows"
+    r"|works)"
+    r"|per the|according to|the spec\w*\b says|some (?:\w+ )?(?:servers|clients|browsers|users|sites"
+    r"|providers)"
+    r"|unsafe|insecure|expensive|confusing|complain\w*|reported)\b",
+    re.IGNORECASE,
+)
+_PAST_FAULT = re.compile(
+    r"\b(?:caused|broke|crashed|leaked|hung|led to|resulted in|this fixes)\b", re.IGNORECASE
+)
 _CONDITION = re.compile(r"\b(?:when|whenever|if|after|before|while|during|unless|without|until)\b \S", re.I)
 _NOT_PROSE = re.compile(
     r"^\s*(?:[A-Za-z]+(?:-[A-Za-z]+)+:\s|(?:refs?|see|closes?|fixes|resolves|related|tests?"
@@ -43,6 +75,7 @@ _NOT_PROSE = re.compile(
     r"|] )",
     re.IGNORECASE,
 )
+_SQUASHED = re.compile(r"^\* \S.*\n\r?\n", re.MULTILINE)  # the subjects of a pull request's commits
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 # A passage that starts so lists what was done, which the code shows.
 _EDITS = re.compile(
@@ -58,97 +91,127 @@ _EDITS = re.compile(
 )
 
 
+class SurvivingLines(NamedTuple):
+    """What is known of a commit's surviving lines, to judge whether its message is about them."""
+
+    terms: set[str]
+    """The search terms of what the commit brought to the lines, and of their symbol's name."""
+    share: float
+    """How much of all that the commit brought to their file is in them, from 0 to 1."""
+    is_small: bool
+    """Whether it brought only a few lines' worth to the file."""
+
+
 class Explanation(NamedTuple):
-    """A message's subject, with the passage of its body that says the most about some lines."""
+    """A message's subject, with the part of its body that is about some lines."""
 
     text: str
     mark: str
     score: float
 
 
+class MessagePassage(NamedTuple):
+    text: str
+    is_strong: bool
+    """It gives a cause or tells of a fault. Otherwise it is just a statement that is no list of edits."""
+    is_item: bool
+
+
 class Message:
-    """A commit's message, as passages that each have a strength: 0 repeats the diff, 2 gives a cause."""
+    """A commit's message, as the passages that say more than its diff does."""
 
     def __init__(self, logged: Logged) -> None:
         self.logged = logged
-        self.subject = logged.commit.subject
-        self.mark = REVERT if _REVERTS.match(self.subject) else FIX if _FIXES.search(self.subject) else ""
-        self.passages: list[tuple[str, int]] = []
-        self.subject_strength = 0
-        self.is_squashed = len(re.findall(r"(?m)^\* \S.*\n\r?\n", logged.body)) > 1
-        if len(logged.parents) > 1 or (_ROUTINE.search(self.subject) and self.mark != REVERT):
+        self.subject = subject = logged.commit.subject
+        self.mark = REVERT if _REVERTS.match(subject) else FIX if _FIXES.search(subject) else ""
+        self.passages: list[MessagePassage] = []
+        self._subject_explains = False
+        self._restructures = not self.mark and _RESTRUCTURES.match(subject) is not None
+        texts = [text for text in _passages(logged.body) if not subject.startswith(_BULLET.sub("", text, 1))]
+        self._is_one_topic = len(texts) <= 5 and sum(bool(_BULLET.match(text)) for text in texts) < 2
+        self._is_squashed = len(_SQUASHED.findall(logged.body)) > 1
+        if len(logged.parents) > 1 or (_ROUTINE.search(subject) and self.mark != REVERT):
             return
-        self.subject_strength = _subject_strength(self.subject, self.mark)
-        passages = ((text, _strength(text)) for text in _passages(logged.body) if text != self.subject)
-        self.passages = [(text, strength) for text, strength in passages if strength]
-        if not self.mark and any(map(_tells_of_a_fault, self.passages)) and not self.is_squashed:
+        self._subject_explains = _subject_explains(subject, self.mark) and not self._restructures
+        self.passages = list(filter(None, map(self._passage, texts)))
+        tells_of_fault = any(_PAST_FAULT.search(passage.text) for passage in self.passages)
+        if tells_of_fault and self._is_one_topic and not self.mark:
             self.mark = FIX
 
     @property
     def explains(self) -> bool:
-        return bool(self.subject_strength or self.passages)
+        return self._subject_explains or bool(self.passages)
 
-    def about(self, code: set[str], name: set[str], wanted: set[str]) -> Explanation | None:
-        """Returns what this says about lines that it wrote, given their terms and those of their symbol.
+    def about(self, lines: SurvivingLines, wanted: set[str]) -> Explanation | None:
+        """Returns what this says about some lines that it wrote. `wanted` are the terms of a query.
 
-        The more files a commit changed, the more words it must share with the lines.
+        The smaller their part in the commit, the more words the message must share with them.
         """
         files = sum(not roles_of(path) for path in self.logged.paths)
-        needed = 0 if files <= _FOCUSED else 1 if files <= _MODERATE else 3 if files <= _SWEEPING else 4
+        part = lines.share / max(files, 1)
+        needed = 0 if part >= _MAIN_PART else 1 if files <= _FEW_FILES else 2 if files <= _MANY_FILES else 4
+        needed += 2 * (self._restructures or (part < _SLIGHT_PART and not self.mark))
         in_subject = telling_terms(_PREFIX.sub("", self.subject))
-        is_one_topic = len(self.passages) <= 3 and not self.is_squashed
-        options = []
-        for text, strength in self.passages:
-            terms = telling_terms(text) | in_subject if is_one_topic else telling_terms(text)
-            shared = len(terms & (code | name))
-            if shared >= (needed if is_one_topic else needed + 1) + (strength == 1 and needed > 0):
-                options.append(
-                    (
-                        strength + min(shared, 6) / 4 + len(terms & wanted),
-                        f"{self.subject}\n\n{excerpt(text)}",
-                    )
+        scores = {}
+        for passage in self.passages:
+            terms = telling_terms(passage.text)
+            if passage.is_item or self._is_squashed:  # it may be about any other part of the commit
+                shared = len(terms & lines.terms)
+                least = max(needed + 1, min(_ITEM_SHARED * len(terms), 5))
+                fits = passage.is_strong and (shared >= least or (self._is_one_topic and not needed))
+            else:
+                shared = len((terms | in_subject) & lines.terms)
+                is_enough = (self.mark and self._is_one_topic) or (lines.is_small and not needed)
+                fits = shared >= needed + (needed and not self._is_one_topic) and bool(
+                    passage.is_strong or is_enough
                 )
-        shared = len(in_subject & (code | name))
-        if not options and self.subject_strength and shared >= needed + self.is_squashed:
-            options.append((self.subject_strength + min(shared, 6) / 4 - 0.5, self.subject))
-        if not options:
+            if fits:
+                scores[passage] = 1 + passage.is_strong + min(shared, 6) / 4 + len(terms & wanted)
+        shared = len(in_subject & lines.terms)
+        if scores:
+            text, score = f"{self.subject}\n\n{self._quote(scores)}", max(scores.values())
+        elif self._subject_explains and shared >= max(needed, not lines.is_small) + self._is_squashed:
+            text, score = self.subject, 0.5 + min(shared, 6) / 4
+        else:
             return None
-        score, text = max(options, key=lambda option: option[0])
-        return Explanation(text, self.mark, score + {REVERT: 2.5, FIX: 2}.get(self.mark, 0) - needed / 3)
+        return Explanation(text, self.mark, score + _MARK_SCORES[self.mark] - needed / 3)
+
+    def _quote(self, scores: dict[MessagePassage, float]) -> str:
+        """Returns the best passage. Of a message on one topic, it adds the others that fit, in their order."""
+        chosen: list[MessagePassage] = []
+        for passage in sorted(scores, key=lambda passage: -scores[passage]):
+            if not chosen or (
+                self._is_one_topic and sum(len(one.text) for one in (*chosen, passage)) < LONGEST_TEXT
+            ):
+                chosen.append(passage)
+        return excerpt(" ".join(passage.text for passage in scores if passage in chosen))
+
+    def _passage(self, text: str) -> MessagePassage | None:
+        item = _BULLET.match(text)
+        text = text[item.end() :] if item else text
+        words = _PREFIX.sub("", text)
+        statements = [one for one in re.split(r"(?<=[.;])\s+", words) if not _EDITS.match(one)]
+        is_fault = any(map(names_symptom, statements))
+        if word_count(words) < 4 or text.endswith(":") or (self._restructures and not is_fault):
+            return None
+        if is_fault or gives_cause(words) or any(map(_MOTIVE.search, statements)):
+            return MessagePassage(text, True, bool(item))
+        is_statement = sum(map(word_count, statements)) >= 4 and not item
+        is_feature = not self.mark and _ADDS.match(self.subject)
+        return MessagePassage(text, False, False) if is_statement and not is_feature else None
 
 
-def _subject_strength(subject: str, mark: str) -> int:
+def _subject_explains(subject: str, mark: str) -> bool:
+    """Whether a subject gives a cause, or the circumstances of a fault, or says what was tried in vain."""
     words = re.sub(r"\(?#\d+\)?", "", _PREFIX.sub("", subject))
     if mark == REVERT:
-        return 2 if word_count(words) > 2 else 0
+        return word_count(words) > 2
     if word_count(words) < 4:
-        return 0
-    if gives_cause(words):
-        return 2
-    return 1 if mark == FIX and (names_symptom(words) or _CONDITION.search(words)) else 0
-
-
-def _strength(passage: str) -> int:
-    words = _PREFIX.sub("", passage)
-    if word_count(words) < 4:
-        return 0
-    if gives_cause(words):
-        return 2
-    sentences = re.split(r"(?<=[.;])\s+", words)
-    statements = [sentence for sentence in sentences if not _EDITS.match(sentence)]
-    if any(map(names_symptom, statements)):
-        return 2
-    return 1 if sum(map(word_count, statements)) >= 4 and not _BULLET.match(passage) else 0
-
-
-def _tells_of_a_fault(passage: tuple[str, int]) -> bool:
-    text = passage[0]
-    return not _BULLET.match(text) and bool(re.search(_PAST_FAULT, text))
-
-
-_PAST_FAULT = (
-    r"(?i)\b(?:caused|broke|crashed|failed|leaked|hung|led to|resulted in|regression|this fixes|outage)\b"
-)
+        return False
+    is_specific = names_symptom(words) and word_count(words) > 4
+    # After a bare `fix:`, a condition is mostly the one that the code spells out.
+    has_circumstances = _FIXES.match(words) is not None and _CONDITION.search(words) is not None
+    return gives_cause(words) or (mark == FIX and (is_specific or has_circumstances))
 
 
 def _passages(body: str) -> Iterator[str]:

@@ -10,21 +10,23 @@ _CAUSE = re.compile(
     r"\b(?:because|since (?:it|we|they|the|this|that|there|an?|some|all|no|\w+ (?:is|are|does|do|has|can))"
     r"|so (?:that|it|we|they|the|an?|there|as|no|you|\w+(?: \w+)? (?:can|do|does|is|are|won|will|never"
     r"|stays?)\w*)"
-    r"|otherwise|or else|due to|in order to|to (?:avoid|prevent|stop|keep|guard|protect|preserve|work around)"
+    r"|otherwise(?![,.]? ?(?:$|return|use |fall|create|initiali|set |just |false|true|null|none|nil))"
+    r"|to not \w+|or else|due to|in order to|to (?:avoid|prevent|stop|keep|guard|protect|preserve|work around)"
     r"|(?:avoid|prevent)(?:s|ing)|work(?:s|ing)? ?around|reasons? (?:is|was|for|being)|(?:is|that's) why"
     r"|caus(?:e|es|ed|ing)|le(?:d|ads?|ading) to|result(?:s|ed|ing) in|which (?:means|meant|made|makes)"
-    r"|would(?:n't| not)?|without (?:this|it|that)|on purpose|deliberate\w*|intentional\w*|by design"
+    r"|(?<!what )would(?:n't)?(?! like| have| be nice)|without (?:this|it|that)|on purpose|deliberate\w*"
+    r"|intentional\w*|by design"
     r"|(?:backwards?[- ])?compat(?:ibility)? (?:with|reasons)|for (?:backwards?|compat|security|performance)"
     r"|(?:required|needed|expected|mandated) (?:by|for|to|so|because)|rfc ?\d+|cve-\d+)\b",
     re.IGNORECASE,
 )
 _SYMPTOM = re.compile(
     r"\b(?:crash\w*|panic\w*|hang(?:s|ing)?|hung|deadlock\w*|race|races|racy|leak\w*|overflow\w*|corrupt\w*"
-    r"|regress\w*|segfault\w*|npe|infinite|endless|freez\w+|flicker\w*|stuck|stale|los[et]|loses|losing|loss"
+    r"|segfault\w*|npe|infinite|endless|freez\w+|flicker\w*|stuck|stale|los[et]|loses|losing|loss"
     r"|twice|duplicat\w+|double[- ]\w+|time[sd] out|silently|bypass\w*|xss|csrf|ssrf|injection|traversal|dos"
     r"|vulnerab\w+|broke|breaks|fail(?:s|ed|ing)|throws|threw|rejects|rejected|refus\w+|ignor(?:es|ed)"
-    r"|incorrect\w*|wrong\w*|unexpected\w*|too (?:\w+)|n\+1|oom|slow\w*|error|exception|[45]0\d"
-    r"|(?:does|do|did|is|was|were|are|could|can|wo)(?:n't|'t| ?not)|not \w+(?:ing|ed)|never|no longer)\b",
+    r"|incorrect\w*|wrong\w*|unexpected\w*|too (?:\w+)|n\+1|oom|slow(?:ly|er)?|errors? out|exception|[45]0\d"
+    r"|(?:does|did|was|were|could|can|wo)(?:n't|'t| ?not)|not \w+ing|never)\b",
     re.IGNORECASE,
 )
 _WARNING = re.compile(

@@ -14,7 +14,8 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from palace_core import Palace
+from palace_core import ChangedFile, Palace, Review
+from palace_core.git.ranges import Range, touched
 from palace_core.workspace.roles import roles_of
 
 SHORTEST = 5  # lines of a function in a sample
@@ -81,7 +82,11 @@ def replay(palace, args):
     ).split()
     warned = 0
     for commit in commits:
-        warnings = palace.review(f"{commit}^!", refresh=False).undone_fixes
+        # Only this part of a review, since its callers and tests take many times as long.
+        base = git(palace.root, "rev-parse", f"{commit}^").strip()
+        files = touched(palace.root, Range(base, commit), renames=True)
+        changed = tuple(ChangedFile(path, status, (), moved_from) for path, status, moved_from in files)
+        warnings = palace._historian.with_undone_fixes(Review("", base, commit, changed=changed)).undone_fixes
         warned += bool(warnings)
         for warning in warnings:
             print(
