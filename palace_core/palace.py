@@ -516,7 +516,7 @@ class Palace:
         if at is not None:
             return self._historian.at(storable(text("location", at)), query, limit)
         return self._historian.answering(
-            query, lambda: self.search(query, limit=20, refresh=False).hits, limit
+            query, lambda: self.search(query, limit=20, refresh=False, meaning=False).hits, limit
         )
 
     def learn_reason(
@@ -783,7 +783,7 @@ class Palace:
         from palace_core.context.sources import Sources
 
         return make(
-            Sources(self._workspace, self._index, self._memory, self.search),
+            Sources(self._workspace, self._index, self._memory, self._historian, self.search),
             optional_text("goal", goal),
             optional_text("diff", diff),
             self.playbook(playbook) if playbook else None,

@@ -13,12 +13,13 @@ from palace_core.context.sources import Lead, Sources
 from palace_core.git.ranges import Range, explained, touched
 from palace_core.learning import Learning
 from palace_core.location import bare_name
+from palace_core.present.reasons import undone_sentence
 from palace_core.present.review import review_report
 from palace_core.record import replace
 from palace_core.review.records import ChangedFile, ChangedSymbol, Review
 from palace_core.review.service import Reviewer
 from palace_core.syntax.languages import CODE, language_of
-from palace_core.text import plural
+from palace_core.text import one_line, plural
 from palace_core.workspace.roles import is_test
 
 _MOST_LEADS = 100
@@ -39,6 +40,7 @@ class Changes(NamedTuple):
 def changes(sources: Sources, diff_range: str) -> Changes:
     root = sources.workspace.root
     review = Reviewer(sources.index, None).review(diff_range, sources.memory, refresh=False)
+    review = sources.historian.with_undone_fixes(review)
     with explained(root):
         since = {file.path for file in touched(root, Range(review.head, None))} if review.head else set()
     if outdated := since.intersection(file.path for file in review.changed):
@@ -86,6 +88,8 @@ def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
     if (review := changed.review) is None:
         return
     sheet.fill(markdown.TOP, review.notes, lambda note: f"Note: {note}", 0.1)
+    undone = [f"- {one.path}:{one.line}: {undone_sentence(one)}" for one in review.undone_fixes]
+    sheet.list(markdown.REASONS, list(map(one_line, undone)), 0.1)
     marks = {(symbol.path, symbol.name): symbol.change for symbol in review.symbols}
     sheet.list(markdown.CHANGES, [markdown.change_line(file, marks) for file in changed.files], 0.12)
     report = review_report(review)

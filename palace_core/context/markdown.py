@@ -8,6 +8,7 @@ from palace_core.context.records import Passage, Reference
 from palace_core.mention import Mention
 from palace_core.present.agent_text import row_line
 from palace_core.present.parts import Report
+from palace_core.present.reasons import REASONS_TITLE
 from palace_core.review.records import ChangedFile, ChangedSymbol
 from palace_core.text import one_line, plural, printable, shorten, shorten_start
 from palace_core.workspace.records import Playbook, Room
@@ -18,6 +19,7 @@ TOP = ""
 PLAYBOOK = "Playbook"
 GUARDRAILS = "Guardrails"
 LEARNINGS = "Learnings"
+REASONS = REASONS_TITLE
 ROOMS = "Rooms"
 CHANGES = "Changed files"
 DIFFS = "Changed lines"
@@ -33,6 +35,7 @@ _ORDER = (
     PLAYBOOK,
     GUARDRAILS,
     LEARNINGS,
+    REASONS,
     ROOMS,
     CHANGES,
     DIFFS,

@@ -9,6 +9,7 @@ from palace_core.context.changes import Changes, changes, write_review
 from palace_core.context.fitting import Fitter, leads_for_report
 from palace_core.context.markdown import Sheet
 from palace_core.context.mentions import mentions_near
+from palace_core.context.reasons import reasons_near
 from palace_core.context.records import CHARACTERS_PER_TOKEN, ContextPack
 from palace_core.context.sources import Lead, Sources
 from palace_core.context.unscanned import Unscanned
@@ -16,7 +17,7 @@ from palace_core.errors import InputError
 from palace_core.index.catalog import Catalog
 from palace_core.index.records import IndexState
 from palace_core.learning import Learning
-from palace_core.present.agent_text import learning_line
+from palace_core.present.agent_text import learning_line, reason_line
 from palace_core.search.query import parse
 from palace_core.search.records import SearchResult
 from palace_core.text import plural, shorten, storable
@@ -72,6 +73,8 @@ def make_pack(
     guardrails = sheet.fill(markdown.GUARDRAILS, _guardrails(sources.workspace.config(), budget), str, 0.15)
     learnings = sheet.fill(markdown.LEARNINGS, found.learnings, learning_line, 0.25)
     write_review(sheet, changed)
+    near = reasons_near(sources, found.leads) if goal or diff else []
+    reasons = sheet.fill(markdown.REASONS, near, reason_line, 0.07)
     sheet.list(markdown.ROOMS, list(map(markdown.room_line, found.rooms)), 0.5 if touring else 0.1)
     named_tests = fitter.references(found.tests)[:_MOST_TESTS]
     tests = sheet.fill(markdown.TESTS, named_tests, markdown.reference_line, 0.1 if diff else 0.05)
@@ -101,6 +104,7 @@ def make_pack(
         playbook=playbook,
         diff=diff,
         changed=changed.files,
+        reasons=reasons,
     )
 
 

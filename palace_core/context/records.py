@@ -2,6 +2,7 @@
 
 from palace_core.index.records import IndexState
 from palace_core.learning import Learning
+from palace_core.reason import Reason
 from palace_core.record import Record
 from palace_core.review.records import ChangedFile as ChangedFile
 from palace_core.workspace.records import Playbook
@@ -56,6 +57,7 @@ class ContextPack(Record):
     diff: str | None = None
     changed: tuple[ChangedFile, ...] = ()
     file: str | None = None
+    reasons: tuple[Reason, ...] = ()
 
     @property
     def tokens(self) -> int:

@@ -7,6 +7,7 @@ from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile
 from palace_core.index.service import Index
 from palace_core.memory.service import Memory
+from palace_core.reasons.service import Historian
 from palace_core.search.records import SearchResult
 from palace_core.workspace.root import Workspace
 
@@ -27,11 +28,17 @@ class Sources:
     """For the making of one pack. `search` takes the arguments of `Palace.search`."""
 
     def __init__(
-        self, workspace: Workspace, index: Index, memory: Memory, search: Callable[..., SearchResult]
+        self,
+        workspace: Workspace,
+        index: Index,
+        memory: Memory,
+        historian: Historian,
+        search: Callable[..., SearchResult],
     ) -> None:
         self.workspace = workspace
         self.index = index
         self.memory = memory
+        self.historian = historian
         self.search = search
         self._files: dict[str, SourceFile | None] = {}
 

@@ -67,7 +67,7 @@ class ReasonFinder:
         """Returns the comments on these lines, and the messages of the commits that wrote the lines."""
         if not self.is_worth_explaining(file.path):
             return []
-        lines = [line for first, last in spans for line in range(first, last + 1)]
+        lines = [line for first, last in spans for line in range(first, min(last, len(file.lines)) + 1)]
         comments = [self.of_comment(file, comment) for comment in explaining_comments(file, spans)]
         origins = self.blame(file.path, [*lines, *(comment.reason.line for comment in comments)])
         return [*self.of_commits(file, {line: origins[line] for line in lines}), *comments]

@@ -177,7 +177,7 @@ class Message:
         return Explanation(text, self.mark, score + _MARK_SCORES[self.mark] - needed / 3)
 
     def _quote(self, scores: dict[MessagePassage, float]) -> str:
-        """Returns the best passage. Of a message on one topic, it adds the others that fit, in their order."""
+        """Returns the best passage. If the message has one topic, it adds the others that fit, in order."""
         chosen: list[MessagePassage] = []
         for passage in sorted(scores, key=lambda passage: -scores[passage]):
             if not chosen or (

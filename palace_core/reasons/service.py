@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from palace_core.errors import PalaceError
@@ -15,8 +16,11 @@ from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.memos import Memos
 from palace_core.reason import Blame, History, Reason, Reasons, UndoneFix
 from palace_core.record import fields_of, replace
+from palace_core.workspace.roles import TOOLING, roles_of
 
 if TYPE_CHECKING:
+    from palace_core.changes.history.file_history import FileHistory
+    from palace_core.changes.trees import Tree
     from palace_core.graph.records import SymbolReport
     from palace_core.reasons.by_place import ReasonFinder
     from palace_core.reasons.subjects import Finder
@@ -49,24 +53,28 @@ class Operation:
             self._notes = [f"The history cannot be read. {explain(index.workspace.root, error)}"]
         guarded = index.workspace.config().do_not_touch.patterns
         self.memos = Memos(index, cache, (_VERSION, guarded))
-        self._finder: ReasonFinder | None = None
 
-    @property
-    def finder(self) -> "ReasonFinder":
-        from palace_core.changes.history.file_history import FileHistory
+    @cached_property
+    def code(self) -> "Tree":
         from palace_core.changes.trees import Tree
+
+        return Tree(self._index, self.memos, self._progress)
+
+    @cached_property
+    def history(self) -> "FileHistory | None":
+        from palace_core.changes.history.file_history import FileHistory
+
+        return FileHistory(self.code, self.head, self._ancestry, self._progress) if self.head else None
+
+    @cached_property
+    def finder(self) -> "ReasonFinder":
         from palace_core.reasons.by_place import ReasonFinder
 
-        if self._finder is None:
-            code = Tree(self._index, self.memos, self._progress)
-            history = FileHistory(code, self.head, self._ancestry, self._progress) if self.head else None
-            self._finder = ReasonFinder(code, history)
-        return self._finder
+        return ReasonFinder(self.code, self.history)
 
     @property
     def notes(self) -> tuple[str, ...]:
-        history = self.finder.history
-        return tuple(history.gaps if history else self._notes)
+        return tuple(self.history.gaps if self.history else self._notes)
 
     def kept(
         self, question: object, work_out: Callable[[], Sequence[object]]
@@ -77,8 +85,7 @@ class Operation:
             is_complete = reader.state.complete
         if (answer := self.memos.get(question)) is None:
             answer = json.loads(json.dumps((work_out(), self.notes), default=fields_of))
-            history = self.finder.history
-            if is_complete and history and not history.failed:
+            if is_complete and self.history and not self.history.failed:
                 self.memos.put(question, answer)
         return answer[0], tuple(answer[1])
 
@@ -101,26 +108,25 @@ class Historian:
         from palace_core.reasons.subjects import places_of
 
         with self._operation() as operation:
-            finder = operation.finder
-            places = places_of(finder.code, location, self._find, line_means_symbol=True)
-            return History(
-                revisions(finder.history, places, limit) if finder.history else (), operation.notes
-            )
+            places = places_of(operation.code, location, self._find, line_means_symbol=True)
+            found = revisions(operation.history, places, limit) if operation.history else ()
+            return History(found, operation.notes)
 
     def blame(self, path: str, lines: int) -> Blame:
         with self._operation() as operation:
             return Blame(path, tuple(operation.finder.authors(path, range(1, lines + 1))), operation.notes)
 
-    def beside(self, spans: Sequence[Span], limit: int) -> Reasons:
+    def beside(self, spans: Sequence[Span], limit: int, *, commits_only: bool = False) -> Reasons:
         """Returns the reasons for some code."""
 
         def find(finder: "ReasonFinder") -> Sequence[Reason]:
             from palace_core.changes.history.revisions import Place
 
-            return finder.best(finder.at([Place(None, *span) for span in spans]), limit)
+            found = finder.at([Place(None, *span) for span in spans])
+            return finder.best((one for one in found if one.reason.commit or not commits_only), limit)
 
         stamps = tuple(stamp_at(self._index.workspace.root / path) for path, *_ in spans)
-        return self._reasons(("reasons", tuple(spans), stamps, limit), find)
+        return self._reasons(("reasons", tuple(spans), stamps, limit, commits_only), find)
 
     def with_reasons(self, report: "SymbolReport") -> "SymbolReport":
         """Returns a report with the reasons for its file, or for its first few definitions."""
@@ -178,14 +184,20 @@ class Historian:
 
     def undone_fixes(self, path: str, *, read: bool) -> tuple[UndoneFix, ...] | None:
         """Returns the fixes that a file's uncommitted changes undo; None if its history is lacking."""
-        from palace_core.git.ranges import Range
-        from palace_core.reasons.undone import undone_fixes
-        from palace_core.review.records import ChangedFile
-
         with self._operation() as operation:
-            history = operation.finder.history
-            if history is None:
-                return ()
+            history = operation.history
+            try:
+                if history is None or roles_of(path) - {TOOLING} or not history.lost_lines(path):
+                    return ()
+            except GitError:
+                return None
+            if not (read or history.was_read(path)):
+                return None
+
+            from palace_core.git.ranges import Range
+            from palace_core.reasons.undone import undone_fixes
+            from palace_core.review.records import ChangedFile
+
             history.may_walk = read
             found = undone_fixes(operation.finder, Range(history.head, None), [ChangedFile(path, "modified")])
             return None if history.failed and not found else tuple(found)

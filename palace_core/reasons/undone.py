@@ -1,7 +1,7 @@
 """The explained fixes that a change takes away.
 
-A fix is undone when the words and operators that it brought are no longer in the changed files. Code that is
-moved, reformatted or edited around them keeps them, and so gives no warning.
+A fix is undone when the words and operators that it brought are no longer in the changed files, or when a
+line that it replaced comes back. Code that is moved, reformatted or edited around them gives no warning.
 """
 
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from palace_core.changes.history.blame import Origin, blame
 from palace_core.changes.history.file_history import FileHistory
-from palace_core.changes.history.line_map import FileVersion, LineMap
+from palace_core.changes.history.line_map import FileVersion, LineMap, content_of
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range
 from palace_core.reason import UndoneFix
@@ -22,6 +22,8 @@ from palace_core.workspace.roles import TOOLING, roles_of
 
 _MOST_FILES = 60
 _MOST = 0.6
+_LARGE_PART = 0.3  # of the tokens that a fix brought to a file
+_STATEMENT = 4  # tokens; lines with as many count on their own, if nothing takes their place
 
 
 def undone_fixes(finder: ReasonFinder, span: Range, files: Sequence[ChangedFile]) -> list[UndoneFix]:
@@ -86,12 +88,17 @@ def _in_file(
         if not (message.mark and message.explains):
             continue
         lines = by_commit[commit]
-        brought = brought_by(history, next(iter(lines.values())))
+        origin = next(iter(lines.values()))
+        brought = brought_by(history, origin)
         taken = tokens_of(old_lines[line - 1] for line in lines)
         in_place = {other for line in lines for other in line_map.replacement(line)}
         gone = (taken & brought) - tokens_of(new_lines[line - 1] for line in in_place)
-        is_moved = any(_has_most(tokens, gone) and _has_most(tokens, taken) for tokens in added.values())
-        if not gone or is_moved or not _has_most(gone, brought):
+        if not gone or any(_has_most(tokens, gone) and _has_most(tokens, taken) for tokens in added.values()):
+            continue
+        is_removed = _has_most(gone, taken & brought) and (
+            gone.total() >= _LARGE_PART * brought.total() or (not in_place and gone.total() >= _STATEMENT)
+        )
+        if not (is_removed or _restores(history, origin, {new.keys[line - 1] for line in in_place})):
             continue
         shown = history.code.at(span.base).readable_file(old_path)
         its_origins = {line: [origin] for line, origin in lines.items()}
@@ -99,6 +106,13 @@ def _in_file(
             line = max(lines, key=lambda line: (tokens_of([old_lines[line - 1]]) & gone).total())
             now = max(1, min(line_map.replacement(line).start, len(new.keys)))
             yield UndoneFix(file.path, now, shorten(shown.text(line, line) if shown else "", 200), reason)
+
+
+def _restores(history: FileHistory, origin: Origin, keys: set[bytes]) -> bool:
+    """Whether any line with these keys is one that a commit had replaced."""
+    before, after = history.before_and_after(origin.commit, origin.path)
+    replaced = set(before.keys).difference(after.keys) if before and after else set()
+    return any(map(content_of, replaced & keys))
 
 
 def _has_most(tokens: Tokens, wanted: Tokens) -> bool:

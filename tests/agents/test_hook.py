@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import apsw
 import pytest
@@ -269,3 +270,17 @@ def test_no_mangled_event_raises(shop, palace, monkeypatch):
 
     check()
     assert [learning.verdict for learning in palace.recall()] == ["fresh"]
+
+
+def test_an_edit_that_undoes_a_fix_is_told_once_its_history_has_been_read(shop, palace):
+    shop.edit("auth/tokens.py", "sha256", "sha512").commit(
+        "Fix logins\n\nShort hashes collided, so we lost users."
+    )
+    shop.edit("auth/tokens.py", "sha512", "sha256")
+    assert "collided" not in told(shop, tool="Edit")
+    deadline = time.monotonic() + 60
+    while palace.undone_fixes("auth/tokens.py", read_history=False) is None:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    assert "Short hashes collided" in told(shop, path="README.md")
+    assert "collided" not in told(shop, tool="Edit")

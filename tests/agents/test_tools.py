@@ -252,3 +252,13 @@ def test_a_search_takes_the_absolute_paths_that_agents_use(agent):
     assert "old/" in agent("search_mind_palace", query="token", path=str(root))
     for path in (str(root.parent / "other"), "../other"):
         assert "outside the workspace" in agent.refused("search_mind_palace", query="token", path=path)
+
+
+def test_replies_quote_the_reasons_for_code(shop, agent):
+    shop.edit("auth/tokens.py", "sha256", "sha512").commit(
+        "Fix logins\n\nShort hashes collided, so we lost users."
+    )
+    for name in ("make_token", "auth/tokens.py:17-18"):
+        assert "- Fix logins. Short hashes collided" in agent("get_symbol", name=name)
+    assert "Short hashes collided" in agent("search_mind_palace", query="why sha512")
+    assert "collided" not in agent("search_mind_palace", query="sha512")

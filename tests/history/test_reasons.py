@@ -170,6 +170,7 @@ def test_a_server_does_not_wait_for_slow_history(mail, monkeypatch):
     [
         ("2525", "25", ["Fix mail that never left (#12)"]),
         (GUARD, "", ["Fix a crash when there are no recipients"]),
+        ("not message.recipients", "not message.recipients or message.is_draft", []),
         ("mail.internal", "relay.internal", []),
         ("port=2525", "\n        port=2525,\n    ", []),
         ("    connection.quit()\n", "", []),
@@ -199,3 +200,11 @@ def test_the_quick_check_uses_only_history_that_was_read(mail):
     [warning] = palace.undone_fixes("mail.py")
     assert palace.undone_fixes("mail.py", read_history=False) == (warning,)
     assert (warning.line, "port=2525" in warning.text) == (5, True)
+
+
+def test_a_pack_has_the_reasons_for_its_code(mail):
+    palace = mail.open()
+    pack = palace.context("change how mail is sent")
+    assert said(pack.reasons) == [("commit", "mail.py", 5)] and "blocks port 25" in pack.markdown
+    mail.edit("mail.py", "2525", "25")
+    assert "takes away `connection = " in palace.context(diff="HEAD").markdown

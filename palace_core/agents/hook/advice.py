@@ -11,6 +11,7 @@ from palace_core import Learning, Mention, Palace, describe
 from palace_core.agents import state
 from palace_core.agents.checkouts import checkout_at, is_used, project_at
 from palace_core.agents.hook.events import Event
+from palace_core.agents.hook.fixes import undone_fixes
 from palace_core.agents.hook.watch import Watch
 from palace_core.errors import InputError, PalaceError
 from palace_core.files import PALACE
@@ -111,7 +112,8 @@ class _Advice:
             for path in opened[:_MOST_DOCUMENTED]
         }
 
-        lines = [line for path in opened for line in self._editors(path)]
+        lines = undone_fixes(self._palace, (self._session, self._event.subagent), changed, self._is_new)
+        lines += [line for path in opened for line in self._editors(path)]
         lines += self._drifts(broken)
         lines += self._learnings({path: found.get(path, ()) for path in opened})
         lines += self._docs(mentions)

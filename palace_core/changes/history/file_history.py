@@ -115,8 +115,17 @@ class FileHistory:
 
     def last_change(self, commit: str, path: str) -> str:
         """Returns the latest commit, up to this one, that changed a file which it has."""
-        question = ("last change", commit, path, self.ancestry)
+        question = self._last_change_question(commit, path)
         return self.code.memos.remember(question, lambda: next(iter(self._list([commit], path)), commit))
+
+    def was_read(self, path: str) -> bool:
+        """Whether an earlier question has read any of a file's history since HEAD last moved."""
+        return self.code.memos.get(self._last_change_question(self.head, path)) is not None
+
+    def lost_lines(self, path: str) -> bool:
+        """Whether HEAD has lines of a file that are no longer on disk. It walks through no history."""
+        old, new = self.version(self.head, path), self.version(None, path)
+        return bool(old and Counter(filter(None, old.keys)) - Counter(new.keys if new else ()))
 
     def touched(self, parent: str, commit: str | None) -> list[Touched]:
         """Returns the files that differ between two commits. A rename is a deletion and an addition."""
@@ -144,6 +153,9 @@ class FileHistory:
     @cached_property
     def _shallow(self) -> set[str]:
         return shallow_commits(self.root)
+
+    def _last_change_question(self, commit: str, path: str) -> object:
+        return "last change", commit, path, self.ancestry
 
     def _parent(self, parent: str, commit: str | None, path: str) -> Parent:
         old_path = path if self.version(parent, path) else self._renamed_from(parent, commit, path)
