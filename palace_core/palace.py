@@ -470,7 +470,6 @@ class Palace:
         that has left its place. The tuple also has the `reasons` for `query` and `at`, unless a keyword
         that only learnings have is given.
         """
-        from palace_core.location import is_request
         from palace_core.memory.recall.by_text import RecallFilters, recall_everywhere
         from palace_core.reason import Reasons, Recollection
 
@@ -484,10 +483,9 @@ class Palace:
             except InputError:  # learnings can also be about a folder, a file that is not read, or lost code
                 return Reasons()
 
-        anchor = optional_text("anchor", at)
-        if anchor and is_request(self.root, anchor):
-            anchor = next(f"{handler.path}:{handler.line_start}" for handler in self._definitions(anchor)[1])
-        filters = RecallFilters(anchor, verdict, kind, room, author, origin, session, everything)
+        filters = RecallFilters(
+            optional_text("anchor", at), verdict, kind, room, author, origin, session, everything
+        )
         learnings = recall_everywhere(self._memory.stores, text("query", query), filters, limit, refresh)
         return Recollection(learnings, find_reasons)
 
