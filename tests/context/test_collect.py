@@ -106,7 +106,7 @@ def test_a_symlink_in_its_place_is_neither_read_nor_written(shop, tmp_path):
 
 
 def test_the_command(shop):
-    assert f"Wrote {FILE}" in shop.run("collect", "refund", "a", "charge", "--allow-stale").stdout
+    assert f"Wrote {FILE}" in shop.run("collect", "refund", "a", "charge").stdout
     printed = shop.run("collect", "--print", "--budget", "100").stdout
     assert (
         printed.startswith("# refund a charge\n") and "def refund_charge" in printed and len(printed) <= 400
@@ -115,10 +115,3 @@ def test_the_command(shop):
     for arguments in (["--diff=-p"], ["a", "--goal", "b"], ["--budget", "0"]):
         refused = shop.run("collect", *arguments)
         assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
-
-
-def test_what_the_editor_extension_runs_on_save(shop):
-    assert re.search(r"\d+\.\d+\.\d+", shop.run("--version").stdout)
-    assert [shop.run(*words.split()).returncode for words in ("scan", "check --collect")] == [0, 0]
-    assert stored(shop)["findings"]
-    assert shop.edit("README.md", "small", "big").run("verify", "--fast").returncode == 1

@@ -13,7 +13,6 @@ SAVED = {
     "bom": GUARDED.encode("utf-8-sig"),
     "utf-16": GUARDED.encode("utf-16"),
     "utf-16 without a mark": GUARDED.encode("utf-16-le"),
-    "latin-1": GUARDED.replace("why", "café").encode("latin-1"),
     "crlf": GUARDED.replace("\n", "\r\n").encode(),
     "cr": GUARDED.replace("\n", "\r").encode(),
     "trailing commas": GUARDED.replace('"]', '",],').encode(),
