@@ -86,6 +86,8 @@ if TYPE_CHECKING:
         DocReference as DocReference,
     )
     from palace_core.review.records import (
+        Break as Break,
+        Breakage as Breakage,
         ChangedSymbol as ChangedSymbol,
         NamedRange as NamedRange,
         Review as Review,
@@ -124,7 +126,7 @@ _HOMES = {
     "palace": "Palace",
     "reason": "Blame History Reason Reasons Recollection UndoneFix",
     "review.docs.records": "DocCheck DocFix DocReference",
-    "review.records": "ChangedSymbol NamedRange Review",
+    "review.records": "Break Breakage ChangedSymbol NamedRange Review",
     "search.records": "Hit Place SearchResult Signal",
     "sessions.records": "Activity FileChange Session",
     "sessions.sessions": "Sessions",

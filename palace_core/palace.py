@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from palace_core.reason import Blame, History, Reason, Reasons, Recollection, UndoneFix
     from palace_core.reasons.service import Historian
     from palace_core.review.docs.records import DocCheck, DocFix
-    from palace_core.review.records import NamedRange, Review
+    from palace_core.review.records import Breakage, NamedRange, Review
     from palace_core.review.service import Reviewer
     from palace_core.search.engine import Engine
     from palace_core.search.records import SearchResult
@@ -390,6 +390,14 @@ class Palace:
         )
         return replace(report, index=state)
 
+    def handlers(self, requests: str | Iterable[str]) -> dict[str, Symbol]:
+        """The route that answers each request, as `GET /pets/{id}`, with its handler.
+
+        It never scans or waits: without routes that have been read and are as on disk, there are none.
+        """
+        wanted = list(map(storable, texts("requests", requests)))
+        return self._read(False, lambda reader: self._graph(reader).known_handlers(wanted))
+
     def trace(self, location: str, *, to: str | None = None, up: bool = False, refresh: bool = True) -> Trace:
         """Where a location leads, down to tables, templates, jobs and outside calls.
 
@@ -578,6 +586,18 @@ class Palace:
         """
         review = self._reviewer.review(optional_text("range", range), self._memory, refresh)
         return self._historian.with_undone_fixes(review)
+
+    def breakage(
+        self, paths: str | Iterable[str], *, session: str | None = None, within: float = 2.0
+    ) -> Breakage:
+        """The lines that edits of these files broke: uses of what is gone, and calls that no longer fit.
+
+        Each file is compared with the version that `session` last saw, or else the index's, or else `HEAD`'s.
+        It never scans, looks for about `within` seconds, and finds nothing without an index.
+        """
+        edited = map(self.relative_path, texts("paths", paths))
+        seen = {path: self.sessions.last_seen(session, path) if session else None for path in edited}
+        return self._reviewer.breakage(seen, seconds("time", within))
 
     def ranges(self, limit: int = 200) -> tuple[NamedRange, ...]:
         """Ranges to review: the latest branches with commits of their own, then this branch's commits."""

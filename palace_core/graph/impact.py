@@ -46,9 +46,10 @@ _CHANGED = _Reached(True, 1.0, RESOLVED)
 
 
 class Impact:
-    """One question's walk."""
+    """One question's walk. It looks for tests up to `deepest` steps away."""
 
-    def __init__(self, queries: Queries) -> None:
+    def __init__(self, queries: Queries, deepest: int = _DEEPEST_FOR_TESTS) -> None:
+        self._deepest = deepest
         self._queries, self._files = queries, queries.files
         self._tests = TestRanking(queries)
         self._callers: dict[tuple[str, str | None], dict[str, Caller]] = {}  # by place, then by `of`
@@ -123,7 +124,7 @@ class Impact:
         return following
 
     def _walk(self, level: _Level, start: int, depth: int) -> None:
-        for distance in range(start, max(depth, _DEEPEST_FOR_TESTS) + max(start - 1, 1)):
+        for distance in range(start, max(depth, self._deepest) + max(start - 1, 1)):
             if not level or (distance > depth and self._tests.file_count >= _ENOUGH_TEST_FILES):
                 return
             self._seen |= level

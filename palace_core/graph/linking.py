@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from palace_core.graph.application.store import FactStore
 from palace_core.graph.edges import EVERY_WORD, OUTLINE_ONLY
 from palace_core.graph.store import Store, Unusable, delete_stores, store_path
-from palace_core.index.names import files_spelling
+from palace_core.index.names import file_versions, files_spelling
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index, Progress
 from palace_core.text import plural
@@ -27,7 +27,7 @@ PROGRESS_TASK = "Linking"
 _COMPARE_TASK = "palace_core.graph.update:compare_versions"
 _BATCH_FILES = 40
 _BATCH_BYTES = 250_000
-_FEW_PENDING = 50  # files; so few are searched for a word more quickly than the whole index is
+FEW_PENDING = 50  # files; so few are searched for a word more quickly than the whole index is
 _WORTH_SHOWING = 20  # files
 
 
@@ -110,6 +110,21 @@ class Linking:
         self.failed_rules = facts.meta("failed")
         return facts
 
+    def has_application(self, *, complete: bool) -> bool:
+        """Whether `application_facts` has few files or none left to read, so that it answers at once."""
+        facts = FactStore(self.store, self.reader.generation)
+        if complete and not facts.is_complete:
+            return False
+        if facts.is_current:
+            return True
+        read, versions = facts.versions(), file_versions(self.reader)
+        unread = sum(not read.get(path, "").startswith(version) for path, version in versions.items())
+        return bool(read) and unread <= FEW_PENDING
+
+    def routing_lines(self, path: str) -> list[int] | None:
+        """Return the lines of a file that declare or mount routes; None if no stored route rests on it."""
+        return FactStore(self.store, self.reader.generation).routing_lines(path)
+
     def means(self, reader: Reader) -> "Means":
         """Return the means of reading the application in this snapshot, or in one laid over it."""
         from palace_core.graph.application.updating import Means
@@ -129,8 +144,8 @@ class Linking:
 
     def pending_spelling(self, word: str) -> list[str]:
         """The files that have a word in their text. Those that are wholly linked may be left out."""
-        pending = self.store.pending(_FEW_PENDING + 1)
-        if len(pending) > _FEW_PENDING:
+        pending = self.store.pending(FEW_PENDING + 1)
+        if len(pending) > FEW_PENDING:
             return [file.path for file in files_spelling(self.reader, word)]
         for path in set(pending).difference(self._texts):
             self._texts[path] = self.reader.text(path) or ""

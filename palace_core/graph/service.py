@@ -7,9 +7,10 @@ from palace_core.graph import edges
 from palace_core.graph.application.links import OUTSIDE
 from palace_core.graph.application.places import WHOLE_FILE, Outlines
 from palace_core.graph.application.route_table import WholeRoute
+from palace_core.graph.application.urls import words_of
 from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
-from palace_core.graph.linking import Linking
+from palace_core.graph.linking import FEW_PENDING, Linking
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import LIKELY, RESOLVED, TYPE, Dependencies, ImpactReport, UnlinkedLine, Use
 from palace_core.graph.store import delete_stores
@@ -149,12 +150,42 @@ class Graph:
         report = self.ask(lambda queries: Impact(queries).report(symbols, paths, depth, indirect))
         return replace(report, cut=(*report.cut, *self.linking.notes), index=self.reader.state)
 
+    def nearby_tests(self, symbols: Sequence[Symbol], paths: Sequence[str], distance: int) -> list[str]:
+        """The test files near some symbols and files, likeliest first; none if much is still to be linked."""
+        from palace_core.graph.impact import Impact
+
+        def find(queries: Queries) -> list[str]:
+            if queries.store.pending(FEW_PENDING + 1)[FEW_PENDING:]:
+                return []
+            return [test.path for test in Impact(queries, distance).report(symbols, paths, 1).tests]
+
+        return self.ask(find)
+
     def routes(self, words: Sequence[str]) -> "RouteReport":
         """The routes that have all of some words, each with the number of its senders and tests."""
         from palace_core.graph.application.listing import route_report
 
         report = self.ask(lambda queries: route_report(queries.application, words))
         return replace(report, cut=(*report.cut, *self.linking.notes))
+
+    def known_handlers(self, requests: Sequence[str]) -> dict[str, Symbol]:
+        """The route and the handler of those requests for which that is known now, and is as on disk."""
+        from palace_core.graph.application.listing import routes_answering
+        from palace_core.index.outdated import is_outdated
+
+        def find(queries: Queries) -> list[WholeRoute]:
+            is_ready = self.linking.has_application(complete=False)
+            return [
+                route for one in requests if is_ready for route in routes_answering(queries.declared, one)[:1]
+            ]
+
+        return {
+            f"{route.method} {route.pattern}": route.handler
+            for route in (self.ask(find) if self.reader.state.complete else ())
+            # A pattern that is all parameters fits the URLs of any site, and the paths of files.
+            if words_of(route.pattern) and not (route.pattern.startswith("/{*") or route.is_test)
+            if not any(is_outdated(self.root, self.reader, path) for path in (route.path, route.handler.path))
+        }
 
     def routes_with(self, others: Mapping[str, SourceFile | None]) -> list[WholeRoute]:
         """The routes that other versions of some files would give. None stands for an absent file."""

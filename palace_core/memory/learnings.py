@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from palace_core.arguments import texts
+from palace_core.arguments import text, texts
 from palace_core.errors import StorageError
 from palace_core.learning import Learning
 from palace_core.location import Location
@@ -76,6 +76,20 @@ class Learnings:
                 return ()
 
             return relevant(view, query, passages, limit, self._stores.model if meaning else None)
+        except StorageError as error:
+            self._stores.warn(str(error))
+            return ()
+
+    def bearing_on(self, prompt: str, *, limit: int = 3) -> tuple[Learning, ...]:
+        """The few learnings that are plainly about a task, for showing unasked. Mostly there are none.
+
+        It never scans and hardly waits for a lock. Trouble with the database becomes a notice.
+        """
+        from palace_core.memory.recall.by_prompt import bearing_on
+
+        try:
+            view = self._stores.view(personal=True, lenient=True, refresh=False, wait=SHORT_WAIT)
+            return bearing_on(view, text("prompt", prompt), limit)
         except StorageError as error:
             self._stores.warn(str(error))
             return ()

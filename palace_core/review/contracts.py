@@ -40,12 +40,17 @@ def route_changes(
     if ends[0] is None or ends[1] is None:
         note = f"Routes were not compared, as over {_MOST_DIFFERING} files differ from the working tree."
         return RouteChanges([], [], [note] if graph.routes_with({}) else [])
-    before, after = ({_key(route): route for route in reversed(routes or ())} for routes in ends)
+    return compared_routes(graph, ends[0], ends[1])
+
+
+def compared_routes(graph: Graph, earlier: list[WholeRoute], later: list[WholeRoute]) -> RouteChanges:
+    """Return the routes that came, went or changed between two versions of an application."""
+    before, after = ({_key(route): route for route in reversed(routes)} for routes in (earlier, later))
     added = {key: route for key, route in after.items() if key not in before}
     added_in = defaultdict(list)
     for key, route in sorted(added.items()):
         added_in[route.handler.path].append(key)
-    names = {name for route in ends[1] for name in route.names}
+    names = {name for route in later for name in route.names}
     changes: dict[WholeRoute, ChangedSymbol] = {}
     for key, old in sorted(before.items()):
         if key not in after:
@@ -56,7 +61,7 @@ def route_changes(
             changes[old] = _changed(old, after[key])
     senders = [
         (changes[route], caller)
-        for route, use in graph.senders_left_behind(ends[0], ends[1], changes)
+        for route, use in graph.senders_left_behind(earlier, later, changes)
         for caller in as_callers([use], f"{route.path}::{_name(route)}")
     ]
     return RouteChanges([*changes.values(), *(_changed(None, new) for new in added.values())], senders, [])

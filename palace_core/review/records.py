@@ -1,6 +1,6 @@
 """What a review reports."""
 
-from palace_core.graph.records import Caller, TestToRun, UnlinkedLine
+from palace_core.graph.records import Caller, TestToRun, UnlinkedLine, Use
 from palace_core.learning import Learning
 from palace_core.mention import Mention
 from palace_core.reason import UndoneFix
@@ -45,6 +45,28 @@ class ChangedSymbol(Record):
     contract: str = ""
     """`route`, `rpc`, `schema` or `signature`, if code in other files or other programs relies on it."""
     generated: bool = False
+
+
+class Break(Record):
+    """Something that an edit took away, and the lines that still need it.
+
+    `change` is `removed`, `signature` or `route`. `name` is empty for a whole file, and is a route's method
+    and pattern. `signature` is what there is now, if anything.
+    """
+
+    path: str
+    name: str
+    change: str
+    uses: tuple[Use, ...]
+    signature: str = ""
+
+
+class Breakage(Record):
+    """`tests` are files to run. Unless it is `complete`, more lines may be broken than are listed."""
+
+    breaks: tuple[Break, ...] = ()
+    tests: tuple[str, ...] = ()
+    complete: bool = True
 
 
 class NamedRange(Record):

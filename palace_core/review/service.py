@@ -1,17 +1,19 @@
 """`Reviewer`: the object that `Palace` holds. A repeated question is answered without loading the rest."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from palace_core.errors import NotFoundError
 from palace_core.git.failures import partial_packs
 from palace_core.git.ranges import Range, explained, resolve
 from palace_core.index.reader import Reader
+from palace_core.index.records import SourceFile
 from palace_core.index.service import Index, Progress
 from palace_core.record import replace
 from palace_core.review.docs.records import DocCheck, DocFix
 from palace_core.review.memos import ReviewMemos, review_memos
-from palace_core.review.records import Review
+from palace_core.review.records import Breakage, Review
 
 if TYPE_CHECKING:
     from palace_core.index.records import IndexState
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_MOST_EDITS = 100  # files at once; more are a checkout or a merge
 _STILL_INDEXING = "The index is not complete, so callers, tests and docs may be missing."
 
 
@@ -59,6 +62,21 @@ class Reviewer:
             if not state.complete:
                 review = replace(review, notes=(*review.notes, _STILL_INDEXING))
             return _with_learnings(review, span, memory)
+
+    def breakage(self, seen: Mapping[str, SourceFile | None], within: float) -> Breakage:
+        """`seen` has the edited paths, each with the version that its editor last saw, if that is known."""
+        from palace_core.review.breakage.edits import Edit
+
+        deadline = time.monotonic() + within
+
+        with self._index.read() as reader:
+            paths = list(seen) if reader.state.complete and len(seen) <= _MOST_EDITS else []
+            edits = [edit for path in paths if (edit := Edit.of(self._index, reader, path, seen[path]))]
+            if not edits:
+                return Breakage()
+            from palace_core.review.breakage.search import breakage
+
+            return breakage(self._index, reader, edits, deadline)
 
     def _review(self, reader: Reader, memos: ReviewMemos, span: Range) -> Review:
         from palace_core.review.report import review_code

@@ -9,6 +9,7 @@ import apsw
 
 from palace_core.arguments import optional_count, texts
 from palace_core.errors import InputError, PalaceError, StorageError
+from palace_core.index.records import SourceFile
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.storage import activity_log
 from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
@@ -150,6 +151,15 @@ class Sessions:
             lambda db: seen_files.seen_by(db, id, self._root, path and self._path_of(path)), (), write=False
         )
         return tuple(filter(None, (seen_files.change(self._stores, earlier) for earlier in seen)))
+
+    def last_seen(self, id: str, path: str) -> SourceFile | None:
+        """A file as a session last saw it, with no text if the index had that version. Best effort."""
+        seen: Sequence[seen_files.SeenFile]
+        seen = self._attempt(lambda db: seen_files.seen_by(db, id, self._root, path), (), write=False)
+        for version, _ in seen:
+            language, text = version.outline if isinstance(version.outline, list) else ("", "")
+            return SourceFile(path, version.sha256 or None, language, text, (), False)
+        return None
 
     def editors(self, path: str, *, besides: str | None = None) -> tuple[Session, ...]:
         """Active sessions, other than `besides`, that edited this file in the last half hour. Best effort."""

@@ -10,6 +10,7 @@ from palace_core.agents.server import resources
 from palace_core.agents.server.calls import call
 from palace_core.agents.server.connection import Connection, Requester
 from palace_core.agents.server.tools import TOOLS
+from tests.agents.test_hook_warnings import APPLICATION
 
 
 class Agent:
@@ -58,7 +59,7 @@ def test_a_search_gives_places_by_room_with_their_learnings(agent):
 def test_a_search_can_say_no(agent):
     assert agent("search_mind_palace", query="kubernetes helm autoscaler").startswith("Nothing matched.")
     assert "Did you mean refund" in agent("search_mind_palace", query="refnud")
-    assert "without room and path" in agent("search_mind_palace", query="refund", path="docs")
+    assert "without path" in agent("search_mind_palace", query="refund", path="docs")
 
 
 def test_a_default_search_stays_small_and_says_how_to_get_more(agent):
@@ -262,3 +263,30 @@ def test_replies_quote_the_reasons_for_code(shop, agent):
         assert "- Fix logins. Short hashes collided" in agent("get_symbol", name=name)
     assert "Short hashes collided" in agent("search_mind_palace", query="why sha512")
     assert "collided" not in agent("search_mind_palace", query="sha512")
+
+
+def test_several_names_callers_further_out_and_traces(agent):
+    for names in ("make_token, refund_charge, no_such_name", ["make_token", "refund_charge", "no_such_name"]):
+        reply = agent("get_symbol", name=names)
+        assert "def make_token" in reply and "def refund_charge" in reply and "no_such_name" in reply
+    assert "nothing_1" in agent.refused("get_symbol", name="nothing_1, nothing_2")
+    reply = agent("get_symbol", name="make_token", depth=2)
+    assert "(log_in)" in reply and "Tests to run" in reply and "def make_token" not in reply
+    for end in ("make_token", "*"):
+        assert "\n  make_token auth/tokens.py:17" in agent("get_symbol", name="log_in", to=end)
+    assert "only one" in agent.refused("get_symbol", name="log_in", to="make_token", depth=1)
+
+
+def test_a_request_gives_its_handler_and_senders(agent):
+    agent.repo.write(APPLICATION)
+    reply = agent("get_symbol", name="GET https://example.org/api/pets/7?ids=1,2")
+    assert "def show_pet" in reply and "web/pets.js:2" in reply
+
+
+def test_a_regex_in_one_language_gives_its_total(agent):
+    agent.repo.write(
+        {f"many/n{n}.{kind}": "marker_1\nmarker_2\n" for n in range(15) for kind in ("py", "js")}
+    )
+    reply = agent("search_mind_palace", query=r"marker_\d", regex=True, lang="py")
+    assert reply.startswith("30 lines in 15 files.\n") and ".js" not in reply
+    assert "without lang" in agent("search_mind_palace", query="marker_1", exact=True, lang="go")

@@ -21,7 +21,7 @@ from statistics import median
 
 import apsw
 
-from palace_core import Palace
+from palace_core import Palace, Symbol
 
 PALACE = str(Path(sys.executable).with_name("palace"))
 GREETING = {
@@ -66,9 +66,21 @@ def server(root: Path, runs: int) -> None:
     print(f"exit in mid-scan: at most {max(exits):.2f} s")
 
 
+def used_function(palace: Palace, paths: list[str]) -> Symbol:
+    """A function that a few other files call, and whose file first spells its name where it is defined."""
+    for file in map(palace.file, paths):
+        for symbol in file.symbols:
+            line = file.text.count("\n", 0, file.text.find(symbol.name)) + 1
+            if symbol.kind == "function" and line == symbol.line_start and "return " in file.text:
+                uses = palace.symbol(f"{file.path}:{line}", refresh=False, reasons=False).uses
+                if len({use.path for use in uses}) >= 3:
+                    return symbol
+    raise SystemExit("No function is used in three files.")
+
+
 def hook(root: Path, runs: int) -> None:
     with Palace.open(root) as palace:
-        palace.scan()
+        palace.scan(graph=True)
         sources = [file.path for file in palace.files() if file.symbols and file.language == "python"]
         sources = sources or [file.path for file in palace.files() if file.symbols > 5]
         known, plain = sources[::2][:LEARNINGS], sources[1::2]
@@ -77,11 +89,13 @@ def hook(root: Path, runs: int) -> None:
                 f"A fact about {path}", anchors=[f"{path}:{palace.file(path).symbols[-1].line_start}"]
             )
 
+        called = used_function(palace, plain)
     samples = defaultdict(list)
 
-    def send(label, run, name="PostToolUse", tool="Read", path="", command=""):
+    def send(label, run, name="PostToolUse", tool="Read", path="", command="", prompt=""):
         fields = {"session_id": f"run-{run}", "cwd": str(root), "hook_event_name": name, "tool_name": tool}
         given = {"command": command} if command else {"file_path": path}
+        fields |= {"prompt": prompt} if prompt else {}
         samples[label].append(timed([PALACE, "hook"], json.dumps(fields | {"tool_input": given}).encode()))
 
     for run in range(runs):
@@ -98,6 +112,19 @@ def hook(root: Path, runs: int) -> None:
             with open(root / path, "a") as file:
                 file.write("\n")
             send(label, run, tool="Edit", path=path)
+        send("shell, may have written", run, tool="Bash", command="make")
+        source = (root / called.path).read_bytes()
+        for label, new in (("edit of a body", b"return  "), ("edit that breaks", None)):
+            old = b"return " if new else called.name.encode()
+            (root / called.path).write_bytes(source.replace(old, new or old + b"_new", 1))
+            send(label, run, tool="Edit", path=called.path)
+        (root / called.path).write_bytes(source)
+        for label, prompt in (
+            ("prompt", "Make the pages load faster on phones, and tidy up afterwards"),
+            ("prompt, with a learning", f"Is the fact about {noted} still true?"),
+            ("prompt, with a URL", "GET /admin/login/ gives a 500"),
+        ):
+            send(label, run, "UserPromptSubmit", prompt=prompt)
         locker = apsw.Connection(str(root / ".palace/memory.db"))
         locker.execute("BEGIN EXCLUSIVE")
         send("database locked", run, path=noted)

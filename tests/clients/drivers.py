@@ -34,10 +34,10 @@ class Driver:
         (self.home / name).parent.mkdir(parents=True, exist_ok=True)
         (self.home / name).write_text(content if isinstance(content, str) else json.dumps(content))
 
-    def play(self, script, *steps, folder="."):
+    def play(self, script, *steps, folder=".", saying=""):
         self.model.scripts[script] = steps
         done = subprocess.run(
-            [INSTALLED / self.program, *self.arguments(f"play({script})")],
+            [INSTALLED / self.program, *self.arguments(f"{saying} play({script})".strip())],
             cwd=self.repo.root / folder,
             env=self.environment | {"PWD": str((self.repo.root / folder).resolve())},
             stdin=subprocess.DEVNULL,

@@ -11,6 +11,7 @@ from palace_core.agents.connect.checks import check
 from palace_core.agents.connect.clients import named
 from palace_core.agents.connect.connector import connect
 from tests.agents.scene import BRIEFED, DRIFT, EDIT, ON_CHARGE, ON_REFUND, READ, RECORDED, set_scene
+from tests.agents.test_hook_warnings import APPLICATION
 from tests.clients.drivers import ClaudeCode, Codex, Copilot, Gemini, Opencode
 from tests.clients.model import Model
 
@@ -72,6 +73,17 @@ def test_a_session(start, driver, model, palace):
     record(client, "session")
     [checked] = check(client.repo.root, [named(client.name)])
     assert checked.server.last_heard and checked.hook.last_heard
+
+
+@pytest.mark.parametrize("driver", ALL)
+def test_a_prompt_recalls_and_a_breaking_edit_is_pointed_out(start, driver, model, shop, palace):
+    shop.write(APPLICATION)
+    client = start(driver)
+    palace.scan(graph=True)
+    rename = client.shell("sed -i 's/def levy/def duty/' ta*.py")
+    client.play("main", rename, saying="Why do charge_card and GET /api/pets/7 fail?")
+    assert ON_CHARGE in model.heard("main", 0) and "is handled by show_pet" in model.heard("main", 0)
+    assert all(words in model.heard("main", 1) for words in ("levy is gone", "bill.py:5", "test_bill.py"))
 
 
 @pytest.mark.parametrize("driver", ALL)

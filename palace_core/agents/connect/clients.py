@@ -50,10 +50,11 @@ class Client(Record):
 
 
 _SESSION_END = Trigger("SessionEnd", timed=False)  # clients have a shorter limit of their own here
+_PROMPT = Trigger("UserPromptSubmit")
 _SUBFOLDERS = "`palace connect --user` covers that."
 # Copilot CLI and VS Code both run every hook in this folder, so they share one file.
 _GITHUB_HOOKS = f".github/hooks/{SERVER}.json"
-_GITHUB_TRIGGERS = (Trigger("SessionStart"), Trigger("SubagentStart"), Trigger("PostToolUse"))
+_GITHUB_TRIGGERS = (Trigger("SessionStart"), Trigger("SubagentStart"), _PROMPT, Trigger("PostToolUse"))
 _GITHUB_INSTRUCTIONS = ("AGENTS.md", ".github/copilot-instructions.md")
 
 CLIENTS = (
@@ -65,6 +66,7 @@ CLIENTS = (
         triggers=(
             Trigger("SessionStart"),
             Trigger("SubagentStart"),
+            _PROMPT,
             Trigger("PreToolUse", f"mcp__{SERVER}__.*"),
             Trigger("PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit", "Bash|PowerShell|EnterWorktree"),
             Trigger("PostToolUseFailure", "Bash|PowerShell"),
@@ -83,6 +85,7 @@ CLIENTS = (
         triggers=(
             Trigger("SessionStart"),
             Trigger("SubagentStart"),
+            _PROMPT,
             Trigger("PostToolUse", "apply_patch|Edit|Write", "Bash"),
             _SESSION_END,
         ),
@@ -112,6 +115,7 @@ CLIENTS = (
         servers_key="mcpServers",
         triggers=(
             Trigger("sessionStart"),
+            Trigger("beforeSubmitPrompt"),
             Trigger("postToolUse"),
             Trigger("afterFileEdit"),
             Trigger("sessionEnd"),
@@ -129,6 +133,7 @@ CLIENTS = (
         servers_key="mcpServers",
         triggers=(
             Trigger("SessionStart"),
+            Trigger("BeforeAgent"),
             Trigger("BeforeTool", "invoke_agent"),
             Trigger("AfterTool", "read_file|write_file|replace", "run_shell_command|invoke_agent"),
             _SESSION_END,

@@ -13,8 +13,9 @@ _LINES = f"""{_BEGIN}
 
 The `mind-palace` MCP server indexes this repository and keeps notes that are checked against its code.
 
-- To find code, try `search_mind_palace` before grep. `get_symbol` gives a definition and its uses.
 - Begin a task with `get_context`, and resume one with `get_session_context`.
+- `get_symbol` gives definitions with their callers, or a URL's handler. `search_mind_palace` finds code.
+- Before you finish, `get_context` with `diff` lists callers that you missed and tests to run.
 - Record what the code does not make obvious with `log_learning`, anchored to `path::Symbol`.
 - A note marked `drifted` is about code that has since changed: check it, then call `review_learning`.
 

@@ -35,6 +35,15 @@ export const MindPalace = async ({ directory }) => {
       const briefing = await briefings.get(sessionID);
       if (briefing) system.push(briefing);
     },
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      if (!typed.length) return;
+      const prompt = typed.map((part) => part.text).join("\\n");
+      const advice = await hook({ hook_event_name: "UserPromptSubmit", session_id: sessionID, prompt });
+      // The model reads a synthetic part, and the person is not shown it.
+      const last = typed.at(-1);
+      if (advice) parts.push({ ...last, id: `${last.id}p`, text: advice, synthetic: true });
+    },
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
       if (!["bash", "read", "edit", "write", "apply_patch"].includes(tool)) return;
       const advice = await hook({

@@ -7,21 +7,25 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from palace_core import Learning, Mention, Palace, describe
+from palace_core import Breakage, Learning, Mention, Palace, describe
 from palace_core.agents import state
 from palace_core.agents.checkouts import checkout_at, is_used, project_at
+from palace_core.agents.hook import messages
 from palace_core.agents.hook.events import Event
 from palace_core.agents.hook.fixes import undone_fixes
 from palace_core.agents.hook.watch import Watch
 from palace_core.errors import InputError, PalaceError
 from palace_core.files import PALACE
+from palace_core.record import replace
 from palace_core.text import one_line, plural, printable
 
 _LONGEST = 8000  # characters; Codex takes about 10,000
-_JUDGING = 1.5  # seconds, after which the remaining files wait for the next event
+_JUDGING = 1.5  # seconds, after which the remaining files' learnings wait for the next event
+_WORKING = 2.1  # seconds, after which no more broken code is looked for
 _MOST_FILES = 20  # that are logged, and asked about
 _CONSIDERED = 30  # learnings on a file
 _AT_ONCE = 6
+_ON_A_PROMPT = 3
 _MOST_NAMED = 8
 _MOST_DOCUMENTED = 3  # files of one event, each with so many lines of docs:
 _MOST_MENTIONS = 3
@@ -60,6 +64,8 @@ def advise(event: Event, watch: Watch, root: str | None, *, if_used: bool) -> st
         if forgot:
             palace.sessions.clear_told(session.id)
         state.save({"folder": str(home)}, "folder", session.id, event.subagent)
+        if event.kind == "prompt":
+            return printable("\n".join(_Advice(palace, session.id, event, watch).on_prompt()))[:_LONGEST]
         if watch.memory_changed():
             anchored, memory = palace.sessions.watched_files()
             watch.add(anchored)
@@ -76,6 +82,7 @@ class _Advice:
         self._session = session
         self._event = event
         self._watch = watch
+        self._deadline = time.monotonic() + _WORKING
         self._changed = watch.changed() if event.kind == "tool" else []
         self._offered: set[str] = set()  # the learnings that were told now, or found to be told before
         self._files: dict[str, bool] = {}  # whether each was edited
@@ -90,6 +97,22 @@ class _Advice:
             return []
         return [_INTRODUCTION, self._palace.briefing(self._session, short=True)]
 
+    def on_prompt(self) -> list[str]:
+        """Return the handlers of the prompt's URLs, and the few learnings on them or on its words."""
+        requests, learnings = messages.requests_in(self._event.prompt), self._palace.learnings
+        routes = list(self._palace.handlers(requests).items())[:_ON_A_PROMPT] if requests else []
+        found = [
+            learning
+            for _, handler in routes
+            for learning in learnings.about(handler.path, symbol=handler.qualified, refresh=False)
+            if any(anchor.symbol == handler.qualified for anchor in learning.anchors)
+        ]
+        found += learnings.bearing_on(self._event.prompt, limit=_ON_A_PROMPT)
+        lines = [line for route in routes if self._is_new(line := messages.handler_line(*route))]
+        if new := self._untold(found, _ON_A_PROMPT):
+            lines += ["Mind Palace has learnings that may bear on this:", describe(new)]
+        return lines
+
     def notices(self) -> list[str]:
         """Return memory's notices. Each is handed out once, so a subagent leaves them for its parent."""
         notices = () if self._event.subagent else self._palace.notices()[:3]
@@ -101,6 +124,8 @@ class _Advice:
         changed = list(dict.fromkeys([*edited[:_MOST_FILES], *self._changed]))
         opened = sorted(self._files, key=lambda path: path not in self._watch.anchored)[:_MOST_FILES]
         found = self._judge([*changed, *opened])
+        written = self._written([*edited, *self._changed])
+        breakage = self._breakage(written)
         broken = {
             path: [learning for learning in found[path] if self._broke(learning, path)]
             for path in changed
@@ -112,13 +137,29 @@ class _Advice:
             for path in opened[:_MOST_DOCUMENTED]
         }
 
-        lines = undone_fixes(self._palace, (self._session, self._event.subagent), changed, self._is_new)
+        new_breaks = tuple(one for one in breakage.breaks if self._is_new(messages.break_key(one)))
+        lines = messages.breakage_lines(replace(breakage, breaks=new_breaks))
+        lines += undone_fixes(self._palace, (self._session, self._event.subagent), written, self._is_new)
         lines += [line for path in opened for line in self._editors(path)]
         lines += self._drifts(broken)
         lines += self._learnings({path: found.get(path, ()) for path in opened})
         lines += self._docs(mentions)
         self._record(seen)
         return lines
+
+    def _written(self, named: list[str]) -> list[str]:
+        """Return the files that have changed since the last event, as far as they can be found out."""
+        if self._event.may_write and self._palace.revision():
+            named += [change.path for change in self._palace.verify().changes]
+            # Another process may have scanned them already.
+            named += [one.path for one in self._palace.healed() if one.healed_at > self._watch.last_event]
+        return self._watch.unchecked(named)
+
+    def _breakage(self, paths: list[str]) -> Breakage:
+        with contextlib.suppress(PalaceError):  # the rest of the advice is still worth giving
+            if paths and (left := self._deadline - time.monotonic()) > 0:
+                return self._palace.breakage(paths, session=self._session, within=left)
+        return Breakage()
 
     def _judge(self, paths: Iterable[str]) -> dict[str, tuple[Learning, ...]]:
         """Return the learnings on as many of these files as there is time for."""

@@ -1,4 +1,4 @@
-"""Answering an event. Most shell commands concern no learning, and those never import the core."""
+"""Answering an event. A shell command that only looks, and at no file, never imports the core."""
 
 import zlib
 
@@ -22,7 +22,7 @@ def answer(event: Event, root: str | None, *, if_used: bool = False) -> str:
     watch = Watch(event.agent, event.conversation, event.subagent)
     if (
         event.kind == "tool"
-        and not event.paths
+        and not (event.paths or event.may_write)
         and root in (None, watch.root)
         and watch.is_quiet(event.folder)
     ):

@@ -11,14 +11,18 @@ from palace_core.text import decode_json, storable
 
 MAX_INPUT = 16 * 1024 * 1024  # bytes; an event can hold a whole file, before and after an edit
 _LONGEST_FIELD = 4096
+_LONGEST_PROMPT = 10_000  # characters that are read
 _MOST_FOLDERS = 20
 
 # `call`: a tool of ours is about to be called. `delegate`, `return`: around one of Gemini CLI's subagents.
-Kind = Literal["start", "tool", "end", "call", "delegate", "return", "probe"]
+Kind = Literal["start", "prompt", "tool", "end", "call", "delegate", "return", "probe"]
 
 _MOMENTS: dict[str, Kind] = {
     "sessionstart": "start",
     "subagentstart": "start",
+    "userpromptsubmit": "prompt",
+    "beforeagent": "prompt",
+    "beforesubmitprompt": "prompt",
     "sessionend": "end",
     PROBE.lower(): "probe",
 }
@@ -31,6 +35,8 @@ _EDITS = (
     *("delete", "create_file", "editfiles", "edit_notebook_file", "insert_edit_into_file"),
     *("replace_string_in_file", "multi_replace_string_in_file", "afterfileedit"),
 )
+# Cursor may discard the answers to these, so they must not count as told to the agent itself.
+_MAYBE_UNHEARD = ("afterfileedit", "beforesubmitprompt")
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
 _OUTPUT_KEYS = ("stdout", "llmContent", "text_result_for_llm")
 _PATCH_KEYS = ("command", "input", "patchText")
@@ -52,6 +58,8 @@ class Event(NamedTuple):
     subagent: str = ""
     delegated: Fields | None = None  # the arguments of the call that starts a subagent
     open_folders: tuple[str, ...] = ()  # all that an editor's window has
+    prompt: str = ""  # it is never written anywhere
+    may_write: bool = False  # a shell command ran a program that may have changed any file
 
 
 def parse(raw: bytes) -> Event | None:
@@ -76,8 +84,9 @@ def parse(raw: bytes) -> Event | None:
     open_folders = tuple(filter(None, map(_path, _items(fields.get("workspace_roots")))))[:_MOST_FOLDERS]
     folder = _path(fields.get("cwd")) or next(iter(open_folders), "")
     files: dict[str, bool] = {}
+    may_write = False
     if kind == "tool" and tool in _SHELLS:
-        files = _shell_files(fields, arguments, folder, tool, agent)
+        files, may_write = _shell_files(fields, arguments, folder, tool, agent)
     elif kind == "tool" and not _failed(fields):
         files = {os.path.join(folder, _path(path)): tool in _EDITS for path in _named(arguments, tool)}
     if kind == "tool" and not files and tool not in _SHELLS:
@@ -96,10 +105,11 @@ def parse(raw: bytes) -> Event | None:
         paths=tuple(files),
         edited=frozenset(path for path, edited in files.items() if edited),
         call=_text(fields, "tool_use_id", "timestamp"),
-        # Cursor discards the answer to afterFileEdit, so that must not count as told to the agent itself.
-        subagent=name if tool == "afterfileedit" else _text(fields, "agent_id"),
+        subagent=name if tool in _MAYBE_UNHEARD else _text(fields, "agent_id"),
         delegated=arguments if kind == "delegate" else None,
         open_folders=open_folders,
+        prompt=storable(_joined(fields.get("prompt"))[:_LONGEST_PROMPT]) if kind == "prompt" else "",
+        may_write=may_write,
     )
 
 
@@ -137,9 +147,11 @@ def _patched(patch: str) -> list[str]:
     return list(map(_name, re.findall(_PATCHED, patch))) if "*** " in patch else []
 
 
-def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agent: str) -> dict[str, bool]:
-    """Return the existing files that a command names, each with whether it was edited."""
-    from palace_core.agents.hook.shell import FileUse, files_in
+def _shell_files(
+    fields: Fields, arguments: Fields, folder: str, tool: str, agent: str
+) -> tuple[dict[str, bool], bool]:
+    """Return the files that a command names, each with whether it was edited; and whether others may be."""
+    from palace_core.agents.hook.shell import FileUse, files_in, only_looks
 
     command = arguments.get("command") or arguments.get("cmd")
     if isinstance(command, list):
@@ -164,7 +176,7 @@ def _shell_files(fields: Fields, arguments: Fields, folder: str, tool: str, agen
         tried = (os.path.normpath(os.path.join(base, _path(use.path))) for base in bases)
         if path := next(filter(os.path.isfile, map(_name, tried)), None):
             files[path] = files.get(path) or use.edited
-    return files
+    return files, not only_looks(command)
 
 
 def _text(fields: Fields, *keys: str) -> str:
@@ -210,7 +222,11 @@ def _agent(fields: Fields, name: str, tool: str) -> str:
         return "cursor"
     if "hookEventName" in fields or "workspaceStorage" in transcript:
         return "vscode"
-    if name in ("AfterTool", "BeforeTool") or ".gemini" in transcript or "GEMINI_PROJECT_DIR" in os.environ:
+    if (
+        name in ("AfterTool", "BeforeTool", "BeforeAgent")
+        or ".gemini" in transcript
+        or "GEMINI_PROJECT_DIR" in os.environ
+    ):
         return "gemini"
     # Copilot CLI also sets Claude Code's variable, and runs the hooks in its settings.
     if "COPILOT_PROJECT_DIR" in os.environ or fields.keys() & {"tool_result", "initial_prompt", "agentName"}:

@@ -17,6 +17,23 @@ _READERS = (
     *("perl", "cut", "sort", "diff", "jq", "yq", "get-content", "gc", "type"),
 )
 _GIT_READERS = ("show", "diff", "blame", "grep")
+_GIT_LOOKERS = ("status", "log", "branch", "ls-files", "rev-parse", "add", "fetch", "push")
+_LOOKERS = (
+    "ls",
+    "dir",
+    "tree",
+    "find",
+    "pwd",
+    "echo",
+    "wc",
+    "uniq",
+    "which",
+    "stat",
+    "true",
+    "sleep",
+    "done",
+)
+_MAY_WRITE = ("sed", "gsed", "awk", "gawk", "yq", "sort", "find")
 _WRITERS = ("tee", "set-content", "add-content", "out-file")
 _SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell")
 _MOVES = ("cd", "pushd", "set-location")
@@ -24,6 +41,7 @@ _MOVES = ("cd", "pushd", "set-location")
 _PREFIX = r"[{!]|do|then|else|if|while|sudo|env|time|timeout|nice|command|exec|-.*|[\d.]+[smh]?|\w+=.*"
 _NAMES_ONLY = r"-[a-zA-Z]*[lLcq][a-zA-Z]*|--(files.*|count|quiet)"
 _IN_PLACE = r"-[nprsuzE0]*i.*|--in-place.*"
+_WRITING_FLAG = rf"{_IN_PLACE}|-o|-delete|-exec.*"
 
 _TOKEN = r"""(?sx)
     \#[^\n]*                                                       # a comment
@@ -66,6 +84,28 @@ def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[
             elif operator == ")" and len(folders) > 1:
                 folders.pop()
     return list(dict.fromkeys(found))[:_MOST_WORDS], folders[0]
+
+
+def only_looks(command: str) -> bool:
+    """Whether a command runs only programs that are known to change no file, and redirects into none."""
+    words: list[str] = []
+    is_redirected = False
+    for operator, word in _tokens(re.sub(r"\d?>&\d", " ", command[:_LONGEST])):
+        if is_redirected and word.lower() not in ("/dev/null", "nul", "$null"):
+            return False
+        is_redirected = ">" in operator
+        words += [word] if word else []
+        if operator and not is_redirected and "<" not in operator:
+            program, arguments = _program(words)
+            if program == "git":
+                program = (
+                    "cat" if arguments[:1] and arguments[0] in (*_GIT_READERS, *_GIT_LOOKERS) else program
+                )
+            writes = program in _MAY_WRITE and any(re.fullmatch(_WRITING_FLAG, word) for word in arguments)
+            if writes or program not in ("", *_SEARCHERS, *_READERS, *_MOVES, *_LOOKERS) or program == "perl":
+                return False
+            words = []
+    return True
 
 
 def _tokens(command: str) -> Iterator[tuple[str, str]]:

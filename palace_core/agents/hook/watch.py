@@ -8,6 +8,7 @@ from typing import Any
 from palace_core.agents import state
 
 _MOST_ROOTS = 8
+_MOST_CHECKED = 500  # files
 
 Stamps = dict[str, int]  # by path; 0 for a file that is missing
 
@@ -62,6 +63,18 @@ class Watch:
     def settle(self, path: str) -> None:
         if path in self._changed:
             self.anchored[path] = self._changed[path]
+
+    @property
+    def last_event(self) -> float:
+        """When the agent's previous event here began, in seconds since 1970."""
+        return int(self._roots[self.root]["since"]) / 1e9
+
+    def unchecked(self, paths: Iterable[str]) -> list[str]:
+        """Return those of some files that have changed since this was last asked about them."""
+        checked: Stamps = self._roots[self.root].setdefault("checked", {})
+        stamps = _differing(self.root, {path: checked.get(path, -1) for path in paths})
+        self._roots[self.root]["checked"] = dict([*checked.items(), *stamps.items()][-_MOST_CHECKED:])
+        return list(stamps)
 
     def save(self) -> None:
         self._roots[self.root]["since"] = self._began

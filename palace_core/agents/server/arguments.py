@@ -28,6 +28,7 @@ class Argument(NamedTuple):
     description: str = ""
     required: bool = False
     choices: tuple[str, ...] = ()
+    takes_several: bool = False  # a list of strings is taken too, as one on each line
 
 
 def schema_of(arguments: Sequence[Argument]) -> dict[str, Any]:
@@ -71,15 +72,21 @@ def _typed(argument: Argument, given: Any) -> Any:
                 return value.strip().lower()
         case "string" if isinstance(value, str) or type(value) is int:
             return storable(str(value))
+        case "string" if argument.takes_several and _is_strings(value):
+            return storable("\n".join(value))
         case "integer" if number and value >= 1 and value == int(value):
             return int(value)
         case "number" if number:
             return float(value)
         case "boolean" if isinstance(value, bool):
             return value
-        case "array" if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        case "array" if _is_strings(value):
             return [storable(item) for item in value]
         case "array" if isinstance(given, str):
             return [storable(given)] if given.strip() else []
     wanted = f"one of {', '.join(argument.choices)}" if argument.choices else _WANTED[argument.type]
     raise InputError(f"{argument.name} cannot be {shorten(json.dumps(given), 60)}. Give {wanted}.")
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -2,7 +2,8 @@
 
 from palace_core import MappedRoom, Room
 from palace_core.agents.server.client_session import ClientSession
-from palace_core.present.rooms import map_lists, room_report
+from palace_core.present.parts import first_few
+from palace_core.present.rooms import map_lists, orientation_lists, room_report
 from palace_core.text import one_line, plural, shorten
 
 _MAP_SIZE = 8000  # characters
@@ -13,7 +14,9 @@ _MOST_TOKENS = 20_000  # clients cut a reply at about 25,000
 def list_rooms(client: ClientSession) -> str:
     palace = client.palace
     state = palace.refresh()
-    rooms = palace.map(refresh=False).rooms if state.complete else palace.rooms(refresh=False)
+    mapped = palace.map(refresh=False) if state.complete else None
+    rooms = mapped.rooms if mapped else palace.rooms(refresh=False)
+    opening = orientation_lists(mapped.orientation) if mapped and mapped.orientation else {}
     for width, most in ((160, 5), (120, 3), (60, 2), (0, 0)):
         entries = [_entry(room, width, most) for room in rooms]
         if sum(map(len, entries)) <= _MAP_SIZE:
@@ -21,6 +24,7 @@ def list_rooms(client: ClientSession) -> str:
     lines = [
         *client.progress(state),
         f"{palace.name}: {plural(sum(room.files for room in rooms), 'file')} in {plural(len(rooms), 'room')}",
+        *(one_line(f"{title}: {first_few(items, 6)}") for title, items in opening.items()),
         *entries,
         "Search one with room=NAME; palace://rooms/NAME has its details and files.",
     ]

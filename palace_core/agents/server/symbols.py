@@ -1,12 +1,14 @@
-"""The reply to `get_symbol`: a definition with its uses, a file's outline, or some lines."""
+"""The reply to `get_symbol`: definitions with their uses, outlines, lines, callers or a trace."""
 
+import re
 from collections.abc import Sequence
 
 from palace_core import Definition, Learning, Symbol, SymbolReport, describe
 from palace_core.agents.server.client_session import ClientSession
 from palace_core.errors import InputError, NotFoundError
-from palace_core.location import Location
+from palace_core.location import Location, as_request
 from palace_core.present.agent_text import fitting, reason_lines, row_line, section_line, section_lines
+from palace_core.present.application import step_row, trace_report
 from palace_core.present.code import impact_report, nested, symbol_report
 from palace_core.present.parts import Report
 from palace_core.text import one_line, plural, shorten, shorten_start, split_lines
@@ -18,21 +20,83 @@ _RELATIONS = 2600  # characters, for the uses and all else that follows the sour
 _LONGEST_LINE = 2000
 _MOST_DEFINITIONS = 12
 _MOST_LEARNINGS = 10
+_MOST_REASONS = 2
+_MOST_NAMES = 12
+_GET_FULL_ROOM = 2  # so many names; more of them share the same room
 _SHOWN_WHOLE = 3
-_ON_ONE_LINE = ("overrides", "implementations", "calls", "mentions", "tests")  # keys of sections
+_EVERYWHERE = "*"  # as `to`
+_ON_ONE_LINE = ("routes", "overrides", "implementations", "calls", "mentions", "tests")  # keys of sections
 
 
-def get_symbol(client: ClientSession, name: str) -> str:
+def get_symbol(client: ClientSession, name: str, depth: int = 0, to: str = "") -> str:
+    names = _names_in(name)
+    if len(names) > _MOST_NAMES:
+        raise InputError(f"{len(names):,} names were given. Give at most {_MOST_NAMES}.")
+    if depth and to.strip():
+        raise InputError("depth lists callers, and to follows calls. Give only one of them.")
+    if depth:
+        return "\n".join(_impact(client, names, depth))
+
+    def reply(one: str) -> list[str]:
+        return _trace(client, one, to.strip()) if to.strip() else _look_up(client, one, len(names))
+
+    if len(names) == 1:
+        return "\n".join(reply(names[0])).strip()
+    replies, errors = [], []
+    for one in names:
+        try:
+            replies.append("\n".join(reply(one)).strip())
+        except (InputError, NotFoundError) as error:  # the other names are still worth their answers
+            errors.append(one_line(str(error)))
+    if not replies:
+        raise NotFoundError(" ".join(errors))
+    return "\n\n".join(dict.fromkeys([*errors, *replies]))
+
+
+def _names_in(text: str) -> list[str]:
+    """Return the names on separate lines or between commas. A label or a URL keeps its own commas."""
+    names: list[str] = []
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        parts = [part.strip() for part in re.split(r", " if "?" in line else ",", line) if part.strip()]
+        names += parts if all(" " not in part or as_request(part) for part in parts) else [line]
+    return list(dict.fromkeys(names)) or [text]
+
+
+def _look_up(client: ClientSession, name: str, among: int) -> list[str]:
+    """Return the reply for one name. The more names that it is `among`, the less room it gets."""
+    share = min(1.0, _GET_FULL_ROOM / among)
     place = Location.parse(name)
-    if place.lines and "-" in name.strip().removeprefix(place.path):  # one line alone asks for its symbol
-        return "\n".join(_lines(client, place.path, *place.lines))
+    # One line alone asks for its symbol.
+    if place.lines and "-" in name.strip().removeprefix(place.path) and "://" not in name:
+        return _lines(client, place.path, *place.lines, int(_LINES * share))
     report = client.palace.symbol(name)
-    body = _file(client, report.path, report.outline) if report.path else _symbol(client, report)
-    reasons = reason_lines(report.reasons, "\n".join(body))
-    return "\n".join([*client.progress(report.index), *body, *_learnings(report.learnings), *reasons]).strip()
+    body = _file(client, report, share) if report.path else _symbol(client, report, share)
+    reasons = reason_lines(report.reasons[: _MOST_REASONS if among == 1 else 1], "\n".join(body))
+    return [*client.progress(report.index), *body, *_learnings(report.learnings), *reasons]
 
 
-def _lines(client: ClientSession, path: str, first: int, last: int) -> list[str]:
+def _impact(client: ClientSession, names: Sequence[str], depth: int) -> list[str]:
+    impact = client.palace.impact(names, depth=depth)
+    report, lines = impact_report(impact), client.progress(impact.index)
+    for section in report.sections:
+        size = _RELATIONS if section.key == "callers" else _RELATIONS // 2
+        lines += section_lines(section, size) if section.key != "learnings" else ()
+    return [*lines, *map(one_line, report.notes), *_learnings(impact.learnings)]
+
+
+def _trace(client: ClientSession, name: str, to: str) -> list[str]:
+    trace = client.palace.trace(name, to=None if to == _EVERYWHERE else to)
+    report = trace_report(trace)
+    [steps] = report.sections
+    lines = ["  " * step.depth + row_line(step_row(step)) for step in trace.steps]
+    shown = fitting(lines, _SOURCE)
+    if left := len(lines) - len(shown):
+        shown.append(f"… and {plural(left, 'more step')}. Trace from one of these, or give a name as to.")
+    body = [f"{steps.title}:", *shown] if shown else [steps.empty]
+    return [*client.progress(trace.index), *body, *map(one_line, report.notes)]
+
+
+def _lines(client: ClientSession, path: str, first: int, last: int, size: int) -> list[str]:
     try:
         file = client.palace.file(path)
     except NotFoundError:  # the end of a path is enough here too
@@ -41,7 +105,7 @@ def _lines(client: ClientSession, path: str, first: int, last: int) -> list[str]
     first, last = max(first, 1), min(last, len(lines))
     if first > last:
         raise InputError(f"{file.path} has {plural(len(lines), 'line')}. Give FIRST-LAST within them.")
-    code = _code(file.path, lines[first - 1 : last], first, _LINES)
+    code = _code(file.path, lines[first - 1 : last], first, size)
     reasons = client.palace.reasons(at=f"{file.path}:{first}-{last}", refresh=False).reasons
     return [
         *_warnings(client, [file.path]),
@@ -52,24 +116,27 @@ def _lines(client: ClientSession, path: str, first: int, last: int) -> list[str]
     ]
 
 
-def _file(client: ClientSession, path: str, outline: Sequence[Symbol]) -> list[str]:
+def _file(client: ClientSession, report: SymbolReport, share: float) -> list[str]:
+    path, size = report.path or "", int(_OUTLINE * share)
     lines = split_lines(client.palace.file(path).text)
     title = one_line(f"{path}: {plural(len(lines), 'line')}; ask for some as path:FIRST-LAST")
-    body = _outline(outline, _OUTLINE) if outline else _code(path, lines, 1, _SOURCE)
-    return [*_warnings(client, [path]), title, *body]
+    body = _outline(report.outline, size) if report.outline else _code(path, lines, 1, size)
+    # A template or a component is used as a whole.
+    uses = _relations(symbol_report(report), path.rpartition("/")[2], int(_RELATIONS * share) // 2)
+    return [*_warnings(client, [path]), title, *body, *uses]
 
 
-def _symbol(client: ClientSession, report: SymbolReport) -> list[str]:
-    definitions, relations = report.definitions, symbol_report(report)
+def _symbol(client: ClientSession, report: SymbolReport, share: float) -> list[str]:
+    definitions, relations, size = report.definitions, symbol_report(report), int(_RELATIONS * share)
     if not definitions:
-        return _relations(relations, report.name, _RELATIONS)
+        return _relations(relations, report.name, size)
     ambiguous = len(definitions) > _SHOWN_WHOLE
     # Of overloads in one file, the one with the body is the longest.
     overloads = [found for found in definitions if found.symbol.path == definitions[0].symbol.path]
     whole = [max(overloads, key=lambda found: len(found.source))] if ambiguous else definitions
     lines = _warnings(client, [definition.symbol.path for definition in whole])
     for definition in whole:
-        lines += [*_definition(client, definition, _SOURCE // len(whole)), ""]
+        lines += [*_definition(client, definition, int(_SOURCE * share) // len(whole)), ""]
     if others := [definition.symbol for definition in definitions if definition not in whole]:
         lines.append(f"{plural(len(others), 'more definition')}; ask for one as path:LINE:")
         lines += [f"{_title(other)}: {shorten(other.signature, 100)}" for other in others[:_MOST_DEFINITIONS]]
@@ -78,7 +145,7 @@ def _symbol(client: ClientSession, report: SymbolReport) -> list[str]:
     symbol = whole[0].symbol
     if not ambiguous and not report.test_uses:
         relations = _with_indirect_tests(client, relations, symbol)
-    return lines + _relations(relations, symbol.name, _RELATIONS // 2 if ambiguous else _RELATIONS)
+    return lines + _relations(relations, symbol.name, size // 2 if ambiguous else size)
 
 
 def _with_indirect_tests(client: ClientSession, relations: Report, symbol: Symbol) -> Report:

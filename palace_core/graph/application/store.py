@@ -6,13 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.store import Store, Unusable
 from palace_core.syntax.application.facts import (
     FAMILIES,
     OWN_PAGE,
     Consumption,
+    Mount,
     Provision,
     Request,
+    Route,
+    Router,
     RuledFact,
     pack,
     unpack,
@@ -132,6 +136,15 @@ class FactStore:
     def composing(self) -> list[tuple[str, bytes]]:
         """Return the packed routes, routers and mounts of each file that has any, by path."""
         return self._rows("SELECT path, facts FROM composing ORDER BY 1")
+
+    def routing_lines(self, path: str) -> list[int] | None:
+        """Return the lines of a file's routes, routers and mounts; None if it has none, and no handler."""
+        rows = self._rows("SELECT facts FROM composing WHERE path = ?", path)
+        facts = [fact for (packed,) in rows for _, fact in unpack(packed)]
+        lines = [fact.line for fact in facts if isinstance(fact, Route | Mount)]
+        lines += [fact.router.line for fact in facts if isinstance(fact, Router)]
+        handlers = (WholeRoute._make(route).handler_fields[0] for route in self.meta("routes") or ())
+        return lines if lines or path in handlers else None
 
     def provisions(self, *, path: str | None = None, name: str | None = None) -> list[Found]:
         rows = self._select("SELECT path, fact FROM provisions", path, name)

@@ -1,6 +1,7 @@
 from palace_core.syntax.references.scoping import Scoping, names
 
 SCOPING = Scoping(
+    counts_parameters=True,
     follows_imports=True,
     dynamic=True,
     nested_packages=False,

@@ -22,7 +22,9 @@
 (arrow_function body: (_) @result)
 
 (simple_parameter type: (_)? @type name: (_) @parameter)
-(variadic_parameter name: (_) @parameter)
+(variadic_parameter name: (_) @parameter @rest)
+[(simple_parameter name: (_) @optional default_value: (_)) (property_promotion_parameter name: (_) @optional default_value: (_))]
+[(argument (variadic_unpacking)) (variadic_placeholder)] @spread
 (property_promotion_parameter type: (_)? @type name: (variable_name (name) @attribute) @parameter)
 (property_declaration type: (_)? @type (property_element name: (variable_name (name) @variable)))
 (const_element . (name) @variable)

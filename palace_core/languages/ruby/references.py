@@ -1,6 +1,7 @@
 from palace_core.syntax.references.scoping import Scoping, names
 
 SCOPING = Scoping(
+    counts_parameters=True,
     implicit_self=True,
     reopens=True,
     dynamic=True,

@@ -21,6 +21,9 @@
   (optional_parameter name: (_) @parameter) (keyword_parameter name: (_) @parameter) (splat_parameter name: (_) @parameter)
   (hash_splat_parameter name: (_) @parameter) (block_parameter name: (_) @parameter)
 ]
+[(optional_parameter name: (_) @optional) (keyword_parameter name: (_) @optional value: (_)) (block_parameter name: (_) @optional)]
+[(splat_parameter name: (_) @rest) (hash_splat_parameter name: (_) @rest)]
+[(splat_argument) (hash_splat_argument) (block_argument) (forward_argument)] @spread
 (destructured_parameter (identifier) @variable)
 (assignment left: [(identifier) (constant) (left_assignment_list)] @variable right: (_) @value)
 (operator_assignment left: (identifier) @variable operator: "||=" right: (_) @value)

@@ -1,6 +1,7 @@
 from palace_core.syntax.references.scoping import Scoping, names
 
 SCOPING = Scoping(
+    counts_parameters=True,
     packages=False,
     follows_imports=True,
     exports_imports=True,

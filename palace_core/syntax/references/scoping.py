@@ -54,6 +54,7 @@ class Scoping(NamedTuple):
     erased_types: bool = False  # an interface or an alias is no value, and may share its name with one
     overloads: bool = False  # functions of one name differ by their parameters
     implicit_conversions: bool = False  # a string may be passed for one of the repository's types
+    counts_parameters: bool = False  # as `checks_arity`, but too loosely to choose among guesses by it
     checks_arity: bool = False  # a call with the wrong number of arguments is an error
 
     # Names with a meaning of their own
