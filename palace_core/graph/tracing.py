@@ -244,7 +244,8 @@ class Tracer:
         if provider is None:
             return None
         first = symbol if provider.has_target else self._application.definitions_of(provider.key)[0]
-        table = line_symbol(first.path, name_in(provider.key), "table", first.line_start, first.line_end)
+        name = first.name if first.name.lower() == name_in(provider.key) else name_in(provider.key)
+        table = line_symbol(first.path, name, "table", first.line_start, first.line_end)
         return self._tables.setdefault(provider.key, table)
 
     def _above(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:

@@ -25,7 +25,7 @@ def route_row(route: RouteSummary) -> Row:
     counts = [
         plural(count, noun) for count, noun in ((route.senders, "sender"), (route.tests, "test")) if count
     ]
-    is_named = not handler.symbol.endswith((route.pattern, handler.path.rpartition("/")[2]))
+    is_named = " /" not in handler.symbol and not handler.symbol.endswith(handler.path.rpartition("/")[2])
     return Row(
         spans(
             Span("PAGE" if route.is_page else route.method, "status"),
@@ -57,9 +57,9 @@ def step_row(step: TraceStep, branch: str = "") -> Row:
     return Row(
         spans(
             words(branch),
-            name(step.symbol) if step.kind != "file" else None,
+            name(step.symbol) if step.kind != "file" and not (step.kind == "route" and step.routes) else None,
             place(step.path, step.line),
-            Span(_first_route(step), "name") if step.routes and step.symbol not in step.routes else None,
+            Span(_first_route(step), "name") if step.routes else None,
             _how_reached(step),
             words("likely", "warn") if step.certainty == "likely" else None,
         ),

@@ -75,6 +75,7 @@ def test_tables_are_found_in_sql_migrations_and_models(path, text, expected):
     [
         ("a.py", 'os.environ["A_A"]; os.getenv("B_B", 1); env.bool("C_C"); x["D_D"]', "A_A B_B C_C"),
         ("a.ts", "const { A_A, B_B } = process.env; import.meta.env.C_C;", "A_A B_B C_C"),
+        ("c.ts", "const v = z.object({\n  A_A: z.string(),\n}).parse(process.env);\nv.A_A;", "+A_A A_A"),
         ("a.rb", "ENV.fetch('A_A'); ENV['B_B']", "A_A B_B"),
         ("a.cs", 'Environment.GetEnvironmentVariable("A_A");', "A_A"),
         ("a.go", 'package a\ntype C struct { A string `env:"A_A"` }\nvar b = os.LookupEnv("B_B")', "A_A B_B"),
@@ -136,7 +137,7 @@ SHOP = {
         urlpatterns = [path(f"{root}pets/<int:id>/", views.rename),
                        path(f"{root}done/", views.done, name="done")]
     """,
-    "settings.py": 'ROOT_URLCONF = "shop.urls"\nTOKEN = os.environ["SHOP_TOKEN"]\nDEBUG = os.getenv("LOUD")',
+    "settings.py": 'ROOT_URLCONF = "shop.urls"\nKEY = os.environ["SHOP_PASSWORD"]\nDEBUG = os.getenv("LOUD")',
     "shop/models.py": """
         from django.db import models
         class Pet(models.Model):
@@ -177,7 +178,7 @@ SHOP = {
     """,
     "shop/management/commands/tidy.py": "class Command:\n    def handle(self): ...",
     "tests/test_views.py": "from shop.views import check\ndef test_check():\n    check()",
-    ".env.example": "SHOP_TOKEN=hunter2hunter2",
+    ".env.example": "SHOP_PASSWORD=hunter2hunter2",
     "web/locales/en.json": '{"pet": {\n"rename": "Rename this pet",\n"left": "There are {n} pets left"}}',
     "web/locales/de.json": '{"pet": {"rename": "Tier umbenennen"}}',
     "web/messages.ts": 'export const labels = { left: "pet.left" };',
@@ -234,9 +235,9 @@ def test_a_trail_from_a_label_to_a_table(repo):
         "8 job shop/management/commands/tidy.py::Command.handle",
         "9 job shop/tasks.py::saved?",
     ]
-    token = palace.symbol("SHOP_TOKEN")
-    assert [(use.path, use.line) for use in token.uses] == [("settings.py", 2)]
-    assert token.definitions[0].symbol.path == ".env.example" and "hunter2" not in repr(token)
+    secret = palace.symbol("SHOP_PASSWORD")
+    assert [(use.path, use.line) for use in secret.uses] == [("settings.py", 2)]
+    assert secret.definitions[0].symbol.path == ".env.example" and "hunter2" not in repr(secret)
     assert [use.line for use in palace.symbol("LOUD").uses] == [3]
 
     assert {route.certainty for route in palace.routes().routes} == {"resolved"}

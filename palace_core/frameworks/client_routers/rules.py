@@ -158,6 +158,8 @@ def _read_application(file: Source, tree: _RouteTree, call: Expression) -> None:
         history, parent = field(options, "history"), Target.made_at(call)
         base = call.option("basename", "base") or (history.resolved.argument(0) if history else None)
         file.claim(base)
+        if base:
+            file.provides(f"base:{base.text}", base)
         file.add(Router(parent, pattern_of(base, colons), is_application=True))
     file.add(Mount(parent, tree.router(listed), Pattern(), call.line, call.column))
 

@@ -2,6 +2,7 @@
 
 import re
 
+from palace_core.frameworks.node.modules import SCRIPTS
 from palace_core.syntax.application.rules import rule
 from palace_core.syntax.application.source import Source, definition_target
 from palace_core.syntax.expressions.strings import text_of
@@ -65,3 +66,12 @@ def settings_classes(file: Source) -> None:
             if field.name != "model_config" and not field.name.startswith("_"):
                 name = alias or (prefix[1] if prefix else "") + field.name
                 file.provides(f"env:{name.upper()}", field, definition_target(field))
+
+
+@rule(languages=SCRIPTS, words=("(process.env)", "(process.env,", "createEnv(", "validationSchema"))
+def validated_settings(file: Source) -> None:
+    """A schema in Zod, Joi or envalid lists the variables, and code reads them from what it returns."""
+    for name, at, _ in file.find(rf"(?m)^[ \t]+({_NAME}):[ \t]*\w+\s*[.(]"):
+        file.provides(f"env:{name}", at)
+    for name, at, _ in file.find(rf"\w\.({_NAME})\b"):
+        file.consumes(f"env:{name}", at)

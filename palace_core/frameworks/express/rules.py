@@ -160,7 +160,7 @@ def _patterns(file: Source, paths: Expression) -> list[Pattern]:
             patterns.append(regular_expression(path.source[1:].rpartition("/")[0]))
         elif path.text[:1] in ("/", "*", "", HOLE):
             file.claim(path)
-            patterns.append(pattern_of(path, _path))
+            patterns.append(Pattern() if path.text == "/" else pattern_of(path, _path))  # no slash is added
     return patterns
 
 

@@ -51,3 +51,4 @@ def base_path(file: Source) -> None:
         if setting.value and all(map(is_known, setting.value.texts)):
             site = _site(file, file.path.rpartition("next.config")[0])
             file.add(Mount(None, site, brackets(setting.value.text), setting.line, setting.column))
+            file.provides(f"base:{setting.value.text}", setting)

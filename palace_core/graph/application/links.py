@@ -191,6 +191,7 @@ class Application:
     def definitions_named(self, name: str) -> list[Symbol]:
         """Return the definitions of the keys with a name, such as a table's or a template's."""
         keys = [found.fact.key for found in self.store.provisions(name=name)]
+        keys += [key for key in [f"table:{name.lower()}"] if name[:1].islower() and self.providers_of(key)]
         keys += [found.key for found in self._composed if name_in(found.key) == name]
         wanted = [key for key in dict.fromkeys(keys) if _family(key).is_a_name]
         wanted = [key for key in wanted if key.startswith("table:")] or wanted
@@ -373,8 +374,10 @@ class Application:
     def _has(self, symbol: Symbol, provider: Provider, with_inner: bool) -> bool:
         """Whether a symbol is a provider's definition or, as a migration may, holds it."""
         if _family(provider.key).via == "key":  # a change to a list of keys is no change to each of them
-            is_entry = symbol.kind == "key" and symbol.line_start == provider.line
-            return provider.symbol == symbol or is_entry
+            # An entry of a catalogue has a name with its namespace, and one without.
+            shorter, longer = sorted((f".{symbol.name}", f".{provider.symbol.name}"), key=len)
+            is_entry = symbol.kind in ("key", "text") and symbol.line_start == provider.line
+            return provider.symbol == symbol or (is_entry and longer.endswith(shorter))
         is_change = with_inner and provider.is_secondary and _is_within(provider, symbol)
         return is_change or self._is(provider.symbol, symbol, with_inner)
 

@@ -183,6 +183,8 @@ class RouteTable:
         ]
         if request.purpose == "data" or url.has_base:
             found += [match for variant in urls for match in self._under_base(method, variant)]
+        if not found and request.purpose == "link":
+            found = [match for variant in urls for match in self._page_under_base(variant)]
         if not found and request.purpose != "text":
             found = [match for match in self._under_unknown_prefix(method, url) if match.literals]
             found = found or list(self._with_unknown_words(method, url))
@@ -218,6 +220,13 @@ class RouteTable:
                 is_base = split <= 3 and is_literal(base[0]) and not _names_a_thing(base)
                 if (is_base or base in self._bases) and _takes(route, given, url.segments):
                     yield Match(route, given, base, is_exact=False)
+
+    def _page_under_base(self, url: Url) -> Iterator[Match]:
+        """A router in the browser puts its own base path before each link."""
+        for base in sorted(self._bases):
+            for match in self._exact("GET", url._replace(segments=(*base, *url.segments))):
+                if match.route.is_page and match.literals > len(base):
+                    yield Match(match.route, match.segments[len(base) :], base, is_exact=False)
 
     def _under_unknown_prefix(self, method: str, url: Url) -> Iterator[Match]:
         """The route's router is mounted somewhere that was not followed."""
