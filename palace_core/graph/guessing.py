@@ -179,8 +179,9 @@ class Guesser:
             return scoping.folder_packages and reference.receiver == target.file.scopes[0].name != ""
         if any(isinstance(value, Module | Package) for value in receivers):
             return not scoping.dynamic and not scoping.packages and self._is_nearest(symbol)
-        if receivers:
-            return False
+        if receivers:  # only taken for a library's, as a plugin's `this.$api` is
+            is_named_so = resembles_module(reference.receiver, symbol.path)
+            return scoping.dynamic and is_named_so and self._is_distinctive(reference.name)
         if resembles_module(reference.receiver, symbol.path):
             return scoping.dynamic or not scoping.follows_imports
         namesakes = self._evidence.namesakes(reference.name)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from posixpath import splitext
 
 from palace_core.graph import edges
 from palace_core.graph.application.links import OUTSIDE, Link
@@ -15,18 +15,17 @@ from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
+from palace_core.graph.walk import Hop, Visit, Walk
 from palace_core.index import kinds
 from palace_core.index.records import Symbol
 from palace_core.index.terms import parts_of, words_in
 from palace_core.record import replace
-from palace_core.text import plural
 from palace_core.workspace.roles import is_migration
 
 _DEEPEST = 10
 _MOST_VISITED = 600  # definitions
 _DEEPEST_FOR_A_WAY = 25
 _MOST_VISITED_FOR_A_WAY = 5000
-_MOST_STEPS = 70
 _MOST_REQUESTS = 5  # that are followed into the server
 _MOST_GUESSES = 3  # targets of one name; a guess among more leads nowhere in particular
 _MOST_NAMESAKES = 6  # files that define a name
@@ -39,35 +38,15 @@ _STARTING_WORK = (*_REQUESTS, "job")
 _CROSSING = ("route", "request", "rpc", "template", "table", "job")  # the kinds of link that a trace is for
 
 
-class _Hop(NamedTuple):
-    """One link of the walk. `path` and `line` are of the code that makes it."""
+class Tracer(Walk):
+    """Decides which links a walk follows, and which of its steps are shown."""
 
-    symbol: Symbol
-    via: str
-    certainty: str
-    path: str = ""
-    line: int = 0
-    is_end: bool = False  # it is shown, and not followed
-    is_navigation: bool = False
-
-
-class _Visit(NamedTuple):
-    hop: _Hop
-    depth: int
-    parent: Symbol | None
-
-
-class Tracer:
     def __init__(self, queries: Queries) -> None:
-        self._queries, self._files = queries, queries.files
-        self._application = queries.application
-        self._outlines = self._application.outlines
-        self._visits: dict[Symbol, _Visit] = {}
-        self._repeated: list[tuple[Symbol, _Hop]] = []  # further ways to what was already visited
+        super().__init__(queries)
+        self._queries, self._outlines = queries, self._application.outlines
         self._namesakes: dict[str, int] = {}
         self._tables: dict[str, Symbol] = {}  # by key
-        self._takes_any_way = self._stops_at_requests = False
-        self.cut: list[str] = []
+        self._has_goal = self._takes_any_way = self._stops_at_requests = False
 
     def down(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
         """Return the start's own calls, and every way on to a request, template, table or job.
@@ -86,7 +65,7 @@ class Tracer:
         self._repeat_tables()
         return self._tree(self._is_worth_showing)
 
-    def _is_worth_showing(self, visit: _Visit) -> bool:
+    def _is_worth_showing(self, visit: Visit) -> bool:
         """A component, a property or what a template reads is only shown on the way to something else."""
         hop, kind = visit.hop, visit.hop.symbol.kind
         if kind == WHOLE_FILE and self._files[hop.symbol.path].is_component:
@@ -111,6 +90,7 @@ class Tracer:
 
     def way(self, start: Sequence[Symbol], via: str, ends: Sequence[Symbol]) -> list[TraceStep]:
         """Return the shortest way to any of `ends`, or to something inside one. Empty if there is none."""
+        self._has_goal = True
         tables = [self._table_of(end) for end in ends if end.kind not in _HOLDING or not end.parent]
 
         def is_end(symbol: Symbol) -> bool:
@@ -126,43 +106,17 @@ class Tracer:
                 return [self._step(visit, way[number + 1 :]) for number, visit in enumerate(way)]
         return []
 
-    # Walking
+    # Which links are followed
 
-    def _begin(self, start: Sequence[Symbol], via: str) -> list[Symbol]:
-        self._visits = {symbol: _Visit(_Hop(symbol, via, RESOLVED), 0, None) for symbol in start}
-        self.cut = []
-        return list(start)
+    def _is_in_a_job(self, visit: Visit) -> bool:
+        """What a job dispatches in turn is shown and not followed, or events would lead everywhere."""
+        way = self._way_to(visit.hop.symbol)
+        return not self._has_goal and any(earlier.hop.via == "job" for earlier in way)
 
-    def _walk(
-        self,
-        level: list[Symbol],
-        neighbours: Callable[[list[Symbol]], Iterator[tuple[Symbol, _Hop]]],
-        deepest: int,
-        most: int,
-        is_end: Callable[[Symbol], bool] = lambda symbol: False,
-    ) -> None:
-        """Visit by breadth, so that each definition is reached by a shortest way."""
-        for _ in range(deepest):
-            if not level or any(map(is_end, self._visits)):
-                return
-            if len(self._visits) >= most:
-                break
-            found = sorted(neighbours(level[:most]), key=lambda pair: pair[1].certainty != RESOLVED)
-            level = []
-            for parent, hop in found:
-                if hop.symbol not in self._visits:
-                    self._visits[hop.symbol] = _Visit(hop, self._visits[parent].depth + 1, parent)
-                    level += [] if hop.is_end else [hop.symbol]
-                else:
-                    self._repeated.append((parent, hop))
-        if level:
-            furthest = self._visits[level[0]].depth
-            self.cut.append(f"The walk stopped {furthest} steps out, with {plural(len(level), 'way')} open.")
-
-    def _is_rendered(self, visit: _Visit) -> bool:
+    def _is_rendered(self, visit: Visit) -> bool:
         return any(earlier.hop.via == "template" for earlier in self._way_to(visit.hop.symbol))
 
-    def _below(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
+    def _below(self, level: list[Symbol]) -> Iterator[tuple[Symbol, Hop]]:
         if all(symbol.kind == "text" for symbol in level):  # a label leads on through the code that shows it
             showing = list(self._above(level))
             is_common = len({hop.symbol for _, hop in showing}) > _MOST_SHOWING
@@ -175,7 +129,7 @@ class Tracer:
                 if is_own(hop.line):
                     yield symbol, self._as_shown(hop, symbol)
 
-    def _by_strings(self, symbol: Symbol) -> Iterator[_Hop]:
+    def _by_strings(self, symbol: Symbol) -> Iterator[Hop]:
         visit = self._visits[symbol]
         links = self._application.links_from(symbol.path, symbol.line_start, symbol.line_end)
         for _, at_one_place in groupby(links, key=lambda link: link[:3]):
@@ -184,36 +138,43 @@ class Tracer:
                 # The handler's own redirect is part of the answer. The links on its page are not.
                 is_aside = goes_elsewhere and visit.depth
                 is_only_added = link.is_registration and link.via == "job"  # a listener does not run yet
-                if not (is_aside or is_only_added):
+                if not (is_aside or is_only_added or _only_keeps_url(symbol, link)):
                     is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via == "key"
                     is_end = is_end or (self._stops_at_requests and link.via in _REQUESTS)
-                    yield _Hop(*link[3:6], link.path, link.line, is_end, link.is_navigation)
+                    is_end = is_end or (link.via == "job" and self._is_in_a_job(visit))
+                    yield Hop(*link[3:6], link.path, link.line, is_end, link.is_navigation)
 
-    def _meant_by_caller(self, links: list[Link], visit: _Visit) -> list[Link]:
+    def _meant_by_caller(self, links: list[Link], visit: Visit) -> list[Link]:
         """A base class's one line may send the requests of all its subclasses. Go by the caller's words."""
         if len(links) <= _MOST_GUESSES or links[0].via not in _REQUESTS or not visit.depth:
             return links
-        spelled = _words(self._files[visit.hop.path].text_at(visit.hop.line))
+        line = self._files[visit.hop.path].text_at(visit.hop.line)
+        receiver = re.search(rf"(\w+)\??\.{re.escape(visit.hop.symbol.name)}\b", line)
 
-        def fit(link: Link) -> tuple[int, int]:
+        def fit(link: Link) -> tuple[int, int, int]:
             words = _words(re.sub(r"\{.*?\}", "", " ".join(self._routes_of(link.target)[:1])))
-            return len(words & spelled), -len(words)
+            return (
+                len(words & _words(receiver[1] if receiver else "")),
+                len(words & _words(line)),
+                -len(words),
+            )
 
         best = max(map(fit, links))
         fitting = [link for link in links if fit(link) == best]
         return fitting if best[0] > min(map(fit, links))[0] and len(fitting) <= _MOST_GUESSES else []
 
-    def _by_code(self, symbol: Symbol, leaving: Sequence[Edge]) -> Iterator[_Hop]:
+    def _by_code(self, symbol: Symbol, leaving: Sequence[Edge]) -> Iterator[Hop]:
         calls = [edge for edge in leaving if self._is_worth_following(edge, symbol)]
         guesses = Counter(edge[:3] for edge in calls)
         for edge in calls:
             target = self._target(edge)
             if target and (edge.certainty == RESOLVED or guesses[edge[:3]] <= _MOST_GUESSES):
-                yield _Hop(target, edge.via, edge.certainty, edge.path, edge.line)
+                via = CALL if edge.via == IMPORT else edge.via  # a component is only known by its import
+                yield Hop(target, via, edge.certainty, edge.path, edge.line)
         for implementation in self._implementations(symbol):
-            yield _Hop(implementation, CALL, LIKELY, symbol.path, symbol.line_start)
+            yield Hop(implementation, CALL, LIKELY, symbol.path, symbol.line_start)
 
-    def _as_shown(self, hop: _Hop, source: Symbol) -> _Hop:
+    def _as_shown(self, hop: Hop, source: Symbol) -> Hop:
         """A use of a model is a step to its table, and a use of a task is a step to a job."""
         if table := self._table_of(hop.symbol):
             return hop._replace(symbol=self._for_branch(table, source), via="table", is_end=True)
@@ -236,7 +197,7 @@ class Tracer:
         for caller, hop in self._repeated:
             for table in tables[hop.symbol] if hop.via not in _STARTING_WORK else ():
                 again = hop._replace(symbol=self._for_branch(table, caller), via="table")
-                self._visits.setdefault(again.symbol, _Visit(again, self._visits[caller].depth + 1, caller))
+                self._visits.setdefault(again.symbol, Visit(again, self._visits[caller].depth + 1, caller))
 
     def _table_of(self, symbol: Symbol) -> Symbol | None:
         """Return one symbol for a table, given any of its definitions. It has the table's own name."""
@@ -248,7 +209,7 @@ class Tracer:
         table = line_symbol(first.path, name, "table", first.line_start, first.line_end)
         return self._tables.setdefault(provider.key, table)
 
-    def _above(self, level: list[Symbol]) -> Iterator[tuple[Symbol, _Hop]]:
+    def _above(self, level: list[Symbol]) -> Iterator[tuple[Symbol, Hop]]:
         self._queries.prepare(self._queries.nodes_of(level))
         for symbol in level:
             [node] = self._queries.nodes_of([symbol])
@@ -263,7 +224,7 @@ class Tracer:
                     if edge.via == ROUTE:
                         user = self._registration(symbol, edge)
                     is_end = edge.via == ROUTE or is_link
-                    yield symbol, _Hop(user, edge.via, edge.certainty, edge.path, edge.line, is_end, is_link)
+                    yield symbol, Hop(user, edge.via, edge.certainty, edge.path, edge.line, is_end, is_link)
 
     def _only_declares(self, use: Edge) -> bool:
         """Whether a use is in a migration or another model, or only keeps a translation key in a constant."""
@@ -341,61 +302,15 @@ class Tracer:
     def _symbol(self, node: Node | None) -> Symbol | None:
         return self._queries.symbol_of(node) if node else None
 
-    # The result
 
-    def _tree(self, is_wanted: Callable[[_Visit], bool]) -> list[TraceStep]:
-        """Return the wanted visits and the ways to them, each step before those that follow from it."""
-        wanted = [symbol for symbol, visit in self._visits.items() if not visit.depth or is_wanted(visit)]
-        kept: dict[Symbol, _Visit] = {}
-        # Tables and requests come before further templates and plain calls, if there is no room for all.
-        wanted.sort(key=lambda symbol: self._visits[symbol].hop.via in (CALL, TYPE, "template"))
-        for number, symbol in enumerate(wanted):
-            if len(kept) >= _MOST_STEPS:
-                self.cut.append(f"{plural(len(set(wanted[number:]) - set(kept)), 'further step')} left out.")
-                break
-            kept |= {visit.hop.symbol: visit for visit in self._way_to(symbol)}
-        children: dict[Symbol | None, list[_Visit]] = {}
-        for visit in sorted(kept.values(), key=lambda visit: (visit.hop.path, visit.hop.line)):
-            children.setdefault(visit.parent, []).append(visit)
-        steps, pending = [], children.get(None, [])[::-1]
-        while pending:
-            visit = pending.pop()
-            steps.append(self._step(visit, children.get(visit.hop.symbol, [])))
-            pending += children.get(visit.hop.symbol, [])[::-1]
-        return steps
-
-    def _way_to(self, symbol: Symbol) -> list[_Visit]:
-        way = [self._visits[symbol]]
-        while way[-1].parent:
-            way.append(self._visits[way[-1].parent])
-        return way[::-1]
-
-    def _step(self, visit: _Visit, following: Sequence[_Visit]) -> TraceStep:
-        hop, symbol = visit.hop, visit.hop.symbol
-        hops = (hop, *(later.hop for later in following[:1])) if symbol.kind == WHOLE_FILE else ()
-        return TraceStep(
-            path=symbol.path,
-            line=next((one.line for one in hops if one.path == symbol.path), symbol.line_start),
-            symbol=symbol.qualified,
-            via=hop.via,
-            depth=visit.depth,
-            certainty=hop.certainty,
-            kind=symbol.kind,
-            last_line=symbol.line_end,
-            link_path=hop.path,
-            link_line=hop.line,
-            text=self._files[hop.path].text_at(hop.line) if hop.path else "",
-            is_navigation=hop.is_navigation,
-            routes=self._routes_of(symbol),
-        )
-
-    def _routes_of(self, handler: Symbol) -> tuple[str, ...]:
-        routes = (route for route in self._application.routes_of(handler) if not route.is_test)
-        return tuple(dict.fromkeys(f"{route.method} {route.pattern}" for route in routes))
-
-
-def _is_request(hop: _Hop) -> bool:
+def _is_request(hop: Hop) -> bool:
     return hop.via in _REQUESTS and not hop.is_navigation and hop.symbol.kind != OUTSIDE
+
+
+def _only_keeps_url(holder: Symbol, link: Link) -> bool:
+    """Whether a server's variable has one of the server's own URLs, as a setting for logging in does."""
+    is_same_side = splitext(link.path)[1] == splitext(link.target.path)[1]
+    return holder.kind in _HOLDING and link.via == "request" and link.certainty == LIKELY and is_same_side
 
 
 def _words(text: str) -> set[str]:

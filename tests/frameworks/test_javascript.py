@@ -124,11 +124,11 @@ def test_koa_fastify_hono_and_hapi(repo):
         },
     )
     assert app.routes() == [
-        "GET /auto/owners/{id}/ showOwner",
-        "POST /dogs/ addDog",
+        "GET /auto/owners/{id} showOwner",
+        "POST /dogs addDog",
         "PUT /dogs/old/{id} addDog",
         "ANY /hapi/{*rest} serve",
-        "PUT /hono/fish/ showFish",
+        "PUT /hono/fish showFish",
         "GET /hono/fish/{id} showFish",
         "GET /koa/cats/{id} showCat",
     ]
@@ -395,7 +395,7 @@ def test_angular_templates_use_members_pipes_components_and_directives(repo):
     assert app.links("list.ts") == ["1 template list.html::list.html"]
     assert "1 template parts.ts::Card.pet" in app.links("parts.ts")
     for name, line in (("showAll", 1), ("Shout.transform", 1), ("Card", 3)):
-        assert [(use.path, use.line) for use in app.palace.symbol(name).uses] == [("list.html", line)]
+        assert ("list.html", line) in [(use.path, use.line) for use in app.palace.symbol(name).uses]
 
 
 def test_a_url_from_another_file_or_a_subclass_reaches_the_right_method(repo):

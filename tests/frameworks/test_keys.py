@@ -129,13 +129,14 @@ def test_only_the_source_language_is_stored():
 
 SHOP = {
     "shop/urls.py": """
-        from django.urls import path
+        from django.urls import include, path
         from shop import views
         root = ""
         if settings.FOLDER:
             root = f"{settings.FOLDER}/"
         urlpatterns = [path(f"{root}pets/<int:id>/", views.rename),
-                       path(f"{root}done/", views.done, name="done")]
+                       path(f"{root}done/", views.done, name="done"),
+                       path(root, include("other.urls"))]
     """,
     "settings.py": 'ROOT_URLCONF = "shop.urls"\nKEY = os.environ["SHOP_PASSWORD"]\nDEBUG = os.getenv("LOUD")',
     "shop/models.py": """
@@ -294,3 +295,29 @@ def test_queues_events_and_named_queries(repo):
         "8 job main.go::handle",
     ]
     assert app.links("queries.sql") == ["2 table schema.prisma::PetOwner"]
+
+
+def test_a_page_reaches_only_the_request_that_its_client_object_sends(repo):
+    things = ("pets", "vets", "toys", "owners")
+    app = linked(
+        repo,
+        {
+            "server.py": "from flask import Flask\napp = Flask(__name__)\n"
+            + "".join(f'@app.get("/api/{name}")\ndef list_{name}(): ...\n' for name in things),
+            "web/base.ts": "export class Crud {\n  all() { return http.get(this.baseRoute); }\n}",
+            "web/clients.ts": 'import { Crud } from "./base";\n'
+            + "".join(
+                f'class {name.title()} extends Crud {{ baseRoute = "/api/{name}"; }}\n' for name in things
+            )
+            + "export const client = { vets: new Vets() };",
+            "web/page.ts": 'import { client } from "./clients";\nexport function show() { client.vets.all(); }',
+            "web/api/index.js": 'export const loadToys = () => http.get("/api/toys");',
+            "web/Toys.vue": """
+                <script>
+                export default Vue.extend({ methods: { loadToys() { this.$api.loadToys(); } } });
+                </script>
+            """,
+        },
+    )
+    assert drawn(app.palace.trace("show")) == ["show", " Crud.all", "  list_vets"]
+    assert app.palace.trace("web/Toys.vue").steps[-1].symbol == "list_toys"

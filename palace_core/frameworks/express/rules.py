@@ -61,6 +61,9 @@ class _Routers(Routers):
         return pattern_of(path, _path)
 
     def of(self, expression: Expression) -> Target:
+        if expression.name == "app" and expression.form == "member" and not expression.enclosing("function"):
+            # As in `const app = server.app`. If something mounts it after all, this is ignored.
+            self.file.add(Router(super().of(expression), is_application=True))
         if expression.form == "call":
             inner = expression.argument(0)
             if expression.name in ("require", "import") and inner:
