@@ -89,7 +89,7 @@ def one_subject(graph: Graph, target: str, spell: Speller) -> tuple[str | None, 
 def trace_of(graph: Graph, target: str, to: str | None, up: bool, spell: Speller) -> "Trace":
     """Walk down from a location, up from it, or the shortest way to another one."""
     from palace_core.graph.application.records import Trace
-    from palace_core.graph.tracing import Tracer
+    from palace_core.graph.tracing.tracer import Tracer
 
     if up and to is not None:
         raise InputError("A trace goes either up or to a location. Swap the two locations instead.")

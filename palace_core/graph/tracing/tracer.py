@@ -15,7 +15,7 @@ from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
-from palace_core.graph.walk import Hop, Visit, Walk
+from palace_core.graph.tracing.walk import Hop, Visit, Walk
 from palace_core.index import kinds
 from palace_core.index.records import Symbol
 from palace_core.index.terms import parts_of, words_in

@@ -1,0 +1,1 @@
+"""Traces: `walk` visits links by breadth, and `tracer` decides which of them to follow and to show."""
