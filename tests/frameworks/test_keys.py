@@ -310,7 +310,7 @@ def test_a_page_reaches_only_the_request_that_its_client_object_sends(repo):
                 f'class {name.title()} extends Crud {{ baseRoute = "/api/{name}"; }}\n' for name in things
             )
             + "export const client = { vets: new Vets() };",
-            "web/page.ts": 'import { client } from "./clients";\nexport function show() { client.vets.all(); }',
+            "web/page.ts": 'import { client } from "./clients";\nfunction show() { client.vets.all(); }',
             "web/api/index.js": 'export const loadToys = () => http.get("/api/toys");',
             "web/Toys.vue": """
                 <script>

@@ -11,7 +11,7 @@ from palace_core.syntax.languages import CODE
 _NAME = r"[A-Z][A-Z0-9_]+"
 # Every language's way has `env` in its name: `os.environ["X"]`, `env::var("X")`, `process.env.X`, `env:"X"`.
 _READ = (
-    rf"""(?:env|Env|ENV)\w*+(?:(?:\.|::)\w+)?(?:!?\s?[(\[]\s*["']|:")({_NAME})["',]|env\??\.({_NAME})\b"""
+    rf"""(?:env|Env|ENV)\w{{0,20}}+(?:(?:\.|::)\w+)?(?:!?\s?[(\[]\s*["']|:")({_NAME})["',]|env\??\.({_NAME})\b"""
     rf"""|config(?:Service)?(?:\.get\w*(?:<\w+>)?)?\(\s*["']({_NAME})["']"""
 )
 _UNPACKED = r"\{([^{}]{1,2000})\}\s*(?:=\s*(?:process|import\.meta)\.env\b(?![.\[])|from ['\"]\$env/static)"
