@@ -6,8 +6,8 @@ import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import which from "which";
 
-const MAJOR = 1;
-const LEAST_MINOR = 1;
+const MAJOR = 2;
+const LEAST_MINOR = 0;
 
 export interface Anchor {
   path: string;

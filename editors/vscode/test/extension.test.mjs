@@ -200,7 +200,7 @@ test("each of several root folders is a project, and a plain folder is left alon
 });
 
 test("an old or missing palace is named, with the remedy; and no folder is no error", async () => {
-  configure({ "mindPalace.path": script("old", "echo palace 1.0.0") });
+  configure({ "mindPalace.path": script("old", "echo palace 1.1.0") });
   await window.see(".notification-toast", "palace update");
   configure({ "mindPalace.path": "nowhere" });
   await window.see(".notification-toast", "nowhere was not found");
