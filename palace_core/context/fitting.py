@@ -1,4 +1,4 @@
-"""Spending what is left of a budget on code: much on the first leads, a little on each of many more."""
+"""Spending a budget on code: most on the first leads, and no more than the leads are worth."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,8 @@ from palace_core.search.records import Hit, Place
 # larger budget should buy longer passages as much as more of them.
 _AVERAGE = 700
 _FOR_EACH_FURTHER = 1400
+_FOR_A_LEAD = 1000  # on average, however much room is left, in a pack of…
+_USUAL_SIZE = 16_000  # …this size or less
 _FIRST_FEW = 6
 _FEWEST = 4
 _SMALLEST = 200
@@ -22,9 +24,9 @@ _HEADING = 60  # besides the path and the reason
 _FLATNESS = 4  # the nth lead's share is 1 / (n + this)
 _FILES_FALL_OFF = 1.7
 _STRETCH = 1.5  # a whole symbol may take so much more than its share
-_FOR_THE_BEST = 0.35  # and the first lead's, so much of all the room
+_FOR_THE_BEST = 0.5  # and the first lead's, so much of all the room
 _FOR_SIGNATURES = 0.06
-_MOST_SIGNATURES = 20
+_MOST_SIGNATURES = 40
 
 
 def leads_for_report(hits: Sequence[Hit]) -> list[Lead]:
@@ -50,7 +52,8 @@ class Fitter:
 
     def passages(self, sheet: markdown.Sheet, leads: Sequence[Lead]) -> tuple[Passage, ...]:
         leads = list(dict.fromkeys(leads))
-        self._room = sheet.left - int(_FOR_SIGNATURES * sheet.size)
+        enough = int(_FOR_A_LEAD * (len(leads) + 0.5) * max(1, sheet.size / _USUAL_SIZE))
+        self._room = min(sheet.left - int(_FOR_SIGNATURES * sheet.size), enough)
         count = max(_FEWEST, min(self._room // _AVERAGE, _FIRST_FEW + self._room // _FOR_EACH_FURTHER))
         weights = [1 / (place + _FLATNESS) for place in range(min(count, len(leads)))]
         for place, weight in enumerate(weights):

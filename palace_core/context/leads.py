@@ -1,4 +1,4 @@
-"""Where to look for a goal, in a playbook's rooms, or on a tour."""
+"""Where to look in a hit, for a goal's tests, in a playbook's rooms, or on a tour."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,10 +14,7 @@ from palace_core.workspace.roles import is_test, roles_of
 
 T = TypeVar("T")
 
-_SECOND_PLACES = 2  # so many of the best files have a second passage, before…
-_AHEAD_OF = 4  # …the file of this rank has its first
-_ELSEWHERE = 3  # a hit outside a playbook's rooms counts as so many times further down
-_MOST_TESTS = 5
+_MOST_TESTS = 3
 _IMPORT = re.compile(r"\s*(import|from|using|use|alias|package|#\s*include)\s|.*\brequire\b")
 _HEAD = 60  # lines at the top of a file, which introduce it
 
@@ -27,22 +24,12 @@ def in_turn(groups: Iterable[Sequence[T]]) -> list[T]:
     return [item for row in zip_longest(*groups) for item in row if item is not None]
 
 
-def from_hits(hits: Sequence[Hit], rooms: Sequence[str]) -> tuple[list[Lead], list[Lead]]:
-    """The best place in each file, with those in `rooms` moved up; and the best files' other places."""
-    if rooms:
-        hits = sorted(hits, key=lambda hit: hit.rank * (1 if hit.room in rooms else _ELSEWHERE))
-    places = [_places(hit) for hit in hits]
-    leads = [best for best, *_ in places]
-    leads[_AHEAD_OF:_AHEAD_OF] = [found[1] for found in places[:_SECOND_PLACES] if found[1:]]
-    return leads, in_turn(found[1:] for found in places[:5])
-
-
 def related_tests(sources: Sources, goal: str, leads: Sequence[Lead]) -> list[Lead]:
     """The tests that match the goal together with the names of the best files."""
     names = dict.fromkeys(lead.path.rpartition("/")[2].partition(".")[0] for lead in leads[:2])
     found = sources.search(f"test {' '.join(names)} {goal[:1000]}", limit=20, refresh=False)
     tests = [hit for hit in found.hits if is_test(hit.path) and hit.language in CODE]
-    return [_places(hit)[0] for hit in tests[:_MOST_TESTS]]
+    return [places_of(hit)[0] for hit in tests[:_MOST_TESTS]]
 
 
 def entrances(sources: Sources, rooms: Sequence[Room]) -> list[Lead]:
@@ -84,8 +71,8 @@ def _entrance(reader: Reader, file: FileRow, room: Room) -> Lead:
     return Lead(file.path, line, line, line + _HEAD, f"room {room.name}")
 
 
-def _places(hit: Hit) -> list[Lead]:
-    """The best first. A block of imports has many of a query's words, and tells nothing."""
+def places_of(hit: Hit) -> list[Lead]:
+    """A hit's places, the best first. Imports have many of a query's words, and tell nothing."""
     text = hit.snippet.split("\n")[hit.line - hit.snippet_line]
     places = [Place(hit.line, hit.line_start, hit.line_end, hit.symbol, text), *hit.places]
     telling = [place for place in places if hit.language not in CODE or not _IMPORT.match(place.text)]

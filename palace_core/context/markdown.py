@@ -115,8 +115,14 @@ def passage_title(passage: Passage) -> str:
 
 def reference_line(reference: Reference) -> str:
     owner = (reference.symbol or "").rpartition(".")[0]
-    inside = f" (in {shorten_start(owner, 40)})" if owner and owner not in reference.signature else ""
-    return one_line(f"- {_place(reference)} {reference.signature}{inside}").rstrip()
+    # A class that its file is named after goes without saying.
+    is_known = owner in reference.signature or owner.rpartition(".")[2] in reference.path
+    remarks = "; ".join(
+        filter(None, ("" if is_known else f"in {shorten_start(owner, 40)}", reference.reason))
+    )
+    return one_line(
+        f"- {_place(reference)} {reference.signature}" + (f" ({remarks})" if remarks else "")
+    ).rstrip()
 
 
 def change_line(change: ChangedFile, changes: Mapping[tuple[str, str], str]) -> str:

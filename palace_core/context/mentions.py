@@ -10,7 +10,7 @@ from palace_core.review.docs.mentions import mentions
 from palace_core.syntax.languages import CODE, language_of
 
 _LEADS = 3
-_MOST = 4
+_MOST = 3
 
 
 def mentions_near(sources: Sources, leads: Sequence[Lead]) -> list[Mention]:

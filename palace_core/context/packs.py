@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from palace_core.context import leads as finding, markdown
@@ -12,6 +13,7 @@ from palace_core.context.mentions import mentions_near
 from palace_core.context.reasons import reasons_near
 from palace_core.context.records import CHARACTERS_PER_TOKEN, ContextPack
 from palace_core.context.sources import Lead, Sources
+from palace_core.context.task import is_report, plausible, task_for
 from palace_core.context.unscanned import Unscanned
 from palace_core.errors import InputError
 from palace_core.index.catalog import Catalog
@@ -35,7 +37,12 @@ _CHANGES_FIRST = 6  # before their users get a turn
 _SUBJECT_WORDS = 24  # of the goal, by which its tests are looked for
 _MOST_TESTS = 8
 _MOST_LEARNINGS = 8
-_MORE = "More: search, look up a symbol or path, or raise the budget."
+_MORE = "get_symbol, or `palace symbol`, shows any of these. For more code, raise the budget."
+_TOKENS_A_PASSAGE = 1000  # so a larger budget allows more of them, if more are likely
+_FEWEST_PASSAGES = 3
+_TOKENS_A_NAME = 330
+_CALLERS_SHOWN = 4
+_TESTS_FOR_A_GOAL = 3
 
 
 class _Found(NamedTuple):
@@ -43,6 +50,7 @@ class _Found(NamedTuple):
 
     leads: list[Lead]
     runners_up: list[Lead]
+    weak_parts: list[str]  # of the goal
     tests: Sequence[Lead]
     learnings: list[Learning]
     rooms: list[Room]
@@ -59,14 +67,16 @@ def make_pack(
     result = sources.search(goal, limit=_HITS)  # even with no goal, this is what refreshes the index
     changed = Changes() if diff is None else changes(sources, diff)
     touring = not (goal or diff or playbook)
-    found = _find(sources, result, changed, playbook, touring=touring)
+    found = _find(sources, result, changed, playbook, budget, touring=touring)
     title = goal or (OF_DIFF + diff if diff else OF_PLAYBOOK + playbook.name if playbook else TOUR)
 
     # In order of importance, each part with the largest share of the budget that it may take.
     sheet, fitter = Sheet(min(budget, _MOST_SPENT) * CHARACTERS_PER_TOKEN), Fitter(sources)
-    sheet.add(markdown.TOP, f"# {shorten(title, min(300, budget))}")
-    sheet.fill(markdown.TOP, _caveats(result, empty_diff=bool(diff) and not changed.files), str, 1)
-    if found.leads:
+    sheet.add(markdown.TOP, f"# {shorten(title, min(120, budget))}")
+    sheet.fill(
+        markdown.TOP, _caveats(result, found.weak_parts, empty_diff=bool(diff) and not changed.files), str, 1
+    )
+    if found.runners_up:
         sheet.add(markdown.END, _MORE, keep=sheet.size // 2)
     if playbook:
         sheet.list(markdown.PLAYBOOK, markdown.playbook_lines(playbook), 0.4, f" in {playbook.manifest}")
@@ -74,18 +84,18 @@ def make_pack(
     learnings = sheet.fill(markdown.LEARNINGS, found.learnings, learning_line, 0.25)
     write_review(sheet, changed)
     near = reasons_near(sources, found.leads) if goal or diff else []
-    reasons = sheet.fill(markdown.REASONS, near, reason_line, 0.07)
+    reasons = sheet.fill(markdown.REASONS, near, partial(reason_line, width=260), 0.07)
     sheet.list(markdown.ROOMS, list(map(markdown.room_line, found.rooms)), 0.5 if touring else 0.1)
     named_tests = fitter.references(found.tests)[:_MOST_TESTS]
     tests = sheet.fill(markdown.TESTS, named_tests, markdown.reference_line, 0.1 if diff else 0.05)
     if not (diff or touring):
         sheet.fill(markdown.DOCS, mentions_near(sources, found.leads), markdown.mention_line, 0.06)
-    if parse(goal).body and not (diff or playbook):
-        passages = fitter.whole_passages(sheet, leads_for_report(result.hits))
+    if is_report(goal) and not (diff or playbook):
+        passages = fitter.whole_passages(sheet, leads_for_report(plausible(result.hits)))
     else:
-        passages = fitter.passages(sheet, [*found.leads, *changed.tests])
-    rest = [*finding.in_turn([found.runners_up, found.leads[len(passages) :]]), *found.leads]
-    unshown = fitter.references(rest, [*passages, *tests])
+        passages = fitter.passages(sheet, [*found.leads, *(test for test in changed.tests if test.reason)])
+    unshown = fitter.references([*found.leads, *found.runners_up], [*passages, *tests])
+    del unshown[max(_FEWEST_PASSAGES, budget // _TOKENS_A_NAME) :]
     signatures = sheet.fill(markdown.SIGNATURES, unshown, markdown.reference_line, 1)
 
     plan = sources.read(lambda reader: sources.workspace.floor_plan(reader.derived_rooms))
@@ -109,25 +119,37 @@ def make_pack(
 
 
 def _find(
-    sources: Sources, result: SearchResult, changed: Changes, playbook: Playbook | None, *, touring: bool
+    sources: Sources,
+    result: SearchResult,
+    changed: Changes,
+    playbook: Playbook | None,
+    budget: int,
+    *,
+    touring: bool,
 ) -> _Found:
     rooms = _rooms(sources, playbook) if touring or playbook else []
-    best, runners_up = finding.from_hits(result.hits, [room.name for room in rooms])
+    is_bare = playbook and not (rooms or result.hits or changed.leads)  # its own words are all there is
+    searched = sources.search(playbook.summary[:1000], refresh=False) if playbook and is_bare else result
+    most = max(_FEWEST_PASSAGES, budget // _TOKENS_A_PASSAGE)
+    task = task_for(sources, searched, [room.name for room in rooms], most)
     leads = [
         *changed.leads[:_CHANGES_FIRST],
-        *finding.in_turn([changed.leads[_CHANGES_FIRST:], changed.users, best]),
+        *finding.in_turn([changed.leads[_CHANGES_FIRST:], changed.users[:_CALLERS_SHOWN], task.likely]),
         *(finding.entrances(sources, rooms) if rooms else ()),
     ]
-    if playbook and not leads:  # it names no room, so its own words are all there is to go by
-        leads, runners_up = finding.from_hits(sources.search(playbook.summary[:1000], refresh=False).hits, ())
-    subject = " ".join(parse(result.query).text.split()[:_SUBJECT_WORDS])
-    tests = changed.tests or (finding.related_tests(sources, subject, leads) if result.hits else [])
+    tests = changed.tests
+    if result.hits and not tests:
+        subject = " ".join(parse(result.query).text.split()[:_SUBJECT_WORDS])
+        found = finding.in_turn([finding.related_tests(sources, subject, leads), task.tests])
+        tests = list({lead.path: lead for lead in reversed(found[:_TESTS_FOR_A_GOAL])}.values())[::-1]
     if touring:
         with closing(Unscanned(sources.workspace, sources.index)) as known:
             learnings = list(known.top(_MOST_LEARNINGS))
     else:
-        learnings = _learnings(sources, result.query, [*changed.leads, *best] or leads, changed)
-    return _Found(leads, runners_up, tests, learnings, rooms)
+        learnings = _learnings(
+            sources, result.query, [*changed.leads, *task.likely, *task.possible[:3]] or leads, changed
+        )
+    return _Found(leads, task.possible, task.weak_parts, tests, learnings, rooms)
 
 
 def _rooms(sources: Sources, playbook: Playbook | None) -> list[Room]:
@@ -135,12 +157,14 @@ def _rooms(sources: Sources, playbook: Playbook | None) -> list[Room]:
     return [room for room in rooms if playbook is None or room.name in playbook.rooms]
 
 
-def _caveats(result: SearchResult, *, empty_diff: bool) -> list[str]:
+def _caveats(result: SearchResult, weak_parts: list[str], *, empty_diff: bool) -> list[str]:
     lines = [] if result.index.complete else [_unfinished(result.index)]
     if result.query and not result.hits:
         lines.append("Nothing matched the goal. Try other words.")
-    elif result.weak:
-        lines.append("Weak match: no file has the goal's telling words together.")
+    elif weak_parts == [result.query]:
+        lines.append("Weak match: no file has the goal's telling words together. Try names from the code.")
+    else:
+        lines += [f'Weak match for "{shorten(part, 60)}".' for part in weak_parts]
     if result.unmatched and result.index.complete:
         lines.append(shorten(f"Found nowhere: {', '.join(result.unmatched)}", 120))
     if empty_diff:

@@ -79,9 +79,11 @@ class Cutter:
         if around := self.around(line):
             symbol = self.unit(around)
             signature = shorten(symbol.signature or symbol.name, 120)
-            return Reference(symbol.path, symbol.line_start, symbol.line_end, symbol.qualified, signature)
+            return Reference(
+                symbol.path, symbol.line_start, symbol.line_end, symbol.qualified, signature, lead.reason
+            )
         return Reference(
-            self._file.path, line, line, None, shorten("".join(self._lines[line - 1 : line]), 80)
+            self._file.path, line, line, None, shorten("".join(self._lines[line - 1 : line]), 80), lead.reason
         )
 
     def around(self, line: int) -> list[Symbol]:

@@ -8,7 +8,7 @@ from palace_core.reasons.service import Span
 from palace_core.syntax.languages import CODE, language_of
 
 _LEADS = 3
-_MOST = 3
+_MOST = 2
 
 
 def reasons_near(sources: Sources, leads: Sequence[Lead]) -> list[Reason]:

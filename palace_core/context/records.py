@@ -28,13 +28,17 @@ class Passage(Record):
 
 
 class Reference(Record):
-    """Code that is named but not shown. `signature` is its symbol's, or else the line that matched."""
+    """Code that is named but not shown. `signature` is its symbol's, or else the line that matched.
+
+    `reason` says how it is linked to a passage, unless it simply matches the goal.
+    """
 
     path: str
     line_start: int
     line_end: int
     symbol: str | None
     signature: str
+    reason: str = ""
 
 
 class ContextPack(Record):

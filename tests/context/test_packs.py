@@ -70,14 +70,36 @@ def test_no_budget_is_ever_exceeded_and_passages_are_the_files_own_lines(shop):
     check()
 
 
-def test_the_budget_is_used_and_runners_up_get_signatures(shop):
+def test_the_budget_is_a_ceiling_and_runners_up_get_signatures(shop):
     palace = crowd(shop).open()
-    small, large = (palace.context("settle invoice", budget=budget) for budget in (1000, 4000))
-    assert small.tokens > 850 and large.tokens > 3400
-    assert len(large.passages) > 2 * len(small.passages)
-    assert all(each.signature.startswith("def settle_invoice") for each in large.signatures)
-    assert large.signatures and "raise the budget" in large.markdown
-    assert palace.context("settle invoice", budget=4000).markdown == large.markdown
+    usual, large = (palace.context("settle invoice", budget=budget) for budget in (4000, 12_000))
+    assert usual.tokens < 2000 and len(large.passages) > 2 * len(usual.passages)
+    assert all(each.signature.startswith("def settle_invoice") for each in usual.signatures)
+    assert usual.signatures and "raise the budget" in usual.markdown
+    assert palace.context("settle invoice").markdown == usual.markdown
+    assert "ledger/" not in palace.context("log in with an empty password", budget=12_000).markdown
+
+
+def test_each_part_of_a_task_is_looked_for(shop):
+    task = "Settle invoice totals in the ledger, refund a charge, and deploy kubernetes autoscalers"
+    pack = crowd(shop).open().context(task)
+    assert {"ledger", "billing"} <= {passage.path.partition("/")[0] for passage in pack.passages}
+    assert 'Weak match for "deploy kubernetes autoscalers"' in pack.markdown
+
+
+def test_a_pack_names_what_changes_with_its_best_hit(repo):
+    view = "@app.get('/p/<int:n>')\ndef vaccination_record(n):\n    return render_template('card.html')\n"
+    files = {
+        "app.py": f"from flask import Flask, render_template\n\napp = Flask(__name__)\n\n{view}",
+        "templates/card.html": "<h1>Hello</h1>\n",
+        "web/load.js": "export const load = (id) => fetch(`/p/${id}`);\n",
+    }
+    pack = repo.write(files).open().context("vaccination record")
+    assert {one.path: one.reason for one in (*pack.passages, *pack.signatures)} == {
+        "app.py": "",
+        "templates/card.html": "rendered by vaccination_record",
+        "web/load.js": "requests vaccination_record",
+    }
 
 
 def test_a_passage_is_whole_symbols_or_says_what_it_is_part_of(shop):
