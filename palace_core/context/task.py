@@ -58,7 +58,9 @@ def parts_of(goal: str) -> list[str]:
     pieces = [] if is_report(goal) else re.findall(_LIST_ITEM, goal)
     if len(pieces) < 2 and not is_report(goal):
         pieces = re.split(_BETWEEN_PARTS, goal)
-    parts = [" ".join(piece.split()).removeprefix("and ") for piece in pieces if len(_telling_words(piece)) >= 2]
+    parts = [
+        " ".join(piece.split()).removeprefix("and ") for piece in pieces if len(_telling_words(piece)) >= 2
+    ]
     return parts[:_MOST_PARTS] if len(parts) > 1 else []
 
 
