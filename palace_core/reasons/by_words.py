@@ -17,19 +17,25 @@ from palace_core.reasons.by_place import ReasonFinder, ScoredReason
 from palace_core.reasons.comments import explaining_comments
 from palace_core.reasons.messages import Message
 from palace_core.reasons.passages import guide_kind, passage_at
+from palace_core.reasons.subjects import symbol_around
 from palace_core.review.docs.documents import is_superseded
 from palace_core.search.records import Hit
 from palace_core.syntax.languages import PROSE, language_of
-from palace_core.workspace.roles import roles_of
+from palace_core.workspace.roles import is_test, roles_of
 
 _MOST_TERMS = 12
 _MESSAGES_READ = 3000  # the latest that have any of the words
-_COMMITS_TRIED = 8
+_COMMITS_TRIED = 6
 _FILES_OF_A_COMMIT = 3
 _HITS_BLAMED = 4
 _LINES_OF_A_HIT = 6
+_LONGEST_FUNCTION = 80  # lines, up to which the commits of a whole function are tried
 _LEAST_SHARE = 0.5  # of the query's weight, which a reason and its code must have
 _IN_CODE = 0.7  # what a term counts for if only the code has it
+_IN_TESTS = 0.7  # and a reason that is about a test
+_NEARLY_BEST = 0.75
+_ENOUGH = 3  # reasons
+_LINES_TRIED = 60  # of a commit, in one file
 _FILLER = "use reason code need have has not set"
 
 
@@ -58,14 +64,23 @@ class Query:
     def ranked(self, found: Iterable[ScoredReason]) -> list[ScoredReason]:
         """Returns the reasons that answer the query, scored mostly by how well they do."""
         shares = [(one, self.share(one.reason.text, one.terms)) for one in found]
-        least = max([_LEAST_SHARE, *(0.7 * share for _, share in shares)])
+        shares = [(one, share * _IN_TESTS if is_test(one.reason.path) else share) for one, share in shares]
+        least = max([_LEAST_SHARE, *(_NEARLY_BEST * share for _, share in shares)])
         return [one._replace(score=20 * share + one.score) for one, share in shares if share >= least]
 
 
 def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[ScoredReason]:
     """Returns the reasons for a query, given the hits of a search for it."""
     finder.wanted = set(query.weights)
-    return query.ranked([*_from_hits(finder, query, hits), *_from_messages(finder, query)])
+    found = list(_from_hits(finder, query, hits))
+    for share, commit in _commits_saying(finder, query):
+        best = max((query.share(one.reason.text, one.terms) for one in found), default=0)
+        # Finding a commit's lines is slow, so it is done only while it may improve the answer.
+        if share < _NEARLY_BEST * best or (share <= best and len(query.ranked(found)) >= _ENOUGH):
+            break
+        if all(one.reason.commit != commit for one in found):
+            found += surviving(finder, commit, query)
+    return query.ranked(found)
 
 
 def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> list[ScoredReason]:
@@ -85,12 +100,16 @@ def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> 
     try:
         paths = sorted(message.logged.paths, key=promise, reverse=True)
         for path in paths[:_FILES_OF_A_COMMIT]:
+            if query and found:
+                break
             version = history.version(commit, path)
             parents = message.logged.parents
             old = history.version(parents[0], path) if parents and version else None
             added = Counter(version.keys if version else ()) - Counter(old.keys if old else ())
             for file in filter(None, map(finder.code.readable_file, _homes(finder, path, added, commit))):
                 lines = _lines_with(file.source.text, added)
+                if query and len(lines) > _LINES_TRIED:
+                    lines = sorted(lines, key=lambda line: -query.share(file.text(line, line)))[:_LINES_TRIED]
                 origins = finder.blame(file.path, lines)
                 own = {
                     line: some for line, some in origins.items() if any(one.commit == commit for one in some)
@@ -125,10 +144,11 @@ def _homes(finder: ReasonFinder, path: str, added: Iterable[bytes], commit: str)
     return list(dict.fromkeys([path, *others[:2]]))
 
 
-def _from_messages(finder: ReasonFinder, query: Query) -> Iterator[ScoredReason]:
+def _commits_saying(finder: ReasonFinder, query: Query) -> list[tuple[float, str]]:
+    """Returns the commits whose explanations have most of a query, each after its share, the best first."""
     history = finder.history
     if history is None:
-        return
+        return []
     # No text has half of the query without one of its rarer terms.
     by_rarity = sorted(zip(query.weights.values(), query.starts, strict=True), reverse=True)
     rare = [start for _, start in by_rarity[: len(by_rarity) // 2 + 1]]
@@ -136,16 +156,15 @@ def _from_messages(finder: ReasonFinder, query: Query) -> Iterator[ScoredReason]
         logged = log.saying_any(history.root, history.head, rare, _MESSAGES_READ)
     except GitError as error:
         history.note_failure(error)
-        return
+        return []
     candidates = []
     for entry in logged:
         if query.share(f"{entry.commit.subject} {entry.body}") >= _LEAST_SHARE:
             message = Message(entry)
             texts = [message.subject, *(f"{message.subject} {passage.text}" for passage in message.passages)]
             if message.explains and (share := max(map(query.share, texts))) >= _LEAST_SHARE:
-                candidates.append((share + query.share(message.subject) / 4, entry.commit.id))
-    for _, commit in sorted(candidates, key=lambda candidate: -candidate[0])[:_COMMITS_TRIED]:
-        yield from surviving(finder, commit, query)
+                candidates.append((share, entry.commit.id))
+    return sorted(candidates, key=lambda candidate: -candidate[0])[:_COMMITS_TRIED]
 
 
 def _from_hits(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> Iterator[ScoredReason]:
@@ -160,6 +179,9 @@ def _from_hits(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> Itera
         elif file.source.language not in PROSE and finder.is_worth_explaining(file.path):
             comments = explaining_comments(file, [(1, len(file.lines))])
             yield from (finder.of_comment(file, comment) for comment in comments)
-            lines = [line for line in best if shares[line] >= _LEAST_SHARE]
+            lines = [line for line in best if shares[line] >= _LEAST_SHARE / 2]
             if lines and (blamed := blamed + 1) <= _HITS_BLAMED:
+                symbol = symbol_around(file, lines[0], lines[0])
+                if symbol and symbol.line_end - symbol.line_start < _LONGEST_FUNCTION:
+                    lines += range(symbol.line_start, symbol.line_end + 1)
                 yield from finder.of_commits(file, finder.blame(file.path, lines))

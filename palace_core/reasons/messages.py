@@ -67,6 +67,8 @@ _MOTIVE = re.compile(
 _PAST_FAULT = re.compile(
     r"\b(?:caused|broke|crashed|leaked|hung|led to|resulted in|this fixes)\b", re.IGNORECASE
 )
+_VAGUE = re.compile(r"\b(?:incorrect\w*|wrong\w*|unexpected\w*|exception|not working)\b", re.IGNORECASE)
+_CREDIT = re.compile(r"\b(?:authored|contributed|submitted) by\b|^thanks\b", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:when|whenever|if|after|before|while|during|unless|without|until)\b \S", re.I)
 _NOT_PROSE = re.compile(
     r"^\s*(?:[A-Za-z]+(?:-[A-Za-z]+)+:\s|(?:refs?|see|closes?|fixes|resolves|related|tests?"
@@ -83,7 +85,7 @@ _EDITS = re.compile(
     r"(?:add|adjust|allow|appl|bump|chang|clean|consolidat|convert|creat|delet|disabl|display|document|drop"
     r"|enabl"
     r"|enhanc|expos|extend|extract|fix|handl|implement|improv|includ|introduc|mad|mak|merg|migrat|modif|mov"
-    r"|pass"
+    r"|pass|prevent"
     r"|refactor|remov|renam|replac|restor|rewr[io]t|set|show|simplif|split|support|switch|test|tweak|unif"
     r"|updat"
     r"|upgrad|us|verif|wir|wrap)(?:e|s|es|ed|ing|y|ies|ied|ped)?\b",
@@ -152,6 +154,9 @@ class Message:
         needed = 0 if part >= _MAIN_PART else 1 if files <= _FEW_FILES else 2 if files <= _MANY_FILES else 4
         needed += 2 * (self._restructures or (part < _SLIGHT_PART and not self.mark))
         in_subject = telling_terms(_PREFIX.sub("", self.subject))
+        said = in_subject.union(*(telling_terms(passage.text) for passage in self.passages if wanted))
+        if wanted and wanted <= said:  # whoever asks in a message's own words is after it, whatever its size
+            needed = min(needed, 1)
         scores = {}
         for passage in self.passages:
             terms = telling_terms(passage.text)
@@ -170,6 +175,8 @@ class Message:
         shared = len(in_subject & lines.terms)
         if scores:
             text, score = f"{self.subject}\n\n{self._quote(scores)}", max(scores.values())
+        elif self.mark == REVERT and needed > 1:  # all that it says is that something was undone
+            return None
         elif self._subject_explains and shared >= max(needed, not lines.is_small) + self._is_squashed:
             text, score = self.subject, 0.5 + min(shared, 6) / 4
         else:
@@ -192,7 +199,12 @@ class Message:
         words = _PREFIX.sub("", text)
         statements = [one for one in re.split(r"(?<=[.;])\s+", words) if not _EDITS.match(one)]
         is_fault = any(map(names_symptom, statements))
-        if word_count(words) < 4 or text.endswith(":") or (self._restructures and not is_fault):
+        if (
+            word_count(words) < 4
+            or text.endswith(":")
+            or _CREDIT.search(text[:80])
+            or (self._restructures and not is_fault)
+        ):
             return None
         if is_fault or gives_cause(words) or any(map(_MOTIVE.search, statements)):
             return MessagePassage(text, True, bool(item))
@@ -208,7 +220,7 @@ def _subject_explains(subject: str, mark: str) -> bool:
         return word_count(words) > 2
     if word_count(words) < 4:
         return False
-    is_specific = names_symptom(words) and word_count(words) > 4
+    is_specific = names_symptom(_VAGUE.sub("", words)) and word_count(words) > 4
     # After a bare `fix:`, a condition is mostly the one that the code spells out.
     has_circumstances = _FIXES.match(words) is not None and _CONDITION.search(words) is not None
     return gives_cause(words) or (mark == FIX and (is_specific or has_circumstances))

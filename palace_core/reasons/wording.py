@@ -7,7 +7,9 @@ from palace_core.index.terms import expand
 LONGEST_TEXT = 700  # characters of a reason
 
 _CAUSE = re.compile(
-    r"\b(?:because|since (?:it|we|they|the|this|that|there|an?|some|all|no|\w+ (?:is|are|does|do|has|can))"
+    r"\b(?:because|since (?:it|we|they|this|that|there)"
+    r"|(?<!time )(?<!days )(?<!seconds )since (?:\S+ ){1,4}(?:is|are|was|does|do|has|have|can|will|may"
+    r"|\w+n't)"
     r"|so (?:that|it|we|they|the|an?|there|as|no|you|\w+(?: \w+)? (?:can|do|does|is|are|won|will|never"
     r"|stays?)\w*)"
     r"|otherwise(?![,.]? ?(?:$|return|use |fall|create|initiali|set |just |false|true|null|none|nil))"
@@ -18,7 +20,8 @@ _CAUSE = re.compile(
     r"|(?<!what )would(?:n't)?(?! like| have| be nice)|without (?:this|it|that)|on purpose|deliberate\w*"
     r"|intentional\w*|by design"
     r"|(?:backwards?[- ])?compat(?:ibility)? (?:with|reasons)|for (?:backwards?|compat|security|performance)"
-    r"|(?:required|needed|expected|mandated) (?:by|for|to|so|because)|rfc ?\d+|cve-\d+)\b",
+    r"|(?<!if )(?<!as )(?<!when )(?:required|needed|expected|mandated) (?:by|for|to|so|because)|rfc ?\d+"
+    r"|cve-\d+)\b",
     re.IGNORECASE,
 )
 _SYMPTOM = re.compile(

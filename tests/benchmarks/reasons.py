@@ -19,20 +19,20 @@ from palace_core.git.ranges import Range, touched
 from palace_core.workspace.roles import roles_of
 
 SHORTEST = 5  # lines of a function in a sample
-# Run in a process of its own, as a command is. It prints the CPU seconds that reasons add to `symbol`.
+# Run in a process of its own, as a command is. It loads what `symbol` does, and prints what reasons add.
 TIMED = """
 import resource, sys
+import palace_core.graph.lookup, palace_core.review.docs.mentions
 from palace_core import Palace
 def spent():
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 with Palace.open(sys.argv[1]) as palace:
-    palace.symbol(sys.argv[2], refresh=False, reasons=False)
+    path, first, last, name = sys.argv[2:]
+    palace.file(path), palace.settings()
     start = spent()
-    palace.symbol(sys.argv[2], refresh=False, reasons=False)
-    middle = spent()
-    palace.symbol(sys.argv[2], refresh=False)
-    print(spent() - middle - (middle - start))
+    palace._historian.beside([(path, (int(first), int(last)), name)], 5)
+    print(spent() - start)
 """
 
 
@@ -109,7 +109,8 @@ def speed(palace, args):
         before = os.times()
         git(palace.root, "log", f"-L{symbol.line_start},{symbol.line_end}:{symbol.path}")
         peer = sum(os.times()[2:4]) - sum(before[2:4])
-        command = [sys.executable, "-P", "-c", TIMED, palace.root, f"{symbol.path}:{symbol.line_start}"]
+        place = symbol.path, str(symbol.line_start), str(symbol.line_end), symbol.qualified
+        command = [sys.executable, "-P", "-c", TIMED, palace.root, *place]
         first, again = (float(subprocess.check_output(command)) for _ in range(2))
         rows.append((peer, first, first / peer, again))
     commits = int(git(palace.root, "rev-list", "--count", "HEAD"))

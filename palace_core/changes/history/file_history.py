@@ -83,7 +83,7 @@ class FileHistory:
                 content, raw = read_bytes(str(self.root), path)
                 self._keep(None, path, None if content.skipped else raw)
             else:
-                self._read([(commit, path)])
+                self._read([(one, path) for one in self._page_from(commit, path)])
         if commit and (commit, path) not in self._versions:
             if log.has_path(self.root, commit, path):
                 raise GitError(f"git: {path} is missing from the commit {commit[:8]}")
@@ -153,6 +153,11 @@ class FileHistory:
     @cached_property
     def _shallow(self) -> set[str]:
         return shallow_commits(self.root)
+
+    def _page_from(self, commit: str, path: str) -> list[str]:
+        """Returns a commit and the next ones in a file's log, whose versions were dropped to save memory."""
+        known = list(self._changes.get(path, ()))
+        return known[known.index(commit) :][:_PAGE] if commit in known else [commit]
 
     def _last_change_question(self, commit: str, path: str) -> object:
         return "last change", commit, path, self.ancestry
