@@ -136,3 +136,13 @@ def test_several_are_changed_together_or_not_at_all(shop, palace, note):
     assert palace.recall("lock")[0].verdict == "drifted"
     shared = palace.learnings.apply("share", [note.id, gone.id, note.id[:6]])
     assert [(one.id, one.origin) for one in shared] == [(note.id, "shared"), (gone.id, "shared")]
+
+
+def test_a_change_under_a_name_that_it_only_had_meanwhile_is_named(repo):
+    palace = repo.write({"a.py": SHIP}).commit().open()
+    learning = palace.learn("Prints first", anchors=["ship_order"])
+    repo.git("mv", "a.py", "b.py")
+    repo.commit("Move").edit("b.py", "label.number", "label.code").commit("Track by code")
+    repo.git("mv", "b.py", "c.py")
+    repo.commit("Move again")
+    assert causes(palace, learning) == (["Track by code"], False)
