@@ -2,6 +2,8 @@
 
     python tests/benchmarks/workbench.py REPOSITORY              first paint, typing and idle cost
     python tests/benchmarks/workbench.py REPOSITORY --first-run  stalls while the index is built anew
+    python tests/benchmarks/workbench.py REPOSITORY --against PYTHON
+        typing, in turns with the release that PYTHON has installed: while the graph is linked, and afterwards
 
 Each figure stands beside a peer from the same run: a bare Textual app, `git grep`, or an idle process.
 The workbench runs unchanged, except that it also writes a marker after each key and each frame.
@@ -145,6 +147,7 @@ def mark(workbench):
     def report(app):
         now = app.standing if hasattr(app, "standing") else app.monitor.state  # the first release, or a later
         state["ready"] = bool(now.checked) and not now.scanning
+        state["linking"] = bool(getattr(now, "linking", None))
         app._driver.write(f"\x1b]777;{json.dumps(state)}\x07")
 
     async def heartbeat():
@@ -183,10 +186,61 @@ def spread(seconds):
     return f"median {ordered[len(ordered) // 2]:.0f} ms, p95 {p95:.0f} ms, worst {ordered[-1]:.0f} ms"
 
 
-def everyday(root, workbench):
+def scan(root, python=sys.executable, *options):
     subprocess.run(
-        [sys.executable, "-P", "-m", "palace_tui", "scan"], cwd=root, check=True, capture_output=True
+        [python, "-P", "-m", "palace_tui", "scan", *options], cwd=root, check=True, capture_output=True
     )
+
+
+def opened(root, python=sys.executable):
+    terminal = Terminal([python, "-P", str(Path(__file__).resolve()), "--marked"], root)
+    terminal.until(lambda: terminal.state.get("ready"))
+    terminal.rest(3)
+    return terminal
+
+
+def type_query(terminal, query):
+    """Return the seconds from each letter to its results, and the seconds of CPU among them."""
+    keystrokes = []
+    for end, letter in enumerate(query, 1):
+        took = terminal.press(letter, lambda typed=query[:end]: terminal.state["painted"] == typed)
+        keystrokes.append((took, terminal.state["cpu"]))
+        terminal.rest(max(0.12 - took, 0))  # a hundred words a minute
+    terminal.press("\x15")
+    terminal.rest(0.3)
+    return keystrokes
+
+
+def against(root, other_root, other_python, *, linked):
+    """Type each query into both releases in turn, so that both meet the same load."""
+    if linked:
+        scan(root, sys.executable, "--graph")
+    else:
+        scan(root)
+        for database in (root / ".palace" / "index").glob("*/graph.db*"):
+            database.unlink()
+    scan(other_root, other_python)
+    terminals = {"the other": opened(other_root, other_python), "this": opened(root)}
+    keystrokes = {name: [] for name in terminals}
+    for query in QUERIES:
+        for name, terminal in terminals.items():
+            keystrokes[name] += type_query(terminal, query)
+    still_linking = terminals["this"].state["linking"]
+    print(
+        "once linked"
+        if linked
+        else f"while linking, which {'outlasted' if still_linking else 'ended during'} the typing"
+    )
+    for name, terminal in terminals.items():
+        typing, working = zip(*keystrokes[name], strict=True)
+        print(f"  {name + ' release':<18}  {spread(typing)}; CPU {spread(working)}")
+        terminal.quit()
+    theirs, ours = (statistics.median(took for took, _ in times) for times in keystrokes.values())
+    print(f"  ratio of medians    {ours / theirs:.2f}")
+
+
+def everyday(root):
+    scan(root)
     paints = {"workbench": [], "bare": []}
     for _ in range(7):
         for name, command in (
@@ -199,20 +253,14 @@ def everyday(root, workbench):
     (ours, cpu), (bare, _) = (map(statistics.median, zip(*runs, strict=True)) for runs in paints.values())
     print(f"first paint           {ours:.2f} s ({cpu:.2f} s of CPU); ratio to a bare app {ours / bare:.2f}")
 
-    terminal = Terminal(workbench, root)
-    terminal.until(lambda: terminal.state.get("ready"))
-    terminal.rest(3)
-    typing, working, grepping = [], [], []
+    terminal = opened(root)
+    keystrokes, grepping = [], []
     for query in QUERIES:
-        for end, letter in enumerate(query, 1):
-            took = terminal.press(letter, lambda typed=query[:end]: terminal.state["painted"] == typed)
-            typing.append(took)
-            working.append(terminal.state["cpu"])
-            terminal.rest(max(0.12 - took, 0))  # a hundred words a minute
-        terminal.press("\x15")
+        keystrokes += type_query(terminal, query)
         began = time.perf_counter()
         subprocess.run(["git", "grep", "-il", query.split()[-1]], cwd=root, capture_output=True)
         grepping.append(time.perf_counter() - began)
+    typing, working = zip(*keystrokes, strict=True)
     ratio = statistics.median(typing) / statistics.median(grepping)
     print(f"keystroke to results  {spread(typing)}; ratio to git grep {ratio:.2f}")
     print(f"  of which CPU        {spread(working)}")
@@ -253,6 +301,9 @@ if __name__ == "__main__":
     parser.add_argument(
         "--seconds", type=float, default=900, help="when to quit a first run that is not done"
     )
+    parser.add_argument("--against", metavar="PYTHON", help="the interpreter of another release")
+    parser.add_argument("--copy", type=Path, help="a second checkout for that release (default: a new clone)")
+    parser.add_argument("--linking-only", action="store_true", help="with --against, never link everything")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(PALACE_HOME=home, TERM="xterm-256color", COLORTERM="truecolor")
@@ -260,5 +311,11 @@ if __name__ == "__main__":
         marked = [sys.executable, "-P", str(Path(__file__).resolve()), "--marked"]
         if args.first_run:
             first_run(args.repository, marked, args.seconds)
+        elif args.against:
+            copy = args.copy or Path(home, "copy")
+            if not args.copy:
+                subprocess.run(["git", "clone", "-q", "--shared", args.repository, copy], check=True)
+            for linked in (False,) if args.linking_only else (False, True):
+                against(args.repository, copy, args.against, linked=linked)
         else:
-            everyday(args.repository, marked)
+            everyday(args.repository)
