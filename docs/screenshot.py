@@ -1,9 +1,9 @@
 """Make the pictures of the workbench, and bring the table of keys in workbench.md up to date.
 
-    python docs/screenshot.py
+    python docs/screenshot.py [--trace-only]
 
-The workbench is shown on a copy of this project, in which a branch has changed a function under a learning.
-It needs the `dev` extra and the DejaVu fonts.
+The trace is of `sample_shop`. The other views show a copy of this project, in which a branch has changed a
+function under a learning. It needs the `dev` extra and the DejaVu fonts.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ from html import escape
 from pathlib import Path
 
 import resvg_py
+import sample_shop
 
 DOCS = Path(__file__).resolve().parent
 SIZE = (136, 34)
@@ -30,15 +31,15 @@ LEARNINGS = (
     ("codex", "user_folder", "Looking up the user's folder never creates it; the first write does."),
 )
 OTHER_LEARNINGS = (
-    ("palace_tui/queries.py::remember_query", "The last hundred queries are kept, whoever asks."),
+    ("palace_tui/recorder.py::Recorder.searched", "The last hundred queries are kept, whoever asks."),
     ("palace_tui/styling/phrases.py::bar", "A bar is always as wide as asked, even for a share above one."),
 )
 EDITS = (
     ("palace_tui/styling/phrases.py", "def bar(share: float,", "def bar(share: float | int,"),
     (FOLDERS, "            file.flush()\n            os.fsync(file.fileno())\n", ""),
     (FOLDERS, '"xb")', '"xb", buffering=0)'),
-    ("palace_tui/queries.py", "root: Path, query: str)", "root: Path, query: str, kept: int = _KEPT)"),
-    ("palace_tui/queries.py", "[:_KEPT]", "[:kept]"),
+    ("palace_tui/recorder.py", "self, query: str)", "self, query: str, kept: int = _MOST_QUERIES)"),
+    ("palace_tui/recorder.py", "[:_MOST_QUERIES]", "[:kept]"),
 )
 STROKES = {
     "─": ("M0 13H12", 2),
@@ -60,36 +61,59 @@ STROKES = {
 }
 
 
+def git(root, *arguments):
+    author = ["-c", "user.name=Mind Palace", "-c", "user.email=palace@example.com"]
+    subprocess.run(["git", *author, *arguments], cwd=root, check=True, capture_output=True)
+
+
+def edit(root, path, old, new):
+    code = (root / path).read_text(encoding="utf-8")
+    assert old in code, f"{path} has changed: make another change to it in {Path(__file__).name}."
+    (root / path).write_text(code.replace(old, new, 1), encoding="utf-8")
+
+
+def furnish_shop(root):
+    from palace_core import Palace
+
+    for path, text in sample_shop.FILES.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text, encoding="utf-8")
+    message, fix = sample_shop.FIX
+    for arguments in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "Open the shop")):
+        git(root, *arguments)
+    edit(root, *fix)
+    git(root, "commit", "-am", message)
+    palace = Palace.open(root, max_wait=2)
+    anchor, content = sample_shop.LEARNING
+    palace.learn(content, anchors=[anchor], author="claude")
+    return palace
+
+
 def furnish(root):
     from palace_core import Palace
 
-    def git(*arguments):
-        author = ["-c", "user.name=Mind Palace", "-c", "user.email=palace@example.com"]
-        subprocess.run(["git", *author, *arguments], cwd=root, check=True, capture_output=True)
-
-    def edit(path, old, new):
-        code = (root / path).read_text(encoding="utf-8")
-        assert old in code, f"{path} has changed: make another change to it in {Path(__file__).name}."
-        (root / path).write_text(code.replace(old, new, 1), encoding="utf-8")
-
     subprocess.run(["git", "clone", "-q", DOCS.parent, root], check=True)
-    git("checkout", "-B", "main")
-    git("remote", "remove", "origin")
+    git(root, "checkout", "-B", "main")
+    git(root, "remote", "remove", "origin")
     palace = Palace.open(root, max_wait=2)
     palace.scan()
     for author, symbol, content in LEARNINGS:
         palace.learn(content, anchors=[f"{FOLDERS}::{symbol}"], author=author)
     for anchor, content in OTHER_LEARNINGS:
         palace.learn(content, anchors=[anchor], author="claude")
-    git("switch", "-c", "faster-writes")
+    git(root, "switch", "-c", "faster-writes")
     for path, old, new in EDITS:
-        edit(path, old, new)
-    git("commit", "-am", "Write without syncing")
+        edit(root, path, old, new)
+    git(root, "commit", "-am", "Write without syncing")
     return palace
 
 
 def save(driver, name):
-    """Cell by cell, as a terminal draws. In Textual's own export the strokes of a border do not join."""
+    (DOCS / name).write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=drawing(driver))))
+
+
+def drawing(driver):
+    """Return the screen as SVG, cell by cell. In Textual's own export the strokes of a border do not join."""
     from palace_tui.themes import theme_of
 
     grounds, inks = [], []
@@ -110,13 +134,24 @@ def save(driver, name):
                 inks.append(f'<text {at} y="20" fill="{ink}"{face}>{escape(letter)}</text>')
     width, height = 12 * driver.app.size.width + 32, 26 * driver.app.size.height + 32
     background = theme_of(driver.app).roles["background"].color.name
-    svg = (
+    return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">'
         f'<rect width="100%" height="100%" rx="14" fill="{background}"/>'
         '<g transform="translate(16 16)" font-family="DejaVu Sans Mono" font-size="20">'
         f"{''.join(grounds + inks)}</g></svg>"
     )
-    (DOCS / name).write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+
+
+async def take_trace(palace):
+    from palace_tui.app import Workbench
+    from tests.tui.driver import Driver
+
+    async with Workbench(palace).run_test(size=(SIZE[0], 26)) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        await driver.paste(sample_shop.LABEL)
+        await driver.click("reserve_stock")
+        save(driver, "trace.png")
 
 
 async def take_pictures(palace):
@@ -138,7 +173,7 @@ async def take_pictures(palace):
         save(driver, "changes.png")
         await driver.press("R")
         await driver.click("The draft is synced")
-        save(driver, "review.png")
+        save(driver, "in-doubt.png")
 
 
 def write_keys():
@@ -154,9 +189,12 @@ def write_keys():
 if __name__ == "__main__":
     sys.path.append(str(DOCS.parent))
     os.environ.pop("NO_COLOR", None)
-    os.environ["COLORTERM"] = "truecolor"
+    os.environ.update(COLORTERM="truecolor", PALACE_MODEL="off")
     write_keys()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PALACE_HOME"] = str(Path(folder, "home"))
-        with furnish(Path(folder, "mind-palace")) as opened:
-            asyncio.run(take_pictures(opened))
+        with furnish_shop(Path(folder, "shop")) as opened:
+            asyncio.run(take_trace(opened))
+        if "--trace-only" not in sys.argv:
+            with furnish(Path(folder, "mind-palace")) as opened:
+                asyncio.run(take_pictures(opened))

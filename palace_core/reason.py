@@ -51,6 +51,8 @@ class Reasons(Record):
 
     reasons: tuple[Reason, ...] = ()
     notes: tuple[str, ...] = ()
+    pending: bool = False
+    """The history is still being read in the background, so asking again will give more."""
 
 
 class UndoneFix(Record):

@@ -13,6 +13,7 @@ from palace_tui.desktop.editor import in_browser
 from palace_tui.keys import Keymap, bindings
 from palace_tui.monitor import Monitor
 from palace_tui.notices import reporting, warn
+from palace_tui.recorder import Recorder
 from palace_tui.screen import MainScreen
 from palace_tui.services import Services
 from palace_tui.themes import DEFAULT, load_themes, use_theme
@@ -46,7 +47,7 @@ class Workbench(App[None], inherit_bindings=False):
             )
         use_theme(self, themes.get(settings.theme, themes[DEFAULT]))
         self.monitor = Monitor(palace, settings)
-        self.main = MainScreen(Services(palace, self.monitor, keymap), query)
+        self.main = MainScreen(Services(palace, self.monitor, keymap, Recorder(palace, self.monitor)), query)
         self.notices: dict[str, float] = {}  # the notifications that are shown, and when each goes
 
     def get_default_screen(self) -> MainScreen:

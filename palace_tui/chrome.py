@@ -1,11 +1,11 @@
-"""What the header, History's tabs and the footer say."""
+"""What the header, Memory's tabs and the footer say."""
 
-from palace_core.text import plural
-from palace_tui.keys import Keymap
+from palace_core.text import plural, shorten
+from palace_tui.keys import TABS, Keymap
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import bar
 from palace_tui.styling.runs import Part
-from palace_tui.views.base import BaseView
+from palace_tui.views.base import View
 from palace_tui.widgets.bars import Piece
 
 _PAIRS = {"down": "up", "right:pick a name": "left", "scroll_down": "scroll_up"}  # hints that show two keys
@@ -13,26 +13,23 @@ _PAIRS = {"down": "up", "right:pick a name": "left", "scroll_down": "scroll_up"}
 
 def header(state: WorkspaceState, keymap: Keymap, section: str) -> tuple[list[Piece], list[Piece]]:
     tabs = []
-    for id in ("search", "rooms", "verify", "history", "changes"):
-        parts = [
-            (f" {keymap.key(id)} ", "muted"),
-            (f"{id.title()} ", ""),
-        ]
-        if section == id.title():
-            parts = [(words, "tab") for words, _ in parts]
-        tabs.append(Piece(parts, id))
+    for name, id in TABS.items():
+        styles = ("tab", "tab") if name == section else ("muted", "")
+        tabs.append(Piece([(f" {keymap.key(id)} ", styles[0]), (f"{name} ", styles[1])], id))
     facts = [
-        *(Piece([(f" {work}… ", "accent")], expendable=1) for work in state.doing[-1:]),
         Piece([(f" {state.name}", "bold"), (" ·", "faint")], expendable=2),
         Piece(
             [(f" {plural(state.files, 'file')}", "muted"), (" ·", "faint")] * bool(state.files), expendable=3
         ),
     ]
+    if session := state.session:
+        goal = shorten(session.goal or "session", 28)
+        facts[:0] = Piece([(" ●", "good")], "session", 1), Piece([f" {goal}", (" ·", "faint")], "session", 2)
     if linking := state.linking:
         facts.insert(0, Piece([(f" linking {linking.done / linking.total:.0%} ", "muted")], expendable=1))
-    if waiting := len(state.to_review):
+    if waiting := len(state.in_doubt):
         facts.append(Piece([(f" ▲ {waiting:,}", "bold warn")], "review"))
-        facts.append(Piece([(" to review", "warn"), (" ·", "faint")], "review", expendable=1))
+        facts.append(Piece([(" in doubt", "warn"), (" ·", "faint")], "review", expendable=1))
     if step := state.scanning:
         share = step.done / (step.total or 1)
         facts.append(Piece([" ", *bar(share, 12, "accent")], "verify", expendable=3))
@@ -40,9 +37,9 @@ def header(state: WorkspaceState, keymap: Keymap, section: str) -> tuple[list[Pi
     return tabs, [*facts, Piece([" ", _state(state), " "], "verify")]
 
 
-def history_tabs(state: WorkspaceState, current: int) -> list[Piece]:
+def memory_tabs(state: WorkspaceState, current: int) -> list[Piece]:
     active = sum(not learning.retired for learning in state.learnings)
-    tabs = (("Review", len(state.to_review), "warn"), ("Learnings", active, "muted"), ("Sessions", 0, ""))
+    tabs = (("In doubt", len(state.in_doubt), "warn"), ("Learnings", active, "muted"), ("Sessions", 0, ""))
     pieces = [Piece([" "])]
     for index, (name, count, style) in enumerate(tabs):
         here = index == current
@@ -56,7 +53,7 @@ def history_tabs(state: WorkspaceState, current: int) -> list[Piece]:
     return pieces
 
 
-def footer(view: BaseView, *, zoomed: bool) -> tuple[list[Piece], list[Piece]]:
+def footer(view: View, *, zoomed: bool) -> tuple[list[Piece], list[Piece]]:
     def hint(wanted: str, expendable: int) -> Piece:
         """`wanted` is an action's id, and after a colon a label to use instead of its own."""
         id, _, label = wanted.partition(":")
@@ -66,7 +63,8 @@ def footer(view: BaseView, *, zoomed: bool) -> tuple[list[Piece], list[Piece]]:
 
     wanted = ["zoom:zoom out"] * zoomed + [one for one in view.hints() if not (zoomed and one == "zoom")]
     left = [hint(one, 1 if count < 5 else 3) for count, one in enumerate(wanted)]
-    return left, [hint("help", 0), hint("palette", 2)]
+    work = [Piece([(f" {doing}… ", "accent")]) for doing in view.state.doing[-1:]]
+    return left, [*work, hint("help", 0), hint("palette", 2)]
 
 
 def _state(state: WorkspaceState) -> Part:
@@ -74,4 +72,4 @@ def _state(state: WorkspaceState) -> Part:
         return "✗ error", "bad"
     if state.checking or not state.checked:
         return "○ checking", "muted"
-    return (f"● {len(state.stale):,} stale", "bad") if state.stale else ("✓ fresh", "good")
+    return (f"● {len(state.stale):,} stale", "bad") if state.stale else ("✓ up to date", "good")

@@ -11,7 +11,10 @@ from palace_core.text import did_you_mean
 
 
 class Action(NamedTuple):
-    """Its method is `action_ID`. `label` is for the footer, and `summary` for everything else."""
+    """Its function is `action_ID`. Users rebind it by its id, so ids never change.
+
+    `label` is for the footer, and `summary` for everything else.
+    """
 
     id: str
     keys: tuple[str, ...]
@@ -30,14 +33,17 @@ ACTIONS = (
         ("search", "1", "search", "Go to Search"),
         ("rooms", "2", "rooms", "Go to Rooms"),
         ("verify", "3", "verify", "Go to Verify"),
-        ("history", "4", "history", "Go to History"),
+        ("history", "4", "memory", "Go to Memory"),
         ("changes", "5", "changes", "Go to Changes"),
-        ("review", "R", "review", "Review the drifted learnings"),
+        ("routes", "6", "routes", "Go to Routes"),
+        ("review", "R", "in doubt", "Go through the learnings in doubt"),
         ("find", "/", "search", "Type a query"),
         ("back", "escape", "back", "Leave the search box, or go back"),
         ("jump", "p ctrl+l", "go to", "Go to any file or symbol"),
-        ("backward", "< alt+left", "back", "Go back to the code that you came from"),
+        ("backward", "< alt+left", "back", "Go back to where you were"),
         ("forward", "> alt+right", "forward", "Go forward again"),
+        ("session", "b", "session", "Begin a session with a goal, or end it"),
+        ("blame", "B", "blame", "Show or hide which commit wrote each line"),
         ("wrap", "W", "wrap", "Wrap long lines of code, or cut them"),
         ("zoom", "z", "zoom", "Zoom the pane in or out"),
         ("theme", "t", "theme", "Choose a theme"),
@@ -65,9 +71,10 @@ ACTIONS = (
     ),
     *_section(
         "Through code",
+        ("trace", "T f4", "trace", "Trace it, from the screen to the table"),
         ("definition", "o f12", "definition", "Go to the definition of the underlined name"),
-        ("calls", "C", "callers", "Show callers, callees, tests and docs"),
-        ("commits", "L", "commits", "Show the commits that touched this symbol"),
+        ("calls", "C", "callers", "Show callers, callees and tests"),
+        ("commits", "L", "history", "Show the commits that changed this symbol"),
         ("next_match", ".", "next match", "Go to the next match, or use of the picked name, in the file"),
         ("previous_match", ",", "previous match", "Go to the previous one"),
     ),
@@ -75,7 +82,7 @@ ACTIONS = (
         "On code",
         ("edit", "e ctrl+o", "edit", "Open your editor at this line"),
         ("copy", "y ctrl+y", "copy", "Copy path:line, or a learning's text"),
-        ("note", "n ctrl+n f7", "note", "Note a learning on this symbol"),
+        ("note", "n ctrl+n f7", "note", "Note a learning on this code, or keep a reason as one"),
         ("uses", "U", "uses", "List the uses of this symbol"),
         ("room", "r", "room", "Show this file in its room"),
         ("fix_doc", "X", "fix", "Rewrite this document's references to what has moved"),
@@ -96,9 +103,9 @@ ACTIONS = (
         ("exact", "ctrl+t = f3", "exact", "Switch between words and exact text"),
         ("regex", "ctrl+s *", "regex", "Switch between words and a regular expression"),
         ("report", "E f2", "long query", "Write or paste a query of many lines"),
-        ("flat", "v f6", "flat", "List the hits by rank, or by room"),
+        ("flat", "v f6", "by room", "List the hits by rank, or by room"),
         ("scope", "f ctrl+f", "in room", "Choose the room to search"),
-        ("why", "i", "why", "Show or hide why a hit has its rank"),
+        ("why", "i", "score", "Show or hide what a hit's score is made of"),
         ("earlier", "ctrl+r", "earlier", "Pick an earlier query"),
         ("pack", "Y ctrl+g", "pack", "Read and copy a context pack for the query"),
     ),
@@ -112,26 +119,41 @@ ACTIONS = (
     ),
     *_section(
         "Verify",
-        ("heal", "h", "heal", "Heal: scan what changed"),
+        ("heal", "h", "scan", "Scan the stale files"),
         ("check", "f", "check", "Check fast, by sizes and times"),
         ("check_strictly", "F", "strict", "Check strictly, hashing every file"),
         ("auto_sync", "A", "auto-sync", "Turn auto-sync on or off"),
-        ("dismiss", "d", "dismiss", "Dismiss this healed change"),
-        ("dismiss_all", "D", "dismiss all", "Dismiss every healed change"),
+        ("dismiss", "d", "dismiss", "Take this off the list of scanned changes"),
+        ("dismiss_all", "D", "dismiss all", "Clear that list"),
     ),
     *_section(
-        "History",
+        "Memory",
         ("next_tab", "]", "next tab", "Go to the next tab"),
         ("previous_tab", "[", "previous tab", "Go to the previous tab"),
-        ("filter", "f", "filter", "Filter by kind, verdict, room, author or corridor"),
+        ("filter", "f", "filter", "Filter by kind, verdict, room, author or origin"),
     ),
     *_section(
         "Changes",
-        ("range", "f", "range", "Choose the commits to review"),
+        ("range", "f", "range", "Choose a branch, a commit or a range to review"),
         ("pack_changes", "Y", "pack", "Read and copy a context pack for the changes"),
     ),
+    *_section("Routes", ("filter_routes", "f", "filter", "Filter the routes")),
+    *_section(
+        "Trace",
+        ("trace_to", "f", "only the way to…", "Show only the shortest way to a table or a symbol"),
+        ("export", "Y", "copy or save", "Copy the trace as Markdown or Mermaid, or save it as a playbook"),
+    ),
 )
-VIEW_SECTIONS = ("Search", "Rooms", "Verify", "History", "Changes")  # the others apply in every view
+TABS = {
+    "Search": "search",
+    "Rooms": "rooms",
+    "Verify": "verify",
+    "Memory": "history",
+    "Changes": "changes",
+    "Routes": "routes",
+}
+"""The views in the header, each with the id of the action that shows it."""
+VIEW_SECTIONS = (*TABS, "Trace")  # the other sections apply in every view
 
 # A browser has no editor or shell to go to, and keeps some keys for itself.
 _TERMINAL_ACTIONS = ("edit", "manifest", "suspend_process")
@@ -191,13 +213,14 @@ class Keymap:
         self.actions[action.id] = action._replace(keys=keys)
 
 
-def bindings(*wanted: str) -> list[BindingType]:
+def bindings(*wanted: str, call: str = "{}") -> list[BindingType]:
     """Return the bindings of these sections and ids.
 
     They have priority, so Textual runs them as their keys arrive, and not once those have bubbled up.
+    `call` makes the text of a binding's action from an id.
     """
     return [
-        Binding(_key_list(action), action.id, action.label, id=action.id, priority=True)
+        Binding(_key_list(action), call.format(action.id), action.label, id=action.id, priority=True)
         for action in ACTIONS
         if action.id in wanted or action.section in wanted
     ]

@@ -1,11 +1,9 @@
 """What views and widgets ask of the screen that holds them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from textual.message import Message
-
-from palace_core import Learning, SymbolReport
-from palace_core.location import Location
 
 
 class StateChanged(Message):
@@ -27,30 +25,15 @@ class RunAction(Message):
 
 
 @dataclass
-class ShowSearch(Message):
-    room: str | None = None
-    query: str | None = None
+class Visit(Message):
+    """Follow a link: show one of the `subjects` or a learning, with the cursor on the row with this key."""
+
+    subject: object
+    row: Hashable = None
 
 
 @dataclass
-class ShowUses(Message):
-    report: SymbolReport
+class DraftChanged(Message):
+    """The values of a form that is being filled in, after its name. Empty once the form has closed."""
 
-
-@dataclass
-class ShowCode(Message):
-    """`aspect` is what to put first: its `code`, its `calls` or its `commits`."""
-
-    location: Location
-    aspect: str = "code"
-
-
-@dataclass
-class ShowRoom(Message):
-    room: str
-    location: Location | None = None
-
-
-@dataclass
-class ShowLearning(Message):
-    learning: Learning
+    draft: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Keeping the index fresh, and noticing what other processes do.
+"""Keeping the index up to date, and noticing what other processes do.
 
 Three workers share the job, so that a long scan holds nothing else up. One listens for saves, one checks and
 scans, and one polls a few cheap numbers and reads again whatever they say has changed.
@@ -58,6 +58,7 @@ class Monitor(Widget):
         self._poll()
         self._watch()
         self._palace.link_in_background(self._linking_progress)
+        self._palace.embed_in_background()
 
     def on_unmount(self) -> None:
         self._stop.set()
@@ -174,7 +175,9 @@ class Monitor(Widget):
         self._stop.wait(max(self._pressed_at + _PAUSE - time.monotonic(), 0))
 
     def _linking_progress(self, step: ScanProgress) -> None:
-        """Called on the linker's thread."""
+        """Called on the linker's thread. While keys are being pressed, progress is not worth a frame."""
+        if step.done < step.total and self.state.linking and time.monotonic() - self._pressed_at < 1:
+            return
         with suppress(RuntimeError):  # the workbench has quit
             unfinished = step if step.done < step.total else None
             self._loop.call_soon_threadsafe(lambda: self._publish(linking=unfinished))
@@ -230,7 +233,7 @@ class Monitor(Widget):
             if changes == self._changes and not self._unsaved:  # or else these are out of date already
                 self._publish(learnings=learnings, room_of=room_of)
         if activity != self.state.activity:
-            self._publish(activity=activity)
+            self._publish(activity=activity, session=await in_thread(palace.sessions.own))
 
     def _rooms_of(self, learnings: Iterable[Learning], healed: Iterable[HealedChange]) -> dict[str, str]:
         paths = {change.path for change in self.state.stale} | {change.path for change in healed}

@@ -35,6 +35,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
         gc.disable()  # importing makes many objects and no garbage
         # Textual's own wait after esc is long enough to swallow the key that a quick typist presses next.
         os.environ.setdefault("ESCDELAY", "25")
+        # A letter and then its hits each wait for a frame, which at Textual's 60 a second doubles the delay.
+        os.environ.setdefault("TEXTUAL_FPS", "240")
 
         from palace_tui.app import Workbench
 

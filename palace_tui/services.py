@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from palace_core import Palace
 from palace_tui.keys import Keymap
 from palace_tui.monitor import Monitor
+from palace_tui.recorder import Recorder
 
 
 @dataclass
@@ -12,3 +13,4 @@ class Services:
     palace: Palace
     monitor: Monitor
     keymap: Keymap
+    recorder: Recorder

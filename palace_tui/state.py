@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress
+from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress, Session
 from palace_core.location import split_label
 
 
@@ -34,13 +34,15 @@ class WorkspaceState:
     """Goes up whenever the index or a file may have changed."""
     activity: object = None
     """Changes when a session does something."""
+    session: Session | None = None
+    """The user's own, while it is open."""
 
     @property
     def files(self) -> int:
         return sum(room.files for room in self.rooms)
 
     @property
-    def to_review(self) -> tuple[Learning, ...]:
+    def in_doubt(self) -> tuple[Learning, ...]:
         """This workspace's learnings whose code has changed, then those whose code is gone."""
         own = [one for one in self.learnings if not one.retired and one.origin in ("local", "shared")]
         own.sort(key=lambda one: (one.created_at, one.content))

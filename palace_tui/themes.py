@@ -40,6 +40,12 @@ class Theme:
             self._styles[roles, background] = Style.chain(under, self.roles["text"], *layers)
         return self._styles[roles, background]
 
+    @property
+    def page_colour(self) -> str:
+        """The background, for the margin of a browser's page."""
+        colour = self.roles["background"].color
+        return colour.get_truecolor(foreground=False).hex if colour and not colour.is_default else "#000000"
+
     def for_textual(self) -> TextualTheme:
         css = {role: _css(style.color) for role, style in self.roles.items()}
         native = css["background"].startswith("ansi_")

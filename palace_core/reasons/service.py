@@ -235,7 +235,7 @@ class Historian:
             thread = self._reading[question]
         thread.join(self._max_wait)
         if thread.is_alive():
-            return Reasons(notes=(_STILL_READING,))
+            return Reasons(notes=(_STILL_READING,), pending=True)
         return answers[0] if answers else answer()
 
     @contextmanager

@@ -39,14 +39,17 @@ class Sessions:
 
     def start(self, agent: str | None = "cli", goal: str = "") -> Session:
         """Start a session. With no `agent` it is a person's own, and is named by git's `user.name`."""
-        if agent is None:
-            from palace_core.git.config import user_name
-
-            agent = user_name(self._root) or "you"
+        agent = self._own_name() if agent is None else agent
         if not agent.strip():
             raise InputError("The agent's name is empty. Give one, such as claude.")
         with self._store.created().writing() as db:
             return tables.start(db, agent, goal)
+
+    def own(self) -> Session | None:
+        """The latest active session that was started with no agent."""
+        active = self.list(active=True)
+        name = active and self._own_name()
+        return next((session for session in active if session.agent == name), None)
 
     def end(self, id: str, summary: str = "") -> Session:
         """Mark it completed. Ending it again changes only the summary."""
@@ -195,6 +198,11 @@ class Sessions:
     def clear_told(self, id: str) -> None:
         """Start `untold` afresh, for an agent that has lost its context. Best effort."""
         self._attempt(lambda db: db.execute("DELETE FROM told WHERE session = ?", (id,)), None)
+
+    def _own_name(self) -> str:
+        from palace_core.git.config import user_name
+
+        return activity_log.clipped(user_name(self._root), activity_log.LONGEST_NAME) or "you"
 
     def _read(self, query: Callable[[apsw.Connection], T], nothing: T, wait: float = LONG_WAIT) -> T:
         if database := self._store.existing(wait):

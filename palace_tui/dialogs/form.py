@@ -13,6 +13,7 @@ from textual.widgets import Static
 from palace_core.errors import PalaceError
 from palace_core.text import one_line
 from palace_tui.dialogs.base import Dialog, keys
+from palace_tui.messages import DraftChanged
 from palace_tui.widgets.line_input import LineInput
 from palace_tui.widgets.pane import set_titles
 from palace_tui.workers import change, in_thread
@@ -27,12 +28,20 @@ class Field(NamedTuple):
 
 
 class Form(Dialog):
-    """`save` is given the fields' values, off the interface's thread; `saved` is given what it returns."""
+    """`save` is given the fields' values, off the interface's thread; `saved` is given what it returns.
+
+    A form with a `draft` name reports what is typed, so that a browser's reload can bring it back.
+    """
 
     BINDINGS = keys(next="tab", previous="shift+tab", submit="enter", new_line="ctrl+j,shift+enter")
 
     def __init__(
-        self, title: str, fields: Sequence[Field], save: Callable[..., Any], saved: Callable[[Any], object]
+        self,
+        title: str,
+        fields: Sequence[Field],
+        save: Callable[..., Any],
+        saved: Callable[[Any], object],
+        draft: str = "",
     ) -> None:
         from palace_tui.widgets.text_input import TextInput  # Textual's TextArea is slow to import
 
@@ -47,6 +56,7 @@ class Form(Dialog):
         self._save = save
         self._saved = saved
         self._saving = False
+        self._draft = draft
 
     def compose(self) -> ComposeResult:
         wide: list[Widget] = []
@@ -57,11 +67,26 @@ class Form(Dialog):
         row = [Container(*narrow, classes="narrow")] if narrow else []
         frame = Container(*wide, *row, self.error, classes="dialog")
         tab = "tab next field · " if len(self.boxes) > 1 else ""
-        set_titles(frame, self._heading, f"enter save · {tab}esc cancel")
+        new_line = "^j new line · " if self._fields[0].long else ""
+        set_titles(frame, self._heading, f"enter save · {new_line}{tab}esc cancel")
         yield frame
 
     def on_mount(self) -> None:
         self.set_focus(self.boxes[0])
+
+    def on_input_changed(self) -> None:
+        self.on_text_area_changed()
+
+    def on_text_area_changed(self) -> None:
+        if self._draft and self.is_active:
+            self._report_draft(self._draft, *(box.value for box in self.boxes))
+
+    def close(self) -> None:
+        self._report_draft()
+        super().close()
+
+    def _report_draft(self, *draft: str) -> None:
+        self.app.screen_stack[0].post_message(DraftChanged(draft))
 
     def action_next(self) -> None:
         self.focus_next()

@@ -15,7 +15,7 @@ _SIGNS = (
     (("● stale", "bad"), "A file differs from the index"),
     (("★", "warn"), "An entry point of its room"),
     (("━━━━", "good"), "How many of the last hundred commits touched a room"),
-    (("?", "warn"), "A caller that matches only by its name"),
+    (("likely", "warn"), "A link that is a guess: the name fits, and nothing proves it"),
 )
 _KEYS = 16  # columns
 

@@ -21,18 +21,17 @@ def jump_picker(palace: Palace, chosen: Callable[[Location], object]) -> Picker:
     def choices(typed: str) -> list[Choice]:
         name, line = re.findall(r"^(.*?)(?::(\d{0,9}))?$", typed.replace(" ", ""))[0]
         files = ((closeness(name, path, "/"), path) for path in paths())
-        found = [
-            (
-                rank,
-                Choice(Location.at(path, int(line or 0)), place(path, int(line or 0)), [("file", "faint")]),
-            )
-            for rank, path in heapq.nsmallest(_MOST, ((rank, path) for rank, path in files if rank))
-        ]
+        found = []
         for symbol in palace.symbols(name, limit=_MOST, refresh=False) if name and not line else ():
             location = Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
             label = [*named(symbol.qualified), GAP, *place(symbol.path, style="muted")]
-            if rank := closeness(name, symbol.qualified, "."):
+            # Symbols with exactly this name keep the core's order, which puts source before tests.
+            is_exact = name.lower() in (symbol.name.lower(), symbol.qualified.lower())
+            if rank := (0, 0, 0) if is_exact else closeness(name, symbol.qualified, "."):
                 found.append((rank, Choice(location, label, [(symbol.kind, "faint")])))
+        for rank, path in heapq.nsmallest(_MOST, ((rank, path) for rank, path in files if rank)):
+            number = int(line or 0)
+            found.append((rank, Choice(Location.at(path, number), place(path, number), [("file", "faint")])))
         return [choice for _, choice in sorted(found, key=lambda pair: pair[0])]
 
     placeholder = "Letters of a file or a symbol, such as rulEng or views.py:40"

@@ -91,7 +91,7 @@ class Picker(Dialog):
         if callable(self._choices):
             self._find(self._choices, self.box.value)
         else:
-            self._show(self.box.value, _matching(self._choices, self.box.value))
+            self._show(self.box.value, matching(self._choices, self.box.value))
 
     @latest
     async def _find(self, choices: Callable[[str], Sequence[Choice]], typed: str) -> None:
@@ -132,7 +132,7 @@ class Picker(Dialog):
                 self._chosen(choice.value)
 
 
-def _matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
+def matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
     """Return the choices that hold every typed word, first those where a word comes earliest."""
     words = typed.casefold().split()
     texts = [(f"{plain(runs_of(choice.label))} {choice.also}".casefold(), choice) for choice in choices]

@@ -1,9 +1,10 @@
-"""Learnings, playbooks, commits and broken references, as rows and as pages."""
+"""Learnings, reasons, playbooks, commits and broken references, as rows and as pages."""
 
 from collections.abc import Sequence
 
-from palace_core import Anchor, DocReference, Learning, Playbook, Revision
+from palace_core import Anchor, DocReference, Learning, Playbook, Reason, Revision
 from palace_core.location import Location
+from palace_core.present import reasons
 from palace_core.present.learnings import cause_rows, facts, is_here, main_anchor, status
 from palace_core.present.parts import Row
 from palace_core.present.rooms import playbook_report
@@ -11,7 +12,7 @@ from palace_core.text import shorten
 from palace_tui.pages.diffs import diff_lines, first_change
 from palace_tui.styling.highlighting import shown_line
 from palace_tui.styling.phrases import VERDICTS, ago, badge, churn, joined, named, place, styled
-from palace_tui.styling.runs import Part, overlaid
+from palace_tui.styling.runs import Part, Parts, overlaid
 from palace_tui.widgets.page import BLANK, Line, paragraphs, text_line
 from palace_tui.widgets.rows import ListRow
 
@@ -49,7 +50,7 @@ def learning_row(learning: Learning) -> ListRow:
 
 
 def drift_row(learning: Learning) -> ListRow:
-    """Return a learning to review, with the size of the change and, once that is known, its commit."""
+    """Return a learning in doubt, with the size of the change and, once that is known, its commit."""
     anchor, row = main_anchor(learning), learning_row(learning)
     if anchor is None:
         return row
@@ -94,6 +95,22 @@ def learning_changes(learning: Learning) -> list[Line]:
     return lines[1:]
 
 
+def reason_row(reason: Reason) -> ListRow:
+    kind = reasons.reason_row(reason).spans[0]
+    label: Parts = [(f"{kind.text} ", "warn" if kind.tone == "warn" else "room"), shorten(reason.text, 400)]
+    source = (
+        reason.source.rpartition("/")[2] if reason.kind in ("decision", "instruction") else ago(reason.date)
+    )
+    return ListRow(reason, label, reason, [(source, "muted")])
+
+
+def reason_card(reason: Reason) -> list[Line]:
+    """Return a reason's text, its source and author, and the code that it explains."""
+    source = joined(*map(styled, reasons.reason_row(reason).spans), (reason.link or "", "muted"))
+    explained = [text_line(anchor, gutter=[("↳ ", "faint")]) for anchor in reason.anchors]
+    return [*paragraphs(reason.text), BLANK, text_line(*source), *explained]
+
+
 def playbook_card(playbook: Playbook) -> list[Line]:
     lines = paragraphs(playbook.summary, "bold")
     for section in playbook_report(playbook).sections:
@@ -132,7 +149,8 @@ def revision_row(revision: Revision) -> ListRow:
 def revision_page(revision: Revision) -> list[Line]:
     """Return a commit with its diff. This is slow, like `diff_lines`."""
     commit = revision.commit
-    author = joined((commit.author, "muted"), (commit.date[:10], "muted"))
+    moved = f"{revision.change} from {revision.moved_from}" if revision.moved_from else ""
+    author = joined((commit.author, "muted"), (commit.date[:10], "muted"), (moved, "room"))
     return [
         text_line((commit.subject, "bold")),
         text_line(*author),

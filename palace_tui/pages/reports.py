@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Hashable, Sequence
 
-from palace_core import Caller, ChangedFile, ChangedSymbol, DocReference, Learning, Mention
+from palace_core import Caller, ChangedFile, ChangedSymbol, DocReference, Learning, Mention, UndoneFix
 from palace_core.present.code import link_marks
 from palace_core.present.parts import Report, Row, Section, name
-from palace_tui.pages.cards import learning_row
+from palace_tui.pages.cards import learning_row, reason_row
 from palace_tui.styling.phrases import GAP, churn, named, place, styled
 from palace_tui.styling.runs import Part
 from palace_tui.widgets.rows import ListRow, group_row
@@ -37,8 +37,8 @@ def section_row(section: Section, rows: Sequence[ListRow] | None = None, *, clos
     listed = [list_row(row) for row in section.rows] if rows is None else rows
     style = "room" if section.tone == "plain" else section.tone
     group = group_row(section.key, section.title, listed, style, open=not (closed or section.folded))
-    # Only the first unlinked lines are listed, and the tally says of how many.
-    return group._replace(aside=[(section.tally, "muted")]) if section.key == "unlinked" else group
+    # A bare number of rows would pass for all the unlinked lines, or for the number of callers.
+    return group._replace(aside=[(section.tally, "muted")]) if section.key in ("unlinked", "uses") else group
 
 
 def list_row(row: Row) -> ListRow:
@@ -46,6 +46,8 @@ def list_row(row: Row) -> ListRow:
     item = row.item
     if isinstance(item, Learning):
         return learning_row(item)._replace(detail=())
+    if isinstance(item, UndoneFix):
+        return reason_row(item.reason)._replace(key=item, item=item)
     if isinstance(item, ChangedSymbol):
         key = item.path, item.name, item.change == "removed"
         return ListRow(key, [_sign(row), *symbol_label(row)], item, churn(item.added, item.removed))

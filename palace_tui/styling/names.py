@@ -52,9 +52,12 @@ def occurrences(name: NameInCode, lines: Sequence[str]) -> list[NameInCode]:
     ]
 
 
-def word_marks(symbol: str) -> Marks:
-    """Marks a symbol's own name, without its file or its owners, wherever it is a whole word."""
-    word = re.compile(rf"(?<!\w){re.escape(re.split(r'[.:]', symbol)[-1]) or '(?!)'}(?!\w)")
+def word_marks(*symbols: str) -> Marks:
+    """Return marks for the symbols' own names, without files or owners, wherever they are whole words."""
+    names = [
+        symbol if "/" in symbol.rpartition("::")[2] else re.split("[.:]", symbol)[-1] for symbol in symbols
+    ]
+    word = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, filter(None, names))) or '(?!)'})(?!\w)")
     return lambda text: [match.span() for match in word.finditer(text)]
 
 

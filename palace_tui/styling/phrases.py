@@ -1,6 +1,7 @@
 """Small pieces of styled text."""
 
 import time
+from collections.abc import Iterable
 from datetime import datetime
 
 from palace_core.present.parts import Span
@@ -49,6 +50,19 @@ def named(symbol: str, style: str = "function") -> list[Part]:
     """Return a qualified name, whose owners give way like a folder. A heading's dots are punctuation."""
     owners, dot, name = ("", "", symbol) if " " in symbol else symbol.rpartition(".")
     return [(owners + dot, FOLDER), (name, style)]
+
+
+def telling_part(name: str, names: Iterable[str], width: int) -> str:
+    """Return a name in `width` characters, keeping the part that tells it from the other names."""
+    if len(name) <= width:
+        return name
+    others = [other for other in names if other != name]
+    shared = sum(any(other.startswith(name[:end]) for other in others) for end in range(1, len(name) + 1))
+    if shared < width - 3:
+        return name[: width - 1] + "…"
+    start = min(max(shared - 2, 1), len(name) - width + 1)
+    rest = name[start:]
+    return f"…{rest}" if len(rest) < width else f"…{rest[: width - 2]}…"
 
 
 def styled(span: Span) -> tuple[str, str]:

@@ -1,1 +1,1 @@
-"""The views: Search, Rooms, Verify, and the three tabs of History."""
+"""The views, each a subclass of `base.View`, and the parts that several of them show."""

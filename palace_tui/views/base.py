@@ -1,21 +1,25 @@
-"""What all views share: a selection that actions apply to, and moving about."""
+"""What all views share: a selection that actions apply to, moving about, and returning to a position."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from typing import ClassVar, NamedTuple
 
 from textual.containers import Container
 from textual.widget import Widget
 
-from palace_core import DocReference, Learning
+from palace_core import ChangedFile, ChangedSymbol, DocReference, Learning, Reason, UndoneFix
+from palace_core.errors import InputError
 from palace_core.location import Location
+from palace_core.text import shorten
 from palace_tui.keys import bindings
-from palace_tui.messages import RunAction, SelectionChanged, ShowLearning
+from palace_tui.messages import RunAction, SelectionChanged, Visit
 from palace_tui.notices import reporting
 from palace_tui.pages.cards import learning_key, learning_location
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
-from palace_tui.styling.runs import Part
-from palace_tui.views.preview import Preview
+from palace_tui.styling.runs import Marks, Part
+from palace_tui.subjects import Reading
+from palace_tui.views.notes import Notes
+from palace_tui.views.preview import Cursor, Preview
 from palace_tui.widgets.line_input import LineInput
 from palace_tui.widgets.pane import Pane
 from palace_tui.widgets.rows import ListPane
@@ -23,12 +27,25 @@ from palace_tui.widgets.rows import ListPane
 _FAR = 10**9
 
 
-class BaseView(Container):
-    """`section` names its actions in the table of keys, and `main` is the list that it is mostly about."""
+class Position(NamedTuple):
+    """Where the focus and each cursor of a view were. A list has the key of its row, and its folds."""
+
+    focus: Widget | None
+    current_list: ListPane | None
+    lists: Mapping[ListPane, tuple[Hashable, Mapping[Hashable, bool]]]
+    cursor: Cursor | None
+
+
+class View(Container):
+    """`section` names its actions in the table of keys, and `main` is the list that it is mostly about.
+
+    In a view with `notes`, that list follows the selected code.
+    """
 
     BINDINGS = bindings("Moving")
     section: ClassVar[str]
     main: ListPane
+    notes: Notes | None = None
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -69,9 +86,60 @@ class BaseView(Container):
         """Return the code that a row's item is about."""
         if isinstance(item, Learning):
             return learning_location(item)
-        if isinstance(item, DocReference):
+        if isinstance(item, DocReference | Reason | UndoneFix):
             return Location.at(item.path, item.line)
+        if isinstance(item, ChangedSymbol):
+            return Location.at(item.path, item.line, symbol=item.name or None)
+        if isinstance(item, ChangedFile):
+            return Location(item.path)
         return item if isinstance(item, Location) else None
+
+    def match_lines(self) -> Collection[int]:
+        """Return the lines of the previewed file that the selected row stands for."""
+        return ()
+
+    def intercept(self, action: str) -> bool:
+        """Run one of `actions` in the view's own way, and return True; or else leave it to them."""
+        return False
+
+    def keep_query(self) -> None:
+        """Hear that the user has done something with the selection."""
+
+    @property
+    def subject(self) -> object:
+        """What `open` needs to show the same again, in a view that can show several things."""
+        return None
+
+    @property
+    def label(self) -> str:
+        """The view's name in the breadcrumb."""
+        return self.section
+
+    def open(self, subject: object) -> None:
+        """Show the subject of a link."""
+        raise NotImplementedError
+
+    # The trail
+
+    def begin(self, subject: object, row: Hashable) -> None:
+        """Show a subject, and select the row with this key once it is listed."""
+        self._last_list = self.main.wanted = None
+        self.open(subject)
+        if row is not None:
+            self.main.restore(row, self.main.folds)
+        self.selection_changed()
+
+    def position(self) -> Position:
+        lists = {pane: (pane.row and pane.row.key, dict(pane.folds)) for pane in self.query(ListPane)}
+        return Position(self.last_focus, self._last_list, lists, self.preview.cursor)
+
+    def restore(self, position: Position) -> None:
+        for pane, (key, folds) in position.lists.items():
+            pane.restore(key, folds)
+        self.preview.aim(position.cursor)
+        self.focus_on(self.preview.pane if position.focus in self.preview.children else position.focus)
+        self._last_list = position.current_list
+        self.selection_changed()
 
     # The selection
 
@@ -96,11 +164,41 @@ class BaseView(Container):
         follows = listed and listed.line and self.preview.is_showing(listed)
         return self.preview.location if follows or self.last_focus is self.preview.code else listed
 
+    def selected_code(self) -> Location:
+        self.keep_query()
+        if location := self.location:
+            return location
+        raise InputError("Select a file or a line of code first.")
+
+    def preview_selection(self, marks: Marks | None = None) -> bool:
+        """Show the selected record or code in the preview. Returns False if the selection is neither."""
+        if self.preview.show_record(self.item):
+            return True
+        if location := self.location_of(self.item):
+            self.preview.show_code(location, marks)
+        return location is not None
+
     def on_pane_moved(self) -> None:
         if self.last_focus is self.preview.code:
-            self.post_message(SelectionChanged())
+            self._follow_cursor()
         else:
+            self.preview.aim(None)
             self.selection_changed()
+
+    def on_preview_loaded(self) -> None:
+        if self.last_focus is self.preview.code:
+            self._follow_cursor()
+
+    def _follow_cursor(self) -> None:
+        """Show the notes on the selected code, and record it if the user is reading it."""
+        listed = self.location_of(self.item)
+        reading = self.last_focus is self.preview.code and self.preview.is_showing(listed)
+        if reading and self.preview.location:
+            self.services.recorder.read(self.preview.location)
+        if self.notes is not None and self.current_list is not self.notes:
+            is_typing = isinstance(self.last_focus, LineInput)
+            self.notes.follow(self.preview.location if reading else listed, reads_history=not is_typing)
+        self.post_message(SelectionChanged())
 
     def on_list_pane_chosen(self) -> None:
         self.post_message(RunAction("open"))
@@ -132,7 +230,7 @@ class BaseView(Container):
     def selection_changed(self) -> None:
         with reporting(self):
             self.show_selected()
-        self.post_message(SelectionChanged())
+        self._follow_cursor()
 
     def panes(self) -> list[Widget]:
         """Return the panes that can take the focus, in the order that tab goes through."""
@@ -160,6 +258,30 @@ class BaseView(Container):
     def press(self, id: str, rest: str) -> list[Part]:
         """Return the sentence `Press KEY rest`."""
         return ["Press ", (self.key(id) or "the palette", "accent"), f" {rest}"]
+
+    def code_hints(self) -> tuple[str, ...]:
+        """Return the footer's actions for code. They name what they would act on."""
+        code = self.preview.code
+        if self.last_focus is not code:
+            return "trace", "calls", "commits", "edit", "note", "definition", "copy", "uses", "blame"
+        follow = (f"definition:go to {shorten(code.target.text, 24)}",) if code.target else ()
+        about: tuple[str, ...] = ("trace", "calls", "commits")
+        if code.picked:
+            about = ("trace:trace it", "calls:its callers", "uses:its uses", "next_match:its next use")
+        return *follow, "right:pick a name", *about, "back", "blame", "note", "edit", "copy", "wrap", "zoom"
+
+    def note_hints(self) -> tuple[str, ...]:
+        """Return the footer's actions for the selected learning or reason, if one is selected."""
+        item = self.item
+        if isinstance(item, Reason | UndoneFix):
+            return "note:keep it as a learning", "open:show its source", "copy", "back"
+        if not isinstance(item, Learning):
+            return ()
+        if item.retired:
+            return "retire:restore", "undo"
+        if item.verdict == "orphaned":
+            return "anchor", "retire", "reword", "undo"
+        return "confirm", "reword", "anchor", "retire", "undo", "share", "promote"
 
     # Actions
 
@@ -212,9 +334,15 @@ class BaseView(Container):
         if not isinstance(pane, ListPane):
             if self.location:
                 self.post_message(RunAction("edit"))
-        elif isinstance(pane.item, Learning) and self.section != "History":
-            self.post_message(ShowLearning(pane.item))
-        elif pane.row and pane.row.children:
+        elif isinstance(pane.item, Learning) and self.section != "Memory":
+            self.post_message(Visit(pane.item))
+        elif isinstance(pane.item, Reason | UndoneFix):
+            reason = pane.item.reason if isinstance(pane.item, UndoneFix) else pane.item
+            reading = Reading(
+                Location.at(pane.item.path, pane.item.line), "history" if reason.commit else "code"
+            )
+            self.post_message(Visit(reading, reason.commit))
+        elif pane.row and pane.row.children and (pane.item is None or self.notes is None):
             pane.fold()
         elif pane.row:
             self.focus_on(self.preview.pane)

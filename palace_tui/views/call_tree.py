@@ -1,4 +1,4 @@
-"""A symbol's callers, callees, tests and docs, as a tree that is read as it is unfolded."""
+"""A symbol's callers, callees and tests, as a tree that is read as it is unfolded; and a list of its uses."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,7 +8,9 @@ from palace_core import ImpactReport, SymbolReport
 from palace_core.location import Location
 from palace_core.present.code import caller_count, impact_report, none_found, symbol_report, unlisted_notes
 from palace_core.present.parts import Row, Section, name
-from palace_tui.pages.reports import note_row, section_row, symbol_row
+from palace_tui.pages.reports import note_row, report_rows, section_row, symbol_row
+from palace_tui.styling.phrases import place
+from palace_tui.subjects import subject_of
 from palace_tui.views.room_contents import symbol_rows
 from palace_tui.widgets.rows import ListRow, group_row
 
@@ -63,17 +65,25 @@ def tree_rows(root: Location, reports: Reports, impact: ImpactReport | None) -> 
     return rows
 
 
-def subject_of(location: Location) -> str:
-    """Return the symbol at a location, or else its file."""
-    return str(Location(location.path, location.symbol))
+def use_rows(report: SymbolReport) -> list[ListRow]:
+    """Return a symbol's definitions, then its uses and the other lines that name it."""
+    definitions = []
+    for symbol in (definition.symbol for definition in report.definitions):
+        location = Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
+        signature = [(symbol.signature[:200], "muted")]
+        definitions.append(
+            ListRow(location, place(symbol.path, symbol.line_start), location, detail=signature)
+        )
+    relations = symbol_report(report)
+    kept = tuple(section for section in relations.sections if section.key not in ("calls", "learnings"))
+    defined = [group_row("defined", "Defined", definitions)] if definitions else []
+    return [*defined, *report_rows(relations._replace(sections=kept))]
 
 
 def _with_tests(sections: Sequence[Section], tests: Section | None) -> list[Section]:
-    """Put the tests that reach a symbol in place of those that use it directly, before docs and learnings."""
-    if tests is None:
-        return list(sections)
-    code = [section for section in sections if section.key not in ("test_uses", "mentions", "learnings")]
-    return [*code, tests, *(section for section in sections if section.key in ("mentions", "learnings"))]
+    """Put the tests that reach a symbol in place of those that use it directly. Notes have their own pane."""
+    left_out = ("mentions", "learnings", "test_uses" if tests else "")
+    return [*(section for section in sections if section.key not in left_out), *([tests] if tests else [])]
 
 
 def _branches(way: tuple[str, ...], uses: Sequence[Row], reports: Reports) -> list[ListRow]:

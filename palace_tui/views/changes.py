@@ -2,28 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
-from palace_core import ChangedFile, ChangedSymbol, DocReference, ImpactReport, Learning, Review
+from palace_core import ChangedSymbol, DocReference, ImpactReport, NamedRange, Review
 from palace_core.errors import InputError, PalaceError
-from palace_core.location import Location
 from palace_core.present.review import affected_report, review_report
 from palace_core.record import replace
 from palace_core.text import plural
 from palace_tui.dialogs.pack import PackReader
-from palace_tui.dialogs.picker import Choice, Picker
+from palace_tui.dialogs.picker import Choice, Picker, matching
 from palace_tui.keys import bindings
+from palace_tui.messages import Visit
 from palace_tui.pages.changed_symbol import symbol_page
 from palace_tui.pages.reports import report_rows
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
-from palace_tui.styling.phrases import churn, joined
-from palace_tui.styling.runs import Part
-from palace_tui.views.actions import ActionView
+from palace_tui.styling.phrases import ago, churn, joined
+from palace_tui.styling.runs import Part, Parts
+from palace_tui.subjects import ChangeRange
+from palace_tui.views.base import View
 from palace_tui.widgets.bars import Bar, Piece
 from palace_tui.widgets.rows import ListPane
 from palace_tui.workers import in_thread, latest
@@ -39,7 +40,7 @@ _RANGES = {
 }
 
 
-class ChangesView(ActionView):
+class ChangesView(View):
     section = "Changes"
     BINDINGS = bindings(section)
 
@@ -53,6 +54,7 @@ class ChangesView(ActionView):
         self._reviewed: object = None  # what the review was last asked for
         self._waiting: set[str] = set()  # the learnings that were in doubt by then
         self._problem = ""
+        self._is_outdated = False  # whether files have changed since the review that is shown
         self._about: object = None  # the symbol that `affected` is about
         self._impacts: dict[ChangedSymbol, ImpactReport | None] = {}
 
@@ -61,6 +63,22 @@ class ChangesView(ActionView):
         with Container(classes="split"):
             yield self.main
             yield Container(self.preview, self.affected, classes="second")
+
+    @property
+    def subject(self) -> ChangeRange:
+        return ChangeRange(self.range)
+
+    @property
+    def label(self) -> str:
+        return self.range or self.section
+
+    def open(self, subject: object) -> None:
+        assert isinstance(subject, ChangeRange)
+        if subject != self.subject:
+            self.range, self.review, self._problem, self._reviewed = subject.range, None, "", None
+            self.main.folds.clear()
+            self.reload()
+        self.focus_on(self.main)
 
     def on_show(self) -> None:
         """Review again, since a commit changes what the range means without changing any file."""
@@ -74,19 +92,15 @@ class ChangesView(ActionView):
         state = self.state
         wanted, waiting = (
             (self.range, state.version, state.stale),
-            {learning.id for learning in state.to_review},
+            {learning.id for learning in state.in_doubt},
         )
+        self._is_outdated |= bool(state.scanning) or wanted != self._reviewed
         # A learning that is confirmed keeps its row, so that the next key cannot land on another.
-        if state.checked and not state.scanning and (wanted != self._reviewed or waiting - self._waiting):
+        if state.checked and not state.scanning and (self._is_outdated or waiting - self._waiting):
             self._reviewed = wanted
             self._waiting |= waiting
             self._read()
         self._show()
-
-    def location_of(self, item: object) -> Location | None:
-        if isinstance(item, ChangedSymbol):
-            return Location.at(item.path, item.line, symbol=item.name or None)
-        return Location(item.path) if isinstance(item, ChangedFile) else super().location_of(item)
 
     def show_selected(self) -> None:
         symbol, review = self.main.item, self._current()
@@ -103,13 +117,7 @@ class ChangesView(ActionView):
             self.preview.show_slow_page(
                 item.path, partial(symbol_page, self.palace, review, item), (item.path, item.name)
             )
-        elif isinstance(item, Learning):
-            self.preview.show_learning(item)
-        elif isinstance(item, DocReference):
-            self.preview.show_reference(item)
-        elif location := self.location_of(item):
-            self.preview.show_code(location)
-        else:
+        elif not self.preview_selection():
             self.preview.show_nothing(self.press("fold", "to unfold it."))
 
     def hints(self) -> Sequence[str]:
@@ -121,34 +129,38 @@ class ChangesView(ActionView):
             return self.code_hints()
         affected = ("next_pane:affects",) if self.affected.display and self.current_list is self.main else ()
         code = self.code_hints()[:4] if self.location else ()
-        return self.learning_hints() or ("range", *affected, *code, "scroll_down", "pack_changes")
+        return self.note_hints() or (
+            "range:other branch or commit",
+            *affected,
+            *code,
+            "scroll_down",
+            "pack_changes",
+        )
 
     def panes(self) -> list[Widget]:
         return sorted(super().panes(), key=lambda pane: not isinstance(pane, ListPane))
 
     def action_range(self) -> None:
+        @cache
+        def known() -> list[Choice]:
+            usual = [Choice(range, [words], [(range, "muted")]) for range, words in _RANGES.items()]
+            return [*usual, *map(_range_choice, self.palace.ranges())]
+
         def choices(typed: str) -> list[Choice]:
             own = [Choice(typed, [typed], [("as typed", "muted")])] if typed else []
-            found = (
-                Choice(range, [words], [(range, "muted")])
-                for range, words in _RANGES.items()
-                if typed.casefold() in words.casefold()
-            )
-            return [*found, *own]
+            found = matching(known(), typed)
+            return [*own, *found] if set(typed) & set("~^") or ".." in typed else [*found, *own]
 
-        placeholder = "Choose, or type a range such as main...topic"
-        self.app.push_screen(Picker("Review", choices, self._choose, self.range, placeholder=placeholder))
+        def chosen(range: str) -> None:
+            self.post_message(Visit(ChangeRange(range)))
+
+        placeholder = "Choose a branch or a commit, or type a range such as main...topic"
+        self.app.push_screen(Picker("Review", choices, chosen, self.range, placeholder=placeholder))
 
     def action_pack_changes(self) -> None:
         if not (self.review and self.review.changed):
             raise InputError("There are no changes to gather a pack for.")
         self.app.push_screen(PackReader(partial(self.palace.context, diff=self.range or self.review.base)))
-
-    def _choose(self, range: str) -> None:
-        self.range, self.review, self._problem, self._reviewed = range, None, "", None
-        self.main.folds.clear()
-        self.reload()
-        self.focus_on(self.main)
 
     def _current(self) -> Review | None:
         """Return the review, with what has been done to its learnings since."""
@@ -168,6 +180,7 @@ class ChangesView(ActionView):
             if review != self.review:
                 self._impacts.clear()
             self.review, self._problem = review, ""
+        self._is_outdated = bool(self.state.scanning)
         self._show()
         self.selection_changed()
 
@@ -193,24 +206,32 @@ class ChangesView(ActionView):
         self.main.show(rows, reset=not self.main.rows)
         self.set_class(not rows, "-blank")
         self.summary.show(
-            [Piece([(f" {review.range if review else self.range}", "bold")], "range"), *_facts(review)]
+            [
+                Piece([(f" {review.range if review else self.range}", "bold")], "range"),
+                *_facts(review, self._is_outdated),
+            ]
         )
         if self._problem:
             self.main.set_placeholder(
                 [(self._problem, "warn")], [], self.press("range", "to choose a range.")
             )
-        elif review:
+        elif review and not self._is_outdated:
             self.main.set_placeholder(
                 [("✓ ", "good"), ("Nothing has changed here", "bold")],
                 [("Edits appear as you save them, with their callers and tests.", "muted")],
                 [],
-                self.press("range", "to review other commits."),
+                self.press("range", "to review a branch or a commit."),
             )
         else:
             self.main.set_placeholder([("Reviewing…" if self.state.checked else "Indexing…", "muted")])
 
 
-def _facts(review: Review | None) -> list[Piece]:
+def _range_choice(named: NamedRange) -> Choice:
+    label: Parts = [(named.name, "room" if named.kind == "branch" else "number"), f"  {named.subject}"]
+    return Choice(named.range, label, [(f"{named.author}  {ago(named.date):>8}", "muted")], named.author)
+
+
+def _facts(review: Review | None, is_outdated: bool) -> list[Piece]:
     if not (review and review.changed):
         return []
     symbols = review.symbols
@@ -222,6 +243,8 @@ def _facts(review: Review | None) -> list[Piece]:
     verdict: Part = (
         (f"  ▲ {doubts} in doubt", "warn") if doubts else ("  ✓ no learning or doc in doubt", "good")
     )
+    if is_outdated:
+        verdict = "  ○ out of date: reviewing again…", "muted"
     size = churn(sum(symbol.added for symbol in symbols), sum(symbol.removed for symbol in symbols))
     return [
         Piece(["  ", *counts], expendable=2),

@@ -1,19 +1,18 @@
-"""What a search found, as rows and pages."""
+"""Searching for a request, and what was found as rows and pages."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
 
 from textual.content import Content
 
-from palace_core import Hit, SearchResult, SymbolReport
-from palace_core.location import Location
-from palace_core.present.code import symbol_report
+from palace_core import Hit, Palace, SearchResult
 from palace_core.present.search import best_line
-from palace_core.record import replace
 from palace_core.text import one_line, plural, shorten
-from palace_tui.pages.reports import report_rows
 from palace_tui.state import WorkspaceState
-from palace_tui.styling.phrases import VERDICTS, bar, named, place
+from palace_tui.styling.phrases import VERDICTS, bar, named, place, telling_part
+from palace_tui.styling.runs import Parts
+from palace_tui.subjects import SearchRequest
+from palace_tui.views.base import View
 from palace_tui.widgets.page import Line, text_line
 from palace_tui.widgets.rows import ListRow, group_row
 
@@ -21,31 +20,41 @@ MORE = "more"
 _BEST = 3  # hits
 
 
-def hit_rows(result: SearchResult, state: WorkspaceState, *, flat: bool, headings: bool) -> list[ListRow]:
-    """Return the hits by rank if `flat`, or else by room. Without `headings`, each row names its room.
+def search(palace: Palace, request: SearchRequest, limit: int, *, meaning: bool = False) -> SearchResult:
+    terms, regex = request.terms, request.mode == "regex"
+    return palace.search(
+        terms.words,
+        limit=limit,
+        room=terms.room,
+        path=terms.path,
+        lang=terms.lang,
+        tests=terms.tests,
+        exact=request.mode == "exact",
+        regex=regex,
+        ignore_case=regex and not re.search(r"(?<!\\)[A-Z]", terms.words),
+        meaning=meaning,
+        refresh=False,
+    )
 
-    The best few stand apart, above the rooms, if grouping would put other hits among them.
-    """
+
+def hit_rows(result: SearchResult, state: WorkspaceState, *, by_room: bool) -> list[ListRow]:
+    """Return the hits with their ranks, or else under their rooms, where ranks would seem out of order."""
     signs = {
         anchor.path: VERDICTS[anchor.verdict]
         for learning in sorted(state.learnings, key=lambda learning: learning.verdict != "fresh")
         if not learning.retired and learning.origin in ("local", "shared")
         for anchor in learning.anchors
     }
+    names = [room.name for room in state.rooms]
 
-    def listed(hits: Sequence[Hit], *, roomed: bool) -> list[ListRow]:
-        return [_hit_row(hit, result.exact, signs.get(hit.path), roomed=roomed) for hit in hits]
+    def row(hit: Hit) -> ListRow:
+        room = None if by_room else telling_part(hit.room, names, 14)
+        return _hit_row(hit, result.exact, signs.get(hit.path), room)
 
-    grouped = [hit for hits in result.rooms.values() for hit in hits]
-    best = result.hits[:_BEST] if grouped[:_BEST] != list(result.hits[:_BEST]) else ()
-    rooms = replace(result, hits=result.hits[len(best) :]).rooms
-    if flat:
-        rows = listed(result.hits, roomed=True)
-    elif headings:
-        rows = [group_row("best", "Best", listed(best, roomed=True), "accent")] if best else []
-        rows += [group_row(f"room {room}", room, listed(hits, roomed=False)) for room, hits in rooms.items()]
+    if by_room:
+        rows = [group_row(f"room {room}", room, list(map(row, hits))) for room, hits in result.rooms.items()]
     else:
-        rows = listed([*best, *(hit for hits in rooms.values() for hit in hits)], roomed=True)
+        rows = list(map(row, result.hits))
     return [*rows, ListRow(MORE, [("… more hits", "muted")], MORE)] if result.more else rows
 
 
@@ -64,21 +73,6 @@ def room_rows(result: SearchResult | None, state: WorkspaceState, chosen: str | 
     return [row(None, sum(counts.values())), *(row(name, counts.get(name, 0)) for name in names)]
 
 
-def use_rows(report: SymbolReport) -> list[ListRow]:
-    """Return a symbol's definitions, then its uses and the other lines that name it."""
-    definitions = []
-    for symbol in (definition.symbol for definition in report.definitions):
-        location = Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
-        signature = [(symbol.signature[:200], "muted")]
-        definitions.append(
-            ListRow(location, place(symbol.path, symbol.line_start), location, detail=signature)
-        )
-    relations = symbol_report(report)
-    kept = tuple(section for section in relations.sections if section.key not in ("calls", "learnings"))
-    defined = [group_row("defined", "Defined", definitions)] if definitions else []
-    return [*defined, *report_rows(relations._replace(sections=kept))]
-
-
 def summary(result: SearchResult) -> Content:
     """Return how much was found, after any reason to doubt it."""
     hits = f"{len(result.hits)}+ hits" if result.more else plural(len(result.hits), "hit")
@@ -92,13 +86,13 @@ def summary(result: SearchResult) -> Content:
     return Content.assemble((warning, "$warning"), found, "" if result.index.complete else " so far")
 
 
-def corrected(result: SearchResult) -> str:
-    """Return the query with near spellings in the place of its unknown words."""
+def corrected(query: str, result: SearchResult) -> str:
+    """Return a query with near spellings in the place of the words that its result did not find."""
     near = dict(reversed(result.suggestions))
-    return " ".join(near.get(word, near.get(word.lower(), word)) for word in result.query.split())
+    return " ".join(near.get(word, near.get(word.lower(), word)) for word in query.split())
 
 
-def reasons(hit: Hit) -> list[Line]:
+def score_lines(hit: Hit) -> list[Line]:
     """Return each term of a hit's score, the largest first."""
     signals = sorted(
         (signal for signal in hit.signals if abs(signal.points) >= 0.005), key=lambda signal: -signal.points
@@ -112,14 +106,30 @@ def reasons(hit: Hit) -> list[Line]:
     return lines or [text_line(("Exact matches are not scored.", "muted"))]
 
 
-def _hit_row(hit: Hit, exact: bool, sign: tuple[str, str] | None, *, roomed: bool) -> ListRow:
+def _hit_row(hit: Hit, exact: bool, sign: tuple[str, str] | None, room: str | None) -> ListRow:
     text = best_line(hit).strip()[:200]
     detail = named(hit.symbol) if hit.symbol and not exact else [(text, "muted")]
     marks = [
         sign,
         ("★", "warn") if hit.entry_point else None,
-        (shorten(hit.room, 14), "room") if roomed else None,
+        (room, "room") if room else None,
     ]
     aside = [part for mark in marks if mark for part in (" ", mark)][1:]
-    rank = f"{hit.rank:>2} ", "accent" if hit.rank <= _BEST else "faint"
+    rank = f"{hit.rank:>2} " if room else "", "accent" if hit.rank <= _BEST else "faint"
     return ListRow(hit.path, [rank, *place(hit.path, hit.line)], hit, aside, [" ", *detail])
+
+
+def nothing_found(view: View, result: SearchResult, request: SearchRequest) -> list[Parts]:
+    terms = request.terms
+    is_filtered = terms.path or terms.lang or not terms.tests
+    where = "the files that pass these filters" if is_filtered else terms.room or "this repository"
+    lines: list[Parts] = [[(f"Nothing in {where} matches “{result.query}”.", "bold")], []]
+    lines += [[(warning, "muted")] for warning in result.warnings]
+    if not result.index.complete:
+        lines.append([("Indexing is still under way, and hits will appear as it goes.", "muted")])
+    if result.suggestions:
+        lines.append([*view.press("open", "to search for "), (corrected(result.query, result), "mark"), "."])
+    if request.room:
+        lines.append(view.press("scope", "to search in all rooms."))
+    other_mode = f"to look for {'its words' if result.exact else 'the exact text'}."
+    return [*lines, view.press("regex" if result.regex else "exact", other_mode)]

@@ -1,4 +1,4 @@
-"""Two tabs of History: Review, for the learnings whose code has changed, and the list of them all."""
+"""Two tabs of Memory: In doubt, for the learnings whose code has changed, and the list of them all."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import badge
 from palace_tui.styling.runs import Part
-from palace_tui.views.actions import ActionView
+from palace_tui.views.base import View
 from palace_tui.widgets.bars import Bar, Piece
 from palace_tui.widgets.page import Page, paragraphs, text_line
 from palace_tui.widgets.rows import ListPane, ListRow, group_row
@@ -32,11 +32,11 @@ _QUESTIONS = {
     "orphaned": ("What now?", {"anchor": "re-anchor it", "retire": "retire it"}),
 }
 _MOST_EXPLAINED = 30  # rows whose commits are looked up before the cursor reaches them
-_FACETS = ("kind", "verdict", "room", "author", "corridor")
+_FACETS = ("kind", "verdict", "room", "author", "origin")
 
 
-class _LearningList(ActionView):
-    section = "History"
+class _LearningList(View):
+    section = "Memory"
 
     def __init__(self, services: Services, title: str, stack_below: int) -> None:
         super().__init__(services)
@@ -95,8 +95,8 @@ class _LearningList(ActionView):
 
     @latest
     async def _explain(self, selected: Learning) -> None:
-        """Look up the selected learning's commits and, in Review, those of the first rows too."""
-        others = self.state.to_review[:_MOST_EXPLAINED] if isinstance(self, ReviewView) else ()
+        """Look up the selected learning's commits and, among those in doubt, the first rows' too."""
+        others = self.state.in_doubt[:_MOST_EXPLAINED] if isinstance(self, InDoubtView) else ()
         for learning in (selected, *others):
             if learning not in self._explained:
                 try:
@@ -116,26 +116,26 @@ class _LearningList(ActionView):
         self.question.show([Piece([(f" {question} ", "bold")], expendable=1), *buttons])
 
 
-class ReviewView(_LearningList):
+class InDoubtView(_LearningList):
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "To review", 999)  # the change and its commit always get a line
+        super().__init__(services, "In doubt", 999)  # the change and its commit always get a line
 
     def reload(self) -> None:
-        waiting = self.state.to_review
+        waiting = self.state.in_doubt
         rows = {learning: drift_row(self.explained(learning))._replace(item=learning) for learning in waiting}
         minor = [row for learning, row in rows.items() if learning.minor]
         folded = [group_row("minor", "Minor drifts", minor, "muted", open=False)] if minor else []
         self.main.show([*(row for learning, row in rows.items() if not learning.minor), *folded])
-        self.main.set_title("To review", f"{len(waiting)} left" if waiting else "")
+        self.main.set_title("In doubt", f"{len(waiting)} left" if waiting else "")
         self.main.set_placeholder(
-            [("✓ ", "good"), ("Nothing to review", "bold")],
+            [("✓ ", "good"), ("No learning is in doubt", "bold")],
             [("When code changes under a learning, the two appear here side by side.", "muted")],
             [],
             self.press("next_tab", "for all learnings."),
         )
 
     def show_group(self) -> None:
-        minor = [learning for learning in self.state.to_review if learning.minor]
+        minor = [learning for learning in self.state.in_doubt if learning.minor]
         self.card.set_title(plural(len(minor), "minor drift"))
         self.card.show(paragraphs("The code under these changed, but not in what it does.", "bold"))
         lines = [
@@ -152,10 +152,10 @@ class ReviewView(_LearningList):
     def hints(self) -> Sequence[str]:
         if not self.main.rows:
             return ("undo", "next_tab", "find")
-        minor = ("confirm_minor",) if any(learning.minor for learning in self.state.to_review) else ()
+        minor = ("confirm_minor",) if any(learning.minor for learning in self.state.in_doubt) else ()
         if self.item is None:
             return (*minor, "fold:unfold", "undo", "next_tab")
-        return (*self.learning_hints()[:5], *minor, "commits", "edit:code", "next_tab")
+        return (*self.note_hints()[:5], *minor, "commits", "edit:code", "next_tab")
 
 
 class LearningsView(_LearningList):
@@ -185,15 +185,16 @@ class LearningsView(_LearningList):
                 self.press("note", "on any code to write one, or let an agent do it."),
             )
 
-    def reveal(self, learning: Learning) -> None:
+    def open(self, subject: object) -> None:
+        assert isinstance(subject, Learning)
         self._set_filters({})
         self.focus_on(self.main)
-        self.select_learning(learning)
+        self.select_learning(subject)
 
     def hints(self) -> Sequence[str]:
         return (
             *(("filter",) if self.state.learnings else ("note",)),
-            *self.learning_hints(),
+            *self.note_hints(),
             "next_tab",
         )
 
@@ -226,7 +227,7 @@ class LearningsView(_LearningList):
         facets = {
             ("kind", learning.kind),
             ("verdict", status(learning).text),
-            ("corridor", learning.origin),
+            ("origin", learning.origin),
             ("author", learning.author or "unknown"),
         }
         return facets | {("room", room) for room in self.state.rooms_of(learning)}

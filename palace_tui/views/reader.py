@@ -1,243 +1,210 @@
-"""Reading code: a symbol beside its callers or its commits, and the trail of places that led to it."""
+"""Reading code: a symbol beside its callers, its uses or its history, and the reasons for it."""
 
-from collections.abc import Collection, Hashable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from palace_core import ImpactReport, Learning, Revision, SymbolReport
+from palace_core import History, ImpactReport, Revision, SymbolReport
 from palace_core.errors import PalaceError
 from palace_core.location import Location
-from palace_core.record import replace
-from palace_core.text import plural, shorten
-from palace_tui.pages.cards import revision_page, revision_row
+from palace_core.present.code import use_total
+from palace_core.present.reasons import NO_COMMITS
+from palace_core.text import plural, shorten_start
+from palace_tui.pages.cards import revision_row
 from palace_tui.pages.diffs import first_change
+from palace_tui.pages.reports import note_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.names import word_marks
 from palace_tui.styling.runs import Marks
-from palace_tui.views.actions import ActionView
-from palace_tui.views.call_tree import Branch, subject_of, tree_rows
-from palace_tui.widgets.bars import Bar, Piece
-from palace_tui.widgets.rows import ListPane
+from palace_tui.subjects import Reading, subject_of
+from palace_tui.views.base import View
+from palace_tui.views.call_tree import Branch, tree_rows, use_rows
+from palace_tui.views.notes import Notes
+from palace_tui.views.preview import Cursor
+from palace_tui.widgets.rows import ListPane, ListRow, group_row
 from palace_tui.workers import in_thread, latest
 
-_COMMITS = 30
+T = TypeVar("T")
+
+_COMMITS, _LATEST_COMMITS = 30, 4  # in the whole history, and below the callers
+_MOST_KEPT = 200  # answers
+_STACK_USES = 72  # columns of a list that puts the text of a use beneath its place
+_WIDE = 150  # columns of a screen that starts with the margin of commits shown
 
 
-@dataclass
-class Stop:
-    """A place on the trail, and how the view stood when it was left."""
-
-    location: Location
-    aspect: str  # `code`, `calls` or `commits`
-    in_code: bool
-    row: Hashable = None
-    cursor: tuple[int, int | None] | None = None  # the line, and the start of the picked name
-    folds: dict[Hashable, bool] = field(default_factory=dict)
-
-    @property
-    def label(self) -> str:
-        name = shorten(self.location.symbol or self.location.path.rpartition("/")[2], 32)
-        return f"commits of {name}" if self.aspect == "commits" else name
-
-
-class ReaderView(ActionView):
+class ReaderView(View):
     section = "Through code"
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.crumbs = Bar(id="crumbs")
         self.main = ListPane(id="calls")
-        self.origin = ""  # the name of the view that the trail starts from
-        self.stops: list[Stop] = []
-        self.at = -1
-        self._reports: dict[str, tuple[int, SymbolReport | str]] = {}  # each with the state's version
-        self._impacts: dict[str, ImpactReport] = {}
-        self._histories: dict[str, Sequence[Revision] | str] = {}
-        self._tested = ""  # the symbol whose tests were last asked for
-        self._unread: dict[str, None] = {}
+        self.notes: Notes = Notes(services)
+        self._reading: Reading | None = None
+        # By question and location: the state's version, and the answer or why there is none.
+        self._answers: dict[tuple[str, str], tuple[int, Any]] = {}
+        self._unread: dict[tuple[str, str], Callable[[], object]] = {}
 
     def compose(self) -> ComposeResult:
-        yield self.crumbs
-        yield Container(self.main, self.preview, classes="split")
+        yield Container(self.main, Container(self.preview, self.notes, classes="second"), classes="split")
+
+    def on_mount(self) -> None:
+        self.preview.code.shows_blame = self.app.size.width >= _WIDE
 
     @property
-    def stop(self) -> Stop:
-        return self.stops[self.at]
+    def subject(self) -> Reading | None:
+        return self._reading
 
-    def start(self) -> None:
-        """Begin a new trail."""
-        self.stops, self.at, self._tested = [], -1, ""
-        self._reports.clear()
-        self._impacts.clear()
-        self._histories.clear()
+    @property
+    def label(self) -> str:
+        location, aspect = self._reading or (Location(""), "code")
+        name = shorten_start(location.symbol or location.path.rpartition("/")[2], 32)
+        return f"{aspect} of {name}" if aspect in ("uses", "history") else name
 
-    def visit(self, location: Location, aspect: str) -> None:
-        stop = Stop(location, aspect, in_code=aspect == "code")
-        same = self.stops and subject_of(self.stop.location) == subject_of(location)
-        if same and aspect == "calls" and self.stop.aspect != "commits":
-            self.focus_on(self.main)  # they are listed already
-        elif not (same and aspect == self.stop.aspect == "commits"):
-            self.stops[self.at + 1 :] = [stop]
-            self.go(self.at + 1)
-
-    def go(self, index: int) -> None:
-        """Show a stop as it was left."""
-        if self.at >= 0 and index != self.at:
-            self.leave()
-        self.at = index
-        stop = self.stop
-        self.main.folds = stop.folds
+    def open(self, subject: object) -> None:
+        assert isinstance(subject, Reading)
+        self._reading, self.main.folds = subject, {}
+        self.main.stack_below = _STACK_USES if subject.aspect == "uses" else 0
+        self._unread.clear()
+        if len(self._answers) > _MOST_KEPT:
+            self._answers.clear()
         self._fill(reset=True)
-        self.main.select(stop.row)
-        if location := self.location_of(self.main.item):
-            self.preview.aim(location, *(stop.cursor or (location.line, None)))
-        self.focus_on(self.preview.pane if stop.in_code else self.main)
-        self.selection_changed()
-        self._show_crumbs()
-        if stop.aspect == "commits":
-            self._read_history(subject_of(stop.location))
+        self.preview.aim(Cursor(subject.location, subject.location.line))
+        self.focus_on(self.preview.pane if subject.aspect == "code" else self.main)
 
-    def leave(self) -> None:
-        """Remember how the view stands."""
-        if not self.stops:
-            return
-        code, stop = self.preview.code, self.stop
-        stop.row, stop.in_code = self.main.row and self.main.row.key, self.last_focus is self.preview.pane
-        if self.preview.is_showing(self.location_of(self.main.item)):
-            stop.cursor = code.line, code.picked.start if code.picked else None
+    def on_hide(self) -> None:
+        """Forget histories, since a commit changes them without changing any file."""
+        self._answers = {key: answer for key, answer in self._answers.items() if key[0] != "history"}
 
     def inputs(self, state: WorkspaceState) -> object:
         return state.version, state.learnings
 
     def reload(self) -> None:
-        if self.stops:
-            self._fill()
+        self._fill()
 
     def location_of(self, item: object) -> Location | None:
-        if isinstance(item, Revision):
-            here = self.stop.location
+        here = self._reading.location if self._reading else None
+        if here and isinstance(item, Revision):
             return here if here.line else Location.at(here.path, first_change(item.diff))
-        return super().location_of(item)
+        return super().location_of(item) or here
 
     def show_selected(self) -> None:
-        item = self.item
-        if isinstance(item, Revision):
-            self.preview.show_slow_page(item.path, lambda: revision_page(item), item, item.commit.id[:9])
-        elif isinstance(item, Learning):
-            self.preview.show_learning(item)
-        elif location := self.location_of(item):
-            self.preview.show_code(location, self._marks())
-        elif self.stops:
-            self.preview.show_code(self.stop.location)
+        self.preview_selection(self._marks())
 
     def hints(self) -> Sequence[str]:
-        onward = ("forward",) if self.at + 1 < len(self.stops) else ()
         if self.last_focus is self.preview.code:
-            return *self.code_hints(), *onward
+            return *self.code_hints(), "forward"
         if isinstance(self.item, Revision):
-            return "down", "scroll_down", "back", *onward, "copy:copy the id", "calls", "zoom"
+            return "down", "scroll_down", "back", "copy:copy the id", "commits:whole history", "calls", "zoom"
         unfold: tuple[str, ...] = ("right",) if self.main.row and self.main.row.children else ()
         unfold += ("next_match:next use",) if len(self.match_lines()) > 1 else ()
-        return self.learning_hints() or (*unfold, "open:code", "back", *onward, *self.code_hints(), "jump")
+        return self.note_hints() or (*unfold, "open:code", "back", *self.code_hints(), "forward", "jump")
 
     def has_step_back(self) -> bool:
-        return self.at > 0 or self._has_strayed()
+        """Whether the focus has left the pane that the link led to, which is then the place to go back to."""
+        at_root = self._reading and self._reading.aspect == "code" and self.main.row == self.main.rows[0]
+        return self.last_focus is self.notes or (self.last_focus is self.preview.pane and not at_root)
 
-    def step_back(self) -> bool:
-        if self._has_strayed():
+    def intercept(self, action: str) -> bool:
+        """Move to the tree of calls if that is already about the selected symbol."""
+        reading, here = self._reading, self.location
+        if action != "calls" or (self.last_focus is self.preview.code and self.preview.code.picked):
+            return False
+        if reading and here and reading.aspect in ("code", "calls") and reading.location[:2] == here[:2]:
             self.focus_on(self.main)
-        elif self.at > 0:
-            self.go(self.at - 1)
-        return True
-
-    def action_open(self) -> None:
-        if self.pane is self.main and self.main.item is not None and not isinstance(self.item, Learning):
-            self.focus_on(self.preview.pane)
-        else:
-            super().action_open()
+            return True
+        return False
 
     def match_lines(self) -> Collection[int]:
         key = self.main.row and self.main.row.key
         return key.lines if isinstance(key, Branch) else ()
 
-    def _has_strayed(self) -> bool:
-        """Whether the preview was entered from the list, which is then the place to go back to."""
-        from_list = self.stop.aspect != "code" or (self.main.row and self.main.row.key != "root")
-        return bool(from_list) and self.last_focus is self.preview.pane
-
     def _marks(self) -> Marks | None:
-        """Marks the name that the selected row uses."""
+        """Return the marks for the name that the selected row uses."""
         key = self.main.row and self.main.row.key
+        if self._reading and self._reading.aspect == "uses":
+            return word_marks(subject_of(self._reading.location))
         return word_marks(key.way[-2]) if isinstance(key, Branch) and key.way[0] != "calls" else None
 
     def _fill(self, *, reset: bool = False) -> None:
-        stop = self.stop
-        subject = subject_of(stop.location)
-        if stop.aspect != "commits":
-            self.main.show(tree_rows(stop.location, self._report_on, self._impacts.get(subject)), reset=reset)
-            self.main.set_title("Callers, calls and tests" if stop.location.symbol else "File")
-            if stop.location.symbol and subject in self._reports and subject != self._tested:
-                self._tested = subject  # only now, so that the callers do not wait for it
-                self._find_tests(subject)
+        if self._reading is None:
             return
-        history = self._histories.get(subject, "Reading the history…")
-        revisions = () if isinstance(history, str) else history
-        self.main.show([revision_row(revision) for revision in revisions], reset=reset)
-        count = f"the latest {_COMMITS}" if len(revisions) == _COMMITS else plural(len(revisions), "commit")
-        self.main.set_title("Commits", count if revisions else "")
-        nothing = "No commit has touched this. It is not committed yet, or there is no git history."
-        self.main.set_placeholder([(history if isinstance(history, str) else nothing, "muted")])
+        location, aspect = self._reading
+        subject, count = subject_of(location), ""
+        if aspect == "history":
+            history = self._history(subject, _COMMITS)
+            title, rows = "History", _history_rows(history)
+            if history and not isinstance(history, str):
+                count = (
+                    f"the latest {_COMMITS}" if len(history) == _COMMITS else plural(len(history), "commit")
+                )
+        elif aspect == "uses":
+            report = self._report(subject)
+            title, rows = "Uses", [note_row("Finding its uses…")]
+            if report:
+                rows = [note_row(report)] if isinstance(report, str) else use_rows(report)
+                count = "" if isinstance(report, str) else use_total(report)
+        else:
+            title, rows = "Callers, calls and tests" if location.symbol else "File", self._tree(location)
+        self.main.show(rows, reset=reset)
+        self.main.set_title(title, count)
 
-    def _show_crumbs(self) -> None:
-        pieces = [Piece([(f" {self.origin}", "muted")], "stop(-1)")]
-        for index, stop in enumerate(self.stops):
-            style = "bold accent" if index == self.at else "" if index < self.at else "faint"
-            pieces.append(
-                Piece([(" › ", "faint"), (stop.label, style)], f"stop({index})", abs(index - self.at))
-            )
-        self.crumbs.show(pieces)
+    def _tree(self, location: Location) -> list[ListRow]:
+        """Return the tree of calls. Tests and history are asked for last, so that callers do not wait."""
+        subject = subject_of(location)
+        if self._report(subject) is None:
+            return tree_rows(location, self._report, None)
+        commits = _history_rows(self._history(subject, _LATEST_COMMITS))
+        find_tests = partial(self.palace.impact, subject, refresh=False)
+        impact = self._answer("tests", subject, find_tests) if location.symbol else None
+        rows = tree_rows(location, self._report, impact if isinstance(impact, ImpactReport) else None)
+        return [*rows, group_row("history", "Latest commits", commits)._replace(aside=())]
 
-    def _report_on(self, subject: str) -> SymbolReport | str | None:
-        version, report = self._reports.get(subject, (None, None))
-        if version != self.state.version and subject not in self._unread:
-            self._unread[subject] = None
-            self._read_reports()
-        if isinstance(report, SymbolReport):
-            return replace(report, learnings=self.state.current(report.learnings))
-        return report
+    def _report(self, subject: str) -> SymbolReport | str | None:
+        return self._answer(
+            "symbol", subject, partial(self.palace.symbol, subject, refresh=False, reasons=False)
+        )
+
+    def _history(self, subject: str, limit: int) -> History | str | None:
+        return self._answer("history", f"{limit} {subject}", partial(self.palace.history, subject, limit))
+
+    def _answer(self, question: str, subject: str, ask: Callable[[], T]) -> T | str | None:
+        """Return the last answer, or None before the first, and have it read again if it may be outdated."""
+        key = question, subject
+        version, answer = self._answers.get(key, (None, None))
+        if version != self.state.version and key not in self._unread:
+            self._unread[key] = ask
+            (self._read_history if question == "history" else self._read_graph)()
+        return answer
 
     @latest
-    async def _read_reports(self) -> None:
-        while self._unread:
-            subject, version = next(reversed(self._unread)), self.state.version
+    async def _read_graph(self) -> None:
+        await self._read_all("symbol", "tests")
+
+    @latest
+    async def _read_history(self) -> None:
+        await self._read_all("history")
+
+    async def _read_all(self, *questions: str) -> None:
+        """Answer the unread questions of these kinds, in the order of the kinds and the latest first."""
+        while keys := [key for kind in questions for key in reversed(self._unread) if key[0] == kind]:
+            version = self.state.version
             try:
-                self._reports[subject] = version, await in_thread(self.palace.symbol, subject, refresh=False)
+                answer = await in_thread(self._unread[keys[0]])
             except PalaceError as error:
-                self._reports[subject] = version, str(error)
-            del self._unread[subject]
-            self._refill()
+                answer = str(error)
+            self._answers[keys[0]] = version, answer
+            self._unread.pop(keys[0], None)
+            before = self.main.item
+            self._fill()
+            if self.main.item != before:
+                self.selection_changed()
 
-    @latest
-    async def _read_history(self, subject: str) -> None:
-        try:
-            self._histories[subject] = await in_thread(self.palace.history, subject, _COMMITS)
-        except PalaceError as error:
-            self._histories[subject] = str(error)
-        self._refill()
 
-    @latest
-    async def _find_tests(self, subject: str) -> None:
-        """Find the tests that reach a symbol, since its report has only those that use it directly."""
-        with suppress(PalaceError), self.services.monitor.doing("Finding tests"):
-            self._impacts[subject] = await in_thread(self.palace.impact, subject, refresh=False)
-        self._refill()
-
-    def _refill(self) -> None:
-        before = self.main.item
-        self.reload()
-        if self.main.item != before:
-            self.selection_changed()
+def _history_rows(history: History | str | None) -> list[ListRow]:
+    if history is None or isinstance(history, str):
+        return [note_row(history or "Reading the history…")]
+    return [*map(revision_row, history), *map(note_row, history.notes or ([] if history else [NO_COMMITS]))]

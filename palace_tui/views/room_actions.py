@@ -5,17 +5,18 @@ from collections.abc import Callable
 from palace_core import MappedRoom, Room, RoomMap
 from palace_core.errors import InputError
 from palace_core.location import Location
-from palace_tui.desktop.editor import editor_for
+from palace_tui.desktop.editor import editor_for, open_editor
 from palace_tui.dialogs.form import Field, Form
 from palace_tui.keys import bindings
-from palace_tui.messages import ShowSearch
+from palace_tui.messages import Visit
 from palace_tui.notices import tell
-from palace_tui.views.actions import ActionView
+from palace_tui.subjects import SearchRequest
+from palace_tui.views.base import View
 from palace_tui.views.room_contents import EntryPoint, Folder
 from palace_tui.workers import change, in_thread, latest
 
 
-class RoomActionView(ActionView):
+class RoomActionView(View):
     section = "Rooms"
     BINDINGS = bindings(section)
     room_map: RoomMap | None = None
@@ -57,7 +58,7 @@ class RoomActionView(ActionView):
         self.selection_changed()
 
     def action_search_room(self) -> None:
-        self.post_message(ShowSearch(self.room.name))
+        self.post_message(Visit(SearchRequest(room=self.room.name)))
 
     def action_create_room(self) -> None:
         def create(name: str, entry: str, summary: str) -> Room:
@@ -93,7 +94,9 @@ class RoomActionView(ActionView):
     @change
     async def action_manifest(self) -> None:
         editor_for(self.palace.root, 1)  # a derived room is not written out for an editor that is not there
-        self.edit(Location(await in_thread(self.palace.room_manifest, self.room.name)))
+        manifest = await in_thread(self.palace.room_manifest, self.room.name)
+        open_editor(self.app, self.palace.root, Location(manifest))
+        self.services.monitor.reload()
 
     def _selected_path(self) -> str:
         item = self.item

@@ -81,11 +81,11 @@ class Folder:
 
 
 def attention_counts(state: WorkspaceState) -> dict[str, tuple[int, int]]:
-    """Return each room's numbers of stale files and of learnings to review."""
+    """Return each room's numbers of stale files and of learnings in doubt."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     for change in state.stale:
         counts[state.room_of.get(change.path, "")][0] += 1
-    for learning in state.to_review:
+    for learning in state.in_doubt:
         for room in state.rooms_of(learning):
             counts[room][1] += 1
     return {room: (stale, drifted) for room, (stale, drifted) in counts.items()}
@@ -105,7 +105,7 @@ def about(room: Room, stale: int, drifted: int) -> list[Line]:
         (plural(room.files, "file"), "muted"),
         (size(room.size), "muted"),
         (f"● {stale} stale" if stale else "", "bad"),
-        (f"▲ {drifted} drifted" if drifted else "", "warn"),
+        (f"▲ {drifted} in doubt" if drifted else "", "warn"),
     )
     lines = [*paragraphs(room.summary), text_line(*facts)]
     most = len(_LANGUAGE_STYLES) - 1

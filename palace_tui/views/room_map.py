@@ -14,12 +14,13 @@ from palace_core import Use
 from palace_core.errors import NotFoundError
 from palace_core.location import Location
 from palace_core.text import plural
-from palace_tui.messages import ShowRoom
+from palace_tui.messages import Visit
 from palace_tui.pages.reports import note_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import GAP, bar, place
 from palace_tui.styling.runs import Part
+from palace_tui.subjects import RoomPlace
 from palace_tui.views import room_contents as contents
 from palace_tui.views.room_actions import RoomActionView
 from palace_tui.widgets.map_layout import Edges
@@ -30,7 +31,7 @@ from palace_tui.workers import in_thread, latest
 
 _MOST_REFERENCES = 1000  # rows
 _ACTIVITY = "━━━━"
-_LEGEND = "● stale  ▲ drifted  ━ recent commits"
+_LEGEND = "● stale  ▲ in doubt  ━ recent commits"
 
 
 class RoomEdge(NamedTuple):
@@ -45,7 +46,7 @@ class MapView(RoomActionView):
         super().__init__(services)
         self.map = MapPane()
         self.about = Page("About", id="summary-of-room")
-        self.main = ListPane("Edges", id="edges", classes="secondary")
+        self.main = ListPane("Dependencies", id="edges", classes="secondary")
         self.references = ListPane("References", id="references", classes="secondary")
         self.about.can_focus = False
         self.last_focus = self.map
@@ -115,7 +116,7 @@ class MapView(RoomActionView):
         )
         self.about.set_title(room.name)
         self.main.show(self._edge_rows(room.name), reset=room.name != self._edges_of)
-        self.main.set_title(f"Edges of {room.name}", "references" if self.main.rows else "")
+        self.main.set_title(f"{room.name} uses →, is used by ←", "references" if self.main.rows else "")
         self.main.set_placeholder([("None." if self.room_map else "Reading references…", "muted")])
         self.main.can_focus, self._edges_of = bool(self.main.rows), room.name
         edge = (
@@ -136,7 +137,7 @@ class MapView(RoomActionView):
 
     def hints(self) -> Sequence[str]:
         if self.last_focus is self.map:
-            edges = ("next_pane:edges",) if self.main.rows else ()
+            edges = ("next_pane:dependencies",) if self.main.rows else ()
             return "down", "open:contents", *edges, "search_room", "create_room", "add_entry", "manifest"
         if self.last_focus is self.main:
             return "down", "open:references", "right:go to that room", "back"
@@ -165,7 +166,7 @@ class MapView(RoomActionView):
 
     def action_open(self) -> None:
         if self.pane is self.map:
-            self.post_message(ShowRoom(self.room.name))
+            self.post_message(Visit(RoomPlace(self.room.name)))
         elif self.pane is not self.main:
             super().action_open()
         elif isinstance(self.main.item, RoomEdge):

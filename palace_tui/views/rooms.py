@@ -14,6 +14,7 @@ from palace_core.text import plural
 from palace_tui.pages.cards import playbook_card
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
+from palace_tui.subjects import RoomPlace
 from palace_tui.views import room_contents as contents
 from palace_tui.views.room_actions import RoomActionView
 from palace_tui.views.room_contents import EntryPoint, Folder
@@ -51,6 +52,19 @@ class RoomsView(RoomActionView):
     @property
     def item(self) -> object:
         return self.contents.item
+
+    @property
+    def subject(self) -> RoomPlace | None:
+        return RoomPlace(self.room_name) if self.room_name else None
+
+    @property
+    def label(self) -> str:
+        return f"room {self.room_name}"
+
+    def open(self, subject: object) -> None:
+        assert isinstance(subject, RoomPlace)
+        self.contents.wanted = None
+        self.reveal(*subject)
 
     def inputs(self, state: WorkspaceState) -> object:
         return (
@@ -109,7 +123,7 @@ class RoomsView(RoomActionView):
         if isinstance(item, EntryPoint) and not item.is_file:
             item = self._tree.at(item.path)
         if isinstance(item, Learning):
-            self.preview.show_learning(item)
+            self.preview.show_record(item)
         elif isinstance(item, Playbook):
             self.preview.show_page(f"Playbook {item.name}", playbook_card(item), note=item.manifest)
         elif isinstance(item, Folder):
@@ -128,8 +142,8 @@ class RoomsView(RoomActionView):
             return ("edit", "add_entry", "remove_entry", "manifest", "search_room", "back")
         if self.location:
             outline = ("fold:outline",) if self.contents.row and self.contents.row.children else ()
-            return self.learning_hints() or (*outline, *self.code_hints(), "add_entry", "search_room", "back")
-        return self.learning_hints() or ("fold", "add_entry", "search_room", "back")
+            return self.note_hints() or (*outline, *self.code_hints(), "add_entry", "search_room", "back")
+        return self.note_hints() or ("fold", "add_entry", "search_room", "back")
 
     def action_open(self) -> None:
         if self.pane is self.main:

@@ -1,4 +1,4 @@
-"""The tab of History that follows agents: their sessions, what each did, and where the work went."""
+"""The tab of Memory for sessions, the user's and agents': what each did, and where the work went."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -11,14 +11,17 @@ from textual.widgets import Sparkline
 
 from palace_core import Activity, Learning, Palace, Session
 from palace_core.location import Location
-from palace_core.text import plural, shorten
-from palace_tui.messages import ShowLearning, ShowSearch
+from palace_core.text import one_line, plural, shorten
+from palace_tui.dialogs.form import Field, Form
+from palace_tui.messages import Visit
+from palace_tui.notices import tell
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling import phrases
 from palace_tui.styling.phrases import ago, bar, joined, place
 from palace_tui.styling.runs import Part
-from palace_tui.views.actions import ActionView
+from palace_tui.subjects import Reading, SearchRequest
+from palace_tui.views.base import View
 from palace_tui.widgets.page import BLANK, Line, field, paragraphs, text_line
 from palace_tui.widgets.pane import set_titles
 from palace_tui.widgets.rows import ListPane, ListRow
@@ -45,8 +48,8 @@ class _Timeline(NamedTuple):
     edited: tuple[tuple[str, int], ...]
 
 
-class SessionsView(ActionView):
-    section = "History"
+class SessionsView(View):
+    section = "Memory"
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
@@ -79,7 +82,7 @@ class SessionsView(ActionView):
     def show_selected(self) -> None:
         item = self.item
         if learning := self._learning_of(item):
-            self.preview.show_learning(learning)
+            self.preview.show_record(learning)
         elif location := self.location_of(item):
             self.preview.show_code(location)
         elif isinstance(item, Activity):
@@ -91,8 +94,9 @@ class SessionsView(ActionView):
 
     def hints(self) -> Sequence[str]:
         item = self.item
-        if isinstance(item, Session):
-            return ("down", "fold", "next_pane", "next_tab")
+        if item is None or isinstance(item, Session):
+            own = "session:end your session" if self.state.session else "session:begin a session"
+            return (own, *(("down", "fold", "next_pane") if item else ()), "next_tab")
         if self._learning_of(item):
             return ("open:go to the learning", "edit", "next_tab")
         if self.location:
@@ -103,21 +107,22 @@ class SessionsView(ActionView):
     def action_open(self) -> None:
         item = self.item if isinstance(self.pane, ListPane) else None
         if learning := self._learning_of(item):
-            self.post_message(ShowLearning(learning))
-        elif self.location_of(item):
-            self.action_room()
+            self.post_message(Visit(learning))
+        elif location := self.location_of(item):
+            self.post_message(Visit(Reading(location)))
         elif isinstance(item, Activity) and item.kind == "search":
-            self.post_message(ShowSearch(query=item.target))
+            self.post_message(Visit(SearchRequest(one_line(item.target))))
         else:
             super().action_open()
 
     def _show(self, timeline: _Timeline) -> None:
         self.set_class(not timeline.sessions, "-blank")
         self.main.set_placeholder(
-            [("No agent has worked here yet", "bold")],
+            [("No session has been held here yet", "bold")],
             [("Sessions appear here live, with each search, read and edit.", "muted")],
             [],
-            ["Run ", ("palace connect", "accent"), " to set up your coding agent."],
+            self.press("session", "to begin your own, with a goal."),
+            ["Run ", ("palace connect", "accent"), " to follow your coding agent's."],
         )
         for count, session in enumerate(timeline.sessions):  # a session that has been shown open stays open
             self.main.folds.setdefault(session.id, not count or session.state == "active")
@@ -193,6 +198,28 @@ class SessionsView(ActionView):
         )
 
 
+def session_form(view: View) -> Form:
+    """Return the form that begins the user's own session, or ends the open one."""
+    sessions, session = view.palace.sessions, view.state.session
+
+    def saved(changed: Session) -> None:
+        recorded = plural(changed.activity_count, "step")
+        begun = f"Your searches, reading and learnings are recorded. Press {view.key('session')} to end it."
+        tell(
+            view,
+            f"Memory has its {recorded}." if session else begun,
+            title=f"Session {'ended' if session else 'begun'}",
+        )
+        view.services.monitor.reload()
+
+    if session is None:
+        return Form(
+            "Begin a session", [Field("What do you want to get done?")], partial(sessions.start, None), saved
+        )
+    fields = [Field("What came of it?", long=True)]
+    return Form(f"End the session: {session.goal}", fields, partial(sessions.end, session.id), saved)
+
+
 def _read(palace: Palace) -> _Timeline:
     sessions = palace.sessions
     recent = sessions.recent()
@@ -210,7 +237,7 @@ def _session_page(session: Session) -> list[Line]:
     sign, style = _STATES[session.state]
     lines = [*paragraphs(session.goal or f"A session of {session.agent}", "bold"), BLANK]
     lines += [
-        field("Agent", session.agent),
+        field("By", session.agent),
         field("State", (f"{sign} {session.state}", style)),
         field("Started", ago(session.started_at)),
         field("Steps", *joined(f"{session.activity_count:,}", f"the last {ago(session.last_activity)}")),

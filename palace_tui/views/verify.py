@@ -1,4 +1,4 @@
-"""Verify: where the index and the disk differ, what was healed, and what is left out."""
+"""Verify: where the index and the disk differ, what scans took in, and what is left out."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,12 +23,13 @@ from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import STATUSES, ago, bar, joined, place
 from palace_tui.styling.runs import Part, Parts
-from palace_tui.views.actions import ActionView
+from palace_tui.views.base import View
 from palace_tui.widgets.page import BLANK, Line, Page, field, paragraphs, text_line
 from palace_tui.widgets.rows import ListPane, ListRow, group_row
 from palace_tui.workers import in_thread, latest
 
 _MOST_STALE = 2000  # rows
+_SCANNED = "Changed and scanned"
 _HASH = 16  # digits
 _CHECKS = {"scan": "", "fast": "checked by sizes and times", "strict": "checked by hashing every file"}
 
@@ -38,7 +39,7 @@ class _Skipped(NamedTuple):
     reason: str
 
 
-class VerifyView(ActionView):
+class VerifyView(View):
     section = "Verify"
     BINDINGS = bindings(section)
 
@@ -89,11 +90,13 @@ class VerifyView(ActionView):
             *self._section("Stale", state.stale, "bad"),
             *([group_row("Broken", "Broken files", problems, "bad")] if problems else []),
             *([group_row("Docs", "Broken references in docs", references, "bad")] if references else []),
-            *(row._replace(open=False) for row in self._section("Healed", state.healed, "good")),
+            *(row._replace(open=False) for row in self._section(_SCANNED, state.healed, "good")),
             *self._skipped,
         ]
         if rows and not (state.stale or problems or references):
-            rows.insert(0, ListRow("fresh", [("✓ ", "good"), ("Nothing needs you", "muted")], heading=True))
+            rows.insert(
+                0, ListRow("all is well", [("✓ ", "good"), ("Nothing needs you", "muted")], heading=True)
+            )
         self.main.show(rows, reset=before is None and not self._moved)
         self.set_class(not rows, "-blank")
         self.main.set_placeholder(*self._all_is_well())
@@ -119,18 +122,16 @@ class VerifyView(ActionView):
         )
         self.affected.display = bool(learnings)
         item, state = self.item, self.state
-        if isinstance(item, Learning):
-            self.preview.show_learning(item)
+        if isinstance(item, Learning | DocReference):
+            self.preview.show_record(item)
         elif isinstance(item, Change | HealedChange):
             self.preview.show_slow_page(item.path, partial(self._describe, item), item.path)
-        elif isinstance(item, DocReference):
-            self.preview.show_reference(item)
-        elif self.main.row and self.main.row.key == "Healed":
+        elif self.main.row and self.main.row.key == _SCANNED:
             lines = [
                 text_line(*_change_row(one).label, (f"  {ago(one.healed_at)}", "muted"))
                 for one in state.healed
             ]
-            self.preview.show_page("Healed", lines, note=f"{self.key('fold')} unfolds them, with their diffs")
+            self.preview.show_page(_SCANNED, lines, note=f"{self.key('fold')} unfolds them, with their diffs")
         elif isinstance(item, Problem):
             self.preview.show_page(
                 item.path, [*paragraphs(item.message, "bad"), BLANK, self._edit_advice()], item
@@ -150,11 +151,11 @@ class VerifyView(ActionView):
         learnings = ("next_pane:learnings",) if self.affected.display else ()
         if isinstance(self.item, DocReference):
             return (*(("fix_doc",) if self.item.replacement else ()), "edit", "copy", *heal, *checks)
-        if self.main.row and self.main.row.key == "Healed":
+        if self.main.row and self.main.row.key == _SCANNED:
             return (*heal, "fold:unfold", "dismiss_all", *checks)
         if isinstance(self.item, HealedChange):
             return (*heal, "dismiss", "dismiss_all", "edit", *learnings, *checks)
-        return self.learning_hints() or (*heal, *(("edit",) if self.location else ()), *learnings, *checks)
+        return self.note_hints() or (*heal, *(("edit",) if self.location else ()), *learnings, *checks)
 
     def panes(self) -> list[Widget]:
         return sorted(super().panes(), key=lambda pane: not isinstance(pane, ListPane))
@@ -173,7 +174,7 @@ class VerifyView(ActionView):
 
     def action_dismiss(self) -> None:
         if not isinstance(self.main.item, HealedChange):
-            raise InputError("Select a healed change first. A stale one has to be healed.")
+            raise InputError("Select a change that was scanned first. A stale file has to be scanned.")
         self._dismiss([self.main.item])
 
     def action_dismiss_all(self) -> None:
@@ -246,7 +247,7 @@ class VerifyView(ActionView):
             status = [
                 (f"● {plural(count, 'file')} changed since the last scan.", "bad"),
                 " ",
-                *self.press("heal", "to heal."),
+                *self.press("heal", "to scan."),
             ]
         else:
             status = [(f"✓ The index of {plural(state.files, 'file')} matches the disk.", "good")]
@@ -269,7 +270,7 @@ class VerifyView(ActionView):
 
     def _describe(self, change: Change | HealedChange) -> list[Line]:
         if isinstance(change, HealedChange):
-            diff, state = change.diff, (f"healed {ago(change.healed_at)}", "good")
+            diff, state = change.diff, (f"scanned {ago(change.healed_at)}", "good")
         else:
             diff, state = self.palace.diff(change.path), ("stale", "bad")
             self._lines[change.path] = first_change(diff) or 1

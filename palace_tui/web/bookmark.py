@@ -1,10 +1,11 @@
-"""Where a browser's tab was, so that reloading the page returns there.
+"""Where a browser's tab was and what was being written in it, so that reloading the page returns there.
 
 The server names a file for each tab in $PALACE_BOOKMARK, and deletes it when it ends.
 """
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ class Bookmark(NamedTuple):
     room: str | None = None
     mode: str = "words"
     range: str = ""
+    draft: Sequence[str] = ()  # as in `DraftChanged`
+    background: str = "#000000"
 
 
 def bookmark_file() -> Path | None:

@@ -17,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from aiohttp import WSMsgType, web
@@ -25,7 +26,7 @@ from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
 from palace_core.errors import InputError
-from palace_tui.web.bookmark import VARIABLE
+from palace_tui.web.bookmark import VARIABLE, read_bookmark
 
 _ADDRESS = "127.0.0.1"
 # Any port, so that `ssh -L` works: it is the name that gives DNS rebinding away.
@@ -65,6 +66,7 @@ class Dashboard:
         app.router.add_get(f"/{self._token}/", self._page)
         app.router.add_get(f"/{self._token}/ws", self._connect)
         app.router.add_get(f"/{self._token}/ws/{{tab:[0-9a-f-]{{36}}}}", self._connect)
+        app.router.add_get(f"/{self._token}/background/{{tab:[0-9a-f-]{{36}}}}", self._background)
         app.router.add_static(f"/{self._token}/static", str(files("textual_serve") / "static"))
         app.on_shutdown.append(self._close_tabs)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
@@ -103,6 +105,11 @@ class Dashboard:
             "Cache-Control": "no-store",
         }
         return web.Response(body=page.encode(errors="replace"), content_type="text/html", headers=headers)
+
+    async def _background(self, request: web.Request) -> web.Response:
+        """Return the colour of a tab's theme, for the strips of the page that no whole cell fills."""
+        bookmark = read_bookmark(Path(self._bookmarks.name, request.match_info["tab"]))
+        return web.Response(text=bookmark.background, headers={"Cache-Control": "no-store"})
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         websocket = web.WebSocketResponse(heartbeat=30, timeout=1)

@@ -1,4 +1,4 @@
-"""One-line bars whose pieces can be clicked: the header, History's tabs and the footer."""
+"""One-line bars whose pieces can be clicked: the header, the breadcrumb, Memory's tabs and the footer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,6 +28,7 @@ class Bar(Widget):
         super().__init__(id=id)
         self._background_role = background
         self._pieces: Sequence[Piece] = ()
+        self._clicked = "", 0.0  # the last action, and when
 
     def show(self, left: Sequence[Piece], right: Sequence[Piece] = ()) -> None:
         pieces = [*left, _GAP, *right]
@@ -45,7 +46,10 @@ class Bar(Widget):
         for runs, piece in self._placed(self.size.width):
             edge += width_of(runs)
             if event.x < edge:
-                if piece.action:
+                # The second half of a double click would act on whatever the first has brought up.
+                (last, when), self._clicked = self._clicked, (piece.action, event.time)
+                is_repeat = last == piece.action and event.time - when < self.app.CLICK_CHAIN_TIME_THRESHOLD
+                if piece.action and event.chain == 1 and not is_repeat:
                     self.post_message(RunAction(piece.action))
                 return
 

@@ -8,15 +8,20 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from textual import events
 from textual.worker import Worker
 
+from palace_core import Commit
+from palace_core.location import Location
+from palace_core.text import shorten
 from palace_tui.messages import RunAction
 from palace_tui.styling.highlighting import LONGEST_LINE, Listing, shown_line
 from palace_tui.styling.names import NameInCode, likeliest, names_in
-from palace_tui.styling.runs import Marks, Runs, fitted, overlaid, plain, split
+from palace_tui.styling.phrases import ago
+from palace_tui.styling.runs import Marks, Runs, fitted, overlaid, plain, runs_of, split
 from palace_tui.widgets.pane import filled
 from palace_tui.widgets.selecting import Point, TextPane
 from palace_tui.workers import in_thread, latest
 
 _SIDEWAYS = 8  # columns
+_BLAME = 21  # columns
 
 
 class CodePane(TextPane):
@@ -29,6 +34,8 @@ class CodePane(TextPane):
         self.picked: NameInCode | None = None
         self.marks: Marks | None = None
         self.wraps = False
+        self.shows_blame = False
+        self._blame: Sequence[Commit | None] = ()  # for each line; empty until it has been read
         self._signs: Mapping[int, str] = {}
         self._left = 0
         self._tops: Sequence[int] = (0,)  # each line's first row, and then the number of rows
@@ -48,18 +55,30 @@ class CodePane(TextPane):
         """The name to follow, which is underlined."""
         return self.picked or likeliest(self.names)
 
+    @property
+    def commit(self) -> Commit | None:
+        """The commit that wrote the cursor's line, if the margin shows it."""
+        return self._blame[self.line - 1] if self.shows_blame and self.line <= len(self._blame) else None
+
+    @property
+    def selected_lines(self) -> Location | None:
+        if not (self.selected and self.listing):
+            return None
+        (first, _), (last, _) = self.selected
+        return Location.at(self.listing.file.path, first + 1, last + 1)
+
     def show(self, listing: Listing, line: int | None, start: int | None = None) -> None:
         """Show a file at a line. Without a `line`, it is a new version of the same file, and nothing moves.
 
         The name that begins at `start` is picked.
         """
         if listing is not self.listing:
-            self.listing, self.selected, self.picked = listing, None, None
+            self.listing, self.selected, self.picked, self._blame = listing, None, None, ()
             self._lay_out()
         self.set_line_count(self._tops[-1])
         self.line = max(1, min(line or self.line, len(listing.lines)))
         if line is not None:
-            self._left = 0
+            self._left, self.selected = 0, None
             self._pick(next((name for name in self.names if name.start == start), None))
             self._centre()
         self._retitle()
@@ -68,6 +87,10 @@ class CodePane(TextPane):
         """Draw a bar in a style beside each of these lines."""
         self._signs = signs
         self.refresh()
+
+    def set_blame(self, commits: Sequence[Commit | None]) -> None:
+        self._blame = commits
+        self._retitle()
 
     def set_wrapping(self, on: bool) -> None:
         self.wraps, self._left = on, 0
@@ -121,7 +144,7 @@ class CodePane(TextPane):
         assert self.listing
         index, start, _ = self._piece(row)
         text = self.listing.lines[index][:LONGEST_LINE]
-        offset = start + len(set_cell_size(shown_line(text)[start:], max(x - self._digits - 3, 0)))
+        offset = start + len(set_cell_size(shown_line(text)[start:], max(x - self._gutter, 0)))
         # A tab is one character of the text, and several on the screen.
         return index, bisect_left(range(len(text)), offset + 1, key=lambda at: _offset(text, at + 1))
 
@@ -154,10 +177,31 @@ class CodePane(TextPane):
             runs = overlaid(runs, [span], "tab" if self.picked else "underline")
         sign = ("▎", self._signs[number]) if number in self._signs else (" ", "")
         label = number if row == self._tops[index] else ""
-        gutter = [(f" {label:>{self._digits}} ", "accent" if here else "faint"), sign]
+        margin = fitted(self._credit(index, row) if label else (), _BLAME) if self.shows_blame else []
+        gutter = [*margin, (f" {label:>{self._digits}} ", "accent" if here else "faint"), sign]
         return filled(
             fitted([*gutter, *split(runs, [start, end])[1]], width), under="resting" if here else ""
         )
+
+    def _credit(self, index: int, row: int) -> Runs:
+        """Return the margin of a line: its commit, unless the line above it on the screen has the same."""
+        if index >= len(self._blame):
+            return ()
+        commit = self._blame[index]
+        style = "number" if commit and commit == self.commit else "muted"
+        if row > self.scroll_offset.y and commit == self._blame[index - 1]:
+            return [(" │", style if style == "number" else "border")]
+        if commit is None:
+            return [(" no commit", "faint")]
+        age = ago(commit.date).removesuffix(" ago").removeprefix("just ")
+        return runs_of(
+            [(f" {commit.id[:7]}", style), (f" {age:>4} {commit.author.partition(' ')[0]}", "muted")]
+        )
+
+    @property
+    def _gutter(self) -> int:
+        """The columns before the code."""
+        return _BLAME * self.shows_blame + self._digits + 3
 
     @property
     def _digits(self) -> int:
@@ -166,7 +210,7 @@ class CodePane(TextPane):
     @property
     def _room(self) -> int:
         """The columns for code."""
-        return max(self.columns - self._digits - 3, 8)
+        return max(self.columns - self._gutter, 8)
 
     def _lay_out(self) -> None:
         lines = self.listing.lines if self.listing else []
@@ -211,7 +255,9 @@ class CodePane(TextPane):
         self.refresh()
         if self.listing:
             symbol = self.listing.symbol_at(self.line)
-            self.set_title(f"{self.listing.file.path}:{self.line}", symbol.qualified if symbol else "")
+            name, commit = symbol.qualified if symbol else "", self.commit
+            note = shorten(f"{commit.id[:7]} {commit.subject}", max(self.columns - 4, 8)) if commit else name
+            self.set_title(f"{self.listing.file.path}:{self.line}", note)
 
 
 def _offset(text: str, characters: int) -> int:

@@ -3,6 +3,7 @@
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Size
+from textual.message import Message
 from textual.reactive import Reactive
 from textual.widget import Widget
 from textual.widgets import Input
@@ -47,6 +48,9 @@ class TextEntry:
 class LineInput(TextEntry, Input):
     """It shows control characters as stand-ins. It does not blink, so an idle workbench draws nothing."""
 
+    class Pasted(Message):
+        """A paste has become the whole value."""
+
     virtual_size = Reactive(Size(0, 0), layout=False)  # or each letter would lay out the whole screen
 
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
@@ -70,4 +74,6 @@ class LineInput(TextEntry, Input):
     def on_paste(self, event: events.Paste) -> None:
         """Keep every line, where Textual keeps only the first."""
         event.prevent_default().stop()
-        self.write(pasted(event).strip("\n"))
+        self.write(text := pasted(event).strip("\n"))
+        if self.value == one_line(text):
+            self.post_message(self.Pasted())

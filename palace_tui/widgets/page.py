@@ -9,6 +9,7 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 
+from palace_core.location import Location
 from palace_core.text import split_lines
 from palace_tui.styling.names import NameInCode, names_in
 from palace_tui.styling.runs import Part, Parts, Runs, fitted, plain, runs_of, width_of, wrapped
@@ -76,6 +77,13 @@ class Page(TextPane):
         for *_, name in sorted(found, key=lambda entry: entry[:2]):
             unique.setdefault(name.text, name)
         return list(unique.values())
+
+    @property
+    def selected_lines(self) -> Location | None:
+        lines = self.lines[self.selected[0][0] : self.selected[1][0] + 1] if self.selected else ()
+        places = [line.at for line in lines if line.at and line.fill != "removed"]
+        numbers = [number for path, number in places if path == places[0][0]]
+        return Location.at(places[0][0], min(numbers), max(numbers)) if places else None
 
     def show(self, lines: Sequence[Line], subject: object = None) -> None:
         """Show these lines. The page keeps its scroll position while its `subject` stays the same."""

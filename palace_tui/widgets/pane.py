@@ -111,7 +111,10 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def _write_titles(self) -> None:
         """Set the border's titles. A long path loses its start, where Textual would cut off its end."""
         room = self.size.width - 4
-        set_titles(self, *(tail(text, room) if "/" in text and room > 0 else text for text in self._titles))
+        cut = (
+            tail(text, room) if "/" in text.partition(" ")[0] and room > 0 else text for text in self._titles
+        )
+        set_titles(self, *cut)
 
     def _placeholder_line(self, y: int) -> Runs:
         width, height = self.size

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textual import events
 
 from palace_tui.messages import RunAction
+from palace_tui.styling.phrases import telling_part
 from palace_tui.styling.runs import Parts, Run, Runs, fitted, runs_of, width_of
 from palace_tui.widgets.map_layout import BOX_HEIGHT, Box, Cell, Edges, Layout, lay_out, strongest, trace
 from palace_tui.widgets.pane import Pane
@@ -124,7 +125,8 @@ class MapPane(Pane):
         )
         if line == 1:
             count = f" {plate.files:,} " if width_of([(f"{name} {plate.files:,}", "")]) < inner - 1 else " "
-            label = fitted(runs_of([(f" {name}", "bold" if border != "faint" else "")]), inner - len(count))
+            shown = telling_part(name, self._plates, inner - len(count) - 1)
+            label = fitted(runs_of([(f" {shown}", "bold" if border != "faint" else "")]), inner - len(count))
             body = [*label, (count, "muted")]
             return [("│", border), *((text, "tab" if here else style) for text, style in body), ("│", border)]
         left, right = "╭╮" if line == 0 else "╰╯"

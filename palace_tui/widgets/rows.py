@@ -1,6 +1,6 @@
 """A list or a tree with a cursor that stays on its row while the rows around it change."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -83,7 +83,10 @@ class ListPane(Pane):
         self.marks: Marks | None = None
         self.folds: dict[Hashable, bool] = {}  # whether a row is open, once the user has said
         self.always_active = False  # whether the cursor shows in full without the focus
-        self._stack_below = stack_below
+        self.wanted: Hashable = (
+            None  # the key of a row to select whenever it is listed, until the cursor moves
+        )
+        self.stack_below = stack_below
         self._wrap = wrap
         self._roots: Sequence[ListRow] = ()
         self._shown: list[ListRow] = []
@@ -116,15 +119,25 @@ class ListPane(Pane):
         self._shown, self._places = [], []
         self._unfold(rows, 0, None)
         self._lay_out()
+        wanted = None if self.wanted is None else self._index_of(self.wanted)
         found = None if reset else self._index_of(key)
         self._cursor = self._stop_near(0 if reset else self._cursor if found is None else found, 1)
+        if wanted is not None and wanted != self._cursor:
+            self._cursor, reset = self._stop_near(wanted, 1), True
         if self._shown:
             self.scroll_to_line(0 if reset or at_top else self._tops[self._cursor] - offset)
             if reset or 0 <= offset < self.size.height:
                 self._reveal()
 
+    def restore(self, key: Hashable, folds: Mapping[Hashable, bool]) -> None:
+        """Put the cursor and the folds back as they were, even if the rows have yet to be read."""
+        self.folds = dict(folds)
+        self.show(self._roots)
+        self.select(key)
+        self.wanted = key
+
     def select(self, key: Hashable) -> bool:
-        index = self._index_of(key)
+        index, self.wanted = self._index_of(key), None
         if index is not None and index != self._cursor:
             self._cursor = self._stop_near(index, 1)
             self._reveal()
@@ -205,7 +218,7 @@ class ListPane(Pane):
 
     def _lay_out(self) -> None:
         width = self.size.width
-        wraps = self._wrap > 1 and 0 < width < self._stack_below and len(self._shown) <= _MOST_WRAPPED
+        wraps = self._wrap > 1 and 0 < width < self.stack_below and len(self._shown) <= _MOST_WRAPPED
         if wraps or any(row.detail or row.is_note for row in self._shown):
             shares = [self._lines_of(index, width, wraps=wraps) for index in range(len(self._shown))]
             self._lines = [line for lines in shares for line in lines]
@@ -220,7 +233,7 @@ class ListPane(Pane):
         row, (depth, _) = self._shown[index], self._places[index]
         most = _NOTE_LINES if row.is_note and width else self._wrap if wraps else 1
         lines = self._wrapped(row, width - 3 - 2 * depth, most) if most > 1 else [row.label]
-        if row.detail and width < self._stack_below:
+        if row.detail and width < self.stack_below:
             lines.append(["  ", *row.detail])
         elif row.detail:
             lines[-1] = [*lines[-1], GAP, *row.detail]
@@ -254,7 +267,7 @@ class ListPane(Pane):
         return next(towards(direction), next(towards(-direction), 0)) if self._shown else 0
 
     def _go(self, index: int) -> None:
-        before, self._cursor = self._cursor, index
+        before, self._cursor, self.wanted = self._cursor, index, None
         self._reveal()
         if before != index:
             self.post_message(self.Moved())
@@ -271,7 +284,7 @@ class ListPane(Pane):
             self._toggle(self._shown[parent])
 
     def _toggle(self, row: ListRow) -> None:
-        self.folds[row.key] = not self.is_open(row)
+        self.folds[row.key], self.wanted = not self.is_open(row), None
         self.show(self._roots)
         self.select(row.key)
         self.post_message(self.Moved())

@@ -2,6 +2,7 @@
 
 from textual import events
 
+from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui.desktop.clipboard import copy
 from palace_tui.widgets.pane import Pane
@@ -20,6 +21,11 @@ class TextPane(Pane):
         raise NotImplementedError
 
     def text_between(self, start: Point, end: Point) -> str:
+        raise NotImplementedError
+
+    @property
+    def selected_lines(self) -> Location | None:
+        """The lines of today's code that a drag has selected."""
         raise NotImplementedError
 
     def point_of(self, event: events.MouseEvent) -> Point | None:

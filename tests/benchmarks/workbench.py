@@ -217,7 +217,7 @@ def against(root, other_root, other_python, *, linked):
         scan(root, sys.executable, "--graph")
     else:
         scan(root)
-        for database in (root / ".palace" / "index").glob("*/graph.db*"):
+        for database in (root / ".palace" / "index").glob("*/graph-*.db*"):
             database.unlink()
     scan(other_root, other_python)
     terminals = {"the other": opened(other_root, other_python), "this": opened(root)}

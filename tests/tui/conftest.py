@@ -7,7 +7,7 @@ import palace_core.clock
 from palace_core import Palace
 from palace_tui.app import Workbench
 from palace_tui.styling import phrases
-from palace_tui.views import search
+from palace_tui.views import notes, preview, search, start
 from tests.support import write_program
 from tests.tui.driver import Driver
 from tests.tui.scene import NOON, furnish
@@ -34,7 +34,8 @@ def workbench(repo, monkeypatch):
     """Makes the app. Unless it `watches`, it is spared the process that hears of saves."""
     monkeypatch.setenv("PALACE_DEBUG", "1")  # an unexpected error fails the test
 
-    monkeypatch.setattr(search, "_REST", 0)
+    for module in (notes, preview, search, start):
+        monkeypatch.setattr(module, "_REST", 0)
     monkeypatch.setenv("COLORTERM", "truecolor")
 
     def make(query="", *, watches=False):

@@ -44,6 +44,10 @@ class Driver:
         self.send(*("space" if letter == " " else letter for letter in text))
         await self.settle()
 
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
     async def click(self, text, times=1):
         """On the first place where this text is shown."""
         x, y = self.place_of(text)

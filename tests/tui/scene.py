@@ -14,6 +14,37 @@ ROOMS = {
     "tests": ("The test suite.", ["tests"]),
 }
 
+PETS = {
+    "app.py": """\
+from flask import Flask, render_template, request
+
+from store import save_name
+
+app = Flask(__name__)
+
+
+@app.get("/pets/<int:number>")
+def show_pet(number):
+    return render_template("pet.html", number=number)
+
+
+@app.post("/pets/<int:number>/name")
+def rename_pet(number):
+    save_name(app.db, number, request.form["name"])
+""",
+    "store.py": """\
+def save_name(db, number, name):
+    db.execute("UPDATE pets SET name = ? WHERE id = ?", (name, number))
+""",
+    "schema.sql": "CREATE TABLE pets (id INTEGER, name TEXT);\n",
+    "templates/pet.html": """\
+<form method="post" action="/pets/{{ number }}/name">
+  <button>{{ t("pet.rename") }}</button>
+</form>
+""",
+    "locales/en.json": '{\n  "pet": {\n    "rename": "Give it another name"\n  }\n}\n',
+}
+
 
 def furnish(shop, clock):
     for name, (summary, entries) in ROOMS.items():

@@ -1,4 +1,4 @@
-"""The dashboard as a real process, serving a small app that reports what reaches it."""
+"""The dashboard as a real process, and a real browser that drives the workbench through it."""
 
 import asyncio
 import contextlib
@@ -16,6 +16,8 @@ import pytest
 from palace_core.errors import InputError
 from palace_tui.web.server import Dashboard
 from tests.support import PALACE, WINDOWS, write_program
+from tests.tui.browser import ALT, SHIFT, chromium, running, text_of
+from tests.tui.scene import PETS
 
 SERVER = """
 import sys
@@ -23,21 +25,6 @@ from palace_tui.web.server import Dashboard
 
 dashboard = Dashboard([sys.executable, "-c", sys.argv[1]], "<shop>", 0)
 dashboard.serve(lambda: print(dashboard.url, dashboard.launch_url, flush=True))
-"""
-APP = """
-import os, pathlib
-from textual.app import App
-from textual.widgets import Input
-
-class Echo(App):
-    def compose(self):
-        yield Input(placeholder="ready")
-
-    def on_input_submitted(self, event):
-        pathlib.Path("typed").write_text(event.value + os.environ["PALACE_BROWSER"])
-        self.exit()
-
-Echo().run()
 """
 DEAF_APP = """
 import os, pathlib, subprocess, sys, time
@@ -55,35 +42,17 @@ UPGRADE = {
 
 
 @contextlib.contextmanager
-def running(command, **options):
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-            process.wait(30)
-
-
-@contextlib.contextmanager
 def serving(app, folder):
     with running([sys.executable, "-c", SERVER, app], cwd=folder) as server:
         yield server, *server.stdout.readline().split()
 
 
-def talk(conversation):
+def talk(conversation, seconds=60):
     async def session():
-        async with asyncio.timeout(60), aiohttp.ClientSession() as client:
+        async with asyncio.timeout(seconds), aiohttp.ClientSession() as client:
             return await conversation(client)
 
     return asyncio.run(session())
-
-
-async def text_of(path):
-    while not (path.exists() and path.read_text()):
-        await asyncio.sleep(0.05)
-    return path.read_text()
 
 
 def test_every_route_needs_the_token_and_our_own_host_and_origin(tmp_path):
@@ -152,60 +121,51 @@ def test_a_port_that_cannot_be_had_is_a_clear_error():
         Dashboard(["app"], "", 70000)
 
 
-class Page:
-    """A tab of headless Chromium, driven over the DevTools protocol."""
-
-    def __init__(self, websocket):
-        self.websocket = websocket
-        self.events = []
-
-    async def call(self, method, **params):
-        await self.websocket.send_json({"id": 1, "method": method, "params": params})
-        while "id" not in (message := await self.websocket.receive_json()):
-            self.events.append(message)
-        return message.get("result", {})
-
-    async def until(self, expression):
-        while not (await self.call("Runtime.evaluate", expression=expression)).get("result", {}).get("value"):
-            await asyncio.sleep(0.1)
-
-    async def type(self, text):
-        for key in text:
-            code = {"windowsVirtualKeyCode": 13} if key == "\r" else {}
-            await self.call("Input.dispatchKeyEvent", type="keyDown", text=key, **code)
-
-
-@contextlib.asynccontextmanager
-async def chromium(client, profile):
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync --remote-debugging-port=0 --window-size=1280,800"
-    flags += " --no-sandbox" * (os.geteuid() == 0)
-    with running(["chromium", *flags.split(), f"--user-data-dir={profile}", "about:blank"]):
-        port = (await text_of(profile / "DevToolsActivePort")).split()[0]
-        async with client.put(f"http://127.0.0.1:{port}/json/new") as response:
-            address = (await response.json())["webSocketDebuggerUrl"]
-        async with client.ws_connect(address, max_msg_size=0) as websocket:
-            yield Page(websocket)
-
-
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_chromium_shows_the_app_and_sends_it_keys_with_nothing_from_outside(tmp_path):
+def test_chromium_drives_the_workbench_with_nothing_from_outside(repo, tmp_path):
+    repo.write(PETS).commit()
+    palace = repo.open()
+    palace.remember_theme("light")
+
     async def conversation(client):
         async with chromium(client, tmp_path / "profile") as page:
-            await page.call("Network.enable")
-            await page.call("Log.enable")
-            await page.call("Page.navigate", url=launch_url)
-            await page.until("document.body.classList.contains('-first-byte')")
-            await page.type("hello\r")
-            assert await text_of(tmp_path / "typed") == "hello1"
+            await page.call("Page.navigate", url=url)
+            await page.sees("up to date")
+            await page.type("POST /pets/7/name")
+            await page.press("Enter")
+            await page.sees("What leads here")
+            await page.click("save_name  store.py")
+            await page.sees("UPDATE pets")
+            await page.until("getComputedStyle(document.body).backgroundColor == 'rgb(251, 250, 246)'")
+            await page.type("C")
+            await page.sees("Callers, calls and tests")
+            await page.press("ArrowLeft", ALT)
+            await page.sees("Where it leads")
+
+            await page.type("n")
+            await page.sees("Note a learning")
+            await page.type("First")
+            await page.press("Enter", SHIFT)
+            await page.type("second")
+            await page.sees("second")
+            await page.reload()
+            await page.sees("second")
+            await page.press("Enter")
+            await page.sees("Noted")
+            await page.press("Escape")
+            await page.sees("/ search")
+            await page.type("q")
             await page.until("document.body.innerText.includes('has closed')")
             return [event["params"] for event in page.events]
 
-    with serving(APP, tmp_path) as (_, url, launch_url):
-        events = talk(conversation)
+    with running([*PALACE, "dashboard", "--port", "0", "--no-browser"], cwd=repo.root) as server:
+        url = server.stdout.readline().strip()
+        events = talk(conversation, seconds=180)
+    [noted] = palace.recall()
+    assert (noted.content, noted.anchors[0].label) == ("First\nsecond", "store.py::save_name")
     fetched = {event["request"]["url"] for event in events if "documentURL" in event}
     assert any(address.endswith(".ttf") for address in fetched)
-    assert all(address.startswith((url, launch_url, "data:")) for address in fetched)
+    assert all(address.startswith((url, "data:")) for address in fetched)
     assert [event for event in events if event.get("entry", {}).get("level") == "error"] == []
 
 

@@ -41,7 +41,7 @@ def test_another_process_is_followed(scene, drive):
 
         scene.edit("billing/charge.py", "'cents': cents", "'cents': cents / 2")
         agent.scan()
-        await ui.sees("3 to review")
+        await ui.sees("3 in doubt")
         await ui.press("3")
         assert "billing/charge.py" in ui.screen
 
@@ -61,7 +61,7 @@ def test_the_first_run_is_searchable_while_it_shows_progress(shop, drive, monkey
     async def _(ui):
         await ui.until(lambda: "scanning 75%" in ui.screen and "auth/login.py" in ui.screen)
         finish.set()
-        await ui.sees("9 files · ✓ fresh")
+        await ui.sees("9 files · ✓ up to date")
 
 
 def test_a_deleted_index_is_built_again(shop, drive):

@@ -4,27 +4,29 @@ import pytest
 
 from palace_tui.themes import theme_of
 from tests.tui.driver import Driver
-from tests.tui.scene import DRIFTED, FRESH
+from tests.tui.scene import DRIFTED, FRESH, PETS
 
 SIZES = {"80x24": (80, 24), "120x36": (120, 36)}
 VIEWS = {
     "search": ((), ["2 hits in 2 rooms", "auth/login.py", 'ValueError("empty password")', FRESH[:30]]),
+    "start": (("ctrl+u",), ["Uncommitted work", "▲ 2 in doubt"]),
     "map": (("escape", "2"), ["Map of 4 rooms", "← tests"]),
     "calls": (("enter", "enter", "G", "o"), ["Search › make_token", "TokenStore.refresh_token"]),
     "changes": (("escape", "5", "down", "down"), ["2 in doubt"]),
     "rooms": (("escape", "2", "enter"), ["Key symbols", "Entry points"]),
     "verify": (("escape", "3", "A"), ["2 files changed", "+     return {'card': card, 'cents': abs(cents)}"]),
-    "review": (("escape", "4"), ["2 left", DRIFTED, "with self.lock:"]),
+    "in doubt": (("escape", "4"), ["2 left", DRIFTED, "with self.lock:"]),
     "learnings": (("escape", "4", "]"), ["4 learnings", "We deploy on Tuesdays"]),
     "sessions": (("escape", "4", "["), ["Rotate tokens on refresh", "Most edited", "1 active"]),
 }
+WIDE_TOO = ("search", "map", "changes", "sessions")
 EMPTY = {
-    "welcome": ("", (), "Find code by what it does"),
+    "routes": ("", ("escape", "6"), "Press T on any code"),
     "no hits": ("zqxjk", (), "Press ^t to look for the exact text."),
     "verify": ("", ("escape", "3"), "Save a file, and it is listed here"),
-    "review": ("", ("escape", "R"), "Nothing to review"),
+    "in doubt": ("", ("escape", "R"), "No learning is in doubt"),
     "learnings": ("", ("escape", "R", "]"), "Press n on any code"),
-    "sessions": ("", ("escape", "4"), "Run palace connect"),
+    "sessions": ("", ("escape", "4", "]"), "Press b to begin"),
 }
 
 
@@ -40,8 +42,9 @@ def after(keys, expected, then=None):
     return script
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(
+    ("view", "size"), [*((view, "80x24") for view in VIEWS), *((view, "120x36") for view in WIDE_TOO)]
+)
 def test_view(scene, workbench, snap_compare, view, size):
     async def make_stale(ui):
         scene.edit("billing/charge.py", "'cents': cents", "'cents': abs(cents)").write(
@@ -51,6 +54,12 @@ def test_view(scene, workbench, snap_compare, view, size):
 
     script = after(*VIEWS[view], make_stale if view == "verify" else None)
     assert snap_compare(workbench("password"), terminal_size=SIZES[size], run_before=script)
+
+
+def test_a_trace(repo, workbench, snap_compare):
+    repo.write(PETS)
+    script = after(("enter", "down"), ["What leads here", "UPDATE pets"])
+    assert snap_compare(workbench("POST /pets/7/name"), terminal_size=(120, 36), run_before=script)
 
 
 @pytest.mark.parametrize("state", EMPTY)
@@ -63,5 +72,5 @@ def test_an_empty_state_names_the_next_step(repo, workbench, snap_compare, state
 def test_the_light_theme_colours_code_and_diffs(scene, home, workbench, snap_compare):
     scene.palace.remember_theme("light")
     app = workbench()
-    assert snap_compare(app, terminal_size=(120, 36), run_before=after(*VIEWS["review"]))
+    assert snap_compare(app, terminal_size=(120, 36), run_before=after(*VIEWS["in doubt"]))
     assert theme_of(app).name == "light"

@@ -15,7 +15,7 @@ from palace_tui.keys import ACTIONS
 STEPS, SEED = int(os.environ.get("PALACE_STEPS", "100")), int(os.environ.get("PALACE_SEED", "1"))
 QUITTING = {key for action in ACTIONS if action.id in ("quit", "suspend_process") for key in action.keys}
 KEYS = [action.keys[0] for action in ACTIONS if action.keys[0] not in QUITTING]
-COMMON = ["escape", "escape", "enter", "down", "tab", "right", "o", "C", "1", "2", "5"]
+COMMON = ["escape", "escape", "enter", "down", "tab", "right", "o", "C", "T", "<", "1", "2", "5"]
 WORDS = ["token", "log_in", "cents", "(", "HEAD"]
 SIZES = [(80, 24), (120, 36), (200, 60), (109, 31), (40, 12), (9, 4)]
 

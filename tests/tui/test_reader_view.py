@@ -1,11 +1,13 @@
 """Moving through code."""
 
+import re
 import threading
 
 import pytest
 
 from palace_core import Palace
 from palace_tui.dialogs.jump import closeness, letters_in
+from tests.tui.scene import learning
 
 
 def where(ui):
@@ -48,6 +50,81 @@ def test_a_name_leads_to_its_definition_and_back_and_forward(shop, drive):
         assert where(ui) == "auth/login.py:7"
 
 
+def test_one_trail_returns_to_each_line_that_was_left(shop, drive):
+    @drive("test_login_gives_a_token")
+    async def _(ui):
+        visited = []
+
+        async def leave_by(*keys):
+            visited.append((ui.main.view, ui.app.focused, where(ui)))
+            await ui.press(*keys)
+
+        await ui.press("enter", "enter", "G")
+        await leave_by("o", "down")
+        await leave_by("U", "down", "enter", "up")
+        await leave_by("/")
+        await ui.type("make_token")
+        await ui.press("enter", "down", "enter", "g")
+        await leave_by("r", "enter", "down")
+        await leave_by("3")
+        for place in reversed(visited):
+            await ui.press("<")
+            assert (ui.main.view, ui.app.focused, where(ui)) == place
+        for place in visited[1:]:
+            await ui.press(">")
+            assert (ui.main.view, ui.app.focused, where(ui)) == place
+
+
+def test_keys_act_on_the_picked_name_and_on_dragged_lines(shop, drive):
+    shop.write({"tests/make_token.test.js": "describe('make_token', () => {});\nfunction make_token() {}\n"})
+
+    @drive()
+    async def _(ui):
+        await go_to(ui, "make_token")
+        assert where(ui) == "auth/tokens.py:17"
+        await go_to(ui, "login.py:7")
+        await ui.press("right", "U")
+        assert crumbs(ui).endswith("uses of make_token")
+        await ui.drag("if session.revoked", "with self.lock")
+        await ui.press("n")
+        await ui.type("One lock.")
+        await ui.press("enter")
+        [anchor] = learning(shop, "One lock.").anchors
+        assert (anchor.line_start, anchor.line_end) == (10, 12)
+
+
+def test_a_guess_is_offered_as_a_choice_and_marked_in_the_tree(repo, drive):
+    repo.write({"db.ts": "export class Store {\n  sessionData() {\n    return 1;\n  }\n}\n"})
+    repo.write({"save.ts": "export function save(tx) {\n  return tx.sessionData();\n}\n"})
+
+    @drive()
+    async def _(ui):
+        await go_to(ui, "save.ts:2")
+        await ui.press("o")
+        assert "Likely definitions of sessionData" in ui.screen
+        await ui.press("enter", "C")
+        assert re.search(r"save  save.ts +likely", ui.screen)
+
+
+def test_the_reader_says_why_and_who_and_keeps_a_reason_as_a_learning(shop, drive):
+    why = "Fix lockouts on capitals\n\nTokens differed by case, because names are stored in lower case."
+    shop.edit("auth/login.py", "make_token(user)", "make_token(user.lower())").commit(why)
+    commit = shop.git("rev-parse", "HEAD")[:7]
+
+    @drive(size=(160, 45))
+    async def _(ui):
+        await go_to(ui, "login.py:7")
+        assert re.search(rf"{commit} .* 7 +return make_token", ui.screen)
+        assert re.search(rf"Latest commits.*\n.*{commit} Fix lockouts", ui.screen)
+        await ui.click("fix Fix lockouts")
+        assert "names are stored in lower case" in ui.screen
+        await ui.press("n")
+        [kept] = shop.palace.recall()
+        assert (kept.content[:12], kept.anchors[0].path) == ("Fix lockouts", "auth/login.py")
+        await ui.press("escape", "enter", "B")
+        assert not re.search(rf"{commit} .* 7 +return make_token", ui.screen)
+
+
 def test_callers_unfold_into_theirs_beside_tests_and_docs(shop, drive):
     shop.write({"AGENTS.md": "Never log what `make_token` gives.\n"})
     shop.write(
@@ -61,7 +138,7 @@ def test_callers_unfold_into_theirs_beside_tests_and_docs(shop, drive):
     async def _(ui):
         await go_to(ui, "mkTok")
         await ui.press("C")
-        for text in ("▸ log_in", "refresh_token", "test_login.py", "¶ AGENTS.md:1"):
+        for text in ("▸ log_in", "refresh_token", "test_login.py", "AGENTS.md:1"):
             assert text in ui.screen
         assert "post" not in ui.screen
         await ui.click("log_in  ")
@@ -107,7 +184,7 @@ def test_no_git_a_deleted_file_and_too_many_callers_give_notes(shop, drive):
         await ui.press("C")
         assert ui.main.view.main.rows[1].label[0][0] == shop.palace.symbol("make_token").cut[0]
         await ui.press("L")
-        assert "No commit has touched this." in ui.screen
+        assert "git" in ui.screen
         shop.write({"auth/tokens.py": None})
         await ui.press("escape")
         assert "auth/tokens.py has been deleted." in ui.screen

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from palace_core.location import Location
+from palace_tui.styling.phrases import telling_part
 from palace_tui.widgets.map_layout import lay_out, strongest, trace
 
 
@@ -116,3 +117,11 @@ def test_boxes_never_overlap_and_each_line_joins_its_two_rooms(seed):
         }
         assert set(touched) == {user, used}
         assert touched[used] in "▲▼"
+
+
+@pytest.mark.parametrize("width", [9, 11, 14])
+def test_long_names_keep_what_tells_them_apart(width):
+    names = ["documents-management", "documents-migrations", "documents-tests", "documents", "paperless_mail"]
+    shown = [telling_part(name, names, width) for name in names]
+    assert len(set(shown)) == len(names)
+    assert max(map(len, shown)) <= width

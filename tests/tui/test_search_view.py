@@ -1,10 +1,12 @@
 import re
 import threading
 
+import pytest
 from textual import events
 
 from palace_core import Palace
 from palace_core.location import Location
+from palace_tui.subjects import SearchRequest, SearchTerms
 from tests.tui.scene import FRESH, learning
 
 
@@ -33,7 +35,7 @@ def test_typing_finds_code_that_can_be_copied_edited_and_packed(scene, drive, ed
         assert ui.app.clipboard == scene.palace.context("password").markdown
 
         await ui.press("/", "backspace")
-        assert "Find code by what it does" in ui.screen
+        assert "Where you were" in ui.screen
         await ui.press("ctrl+r", "enter")
         assert (ui.main.search.box.value, len(paths(ui))) == ("password", 2)
 
@@ -46,7 +48,7 @@ def test_rooms_filter_and_fold_and_exact_mode_is_literal(scene, drive):
         assert "Search in tests" in ui.screen
         await ui.press("enter", "f")
         await ui.type("all")
-        await ui.press("enter", "space")
+        await ui.press("enter", "v", "space")
         assert "▸ auth" in ui.screen
         assert paths(ui) == ["tests/test_login.py"]
         await ui.press("right")
@@ -67,7 +69,7 @@ def test_a_hit_explains_itself_and_leads_to_its_uses_its_room_and_its_learning(s
         assert max(hit.signals, key=lambda signal: signal.points).reason[:30] in ui.screen
 
         await ui.press("i", "U")
-        assert "Uses of log_in" in ui.screen
+        assert "uses of log_in" in ui.screen
         assert Location.at("tests/test_login.py", 5, symbol="test_login_gives_a_token") in [
             r.item for r in ui.main.view.main.rows
         ]
@@ -161,7 +163,7 @@ def test_the_scrollbar_takes_clicks(shop, drive):
         await ui.until(lambda: code.scroll_offset.y >= code.size.height)
 
 
-def test_the_best_hits_stay_on_top_and_eight_fit_a_small_screen(repo, drive):
+def test_hits_are_in_the_order_of_their_ranks_and_eight_fit_a_small_screen(repo, drive):
     rooms = ("north", "south", "east")
     repo.write({f".palace/rooms/{room}.jsonc": {"name": room, "entryPoints": [room]} for room in rooms})
     repo.write({f"{rooms[n % 3]}/n{n}.txt": "walrus " * (12 - n) + "ice " * 4 * n for n in range(9)})
@@ -171,9 +173,10 @@ def test_the_best_hits_stay_on_top_and_eight_fit_a_small_screen(repo, drive):
 
     @drive("walrus")
     async def _(ui):
-        assert ranks(ui) == [1, 2, 3, 4, 7, 5, 8, 6, 9]
-        await ui.press("enter", "v")
         assert ranks(ui) == list(range(1, 10))
+        await ui.press("enter", "v")
+        assert ranks(ui) == [1, 4, 7, 2, 5, 8, 3, 6, 9]
+        assert not re.search(r"\d \w+/n\d.txt", ui.screen)  # under rooms, ranks would seem out of order
         await ui.press("v")
         await ui.resize(80, 24)
         assert len(re.findall(r"\d \w+/n\d.txt:1", ui.screen)) == 8
@@ -213,3 +216,55 @@ def test_a_hit_lists_the_docs_that_name_it(shop, drive):
         assert "¶ AGENTS.md:3" in ui.screen
         await ui.click("¶ AGENTS.md:3")
         assert str(ui.main.view.preview.location.path) == "AGENTS.md"
+
+
+@pytest.mark.parametrize(
+    ("request_", "terms"),
+    [
+        (SearchRequest("path:src/*.py log in -test"), SearchTerms("log in", path="src/*.py", tests=False)),
+        (SearchRequest('a lang:py room:"web ui" b', "x"), SearchTerms("a b", "web ui", lang="py")),
+        (SearchRequest("std::path::Path path::new unit-test -testing"), None),
+        (SearchRequest("path:name", mode="exact"), None),
+        (SearchRequest("path: name ", mode="exact"), None),
+    ],
+)
+def test_filters_are_taken_out_of_a_query(request_, terms):
+    assert request_.terms == (terms or SearchTerms(request_.query))
+
+
+def test_filters_in_the_box_narrow_the_hits(scene, drive):
+    @drive()
+    async def _(ui):
+        for query, found in {
+            "password -test": ["auth/login.py"],
+            "path:tests password": ["tests/test_login.py"],
+            "room:auth lang:py password": ["auth/login.py"],
+            "password lang:klingon": [],
+        }.items():
+            ui.main.search.box.fill(query)
+            await ui.settle()
+            assert paths(ui) == found
+        assert "There is no language named 'klingon'" in ui.screen
+
+
+def test_it_opens_on_this_branch_and_on_where_you_were(scene, drive):
+    @drive("charge_card")
+    async def _(ui):
+        await ui.press("enter", "enter", "down")
+
+    @drive()
+    async def _(ui):
+        assert ui.app.focused is ui.main.search.box
+        for text in (
+            "Uncommitted work",
+            "▲ 2 in doubt",
+            "Tokens are only",
+            "with self.lock:",
+            "Where you were",
+        ):
+            assert text in ui.screen
+        await ui.click("M TokenStore.refresh_token", times=2)
+        assert (ui.main.view, ui.main.view.item.name) == (ui.main.changes, "TokenStore.refresh_token")
+        await ui.press("escape")
+        await ui.click("charge_card  ", times=2)
+        assert (ui.main.view, ui.main.view.location.lines) == (ui.main.reader, (2, 2))

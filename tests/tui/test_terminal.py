@@ -22,12 +22,12 @@ def test_without_a_terminal_it_prints_help_and_loads_no_interface(repo):
 def test_every_view_and_dialog_is_laid_out_again_when_the_window_shrinks_and_grows(scene):
     steps = [
         ("", "empty password"),
-        (ESC + "2", "Edges of"),
+        (ESC + "2", "is used by"),
         ("5", "Changed"),
-        ("4", "To review"),
+        ("4", "╭─ In doubt"),
         ("\x1bOP", "esc close"),
         (ESC + "n", "Note a learning"),
-        (ESC, "To review"),
+        (ESC, "╭─ In doubt"),
     ]
     with Terminal(scene, "open", "password", size=(160, 48)) as terminal:
         for keys, text in steps:
@@ -35,7 +35,7 @@ def test_every_view_and_dialog_is_laid_out_again_when_the_window_shrinks_and_gro
             for size in ((80, 24), (160, 48)):
                 terminal.resize(*size)
                 terminal.until(
-                    lambda: terminal.lines[0].endswith("✓ fresh ") and terminal.lines[-2][-1] == "╯"
+                    lambda: terminal.lines[0].endswith("✓ up to date ") and terminal.lines[-2][-1] == "╯"
                 )
                 terminal.send("", text)
         assert terminal.quit() == 0
@@ -44,13 +44,13 @@ def test_every_view_and_dialog_is_laid_out_again_when_the_window_shrinks_and_gro
 def test_all_of_a_pasted_traceback_is_searched(shop):
     traceback = "Traceback (most recent call last):\r  zzz\r  refund_charge"
     with Terminal(shop) as terminal:
-        terminal.send("", "✓ fresh")
+        terminal.send("", "✓ up to date")
         terminal.send(f"\x1b[200~{traceback}\x1b[201~", "billing/refund.py")
 
 
 def test_ctrl_z_gives_the_terminal_back_and_resuming_repaints(shop):
     with Terminal(shop, "open", "password") as terminal:
-        terminal.send("", "empty password", "✓ fresh")
+        terminal.send("", "empty password", "✓ up to date")
         terminal.send("\x1a")
         stat = Path(f"/proc/{terminal.process.pid}/stat")
         terminal.until(lambda: stat.read_text().rpartition(")")[2].split()[0] == "T")
@@ -74,7 +74,7 @@ def test_keys_in_quick_succession_all_take_effect_in_order(repo):
         palace.learn(f"Step {n} counts.", anchors=[f"steps.py::step_{n}"])
     write(10)
     with Terminal(repo) as terminal:
-        terminal.send("", "4 to review", "✓ fresh")
+        terminal.send("", "4 in doubt", "✓ up to date")
         terminal.send(f"stxx\x7f\x7fep{ESC}4cccnNo hurry.\r", "Noted")
         terminal.send("1", "│ step ")
         assert terminal.quit() == 0

@@ -10,7 +10,7 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
     @drive()
     async def _(ui):
         await ui.press("escape", "3")
-        assert "▸ Healed" in ui.screen  # on opening
+        assert "▸ Changed and scanned" in ui.screen  # on opening
         await ui.press("D", "A")
         assert scene.palace.healed() == ()
 
@@ -27,10 +27,10 @@ def test_stale_files_show_their_diffs_and_learnings_until_healed_and_dismissed(s
 
         await ui.press("h")
         assert scene.palace.verify().fresh
-        assert "✓ fresh" in ui.screen.split("\n")[0]
-        await ui.click("▸ Healed")
+        assert "✓ up to date" in ui.screen.split("\n")[0]
+        await ui.click("▸ Changed and scanned")
         await ui.click("auth/login.py")
-        assert "modified · healed just now" in ui.screen
+        assert "modified · scanned just now" in ui.screen
         assert ui.main.view.item.path == "auth/login.py"
         await ui.press("tab", "c")
         assert f"✓ {FRESH}" in ui.screen

@@ -68,15 +68,15 @@ def test_the_mouse_zoom_and_resizing_keep_the_selection(shop, drive):
         await ui.click("test_login.py")
         assert "tests/test_login.py:" in ui.screen.split("\n")[4]
         await ui.press("z")
-        assert "Learnings and docs" not in ui.screen
+        assert "learnings, reasons and docs" not in ui.screen
         await ui.press("escape")
-        assert "Learnings and docs" in ui.screen
+        assert "learnings, reasons and docs" in ui.screen
 
         for size in ((80, 24), (20, 6), (200, 60)):
             await ui.pilot.resize_terminal(*size)
             await ui.settle()
             assert ui.main.view.item.path == "tests/test_login.py"
-            assert ("Learnings and docs" in ui.screen) == (size[0] == 200)
+            assert ("learnings, reasons and docs" in ui.screen) == (size[0] == 200)
             assert ui.app.focused is ui.main.search.main
 
         await ui.click("3 Verify")
@@ -117,6 +117,8 @@ def test_hostile_text_is_shown_as_text_and_keeps_the_layout(repo, drive):
             "j",
             "5",
             "C",
+            "B",
+            "T",
         ):
             await ui.press(key)
             lines = ui.screen.split("\n")
@@ -129,7 +131,7 @@ def test_every_action_does_something_or_says_why_not_in_an_empty_repository(repo
     @drive(size=(80, 24))
     async def _(ui):
         app = ui.main
-        for view in app.views[:-1]:  # the last is reached only through code
+        for view in app.views[:-2]:  # the last two are reached only through code
             for action in ACTIONS:
                 opens = action.id in (
                     "quit",
@@ -171,16 +173,20 @@ def test_no_editor_is_started_from_a_browser(shop, drive, editor, monkeypatch):
         assert editor() is None
 
 
-def test_a_reloaded_tab_keeps_its_view_and_query(shop, drive, tmp_path, monkeypatch):
+def test_a_reloaded_tab_keeps_its_view_its_query_and_a_draft(shop, drive, tmp_path, monkeypatch):
     monkeypatch.setenv("PALACE_BOOKMARK", str(tmp_path / "tab"))
 
     @drive()
     async def _(ui):
         await ui.type("log_in(")
-        await ui.press("f3", "escape", "3")
+        await ui.press("f3", "escape", "3", "n")
+        await ui.type("Half writ")
 
     @drive()
     async def _(ui):
         assert ui.main.view is ui.main.verify
+        await ui.type("ten.")
+        await ui.press("enter")
+        assert [one.content for one in shop.palace.recall()] == ["Half written."]
         await ui.press("1")
         assert (ui.main.search.box.value, ui.main.search.result.exact) == ("log_in(", True)
