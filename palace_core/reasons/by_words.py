@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from palace_core.changes.history.blame import Origin
 from palace_core.changes.history.line_map import content_of, keys_of
 from palace_core.git import log
 from palace_core.git.process import GitError
@@ -18,6 +19,8 @@ from palace_core.reasons.comments import explaining_comments
 from palace_core.reasons.messages import Message
 from palace_core.reasons.passages import guide_kind, passage_at
 from palace_core.reasons.subjects import symbol_around
+from palace_core.reasons.tokens import brought_by
+from palace_core.reasons.wording import telling_terms
 from palace_core.review.docs.documents import is_superseded
 from palace_core.search.records import Hit
 from palace_core.syntax.languages import PROSE, language_of
@@ -26,6 +29,7 @@ from palace_core.workspace.roles import is_test, roles_of
 _MOST_TERMS = 12
 _MESSAGES_READ = 3000  # the latest that have any of the words
 _COMMITS_TRIED = 6
+_FILES_COMPARED = 12  # with the message of their commit, to choose the few whose lines are looked for
 _FILES_OF_A_COMMIT = 3
 _HITS_BLAMED = 4
 _LINES_OF_A_HIT = 6
@@ -89,22 +93,22 @@ def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> 
     message = finder.messages([commit]).get(commit)
     if history is None or message is None:
         return []
-    terms = set(expand(f"{message.subject} {message.logged.body}").split())
+    terms = telling_terms(f"{message.subject} {message.logged.body}")
 
-    def promise(path: str) -> tuple[bool, bool, float, int]:
-        in_path = query.share(path) if query else 0
-        named = len(terms.intersection(expand(path).split()))
-        return not roles_of(path), language_of(path) not in PROSE, in_path, named
+    def by_name(path: str) -> tuple[bool, bool, int]:
+        return not roles_of(path), language_of(path) not in PROSE, len(terms & telling_terms(path))
+
+    def by_content(path: str) -> tuple[bool, bool, int]:
+        brought = b" ".join(brought_by(history, Origin(commit, path, 1))).decode(errors="replace")
+        return *by_name(path)[:2], len(terms & telling_terms(f"{path} {brought}"))
 
     found: list[ScoredReason] = []
     try:
-        paths = sorted(message.logged.paths, key=promise, reverse=True)
-        for path in paths[:_FILES_OF_A_COMMIT]:
+        paths = sorted(message.logged.paths, key=by_name, reverse=True)[:_FILES_COMPARED]
+        for path in sorted(paths, key=by_content, reverse=True)[:_FILES_OF_A_COMMIT]:
             if query and found:
                 break
-            version = history.version(commit, path)
-            parents = message.logged.parents
-            old = history.version(parents[0], path) if parents and version else None
+            old, version = history.before_and_after(commit, path)
             added = Counter(version.keys if version else ()) - Counter(old.keys if old else ())
             for file in filter(None, map(finder.code.readable_file, _homes(finder, path, added, commit))):
                 lines = _lines_with(file.source.text, added)

@@ -162,7 +162,8 @@ class Message:
             terms = telling_terms(passage.text)
             if passage.is_item or self._is_squashed:  # it may be about any other part of the commit
                 shared = len(terms & lines.terms)
-                least = max(needed + 1, min(_ITEM_SHARED * len(terms), 5))
+                is_asked_for = wanted and wanted <= terms
+                least = needed + 1 if is_asked_for else max(needed + 1, min(_ITEM_SHARED * len(terms), 5))
                 fits = passage.is_strong and (shared >= least or (self._is_one_topic and not needed))
             else:
                 shared = len((terms | in_subject) & lines.terms)

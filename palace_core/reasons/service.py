@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from palace_core.review.records import Review
     from palace_core.search.records import Hit
 
-_VERSION = 3  # raise it when an answer that is kept would come out differently
+_VERSION = 4  # raise it when an answer that is kept would come out differently
 _MOST_DEFINITIONS = 3
 _BESIDE_A_SYMBOL = 5
 _NO_GIT = "There is no git history here, so no commit is known."
