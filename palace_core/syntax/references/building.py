@@ -1,7 +1,6 @@
 """Building a file's scopes and bindings from its captures."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -53,13 +52,16 @@ def _query(language: str, folder: str, files: tuple[str, ...]) -> Query:
     return query(language, folder, *files, more=comments)
 
 
+_settings = cache(Query.pattern_settings)
+
+
 class _Builder:
     def __init__(self, captures: Captures, source: bytes, scoping: Scoping) -> None:
         self._captures, self._groups, self._scoping = captures, captures.groups, scoping
-        self._terms = Terms(captures, source, scoping, self._scope_at)
+        self._terms = Terms(captures, source, scoping)
+        self._scope_at = self._terms.scope_at
         self._scopes = [Scope(Kind.FILE, NONE, "", 1, len(captures.line_starts))]
         self._bindings: list[Binding] = []
-        self._starts, self._innermost = [0], [0]  # from each offset on, the innermost scope
 
     def build(self) -> Facts:
         scopes = self._nest()
@@ -109,8 +111,8 @@ class _Builder:
 
         def close_before(offset: int) -> None:
             while open_scopes[-1][1] <= offset:
-                self._starts.append(open_scopes.pop()[1])
-                self._innermost.append(open_scopes[-1][0])
+                self._terms.starts.append(open_scopes.pop()[1])
+                self._terms.innermost.append(open_scopes[-1][0])
 
         found = self._groups["scope"].values()
         for capture in sorted(found, key=lambda one: (one.node.start_byte, -one.node.end_byte, one.pattern)):
@@ -129,13 +131,10 @@ class _Builder:
             if kind != Kind.BLOCK:
                 self._terms.scopes[node.id] = index
             open_scopes.append((index, min(end, node.end_byte)))
-            self._starts.append(node.start_byte)
-            self._innermost.append(index)
+            self._terms.starts.append(node.start_byte)
+            self._terms.innermost.append(index)
         close_before(1 << 61)
         return numbered
-
-    def _scope_at(self, offset: int) -> int:
-        return self._innermost[bisect_right(self._starts, offset) - 1]
 
     def _around(self, index: int, kinds: tuple[int, ...]) -> int:
         """The nearest scope of these kinds from `index` outward, or else the file's."""
@@ -148,7 +147,7 @@ class _Builder:
 
     def _describe(self, index: int, capture: Capture) -> None:
         terms, scope = self._terms, self._scopes[index]
-        if len(capture.details) > 1:
+        if not capture.details.keys().isdisjoint(("owner", "type", "base")):
             self._change(
                 index,
                 owner=terms.type_of(capture.one("owner")),
@@ -278,7 +277,7 @@ class _Builder:
         return self._terms.imported(capture, self._setting(capture, "field"))
 
     def _setting(self, capture: Capture, key: str) -> str | None:
-        return self._captures.query.pattern_settings(capture.pattern).get(key)
+        return _settings(self._captures.query, capture.pattern).get(key)
 
     def _follow(self, value: int, steps: tuple[_Step, ...], at: Node) -> int:
         for kind, which in steps:
@@ -307,8 +306,7 @@ class _Builder:
     def _add(self, name: str, kind: int, scope: int, at: Node, visible: int, **fields: Any) -> None:
         place = self._terms.position
         private = at.id in self._groups["private"]
-        binding = Binding(name, kind, scope, *place(at.start_byte), place(visible), **fields)
-        self._bindings.append(binding._replace(private=True) if private else binding)
+        self._bindings.append(Binding(name, kind, scope, *place(at.start_byte), place(visible), private=private, **fields))
 
     def _add_assigned(self) -> None:
         """Give a variable that was declared bare the first value that is assigned to it."""

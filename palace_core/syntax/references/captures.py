@@ -47,7 +47,7 @@ Notes:
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import accumulate
 
 from tree_sitter import Node, Query, QueryCursor, Range
 
@@ -67,20 +67,24 @@ _GROUP_OF |= {role: role for role in _ALONE.split()}
 _DEEPEST_EMBEDDING = 4
 
 
-class Capture(NamedTuple):
-    pattern: int
-    role: str
-    node: Node
-    details: dict[str, list[Node]]
+class Capture:
+    """A node in a role, with the number of the pattern that gave it and all that this pattern captured."""
+
+    __slots__ = ("details", "node", "pattern", "role")
+
+    def __init__(self, pattern: int, role: str, node: Node, details: dict[str, list[Node]]) -> None:
+        self.pattern, self.role, self.node, self.details = pattern, role, node, details
 
     def one(self, detail: str) -> Node | None:
         found = self.details.get(detail)
         return found[0] if found else None
 
     def all(self, detail: str) -> list[Node]:
-        """In source order, each once."""
-        found = {node.id: node for node in self.details.get(detail, ())}
-        return sorted(found.values(), key=lambda node: node.start_byte)
+        """Return the nodes of a detail in source order, each once."""
+        found = self.details.get(detail, [])
+        if len(found) < 2:
+            return found
+        return sorted({node.id: node for node in found}.values(), key=lambda node: node.start_byte)
 
 
 class Captures:
@@ -92,9 +96,8 @@ class Captures:
         self.embedded: dict[int, Node] = {}  # the root of the code that was parsed out of a node
         self._language = language
         self._source = source
-        self.line_starts = [0]
-        for line in source.split(b"\n"):
-            self.line_starts.append(self.line_starts[-1] + len(line) + 1)
+        self.line_starts = list(accumulate((len(line) + 1 for line in source.split(b"\n")), initial=0))
+        self._group_of = {role: self.groups[group] for role, group in _GROUP_OF.items()}
 
     def point(self, offset: int) -> tuple[int, int]:
         """The row and the column in bytes, from 0."""
@@ -110,37 +113,39 @@ class Captures:
 
     def add_tree(self, root: Node, depth: int = 0) -> None:
         matches = QueryCursor(self.query).matches(root)
-        inner = self._embedded(found for _, found in matches) if depth < _DEEPEST_EMBEDDING else []
+        inner = self._embedded(matches) if depth < _DEEPEST_EMBEDDING else []
         edges = [edge for _, start, end in inner for edge in (start, end)]
         for pattern, found in matches:
             for role, nodes in found.items():
-                if group := _GROUP_OF.get(role):
-                    for node in nodes:
-                        # What the outer grammar saw inside embedded code is seen again, and better, below.
-                        if not (edges and bisect_right(edges, node.start_byte) % 2):
-                            self._add(self.groups[group], Capture(pattern, role, node, found))
+                if role not in _GROUP_OF:
+                    continue
+                group = self._group_of[role]
+                for node in nodes:
+                    # What the outer grammar saw inside embedded code is seen again, and better, below.
+                    if not (edges and bisect_right(edges, node.start_byte) % 2):
+                        new = Capture(pattern, role, node, found)
+                        if (old := group.setdefault(node.id, new)) is not new:
+                            group[node.id] = _merged(old, new)
         for node, start, end in inner:
             self.embedded[node.id] = self.add_range(start, end, depth + 1)
 
     @staticmethod
-    def _embedded(matches: Iterable[dict[str, list[Node]]]) -> list[tuple[Node, int, int]]:
+    def _embedded(matches: Iterable[tuple[int, dict[str, list[Node]]]]) -> list[tuple[Node, int, int]]:
         found: dict[int, tuple[Node, int, int]] = {}
-        for match in matches:
+        for match in [match for _, match in matches if "enclosed" in match or "embedded" in match]:
             for node in match.get("enclosed", ()):
                 found[node.id] = (node, node.start_byte + 1, node.end_byte - 1)
             for node in match.get("embedded", ()):
                 found.setdefault(node.id, (node, node.start_byte, node.end_byte))
         return sorted((one for one in found.values() if one[1] < one[2]), key=lambda one: one[1])
 
-    @staticmethod
-    def _add(group: dict[int, Capture], new: Capture) -> None:
-        old = group.setdefault(new.node.id, new)
-        if old is new:
-            return
-        first, second = (old, new) if old.pattern <= new.pattern else (new, old)
-        if first.role == second.role:
-            merged = second.details | first.details
-            for detail in first.details.keys() & second.details.keys() - {first.role}:
-                merged[detail] = first.details[detail] + second.details[detail]
-            first = first._replace(details=merged)
-        group[new.node.id] = first
+
+def _merged(old: Capture, new: Capture) -> Capture:
+    """Return the capture of the earlier pattern, with the details of the other if they agree on the role."""
+    first, second = (old, new) if old.pattern <= new.pattern else (new, old)
+    if first.role == second.role:
+        merged = second.details | first.details
+        for detail in first.details.keys() & second.details.keys() - {first.role}:
+            merged[detail] = first.details[detail] + second.details[detail]
+        first.details = merged
+    return first

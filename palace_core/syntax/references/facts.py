@@ -11,7 +11,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, KeysView, Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 NONE = -1
@@ -124,6 +125,11 @@ class Binding(NamedTuple):
 _WIDTH = len(Term._fields)
 
 
+def _as_records(record: type[tuple[Any, ...]], rows: list[Any]) -> list[Any]:
+    """Return the rows as named tuples, several times as quickly as `_make` would."""
+    return list(map(tuple.__new__, repeat(record), rows))
+
+
 class Facts:
     """A large file has 100,000 terms and a question needs few, so they stay in one array of numbers."""
 
@@ -131,20 +137,25 @@ class Facts:
         self,
         scopes: Sequence[Scope] = (Scope(Kind.FILE, NONE, "", 1, 1),),
         bindings: Sequence[Binding] = (),
-        terms: Iterable[Term] = (),
+        terms: Sequence[object] = (),
         comments: Iterable[int] = (),
     ) -> None:
+        """Each of the `terms` has the fields of a `Term`."""
         self.scopes, self.bindings = scopes, bindings
         self.comments = array("q", comments)  # the `position` of each one's start and end, in order
-        numbers = {"": 0}
-        self._terms, self._parts = array("i"), array("i", [0])
-        for op, name, of, parts, *rest in terms:
-            self._terms.extend((op, numbers.setdefault(name, len(numbers)), of))
-            self._terms.append(len(self._parts) if parts else 0)
-            self._terms.extend(rest)
-            if parts:
-                self._parts.extend((len(parts), *parts))
-        self._names = list(numbers)
+        self._terms, self._parts = array("i", [0]) * (len(terms) * _WIDTH), array("i", [0])
+        columns = {field: list(map(attrgetter(field), terms)) for field in Term._fields}
+        self._names = list(dict.fromkeys(["", *columns["name"]]))
+        numbers = dict(zip(self._names, count()))
+        columns["name"] = list(map(numbers.__getitem__, columns["name"]))
+        columns["parts"] = [self._add_parts(parts) if parts else 0 for parts in columns["parts"]]
+        for offset, column in enumerate(columns.values()):
+            self._terms[offset::_WIDTH] = array("i", column)
+
+    def _add_parts(self, parts: Sequence[int]) -> int:
+        """Store the number of a term's parts and then the parts, and return where they start."""
+        self._parts.extend((len(parts), *parts))
+        return len(self._parts) - len(parts) - 1
 
     def pack(self) -> bytes:
         scopes = [(int(row.kind), *row[1:]) for row in self.scopes]
@@ -155,7 +166,7 @@ class Facts:
     @classmethod
     def unpack(cls, packed: bytes) -> "Facts":
         scopes, bindings, names, terms, parts, comments = marshal.loads(zlib.decompress(packed))
-        facts = cls(list(map(Scope._make, scopes)), list(map(Binding._make, bindings)))
+        facts = cls(_as_records(Scope, scopes), _as_records(Binding, bindings))
         facts._names, facts._terms, facts._parts = names, array("i", terms), array("i", parts)
         facts.comments.frombytes(comments)
         return facts
