@@ -76,10 +76,6 @@ class CodeFile:
         outermost = min((self.bindings[number].scope for number in inside), default=0)
         return [Declaration(self, number) for number in inside if self.bindings[number].scope == outermost]
 
-    def rank_among_namesakes(self, number: int) -> int:
-        """How many earlier bindings have the name of this one, leaving out the local ones."""
-        return self._ranks[number]
-
     def type_parameters(self, scope: int) -> list[str]:
         """The names of a scope's type parameters. A class may give them only in a base, as `Generic[T]`."""
         names = [parameter.binding.name for parameter in self.within(scope, Kind.TYPE_PARAMETER)]
@@ -140,12 +136,14 @@ class CodeFile:
         return not any(self.bindings[n].kind in (Kind.IMPORT, Kind.EXPORT) for n in self._by_scope[0])
 
     @cached_property
-    def _ranks(self) -> dict[int, int]:
-        ranks = {}
-        for numbers in self._by_name.values():
-            shared = (n for n in numbers if self.scopes[self.bindings[n].scope].kind not in LOCAL_SCOPES)
-            ranks.update({number: rank for rank, number in enumerate(shared)})
-        return ranks
+    def shared_keys(self) -> dict[int, str]:
+        """The key of each binding that is not local: its name, and how many earlier ones have that name."""
+        keys, counts = {}, defaultdict[str, int](int)
+        for number, binding in enumerate(self.bindings):
+            if self.scopes[binding.scope].kind not in LOCAL_SCOPES:
+                keys[number] = f"{binding.name}#{counts[binding.name]}"
+                counts[binding.name] += 1
+        return keys
 
     @cached_property
     def _by_scope_and_name(self) -> dict[tuple[int, str], list[int]]:
@@ -205,11 +203,10 @@ class Declaration(NamedTuple):
     @property
     def key(self) -> str:
         """The text by which edges refer to this declaration. Unless it is local, edits elsewhere keep it."""
-        binding = self.binding
-        if self.is_local:
-            self.file.note_whole()
-            return f"{binding.name}@{binding.line}:{binding.column}"
-        return f"{binding.name}#{self.file.rank_among_namesakes(self.number)}"
+        if key := self.file.shared_keys.get(self.number):
+            return key
+        self.file.note_whole()
+        return f"{self.binding.name}@{self.binding.line}:{self.binding.column}"
 
 
 def dotted(name: str) -> str:

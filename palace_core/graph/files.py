@@ -9,6 +9,7 @@ from palace_core.graph.records import RESOLVED, Use
 from palace_core.index import kinds
 from palace_core.index.reader import Chunk
 from palace_core.index.records import Symbol
+from palace_core.syntax.languages import COMPONENTS
 from palace_core.workspace.roles import GENERATED, TEST, is_migration, roles_of
 
 LONGEST_TEXT = 500  # characters; a minified file is one line
@@ -42,11 +43,7 @@ class GraphFile:
     @property
     def is_component(self) -> bool:
         """Whether the file is markup with a script in it, which is used as a whole."""
-        if self.row is None or self.row.kind != kinds.INTERFACE:
-            return False
-        from palace_core.syntax.referencing import scoping_of
-
-        return bool(scoping_of(self.row.language).split)
+        return self.row is not None and self.row.kind == kinds.INTERFACE and self.row.language in COMPONENTS
 
     def node_of(self, symbol: Symbol) -> "Node":
         number = self._numbers.get((symbol.qualified, symbol.line_start))

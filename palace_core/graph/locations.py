@@ -21,6 +21,7 @@ from palace_core.index.spelling import indexed_path
 from palace_core.index.terms import key_of
 from palace_core.location import Location, as_request
 from palace_core.paths import native_path, relative_path
+from palace_core.syntax.languages import COMPONENTS
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import did_you_mean, shorten
 from palace_core.workspace.roles import is_test, roles_of
@@ -30,7 +31,6 @@ Speller = Callable[[Reader, str], str | None]  # gives a word of the repository 
 _MOST_OFFERED = 6
 _MOST_OWNERS = 12
 _NAMED_AFTER_KEYS = ("key", "impl", "heading", "table", "resource", "field", "variable")
-_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
 class Located(NamedTuple):
@@ -120,7 +120,7 @@ def _declared_routes(reader: Reader, method: str, url: str) -> tuple[Symbol, ...
 def _in_code(
     reader: Reader, root: Path, target: str, every_line: bool
 ) -> tuple[FileRow | None, list[Symbol]]:
-    # C++ and PHP can start a name at the global namespace.
+    # A name may start at the global namespace.
     target = target.removeprefix("::").removeprefix("\\") or target
     location = Location.parse(target, lambda path: reader.file(path) is not None)
     is_path = " " not in location.path or reader.file(location.path) or "." in location.path[-8:]
@@ -164,8 +164,8 @@ def _package(reader: Reader, path: str) -> str:
 
 
 def _component(reader: Reader, root: Path, name: str) -> FileRow | None:
-    """The file of a Vue, Svelte or Astro component, which has no symbol to stand for it."""
-    files = (_file(reader, root, name + ending) for ending in _COMPONENTS if name.isidentifier())
+    """Return the file of a component, which has no symbol to stand for it."""
+    files = (_file(reader, root, name + ending) for ending in COMPONENTS.values() if name.isidentifier())
     return next(filter(None, files), None)
 
 

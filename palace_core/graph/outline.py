@@ -3,26 +3,24 @@
 import re
 from collections.abc import Sequence
 
-from palace_core.graph.code_file import CodeFile, Declaration
+from palace_core.graph.code_file import CodeFile
 from palace_core.graph.edges import Outline, OutlineSymbol
 from palace_core.index.records import Symbol
+from palace_core.syntax.language import Conventions
+from palace_core.syntax.languages import LANGUAGES
 from palace_core.syntax.references.facts import NONE, TYPES
 from palace_core.text import split_lines
 
 _HEAD_LINES = 12  # in which the annotations of a test are looked for
-_TEST_NAME = r"[tT]est|(Benchmark|Example|Fuzz)([A-Z_]|$)"
-_MARKED = r"@\w*Test\b|#\[(\w+::)*(rs)?test\b|\[(\w+\.)*(Fact|Theory|Test|TestCase|TestMethod)\b"
 _TEST_FILE = r"(^|/)(test_?[^/]*|[^/]*([._-](test|spec|tests|cy)|Tests?|Spec|Suite|IT))\.\w+$|(^|/)__tests__/"
 
 
 def outline_of(file: CodeFile, symbols: Sequence[Symbol], text: str) -> Outline:
-    lines = split_lines(text)
-    declarations = (Declaration(file, number) for number in range(len(file.bindings)))
-    places = {
-        found.key: (found.binding.line, found.binding.column, NONE)
-        for found in declarations
-        if not found.is_local
-    }
+    """Return the outline of a file whose index has these symbols."""
+    lines, language = split_lines(text), LANGUAGES.get(file.row.language)
+    conventions = language.conventions if language else Conventions()
+    bindings = file.bindings
+    places = {key: (bindings[n].line, bindings[n].column, NONE) for n, key in file.shared_keys.items()}
     rows: list[OutlineSymbol] = []
     around: list[int] = []
     for number, symbol in enumerate(symbols):
@@ -44,32 +42,34 @@ def outline_of(file: CodeFile, symbols: Sequence[Symbol], text: str) -> Outline:
                 symbol.line_start,
                 symbol.line_end,
                 around[-1] if around else NONE,
-                _is_test(file, symbol, lines),
+                _is_test(file, symbol, lines, conventions),
                 any(found.binding.kind in TYPES for found in declared),
                 tuple(found.key for found in declared) or (symbol.qualified,),
             )
         )
         around.append(number)
-    return Outline(list(map(tuple, rows)), places, _holds_tests(file, rows))
+    return Outline(list(map(tuple, rows)), places, _holds_tests(file, rows, conventions))
 
 
-def _holds_tests(file: CodeFile, symbols: Sequence[OutlineSymbol]) -> bool:
-    """False for a file of helpers or fixtures."""
+def _holds_tests(file: CodeFile, symbols: Sequence[OutlineSymbol], conventions: Conventions) -> bool:
+    """Return False for a file of helpers or fixtures."""
     is_named = bool(re.search(_TEST_FILE, file.path))
-    if file.row.language in ("python", "go") and not is_named:
+    if conventions.needs_test_file_name and not is_named:
         return False
-    return any(symbol.is_test for symbol in symbols) or (file.row.language != "python" and is_named)
+    return any(symbol.is_test for symbol in symbols) or (is_named and not conventions.needs_test_functions)
 
 
-def _is_test(file: CodeFile, symbol: Symbol, lines: list[str]) -> bool:
-    if not (file.is_test or file.path.endswith((".rs", ".zig"))):
+def _is_test(file: CodeFile, symbol: Symbol, lines: list[str], conventions: Conventions) -> bool:
+    if not (file.is_test or conventions.inline_tests):
         return False
     if symbol.kind not in ("function", "method"):
         return symbol.kind == "test"
     first = symbol.line_start - 1
     head = "\n".join(lines[first : min(symbol.line_end, first + _HEAD_LINES)]).partition(f"{symbol.name}(")[0]
-    is_named = file.is_test and re.match(_TEST_NAME, symbol.name) and "fixture" not in head
-    return bool(is_named or re.search(_MARKED, head))
+    if conventions.helper_mark and re.search(conventions.helper_mark, head):
+        return False
+    is_marked = conventions.test_mark and re.search(conventions.test_mark, head)
+    return bool(is_marked or (file.is_test and re.match(conventions.test_name, symbol.name)))
 
 
 def symbols_by_line(outline: Outline, line_count: int) -> list[int]:

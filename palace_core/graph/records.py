@@ -98,7 +98,7 @@ class Caller(Record):
 class TestToRun(Record):
     """A test, or with no `symbol` a whole file of them. `reason` says how it reaches the change."""
 
-    __test__ = False  # or pytest would collect it from any test module that imports it
+    __test__ = False  # or a test runner would collect it from any test module that imports it
 
     path: str
     symbol: str | None

@@ -325,7 +325,9 @@ def _code_version() -> int:
     for package in ("graph", "frameworks", "syntax/application", "syntax/expressions", "languages"):
         for folder, folders, names in os.walk(os.path.join(core, package)):
             folders[:] = sorted(set(folders) - {"__pycache__"})
-            for name in sorted(name for name in names if package != "languages" or name == "expressions.py"):
+            for name in sorted(
+                name for name in names if package != "languages" or name.startswith("expressions.")
+            ):
                 with open(os.path.join(folder, name), "rb", buffering=0) as file:
                     checksum = zlib.crc32(file.read(), checksum)
     return checksum

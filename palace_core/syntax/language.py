@@ -62,6 +62,19 @@ class Numbering(NamedTuple):
     repeats: bool = False  # a member without a value repeats the last expression, instead of adding one to it
 
 
+class Conventions(NamedTuple):
+    """How projects in a language are laid out, and what a test is."""
+
+    manifests: str = ""  # a pattern for the names of the files that list a project's dependencies
+    folder_modules: str = ""  # the names, without an extension, of the files that stand for their folders
+    test_name: str = "[tT]est"  # a pattern for the start of a test function's name, in a file of tests
+    test_mark: str = ""  # a pattern for an annotation that makes any function a test
+    helper_mark: str = ""  # a pattern for one that makes a function no test, whatever its name
+    inline_tests: bool = False  # tests may be in the same file as the code
+    needs_test_file_name: bool = False  # the runner collects only the files that are named as tests
+    needs_test_functions: bool = False  # such a name is not enough, since tests are always functions
+
+
 class Language(NamedTuple):
     """One language. Here and in `Rules`, lists of names are separated by spaces."""
 
@@ -79,5 +92,7 @@ class Language(NamedTuple):
     dialect: Dialect = Dialect()
     rules: Rules = Rules()
     numbering: Numbering | None = None
+    conventions: Conventions = Conventions()
+    is_component: bool = False  # a file is markup with a script in it, and is used as a whole by its name
     formatted_like: str = ""  # the language whose `canonical.py` reads this one too
     folder: str = ""  # under `languages/`; the registry fills it in

@@ -47,6 +47,9 @@ NAMES = frozenset(LANGUAGES)
 PARSED = frozenset(one.name for one in _ALL if one.folder and one.role != "prose")
 CODE = frozenset(one.name for one in _ALL if one.role == "code")
 PROSE = frozenset(one.name for one in _ALL if one.role == "prose")
+COMPONENTS = {one.name: f".{one.extensions}" for one in _ALL if one.is_component}  # each with its ending
+FOLDER_MODULES = frozenset(word for one in _ALL for word in one.conventions.folder_modules.split())
+MANIFEST_NAMES = "|".join(dict.fromkeys(filter(None, (one.conventions.manifests for one in _ALL))))
 
 
 def language_of(path: str, text: str = "") -> str:

@@ -150,7 +150,7 @@ class RouteTable:
         return list(dict.fromkeys([route for route in chosen if route.method != ANY_METHOD] or chosen))
 
     def _procedures_at(self, url: Url) -> list[WholeRoute]:
-        """Return the procedures that a URL such as `/api/trpc/pets.list,pets.count` calls."""
+        """Return the procedures that a URL such as `/api/rpc/pets.list,pets.count` calls."""
         if len(url.segments) < 2 or (kind := url.segments[-2].upper()) in HTTP_METHODS:
             return []
         called = (Url(tuple(name.split("."))) for name in url.segments[-1].split(",")[:_MOST_GUESSED])

@@ -214,7 +214,7 @@ def _joined_constant(lines: Sequence[str], name: str, depth: int = 0) -> str | N
         if found := assignment.search(lines[number]):
             texts: list[str | None] = []
             for piece in re.findall(_PIECE, found[1]):
-                # With C#'s `$`, a string's braces hold names.
+                # After a `$`, a string's braces hold names.
                 parts = re.split(r"\{(\w+)\}", piece[2:-1]) if piece[0] == "$" else [piece[1:-1]]
                 for position, part in enumerate(parts[:7] if piece[-1] == '"' else ["", piece]):
                     texts.append(_joined_constant(lines[:number], part, depth + 1) if position % 2 else part)

@@ -75,7 +75,7 @@ class Calls:
             if isinstance(receiver, ExternalType) and receiver.arguments:
                 if not gives_element:
                     results += (receiver,)
-                elif receiver.name == "Result":  # whose second argument is the error
+                elif receiver.name in file.scoping.outcomes:
                     results += receiver.arguments[0]
                 else:
                     results += elements(receiver)
@@ -187,7 +187,7 @@ def _library_result(callee: ExternalType | Package, file: CodeFile, call: Term) 
     name = external_name(callee)
     if call.op == Op.NEW:
         arguments = callee.arguments if isinstance(callee, ExternalType) else ()
-        return ExternalType(name, arguments, certain=name != "Proxy")
+        return ExternalType(name, arguments, certain=name not in file.scoping.stand_ins)
     if file.scoping.closed_libraries:
         return ExternalType(name, certain=not isinstance(callee, ExternalType) or callee.certain)
     if file.scoping.dynamic:

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from palace_core.graph.codebase import Declaration
+from palace_core.syntax.languages import FOLDER_MODULES
+
+if TYPE_CHECKING:
+    from palace_core.graph.code_file import Declaration
 
 
 def upward(folder: str) -> Iterator[str]:
@@ -20,7 +24,7 @@ def shared_depth(path: str, other: str) -> int:
     return next((depth for depth, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
 
 
-def nearest(declarations: list[Declaration], path: str) -> list[Declaration]:
+def nearest(declarations: list["Declaration"], path: str) -> list["Declaration"]:
     """Return those of the declarations whose files share the most folders with a path."""
     if len(declarations) < 2:
         return declarations
@@ -31,5 +35,5 @@ def nearest(declarations: list[Declaration], path: str) -> list[Declaration]:
 
 def module_name(path: str) -> str:
     """Return the name by which a file is imported: its own, or its folder's if it stands for the folder."""
-    stem = re.sub(r"(\.d)?\.\w+$", "", path)
-    return re.sub(r"(/src)?/(index|__init__|mod|init|lib)$", "", stem).rpartition("/")[2]
+    folder, slash, name = re.sub(r"(\.d)?\.\w+$", "", path).rpartition("/")
+    return folder.removesuffix("/src").rpartition("/")[2] if slash and name in FOLDER_MODULES else name

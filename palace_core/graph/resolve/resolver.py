@@ -281,7 +281,7 @@ class Resolver:
         if whole.arguments and not whole.file.type_parameters(whole.scope):
             return whole.arguments[0]  # a framework has said what it holds
         bases = [base for base in self.method_order(whole).external if isinstance(base, ExternalType)]
-        return sum((elements(base) for base in bases if base.name != "Generic"), ())
+        return sum((elements(base) for base in bases if base.name not in scoping.parameter_lists), ())
 
 
 def _sees_extension(file: CodeFile, term: Term, extension: Declaration) -> bool:

@@ -2,6 +2,6 @@
 
 from palace_core.syntax.language import Language
 
-VUE = Language("vue", "vue", queries=())
-SVELTE = Language("svelte", "svelte", queries=())
-ASTRO = Language("astro", "astro", queries=())
+VUE = Language("vue", "vue", queries=(), is_component=True)
+SVELTE = Language("svelte", "svelte", queries=(), is_component=True)
+ASTRO = Language("astro", "astro", queries=(), is_component=True)

@@ -4,6 +4,7 @@ from palace_core.syntax.language import (
     IN_METHOD,
     TOP,
     Context,
+    Conventions,
     Dialect,
     Language,
     Numbering,
@@ -16,6 +17,9 @@ _RULES = Rules(
     whole_expressions="return_statement variable_declarator arrow_expression_clause if_statement",
 )
 _DIALECT = Dialect(chains="member_access_expression invocation_expression")
+_CONVENTIONS = Conventions(
+    manifests=r"[^/]*\.csproj", test_mark=r"\[(\w+\.)*(Fact|Theory|Test|TestCase|TestMethod)\b"
+)
 CSHARP = Language(
     "csharp",
     "cs csx",
@@ -23,4 +27,5 @@ CSHARP = Language(
     dialect=_DIALECT,
     rules=_RULES,
     numbering=Numbering("enum_member_declaration_list"),
+    conventions=_CONVENTIONS,
 )

@@ -1,6 +1,15 @@
 """JavaScript, TypeScript and TSX."""
 
-from palace_core.syntax.language import IN_CLASS, TOP, Context, Dialect, Language, Numbering, Rules
+from palace_core.syntax.language import (
+    IN_CLASS,
+    TOP,
+    Context,
+    Conventions,
+    Dialect,
+    Language,
+    Numbering,
+    Rules,
+)
 
 _NOT_A_STATEMENT = r"(?!(?:export|import|const|let|var|class|interface|type|(?:async\s+)?function)\s+[\w*{])"
 # After a function, a slash divides in an argument and starts a regular expression at the top.
@@ -27,6 +36,7 @@ _RULES = Rules(
     r"|\bwebpack[A-Z]\w+:[^*]*|@vite-ignore|@(?:vi|jest-|vitest-)environment\s+\S+|@ngInject",
 )
 _DIALECT = Dialect(owners_are_types=True)
+_CONVENTIONS = Conventions(manifests=r"package\.json", folder_modules="index")
 TSX = Language(
     "tsx",
     "tsx",
@@ -34,6 +44,7 @@ TSX = Language(
     dialect=_DIALECT,
     rules=_RULES,
     numbering=Numbering("enum_body"),
+    conventions=_CONVENTIONS,
 )
 TYPESCRIPT = TSX._replace(name="typescript", extensions="ts mts cts", interpreters="ts-node tsx deno bun")
 JAVASCRIPT = TSX._replace(

@@ -11,6 +11,7 @@ SCRIPT = Scoping(
     wrappers=names(
         "Promise PromiseLike Awaited Readonly Partial Required NonNullable Omit Pick InstanceType"
     ),
+    stand_ins=names("Proxy"),
     element_methods=names("get find findLast pop shift at"),
     same_methods=names("filter slice sort toSorted reverse concat values"),
     receiver_methods=names("then"),

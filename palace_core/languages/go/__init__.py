@@ -1,4 +1,4 @@
-from palace_core.syntax.language import TOP, Context, Dialect, Language, Numbering, Rules
+from palace_core.syntax.language import TOP, Context, Conventions, Dialect, Language, Numbering, Rules
 
 _RULES = Rules(
     contexts=(
@@ -15,4 +15,15 @@ _RULES = Rules(
 )
 _DIALECT = Dialect(shallow=True, nesting_words=(b", func(",))
 _NUMBERING = Numbering("const_declaration", counter="iota", repeats=True)
-GO = Language("go", "go", aliases="golang", dialect=_DIALECT, rules=_RULES, numbering=_NUMBERING)
+_CONVENTIONS = Conventions(
+    manifests=r"go\.mod", test_name=r"[tT]est|(Benchmark|Example|Fuzz)([A-Z_]|$)", needs_test_file_name=True
+)
+GO = Language(
+    "go",
+    "go",
+    aliases="golang",
+    dialect=_DIALECT,
+    rules=_RULES,
+    numbering=_NUMBERING,
+    conventions=_CONVENTIONS,
+)

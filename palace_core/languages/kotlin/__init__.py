@@ -1,4 +1,4 @@
-from palace_core.syntax.language import IN_CLASS, TOP, Context, Dialect, Language, Rules
+from palace_core.syntax.language import IN_CLASS, TOP, Context, Conventions, Dialect, Language, Rules
 
 _RULES = Rules(
     contexts=(IN_CLASS, TOP, Context("enum class W {\n", "\n}")),
@@ -7,4 +7,5 @@ _RULES = Rules(
     whole_expressions="jump_expression value_argument function_body",
     statement_openers="([{+-*:",
 )
-KOTLIN = Language("kotlin", "kt kts", dialect=Dialect(overruns=True), rules=_RULES)
+_CONVENTIONS = Conventions(manifests=r"build\.gradle\.kts", test_mark=r"@\w*Test\b")
+KOTLIN = Language("kotlin", "kt kts", dialect=Dialect(overruns=True), rules=_RULES, conventions=_CONVENTIONS)

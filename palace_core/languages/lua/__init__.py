@@ -1,4 +1,4 @@
-from palace_core.syntax.language import TOP, Context, Dialect, Language, Rules
+from palace_core.syntax.language import TOP, Context, Conventions, Dialect, Language, Rules
 
 _RULES = Rules(
     contexts=(Context("w = {\n", "\n}", when=r"\w+\s*=\s*function"), TOP),
@@ -9,5 +9,10 @@ _RULES = Rules(
     whole_expressions="if_statement elseif_statement while_statement",
 )
 LUA = Language(
-    "lua", "lua", interpreters="lua luajit", dialect=Dialect((b"--",), (b"--[[", b"]]")), rules=_RULES
+    "lua",
+    "lua",
+    interpreters="lua luajit",
+    dialect=Dialect((b"--",), (b"--[[", b"]]")),
+    rules=_RULES,
+    conventions=Conventions(folder_modules="init"),
 )

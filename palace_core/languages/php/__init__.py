@@ -1,4 +1,4 @@
-from palace_core.syntax.language import Context, Dialect, Language, Rules
+from palace_core.syntax.language import Context, Conventions, Dialect, Language, Rules
 
 _RULES = Rules(
     contexts=(
@@ -12,6 +12,7 @@ _RULES = Rules(
     whole_expressions="return_statement",
     directives=r"@[A-Z][\w\\]*(?:\((?s:.*)\))?",  # Doctrine's and Symfony's annotations
 )
+_CONVENTIONS = Conventions(manifests=r"composer\.json", test_mark=r"#\[Test\b")
 PHP = Language(
     "php",
     "php phtml",
@@ -19,4 +20,5 @@ PHP = Language(
     claims=lambda extension, text: text.startswith("<?php"),  # Drupal's `.module`, `.inc` and many more
     dialect=Dialect(line_comments=(b"//", b"# ")),
     rules=_RULES,
+    conventions=_CONVENTIONS,
 )

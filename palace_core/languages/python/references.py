@@ -15,6 +15,7 @@ SCOPING = Scoping(
     anything=names("Any object NewType"),
     wrappers=names("Optional Union Annotated ClassVar Final type Type Awaitable Mapped"),
     unions=names("Union"),
+    parameter_lists=names("Generic"),
     element_methods=names("get pop popleft setdefault"),
     same_methods=names("copy"),
     common=frozenset(name for kind in (str, bytes, list, dict, set) for name in dir(kind))

@@ -1,4 +1,4 @@
-from palace_core.syntax.language import HASH_COMMENTS, Language, Rules
+from palace_core.syntax.language import HASH_COMMENTS, Conventions, Language, Rules
 
 _RULES = Rules(
     optional_semicolons=True,
@@ -14,4 +14,5 @@ RUBY = Language(
     interpreters="ruby",
     dialect=HASH_COMMENTS,
     rules=_RULES,
+    conventions=Conventions(manifests="Gemfile"),
 )

@@ -12,6 +12,7 @@ SCOPING = Scoping(
     types_apart=True,
     selves=names("Self"),
     wrappers=names("Box Arc Rc Pin Cow Ref RefMut MutexGuard ManuallyDrop"),
+    outcomes=names("Result"),
     element_methods=names("unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut"),
     same_methods=names(
         """clone cloned to_owned as_ref as_mut as_deref iter iter_mut into_iter filter find rev take next

@@ -1,4 +1,4 @@
-from palace_core.syntax.language import TOP, Context, Dialect, Language, Rules
+from palace_core.syntax.language import TOP, Context, Conventions, Dialect, Language, Rules
 
 _RULES = Rules(
     contexts=(Context("object W {\n", "\n}"), TOP),
@@ -7,4 +7,10 @@ _RULES = Rules(
     looks_past_line_ends=True,
     directives=r"//> .*",
 )
-SCALA = Language("scala", "scala sc sbt", dialect=Dialect(overruns=True), rules=_RULES)
+SCALA = Language(
+    "scala",
+    "scala sc sbt",
+    dialect=Dialect(overruns=True),
+    rules=_RULES,
+    conventions=Conventions(test_mark=r"@\w*Test\b"),
+)

@@ -1,4 +1,4 @@
-from palace_core.syntax.language import IN_CLASS, IN_ENUM, TOP, Context, Language, Rules
+from palace_core.syntax.language import IN_CLASS, IN_ENUM, TOP, Context, Conventions, Language, Rules
 
 _RULES = Rules(
     contexts=(IN_CLASS, Context("protocol W {\n", "\n}"), TOP, IN_ENUM),
@@ -7,4 +7,4 @@ _RULES = Rules(
     looks_past_line_ends=True,
     directives=r"#!.*|swift-tools-version.*",
 )
-SWIFT = Language("swift", "swift", rules=_RULES)
+SWIFT = Language("swift", "swift", rules=_RULES, conventions=Conventions(test_mark=r"@Test\b"))

@@ -12,6 +12,7 @@ SCOPING = Scoping(
     implicit_conversions=True,
     selves=names("Self"),
     constructors=names("init"),
+    outcomes=names("Result"),
     call_method="callAsFunction",
     implicit_parameter="$0",
     anything=names("Any AnyObject"),

@@ -306,7 +306,9 @@ class _Builder:
     def _add(self, name: str, kind: int, scope: int, at: Node, visible: int, **fields: Any) -> None:
         place = self._terms.position
         private = at.id in self._groups["private"]
-        self._bindings.append(Binding(name, kind, scope, *place(at.start_byte), place(visible), private=private, **fields))
+        self._bindings.append(
+            Binding(name, kind, scope, *place(at.start_byte), place(visible), private=private, **fields)
+        )
 
     def _add_assigned(self) -> None:
         """Give a variable that was declared bare the first value that is assigned to it."""

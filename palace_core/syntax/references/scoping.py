@@ -70,6 +70,9 @@ class Scoping(NamedTuple):
     anything: frozenset[str] = frozenset()  # types that say nothing of a value
     wrappers: frozenset[str] = frozenset()  # generic types that have the members of their first argument
     unions: frozenset[str] = frozenset()  # wrappers that have the members of any of their arguments
+    outcomes: frozenset[str] = frozenset()  # generic types that hold a value or an error, in that order
+    stand_ins: frozenset[str] = frozenset()  # library classes whose instances pass for any other object
+    parameter_lists: frozenset[str] = frozenset()  # generic bases that only declare a class's type parameters
     element_methods: frozenset[str] = frozenset()  # give what a standard container holds
     same_methods: frozenset[str] = frozenset()  # give their receiver again, or a container like it
     receiver_methods: frozenset[str] = frozenset()  # pass their receiver to the function that they are given

@@ -88,7 +88,9 @@ class Terms:
         """Return the line and the column of an offset in bytes."""
         line = bisect_right(self._line_starts, offset)
         start = self._line_starts[line - 1]
-        return line, 1 + (offset - start if self._ascii else len(self._source[start:offset].decode("utf-8", "replace")))
+        return line, 1 + (
+            offset - start if self._ascii else len(self._source[start:offset].decode("utf-8", "replace"))
+        )
 
     def declare(self, node: Node) -> None:
         """Note that an identifier declares a name, and so refers to nothing."""
@@ -187,7 +189,11 @@ class Terms:
             return NONE
         if role in _NAMES:
             name = self.name(node)
-            index = self.add(_SELF, node) if name in self._scoping.selves else self.add(_NAME, node, NONE, (), name)
+            index = (
+                self.add(_SELF, node)
+                if name in self._scoping.selves
+                else self.add(_NAME, node, NONE, (), name)
+            )
             return self._as_type(index) if role == "typename" else index
         if role == "member":
             return self.of(capture.one("field"))
