@@ -89,6 +89,8 @@ def _references(file: CodeFile, words: Collection[str]) -> list[int]:
     if EVERY_WORD in words:
         return list(facts.references())
     found = {index for word in words for index in facts.named(word)}
+    if found or any(map(file.named, words)):  # a constructor may run another without naming its class
+        found.update(*map(facts.named, (file.scoping.own_constructor, file.scoping.parent_constructor)))
     for first, last in filter(None, map(edges.lines_in, words)):
         found.update(facts.references(first, last))
     if IMPORTS in words:
@@ -221,7 +223,7 @@ class Linker:
 
     def _nearest(self, resolution: Resolution) -> list[Declaration]:
         """What a reference means. Of definitions that fit only by name, those nearest in the tree."""
-        file, found = self._file, resolution.declarations
+        file, found = self._file, list(dict.fromkeys(resolution.declarations))
         if resolution.guessed and len(found) > 1 and not file.scoping.reopens:
             depths = [(target.file is file, shared_depth(target.file.path, file.path)) for target in found]
             nearest = max(depths)
@@ -341,9 +343,8 @@ class Linker:
 
     def _add_alias(self, alias: Declaration, target: Declaration) -> None:
         binding = alias.binding
-        is_exported = binding.scope == 0 and (
-            binding.kind == Kind.EXPORT or self._file.scoping.exports_imports
-        )
+        kinds = [namesake.binding.kind for namesake in self._file.declared(0, binding.name)]
+        is_exported = binding.scope == 0 and (Kind.EXPORT in kinds or self._file.scoping.exports_imports)
         at = Term(Op.NAME, binding.name, line=binding.line, column=binding.column)
         word = IMPORTS if binding.name in _UNNAMED_EXPORTS else binding.name
         self._add(at, target, edges.ALIAS, RESOLVED, edges.EXPORTED if is_exported else edges.SCOPE, "", word)

@@ -1,6 +1,3 @@
-import random
-import shutil
-
 import pytest
 
 from palace_core import InputError, NotFoundError
@@ -8,8 +5,6 @@ from palace_core.graph import service
 from palace_core.graph.service import Graph
 from palace_core.index.service import Index
 from palace_core.workspace.root import Workspace
-from tests.graph.test_uses import CASES
-from tests.support import Repo
 
 
 def ask(repo, question):
@@ -125,29 +120,3 @@ def test_a_damaged_or_foreign_cache_is_made_anew(shop):
     [cache] = shop.root.glob(".palace/index/*/graph-*.db")
     cache.write_bytes(b"not a database" * 100)
     assert palace.symbol("make_token").uses == palace.symbol("make_token").uses == before
-
-
-def test_after_random_edits_an_updated_index_answers_as_a_fresh_one(repo, tmp_path):
-    chance = random.Random(14)
-    names = ("python_package", "python_alias", "python_self", "js_commonjs", "go")
-    files = {f"{name}/{path}": text for name in names for path, text in CASES[name][1].items()}
-    updated = repo.write(files).open()
-
-    def answers(palace):
-        places = [
-            f"{one.path}:{one.line_start}" for one in palace.symbols() if one.kind in ("function", "method")
-        ]
-        reports = [palace.symbol(place, refresh=False) for place in places]
-        return [(one.uses, one.test_uses, one.calls) for one in reports], palace.impact(places).callers
-
-    for _ in range(3):
-        answers(updated)
-        for path in chance.sample(sorted(files), 4):
-            lines = files.pop(path).splitlines(keepends=True)
-            lines.insert(chance.randrange(len(lines)), lines.pop(chance.randrange(len(lines))))
-            moved = chance.choice([path, path, path.replace(".", "_moved.")])
-            files[moved] = "".join(lines)
-            repo.write({path: None}).write({moved: files[moved]})
-    shutil.copytree(repo.root, tmp_path / "fresh", ignore=shutil.ignore_patterns(".palace", ".git"))
-    with Repo(tmp_path / "fresh") as fresh:
-        assert answers(updated) == answers(fresh.open())

@@ -32,9 +32,6 @@ CASES = dict(read_cases())
 LOOKUPS = [
     (name, number) for name, (locations, _) in CASES.items() for number in range(1, len(locations) + 1)
 ]
-WAITING = {
-    ("csharp_forms", 1), ("csharp_forms", 2), ("java_constructors", 1), ("kotlin_forms", 1), ("kotlin_forms",
-    3), ("lombok", 1), ("react_wrappers", 2), }  # fmt: skip
 
 
 def marked(folder, files, number):
@@ -60,15 +57,13 @@ def palace(tmp_path_factory):
 @pytest.mark.parametrize(("name", "number"), LOOKUPS)
 def test_the_marked_lines_are_the_uses(palace, request, name, number):
     locations, files = CASES[name]
-    if (name, number) in WAITING:
-        request.applymarker(pytest.mark.xfail(reason="needs implied references", strict=False))
     if name.endswith("_alone"):
         repo = request.getfixturevalue("repo")
         repo.write({f"{name}/{path}": text for path, text in files.items()})
         palace = repo.open()
-    report = palace.symbol(f"{name}/{locations[number - 1]}")
+    report = palace.symbol(f"{name}/{locations[number - 1]}", reasons=False)
     found = {(use.path, use.line): use.certainty for use in report.uses + report.test_uses}
-    assert sorted(found.items()) == sorted(marked(name, files, number).items())
+    assert found == marked(name, files, number)
 
 
 @pytest.mark.parametrize("language", sorted(one for one in CODE if scoping_of(one).queries))
@@ -103,6 +98,13 @@ def test_a_position_leads_to_its_declaration(palace):
     assert at(7, 13) == at(1, 34) == [("tax.py", 1, 5)]
     assert at(5, 6) == [("shop.py", 4, 14)]
     assert at(3, 1) == at(99, 1) == []
+
+
+def test_the_uses_are_the_same_once_every_file_is_linked(palace, request):
+    assert not palace.scan(graph=True).unparsed
+    for name, number in LOOKUPS:
+        if not name.endswith("_alone"):
+            test_the_marked_lines_are_the_uses(palace, request, name, number)
 
 
 def test_symbols_are_found_by_some_of_their_letters(palace):
