@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from palace_core.graph.application.store import FactStore
 from palace_core.graph.edges import EVERY_WORD, OUTLINE_ONLY
 from palace_core.graph.store import Store, Unusable, delete_stores, store_path
-from palace_core.index.names import file_versions, files_spelling
+from palace_core.index.names import passages_spelling
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index, Progress
 from palace_core.text import plural
@@ -113,13 +113,10 @@ class Linking:
     def has_application(self, *, complete: bool) -> bool:
         """Whether `application_facts` has few files or none left to read, so that it answers at once."""
         facts = FactStore(self.store, self.reader.generation)
-        if complete and not facts.is_complete:
+        if facts.meta("reads tests" if complete else "generation") in (None, False):
             return False
-        if facts.is_current:
-            return True
-        read, versions = facts.versions(), file_versions(self.reader)
-        unread = sum(not read.get(path, "").startswith(version) for path, version in versions.items())
-        return bool(read) and unread <= FEW_PENDING
+        unread = set(facts.partly_read(FEW_PENDING + 1) if complete else ())
+        return len(unread.union(() if facts.is_current else facts.outdated())) <= FEW_PENDING
 
     def routing_lines(self, path: str) -> list[int] | None:
         """Return the lines of a file that declare or mount routes; None if no stored route rests on it."""
@@ -146,7 +143,7 @@ class Linking:
         """The files that have a word in their text. Those that are wholly linked may be left out."""
         pending = self.store.pending(FEW_PENDING + 1)
         if len(pending) > FEW_PENDING:
-            return [file.path for file in files_spelling(self.reader, word)]
+            return [file.path for file, _ in passages_spelling(self.reader, word)]
         for path in set(pending).difference(self._texts):
             self._texts[path] = self.reader.text(path) or ""
         return [path for path in pending if word in self._texts[path]]

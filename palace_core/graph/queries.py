@@ -16,7 +16,7 @@ from palace_core.graph.resolve.paths import module_name
 from palace_core.index import kinds
 from palace_core.index.names import files_spelling
 from palace_core.index.records import Symbol
-from palace_core.workspace.roles import is_test
+from palace_core.workspace.roles import VENDORED, is_test, roles_of
 
 _Wanted = defaultdict[str, set[str]]  # for each path, the words to link
 _LEADS = (edges.ALIAS, edges.SPELLING)  # the edges that tell of further words to link
@@ -79,9 +79,10 @@ class Queries:
             wanted[node.file.path].add(node.symbol.name)
         for name in sorted({node.symbol.name for node in nodes}):
             self._want_spelling(wanted, name, name)
+        homes = {node.file.path for node in nodes}
         followed: set[Edge] = set()
         while wanted:
-            self.linking.link(wanted)
+            self.linking.link({path: words for path, words in wanted.items() if may_use(path, homes)})
             leads = {lead for node in nodes for lead in self.edges_to(node, _LEADS)} - followed
             followed |= leads
             wanted = defaultdict(set)
@@ -255,6 +256,15 @@ class Queries:
         if edge.source:
             return self.files.pointer(edge.path, edge.source, edge.certainty, TYPE)
         return self.files.use(edge._replace(via=TYPE))
+
+
+def may_use(path: str, homes: Iterable[str]) -> bool:
+    """Return False for a vendored library that is in another language than the files at `homes`."""
+    if VENDORED not in roles_of(path):
+        return True
+    from palace_core.syntax.referencing import same_family
+
+    return any(same_family(path, home) for home in homes)
 
 
 def _is_within(node: Node, ranges: Iterable[tuple[str, int, int]]) -> bool:

@@ -11,7 +11,7 @@ from palace_core.graph.application.urls import words_of
 from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.linking import FEW_PENDING, Linking
-from palace_core.graph.queries import Queries
+from palace_core.graph.queries import Queries, may_use
 from palace_core.graph.records import LIKELY, RESOLVED, TYPE, Dependencies, ImpactReport, UnlinkedLine, Use
 from palace_core.graph.store import delete_stores
 from palace_core.graph.unlinked import unlinked_lines
@@ -298,7 +298,10 @@ def _unlinked(
         if symbol.kind in ("key", "env", "text", "table")
     }
     names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
-    return unlinked_lines(queries, names, explained, skipped)
+    homes = {symbol.path for symbol in symbols}
+    return unlinked_lines(
+        queries, names, explained, lambda path: path not in skipped and may_use(path, homes)
+    )
 
 
 def _satisfying(queries: Queries, nodes: Sequence[Node]) -> list[Use]:

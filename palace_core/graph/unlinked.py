@@ -3,12 +3,12 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from palace_core.graph.files import LONGEST_TEXT
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import UnlinkedLine
-from palace_core.index.names import passages_spelling
+from palace_core.index.names import passages_spelling, whole_word
 from palace_core.index.reader import FileRow
 from palace_core.syntax.languages import CODE, PROSE
 from palace_core.syntax.references.positions import position
@@ -24,35 +24,33 @@ def unlinked_lines(
     queries: Queries,
     names: Iterable[str],
     explained: Collection[tuple[str, int]],
-    skipped: Collection[str] = (),
+    is_searched: Callable[[str], bool] = bool,
 ) -> tuple[tuple[UnlinkedLine, ...], int]:
     """The first lines that spell one of the names and are tied to nothing, and how many there are.
 
-    `explained` has the paths and numbers of further lines to leave out, and `skipped` those of whole files.
+    `explained` has further lines to leave out, and `is_searched` chooses files by path.
     """
     found: dict[tuple[str, int], str] = {}
     for name in sorted(set(names)):
         found |= {
-            place: text
-            for place, text in _untied(queries, name)
-            if place not in explained and place[0] not in skipped
+            place: text for place, text in _untied(queries, name, is_searched) if place not in explained
         }
     first = sorted(found, key=lambda place: (queries.files[place[0]].rank, place))[:MOST_UNLINKED]
     return tuple(UnlinkedLine(*place, found[place].strip()[:LONGEST_TEXT]) for place in first), len(found)
 
 
-def _untied(queries: Queries, name: str) -> Iterator[tuple[tuple[str, int], str]]:
+def _untied(
+    queries: Queries, name: str, is_searched: Callable[[str], bool]
+) -> Iterator[tuple[tuple[str, int], str]]:
     reader = queries.linking.reader
-    passages = [(file, chunks) for file, chunks in passages_spelling(reader, name) if not _is_prose(file)]
+    passages = passages_spelling(reader, name)
+    passages = [(file, chunks) for file, chunks in passages if not _is_prose(file) and is_searched(file.path)]
     paths = [file.path for file, _ in passages]
     queries.linking.link(dict.fromkeys(paths, (name,)))
     stored = queries.store.tied_positions(paths, name)
-    # The look behind comes last, so that the search can skip ahead to the name.
-    word = re.compile(rf"{re.escape(name)}(?!\w)(?<!\w{re.escape(name)})")
+    word = whole_word(name)
     for file, chunks in passages:
         occurrences = [found for first_line, text in chunks for found in _occurrences(word, first_line, text)]
-        if not occurrences:
-            continue
         if file.path in stored:
             tied, ignored = (array("q", packed) for packed in stored[file.path])
         else:

@@ -1,5 +1,7 @@
 """Finding files and symbols by a name, or by a part of one."""
 
+import re
+
 from palace_core.index.fulltext import file_of
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
@@ -15,13 +17,21 @@ def files_spelling(reader: Reader, name: str) -> list[FileRow]:
     return reader.files(set(map(file_of, chunks)))
 
 
+def whole_word(name: str) -> re.Pattern[str]:
+    """Return a pattern for a name that is not part of a longer one."""
+    # The look behind comes last, so that the search can skip ahead to the name.
+    return re.compile(rf"{re.escape(name)}(?!\w)(?<!\w{re.escape(name)})")
+
+
 def passages_spelling(reader: Reader, name: str) -> list[tuple[FileRow, list[tuple[int, str]]]]:
-    """Each of `files_spelling`, with the first line and the text of its chunks that have the name."""
+    """Return each file that has a name as a whole word, with the first line and text of those chunks."""
+    word = whole_word(name)
     chunks = reader.fulltext.chunks_containing(name, expand(name).split()[-1:])
     sql = "SELECT id, line_start, content FROM chunks WHERE id IN (SELECT value FROM json_each(?))"
     by_file: dict[int, list[tuple[int, str]]] = {}
     for chunk, line, content in reader.rows(sql, str(chunks)):
-        by_file.setdefault(file_of(chunk), []).append((line, content))
+        if word.search(content):
+            by_file.setdefault(file_of(chunk), []).append((line, content))
     return [(file, by_file[file.id]) for file in reader.files(by_file)]
 
 

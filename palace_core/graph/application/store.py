@@ -24,7 +24,8 @@ from palace_core.syntax.application.facts import (
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS application (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS read_by_rules (path TEXT PRIMARY KEY, version TEXT NOT NULL) WITHOUT ROWID;
+-- `version` is NULL if the file has to be read again. It `is_whole` if the deferred rules have run on it.
+CREATE TABLE IF NOT EXISTS read_by_rules (path TEXT PRIMARY KEY, version TEXT, is_whole INT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS composing (path TEXT PRIMARY KEY, facts BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS provisions (path TEXT, key TEXT, name TEXT, fact BLOB);
 CREATE TABLE IF NOT EXISTS consumptions (
@@ -42,9 +43,6 @@ CREATE INDEX IF NOT EXISTS consumptions_by_name ON consumptions (name);
 CREATE INDEX IF NOT EXISTS requests_by_path ON requests (path);
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
-
-WHOLE = "+"  # after a file's version, if the deferred rules have run on it
-FAILED = ""  # in place of a file's version, if the rules crashed or hung on it
 
 
 class Found(NamedTuple):
@@ -75,12 +73,11 @@ class FactStore:
 
     @property
     def is_complete(self) -> bool:
-        """Whether tests are read and deferred rules are run, as they are from the first need on."""
+        """Whether every test is read, and the deferred rules have run on every file."""
         return bool(self.meta("complete"))
 
     def is_read_whole(self, path: str) -> bool:
-        sql = "SELECT 1 FROM read_by_rules WHERE path = ? AND substr(version, -1) IN (?, ?)"
-        return bool(self._rows(sql, path, WHOLE, FAILED))
+        return bool(self._rows("SELECT 1 FROM read_by_rules WHERE path = ? AND is_whole", path))
 
     # Writing
 
@@ -100,10 +97,14 @@ class FactStore:
         for table in ("read_by_rules", "composing", "provisions", "consumptions", "requests"):
             self._rows(f"DELETE FROM {table} WHERE path {_AMONG}", listed)
 
-    def put(self, path: str, version: str, facts: Sequence[RuledFact]) -> None:
-        """Store a file's facts, which `remove` has cleared. Those that bear on other files stay together."""
+    def expire(self, folder: str) -> None:
+        """Have the files below a folder read again. It is empty, or ends with a slash."""
+        self._rows("UPDATE read_by_rules SET version = NULL WHERE substr(path, 1, length(?1)) = ?1", folder)
+
+    def put(self, path: str, facts: Sequence[RuledFact] | None, is_whole: bool) -> None:
+        """Store a file's facts, which `remove` has cleared. None means that the rules crashed or hung."""
         run = self._rows
-        for rule, fact in facts:
+        for rule, fact in facts or ():
             if isinstance(fact, Request):
                 run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", path, rule, *fact)
             elif isinstance(fact, Consumption):
@@ -113,9 +114,10 @@ class FactStore:
             elif isinstance(fact, Provision) and _stands_alone(fact):
                 provision = (path, fact.key, name_in(fact.key), pack([(rule, fact)]))
                 run("INSERT INTO provisions VALUES (?, ?, ?, ?)", *provision)
-        if composing := composing_part(facts):
+        if composing := composing_part(facts or ()):
             run("INSERT INTO composing VALUES (?, ?)", path, pack(composing))
-        run("INSERT INTO read_by_rules VALUES (?, ?)", path, version)
+        sql = "INSERT INTO read_by_rules SELECT path, iif(?, version, NULL), ? FROM files WHERE path = ?"
+        run(sql, facts is not None, is_whole, path)
 
     # Reading
 
@@ -123,9 +125,26 @@ class FactStore:
         stored = self._rows("SELECT value FROM application WHERE key = ?", key)
         return marshal.loads(stored[0][0]) if stored else None
 
-    def versions(self) -> dict[str, str]:
-        """Return the version of each file as its facts were made."""
-        return dict(self._rows("SELECT path, version FROM read_by_rules"))
+    def outdated(self) -> dict[str, bool]:
+        """Return the files whose facts are missing or of another version, each with whether it is new."""
+        sql = """SELECT path, read.path IS NULL FROM files LEFT JOIN read_by_rules AS read USING (path)
+                 WHERE read.version IS NOT files.version"""
+        return dict(self._rows(sql))
+
+    def gone(self) -> list[str]:
+        """Return the files that were read, and are no longer in the index."""
+        return self._paths("path NOT IN (SELECT path FROM files)")
+
+    def partly_read(self, most: int = -1) -> list[str]:
+        """Return the files on which the deferred rules have not run."""
+        return self._paths(f"NOT is_whole LIMIT {most:d}")
+
+    def failed(self) -> list[str]:
+        """At the end of an update, return the files on which the rules crashed or hung."""
+        return self._paths("version IS NULL")
+
+    def _paths(self, condition: str) -> list[str]:
+        return [path for (path,) in self._rows(f"SELECT path FROM read_by_rules WHERE {condition}")]
 
     def linking_paths(self) -> list[str]:
         """Return the files that send a request or use a key, in order."""

@@ -8,21 +8,19 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from palace_core.graph.application.route_table import WholeRoute
-from palace_core.graph.application.store import FAILED, WHOLE, FactStore, composing_part
+from palace_core.graph.application.store import FactStore, composing_part
 from palace_core.graph.resolve.paths import upward
-from palace_core.index.names import file_versions
 from palace_core.index.reader import FileRow, Reader
 from palace_core.syntax.application.facts import Manifest, unpack
+from palace_core.syntax.languages import MANIFEST_NAMES
 from palace_core.workspace.roles import VENDORED, is_test
 
 if TYPE_CHECKING:
     from palace_core.graph.codebase import Codebase
 
-_MANIFEST = re.compile(
-    r"(?:.*/)?(?:package\.json|composer\.json|pyproject\.toml|requirements\.txt|Gemfile|go\.mod|Cargo\.toml"
-    r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|[^/]*\.csproj)"
-)
+_MANIFEST = re.compile(f"(?:.*/)?(?:{MANIFEST_NAMES})")
 _BATCH = 400  # files whose text is held at once
+_FEW = 10  # files; a worker reads so many in less time than it takes to load the rules here too
 _LONGEST_LINES = 1_000  # characters on average; such a file is a bundle, or data
 
 
@@ -39,40 +37,55 @@ class Means(NamedTuple):
 def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, also: str = "") -> None:
     """Read the files that changed, and compose the routes again if anything that they rest on did.
 
-    Until a `complete` update, tests are not read, and the deferred rules only run on the file `also`.
+    Unless it is `complete`, the deferred rules only run on the file `also`, and tests are not read before
+    the first update that is.
     """
-    complete = complete or store.is_complete
-    versions, stored = file_versions(reader), store.versions()
-    manifests = _Manifests(reader, {path: versions[path] for path in filter(_MANIFEST.fullmatch, versions)})
-    stamps = {}
-    for path, version in versions.items():
-        stamp = version + manifests.stamp(path)
-        stamps[path] = (
-            stamp + WHOLE if complete or path == also or stored.get(path) == stamp + WHOLE else stamp
-        )
-    stale = sorted(path for path, _ in stamps.items() - stored.items())
-    edited = [path for path in stale if stored.get(path, "") + WHOLE != stamps[path]]
-    gone = stored.keys() - stamps.keys()
-    if gone or not stored.keys() >= set(stale) or _affects_composition(store, reader, edited):
+    with store.writing():
+        manifests = _Manifests(reader, _take_in_changes(store, reader))
+        stale = set(store.outdated()).union(store.partly_read() if complete else ())
+        stale.update([also] if also and reader.file(also) and not store.is_read_whole(also) else ())
+    paths, reads_tests = sorted(stale), complete or bool(store.meta("reads tests"))
+    for start in range(0, len(paths), _BATCH):
+        is_whole = {
+            path: complete or path == also or (reads_tests and is_test(path))
+            for path in paths[start : start + _BATCH]
+        }
+        facts = dict(_read(reader, is_whole, manifests, means))
         with store.writing():
-            store.set_meta("composed", None)
-            store.remove(gone)
-    for start in range(0, len(stale), _BATCH):
-        batch = {path: stamps[path].endswith(WHOLE) for path in stale[start : start + _BATCH]}
-        facts = dict(_read(reader, batch, manifests, means))
-        with store.writing():
+            if not complete:  # another process may have read some whole meanwhile
+                outdated = store.outdated()
+                facts = {path: facts[path] for path in facts if path in outdated or path == also}
             store.remove(facts)
             for path, packed in facts.items():
-                store.put(path, FAILED if packed is None else stamps[path], unpack(packed) if packed else ())
-        means.report(min(start + _BATCH, len(stale)), len(stale))
+                found = unpack(packed) if packed else ()
+                store.put(path, None if packed is None else found, is_whole[path])
+        means.report(min(start + _BATCH, len(paths)), len(paths))
     composing = store.composing()
     checksum = zlib.crc32(b"".join(path.encode() + packed for path, packed in composing))
     if store.meta("composed") != checksum:
         _compose(store, composing, checksum, means)
     with store.writing():
-        store.set_meta("failed", sorted(path for path, stamp in store.versions().items() if stamp == FAILED))
-        store.set_meta("complete", complete)
+        store.set_meta("failed", store.failed())
+        store.set_meta("complete", not store.partly_read(1))
+        store.set_meta("reads tests", reads_tests)
         store.set_meta("generation", reader.generation)
+
+
+def _take_in_changes(store: FactStore, reader: Reader) -> list[str]:
+    """Drop or expire what the changed files have outdated, and return the paths of all manifests."""
+    manifests: list[str] = store.meta("manifests") or []
+    if store.is_current:
+        return manifests
+    is_new, gone = store.outdated(), store.gone()
+    if gone or any(is_new.values()) or _affects_composition(store, reader, list(is_new)):
+        store.set_meta("composed", None)
+    store.remove(gone)
+    changed = list(filter(_MANIFEST.fullmatch, [*is_new, *gone]))
+    for path in changed:  # rules detect frameworks by manifests, so facts expire with them
+        store.expire(path.removesuffix(path.rpartition("/")[2]))
+    manifests = sorted({*manifests, *changed}.difference(gone))
+    store.set_meta("manifests", manifests)
+    return manifests
 
 
 def routes_with(
@@ -86,7 +99,7 @@ def routes_with(
     from palace_core.graph.application.targets import Targets
 
     replaced = [path for path in replaced if not is_test(path)]
-    manifests = _Manifests(reader, dict.fromkeys(filter(_MANIFEST.fullmatch, reader.paths()), ""))
+    manifests = _Manifests(reader, filter(_MANIFEST.fullmatch, reader.paths()))
     present = {path: False for path in replaced if reader.file(path)}
     read = {
         path: composing_part(unpack(packed))
@@ -126,15 +139,15 @@ def _read(
     reader: Reader, is_whole: Mapping[str, bool], manifests: "_Manifests", means: Means
 ) -> Iterator[tuple[str, bytes | None]]:
     """Yield each file's packed facts: empty if no rule fits it, and None if the rules failed."""
-    from palace_core.syntax.application.rules import rules_for
-
     calls = []
     for path, with_deferred in is_whole.items():
         file = reader.file(path)
         assert file
-        fitting = partial(rules_for, path, file.language, with_deferred=with_deferred)
-        is_wanted = (with_deferred or not is_test(path)) and _is_worth_reading(file) and fitting()
-        if is_wanted and (text := reader.text(path)) and fitting(text):
+        is_wanted = (with_deferred or not is_test(path)) and _is_worth_reading(file)
+        is_few = len(is_whole) <= _FEW
+        if is_wanted and (
+            text := reader.text(path) if is_few else _text_for_rules(reader, file, with_deferred)
+        ):
             calls.append((path, file.language, text, manifests.above(path), with_deferred))
         else:
             yield path, b""
@@ -142,23 +155,27 @@ def _read(
         yield calls[position][0], packed
 
 
+def _text_for_rules(reader: Reader, file: FileRow, with_deferred: bool) -> str | None:
+    """Return a file's text, unless no rule fits it."""
+    from palace_core.syntax.application.rules import rules_for
+
+    fitting = partial(rules_for, file.path, file.language, with_deferred=with_deferred)
+    return text if fitting() and (text := reader.text(file.path)) and fitting(text) else None
+
+
 def _is_worth_reading(file: FileRow) -> bool:
     return file.kind != VENDORED and file.size < _LONGEST_LINES * max(file.lines, 5)
 
 
 class _Manifests:
-    """The manifests above each file. Rules detect frameworks by them, so facts expire with them."""
+    """The manifests above each file."""
 
-    def __init__(self, reader: Reader, versions: Mapping[str, str]) -> None:
-        self._reader, self._versions = reader, versions
+    def __init__(self, reader: Reader, paths: Iterable[str]) -> None:
+        self._reader = reader
         self._in_folder: dict[str, list[str]] = defaultdict(list)
-        for path in sorted(versions):
+        for path in sorted(paths):
             self._in_folder[path.rpartition("/")[0]].append(path)
-        self._stamps: dict[str, str] = {}
         self._read: dict[str, Manifest] = {}
-
-    def stamp(self, path: str) -> str:
-        return self._stamp_of_folder(path.rpartition("/")[0])
 
     def above(self, path: str) -> list[Manifest]:
         paths = [
@@ -168,11 +185,3 @@ class _Manifests:
             folder, slash, name = found.rpartition("/")
             self._read[found] = Manifest(folder + slash, name, self._reader.text(found) or "")
         return [self._read[found] for found in paths]
-
-    def _stamp_of_folder(self, folder: str) -> str:
-        if folder not in self._stamps:
-            stamp = self._stamp_of_folder(folder.rpartition("/")[0]) if folder else ""
-            if own := [path + self._versions[path] for path in self._in_folder.get(folder, ())]:
-                stamp = f" {zlib.crc32(' '.join([stamp, *own]).encode())}"
-            self._stamps[folder] = stamp
-        return self._stamps[folder]
