@@ -379,11 +379,16 @@ class Palace:
         )
         return self._memory.beside_impact(replace(report, index=state))
 
-    def routes(self, words: str | Iterable[str] = (), *, refresh: bool = True) -> RouteReport:
-        """Every route, or those that have all of some words in their method, pattern, handler or file."""
+    def routes(
+        self, words: str | Iterable[str] = (), *, refresh: bool = True, unasked: bool = False
+    ) -> RouteReport:
+        """Every route, or those that have all of some words in their method, pattern, handler or file.
+
+        With `unasked`, none are read during a first scan, or in a tree too large to link in the background.
+        """
         wanted = [word for given in texts("words", words) for word in storable(given).split()]
         report, state = self._index.answer(
-            lambda reader: self._graph(reader).routes(wanted),
+            lambda reader: self._graph(reader).routes(wanted, unasked=unasked),
             lambda found: {route.handler.path for route in found.routes},
             refresh,
             self._progress,
@@ -418,6 +423,16 @@ class Palace:
         """Where the name at a position is declared. Lines and columns count from 1, in characters."""
         position = self.relative_path(path), count("line", line), count("column", column)
         return self._read(refresh, lambda reader: self._graph(reader).definitions_at(*position))
+
+    def string_uses_at(
+        self, path: str, line: int, column: int | None = None, *, refresh: bool = True
+    ) -> tuple[Use, ...]:
+        """The lines that request, render or query the handler, template, table or key at a position.
+
+        The position may define it or name it. Without `column`, it is whatever starts on the line.
+        """
+        position = self.relative_path(path), count("line", line), optional_count("column", column)
+        return self._read(refresh, lambda reader: self._graph(reader).string_uses_at(*position))
 
     def symbols(
         self, query: str = "", *, limit: int | None = None, refresh: bool = True

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from palace_core.graph import edges
-from palace_core.graph.application.links import OUTSIDE
+from palace_core.graph.application.links import Link
 from palace_core.graph.application.places import WHOLE_FILE, Outlines
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.application.urls import words_of
@@ -19,6 +19,7 @@ from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.service import Index, Progress
 from palace_core.record import replace
+from palace_core.text import split_lines
 
 if TYPE_CHECKING:
     from palace_core.graph.application.records import RouteReport
@@ -161,10 +162,18 @@ class Graph:
 
         return self.ask(find)
 
-    def routes(self, words: Sequence[str]) -> "RouteReport":
+    def routes(self, words: Sequence[str], *, unasked: bool = False) -> "RouteReport":
         """The routes that have all of some words, each with the number of its senders and tests."""
         from palace_core.graph.application.listing import route_report
+        from palace_core.graph.application.records import RouteReport
+        from palace_core.graph.background import MOST_IN_BACKGROUND
 
+        def is_cheap(queries: Queries) -> bool:
+            is_small = queries.store.code_file_count() <= MOST_IN_BACKGROUND
+            return is_small or self.linking.has_application(complete=True)
+
+        if unasked and not (self.reader.state.complete and self.ask(is_cheap)):
+            return RouteReport((), ("The routes have not been read. `palace scan --graph` reads them.",))
         report = self.ask(lambda queries: route_report(queries.application, words))
         return replace(report, cut=(*report.cut, *self.linking.notes))
 
@@ -246,7 +255,8 @@ class Graph:
         def find(queries: Queries) -> list[list[Use]]:
             leaving = queries.edges_leaving([(path, line, line) for path, line, _ in places])
             return [
-                _targets(queries, found, place[2]) or _targets_of_string(queries, *place)
+                _targets(queries, found, place[2])
+                or list(map(queries.pointer_to, _links_at(queries, *place)))
                 for found, place in zip(leaving, places, strict=True)
             ]
 
@@ -261,6 +271,28 @@ class Graph:
             return _targets(queries, edges_at(queries.linking.codebase(), path, line), column)
 
         return tuple(self.declarations_at([(path, line, column)])[0] or self.ask(find_local))
+
+    def string_uses_at(self, path: str, line: int, column: int | None) -> tuple[Use, ...]:
+        """The lines that lead by a string to what a position names or defines. Those of tests come last."""
+        from palace_core.graph.application.cursor import defined_at
+
+        def find(queries: Queries) -> tuple[Use, ...]:
+            symbols = []
+            if column:
+                in_code = _targets(queries, queries.edges_leaving([(path, line, line)])[0], column)
+                symbols = [
+                    symbol
+                    for use in in_code
+                    for symbol in queries.outlines.around(use.path, use.line)
+                    if symbol.qualified == use.symbol
+                ]
+                symbols = symbols or [link.target for link in _links_at(queries, path, line, column)]
+            text = _text_of_line(queries, path, line)
+            symbols = symbols or defined_at(queries.declared, path, line, text, column)
+            links = [link for symbol in dict.fromkeys(symbols) for link in queries.links_to(symbol)]
+            return sum(_split(queries, queries.as_edges(links), []), ())
+
+        return self.ask(find)
 
 
 def link_everything(index: Index, progress: Progress | None, *, anew: bool) -> set[str]:
@@ -337,13 +369,16 @@ def _targets(queries: Queries, on_line: Sequence[Edge], column: int) -> list[Use
     )
 
 
-def _targets_of_string(queries: Queries, path: str, line: int, column: int) -> list[Use]:
-    """Pointers to where the URL or key in a column leads: the last link of its line that starts before it."""
-    links = [link for link in queries.links_from(path, line, line) if link.column <= column]
-    start = max((link.column for link in links), default=0)
-    return [
-        queries.pointer_to(link) for link in links if link.column == start and link.target.kind != OUTSIDE
-    ]
+def _links_at(queries: Queries, path: str, line: int, column: int) -> list[Link]:
+    """The links of the URL or the key in a column."""
+    from palace_core.graph.application.cursor import links_at
+
+    links = queries.links_from(path, line, line)
+    return links_at(links, _text_of_line(queries, path, line), column) if links else []
+
+
+def _text_of_line(queries: Queries, path: str, line: int) -> str:
+    return "".join(split_lines(queries.linking.reader.text(path) or "")[line - 1 : line])
 
 
 def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:

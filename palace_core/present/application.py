@@ -22,9 +22,6 @@ def routes_report(report: RouteReport, has_words: bool = False) -> Report:
 
 def route_row(route: RouteSummary) -> Row:
     handler = route.handler
-    counts = [
-        plural(count, noun) for count, noun in ((route.senders, "sender"), (route.tests, "test")) if count
-    ]
     is_named = " /" not in handler.symbol and not handler.symbol.endswith(handler.path.rpartition("/")[2])
     return Row(
         spans(
@@ -33,11 +30,23 @@ def route_row(route: RouteSummary) -> Row:
             words("may have a prefix", "warn") if route.certainty == "likely" else None,
             place(handler.path, handler.line),
             name(handler.symbol) if is_named else None,
-            words(", ".join(counts)),
+            words(_sender_counts(route)),
         ),
         Location.at(handler.path, handler.line),
         route,
     )
+
+
+def route_label(route: RouteSummary) -> str:
+    """Return a route and its senders in one line, for showing beside its handler."""
+    request = f"{'PAGE' if route.is_page else route.method} {route.pattern}"
+    doubt = "may have a prefix" if route.certainty == "likely" else ""
+    return " · ".join(filter(None, (request, doubt, _sender_counts(route))))
+
+
+def _sender_counts(route: RouteSummary) -> str:
+    counts = (route.senders, "sender"), (route.tests, "test")
+    return ", ".join(plural(count, noun) for count, noun in counts if count)
 
 
 def trace_report(trace: Trace) -> Report:

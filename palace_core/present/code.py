@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from palace_core.graph.records import Caller, ImpactReport, SymbolReport, TestToRun, UnlinkedLine, Use
     from palace_core.index.records import Symbol
     from palace_core.mention import Mention
+    from palace_core.reason import Reason
 
 _MEMBER_KINDS = ("method", "property", "field")
 
@@ -31,7 +32,7 @@ def symbol_report(report: SymbolReport) -> Report:
             sections(
                 _code_section("uses", "Uses", report.uses),
                 _code_section("test_uses", "Uses in tests", report.test_uses),
-                mentions_section(_not_quoted(report)),
+                mentions_section(not_quoted(report.mentions, report.reasons)),
                 learnings_section(report.learnings),
                 reasons_section(report.reasons),
             ),
@@ -61,7 +62,7 @@ def symbol_report(report: SymbolReport) -> Report:
             _code_section("imports", "Imports", imports, folded=has_written_uses or bool(generated)),
             _code_section("generated", "Uses in generated code", generated, folded=has_written_uses),
             _code_section("calls", "Calls", report.calls),
-            mentions_section(_not_quoted(report)),
+            mentions_section(not_quoted(report.mentions, report.reasons)),
             learnings_section(report.learnings),
             reasons_section(report.reasons),
         ),
@@ -185,13 +186,13 @@ def line_row(line: UnlinkedLine | Mention) -> Row:
     return Row(spans(place(line.path, line.line), quote(line.text)), Location.at(line.path, line.line), line)
 
 
-def _not_quoted(report: SymbolReport) -> list[Mention]:
+def not_quoted(mentions: Sequence[Mention], reasons: Sequence[Reason]) -> list[Mention]:
     """Return the mentions that are not in a passage which is given as a reason."""
     return [
         mention
-        for mention in report.mentions
+        for mention in mentions
         if not any(
-            one.path == mention.path and mention.text.strip("-*… ")[:60] in one.text for one in report.reasons
+            one.path == mention.path and mention.text.strip("-*… ")[:60] in one.text for one in reasons
         )
     ]
 

@@ -133,3 +133,36 @@ def test_a_learning_on_a_route_drifts_with_its_handler_and_with_its_registration
     assert palace.learnings.get(learning.id).verdict == "drifted"
     with pytest.raises(NotFoundError, match="No route matches"):
         palace.learn("Nowhere", anchors=["/pets/"])
+
+
+@pytest.mark.parametrize(
+    ("line", "spot", "leads"),
+    [
+        ('fetch("/pets/1").then(show);', "pets", True),
+        ('fetch("/pets/1").then(show);', "then", False),
+        ('fetch("/pets/1", { mode: "cors" });', "cors", False),
+        ("fetch(`/pets/${7}`);", "`)", True),
+    ],
+)
+def test_only_the_string_itself_leads_to_its_target(repo, line, spot, leads):
+    palace = repo.write({**SHOP, "web/api.js": f"{line}\n"}).open()
+    found = palace.definitions_at("web/api.js", 1, line.index(spot) + 1)
+    assert [use.symbol for use in found] == (["show_pet"] if leads else [])
+
+
+def test_the_uses_by_string_are_found_from_either_end(shop):
+    palace = shop.open()
+    senders = [
+        ("shop/app.py", 8, "route"),
+        ("web/api.js", 2, "request"),
+        ("tests/test_http.py", 2, "request"),
+    ]
+    for position in (
+        ("shop/app.py", 9, 6),
+        ("shop/app.py", 8, 12),
+        ("shop/app.py", 8),
+        ("web/api.js", 2, 18),
+    ):
+        assert places(palace.string_uses_at(*position)) == senders, position
+    assert places(palace.string_uses_at("shop/templates/pet.html", 1, 1)) == [("shop/app.py", 10, "template")]
+    assert palace.string_uses_at("shop/app.py", 10, 56) == palace.string_uses_at("shop/store.py", 1, 6) == ()

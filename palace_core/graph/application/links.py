@@ -243,6 +243,14 @@ class Application:
             self._has(symbol, found, with_inner) and not is_test(found.path) for found in providers
         )
 
+    def declared_on(self, path: str, line: int) -> list[Symbol]:
+        """Return the handlers and the keys' definitions that start on a line, or are registered there."""
+        symbols = [route.handler for route in self._routes_in.get(path, ())]
+        symbols += [found.symbol for found in self._providers_in(path)]
+        registered = [route.handler for route in self._registered_in.get(path, ()) if route.line == line]
+        registered += [one.symbol for one in self._providers_in(path) if (one.path, one.line) == (path, line)]
+        return list(dict.fromkeys([*(one for one in symbols if one.line_start == line), *registered]))
+
     def unlisted_holder(self, path: str, line: int) -> Symbol | None:
         """Return the innermost handler or job around a line that the file's outline does not have."""
         targets = [route.handler for route in self._routes_in.get(path, ())]
