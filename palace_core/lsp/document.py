@@ -7,7 +7,9 @@ from functools import cached_property
 from lsprotocol.types import Position, Range
 from pygls.workspace import PositionCodec
 
-from palace_core import Anchor, Learning, Palace, PalaceError, Symbol
+from palace_core import Anchor, Learning, PalaceError, Symbol
+from palace_core.lsp.lookups import Lookups
+from palace_core.secrets import MASK
 
 _LONGEST_COMPARED = 20_000  # lines that differ; beyond that, an edit is not followed
 
@@ -15,11 +17,11 @@ _LONGEST_COMPARED = 20_000  # lines that differ; beyond that, an edit is not fol
 class Saved:
     """What the palace knows of a file as it is on disk. Make a new one when either changes."""
 
-    def __init__(self, palace: Palace, path: str) -> None:
-        self.palace = palace
+    def __init__(self, lookups: Lookups, path: str) -> None:
+        self.palace, self.lookups = lookups.palace, lookups
         self.path = path
         try:
-            source = palace.file(path)
+            source = self.palace.file(path)
             self.lines, self.symbols = source.text.split("\n"), source.symbols
         except PalaceError:  # it is new, ignored or binary
             self.lines, self.symbols = [], ()
@@ -50,6 +52,10 @@ class EditorDocument:
         self.rows = re.split(r"\r\n|\r|\n", text)  # `splitlines` would also split at a form feed
         self._codec = codec
 
+    def beside(self, saved: Saved) -> "EditorDocument":
+        """Return this text, set against another version of the saved file."""
+        return EditorDocument(self.uri, "\n".join(self.rows), saved, self._codec)
+
     def line_of(self, row: int) -> int | None:
         """Return the saved line that a row came from; None for one that is new."""
         return self._lines.get(row)
@@ -72,6 +78,28 @@ class EditorDocument:
         return bool(anchor.line_start) and rows != list(
             range(self.row_of(first), self.row_of(first) + len(rows))
         )
+
+    def has_unsaved(self, first: int, last: int) -> bool:
+        """Whether some rows, or the symbol around a single row, differ from the saved file."""
+        lines = list(filter(None, map(self.line_of, range(first, last + 1))))
+        if len(lines) <= last - first:
+            return True
+        symbol = self.saved.symbol_at(lines[0]) if first == last else None
+        start, end = (symbol.line_start, symbol.line_end + 1) if symbol else (lines[0], lines[-1])
+        pairs = zip(self.saved.lines[start - 1 : end], self.rows[self.row_of(start) :], strict=False)
+        return any(line != row and MASK not in line for line, row in pairs)
+
+    def saved_position(self, position: Position) -> tuple[int, int] | None:
+        """Return the saved line and column of the word at a position; None if it is not saved."""
+        line, word = self.line_of(position.line), self.word_at(position)
+        if not line:
+            return None
+        text = self.saved.lines[line - 1]
+        if word is None:  # such as the slash of a URL
+            column = self._codec.position_from_client_units(self.rows, position).character
+            return (line, column + 1) if text == self.rows[position.line] else None
+        starts = [found.start() for found in re.finditer(re.escape(word[0]), text)]
+        return (line, min(starts, key=lambda start: abs(start - word.start())) + 1) if starts else None
 
     def word_at(self, position: Position) -> re.Match[str] | None:
         if position.line >= len(self.rows):
@@ -97,9 +125,12 @@ class EditorDocument:
 
     def head(self, anchor: Anchor) -> Range:
         """Return where an anchor is marked: its symbol's name, its first line, or the file's top."""
-        first = anchor.line_start or 1
-        name = (anchor.symbol or "").rpartition(".")[2]
-        for line in range(first, min(anchor.line_end or 0, first + 20) + 1) if name else ():
+        return self.name_in(anchor.line_start or 1, anchor.line_end or 0, anchor.symbol or "")
+
+    def name_in(self, first: int, last: int, symbol: str) -> Range:
+        """Return the range of a symbol's name near the start of its saved lines, or else the first line."""
+        name = symbol.rpartition(".")[2]
+        for line in range(first, min(last, first + 20) + 1) if name else ():
             if found := re.search(rf"(?<![\w@]){re.escape(name)}(?!\w)", self.rows[self.row_of(line)]):
                 return self.span(self.row_of(line), *found.span())
         return self.find(first)

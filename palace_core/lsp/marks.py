@@ -6,18 +6,43 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol.types import CodeLens, Command, Diagnostic, DiagnosticSeverity, Position, Range
 
-from palace_core import DocReference, Learning, Palace, PalaceError, Problem
+from palace_core import DocReference, Learning, Palace, PalaceError, Problem, RouteHandler, RouteSummary
 from palace_core.learning import SHARED_FOLDER
 from palace_core.lsp.document import EditorDocument
+from palace_core.present.application import route_label
 from palace_core.present.docs import reference_sentence
 from palace_core.text import one_line, plural, shorten
 
-SHOW = "palace.show"
+SHOW, SENDERS = "palace.show", "palace.senders"
 IN_DOUBT = ("drifted", "orphaned")
+_MOST_ROUTES = 3  # lenses on one handler
 _SOURCE = "Mind Palace"
 
 
-def lenses(document: EditorDocument) -> list[CodeLens]:
+def route_lenses(document: EditorDocument) -> Iterator[CodeLens]:
+    """Yield a lens for each route of each handler, as far as the routes have been read."""
+    saved = document.saved
+    handled: dict[RouteHandler, list[RouteSummary]] = defaultdict(list)
+    for route in saved.lookups.routes() if saved.lines else ():
+        if route.handler.path == saved.path:
+            handled[route.handler].append(route)
+    for handler, routes in handled.items():
+        # The routes may be those from before the last save, so a handler is looked for by its name.
+        named = (symbol for symbol in saved.symbols if symbol.qualified == handler.symbol)
+        symbol = min(named, key=lambda symbol: abs(symbol.line_start - handler.line), default=None)
+        line, last = (symbol.line_start, symbol.line_end) if symbol else (handler.line, 0)
+        place = document.name_in(line, last, handler.symbol)
+        routes.sort(key=lambda route: (-route.senders, -route.tests))
+        titles = list(dict.fromkeys(map(route_label, routes)))
+        if len(titles) > _MOST_ROUTES:
+            titles[_MOST_ROUTES - 1 :] = [f"and {len(titles) - _MOST_ROUTES + 1} more routes"]
+        for title in titles:
+            # VS Code draws `$(name)` in a lens as an icon.
+            text = one_line(title).replace("$(", "$ (")
+            yield CodeLens(place, Command(text, SENDERS, arguments=[document.uri, line]))
+
+
+def learning_lenses(document: EditorDocument) -> list[CodeLens]:
     """Return a lens for each row that has learnings."""
     places: dict[int, Range] = {}
     by_row: dict[int, dict[str, Learning]] = defaultdict(dict)

@@ -2,24 +2,29 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from pygls.uris import to_fs_path
 from pygls.workspace import Workspace
 
-from palace_core import Palace, PalaceError
+from palace_core import InputError, Palace, PalaceError
 from palace_core.files import PALACE
 from palace_core.lsp.document import EditorDocument, Saved
+from palace_core.lsp.lookups import Lookups
 from palace_core.paths import real_path
 
+NO_PROJECT = "This file is in no project. Save it in a git repository, or run `palace init`."
 _MAX_WAIT = 2.0  # seconds, after which a scan goes on in the background
 
 
 class Projects:
     """Only a git repository or a folder with `.palace/` is a project, so nothing is written anywhere else."""
 
-    def __init__(self, root: str | None) -> None:
+    def __init__(self, root: str | None, routes_changed: Callable[[], None]) -> None:
+        self._routes_changed = routes_changed
+        self._lookups: dict[Palace, Lookups] = {}
         self._only = Palace.open(root).root if root else None
         self._lock = threading.Lock()
         self._palaces: dict[Path, Palace] = {}
@@ -33,7 +38,7 @@ class Projects:
         return list(dict.fromkeys(filter(None, found)))
 
     def files(self, workspace: Workspace) -> list[Path]:
-        """The open files that are in a project."""
+        """The paths of the open files that are in a project."""
         places = (self._place(workspace, uri) for uri in open_uris(workspace))
         return [palace.root / path for palace, path in filter(None, places)]
 
@@ -47,8 +52,23 @@ class Projects:
         state = palace, stamp(palace.root / path), state_of(palace)
         known = self._saved.get(uri)
         if known is None or known[0] != state:
-            known = self._saved[uri] = state, Saved(palace, path)
+            known = self._saved[uri] = state, Saved(self._lookups[palace], path)
         return EditorDocument(uri, opened.source, known[1], workspace.position_codec)
+
+    def documents(self, workspace: Workspace) -> list[EditorDocument]:
+        """The open files that are in a project."""
+        return [document for uri in open_uris(workspace) if (document := self.document(workspace, uri))]
+
+    def of_folder(self, uri: str) -> Palace | None:
+        name = to_fs_path(uri) if uri.startswith("file:") else None
+        return self._palace(real_path(name)) if name else None
+
+    def holding(self, workspace: Workspace, uri: str) -> Palace:
+        """The palace of a file or a folder. Raises `InputError` if it has none."""
+        place = self._place(workspace, uri) if uri in open_uris(workspace) else None
+        if palace := place[0] if place else self.of_folder(uri):
+            return palace
+        raise InputError(NO_PROJECT)
 
     def forget(self, uri: str) -> None:
         self._saved.pop(uri, None)
@@ -81,8 +101,9 @@ class Projects:
             if self._only or any(os.path.lexists(root / mark) for mark in (".git", PALACE)):
                 with self._lock:
                     if root not in self._palaces:
-                        self._palaces[root] = Palace.open(root, max_wait=_MAX_WAIT)
-                        self._palaces[root].link_in_background()
+                        palace = self._palaces[root] = Palace.open(root, max_wait=_MAX_WAIT)
+                        self._lookups[palace] = Lookups(palace, self._routes_changed)
+                        palace.link_in_background()
                     return self._palaces[root]
         return None
 

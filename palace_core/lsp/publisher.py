@@ -13,8 +13,9 @@ from palace_core import DocReference, Palace, PalaceError, Problem
 from palace_core.files import PALACE
 from palace_core.lsp import marks
 from palace_core.lsp.document import EditorDocument, Saved
-from palace_core.lsp.projects import Projects, open_uris, stamp, state_of
+from palace_core.lsp.projects import Projects, stamp, state_of
 
+CHANGED = "palace/changed"  # tells our extension that the status may have changed
 _POLL = 2.0  # seconds between looks at what other processes have done
 _PAUSE = 0.15  # seconds that let a burst of keys pass
 _DOCS_WITHIN = 3.0
@@ -29,7 +30,10 @@ class Publisher:
         self._projects = projects
         self._woken = threading.Event()
         self._stopped = threading.Event()
-        self._to_heal: set[Palace] = set()
+        self.is_for_extension = False  # it scans by its own settings, and shows a status
+        self._to_scan: set[Palace] = set()
+        self._watched: set[Palace] = set()
+        self._states: dict[Palace, object] = {}
         self._palaces: list[Palace] = []
         self._files: list[Path] = []
         self._seen: object = None
@@ -44,9 +48,20 @@ class Publisher:
     def wake(self) -> None:
         self._woken.set()
 
-    def heal(self, palace: Palace) -> None:
-        self._to_heal.add(palace)
+    def files_changed(self, palace: Palace) -> None:
+        """Scan, if the settings allow it. The extension does that itself."""
+        if self.is_for_extension:
+            self._server.protocol.notify(CHANGED, {"root": str(palace.root)})
+        else:
+            with suppress(PalaceError):
+                if palace.settings().auto_sync:
+                    self._to_scan.add(palace)
         self.wake()
+
+    def refresh_lenses(self) -> None:
+        wanted = self._server.client_capabilities.workspace
+        if wanted and wanted.code_lens and wanted.code_lens.refresh_support and not self._stopped.is_set():
+            self._server.workspace_code_lens_refresh(None)
 
     def stop(self) -> None:
         self._stopped.set()
@@ -64,6 +79,10 @@ class Publisher:
                 if not self._stopped.is_set():
                     logging.getLogger(__name__).exception("The diagnostics could not be updated")
 
+    def _watch(self, palace: Palace) -> None:
+        for _ in palace.watch(self._stopped):
+            self.files_changed(palace)
+
     def _on_disk(self) -> object:
         """Return a cheap value that changes whenever the marks might, apart from the editor's own text."""
         palaces = [(state_of(palace), _curated_stamps(palace)) for palace in self._palaces]
@@ -73,17 +92,22 @@ class Publisher:
         workspace = self._server.workspace
         palaces = self._projects.palaces(workspace)
         for palace in palaces:
-            if palace not in self._palaces or palace in self._to_heal:
-                self._to_heal.discard(palace)
+            if palace not in self._watched:
+                self._watched.add(palace)
+                threading.Thread(target=self._watch, args=(palace,), daemon=True).start()
+            if palace not in self._palaces or palace in self._to_scan:
+                self._to_scan.discard(palace)
                 with suppress(PalaceError):  # a broken config, which the diagnostics will show
                     palace.refresh()
         self._palaces, self._files = palaces, self._projects.files(workspace)
         before, self._seen = self._seen, self._on_disk()
-        opened = (self._projects.document(workspace, uri) for uri in open_uris(workspace))
-        self._publish(self._diagnostics(palaces, list(filter(None, opened))))
-        wanted = self._server.client_capabilities.workspace
-        if before != self._seen and wanted and wanted.code_lens and wanted.code_lens.refresh_support:
-            self._server.workspace_code_lens_refresh(None)
+        for palace in palaces if self.is_for_extension else ():
+            if self._states.get(palace) != (state := state_of(palace)):
+                self._states[palace] = state
+                self._server.protocol.notify(CHANGED, {"root": str(palace.root)})
+        self._publish(self._diagnostics(palaces, self._projects.documents(workspace)))
+        if before != self._seen:
+            self.refresh_lenses()
 
     def _diagnostics(
         self, palaces: list[Palace], documents: list[EditorDocument]

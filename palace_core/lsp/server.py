@@ -2,21 +2,27 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from palace_core import InputError, PalaceError, __version__
-from palace_core.lsp import actions, marks, symbols
+from palace_core import InputError, Palace, PalaceError, Use, __version__
+from palace_core.lsp import actions, links, marks, symbols
 from palace_core.lsp.document import EditorDocument
+from palace_core.lsp.drafts import Draft
 from palace_core.lsp.hover import hover
 from palace_core.lsp.life_cycle import StrictProtocol
-from palace_core.lsp.projects import Projects, open_uris
+from palace_core.lsp.projects import NO_PROJECT, Projects
 from palace_core.lsp.publisher import Publisher
+from palace_core.present.parts import first_few
+from palace_core.record import fields_of
 from palace_core.text import one_line, shorten
+
+_MOST_IN_DOUBT = 1000  # of each verdict
+_MOST_NAMED = 10  # places in a message
 
 
 class Server(LanguageServer):
@@ -27,13 +33,24 @@ class Server(LanguageServer):
         super().__init__(
             "mind-palace", __version__, types.TextDocumentSyncKind.Full, protocol_cls=StrictProtocol
         )
-        self.projects = Projects(root)
-        self.publisher = Publisher(self, self.projects)
-        self.notes = actions.Notes(self, self.tell)
-        self.heals_on_save = True
+        self.projects = Projects(root, lambda: self.publisher.refresh_lenses())
+        self.publisher: Publisher = Publisher(self, self.projects)
+        self.notes = actions.Notes(self)
 
     def document(self, uri: str) -> EditorDocument | None:
         return self.projects.document(self.workspace, uri)
+
+    def locations(self, origin: EditorDocument, found: Sequence[Use]) -> list[types.Location]:
+        documents = self.projects.documents(self.workspace) if found else ()
+        return links.locations(origin.saved.palace, found, documents)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show an error to the user, in place of failing the request."""
+        try:
+            yield
+        except PalaceError as error:
+            self.tell(str(error), True)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         if isinstance(error, json.JSONDecodeError | UnicodeDecodeError | RecursionError):
@@ -41,13 +58,30 @@ class Server(LanguageServer):
         else:
             super().report_server_error(error, source)
 
-    def tell(self, message: str, is_error: bool = False) -> None:
+    def tell(self, message: str, is_error: bool = False, buttons: actions.Buttons | None = None) -> None:
+        """Only our extension gets the `buttons`, since other editors would stop for an answer."""
         # VS Code makes a link of `[text](command:…)` in a message.
         text = one_line(message).replace("](", "] (")
         kind = types.MessageType.Error if is_error else types.MessageType.Info
+
+        def pressed(button: types.MessageActionItem | None) -> None:
+            if button and buttons:
+                self.thread_pool.submit(self.reporting()(buttons[button.title]))
+
         with suppress(OSError, ValueError):  # the editor has gone
-            self.window_show_message(types.ShowMessageParams(kind, text))
+            if buttons and self.publisher.is_for_extension:
+                items = list(map(types.MessageActionItem, buttons))
+                self.window_show_message_request(types.ShowMessageRequestParams(kind, text, items), pressed)
+            else:
+                self.window_show_message(types.ShowMessageParams(kind, text))
         self.publisher.wake()
+
+    def open_draft(self, draft: Draft) -> None:
+        window = self.client_capabilities.window
+        if window and window.show_document and window.show_document.support:
+            self.window_show_document(types.ShowDocumentParams(draft.file.as_uri(), take_focus=True))
+        else:
+            self.tell(f"Write the learning in {draft.file}, and save it.")
 
 
 def serve(root: str | None) -> int:
@@ -56,6 +90,7 @@ def serve(root: str | None) -> int:
     _follow_documents(server)
     _answer_questions(server)
     _run_commands(server)
+    _serve_extension(server)
     try:
         server.start_io(stdout=os.fdopen(os.dup(1), "wb"))  # a copy, since pygls closes it
     finally:
@@ -69,7 +104,7 @@ def _follow_documents(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         options = params.initialization_options
-        server.heals_on_save = not isinstance(options, dict) or options.get("healOnSave") is not False
+        server.publisher.is_for_extension = isinstance(options, dict) and options.get("isExtension") is True
 
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
@@ -92,9 +127,8 @@ def _follow_documents(server: Server) -> None:
     @server.thread()
     def saved(params: types.DidSaveTextDocumentParams) -> None:
         with suppress(PalaceError):
-            document = server.document(params.text_document.uri)
-            if document and server.heals_on_save and document.saved.palace.settings().auto_sync:
-                server.publisher.heal(document.saved.palace)
+            if document := server.document(params.text_document.uri):
+                server.publisher.files_changed(document.saved.palace)
         server.publisher.wake()
 
     @server.feature(types.SHUTDOWN)
@@ -121,7 +155,24 @@ def _answer_questions(server: Server) -> None:
     def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         with suppress(PalaceError):
             if document := server.document(params.text_document.uri):
-                return marks.lenses(document)
+                return [*marks.route_lenses(document), *marks.learning_lenses(document)]
+        return []
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    @server.thread()
+    def definition(params: types.DefinitionParams) -> list[types.Location]:
+        with suppress(PalaceError):
+            if document := server.document(params.text_document.uri):
+                return server.locations(document, links.targets(document, params.position))
+        return []
+
+    @server.feature(types.TEXT_DOCUMENT_REFERENCES)
+    @server.thread()
+    def references(params: types.ReferenceParams) -> list[types.Location]:
+        with server.reporting():  # an empty list alone would claim that there are none
+            if document := server.document(params.text_document.uri):
+                found = links.uses(document, document.saved_position(params.position))
+                return server.locations(document, found)
         return []
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
@@ -134,7 +185,7 @@ def _answer_questions(server: Server) -> None:
                 only = params.context.only
                 return [
                     action if takes_actions or not action.command else action.command
-                    for action in actions.offered(document, params.range)
+                    for action in actions.offered(document, params.range, server.notes.can_undo)
                     if not only or action.kind in only or types.CodeActionKind.Empty in only
                 ]
         return []
@@ -142,7 +193,7 @@ def _answer_questions(server: Server) -> None:
     @server.feature(types.WORKSPACE_SYMBOL)
     @server.thread()
     def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-        documents = list(filter(None, map(server.document, open_uris(server.workspace))))
+        documents = server.projects.documents(server.workspace)
         found = []
         for palace in server.projects.palaces(server.workspace):
             with suppress(PalaceError):
@@ -159,46 +210,91 @@ def _answer_questions(server: Server) -> None:
 
 
 def _run_commands(server: Server) -> None:
-    @contextmanager
-    def reporting() -> Iterator[None]:
-        try:
-            yield
-        except PalaceError as error:
-            server.tell(str(error), True)
-
     def required(uri: str) -> EditorDocument:
         if document := server.document(uri):
             return document
-        raise InputError("This file is in no project. Save it in a git repository, or run `palace init`.")
+        raise InputError(NO_PROJECT)
+
+    def on_learning(command: str, action: Callable[[Palace, str], None]) -> None:
+        @server.command(command)
+        @server.thread()
+        def run(uri: str, id: str) -> None:
+            with server.reporting():
+                action(server.projects.holding(server.workspace, uri), id)
+
+    on_learning(actions.CONFIRM, server.notes.confirm)
+    on_learning(actions.EDIT, server.notes.edit)
+    on_learning(actions.SHARE, server.notes.share)
+    on_learning(actions.RETIRE, server.notes.retire)
+
+    @server.command(actions.UNDO)
+    @server.thread()
+    def undo() -> None:
+        with server.reporting():
+            server.notes.undo()
 
     @server.command(actions.NOTE)
     @server.thread()
-    def note(uri: str, first: int, last: int, *text: str) -> bool:
-        """Record a note on some lines. Return False if it was not saved, so the client keeps the text."""
-        with reporting():
-            server.notes.note(required(uri), first, last, " ".join(text))
-            return True
-        return False
+    def note(uri: str, first: int, last: int, *text: str) -> str:
+        """Note a learning on some rows. Returns `taken`, `unsaved` if it waits for a save, or `refused`."""
+        with server.reporting():
+            if server.notes.note(required(uri), first, last, " ".join(text).strip()):
+                return "taken"
+            if not server.publisher.is_for_extension:  # which offers to save the file
+                server.tell("These lines are not saved. Save the file, and the learning will be stored.")
+            return "unsaved"
+        return "refused"
 
-    @server.command(actions.CONFIRM)
+    @server.command(marks.SENDERS)
     @server.thread()
-    def confirm(uri: str, id: str) -> None:
-        with reporting():
-            required(uri).saved.palace.learnings.confirm(id)
-            server.tell("Confirmed, for the code as it is saved.")
-
-    @server.command(actions.RETIRE)
-    @server.thread()
-    def retire(uri: str, id: str) -> None:
-        with reporting():
-            learning = required(uri).saved.palace.learnings.retire(id)
-            server.tell(f"Retired. `palace learnings restore {learning.id}` brings it back.")
+    def senders(uri: str, line: int) -> list[types.Location]:
+        """Return the lines that register or request a handler. Our extension lists them itself."""
+        with server.reporting():
+            found = links.uses(document := required(uri), (line, None))
+            if not server.publisher.is_for_extension:
+                places = first_few((f"{use.path}:{use.line}" for use in found), _MOST_NAMED)
+                server.tell(f"Registered or requested at {places}." if found else "No such line is known.")
+            return server.locations(document, found)
+        return []
 
     @server.command(marks.SHOW)
     @server.thread()
     def show(uri: str, row: int, _column: int) -> None:
-        with reporting():
+        with server.reporting():
             document = required(uri)
             for learning, anchor in document.saved.learnings:
                 if document.head(anchor).start.line == row:
                     server.tell(f"{learning.verdict.capitalize()}: {shorten(learning.content, 500)}")
+
+
+def _serve_extension(server: Server) -> None:
+    """Register the requests that only our VS Code extension makes."""
+
+    @server.feature("palace/root")
+    @server.thread()
+    def root(params: Any) -> str | None:
+        palace = server.projects.of_folder(params.uri)
+        return str(palace.root) if palace else None
+
+    @server.feature("palace/coverage")
+    @server.thread()
+    def coverage(params: Any) -> str | None:
+        document = server.document(params.uri)
+        return actions.coverage(document, params.first, params.last) if document else None
+
+    @server.feature("palace/status")
+    @server.thread()
+    def status(params: Any) -> object:
+        """Return a project's settings, its learnings in doubt and whether its index is up to date."""
+        try:
+            palace = server.projects.holding(server.workspace, params.uri)
+            settings = palace.settings()
+            in_doubt = [
+                learning
+                for verdict in marks.IN_DOUBT
+                for learning in palace.recall(verdict=verdict, limit=_MOST_IN_DOUBT)
+            ]
+            found = {"settings": settings, "in_doubt": in_doubt, "is_up_to_date": palace.verify().fresh}
+        except PalaceError as error:
+            return {"problem": str(error)}
+        return json.loads(json.dumps(found, default=fields_of))

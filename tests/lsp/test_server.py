@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pytest_lsp import ClientServerConfig, client_capabilities
 
+from tests.frameworks.test_questions import SHOP as PET_SHOP
 from tests.support import PALACE, Repo
 
 pytestmark = pytest.mark.asyncio
@@ -48,9 +49,38 @@ class Editor:
         params = types.HoverParams(self.file(path), types.Position(row, column))
         return await self.client.text_document_hover_async(params)
 
+    async def hover_showing(self, text, *position):
+        """Hover until the answer has some text, since a hover gives only what is ready."""
+        async with asyncio.timeout(120):
+            while not ((found := await self.hover(*position)) and text in found.contents.value):
+                await asyncio.sleep(0.05)
+        return found
+
     async def lenses(self, path):
         found = await self.client.text_document_code_lens_async(types.CodeLensParams(self.file(path)))
         return [(lens.range.start.line, lens.command.title) for lens in found]
+
+    async def lenses_become(self, path, expected):
+        """Ask once, and again only when the server says that lenses have changed."""
+        while self.client.refreshed.clear() or await self.lenses(path) != expected:
+            await asyncio.wait_for(self.client.refreshed.wait(), 120)
+
+    async def definitions(self, path, row, column):
+        params = types.DefinitionParams(self.file(path), types.Position(row, column))
+        return self.places(await self.client.text_document_definition_async(params))
+
+    async def references(self, path, row, column):
+        params = types.ReferenceParams(
+            types.ReferenceContext(False), self.file(path), types.Position(row, column)
+        )
+        return self.places(await self.client.text_document_references_async(params))
+
+    def places(self, locations):
+        paths = (Path(to_fs_path(one.uri)).relative_to(self.repo.root).as_posix() for one in locations)
+        return [(path, one.range.start.line) for path, one in zip(paths, locations, strict=True)]
+
+    async def draft(self):
+        return Path(to_fs_path((await until(lambda: self.client.shown_documents)).pop().uri))
 
     async def act(self, path, row, title, *more, last=None):
         place = types.Range(types.Position(row, 0), types.Position(last or row, 1))
@@ -88,10 +118,12 @@ async def start(shop):
     async def start(*folders, client="neovim"):
         started = await ClientServerConfig([*PALACE, "lsp"], server_env=dict(os.environ)).start()
         clients.append(started)
+        started.refreshed = asyncio.Event()
+        started.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda _: started.refreshed.set())
+        capabilities = client_capabilities(client)
+        capabilities.workspace.code_lens = types.CodeLensWorkspaceClientCapabilities(True)
         roots = [types.WorkspaceFolder(folder.as_uri(), folder.name) for folder in folders]
-        await started.initialize_session(
-            types.InitializeParams(client_capabilities(client), workspace_folders=roots)
-        )
+        await started.initialize_session(types.InitializeParams(capabilities, workspace_folders=roots))
         return Editor(started, shop)
 
     yield start
@@ -110,7 +142,7 @@ async def test_hovers_lenses_and_symbols_follow_emoji_crlf_and_unsaved_edits(sta
     editor.open(LOGIN)
     editor.open(TOKENS)
 
-    found = await editor.hover(LOGIN, 6, 22)
+    found = await editor.hover_showing("Unsalted", LOGIN, 6, 22)
     assert (found.range.start.character, found.range.end.character) == (20, 30)
     assert "**Learning, fresh**" in found.contents.value and "Never log" in found.contents.value
     assert r"\[this\](command:quit) \*now\*" in found.contents.value
@@ -118,7 +150,7 @@ async def test_hovers_lenses_and_symbols_follow_emoji_crlf_and_unsaved_edits(sta
     assert await editor.lenses(TOKENS) == [(16, "1 learning")]
 
     editor.type(LOGIN, "# new\x0c\r\n\r\n" + text.replace("'🔑🔑'", "'🔑' + '🔑🔑'"))
-    assert "Unsalted" in (await editor.hover(LOGIN, 8, 29)).contents.value
+    await editor.hover_showing("Unsalted", LOGIN, 8, 29)
     editor.type(
         TOKENS, "\n\n" + shop.read(TOKENS).replace("    return hashlib", "    x = 1\n    return hashlib")
     )
@@ -131,7 +163,7 @@ async def test_hovers_lenses_and_symbols_follow_emoji_crlf_and_unsaved_edits(sta
     assert "[this] (command:quit)" in editor.client.messages[-1].message
 
 
-async def test_a_save_heals_and_marks_the_drift_which_an_action_confirms_or_retires(start, shop):
+async def test_a_save_scans_and_marks_the_drift_which_an_action_confirms_or_retires(start, shop):
     palace = shop.open()
     learning = palace.learn("Unsalted", anchors=[f"{TOKENS}::make_token"])
     editor = await start(shop.root)
@@ -149,6 +181,14 @@ async def test_a_save_heals_and_marks_the_drift_which_an_action_confirms_or_reti
     await until(lambda: not editor.marks(TOKENS))
     await editor.act(TOKENS, 17, "Retire")
     assert palace.learnings.get(learning.id).retired and await editor.lenses(TOKENS) == []
+    await editor.act(TOKENS, 17, "Undo")
+    await editor.act(TOKENS, 17, "Share")
+    assert palace.learnings.get(learning.id).origin == "shared"
+    await editor.act(TOKENS, 17, "Edit")
+    draft = await editor.draft()
+    draft.write_bytes(draft.read_bytes().replace(b"Unsalted", b"Salted"))
+    await until(lambda: editor.client.messages[-1].message == "The learning was edited.")
+    assert [one.content for one in palace.recall()] == ["Salted"]
 
 
 async def test_a_note_is_written_in_a_draft_and_never_thrown_away(start, shop):
@@ -156,7 +196,7 @@ async def test_a_note_is_written_in_a_draft_and_never_thrown_away(start, shop):
     editor = await start(shop.root)
     editor.open(LOGIN)
     await editor.act(LOGIN, 4, "Note a learning on log_in")
-    draft = Path(to_fs_path((await until(lambda: editor.client.shown_documents))[0].uri))
+    draft = await editor.draft()
     draft.write_text(draft.read_text() + "Blank passwords are refused\n")
     [learning] = await until(palace.recall)
     assert (learning.content, learning.anchors[0].symbol) == ("Blank passwords are refused", "log_in")
@@ -167,6 +207,57 @@ async def test_a_note_is_written_in_a_draft_and_never_thrown_away(start, shop):
     await editor.act(LOGIN, 4, "Note", "far too long " * 20_000)
     kept = re.search(r"not stored.*kept in (.*)\.$", editor.client.messages[-1].message)[1]
     assert "far too long" in Path(kept).read_text()
+
+
+async def test_a_note_on_unsaved_lines_is_stored_when_their_file_is_saved(start, shop):
+    palace = shop.open()
+    editor = await start(shop.root)
+    editor.open(LOGIN)
+    text = shop.read(LOGIN) + "\n\ndef log_out(user):\n    user.token = None\n"
+    editor.type(LOGIN, text)
+    assert await editor.act(LOGIN, text.count("\n") - 1, "Note", "Tokens are not revoked") == "unsaved"
+    assert "Save the file" in editor.client.messages[-1].message and not palace.recall()
+    editor.save(LOGIN, "# as a formatter might add\n" + text)
+    [learning] = await until(palace.recall)
+    assert (learning.content, learning.anchors[0].symbol) == ("Tokens are not revoked", "log_out")
+
+
+async def test_strings_lead_to_their_targets_and_back(start, shop):
+    app, api, schema = "shop/app.py", "web/api.js", "shop/schema.sql"
+    queries = 'def count(db):\n    return db.execute("SELECT count(*) FROM pets")\n'
+    shop.write({**PET_SHOP, schema: "CREATE TABLE pets (id INT);\n", "shop/counts.py": queries})
+    shop.open().learn("Guests see it too", anchors=[f"{app}::show_pet"])
+    shop.open().scan(graph=True)
+    editor = await start(shop.root)
+    for path in (app, api, schema, "shop/counts.py"):
+        editor.open(path)
+    lenses = [(8, "GET /pets/{id} · 1 sender, 1 test"), (13, "POST /pets/{id} · 1 sender"), (8, "1 learning")]
+    await editor.lenses_become(app, lenses)
+
+    editor.type(api, "// new\n" + shop.read(api))
+    assert await editor.definitions(api, 2, 18) == [(app, 7)]
+    assert await editor.definitions(app, 9, 30) == [("shop/templates/pet.html", 0)]
+    assert await editor.definitions("shop/counts.py", 1, 45) == [(schema, 0)]
+    assert await editor.definitions(app, 9, 47) == []  # `find_pet` is for Python's own server
+    assert await editor.references(app, 8, 6) == [(app, 7), (api, 2), ("tests/test_http.py", 1)]
+    assert await editor.references(schema, 0, 15) == [("shop/counts.py", 1)]
+    assert "Guests" in (await editor.hover_showing("show_pet · GET /pets/{id}", api, 2, 18)).contents.value
+    await editor.run("palace.senders", editor.uri(app), 8)
+    assert "web/api.js:2" in editor.client.messages[-1].message
+
+    shop.write({"web/more.js": 'fetch("/pets/2");\n'})  # by another program
+    await editor.lenses_become(app, [(8, "GET /pets/{id} · 2 senders, 1 test"), *lenses[1:]])
+
+
+async def test_a_hover_gives_the_reasons_from_the_history(start, shop):
+    shop.write({TOKENS: shop.read(TOKENS).replace("sha256", "sha512")})
+    shop.commit(
+        "Fix colliding tokens\n\nThe audit found that *short* digests collide, because users are many."
+    )
+    editor = await start(shop.root, client="visual-studio-code")
+    editor.open(LOGIN)
+    found = await editor.hover_showing("Why it is like this", LOGIN, 6, 15)
+    assert r"\*short\* digests collide" in found.contents.value and f"{TOKENS}:18" in found.contents.value
 
 
 async def test_broken_docs_and_broken_files_of_the_palace_are_marked(start, shop):
@@ -196,7 +287,7 @@ async def test_several_folders_an_untitled_file_and_a_folder_that_is_no_project(
     for path in ("untitled:Untitled-1", "../plain/a.py"):
         editor.open(path, "def f(): pass\n")
         assert await editor.hover(path, 0, 4) is None and await editor.lenses(path) == []
-        assert await editor.run("palace.note", editor.uri(path), 0, 0, "text") is False
+        assert await editor.run("palace.note", editor.uri(path), 0, 0, "text") == "refused"
         assert "in no project" in editor.client.messages[-1].message
     assert not (plain.root / ".palace").exists()
 

@@ -2,41 +2,52 @@
 
 import { sep } from "node:path";
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
+import { type LanguageClient, State } from "vscode-languageclient/node";
 import { languageClient } from "./language";
 import { PACK } from "./pack";
-import { messageOf } from "./palace";
-import { Project } from "./project";
+import type { Status } from "./palace";
+import { type Host, Project } from "./project";
 
-export class Connection {
+export class Connection implements Host {
   readonly projects: Project[] = [];
   readonly client: LanguageClient;
-  private readonly watchers: vscode.Disposable[] = [];
+  private readonly listeners: vscode.Disposable[] = [];
 
   constructor(
-    private readonly program: string,
-    private readonly changed: () => void,
+    readonly program: string,
+    readonly changed: () => void,
   ) {
-    this.client = languageClient(program, () => this.check());
+    this.client = languageClient(program);
   }
 
   async start(): Promise<void> {
-    for (const folder of vscode.workspace.workspaceFolders ?? []) {
-      const project = await Project.of(this.program, folder.uri, this.changed).catch((error) => {
-        void vscode.window.showWarningMessage(messageOf(`Mind Palace: ${messageOf(error)}`));
-      });
-      if (project && !this.projects.some((known) => known.root === project.root)) {
+    this.listeners.push(
+      // The server watches the files, the settings and the learnings, whichever program changes them.
+      this.client.onNotification("palace/changed", ({ root }: { root: string }) => {
+        void this.projects.find((project) => project.root === root)?.check();
+      }),
+      this.client.onDidChangeState(({ newState }) => newState === State.Stopped && this.check()),
+    );
+    await this.client.start();
+    for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
+      // A folder that is neither in a git repository nor has `.palace/` has no root, and is never indexed.
+      const root = await this.client.sendRequest<string | null>("palace/root", { uri: uri.toString() });
+      if (root && !this.projects.some((known) => known.root === root)) {
+        const project = new Project(this, uri, root);
         this.projects.push(project);
-        this.watch(project, ".palace/palace.jsonc", () => project.reloadSettings());
-        this.watch(project, ".palace/learnings/*.jsonc", () => project.check());
-        this.watch(project, PACK, this.changed);
+        const pack = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(root, PACK));
+        const events = [pack.onDidChange, pack.onDidCreate, pack.onDidDelete];
+        this.listeners.push(pack, ...events.map((listen) => listen(this.changed)));
+        void project.check();
       }
     }
-    this.changed();
-    await this.client.start();
-    for (const project of this.projects) {
-      void (project.settings.autoSync ? project.heal() : project.check());
+  }
+
+  async status(root: vscode.Uri): Promise<Status> {
+    if (this.client.state === State.Stopped) {
+      return { problem: "The language server has stopped. If that lasts, run “Mind Palace: Restart”." };
     }
+    return this.client.sendRequest("palace/status", { uri: root.toString() });
   }
 
   /** The innermost project that holds a file. */
@@ -50,24 +61,14 @@ export class Connection {
     return this.projectOf(vscode.window.activeTextEditor?.document.uri) ?? this.projects[0];
   }
 
-  check(): void {
+  private check(): void {
     for (const project of this.projects) {
       void project.check();
     }
   }
 
   async stop(): Promise<void> {
-    vscode.Disposable.from(...this.watchers, ...this.projects).dispose();
+    vscode.Disposable.from(...this.listeners, ...this.projects).dispose();
     await this.client.dispose().catch(() => undefined); // it may have died already
-  }
-
-  private watch(project: Project, glob: string, react: () => unknown): void {
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(project.root, glob));
-    this.watchers.push(
-      watcher,
-      watcher.onDidChange(react),
-      watcher.onDidCreate(react),
-      watcher.onDidDelete(react),
-    );
   }
 }

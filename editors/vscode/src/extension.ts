@@ -2,26 +2,28 @@
 
 import * as vscode from "vscode";
 import { Connection } from "./connection";
-import { SCHEME, showDiff, sides } from "./diffs";
+import { Diffs, SCHEME } from "./diffs";
 import { noteOnSelection } from "./language";
 import { passageStyle, passagesIn } from "./pack";
-import { findPalace, messageOf } from "./palace";
+import { findPalace, messageOf, Unusable } from "./palace";
 import type { Project } from "./project";
-import { perProject, type Row, resultRows, reviewRows, roomRows, Tree } from "./sidebar";
+import { inDoubtRows, perProject, type Row, resultRows, roomRows, Tree } from "./sidebar";
 import { showStatus } from "./status";
 
 let connection: Connection | undefined;
+let unusable: Unusable | undefined;
 let restarting = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): void {
   const { commands, window, workspace } = vscode;
   const status = window.createStatusBarItem("mindPalace.status", vscode.StatusBarAlignment.Left);
+  const diffs = new Diffs();
   const style = passageStyle();
   const rooms = new Tree(() => perProject(connection?.projects ?? [], roomRows));
-  const review = new Tree(() => perProject(connection?.projects ?? [], reviewRows));
+  const inDoubt = new Tree(() => perProject(connection?.projects ?? [], inDoubtRows));
   const results = new Tree();
   const resultsView = window.createTreeView("mindPalace.results", { treeDataProvider: results });
-  const reviewView = window.createTreeView("mindPalace.review", { treeDataProvider: review });
+  const inDoubtView = window.createTreeView("mindPalace.review", { treeDataProvider: inDoubt });
 
   async function highlight(): Promise<void> {
     for (const editor of window.visibleTextEditors) {
@@ -37,11 +39,13 @@ export function activate(context: vscode.ExtensionContext): void {
   }
 
   function draw(): void {
-    const waiting = connection?.projects.flatMap((project) => project.waiting).length ?? 0;
-    reviewView.badge = { value: waiting, tooltip: `${waiting} to review` };
-    showStatus(status, connection?.current);
-    review.show();
-    if (connection?.projects.every((project) => project.state === "fresh")) {
+    const learnings = connection?.projects.flatMap((project) => project.inDoubt) ?? [];
+    inDoubtView.badge = { value: learnings.length, tooltip: `${learnings.length} in doubt` };
+    void commands.executeCommand("setContext", "mindPalace.isUnusable", Boolean(unusable));
+    showStatus(status, connection?.current, unusable);
+    inDoubt.show();
+    diffs.keepOnly(learnings);
+    if (!connection || connection.projects.every((project) => project.state === "up to date")) {
       rooms.show(); // listing them scans, which a stale index may not want
     }
     void highlight();
@@ -50,10 +54,12 @@ export function activate(context: vscode.ExtensionContext): void {
   function restart(): Promise<void> {
     restarting = restarting.then(async () => {
       await deactivate();
+      unusable = undefined;
       try {
         connection = new Connection(await findPalace(), draw);
         await connection.start();
       } catch (error) {
+        unusable = error instanceof Unusable ? error : undefined;
         void window.showWarningMessage(`Mind Palace: ${messageOf(error)}`, "Open Settings").then((chosen) => {
           return chosen && commands.executeCommand("workbench.action.openSettings", "mindPalace.path");
         });
@@ -105,27 +111,31 @@ export function activate(context: vscode.ExtensionContext): void {
   }
 
   async function openWorkbench(): Promise<void> {
-    const { program, root } = await current();
+    const [{ program }, { root }] = [await connected(), await current()];
     const location = vscode.TerminalLocation.Editor;
     const shellArgs = ["open", "--root", root];
     window.createTerminal({ name: "Mind Palace", shellPath: program, shellArgs, cwd: root, location }).show();
   }
 
-  async function settle(action: string, { subject }: Row): Promise<void> {
-    await subject?.project.json("learnings", action, "--", subject.learning.id);
-    await subject?.project.check();
+  /** The language server makes every change to a learning, so that it can undo the last one. */
+  function onLearning(command: string): (row: Row) => unknown {
+    return ({ subject }) =>
+      subject && commands.executeCommand(command, subject.project.file("").toString(), subject.learning.id);
   }
 
   const actions: Record<string, (row: Row) => unknown> = {
     search,
     collect,
     restart,
-    heal: async () => (await current()).heal(),
+    heal: async () => (await current()).scan(),
     note: async () => noteOnSelection((await connected()).client),
     workbench: openWorkbench,
-    diff: ({ subject }) => subject && showDiff(subject.project, subject.learning.id),
-    confirm: (row) => settle("confirm", row),
-    retire: (row) => settle("retire", row),
+    diff: ({ subject }) => subject && diffs.show(subject.project, subject.learning.id),
+    confirm: onLearning("palace.confirm"),
+    edit: onLearning("palace.edit"),
+    share: onLearning("palace.share"),
+    retire: onLearning("palace.retire"),
+    undo: () => connected().then(() => commands.executeCommand("palace.undo")),
   };
   context.subscriptions.push(
     ...Object.entries(actions).map(([name, action]) =>
@@ -139,20 +149,19 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     status,
     style,
+    diffs,
     resultsView,
-    reviewView,
+    inDoubtView,
     window.registerTreeDataProvider("mindPalace.rooms", rooms),
-    workspace.registerTextDocumentContentProvider(SCHEME, sides),
-    workspace.onDidSaveTextDocument((document) => connection?.projectOf(document.uri)?.saved()),
+    workspace.registerTextDocumentContentProvider(SCHEME, diffs),
     workspace.onDidChangeWorkspaceFolders(restart),
     workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("mindPalace")) {
         void (event.affectsConfiguration("mindPalace.path") ? restart() : highlight());
       }
     }),
-    window.onDidChangeActiveTextEditor(() => showStatus(status, connection?.current)),
+    window.onDidChangeActiveTextEditor(() => showStatus(status, connection?.current, unusable)),
     window.onDidChangeVisibleTextEditors(highlight),
-    window.onDidChangeWindowState((state) => state.focused && state.active && connection?.check()),
   );
   void restart();
 }

@@ -1,31 +1,39 @@
 /** The client of `palace lsp`. It asks for a learning's text itself, where other editors open a draft. */
 
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, type Location } from "vscode-languageclient/node";
 import { messageOf } from "./palace";
 
 const NOTE = "palace.note";
 
-export function languageClient(program: string, learningsChanged: () => void): LanguageClient {
-  return new LanguageClient(
+type Rows = [uri: string, first: number, last: number];
+
+export function languageClient(program: string): LanguageClient {
+  const client: LanguageClient = new LanguageClient(
     "mindPalace",
     "Mind Palace",
     { command: program, args: ["lsp"] },
     {
       documentSelector: [{ scheme: "file" }],
-      initializationOptions: { healOnSave: false }, // the extension heals, by its own settings
+      initializationOptions: { isExtension: true },
       markdown: { isTrusted: false, supportHtml: false },
       middleware: {
         executeCommand: async (command, args, next) => {
-          if (command === "palace.show") {
-            return showHover(args[1], args[2]);
+          switch (command) {
+            case "palace.show":
+              return showHover(args[1], args[2]);
+            case "palace.senders":
+              return showSenders(client, args[0], args[1], await next(command, args));
+            case NOTE:
+              return note(client, args as Rows, (text) => next(command, [...args, text]));
+            default:
+              return next(command, args);
           }
-          await (command === NOTE ? note((text) => next(command, [...args, text])) : next(command, args));
-          learningsChanged();
         },
       },
     },
   );
+  return client;
 }
 
 export async function noteOnSelection(client: LanguageClient): Promise<void> {
@@ -41,18 +49,24 @@ export async function noteOnSelection(client: LanguageClient): Promise<void> {
   await vscode.commands.executeCommand(NOTE, editor.document.uri.toString(), start.line, last);
 }
 
-/** `store` gives true once the server has the text, as a learning or as a draft. */
-async function note(store: (text: string) => unknown): Promise<void> {
-  const text = await vscode.window.showInputBox({
-    prompt: "What should be remembered?",
-    ignoreFocusOut: true,
-  });
+/** `store` gives "refused" unless the server has the text, as a learning or as a draft. */
+async function note(client: LanguageClient, [uri, first, last]: Rows, store: (text: string) => unknown) {
+  const covered = await client.sendRequest<string | null>("palace/coverage", { uri, first, last });
+  if (!covered) {
+    throw new Error("This file is in no project. Save it in a git repository, or run `palace init`.");
+  }
+  const prompt = messageOf(`What should be remembered about ${covered}?`);
+  const text = await vscode.window.showInputBox({ prompt, ignoreFocusOut: true });
   if (!text?.trim()) {
     return;
   }
   let cause = "";
   try {
-    if (await store(text)) {
+    const outcome = await store(text);
+    if (outcome === "unsaved") {
+      void offerToSave(vscode.Uri.parse(uri));
+    }
+    if (outcome !== "refused") {
       return;
     }
   } catch (error) {
@@ -60,6 +74,24 @@ async function note(store: (text: string) => unknown): Promise<void> {
   }
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: text }));
   void vscode.window.showErrorMessage(`The learning was not stored, so its text is in a new tab.${cause}`);
+}
+
+async function offerToSave(file: vscode.Uri): Promise<void> {
+  const offer = "These lines are not saved. Your text is kept, and becomes a learning when they are.";
+  if (await vscode.window.showWarningMessage(offer, "Save the File")) {
+    await vscode.workspace.save(file);
+  }
+}
+
+async function showSenders(client: LanguageClient, uri: string, line: number, found: Location[]) {
+  const places = found.map((place) => client.protocol2CodeConverter.asLocation(place));
+  const handler = new vscode.Position(line - 1, 0);
+  await vscode.commands.executeCommand(
+    "editor.action.showReferences",
+    vscode.Uri.parse(uri),
+    handler,
+    places,
+  );
 }
 
 async function showHover(line: number, character: number): Promise<void> {

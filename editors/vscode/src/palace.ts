@@ -2,12 +2,11 @@
 
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
-import { basename, isAbsolute } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, relative } from "node:path";
 import * as vscode from "vscode";
 import which from "which";
 
 const MAJOR = 2;
-const LEAST_MINOR = 0;
 
 export interface Anchor {
   path: string;
@@ -32,32 +31,61 @@ export interface Room {
   entry_points: string[];
 }
 
-export interface Status {
-  root: string;
-  settings: { auto_sync: boolean; auto_sync_delay: number; limit: number; from_project: string[] } | null;
+export interface Settings {
+  auto_sync: boolean;
+  auto_sync_delay: number;
+  limit: number;
+  from_project: string[];
 }
 
-/** The absolute path of a `palace` that this extension can use. Otherwise it throws what to do. */
+/** The language server's answer to `palace/status`. */
+export type Status =
+  { settings: Settings; in_doubt: Learning[]; is_up_to_date: boolean } | { problem: string };
+
+/** There is no `palace` that this extension can use. The message says what to do. */
+export class Unusable extends Error {
+  constructor(
+    readonly summary: "not installed" | "wrong version",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The absolute path of a `palace` that this extension can use. Otherwise it throws `Unusable`. */
 export async function findPalace(): Promise<string> {
   const setting = vscode.workspace.getConfiguration("mindPalace").get<string>("path") || "palace";
-  const given = setting.replace(/^~(?=[/\\])/, () => homedir());
-  // A relative path would let a repository supply the program.
-  const found = isAbsolute(given) || basename(given) === given ? await which(given, { nothrow: true }) : null;
-  if (!found || !isAbsolute(found)) {
-    throw new Error(
-      `${setting} was not found. Install Mind Palace, or set mindPalace.path to its full path.`,
+  const found = await findProgram(setting.replace(/^~(?=[/\\])/, () => homedir()));
+  if (!found) {
+    throw new Unusable(
+      "not installed",
+      `${setting} was not found. Run \`uv tool install .\` or \`pipx install .\` in a clone of Mind Palace, ` +
+        "or set mindPalace.path to the command's full path.",
     );
   }
   const said = await run(found, ["--version"], homedir()).catch(messageOf);
-  const [, major, minor] = /^palace (\d+)\.(\d+)/.exec(said) ?? [];
-  if (Number(major) !== MAJOR || Number(minor) < LEAST_MINOR) {
-    const step = Number(major) > MAJOR ? "Update this extension" : "Run `palace update`";
-    throw new Error(
-      `${found} says “${said.trim().slice(0, 80)}”, and this extension needs palace ${MAJOR}.${LEAST_MINOR} ` +
-        `or a later ${MAJOR}.x. ${step}, or set mindPalace.path.`,
+  const major = Number(/^palace (\d+)\./.exec(said)?.[1]);
+  if (major !== MAJOR) {
+    const step = major > MAJOR ? "Update this extension" : "Run `palace update`";
+    throw new Unusable(
+      "wrong version",
+      `${found} says “${said.trim().slice(0, 80)}”, and this extension needs palace ${MAJOR}.x. ` +
+        `${step}, or set mindPalace.path.`,
     );
   }
   return found;
+}
+
+/** Only an absolute path, or a name in an absolute folder of `PATH`: a repository may not supply the program. */
+async function findProgram(given: string): Promise<string | undefined> {
+  if (isAbsolute(given) || basename(given) !== given) {
+    return isAbsolute(given) ? ((await which(given, { nothrow: true })) ?? undefined) : undefined;
+  }
+  // On Windows, `which` looks in the current folder first.
+  const folders = (process.env.PATH ?? "").split(delimiter).map((folder) => folder.replace(/^"(.*)"$/, "$1"));
+  const isOnPath = (file: string) =>
+    isAbsolute(file) && folders.some((folder) => isAbsolute(folder) && !relative(folder, dirname(file)));
+  return (await which(given, { all: true, nothrow: true }))?.find(isOnPath);
 }
 
 /** What a command prints. Exit code 1 is an answer, such as “stale”, and not a failure. */

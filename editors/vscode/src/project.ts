@@ -1,38 +1,33 @@
 /** One repository in the window: its commands, its settings, and what `palace` last said of it. */
 
-import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import { type Learning, messageOf, run, type Status } from "./palace";
+import { type Learning, messageOf, run, type Settings, type Status } from "./palace";
 import { Searcher } from "./searcher";
 
+/** What a project needs from its connection. */
+export interface Host {
+  readonly program: string;
+  status(root: vscode.Uri): Promise<Status>;
+  changed(): void;
+}
+
 export class Project implements vscode.Disposable {
-  state: "checking" | "fresh" | "stale" | "scanning" | "failed" = "checking";
+  state: "checking" | "up to date" | "stale" | "scanning" | "failed" = "checking";
   problem = "";
-  waiting: Learning[] = [];
+  inDoubt: Learning[] = [];
   readonly searcher: Searcher;
+  private own: Settings | undefined;
   private queue: Promise<void> = Promise.resolve();
   private readonly queued = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
-  private constructor(
-    readonly program: string,
+  constructor(
+    private readonly host: Host,
     readonly folder: vscode.Uri,
-    private status: Status,
-    private readonly changed: () => void,
+    readonly root: string,
   ) {
-    this.searcher = new Searcher(program, status.root);
-  }
-
-  /** Nothing for a folder that is neither in a git repository nor has `.palace/`: it is never indexed. */
-  static async of(program: string, folder: vscode.Uri, changed: () => void): Promise<Project | undefined> {
-    const status: Status = JSON.parse(await run(program, ["status", "--json"], folder.fsPath));
-    const isProject = [".git", ".palace"].some((mark) => existsSync(join(status.root, mark)));
-    return isProject ? new Project(program, folder, status, changed) : undefined;
-  }
-
-  get root(): string {
-    return this.status.root;
+    this.searcher = new Searcher(host.program, root);
   }
 
   get name(): string {
@@ -42,7 +37,7 @@ export class Project implements vscode.Disposable {
   /** `.palace/palace.jsonc` comes first, then VS Code's settings, then their defaults. */
   get settings(): { autoSync: boolean; delay: number; limit: number; highlightPack: boolean } {
     const editor = vscode.workspace.getConfiguration("mindPalace", this.folder);
-    const own = this.status.settings;
+    const own = this.own;
     const merged = <T>(field: string, value: T | undefined, key: string): T =>
       (own?.from_project.includes(field) ? value : editor.get<T>(key)) as T;
     return {
@@ -58,35 +53,31 @@ export class Project implements vscode.Disposable {
   }
 
   async json<T>(...args: string[]): Promise<T> {
-    return JSON.parse(await run(this.program, ["--root", this.root, "--json", ...args], this.root));
+    return JSON.parse(await run(this.host.program, ["--root", this.root, "--json", ...args], this.root));
   }
 
-  reloadSettings(): Promise<void> {
-    return this.inTurn("settings", async () => {
-      this.status = await this.json<Status>("status");
+  /** Updates the status. If the index is stale and the settings allow it, a scan follows. */
+  check(): Promise<void> {
+    return this.inTurn("check", async () => {
+      const isFirst = !this.own; // the context pack may be older than the index
+      await this.readStatus();
+      if ((this.state === "stale" || isFirst) && this.settings.autoSync) {
+        clearTimeout(this.timer);
+        this.timer = setTimeout(() => void this.scan(), this.settings.delay);
+      }
     });
   }
 
-  check(): Promise<void> {
-    return this.inTurn("check", () => this.ask());
-  }
-
-  heal(): Promise<void> {
-    return this.inTurn("heal", async () => {
+  /** Updates the index, and then the context pack. */
+  scan(): Promise<void> {
+    clearTimeout(this.timer);
+    return this.inTurn("scan", async () => {
       this.state = "scanning";
-      this.changed();
+      this.host.changed();
       await this.json("scan");
       await this.json("collect");
-      await this.ask();
+      await this.readStatus();
     });
-  }
-
-  saved(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(
-      () => void (this.settings.autoSync ? this.heal() : this.check()),
-      this.settings.delay,
-    );
   }
 
   dispose(): void {
@@ -94,12 +85,14 @@ export class Project implements vscode.Disposable {
     this.searcher.dispose();
   }
 
-  private async ask(): Promise<void> {
-    const recall = async (verdict: string) =>
-      (await this.json<{ learnings: Learning[] }>("recall", "--verdict", verdict, "--limit=1000")).learnings;
-    const waiting = [...(await recall("drifted")), ...(await recall("orphaned"))];
-    this.waiting = waiting.sort((one, other) => Number(one.minor) - Number(other.minor));
-    this.state = (await this.json<{ fresh: boolean }>("verify", "--fast")).fresh ? "fresh" : "stale";
+  private async readStatus(): Promise<void> {
+    const status = await this.host.status(vscode.Uri.file(this.root));
+    if ("problem" in status) {
+      throw new Error(status.problem);
+    }
+    this.own = status.settings;
+    this.inDoubt = status.in_doubt.sort((one, other) => Number(one.minor) - Number(other.minor));
+    this.state = status.is_up_to_date ? "up to date" : "stale";
   }
 
   /** Runs one job at a time. One that is already waiting is not added again. */
@@ -112,7 +105,7 @@ export class Project implements vscode.Disposable {
           this.state = "failed";
           this.problem = messageOf(error);
         });
-        this.changed();
+        this.host.changed();
       });
     }
     return this.queue;

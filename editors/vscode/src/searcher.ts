@@ -37,7 +37,7 @@ export class Searcher {
   }
 
   private async connect(): Promise<Client> {
-    const client = new Client({ name: "mind-palace-editor", version: "1" }); // this name is answered in JSON
+    const client = new Client({ name: "mind-palace-editor", version: "2" }); // this name is answered in JSON
     client.onclose = () => {
       this.client = undefined;
     };

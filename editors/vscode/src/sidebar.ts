@@ -9,9 +9,14 @@ import type { Results } from "./searcher";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
+export interface Subject {
+  project: Project;
+  learning: Learning;
+}
+
 export interface Row extends vscode.TreeItem {
   children?: () => Row[] | Promise<Row[]>;
-  subject?: { project: Project; learning: Learning };
+  subject?: Subject;
 }
 
 export class Tree implements vscode.TreeDataProvider<Row> {
@@ -83,8 +88,8 @@ export function resultRows(project: Project, results: Results): Row[] {
   }));
 }
 
-export function reviewRows(project: Project): Row[] {
-  return project.waiting.map((learning) => {
+export function inDoubtRows(project: Project): Row[] {
+  return project.inDoubt.map((learning) => {
     const places = learning.anchors.map((anchor) => anchor.symbol ?? anchor.path).join(", ");
     const verdict = learning.minor ? "minor drift" : learning.verdict;
     const subject = { project, learning };

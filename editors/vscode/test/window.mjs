@@ -1,7 +1,7 @@
 /** code-server with the built extension and a scratch home, and a Chromium window on it. */
 
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,10 +12,13 @@ const TOP = resolve(import.meta.dirname, "../../..");
 const ADDRESS = "127.0.0.1:8765";
 const PATIENCE = Number(process.env.PATIENCE ?? 180) * 1000;
 
+const SOON = { timeout: 15_000 }; // for a step that is tried again
+const noop = () => undefined;
+
 export const PALACE = join(TOP, ".venv/bin/palace");
 export const home = mkdtempSync(join(tmpdir(), "palace-extension-"));
 const server = which.sync("code-server");
-const env = { HOME: home, PATH: `${dirname(server)}:/usr/bin:/bin`, LANG: "C.UTF-8" };
+const env = { HOME: home, PATH: `${dirname(server)}:/usr/bin:/bin`, LANG: "C.UTF-8", PALACE_MODEL: "off" };
 
 export function write(file, content) {
   mkdirSync(dirname(file), { recursive: true });
@@ -50,6 +53,22 @@ export async function until(condition) {
   throw new Error(`This never came true: ${condition}`);
 }
 
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** Whether an extension host has activated the extensions that wait for the end of its start. */
+export function hasStartedUp() {
+  const logs = join(home, ".local/share/code-server/logs");
+  return readdirSync(logs, { recursive: true })
+    .filter((file) => file.endsWith("remoteexthost.log"))
+    .some((file) => readFileSync(join(logs, file), "utf8").includes("onStartupFinished"));
+}
+
 export async function openWindow(folder) {
   run(home, server, "--install-extension", join(TOP, "dist/mind-palace.vsix"));
   const options = ["--auth=none", `--bind-addr=${ADDRESS}`, "--disable-telemetry", "--disable-update-check"];
@@ -66,9 +85,17 @@ export async function openWindow(folder) {
     return found;
   };
   const pick = async (typed, shown) => {
-    await page.keyboard.press("F1");
-    await (await see(".quick-input-box input")).fill(typed);
-    await (await see(".quick-input-list .monaco-list-row", shown)).click();
+    const choice = page.locator(".quick-input-list .monaco-list-row", { hasText: shown }).first();
+    // The list is made once, so it lacks the commands of an extension that is still being loaded.
+    await until(async () => {
+      await page.keyboard.press("F1");
+      await page.locator(".quick-input-box input").fill(typed, SOON).catch(noop);
+      return choice.waitFor(SOON).then(
+        () => true,
+        () => page.keyboard.press("Escape"),
+      );
+    });
+    await choice.click();
   };
   return {
     page,
@@ -80,6 +107,15 @@ export async function openWindow(folder) {
       await see(".workspace-trust-editor", "You trust this");
       await page.keyboard.press("Escape");
     },
+    pick,
+    /** Hovers until a text shows, since a hover gives only what is ready. */
+    hover: (show, hasText) =>
+      until(async () => {
+        await page.keyboard.press("Escape");
+        await show();
+        const found = page.locator(".monaco-hover", { hasText }).filter({ visible: true }).first();
+        return found.waitFor(SOON).then(() => true, noop);
+      }),
     open: (name) => pick(name, name.split(":")[0]),
     answer: async (prompt, text) => {
       await see(".quick-input-message", prompt);
@@ -91,7 +127,7 @@ export async function openWindow(folder) {
     close: async () => {
       await browser.close();
       process.kill(-child.pid); // its whole group, since the command is only a launcher
-      await sleep(2000);
+      await until(() => !isRunning(-child.pid));
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },
   };
