@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 _WEAK_BELOW = 0.5  # the share of the query's weight that the first hits must have
 _FEW_WORDS = 4  # no file has all the words of a longer question, so less is asked of it
 _JUDGED_WEAK = 3  # hits
-_MOST_SUGGESTIONS = 3
 
 
 class Filters(NamedTuple):
@@ -130,7 +129,7 @@ class Engine:
         meaning = _meaning(reader, model, query, evidence) if model else None
         if meaning and len(evidence.files) < FINALISTS:
             evidence = meaning.with_related_files(evidence, allowed)
-        judge = Judge(reader, query, evidence)
+        judge = Judge(reader, query, evidence, by_meaning=meaning is not None)
         ranking = Ranking(reader, evidence, judge, plan, max(limit, _JUDGED_WEAK), meaning)
         if not ranking.files and "\n" not in text and len(text.strip()) > 2:  # the middle of a word, perhaps
             literal = _exactly(reader, text.strip(), allowed, limit, hits)
@@ -286,10 +285,6 @@ def _unmatched(found: list[Found]) -> tuple[str, ...]:
 def _suggestions(reader: Reader, text: str, unmatched: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     if not unmatched:
         return ()
-    from palace_core.search.spelling import completion, near_spelling
+    from palace_core.search.spelling import suggestions
 
-    return tuple(
-        (word, near)
-        for word in unmatched[:_MOST_SUGGESTIONS]
-        if (near := (text.endswith(word) and completion(reader, word)) or near_spelling(reader, word))
-    )
+    return suggestions(reader, text, unmatched)

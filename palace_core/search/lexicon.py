@@ -48,6 +48,7 @@ _ASKS_FOR = {
     GENERATED: "generated, stub",
     BOILERPLATE: "license, licence, code of conduct, issue template, report template, request template",
 }
+_AFTER_A_KIND = ("for", "of", "on", "that", "which", "about", "to")
 _ONLY_SPEAKS_OF = {TEST: "how tests, how the tests", DOCS: "as documented, is documented to"}
 
 # The words of each trade: first the sure ones, then those that have other uses too. A query that has some is
@@ -75,13 +76,20 @@ _TRADES = {
     ),
     DOCS: (
         """do i, can i, should i, ^ how to, ^ why, ^ can, ^ should, ^ is it, ^ is there, ^ where to,
-        ^ when should, steps, instructions, checklist, troubleshoot, troubleshooting, recommended,
-        guideline, convention, rationale, overview, contribute, contributing, explain""",
+        ^ when should, ^ steps to, ^ steps for, ^ instructions for, ^ overview of, ^ explain, checklist for,
+        troubleshoot, troubleshooting, guideline, rationale, contribute, contributing""",
         """i, my, me, ^ what is, ^ what are, ^ what does, ^ what do, should, set up, setting up, install,
-        installing, installation, upgrade, upgrading, policy, decision, decided""",
+        installing, installation, upgrade, upgrading, policy, decision, decided, recommended, convention""",
     ),
 }
 _UNSURE = 0.4  # what a word with other uses counts for
+_SHORT = 4  # telling words; in a longer query, one word says less about the kind of file that is wanted
+
+# The first words of tasks and of commits' subjects.
+_CHANGES = """
+fix bugfix hotfix feat refactor perf add remove change make move rename replace improve implement support
+allow prevent avoid ensure handle use drop introduce update enable disable
+"""
 
 _SAME = """
 address addr | allocate allocation allocator alloc | application app | argument arg | asynchronous async
@@ -110,31 +118,67 @@ variable var | vector vec | websocket ws | window win
 
 
 def kinds_asked_for(text: str) -> frozenset[str]:
-    """The kinds of file that a query asks for in so many words."""
+    """The kinds of file that a query asks for. In a long one, it is not enough that a word names a kind."""
     plain = _plain(text)
-    kinds = {kind for kind, phrases in _ASKS_FOR.items() if _count(phrases, plain)}
-    kinds -= {kind for kind, phrases in _ONLY_SPEAKS_OF.items() if _count(phrases, plain)}
+    is_short = _telling_words(plain) <= _SHORT
+    kinds = {
+        kind
+        for kind, phrases in _ASKS_FOR.items()
+        if any(is_short or _is_request(plain, phrase) for phrase in _found(phrases, plain))
+    }
+    kinds -= {kind for kind, phrases in _ONLY_SPEAKS_OF.items() if _found(phrases, plain)}
     is_test_name = len(text.split()) == 1 and text.strip().lower()[:-1].startswith("test")
     return frozenset(kinds | {TEST} if is_test_name else kinds)
 
 
 def leanings(text: str) -> dict[str, float]:
-    """For each kind of file that a query's wording suggests, how strongly, up to 1."""
+    """For each kind of file that a query's wording suggests, how strongly, up to 1.
+
+    A word counts for less among many others.
+    """
     plain = _plain(text)
+    dilution = min(1.0, _SHORT / (_telling_words(plain) or 1))
     counts = {
-        kind: _count(sure, plain) + _UNSURE * _count(unsure, plain)
+        kind: len(_found(sure, plain)) + _UNSURE * len(_found(unsure, plain))
         for kind, (sure, unsure) in _TRADES.items()
     }
-    return {kind: 1 - 0.3**count for kind, count in counts.items() if count}
+    return {kind: (1 - 0.3**count) * dilution for kind, count in counts.items() if count}
+
+
+def describes_change(text: str) -> bool:
+    """Whether a query reads like a task or a commit's subject: `fix(auth): …`, `Added …`."""
+    first = next(iter(words_in(text[:40].lower())), "")
+    return " " in text.strip() and not first.endswith("ing") and stem(first) in map(stem, _CHANGES.split())
+
+
+def _is_request(plain: str, phrase: str) -> bool:
+    """Whether a kind is what a long query is after: `an example of …`, `… in the docs`, `… tests`."""
+    before, _, after = plain.partition(f" {phrase} ")
+    words_before = _telling_words(before)
+    if before.endswith((" in", " in the")) or (
+        words_before <= 1 and after.partition(" ")[0] in _AFTER_A_KIND
+    ):
+        return True
+    is_unmistakable = phrase in ("tests", "docs") or " " in phrase  # no application has a feature so named
+    return is_unmistakable and (words_before <= 1 or after in ("", "$ "))
 
 
 def _plain(text: str) -> str:
     return f" ^ {' '.join(words_in(text.lower().replace('i/o', 'io')))} $ "
 
 
-def _count(phrases: str, plain: str) -> int:
-    """How many of the phrases a text has, as they are or in the plural."""
-    return sum(f" {one} " in plain or f" {one}s " in plain for one in map(str.strip, phrases.split(",")))
+def _telling_words(plain: str) -> int:
+    return sum(word not in QUESTION_WORDS and word not in ("^", "$") for word in plain.split())
+
+
+def _found(phrases: str, plain: str) -> list[str]:
+    """Those of the phrases that a text has, as they are or in the plural, in the form that it has."""
+    each = map(str.strip, phrases.split(","))
+    return [
+        phrase if f" {phrase} " in plain else f"{phrase}s"
+        for phrase in each
+        if f" {phrase} " in plain or f" {phrase}s " in plain
+    ]
 
 
 def sharing_a_group(own: str, groups: str) -> list[str]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from palace_core.search.signals.meaning import Meaning
 
 FINALISTS = 40  # a fixed number, so that the limit never changes the order
-_LEADERS = 12  # the finalists whose passages the model reads
+_LEADERS = 10  # the finalists whose passages the model reads
 _PLACES = 4  # decimal places of a score
 
 
@@ -41,7 +41,7 @@ class Ranking:
         repeated = copies(reader, self._best(evidence.files, len(evidence.files)), evidence.texts)
         self._add({"copy": {file.id: 1.0 for file in repeated}})
         if meaning:  # it only adds points, so no file that it skips can pass one that it reads
-            self._add(meaning.measure_files(self._best(evidence.files, FINALISTS)))
+            self._add(meaning.measure_files(self._best(evidence.files, FINALISTS), judge.own_words))
             self._add(meaning.measure_passages(self._best(evidence.files, _LEADERS), evidence))
         # An old version adds nothing to the same page as it is today.
         echoes = {file.id for file in old_versions(everyone)}

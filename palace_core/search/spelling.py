@@ -6,6 +6,23 @@ from palace_core.index.reader import Reader
 from palace_core.index.terms import key_of, parts_of, stem, words_in
 
 _COMPLETIONS = 12  # that are compared
+_MOST_SUGGESTIONS = 3
+_SENTENCE = 6  # words
+_SELDOM_REAL = 7  # letters; one slip away from a shorter word, there is usually another real word
+
+
+def suggestions(reader: Reader, text: str, unmatched: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    """Pairs of a query's word that is found nowhere, and the word that may have been meant.
+
+    A sentence is expected to have words that the code lacks, so its short ones are not taken for mistakes.
+    """
+    is_sentence = len(text.split()) >= _SENTENCE
+
+    def meant(word: str) -> str | None:
+        finished = completion(reader, word) if text.endswith(word) else None
+        return finished or (None if is_sentence and len(word) < _SELDOM_REAL else near_spelling(reader, word))
+
+    return tuple((word, near) for word in unmatched[:_MOST_SUGGESTIONS] if (near := meant(word)))
 
 
 def near_spelling(reader: Reader, word: str) -> str | None:
@@ -13,8 +30,8 @@ def near_spelling(reader: Reader, word: str) -> str | None:
     key = key_of(word)
     if not (4 <= len(key) <= 40 and key.isascii()):
         return None
-    stems = sorted({stem(slip) for slip in _slips(key, _known_prefix(reader, key))} - {stem(key)})
-    return _commonest(reader, stems, key)
+    stems = {stem(slip) for slip in _slips(key, _known_prefix(reader, key))} - {stem(key)}
+    return _commonest(reader, sorted(term for term in stems if len(term) > 2), key)
 
 
 def completion(reader: Reader, word: str) -> str | None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import passages
 
 from palace_core import Palace
+from palace_core.index.terms import parts_of
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import is_test, roles_of
 
@@ -20,7 +21,7 @@ CATEGORIES = ("config", "schema", "ui", "docs", "logic", "symptom")  # of an app
 CHORES = re.compile(
     r"(?i)bump|chore|clean|comment|doc|format|lint|merge|release|revert|style|test|typo|version|warning"
 )
-COMMITS, NAMED = 20, 5  # queries from each repository
+COMMITS, NAMED, SPELT = 20, 5, 8  # queries from each repository
 
 
 class Case(NamedTuple):
@@ -100,6 +101,8 @@ def _labelled(args, labels, slug, commit, scope):
             )
         for track, query, path in _names(palace):
             yield palace, Case(name, track, query, frozenset([path]))
+        for query, path in _spelt_out(palace) if is_application else ():
+            yield palace, Case(name, "names in applications", query, frozenset([path]))
         for kind, query, path, _, _ in [] if is_application else passages.cases(palace):
             yield palace, Case(name, f"{kind}s", query, frozenset([path]))
     if not is_application:
@@ -151,6 +154,25 @@ def _names(palace):
         times = Counter(name.lower() for name, _ in named)
         unique = [(track, name, path) for name, path in named if times[name.lower()] == 1]
         yield from unique[:: len(unique) // NAMED or 1][:NAMED]
+
+
+def _spelt_out(palace):
+    """Queries in the code's own words: the names of files and of functions, half of them in a sentence."""
+    files = [file.path for file in palace.files() if file.language in CODE and not roles_of(file.path)]
+    stems = [(Path(path).name.partition(".")[0], path) for path in files]
+    functions = [
+        (symbol.name, symbol.path)
+        for symbol in palace.symbols()
+        if symbol.kind in ("function", "method") and not roles_of(symbol.path)
+    ]
+    for named, fewest in ((stems, 2), (functions, 3)):
+        spelt = [(" ".join(parts_of(name)), path) for name, path in named]
+        times = Counter(words for words, _ in spelt)
+        unique = [
+            (words, path) for words, path in spelt if times[words] == 1 and len(words.split()) >= fewest
+        ]
+        for number, (words, path) in enumerate(unique[:: len(unique) // SPELT or 1][:SPELT]):
+            yield f"where is the {words} code" if number % 2 else words, path
 
 
 def _check_out(args, folder, slug, commit):

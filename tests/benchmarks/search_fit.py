@@ -4,6 +4,7 @@
 
 The loss is listwise: minus the log of the softmax probability that an answer comes first, among a query's
 finalists. Those depend a little on today's points, so after adding a signal, fit with --write twice.
+Each query is asked with the model and without it, as one table of points serves both.
 """
 
 import pickle
@@ -29,8 +30,10 @@ SHARES = {
     "titles": 0.2,
     "messages": 0.2,
     "names": 0.15,
+    "names in applications": 0.2,
     "comments": 0.15,
 }
+WITHOUT_MODEL = 0.25  # of each share
 RIDGE = 3e-4
 FOLDS = 5
 STEPS = 15
@@ -40,7 +43,7 @@ FREE = np.array([not weight.chosen for weight in weights.WEIGHTS.values()])
 
 
 def collect(args):
-    """Each case with its finalists' paths, and for each finalist the values of its signals."""
+    """Each case with its finalists' paths and their signals' values: with the model, and then without it."""
     collected = []
     for name, cases in repositories(args):
         kept = args.cache / f"{name}.pickle" if args.cache else None
@@ -49,12 +52,15 @@ def collect(args):
             continue
         found = []
         for palace, case in cases:
-            hits = palace.search(case.query, limit=FINALISTS, refresh=False).hits
-            found.append((case, {hit.path: {one.name: one.value for one in hit.signals} for hit in hits}))
+            for meaning in (True, False):
+                hits = palace.search(case.query, limit=FINALISTS, refresh=False, meaning=meaning).hits
+                found.append((case, {hit.path: {one.name: one.value for one in hit.signals} for hit in hits}))
+            for notice in palace.notices():
+                print(notice)
         if kept:
             kept.parent.mkdir(parents=True, exist_ok=True)
             kept.write_bytes(pickle.dumps(found))
-        print(f"{name}: {len(found)} queries", flush=True)
+        print(f"{name}: {len(found) // 2} queries", flush=True)
         collected += found
     return collected
 
@@ -128,6 +134,7 @@ def main():
     cases = [case for case, _ in collected]
     counts = Counter(case.track for case in cases)
     importance = np.array([SHARES[case.track] / counts[case.track] for case in cases])
+    importance *= 2 * np.resize([1 - WITHOUT_MODEL, WITHOUT_MODEL], len(cases))
     values, exists, right = as_arrays(collected)
 
     points = fit(values, exists, right, importance)
@@ -138,8 +145,9 @@ def main():
         )
     for name, old, new in zip(NAMES, TODAY, points, strict=True):
         print(f"{name:32}{old:6.1f}{new:6.1f}")
-    print(f"\n{'':32} today fitted cross-validated")
-    columns = [figures(collected, scores) for scores in (values @ TODAY, values @ points, held_out)]
+    print(f"\n{'':32} today fitted cross-validated, and that without the model")
+    columns = [figures(collected[::2], scores[::2]) for scores in (values @ TODAY, values @ points, held_out)]
+    columns.append(figures(collected[1::2], held_out[1::2]))
     for name in columns[0]:
         print(f"{name:32}" + "".join(f"{column[name]:6.3f} " for column in columns))
     if args.write:

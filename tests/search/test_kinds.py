@@ -77,3 +77,31 @@ def test_a_near_copy_is_held_back_and_says_why(palace):
 def test_a_named_query_is_found_at_its_line(palace):
     hit = palace.search("next-overdue-loans").hits[0]
     assert (hit.path, hit.line, hit.symbol) == ("db/queries.sql", 4, "next-overdue-loans")
+
+
+@pytest.mark.parametrize("word", ["steps", "guide", "translation"])
+def test_one_word_of_a_long_question_does_not_switch_the_kind_of_answer(repo, word):
+    said = f"owner, recipes, ingredients, {word}, ip, wires"
+    repo.write({"app/bulk.py": f"def change_owner():\n    '{said}'\n", "web/Bulk.vue": "<p></p>\n"})
+    repo.write(dict.fromkeys(["docs/a.md", "examples/b.py", "locales/de.json"], f"# changing: {said}\n"))
+    result = repo.open().search(f"changing the owner of several recipes wipes their ingredients and {word}")
+    assert result.hits[0].path == "app/bulk.py"
+    assert (result.unmatched, result.suggestions) == (("several", "wipes"), ())
+    assert not {"asked_for"} & {signal.name for hit in result.hits for signal in hit.signals}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "a guide to setting the OAuth client and issuer of a login",
+        "where in the docs is the OAuth client of a login started or set",
+        "steps to start a login with an OAuth client and issuer",
+    ],
+)
+def test_a_long_question_can_still_ask_for_a_kind(palace, query):
+    assert paths(palace, query)[0] == "docs/signing-in.md"
+
+
+def test_a_task_is_about_code(palace):
+    [hit] = palace.search("fix(auth): start OAuth", path="server/auth.go").hits
+    assert "to_change" in [signal.name for signal in hit.signals]

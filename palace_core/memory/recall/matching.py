@@ -27,8 +27,8 @@ _HINT = 0.6  # for a term that only starts a word, or that is only in an anchor
 # The model reads only these learnings of each repository, whatever else is cached.
 _BEST_BY_WORDS = 100
 _MOST_TRUSTED = 1000
-_UNRELATED = 0.27  # a similarity up to this adds nothing
-_SAME = 0.6  # and one from this on adds the most
+_UNRELATED = 0.2  # a similarity up to this adds nothing
+_SAME = 0.45  # and one from this on adds the most
 _MOST_ADDED = 0.9  # of what the words fall short by
 _FILLER = (
     "a about an and any are as at be by can did do does for from how i if in is it its me my of on or our s "

@@ -1,5 +1,7 @@
 """Signals from what a file and its passages mean, as the model judges it."""
 
+import math
+
 from palace_core.index.reader import FileRow, Reader
 from palace_core.search.meaning.similarity import Similarity, file_subject, passage_subject
 from palace_core.search.retrieval.bm25 import passages_in
@@ -9,7 +11,9 @@ from palace_core.search.signals.wording import Columns
 
 _SMALL_TREE = 200  # files; so few can all be compared with a query that matches hardly any
 _RELATED = 0.2  # the similarity at which a file is a hit without any of the query's words
-_CLOSE = 0.4  # the similarity at which an answer is no longer weak
+_CLOSE = 0.35  # the similarity at which an answer is no longer weak
+_LEAST_SPREAD = 0.056  # of the finalists' similarities, so that a few files that are alike are not torn apart
+_SPREADS = 5  # so many standard deviations make a value of 1
 _PASSAGES = 2  # of each file
 
 
@@ -27,19 +31,26 @@ class Meaning:
         if len(ids) > _SMALL_TREE:
             return evidence
         others = self._reader.files(ids - {file.id for file in evidence.files})
-        values = self.measure_files(others)["meaning"]
-        related = [file for file in others if values[file.id] >= _RELATED and file.chunk_count]
+        self._compare(others)
+        related = [file for file in others if self._files[file.id] >= _RELATED and file.chunk_count]
         everyone = list(dict.fromkeys(evidence.everyone + related))
         return evidence._replace(files=evidence.files + related, everyone=everyone)
 
-    def measure_files(self, files: list[FileRow]) -> Columns:
-        values = self._similarity.of([file_subject(self._reader, file) for file in files])
-        column = {file.id: max(0.0, value) for file, value in zip(files, values, strict=True)}
-        self._files |= column
-        return {"meaning": column}
+    def measure_files(self, files: list[FileRow], own_words: float) -> Columns:
+        """Measure in standard deviations, since some queries are like every file, and some like none."""
+        if not (values := self._compare(files)):
+            return {}
+        mean, lowest = math.fsum(values) / len(values), min(0.0, *values)
+        spread = math.sqrt(math.fsum((value - mean) ** 2 for value in values) / len(values))
+        unit = _SPREADS * max(_LEAST_SPREAD, spread)
+        column = {file.id: (value - lowest) / unit for file, value in zip(files, values, strict=True)}
+        return {"meaning": column, "own_words": {n: value * own_words for n, value in column.items()}}
 
     def measure_passages(self, files: list[FileRow], evidence: Evidence) -> Columns:
-        """Measure the passages that have most of the query's words, or else a file's first ones."""
+        """Measure the passages that have most of the query's words, or else a file's first ones.
+
+        The files have been measured as a whole.
+        """
         terms: list[Found | Counted] = [*evidence.found, *evidence.in_body]
         terms += [other for alike in evidence.alike for other in alike.synonyms]
         chosen = [
@@ -51,9 +62,14 @@ class Meaning:
         column: dict[int, float] = {}
         for (file, chunk_id), value in zip(chosen, self._similarity.of(subjects), strict=True):
             self.passages[chunk_id] = value
-            column[file.id] = max(value, column.get(file.id, 0.0))
+            column[file.id] = max(value - self._files[file.id], column.get(file.id, 0.0))
         return {"passage_meaning": column}
 
     def is_close(self, file: FileRow) -> bool:
         """Whether a measured file is so like the query that it counts as an answer."""
         return self._files.get(file.id, 0.0) >= _CLOSE
+
+    def _compare(self, files: list[FileRow]) -> list[float]:
+        values = self._similarity.of([file_subject(self._reader, file) for file in files])
+        self._files.update(zip((file.id for file in files), values, strict=True))
+        return values

@@ -13,6 +13,7 @@ from palace_core.syntax.languages import CODE, PROSE
 
 _PREFIX = 0.7  # what a word that only begins the same way counts for
 _QUOTED = 0.4  # a quotation's words were not chosen to describe a file, so they say little about its name
+_OWN_WORDS = 0.8  # what a name loses when the model has read it, and the asker is unlikely to know it
 _SYNONYM_SHARE = 0.25  # at most, or in a short query a synonym would beat the word itself
 _NAMELESS = frozenset({"index", "mod", "__init__", "init", "lib"})  # these take their folder's name
 _OF_THE_NAME = ("query_has_name", "name_has_query", "name_has_first")
@@ -22,11 +23,19 @@ _Name = tuple[tuple[str, ...], str]  # the stems of a name's parts, and that of 
 
 class Naming:
     def __init__(
-        self, reader: Reader, query: Query, evidence: Evidence, wording: Wording, *, quoted: bool
+        self,
+        reader: Reader,
+        query: Query,
+        evidence: Evidence,
+        wording: Wording,
+        *,
+        quoted: bool,
+        own_words: float,
     ) -> None:
         self._reader, self._query, self._evidence, self._wording = reader, query, evidence, wording
         self._defined = not evidence.corpus.own_source.isdisjoint(evidence.defining.get(query.key, ()))
         self._scale = _QUOTED if quoted else 1.0
+        self._name_scale = self._scale * (1 - _OWN_WORDS * own_words)
         self._stems = [one.term.stem for one in wording.words]
         self._long_words = [(position, word) for position, word in enumerate(self._stems) if len(word) >= 4]
         self._openings = {form[:3] for form in wording.forms}
@@ -47,7 +56,7 @@ class Naming:
             if not folders.isdisjoint(forms):
                 others = sorted({forms[form][0] for form in folders.intersection(forms)} - in_name.keys())
                 rarity = sum([words[n].path_rarity for n in others])
-                columns["folders"][file.id] = rarity / math.sqrt(len(words)) * self._scale
+                columns["folders"][file.id] = rarity / math.sqrt(len(words)) * self._name_scale
                 columns["area"][file.id] = not folders.isdisjoint(self._query.area)
             if file.id in cited or file.id in self._evidence.changelogs or self._is_named(file, name):
                 columns["file_named"][file.id] = 1.0
@@ -92,7 +101,7 @@ class Naming:
                 sum([share * wording.words[n].path_rarity for n, share in shares.items()]),
                 in_name.get(0, 0.0),
             ]
-        return in_name, [(_OF_THE_NAME[n], value * self._scale) for n, value in enumerate(values)]
+        return in_name, [(_OF_THE_NAME[n], value * self._name_scale) for n, value in enumerate(values)]
 
     def _compare(self, name: _Name) -> tuple[dict[int, float], float]:
         """How well the name has each of the query's words; and how much of it the query has."""

@@ -7,14 +7,13 @@ from collections.abc import Container
 
 from palace_core.index.kinds import CONFIG, INTERFACE, SCHEMA, SOURCE
 from palace_core.index.reader import FileRow, Reader
-from palace_core.search.lexicon import leanings
+from palace_core.search.lexicon import describes_change, leanings
 from palace_core.search.query import Query
 from palace_core.search.retrieval.corpus import Corpus
 from palace_core.search.signals.wording import Columns
 from palace_core.syntax.languages import CODE, PARSED
 from palace_core.workspace.roles import CHANGELOG, DOCS, TEST
 
-_HUGE = 100_000  # bytes
 _USUAL_BODIES = math.log(150)  # lines
 _PREFERRED_WHEN_ASKED = frozenset({TEST, DOCS, CHANGELOG})
 _VERSIONED = re.compile(r"((?:.*/)?)v([0-9])/(.*)")
@@ -28,7 +27,6 @@ class Priors:
         """The `named` files are not held back for their kind."""
         code = [file for file in files if file.language in CODE]
         return self._kinds(files, named) | {
-            "huge": {file.id: math.log(file.size / _HUGE) for file in files if file.size > _HUGE},
             "bodies": {file.id: (math.log1p(_bodies(file)) - _USUAL_BODIES) / 5 for file in code},
             "depth": {file.id: file.path.count("/") / 5 for file in files},
             "superseded": {
@@ -39,6 +37,7 @@ class Priors:
     def _kinds(self, files: list[FileRow], named: Container[int]) -> Columns:
         columns: Columns = defaultdict(dict)
         suggested = leanings(self._query.text)
+        is_change = describes_change(self._query.text)
         for file in files:
             kind = file.kind  # which is also the name of a signal
             if kind in self._query.asks_for:
@@ -46,7 +45,9 @@ class Priors:
                 continue
             if kind in suggested:
                 columns[f"suits_{kind}"][file.id] = suggested[kind]
-            if kind not in (SOURCE, INTERFACE, SCHEMA) and file.id not in named:
+            if kind in (SOURCE, INTERFACE, SCHEMA):
+                columns["to_change"][file.id] = is_change
+            elif file.id not in named:
                 columns[kind][file.id] = 1.0
                 if kind in (DOCS, CONFIG):
                     columns["application"][file.id] = self._corpus.application

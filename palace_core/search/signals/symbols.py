@@ -44,10 +44,12 @@ class Symbols:
         for file in files:
             names = " " + profiles[file.id].replace("\n", " \n ") + " "
             forms = [form for form in self._wording.forms if f" {form} " in names]
-            columns["headings" if file.language in PROSE else "symbols"][file.id] = self._wording.share(forms)
-            if forms and file.language not in PROSE and not self._query.body:
+            if file.language in PROSE:
+                columns["headings"][file.id] = self._wording.share(forms)
+                continue
+            if forms and not self._query.body:
                 columns["best_symbol"][file.id] = self._likest(names.split("\n"), forms)
-            if file.id in self._defining and file.language not in PROSE:
+            if file.id in self._defining:
                 for signal, value in self._definitions(file).items():
                     columns[signal][file.id] = value
         return columns

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from palace_core.search.query import Query
 from palace_core.search.retrieval.candidates import Evidence
 from palace_core.search.signals.wording import Columns, Wording
-from palace_core.syntax.languages import PROSE
 from palace_core.workspace.roles import subject_of
 
 _RUN_RARITY = 0.3  # how fast a run of words loses worth with the number of files that have it
@@ -33,19 +32,16 @@ class Text:
         evidence, query, passages = self._evidence, self._query, self._evidence.passages
         best_passage = max(passages.values(), default=1.0)
         best_text = max([*evidence.texts.values(), *evidence.synonyms.values()], default=0) or 1.0
-        pages = [file.id for file in self._files if file.language in PROSE]
         quoted = self._count_runs(evidence.quoting, 1.0)
         return {
             "coverage": self._coverage(),
             "text": {n: score / best_text for n, score in evidence.texts.items()},
             "synonyms": {n: gain / best_text for n, gain in evidence.synonyms.items()},
-            "passage": {n: 1 - (1 - score / best_passage) ** 2 for n, score in passages.items()},
             "passage_rarity": {} if query.body else {n: score / 10 for n, score in passages.items()},
             "companion": {n: score / best_passage for n, score in self._companions(passages).items()},
             "runs": {n: runs / max(_ENOUGH_RUNS, len(evidence.runs)) for n, runs in self._runs.items()},
             "message": {n: min(1.0, runs / _ENOUGH_RUNS) for n, runs in self._runs.items() if query.pasted},
             "quoted_error": {n: min(1.0, runs / _ENOUGH_RUNS) for n, runs in quoted.items()},
-            "phrase_in_prose": dict.fromkeys(evidence.phrase.intersection(pages), 1.0),
             "only_here": dict.fromkeys(evidence.elsewhere.intersection(self._ids), 1.0),
         }
 
