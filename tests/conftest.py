@@ -4,7 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import Repo
+from tests.support import Repo, wait_until_idle
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -22,6 +22,7 @@ WINDOWS_LACKS = {
     "rlimit": "Windows has no limits on resources",
     "fifo": "Windows has no named pipes among its files",
     "sh": "Windows cannot start a shell script as a program",
+    "ctime": "Windows does not give the time of a file's last change of status",
     "any file name": "Windows forbids this file name",
 }
 
@@ -40,9 +41,9 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(autouse=True)
-def skip_without_symlinks(monkeypatch):
-    """On Windows a symlink takes a privilege, and Wine 8 only pretends to make one."""
-    make = os.symlink
+def files_on_windows(monkeypatch):
+    """Skip a test that cannot make its symlink, and rename a folder only once its databases are closed."""
+    make, rename = os.symlink, os.rename
 
     def symlink(target, link, *arguments, **options):
         try:
@@ -55,6 +56,7 @@ def skip_without_symlinks(monkeypatch):
 
     if sys.platform == "win32":
         monkeypatch.setattr(os, "symlink", symlink)
+        monkeypatch.setattr(os, "rename", lambda *names: wait_until_idle() or rename(*names))
 
 
 @pytest.fixture(autouse=True)

@@ -51,7 +51,7 @@ def texts_for(entry_point, times=1):
     texts = [EVERY_SIGN, *(any_text(chance) for _ in range(TEXTS * times))]
     if ONLY_READ.search(entry_point.split()[0]):
         return texts
-    return [re.sub(r"^[\s/~]+", "", text).replace("../../..", "..") for text in texts]
+    return [re.sub(r"^(\w:|[\s/\\~])+", "", text).replace("../../..", "..") for text in texts]
 
 
 def usual_value(palace, name, owner):

@@ -8,7 +8,7 @@ from pathlib import Path
 from palace_core.errors import InputError
 from palace_core.files import normalise
 from palace_core.jsonc.document import CuratedDocument
-from palace_core.paths import composed, native_path, relative_path, spelling_on_disk
+from palace_core.paths import composed, relative_path, spelling_on_disk
 
 # These bound the time that a committed glob can cost.
 _MAX_ALTERNATIVES = 128
@@ -55,7 +55,7 @@ def anywhere(pattern: str) -> Globs:
 def from_root(root: Path, pattern: str) -> str:
     """Return a filter with a folder in it as one that starts at the root, and is spelt as on disk."""
     parts = normalise(pattern).split("/")
-    if not os.path.isabs(native_path(pattern)) and len(parts) == 1 and parts != [".."]:
+    if len(parts) == 1 and parts != [".."] and not pattern.startswith("/"):
         return pattern
     try:
         return f"./{spelling_on_disk(root, relative_path(root, pattern))}"

@@ -1,13 +1,12 @@
 import json
 import os
-import shutil
 import sysconfig
 
 import pytest
 
 from palace_core.cli.main import main
 
-GIT_FOLDER = os.path.dirname(shutil.which("git"))
+PATH = os.environ["PATH"]
 
 
 @pytest.fixture
@@ -77,7 +76,7 @@ def test_for_the_user_it_writes_only_in_the_home_folder(palace, repo, home):
 
 
 def test_check_says_what_is_wrong_and_connecting_again_upgrades(palace, repo, home, monkeypatch):
-    monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), GIT_FOLDER]))
+    monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), PATH]))
     assert palace("connect", "gemini", "--check")[:2] == (
         1,
         "Gemini CLI is not connected. `palace connect gemini` does that.\n",

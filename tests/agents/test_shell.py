@@ -1,6 +1,7 @@
 """The hook after a shell command."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -35,7 +36,11 @@ def after(shop, command, **more):
 def test_the_files_of_a_command(command, read, edited):
     uses = [use for use in files_in(command, "")[0] if use.path.endswith(".py")]
     for expected, wanted in ((read, False), (edited, True)):
-        assert [f"{use.folder}/{use.path}".lstrip("/") for use in uses if use.edited == wanted] == expected
+        assert [
+            f"{use.folder}/{use.path}".replace(os.sep, "/").lstrip("/")
+            for use in uses
+            if use.edited == wanted
+        ] == expected
 
 
 def test_a_command_is_never_run_or_expanded(shop):

@@ -223,6 +223,7 @@ def test_an_empty_root_is_not_the_current_folder(shop, palace):
 
 
 @pytest.mark.parametrize(("closed", "arguments", "code"), [(0, [], 0), (1, ["status"], 0), (2, ["nope"], 2)])
+@pytest.mark.needs("fork")
 def test_a_closed_stream_is_no_error_and_spills_into_no_other(shop, closed, arguments, code):
     done = shop.run(*arguments, preexec_fn=lambda: os.close(closed))
     assert (done.returncode, done.stderr) == (code, "")

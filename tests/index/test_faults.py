@@ -12,7 +12,7 @@ import pytest
 from palace_core import PalaceError
 from palace_core.index import pool, reading
 from palace_core.index.database import Database
-from tests.support import KILLED, PALACE, Repo, remove_tree, wait_until_idle, write_program
+from tests.support import KILLED, PALACE, Repo, remove_tree, write_program
 
 MANY = {f"pkg/m{n}.py": f"def work_{n}(token):\n    return token + {n}\n" for n in range(60)}
 
@@ -220,7 +220,6 @@ def test_git_missing_or_refusing_gives_the_same_index(shop, tmp_path, monkeypatc
 def test_a_moved_checkout_keeps_its_index_and_the_old_handle_says_what_happened(shop, tmp_path):
     old = shop.open()
     old.scan()
-    wait_until_idle()
     shop.root.rename(tmp_path / "moved")
     with pytest.raises(PalaceError, match="moved or deleted"):
         old.search("token")

@@ -55,6 +55,7 @@ def test_verify_names_each_change_and_heals_none(shop):
     assert checked.changes[1].current == "sha256:" + hashlib.sha256(b"x = 1\n").hexdigest()
 
 
+@pytest.mark.needs("ctime")
 def test_a_touched_file_is_fresh_and_an_edit_that_hides_its_time_is_not(shop):
     settle()
     palace, file = shop.open(), shop.root / "auth/login.py"

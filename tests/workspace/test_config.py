@@ -93,7 +93,7 @@ def test_broken_settings_are_a_warning(shop, tmp_path, monkeypatch):
     (tmp_path / "settings.jsonc").write_text('{\n"autoSync": "yes"}')
     result = shop.open().search("token")
     assert result.hits
-    assert result.warnings == (f"{tmp_path}/settings.jsonc:2: autoSync must be true or false",)
+    assert result.warnings == (f"{tmp_path / 'settings.jsonc'}:2: autoSync must be true or false",)
 
 
 def test_remembering_a_theme_keeps_comments(shop, home):
