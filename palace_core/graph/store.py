@@ -13,10 +13,9 @@ import apsw
 
 from palace_core.errors import StorageError
 from palace_core.graph.edges import EVERY_WORD, STRUCTURAL, Edge
-from palace_core.index.database import seal_of
+from palace_core.index.database import open_database, seal_of
 from palace_core.index.names import version_of
 from palace_core.index.reader import FileRow
-from palace_core.paths import sqlite_uri
 from palace_core.workspace.roles import is_test
 
 _TABLES = """
@@ -91,9 +90,7 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         with self._translated():
-            flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
-            self._db = apsw.Connection(sqlite_uri(path) if path else "", flags=flags)
-            self._db.set_busy_timeout(_WAIT)
+            self._db = open_database(path, _WAIT, create=True)
             self._db.execute("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000")
             if not self.rows("SELECT 1 FROM sqlite_schema"):
                 self.rows("PRAGMA journal_mode = WAL")

@@ -148,7 +148,7 @@ class Database:
             for suffix in (".seal", "-journal", "-wal", "-shm", ""):
                 delete_file(Path(f"{path}{suffix}"))
         seal = seal_of(path)
-        connection = _connect(path, apsw.SQLITE_OPEN_CREATE)
+        connection = _connect(path, create=True)
         connection.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL").fetchall()
         connection.execute(f"BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {_version(seal)}; COMMIT")
         write_atomic(Path(f"{path}.seal"), seal.encode())
@@ -174,11 +174,17 @@ class Database:
             ) from error
 
 
-def _connect(path: Path, flags: int = 0) -> apsw.Connection:
-    connection = apsw.Connection(
-        sqlite_uri(path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | flags
-    )
-    connection.set_busy_timeout(5000)
+def open_database(path: Path | None, wait_ms: int = 5000, *, create: bool = False) -> apsw.Connection:
+    """Connect to a file or, without a path, to a temporary database. It waits so long for a lock."""
+    flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | (apsw.SQLITE_OPEN_CREATE if create else 0)
+    connection = apsw.Connection(sqlite_uri(path) if path else "", flags=flags)
+    connection.set_busy_timeout(wait_ms)
+    connection.setlk_timeout(0, 0)  # poll for locks, since Wine never ends a blocking wait for one
+    return connection
+
+
+def _connect(path: Path, *, create: bool = False) -> apsw.Connection:
+    connection = open_database(path, create=create)
     connection.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000")
     return connection
 
@@ -187,10 +193,7 @@ def _empty_in_place(path: Path) -> bool:
     """Other processes may have the file open, and on Windows it cannot then be replaced."""
     connection = None
     try:
-        connection = apsw.Connection(
-            sqlite_uri(path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI
-        )
-        connection.set_busy_timeout(5000)
+        connection = open_database(path)
         with suppress(*_DAMAGE):
             connection.execute("SELECT count(*) FROM sqlite_schema").fetchall()
         connection.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)

@@ -8,7 +8,7 @@ from typing import Any
 
 import apsw
 
-from palace_core.index.database import Database, seal_of
+from palace_core.index.database import Database, open_database, seal_of
 
 _TABLE = (
     "CREATE TABLE IF NOT EXISTS vectors (key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL, checksum INTEGER)"
@@ -51,9 +51,7 @@ class VectorCache:
             path = self._path = index.with_name(f"vectors-{zlib.crc32(seal_of(index).encode()):08x}.db")
             if not path.exists():
                 _delete(index.parent, "vectors-*", but=path.name)
-            flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
-            connection = apsw.Connection(path.as_uri(), flags=flags)
-            connection.set_busy_timeout(_WAIT)
+            connection = open_database(path, _WAIT, create=True)
             connection.execute(f"PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; {_TABLE}").fetchall()
             self._connection = connection
         return self._connection
