@@ -1,0 +1,1 @@
+"""Sinatra: routes, namespaces and views."""
