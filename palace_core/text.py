@@ -13,7 +13,7 @@ def decode(raw: bytes) -> str:
 
 
 def decode_with_encoding(raw: bytes) -> tuple[str, str]:
-    """Return what `decode` does, and the encoding that was assumed. That is empty for valid Unicode."""
+    """Return the decoded text and the name of the guessed encoding, which is empty for valid Unicode."""
     import logging
 
     from bs4.dammit import UnicodeDammit  # takes 100 ms, so only when a source file is read

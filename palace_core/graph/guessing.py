@@ -243,7 +243,11 @@ class Guesser:
         return scoping.dynamic and (reference.receiver_op == Op.SELF or not receiver.name)
 
     def _beats_rivals(self, reference: _Reference, symbol: Symbol, target: Declaration, needed: int) -> bool:
-        """Whether there is the `needed` evidence, and no other member of this name has more."""
+        """Whether the target is a good enough guess among the members with the reference's name.
+
+        Its owner must have the most evidence and at least `needed` points, tie with few others, and not be
+        ruled out by the receiver.
+        """
         points, owners = self._evidence.ranking(reference.receiver, reference.name)
         most = (
             MOST_GUESSES

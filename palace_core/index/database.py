@@ -190,7 +190,10 @@ def _connect(path: Path, *, create: bool = False) -> apsw.Connection:
 
 
 def _empty_in_place(path: Path) -> bool:
-    """Other processes may have the file open, and on Windows it cannot then be replaced."""
+    """Empty the database without replacing its file, and return whether that worked.
+
+    Windows cannot replace a file that another process has open.
+    """
     connection = None
     try:
         connection = open_database(path)

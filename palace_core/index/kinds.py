@@ -70,7 +70,10 @@ def kind_of(path: str, language: str, size: int, start: str) -> str:
 
 
 def _says_generated(start: str) -> bool:
-    """Whether a comment says so. A generator has the same words, but inside a string."""
+    """Whether a comment at the start of a file says that the file is generated.
+
+    Strings are skipped, because the source of a generator has the same words in one.
+    """
     lowered = start[:2000].lower()
     if "generated" not in lowered:
         return False

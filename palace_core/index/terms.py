@@ -127,7 +127,7 @@ def _split(text: str) -> list[bytes]:
 
 
 def _words(run: str) -> list[str]:
-    """A run of non-ASCII bytes can hold punctuation, and several scripts."""
+    """Split text into words at non-ASCII punctuation, and where a script without spaces starts or ends."""
     if run.isascii():
         return [run]
     return _patterns()[0].findall(unicodedata.normalize("NFKC", run))

@@ -110,7 +110,7 @@ def none_found(things: str, report: SymbolReport | ImpactReport) -> str:
 
 
 def unlisted_notes(report: SymbolReport | ImpactReport) -> list[str]:
-    """Return what a bare list of the report's matches lacks."""
+    """Return notes on what a list of the report's matches omits: cut results and unlinked lines."""
     if not report.unlinked_total:
         return list(report.cut)
     return [*report.cut, f"The name is also on {plural(report.unlinked_total, 'unlinked line')}, not listed."]

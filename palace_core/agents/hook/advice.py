@@ -280,7 +280,7 @@ class _Advice:
         return new
 
     def _is_pending(self, learning: Learning) -> bool:
-        """Whether it was left out for lack of room."""
+        """Whether this answer has not reached the learning, as happens when it runs out of room."""
         return learning.id not in self._offered
 
     def _is_new(self, fact: str) -> bool:

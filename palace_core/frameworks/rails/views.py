@@ -28,7 +28,11 @@ def ruby_in(file: Source) -> ExpressionTree:
 
 
 def read_renderings(file: Source, code: ExpressionTree, folder: str, view_format: str = "") -> None:
-    """`folder` holds the views that are named without one. `view_format` is empty outside a view."""
+    """Record the views, partials and layouts that the code renders.
+
+    A name without a folder is looked for in `folder`. `view_format` is the format of the view that holds
+    the code, such as `html`, and is empty outside a view.
+    """
 
     def renders(name: str, at: Expression, is_partial: bool, is_certain: bool = True) -> None:
         given, _, name = name.lstrip("/").partition(".")[0].rpartition("/")

@@ -203,7 +203,10 @@ class Application:
         return list(dict.fromkeys(found))
 
     def definitions_of(self, key: str) -> list[Symbol]:
-        """Return a key's definitions, the best first. If it has none, return a symbol for its first use."""
+        """Return a key's definitions, the best first, leaving out those that only alter it.
+
+        If all only alter it, return the best of them. If nothing provides it, return its first use, if any.
+        """
         providers = sorted(self.providers_of(key), key=_precedence)
         if providers:
             return [found.symbol for found in providers if not found.is_secondary] or [providers[0].symbol]

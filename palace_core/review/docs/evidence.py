@@ -39,8 +39,9 @@ class Evidence:
         self._versions: dict[tuple[str, str], Document] = {}
 
     def predates(self, claim: Claim, step: Step, *, unedited: bool = False) -> bool:
-        """Whether the line was there before a step. It may have been edited since, unless that was to put it
-        in the past tense.
+        """Whether the claim's line was in its document before the step, and does not describe the past.
+
+        A similar earlier line counts too, unless `unedited` is set or the edit added words about the past.
         """
         line_number, column, text = claim.reference[:3]
         if "no longer" in claim.line[:column] or line_number in claim.document.items_about_the_past:

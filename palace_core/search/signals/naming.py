@@ -63,7 +63,10 @@ class Naming:
         return columns | {"synonym_in_path": self._synonyms(files), "report_folders": self._in_report(files)}
 
     def _synonyms(self, files: list[FileRow]) -> dict[int, float]:
-        """The weightiest word that each path lacks, but has a synonym of."""
+        """Return scores by file id, for paths that lack a word of the query but have a synonym of it.
+
+        A path's best synonym counts, by the weight of the query's word and the synonym's rarity in paths.
+        """
         total = sum(one.weight for one in self._wording.words)
         ids = {file.id for file in files}
         values: dict[int, float] = {}

@@ -85,7 +85,11 @@ def with_constraints(pattern: Pattern, constraints: Mapping[str, str]) -> Patter
 
 
 def braces(path: str) -> Pattern:
-    """`{id}`, `{id:int}`, `{id:[0-9]+}`, `{id<\\d+>}`, `{id?}`, `{id=1}`, `{*rest}`, `{rest...}` and `*`."""
+    """Read a path whose parameters are in braces.
+
+    It may have `{id}`, `{id:int}`, `{id:[0-9]+}`, `{id<\\d+>}`, `{id?}`, `{id=1}`, `{*rest}`, `{rest...}`
+    and `*`.
+    """
     constraints = {}
 
     def parameter(match: re.Match[str]) -> str:
@@ -108,7 +112,7 @@ def braces(path: str) -> Pattern:
 
 
 def angles(path: str) -> Pattern:
-    """`<id>` and `<int:id>`."""
+    """Read a path with parameters such as `<id>` and `<int:id>`."""
     constraints = {}
 
     def parameter(match: re.Match[str]) -> str:
@@ -123,7 +127,7 @@ def angles(path: str) -> Pattern:
 
 
 def colons(path: str) -> Pattern:
-    """`:id`, `:id?`, `:id(\\d+)`, `:rest*`, `*rest`, and optional parts in `(…)` or `{…}`."""
+    """Read `:id`, `:id?`, `:id(\\d+)`, `:rest*`, `*rest`, and optional parts in `(…)` or `{…}`."""
     constraints = {}
 
     def parameter(match: re.Match[str]) -> str:

@@ -77,7 +77,10 @@ class Flattener:
 
     @staticmethod
     def _trimmed(rules: Rules, snippet: str) -> str:
-        """Without an optional last semicolon, which could decide the context that the snippet parses in."""
+        """Return the snippet without its last semicolon, in a language where that is optional.
+
+        The semicolon could otherwise change the context in which the snippet parses.
+        """
         return re.sub(r"(?<=[\w)\]}>\"'`]);\s*\Z", "", snippet) if rules.optional_semicolons else snippet
 
     def flatten(self, root: Node, start: int, end: int) -> list[str]:
