@@ -56,10 +56,10 @@ from shop.errors import SoldOut
 def reserve_stock(db, items):
     for item in items:
         changed = db.run(
-            "UPDATE stock SET units = units - ? WHERE sku = ? AND units >= ?",
-            item.quantity,
-            item.sku,
-            item.quantity,
+            "UPDATE stock SET units = units - :n "
+            "WHERE sku = :sku AND units >= :n",
+            sku=item.sku,
+            n=item.quantity,
         )
         if not changed:
             raise SoldOut(item.sku)

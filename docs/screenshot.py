@@ -146,7 +146,7 @@ async def take_trace(palace):
     from palace_tui.app import Workbench
     from tests.tui.driver import Driver
 
-    async with Workbench(palace).run_test(size=(SIZE[0], 26)) as pilot:
+    async with Workbench(palace).run_test(size=(SIZE[0], 29)) as pilot:
         driver = Driver(pilot)
         await driver.settle()
         await driver.paste(sample_shop.LABEL)

@@ -283,9 +283,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.app.push_screen(session_form(self.view))
 
     def action_blame(self) -> None:
-        shown = not self.view.preview.code.shows_blame
-        for view in self.views:
-            view.preview.set_blaming(shown)
+        self.view.preview.set_blaming(not self.view.preview.code.shows_blame)
 
     def action_wrap(self) -> None:
         wraps = not self.view.preview.code.wraps

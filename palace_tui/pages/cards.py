@@ -97,7 +97,8 @@ def learning_changes(learning: Learning) -> list[Line]:
 
 def reason_row(reason: Reason) -> ListRow:
     kind = reasons.reason_row(reason).spans[0]
-    label: Parts = [(f"{kind.text} ", "warn" if kind.tone == "warn" else "room"), shorten(reason.text, 400)]
+    text = reason.text.replace("\n", " — ", 1) if reason.commit else reason.text  # after the subject
+    label: Parts = [(f"{kind.text} ", "warn" if kind.tone == "warn" else "room"), shorten(text, 400)]
     source = (
         reason.source.rpartition("/")[2] if reason.kind in ("decision", "instruction") else ago(reason.date)
     )

@@ -98,7 +98,10 @@ class ReaderView(View):
         if self.last_focus is self.preview.code:
             return *self.code_hints(), "forward"
         if isinstance(self.item, Revision):
-            return "down", "scroll_down", "back", "copy:copy the id", "commits:whole history", "calls", "zoom"
+            other = (
+                "calls" if self._reading and self._reading.aspect == "history" else "commits:whole history"
+            )
+            return "down", "scroll_down", "back", "copy:copy the id", other, "zoom"
         unfold: tuple[str, ...] = ("right",) if self.main.row and self.main.row.children else ()
         unfold += ("next_match:next use",) if len(self.match_lines()) > 1 else ()
         return self.note_hints() or (*unfold, "open:code", "back", *self.code_hints(), "forward", "jump")

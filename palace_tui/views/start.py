@@ -21,7 +21,9 @@ from palace_tui.views.base import View
 from palace_tui.widgets.rows import ListRow, group_row
 from palace_tui.workers import in_thread, latest
 
-_REST = 0.5  # seconds without a query before the orientation is read, which is slow the first time
+# Seconds without a query, for each thousand files, before the orientation is read. The first reading is slow,
+# and would compete with someone who came to search.
+_REST = 1.0
 _MOST_OPEN = 4  # rows; a longer section of the orientation starts folded
 _FROM_REVIEW = ("learnings", "docs", "undone", "senders", *CHANGE_SECTIONS)
 _GUIDE = (
@@ -78,7 +80,7 @@ class StartPage(Widget):
 
     @latest
     async def _read_orientation(self) -> None:
-        await asyncio.sleep(_REST)
+        await asyncio.sleep(_REST * self._view.state.files / 1000)
         if not self._view.main.marks:  # or else hits have taken the start page's place
             with self._view.services.monitor.doing("Looking around"):
                 self._orientation = await in_thread(self._view.palace.orientation, refresh=False)

@@ -178,7 +178,8 @@ class TraceView(View):
         try:
             with self.services.monitor.doing("Tracing"):
                 traces = [await in_thread(trace, to=request.to)]
-                if not (request.to or traces[0].is_upward):
+                # A label's way down starts with the code that shows it, which is all that leads to it.
+                if not (request.to or traces[0].is_upward or traces[0].steps[0].kind == "text"):
                     if request not in self._answers:
                         self._answers[request] = -1, traces
                         self._fill()
