@@ -52,6 +52,11 @@ def named(symbol: str, style: str = "function") -> list[Part]:
     return [(owners + dot, FOLDER), (name, style)]
 
 
+def without_namespace(symbol: str) -> str:
+    """Return a qualified name with only its nearest owner."""
+    return symbol if " " in symbol or "/" in symbol else ".".join(symbol.split(".")[-2:])
+
+
 def telling_part(name: str, names: Iterable[str], width: int) -> str:
     """Return a name in `width` characters, keeping the part that tells it from the other names."""
     if len(name) <= width:

@@ -1,5 +1,6 @@
 """Changes: `palace review`, live. Each changed symbol stands beside its diff and what it affects."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -70,7 +71,7 @@ class ChangesView(View):
 
     @property
     def label(self) -> str:
-        return self.range or self.section
+        return re.sub(r"^([0-9a-f]{7})[0-9a-f]*\^!$", r"commit \1", self.range) or self.section
 
     def open(self, subject: object) -> None:
         assert isinstance(subject, ChangeRange)
@@ -205,12 +206,8 @@ class ChangesView(View):
             rows = report_rows(review_report(review, detailed=True), closed=_CLOSED_SECTIONS)
         self.main.show(rows, reset=not self.main.rows)
         self.set_class(not rows, "-blank")
-        self.summary.show(
-            [
-                Piece([(f" {review.range if review else self.range}", "bold")], "range"),
-                *_facts(review, self._is_outdated),
-            ]
-        )
+        title = review.range if review and not self.range else self.label
+        self.summary.show([Piece([(f" {title}", "bold")], "range"), *_facts(review, self._is_outdated)])
         if self._problem:
             self.main.set_placeholder(
                 [(self._problem, "warn")], [], self.press("range", "to choose a range.")

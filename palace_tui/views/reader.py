@@ -19,6 +19,7 @@ from palace_tui.pages.reports import note_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.names import word_marks
+from palace_tui.styling.phrases import without_namespace
 from palace_tui.styling.runs import Marks
 from palace_tui.subjects import Reading, subject_of
 from palace_tui.views.base import View
@@ -61,7 +62,7 @@ class ReaderView(View):
     @property
     def label(self) -> str:
         location, aspect = self._reading or (Location(""), "code")
-        name = shorten_start(location.symbol or location.path.rpartition("/")[2], 32)
+        name = shorten_start(without_namespace(location.symbol or "") or location.path.rpartition("/")[2], 32)
         return f"{aspect} of {name}" if aspect in ("uses", "history") else name
 
     def open(self, subject: object) -> None:

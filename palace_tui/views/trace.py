@@ -24,9 +24,9 @@ from palace_tui.pages.reports import marks, note_row
 from palace_tui.services import Services
 from palace_tui.state import WorkspaceState
 from palace_tui.styling.names import word_marks
-from palace_tui.styling.phrases import GAP, VERDICTS, named, place
+from palace_tui.styling.phrases import GAP, VERDICTS, named, place, without_namespace
 from palace_tui.styling.runs import Part, Parts
-from palace_tui.subjects import TraceRequest
+from palace_tui.subjects import TraceRequest, subject_of
 from palace_tui.views.base import View
 from palace_tui.views.notes import Notes
 from palace_tui.widgets.rows import ListPane, ListRow, group_row
@@ -113,11 +113,18 @@ class TraceView(View):
         if not self.main.rows:
             return "back", "routes", "find"
         onward = ("next_match:next call",) if self.match_lines() else ()
-        own = "open:code", "trace:trace from here", "export", "trace_to", "back", *onward, "fold"
+        own = "open:code", "trace:trace from here", "back", "export", "trace_to", *onward, "fold"
         return self.note_hints() or (*own, *self.code_hints()[1:])
 
     def has_step_back(self) -> bool:
         return self.last_focus is not self.main
+
+    def intercept(self, action: str) -> bool:
+        """Trace from the selected step itself: the code around a table is only its migration or its model."""
+        if action == "trace" and self.last_focus is self.main and isinstance(self.item, TraceStep):
+            self.post_message(Visit(TraceRequest(self._name_of(self.item))))
+            return True
+        return False
 
     def action_trace_to(self) -> None:
         steps = [step for trace in self._finished() if not trace.is_upward for step in trace.steps[1:]]
@@ -126,7 +133,7 @@ class TraceView(View):
 
         def choices(typed: str) -> list[Choice]:
             listed = [
-                Choice(str(self.location_of(step)), _label(step), marks(step_row(step)))
+                Choice(self._name_of(step), _label(step), marks(step_row(step)))
                 for step in steps
                 if typed.casefold() in step.symbol.casefold()
             ]
@@ -158,6 +165,12 @@ class TraceView(View):
         }
         choices = [Choice(way, [words]) for words, way in ways.items()]
         self.app.push_screen(Picker("This trace", choices, lambda way: way()))
+
+    def _name_of(self, step: TraceStep) -> str:
+        """Return a step as `Palace.trace` takes it."""
+        if step.kind in ("table", "text", "registration"):
+            return step.symbol.partition(", ")[0]  # one line can register several routes
+        return subject_of(self.location_of(step) or Location(step.path))
 
     def _finished(self) -> Sequence[Trace]:
         if not any(trace.steps for trace in self.traces):
@@ -261,7 +274,7 @@ def _label(step: TraceStep) -> list[Part]:
     if step.kind == "file":
         return place(step.path)
     style = _STYLES.get(step.kind)
-    name = [(step.symbol, style)] if style else named(step.symbol)
+    name = [(step.symbol, style)] if style else named(without_namespace(step.symbol))
     return [*name, GAP, *place(step.path, style="muted")]
 
 
@@ -280,4 +293,4 @@ def _link_rows(step: TraceStep) -> list[ListRow]:
 
 
 def _short(location: str) -> str:
-    return shorten_start(symbol_name(location), 32)
+    return shorten_start(without_namespace(symbol_name(location)), 32)
