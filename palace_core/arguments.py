@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def text(name: str, value: object) -> str:
-    """A string. A `Path` will do, since many of them name files."""
+    """Return an argument as a string, accepting a `Path` too. Raises `InputError` for any other type."""
     plain = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(plain, str):
         raise _refusal(name, value, "a string")
@@ -24,7 +24,7 @@ def optional_text(name: str, value: object) -> str | None:
 
 
 def texts(name: str, values: object) -> list[str]:
-    """Several strings. One on its own is a list of one, not a list of its letters."""
+    """Return an argument as a list of strings; a lone string becomes a list of one. Raises `InputError`."""
     if isinstance(values, str | os.PathLike):
         return [text(name, values)]
     if not isinstance(values, Iterable):
@@ -39,7 +39,7 @@ def count(name: str, value: object) -> int:
 
 
 def optional_count(name: str, value: object) -> int | None:
-    """A count that SQLite can hold, or None."""
+    """Check an optional count, and return it capped at SQLite's largest integer. None stays None."""
     return None if value is None else min(count(name, value), 2**63 - 1)
 
 
@@ -52,7 +52,7 @@ def choice(name: str, value: object, choices: tuple[T, ...]) -> T:
 
 
 def seconds(name: str, value: object) -> float:
-    """A time to wait. Infinity becomes the longest that the system can."""
+    """Check that an argument is a number of seconds, and return it capped at the system's longest wait."""
     if not (isinstance(value, int | float) and value >= 0):
         raise _refusal(name, value, "a number of seconds")
     return min(value, threading.TIMEOUT_MAX)

@@ -13,7 +13,7 @@ def new_id() -> str:
 
 
 def iso(moment: float) -> str:
-    """ISO 8601 in UTC, which sorts as text."""
+    """Format a Unix time as ISO 8601 in UTC, which sorts as text."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 

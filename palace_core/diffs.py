@@ -24,7 +24,7 @@ def hunks(old: list[str], new: list[str], first_line: int = 1, *, like_git: bool
 
 
 def indented_like(old: list[str], new: list[str]) -> list[str]:
-    """Returns the old lines with the margin of the new, so that code which moved in or out differs least.
+    """Return the old lines re-indented to the margin of the new ones, if that makes the diff smaller.
 
     They are returned as they are if that would leave no difference, since the margin is then the change.
     """

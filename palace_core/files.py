@@ -30,7 +30,7 @@ def normalise(given: str) -> str:
 
 
 def inside(root: Path, relative: str) -> Path:
-    """`root / relative`, provided that it stays below the root and passes through no symlink."""
+    """Return `root / relative`. Raises `WorkspaceError` if it leaves the root or passes through a symlink."""
     parts = Path(relative).parts
     if ".." in parts or Path(relative).anchor:
         raise WorkspaceError(f"{relative} is outside the workspace. Use a path inside it.")
@@ -42,7 +42,7 @@ def inside(root: Path, relative: str) -> Path:
 
 
 def generated(root: Path, *parts: str, create: bool = True) -> Path:
-    """The place for a generated file: in `.palace/`, or in the user's folder where that cannot be used.
+    """Return the path for a generated file: in `.palace/` or, if that is unusable, in the user's folder.
 
     With `create`, its folder is made and git is told to ignore it.
     """
@@ -65,12 +65,12 @@ def generated_folders(root: Path) -> tuple[Path, Path]:
 
 
 def databases_are_away(root: Path) -> bool:
-    """Whether a folder is on a network file system, and the user's own is not."""
+    """Whether databases go in the user's folder: `root` is on a network file system and that is not."""
     return network_type(root) is not None and network_type(user_folder()) is None
 
 
 def network_notice(root: Path) -> str:
-    """What people should know if the workspace or their own folder is on a network file system."""
+    """Return a warning if the workspace or the user's folder is on a network file system, else ""."""
     if kind := network_type(user_folder()):
         return (
             f"{user_folder()} is on a network file system ({kind}), where SQLite is unsafe. "
@@ -151,7 +151,7 @@ def drafts_in(folder: Path, name: str = "") -> list[Path]:
 
 
 def clear_drafts(folder: Path, name: str = "") -> None:
-    """Delete `drafts_in` a folder. The caller holds the lock that their writers take."""
+    """Delete the temporary files of `write_atomic` in a folder. The caller must hold their writers' lock."""
     for draft in drafts_in(folder, name):
         with contextlib.suppress(OSError):
             draft.unlink()
@@ -166,7 +166,7 @@ def delete_file(path: Path) -> None:
 
 
 def _once_released(change: Callable[[], None]) -> None:
-    """Change a file. On Windows, wait a little while another process, such as an editor, has it open."""
+    """Call `change`. On Windows, retry for a while if another process has the file open."""
     deadline = time.monotonic() + _PATIENCE
     while True:
         try:

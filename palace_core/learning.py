@@ -94,7 +94,7 @@ class Anchor(Record):
 
     @property
     def coverage(self) -> str:
-        """What it covers, in words."""
+        """Describe in words the file, folder, symbol or lines that the anchor covers."""
         if not self.line_start:
             return f"the {self.extent} {self.label}" if self.extent in ("file", "folder") else self.label
         first, last = self.line_start, self.line_end or self.line_start
@@ -134,7 +134,7 @@ class Learning(Record):
 
     @property
     def minor_kinds(self) -> tuple[str, ...]:
-        """All that changed in its code, if the drift is minor."""
+        """The kinds of change in the learning's code if its drift is minor; otherwise empty."""
         kinds = (kind for anchor in self.anchors for kind in anchor.minor_kinds)
         return tuple(dict.fromkeys(kinds)) if self.minor else ()
 
@@ -145,7 +145,7 @@ def is_id(text: str) -> bool:
 
 
 def plain_path(given: str) -> str | None:
-    """`given` as a path from the root, or None if it could lead anywhere else."""
+    """Return `given` as a normalised relative path, or None if it is empty, absolute or has `..`."""
     parts = [part for part in given.replace("\\", "/").split("/") if part not in ("", ".")]
     if not parts or ".." in parts or "\0" in given or given[0] in "/\\" or given[1:3] in (":/", ":\\"):
         return None

@@ -59,7 +59,7 @@ class Location(NamedTuple):
 
     @property
     def as_name(self) -> str | None:
-        """The whole location read as a symbol's name, if it can be one."""
+        """The whole location as text, to look up as a symbol's name; None if it has line numbers."""
         return None if self.lines else str(self)
 
     def __str__(self) -> str:
@@ -80,7 +80,7 @@ def as_request(text: str) -> tuple[str, str] | None:
 
 
 def is_request(root: Path, text: str) -> bool:
-    """Whether a location is a request, and not the absolute path of something under `root`."""
+    """Whether a text is an HTTP request such as `GET /pets`, and not an absolute path under `root`."""
     return as_request(text) is not None and not Path(text.strip()).is_relative_to(root)
 
 

@@ -57,7 +57,7 @@ def _type_at(path: str, mounts: list[tuple[str, str]]) -> str:
 
 
 def _mounts(path: str) -> list[tuple[str, str]]:
-    """The point and type of the mounts that a path may be on. A later one hides an earlier."""
+    """Return the (mount point, type) of the mounts that a path may be on. Later ones hide earlier ones."""
     try:
         if sys.platform == "linux":
             with open(_MOUNTS, "rb") as table:

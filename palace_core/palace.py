@@ -66,7 +66,7 @@ class Palace:
         progress: Callable[[ScanProgress], None] | None,
         model: ModelUse,
     ) -> None:
-        """Use `open` or `discover`."""
+        """Set up a palace without reading or writing anything. Callers use `open` or `discover`."""
         self._workspace = Workspace(root)
         self._start = root  # the folder from which the root was found
         self._max_wait = None if max_wait is None else seconds("max_wait", max_wait)
@@ -84,7 +84,7 @@ class Palace:
         progress: Callable[[ScanProgress], None] | None = None,
         model: ModelUse = "download",
     ) -> Self:
-        """The palace of exactly this folder. Opening reads and writes nothing.
+        """Open the palace whose root is exactly this folder. Opening reads and writes nothing.
 
         A long-lived process should set `max_wait`: a refresh then goes on in the background after so many
         seconds, and the answer says what is pending. Without it, `progress` hears of a refresh's work.
@@ -103,7 +103,7 @@ class Palace:
         progress: Callable[[ScanProgress], None] | None = None,
         model: ModelUse = "download",
     ) -> Self:
-        """The palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
+        """Open the palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
         palace = cls(discover_root(optional_text("start", start)), max_wait, progress, model)
         palace._start = exact_root("." if start is None else start)
         return palace
@@ -158,22 +158,22 @@ class Palace:
         remember_theme(text("theme", name))
 
     def init(self, *, force: bool = False) -> tuple[str, ...]:
-        """Write the curated files that are missing, and give their paths. `force` derives the rooms anew."""
+        """Write the missing curated files and return their paths. `force` derives the rooms anew."""
         self.scan()
         return tuple(self._catalog(False, lambda catalog: catalog.init(force=force)))
 
     def problems(self) -> tuple[Problem, ...]:
-        """The room, playbook and settings files that cannot be read, and are being done without."""
+        """Return the problems of the room, playbook and settings files that cannot be read."""
         return self._workspace.problems()
 
     def lint(self) -> tuple[Problem, ...]:
-        """`problems`, and also a broken config, dead entry points and references to unknown rooms."""
+        """Return `problems`, plus any broken config, dead entry point or reference to an unknown room."""
         from palace_core.workspace.lint import lint
 
         return tuple(lint(self._workspace, lambda: [room.name for room in self.rooms()]))
 
     def status(self) -> Status:
-        """An overview. It only reads."""
+        """Return an overview of the workspace and its index, without scanning or writing."""
         from palace_core.index.inspection import status
 
         return status(self._index)
@@ -207,7 +207,7 @@ class Palace:
         return ScanReport(files, *changes, skipped, digest, unparsed, guessed)
 
     def link_in_background(self, progress: Callable[[ScanProgress], None] | None = None) -> None:
-        """Until `close`, link each change to the index at the lowest priority. For long-lived processes.
+        """Start a background thread that keeps the graph linked until `close`. For long-lived processes.
 
         `progress` is called on another thread. A tree with over 10,000 files of code is left to questions.
         """
@@ -229,7 +229,7 @@ class Palace:
             embedder.start()
 
     def refresh(self) -> IndexState:
-        """Do what a query does first: take in what changed, waiting no longer than `max_wait`."""
+        """Update the index with what changed, waiting at most `max_wait`, and return its state."""
         return self._index.refresh(self._progress)
 
     def revision(self) -> int:
@@ -251,13 +251,13 @@ class Palace:
         return saves(self.root, lambda: self._index.closed.is_set() or bool(stop and stop.is_set()), delay)
 
     def diff(self, path: str) -> str:
-        """The hunks from a file's indexed text to what is on disk."""
+        """Return a unified diff from a file's indexed text to its text on disk."""
         from palace_core.index.inspection import pending_diff
 
         return pending_diff(self._index, self.relative_path(path))
 
     def healed(self) -> tuple[HealedChange, ...]:
-        """The latest changes that scans took in and nobody dismissed, newest first."""
+        """Return the latest file changes that scans indexed and nobody dismissed, newest first."""
         from palace_core.index.changes import recent
 
         guarded = self._workspace.config().do_not_touch
@@ -268,7 +268,7 @@ class Palace:
         self._index.dismiss(ids)
 
     def why(self, path: str, *, refresh: bool = True) -> FileInfo:
-        """Whether a file is indexed, why not, and in which room."""
+        """Return whether a file is indexed, the reason if it is not, and its room."""
         from palace_core.index.inspection import why
 
         return self._read(refresh, lambda reader: why(self._workspace, reader, self.relative_path(path)))
@@ -282,7 +282,7 @@ class Palace:
         return self._catalog(refresh, lambda catalog: catalog.skipped())
 
     def file(self, path: str) -> SourceFile:
-        """A file as it is on disk now, with secrets masked. Only one that the index would hold is given."""
+        """Return a file as on disk, secrets masked. Raises `NotFoundError` if it would not be indexed."""
         from palace_core.index.inspection import indexed_file
 
         return indexed_file(self._index, self.relative_path(path))
@@ -396,7 +396,7 @@ class Palace:
         return replace(report, index=state)
 
     def handlers(self, requests: str | Iterable[str]) -> dict[str, Symbol]:
-        """The route that answers each request, as `GET /pets/{id}`, with its handler.
+        """Return the route, as `GET /pets/{id}`, that answers each request, mapped to its handler.
 
         It never scans or waits: without routes that have been read and are as on disk, there are none.
         """
@@ -404,7 +404,7 @@ class Palace:
         return self._read(False, lambda reader: self._graph(reader).known_handlers(wanted))
 
     def trace(self, location: str, *, to: str | None = None, up: bool = False, refresh: bool = True) -> Trace:
-        """Where a location leads, down to tables, templates, jobs and outside calls.
+        """Trace the calls from a location down to tables, templates, jobs and outside services.
 
         `to` gives only the shortest way to another location. `up` gives what leads to it instead.
         """
@@ -563,7 +563,7 @@ class Palace:
         return self._historian.blame(file.path, file.text.count("\n"))
 
     def undone_fixes(self, path: str, *, read_history: bool = True) -> tuple[UndoneFix, ...] | None:
-        """The explained fixes that a file's uncommitted changes take away; None if its history is lacking.
+        """Return the bug fixes that a file's uncommitted changes undo; None if its history is missing.
 
         Without `read_history`, only what earlier questions have read is used, so the answer is quick.
         """
@@ -571,21 +571,21 @@ class Palace:
 
     @property
     def learnings(self) -> Learnings:
-        """Showing, confirming, editing, sharing and checking learnings."""
+        """The interface for showing, confirming, editing, sharing and checking learnings."""
         return self._memory.learnings
 
     @property
     def sessions(self) -> Sessions:
-        """Sessions and their activities."""
+        """The interface to sessions and their activities."""
         return self._sessions
 
     @property
     def corridors(self) -> Corridors:
-        """The personal store, and links to other workspaces."""
+        """The interface to the personal store and to links with other workspaces."""
         return self._memory.corridors
 
     def notices(self) -> tuple[str, ...]:
-        """What people should be told since this was last asked, a line each.
+        """Return the messages for the user that arose since the last call, one line each.
 
         For example that memory was restored or imported, or that a shared file, a link, the database or the
         model is unusable. Ask after an operation. A standing problem is given once for each `Palace`.
@@ -615,7 +615,7 @@ class Palace:
         return self._reviewer.breakage(seen, seconds("time", within))
 
     def ranges(self, limit: int = 200) -> tuple[NamedRange, ...]:
-        """Ranges to review: the latest branches with commits of their own, then this branch's commits."""
+        """Return ranges to offer for review: the latest unmerged branches, then this branch's commits."""
         from palace_core.review.named_ranges import named_ranges
 
         return named_ranges(self.root, count("limit", limit))
@@ -623,7 +623,7 @@ class Palace:
     def verify_docs(
         self, path: str | None = None, *, within: float | None = None, refresh: bool = True
     ) -> DocCheck:
-        """What the documents name that has gone or moved; with `path`, what that one does.
+        """Find references in the docs to code that has gone or moved; with `path`, in that document only.
 
         The first check reads the history, which can take a while. After about `within` seconds it gives
         what it has, and the next call goes on from there.
@@ -666,7 +666,7 @@ class Palace:
         playbook: str | None = None,
         budget: int = 4000,
     ) -> ContextPack:
-        """What is needed to start on a goal, a git range's changes or a playbook, within `budget` tokens.
+        """Return a pack of context for a goal, a git range or a playbook, within `budget` tokens.
 
         With none of the three, it is a tour of the rooms.
         """
@@ -682,7 +682,7 @@ class Palace:
         playbook: str | None = None,
         budget: int = 4000,
     ) -> ContextPack:
-        """`context`, also written to `.palace/outputs/context-pack.json`. No goal means the last one."""
+        """Build and save a pack in `.palace/outputs/context-pack.json`. No goal means the last goal."""
         from palace_core.context.stored import collect
 
         return self._pack(collect, goal, diff, playbook, budget)
@@ -712,7 +712,7 @@ class Palace:
         return self._catalog(refresh, lambda catalog: room_map(self._graph(catalog.reader), catalog))
 
     def orientation(self, *, refresh: bool = True) -> Orientation:
-        """The opening of the map alone: the stack, how to run and test it, its routes, models and jobs."""
+        """Return the project's overview: its stack, how to run and test it, its routes, models and jobs."""
         from palace_core.map.orientation import orientation
 
         return self._read(refresh, lambda reader: orientation(self._graph(reader)))
@@ -732,7 +732,7 @@ class Palace:
         return self._catalog(False, lambda catalog: {path: catalog.plan.room_of(path) for path in given})
 
     def create_room(self, name: str, entry_points: Sequence[str], summary: str = "") -> Room:
-        """Write a new room's file. Like every change to rooms, it first writes out the derived ones."""
+        """Create a room and return it. Any derived rooms are first written to files of their own."""
         name, entries = text("name", name).strip(), texts("entry points", entry_points)
         self._catalog(True, lambda catalog: catalog.create(name, text("summary", summary), entries))
         return self.room(name, refresh=False)
@@ -742,12 +742,12 @@ class Palace:
         return self.room(room, refresh=False)
 
     def remove_entry_point(self, room: str, path: str) -> Room:
-        """A room's last entry point cannot be removed."""
+        """Remove an entry point from a room, and return the room. The last one cannot be removed."""
         self._catalog(True, lambda catalog: catalog.remove_entry_point(room, text("path", path)))
         return self.room(room, refresh=False)
 
     def room_manifest(self, room: str) -> str:
-        """The path of a room's file, for editing it. A derived room's is written first."""
+        """Return the path of a room's file. If the room is derived, its file is written first."""
         return self._catalog(True, lambda catalog: catalog.manifest(room))
 
     def playbooks(self) -> tuple[Playbook, ...]:

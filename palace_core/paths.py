@@ -98,7 +98,7 @@ def composed(text: str) -> str:
 
 
 def folded(path: str) -> str:
-    """Return a key that is equal for paths that Windows or macOS takes for the same."""
+    """Return a key that is equal for paths which differ only in case or Unicode form."""
     return composed(path).lower()
 
 

@@ -25,7 +25,7 @@ def find_program(name: str, folders: Iterable[str] | None = None) -> str | None:
 
 
 def command_line(words: Sequence[str]) -> Sequence[str] | str:
-    """Return a command for `subprocess`, in which no argument can be taken for another command.
+    """Return a command for `subprocess`: unchanged or, for a Windows batch file, as a quoted string.
 
     Windows runs a batch file, such as VS Code's `code.cmd`, through its shell. Quotes disarm `&` there,
     but nothing disarms `%`.
@@ -38,6 +38,6 @@ def command_line(words: Sequence[str]) -> Sequence[str] | str:
 
 
 def keep_children_from_current_folder() -> None:
-    """Tell Windows not to search the current folder for libraries' programs, or for those of our children."""
+    """On Windows, stop this process and its children from finding programs in the current folder."""
     if sys.platform == "win32":
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"

@@ -35,12 +35,12 @@ class Reason(Record):
 
     @property
     def source(self) -> str:
-        """Where it was written, as `Palace.learn_reason` takes it: a short commit id, or `path:LINE`."""
+        """Where the reason was written: a short commit id or `path:LINE`, as `Palace.learn_reason` takes."""
         return self.commit[:8] if self.commit else str(Location.at(self.path, self.line))
 
     @property
     def cited(self) -> str:
-        """Its text, followed by where it was written. This is what a learning made from it says."""
+        """The reason's text followed by its source and author, as stored in a learning made from it."""
         origin = f"commit {self.source}" if self.commit else f"a comment in {self.path}"
         credit = (origin if self.kind in ("commit", "comment") else self.path, self.author, self.link)
         return f"{self.text}\n\n(From {', '.join(filter(None, credit))})"
@@ -103,7 +103,7 @@ class Recollection(tuple[Learning, ...]):
         return recollection
 
     def __reduce__(self) -> tuple[type, tuple[tuple[Learning, ...]]]:
-        """A copy or a pickle is a plain tuple, since it cannot take the open palace along."""
+        """Copy or pickle as a plain tuple of the learnings, since the open palace cannot be pickled."""
         return tuple, (self.learnings,)
 
     @property

@@ -32,7 +32,7 @@ def encoding_notice(encoding: str) -> str:
 
 
 def decode_json(raw: bytes, errors: str = "replace") -> str:
-    """As `decode`, but quick, for JSON and other text that can only be UTF-8, UTF-16 or UTF-32."""
+    """Decode UTF-8, UTF-16 or UTF-32 bytes and normalise line ends. It is quicker than `decode`."""
     return _with_newlines(raw.decode(json.detect_encoding(raw), errors))
 
 
@@ -55,7 +55,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """`printable`, for a name or a message that has to stay on its line."""
+    """Return `text` on one line, with newlines and control characters replaced by visible stand-ins."""
     return printable(text).replace("\n", "␊").replace("\t", " ")
 
 
@@ -65,7 +65,7 @@ def _stand_in(match: re.Match[str]) -> str:
 
 
 def storable(text: str) -> str:
-    """`text` without the lone surrogates that arguments and JSON can carry, and UTF-8 cannot."""
+    """Return `text` with lone surrogates replaced, so that it can be encoded as UTF-8."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -81,7 +81,7 @@ def shorten_start(text: str, width: int) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    """`1 file`, `1,204 files`, `2 matches`."""
+    """Return a count with its noun in the right number: `1 file`, `1,204 files`, `2 matches`."""
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("ch", "s")) else "s")
 
 

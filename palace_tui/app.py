@@ -61,7 +61,7 @@ class Workbench(App[None], inherit_bindings=False):
             warn(self, problem)
 
     async def on_event(self, event: events.Event) -> None:
-        """Give each key its whole effect before the next.
+        """Handle an event, letting each key take full effect before the next.
 
         Left to the widgets' queues, keys in quick succession overtake one another: the `2` of `esc 2` would
         be typed into the box that `esc` leaves.

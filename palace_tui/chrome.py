@@ -55,7 +55,7 @@ def memory_tabs(state: WorkspaceState, current: int) -> list[Piece]:
 
 def footer(view: View, *, zoomed: bool) -> tuple[list[Piece], list[Piece]]:
     def hint(wanted: str, expendable: int) -> Piece:
-        """`wanted` is an action's id, and after a colon a label to use instead of its own."""
+        """Return a footer hint. `wanted` is an action's id, optionally followed by `:` and a label."""
         id, _, label = wanted.partition(":")
         key = view.key(_PAIRS[wanted]) + view.key(id) if wanted in _PAIRS else view.key(id)
         parts = [(f" {key}", "accent"), (f" {label or view.services.keymap.actions[id].label} ", "muted")]

@@ -38,7 +38,7 @@ def _restart_in_utf8_mode() -> None:
 
 
 def _in_utf8(argument: str) -> bytes:
-    """A name that the shell completed is in UTF-8 already. Typed text is in the locale's encoding."""
+    """Return a command-line argument as UTF-8 bytes. Valid UTF-8 and existing paths stay as they are."""
     raw = os.fsencode(argument)
     try:
         raw.decode()

@@ -164,7 +164,7 @@ class Monitor(Widget):
         self._sync = self.set_timer(max(self._delay, 0.01), self._auto_sync) if self.state.stale else None
 
     def _progress(self, step: ScanProgress) -> None:
-        """Called on the scan's thread."""
+        """Publish a scan's progress, and pause the scan while keys are pressed. Runs on its thread."""
         if step.total > _LONG_SCAN and not (step.done or step.waiting) and sys.platform == "linux":
             with suppress(OSError):  # some sandboxes refuse even this
                 os.nice(_NICENESS)  # on Linux it applies to this thread, and to the parsers that it starts
@@ -175,7 +175,7 @@ class Monitor(Widget):
         self._stop.wait(max(self._pressed_at + _PAUSE - time.monotonic(), 0))
 
     def _linking_progress(self, step: ScanProgress) -> None:
-        """Called on the linker's thread. While keys are being pressed, progress is not worth a frame."""
+        """Publish the linker's progress from its thread, skipping updates while keys are pressed."""
         if step.done < step.total and self.state.linking and time.monotonic() - self._pressed_at < 1:
             return
         with suppress(RuntimeError):  # the workbench has quit
@@ -249,7 +249,7 @@ class Monitor(Widget):
 
     @contextmanager
     def _reporting_once(self, task: str) -> Iterator[None]:
-        """Report a failure only once for as long as it goes on."""
+        """Catch an error of this task and warn of it, unless the same error was already reported."""
         try:
             yield
         except Exception as error:

@@ -65,7 +65,7 @@ class Recorder(Widget):
             await in_thread(self._palace.sessions.note, session, "search", query)
 
     def read(self, location: Location) -> None:
-        """Make this the latest place. Each symbol has one place, at the line where it was left."""
+        """Record a location as the latest place visited, replacing an earlier visit to its symbol."""
         others = [place for place in self.places if place.location[:2] != location[:2]]
         has_moved = not self.places or self.places[0] in others
         self.places = [VisitedPlace(location, phrases.now()), *others][:_MOST_PLACES]

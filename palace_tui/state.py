@@ -49,7 +49,7 @@ class WorkspaceState:
         return tuple(one for verdict in ("drifted", "orphaned") for one in own if one.verdict == verdict)
 
     def current(self, learnings: Iterable[Learning]) -> tuple[Learning, ...]:
-        """These learnings as they stand now, without any that have been retired."""
+        """Return the latest versions of these learnings, without any that have been retired."""
         known = {(one.id, one.origin): one for one in self.learnings}
         found = (known.get((one.id, one.origin), one) for one in learnings)
         return tuple(one for one in found if not one.retired)

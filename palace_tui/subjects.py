@@ -52,12 +52,12 @@ class SearchRequest(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The query with the line breaks of a paste, which the box shows as stand-ins."""
+        """The query with its pasted line breaks restored, which the box shows as symbols."""
         return self.query.replace(one_line("\n"), "\n")
 
     @property
     def terms(self) -> SearchTerms:
-        """The query without its filters, and their values. A text of many lines is a report, and has none."""
+        """The query split into its words and filters such as `path:`. A multi-line text has no filters."""
         text = self.text
         filters = [] if "\n" in text else list(_FILTER.finditer(text))
         words = _FILTER.sub("", text).strip() if filters else text
@@ -69,5 +69,5 @@ class SearchRequest(NamedTuple):
 
 
 def subject_of(location: Location) -> str:
-    """Return the symbol at a location, or else its file, as the core takes it."""
+    """Return a location as `path::Symbol`, or as its path if it has no symbol."""
     return str(Location(location.path, location.symbol))

@@ -30,11 +30,11 @@ class Trail:
 
     @property
     def origin(self) -> int:
-        """The index of the stop from which links led to the current one."""
+        """The index of the latest stop, up to the current one, that was not reached by a link."""
         return next((index for index in range(self.at, 0, -1) if not self.stops[index].is_link), 0)
 
     def add(self, view: View, *, is_link: bool) -> None:
-        """Leave the current stop for a new one, which takes the place of any that were ahead."""
+        """Add a new stop after the current one and move to it, dropping any stops that were ahead."""
         self._leave()
         self.stops = [*self.stops[: self.at + 1], Stop(view, is_link)][-_MOST_STOPS:]
         self.at = len(self.stops) - 1

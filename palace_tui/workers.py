@@ -30,17 +30,17 @@ _turns: WeakKeyDictionary[App[Any], defaultdict[str, asyncio.Lock]] = WeakKeyDic
 
 
 def latest(method: Method[Node, P]) -> Callable[Concatenate[Node, P], Worker[None]]:
-    """Make a method a worker that its next call cancels, so an old answer never replaces a newer one."""
+    """Decorate a method as a worker that its next call cancels, so an old answer never replaces a new."""
     return work(group=method.__qualname__, exclusive=True, description="")(_reported(method))
 
 
 def change(method: Method[Node, P]) -> Callable[Concatenate[Node, P], Worker[None]]:
-    """Make a method a worker that writes. Changes are made in order, and quitting waits for them."""
+    """Decorate a method as a worker that writes. Changes run in order, and quitting waits for them."""
     return work(group=CHANGES, description="")(_reported(method))
 
 
 async def in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Call a function once the earlier calls of this worker's group have ended.
+    """Run a function on a thread and return its result, after this worker group's earlier calls end.
 
     A thread cannot be stopped, so without taking turns a burst of keys would start a search for each. The
     thread is a daemon, unlike that of a threaded worker, so that a slow call never holds up quitting.

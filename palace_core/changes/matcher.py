@@ -57,7 +57,7 @@ class Matcher:
     def successor(
         self, original: Original, search: Callable[[Original], Sequence[SymbolCode]]
     ) -> SymbolMatch | None:
-        """Returns what a symbol that has left its place became. `search` finds any symbol's candidates."""
+        """Return the symbol that a moved or renamed one became, or None. `search` supplies candidates."""
         if member := self._moved_with_owner(original, search):
             return member
         candidates = search(original)
@@ -75,7 +75,7 @@ class Matcher:
         return SymbolMatch(best.definition, best.alike)
 
     def displacement(self, original: Original, file: ParsedFile) -> SymbolMatch | None:
-        """Returns the new symbol in the same file that has this code, if other code has taken its name."""
+        """Return the symbol in the same file that now has this code, after other code took its name."""
         least = max(
             STILL_ALIKE, code_likeness(original, file.definitions[original.qualified]) + _DISPLACING_LEAD
         )
@@ -127,7 +127,7 @@ class Matcher:
     def _moved_with_owner(
         self, original: Original, search: Callable[[Original], Sequence[SymbolCode]]
     ) -> SymbolMatch | None:
-        """Returns the member of the same name in what the original's class became, however it was edited."""
+        """Return the member of the same name in the class that the original's class became, or None."""
         owner = _definition_in(self._before, original.path, original.owner.removesuffix("."))
         if owner is None or _definition_in(self._after, owner.path, owner.qualified):
             return None
@@ -193,7 +193,7 @@ class Matcher:
         return False
 
     def _lost_a_lookalike(self, original: Original, definition: SymbolCode) -> bool:
-        """Whether a lookalike has gone from the definition's class, and so more likely became it."""
+        """Whether a lookalike of the original left the definition's class, so is its likelier source."""
         if not definition.symbol.parent or original.shares_owner_with(definition):
             return False
         prefix = f"{definition.path}::"

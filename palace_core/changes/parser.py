@@ -120,5 +120,5 @@ class Parser:
         return self._memos.remember(("fingerprint", snippet), lambda: self._index.fingerprints([snippet])[0])
 
     def _ask(self, task: str, *arguments: object) -> Any:
-        """Returns a worker's answer, or None if the parser failed."""
+        """Run a task in a parser worker and return its result, or None if the parser failed."""
         return self._index.workers().call(task, [arguments])[0]

@@ -51,7 +51,7 @@ class Neighbours(NamedTuple):
 
     @classmethod
     def parse(cls, stored: str) -> "Neighbours | None":
-        """Reads what `str` wrote. Returns None for empty text."""
+        """Parse the stored form that `str` produces. Return None for empty text."""
         kind, _, names = stored.partition(" ")
         return cls(kind, frozenset(names.split())) if kind else None
 
@@ -129,7 +129,7 @@ def ranked(original: Original, definitions: Iterable[SymbolCode], least: float) 
 
 
 def scored(original: Original, definition: SymbolCode, least: float = 0) -> Candidate | None:
-    """Scores a definition as what the original became. Returns None if it is unlike it, or under `least`."""
+    """Score a definition as the original's successor. Return None if they are unlike, or below `least`."""
     is_namesake = definition.name == original.name
     similar_size = len(original.text) / 5 < len(definition.text) < len(original.text) * 5
     if not original.may_become(definition) or not (is_namesake or similar_size):
@@ -151,7 +151,7 @@ def scored(original: Original, definition: SymbolCode, least: float = 0) -> Cand
 
 
 def code_likeness(original: Original, definition: SymbolCode) -> float:
-    """Returns the mean of the share of words that the two have in common, and the share that are in order."""
+    """Return how alike two symbols' code is, from 0 to 1, by their shared words and the words' order."""
     from difflib import SequenceMatcher
 
     shared = _share_of_words(original, definition)
@@ -168,7 +168,7 @@ def _share_of_words(original: Original, definition: SymbolCode) -> float:
 
 
 def _context_score(original: Original, definition: SymbolCode) -> float:
-    """Returns what the members, the owner and the siblings that came along add to the score."""
+    """Return the score bonus for members, an owner or siblings that moved along with the symbol."""
     neighbours = original.neighbours
     if neighbours is None:
         return 0

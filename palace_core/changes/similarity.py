@@ -15,7 +15,7 @@ def likeness(first: str, second: str) -> float:
 
 
 def overlap(first: Counter[str], second: Counter[str]) -> float:
-    """Returns `likeness` for words that are already counted."""
+    """Return the share of words, from 0 to 1, that two counts of words have in common."""
     total = first.total() + second.total()
     return 2 * (first & second).total() / total if total else 0.0
 

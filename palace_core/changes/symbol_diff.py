@@ -77,7 +77,7 @@ def compare(before: Tree, after: Tree, files: Iterable[FilePair]) -> list[Pair]:
 def counterpart(
     definition: SymbolCode, source: Tree, target: Tree, files: Sequence[FilePair]
 ) -> SymbolMatch | None:
-    """Returns what one symbol of `source` is in `target`, which may be the earlier or the later tree.
+    """Return the symbol in `target`, an earlier or later tree, that matches one of `source`, or None.
 
     `files` are those that differ between the two, each with its path in `source` first. Only the files that
     may hold the symbol are parsed, so this is cheap enough to call for commit after commit.

@@ -114,7 +114,7 @@ class Tree:
             return False
 
     def why_absent(self, path: str) -> str | None:
-        """Returns why a path that is not on disk is not gone either, as in a sparse checkout."""
+        """Return why a path is not on disk (sparse checkout, submodule), or None if it is simply gone."""
         from palace_core.git.absent import why_absent
 
         if path not in self._absent:
@@ -151,7 +151,7 @@ class Tree:
         return [row.path for row in rows[:limit]]
 
     def prepare(self) -> bool:
-        """Refreshes the index if that is allowed. Returns False while a scan is under way."""
+        """Refresh the index if that is allowed. Return whether it is complete, with no scan under way."""
         if self._complete is None:
             if self.may_refresh:
                 self._complete = self.index.refresh(self._progress).complete
@@ -199,7 +199,7 @@ class Tree:
 
     @cached_property
     def differing(self) -> set[str]:
-        """The paths whose content on disk is not this tree's, so that the index cannot answer for them."""
+        """Return the paths whose content on disk differs from this tree's. Empty for the working tree."""
         from palace_core.git.ranges import Range, touched, untracked
 
         if self.commit is None:

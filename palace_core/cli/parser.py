@@ -108,7 +108,7 @@ def subcommands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentP
 
 
 def _known(parser: CommandParser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
-    """Return the arguments, and the words that the parser has no use for."""
+    """Parse `words`, and return the arguments and the words that the parser does not recognise."""
     if subcommands(parser):
         return parser.parse_known_args(words)
     try:

@@ -45,7 +45,7 @@ def typed_path(palace: Palace, typed: str) -> str:
 
 
 def typed_location(palace: Palace, typed: str) -> str:
-    """Return a location as `typed_path` does. A bare name stays one, even if a file here is called so."""
+    """Return a typed location made relative to the root. A bare identifier is returned unchanged."""
     return typed if typed.isidentifier() else typed_path(palace, typed)
 
 

@@ -93,7 +93,7 @@ class _Briefing:
         ]
 
     def _activities(self, session: Session) -> list[str]:
-        """Return what a session did, edits first, and of each kind the latest."""
+        """Return lines on a session: its summary, its latest activities of each kind, its learnings."""
         lines = []
         for kind, verb in _VERBS:
             targets = [

@@ -20,7 +20,7 @@ _HEAD = 60  # lines at the top of a file, which introduce it
 
 
 def in_turn(groups: Iterable[Sequence[T]]) -> list[T]:
-    """The first of each group, then the second of each, and so on."""
+    """Interleave the groups: the first item of each, then the second of each, and so on."""
     return [item for row in zip_longest(*groups) for item in row if item is not None]
 
 
@@ -33,7 +33,7 @@ def related_tests(sources: Sources, goal: str, leads: Sequence[Lead]) -> list[Le
 
 
 def entrances(sources: Sources, rooms: Sequence[Room]) -> list[Lead]:
-    """The ways into each room: the project's front page, then its largest rooms of code, then the rest."""
+    """Return leads to each room's entry files, taking turns, with top-level files and big rooms first."""
 
     def find(reader: Reader) -> list[Lead]:
         plan = sources.workspace.floor_plan(reader.derived_rooms)
@@ -53,7 +53,7 @@ def entrances(sources: Sources, rooms: Sequence[Room]) -> list[Lead]:
 
 
 def _ways_in(room: Room, files: list[FileRow]) -> list[FileRow]:
-    """Its entry point files, or else its README and its largest sources."""
+    """Return a room's entry point files, or else its README and its three largest source files."""
     readmes = {f"{folder}/readme".removeprefix("./").lower() for folder in room.entry_points}
     code = [file for file in files if file.language in CODE and file.symbol_count and not roles_of(file.path)]
     return [file for path in room.entry_points for file in files if file.path == path] or [
@@ -63,7 +63,7 @@ def _ways_in(room: Room, files: list[FileRow]) -> list[FileRow]:
 
 
 def _entrance(reader: Reader, file: FileRow, room: Room) -> Lead:
-    """The largest definition of a source file, or the first heading of a page."""
+    """Return a lead to a source file's largest definition, or to a page's first heading."""
     symbols = reader.symbols_of(file)
     if file.language in CODE:
         symbols.sort(key=lambda symbol: (symbol.kind == "module", symbol.line_start - symbol.line_end))
@@ -72,7 +72,7 @@ def _entrance(reader: Reader, file: FileRow, room: Room) -> Lead:
 
 
 def places_of(hit: Hit) -> list[Lead]:
-    """A hit's places, the best first. Imports have many of a query's words, and tell nothing."""
+    """Return a hit's places as leads, the best first, without import lines unless there is nothing else."""
     text = hit.snippet.split("\n")[hit.line - hit.snippet_line]
     places = [Place(hit.line, hit.line_start, hit.line_end, hit.symbol, text), *hit.places]
     telling = [place for place in places if hit.language not in CODE or not _IMPORT.match(place.text)]

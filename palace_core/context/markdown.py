@@ -72,7 +72,7 @@ class Sheet:
         return True
 
     def fill(self, section: str, items: Iterable[T], line: Callable[[T], str], share: float) -> tuple[T, ...]:
-        """Add the items that fit in this share of the whole, and give those."""
+        """Add to a section the items that fit in this share of the sheet, and return those items."""
         keep = max(0, self.left - int(share * self.size))
         return tuple(item for item in items if self.add(section, line(item), keep=keep))
 

@@ -21,7 +21,7 @@ class Cutter:
         self._offsets = [0, *accumulate(len(line) + 1 for line in self._lines)]
 
     def passage(self, lead: Lead, size: int, whole: int, taken: Iterable[Passage]) -> Passage | None:
-        """At most `size` characters, or `whole` for the sake of a whole symbol; none of them in `taken`."""
+        """Cut a passage around a lead, outside `taken`: `size` characters, or `whole` for a full symbol."""
         line = min(lead.line, len(self._lines))
         if not (free := self._free_around(line, taken)):
             return None
@@ -56,7 +56,7 @@ class Cutter:
         return Passage(self._file.path, first, last, name, text, self._file.language, part_of, lead.reason)
 
     def whole_lead(self, lead: Lead, most: int, taken: Sequence[Passage]) -> Passage | None:
-        """All of the lead's lines and the rest of its function, as far as `most` characters allow."""
+        """Return a passage of the lead's lines and the rest of its function, within `most` characters."""
         line = min(lead.line, len(self._lines))
         if not (free := self._free_around(line, taken)):
             return None
@@ -92,7 +92,7 @@ class Cutter:
 
     @staticmethod
     def unit(around: Sequence[Symbol]) -> Symbol:
-        """Of nested symbols, the one to speak of: the outermost function, else the innermost symbol."""
+        """Return the outermost function among nested symbols, or else the innermost symbol."""
         return next((symbol for symbol in around if symbol.kind in _CALLABLE), around[-1])
 
     def _free_around(self, line: int, taken: Iterable[Passage]) -> tuple[int, int] | None:
@@ -122,7 +122,7 @@ class Cutter:
     def _grown(
         self, first: int, last: int, low: int, high: int, size: int, outer: Sequence[Symbol]
     ) -> tuple[int, int]:
-        """Twice as fast downward as upward, by a line or by a whole neighbouring symbol at a time."""
+        """Widen a range of lines to at most `size` characters, twice as fast downward as upward."""
         in_function = any(symbol.kind in _CALLABLE for symbol in outer)
         inner = (
             [] if in_function else [symbol for symbol in reversed(self._file.symbols) if symbol not in outer]

@@ -36,7 +36,7 @@ def collect(
 
 
 def _previous(sources: Sources) -> dict[str, Any]:
-    """The last pack. One that cannot be read is set aside, since somebody's plan may be in it."""
+    """Return the last saved pack's JSON, or {}. A broken file is renamed, since it may hold a plan."""
     path = generated(sources.workspace.root, *_NAME, create=False)
     try:
         return jsonc.read(path, path.name)
@@ -47,7 +47,7 @@ def _previous(sources: Sources) -> dict[str, Any]:
 
 
 def _last_goal(sources: Sources) -> str | None:
-    """None if the last pack only had a title that we made up."""
+    """Return the last pack's goal, or None if it only had a generated title."""
     previous = _previous(sources)
     goal, scope = previous.get("goal"), previous.get("scope")
     diff = scope.get("diffRange") if isinstance(scope, dict) else None
@@ -91,7 +91,7 @@ def _document(sources: Sources, pack: ContextPack, previous: dict[str, Any]) -> 
 
 
 def _findings(pack: ContextPack) -> Iterator[dict[str, str]]:
-    """Only a passage's detail starts with `lines A-B`, which is what editors highlight.
+    """Yield the findings for a pack's JSON file. Only a passage's detail starts with `lines A-B`.
 
     A finding that names a file needs a detail, or the original tool's reader rejects the whole pack.
     """
@@ -124,7 +124,7 @@ def _findings(pack: ContextPack) -> Iterator[dict[str, str]]:
 
 
 def _entries(written: object, key: str, statuses: tuple[str, ...], *optional: str) -> list[dict[str, str]]:
-    """A list that people and agents write in, brought into the format: an odd status becomes the first."""
+    """Normalise a hand-written list into valid entries. An unknown status becomes the first of `statuses`."""
     entries = []
     for item in written if isinstance(written, list) else ():
         fields = item if isinstance(item, dict) else {key: item}

@@ -16,7 +16,7 @@ class Unscanned:
         self._view = self._stores.view(lenient=True, refresh=False, wait=SHORT_WAIT)
 
     def top(self, limit: int, session: str | None = None) -> tuple[Learning, ...]:
-        """The most trustworthy first, and among equals the newest."""
+        """Return the most trusted learnings, newest first among equals; with `session`, only its own."""
         return recall(self._view, "", RecallFilters(session=session), limit)
 
     def close(self) -> None:

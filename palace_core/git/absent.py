@@ -14,7 +14,7 @@ _SUBMODULE_MODE = "160000"
 
 
 def why_absent(root: Path, path: str) -> str | None:
-    """Why a file or folder that is not on disk is still the repository's. None if it is simply gone."""
+    """Return why a path is not on disk (submodule, sparse checkout), or None if it is simply gone."""
     wanted = root / path
     missing = next(place for place in (wanted, *wanted.parents) if _is_filled(place.parent))
     for tag, mode, entry in _entries(missing.parent, missing.name):
@@ -32,7 +32,7 @@ def left_out(root: Path, folder: str) -> list[str]:
 
 
 def _is_filled(folder: Path) -> bool:
-    """False for an empty folder too, which is what git leaves for a submodule that is not checked out."""
+    """Whether a folder exists and is not empty. Git leaves an empty one for a missing submodule."""
     try:
         return bool(os.listdir(folder))
     except OSError:
@@ -40,7 +40,7 @@ def _is_filled(folder: Path) -> bool:
 
 
 def _entries(folder: Path, name: str) -> list[tuple[str, str, Path]]:
-    """The tag, mode and path of what git's index has at or under `name`."""
+    """Return the tag, mode and path of each entry of git's index at or under `name`."""
     command = ("--literal-pathspecs", "ls-files", "-z", "-t", "--stage", "--", name)
     try:
         listed = fields(run(folder, *command)) if checkout_of(folder) else []

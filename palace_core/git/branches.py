@@ -21,7 +21,7 @@ class DefaultBranch(NamedTuple):
 
 
 def default_branch(root: Path) -> DefaultBranch | None:
-    """The branch that a remote's HEAD names, else one with a usual name, else the only one there is."""
+    """Return the default branch: a remote's HEAD, else one with a usual name, else the only branch."""
     listing = run(root, "for-each-ref", "--format=%(HEAD)%(refname) %(symref)", _LOCAL, _REMOTE)
     copies: dict[str, list[str]] = {}
     declared, current = [], None
@@ -60,7 +60,7 @@ def remote_names(root: Path) -> set[str]:
 
 
 def web_address(root: Path) -> str | None:
-    """The address of the repository's site, going by its `upstream` or `origin`, without any credentials."""
+    """Return the https address of the `upstream` or `origin` remote, without credentials, or None."""
     listed = matching(root, "config", "--get-regexp", r"^remote\.(origin|upstream)\.url$")
     for line in sorted(listed.decode(errors="replace").splitlines(), reverse=True):
         if found := re.fullmatch(_REMOTE_URL, line.partition(" ")[2]):

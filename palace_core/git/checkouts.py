@@ -33,7 +33,7 @@ def common_folder(root: Path) -> Path | None:
 
 
 def lost_main_checkout(root: Path) -> Path | None:
-    """For a worktree whose repository cannot be found, where the folder that matches `root` used to be."""
+    """Return the old path of `root` in the main checkout, if this worktree has lost its repository."""
     checkout = checkout_of(root)
     named = _pointer(checkout / ".git", "gitdir:") if checkout else None
     if checkout and named and named.parent.name == "worktrees" and _own_folder(checkout) is None:
@@ -61,13 +61,13 @@ def _own_folder(checkout: Path) -> Path | None:
 
 
 def _has_left(marker: Path, own: Path) -> bool:
-    """Whether a worktree has left the place that git registered."""
+    """Whether the `.git` file at a worktree's registered place is gone, or points somewhere else."""
     named = _pointer(marker, "gitdir:")
     return named is None or named.name != own.name
 
 
 def _moved_own_folder(checkout: Path, named: Path) -> Path | None:
-    """A worktree's git folder, after the main checkout was renamed, or moved together with the worktree."""
+    """Find a worktree's git folder after the main checkout was renamed, or moved with the worktree."""
     old_main, tail = named.parents[2], named.relative_to(named.parents[2])
     places = list(checkout.parents)
     for parent in dict.fromkeys((old_main.parent, checkout.parent)):
@@ -94,7 +94,7 @@ def _is_placed_alike(old: tuple[Path, Path], new: tuple[Path, Path]) -> bool:
 
 
 def _pointer(file: Path, prefix: str = "") -> Path | None:
-    """The path that one of git's one-line files names."""
+    """Return the path written in one of git's one-line files, or None if the file cannot be read."""
     try:
         if not file.is_file():
             return None

@@ -24,7 +24,7 @@ def shallow_commits(root: Path) -> set[str]:
 
 
 def explain(root: Path, error: GitError) -> str:
-    """The cause and the next step, as whole sentences."""
+    """Return a message for the user that gives the cause of a git error and the next step."""
     if error.__cause__:  # git did not start, and the message says so
         return str(error)
     if "dubious ownership" in error.complaint:
@@ -42,6 +42,6 @@ def explain(root: Path, error: GitError) -> str:
 
 
 def partial_packs(root: Path) -> list[str]:
-    """The packs of a partial clone, to which every fetch adds one. Empty for any other clone."""
+    """Return the names of a partial clone's packs (every fetch adds one). Empty for any other clone."""
     common = common_folder(root)
     return sorted(pack.name for pack in (common / "objects" / "pack").glob("*.promisor")) if common else []

@@ -15,7 +15,7 @@ BlobChange = tuple[str, bytes | None, bytes]
 
 
 def branches_stamp(common: Path) -> int:
-    """A number that changes when a branch or a checkout moves to another commit. It runs no process."""
+    """Return a number that changes when a branch or checkout moves to another commit, without running git."""
     heads = ["HEAD", "logs/HEAD", "refs/heads", "reftable/tables.list"]
     heads += [f"worktrees/{name}/{file}" for name in _worktrees(common) for file in heads[:2]]
     stamps = []
@@ -29,7 +29,7 @@ def branches_stamp(common: Path) -> int:
 def changes_since(
     root: Path, common: Path, folder: str, tips: list[str]
 ) -> tuple[list[BlobChange], list[str]]:
-    """The changes that `tips` do not lead to, oldest first, and the tips to give next time.
+    """Return the changes to a folder's files committed since `tips`, oldest first, and the new tips.
 
     Only the latest commits are searched. Raises `GitError`.
     """
@@ -56,7 +56,7 @@ def changes_since(
 
 
 def _blobs(root: Path, ids: set[str]) -> dict[str, bytes]:
-    """Without those that a partial clone lacks."""
+    """Return the content of each blob by id, leaving out the blobs that a partial clone lacks."""
     try:
         output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
     except GitError:

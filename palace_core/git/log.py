@@ -42,13 +42,13 @@ class FileChange(NamedTuple):
 
 
 def touching(root: Path, paths: Sequence[str], limit: int, after: str | None = None) -> list[Logged]:
-    """The commits of this branch that touched the files, newest first; with `after`, those that it lacks."""
+    """Return this branch's commits that touched the files, newest first; with `after`, only later commits."""
     ends = ("HEAD", f"^{after}") if after else ("HEAD",)
     return _log(root, f"--max-count={limit}", "--date-order", *ends, "--", *paths)
 
 
 def last_changing(root: Path, start: str, path: str, word: str) -> Logged | None:
-    """Returns the latest commit up to `start` that changed how often a file has a word."""
+    """Return the latest commit up to `start` that changed how often `word` occurs in a file, or None."""
     return next(iter(_log(root, "-1", f"-S{word}", "--no-renames", "--no-textconv", start, "--", path)), None)
 
 

@@ -16,12 +16,12 @@ def commit_named(root: Path, name: str) -> str | None:
 
 
 def committed_at(root: Path, commit: str) -> int:
-    """Seconds since the epoch; 0 for the empty tree."""
+    """Return a commit's time in seconds since the epoch, or 0 for the empty tree."""
     return int(run(root, "rev-list", "-1", "--timestamp", commit, "--").partition(b" ")[0] or 0)
 
 
 def is_ancestor(root: Path, commit: str, of: str) -> bool:
-    """Whether `of` has `commit` in its history, or is that commit."""
+    """Whether `commit` is an ancestor of the commit `of`, or the same commit."""
     return not run(root, "rev-list", "-1", commit, f"^{of}", "--")
 
 
@@ -65,7 +65,7 @@ def ignored_among(root: Path, paths: Iterable[str]) -> set[str]:
 
 
 def look_up(root: Path, names: Sequence[str]) -> dict[str, tuple[str, str, int]]:
-    """Returns the id, type and size of each object that is there, by names like `HEAD^2` or `HEAD:./a`."""
+    """Return the id, type and size of each git object that exists, by names like `HEAD^2` or `HEAD:./a`."""
     names = [name for name in names if "\n" not in name]
     listed = os.fsencode("".join(f"{name}\n" for name in names))
     answers = (line.split() for line in run(root, "cat-file", "--batch-check", stdin=listed).split(b"\n"))

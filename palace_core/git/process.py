@@ -53,7 +53,7 @@ def git_program() -> str:
 
 
 def start(root: Path, *args: str, index_file: str | None = None) -> "subprocess.Popen[bytes]":
-    """Start git, so that the caller can work until it calls `finish`."""
+    """Start a git process and return it, so that the caller can work until it calls `finish`."""
     import subprocess
 
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
@@ -84,12 +84,12 @@ def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> bytes:
 
 
 def run(root: Path, *args: str, stdin: bytes = b"") -> bytes:
-    """What git prints. Raises `GitError`."""
+    """Run a git command in `root` and return its standard output. Raises `GitError`."""
     return finish(start(root, *args), stdin)
 
 
 def run_on_working_tree(root: Path, *args: str, stdin: bytes = b"") -> bytes:
-    """`run`, for a command that reads the content of working files, such as `diff` or `blame`.
+    """Run a git command that reads working files, such as `diff` or `blame`, and return its output.
 
     Git would pass those files through the repository's filters, and write what it learnt to its index in
     spite of GIT_OPTIONAL_LOCKS. So the filters are turned off, and git gets a copy of the index.
@@ -118,7 +118,7 @@ def _as_options(config: Iterable[str]) -> list[str]:
 
 
 def matching(root: Path, *args: str, stdin: bytes = b"") -> bytes:
-    """`run`, for a command that fails without a word when nothing matches, as `git grep` does."""
+    """Run git and return its output, or b"" if it fails silently, as `git grep` does on no match."""
     try:
         return run(root, *args, stdin=stdin)
     except GitError as error:

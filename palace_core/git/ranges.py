@@ -54,7 +54,7 @@ def explained(root: Path) -> Iterator[None]:
 
 
 def resolve(root: Path, given: str | None) -> Range:
-    """Anything that `git diff` takes. None means this branch since it left the default one."""
+    """Resolve any range that `git diff` takes. None means this branch since it left the default branch."""
     with explained(root):
         return _this_branch(root) if given is None else _named(root, given.strip())
 
@@ -66,7 +66,7 @@ def changed_files(root: Path, diff_range: str) -> list[Touched]:
 
 
 def touched(root: Path, span: Range, *, renames: bool = False) -> list[Touched]:
-    """The tracked files that differ, by path."""
+    """Return the tracked files that differ across a range, sorted by path."""
     items = iter(fields(diff(root, span, "--raw", "-z", "-M" if renames else "--no-renames")))
     found, on_disk = [], []
     for facts, path in zip(items, items, strict=True):
@@ -152,7 +152,7 @@ def _no_common_commit(root: Path, which: str) -> InputError:
 
 
 def _equal_to_their_pointers(root: Path, base: str, paths: list[str]) -> set[str]:
-    """With filters off, git compares an LFS file with its pointer, so one that was only touched differs."""
+    """Return the LFS files whose content matches their pointer at `base`, so only seem to be changed."""
     import hashlib
 
     listed = b"".join(os.fsencode(path) + b"\0" for path in paths)

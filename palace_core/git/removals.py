@@ -34,7 +34,7 @@ def commits_in(root: Path, base: str | None, head: str, limit: int, paths: Seque
 
 
 def read_commits(root: Path, ids: Sequence[str], globs: Sequence[str]) -> list[Commit]:
-    """Those commits, with patches for the files that match `globs`."""
+    """Read these commits, with their moved and deleted files, and patches for files that match `globs`."""
     commits = {commit.id: commit for commit in read_moves(root, ids, "-M")}
     patches = b"\n" + _diff_trees(root, ids, *_PATCH, "--format=%x01%H", "--", *globs)
     for part in patches.split(b"\n\1")[1:]:
@@ -43,7 +43,7 @@ def read_commits(root: Path, ids: Sequence[str], globs: Sequence[str]) -> list[C
 
 
 def read_moves(root: Path, ids: Sequence[str], renames: str = "-M100%") -> list[Commit]:
-    """Those commits without patches. By default this needs no file's content, which a partial clone lacks."""
+    """Read the files that each commit deleted or renamed. By default this works in a partial clone too."""
     options = ("--always", "--name-status", "-z", renames, "--diff-filter=DR", "--format=%x01%H %s")
     items = iter(_diff_trees(root, ids, *options).split(b"\0"))
     commits = []
@@ -58,7 +58,7 @@ def read_moves(root: Path, ids: Sequence[str], renames: str = "-M100%") -> list[
 
 
 def patches_in(root: Path, span: Range, globs: Sequence[str]) -> dict[str, bytes]:
-    """`Commit.patches` for a whole range."""
+    """Return the patch across a range for each file that matches `globs`, by path."""
     return dict(_by_file(b"\n" + diff(root, span, *_PATCH, paths=tuple(globs))))
 
 

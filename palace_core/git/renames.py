@@ -32,7 +32,7 @@ def earlier_paths(checkout: Path, folder: str) -> Iterator[str]:
 
 
 def _source(renames: list[str], folder: str) -> str | None:
-    """The folder from which most files were moved to the same place in this one."""
+    """Return the folder from which these renames moved the most files into `folder`, or None."""
     sources = Counter(
         old.removesuffix(tail)
         for old, new in zip(renames[1::3], renames[2::3], strict=True)

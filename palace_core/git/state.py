@@ -49,7 +49,7 @@ def state_of(root: Path) -> GitState:
 
 
 def head_and_ancestry(root: Path) -> tuple[str | None, object]:
-    """Return HEAD's commit, and what decides the parents and the authors of commits. It runs git once.
+    """Return HEAD's commit, and a value that changes when replace refs, grafts or the mailmap do.
 
     Without a repository or a first commit, HEAD is None. Raises `GitError`.
     """

@@ -34,7 +34,7 @@ class CodeFile:
 
     @property
     def facts(self) -> Facts:
-        """All the facts. Another file that reads them is linked again after any edit of this one."""
+        """All of this file's facts. Reading them makes the file being linked depend on its whole text."""
         self.note_whole()
         return self._facts
 
@@ -106,7 +106,7 @@ class CodeFile:
 
     @cached_property
     def headers(self) -> dict[int, int]:
-        """The terms that name a scope's bases or owner, each with that scope."""
+        """Map each term that names a scope's bases or owner to the number of that scope."""
         found = {}
         for number, scope in enumerate(self.scopes):
             pending = [*scope.bases, scope.owner]
@@ -118,7 +118,7 @@ class CodeFile:
 
     @cached_property
     def calls(self) -> dict[int, Term]:
-        """The call that each called term is the callee of."""
+        """Map the index of each callee term to the term of its call."""
         calls = [self.term(index) for op in (Op.CALL, Op.NEW) for index in self._facts.with_op(op)]
         found = {call.of: call for call in calls if call.of != NONE}
         return found | {
@@ -127,7 +127,7 @@ class CodeFile:
 
     @cached_property
     def imported(self) -> set[int]:
-        """The terms that an import or export passes on, whatever they mean."""
+        """The indexes of the terms that are the values of imports or exports."""
         return {binding.value for binding in self.bindings if binding.kind in (Kind.IMPORT, Kind.EXPORT)}
 
     @cached_property
@@ -179,17 +179,17 @@ class Declaration(NamedTuple):
 
     @property
     def scope(self) -> Scope:
-        """The scope that it is declared in."""
+        """The scope that contains this declaration."""
         return self.file.scopes[self.binding.scope]
 
     @property
     def inner(self) -> Scope | None:
-        """The function or type that it names."""
+        """The scope of the function or type that this declaration names, or None."""
         return None if self.binding.inner == NONE else self.file.scopes[self.binding.inner]
 
     @property
     def owner(self) -> int:
-        """The term for the type that it is a member of, if it is written outside that type."""
+        """The term for the type that owns this member, if it is written outside that type; else NONE."""
         inner = self.inner
         if inner and inner.owner != NONE:
             return inner.owner
@@ -197,12 +197,12 @@ class Declaration(NamedTuple):
 
     @property
     def is_local(self) -> bool:
-        """Whether a function or a block declares it."""
+        """Whether this declaration is inside a function or a block."""
         return self.scope.kind in LOCAL_SCOPES
 
     @property
     def key(self) -> str:
-        """The text by which edges refer to this declaration. Unless it is local, edits elsewhere keep it."""
+        """The key by which edges refer to this declaration. It survives other edits, unless local."""
         if key := self.file.shared_keys.get(self.number):
             return key
         self.file.note_whole()

@@ -77,7 +77,7 @@ class Dangling:
         return found
 
     def _taken_from(self, file: CodeFile, index: int, path: str) -> str:
-        """The member of the module at `path` that a meaningless reference asks for, or nothing."""
+        """Return the name that an unresolved reference takes from the module at `path`, or ""."""
         resolution = self._resolver.resolve(file, index)
         if resolution.through:
             file, index = resolution.through[-1].file, resolution.through[-1].binding.value
@@ -88,7 +88,7 @@ class Dangling:
         return term.name if is_of_file and resolution.values in ((), modules) else ""
 
     def _files(self, spelling: str, word: str) -> Iterator[CodeFile]:
-        """The files of code that have a spelling. Linking them first makes their facts on every core."""
+        """Yield the code files whose text contains `spelling`, after linking them for `word`."""
         linking = self._queries.linking
         paths = [row.path for row in files_spelling(linking.reader, spelling) if row.language in CODE]
         linking.link(dict.fromkeys(paths, (word,)))
@@ -116,7 +116,7 @@ class Dangling:
             yield Edge(*place, "", "", via, LIKELY, edges.GUESS)
 
     def _meant(self, file: CodeFile, index: int, removed: Symbol) -> bool:
-        """Whether a reference that now means nothing may have meant a symbol that was removed."""
+        """Whether an unresolved reference may have referred to a symbol that was removed."""
         resolver, term = self._resolver, file.term(index)
         owner, folder = (removed.parent or "").rpartition(".")[2], removed.path.rpartition("/")[0]
         is_in_type = removed.kind in ("method", "field", "member")

@@ -39,7 +39,7 @@ def dependencies(queries: Queries) -> list[Dependency]:
 def references_between(
     queries: Queries, sources: Sequence[str], targets: Iterable[str], most: int
 ) -> list[Use]:
-    """The first lines of some files that refer to any of some others."""
+    """Return up to `most` lines of the `sources` files that refer to any of the `targets` files."""
     queries.linking.link(dict.fromkeys(sources, (edges.EVERY_WORD,)))
     targets = set(targets)
     found = queries.store.edges_between(sources, targets, _RULES)
@@ -61,7 +61,7 @@ def _is_written_here(queries: Queries, path: str) -> bool:
 
 
 def _spread(paths: Sequence[str]) -> list[str]:
-    """Own code before tests, and a file of each folder in turn, so that a cut leaves all parts in view."""
+    """Order paths with own code before tests, taking one file from each folder in turn."""
     ordered: list[str] = []
     for has_role in (False, True):
         folders = defaultdict(list)

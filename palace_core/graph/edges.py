@@ -85,7 +85,7 @@ class Outline:
 
     @property
     def is_known(self) -> bool:
-        """False for a file whose facts have not been made, and for one that declares nothing."""
+        """Whether the outline has any content. False if the file is unparsed or declares nothing."""
         return bool(self._rows or self.places or self.holds_tests)
 
     def __len__(self) -> int:
@@ -103,7 +103,7 @@ class Outline:
 
 
 def lines_word(first: int, last: int) -> str:
-    """A stand-in, among the words that a file is linked for, for every reference on some lines."""
+    """Return a special word that asks the linker for every reference on these lines."""
     return f"\n{first} {last}"
 
 

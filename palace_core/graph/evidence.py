@@ -48,13 +48,13 @@ class Evidence:
         return self._code.cached(Namesakes, name, self._file.scoping.family)
 
     def ranking(self, receiver: str, name: str) -> Ranking:
-        """Which types are likeliest to be those of `receiver` in `receiver.name`."""
+        """Rank the types that have a member `name` by how likely `receiver` is to be one of them."""
         if (receiver, name) not in self._rankings:
             self._rankings[receiver, name] = self._rank(receiver, name)
         return self._rankings[receiver, name]
 
     def rules_out(self, receiver: str, name: str, owner: Object) -> bool:
-        """Whether several other members are used on a receiver, and the type certainly has none of them."""
+        """Whether `receiver` cannot be an `owner`: that type has none of several other members used on it."""
         others, order = self._members_used(receiver) - {name}, self._resolver.method_order(owner)
         return (
             len(others) >= 2 and order.complete and not order.external and not self._count_had(owner, others)
@@ -93,7 +93,7 @@ class Evidence:
         return self._known[name]
 
     def _seen_owners(self, receiver: str) -> set[Owner]:
-        """The types, with their ancestors, that a receiver's name has anywhere in the file."""
+        """Return the types, with their ancestors, that any variable named `receiver` has in this file."""
         if receiver not in self._seen:
             file, resolver = self._file, self._resolver
             references = islice(file.facts.named(receiver), _MOST_EVALUATED)
@@ -103,7 +103,7 @@ class Evidence:
         return self._seen[receiver]
 
     def _by_members_used(self, receiver: str, name: str) -> Owner | None:
-        """The one type that declares more of the receiver's other members than any rival, and has most."""
+        """Return the one owner of `name` that best fits the other members used on `receiver`, or None."""
         others, candidates = self._members_used(receiver) - {name}, self.namesakes(name).by_owner
         if len(others) < 2 or len(candidates) > _MOST_OWNERS:
             return None

@@ -107,7 +107,7 @@ class GraphFiles(dict[str, GraphFile]):
         return file.node(file.outline.places.get(key, (0, 0, -1))[2])
 
     def use(self, edge: Edge) -> Use:
-        """The record of the line where an edge starts."""
+        """Return a `Use` for the line on which an edge starts."""
         file = self[edge.path]
         name = file.outline[edge.symbol].qualified if edge.symbol >= 0 else None
         text = file.text_at(edge.line)
@@ -127,7 +127,7 @@ class GraphFiles(dict[str, GraphFile]):
         return Use(path, line, name, file.text_at(line), certainty, column, via, file.is_generated)
 
     def one_per_line(self, edges: list[Edge]) -> list[Edge]:
-        """An edge for each line: the resolved first, then the project's own code. Generated code is last."""
+        """Keep one edge per line, sorted with resolved edges and own code first, and generated code last."""
 
         def order(edge: Edge) -> tuple[bool, bool, int, Edge]:
             file = self[edge.path]

@@ -56,7 +56,7 @@ class Guesser:
         self._guesses: dict[_Reference, list[Declaration | Symbol]] = {}
 
     def guess(self, index: int, resolution: Resolution) -> list[Declaration | Symbol]:
-        """The likely meanings of an unresolved reference. A `Symbol` is one that the facts do not declare."""
+        """Return the likely targets of an unresolved reference; as a `Symbol` if it has no declaration."""
         file, term = self._file, self._file.term(index)
         namesakes = self._evidence.namesakes(term.name)
         if not namesakes.symbols:
@@ -85,7 +85,7 @@ class Guesser:
         return found if len(found) <= MOST_GUESSES else []
 
     def _shortlist(self, reference: _Reference, namesakes: Namesakes) -> list[Symbol]:
-        """The symbols that are worth judging, since that means loading their files."""
+        """Return the few same-named symbols that are worth checking, since each means loading a file."""
         is_few = len(namesakes.symbols) <= _MOST_JUDGED
         if is_few and (objects(reference.receivers) or not self._scoping.queries):
             return namesakes.symbols
@@ -106,7 +106,7 @@ class Guesser:
         return not reference.receivers or not all(map(_is_certainly_external, reference.receivers))
 
     def _fits_symbol(self, reference: _Reference, symbol: Symbol) -> bool:
-        """For a symbol of which only the name is known, whether a reference is worth listing."""
+        """Whether a reference may mean a symbol that is known only by its name, with no declaration."""
         if not (symbol.parent and self._scoping.queries) or self._is_distinctive(symbol.name):
             return True
         alike = set(self._evidence.namesakes(symbol.name).resembling(reference.receiver))
@@ -162,7 +162,7 @@ class Guesser:
     def _fits_bare_name(
         self, reference: _Reference, symbol: Symbol, target: Declaration, is_seen: bool
     ) -> bool:
-        """`is_seen` means that the language or a framework lets the file use the target without an import."""
+        """Whether a bare name may mean the target. `is_seen` says that it needs no import."""
         file = self._file
         if reference.is_imported:
             return not target.binding.private and self._is_nearest(symbol)
@@ -227,7 +227,7 @@ class Guesser:
         return self._beats_rivals(reference, symbol, target, needed)
 
     def _follows_a_foreign_call(self, reference: _Reference) -> bool:
-        """As `update` does in `db("pets").where(id).update()`, if the repository defines no `where`."""
+        """Whether a member is used on the result of a function that the repository does not define."""
         is_result = reference.receiver_op == Op.CALL and reference.receiver
         return bool(is_result) and not self._code.definitions(reference.receiver, self._scoping.family)
 

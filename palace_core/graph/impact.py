@@ -59,7 +59,7 @@ class Impact:
     def report(
         self, symbols: Sequence[Symbol], paths: Sequence[str], depth: int, indirect: Sequence[Symbol] = ()
     ) -> ImpactReport:
-        """`paths` are changed files, whose own tests count even if no symbol leads to them.
+        """Return the callers, up to `depth` away, and the tests of changed symbols and changed `paths`.
 
         `indirect` are symbols that the change may break. They only lead to tests.
         """
@@ -96,7 +96,7 @@ class Impact:
         return ImpactReport(tuple(symbols), tuple(listed), tests, cut=(*self._cut, *cut))
 
     def _is_used_whole(self, path: str) -> bool:
-        """True of data, a style sheet, a component or a bare script, where no symbol stands for the file."""
+        """Whether a file is used as a whole, not by its symbols: data, styles, a component or a script."""
         row = self._files[path].row
         if row is None or row.skipped or row.kind == DOCS:
             return False
@@ -152,7 +152,7 @@ class Impact:
         return following
 
     def _follow(self, node: Node, reached: _Reached, distance: int) -> Iterator[tuple[Node, _Reached]]:
-        """Take in the callers and tests of one symbol, and yield the symbols that they lead on to."""
+        """Record the callers and tests of one symbol, and yield the symbols to follow next."""
         symbol = node.symbol
         if distance <= _DEEPEST_BY_NAME and symbol.kind != WHOLE_FILE:
             owner = symbol.qualified.removesuffix(symbol.name).rstrip(".").rpartition(".")[2]
@@ -200,13 +200,13 @@ class Impact:
         return node
 
     def _runner(self, edge: Edge, enclosing: Node | None) -> Node:
-        """Return what has to run for a line to: a nameless handler, the symbol around it, or its file."""
+        """Return the code that runs an edge's line: a nameless handler, its symbol, or else its file."""
         if handler := self._queries.unlisted_holder(edge.path, edge.line):
             return Node(self._files[edge.path], -1, handler)
         return enclosing or self._whole_file(edge.path)
 
     def _list(self, at: Edge, user: Node | None, used: str, distance: int, certainty: str) -> None:
-        """A caller is listed under each changed symbol that it uses. Further out, it is listed once."""
+        """Record a caller: under each changed symbol that it uses directly, and otherwise only once."""
         place = at.path, user.symbol.qualified if user else None
         listed = self._callers.setdefault(place, {})
         known = listed.get(used) if distance == 1 else next(iter(listed.values()), None)
@@ -232,7 +232,7 @@ class Impact:
 
 
 def _share_of_entry(user: Node) -> float:
-    """The chance that code which uses a symbol runs any one part of it."""
+    """Return the weight that passes through a user: reduced for a long table, and otherwise 1."""
     symbol = user.symbol
     is_table = symbol.kind in ("variable", "constant") and symbol.line_end - symbol.line_start > _TABLE_LINES
     return _THROUGH_TABLE if is_table else 1

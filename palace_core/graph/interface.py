@@ -32,7 +32,7 @@ class _Interface:
         self._visible_from: dict[tuple[int, str], list[tuple[int, int]]] = {}
 
     def describe(self, name: str) -> list[object]:
-        """Each item that is reachable from a name, with the items it refers to numbered in order of visit."""
+        """Return a description of a name's declarations, free of positions, for comparing versions."""
         file = self._file
         description: list[object] = []
         if name == WHOLE_FILE:
@@ -105,7 +105,7 @@ class _Interface:
 
 
 def _is_shared(declaration: Declaration) -> bool:
-    """Whether another file can find a declaration by its name. A local type may be given to it as a value."""
+    """Whether other files can find a declaration by name: it is not local, or is a type or a member."""
     return not declaration.is_local or declaration.binding.kind in TYPES or declaration.owner != NONE
 
 

@@ -50,7 +50,7 @@ class Linking:
         self._texts: dict[str, str] = {}
 
     def run(self, question: Callable[[], T]) -> T:
-        """Return what `question` finds in a graph that described this snapshot all the while."""
+        """Return `question()`, running it again if the graph left this snapshot or was unusable."""
         for attempt in range(2):
             if not self._is_private:
                 with suppress(Unusable):
@@ -75,7 +75,7 @@ class Linking:
 
     @property
     def notes(self) -> list[str]:
-        """What an answer lacks because files are not linked."""
+        """Notes for the user on files that were left unlinked, so that the answer may be incomplete."""
         notes = []
         if self._left_out:
             notes.append(
@@ -87,7 +87,7 @@ class Linking:
         return notes
 
     def codebase(self, reader: Reader | None = None) -> "Codebase":
-        """The facts of the files, for resolving in this process. Parsers still run in a worker."""
+        """Return a `Codebase` for resolving references in this process. Parsers still run in a worker."""
         from palace_core.graph.codebase import Codebase
 
         def parse(language: str, text: str) -> bytes | None:
@@ -123,7 +123,7 @@ class Linking:
         return FactStore(self.store, self.reader.generation).routing_lines(path)
 
     def means(self, reader: Reader) -> "Means":
-        """Return the means of reading the application in this snapshot, or in one laid over it."""
+        """Return the callbacks that updating the application's facts needs, for this reader."""
         from palace_core.graph.application.updating import Means
 
         return Means(
@@ -140,7 +140,7 @@ class Linking:
         )
 
     def pending_spelling(self, word: str) -> list[str]:
-        """The files that have a word in their text. Those that are wholly linked may be left out."""
+        """Return the files whose text has a word. Those that are fully linked may be left out."""
         pending = self.store.pending(FEW_PENDING + 1)
         if len(pending) > FEW_PENDING:
             return [file.path for file, _ in passages_spelling(self.reader, word)]
@@ -149,7 +149,7 @@ class Linking:
         return [path for path in pending if word in self._texts[path]]
 
     def link(self, wanted: Mapping[str, Collection[str]], most: int | None = None) -> None:
-        """Link each file for its words, unless it is already. Past `most` files, the last are left out."""
+        """Link each file for its wanted words, unless already done. Files past `most` are left out."""
         linked = self.store.linked_words(wanted)
         requests = []
         for path in wanted:
@@ -175,7 +175,7 @@ class Linking:
                     raise
 
     def report(self, task: str, done: int, total: int) -> None:
-        """Tell of progress, if there is enough work for anyone to wait."""
+        """Call the progress callback, if there is one and the job is large enough to show."""
         if self._progress and total >= _WORTH_SHOWING:
             from palace_core.index.reports import ScanProgress
 

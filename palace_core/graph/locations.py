@@ -73,7 +73,7 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
 
 
 def _by_use_or_label(graph: Graph, text: str) -> list[Symbol]:
-    """Return the definitions of a label's keys, or the first use of a key that no file defines."""
+    """Return the definitions of the translation keys for a label, else of a key with this name."""
     keys = [] if re.fullmatch(r"[a-z_]\w*", text) else keys_of_label(graph.reader, text)
     is_spelled = not text.isidentifier() or text.isupper()
     if not keys and not (is_spelled and files_spelling(graph.reader, text)):
@@ -87,7 +87,7 @@ def _by_use_or_label(graph: Graph, text: str) -> list[Symbol]:
 
 
 def _requested(graph: Graph, target: str) -> Located | None:
-    """Return the handlers for a request; None if the text is none, or is the absolute path of a file."""
+    """Return the handlers for a request such as `GET /pets`; None if the text is a path or no request."""
     from palace_core.graph.application.listing import no_route_error
 
     request = as_request(target)
@@ -110,7 +110,7 @@ def _requested(graph: Graph, target: str) -> Located | None:
 
 
 def _declared_routes(reader: Reader, method: str, url: str) -> tuple[Symbol, ...]:
-    """Return the symbols that spell a request, which files have even where no rules know their framework."""
+    """Return the outline's `route` symbols that are named like a request, found without framework rules."""
     routes = (symbol for symbol in symbols_like(reader, url, None) if symbol.kind == "route")
     return tuple(
         route for route in routes if route.name in (url, f"{method or route.name.partition(' ')[0]} {url}")
@@ -170,7 +170,7 @@ def _component(reader: Reader, root: Path, name: str) -> FileRow | None:
 
 
 def only_one(target: str, found: list[Symbol]) -> list[Symbol]:
-    """The project's own definition, with its overloads. Several of those are an error."""
+    """Narrow namesakes to the project's own definition and its overloads. Raises if several remain."""
     for is_better in (
         lambda s: s.kind != "heading",
         lambda s: not roles_of(s.path),
@@ -188,7 +188,7 @@ def only_one(target: str, found: list[Symbol]) -> list[Symbol]:
 
 
 def worth_following(symbols: list[Symbol]) -> list[Symbol]:
-    """Of a file's symbols, those that other files can use."""
+    """Return the symbols that other files can use: not locals, headings, keys or `impl` blocks."""
     functions = {one.qualified for one in symbols if one.kind in ("function", "method", "test")}
     return [
         one for one in symbols if one.parent not in functions and one.kind not in ("heading", "key", "impl")
@@ -196,7 +196,7 @@ def worth_following(symbols: list[Symbol]) -> list[Symbol]:
 
 
 def _file(reader: Reader, root: Path, given: str) -> FileRow | None:
-    """The indexed file with this path, or the only one whose path ends so."""
+    """Return the indexed file with this path, or the only one whose path ends with it, or None."""
     file = reader.file(indexed_path(reader, root, given, may_be_name=True))
     if file and file.skipped:
         raise NotFoundError(f"{file.path} is not indexed: {file.skipped}.")
@@ -240,7 +240,7 @@ def _split(name: str) -> list[str]:
 def _matching(
     symbols: list[Symbol], name: str, package_of: Callable[[str], str] = lambda path: ""
 ) -> list[Symbol]:
-    """By the exact name if any has it, else by the name in another style."""
+    """Return the symbols that match a name exactly or, if none do, in another style such as camel case."""
     *owners, bare = _split(name)
 
     def is_owned(symbol: Symbol) -> bool:

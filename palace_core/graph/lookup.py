@@ -27,7 +27,7 @@ _KEY = "key"
 
 
 def look_up(graph: Graph, target: str, spell: Speller) -> SymbolReport:
-    """A path gives its outline, and any other location its definitions and their uses."""
+    """Return the report for a location: a file's outline, or else definitions and their uses."""
     reader, target = graph.reader, target.strip()
     file, found, routes, _ = locate(graph, target)
     if file:
@@ -55,7 +55,7 @@ def look_up(graph: Graph, target: str, spell: Speller) -> SymbolReport:
 
 
 def impact_of(graph: Graph, locations: Sequence[str], depth: int, spell: Speller) -> ImpactReport:
-    """A path stands for every symbol in the file. A name has to mean one symbol."""
+    """Return the callers and tests of some locations. A path means all its symbols; a name must be unique."""
     if not 0 < len(locations) <= _MOST_LOCATIONS:
         raise InputError(f"{len(locations):,} locations were given. Give 1 to {_MOST_LOCATIONS}.")
     if depth > DEEPEST:
@@ -110,7 +110,7 @@ def trace_of(graph: Graph, target: str, to: str | None, up: bool, spell: Speller
 
 
 def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -> tuple[list[Symbol], str]:
-    """Return the symbols at which a trace starts or ends, and `route` or `key` if they were found so."""
+    """Return the symbols at which a trace starts or ends, and how they were found: `route`, `key` or ""."""
     file, found, routes, is_key = locate(graph, target)
     if file:
         return [Outlines(graph.reader).whole_file(file.path)], ""

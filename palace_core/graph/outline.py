@@ -52,7 +52,7 @@ def outline_of(file: CodeFile, symbols: Sequence[Symbol], text: str) -> Outline:
 
 
 def _holds_tests(file: CodeFile, symbols: Sequence[OutlineSymbol], conventions: Conventions) -> bool:
-    """Return False for a file of helpers or fixtures."""
+    """Whether a file holds tests, and not only helpers or fixtures."""
     is_named = bool(re.search(_TEST_FILE, file.path))
     if conventions.needs_test_file_name and not is_named:
         return False

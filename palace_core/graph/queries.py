@@ -36,7 +36,7 @@ class Queries:
 
     @cached_property
     def declared(self) -> Application:
-        """`application` for a question that may not need all of it, which takes long to read the first time.
+        """A quicker `application` that is only sure to have the routes and keys declared outside tests.
 
         It has the routes and keys that are declared outside tests. Nothing else may be relied on.
         """
@@ -107,7 +107,7 @@ class Queries:
             wanted[path].add(word)
 
     def _want_importers(self, wanted: _Wanted, path: str) -> None:
-        """An import spells the module's name, unless it names a folder or a manifest gives another name."""
+        """Add to `wanted` the files that may import `path`, to be linked for their imports."""
         name, pending = module_name(path), self.store.pending()
         spelling = files_spelling(self.linking.reader, name) if pending else []
         if not basename(path).startswith(name) or any(file.kind == kinds.CONFIG for file in spelling):
@@ -131,7 +131,7 @@ class Queries:
         return by_string + [edge for edge in self._uses_in_code(node) if edge[:2] not in registering]
 
     def as_edges(self, links: Sequence[Link]) -> list[Edge]:
-        """Return the application's links as edges, whose targets are only known by their files."""
+        """Convert the application's links to edges, whose targets name only a file."""
         self.linking.link({link.path: (OUTLINE_ONLY,) for link in links})
         found = []
         for link in links:
@@ -152,7 +152,7 @@ class Queries:
         return (self.application if is_test(path) else self.declared).unlisted_holder(path, line)
 
     def _uses_in_code(self, node: Node) -> list[Edge]:
-        """Calls of a member that the symbol overrides are likely uses."""
+        """Return the edges to a symbol from code. Calls of a member that it overrides count as likely."""
         if node.unlisted:
             is_component = node.unlisted.kind == WHOLE_FILE and node.file.is_component
             return self.imports_of(node.file.path) if is_component else []
@@ -168,7 +168,7 @@ class Queries:
         return found
 
     def imports_of(self, path: str) -> list[Edge]:
-        """The edges to a file as a whole."""
+        """Return the edges that point to a file as a whole, which are its imports."""
         wanted: _Wanted = defaultdict(set)
         self._want_importers(wanted, path)
         self.linking.link(wanted)
@@ -210,7 +210,7 @@ class Queries:
     # Related definitions
 
     def calls(self, nodes: Sequence[Node]) -> list[Use]:
-        """The definitions outside the symbols that they refer to, in order of first use."""
+        """Return the definitions that these symbols refer to outside themselves, in order of first use."""
         found: dict[Node, Use] = {}
         ranges = [(node.file.path, node.symbol.line_start, node.symbol.line_end) for node in nodes]
         for edge in (edge for leaving in self.edges_leaving(ranges) for edge in leaving):
@@ -259,7 +259,7 @@ class Queries:
 
 
 def may_use(path: str, homes: Iterable[str]) -> bool:
-    """Return False for a vendored library that is in another language than the files at `homes`."""
+    """Whether a file may use those at `homes`. Only a vendored file in another language may not."""
     if VENDORED not in roles_of(path):
         return True
     from palace_core.syntax.referencing import same_family

@@ -26,7 +26,7 @@ class Reads:
 
 
 def existence_token(path: str) -> str:
-    """An import is tried with a dozen extensions, which share one token."""
+    """Return the dependency token for whether a file exists. Paths that differ by extension share one."""
     folder, _, name = path.rpartition("/")
     return f"{EXISTS}{folder}/{name.partition('.')[0]}"
 
@@ -36,7 +36,7 @@ def below_token(folder: str, extension: str) -> str:
 
 
 def extension_of(path: str) -> str:
-    """The last dot of a file's name and what follows, or nothing."""
+    """Return a file's extension with its dot, or "" if it has none."""
     name = path.rpartition("/")[2]
     return name[name.rindex(".") :] if "." in name else ""
 
@@ -53,7 +53,7 @@ def below_tokens(paths: Iterable[str]) -> set[str]:
 
 
 def path_tokens(before: Set[str], after: Set[str]) -> set[str]:
-    """The tokens whose answers may differ once the paths of the repository have changed."""
+    """Return the dependency tokens that are invalidated when the set of paths changes."""
     tokens = {ALL_PATHS}
     for path in before ^ after:
         folder, _, name = path.rpartition("/")

@@ -70,7 +70,7 @@ class LinkedFile(NamedTuple):
 
 
 def store_path(index_path: Path) -> Path:
-    """The place of the graph for the index at `index_path`, and for this version of the code.
+    """Return the path of the graph's database, which is unique to this index and version of the code.
 
     A repository cannot know the seal of an index that is made later, so a graph that it ships is not found.
     """
@@ -109,7 +109,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction: however the process ends, all of its changes are stored or none."""
+        """Open a transaction, so that all of its changes are stored or none."""
         with self._translated():
             self._db.execute("BEGIN IMMEDIATE")
             try:
@@ -172,7 +172,7 @@ class Store:
         )
 
     def tied_positions(self, paths: Iterable[str], word: str) -> dict[str, tuple[bytes, bytes]]:
-        """`tied` and `ignored` of `LinkedFile`, for those of the files that are linked for a word."""
+        """Return the stored `tied` and `ignored` positions of each of the files that is linked for a word."""
         sql = f"""SELECT path, tied, ignored FROM files JOIN linked ON file = id
                   WHERE path {_AMONG} AND word IN (?, ?)"""
         rows = self.rows(sql, json.dumps(list(paths)), word, EVERY_WORD)
@@ -232,7 +232,7 @@ class Store:
         self._db.executemany("DELETE FROM namesakes WHERE name = ?", zip(names))
 
     def readers(self, tokens: Collection[str]) -> Iterator[tuple[str, set[str]]]:
-        """Each linked file that may have read one of the tokens, with all that it read."""
+        """Yield each linked file that may have read one of the tokens, with all the tokens that it read."""
         searched = [f"\0{token}\0".encode() for token in tokens if len(tokens) <= _MOST_SEARCHED_TOKENS]
         condition = " OR ".join(["instr(tokens, ?)"] * len(searched)) or "1"
         sql = f"SELECT path, tokens FROM reads JOIN files ON id = file WHERE {condition}"
@@ -248,7 +248,7 @@ class Store:
         self._db.executemany("UPDATE files SET pending = is_code WHERE id = ?", ids)
 
     def replace_files(self, generation: int, current: Mapping[FileRow, bool], gone: Sequence[str]) -> None:
-        """Take in new and changed files, each with whether it is code, and drop those that have gone."""
+        """Add or update changed files, each with whether it is code, and delete the files that are gone."""
         paths = [(path,) for path in (*gone, *(file.path for file in current))]
         self._db.executemany(f"DELETE FROM facts WHERE file = {_ID}", paths)
         self._db.executemany("DELETE FROM files WHERE path = ?", zip(gone))
@@ -285,7 +285,7 @@ class Store:
         return list(map(Edge._make, self.rows(f"{_EDGES} WHERE {condition}", *values)))
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
-        """Run one statement. `application.store` keeps its own tables with this."""
+        """Run one SQL statement and return its rows. A database error raises `Unusable`."""
         try:
             return self._db.execute(sql, values).fetchall()
         except apsw.Error as error:
@@ -316,7 +316,7 @@ class _FileIds(dict[str, int]):
 
 @cache
 def _code_version() -> int:
-    """A checksum of the code that links, beyond that which the index's own version covers."""
+    """Return a checksum of the linker's source code, apart from what the index's version covers."""
     core = os.path.dirname(os.path.dirname(__file__))
     checksum = 0
     for package in ("graph", "frameworks", "syntax/application", "syntax/expressions", "languages"):

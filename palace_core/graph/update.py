@@ -25,7 +25,7 @@ def is_linkable(language: str) -> bool:
 
 
 def update(store: Store, reader: Reader, compare: Comparer) -> None:
-    """Make the store describe the snapshot that `reader` sees. Raises `Unusable` if it moves elsewhere."""
+    """Update the stored graph to `reader`'s snapshot. Raises `Unusable` if it moves to another meanwhile."""
     start = store.generation()
     before, after = store.versions(), file_versions(reader)
     gone = sorted(before.keys() - after.keys())
@@ -81,7 +81,7 @@ def compare_versions(row: FileRow, text: str, symbols: list[Symbol], old_facts: 
 
 
 def namesake_shapes(symbols: Iterable[Symbol]) -> dict[tuple[str, str], str]:
-    """For each name and path, all that the resolver can learn from the symbols, other than their lines."""
+    """Return, by name and path, a text of the symbols' kinds and parents, for noticing changes."""
     shapes: dict[tuple[str, str], str] = defaultdict(str)
     for symbol in symbols:
         shapes[symbol.name, symbol.path] += f"{symbol.kind} {symbol.parent} {symbol.declaration:d}\n"
@@ -112,7 +112,7 @@ def _changed_namesakes(store: Store, path: str, symbols: list[Symbol]) -> set[st
 
 
 def _dependants(store: Store, tokens: set[str], names_by_interface: Mapping[str, set[str]]) -> Iterator[str]:
-    """The files that read one of the tokens, or looked a changed name up and opened the file that has it."""
+    """Yield the files to link again: they read a changed token, or a changed name in a changed file."""
     for path, read in store.readers([*tokens, *names_by_interface]):
         opened = read.intersection(names_by_interface)
         if not read.isdisjoint(tokens) or any(

@@ -16,11 +16,11 @@ class Refresher:
 
     @property
     def is_overdue(self) -> bool:
-        """Whether a caller stopped waiting for a run that has still not ended."""
+        """Whether a refresh is still running after a caller gave up waiting for it."""
         return self._given_up > self._served
 
     def wait(self, seconds: float) -> bool:
-        """True if a run that began after this call ended in time. Raises what that run raised."""
+        """Request a refresh, and return whether it ended within `seconds`. Its error is raised here."""
         with self._changed:
             self._asked += 1
             ticket = self._asked

@@ -98,7 +98,7 @@ class Catalog:
         return FileInfo(path, False, *self.plan.place(path), reason=reason)
 
     def init(self, *, force: bool) -> list[str]:
-        """Write the curated files that are missing. Gives their paths."""
+        """Write the missing curated files and return their paths. `force` derives the rooms anew."""
         root, written = self._workspace.root, self._workspace.rooms()
         if force:
             self.plan = self._workspace.derived_plan(self.reader.derived_rooms)
@@ -141,7 +141,7 @@ class Catalog:
         scaffold.remove_entry_point(self._workspace.root, self.manifest(room.name), entry)
 
     def manifest(self, name: str) -> str:
-        """A room's file, which is written first if the room is derived."""
+        """Return the path of a room's file, writing it first if the room is derived."""
         room = self.room(name)
         if room.manifest is None and self._workspace.rooms().items:
             raise InputError(f"{room.name} only holds what no room claims. Create a room for its files.")
@@ -149,7 +149,7 @@ class Catalog:
         return room.manifest or scaffold.room_file(room.name)
 
     def _hand_over(self, name: str, entries: Sequence[str]) -> None:
-        """Take files that were just given to a room off the entry points of the room around them."""
+        """Remove files that now belong to room `name` from the entry points of any enclosing room."""
         for other in self._workspace.rooms().items:
             folders = tuple("" if entry == "." else f"{entry}/" for entry in other.entry_points)
             taken = [entry for entry in entries if entry.startswith(folders)]
@@ -159,13 +159,13 @@ class Catalog:
                     scaffold.remove_entry_point(self._workspace.root, other.manifest, path)
 
     def _write_derived(self) -> None:
-        """The first room file would replace all the derived rooms, so they are written out with it."""
+        """Write the derived rooms to files if there are none yet, since one file would replace them all."""
         if not self._workspace.rooms().items:
             scaffold.write_rooms(self._workspace.root, self._writable_rooms(), force=False)
             scaffold.set_default_room(self._workspace.root, self.plan.fallback)
 
     def _writable_rooms(self) -> list[Room]:
-        """The derived rooms with the default one, each having the entry point that a room file must."""
+        """Return the rooms plus the default room, with `.` as the entry point of any room that has none."""
         rooms = {room.name: room for room in self.rooms()}
         rooms.setdefault(self.plan.fallback, Room(self.plan.fallback, "The files that no other room claims."))
         return [replace(room, entry_points=room.entry_points or (".",)) for room in rooms.values()]

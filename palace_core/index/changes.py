@@ -19,7 +19,7 @@ _CONTEXT = 3
 
 
 def change_between(path: str, old: FileRow | None, new: Content | None) -> Change | None:
-    """How a file differs from its indexed version. A skipped file counts as one that is not there."""
+    """Return a file's change from its indexed version, or None. A skipped file counts as absent."""
     stored = f"sha256:{old.sha256}" if old and old.sha256 else None
     current = f"sha256:{new.sha256}" if new and new.sha256 else None
     status = "modified" if stored and current else "added" if current else "deleted"

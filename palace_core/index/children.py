@@ -14,7 +14,7 @@ _LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from {module} import main; ma
 
 
 def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
-    """Run a module's `main` in a new interpreter, with pipes to it.
+    """Start a new interpreter that runs a module's `main`, and return the process, with pipes to it.
 
     Unlike `multiprocessing`, this needs no `__main__` guard in the caller. The child imports from where
     we do, less the current folder: that is the repository, whose code must never run.

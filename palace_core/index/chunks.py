@@ -9,7 +9,7 @@ MOST = 4096  # in one file
 
 
 def cut(lines: Sequence[str], starts: Iterable[int]) -> list[tuple[int, int]]:
-    """First and last line of each passage. `starts` are the lines where definitions begin."""
+    """Split a file into passages and return each one's first and last line. Cuts prefer the `starts`."""
     offsets = list(accumulate([len(line) + 1 for line in lines], initial=0))
     openings = sorted({start - 1 for start in starts})
     passages: list[tuple[int, int]] = []

@@ -58,7 +58,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[apsw.Connection]:
-        """A snapshot. Where there is no usable index, it is that of an empty one."""
+        """Yield a connection in a read transaction; to an empty index if there is no usable one."""
         path = self.path()
         with self._translated(path):
             identity, connection = self._begin(path)
@@ -69,7 +69,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:
-        """A connection to a usable index, made anew if need be. The caller holds the lock."""
+        """Yield a connection for writing, rebuilding an unusable index first. The caller holds the lock."""
         path = self.path(create=True)
         with self._translated(path):
             identity, connection = self._begin(path)
@@ -175,7 +175,7 @@ class Database:
 
 
 def open_database(path: Path | None, wait_ms: int = 5000, *, create: bool = False) -> apsw.Connection:
-    """Connect to a file or, without a path, to a temporary database. It waits so long for a lock."""
+    """Connect to a database file, or a temporary one for None, waiting up to `wait_ms` for locks."""
     flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI | (apsw.SQLITE_OPEN_CREATE if create else 0)
     connection = apsw.Connection(sqlite_uri(path) if path else "", flags=flags)
     connection.set_busy_timeout(wait_ms)
@@ -211,13 +211,13 @@ def _empty_in_place(path: Path) -> bool:
 
 
 def seal_of(path: Path) -> str:
-    """What only this copy of the index at `path` can know."""
+    """Return the inode and change time of the index's lock file, which a copied index would not share."""
     status = os.lstat(f"{path}.lock")
     return f"{status.st_ino} {status.st_ctime_ns}"
 
 
 def _identity(path: Path) -> _Identity | None:
-    """What tells this index file from any other, or None if it was not made here."""
+    """Return the seal and inode that identify this index file, or None if it was not made here."""
     try:
         seal = seal_of(path)
         with open(f"{path}.seal", "rb", buffering=0) as file:

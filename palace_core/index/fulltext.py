@@ -16,7 +16,7 @@ def file_of(chunk_id: int) -> int:
 
 
 def files_of(chunk_ids: Iterable[int]) -> Iterator[int]:
-    """`file_of` each, without a Python call for each."""
+    """Return the id of each chunk's file, faster than calling `file_of` for each."""
     return map(CHUNK_IDS.__rfloordiv__, chunk_ids)
 
 
@@ -33,7 +33,7 @@ class FullText:
         return set(self._numbers(f"SELECT rowid / {CHUNK_IDS} AS n FROM chunks_fts(?)", quoted(phrase)))
 
     def is_in_more_than(self, term: str, chunks: int) -> bool:
-        """Much cheaper than `chunks_with`, as it skips the rows that it counts."""
+        """Whether more than `chunks` chunks have the term. It is much cheaper than `chunks_with`."""
         return bool(self._numbers("SELECT 1 AS n FROM chunks_fts(?) LIMIT 1 OFFSET ?", quoted(term), chunks))
 
     def chunk_count(self, term: str, most: int) -> int:
@@ -46,7 +46,7 @@ class FullText:
         return Counter(self.occurrences(term))
 
     def occurrences(self, term: str) -> list[int]:
-        """The chunk of each of the term's occurrences, in order."""
+        """Return the chunk id for each occurrence of the term, in order and with repeats."""
         return self._numbers("SELECT doc AS n FROM occurrences WHERE term = ?", term)
 
     def paths_with(self, term: str) -> list[int]:
@@ -83,7 +83,7 @@ class FullText:
         return self._connection.execute(sql)
 
     def first_chunks_with(self, term: str, limit: int) -> list[int]:
-        """The first by path and line, whatever the order of indexing was."""
+        """Return the ids of the first `limit` chunks that have the term, ordered by path and line."""
         sql = f"""SELECT found.rowid AS n FROM chunks_fts(?) AS found
                   JOIN files ON files.id = found.rowid / {CHUNK_IDS} ORDER BY path, found.rowid LIMIT ?"""
         return self._numbers(sql, quoted(term), limit)

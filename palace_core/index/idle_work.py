@@ -27,7 +27,7 @@ class IdleWork(ABC):
 
     @abstractmethod
     def work(self) -> None:
-        """Catch up with the index."""
+        """Do the background work that the index's latest state calls for. Subclasses implement it."""
 
     def is_ready(self) -> bool:
         """Whether the work can be done. If not, this is asked again every second."""
@@ -37,7 +37,7 @@ class IdleWork(ABC):
         self._thread.start()
 
     def close(self) -> None:
-        """Stop the worker and wait for the thread. The index has been closed first."""
+        """Stop the worker and wait for the thread. Close the index before calling this."""
         self._pool.close()
         if self._thread.is_alive():
             self._thread.join()
@@ -60,7 +60,7 @@ class IdleWork(ABC):
                 seen = current
 
     def _work_if_first(self) -> bool:
-        """Work, unless another process is doing so. Returns whether this one did."""
+        """Do the work unless another process holds its lock. Return whether this process did it."""
         lock = FileLock(self._index.database.path().with_name(f"{self._name}.lock"))
         if not lock.acquire(0):
             return False

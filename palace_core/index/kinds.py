@@ -46,7 +46,7 @@ _LONG_STRING = r"[=(]\s*f?(?:\"\"\"|'''|`)"
 
 
 def kind_of(path: str, language: str, size: int, start: str) -> str:
-    """One of this module's kinds, or a role from `roles`. `start` is the first part of the file's text."""
+    """Classify a file as source, test, docs, config, data and so on. `start` is the start of its text."""
     found = roles.roles_of(path)
     if _says_generated(start):
         return roles.GENERATED

@@ -47,7 +47,7 @@ def is_plain(path: str) -> bool:
 
 
 def nested_files(root: Path, folder: str) -> list[str]:
-    """The files of a submodule or a nested clone. Another worktree of a repository has none."""
+    """Return the files of a submodule or nested clone. Empty for another worktree or a plain folder."""
     checkout = root / folder
     if not os.path.lexists(checkout / ".git") or is_worktree(checkout):
         return []
@@ -55,7 +55,7 @@ def nested_files(root: Path, folder: str) -> list[str]:
 
 
 def is_listed(root: Path, path: str) -> bool:
-    """Whether one existing file would be listed, without listing the rest where git can say."""
+    """Whether an existing file is one that the index would list: tracked, or at least not ignored."""
     folder = (root / path).parent
     checkout = checkout_of(folder)
     if checkout and root in checkout.parents and is_worktree(checkout):
@@ -135,7 +135,7 @@ def _is_foreign(folder: Path) -> bool:
 
 
 def _oddly_named(root: Path, folder: str) -> Iterator[str]:
-    """The files under names that are not UTF-8, which rignore cannot give."""
+    """Yield the files at or under a folder's entries whose names are not UTF-8, which rignore cannot list."""
     with contextlib.suppress(OSError):
         for path in (root / folder).iterdir():
             if storable(path.name) != path.name:

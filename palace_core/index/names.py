@@ -36,12 +36,12 @@ def passages_spelling(reader: Reader, name: str) -> list[tuple[FileRow, list[tup
 
 
 def sort_of(file: FileRow) -> str:
-    """The start of `version_of`, which stays the same while the file's language and kind do."""
+    """Return a file's language and kind as text, which is the prefix of its `version_of`."""
     return f"{file.language} {file.kind} "
 
 
 def version_of(file: FileRow) -> str:
-    """A text that changes whenever the index has something else for a file."""
+    """Return a string that changes with a file's indexed content, language, kind or parse state."""
     return f"{sort_of(file)}{file.parsed:d} {file.sha256}"
 
 
@@ -52,7 +52,7 @@ def file_versions(reader: Reader) -> dict[str, str]:
 
 
 def files_ending(reader: Reader, ending: str) -> list[FileRow]:
-    """The indexed files whose paths end so."""
+    """Return the indexed files whose paths end with `ending`."""
     sql = "SELECT id FROM files WHERE skipped IS NULL AND substr(path, -length(?1)) = ?1"
     return reader.files(file_id for (file_id,) in reader.rows(sql, ending))
 

@@ -21,7 +21,7 @@ def is_outdated(root: Path, reader: Reader, path: str) -> bool:
 
 
 def without_outdated(root: Path, reader: Reader, answer: T) -> T:
-    """Return an answer of any kind without the records, at any depth, that point into an outdated file."""
+    """Return an answer without the records, at any depth, that point into files changed since indexing."""
     has_changed = cache(partial(is_outdated, root, reader))
 
     def is_current(item: object) -> bool:

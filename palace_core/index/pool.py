@@ -39,7 +39,7 @@ class _Worker:
         self._cancelled = False
 
     def call(self, task: str, calls: Sequence[Call], long: bool = False) -> list[Any]:
-        """A result for each call, or None for one that kills the process or hangs."""
+        """Run a task for each call and return the results, with None for a call that crashes or hangs."""
         deadline = _LONG_DEADLINE if long else DEADLINE
         results = self._attempt(task, calls, deadline)
         if results is None:
@@ -67,7 +67,7 @@ class _Worker:
         return None
 
     def cancel(self) -> None:
-        """From any thread: make the call in progress, and all later ones, raise `Cancelled`."""
+        """Kill the worker, so that current and later calls raise `Cancelled`. Safe on any thread."""
         self._cancelled = True
         if process := self._process:
             process.kill()
@@ -111,7 +111,7 @@ class _Backlog:
 
 class Pool:
     def __init__(self, root: str, niceness: int = 5) -> None:
-        """`niceness` lowers the workers' priority, so that an editor or the workbench comes first."""
+        """Set up a pool of parser processes. `niceness` lowers their priority below an editor's."""
         self._root, self._niceness = root, niceness
         self._warm = _Worker(niceness)
         self._warm_lock = threading.Lock()
@@ -127,7 +127,7 @@ class Pool:
         return self._on_every_core(self._analyse, batches, _MOST_WORKERS, keep_workers=False)
 
     def map(self, task: str, calls: Sequence[Call], *, long: bool = False) -> Iterator[tuple[int, Any]]:
-        """As `call`, but on every core: each call's position and result, in no set order."""
+        """Run a task for each call on every core, and yield (position, result) in any order."""
 
         def run(worker: _Worker, batch: range) -> list[tuple[int, Any]]:
             results = worker.call(task, calls[batch.start : batch.stop], long)
@@ -140,7 +140,7 @@ class Pool:
             yield from results
 
     def call(self, task: str, calls: Sequence[Call], *, long: bool = False) -> list[Any]:
-        """One of `worker`'s tasks, for each set of arguments. None stands for a crash or a hang.
+        """Run a task in a worker for each set of arguments. Return the results, None for a crash or hang.
 
         A `long` call reads many files, and has more time.
         """

@@ -83,7 +83,7 @@ class Reader:
 
     @property
     def generation(self) -> int:
-        """A number that is different whenever the content is; 0 if there is no index."""
+        """A number that changes whenever the index's content does; 0 if there is no index."""
         return int(self.meta.get("generation", 0))
 
     @property
@@ -98,7 +98,7 @@ class Reader:
         return dict(self.rows("SELECT path, stamp FROM files"))
 
     def file(self, path: str) -> FileRow | None:
-        """An indexed or a skipped file."""
+        """Return the row of an indexed or skipped file, or None if the path is unknown."""
         name = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
         rows = self.rows(f"SELECT {_FILE} FROM files WHERE path = ?", name)
         return FileRow(*rows[0]) if rows else None
@@ -142,7 +142,7 @@ class Reader:
         return int(self.rows("SELECT total(chunk_count) FROM files")[0][0])
 
     def skipped(self) -> list[tuple[str, str]]:
-        """Paths with their reasons."""
+        """Return the path of each skipped file, with the reason for skipping it."""
         return self.rows("SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path")
 
     def unparsed(self) -> list[str]:
@@ -197,7 +197,7 @@ class Reader:
         return tuple(self.symbols_of(file)) if file else ()
 
     def symbols_of(self, file: FileRow, where: str = "1", *values: Any) -> list[Symbol]:
-        """Those of a file's symbols that meet a condition in SQL."""
+        """Return a file's symbols that meet the SQL condition `where`."""
         sql = f"SELECT {_SYMBOL} FROM symbols WHERE id BETWEEN ? AND ? AND {where}"
         rows = self.rows(sql, *span(file.id, SYMBOL_IDS), *values)
         return [Symbol(file.path, *row[:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
@@ -223,7 +223,7 @@ class Reader:
         return self.rows(f"{sql} WHERE path = ? AND {_IN_FILE}", path)
 
     def missing(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        """Those (path, qualified name) that the index lacks. An empty name asks only about the file."""
+        """Return the (path, qualified name) pairs that the index lacks. An empty name means the file."""
         sql = f"""
             WITH place AS MATERIALIZED (SELECT value ->> 0 AS file, value ->> 1 AS symbol FROM json_each(?))
             SELECT file, symbol FROM place WHERE NOT EXISTS (
@@ -239,7 +239,7 @@ class Reader:
         )
 
     def excerpt(self, file: FileRow, name: str) -> SourceFile | None:
-        """Only the symbols with this qualified name, and the text from them to a passage beyond.
+        """Return a partial file with only the symbols of this qualified name and the text near them.
 
         The lines before are blank, so that all keep their numbers. None if it has no such symbol.
         """

@@ -48,12 +48,12 @@ class Content(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> int:
-    """A number that changes whenever the file may have."""
+    """Return a hash of a file's `stat` fields, which changes whenever the file may have changed."""
     return hash(STAMPED(status))
 
 
 def read(root: str, path: str, *, only_hash: bool = False) -> Content:
-    """Never raises: a file that cannot be read is skipped, with the system's reason.
+    """Read, decode and hash a file. One that cannot be read is returned as skipped, with the reason.
 
     With `only_hash` it is not decoded, which spares a process the decoder's import.
     """
@@ -119,7 +119,7 @@ def _as_source(path: str, text: str) -> str:
 
 
 def _trusted_stamp(status: os.stat_result, now: int) -> int | None:
-    """None for a file so fresh that another write could get the same time: git's "racy" case."""
+    """Return a file's stamp, or None if it is so fresh that another write could get the same time."""
     changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
     tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000  # some file systems keep whole seconds
     return stamp_of(status) if now - changed > tick else None

@@ -75,7 +75,7 @@ def apply(
 
 
 def _unchanged(reader: Reader, root: str, path: str) -> Content | None:
-    """The file as it is now, if only its stamp is new."""
+    """Return a file's current stamp and hash if its content is as indexed, and otherwise None."""
     old = reader.file(path)
     content = read(root, path, only_hash=bool(old and old.sha256))
     return content if old and (old.sha256, old.skipped) == (content.sha256, content.skipped) else None
@@ -87,5 +87,5 @@ def _was_readable(reader: Reader, path: str) -> bool:
 
 
 def _source_first(paths: list[str]) -> list[str]:
-    """The project's own code first, as a search during the first scan most likely wants that."""
+    """Sort paths with the project's own code first, since a search during the first scan wants that most."""
     return sorted(paths, key=lambda path: (language_of(path) not in CODE, bool(roles_of(path))))

@@ -69,7 +69,7 @@ _NOT_FILLERS = (
 
 @cache
 def format_version() -> int:
-    """A checksum of the code that fills the index, so that no change to it can be forgotten."""
+    """Return the index's format version: a checksum of the source code that fills the index."""
     core = os.path.dirname(os.path.dirname(__file__))
     sources = [os.path.join(core, name) for name in _FILLERS]
     walks = (os.walk(os.path.join(core, package)) for package in ("syntax", "languages", "secrets"))

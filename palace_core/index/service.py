@@ -173,7 +173,7 @@ class Index:
         )
 
     def excerpt(self, path: str, name: str) -> SourceFile | None:
-        """`Reader.excerpt`, provided that the index has the file as it is on disk and may still read it."""
+        """Return `Reader.excerpt` for a symbol, or None if its file changed since indexing or is guarded."""
         with self.read() as reader:
             file = reader.file(path)
             if file is None or file.stamp is None or file.stamp != self._stamp(file.path):
@@ -205,7 +205,7 @@ class Index:
         return IndexState(False, reader.state.pending or self._pending)
 
     def _catch_up(self) -> None:
-        """Scan, unless the tripwire proves that nothing has changed since the last scan began."""
+        """Scan, unless the file watcher (`Tripwire`) shows that nothing changed since the last scan began."""
         guardrails = self.workspace.config().do_not_touch.patterns
         with suppress(Damaged), self.read() as reader:
             if (
@@ -227,7 +227,7 @@ class Index:
                 self._swept = (reader.generation, guardrails) if reader.state.complete else None
 
     def _to_retry(self) -> list[str]:
-        """A file that hangs the parser every time must not hold up each scan of a long-running process."""
+        """Return the unparsed files that still have retries left, and count this retry for each."""
         with self.read() as reader:
             paths = [path for path in reader.unparsed() if self._retries[path] < _MOST_RETRIES]
         self._retries.update(paths)
@@ -296,7 +296,7 @@ class Index:
             raise PalaceError("The palace was closed. Open it again.")
 
     def workers(self) -> "Pool":
-        """The parser processes."""
+        """Return the pool of parser processes, creating it on first use."""
         from palace_core.index.pool import Pool
 
         with self._guard:

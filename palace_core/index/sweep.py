@@ -64,7 +64,7 @@ def sweep(root: Path, guardrails: Globs, load_known: Callable[[], Mapping[str, i
 
 
 def refusal(path: str, guardrails: Globs) -> Content | None:
-    """The index's entry for a file that is not even opened, under a name that can be stored."""
+    """Return a skipped entry for a file that is guarded or has an unstorable name; otherwise None."""
     name = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
     if name != path:
         reason = "its name is not valid UTF-8" if "\\x" in name else "its name needs a UTF-8 locale"
@@ -84,7 +84,7 @@ def stamp_at(path: str | Path) -> int | None:
 
 
 def _stamps(root: Path, paths: Iterable[str]) -> tuple[dict[str, int], list[str], list[str]]:
-    """The stamps of the files that exist; the paths that are folders instead; and those that are symlinks."""
+    """Return the stamps of the files among `paths`, then the paths that are folders, then the symlinks."""
     stamps, folders, links = {}, [], []
     prefix, lstat, is_regular = os.path.join(root, ""), os.lstat, stat.S_ISREG
     for path in paths:

@@ -62,7 +62,7 @@ class _Memo(dict[K, V]):
 
 
 def expand(text: str) -> str:
-    """The terms of `text` in order, separated by spaces."""
+    """Return the search terms of `text` (stemmed parts of its words) in order, separated by spaces."""
     return " ".join(map(_expansions.__getitem__, _split(text)))
 
 
@@ -101,14 +101,14 @@ def stems_of(text: str) -> list[str]:
 
 
 def key_of(name: str) -> str:
-    """A name without its style, so that `get_user` and `getUser` are the same. It is one term."""
+    """Return a name in lower case without separators, so that `get_user` and `getUser` are equal."""
     if name.isascii():
         return name.encode().translate(_SEPARATE).translate(None, b"_ ").lower().decode()
     return "".join(words_in(name)).replace("_", "").casefold()
 
 
 def keys_of(names: Collection[str]) -> str:
-    """Their keys, separated by spaces."""
+    """Return the `key_of` each name, separated by spaces."""
     return " ".join(map(key_of, names))
 
 
@@ -135,14 +135,14 @@ def _words(run: str) -> list[str]:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], ...]:
-    """For words, for spaceless scripts and for accents. Compiled lazily, as most queries need none."""
+    """Return the regular expressions for words, for scripts without spaces and for accents."""
     # \w leaves out the vowel signs of Indic scripts, which are inside words.
     letters = rf"[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+"
     return tuple(map(re.compile, (rf"[{_UNSPACED}]+|(?>{letters})++", f"[{_UNSPACED}]", "[\u0300-\u036f]")))
 
 
 def _unaccented(word: str) -> str:
-    """Cyrillic's short i is a letter of its own, on which endings depend, so it keeps its mark."""
+    """Return a word without accents. Cyrillic's short i keeps its mark, since it is a letter of its own."""
     apart = unicodedata.normalize("NFD", word).replace("и\u0306", "й").replace("И\u0306", "Й")
     return _patterns()[2].sub("", apart)
 

@@ -46,7 +46,7 @@ class Tripwire:
                 self.close()
 
     def is_intact(self) -> bool:
-        """Whether no file, and no rule for which files are listed, has changed since it was set."""
+        """Whether no file or ignore rule has changed since watching began. False if nothing is watched."""
         if self._queue is None:
             return False
         events = select.poll()
@@ -71,7 +71,7 @@ class Tripwire:
             waiting = self._not_ignored(unlisted)
 
     def _watch(self, folder: str) -> list[str]:
-        """Watch a folder, and only then list its subfolders, so that none can appear unnoticed."""
+        """Watch a folder and return its subfolders, listed afterwards so that none can appear unnoticed."""
         place = os.path.join(self._root, folder)
         self.folders.add(folder)
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):  # its parent reports a change
@@ -89,7 +89,7 @@ class Tripwire:
         self._stamps |= {str(path): stamp_at(path) for path in (root, *listing_inputs(root))}
 
     def _not_ignored(self, folders: list[str]) -> list[str]:
-        """Leave out the folders where an ignore rule begins to apply, such as `node_modules`."""
+        """Return the folders, without those where an ignore rule starts to apply, such as `node_modules`."""
         by_checkout: dict[Path, list[Path]] = {}
         for folder in (self._root / name for name in folders):
             by_checkout.setdefault(checkout_of(folder.parent) or self._root, []).append(folder)

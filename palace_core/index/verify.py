@@ -10,7 +10,7 @@ from palace_core.index.sweep import sweep
 
 
 def verify(index: Index, *, strict: bool, diff_range: str | None = None) -> Verification:
-    """Hash the files whose stamps changed or, if `strict`, all of them."""
+    """Compare the index with the disk, hashing the files whose stamps changed or, if `strict`, all."""
     root = index.workspace.root
     only = None if diff_range is None else {touched.path for touched in changed_files(root, diff_range)}
 

@@ -57,7 +57,7 @@ def _task(name: str) -> Callable[..., Any]:
 
 
 def _die_in(seconds: float) -> None:
-    """End the process then, even while a parser holds the GIL. Zero cancels the timer."""
+    """Set a timer that ends this process after `seconds`, even while a parser holds the GIL. 0 cancels it."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_REAL, seconds)
     else:  # this watchdog starts a thread each time, which a busy machine makes slow

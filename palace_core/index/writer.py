@@ -37,7 +37,7 @@ class Writer:
         self._replace(path, None)
 
     def restamp(self, content: Content) -> None:
-        """Note that a file which was touched is still the same."""
+        """Update the stored stamp, time and size of a file whose content has not changed."""
         sql = "UPDATE files SET stamp = ?, mtime_ns = ?, size = ? WHERE path = ?"
         self._connection.execute(sql, (content.stamp, content.mtime_ns, content.size, content.path))
 

@@ -20,7 +20,7 @@ _TRAILING_COMMA = rf"({_STRING})|,(?=\s*+[}}\]])"
 
 
 def read(path: Path, label: str) -> dict[str, Any]:
-    """The object in a file. `label` is the file's name in errors."""
+    """Read a JSONC file and return its top-level object. `label` is the file's name in errors."""
     return parse(read_text(path, label), label)
 
 
@@ -44,7 +44,7 @@ def read_text(path: Path, label: str) -> str:
 
 
 def parse(text: str, label: str) -> dict[str, Any]:
-    """The object in JSON, JSONC or JSON5 text. Text with nothing in it is an empty object."""
+    """Parse JSON, JSONC or JSON5 text and return its top-level object. Blank text gives an empty object."""
     text = text.removeprefix("\ufeff")
     try:
         try:
@@ -122,5 +122,5 @@ def _too_deep(label: str) -> ConfigError:
 
 
 def dumps(value: object) -> bytes:
-    """Strict JSON, indented for review in git."""
+    """Return a value as strict, indented JSON in UTF-8, for a file that is reviewed in git."""
     return (storable(json.dumps(value, indent=2, ensure_ascii=False)) + "\n").encode()

@@ -13,7 +13,7 @@ _AS_MEANT = str.maketrans({"\t": "/t", "\n": "/n", "\r": "/r", "\b": "/b", "\f":
 
 
 def plain_path(written: str) -> str:
-    """A path or glob as it stands in a curated file, in its plain form. The root is `.`."""
+    """Normalise a path or glob as written in a curated file. The root becomes `.`."""
     return normalise(written.strip().translate(_AS_MEANT)) or "."
 
 
@@ -67,7 +67,7 @@ class CuratedDocument:
         return value or {}
 
     def items(self, key: str) -> list[Any]:
-        """A list. One string in its place is taken as a list of one."""
+        """Return the list under a key, or [] if it is missing. A lone string counts as a list of one."""
         value = self.get(key)
         if value is not None and not isinstance(value, list | str):
             raise self.wrong(key, "must be a list")

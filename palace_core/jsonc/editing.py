@@ -77,7 +77,7 @@ def _with_top_value(text: str) -> tuple[str, Span]:
 
 
 def _follow(top: Span, keys: Keys) -> list[Span]:
-    """`top`, then the value for each key as far as they exist. Of a doubled key the last one counts."""
+    """Return the spans from `top` along `keys`, as far as they exist. Of repeated keys, the last wins."""
     trail = [top]
     for key in keys:
         children = trail[-1].children
@@ -170,7 +170,7 @@ def _newline(text: str) -> str:
 
 
 def _step(text: str, top: Span) -> str:
-    """One level of this text's indentation."""
+    """Return the whitespace of one level of this text's indentation; two spaces by default."""
     if top.children and _starts_line(text, top.children[0].lead):
         return _indent(text, top.children[0].lead).removeprefix(_indent(text, top.start))
     return "  "

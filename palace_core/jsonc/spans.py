@@ -42,7 +42,7 @@ class Span:
 
 
 def locate(text: str) -> Span | None:
-    """The top value of `text`, or None when it holds only space and comments. ValueError if it is broken."""
+    """Return the span of the top value in `text`, or None if it has none. Broken text raises ValueError."""
     tokens = _tokens(text)
     at, token = next(tokens)
     if not token:

@@ -53,7 +53,7 @@ class EditorDocument:
         self._codec = codec
 
     def beside(self, saved: Saved) -> "EditorDocument":
-        """Return this text, set against another version of the saved file."""
+        """Return a document with the same editor text, compared with another saved version."""
         return EditorDocument(self.uri, "\n".join(self.rows), saved, self._codec)
 
     def line_of(self, row: int) -> int | None:
@@ -61,7 +61,7 @@ class EditorDocument:
         return self._lines.get(row)
 
     def row_of(self, line: int) -> int:
-        """Return where a saved line is now, or else the row after the nearest line above it."""
+        """Return the editor's row for a saved line; for a removed line, the row where it would be."""
         return next(
             (
                 min(self._rows[n] + (n < line), len(self.rows) - 1)

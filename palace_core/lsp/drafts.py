@@ -47,7 +47,7 @@ class Draft:
         self._watcher.start()
 
     def close(self) -> None:
-        """Store a last save, such as that of `:wq`."""
+        """Stop watching the draft's file, after storing any last save such as that of `:wq`."""
         self._closed.set()
         self._watcher.join()
 
@@ -63,7 +63,7 @@ class Draft:
             self.file.unlink(missing_ok=True)
 
     def _read_save(self) -> bool:
-        """Take in the file's text. Returns whether it was saved since the last look."""
+        """Read the draft's file, and return whether it was saved since the last read."""
         try:
             raw = self.file.read_bytes()
         except OSError:  # some editors save by renaming

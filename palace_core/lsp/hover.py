@@ -27,7 +27,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>#|~&$]|(?<![^\W_])_|_(?![^\W_])|(?m:^ *[-+=]|(
 
 
 def hover(document: EditorDocument, position: Position, *, markdown: bool) -> Hover | None:
-    """Return what is ready within `PATIENCE`. The rest goes on being looked up, for the next hover."""
+    """Return the hover for a position, with what is ready within `PATIENCE`; None if not on a word."""
     word = document.word_at(position)
     if word is None:
         return None

@@ -72,7 +72,7 @@ class _Lane(Generic[T]):
         self._overdue: Future[T] | None = None
 
     def answer(self, question: object, work: Callable[[], T], wait: float) -> T | None:
-        """Return what `work` gives within `wait` seconds. No short wait is spent behind overdue work."""
+        """Run `work` in the background and return its result, or None if it takes longer than `wait`."""
         with self._lock:
             if self._latest is None or self._latest[0] != question:
                 if self._latest:

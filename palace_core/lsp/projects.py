@@ -32,7 +32,7 @@ class Projects:
         self._saved: dict[str, tuple[object, Saved]] = {}  # by URI, with the state that it was read in
 
     def palaces(self, workspace: Workspace) -> list[Palace]:
-        """Those of the editor's root folders, and of its open files."""
+        """Return the palaces of the editor's root folders and of its open files."""
         found = [self._palace(folder) for folder in _folders(workspace)]
         found += [place[0] for uri in open_uris(workspace) if (place := self._place(workspace, uri))]
         return list(dict.fromkeys(filter(None, found)))
@@ -43,7 +43,7 @@ class Projects:
         return [palace.root / path for palace, path in filter(None, places)]
 
     def document(self, workspace: Workspace, uri: str) -> EditorDocument | None:
-        """None for a file that is untitled, not open, or in no project."""
+        """Return the document for an open file; None if it is untitled, not open, or in no project."""
         opened = workspace.get_text_document(uri)
         place = self._place(workspace, uri) if opened.version is not None else None
         if place is None:
@@ -85,7 +85,7 @@ class Projects:
         return self._places.get(key)
 
     def _find(self, workspace: Workspace, uri: str) -> tuple[Palace, str] | None:
-        """A file outside the editor's folders, such as a library's, belongs to none."""
+        """Return a file's palace and its path there; None if it is outside the editor's folders."""
         name = to_fs_path(uri) if uri.startswith("file:") else None
         if not name:
             return None
@@ -109,7 +109,7 @@ class Projects:
 
 
 def open_uris(workspace: Workspace) -> list[str]:
-    """As the editor spelt them. The keys of pygls's own tables are unquoted."""
+    """Return the URIs of the open documents, spelt as the editor sent them."""
     return [document.uri for document in list(workspace.text_documents.values())]
 
 

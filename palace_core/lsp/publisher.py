@@ -49,7 +49,7 @@ class Publisher:
         self._woken.set()
 
     def files_changed(self, palace: Palace) -> None:
-        """Scan, if the settings allow it. The extension does that itself."""
+        """React to changed files: notify our extension, or else queue a scan if the settings allow it."""
         if self.is_for_extension:
             self._server.protocol.notify(CHANGED, {"root": str(palace.root)})
         else:

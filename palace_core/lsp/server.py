@@ -59,7 +59,7 @@ class Server(LanguageServer):
             super().report_server_error(error, source)
 
     def tell(self, message: str, is_error: bool = False, buttons: actions.Buttons | None = None) -> None:
-        """Only our extension gets the `buttons`, since other editors would stop for an answer."""
+        """Show a message in the editor. Only our extension gets `buttons`, which would block others."""
         # VS Code makes a link of `[text](command:…)` in a message.
         text = one_line(message).replace("](", "] (")
         kind = types.MessageType.Error if is_error else types.MessageType.Info

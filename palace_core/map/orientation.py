@@ -41,7 +41,7 @@ _STARTING_FILE = re.compile(
 
 
 def orientation(graph: Graph) -> Orientation:
-    """It reads the routes and keys that files declare, and links no references."""
+    """Return a project's overview: its stack, commands, entry points, routes, models and jobs."""
     reader = graph.reader
     own = [file for file in reader.each_file() if file.kind in (kinds.SOURCE, kinds.INTERFACE)]
     paths = sorted((path for path in reader.paths() if not roles_of(path)), key=lambda path: path.count("/"))

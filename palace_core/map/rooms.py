@@ -87,7 +87,7 @@ def _enters(edge: Dependency, room_of: dict[str, str]) -> bool:
 
 
 def _with_entry_points(room: Room, doors: list[str]) -> Room:
-    """Give a derived room the files by which it is entered. Those that people chose are kept."""
+    """Return a derived room with `doors` as its first entry files. A hand-written room is left as it is."""
     if room.manifest or not room.entry_points:
         return room
     folder, *by_convention = room.entry_points
@@ -105,7 +105,7 @@ def references_between(graph: Graph, catalog: Catalog, room: str, on: str) -> tu
 def _key_symbols(
     reader: Reader, room: Room, incoming: list[Dependency], room_of: dict[str, str]
 ) -> tuple[str, ...]:
-    """What most files use, those of other rooms counting double. Then the largest in the entry points."""
+    """Return a room's most used symbols (other rooms count double), then the largest in its entry files."""
     users: Counter[tuple[str, str]] = Counter()
     for edge in incoming:
         if is_test(edge.target) or not is_test(edge.source):

@@ -26,7 +26,7 @@ class Corridors:
         self._stores = stores
 
     def list(self) -> tuple[Link, ...]:
-        """The links, then the neighbours that `palace.jsonc` names and that are not linked."""
+        """Return the linked workspaces, then the neighbours in `palace.jsonc` that are not linked yet."""
         linked = self._stores.links()
         links = [Link(name, path, problem=link_problem(path)) for name, path in linked.items()]
         for name, local, url in self._stores.workspace.config().neighbors:
@@ -37,7 +37,7 @@ class Corridors:
         return tuple(links)
 
     def link(self, name: str, path: str | os.PathLike[str]) -> Link:
-        """Let recall, and searches that ask for it, read the workspace at `path`."""
+        """Link the workspace at `path` under a name, so that recall and linked searches can read it."""
         if not re.fullmatch(r"\w[\w.-]{0,63}", name) or name in OWN_ORIGINS:
             raise InputError(
                 f"A link cannot be named {name!r}. Use letters, digits, dots and dashes, "
@@ -99,7 +99,7 @@ class Corridors:
 def with_linked(
     stores: Stores, own: SearchResult, filters: Filters, limit: int, refresh: bool
 ) -> SearchResult:
-    """A search's result, with the hits of linked workspaces among its own."""
+    """Run the same search in the linked workspaces, and return `own` merged with their hits."""
     results = [own]
     for linked in stores.linked():
         try:

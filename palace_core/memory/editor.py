@@ -113,7 +113,7 @@ class Editor:
         return edited
 
     def add_anchors(self, id: str, versions: list[Version]) -> Learning:
-        """Add anchors to a learning that was said again. Its existing anchors are not confirmed."""
+        """Add anchors to an existing learning that was learned again, without confirming its old anchors."""
 
         def change(found: FoundLearning, _: MemoryView) -> StoredLearning:
             findings = found.judged().findings if versions else []
@@ -258,7 +258,7 @@ def _as_of_today(judged: Judgement) -> tuple[Versions, ...]:
 
 
 def _with_version(code: Tree, versions: Versions, today: Version, has_changed: bool) -> Versions:
-    """Returns an anchor with today's version last. If its code is unchanged, only if that adds something."""
+    """Return an anchor's versions plus today's, which for unchanged code is added only if it has more."""
     file = code.file(today.path)
     language = file.source.language if file else ""
     same_code = [
@@ -296,7 +296,7 @@ def _captured(code: Tree, finding: Finding, latest: Version) -> Version | None:
 
 
 def _continuing(code: Tree, anchors: tuple[Versions, ...], today: Version) -> Versions:
-    """Returns the anchor for `today`, with the symbol's earlier versions, which other branches need."""
+    """Return the versions for a new anchor: `today`, after any earlier versions of the same symbol."""
     for versions in anchors:
         if today.symbol and versions[-1].place == today.place:
             finding = judge(code, versions)

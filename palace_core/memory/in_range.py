@@ -98,7 +98,7 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
 
 
 def _seen(judged: Judgement) -> list[object]:
-    """Returns the code that a verdict was given on, with the values of its changed constants."""
+    """Return the code text and changed constants behind a verdict, so that two verdicts can be compared."""
     return [(finding.text, [change.today for change in finding.constants]) for finding in judged.findings]
 
 

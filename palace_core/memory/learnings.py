@@ -25,7 +25,7 @@ class Learnings:
         self._stores = stores
 
     def get(self, id: str) -> Learning:
-        """One learning, even if retired. Its anchors say how their code changed, and in which commits."""
+        """Return a learning, even if retired, with how and in which commits its code changed."""
         from palace_core.memory.anchors.history import explained
 
         return explained(self._stores.view(personal=True, linked=True).find(id).judged())
@@ -64,7 +64,7 @@ class Learnings:
         linked: bool = False,
         meaning: bool = False,
     ) -> tuple[Learning, ...]:
-        """What to show beside a search's hits, given best first as `(path, line_start, line_end)`.
+        """Return the learnings to show beside search hits, given best first as `(path, first, last)`.
 
         These are the learnings anchored on those passages, and those that match most of the query. None is
         orphaned or retired. It never scans, and trouble with the database becomes a notice.
@@ -81,7 +81,7 @@ class Learnings:
             return ()
 
     def bearing_on(self, prompt: str, *, limit: int = 3) -> tuple[Learning, ...]:
-        """The few learnings that are plainly about a task, for showing unasked. Mostly there are none.
+        """Return the few learnings that clearly concern a task's prompt, to show unasked. Usually none.
 
         It never scans and hardly waits for a lock. Trouble with the database becomes a notice.
         """
@@ -95,22 +95,22 @@ class Learnings:
             return ()
 
     def similar(self, id: str, *, limit: int = 3) -> tuple[Learning, ...]:
-        """Other learnings here that say nearly the same as this one."""
+        """Return this workspace's other learnings that say nearly the same as the given one."""
         from palace_core.memory.recall.by_text import similar
 
         view = self._stores.view()
         return similar(view, view.find(id).stored, limit)
 
     def confirm(self, id: str) -> Learning:
-        """Say that it holds for today's code. Confidence rises, once for each version of that code."""
+        """Confirm that a learning holds for today's code. Confidence rises once for each code version."""
         return self._editor.confirm(id)
 
     def confirm_minor(self) -> tuple[Learning, ...]:
-        """Confirm every learning here whose drift is minor. Nobody has read them, so confidence stays."""
+        """Confirm every learning whose drift is minor, without raising its confidence."""
         return self._editor.confirm_minor()
 
     def apply(self, action: str, ids: Sequence[str]) -> tuple[Learning, ...]:
-        """`confirm`, `retire`, `restore` or `share` several. If one of them is refused, none is changed."""
+        """Confirm, retire, restore or share several learnings. If any is refused, none is changed."""
         return self._editor.apply(action, texts("ids", ids))
 
     def edit(
@@ -122,14 +122,14 @@ class Learnings:
         kind: str | None = None,
         anchors: Sequence[str] | None = None,
     ) -> Learning:
-        """Change what is given. New `content` is taken to describe today's code, so it clears a drift.
+        """Change a learning's given fields. New `content` describes today's code, so it clears a drift.
 
         `anchors` replace the old ones; an empty sequence leaves it unanchored.
         """
         return self._editor.edit(id, content, confidence, kind, anchors)
 
     def retire(self, id: str) -> Learning:
-        """Hide it. `restore` brings it back."""
+        """Hide a learning from recall. `restore` brings it back."""
         return self._editor.set_retired(id, True)
 
     def restore(self, id: str) -> Learning:
@@ -140,21 +140,21 @@ class Learnings:
         return self._editor.undo()
 
     def forget(self, id: str) -> Learning:
-        """Delete it for good, with its shared file and its lines in the journal. Returns it as it was."""
+        """Delete a learning for good, with its shared file and journal lines. Return it as it was."""
         return self._editor.forget(id)
 
     def share(self, id: str) -> Learning:
-        """Write it to `.palace/learnings/ID.jsonc`, which is from then on the truth about it."""
+        """Write a learning to `.palace/learnings/ID.jsonc`, which becomes its source of truth."""
         return self._editor.share(id)
 
     def verify(self, diff: str | None = None) -> "LearningCheck":
-        """Check the shared learnings against the code; with a range of commits, those on its files."""
+        """Check the shared learnings against the code; with `diff`, only those on that range's files."""
         from palace_core.memory.verification import check_shared
 
         return check_shared(self._stores, diff)
 
     def counts(self, *, refresh: bool = True) -> "LearningCounts":
-        """How many there are of each verdict, in all and by room.
+        """Return the number of learnings with each verdict, in total and by room.
 
         Without `refresh` it never scans, and anchored learnings count as unknown until there is an index.
         """

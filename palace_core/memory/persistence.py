@@ -23,7 +23,7 @@ class ConcurrentChange(Exception):
 
 
 def save(stores: Stores, view: MemoryView, found: FoundLearning, stored: StoredLearning) -> None:
-    """Replace a learning by `stored`. Raises `ConcurrentChange` if it is no longer as it was found."""
+    """Replace a learning by `stored`. Raises `ConcurrentChange` if it has changed since it was read."""
     if found.source.origin == "personal":
         with stores.personal.changing() as db:
             _replace(db, found.stored, stored)

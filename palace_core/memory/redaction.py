@@ -34,7 +34,7 @@ class Publishable(NamedTuple):
 
 
 def publishable(root: Path, stored: StoredLearning, written: StoredLearning | None) -> Publishable:
-    """Return the learning as its shared file may have it. What the file has already, in `written`, stays."""
+    """Return the learning without code that is unsafe to share, and the untracked and unstaged paths."""
     public = {version for anchor in written.anchors for version in anchor} if written else set()
     guarded = load_config(root).do_not_touch
     new = [version for anchor in stored.anchors for version in anchor if version not in public]
@@ -134,7 +134,7 @@ class _Tracked:
 
 
 def _staged_digests(root: Path, path: str) -> set[str]:
-    """The digests of the secrets that git has in this file. A hash of one tells its readers nothing new."""
+    """Return the digests of the secrets in a file's staged version, which are safe to share."""
     folder, name = (root / path).parent, Path(path).name  # from there, since it may be in a submodule
     with contextlib.suppress(GitError):
         plain = "\n".join(split_lines(plain_text(path, run(folder, "cat-file", "blob", f":./{name}"))))

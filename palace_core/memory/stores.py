@@ -220,7 +220,7 @@ class Stores:
         return None
 
     def linked(self) -> list[Linked]:
-        """The links that can be followed. This workspace and its other worktrees are not among them."""
+        """Return the usable linked workspaces, without this one's worktrees. Warn of broken links."""
         found = []
         with self._warning_on_error(True):
             for name, path in self.links().items():

@@ -72,7 +72,7 @@ def fitting(lines: Iterable[str], size: int) -> list[str]:
 def describe(
     subject: Learning | Iterable[Learning] | Session | FileChange, width: int = _LEARNING_WIDTH
 ) -> str:
-    """Return a line for an agent to read. Several learnings get a line each, then advice if any drifted."""
+    """Return a line about a learning, session or file change, for an agent. Drifted learnings add advice."""
     if isinstance(subject, Session):
         return _session_line(subject)
     if isinstance(subject, FileChange):
@@ -122,7 +122,7 @@ def reason_lines(reasons: Sequence[Reason], shown: str = "") -> list[str]:
 
 
 def not_in(source: str, reasons: Sequence[Reason]) -> list[Reason]:
-    """Return the reasons, without those comments that some source code has."""
+    """Return the reasons without the comments that already appear in `source`."""
     return [one for one in reasons if one.kind != "comment" or " ".join(one.text.split()[:3]) not in source]
 
 

@@ -62,7 +62,7 @@ def trace_report(trace: Trace) -> Report:
 
 
 def step_row(step: TraceStep, branch: str = "") -> Row:
-    """`branch` is the drawing of the tree before the step."""
+    """Return the row for one step of a trace. `branch` is the tree drawing that precedes it."""
     return Row(
         spans(
             words(branch),

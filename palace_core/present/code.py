@@ -26,7 +26,7 @@ _MEMBER_KINDS = ("method", "property", "field")
 
 
 def symbol_report(report: SymbolReport) -> Report:
-    """Return what follows a symbol's definitions or a file's outline, which front ends list as source."""
+    """Return the sections (uses, calls, docs, learnings) that follow a symbol's source or an outline."""
     if report.path:
         return Report(
             sections(

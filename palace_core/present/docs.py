@@ -44,13 +44,13 @@ def verdict_span(*, fresh: bool) -> Span:
 
 
 def fix_advice(references: Sequence[DocReference]) -> str:
-    """Return a sentence, after a space, on how many references can be rewritten; nothing if none can."""
+    """Return advice, with a leading space, on how many references `--fix` can rewrite; "" if none."""
     fixable = sum(reference.replacement is not None for reference in references)
     return f" `palace verify --docs --fix` rewrites {fixable:,}." if fixable else ""
 
 
 def reference_rows(references: Sequence[DocReference]) -> list[Row]:
-    """Return a row for each reference. Of neighbours that one commit broke, only the last names it."""
+    """Return a row for each reference. Of adjacent rows broken by one commit, only the last names it."""
     following = [reference.commit for reference in references[1:]]
     return [
         reference_row(reference, with_commit=reference.commit != next_commit)
@@ -75,7 +75,7 @@ def reference_row(reference: DocReference, *, with_commit: bool = True) -> Row:
 
 
 def reference_sentence(reference: DocReference) -> str:
-    """Return what became of the thing that a document names, for a message beside its line."""
+    """Return a sentence that says whether a document's reference is gone, has moved or never existed."""
     fates = {"gone": "is gone", "moved": f"has moved to {reference.now}", "never": "does not exist"}
     cause = f" since {reference.commit[:8]} ({reference.subject})" if reference.commit else ""
     return f"{reference.text} {fates[reference.status]}{cause}"

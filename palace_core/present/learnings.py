@@ -47,7 +47,7 @@ def status(learning: Learning) -> Span:
 
 
 def facts(learning: Learning) -> tuple[Span, ...]:
-    """Return what else is known of a learning. A front end that is short of room drops the muted facts."""
+    """Return a learning's labels, such as confidence and origin. Muted ones may be dropped for space."""
     is_doubted = learning.confidence < _LOW_CONFIDENCE
     return spans(
         words(f"minor drift: {', '.join(learning.minor_kinds)}", "plain") if learning.minor else None,

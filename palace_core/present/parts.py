@@ -77,7 +77,7 @@ def spans(*pieces: Span | None) -> tuple[Span, ...]:
 
 
 def sections(*candidates: Section) -> tuple[Section, ...]:
-    """Return the sections that have something to say."""
+    """Return the sections that have rows, or a text to show when they are empty."""
     return tuple(section for section in candidates if section.rows or section.empty)
 
 
@@ -90,7 +90,7 @@ def place(path: str, line: int | None = None) -> Span:
 
 
 def name(symbol: str | None) -> Span:
-    """A symbol's name. A long one loses its start, since the end tells it from its neighbours."""
+    """Return the span for a symbol's name. A long name is cut at its start, since the end is more telling."""
     return Span(shorten_start(symbol or "", _LONGEST_NAME), "name")
 
 
@@ -99,7 +99,7 @@ def quote(text: str, tone: Tone = "muted") -> Span:
 
 
 def first_few(items: Iterable[str], most: int) -> str:
-    """Return `a, b, c and 4 more`."""
+    """Join the first `most` items with commas and count the rest, as in `a, b, c and 4 more`."""
     listed = list(items)
     shown = ", ".join(listed[:most])
     return f"{shown} and {len(listed) - most:,} more" if len(listed) > most else shown

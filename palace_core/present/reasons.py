@@ -22,7 +22,7 @@ _TONES: dict[str, Tone] = {"fix": "warn", "revert": "warn", "warning": "warn"}
 
 
 def reasons_report(reasons: Sequence[Reason], notes: Sequence[str]) -> Report:
-    """Return what `recall` says after its learnings."""
+    """Return the report of reasons that `recall` shows after its learnings."""
     return Report(sections(reasons_section(reasons)), (*notes, LEARN_HINT) if reasons else tuple(notes))
 
 

@@ -44,7 +44,7 @@ _MOST_SIGNATURES = 3  # that are shown as they were and as they are
 
 
 def review_report(review: Review, *, detailed: bool = False) -> Report:
-    """With `detailed`, each test has a row, and so has each change to a heading or outside any symbol."""
+    """Return the report for a review. `detailed` adds rows for each test, heading and top-level change."""
     listed = list(review.symbols) if detailed else _code_symbols(review)
     contracts = [symbol for symbol in listed if symbol.contract]
     by_tools = [symbol for symbol in listed if symbol.generated]
@@ -145,7 +145,7 @@ def _size(review: Review) -> str:
 
 
 def _outcome(review: Review) -> str:
-    """Return whether the range broke anything, and what to do about it."""
+    """Return the closing sentences of a review: what the range broke, and what to do about it."""
     steps = []
     if review.learnings:
         count = plural(len(review.learnings), "learning")
@@ -186,7 +186,7 @@ def _symbol_rows(symbols: Sequence[ChangedSymbol]) -> list[Row]:
 
 
 def _symbol_facts(symbol: ChangedSymbol) -> str:
-    """Return `+3 -1, from old.py, 2 untouched callers`."""
+    """Return a summary of a symbol's change, such as `+3 -1, from old.py, 2 untouched callers`."""
     sizes = [f"{sign}{count}" for sign, count in (("+", symbol.added), ("-", symbol.removed)) if count]
     facts = [" ".join(sizes)] if sizes else []
     if symbol.contract == "route" and symbol.moved_from:

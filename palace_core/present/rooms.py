@@ -18,7 +18,7 @@ _MOST_LANGUAGES = 5
 
 
 def orientation_report(found: Orientation) -> Report:
-    """Return what a newcomer asks first. Each command, route, model and job leads to its line."""
+    """Return a project overview as a report: its stack, commands, entry points, routes, models and jobs."""
     stack = [Row((quote(", ".join(names), "plain"),)) for names in (found.languages, found.stack) if names]
     routes = sum(group.count for group in found.routes)
     return Report(

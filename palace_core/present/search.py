@@ -29,7 +29,7 @@ def search_notices(result: SearchResult) -> list[Span]:
 
 
 def hit_count(result: SearchResult) -> str:
-    """Return `10 files in 3 rooms, of 52 files that match`."""
+    """Return a count of the hits in words, such as `10 files in 3 rooms, of 52 files that match`."""
     shown = f"{plural(len(result.hits), 'file')} in {plural(len(result.rooms), 'room')}"
     return f"{shown}, of {plural(result.total, 'file')} that match" if result.more and result.total else shown
 

@@ -55,7 +55,7 @@ def traces_as_mermaid(traces: Sequence[Trace]) -> str:
 
 
 def playbook_steps(traces: Sequence[Trace]) -> list[str]:
-    """Return a line for each step, which names its neighbour since a playbook's steps have no depth."""
+    """Return the traces' steps as lines for a playbook, each naming the step that it is linked to."""
     lines = []
     for trace in traces:
         open_steps: list[TraceStep] = []

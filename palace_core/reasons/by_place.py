@@ -163,7 +163,7 @@ class ReasonFinder:
         return {commit: self._messages[commit] for commit in commits if commit in self._messages}
 
     def _own_tokens(self, file: ParsedFile, written: dict[int, Origin]) -> tuple[dict[int, Tokens], int]:
-        """Returns what a commit brought that each of its lines still has, and how much it brought in all."""
+        """Return, by line, the tokens that a commit added and that survive, and the total that it added."""
         if self.history is None:
             return {}, 0
         tokens = {line: tokens_of([file.lines[line - 1].encode(errors="replace")]) for line in written}

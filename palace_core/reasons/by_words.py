@@ -57,7 +57,7 @@ class Query:
         self.starts = [term if term in spellings.get(term, term) else term[:-1] for term in terms]
 
     def share(self, text: str, code: Iterable[str] = ()) -> float:
-        """Returns how much of the query a text has, from 0 to 1, helped by the terms of its code."""
+        """Return the weighted share, 0 to 1, of query terms in a text. Terms in `code` count in part."""
         said, code = set(expand(text).split()), set(code)
         found = sum(
             weight if term in said else weight * _IN_CODE if term in code else 0
@@ -88,7 +88,7 @@ def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[S
 
 
 def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> list[ScoredReason]:
-    """Returns a commit's message as a reason for its lines in today's files, if any are left."""
+    """Return a commit's message as reasons for the lines of it that survive in today's files."""
     history = finder.history
     message = finder.messages([commit]).get(commit)
     if history is None or message is None:
@@ -149,7 +149,7 @@ def _homes(finder: ReasonFinder, path: str, added: Iterable[bytes], commit: str)
 
 
 def _commits_saying(finder: ReasonFinder, query: Query) -> list[tuple[float, str]]:
-    """Returns the commits whose explanations have most of a query, each after its share, the best first."""
+    """Return (share of the query, commit id) for the commit messages that match best, the best first."""
     history = finder.history
     if history is None:
         return []

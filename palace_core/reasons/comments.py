@@ -87,7 +87,7 @@ def _paragraphs(texts: dict[int, str], alone: set[int]) -> list[Lines]:
 
 
 def _code_explained(file: ParsedFile, first: int, last: int, alone: set[int]) -> Lines:
-    """Returns a comment's own line if that has code. Else the code below, up to a blank line or a comment."""
+    """Return the lines that a comment explains: its own if that has code, else the block just below."""
     if first not in alone:
         return first, first
     start = last + 1

@@ -145,7 +145,7 @@ class Message:
         return self._subject_explains or bool(self.passages)
 
     def about(self, lines: SurvivingLines, wanted: set[str]) -> Explanation | None:
-        """Returns what this says about some lines that it wrote. `wanted` are the terms of a query.
+        """Return the part of the message that explains some lines, or None. `wanted` are query terms.
 
         The smaller their part in the commit, the more words the message must share with them.
         """
@@ -215,7 +215,7 @@ class Message:
 
 
 def _subject_explains(subject: str, mark: str) -> bool:
-    """Whether a subject gives a cause, or the circumstances of a fault, or says what was tried in vain."""
+    """Whether a commit's subject gives a cause or a fault's circumstances, or names what was reverted."""
     words = re.sub(r"\(?#\d+\)?", "", _PREFIX.sub("", subject))
     if mark == REVERT:
         return word_count(words) > 2

@@ -79,7 +79,7 @@ class Operation:
     def kept(
         self, question: object, work_out: Callable[[], Sequence[object]]
     ) -> tuple[list[Any], tuple[str, ...]]:
-        """Returns the fields of some records, and the notes. They are kept until HEAD or any file changes."""
+        """Return `work_out`'s records as JSON values, and the notes, cached until HEAD or a file changes."""
         with self._index.read() as reader:
             question = question, self.head, self._ancestry, reader.generation
             is_complete = reader.state.complete
@@ -117,7 +117,7 @@ class Historian:
             return Blame(path, tuple(operation.finder.authors(path, range(1, lines + 1))), operation.notes)
 
     def beside(self, spans: Sequence[Span], limit: int, *, commits_only: bool = False) -> Reasons:
-        """Returns the reasons for some code."""
+        """Return up to `limit` reasons (comments, commit messages, docs) for the code in these spans."""
 
         def find(finder: "ReasonFinder") -> Sequence[Reason]:
             from palace_core.changes.history.revisions import Place
@@ -161,7 +161,7 @@ class Historian:
         return self._reasons(("answering", query, limit), find)
 
     def written_at(self, source: str, location: str | None) -> Reason:
-        """Returns the reason whose `source` this is, for the code at `location` if that is given."""
+        """Return the reason written at `source`, a commit or `PATH:LINE`, for the code at any `location`."""
         from palace_core.reasons.sources import reason_from
 
         with self._operation() as operation:
@@ -203,14 +203,14 @@ class Historian:
             return None if history.failed and not found else tuple(found)
 
     def close(self) -> None:
-        """Waits for the background, which stops soon after the index is closed."""
+        """Wait for the background threads, which stop soon after the index is closed."""
         with self._lock:
             threads = list(self._reading.values())
         for thread in threads:
             thread.join()
 
     def _reasons(self, question: object, find: Callable[["ReasonFinder"], Sequence[Reason]]) -> Reasons:
-        """Returns the kept answer, or finds it. After `max_wait` it says that the reasons are not ready."""
+        """Return the cached reasons, or find them. After `max_wait`, return a result marked pending."""
         answers: list[Reasons] = []
 
         def answer() -> Reasons:

@@ -26,7 +26,7 @@ def tokens_of(lines: Iterable[bytes]) -> Tokens:
 
 
 def brought_by(history: FileHistory, origin: Origin) -> Tokens:
-    """Returns the tokens that a commit's file has more of than it had before. Raises `GitError`."""
+    """Return the tokens that a commit added to a file, less those that it removed. Raises `GitError`."""
     old, new = (
         Counter(version.text.split(b"\n") if version else ())
         for version in history.before_and_after(origin.commit, origin.path)

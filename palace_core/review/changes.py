@@ -19,7 +19,7 @@ _CALLED = ("function", "method", "class", "struct", "interface", "trait")
 
 
 def changed_symbols(repository: Repository, span: Range, files: Sequence[Touched]) -> list[ChangedSymbol]:
-    """In no order. An added or removed class stands for its members.
+    """Return the symbols that a range changed, unordered. An added or removed class covers its members.
 
     The top-level symbols of a renamed file come too, as `moved` with no lines, since imports may have broken.
     """
@@ -54,7 +54,7 @@ def _key(pair: Pair, name: str | None = None) -> tuple[bool, str, str]:
 
 
 def _is_whole(pair: Pair) -> bool:
-    """Whether a symbol came or went with all that is in it. A namespace says too little of its contents."""
+    """Whether a symbol was added or removed outright, and is not a namespace."""
     symbol = _part(pair).symbol
     return not (pair.old and pair.new) and symbol is not None and symbol.kind != "module"
 
@@ -139,7 +139,7 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, in
 
 
 def _cosmetic(repository: Repository, pairs: Sequence[Pair]) -> set[Pair]:
-    """Those whose two versions differ only in formatting and comments, as a learning's verdict sees it."""
+    """Return the pairs whose two versions differ only in formatting and comments."""
     in_code = [pair for pair in pairs if _part(pair).symbol and _part(pair).file.source.language in CODE]
     prints = repository.index.fingerprints(
         [

@@ -35,7 +35,7 @@ class RouteChanges(NamedTuple):
 def route_changes(
     repository: Repository, graph: Graph, span: Range, files: Sequence[Touched]
 ) -> RouteChanges:
-    """Compare the whole routes at the two ends of a range."""
+    """Return the routes that a range added, removed or changed; only a note if too many files differ."""
     ends = [_routes_at(repository, graph, commit, files) for commit in (span.base, span.head)]
     if ends[0] is None or ends[1] is None:
         note = f"Routes were not compared, as over {_MOST_DIFFERING} files differ from the working tree."
@@ -102,7 +102,7 @@ def _name(route: WholeRoute) -> str:
 
 
 def _same_handler(old: WholeRoute, new: WholeRoute) -> bool:
-    """A handler with no name of its own is named after its route, so it goes by its place."""
+    """Whether two routes have the same handler. An anonymous handler is compared by its position."""
     first, second = old.handler, new.handler
     if first.kind == "route":
         return (first.path, first.line_start) == (second.path, second.line_start)

@@ -12,7 +12,7 @@ _MOST_PAIRS = 10_000
 
 
 def changed_in(repository: Repository, span: Range, *, untracked: bool) -> list[Touched]:
-    """By path. Untracked files count only in a range that ends at the working tree."""
+    """Return the files changed in a range, by path. Untracked ones count only against the working tree."""
     files = {file.path: file for file in touched(repository.root, span, renames=True)}
     if untracked and span.head is None:
         new = [path for path in repository.untracked if path not in files]
@@ -27,7 +27,7 @@ def changed_in(repository: Repository, span: Range, *, untracked: bool) -> list[
 
 
 def _renames(repository: Repository, base: str, deleted: set[str], new: list[str]) -> list[tuple[str, str]]:
-    """Pairs of a deleted and an untracked file, as a plain `mv` leaves them."""
+    """Return (old, new) for each deleted file that reappears as an untracked file, as after a plain `mv`."""
     if not deleted or not new:
         return []
     before = {path: Counter(words_in(text)) for path, text in repository.texts(base, deleted).items()}

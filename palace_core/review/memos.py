@@ -36,7 +36,7 @@ class ReviewMemos(Memos):
         self.put((question, self._checkout), (_stored(report), self._ignored))
 
     def ignored(self, paths: set[str]) -> set[str]:
-        """Return those of the paths that a build or a run makes. That becomes an input of the report."""
+        """Return the paths among these that git ignores, and record that the report depends on them."""
         self._ignored |= self._ask_git(paths)
         return {path for path in paths if self._ignored[path]}
 

@@ -41,7 +41,7 @@ _OUTSIDE_SYMBOLS = 0.5  # mostly imports
 
 
 def file_kind(reader: Reader, path: str) -> str:
-    """One of the index's kinds, also for a file that is gone."""
+    """Return a file's kind as the index has it or, for a file that is not indexed, from its path."""
     row = reader.file(path)
     return row.kind if row and not row.skipped else kinds.kind_of(path, language_of(path), 0, "")
 
@@ -51,7 +51,7 @@ def file_weight(reader: Reader, path: str) -> float:
 
 
 def ranked(reader: Reader, symbols: Iterable[ChangedSymbol]) -> list[ChangedSymbol]:
-    """The most consequential first."""
+    """Return the changed symbols sorted with the most consequential first."""
     symbols = list(symbols)
     weights = {path: file_weight(reader, path) for path in {symbol.path for symbol in symbols}}
 
@@ -62,7 +62,7 @@ def ranked(reader: Reader, symbols: Iterable[ChangedSymbol]) -> list[ChangedSymb
 
 
 def _tier(symbol: ChangedSymbol) -> int:
-    """Contracts lead: what other programs may lose, then what other files may, then what is added."""
+    """Return a sort rank, lowest first: broken contracts, signatures, added contracts, the rest."""
     if not symbol.contract:
         return 3 + symbol.generated
     if symbol.contract == "signature":

@@ -57,7 +57,7 @@ def reach_of(
     files: Sequence[Touched],
     senders: Sequence[_Call],
 ) -> Reach:
-    """`tree` is the end of the range, and `symbols` have the most consequential first.
+    """Return the callers, tests and unlinked lines that a range's changed symbols affect.
 
     `senders` are the requests that the range left behind.
     References are those of the working tree, so none is taken from a file that differs from `tree`.
@@ -127,7 +127,7 @@ def _is_code(path: str) -> bool:
 
 
 def _is_only_new(symbol: ChangedSymbol) -> bool:
-    """A class that only gained lines has many users, and hardly any of them is concerned."""
+    """Whether a symbol was added, or is a class or module that only gained lines."""
     return symbol.change == "added" or (symbol.kind in ("class", "module") and not symbol.removed)
 
 
@@ -143,7 +143,7 @@ def _former(symbol: ChangedSymbol) -> Symbol:
 
 
 def as_callers(uses: Sequence[Use], of: str) -> Iterator[Caller]:
-    """The uses as callers of the symbol at a location. A call says more than the import in its file."""
+    """Yield uses as callers of the symbol at `of`. A top-level use is dropped if its file has inner ones."""
     calling = {use.path for use in uses if use.symbol}
     for use in uses:
         if use.symbol or use.path not in calling:
@@ -162,7 +162,7 @@ def _callers_of(graph: Graph, symbol: Symbol) -> Iterator[Caller]:
 
 
 def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterable[Caller]:
-    """What still uses a symbol by the name or in the place that it no longer has."""
+    """Return the callers that still use a removed or moved symbol by its old name or place."""
     if symbol.change != "removed" and not symbol.moved_from:
         return ()
     former = _former(symbol)
@@ -176,7 +176,7 @@ def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterable[Caller]:
 def _importers_of_lost_names(
     graph: Graph, symbols: Sequence[ChangedSymbol], known: Sequence[Caller]
 ) -> Iterator[_Call]:
-    """What imports a name that a file no longer exports, though none of its definitions has gone."""
+    """Yield the importers of each name that a file no longer exports, though its definition remains."""
     listed = {(caller.path, caller.symbol, caller.of) for caller in known}
     edited = [
         symbol for symbol in symbols if symbol.change in ("signature", "modified") and _is_code(symbol.path)
@@ -197,7 +197,7 @@ def _importers_of_lost_names(
 def _importers_left_behind(
     graph: Graph, files: Sequence[Touched], known: Sequence[Caller]
 ) -> Iterator[_Call]:
-    """What still imports a deleted or renamed file, unless it is `known` to use a symbol of that file."""
+    """Yield the importers of deleted or renamed files, apart from the callers that are already `known`."""
     listed = {(caller.path, Location.parse(caller.of).path) for caller in known}
     gone = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
     for path in gone[:_MOST_SYMBOLS]:
@@ -206,7 +206,7 @@ def _importers_left_behind(
 
 
 def _symbols_of_callers(graph: Graph, calls: Iterable[_Call]) -> Iterator[Symbol]:
-    """The symbols in which the callers are. A line outside any stands for every symbol of its file."""
+    """Yield the symbols that contain the callers. For a top-level caller, yield all of its file's symbols."""
     names: defaultdict[str, set[str | None]] = defaultdict(set)
     for _, caller in calls:
         names[caller.path].add(caller.symbol)
@@ -216,7 +216,7 @@ def _symbols_of_callers(graph: Graph, calls: Iterable[_Call]) -> Iterator[Symbol
 
 
 def _symbols_under_imports(graph: Graph, symbols: Sequence[ChangedSymbol]) -> Iterator[Symbol]:
-    """The symbols of each file in which only lines outside them changed, as an import does."""
+    """Yield all the symbols of each code file in which only top-level lines, such as imports, changed."""
     paths = {symbol.path for symbol in symbols} - {symbol.path for symbol in symbols if symbol.name}
     for path in sorted(paths)[:_MOST_SYMBOLS]:
         if _is_code(path) and not is_test(path):
@@ -224,7 +224,7 @@ def _symbols_under_imports(graph: Graph, symbols: Sequence[ChangedSymbol]) -> It
 
 
 def _calling_tests(graph: Graph, callers: Sequence[Caller], listed: Sequence[TestToRun]) -> list[TestToRun]:
-    """The callers that are in files of tests which are not `listed` yet."""
+    """Return a test to run for each caller that is in a test file which is not `listed` yet."""
     runnable = graph.holding_tests({caller.path for caller in callers} - {test.path for test in listed})
     tests = {
         (caller.path, caller.symbol): TestToRun(

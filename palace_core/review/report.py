@@ -28,7 +28,7 @@ _MOST_MENTIONS = 10
 
 
 def review_code(repository: Repository, span: Range) -> Review:
-    """The answer is kept until the range or any file changes."""
+    """Return the review of a range's code. It is cached until the range or any file changes."""
     kept: Review | None = repository.memos.get_report(("review", span))
     if kept:
         return kept
@@ -113,7 +113,7 @@ def _mentions(
     files: Sequence[Touched],
     broken: Sequence[DocReference],
 ) -> list[Mention]:
-    """Any document counts for a changed signature; for a changed body, only instructions and decisions."""
+    """Return the lines of unchanged docs that mention changed symbols; for a changed body, only guides."""
     changed = {file.path for file in files} | tree.from_git
     reported = {(reference.path, reference.line) for reference in broken}
     edited = [one for one in symbols if one.name and one.change in ("signature", "modified")]

@@ -44,7 +44,7 @@ class Repository:
         self._began = time.monotonic()
 
     def may_go_on(self, task: str, done: int, total: int) -> bool:
-        """Report progress if the work is taking a while. False if its time is up."""
+        """Return False once the deadline has passed. Also report progress if the work is taking a while."""
         now = time.monotonic()
         if self.progress and now - self._began > _QUIET:
             self.progress(ScanProgress(done, total, task=task))
@@ -100,7 +100,7 @@ class Inventory:
         }
 
     def has(self, path: str) -> bool:
-        """Whether a file or folder is there. What lies behind a symlink or in a submodule is taken to be."""
+        """Whether a file or folder exists. Any path behind a symlink or in a submodule is assumed to."""
         return path in self.folders or not self.paths.isdisjoint(lineage(path))
 
     def ending_with(self, tail: str) -> list[str]:

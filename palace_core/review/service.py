@@ -64,7 +64,7 @@ class Reviewer:
             return _with_learnings(review, span, memory)
 
     def breakage(self, seen: Mapping[str, SourceFile | None], within: float) -> Breakage:
-        """`seen` has the edited paths, each with the version that its editor last saw, if that is known."""
+        """Return the uses that edits broke. `seen` maps each edited path to its earlier version, if known."""
         from palace_core.review.breakage.edits import Edit
 
         deadline = time.monotonic() + within
@@ -110,7 +110,7 @@ class Reviewer:
 
 
 def _with_learnings(review: Review, span: Range, memory: "Memory") -> Review:
-    """Learnings change without the code, so unlike the rest they are judged anew each time."""
+    """Return the review with the learnings that its range put in doubt. These are never cached."""
     paths = {path for file in review.changed for path in (file.path, file.moved_from) if path}
     if not paths:
         return review

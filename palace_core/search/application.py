@@ -28,7 +28,7 @@ class KnownLine(NamedTuple):
 
 
 def known_lines(reader: Reader, text: str, graph: Callable[[], "Graph"]) -> list[KnownLine]:
-    """Return a request's handler, or the lines that show a label. No other text opens the graph."""
+    """Return a request's handler, or the lines that show a UI label. Any other text gives nothing."""
     text = text.strip()
     if request := as_request(text):
         is_file = not request[0] and re.fullmatch(r"/.*\.\w{1,5}(?::\d+)*", request[1])

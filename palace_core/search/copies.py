@@ -47,7 +47,7 @@ def old_versions(files: Sequence[FileRow]) -> list[FileRow]:
 
 
 def _page_name(file: FileRow) -> str:
-    """Without the number that orders pages, which changes between releases."""
+    """Return a page's file name without its extension or the leading number that orders pages."""
     return file.path.rpartition("/")[2].lstrip("0123456789-_").rpartition(".")[0]
 
 

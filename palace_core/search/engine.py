@@ -162,7 +162,7 @@ class Engine:
     def put_first(
         self, reader: Reader, result: SearchResult, lines: list[KnownLine], filters: Filters, limit: int
     ) -> SearchResult:
-        """Return a result that starts with some lines, as far as they pass the filters."""
+        """Return the result with hits for `lines` put first, for those that pass the filters."""
         plan = self._workspace.floor_plan(reader.derived_rooms)
         allowed, first = _allowed(reader, plan, filters), []
         score = 1.0 + max((hit.score for hit in result.hits), default=0.0)
@@ -209,7 +209,7 @@ class Engine:
 
 
 def _meaning(reader: Reader, model: "Model", query: Query, evidence: Evidence) -> "Meaning | None":
-    """Return the model's part in a search, unless the query is a name or points at a line."""
+    """Return the scorer by meaning; None without a model, or if the query is a name or cites a line."""
     points_at_line = not query.is_described and any(one.line for one in evidence.cited)
     if query.single or points_at_line or not evidence.corpus.files:
         return None

@@ -16,7 +16,7 @@ _NAMED = 3
 
 
 def ignored_clones(root: Path, reader: Reader) -> tuple[str, ...]:
-    """A warning that names the repositories near the root of which nothing is indexed, if there are any."""
+    """Return a warning that names any git-ignored clones near the root, which were not searched."""
     clones = [
         folder
         for folder in islice(_folders(root), _MOST_FOLDERS)
@@ -35,7 +35,7 @@ def ignored_clones(root: Path, reader: Reader) -> tuple[str, ...]:
 
 
 def _folders(root: Path) -> Iterator[str]:
-    """The shallowest first, leaving out hidden ones and dependencies."""
+    """Yield the folders near the root, shallowest first, without hidden and vendored ones."""
     level = [""]
     for _ in range(_DEEPEST):
         parents, level = level, []

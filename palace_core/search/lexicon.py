@@ -118,7 +118,7 @@ variable var | vector vec | websocket ws | window win
 
 
 def kinds_asked_for(text: str) -> frozenset[str]:
-    """The kinds of file that a query asks for. In a long one, it is not enough that a word names a kind."""
+    """Return the kinds of file, such as tests, that a query asks for. A long query must ask explicitly."""
     plain = _plain(text)
     is_short = _telling_words(plain) <= _SHORT
     kinds = {
@@ -152,7 +152,7 @@ def describes_change(text: str) -> bool:
 
 
 def _is_request(plain: str, phrase: str) -> bool:
-    """Whether a kind is what a long query is after: `an example of …`, `… in the docs`, `… tests`."""
+    """Whether a long query asks for the kind of file that `phrase` names, as in `… in the docs`."""
     before, _, after = plain.partition(f" {phrase} ")
     words_before = _telling_words(before)
     if before.endswith((" in", " in the")) or (
@@ -172,7 +172,7 @@ def _telling_words(plain: str) -> int:
 
 
 def _found(phrases: str, plain: str) -> list[str]:
-    """Those of the phrases that a text has, as they are or in the plural, in the form that it has."""
+    """Return those of the comma-separated phrases that a text has, singular or plural as it has them."""
     each = map(str.strip, phrases.split(","))
     return [
         phrase if f" {phrase} " in plain else f"{phrase}s"
@@ -182,7 +182,7 @@ def _found(phrases: str, plain: str) -> list[str]:
 
 
 def sharing_a_group(own: str, groups: str) -> list[str]:
-    """The other stems in each group that has this one. A bar or a line's end separates the groups."""
+    """Return the other stems in each word group that has `own`. Bars and newlines separate the groups."""
     opening = own[: max(2, len(own) - 1)]  # a stem's last letter may not be the word's
     likely = [group.split() for group in groups.replace("\n", "|").split("|") if opening in group]
     found = [other for words in likely if own in map(stem, words) for other in map(stem, words)]

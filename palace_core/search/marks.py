@@ -11,7 +11,7 @@ _WORD_END = re.compile(r"\w*").match
 
 
 def spans(query: str, text: str) -> list[tuple[int, int]]:
-    """Start and end of each match, in order and with no overlaps."""
+    """Return the start and end of each match of a query's words in a text, in order and merged."""
     merged: list[tuple[int, int]] = []
     for start, end, _ in sorted(_matches(query, text)):
         if merged and start <= merged[-1][1] + (text[start - 1] == "_"):
@@ -22,7 +22,7 @@ def spans(query: str, text: str) -> list[tuple[int, int]]:
 
 
 def _matches(query: str, text: str) -> Iterator[tuple[int, int, str]]:
-    """Start, end and the query's stem, for each match. Only words that could match are stemmed."""
+    """Yield the start, end and matched stem for each place where a text has a word of the query."""
     wanted, openings = _wanted(query)
     lowered = text.lower() if text.isascii() else "".join(letter.lower()[0] for letter in text)
     starts = set()

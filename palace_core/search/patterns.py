@@ -44,7 +44,7 @@ class Pattern:
                 yield chunk_id
 
     def may_be_in(self, raw: bytes) -> bool:
-        """False if a file with these bytes cannot match. Far quicker than decoding it."""
+        """Whether a file with these bytes may match. It is a quick check that needs no decoding."""
         if self.regex or not self.text.isascii() or b"\0" in raw[:1000]:  # the last is UTF-16 or UTF-32
             return True
         if self.ignore_case:  # a few other letters, such as the Kelvin sign, fold to ASCII
@@ -81,7 +81,7 @@ def _compile(text: str, is_regex: bool, ignore_case: bool) -> Any:
 
 
 def _size(expression: str) -> float:
-    """About how many parts an expression has, with `a{3}` as `aaa`."""
+    """Estimate a regular expression's size with its repeats written out, so that `a{3}` counts 3."""
     groups, last = [0.0], 0.0
     for part in re.finditer(_PART, expression):
         if part[0] == "(":

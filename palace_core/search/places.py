@@ -43,7 +43,7 @@ class ReportPlaces:
         return {n: merits[n] for n in _best(merits, count)}
 
     def _by_text(self, file: FileRow) -> dict[int, float]:
-        """A word that is all over the file led to it, but says little about where to look in it."""
+        """Score a file's passages from 0 to 1 by the query's words, favouring words rare in that file."""
         scores: dict[int, float] = {}
         for one in self._found:
             if points := points_in(one, file):

@@ -68,7 +68,7 @@ class Query(NamedTuple):
 
     @property
     def is_described(self) -> bool:
-        """Whether it is a report with words of its own, rather than a question or a bare traceback."""
+        """Whether the query is a report with prose of its own, not a question or a bare traceback."""
         return self.body is not None and self.body.prose_words > _FEW_WORDS
 
 
@@ -133,7 +133,7 @@ def _parse_report(text: str) -> Query:
 
 
 def _terms_of(word: str) -> list[Term]:
-    """One for each of its parts, and one for the whole if it has several."""
+    """Return a word's search terms: one for each meaningful part, and one for a compound as a whole."""
     parts = parts_of(word)
     telling = [part for part in parts if part not in QUESTION_WORDS and not part.isdigit()]
     terms = [Term(stem(part), word, (), part in VAGUE_WORDS) for part in telling]

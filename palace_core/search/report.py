@@ -34,7 +34,7 @@ class Report(NamedTuple):
 
 
 def read_report(text: str) -> Report:
-    """Leaves out what the form asked, and the answers about the reporter's machine."""
+    """Split an issue report into title, prose, code and error messages, without its form's boilerplate."""
     prose: list[str] = []
     code: list[str] = []
     for line, is_code in _lines(re.sub(_UNREAD, " ", text, flags=re.DOTALL)):
@@ -78,7 +78,7 @@ def _is_form(line: str, about_machine: bool) -> bool:
 
 
 def _first_sentence(line: str) -> tuple[str, str]:
-    """A line that is short enough for a title, or else its start; and the rest of it."""
+    """Split a line into a title and the rest. A short line is all title; a long one ends at a sentence."""
     words = line[:_TITLE_LENGTH].split(" ")
     ends = (n + 1 for n in range(4, _TITLE_WORDS) if words[n].endswith((".", "?", "!")))
     title = " ".join(words[: next(ends, _TITLE_WORDS)] if len(words) > _TITLE_WORDS else words)

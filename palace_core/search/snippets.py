@@ -102,7 +102,7 @@ class Presenter:
         )
 
     def _merits(self, file: FileRow, named: Symbol | None, cited: list[int]) -> dict[int, float]:
-        """The passages that are worth reading, by id."""
+        """Return a score for each of a file's passages that may be shown, by chunk id."""
         if self._places:
             merits = self._places.merits(file, cited, _PLACES_FOR_REPORT)
         else:
@@ -143,7 +143,7 @@ class Presenter:
     def _best_line(
         self, chunk: Chunk, lines: list[str], symbols: list[SymbolRow], named: Symbol | None
     ) -> tuple[float, int]:
-        """Its worth and its number."""
+        """Return the score and the number of the line in a chunk that best matches the query."""
         _, first, last, content = chunk
         lowered = content.lower()
         worth: dict[int, float] = {}
@@ -169,7 +169,7 @@ class Presenter:
         return worth[number], first + number
 
     def _likeness(self, symbol: SymbolRow, named: Symbol | None) -> float:
-        """How much a definition is what the query is after, going by its name."""
+        """Score how well a definition's name matches the query."""
         query = self._query
         if named and symbol.line_start == named.line_start and symbol.name == named.name:
             return 10.0 if query.single or key_of(symbol.name) == query.key else 0.3 if query.pasted else 1.0
@@ -224,7 +224,7 @@ def window(chunk: Chunk, line: int, marks: Marks) -> tuple[str, int]:
 
 
 def clip(line: str, marks: Marks) -> str:
-    """A long line, cut down to the part around its first match."""
+    """Return a line unchanged if it is short, or else cut down to the part around its first match."""
     if len(line) <= _LONGEST_LINE:
         return line
     found = marks(line)

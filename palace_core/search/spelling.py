@@ -56,7 +56,7 @@ def _commonest(reader: Reader, terms: list[str], key: str) -> str | None:
 
 
 def _known_prefix(reader: Reader, word: str) -> int:
-    """How many letters of a word some term begins with. The slip cannot come later than that."""
+    """Return the length of the longest start of a word that some indexed term begins with."""
     for length in range(1, len(word) + 1):
         following = reader.fulltext.term_from(word[:length])
         if not following.startswith(word[:length]):
@@ -76,7 +76,7 @@ def _slips(word: str, last: int) -> set[str]:
 
 
 def _as_written(reader: Reader, term: str, key: str) -> str | None:
-    """The index has stems only, so look in the text for a word that has this one."""
+    """Return a word from the indexed text that has the stem `term`, the one most like `key`, or None."""
     import difflib
 
     text = " ".join(reader.chunk(n).content for n in reader.fulltext.first_chunks_with(term, 8))

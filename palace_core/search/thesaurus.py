@@ -46,5 +46,5 @@ onboarding wizard setup | home dashboard landing
 
 
 def alike(part: str) -> list[str]:
-    """The stems of the words that can stand for this one."""
+    """Return the stems of a word's synonyms."""
     return sharing_a_group(stem(part), _ALIKE)

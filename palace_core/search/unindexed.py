@@ -41,7 +41,7 @@ class UnindexedSearch:
                 yield file, Shown(first, *window(passages[0], first.line, spans), tuple(others))
 
     def warnings(self, *, nothing_found: bool) -> Iterator[str]:
-        """Yield what the hits do not show. Call it after `hits`."""
+        """Yield warnings about files that were not searched or gave no hits. Call it after `hits`."""
         if nothing_found:
             left_out = (file.path for file in self._files if file.skipped != TOO_LARGE)
             if matching := list(filter(self._matching_passages, left_out)):

@@ -85,7 +85,7 @@ def masked_digests(plain: str, masked: str, known: Iterable[str] = ()) -> tuple[
 
 
 def _masked_values(plain: str, masked: str) -> Iterator[str]:
-    """Yield the text of `plain` that stands at each mask of `masked`."""
+    """Yield each piece of `plain` that a mask has replaced in `masked`."""
     for line, shown in zip(plain.split("\n"), masked.split("\n"), strict=False):
         if MASK not in shown:
             continue

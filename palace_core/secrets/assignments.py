@@ -93,7 +93,7 @@ def _named_secrets(text: str, lower: str, kind: FileKind) -> Iterator[Span]:
 
 
 def _linked_value(text: str, link: str, linked: re.Match[str], lead: str, kind: FileKind) -> Value | None:
-    """Return the value that a link leads to. `lead` is the text of the line before the name."""
+    """Return the value that is given to a secret-like name, or None. `lead` is the line before the name."""
     start, operator = linked.end(), linked[0]
     open_quotes = [quote for quote in "\"'`" if (lead + operator).count(quote) % 2]
     following = text[start : start + 80].lstrip(" \t")
@@ -138,7 +138,7 @@ def _value_after_operator(
 
 
 def _secret_pieces(text: str, name: str, value: Value) -> list[Span]:
-    """Return a value's pieces, references aside, if it is secret as a whole or in any piece."""
+    """Return the spans of a value's pieces, other than references, if the whole or any piece is secret."""
     pieces = {span: text[slice(*span)] for span in value.pieces}
     pieces = {span: piece for span, piece in pieces.items() if not re.search(_REFERENCE, piece)}
     candidates = {*pieces.values(), "".join(pieces.values())}

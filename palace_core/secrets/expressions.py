@@ -44,7 +44,7 @@ _LONGEST = 300  # characters of an expression
 
 
 def embedded_secrets(text: str, lower: str, kind: FileKind, is_secret: Judge) -> Iterator[Span]:
-    """Yield the spans of such secrets. `lower` is the text in lower case."""
+    """Yield the spans of secrets inside SQL, connection strings, sentences and expressions."""
     if "identified by" in lower:
         yield from (found.span(1) for found in re.finditer(r"identified by '(?![$%{<?])([^'\n]++)'", lower))
     for pattern in _NAMES:
@@ -81,7 +81,7 @@ def _assigned(text: str, lower: str, name_end: int) -> Iterator[Candidate]:
 
 
 def _paired(text: str, line_start: int, name_end: int) -> Iterator[Candidate]:
-    """Yield the string that the name gets where several names are assigned as many strings at once."""
+    """Yield the string that a name gets in a multiple assignment, such as `user, password = "a", "b"`."""
     names = re.compile(_SEVERAL_NAMES).match(text, line_start, name_end + _LONGEST)
     if names and name_end <= names.end(1):
         literals = list(_literals(text, names.end(), ";"))

@@ -35,7 +35,7 @@ def is_secret_file(path: str) -> bool:
 
 
 def kind_of(path: str) -> FileKind:
-    """Return how a file writes its values. Text from no file, whose path is empty, is prose."""
+    """Classify a file as environment, settings, prose or code, by its name. An empty path is prose."""
     name = path.rpartition("/")[2].lower()
     is_environment = re.search(_ENVIRONMENT, name)
     if is_environment and not re.search(_TEMPLATE, name):

@@ -20,7 +20,7 @@ class _Process(NamedTuple):
 
 
 def agent_process() -> str:
-    """A name for the nearest ancestor that is no shell or launcher. Its start time tells reused ids apart."""
+    """Return `pid@start time` of the nearest ancestor process that is not a shell or a launcher."""
     pid = os.getppid()
     for _ in range(_MAX_DEPTH):
         process = _describe(pid)

@@ -37,7 +37,7 @@ SeenFile = tuple[FileVersion, tuple[Session, ...]]
 
 
 def look(stores: Stores, given: str) -> FileVersion | None:
-    """A file as it is now; None for a path that is outside the workspace."""
+    """Return a file's current hash and outline, or None if the path is outside the workspace."""
     try:
         path = stores.index.path_of(given)
         file = stores.index.current(path, parse=False)

@@ -46,13 +46,13 @@ class Sessions:
             return tables.start(db, agent, goal)
 
     def own(self) -> Session | None:
-        """The latest active session that was started with no agent."""
+        """Return the user's own latest active session (started with no agent), or None."""
         active = self.list(active=True)
         name = active and self._own_name()
         return next((session for session in active if session.agent == name), None)
 
     def end(self, id: str, summary: str = "") -> Session:
-        """Mark it completed. Ending it again changes only the summary."""
+        """Mark a session completed and return it. Ending it again changes only the summary."""
         id = self.get(id, activities=0).id
         with self._store.created().writing() as db:
             return tables.end(db, id, summary)
@@ -64,7 +64,7 @@ class Sessions:
             return tables.get(db, id)
 
     def log(self, id: str, kind: str, target: str, *, outcome: str = "", details: str = "") -> Activity:
-        """Record an activity, unless the session has ended. A `file_read` or `file_edit` counts as `saw`."""
+        """Record an activity, and the file's version for a read or an edit. An ended session raises."""
         session = self.get(id, activities=0)
         if session.state == "completed":
             raise InputError(f"Session {session.id} has ended. Start another with `palace session start`.")
@@ -78,14 +78,14 @@ class Sessions:
             return tables.activities(db, session.id, 1)[0]
 
     def get(self, id: str, *, activities: int | None = None) -> Session:
-        """A session with its activities: all of them, or the latest so many."""
+        """Return a session with all its activities, or only the latest `activities` of them."""
         session = self._read(lambda db: tables.find(db, id, activities), None)
         if session is None:
             raise activity_log.no_such_session(id)
         return session
 
     def list(self, *, active: bool = False, limit: int | None = 50) -> tuple[Session, ...]:
-        """The most recently active first. One that has been idle for a day reads as abandoned."""
+        """Return the sessions, most recently active first. After a day idle they count as abandoned."""
         limit = optional_count("limit", limit)
         where = f"{tables.STATE} = 'active'" if active else "true"
         return self._read(lambda db: tables.select(db, where, limit), ())
@@ -102,7 +102,7 @@ class Sessions:
         return self._read(lambda db: tables.pulse(db, hours * 3600, buckets), (0,) * buckets)
 
     def most_edited(self, *, limit: int = 10) -> tuple[tuple[str, int], ...]:
-        """Paths with their numbers of edits, over all sessions."""
+        """Return the most edited paths with their numbers of edits, over all sessions."""
         most = optional_count("limit", limit)
         query = "SELECT target, count(*) FROM activities WHERE kind = 'file_edit' GROUP BY 1"
         return self._read(lambda db: tuple(db.execute(f"{query} ORDER BY 2 DESC, 1 LIMIT ?", (most,))), ())
@@ -118,7 +118,7 @@ class Sessions:
     def current(
         self, agent: str, *, conversation: str | None = None, takeover: bool = False
     ) -> Session | None:
-        """The session of the agent process above this one, started if need be. Best effort.
+        """Return the session of the agent that started this process, creating it if needed. Best effort.
 
         `conversation` is the client's own id, where it gives one; without it, this is the process's latest
         session. Call it for each request, since a hook may have ended the last one. With `takeover`, a new
@@ -128,7 +128,7 @@ class Sessions:
         return self._attempt(lambda db: tables.join(db, agent, process, conversation, takeover), None)
 
     def leave(self, id: str) -> None:
-        """`end`, as best effort."""
+        """End a session, ignoring storage errors."""
         self._attempt(lambda db: tables.end(db, id, ""), None)
 
     def note(self, id: str, kind: str, target: str, *, outcome: str = "", details: str = "") -> None:
@@ -171,7 +171,7 @@ class Sessions:
         )
 
     def watched_files(self) -> tuple[frozenset[str], tuple[str, ...]]:
-        """The files that have learnings, and the absolute paths of those whose change may alter that list.
+        """Return the files that have learnings, and the store's own paths, whose change may alter that set.
 
         A hook compares their stamps, to know when to judge learnings again. Best effort: else both are empty.
         """
@@ -186,7 +186,7 @@ class Sessions:
         return anchored, tuple(map(str, [*own, self._root / SHARED_FOLDER]))
 
     def untold(self, id: str, keys: Iterable[str]) -> builtins.list[str]:
-        """The keys that this session has not had before, which now count as told. Best effort: else none."""
+        """Mark keys as told to a session, and return those that are new to it. Empty on a storage error."""
         keys = builtins.list(keys)
         query = "INSERT OR IGNORE INTO told VALUES (?, ?) RETURNING true"
 
@@ -196,7 +196,7 @@ class Sessions:
         return self._attempt(tell, []) if keys else []
 
     def clear_told(self, id: str) -> None:
-        """Start `untold` afresh, for an agent that has lost its context. Best effort."""
+        """Forget which keys a session was told, for an agent that has lost its context. Best effort."""
         self._attempt(lambda db: db.execute("DELETE FROM told WHERE session = ?", (id,)), None)
 
     def _own_name(self) -> str:

@@ -56,7 +56,7 @@ def start(db: apsw.Connection, agent: str, goal: str, process: str | None = None
 
 
 def join(db: apsw.Connection, agent: str, process: str, conversation: str | None, takeover: bool) -> Session:
-    """The session that this agent process, or this conversation, already has; else a new one."""
+    """Return the session of this agent process or conversation, marked active. Start one if there is none."""
     conversation = clipped(conversation) if conversation else None
     free = "true" if takeover or not conversation else "conversation IS NULL"
     known = select(db, f"process = :process AND {STATE} = 'active' AND {free}", 1, process=process)
@@ -85,7 +85,7 @@ def end(db: apsw.Connection, identifier: str, summary: str) -> Session:
 
 
 def activities(db: apsw.Connection, session: str | None, limit: int | None) -> tuple[Activity, ...]:
-    """Newest first."""
+    """Return the activities of one session, or of all sessions for None, newest first."""
     query = f"""
         SELECT activities.id, session, coalesce(agent, ''), kind, target, outcome, details, at
         FROM activities LEFT JOIN sessions ON sessions.id = session

@@ -35,7 +35,7 @@ _CLOSERS = {")": "(", "]": "[", "}": "{"}
 
 
 def blocks(language: str, text: str) -> list[Lines]:
-    """For each line of a file, the lines that it stands for.
+    """Return, for each line of a file, the first and last line of the statement or block that it is in.
 
     In a program that is the whole statement around it. In data and markup it is the block that the line
     opens, or else the innermost one around it. A comment goes with what follows it.
@@ -58,7 +58,7 @@ def blocks(language: str, text: str) -> list[Lines]:
 
 
 def _attach_loose_lines(lines: list[str], meant: list[Lines]) -> None:
-    """Give the blank lines and the comments between blocks a block."""
+    """Update `meant` so that blank lines and comments belong to the block that follows them."""
     loose = [first == last for first, last in meant]
     for at in reversed(range(len(lines) - 1)):
         if loose[at] and not lines[at].strip():
@@ -98,7 +98,7 @@ def _parsed(language: str, text: str, lines: list[str]) -> Iterator[Lines]:
 
 
 def _paragraphs(lines: list[str]) -> Iterator[Lines]:
-    """Prose has no other blocks. What is indented under a paragraph belongs to it."""
+    """Yield the first and last line of each paragraph of prose, including what is indented under it."""
     first = last = 0
     for number, line in enumerate(lines, 1):
         if line.strip():
@@ -152,7 +152,7 @@ def _is_item(words: str) -> bool:
 
 
 def _bracketed(text: str) -> dict[int, int]:
-    """For each line, the last that its brackets, long strings and here-documents reach."""
+    """Map each line to the last line that its brackets, long strings and here-documents reach."""
     starts = _line_starts(text)
     reach: dict[int, int] = {}
     opened: list[tuple[str, int]] = []

@@ -64,7 +64,7 @@ def _is_entry(node: Node) -> bool:
 
 
 def _counted(members: list[Node], numbering: Numbering) -> dict[str, str]:
-    """Each member without a value is one more than the member before it."""
+    """Return the implied values of enum members, each being one more than the member before it."""
     values: dict[str, str] = {}
     base, steps = "0", -1
     for member in members:
@@ -84,7 +84,7 @@ def _counted(members: list[Node], numbering: Numbering) -> dict[str, str]:
 
 
 def _repeated(members: list[Node], numbering: Numbering) -> dict[str, str]:
-    """Each member without a value repeats the last expression, in which the counter is the member's index."""
+    """Return the implied values of constants that repeat the last expression, as with Go's `iota`."""
     values: dict[str, str] = {}
     expression = ""
     for index, member in enumerate(members):

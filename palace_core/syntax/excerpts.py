@@ -16,7 +16,7 @@ _ONLY_A_SEPARATOR = re.compile(rb"\s*+[,;]?\s*+(?:$|//|#|-- |/\*(?>[^*]|\*(?!/))
 
 
 def excerpts(language: str, text: str, name: str) -> list[Excerpt]:
-    """What a qualified name can mean in a file, the likeliest first. Empty if it means nothing.
+    """Return the lines and text of each definition that a qualified name may mean, the likeliest first.
 
     As with `extract`, untrusted text belongs in a process that may be killed.
     """
@@ -32,7 +32,7 @@ def excerpts(language: str, text: str, name: str) -> list[Excerpt]:
 
 
 def _with_fewer_parents(found: list[Definition], name: str) -> Iterable[Definition]:
-    """The definitions that have this name once namespaces, suites, routes or keys are left out of theirs."""
+    """Yield the definitions that match a name which omits some namespaces, suites, routes or keys."""
     starts: dict[str, set[str]] = {"": {""}}  # a parent → the starts of `name` that it can stand for
     for one in found:
         full = one.qualified.removeprefix(f"{one.namespace}.")
@@ -49,7 +49,7 @@ def _with_fewer_parents(found: list[Definition], name: str) -> Iterable[Definiti
 
 
 def _joined(lines: list[str], group: list[Definition]) -> Excerpt:
-    """Definitions that share a name, such as overloads, as one text in which nothing is repeated."""
+    """Merge definitions that share a name, such as overloads, into one excerpt with no line repeated."""
     pieces, reached = [], 0
     for one in group:
         if (cut := _cut_free(lines, one)) is not None:
@@ -61,7 +61,7 @@ def _joined(lines: list[str], group: list[Definition]) -> Excerpt:
 
 
 def _cut_free(lines: list[str], one: Definition) -> str | None:
-    """A definition without the other code on its lines, or None if there is none."""
+    """Return a definition's text without the other code on its lines; None if it shares no line."""
     if not one.columns:
         return None
     start, end = one.columns

@@ -12,7 +12,7 @@ _LANGUAGES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "languages
 
 @cache
 def grammar(language: str) -> Language:
-    """The grammar of that name."""
+    """Return the tree-sitter grammar for a language's name."""
     return get_language(cast(SupportedLanguage, language))
 
 

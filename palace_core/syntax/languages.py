@@ -53,7 +53,7 @@ MANIFEST_NAMES = "|".join(dict.fromkeys(filter(None, (one.conventions.manifests 
 
 
 def language_of(path: str, text: str = "") -> str:
-    """The language of a file, or `other`. Its text settles the cases that its name leaves open."""
+    """Return a file's language, or `other`, by its name and, where that is ambiguous, by its text."""
     name = path.rpartition("/")[2].lower()
     extension = name.rpartition(".")[2] if "." in name else ""
     language = _BY_FILE_NAME.get(name)

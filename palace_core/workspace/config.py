@@ -31,12 +31,12 @@ class Config(NamedTuple):
 
     @property
     def ignored_docs(self) -> Globs:
-        """The documents whose references are not checked."""
+        """The globs of the documents whose references are not checked."""
         return globs_in(self.document, "docs.ignore")
 
 
 def load_config(root: Path) -> Config:
-    """Raises `ConfigError`: without its guardrails there is no telling what may be indexed."""
+    """Read the workspace's config, or the defaults if it has none. A broken file raises `ConfigError`."""
     document = CuratedDocument("{}", CONFIG)
     if not is_link(root / PALACE) and os.path.lexists(root / CONFIG):
         try:

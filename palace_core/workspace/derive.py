@@ -50,7 +50,7 @@ class _Folder:
         return self.children[name]
 
     def narrowed(self) -> "_Folder":
-        """The deepest folder that holds all of this one's files: `src/flask` for `src`."""
+        """Return the deepest folder that holds all of this folder's files, such as `src/flask` for `src`."""
         folder = self
         while inner := next((c for c in folder.children.values() if c.files == folder.files), None):
             folder = inner
@@ -67,7 +67,7 @@ class _Folder:
 
     @property
     def own_source(self) -> float:
-        """The source that is in no project below this folder."""
+        """The amount of source in this folder, without the projects nested in it."""
         return self.source - sum(project.source for project in self.projects())
 
     @property
@@ -76,7 +76,7 @@ class _Folder:
 
 
 def derive_rooms(paths: Iterable[str], is_code: Callable[[str], bool]) -> dict[str, str]:
-    """Room names with their folders. It depends on the set of paths alone."""
+    """Choose a repository's rooms from its file paths alone, and return each room's folder by name."""
     top = _tree(paths, is_code)
     least = 1 if top.source < 30 else 2 if top.source < 200 else 3
     found = [f for f in top.children.values() if not f.name.startswith(".") and _worth_a_room(f, least)]
@@ -100,7 +100,7 @@ def derive_rooms(paths: Iterable[str], is_code: Callable[[str], bool]) -> dict[s
 
 
 def _is_hollow(room: _Folder, parts: list[_Folder]) -> bool:
-    """Whether all of a room's source is in these parts of it."""
+    """Whether a room is no project and has no source outside `parts`."""
     return not room.is_project and room.source == sum(part.source for part in parts)
 
 
@@ -142,7 +142,7 @@ def _worth_a_room(folder: _Folder, least: float) -> bool:
 
 
 def _members(room: _Folder, rooms: list[_Folder], least: float) -> list[_Folder]:
-    """The projects in a room, and the packages of a folder such as `packages/`, that have no room yet."""
+    """Return the projects in a room, or the packages in a folder like `packages/`, that have no room yet."""
     members = list(room.projects())
     if sum(member.files for member in members) < 0.8 * room.files:
         members = [member for member in members if member.source > least]
@@ -152,7 +152,7 @@ def _members(room: _Folder, rooms: list[_Folder], least: float) -> list[_Folder]
 
 
 def _split(room: _Folder, rooms: list[_Folder], top: _Folder, least: float) -> list[_Folder]:
-    """The parts of a room that deserve their own, or none if it is better kept whole."""
+    """Return the sub-folders of a room that should become rooms; none if it is better kept whole."""
     source = room.own_source
     around = [other for other in rooms if other.is_project and other.holds(room)]
     # A back end is weighed against itself too, or a large front end would take all the rooms.
@@ -185,7 +185,7 @@ def _largest(folders: list[_Folder], count: int) -> list[_Folder]:
 
 
 def _named(rooms: list[_Folder], main: str) -> dict[str, str]:
-    """Each room under its folder's name, with as many parents before it as set it apart."""
+    """Return each room's folder by a unique name: the folder's own, with parents' names added as needed."""
     named: dict[str, str] = {}
     for room in sorted(rooms, key=lambda folder: (folder.path.count("/"), folder.path)):
         parts = [

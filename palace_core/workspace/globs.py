@@ -32,7 +32,7 @@ class Globs:
         return self._any is not None and self._any(composed(path)) is not None
 
     def best(self, path: str) -> str | None:
-        """The most specific of the globs that match."""
+        """Return the most specific glob that matches the path, or None."""
         if not self.matches(path):
             return None
         matching = (
@@ -42,18 +42,18 @@ class Globs:
 
 
 def specificity(pattern: str) -> int:
-    """How much of a path the glob spells out."""
+    """Return the number of literal characters in a glob, as a measure of how specific it is."""
     return len(pattern.replace("**/", "").replace("*", "").replace("?", ""))
 
 
 def anywhere(pattern: str) -> Globs:
-    """A filter as typed at a prompt, where `*.py` or `auth` means at any depth."""
+    """Return the globs for a typed path filter. Without a slash, as in `*.py`, it matches at any depth."""
     plain = normalise(pattern)
     return Globs([plain or "**"] if "/" in plain or pattern.startswith("./") else [f"**/{plain}"])
 
 
 def from_root(root: Path, pattern: str) -> str:
-    """Return a filter with a folder in it as one that starts at the root, and is spelt as on disk."""
+    """Rewrite a path filter to start at the root and be spelt as on disk. A bare name is left alone."""
     parts = normalise(pattern).split("/")
     if len(parts) == 1 and parts != [".."] and not pattern.startswith("/"):
         return pattern

@@ -16,7 +16,7 @@ _GUARDRAILS = ("doNotTouchGlobs", "readOnlyGlobs")
 
 
 def lint(workspace: Workspace, derived: Callable[[], Collection[str]]) -> list[Problem]:
-    """Everything wrong with the files. `derived` names the rooms that stand in if none is written."""
+    """Return every problem in the curated files. `derived` gives the room names if no room is written."""
     try:
         root, config = workspace.root, workspace.config()
     except ConfigError as error:

@@ -62,7 +62,7 @@ _TEST_FILE = (
 
 @lru_cache(maxsize=4096)
 def folder_role(name: str) -> str | None:
-    """The role that one folder's name gives to everything in it."""
+    """Return the role (test, tooling and so on) that a folder's name gives its files, or None."""
     if name.startswith("."):
         return TOOLING
     return _ROLE_OF_FOLDER.get(name.lower()) or (TEST if re.search(_TEST_FOLDER, name) else None)
@@ -74,7 +74,7 @@ def _folder_roles(path: str) -> tuple[str, ...]:
 
 
 def roles_of(path: str) -> frozenset[str]:
-    """Every role that a path has. The project's own source has none."""
+    """Return a path's roles, such as test or vendored. The project's own source has none."""
     folder, _, name = path.rpartition("/")
     roles = set(_folder_roles(folder))
     if re.search(_TEST_FILE, name) and not name.endswith((".yml", ".yaml", ".json")):
@@ -102,7 +102,7 @@ def is_migration(path: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def subject_of(path: str) -> str:
-    """What a file is named after, the same for `token_store.py` as for `TokenStoreTest.kt`."""
+    """Return a file's name without test affixes, equal for `token_store.py` and `TokenStoreTest.kt`."""
     name = path.rpartition("/")[2].partition(".")[0].lower().removeprefix("test_")
     for ending in ("tests", "test", "spec", "suite"):
         name = name.removesuffix(ending)

@@ -59,7 +59,7 @@ class FloorPlan:
         return path in self._files
 
     def resolve(self, name: str) -> str:
-        """The name of the room that a user means. Raises `NotFoundError`."""
+        """Return the room name that matches a typed name, ignoring case. Raises `NotFoundError`."""
         names = [*(room.name for room in self.rooms), self.fallback]
         if name in names:
             return name

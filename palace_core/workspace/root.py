@@ -93,11 +93,11 @@ class Workspace:
         return known[name]
 
     def problems(self, settings: "Settings | None" = None) -> "tuple[Problem, ...]":
-        """The curated and settings files that could not be read, and are being done without."""
+        """Return the problems of the room, playbook and settings files that could not be read."""
         return (*self.rooms().problems, *self.playbooks().problems, *(settings or self.settings()).problems)
 
     def floor_plan(self, derived: Mapping[str, str]) -> "FloorPlan":
-        """The written rooms or, where there are none, the `derived` ones (names with their folders)."""
+        """Return the plan of the written rooms or, if there are none, of `derived` (folders by name)."""
         from palace_core.workspace.rooms import FloorPlan
 
         written = self.rooms().items
@@ -129,7 +129,7 @@ class Workspace:
 
 
 def _stamps(path: str) -> list[tuple[str, int, int]]:
-    """The name, time and size of a file, or of a folder and what is in it. Every query asks, often."""
+    """Return the name, time and size of a file, or of a folder and its entries; empty if it is missing."""
     try:
         statuses = [("", os.lstat(path))]
         if stat.S_ISDIR(statuses[0][1].st_mode):

@@ -29,7 +29,7 @@ def curated(kind: str, **fields: object) -> dict[str, object]:
 def write_project(
     root: Path, rooms: Sequence[Room], default_room: str, languages: Sequence[str], *, force: bool
 ) -> list[str]:
-    """Write the config, a profile and a starter playbook, each unless it exists. Gives what it wrote."""
+    """Write the config, a profile and a starter playbook where missing. Return the files written."""
     project = {"name": root.name or "project"} | ({"language": languages[0]} if languages else {})
     guardrails: dict[str, list[str]] = {"doNotTouchGlobs": [], "readOnlyGlobs": []}
     default = {"defaultRoom": default_room} if default_room else {}
@@ -81,7 +81,7 @@ def set_default_room(root: Path, name: str) -> bool:
 
 
 def write_rooms(root: Path, rooms: Iterable[Room], *, force: bool) -> list[str]:
-    """Write a file for each room that has none, or for every one with `force`. Gives what it wrote."""
+    """Write a file for each room that has none, or for all rooms with `force`. Return the files written."""
     written = []
     for room in rooms:
         file = room.manifest or room_file(room.name)
@@ -110,7 +110,7 @@ def _named_file(kind: str, name: str) -> str:
 
 
 def entry_point(root: Path, given: str) -> str:
-    """A path that a user offers as an entry point, checked and in its plain form."""
+    """Return a typed entry point as a path from the root. Raises `NotFoundError` if it does not exist."""
     path = spelling_on_disk(root, relative_path(root, given.strip()))
     if not given.strip() or not inside(root, path).exists():
         raise NotFoundError(f"There is no file or folder {given!r}. Give a path from the workspace's root.")

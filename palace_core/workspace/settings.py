@@ -93,7 +93,7 @@ def _model(document: CuratedDocument) -> str:
 
 
 def _as_model(given: str) -> str | None:
-    """A relative path is no model, since it would be found in whichever repository is being searched."""
+    """Return a valid model setting ("off", an absolute folder or a hub name), or None for anything else."""
     if given.lower() == "off":
         return "off"
     is_folder = "\0" not in given and os.path.isabs(os.path.expanduser(given))

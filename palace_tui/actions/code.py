@@ -108,7 +108,7 @@ def action_previous_match(view: View) -> None:
 
 
 def _inspect(view: View, subject_for: SubjectFor, row: str | None = None) -> None:
-    """Visit a subject for the picked name, or else for the symbol that the cursor is in."""
+    """Open a view for the picked name, or else for the symbol that the cursor is in."""
     if view.last_focus is view.preview.code and (name := view.preview.code.picked):
         follow(view, name, subject_for)
     else:
@@ -117,7 +117,7 @@ def _inspect(view: View, subject_for: SubjectFor, row: str | None = None) -> Non
 
 @latest
 async def follow(view: View, name: NameInCode, subject_for: SubjectFor = Reading) -> None:
-    """Visit a name's definition. A guess is only ever offered as a choice."""
+    """Go to a name's definition. If there are several, or it is a guess, show a picker first."""
     with view.services.monitor.doing(f"Looking for {shorten(name.text, 24)}"):
         locations, certain = await in_thread(_definitions, view.palace, name)
     if not view.is_in_front:

@@ -32,7 +32,7 @@ def action_note(view: View) -> None:
 
 @latest
 async def resume_draft(view: View, name: str, *values: str) -> None:
-    """Open the form that `DraftChanged` told of, with what had been typed."""
+    """Reopen a learning's form that was being typed in, with the values from `DraftChanged`."""
     if name == _NOTE:
         _note(view, values)
     else:

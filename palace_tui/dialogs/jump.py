@@ -54,7 +54,7 @@ def closeness(typed: str, text: str, separator: str) -> tuple[int, int, int] | N
 
 
 def letters_in(typed: str, text: str) -> list[tuple[int, int]]:
-    """Return the spans of `text` that spell `typed`, each as long as it can be.
+    """Return the spans of `text` that spell `typed` in order, each as long as it can be.
 
     None if it cannot be spelt.
     """

@@ -21,7 +21,7 @@ _LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
 
 
 def diff_lines(diff: str, path: str) -> list[Line]:
-    """This is slow: keep it off the interface's thread."""
+    """Render a unified diff as coloured, numbered lines. This is slow: keep it off the UI thread."""
     rows = split_lines(diff)
     hunks: list[list[tuple[str, int, str]]] = []
     places: list[str | None] = []
@@ -65,7 +65,7 @@ def diff_lines(diff: str, path: str) -> list[Line]:
 
 
 def with_context(diff: str, today: Sequence[str], last: int) -> str:
-    """Hunks that have no unchanged lines, with some from today's file, which must be their new side.
+    """Return a diff with context lines added from `today`, the new file; unchanged if it has any.
 
     They are numbered as a review's are: a removal has the line that follows it. One that has the `last` line
     of the code may lie on either side of that, so it is left without context.

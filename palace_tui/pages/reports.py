@@ -42,7 +42,7 @@ def section_row(section: Section, rows: Sequence[ListRow] | None = None, *, clos
 
 
 def list_row(row: Row) -> ListRow:
-    """Return a row whose item is its record if the preview has a page for that, and else its location."""
+    """Convert a report's row to a list row, whose item is its record or else its location."""
     item = row.item
     if isinstance(item, Learning):
         return learning_row(item)._replace(detail=())

@@ -50,7 +50,7 @@ class Listing:
                 self._starts.append(start)
 
     def line(self, index: int) -> list[Run] | None:
-        """Return a line from 0, or None if it has not been coloured yet."""
+        """Return the coloured runs of the line at an index from 0, or None if not coloured yet."""
         block = bisect_right(self._starts, index) - 1
         lines = self._coloured.get(block)
         return lines[index - self._starts[block]] if lines else None

@@ -47,7 +47,7 @@ def churn(added: int, removed: int) -> list[Part]:
 
 
 def named(symbol: str, style: str = "function") -> list[Part]:
-    """Return a qualified name, whose owners give way like a folder. A heading's dots are punctuation."""
+    """Return a qualified name as two styled parts: its owners, which may be shortened, and its name."""
     owners, dot, name = ("", "", symbol) if " " in symbol else symbol.rpartition(".")
     return [(owners + dot, FOLDER), (name, style)]
 

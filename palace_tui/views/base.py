@@ -62,7 +62,7 @@ class View(Container):
 
     @property
     def is_in_front(self) -> bool:
-        """A slow answer must not take the user away from where they have gone since."""
+        """Whether this view is the one being shown, with no dialog over it."""
         return self.display and self.screen.is_active
 
     # For subclasses
@@ -99,15 +99,15 @@ class View(Container):
         return ()
 
     def intercept(self, action: str) -> bool:
-        """Run one of `actions` in the view's own way, and return True; or else leave it to them."""
+        """Let the view handle an action in its own way. Return True if it did."""
         return False
 
     def keep_query(self) -> None:
-        """Hear that the user has done something with the selection."""
+        """Called when the user acts on the selection, so that a search view can save its query."""
 
     @property
     def subject(self) -> object:
-        """What `open` needs to show the same again, in a view that can show several things."""
+        """The value that `open` needs to show the same content again, or None."""
         return None
 
     @property
@@ -159,7 +159,7 @@ class View(Container):
 
     @property
     def location(self) -> Location | None:
-        """The selected row's code or, once the preview has caught up with that, the preview's line."""
+        """The selected row's location, or the preview's cursor once the preview shows that code."""
         listed = self.location_of(self.item)
         follows = listed and listed.line and self.preview.is_showing(listed)
         return self.preview.location if follows or self.last_focus is self.preview.code else listed

@@ -81,7 +81,7 @@ def use_rows(report: SymbolReport) -> list[ListRow]:
 
 
 def _with_tests(sections: Sequence[Section], tests: Section | None) -> list[Section]:
-    """Put the tests that reach a symbol in place of those that use it directly. Notes have their own pane."""
+    """Return the sections with `tests` in place of uses in tests, and without docs and learnings."""
     left_out = ("mentions", "learnings", "test_uses" if tests else "")
     return [*(section for section in sections if section.key not in left_out), *([tests] if tests else [])]
 

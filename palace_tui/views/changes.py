@@ -82,7 +82,7 @@ class ChangesView(View):
         self.focus_on(self.main)
 
     def on_show(self) -> None:
-        """Review again, since a commit changes what the range means without changing any file."""
+        """Reread the review when the view is shown, since a commit may have changed the range."""
         if self.review or self._problem:
             self._read()
 
@@ -164,7 +164,7 @@ class ChangesView(View):
         self.app.push_screen(PackReader(partial(self.palace.context, diff=self.range or self.review.base)))
 
     def _current(self) -> Review | None:
-        """Return the review, with what has been done to its learnings since."""
+        """Return the review with its learnings in their latest state."""
         review, current = self.review, self.state.current
         return review and replace(
             review, learnings=current(review.learnings), already_drifted=current(review.already_drifted)

@@ -38,7 +38,7 @@ def search(palace: Palace, request: SearchRequest, limit: int, *, meaning: bool 
 
 
 def hit_rows(result: SearchResult, state: WorkspaceState, *, by_room: bool) -> list[ListRow]:
-    """Return the hits with their ranks, or else under their rooms, where ranks would seem out of order."""
+    """Return the hits as rows: grouped by room if `by_room`, and otherwise in rank order."""
     signs = {
         anchor.path: VERDICTS[anchor.verdict]
         for learning in sorted(state.learnings, key=lambda learning: learning.verdict != "fresh")

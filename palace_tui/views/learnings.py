@@ -108,7 +108,7 @@ class _LearningList(View):
                     self._show_changes(learning)
 
     def ask(self, question: str, answers: dict[str, str]) -> None:
-        """Put a question, with a button for each action that answers it."""
+        """Show a question, with a button for each action that answers it."""
         buttons = [
             Piece([" ", (f" {self.key(id)} ", "tab"), f" {answer} "], id) for id, answer in answers.items()
         ]

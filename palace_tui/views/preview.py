@@ -86,7 +86,7 @@ class Preview(Container):
         self._replace_loading(self._load_code(location, marks))
 
     def aim(self, cursor: Cursor | None) -> None:
-        """Put the cursor there when its location is next shown."""
+        """Set where the cursor goes when its location is next shown."""
         self._aim = cursor
         if cursor:
             self._asked = None

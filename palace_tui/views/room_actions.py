@@ -24,7 +24,7 @@ class RoomActionView(View):
 
     @property
     def room_name(self) -> str | None:
-        """The selected room's."""
+        """The name of the selected room, or None."""
         raise NotImplementedError
 
     def reveal(self, room: str, location: Location | None = None) -> None:

@@ -57,7 +57,7 @@ class Folder:
         return root
 
     def squeezed(self) -> Folder:
-        """Return the first folder, from this one down, that holds more than one other folder."""
+        """Return the first folder, from this one down, that holds more than a single subfolder."""
         folder = self
         while len(folder.folders) == 1 and not folder.files:
             [folder] = folder.folders.values()

@@ -204,7 +204,7 @@ class SearchView(View):
             super().action_open()
 
     def intercept(self, action: str) -> bool:
-        """From the box, trace what was typed if it names something, and only otherwise the selected hit."""
+        """Handle `trace` in the search box by tracing the typed text. Return whether it was handled."""
         if action == "trace" and self.last_focus is self.box and self.request.query.strip():
             self._trace_query(is_paste=False)
             return True
@@ -281,7 +281,7 @@ class SearchView(View):
 
     @latest
     async def _search(self) -> None:
-        """Search by words. The model never delays a key: it reranks the hits once typing has paused."""
+        """Search by words and show the hits, then rerank them by meaning once typing has paused."""
         request, terms, problem = self.request, self.request.terms, ""
         limit = max(_FEWEST, self.app.size.height // 3) + request.extra  # each hit adds to the wait
         self.box.border_title = Content(one_line(f"{_TITLES[request.mode]} in {terms.room or 'all rooms'}"))

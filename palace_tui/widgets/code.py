@@ -43,7 +43,7 @@ class CodePane(TextPane):
 
     @property
     def names(self) -> list[NameInCode]:
-        """Those in the cursor's line."""
+        """The names in the cursor's line."""
         if not self.listing:
             return []
         index = self.line - 1
@@ -52,7 +52,7 @@ class CodePane(TextPane):
 
     @property
     def target(self) -> NameInCode | None:
-        """The name to follow, which is underlined."""
+        """The underlined name that a jump would follow: the picked one, or else the likeliest."""
         return self.picked or likeliest(self.names)
 
     @property
@@ -200,7 +200,7 @@ class CodePane(TextPane):
 
     @property
     def _gutter(self) -> int:
-        """The columns before the code."""
+        """The width in columns of the margin before the code."""
         return _BLAME * self.shows_blame + self._digits + 3
 
     @property
@@ -209,7 +209,7 @@ class CodePane(TextPane):
 
     @property
     def _room(self) -> int:
-        """The columns for code."""
+        """The width in columns that is left for code."""
         return max(self.columns - self._gutter, 8)
 
     def _lay_out(self) -> None:
@@ -261,5 +261,5 @@ class CodePane(TextPane):
 
 
 def _offset(text: str, characters: int) -> int:
-    """Return how many characters are shown for the first few of a line."""
+    """Return the displayed length of a line's first `characters`, with tabs expanded."""
     return len(shown_line(text[:characters]))

@@ -21,14 +21,14 @@ class TextEntry:
     """A text box that the app hands keys to directly, so that they keep their order."""
 
     def write(self, text: str) -> None:
-        """Replace the selection."""
+        """Replace the selected text with `text`."""
         raise NotImplementedError
 
     def edits_with(self, key: str) -> bool:
         return edits_text(key)
 
     async def type_key(self, event: events.Key) -> bool:
-        """Act on a key that edits text. False leaves it to the bindings of the box's ancestors."""
+        """Apply a key that edits text, and return True. Return False for any other key."""
         if event.is_printable and event.character:
             self.write(event.character)
         elif self.edits_with(event.key):
@@ -41,7 +41,7 @@ class TextEntry:
         return True
 
     def check_consume_key(self, key: str, character: str | None = None) -> bool:
-        """Claim no key, or Textual would drop the bindings of letters, even those that the user has moved."""
+        """Return False for every key, so that Textual keeps the bindings of letters while typing."""
         return False
 
 
@@ -72,7 +72,7 @@ class LineInput(TextEntry, Input):
         self.replace(text, *self.selection)
 
     def on_paste(self, event: events.Paste) -> None:
-        """Keep every line, where Textual keeps only the first."""
+        """Insert all the lines of a paste, where Textual would keep only the first."""
         event.prevent_default().stop()
         self.write(text := pasted(event).strip("\n"))
         if self.value == one_line(text):

@@ -64,7 +64,7 @@ def lay_out(names: Sequence[str], edges: Edges, width: int, height: int) -> Layo
     boxes: dict[str, Box] = {}
 
     def pull(name: str) -> float:
-        """Return the middle of the rooms above that use it, so that lines stay short."""
+        """Return the weighted mean column of the placed rooms that use this one, to keep lines short."""
         users = [(box.middle, edges.get((user, name), 0)) for user, box in boxes.items()]
         total = sum(count for _, count in users)
         return sum(x * count for x, count in users) / total if total else width
@@ -77,7 +77,7 @@ def lay_out(names: Sequence[str], edges: Edges, width: int, height: int) -> Layo
 
 
 def strongest(edges: Edges) -> list[tuple[str, str]]:
-    """Return each room's heaviest dependency, and the heaviest on any room still without a line."""
+    """Return the edges to draw: each room's heaviest dependency, and one for any room left without."""
     heaviest = sorted(edges, key=lambda edge: -edges[edge])
     chosen: dict[str, tuple[str, str]] = {}
     for user, used in heaviest:

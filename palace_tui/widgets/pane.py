@@ -22,7 +22,7 @@ def set_titles(widget: Widget, title: str, note: str = "") -> None:
 
 
 def to_strip(widget: Widget, runs: Runs, width: int, background: str = "background") -> Strip:
-    """Runs that are `width` cells wide, in the colours of the theme."""
+    """Convert runs that are `width` cells wide to a Textual `Strip` in the theme's colours."""
     style = theme_of(widget).style
     return Strip([Segment(text, style(roles, background)) for text, roles in runs if text], width)
 

@@ -47,7 +47,7 @@ class ListRow(NamedTuple):
 
     @property
     def is_note(self) -> bool:
-        """A heading with nothing to fold is a remark, and wraps."""
+        """Whether this row is a remark: a heading with no children. Such a row wraps."""
         return self.heading and not self.children
 
 

@@ -43,7 +43,7 @@ def connect(
 def disconnect(
     root: Path | None, clients: Sequence[Client], *, dry_run: bool = False
 ) -> tuple[ConnectOutcome, ...]:
-    """Take out all that `connect` adds, except what another connected client still reads."""
+    """Remove all that `connect` adds, except entries that another connected client still reads."""
     drafts = Drafts(root, dry_run=dry_run)
     return tuple(_attempt(drafts, client, partial(_remove, drafts, client)) for client in clients)
 

@@ -69,7 +69,7 @@ def hook_part(drafts: Drafts, client: Client, launcher: tuple[str, ...] = ()) ->
 
 
 def files_of_others(drafts: Drafts, client: Client) -> set[str]:
-    """Return the files in which the other connected clients have our server and hook.
+    """Return the config files that hold our server and hook for the other connected clients.
 
     Copilot CLI reads Claude Code's list of servers and VS Code's hooks, so one entry can serve two clients.
     """
@@ -94,7 +94,7 @@ def is_set_up(drafts: Drafts, client: Client) -> bool:
 
 @contextlib.contextmanager
 def as_config_error(name: str) -> Iterator[None]:
-    """Name the file in an error about its text."""
+    """Turn an error from parsing a file's text into a `ConfigError` that names the file."""
     try:
         yield
     except (ValueError, TOMLKitError) as error:

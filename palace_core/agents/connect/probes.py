@@ -17,7 +17,7 @@ _KNOWN_ARGUMENTS = {"serve", "hook", IF_USED, "--root", WORKSPACE_FOLDER}
 
 
 def may_run(words: tuple[str, ...], root: Path) -> bool:
-    """Whether this only starts Mind Palace. A project's settings could name any program."""
+    """Whether a configured command is safe to run, because it only starts Mind Palace."""
     arguments = arguments_of(words)
     if not arguments or not _KNOWN_ARGUMENTS.issuperset(arguments):
         return False

@@ -25,7 +25,7 @@ def obstacles(client: Client, root: Path, hooks_file: Path | None, *, in_project
 
 
 def _claude_code(client: Client, root: Path) -> Iterator[str]:
-    """Yield Claude Code's obstacles. It asks for trust when it needs to, so only a refusal is one."""
+    """Yield a sentence for each setting of Claude Code that blocks our server or hooks."""
     own = members(members(_read(user_files(client).server[0]).get("projects")).get(root.as_posix()))
     files = (user_files(client).hooks, root / ".claude/settings.json", root / ".claude/settings.local.json")
     settings = {file: _read(file) for file in files}

@@ -98,7 +98,7 @@ class _Advice:
         return [_INTRODUCTION, self._palace.briefing(self._session, short=True)]
 
     def on_prompt(self) -> list[str]:
-        """Return the handlers of the prompt's URLs, and the few learnings on them or on its words."""
+        """Return advice lines for a prompt: its URLs' handlers, and a few relevant new learnings."""
         requests, learnings = messages.requests_in(self._event.prompt), self._palace.learnings
         routes = list(self._palace.handlers(requests).items())[:_ON_A_PROMPT] if requests else []
         found = [
@@ -114,7 +114,7 @@ class _Advice:
         return lines
 
     def notices(self) -> list[str]:
-        """Return memory's notices. Each is handed out once, so a subagent leaves them for its parent."""
+        """Return memory's new notices as lines. A subagent gets none, so that its parent does."""
         notices = () if self._event.subagent else self._palace.notices()[:3]
         return [f"Mind Palace: {notice}" for notice in notices if self._is_new(notice)]
 
@@ -175,7 +175,7 @@ class _Advice:
         return found
 
     def _broke(self, learning: Learning, path: str) -> bool:
-        """Whether it no longer matches this changed file. One that was orphaned long ago is no news."""
+        """Whether a change to this file drifted or orphaned a learning. Old orphans do not count."""
         anchors = [anchor for anchor in learning.anchors if anchor.path == path and anchor.verdict in _BROKEN]
         if learning.verdict not in _BROKEN or not anchors:
             return False
@@ -255,7 +255,7 @@ class _Advice:
         ]
 
     def _may_record(self, path: str) -> bool:
-        """Whether to record a read. A subagent's read of a changed file is not, so its parent still hears."""
+        """Whether to record this file as seen. Not if a subagent only read it after it changed."""
         if self._files[path] or not self._event.subagent:
             return True
         return not self._palace.sessions.changes(self._session, path)
@@ -280,7 +280,7 @@ class _Advice:
         return new
 
     def _is_pending(self, learning: Learning) -> bool:
-        """Whether this answer has not reached the learning, as happens when it runs out of room."""
+        """Whether a learning has not been offered in this answer yet, as when room ran out."""
         return learning.id not in self._offered
 
     def _is_new(self, fact: str) -> bool:

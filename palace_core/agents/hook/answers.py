@@ -8,7 +8,7 @@ from palace_core.agents.hook.watch import Watch
 
 
 def answer(event: Event, root: str | None, *, if_used: bool = False) -> str:
-    """Return what to tell the agent.
+    """Handle a hook event, and return the text to tell the agent, which may be empty.
 
     With `if_used`, a repository where Mind Palace was never used is left alone.
     """

@@ -150,7 +150,7 @@ def _patched(patch: str) -> list[str]:
 def _shell_files(
     fields: Fields, arguments: Fields, folder: str, tool: str, agent: str
 ) -> tuple[dict[str, bool], bool]:
-    """Return the files that a command names, each with whether it was edited; and whether others may be."""
+    """Return a shell command's files, each with whether it was edited, and whether it may write others."""
     from palace_core.agents.hook.shell import FileUse, files_in, only_looks
 
     command = arguments.get("command") or arguments.get("cmd")

@@ -43,7 +43,7 @@ def breakage_lines(breakage: Breakage) -> list[str]:
 
 
 def requests_in(prompt: str) -> list[str]:
-    """Return what may be a request in a prompt. A slash command at its start is none."""
+    """Return the URLs and requests in a prompt, ignoring a slash command at its start."""
     text = re.sub(r"^\s*/[\w:-]+(?!\S)", "", prompt)
     found = (match.rstrip(".,;:!?") for match in re.findall(_REQUEST, text))
     return [request for request in dict.fromkeys(found) if 1 < len(request) < 2000][:_MOST_REQUESTS]

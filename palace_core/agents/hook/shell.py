@@ -87,7 +87,7 @@ def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[
 
 
 def only_looks(command: str) -> bool:
-    """Whether a command runs only programs that are known to change no file, and redirects into none."""
+    """Whether a shell command is read-only: it runs only known readers, and redirects into no file."""
     words: list[str] = []
     is_redirected = False
     for operator, word in _tokens(re.sub(r"\d?>&\d", " ", command[:_LONGEST])):

@@ -30,7 +30,7 @@ class Watch:
         return folder in self._folders and not (self.memory_changed() or _differing(self.root, self.anchored))
 
     def enter(self, root: str, folder: str | None) -> None:
-        """Turn to a workspace. An event from `folder` is known to be about it from now on."""
+        """Switch to the workspace at `root`, and remember that events from `folder` belong to it."""
         known = self._folders if root == self.root else []
         self.root, self._folders = root, list(dict.fromkeys(filter(None, [*known, folder])))
         here = self._roots.pop(root, None) or {"since": self._began, "code": {}, "memory": {}}
@@ -70,7 +70,7 @@ class Watch:
         return int(self._roots[self.root]["since"]) / 1e9
 
     def unchecked(self, paths: Iterable[str]) -> list[str]:
-        """Return those of some files that have changed since this was last asked about them."""
+        """Return the files among `paths` that changed since the last call, and mark them as checked."""
         checked: Stamps = self._roots[self.root].setdefault("checked", {})
         stamps = _differing(self.root, {path: checked.get(path, -1) for path in paths})
         self._roots[self.root]["checked"] = dict([*checked.items(), *stamps.items()][-_MOST_CHECKED:])

@@ -36,7 +36,7 @@ class ClientSession:
             self.palace.sessions.note(session, kind, target, outcome=outcome)
 
     def saw(self, paths: Iterable[str]) -> list[str]:
-        """Record that the agent read these files. Gives a line for each that changed since it last did."""
+        """Record that the agent read these files. Return a line for each changed since its last read."""
         session, sessions, paths = self.session(), self.palace.sessions, list(dict.fromkeys(paths))
         if session is None:
             return []
@@ -61,7 +61,7 @@ class ClientSession:
         return [f"Still indexing ({done} done{pending}), so this may be incomplete. Ask again soon."]
 
     def current_progress(self) -> list[str]:
-        """Return `progress` for the index as it is now, to explain why something was not found."""
+        """Return the line on indexing progress for the index's current state; none if it is complete."""
         with contextlib.suppress(PalaceError):
             return self.progress(self.palace.search("", refresh=False).index)
         return []

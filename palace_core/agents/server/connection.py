@@ -38,7 +38,7 @@ class Requester(NamedTuple):
 
     @classmethod
     def of(cls, meta: Mapping[str, Any]) -> "Requester":
-        """From a request's `_meta`. Claude Code gives only the call's id, which its hook has just seen."""
+        """Identify the caller from a request's `_meta`, or from what Claude Code's hook saved for it."""
         if (call := meta.get("claudecode/toolUseId")) and (announced := state.load("call", call)):
             state.delete("call", call)
             return cls(**announced, is_there=True)
@@ -91,7 +91,7 @@ class Connection:
         return self._home is None and not self._root_was_given
 
     def hear(self, client: str) -> None:
-        """Note a request from the client of this name, after which the agent is named."""
+        """Record that this client sent a request. The first client's name becomes the agent's name."""
         if self._agent == _UNNAMED and client.strip():
             self._agent = client
         self._client = next((name for word, name in _CLIENTS.items() if word in client.lower()), "")
@@ -135,7 +135,7 @@ class Connection:
             palace.close()
 
     def _home_of(self, caller: Requester) -> Palace:
-        """Codex's windows share a server even when they are in different projects."""
+        """Return the palace for a caller: the server's own, unless its folder is in another project."""
         if not caller.folder or caller.is_there or self._root_was_given:
             return self.palace
         if self._home and checkout_at(self._home.worktrees(), caller.folder):
@@ -145,7 +145,7 @@ class Connection:
     def _choose(
         self, client: ClientSession, worktrees: tuple[Path, ...], caller: Requester, named: str
     ) -> None:
-        """Move the client to its checkout, and have the reply say which unless that is beyond doubt."""
+        """Point the client at its worktree, and add a heading that names it unless that is obvious."""
         if named:
             root, is_known = _named(worktrees, named), True
         else:

@@ -163,7 +163,7 @@ class _Handlers:
             raise MCPError(code=code, message=printable(str(error))) from None
 
     async def _ask_for_folders(self, context: Context) -> None:
-        """Ask before each answer, since the user may have added a folder to the window."""
+        """Ask the client for its open folders and store them, since the user may have added one."""
         session = context.session
         if session.client_capabilities and session.client_capabilities.roots and session.can_send_request:
             with suppress(MCPError, ValueError):  # the last list stands

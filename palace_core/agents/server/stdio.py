@@ -110,7 +110,7 @@ class _Relay:
 
 
 def _refusal(error: ValidationError) -> types.JSONRPCError | None:
-    """Return the reply to a malformed line; None if it is blank, needs no reply, or the SDK has sent one."""
+    """Return the error reply for a malformed line, or None if it needs no reply from us."""
     for problem in error.errors():
         given = problem["input"]
         if problem["type"] == "json_invalid":

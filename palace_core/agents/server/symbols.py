@@ -63,7 +63,7 @@ def _names_in(text: str) -> list[str]:
 
 
 def _look_up(client: ClientSession, name: str, among: int) -> list[str]:
-    """Return the reply for one name. The more names that it is `among`, the less room it gets."""
+    """Return the reply's lines for one name, in less room the more names it is `among`."""
     share = min(1.0, _GET_FULL_ROOM / among)
     place = Location.parse(name)
     # One line alone asks for its symbol.
@@ -158,7 +158,7 @@ def _with_indirect_tests(client: ClientSession, relations: Report, symbol: Symbo
 
 
 def _relations(report: Report, name: str, size: int) -> list[str]:
-    """Return every section but the learnings and reasons. The uses get what the others leave of `size`."""
+    """Return a report's sections as lines in about `size` characters, without learnings and reasons."""
     advice = f"; for the rest, search for {shorten_start(name, 80)} with exact, and a path"
     drawn: dict[str, list[str]] = {}
     for section in report.sections:
@@ -207,7 +207,7 @@ def _title(symbol: Symbol) -> str:
 
 
 def _code(path: str, lines: Sequence[str], first: int, size: int) -> list[str]:
-    """Return source as it is written, so that it can be quoted in an edit."""
+    """Return source lines unchanged as far as they fit in `size`, with a note on how to get the rest."""
     clipped = (
         line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}… (line cut)" for line in lines
     )
@@ -218,7 +218,7 @@ def _code(path: str, lines: Sequence[str], first: int, size: int) -> list[str]:
 
 
 def _outline(symbols: Sequence[Symbol], size: int) -> list[str]:
-    """Return signatures if they fit, else names, else the names of the outer symbols."""
+    """Return an outline in `size` characters: signatures if they fit, else names, else outer names."""
     rows = nested(symbols)
 
     def listed(deepest: int, signatures: bool) -> list[str]:

@@ -58,13 +58,13 @@ def blame(history: FileHistory, path: str, lines: Iterable[int], commit: str | N
 
 
 def _kept_blame(history: FileHistory, commit: str, path: str) -> Blame:
-    """Returns the origins that are known already, for a file at a commit that changed it."""
+    """Return the cached origins of a file's lines, at a commit that changed the file."""
     kept = history.code.memos.get(("blame", commit, path, history.ancestry)) or {}
     return {int(line): [Origin(*origin) for origin in origins] for line, origins in kept.items()}
 
 
 def _blame_committed(history: FileHistory, commit: str, path: str, lines: list[int]) -> Blame:
-    """Walks back from a commit, until each line is written or reaches a version whose origins are kept."""
+    """Return the origins of some lines at a commit, by walking back through history, and cache them."""
     found: dict[int, set[Origin]] = {line: set() for line in lines}
     pending: dict[tuple[str, str], dict[int, set[int]]] = {(commit, path): {line: {line} for line in lines}}
     failed: set[int] = set()

@@ -155,7 +155,7 @@ class FileHistory:
         return shallow_commits(self.root)
 
     def _page_from(self, commit: str, path: str) -> list[str]:
-        """Returns a commit and the next ones in a file's log, whose versions were dropped to save memory."""
+        """Return a commit and the next commits in a file's log, up to a page, to read in one batch."""
         known = list(self._changes.get(path, ()))
         return known[known.index(commit) :][:_PAGE] if commit in known else [commit]
 
@@ -167,7 +167,7 @@ class FileHistory:
         return Parent(parent, old_path, self.last_change(parent, old_path)) if old_path else Parent(parent)
 
     def _renamed_from(self, parent: str, commit: str | None, path: str) -> str | None:
-        """Returns the deleted file that shares the most code with a new one, if that is half of theirs."""
+        """Return the deleted file that a new file was renamed from, going by shared code, or None."""
         version = self.version(commit, path)
         name, ending = posixpath.splitext(posixpath.basename(path))
         folders = set(path.split("/")[:-1])
@@ -188,7 +188,7 @@ class FileHistory:
         return best if best and shares[best] >= (0.3 if resemblance(best)[0] else 0.5) else None
 
     def _change(self, commit: str, path: str) -> log.FileChange:
-        """Returns a commit's entry in a file's log, reading on from all the loose ends until it is there."""
+        """Return a commit's entry in a file's log, reading more of the log until it is found."""
         known = self._changes.setdefault(path, {})
         while commit not in known:
             ends = {earlier for change in known.values() for earlier in change.earlier}.difference(known)

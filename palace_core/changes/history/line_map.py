@@ -22,7 +22,7 @@ _NEARBY = 40  # lines, on each side of where a line is expected
 
 
 def keys_of(text: bytes) -> list[bytes]:
-    """Returns the key of each line of UTF-8 text."""
+    """Return each line of UTF-8 text as a key for comparing: the line without its layout characters."""
     keys = text.translate(None, _LAYOUT).split(b"\n")
     return keys[:-1] if text.endswith(b"\n") or not text else keys
 
@@ -60,7 +60,7 @@ class LineMap:
         self._rewrapped: dict[int, dict[int, range]] = {}
 
     def find(self, line: int) -> range:
-        """Returns the lines that hold this line's code. There are none if it was edited or is not there."""
+        """Return the target's lines that hold a source line's code. Empty if it was edited or removed."""
         at = line - 1
         if at < self._start:
             return range(line, line + 1)
@@ -85,12 +85,12 @@ class LineMap:
         return range(first, min(below, default=target.stop + 1))
 
     def lost_around(self, line: int) -> list[int]:
-        """Returns the lines that are not found, of the edited stretch that this line is in."""
+        """Return the source lines with no match in the target, in the edited stretch around a line."""
         return [at + 1 for at in self._gap(line - 1)[0] if not self.find(at + 1)]
 
     @cached_property
     def _runs(self) -> dict[int, int]:
-        """Pairs the indexes of distinctive runs of equal lines. Each grows from a line that is unique."""
+        """Map source to target line indexes, for the distinctive runs of equal lines around unique lines."""
         source, target, start = self._source, self._target, self._start
         in_source = Counter(source[start : self._source_end])
         in_target = Counter(target[start : self._target_end])
@@ -116,14 +116,14 @@ class LineMap:
 
     @cached_property
     def _matched(self) -> tuple[list[int], list[int]]:
-        """The indexes that are in runs, on each side, between those of the equal start and the equal end."""
+        """The sorted indexes of the matched lines in the source and the target, with a bound at each end."""
         return (
             [self._start - 1, *self._runs, self._source_end],
             [self._start - 1, *sorted(self._runs.values()), self._target_end],
         )
 
     def _gap(self, at: int) -> tuple[range, range]:
-        """Returns the indexes outside the runs around `at`, and those in their place in the target."""
+        """Return the unmatched source indexes around `at`, and the target indexes in their place."""
         in_source, in_target = self._matched
         position = bisect_left(in_source, at)
         above, below = in_source[position - 1], in_source[position]
@@ -135,7 +135,7 @@ class LineMap:
         return range(above + 1, below), target
 
     def _match_gap(self, source: range, target: range) -> dict[int, range]:
-        """Matches groups of lines that have the same content when they are joined."""
+        """Map source indexes to target lines that hold the same content, only wrapped differently."""
         ours, theirs = _contents(self._source, source), _contents(self._target, target)
         found: dict[int, range] = {}
         taken: set[int] = set()
@@ -160,7 +160,7 @@ class LineMap:
 
 
 def runs_of(lines: Iterable[int], within: int = 1) -> list[Lines]:
-    """Returns lines as runs, in order. Lines that are at most `within` apart are in one run."""
+    """Group line numbers into sorted (first, last) runs, joining lines at most `within` apart."""
     runs: list[Lines] = []
     for line in sorted(lines):
         if runs and line - runs[-1][1] <= within:

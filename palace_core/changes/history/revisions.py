@@ -140,7 +140,7 @@ def _neighbours(version: FileVersion, first: int, last: int) -> tuple[bytes, byt
 
 
 def _symbol_at(history: FileHistory, place: Place) -> Symbol | None:
-    """Returns the definition on a place's lines. Its owner may have had another name than it has later."""
+    """Return the definition with a place's name that overlaps its lines most closely, or None."""
     file = history.code.at(place.commit).readable_file(place.path)
     first, last = place.lines or (0, 0)
     named = [
@@ -163,7 +163,7 @@ def _earlier_definition(history: FileHistory, place: Place, symbol: Symbol, pare
 def _earlier_lines(
     history: FileHistory, place: Place, version: FileVersion, parent: Parent, may_have_moved: bool
 ) -> Place | None:
-    """Returns the lines in a parent from which some lines came, or the file from which a file came."""
+    """Return the place in a parent commit from which these lines, or this file, came; None if new."""
     old = history.version(parent.changed_in, parent.path) if parent.path else None
     if place.lines is None:
         return Place(parent.changed_in, parent.path) if parent.path and old else None

@@ -41,7 +41,7 @@ def _file_pairs(history: FileHistory, commit: str | None, path: str, parent: Par
 
 
 def _with_one_overload(file: ParsedFile, symbol: Symbol) -> list[ParsedFile]:
-    """Returns the file as if the symbol had no overloads; nothing if it has none anyway."""
+    """Return a list of one copy of the file without the symbol's other overloads; empty if it has none."""
     overloads = file.named[symbol.qualified]
     symbols = tuple(other for other in file.source.symbols if other == symbol or other not in overloads)
     return [ParsedFile(replace(file.source, symbols=symbols))] if len(overloads) > 1 else []

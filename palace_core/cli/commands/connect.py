@@ -70,7 +70,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 
 def _warn_of_a_wider_root(root: Path, out: Output) -> None:
-    """Warn if the server would find another root. The committed files hold no path to this one."""
+    """Warn if an agent started in `root` would discover a wider workspace root above it."""
     with contextlib.suppress(WorkspaceError):
         if (found := Palace.discover(root).root) != root:
             out.warn(
@@ -99,7 +99,7 @@ def _show(outcome: ConnectOutcome, args: argparse.Namespace, out: Output) -> Non
 
 
 def _check(root: Path, chosen: tuple[Client, ...], out: Output) -> int:
-    """Exit with 1 if a set-up has a problem, or if none of these clients is connected."""
+    """Print the check of each client's set-up. Return 1 if any has a problem or none is connected."""
     checks = check(root, chosen or CLIENTS)
     if out.json:
         out.document({"clients": checks})

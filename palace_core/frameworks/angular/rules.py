@@ -70,7 +70,7 @@ def _members(owner: Expression) -> Iterator[Expression]:
 
 
 def _selectors(selector: str) -> Iterator[str]:
-    """Yield `pet-card` for an element, and `[appTip]` for an attribute."""
+    """Yield the names in an Angular selector: `pet-card` for an element, `[appTip]` for an attribute."""
     for alternative in re.sub(r":not\([^()]*\)", "", selector).split(","):
         attributes = re.findall(r"\[([\w-]+)", alternative)
         yield f"[{attributes[-1]}]" if attributes else alternative.strip()

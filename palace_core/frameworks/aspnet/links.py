@@ -108,7 +108,7 @@ def read_helpers(file: Source, code: ExpressionTree) -> None:
 
 
 def _read_request(file: Source, call: Expression) -> None:
-    """A client has a base address, so its URL may be a single word, which the general rules pass over."""
+    """Record the request of an HTTP client's call, even if its URL is one word under a base address."""
     url, sending = call.argument(0, "requestUri"), re.fullmatch(_SENDING, call.name)
     if url is None or sending is None or call.receiver is None or url.text == HOLE:
         return

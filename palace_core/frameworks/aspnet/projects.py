@@ -26,7 +26,7 @@ def shared_router(file: Source, label: str) -> Target:
 
 
 def template_pattern(template: str) -> Pattern:
-    """Read a route template. `[controller]`, and `{controller=Home}` in a conventional route, are slots."""
+    """Parse a route template into a pattern. `[controller]` and `{controller=Home}` become slots to fill."""
     tokens = "(?i:controller|action|area|handler)"
     template = re.sub(rf"\{{({tokens})(?::\w+)*(=\w+)?\??\}}", r"[\1\2]", template.lstrip("~"))
     pattern = braces("/" + template.lstrip("/"))

@@ -29,7 +29,7 @@ _CALL = r"""\b(?:Url|Html|\w*(?:Http|Client|Navigation)\w*)\.[\w<>\[\]]+\((?>[^(
 
 @rule(paths=r"\.cshtml$", words=("@page",))
 def pages(file: Source) -> None:
-    """A page's handlers are in its model's file. One with a name is chosen by the path or by `?handler=`."""
+    """Record a Razor page's route, and mount it at the page's path or its `@page` template."""
     name, area = page_name(file), area_of(file)
     application, all_pages = shared_router(file, "application"), shared_router(file, "pages")
     router = Target.shared(f"aspnet page:{file.path}")

@@ -92,7 +92,7 @@ def _read_controller(file: Source, owner: Expression) -> None:
 
 
 def _serve_actions(file: Source) -> None:
-    """Mount a project's actions as they are served unless its start-up code says otherwise."""
+    """Record the default mounts of a project's controller actions, which start-up code may override."""
     application, actions = shared_router(file, "application"), shared_router(file, "actions")
     by_attribute, by_convention = shared_router(file, "attributes"), shared_router(file, "conventions")
     file.add(Router(application, is_application=True))
@@ -118,7 +118,7 @@ def _template(file: Source, attribute: Expression) -> Pattern | None:
 
 
 def _action_routes(file: Source, method: Expression, controller: Target) -> list[Route]:
-    """A verb with a template is a route. Verbs with none limit each `[Route]`, or are a route together."""
+    """Return the routes of a controller's action, from its `[HttpGet]`-style and `[Route]` attributes."""
     attributes = [(found, _verbs(found), _template(file, found)) for found in _routing(method)]
     loose = [verb for _, verbs, template in attributes if template is None for verb in verbs]
     templated = [(found, verbs or loose, template) for found, verbs, template in attributes if template]

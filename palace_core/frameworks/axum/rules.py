@@ -19,7 +19,7 @@ from palace_core.syntax.expressions.expression import Expression
 
 
 def _notation(path: str) -> Pattern:
-    """axum wrote `:id` before version 0.8, and writes `{id}` since."""
+    """Parse an axum path, whose parameters are `:id` before version 0.8 and `{id}` since."""
     return braces(path) if "{" in path else colons(path)
 
 
@@ -65,7 +65,7 @@ def _read_call(file: Source, routers: Routers, call: Expression, receiver: Expre
 
 @rule(languages="rust", words=("utoipa::path",))
 def declared_handlers(file: Source) -> None:
-    """A handler that declares its own path is a router of that one route, which `routes!` mounts."""
+    """Record a route for each handler with a `path` attribute, as a router for `routes!` to mount."""
     for attribute in file.code.calls("path"):
         function = attribute.decorated
         method = re.search(r"\(\s*(?:method\()?(get|post|put|patch|delete)\b", attribute.source)

@@ -16,7 +16,7 @@ _DEEPEST = 20
 
 
 def _tanstack(path: str) -> Pattern:
-    """`$id` is a parameter, `$` the rest, and `_layout` and `(group)` are not in the URL."""
+    """Parse a TanStack path: `$id` is a parameter, `$` the rest; `_layout` and `(group)` are dropped."""
     path = re.sub(r"/(?:_[^/]*|\([^/]*\))|_(?=/|$)", "", path)
     return colons(re.sub(r"\$(?!\w)", "*", re.sub(r"\{-\$(\w+)\}", r":\1?", path)).replace("$", ":"))
 
@@ -50,7 +50,7 @@ class _RouteTree:
         self._read: set[Expression] = set()
 
     def router(self, given: Expression, root: Target | None = None, depth: int = 0) -> Target:
-        """Record a route or a list, with all that it holds. `root` takes the children with absolute paths."""
+        """Record a route or a list of routes, and return its router. Absolute children go on `root`."""
         value = given.resolved
         if value.form != "list" and not _is_route_element(value):
             return Target.written(value.head if value.form == "call" and value.head else value)
@@ -142,7 +142,7 @@ def _holds_routes(outer: Expression) -> bool:
 
 
 def _read_application(file: Source, tree: _RouteTree, call: Expression) -> None:
-    """Read the call that makes a router of a list of routes."""
+    """Record the router that a call such as `forRoot(routes)` makes, and mount its routes."""
     is_angular = call.name in ("forRoot", "forChild")
     given = call.argument(0)
     if given is None or (is_angular and not call.dotted.startswith("RouterModule.")):
@@ -166,7 +166,7 @@ def _read_application(file: Source, tree: _RouteTree, call: Expression) -> None:
 
 @rule(languages=SCRIPTS, words=("$stateProvider",), is_deferred=True)
 def ui_router_states(file: Source) -> None:
-    """A state's `url` is a page in the browser, and no request for the server's route of the same path."""
+    """Claim each ui-router state's `url`, so that it is not mistaken for a request to the server."""
     for call in file.code.calls("state"):
         file.claim(call.option("url"))
 

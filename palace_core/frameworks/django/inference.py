@@ -133,7 +133,7 @@ class DjangoRules(Rules):
         return self._library_class("QuerySet", models)
 
     def _manager_of(self, models: Values) -> Values:
-        """Return the manager through which a relation gives these models."""
+        """Return the `objects` manager of these models, which is what a relation to them gives."""
         resolution = self.resolver.member(models, "objects")
         return sum((self.resolver.value_of(*pair) for pair in resolution.found), resolution.values)
 

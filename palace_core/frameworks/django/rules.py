@@ -91,7 +91,7 @@ def _read_entry(file: Source, call: Expression, pattern: Pattern, view: Expressi
 
 
 def _holder(entry: Expression) -> Target:
-    """Return the list of patterns that an entry is in: a variable's, an `include`'s, or a function's."""
+    """Return the target for the list that holds a URL pattern: a variable, an `include` or a function."""
     for outer in (entry, *entry.around("call", "assignment", "function")):
         if outer.form == "call" and outer.name == "include":
             return Target.made_at(outer)
@@ -116,7 +116,7 @@ def _first_assignment(assignment: Expression) -> Expression:
 
 
 def _added_lists(value: Expression | None) -> list[Expression]:
-    """Return the other lists in `first + router.urls + [*more]`."""
+    """Return the named lists that an expression such as `first + router.urls + [*more]` joins."""
     if value is None or value.form in ("name", "member"):
         return [value] if value else []
     parts = [value.receiver, value.value] if value.form == "operation" else []
@@ -168,7 +168,7 @@ def rest_routers(file: Source) -> None:
 
 @rule(languages="python", words=("ViewSet", "@action("))
 def rest_view_sets(file: Source) -> None:
-    """A view set is a router of its extra actions, and of the standard ones that it inherits."""
+    """Record each view set as a router, with routes for its `@action` methods and standard actions."""
     for action in file.code.calls("action"):
         function, detail = action.decorated, action.option("detail")
         owner = function.enclosing("class") if function else None

@@ -36,7 +36,7 @@ def reads_in_settings(file: Source) -> None:
 
 @rule(paths=r"(?:^|[/.])env(?:[.-](?:example|sample|template|dist|defaults?|local|dev\w*|prod\w*|test\w*))*$")
 def env_files(file: Source) -> None:
-    """An example also documents the variables that it has commented out."""
+    """Record the variables that an env file defines, including those that are commented out."""
     for name, at, _ in file.find(rf"(?m)^(?:#[ \t]*)?(?:export )?({_NAME})[ \t]*="):
         file.provides(f"env:{name}", at)
 
@@ -56,7 +56,7 @@ def kubernetes(file: Source) -> None:
 
 @rule(languages="python", words=("BaseSettings",))
 def settings_classes(file: Source) -> None:
-    """Each field of Pydantic's settings is read from the variable of its name."""
+    """Record the environment variable that each field of a Pydantic settings class is read from."""
     for settings in file.code.named(r"\w*Settings\w*|\w*Config|\w*Provider", "class"):
         if not any("Settings" in base.name for base in settings.parts):
             continue
@@ -70,7 +70,7 @@ def settings_classes(file: Source) -> None:
 
 @rule(languages=SCRIPTS, words=("(process.env)", "(process.env,", "createEnv(", "validationSchema"))
 def validated_settings(file: Source) -> None:
-    """A schema in Zod, Joi or envalid lists the variables, and code reads them from what it returns."""
+    """Record the environment variables that a Zod, Joi or envalid schema defines, and reads of them."""
     for name, at, _ in file.find(rf"(?m)^[ \t]+({_NAME}):[ \t]*\w+\s*[.(]"):
         file.provides(f"env:{name}", at)
     for name, at, _ in file.find(rf"\w\.({_NAME})\b"):

@@ -31,7 +31,7 @@ _VIEWS = r"(?:^|/)(?:views|templates)/(.+)\.(?:ejs|pug|jade|hbs|handlebars|njk|l
 
 
 def _path(path: str) -> Pattern:
-    """Hono writes `:id{[0-9]+}` where Express writes `:id([0-9]+)`. Hapi writes `{id}` and `{rest*}`."""
+    """Parse a route's path in the notation of Express, Hono (`:id{[0-9]+}`) or Hapi (`{id}`, `{rest*}`)."""
     if "/{" in path and ":" not in path and "{*" not in path:
         return braces(re.sub(r"\{(\w+)\*\d*\}", r"{*\1}", path))
     return colons(re.sub(r"(:\w+)\{(?![/.])((?:[^{}]|\{[\d,]+\})+)\}", r"\1(\2)", path))
@@ -109,7 +109,7 @@ def routes(file: Source) -> None:
 
 
 def _read_route(routers: Routers, call: Expression, matching: Matching) -> None:
-    """Read `app.get(path, middleware, handler)`, and the `get(handler)` of `app.route(path).get(handler)`."""
+    """Record the route of `app.get(path, middleware, handler)` or of `app.route(path).get(handler)`."""
     receiver, arguments = call.receiver, call.arguments
     if receiver is None or not arguments:
         return
@@ -147,7 +147,7 @@ def _method(written: str) -> str:
 
 
 def _is_router(routers: Routers, receiver: Expression, handler: Expression) -> bool:
-    """Tell a router from a client or a mock, which have methods of the same names."""
+    """Whether a call's receiver is a router, and not a client or a mock with methods of the same names."""
     links = [link for link in receiver.chain if link.form != "call"] or [receiver]
     if re.fullmatch(_ROUTER_NAME, links[-1].name) or routers.is_made_here(receiver):
         return True
@@ -168,7 +168,7 @@ def _patterns(file: Source, paths: Expression) -> list[Pattern]:
 
 
 def _read_described_route(routers: Routers, literal: Expression, matching: Matching) -> None:
-    """Read Hapi's and Fastify's `{ method, path, handler }`."""
+    """Record the route of a Hapi or Fastify `{ method, path, handler }` object."""
     path, options = field(literal, "path", "url"), field(literal, "options", "config")
     handler = field(literal, "handler") or (options and field(options.resolved, "handler"))
     if path is None or handler is None:
@@ -182,7 +182,7 @@ def _read_described_route(routers: Routers, literal: Expression, matching: Match
 
 
 def _read_mounts(routers: Routers, call: Expression) -> None:
-    """Read `use(prefix, router)`, Hono's `route(prefix, router)` and `register(plugin, { prefix })`."""
+    """Record the mounts of `use(prefix, router)`, Hono's `route(…)` and `register(plugin, { prefix })`."""
     if call.receiver is None or (call.name == "route" and len(call.arguments) != 2):
         return
     for row in _rows_around(call):
@@ -211,13 +211,13 @@ def _read_mounts(routers: Routers, call: Expression) -> None:
 
 
 def _is_prefix(argument: Expression) -> bool:
-    """Tell a prefix from middleware. One that the file does not spell is known by its name."""
+    """Whether an argument is a path prefix, not middleware: it is a string, or is named like a path."""
     is_named_so = re.search(r"(?i)(?:path|prefix|base|url|root)$", argument.source)
     return bool(is_named_so) or any(item.text != HOLE for item in argument.items)
 
 
 def _rows_around(call: Expression) -> list[Expression | None]:
-    """Return the objects of the list over which a loop around a call goes; outside a loop, one None."""
+    """Return the objects in the list that a loop around a call iterates over; [None] outside a loop."""
     callback = call.enclosing("function")
     loop = callback.parent if callback else None
     listed = loop.receiver if loop and loop.name in ("forEach", "map") else None
@@ -239,7 +239,7 @@ def _autoloaded(file: Source) -> Target:
 
 
 def _read_autoloading(file: Source, plugin: Target) -> None:
-    """Fastify's autoload serves each plugin in `routes/` under the path of its folder."""
+    """Mount a plugin in `routes/` under the path of its folder, as Fastify's autoload does."""
     if place := match_in_package(file, "@fastify/autoload", r"(?:.*/)?routes(?P<folder>/.*)?/[^/]+"):
         prefix = colons(re.sub(r"/_(?=\w)", "/:", place["folder"] or ""))
         file.add(Mount(_autoloaded(file), plugin, prefix, 1, 1, is_fallback=True))

@@ -30,7 +30,7 @@ _IMPORTS = ('"net/http"', "/chi", "gin-gonic", "labstack/echo", "gorilla/mux", "
 
 
 def _notation(path: str) -> Pattern:
-    """net/http allows a method, and a host, before the path."""
+    """Parse a Go route's path, dropping any method and host that net/http allows before it."""
     path = re.sub(r"^[A-Z]+ +[^/\ufffc]*", "", path)
     return braces(path) if "{" in path else colons(path)
 
@@ -128,7 +128,7 @@ def _read_route(
 
 
 def _mount_handler(routers: Routers, parent: Expression, handler: Expression, at: Expression) -> bool:
-    """A handler for a subtree may be a router. Return whether it is known to be one."""
+    """Mount a subtree's handler as a router, under any `StripPrefix`. Return whether this file makes it."""
     made = handler.resolved
     stripping = next((call for call in (made, *made.inside("call")) if call.name == "StripPrefix"), None)
     child = (stripping.argument(1) if stripping else None) or handler
@@ -137,7 +137,7 @@ def _mount_handler(routers: Routers, parent: Expression, handler: Expression, at
 
 
 def _methods_in(expressions: list[Expression]) -> list[str]:
-    """Read `"GET"` and `http.MethodGet`."""
+    """Return the HTTP methods that some expressions name, as `"GET"` or `http.MethodGet`."""
     written = (
         found.name.removeprefix("Method") if found.form == "member" else found.text for found in expressions
     )

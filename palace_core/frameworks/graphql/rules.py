@@ -34,7 +34,7 @@ def documents_in_strings(file: Source) -> None:
 
 
 def _read_document(file: Source, start: int, end: int) -> None:
-    """Read the names one level inside each definition, outside of parentheses: its fields."""
+    """Record the operations of a GraphQL document, and the top-level fields that each one requests."""
     braces = parentheses = 0
     heading: list[str] = []
     for token in re.compile(_TOKEN).finditer(file.data, start, end):
@@ -62,7 +62,7 @@ def _read_document(file: Source, start: int, end: int) -> None:
 
 @rule(languages=f"{SCRIPTS} vue svelte", words=("Document", "Query(", "Mutation(", "Subscription(", "GQL"))
 def generated_hooks(file: Source) -> None:
-    """GraphQL Code Generator makes `useListPetsQuery` and `ListPetsDocument` of the operation `ListPets`."""
+    """Link generated names, such as `useListPetsQuery` and `ListPetsDocument`, to their GraphQL operation."""
     if file.project("package.json", "graphql-codegen") is not None:
         for name, at, _ in file.find(rf"\buse(\w+?)(?:Lazy|Suspense)?(?:{_ROOTS})\(|\b([A-Z]\w*)Document\b"):
             file.consumes(f"operation:{name.lower()}", at, via="call")
@@ -88,7 +88,7 @@ def resolver_maps(file: Source) -> None:
 
 @rule(languages=f"{SCRIPTS} java kotlin", words=("@Resolver", "graphql.data", "graphql.dgs"))
 def decorated_resolvers(file: Source) -> None:
-    """NestJS, TypeGraphQL, Spring for GraphQL and DGS."""
+    """Record the GraphQL resolvers that decorators declare in NestJS, TypeGraphQL, Spring and DGS."""
     for owner in classes_in(file.code.root):
         for method in methods_of(owner):
             for mark in method.decorators:

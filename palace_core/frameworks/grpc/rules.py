@@ -78,7 +78,7 @@ def _is_worth_reading(file: Source) -> bool:
 
 @rule(languages="go", words=("Request", "pb.", "Server"))
 def go_servers(file: Source) -> None:
-    """A type's methods may be in any file of its package, so one is also known by its request's type."""
+    """Record the Go methods that serve gRPC procedures, by their service or else by their request's type."""
     if is_test(file.path) or not _is_worth_reading(file):
         return
     embedded = {
@@ -137,7 +137,7 @@ def client_calls(file: Source) -> None:
 
 @rule(languages=CODE_LANGUAGES, words=("grpc", "connectrpc"), is_deferred=True)
 def generated_stubs(file: Source) -> None:
-    """A stub spells the path of every procedure, whether or not anything calls it."""
+    """Claim the procedure paths in generated stubs, so that they do not count as requests."""
     if kind_of(file.path, file.language, 0, file.text) == GENERATED:
         for path in file.code.strings(r"""["']/\w"""):
             file.claim(path)

@@ -75,7 +75,7 @@ def is_base_url(string: Expression) -> bool:
 
 
 def sent_by(url: Expression) -> Sending | None:
-    """Return how a URL is requested where it stands, or None if it is not seen to be."""
+    """Return the method and purpose with which the code around a URL requests it, or None if it does not."""
     holder = url.parent
     if holder is None:
         return None
@@ -102,7 +102,7 @@ def _is_mock(call: Expression) -> bool:
 
 
 def _by_key(pair: Expression) -> Sending | None:
-    """As in `{ url: "/pets", method: "post" }`, `<a href="/pets">` and `location.href = "/pets"`."""
+    """Return how a URL under a key is requested, as in `{ url: "/pets" }` or `href="/pets"`, or None."""
     key, options = pair.name.lower(), pair.parent
     if key in _LINK_KEYS and (pair.form == "pair" or pair.receiver):
         return Sending("GET", "link", is_certain=key in ("href", "to"))
@@ -150,7 +150,7 @@ def _by_call(call: Expression, url: Expression) -> Sending | None:
 
 
 def _is_written_out(options: Expression) -> bool:
-    """Whether all of an object's keys can be seen, so that it cannot hide a method."""
+    """Whether an options object is a literal that sets no HTTP method and has no spread that could."""
     resolved = options.resolved
     hides = any(part.form != "pair" and part.name in ("method", "") for part in resolved.parts)
     return (
@@ -162,7 +162,7 @@ def _is_written_out(options: Expression) -> bool:
 
 
 def _given_method(call: Expression, url: Expression) -> str:
-    """Return a method that is among a call's options or arguments, as in `open("POST", url)`."""
+    """Return the HTTP method among a call's options or arguments, as in `open("POST", url)`, or ""."""
     others = [argument for argument in call.arguments[:3] if argument is not url]
     wrapped = [other.option("method") for other in others if other.form == "call"]  # `json({ method })`
     candidates = [call.option("method", "Method", "type"), *others, *wrapped]
@@ -170,7 +170,7 @@ def _given_method(call: Expression, url: Expression) -> str:
 
 
 def _named_method(expression: Expression | None) -> str:
-    """Read `"post"`, `HttpMethod.POST` or `http.MethodPost`."""
+    """Return the HTTP method that `"post"`, `HttpMethod.POST` or `http.MethodPost` names, or ""."""
     if expression is None or len(expression.texts) > 1:
         return ""
     is_constant = expression.form == "member" and "method" in expression.source.lower()
@@ -179,7 +179,7 @@ def _named_method(expression: Expression | None) -> str:
 
 
 def method_beside(url: Expression) -> str:
-    """Return the one method that the function around a URL names, as generated clients' functions do."""
+    """Return the HTTP method that the function around a URL sets, or "" unless there is exactly one."""
     function = url.enclosing("function")
     keys = function.inside("pair", "assignment") if function and len(function.node.text or b"") < 5000 else ()
     methods = {_named_method(key.value) for key in keys if key.name.lower().endswith("method")}

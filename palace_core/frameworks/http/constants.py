@@ -17,7 +17,7 @@ _SELVES = ("this", "self")
 
 
 def provide_constant(file: Source, url: Expression) -> None:
-    """If a URL is the value of a constant, a field or a function, record the names that other files use."""
+    """If a constant, field or function holds a URL, record it under the names that other files use."""
     holder = url.parent
     if holder and holder.form in ("return", "function"):
         function = holder if holder.form == "function" else holder.enclosing("function")
@@ -42,7 +42,7 @@ def provide_constant(file: Source, url: Expression) -> None:
 
 
 def imported_urls(file: Source) -> Iterator[Expression]:
-    """Yield the names that sound like a URL's and are given to a client, and the uses of their copies."""
+    """Yield the URL-like names that are passed to an HTTP client, or the uses of variables set to them."""
     for _, _, match in file.find(_REQUESTED_NAME):
         token = file.code.root.node.named_descendant_for_byte_range(match.end() - 1, match.end())
         url = file.code.wrap(token) if token else None
@@ -54,7 +54,7 @@ def imported_urls(file: Source) -> Iterator[Expression]:
 
 
 def start_of(url: Expression) -> list[str]:
-    """Return the names by which another file may define the unknown start of a URL."""
+    """Return the names under which another file may define the constant that a URL starts with."""
     first = url.resolved
     for _ in range(10):
         if first.form not in ("text", "operation", "join"):

@@ -108,7 +108,7 @@ def _bound_text(code: str) -> str:
 
 
 def read_requests(file: Source, code: ExpressionTree) -> None:
-    """Follow each string that is shaped like a URL to the calls that it is given to."""
+    """Record the HTTP requests in some code, by following each URL-like string to the calls that use it."""
     loose = []
     for string in code.strings(_PATH_IN_QUOTES):
         whole = _whole_string(string)
@@ -150,7 +150,7 @@ def _record_request(file: Source, url: Expression) -> bool:
 
 
 def _whole_string(part: Expression) -> Expression:
-    """Return the largest expression of which a string, or a name for one, is a piece."""
+    """Return the whole concatenation or format call that a string, or a name for one, is part of."""
     while outer := part.parent:
         if outer.form == "member" and outer.parent and outer.parent.head is outer:  # `"/a/{id}".replace(…)`
             outer = outer.parent

@@ -37,7 +37,7 @@ _RENDERING = r"(?i)render|template|view|inclusion_tag|html"
 
 @rule(paths=_TEMPLATE_FILE)
 def template_names(file: Source) -> None:
-    """A template's name is its path from a folder of templates."""
+    """Record a template under its names, which are its paths from each templates folder above it."""
     for folder in re.finditer(f"(?=({_FOLDER}))", file.path):
         file.provides(f"template:{file.path[folder.end(1) :]}", Position(1), Target.whole_file())
 
@@ -48,7 +48,7 @@ def template_names(file: Source) -> None:
     is_deferred=True,
 )
 def rendered_templates(file: Source) -> None:
-    """Any string that is a template's name counts. It is certain where it is seen to be rendered."""
+    """Record each string that names a template as a use of it; a certain one if it is seen to be rendered."""
     for string in file.code.strings(rf"""\w\.(?:{"|".join(_ENDINGS)})(?=["'`])"""):
         holder = (
             string.parent.parent

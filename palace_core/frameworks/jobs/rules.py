@@ -19,7 +19,7 @@ _MODEL_SIGNALS = {"save": "save", "create": "save", "delete": "delete"}
 
 
 def _names(given: Expression | None) -> list[str]:
-    """Return a job's name as a string and, since other files only see that, as the name of its constant."""
+    """Return the names that a job or event may go by: its string, and the constant that holds the string."""
     if given is None:
         return []
     names = [given.text] if is_known(given.text) else []
@@ -41,7 +41,7 @@ def _dispatches(file: Source, family: str, given: Expression | None) -> None:
 
 @rule(languages="python", words=("task\n", "task(", "actor\n", "actor(", "@job"))
 def python_tasks(file: Source) -> None:
-    """Celery, Dramatiq, Huey, RQ and Django's own tasks. A task's usual name is its module's and its own."""
+    """Record the tasks that Celery, Dramatiq, Huey, RQ or Django decorators define, as `module.function`."""
     modules = file.path.removesuffix(".py").removesuffix("/__init__").split("/")
     for _, _, match in file.find(r"(?m)^[ \t]*@(?:\w+\.)*((?:\w+_)?task|actor|job)\b"):
         token = file.code.root.node.named_descendant_for_byte_range(*match.span(1))
@@ -87,7 +87,7 @@ def commands_in_scripts(file: Source) -> None:
 
 @rule(languages="python", words=("@receiver", "signal"))
 def signal_receivers(file: Source) -> None:
-    """Django's and Blinker's. A model's own signal is named after both, as in `pet.save`."""
+    """Record the receivers of Django and Blinker signals. A model's signal is named as in `pet.save`."""
     for call in file.code.calls("receiver|connect") if re.search(r"@receiver|\.connect\(", file.text) else ():
         given, sender = call.argument(0), call.option("sender")
         signals = [call.receiver] if call.receiver else given.items if given else []
@@ -116,7 +116,7 @@ def signal_senders(file: Source) -> None:
 
 @rule(languages=SCRIPTS, words=("bull", "Queue", "@Process"))
 def bull_queues(file: Source) -> None:
-    """Code that adds to a queue reaches its worker through the variable that holds the queue."""
+    """Record Bull's workers, and the calls that add jobs, matched by the name of the job or its queue."""
     for call in file.code.calls(r"Queue|Bull|InjectQueue|Worker|process|add"):
         first, queue = call.argument(0), call.receiver.resolved if call.receiver else None
         if call.name == "Worker":
@@ -134,7 +134,7 @@ def bull_queues(file: Source) -> None:
 
 @rule(languages=SCRIPTS, words=("@On", "@Process", "Pattern(", "@SubscribeMessage"))
 def decorated_handlers(file: Source) -> None:
-    """NestJS's listeners, gateways, microservices and processors."""
+    """Record the job and event handlers that NestJS decorators declare."""
     for call in file.code.calls(r"OnEvent|OnJob|Process(?:or)?|(?:Event|Message)Pattern|SubscribeMessage"):
         if handler := call.decorated:
             methods = (found for found in handler.inside("function") if found.name == "process")
@@ -146,7 +146,7 @@ def decorated_handlers(file: Source) -> None:
 
 @rule(languages=f"{SCRIPTS} vue svelte", words=(".on(", ".once(", ".$on(", "emit", "addListener("))
 def emitters(file: Source) -> None:
-    """Node's `EventEmitter`, socket.io, and the event buses that copy them."""
+    """Record the `emit` calls and the listeners of `EventEmitter`, socket.io and similar event buses."""
     for call in file.code.calls(r"on|once|addListener|emit(?:Async|WithAck)?"):
         if call.receiver is None:
             continue

@@ -76,7 +76,7 @@ def _is_on_router(call: Expression) -> bool:
 
 
 def _mount_file(file: Source, path: Expression) -> None:
-    """A file of routes is named in a `group`, in a `require`, or among the arguments of `withRouting`."""
+    """Mount a file of routes that a `group`, a `require` or `withRouting` names."""
     child = Target.file(path.text.replace(HOLE, "").rpartition("../")[2].lstrip("/"))
     holder = next((call for call in path.around("call") if call.name in ("group", "withRouting")), None)
     kind = path.enclosing("pair", "function")
@@ -213,7 +213,7 @@ def _pattern(group: _Group, path: str) -> Pattern:
 
 
 def action_name(action: Expression) -> str:
-    """Return `PetController@show`, by which the `action` helper refers to a route."""
+    """Return a route's action as `PetController@show`, which is how the `action` helper refers to it."""
     owner, *method = action.items or [action]
     return "@".join([_short_name(owner), *(part.text for part in method)])
 
@@ -228,6 +228,6 @@ def _short_name(owner: Expression) -> str:
 
 
 def _record_names(pattern: Pattern) -> list[str]:
-    """Return `pet:/edit` and `:/edit` for `/pets/{id}/edit`, the names that `$pet->url("/edit")` means."""
+    """Return the names by which `$pet->url("/edit")` finds `/pets/{id}/edit`: `pet:/edit` and `:/edit`."""
     record = re.search(r"/([\w-]+)/\{\w+\}((?:/[\w-]+)*)$", pattern.path)
     return [f"{kind}:{record[2]}" for kind in (singularize(record[1]), "")] if record else []

@@ -57,7 +57,7 @@ def views_and_settings(file: Source) -> None:
 
 @rule(paths=r"\.(?:twig|vue|svelte|[jt]sx?)$", words=("route(",), is_deferred=True)
 def routes_named_outside_php(file: Source) -> None:
-    """TwigBridge and Ziggy have the same `route` function."""
+    """Record requests by `route("name")` in Twig and JavaScript, as TwigBridge and Ziggy provide."""
     if _is_in_laravel(file):
         for name, at, match in file.find(r"""(?:(\w+)\(\s*)?\broute\(\s*["']([\w.-]+)["']"""):
             verb = name.upper() if name in ("get", "post", "put", "patch", "delete") else ""
@@ -66,7 +66,7 @@ def routes_named_outside_php(file: Source) -> None:
 
 @rule(paths=_VIEW)
 def view_names(file: Source) -> None:
-    """A folder in `views` may be a root of its own, such as a theme's. Such names start with `*.`."""
+    """Record a view under its dotted name, and under `*.rest` in case its first folder is a theme's root."""
     view = re.search(_VIEW, file.path)
     assert view
     name = view[1].replace("/", ".")
@@ -100,7 +100,7 @@ def blade_templates(file: Source) -> None:
 
 @rule(languages="php", words=("\nfunction ", "function_exists", "Blade::", "extends Component"))
 def code_for_templates(file: Source) -> None:
-    """Global functions, directives and components' classes. Names that are called end with `()`."""
+    """Record the global functions, Blade directives and component classes that templates can use."""
     for function in file.code.named(r"(?<=function )\w+", "function"):
         if not function.enclosing("class", "function"):
             file.provides(f"tag:{function.name}()", function, definition_target(function))
@@ -138,7 +138,7 @@ def tables(file: Source) -> None:
 
 @rule(languages="php", words=("Eloquent", "Model", "Authenticatable", "$table ="))
 def models(file: Source) -> None:
-    """A class that has a base of the application's own is only likely to be a model."""
+    """Link each Eloquent model to its table; only as likely if its base class is the application's own."""
     for model in file.code.named(r"(?<=class )\w+(?= extends)", "class") if _is_in_laravel(file) else ():
         base = model.parts[0].name if model.parts else ""
         given = [found.value for found in model.inside("assignment") if found.name == "table"]
@@ -179,7 +179,7 @@ def _is_continued(file: Source, url: Expression) -> bool:
 
 
 def _send_to_record(file: Source, call: Expression) -> None:
-    """`$pet->url("/edit")` and `$pet->path() . "/edit"` probably lead to `/pets/{id}/edit`."""
+    """Record `$pet->url("/edit")` or `$pet->path() . "/edit"` as a likely request for `/pets/{id}/edit`."""
     outer = call.parent
     whole = outer if outer and outer.form == "operation" and outer.receiver is call else call
     ending = text_of(call.argument(0) if whole is call else whole.value).partition("?")[0].strip("/")

@@ -17,7 +17,7 @@ def class_in(expression: Expression | None) -> Expression | None:
 
 
 def callable_targets(callable_: Expression | None, usual: str = "__invoke") -> tuple[Target, ...]:
-    """Return what a callable names. `usual` is the method that runs if it only names a class."""
+    """Return the targets that a PHP callable names. `usual` is the method to use if it names only a class."""
     if callable_ is None or callable_.form == "function":
         return handler_targets(callable_)
     owner, *methods = callable_.items or [callable_]

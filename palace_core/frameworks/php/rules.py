@@ -25,7 +25,7 @@ def dispatched(file: Source) -> None:
 
 @rule(languages="php", words=(*_HANDLING, "AsEventListener"))
 def handlers(file: Source) -> None:
-    """A Laravel job handles itself. A listener, or a handler of messages, takes what it handles."""
+    """Record the methods that handle Laravel jobs, and events or messages of their parameter's type."""
     for owner in file.code.named(r"(?<=class )\w+", "class"):
         for method in owner.inside("function"):
             is_usual = method.name.startswith("handle") or method.name == "__invoke"

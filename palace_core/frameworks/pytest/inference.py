@@ -45,7 +45,7 @@ class PytestRules(Rules):
         return file.folder if basename(file.path) == "conftest.py" else file.path
 
     def _decorator_of(self, function: Declaration) -> str:
-        """Return the lines that make a function a fixture, or "" if it is none."""
+        """Return a function's decorator lines if it is a pytest fixture, and otherwise ""."""
         file, line = function.file, function.binding.line
         if function.binding.kind != Kind.FUNCTION or not file.facts.mentions("fixture"):
             return ""

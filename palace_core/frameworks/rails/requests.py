@@ -23,7 +23,7 @@ _HAVING_HELPERS = r"\w*helpers|routes|main_app|view_context|self|h"
 
 
 def read_requests(file: Source, code: ExpressionTree, controller: str) -> None:
-    """`controller` is the one whose actions the code may name alone, such as `admin/pets`."""
+    """Record the requests that Rails URL helpers, links and forms make. `controller` is the file's own."""
     for name in code.names(r"[a-z]\w*_(?:path|url)"):
         outer = name.parent
         helper = outer if outer and outer.head is name else name
@@ -55,7 +55,7 @@ def read_requests(file: Source, code: ExpressionTree, controller: str) -> None:
 
 
 def read_controller_test(file: Source) -> None:
-    """In a controller's own test, `get :show` runs that action."""
+    """In a controller's test, record each call such as `get :show` as a request for that action."""
     for tested, _, _ in file.find(r"(?:describe|class)[ (]+([\w:]+?)Controller(?:Test)?\b"):
         for call in file.code.calls("|".join(VERBS)):
             action = call.argument(0)
@@ -73,7 +73,7 @@ def _send(file: Source, name: str, methods: list[str], at: Expression) -> None:
 
 
 def _methods_around(file: Source, url: Expression) -> list[str]:
-    """Return the methods by which a URL may be requested where it stands. One is empty if it is not known."""
+    """Return the HTTP methods with which the code around a URL requests it; "" stands for unknown."""
     holder = url.enclosing("call", "function")
     if holder and holder.form == "call" and holder.name in _METHODS:
         return _methods_of(holder)

@@ -199,7 +199,7 @@ class Mapper:
         self._add(call, scope, methods or ["all"], path, endpoint, helper if is_named else "", application)
 
     def _devise(self, call: Expression, users: str, options: Options, scope: _Scope) -> None:
-        """Devise's routes are only listed for those of its controllers that the application replaces."""
+        """Record Devise's routes, for only those of its controllers that the application replaces."""
         given, replaced = _texts(options), options.get("controllers")
         scope = scope._replace(path=f"{scope.path}/{given.get('path', users)}", module="")
         for pair in replaced.pairs if replaced else ():
@@ -274,7 +274,7 @@ def _scoped(scope: _Scope, given: dict[str, str], options: Options) -> _Scope:
 
 
 def _entered(scope: _Scope, level: str, new: str = "new") -> _Scope:
-    """Return the scope at a level of the resource whose block this is. Elsewhere, nothing changes."""
+    """Return the scope for a `member`, `collection`, `new` or `nested` level of a `resources` block."""
     if scope.level != "resources":
         return scope
     path, member, _, parameter = scope.resource

@@ -42,7 +42,7 @@ def controller_tests(file: Source) -> None:
 
 @rule(paths=_VIEW)
 def templates(file: Source) -> None:
-    """A view is known by its path from `views`, with and without its format."""
+    """Record a view by its path from `views`, and the requests, renderings and calls in its code."""
     view = re.search(_VIEW, file.path)
     assert view
     name, view_format, folder = view[1], view[2] or "html", view[1].rpartition("/")[0]
@@ -57,7 +57,7 @@ def templates(file: Source) -> None:
 
 @rule(paths=_CONTROLLER)
 def controllers_and_mailers(file: Source) -> None:
-    """An action renders the view with its name, and a controller has the layout with its name."""
+    """Link a controller or mailer to its views, layout and callbacks, and record its helper methods."""
     match = re.search(_CONTROLLER, file.path)
     assert match
     folder = match[1]
@@ -79,7 +79,7 @@ def controllers_and_mailers(file: Source) -> None:
 
 
 def _link_callbacks(file: Source, owner: Expression, call: Expression, actions: list[Expression]) -> None:
-    """Each action runs its callbacks, so a test of the action reaches them."""
+    """Link each action to the callbacks that run for it, honouring `only` and `except`."""
     only, skipped = texts_in(call.option("only")), texts_in(call.option("except"))
     for action in actions:
         if action.name not in skipped and (not only or action.name in only):
@@ -99,7 +99,7 @@ def _link_method(file: Source, owner: Expression, name: str, at: Expression) -> 
     words=("if: :", "unless: :", "with: :", "included do"),
 )
 def methods_named_by_symbols(file: Source) -> None:
-    """Callbacks' conditions, handlers of errors, and the callbacks that a concern adds."""
+    """Link the Ruby symbols in callbacks, `if:`, `unless:` and `with:` to the methods that they name."""
     symbols = [pair.value for pair in file.code.named("if|unless|with", "pair") if pair.value]
     for call in file.code.calls(r"(?:before|around|after)_\w+|validate"):
         symbols += call.arguments if call.enclosing("function") else ()
@@ -160,7 +160,7 @@ def jobs(file: Source) -> None:
 
 @rule(languages="ruby", words=("Mailer.with(",))
 def sent_mail(file: Source) -> None:
-    """`PetMailer.with(…).welcome` runs an instance method, though it is called on the class."""
+    """Link `PetMailer.with(…).welcome` to the mailer's instance method `welcome`."""
     for call in file.code.calls("with"):
         if call.receiver and call.receiver.name.endswith("Mailer"):
             for action in call.following[:1]:

@@ -60,7 +60,7 @@ def read_renderings(file: Source, code: ExpressionTree, folder: str, view_format
 
 
 def read_lazy_translations(file: Source, code: ExpressionTree, scope: str) -> None:
-    """`t(".title")` is looked up under the view's path, or under the controller's and its action."""
+    """Record uses of keys such as `t(".title")`, which are relative to the view or the action."""
     for call in code.calls("t|translate"):
         if (key := text_of(call.argument(0))).startswith("."):
             action = next((f".{found.name}" for found in call.around("function") if found.name), "")

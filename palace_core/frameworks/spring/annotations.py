@@ -6,7 +6,7 @@ JVM = "java kotlin"
 
 
 def values_of(annotation: Expression | None, *keywords: str, by_position: bool = True) -> list[Expression]:
-    """Return the items of the element with one of these keywords, or else of those that have none."""
+    """Return the values of an annotation's element with one of these keywords, or else its unnamed values."""
     if annotation is None or annotation.form != "call":
         return []
     named = [pair.value for pair in annotation.pairs if pair.name in keywords and pair.value]

@@ -31,13 +31,13 @@ def entities(file: Source) -> None:
 
 
 def _table(name: str) -> str:
-    """Spring Boot writes names in snake case, even those that are given."""
+    """Return the key of a table, with its name in snake case as Spring Boot writes it."""
     return "table:" + underscore(name.strip('`"'))
 
 
 @rule(languages=JVM, words=("Repository",))
 def repositories(file: Source) -> None:
-    """A repository's methods use its entity's table, and so does a call of one that it inherits."""
+    """Link a Spring Data repository, its methods and calls of its inherited methods to its entity."""
     for base in file.code.names(r"\w*Repository(?=\s*<)"):
         owner = base.enclosing("class")
         if owner and base in owner.parts and base.type_argument:

@@ -70,7 +70,7 @@ def controllers(file: Source) -> None:
 def _read_mapping(
     file: Source, owner: Expression, method: Expression, mapping: Expression, prefix: Pattern
 ) -> None:
-    """A mapping is a route, unless it is a Feign client's. An HTTP interface's can be either."""
+    """Record a mapping annotation as a route, as a Feign client's request, or for `@GetExchange` as both."""
     verb = re.sub(_MAPPING, r"\1", mapping.name).upper()
     given = [found.name.upper() for found in values_of(mapping, "method", by_position=False)]
     feign = owner.decorator("FeignClient", "ReactiveFeignClient")
@@ -101,7 +101,7 @@ def _paths(file: Source, mapping: Expression) -> list[Pattern]:
 
 @rule(languages=JVM, words=("RouterFunction", "function.server", "servlet.function"))
 def functional_routes(file: Source) -> None:
-    """Reads `GET("/pets", handler)` and `route(GET("/pets"), handler)`, within any `path` and `nest`."""
+    """Record routes such as `GET("/pets", handler)` or `route(GET("/pets"), handler)`, with prefixes."""
     for call in file.code.calls("|".join(HTTP_METHODS)):
         registering = call
         if not call.arguments or call.arguments[-1].form not in ("function", "member"):
@@ -131,7 +131,7 @@ def _nested_prefix(file: Source, outer: Expression, route: Expression) -> Patter
 
 @rule(languages=JVM, words=(".uri(", ".uri {", "multipart("), is_deferred=True)
 def client_requests(file: Source) -> None:
-    """Reads what the general rules do not: URI builders, `method(…)`, relative paths and uploads."""
+    """Record the requests of Spring's clients that use `uri(…)`, a URI builder or `multipart(…)`."""
     for call in file.code.calls("uri|multipart"):
         url = call.argument(0)
         named = [link.argument(0) if link.name == "method" else link for link in call.chain]

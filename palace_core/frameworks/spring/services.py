@@ -43,7 +43,7 @@ def _router(file: Source, label: str) -> Target:
 
 
 def _serve_as(file: Source, name: str) -> None:
-    """Let gateways reach this module by a service's name or a port."""
+    """Mount this module's controllers under a service name or port, so that gateways can reach them."""
     service = Target.shared(f"spring service:{name.lower()}")
     file.add(Router(service, needs_mount=True), Mount(service, _router(file, "controllers"), Pattern(), 1, 1))
 
@@ -58,7 +58,7 @@ def controllers_of(file: Source) -> Target:
 
 @rule(paths=r"(?:^|/)(?:application|bootstrap)\.(?:ya?ml|properties)$")
 def settings(file: Source) -> None:
-    """A module without settings may be a library, so its routes are not known to be whole."""
+    """Record a module as an application, with the context path, name and port from its settings file."""
     found = {".".join(keys): _default(setting.text) for keys, setting in settings_in(file).items()}
     plain = {key.lower().replace("-", ""): text for key, text in found.items()}
     prefix = "".join(plain[key] for key in sorted(plain) if re.fullmatch(_CONTEXT_PATHS, key))
@@ -132,7 +132,7 @@ def _forward(file: Source, paths: Sequence[str], filters: Sequence[Filter], uri:
 
 
 def _filtered(path: str, name: str, given: Sequence[str]) -> str:
-    """Return a path as a filter passes it on, or a `HOLE` if that cannot be told."""
+    """Return a path as a gateway filter rewrites it, or a `HOLE` if that cannot be worked out."""
     import regex
 
     first = given[0] if given else ""
@@ -151,7 +151,7 @@ def _filtered(path: str, name: str, given: Sequence[str]) -> str:
 
 @rule(paths=r"\.ya?ml$", words=("operationId",))
 def openapi_operations(file: Source) -> None:
-    """A build generates interfaces from these, so each is a route of the controller that has its method."""
+    """If the build generates code from OpenAPI, record each operation as a route to its `operationId`."""
     if file.project("*", "(?:openapi|swagger).(?:generator|codegen)") is None:
         return
     file.add(Router(GENERATED_INTERFACES, needs_mount=True))

@@ -15,7 +15,7 @@ class Setting(NamedTuple):
 
 
 def settings_in(file: Source) -> dict[tuple[str, ...], Setting]:
-    """Return each key's first value. A list's positions are parts of the key, as `routes[0].id` has three."""
+    """Parse a YAML or properties file into each key's first value. Keys are tuples, with list indexes."""
     from palace_core.syntax.grammars import parse
 
     found: dict[tuple[str, ...], Setting] = {}

@@ -86,7 +86,7 @@ def _link(value: str) -> str:
 
 
 def _read_members(file: Source, attribute: Attribute) -> None:
-    """`pet.name` may call `Pet.getName`, and `@prices.of(pet)` calls a bean's method."""
+    """Link template expressions such as `pet.name` to likely methods, such as `Pet.getName`."""
     for found in re.finditer(rb"(?<![\w#])(?=([a-z]\w*)\??\.([a-z]\w*))", attribute.value.encode()):
         owner, name = (word.decode() for word in found.groups())
         capital, owner = name[0].upper() + name[1:], owner[0].upper() + owner[1:]

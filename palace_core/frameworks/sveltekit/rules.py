@@ -48,7 +48,7 @@ def _provide_actions(file: Source, folder: str) -> None:
 
 @rule(languages="svelte", paths=r"/routes/", words=("<form", "formaction"))
 def forms(file: Source) -> None:
-    """`action="?/save"` names an action of the form's own page. With no `action`, it is the default one."""
+    """Link each form to the action of its page that it names, as `?/save`, or else to the default action."""
     for tag in file.tags:
         is_posted = tag.name == "form" and tag.value("method").lower() == "post"
         action = tag.value("formaction") or tag.value("action", "?/default" if is_posted else "")

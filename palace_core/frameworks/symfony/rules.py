@@ -35,7 +35,7 @@ _IN_BUNDLE = r"(?:^|/)(?:templates/bundles/(\w+)Bundle|(\w+)Bundle/(?:Resources/
 
 @rule(languages="php", words=("Route(",))
 def controllers(file: Source) -> None:
-    """Routes that attributes or annotations declare."""
+    """Record the routes that `Route` attributes or annotations declare on controllers."""
     for owner in file.code.named(r"(?<=class )\w+", "class"):
         shared = _marks(owner, "Route")
         for method in owner.inside("function"):
@@ -45,7 +45,7 @@ def controllers(file: Source) -> None:
 
 
 def _add_route(file: Source, method: Expression, marks: list[Expression]) -> None:
-    """`marks` are the class's route, if it has one, and the method's."""
+    """Record a controller method's routes. `marks` are its class's `Route`, if any, and its own."""
     paths = [""]
     for mark in marks:
         given = mark.argument(0, "path")
@@ -77,7 +77,7 @@ def _add_route(file: Source, method: Expression, marks: list[Expression]) -> Non
 
 
 def _usual_name(file: Source, method: Expression) -> str:
-    """Return `app_pet_show` for `App\\Controller\\PetController::showAction`."""
+    """Return a route's default name: `app_pet_show` for the method `showAction` of `PetController`."""
     namespace = next((name for name, _, _ in file.find(r"\bnamespace\s+([\w\\]+)")), "")
     owner = method.enclosing("class")
     name = f"{namespace}_{owner.name if owner else ''}_{method.name}".lower().replace("\\", "_")
@@ -139,7 +139,7 @@ def _serve(file: Source) -> None:
 
 
 def _pattern(path: str, defaults: set[str], requirements: dict[str, str]) -> Pattern:
-    """The parameters at a path's end may be left out if they have defaults."""
+    """Parse a Symfony path into a pattern, in which trailing parameters with defaults are optional."""
     pattern = braces(re.sub(r"\{(\w+):[\w.]+\}", r"{\1}", path.replace("{!", "{")))
     required, optional = pattern.path, ""
     while (last := re.search(r"[/.]\{(\w+)\}$", required)) and last[1] in defaults:

@@ -17,7 +17,7 @@ _PRISMA_ACTIONS = (
 
 
 def _declare(file: Source, table: str, model: str, at: Positioned, target: Target) -> None:
-    """A model defines its table, and depends on every migration of it."""
+    """Record a model as a definition of its table, and as a user of the table's migrations."""
     file.provides(table_key(table), at, target)
     file.provides(f"model:{model}", at, target)
     file.consumes(table_key(table), at)
@@ -98,7 +98,7 @@ def prisma_models(file: Source) -> None:
 
 @rule(languages=SCRIPTS, words=("risma", "db.", "tx.", "models.", "client."), is_deferred=True)
 def prisma_calls(file: Source) -> None:
-    """Also Drizzle's `db.query.pets.findMany()`, and Sequelize's `models.Pet.findAll()`."""
+    """Record uses of models by Prisma calls, Drizzle's `db.query.pets` and Sequelize's `models.Pet`."""
     calls = rf"\.(\w+)\s*\.(?:{_PRISMA_ACTIONS})[(<]|\b(?:models|db)\.([A-Z]\w+)\."
     for name, at, match in file.find(calls):
         client = file.data[max(match.start() - 40, 0) : match.start()]
@@ -113,7 +113,7 @@ def prisma_calls(file: Source) -> None:
     words=("drizzle-orm", "@Entity", "@Table", "@Schema", "equelize", "mongoose", "tableName"),
 )
 def script_models(file: Source) -> None:
-    """Drizzle, TypeORM, MikroORM, Sequelize, Mongoose, Objection and Bookshelf."""
+    """Record the models and tables of JavaScript ORMs, such as Drizzle, TypeORM, Sequelize and Mongoose."""
     for call in file.code.calls(r"Entity|Table|Schema|(?:pg|mysql|sqlite)Table|define|init|model"):
         holder = call.parent if call.parent and call.parent.form == "assignment" else call
         given, option = text_of(call.argument(0)), text_of(call.option("tableName", "collection"))
@@ -141,7 +141,7 @@ def script_models(file: Source) -> None:
 
 @rule(languages="go", words=('gorm:"', "gorm.Model", 'xorm:"', "bun.BaseModel", "TableName()"))
 def go_models(file: Source) -> None:
-    """GORM, XORM and Bun."""
+    """Record the Go structs that are GORM, XORM or Bun models, with their tables."""
     method = r'(\w+)\) TableName\(\) string \{\s*return "(\w+)"'
     named = {name: match[2].decode() for name, _, match in file.find(method)}
     for name, at, match in file.find(r"(?m)^type (\w+) struct \{((?:.*\n(?!\}|type ))*+.*)"):
@@ -158,7 +158,7 @@ def go_models(file: Source) -> None:
 
 @rule(languages="rust", words=("table!", "::table", "::dsl", "table_name"))
 def diesel_tables(file: Source) -> None:
-    """Diesel, and SeaORM's entities."""
+    """Record the tables that Diesel defines and uses, and those of SeaORM's entities."""
     for name, at, _ in file.find(r"table!\s*[{(](?:\s*(?:use |//|#\[).*)*+\s*(?:\w+\.)?(\w+)"):
         file.provides(table_key(name), at)
     for name, at, _ in file.find(r"\b(\w+)::(?:table|dsl)\b(?!!)"):

@@ -41,7 +41,7 @@ _QUERYING = (
 
 
 def table_key(name: str) -> str:
-    """`public.Pets as p` is `table:pets`."""
+    """Return the key for a table as written in SQL: `table:pets` for `public.Pets as p`."""
     return f"table:{name.partition(' ')[0].rpartition('.')[2].lower()}"
 
 
@@ -69,7 +69,7 @@ def queries_in_strings(file: Source) -> None:
 
 
 def _clauses_in_strings(file: Source) -> Iterator[re.Match[bytes]]:
-    """Keywords in capitals are taken for SQL wherever they stand. Others must be in a string that is SQL."""
+    """Yield the SQL clauses in code that name a table: in capitals anywhere, else only in SQL strings."""
     data, can_parse = file.data, file.language in CODE_LANGUAGES.split()
     for clause in _clauses(_CLAUSE, data) if re.search(rb"FROM|JOIN|INTO|UPDATE|TABLE", data) else ():
         if not _COMMENT_LINE.match(data, data.rfind(b"\n", 0, clause.start()) + 1):
@@ -112,7 +112,7 @@ def _query_key(name: str) -> str:
 
 @rule(languages=CODE_LANGUAGES, words=('query:"', "-- name:", "queries."), is_deferred=True)
 def named_queries(file: Source) -> None:
-    """goyesql names a query in a field's tag, sqlc in the string that it generates, and aiosql in a call."""
+    """Record the uses of named SQL queries by goyesql, sqlc and aiosql."""
     for name, at, _ in file.find(r'query:"([\w-]+)"|-- name: (\w+)|queries\.([a-z_]+)\('):
         file.consumes(_query_key(name), at)
 
@@ -122,7 +122,7 @@ def named_queries(file: Source) -> None:
     words=("createTable", "alterTable", "schema.table", "queryInterface", "alembic"),
 )
 def built_migrations(file: Source) -> None:
-    """Knex, Kysely, Sequelize and Alembic."""
+    """Record the tables that migrations create or alter through Knex, Kysely, Sequelize or Alembic."""
     for name, at, match in file.find(rf"\b(?:{_CREATING}|{_CHANGING}){_NAMED}"):
         file.provides(table_key(name), at, is_secondary=not match[0].startswith(b"create"))
 
@@ -143,6 +143,6 @@ def built_migrations(file: Source) -> None:
     is_deferred=True,
 )
 def built_queries(file: Source) -> None:
-    """Knex, Kysely, Supabase and GORM."""
+    """Record the tables that query builders use: Knex, Kysely, Supabase and GORM."""
     for name, at, match in file.find(rf"\b(?:{_QUERYING}|(?<!Buffer\.)(?<!path\.)(?:from|join)){_NAMED}"):
         file.consumes(table_key(name), at, is_certain=not match[0].startswith((b"from", b"join")))

@@ -28,14 +28,14 @@ _SCOPE = r"""(?:(?:use|get)Translations?\(\s*\[?|keyPrefix:\s*|namespace:\s*)["'
 
 @rule(paths=SOURCE_CATALOGUES)
 def catalogues(file: Source) -> None:
-    """Other languages are not read, so their number costs nothing."""
+    """Record the translation keys that a catalogue defines, for the source language only."""
     for entry in entries(file.path, file.text, only_source=True):
         for key in entry.keys:
             file.provides(f"text:{key}", Position(entry.line))
 
 
 def _shows(file: Source, key: str, at: Position, scopes: list[str]) -> None:
-    """`shop:cart` is a key of the catalogue `shop`, as is `cart` after `useTranslation("shop")`."""
+    """Record a use of a translation key, looked up in its own namespace (`shop:cart`) or in `scopes`."""
     key = re.sub(r"""\\(["'])""", r"\1", key)
     namespace, bare = re.split("::?", key, maxsplit=1) if re.fullmatch(r"[\w-]+::?\S+", key) else ("", key)
     scoped = [f"{scope}.{bare}" for scope in ([namespace] if namespace else scopes)]
@@ -66,7 +66,7 @@ def in_markup(file: Source) -> None:
     is_deferred=True,
 )
 def descriptors(file: Source) -> None:
-    """A message may be given by an attribute, or by a constant, as in `formatMessage(messages.save)`."""
+    """Record uses of translation keys given by an attribute or a constant, as in `t(messages.save)`."""
     for key, at, _ in file.find(_BY_ATTRIBUTE):
         _shows(file, key, at, [])
     for call in file.code.calls("t|formatMessage"):

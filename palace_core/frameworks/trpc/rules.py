@@ -38,7 +38,7 @@ def procedures(file: Source) -> None:
 
 
 def _router_of(file: Source, given: Expression, read: set[Expression]) -> Target:
-    """Record a router with all that it holds. A procedure is a router with one route and no path."""
+    """Record a tRPC router or procedure with all that it holds, and return its target."""
     value = given.resolved
     is_procedure = value.form == "call" and re.fullmatch(_KINDS, value.name)
     is_router = value.form == "list" or (value.form == "call" and re.fullmatch(_ROUTER, value.name))
@@ -78,7 +78,7 @@ def calls(file: Source) -> None:
 
 
 def _read_calls(file: Source, end: Expression, names: list[str], is_through_name: bool = False) -> None:
-    """Follow `api.pets.list.useQuery()`, or a caller's `api.pets.list()`, outwards from `api`."""
+    """Record the tRPC request of `api.pets.list.useQuery()` or `api.pets.list()`, starting from `api`."""
     members = []
     while (outer := end.parent) and outer.form == "member" and outer.receiver is end:
         members.append(end := outer)

@@ -15,7 +15,7 @@ _NAMED_ROUTE = (
 
 
 def _tag_key(name: str) -> str:
-    """`PetCard` and `pet-card` are one tag."""
+    """Return the key for a component's tag, which is the same for `PetCard` and `pet-card`."""
     return "tag:" + "-".join(re.findall(r"[A-Z]+(?![a-z])\d*|[A-Za-z][a-z\d]*", name)).lower()
 
 

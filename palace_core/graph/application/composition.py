@@ -98,7 +98,7 @@ class Composition:
             self.providers.append((key, path, line, column, rule, _fields(symbol)))
 
     def _found(self, path: str, targets: Sequence[Target], name: str, kind: str) -> list[Symbol]:
-        """Return the providers of the first key among some targets that has any, or else one definition."""
+        """Return the symbols that provide the first provided key among `targets`, or else one definition."""
         for target in targets:
             if target.kind == "provider" and target.text in self._provided:
                 return self._provided[target.text][:]
@@ -182,7 +182,7 @@ class Composition:
         )
 
     def _whole_pattern(self, path: str, route: Route, way: _Way) -> Pattern | None:
-        """Return a route's pattern, or None if this way does not serve the route."""
+        """Return a route's full pattern under a chain of mounts, or None if that chain does not serve it."""
         values = dict(way.values)
         if any(values.get(name, "").lower() != wanted.lower() for name, wanted in way.requires):
             return None
@@ -241,7 +241,7 @@ class Composition:
         return True
 
     def _filled(self, path: str, pattern: Pattern) -> Pattern:
-        """Put another file's constant in a pattern's hole, or else a mark that stands for any segments."""
+        """Return the pattern with its hole filled by another file's constant, or by a wildcard if unknown."""
         constant = self._targets.text_of(path, pattern.constant) if pattern.constant else None
         filled = pattern.path.replace(HOLE, UNKNOWN_PART if constant is None else constant)
         return Pattern(filled, pattern.constraints)

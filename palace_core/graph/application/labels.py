@@ -13,7 +13,7 @@ _PLACEHOLDER = r"[%$]?\{\{?[^{}]*\}\}?|%(?:\(\w+\)|\d\$)?[sd]|%\w+%|(?<!\w):[a-z
 
 
 def keys_of_label(reader: Reader, text: str, *, is_doubtful: bool = False) -> list[str]:
-    """Return the keys whose label, in any language, is a text.
+    """Return the translation keys whose label, in any language, matches a text.
 
     In the source language its placeholders may be filled in, if two words at one end are unchanged.
     For a text that `is_doubtful`, more must be, so that few questions in words cause a catalogue to be read.
@@ -43,7 +43,7 @@ def keys_of_label(reader: Reader, text: str, *, is_doubtful: bool = False) -> li
 
 
 def _fit(label: str, text: str) -> int:
-    """Return 3 if a label is the text, 2 if it is but for case and punctuation, 1 if it can be filled in."""
+    """Rate a label's match to a text: 3 exact, 2 but for case and punctuation, 1 by placeholders, or 0."""
     if label == text:
         return 3
     wanted = _plain(text)

@@ -10,7 +10,7 @@ _CONTAINERS = ("module", "namespace", "heading")
 
 
 def line_symbol(path: str, name: str, kind: str, line: int, last_line: int = 0) -> Symbol:
-    """Return a symbol for what the outline does not have, such as a route whose handler is a library's."""
+    """Return a made-up symbol for code that the outline lacks, such as a route with a library's handler."""
     return Symbol(path, name, kind, "", None, line, max(line, last_line))
 
 
@@ -29,13 +29,13 @@ class Outlines:
         return self._symbols[path]
 
     def around(self, path: str, line: int) -> list[Symbol]:
-        """Return the symbols that have a line, the innermost first."""
+        """Return the symbols that contain a line, the innermost first."""
         return [
             symbol for symbol in reversed(self.symbols(path)) if symbol.line_start <= line <= symbol.line_end
         ]
 
     def holder(self, path: str, line: int) -> Symbol:
-        """Return the innermost definition that has a line, or else the whole file."""
+        """Return the innermost definition that contains a line, or else the whole file."""
         inner = (symbol for symbol in self.around(path, line) if symbol.kind not in _CONTAINERS)
         return next(inner, None) or self.whole_file(path)
 
@@ -45,7 +45,7 @@ class Outlines:
         return line_symbol(path, path.rpartition("/")[2], WHOLE_FILE, 1, file.lines if file else 1)
 
     def defined(self, path: str, target: Target, name: str, kind: str) -> Symbol:
-        """Return the symbol for a definition of a file. `name` and `kind` are for one that has none."""
+        """Return the symbol that a target in this file names or, if there is none, a made-up one."""
         if not target.line:
             return self.whole_file(path)
         for symbol in self.around(path, target.line):

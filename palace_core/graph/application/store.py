@@ -83,7 +83,7 @@ class FactStore:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction. Raises `Unusable` if the graph has moved on to another snapshot."""
+        """Open a transaction. Raises `Unusable` if the graph has moved on to another snapshot."""
         with self._store.writing():
             if self._store.generation() != self._generation:
                 raise Unusable("The graph has moved on.")
@@ -98,7 +98,7 @@ class FactStore:
             self._rows(f"DELETE FROM {table} WHERE path {_AMONG}", listed)
 
     def expire(self, folder: str) -> None:
-        """Have the files below a folder read again. It is empty, or ends with a slash."""
+        """Mark the files below a folder to be read again. `folder` is "" or ends with a slash."""
         self._rows("UPDATE read_by_rules SET version = NULL WHERE substr(path, 1, length(?1)) = ?1", folder)
 
     def put(self, path: str, facts: Sequence[RuledFact] | None, is_whole: bool) -> None:
@@ -203,7 +203,7 @@ class FactStore:
 
 
 def composing_part(facts: Sequence[RuledFact]) -> tuple[RuledFact, ...]:
-    """Return those of a file's facts that bear on other files, or need them."""
+    """Return the facts that routes are composed from: all but requests, uses and local provisions."""
     return tuple(
         (rule, fact)
         for rule, fact in facts

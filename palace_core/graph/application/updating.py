@@ -35,7 +35,7 @@ class Means(NamedTuple):
 
 
 def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, also: str = "") -> None:
-    """Read the files that changed, and compose the routes again if anything that they rest on did.
+    """Run the rules on the changed files, and compose the routes again if their inputs changed.
 
     Unless it is `complete`, the deferred rules only run on the file `also`, and tests are not read before
     the first update that is.
@@ -72,7 +72,7 @@ def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, al
 
 
 def _take_in_changes(store: FactStore, reader: Reader) -> list[str]:
-    """Drop or expire what the changed files have outdated, and return the paths of all manifests."""
+    """Drop or expire the stored facts that changed files outdate. Return the paths of all manifests."""
     manifests: list[str] = store.meta("manifests") or []
     if store.is_current:
         return manifests
@@ -115,7 +115,7 @@ def routes_with(
 
 
 def _affects_composition(store: FactStore, reader: Reader, changed: Sequence[str]) -> bool:
-    """Whether finding the handlers read one of the files, or looked for a name that one now defines."""
+    """Whether routes must be composed again: a changed file was read for them, or has a name sought."""
     paths, names = store.meta("inputs") or (None, ())
     if paths is None or not paths.isdisjoint(changed):
         return bool(changed)

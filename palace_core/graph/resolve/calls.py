@@ -29,7 +29,7 @@ class Calls:
         self._evaluate, self._value_of = resolver.evaluate, resolver.value_of
 
     def result(self, file: CodeFile, call: Term, context: Context) -> Values:
-        """Return what a call or a `new` expression gives."""
+        """Return the possible values of a call or a `new` expression."""
         for rules in self._plugins.all(file.scoping.family):
             if results := rules.call_result(file, call, context):
                 return results
@@ -60,13 +60,13 @@ class Calls:
         return sum((self._evaluate(file, term, function.context) for term in scope.results), ())
 
     def method_result(self, receiver: Object, name: str) -> Values:
-        """Return what calling the receiver's method of this name gives."""
+        """Return the possible results of calling the receiver's method of this name."""
         found = self._resolver.member((receiver,), name).found[:_MOST_OVERLOADS] if name else ()
         values = [value for pair in found for value in self._value_of(*pair)]
         return sum((self.returned(method) for method in values if isinstance(method, Function)), ())
 
     def _from_container(self, file: CodeFile, method: Term, context: Context) -> Values:
-        """Return what a standard method gives, such as a list's `pop` or `filter`."""
+        """Return the possible results of a container's standard method, such as `pop` or `filter`."""
         gives_element = method.name in file.scoping.element_methods
         if not (gives_element or method.name in file.scoping.same_methods):
             return ()
@@ -87,7 +87,7 @@ class Calls:
     def _requested_instances(
         self, callee: ExternalType | Package, file: CodeFile, call: Term, context: Context
     ) -> Values:
-        """Return instances of the class that a library is given, as by `inject(Store)` or `Get<Store>()`."""
+        """Return instances of the class that is passed to a library, as in `inject(Store)`."""
         if call.op == Op.NEW or file.scoping.closed_libraries:
             return ()
         requested: Values = ()
@@ -134,7 +134,7 @@ class Calls:
     # Parameters
 
     def passed_to_lambda(self, parameter: Declaration) -> Values:
-        """Return what a lambda's parameter is given, going by the function that the lambda is passed to."""
+        """Return the possible values of a lambda's parameter, from the function that takes the lambda."""
         file, scope, position = parameter.file, parameter.scope, parameter.binding.position
         if scope.call == NONE:
             return ()
@@ -183,7 +183,7 @@ def _contained_type(declared: Term) -> int:
 
 
 def _library_result(callee: ExternalType | Package, file: CodeFile, call: Term) -> Value:
-    """Return what calling a library's function or class gives."""
+    """Return the assumed result of calling a library's function or class."""
     name = external_name(callee)
     if call.op == Op.NEW:
         arguments = callee.arguments if isinstance(callee, ExternalType) else ()

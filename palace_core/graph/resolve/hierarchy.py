@@ -37,7 +37,7 @@ class Hierarchy:
         return [method for owner in types for method in owner.file.within(owner.scope, Kind.FUNCTION)]
 
     def overridden(self, member: Declaration) -> list[Declaration]:
-        """Return the members of ancestors and interfaces that a member stands in for, nearest first."""
+        """Return the members of ancestors and interfaces that a member overrides, nearest first."""
         name, owner = member.binding.name, self.owner(member)
         if member.file.scoping.implicit_interfaces:
             return [
@@ -115,7 +115,7 @@ def is_member(declaration: Declaration) -> bool:
 
 
 def _can_override(member: Declaration, other: Declaration) -> bool:
-    """Say whether one of two members with the same name can stand in for the other."""
+    """Whether one of two members with the same name can override the other."""
     scoping, first, second = member.file.scoping, member.inner, other.inner
     if Kind.ATTRIBUTE in (member.binding.kind, other.binding.kind) or member.binding.private:
         return False

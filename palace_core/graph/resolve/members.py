@@ -45,7 +45,7 @@ class Members:
         self._conformances: dict[CodeFile, dict[str, list[int]]] = {}
 
     def of(self, receivers: Values, name: str, usage: Usage = ANY_USAGE) -> Resolution:
-        """Look a member up in any of the receivers."""
+        """Resolve a member's name in all of the receiver values, and merge the results."""
         if len(receivers) == 1:
             return self._of_value(receivers[0], name, usage)
         each = [self._of_value(receiver, name, usage) for receiver in receivers]
@@ -56,7 +56,7 @@ class Members:
         return Resolution(found, () if found else values, any(resolution.guessed for resolution in each))
 
     def in_any(self, file: CodeFile, terms: Iterable[int], name: str, usage: Usage) -> Resolution:
-        """Look a member up in the first of these terms that declares it."""
+        """Resolve a member's name in the value of the first of these terms that declares it."""
         for term in terms:
             resolution = self.of(self._evaluate(file, term), name, usage)
             if resolution.found or any(isinstance(value, Module) for value in resolution.values):
@@ -216,7 +216,7 @@ class Members:
         return self._memo.ask((module, name), UNRESOLVED, self._reexported, module, name, usage)
 
     def _declared_in(self, module: Module, name: str, usage: Usage) -> Resolution:
-        """Look a name up in what a module itself declares for others, and among its submodules."""
+        """Resolve a name among a module's own exported declarations and its submodules."""
         file = module.file
         declared = [found for found in file.declared(module.scope, name) if usage.allows(found)]
         if not file.scoping.exports_imports:
@@ -228,7 +228,7 @@ class Members:
         return resolution_of(declared[:_MOST_MEMBERS])._replace(values=submodule)
 
     def _reexported(self, start: Module, name: str, usage: Usage) -> Resolution:
-        """Search the modules whose every name a module exports, depth first and without recursion."""
+        """Resolve a name in the modules that a module re-exports wholesale, as with `export *`."""
         pending, seen = _reexports_of(start), {start}
         while pending:
             for source in self._evaluate(*pending.pop()):
@@ -273,7 +273,7 @@ class Members:
 
 
 def context_of(owner: Object) -> Context:
-    """Return what a type's parameters stand for in this instance of it."""
+    """Return a context that maps a type's parameters to this instance's type arguments."""
     if not owner.arguments:
         return Context()
     parameters = owner.file.type_parameters(owner.scope)
@@ -294,7 +294,7 @@ def _is_interface(base: Values) -> bool:
 
 
 def _hides_inherited(member: Declaration, usage: Usage) -> bool:
-    """Assigning to an inherited field declares nothing new, and an overload hides only its like."""
+    """Whether a member hides inherited ones. An assigned attribute or an unfit overload does not."""
     if member.binding.kind == Kind.ATTRIBUTE:
         return False
     return not member.file.scoping.overloads or usage.can_call(member)

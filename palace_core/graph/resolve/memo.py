@@ -35,7 +35,7 @@ class Memo:
         self._depth = 0
 
     def ask(self, subject: Hashable, stand_in: T, function: Callable[..., T], *arguments: Hashable) -> T:
-        """Return `function(*arguments)`, or `stand_in` if a question on the same subject is under way."""
+        """Return `function(*arguments)`, cached; or `stand_in` if `subject` is already being computed."""
         answer: T
         if subject in self._open:
             self._lowest = min(self._lowest, self._open[subject])

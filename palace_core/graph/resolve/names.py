@@ -71,7 +71,7 @@ class Names:
         return self._unbound(file, term, usage)
 
     def selves(self, file: CodeFile, scope: int) -> Values:
-        """Return what `self` or `this` is in a scope."""
+        """Return the possible values of `self` or `this` in a scope."""
         in_method = False
         while scope != NONE:
             current = file.scopes[scope]
@@ -143,7 +143,7 @@ class Names:
 
 
 def _binds(declaration: Declaration, index: int, usage: Usage) -> bool:
-    """Say whether a declaration can be what the bare name with this term index means."""
+    """Whether the bare name with this term index can refer to a declaration."""
     binding = declaration.binding
     if binding.kind in (Kind.EXPORT, Kind.ATTRIBUTE) or binding.value == index:
         return False
@@ -153,7 +153,7 @@ def _binds(declaration: Declaration, index: int, usage: Usage) -> bool:
 
 
 def _is_visible_in_type(member: Declaration, term: Term, in_body: bool) -> bool:
-    """Say whether a type's own scope binds a bare name. `in_body` is for a class body that runs as code."""
+    """Whether a type's member is visible as a bare name. `in_body` means directly in a class body."""
     kind = member.binding.kind
     return kind == Kind.TYPE_PARAMETER or (in_body and (kind not in VARIABLES or _is_before(member, term)))
 
@@ -163,7 +163,7 @@ def _is_before(declaration: Declaration, term: Term) -> bool:
 
 
 def _in_force(declared: list[Declaration], term: Term, or_later: bool) -> list[Declaration]:
-    """Return the last declaration of a local name before a reference, or with `or_later` any later one."""
+    """Return the declarations of a local name in force at a reference. `or_later` admits later ones."""
     earlier = [declaration for declaration in declared if _is_before(declaration, term)]
     if earlier and earlier[-1].binding.kind in VARIABLES:
         # Where assignments declare, an earlier one may have run instead, and may say more of the type.

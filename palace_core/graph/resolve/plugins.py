@@ -38,12 +38,12 @@ class Plugins:
         return self._all[family]
 
     def injected(self, parameter: Declaration) -> Declaration | None:
-        """Return the declaration that a parameter asks a framework for by its name."""
+        """Return the declaration, such as a fixture, that a framework injects for a parameter's name."""
         answers = (rules.injected(parameter) for rules in self.all(parameter.file.scoping.family))
         return next(filter(None, answers), None)
 
     def runs_before(self, function: Declaration) -> str | None:
-        """Return the file or folder whose tests all run this function without naming it. "" is the root."""
+        """Return the file or folder ("" is the root) for whose tests this function is automatic set-up."""
         answers = (rules.runs_before(function) for rules in self.all(function.file.scoping.family))
         return next((answer for answer in answers if answer is not None), None)
 

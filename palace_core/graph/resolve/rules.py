@@ -38,22 +38,22 @@ class Resolving(Protocol):
         """Return the declarations that the reference with this term index means."""
 
     def evaluate(self, file: CodeFile, index: int, context: Context = NO_CONTEXT) -> Values:
-        """Return what the expression with this term index can be."""
+        """Return the possible values of the expression with this term index."""
 
     def value_of(self, declaration: Declaration, context: Context = NO_CONTEXT) -> Values:
-        """Return what a declared name can be."""
+        """Return the possible values of a declared name."""
 
     def member(self, receivers: Values, name: str, usage: Usage = ANY_USAGE) -> Resolution:
-        """Look a member up in any of the receivers."""
+        """Resolve a member's name in all of the receiver values, and merge the results."""
 
     def method_order(self, start: Object) -> MethodOrder:
-        """Return a type's ancestors."""
+        """Return a type and its ancestors, in the order that members are looked up."""
 
     def selves(self, file: CodeFile, scope: int) -> Values:
-        """Return what `self` or `this` is in a scope."""
+        """Return the possible values of `self` or `this` in a scope."""
 
     def returned(self, function: Function) -> Values:
-        """Return what a call of the function gives."""
+        """Return the possible results of calling the function."""
 
     def top_level(self, family: str, name: str) -> dict[str, list[Declaration]]:
         """Return the declarations of a name that are in no type or function, by package."""
@@ -76,11 +76,11 @@ class Rules:
         return UNRESOLVED
 
     def call_result(self, file: CodeFile, call: Term, context: Context) -> Values:
-        """Return what a call gives, where the callee's own code would not tell."""
+        """Return a call's possible results where the callee's own code would not reveal them."""
         return ()
 
     def declared_value(self, declaration: Declaration, context: Context) -> Values:
-        """Return what a field or a parameter holds, where its declaration would not tell."""
+        """Return a field's or parameter's possible values where its declaration would not reveal them."""
         return ()
 
     def self_of_literal(self, file: CodeFile, scope: int) -> Values:
@@ -88,11 +88,11 @@ class Rules:
         return ()
 
     def injected(self, parameter: Declaration) -> Declaration | None:
-        """Return the declaration that a parameter asks for by its name, such as a test's fixture."""
+        """Return the declaration, such as a fixture, that a framework injects for a parameter's name."""
         return None
 
     def runs_before(self, function: Declaration) -> str | None:
-        """Return the file or folder whose tests all run this function without naming it. "" is the root."""
+        """Return the file or folder ("" is the root) for whose tests this function is automatic set-up."""
         return None
 
     def may_mean(self, file: CodeFile, term: Term, declaration: Declaration) -> bool | None:
@@ -116,7 +116,7 @@ class LanguageRules(Rules):
         return resolution
 
     def find_module(self, file: CodeFile, scope: int, spelling: str) -> Resolution:
-        """Resolve what an import in a scope of `file` spells."""
+        """Resolve the module or type that an import in a scope of `file` names."""
         resolution = Resolution(values=(Package(self.family, ""),))
         for name in dotted(spelling).split("."):
             types = [
@@ -139,7 +139,7 @@ class LanguageRules(Rules):
         return ()
 
     def unknown_value(self, file: CodeFile, term: Term) -> Values:
-        """Return what a bare name can be that is declared nowhere in the repository."""
+        """Return the assumed values of a bare name that is declared nowhere in the repository."""
         scoping = file.scoping
         if not scoping.follows_imports:
             return ()
@@ -171,7 +171,7 @@ class LanguageRules(Rules):
         return [found for found in declared if usage.allows(found) and self.is_shared_with(file, found)]
 
     def may_be_top_level(self, symbol: Symbol) -> bool:
-        """Return False for a symbol that belongs to a type, so that its file need not be read."""
+        """Whether a symbol may be top-level. False for a type's member, so that its file is not read."""
         return not (symbol.parent and symbol.kind in ("method", "field"))
 
     def is_shared_with(self, file: CodeFile, declaration: Declaration) -> bool:
@@ -179,7 +179,7 @@ class LanguageRules(Rules):
         return not declaration.binding.private and (file.is_test or not declaration.file.is_test)
 
     def can_see(self, file: CodeFile, declaration: Declaration) -> bool:
-        """Return False if the way that a declaration is named hides it from this file."""
+        """Whether a file may see a declaration. A language overrides this if some names are hidden."""
         return True
 
     def type_parts(self, start: Object) -> list[Declaration]:

@@ -39,7 +39,7 @@ class Usage(NamedTuple):
         )
 
     def allows(self, declaration: Declaration) -> bool:
-        """Return False if the language would pass over this declaration and look further."""
+        """Whether this usage can refer to a declaration, or the language would skip it and look further."""
         binding, scoping = declaration.binding, declaration.file.scoping
         kind = binding.kind
         if kind == Kind.CONSTRUCTOR and binding.name not in scoping.constructors:
@@ -59,7 +59,7 @@ class Usage(NamedTuple):
         return not (scoping.calls_apart and kind in FUNCTIONS and not self.is_member)
 
     def can_call(self, declaration: Declaration) -> bool:
-        """Return False for a function that does not take this many arguments."""
+        """Whether a declaration accepts this usage's number of arguments. True if it is no function."""
         function = declaration.inner
         if function is None or function.kind not in (Kind.FUNCTION, Kind.CONSTRUCTOR):
             return True

@@ -86,7 +86,7 @@ class Resolution(NamedTuple):
         return [declaration for declaration, _ in self.found]
 
     def only(self, wanted: list[Declaration]) -> "Resolution":
-        """Keep just the wanted declarations, or all of them if none is wanted."""
+        """Return the resolution with only the `wanted` declarations; unchanged if `wanted` is empty."""
         if not wanted or len(wanted) == len(self.found):
             return self
         kept = set(wanted)

@@ -49,7 +49,7 @@ class Tracer(Walk):
         self._has_goal = self._takes_any_way = self._stops_at_requests = False
 
     def down(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
-        """Return the start's own calls, and every way on to a request, template, table or job.
+        """Return the start's own calls, and every path on to a request, template, table or job.
 
         It goes on through requests if they are few, and not merely those that a rendered page could send.
         """
@@ -66,7 +66,7 @@ class Tracer(Walk):
         return self._tree(self._is_worth_showing)
 
     def _is_worth_showing(self, visit: Visit) -> bool:
-        """A component, a property or what a template reads is only shown on the way to something else."""
+        """Whether a visit is shown for its own sake: it crosses a boundary, or is a direct call."""
         hop, kind = visit.hop, visit.hop.symbol.kind
         if kind == WHOLE_FILE and self._files[hop.symbol.path].is_component:
             return hop.via in (*_REQUESTS, "key")
@@ -80,7 +80,7 @@ class Tracer(Walk):
         )
 
     def up(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
-        """Return the start's own callers, and every way back to a route, request, template or job."""
+        """Return the start's own callers, and every path back to a route, request, template or job."""
         self._walk(self._begin(start, via), self._above, _DEEPEST, _MOST_VISITED)
         return self._tree(
             lambda visit: (
@@ -89,7 +89,7 @@ class Tracer(Walk):
         )
 
     def way(self, start: Sequence[Symbol], via: str, ends: Sequence[Symbol]) -> list[TraceStep]:
-        """Return the shortest way to any of `ends`, or to something inside one. Empty if there is none."""
+        """Return the shortest path to any of `ends`, or to something inside one. Empty if there is none."""
         self._has_goal = True
         tables = [self._table_of(end) for end in ends if end.kind not in _HOLDING or not end.parent]
 
@@ -109,7 +109,7 @@ class Tracer(Walk):
     # Which links are followed
 
     def _is_in_a_job(self, visit: Visit) -> bool:
-        """What a job dispatches in turn is shown and not followed, or events would lead everywhere."""
+        """Whether a visit was reached through a job, in a trace with no goal. Its jobs are not followed."""
         way = self._way_to(visit.hop.symbol)
         return not self._has_goal and any(earlier.hop.via == "job" for earlier in way)
 
@@ -145,7 +145,7 @@ class Tracer(Walk):
                     yield Hop(*link[3:6], link.path, link.line, is_end, link.is_navigation)
 
     def _meant_by_caller(self, links: list[Link], visit: Visit) -> list[Link]:
-        """A base class's one line may send the requests of all its subclasses. Go by the caller's words."""
+        """If one line has too many possible requests, keep those whose URL best fits the caller's words."""
         if len(links) <= _MOST_GUESSES or links[0].via not in _REQUESTS or not visit.depth:
             return links
         line = self._files[visit.hop.path].text_at(visit.hop.line)
@@ -175,7 +175,7 @@ class Tracer(Walk):
             yield Hop(implementation, CALL, LIKELY, symbol.path, symbol.line_start)
 
     def _as_shown(self, hop: Hop, source: Symbol) -> Hop:
-        """A use of a model is a step to its table, and a use of a task is a step to a job."""
+        """Return a hop as a trace shows it: a model's use leads to its table, and a task's to a job."""
         if table := self._table_of(hop.symbol):
             return hop._replace(symbol=self._for_branch(table, source), via="table", is_end=True)
         if hop.via == CALL and self._application.key_defined_by(hop.symbol, "job"):
@@ -183,14 +183,14 @@ class Tracer(Walk):
         return hop._replace(is_end=hop.is_end or self.is_dead_end(hop.symbol))
 
     def _for_branch(self, table: Symbol, user: Symbol) -> Symbol:
-        """Return a copy of a table for the handler's call that leads to it, so that each call shows it."""
+        """Return a copy of a table's symbol that is unique to a branch, so each branch shows the table."""
         way = self._way_to(user)
         handler = max(visit.depth for visit in way if not visit.depth or visit.hop.via in _STARTING_WORK)
         call = way[handler : handler + 2][-1].hop.symbol
         return replace(table, signature=f"{call.path}:{call.line_start}")
 
     def _repeat_tables(self) -> None:
-        """Where a function that uses a table is called again, show the table in that function's place."""
+        """Add a function's tables under each further caller of it, where the function is not repeated."""
         tables: dict[Symbol | None, list[Symbol]] = defaultdict(list)
         for symbol, visit in self._visits.items():
             tables[visit.parent] += [symbol] if symbol.kind == "table" else []
@@ -245,7 +245,7 @@ class Tracer(Walk):
         return line_symbol(edge.path, name or handler.name, "registration", edge.line)
 
     def _own_lines(self, symbol: Symbol) -> Callable[[int], bool]:
-        """Using a type uses none of its members, so their lines do not count unless the walk starts at it."""
+        """Return a test for the lines to follow in a symbol. A merely used type excludes its members."""
         visit = self._visits[symbol]
         if (
             symbol.kind in (*_RUNNING, *_HOLDING)
@@ -260,7 +260,7 @@ class Tracer(Walk):
         )
 
     def _is_worth_following(self, edge: Edge, source: Symbol) -> bool:
-        """A type's bases and the types of its fields are not followed, or one model would lead to all."""
+        """Whether a trace follows an edge. It skips imports, tests, wild guesses and edges out of types."""
         is_type = source.kind not in (*_RUNNING, *_HOLDING) and self._visits[source].depth > 0
         is_skipped = edge.rule == edges.THROUGH or (edge.via == IMPORT and edge.target != edges.WHOLE_FILE)
         is_test = self._files[edge.target_path].is_test and not self._files[edge.path].is_test
@@ -308,7 +308,7 @@ def _is_request(hop: Hop) -> bool:
 
 
 def _only_keeps_url(holder: Symbol, link: Link) -> bool:
-    """Whether a server's variable has one of the server's own URLs, as a setting for logging in does."""
+    """Whether a link is only a URL kept in a server's own variable, such as a login URL setting."""
     is_same_side = splitext(link.path)[1] == splitext(link.target.path)[1]
     return holder.kind in _HOLDING and link.via == "request" and link.certainty == LIKELY and is_same_side
 

@@ -53,7 +53,7 @@ class Walk:
         most: int,
         is_end: Callable[[Symbol], bool] = lambda symbol: False,
     ) -> None:
-        """Visit by breadth, so that each definition is reached by a shortest way."""
+        """Search breadth-first from `level`, recording each visit, until an end or a limit is reached."""
         for _ in range(deepest):
             if not level or any(map(is_end, self._visits)):
                 return

@@ -40,7 +40,7 @@ class PlainFunction(NamedTuple):
 
 
 def find_bodies(code: bytes, language: str) -> tuple[list[PlainFunction], list[tuple[int, int]]]:
-    """C's plain functions; and the insides of every other function and initialiser.
+    """Return C's plain functions, and the spans inside every other function body and initialiser.
 
     A plain function is `type name(parameters) {` from the start of a line. The code has no comments.
     """
@@ -62,7 +62,7 @@ def find_bodies(code: bytes, language: str) -> tuple[list[PlainFunction], list[t
 
 
 def _end_of_block(code: bytes, position: int) -> int:
-    """Just past the brace that closes the block, or 0 if none does."""
+    """Return the offset just past the brace that closes the block, or 0 if none does."""
     depth = 1
     while depth and (close := code.find(b"}", position)) >= 0:
         depth += code.count(b"{", position, close) - 1
@@ -101,7 +101,7 @@ def functions_in(source: bytes, functions: list[PlainFunction]) -> Iterator[Defi
 
 
 def without(taken: list[PlainFunction | Macro], source: bytes, code: bytearray) -> tuple[bytes, bytearray]:
-    """Both texts with only the line ends left of these, which leaves little to search and parse."""
+    """Return `source` and `code` with these functions and macros removed, keeping their line ends."""
     rest, rest_of_code = bytearray(), bytearray()
     done = 0
     for one in sorted(taken, key=attrgetter("start")):

@@ -27,7 +27,7 @@ _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)", re.DOTALL)
 
 
 def tokens(language: Language, snippet: str, rename: str | None) -> list[str] | None:
-    """The tokens, or None if the snippet starts or ends inside a string or a comment."""
+    """Return a C-family snippet's tokens without formatting; None if a string or comment is unclosed."""
     if 'R"' not in snippet:
         snippet = snippet.replace("\\\n", "")
     flat: list[str] = []

@@ -57,7 +57,7 @@ def extract(language: Language, text: str) -> list[Definition]:
 
 
 def _prepare(source: bytes, language: str) -> tuple[list[Definition], bytes, bytes]:
-    """The plain definitions in C or C++; and the rest, as written and as the grammar can best read it."""
+    """Return the definitions found by pattern, the remaining source, and that source simplified to parse."""
     code, macros = _without_trivia(source)
     functions, insides = find_bodies(bytes(code), language)
     for start, end in insides:
@@ -77,7 +77,7 @@ def _prepare(source: bytes, language: str) -> tuple[list[Definition], bytes, byt
 
 
 def _without_trivia(source: bytes) -> tuple[bytearray, list[Macro]]:
-    """With comments, directives and conflicting branches blanked; and the macros that were among them."""
+    """Return the source with comments, directives and conflicting branches blanked, and its macros."""
     code = bytearray(source)
     macros = []
     conditionals = []
@@ -120,7 +120,7 @@ def _simplify_defining_macros(code: bytearray) -> None:
 
 
 def _blank_template_parameters(code: bytearray) -> None:
-    """Reduce each to `template <>`: the grammar loses its way in the conditions that they often hold."""
+    """Blank each template's parameters in place, leaving `template <>`, since they confuse the grammar."""
     text = bytes(code)
     brackets = re.compile(rb"->|[<>();]|\{(?!\s*\})")
     for opening in re.finditer(rb"template(?<!\wtemplate)\s*<", text):

@@ -22,7 +22,7 @@ _LANGUAGES = {
 
 
 def script_of(language: str, text: str) -> tuple[Language, bytes]:
-    """The language of a component's scripts; and the file in UTF-8, with all else turned into spaces."""
+    """Return the language of a component's scripts, and the file's bytes with all but the scripts blanked."""
     source = text.encode(errors="replace")
     code = bytearray(source.translate(SPACES))
     written_in = {"typescript" if language == "astro" else "javascript"}

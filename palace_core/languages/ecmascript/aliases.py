@@ -56,7 +56,7 @@ def _aliases_in(config: str) -> dict[str, str]:
 
 
 def _bracketed(text: str) -> str:
-    """Return the text before the bracket that closes one which was opened just ahead of it."""
+    """Return the text up to the bracket that closes the one which was opened just before the text."""
     depth = 1
     for bracket in re.finditer(r"[\[\]{}]", text):
         depth += 1 if bracket[0] in "[{" else -1

@@ -31,7 +31,7 @@ _JSX_SPACES: tuple[list[str], ...] = ([], ['" "'], ["' '"])
 
 
 def _binds_too_loosely(operand: Node, parent: str) -> bool:
-    """Whether an operand could stand at the start of such a parent only in parentheses."""
+    """Whether an operand binds too loosely to start a `parent` expression without parentheses."""
     if parent in _CASTS:
         return _operator(operand) in _LOOSER_THAN_A_CAST
     return parent in _POSTFIX and operand.type in _OPERATIONS
@@ -48,7 +48,7 @@ def _starts_misread(node: Node) -> bool:
 
 
 def _is_optional_chain(node: Node) -> bool:
-    """`(a?.b).c` throws where `a?.b.c` does not."""
+    """Whether a chain of members and calls has a `?.`, so that parentheses around it matter."""
     while node.type in _CHAIN:
         if any(child.type in ("optional_chain", "?.") for child in node.children):
             return True
@@ -65,7 +65,7 @@ def _members(node: Node, parts: list[Part], parent: str) -> list[Part]:
 
 
 def _parameters(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
-    """`(x) => x` is `x => x`."""
+    """Drop the parentheses around a lone arrow parameter, so that `(x) => x` equals `x => x`."""
     if parent == "arrow_function" and len(parameters := operands(node)) == 1:
         only = parameters[0]
         if only.type == "required_parameter" and only.child_count == 1:
@@ -80,7 +80,7 @@ def _arguments(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
 
 
 def _keyed(node: Node, parts: list[Part], parent: str) -> list[Part]:
-    """`{"a": 1}` is `{a: 1}`."""
+    """Drop needless quotes from a key, so that `{"a": 1}` equals `{a: 1}`."""
     key = node.child_by_field_name("key") or node.child_by_field_name("name")
     if (
         key is not None
@@ -111,7 +111,7 @@ def _flattened(node: Node, same: Callable[[Node], bool]) -> list[Part]:
 
 
 def _type_operator(node: Node, parts: list[Part], parent: str) -> list[Part]:
-    """A leading `|` says nothing."""
+    """Flatten a union or intersection type into its members, ignoring a leading `|`."""
     members = _flattened(node, lambda inner: inner.type == node.type)
     return members if len(members) == 1 else grouped(node.type, members)
 
@@ -128,7 +128,7 @@ def _logical(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
 
 
 def _split_at(node: Node, is_code: Callable[[Node], bool]) -> list[Part]:
-    """A node as its children that are code, with the exact text before, between and after them."""
+    """Split a node into its children that are code, and the exact text before, between and after them."""
     text, offset, position = node.text or b"", node.start_byte, 0
     pieces: list[Part] = []
     for child in filter(is_code, node.children):
@@ -143,7 +143,7 @@ def _template(node: Node, parts: list[Part], parent: str) -> list[Part]:
 
 
 def _jsx_element(node: Node, parts: list[Part], parent: str) -> list[Part]:
-    """The children as JSX passes them on: lines trimmed and joined, and `{" "}` as a space."""
+    """Normalise a JSX element's text as JSX does: lines trimmed and joined, and `{" "}` as a space."""
     children: list[Part] = []
     text = ""
     for piece in _split_at(node, lambda child: child.type.startswith("jsx_") and child.type != "jsx_text"):

@@ -36,7 +36,7 @@ def extract(language: Language, text: str) -> list[Definition]:
 
 
 def outline(language: Language, source: bytes, code: bytes = b"") -> list[Definition]:
-    """As `Outline` gives them. JavaScript with Flow's types is read by TSX's grammar, which knows most."""
+    """Return the definitions in a script. JavaScript with Flow's types is retried with TSX's grammar."""
     found = Outline(language, source, code, _Matches)
     if found.has_error and language.name == JAVASCRIPT.name and _SIGN_OF_FLOW.search(source):
         typed = Outline(TSX._replace(folder=language.folder), source, code, _Matches)
@@ -98,7 +98,7 @@ class _Matches(Matches):
         return [(kind, {kind: [declarator], "name": [name]}) for name in names_bound(pattern)]
 
     def _member(self, member: Node, captures: Captures) -> list[tuple[str, Captures]]:
-        """A function in an object, and the keys that lead to it."""
+        """Return matches for a function in an object literal, and for the keys that it is nested in."""
         if member.type == "pair":
             function = function_in(captures["value"][0])
             keys = keys_around(member) if function else None
@@ -117,7 +117,7 @@ class _Matches(Matches):
         return found
 
     def _exported(self, node: Node, captures: Captures) -> list[tuple[str, Captures]]:
-        """`exports.name = ...`; or a function without a name that is all of a module's export."""
+        """Return the match for `exports.name = …`, or for a nameless function that is the default export."""
         value = captures["value"][0]
         function = function_in(value)
         is_default = "name" in captures or self._text(captures["path"][0]) == "module.exports"

@@ -88,14 +88,14 @@ def _references(code: Codebase, tsconfig: str) -> list[str]:
 
 
 def _inclusion(code: Codebase, tsconfig: str, folder: str) -> int:
-    """Return how closely a `tsconfig` includes a folder: the length of the best prefix, or -1."""
+    """Return the length of a `tsconfig`'s longest `include` prefix that covers a folder, or -1."""
     patterns = _strings(code.cached(_document, tsconfig).get("include")) or ["."]
     starts = [normpath(join("/", dirname(tsconfig), pattern.partition("*")[0])) for pattern in patterns]
     return max((len(start) for start in starts if f"/{folder}/".startswith(join(start, ""))), default=-1)
 
 
 def _options(code: Codebase, tsconfig: str, project: str, links: int) -> _Options:
-    """Read a `tsconfig` after those that it extends. `project` is what `${configDir}` stands for."""
+    """Return a `tsconfig`'s path options merged with those it extends. `project` is `${configDir}`."""
     config, folder, options = code.cached(_document, tsconfig), dirname(tsconfig), _Options()
     for parent in _strings(config.get("extends")) if links else ():
         starts = [join(folder, parent)] if parent.startswith(".") else _in_workspace(code, folder, parent)
@@ -185,7 +185,7 @@ def _completions(path: str) -> tuple[str, ...]:
 
 
 def _mapped(table: object, spelling: str) -> Iterator[str]:
-    """Yield what a table of patterns, each with at most one `*`, makes of a spelling; the longest first."""
+    """Yield the paths that a table of `*` patterns maps a spelling to, exact and longer patterns first."""
     if isinstance(table, dict):
         for pattern in sorted(table, key=lambda pattern: ("*" in pattern, -len(pattern))):
             start, star, end = pattern.partition("*")

@@ -51,7 +51,7 @@ def arguments_of(call: Node) -> list[Node]:
 
 
 def called_name(call: Node) -> str:
-    """`query`, of `procedure.query(...)`; `create`, of `create<State>()(...)`."""
+    """Return a call's last name: `query` for `procedure.query(…)`, `create` for `create<State>()(…)`."""
     callee = call.child_by_field_name("function")
     while callee and callee.type == "call_expression":
         callee = callee.child_by_field_name("function")
@@ -77,7 +77,7 @@ def route_path(call: Node) -> Node | None:
 
 
 def value_of(options: Node, key: str) -> Node | None:
-    """What an object literal has under a key. A method is its own value."""
+    """Return the value under a key of an object literal, or None. A method is its own value."""
     for member in operands(options) if options.type == "object" else ():
         name = member.child_by_field_name("key") or member.child_by_field_name("name")
         if name and text_of(name) == key:
@@ -86,7 +86,7 @@ def value_of(options: Node, key: str) -> Node | None:
 
 
 def keys_around(member: Node) -> list[Node] | None:
-    """The pairs that an object's member is nested in. None if the object does not last.
+    """Return the pairs that an object's member is nested in. None if the object does not last.
 
     It lasts if it is assigned or returned, or is passed to a call at the top of the file. Any other argument
     mostly holds one-off callbacks.

@@ -8,7 +8,7 @@ from palace_core.syntax.canonical.tree import Flattener
 
 
 def _attribute(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
-    """Documentation is a comment, though it is written as code."""
+    """Drop a `@doc`, `@moduledoc` or `@typedoc` attribute, which is a comment written as code."""
     return [] if re.match(rb'@(?:module|type)?doc\s+(?:~[sS])?"', node.text or b"") else None
 
 

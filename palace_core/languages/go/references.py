@@ -4,7 +4,7 @@ from palace_core.syntax.references.scoping import Scoping, names
 
 
 def _name_of(text: str) -> str:
-    """An identifier as it is; for an import's path, the name that its package has by convention."""
+    """Return an identifier unchanged or, for a quoted import path, its package's conventional name."""
     if not text.startswith(('"', "`")):
         return text
     last = re.sub(r"[/.]v\d+$", "", text[1:-1]).rpartition("/")[2]

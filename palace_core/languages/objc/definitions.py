@@ -44,6 +44,6 @@ def extract(language: Language, text: str) -> list[Definition]:
 
 
 def _plain_enum(found: re.Match[bytes]) -> bytes:
-    """`typedef NS_ENUM(int, Door)` as `enum Door`, with the name where it was."""
+    """Rewrite `typedef NS_ENUM(int, Door)` as `enum Door`, padded so that the name stays in place."""
     before, after = found[0][4 : found.start(1) - found.start()], found[0][found.end(1) - found.start() :]
     return b"enum" + before.translate(SPACES) + found[1] + after.translate(SPACES)

@@ -63,7 +63,7 @@ def _parse(snippet: str) -> list[ast.stmt]:
 
 
 def _simplify(node: ast.AST) -> None:
-    """Undo the few things that formatters change in the tree itself."""
+    """Normalise a node in place: drop its docstring, and undo changes that formatters make to the tree."""
     if isinstance(node, _DOCUMENTED):
         if ast.get_docstring(node, clean=False) is not None:
             node.body = node.body[1:] or [ast.Pass()]

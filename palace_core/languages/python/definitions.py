@@ -27,7 +27,7 @@ def extract(language: Language, text: str) -> list[Definition]:
 
 
 def without_bodies(source: bytes) -> bytes:
-    """Each such body becomes blank lines and a `pass`, so that the function ends where it did."""
+    """Return the source with simple function bodies replaced by blank lines and `pass`, to parse faster."""
     pieces: list[bytes] = []
     position = done = quotes = 0
     while function := _FUNCTION.search(source, position):

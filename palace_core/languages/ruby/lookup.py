@@ -83,7 +83,7 @@ class RubyRules(LanguageRules):
 
     @staticmethod
     def _names_superclass(file: CodeFile, scope: int, term: Term) -> bool:
-        """Say whether a name is on the first line of a class, which is read from outside that class."""
+        """Whether a name is on a class's opening line, as its superclass is, so is resolved outside it."""
         opened = file.scopes[scope]
         return term.line == opened.line and (opened.line < opened.last_line or bool(opened.bases))
 

@@ -11,7 +11,7 @@ _JUMPS = ("return_expression", "break_expression", "continue_expression")
 
 
 def _block(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
-    """`|x| { x }` is `|x| x`, and likewise in a match arm."""
+    """Drop the braces around a lone expression in a closure or match arm: `|x| { x }` equals `|x| x`."""
     if parent in ("closure_expression", "match_arm", "block") and len(parts) == 3:
         only = parts[1]
         if isinstance(only, Node) and only.type == "expression_statement":
@@ -23,7 +23,7 @@ def _block(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
 
 
 def _statement(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
-    """`return x` is `return x;`."""
+    """Drop the semicolon after a jump, so that `return x;` equals `return x`."""
     return parts[:1] if type_of(parts[0]) in _JUMPS else None
 
 
@@ -32,7 +32,7 @@ def _without_last_comma(node: Node, parts: list[Part], parent: str) -> list[Part
 
 
 def _macro_arguments(node: Node, parts: list[Part], parent: str) -> list[Part] | None:
-    """A trailing comma among a macro's tokens goes, unless it may be that of `(x,)`."""
+    """Drop a trailing comma among a macro's tokens, unless it may be that of a tuple `(x,)`."""
     kinds = [type_of(part) for part in parts]
     if len(kinds) < 4 or kinds[-2] != ",":
         return None

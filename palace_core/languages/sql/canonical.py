@@ -36,7 +36,7 @@ _IS_KEYWORD = frozenset(_KEYWORDS.split()).__contains__
 
 
 def tokens(language: Language, snippet: str, rename: str | None) -> list[str] | None:
-    """The tokens, or None if it is unclear where a string or a comment ends."""
+    """Return an SQL snippet's tokens without formatting; None if a string's or comment's end is unclear."""
     if "\\'" in snippet:  # an escaped quote in MySQL, and a string's end elsewhere
         return None
     flat: list[str] = []

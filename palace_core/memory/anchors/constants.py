@@ -83,7 +83,7 @@ def _change(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> 
 
 
 def _places_today(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> list[tuple[str, str]]:
-    """Returns where the constant is now. If that is not certain, every place that it may be."""
+    """Return the path and name of a confirmed constant today or, if that is unsure, of every candidate."""
     place, name = (confirmed.path, confirmed.symbol), confirmed.name
     home = code.file(confirmed.path)
     in_place = home is not None and confirmed.symbol in home.named
@@ -137,7 +137,7 @@ def _value(code: Tree, home: ParsedFile, qualified: str, keys: tuple[str, ...]) 
 
 
 def _keys_read(text: str, name: str) -> tuple[str, ...]:
-    """Returns the keys in `NAME.key` and `NAME["key"]`. Empty if the text has any other use of it."""
+    """Return the keys read as `NAME.key` or `NAME["key"]`. Empty if the text uses `NAME` in any other way."""
     keys = ["".join(groups) for groups in re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$]){_KEY}", text)]
     return tuple(sorted(set(keys))) if all(keys) else ()
 
@@ -155,7 +155,7 @@ def _is_constant(home: ParsedFile, qualified: str) -> bool:
 
 
 def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> list[tuple[str, str]] | None:
-    """Returns the path and name of each definition outside the lines that a constant's name in them leads to.
+    """Return the path and name of each constant that these lines read and that is defined outside them.
 
     Returns None if the index is behind the file and may not be refreshed.
     """

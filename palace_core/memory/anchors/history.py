@@ -39,7 +39,7 @@ class _Trail:
         self._states: dict[str, Finding | None] = {}
 
     def causes(self, learned_at: str) -> tuple[tuple[Commit, ...], bool]:
-        """The commits that changed it since it was confirmed, and whether more has changed since the last."""
+        """Return the commits that changed the code since confirmation, and whether uncommitted edits did."""
         head = self._code.head
         if head is None:
             return (), checkout_of(self._code.root) is not None

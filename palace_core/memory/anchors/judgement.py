@@ -42,7 +42,7 @@ class Judgement:
         return rooms
 
     def paths(self) -> set[str]:
-        """Returns the files in which its code and its changed constants are today."""
+        """Return the files that hold the learning's code and its changed constants today."""
         constants = [change.today for finding in self.findings for change in finding.constants]
         return {finding.path for finding in self.findings} | {
             constant.path for constant in constants if constant
@@ -170,7 +170,7 @@ def _extent(version: Version) -> Extent:
 
 
 def _minor_kinds(code: Tree, finding: Finding, versions: Versions) -> tuple[str, ...]:
-    """Returns what changed since one of the latest versions, if it is all minor."""
+    """Return the kinds of minor change since a recent confirmed version. Empty if the change is not minor."""
     file = code.file(finding.path)
     for version in versions[::-1][:_VERSIONS_COMPARED]:
         whole = bool(version.symbol) or version.extent == "block"

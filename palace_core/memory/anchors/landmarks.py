@@ -33,7 +33,7 @@ def _paragraph(file: ParsedFile, line: int) -> tuple[int, int]:
 
 
 def respellings(file: ParsedFile, text: str) -> Iterator[tuple[int, int]]:
-    """Yields the ranges of lines that have the words of `text` in order, and so may be it reformatted."""
+    """Yield the line ranges that may be `text` reformatted: they have its words in the same order."""
     words = words_in(text)
     if not 0 < len(words) <= _LONGEST_RESPELLING:
         return
@@ -89,7 +89,7 @@ def landmarks(file: ParsedFile) -> str:
 
 
 def folder_landmarks(paths: list[str], folder: str) -> str:
-    """Returns a few files by which to recognise a folder, as paths from it."""
+    """Return a sample of a folder's files, one relative path a line, to recognise it by after a move."""
     inside = sorted(path.removeprefix(f"{folder}/") for path in paths if path.startswith(f"{folder}/"))
     count = min(len(inside), _LANDMARKS)
     return "\n".join(inside[at * len(inside) // count] for at in range(count))

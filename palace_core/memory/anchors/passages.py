@@ -81,7 +81,7 @@ def _copies(code: Tree, file: ParsedFile, text: str) -> list[Lines]:
 
 
 def _own_copy(file: ParsedFile, version: Version, copies: list[Lines]) -> Lines | None:
-    """Returns the copy that was anchored. None if only the others are left."""
+    """Return which of a passage's copies is the anchored one, or None if the anchored copy is gone."""
     frame = Frame.stored_in(version)
     if frame is None or not copies:
         return min(copies, key=lambda copy: _distance(copy, version), default=None)
@@ -95,7 +95,7 @@ def _own_copy(file: ParsedFile, version: Version, copies: list[Lines]) -> Lines 
 
 
 def _whole_block(code: Tree, file: ParsedFile, lines: Lines) -> Lines:
-    """Returns the block that these lines are now, or are now only a part of."""
+    """Widen a range of lines to the whole statements or blocks that it touches."""
     blocks = code.parser.blocks(file)[lines[0] - 1 : lines[1]]
     if not blocks or lines in blocks:
         return lines
@@ -103,7 +103,7 @@ def _whole_block(code: Tree, file: ParsedFile, lines: Lines) -> Lines:
 
 
 def _edited(code: Tree, file: ParsedFile, version: Version, copies: list[Lines]) -> Lines | None:
-    """Returns what the passage has most likely become. `copies` are known not to be it."""
+    """Return the lines that an edited passage has most likely become, or None. `copies` are ruled out."""
     frame = Frame.stored_in(version)
     if frame and version.extent == "block":
         scored = list(_likely_blocks(code, file, version, frame, copies))
@@ -143,7 +143,7 @@ def _likely_blocks(
 
 
 def _gap(file: ParsedFile, version: Version, frame: Frame) -> Lines | None:
-    """Returns the lines between the passage's old neighbours, if both can be told. The range may be empty."""
+    """Return the range, maybe empty, between the passage's old neighbouring lines; None if not found."""
     edge = frame.above[0] == lines_above(file, 1)[0]
     starts = (
         [1] if edge else [at for at, line in enumerate(file.lines, 2) if line_hash(line) == frame.above[0]]

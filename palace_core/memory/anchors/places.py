@@ -123,7 +123,7 @@ def _with_lookalikes(code: Tree, version: Version) -> Version:
 
 
 def _at_lines(code: Tree, file: ParsedFile, first: int, last: int, *, exactly: bool) -> Version:
-    """Returns a range of lines. One line means the symbol or block around it, unless `exactly`."""
+    """Capture a range of lines as a version. One line means its symbol or block, unless `exactly`."""
     is_one_line = first == last and not exactly
     if not 1 <= first <= last <= len(file.lines):
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"

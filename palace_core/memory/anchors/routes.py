@@ -8,7 +8,7 @@ from palace_core.location import Location, is_request
 
 
 def places_of_route(code: Tree, given: str) -> list[str]:
-    """Return the locations that a request stands for, its handler's first. Other text stands for itself."""
+    """Return the locations of a request's handler and route. Text that is no request is returned as it is."""
     if not is_request(code.root, given) or os.path.isfile(Location.parse(given).path):
         return [given]
     from palace_core.graph.application.places import WHOLE_FILE

@@ -11,7 +11,7 @@ from palace_core.secrets import masked_digests
 
 
 def remasked(root: Path, stored: StoredLearning) -> StoredLearning:
-    """Return the learning with each stored line masked that is masked in its file today."""
+    """Return the learning with secrets masked in its stored code, as they are in today's files."""
     paths = {version.path for anchor in stored.anchors for version in anchor if version.text}
     masks = {path: masked_lines(str(root), path) for path in paths}
 

@@ -79,7 +79,7 @@ def follow(code: Tree, version: Version) -> Successor | None:
 
 
 def displaced_to(code: Tree, file: ParsedFile, version: Version) -> str | None:
-    """Returns the new symbol in the same file that has this code, if other code has taken its name."""
+    """Return the symbol's new name in the same file, if it was renamed and other code took its old name."""
     if not version.surroundings:
         return None
 
@@ -91,7 +91,7 @@ def displaced_to(code: Tree, file: ParsedFile, version: Version) -> str | None:
 
 
 def lookalikes(code: Tree, version: Version) -> tuple[str, ...]:
-    """Returns the places that `follow` might go to if this code were deleted."""
+    """Return the places with similar code, which `follow` could mistake for this code once it is deleted."""
     places = _similar_places(code, version, _FILES_SEARCHED_FOR_LOOKALIKES, _WORTH_NOTING, neighbours=False)
     return places[:_MOST_LOOKALIKES]
 
@@ -155,7 +155,7 @@ def _match_symbol(code: Tree, original: Original, head: str | None) -> SymbolMat
 
 
 def _changed_since(code: Tree, removal: Range) -> Iterator[str]:
-    """Yields the files that other symbols may have left: those of the removal, then those deleted since."""
+    """Yield the files that the removal changed or deleted, then the files deleted since."""
     yield from (file.path for file in touched(code.root, removal) if file.status != "added")
     if removal.head != code.commit:
         since = touched(code.root, Range(removal.base, code.commit))
@@ -187,7 +187,7 @@ def _removal(code: Tree, original: Original, head: str) -> Range | None:
 
 
 def _copies(code: Tree, version: Version) -> Iterator[list[Successor]]:
-    """Yields groups of places that hold a folder, file or passage, or nearly; the most convincing first."""
+    """Yield groups of places that match a folder, file or passage, exactly or nearly, the best first."""
     if version.extent == "folder":
         yield _folders(code, version)
         return

@@ -46,7 +46,7 @@ class Frame(NamedTuple):
         return cls(nesting, around[:_LINES_EACH_SIDE], around[_LINES_EACH_SIDE:], int(copies), int(rival))
 
     def agreement(self, other: "Frame") -> int:
-        """Returns how many of their hashes the two have in common."""
+        """Return how many hashes of neighbouring lines and of nesting two frames have in common."""
         same_lines = count_equal(self.above, other.above) + count_equal(self.below, other.below)
         return same_lines + (self.nesting == other.nesting)
 

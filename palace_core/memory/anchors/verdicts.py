@@ -63,7 +63,7 @@ def with_hidden_changes(code: Tree, finding: Finding, versions: Versions) -> Fin
 
 
 def _with_constants(code: Tree, file: ParsedFile, finding: Finding, versions: list[Version]) -> Finding:
-    """Returns the finding with its changed constants, by the nearest of `versions` (latest first)."""
+    """Return the finding, marked drifted if a constant that its code reads has changed since `versions`."""
     from palace_core.memory.anchors.constants import changed_constants
 
     nearest: tuple[ConstantChange, ...] = ()
@@ -126,7 +126,7 @@ def _in_place(code: Tree, version: Version, versions: Versions) -> Finding | Non
 
 
 def find_symbol(code: Tree, file: ParsedFile, version: Version, versions: Versions) -> Finding | None:
-    """Returns the symbol that has this version's name in the file, judged by all of the versions."""
+    """Find a version's symbol in the file and judge it fresh or drifted. Return None if it is not there."""
     symbol, findings = version.symbol or "", []
     if symbol in file.named:
         if _is_confirmed(code, file, file.text_of(symbol), versions):

@@ -109,7 +109,7 @@ class Target:
         return _WHOLE_FILE
 
     def _may_hold(self, source: Source, number: int) -> bool:
-        """Whether a folder, a file or a passage that is gone from its place could have come here."""
+        """Whether a learning's anchored folder, file or passage could have moved to this location."""
         from palace_core.memory.anchors.landmarks import share_of_lines
 
         stored, file = source.repository.numbered(number), self._code.file(self._location.path)

@@ -34,7 +34,7 @@ class RecallFilters(NamedTuple):
 def recall_everywhere(
     stores: Stores, query: str, filters: RecallFilters, limit: int | None, refresh: bool
 ) -> tuple[Learning, ...]:
-    """`recall` over this workspace, the personal store and the linked workspaces."""
+    """Return the learnings that match a query, from this workspace, the personal store and linked ones."""
     if filters.origin not in (None, *OWN_ORIGINS):
         choice("origin", filters.origin, (*OWN_ORIGINS, *stores.links()))
     if filters.session and (known := stores.session(filters.session)):

@@ -98,6 +98,6 @@ def _count(match: list[_Postings]) -> int:
 
 
 def _literals(query: str, *, alone: bool) -> list[str]:
-    """Returns the words whose punctuation may be the point, as in `-rf`, `a.b(` and `*`."""
+    """Return up to four query words to match literally: those with punctuation, or any if `alone`."""
     words = query.split() if alone else [word.rstrip("?,.;:") for word in query.split()]
     return [word[:200] for word in dict.fromkeys(words) if re.search(r"[^\w]", word) or alone][:4]

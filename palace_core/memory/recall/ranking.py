@@ -64,7 +64,7 @@ def best(
 
 
 def _is_said_in(nearer: list[Source], content: str) -> bool:
-    """Whether a nearer source has this text. A promoted copy is then hidden, since it has no anchors."""
+    """Whether any of the `nearer` sources has a learning with this text."""
     return any(source.repository.ids_saying(content) for source in nearer)
 
 

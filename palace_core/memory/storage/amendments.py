@@ -9,7 +9,7 @@ Changes = dict[str, list[Any]]
 
 
 def changes_between(before: StoredLearning, after: StoredLearning) -> Changes:
-    """Returns the fields that differ. Retiring is left out: it holds on every branch, so is not merged."""
+    """Return `[old, new]` for each shared field that differs, apart from `retired`, which is not merged."""
     old, new = (to_document(learning, private=False) for learning in (before, after))
     return {
         key: [old.get(key), new.get(key)]
@@ -29,7 +29,7 @@ def conflicts(stored: StoredLearning, changes: Changes) -> bool:
 
 
 def only_trims(changes: Changes) -> bool:
-    """Whether the changes touch only the landmarks and lookalikes that help to follow a move."""
+    """Whether the changes affect only an anchor's aids for following a move (landmarks, lookalikes)."""
 
     def essence(anchors: list[dict[str, Any]]) -> object:
         keys = ("text", "masked", "setting", "constants")

@@ -29,7 +29,7 @@ class Cache:
     """It has memory's own tables too, so that shared learnings are searched exactly as the others are."""
 
     def __init__(self, root: Path, *parts: str) -> None:
-        """`parts` is its path within `.palace/`."""
+        """Set up a cache whose file, opened on first use, has the path `parts` within `.palace/`."""
         self._root = root
         self._parts = parts
         self._lock = threading.Lock()

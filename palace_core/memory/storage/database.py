@@ -31,7 +31,7 @@ class SqliteFile:
     """Safe to share between threads. Reads have their own connection, so writes never block them."""
 
     def __init__(self, path: Path | None, *, read_only: bool = False, remedy: str = "") -> None:
-        """Without a path it is in memory. `remedy` ends the message that reports damage."""
+        """Set up a database at `path`, or in memory for None. `remedy` is advice for the damage error."""
         self.path = path
         self._read_only = read_only
         self._remedy = remedy
@@ -56,7 +56,7 @@ class SqliteFile:
 
     @contextlib.contextmanager
     def maintaining(self, wait: float = LONG_WAIT) -> Iterator[apsw.Connection]:
-        """Yields the writing connection, for what cannot be done inside a transaction."""
+        """Yield the writing connection with no transaction open, for work such as a checkpoint."""
         with self._use(self._writer, wait) as db:
             yield db
 

@@ -68,7 +68,7 @@ class Version(NamedTuple):
 
     @property
     def paths(self) -> set[str]:
-        """The files that its verdict depends on, as long as nothing moves."""
+        """The files that this version's verdict depends on: its own and those of its constants."""
         return {self.path, *(constant.path for constant in self.constants)}
 
     @property
@@ -142,7 +142,7 @@ def checked_confidence(confidence: object) -> float:
 
 
 def ids_matching(given: str, ids: Iterable[str]) -> list[str]:
-    """The ids that a prefix could mean. The `lrn_` or `ses_` of the original tool's may be left out."""
+    """Return the ids that start with a typed prefix, which may leave out `lrn_` or `ses_`."""
     given = given.strip()
     named = sorted({id for id in ids if id.startswith(given) or id.partition("_")[2].startswith(given)})
     return [given] if given in named else named if given else []

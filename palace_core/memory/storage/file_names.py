@@ -20,7 +20,7 @@ IN_USER_FOLDER = "memory"  # for checkouts that cannot be written
 
 
 def any_exist(root: Path) -> bool:
-    """Whether any file of memory may exist. It is a quick test, which errs towards True."""
+    """Whether any of memory's files may exist. The check is quick, and errs towards True."""
     user, main, common = user_folder(), main_checkout(root) or root, common_folder(root) or root / ".git"
     paths = [root / USUAL, root / SHARED_FOLDER, main / USUAL, common / IN_GIT]
     paths += [user / PERSONAL, user / IN_USER_FOLDER, user / "workspaces"]

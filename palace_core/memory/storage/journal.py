@@ -110,7 +110,7 @@ def _apply(db: apsw.Connection, line: bytes, path: Path, brought: set[str], *, j
 
 
 def flush(db: apsw.Connection, path: Path) -> None:
-    """Write what the journal lacks. The caller has replayed it in the same transaction."""
+    """Write the learnings that the journal lacks to it. Call `replay` first, in the same transaction."""
     state = _state(path)
     # Forgetting has to remove the text from here too.
     if (
@@ -130,7 +130,7 @@ def flush(db: apsw.Connection, path: Path) -> None:
 
 
 def rewrite(db: apsw.Connection, path: Path) -> None:
-    """Replace a journal by what the database holds. The caller has replayed it in the same transaction."""
+    """Rewrite a journal from the database's content. Call `replay` first, in the same transaction."""
     if old := _state(path):
         db.execute("DELETE FROM meta WHERE key = ?", (old.key,))
     clear_drafts(path.parent, path.name)

@@ -57,7 +57,7 @@ class Entries:
 
 class Ledger:
     def __init__(self, path: Path | None) -> None:
-        """Without a path, as where there is no git, it stays empty."""
+        """Set up the ledger at `path`. With None, as outside git, the ledger stays empty."""
         self.path = path
 
     def read(self) -> Entries:

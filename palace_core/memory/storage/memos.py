@@ -40,7 +40,7 @@ class Memos:
         return self._index.parser_failures != self._earlier_failures
 
     def get(self, question: object) -> Any:
-        """Return the kept answer, or None."""
+        """Return the cached answer to a question, or None."""
         key = _digest((self._context, question))
         answer = self._unwritten.get(key) or self._cache.memo(key)
         return answer and json.loads(answer)
@@ -55,7 +55,7 @@ class Memos:
             self._cache.keep(entry)
 
     def remember(self, question: object, work_out: Callable[[], T]) -> T:
-        """Return the kept answer, or work it out and keep it. An answer of None is worked out each time."""
+        """Return the cached answer, or compute it with `work_out` and cache it. None is never reused."""
         answer: T = self.get(question)
         if answer is None:
             self.put(question, answer := work_out())

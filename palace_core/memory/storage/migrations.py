@@ -82,7 +82,7 @@ MIGRATIONS = (
 
 
 def migrate(db: apsw.Connection) -> None:
-    """Apply what is missing. The caller holds the transaction."""
+    """Apply the schema migrations that the database lacks, inside the caller's transaction."""
     for script in MIGRATIONS[db.pragma("user_version") :]:
         db.execute(script)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(MIGRATIONS)}")

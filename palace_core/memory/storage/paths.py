@@ -159,7 +159,7 @@ def _nested_name(checkout: Path, root: Path, ours: Path) -> str:
 
 
 def record_home(paths: StorePaths) -> None:
-    """Note where the main checkout is. A worktree that loses it writes to the journal of that path."""
+    """Record the main checkout's path in git's folder, to find journals written by a cut-off worktree."""
     folder = paths.in_git
     if folder and paths.checkout and paths.checkout not in _homes(folder):
         with contextlib.suppress(OSError):

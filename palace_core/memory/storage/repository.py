@@ -34,7 +34,7 @@ class AnchoredPaths(NamedTuple):
 
 class Repository:
     def __init__(self, source: SqliteFile | apsw.Connection, wait: float = LONG_WAIT) -> None:
-        """Give a connection to read inside its transaction."""
+        """Read learnings from a database file, or from a connection inside its open transaction."""
         self._source = source
         self._wait = wait
 
@@ -70,12 +70,12 @@ class Repository:
         return self._column("SELECT id FROM learnings WHERE instr(id, ?)", storable(text))
 
     def ids_saying(self, content: str) -> list[str]:
-        """Returns the learnings with this text, case and spacing aside; retired ones last."""
+        """Return the ids of the learnings with this text, ignoring case and spacing; retired ones last."""
         query = "SELECT id FROM learnings WHERE content_key = ? ORDER BY retired, number"
         return self._column(query, content_key(content))
 
     def rows(self, numbers: list[int] | None, equal: Mapping[str, str | bool]) -> Iterator[SortKey]:
-        """These learnings or all, if their columns have these values; most trusted and newest first."""
+        """Yield the sort keys of the learnings in `numbers` (None: all) that match `equal`, best first."""
         conditions = [f"{column} = ? COLLATE NOCASE" for column in equal]
         values = list(equal.values())
         if numbers is not None:
@@ -90,7 +90,7 @@ class Repository:
             yield from (SortKey._make(row) for row in self._all(query, *values) if row not in given)
 
     def texts(self, numbers: list[int], most_trusted: int) -> dict[int, str]:
-        """Returns the texts of these learnings and of so many of the most trusted, by number."""
+        """Return the texts, by number, of these learnings and of the `most_trusted` most trusted ones."""
         query = """SELECT number, content FROM learnings WHERE number IN (
                        SELECT value FROM json_each(?) UNION ALL SELECT * FROM (
                            SELECT number FROM learnings
@@ -131,7 +131,7 @@ class Repository:
         return self._column(query, json.dumps(folders)) if folders else []
 
     def places_of(self, symbols: Iterable[str]) -> list[tuple[str, str]]:
-        """Returns the paths in which these symbols are anchored. "" stands for a whole file or a passage."""
+        """Return each (path, symbol) at which these symbols are anchored. "" means a file or passage."""
         query = "SELECT DISTINCT symbol, path FROM anchors WHERE symbol IN (SELECT value FROM json_each(?))"
         return [(path, symbol) for symbol, path in self._all(query, json.dumps(list(symbols)))]
 

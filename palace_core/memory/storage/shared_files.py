@@ -50,7 +50,7 @@ class SharedFolder:
         """Whether the latest look at the folder found a temporary file of version 1.0."""
 
     def listing(self, entries: Entries) -> SharedListing:
-        """Its learnings, each as `as_known` gives it."""
+        """Return a listing of the shared folder's learnings, with the ledger's local changes applied."""
         try:
             stamps = self.stamps()
         except WorkspaceError as error:
@@ -78,7 +78,7 @@ class SharedFolder:
         return stamps if "".join(names).isascii() else {storable(name): stamps[name] for name in stamps}
 
     def write(self, name: str, stored: StoredLearning) -> None:
-        """Comments in the file are kept. In one that would be too large, the oldest versions are dropped."""
+        """Write a learning's shared file, keeping comments. If too large, the oldest versions are dropped."""
         from palace_core.memory.storage.shared_text import edited
 
         checked(stored)
@@ -105,14 +105,14 @@ class SharedFolder:
         return loaded if isinstance(loaded, StoredLearning) else None
 
     def as_known(self, name: str, file: StoredLearning, entries: Entries) -> StoredLearning:
-        """A file's learning, with what this clone has done to it, or pulled, on other branches."""
+        """Return a file's learning with the ledger's edits and retirement from other branches applied."""
         stored = amended(file, entries.unwritten.get(file.id, {}))
         if file.id in entries.retired and not file.retired and not self._is_retired_at_head(name):
             return stored._replace(retired=True)
         return stored
 
     def clear_drafts(self) -> None:
-        """The caller holds the lock on memory's database, as every writer of these files does."""
+        """Delete leftover temporary files. The caller must hold the lock on memory's database."""
         with contextlib.suppress(WorkspaceError):
             clear_drafts(inside(self._root, PALACE), DRAFT)
             if self.has_drafts:
@@ -128,7 +128,7 @@ class SharedFolder:
             raise StorageError(f"Cannot delete {SHARED_FOLDER}/{name}: {error.strerror}.") from error
 
     def _is_retired_at_head(self, name: str) -> bool:
-        """If it is, and its file does not say so, somebody has restored it by hand."""
+        """Whether the learning in a shared file is marked retired in the file's version at HEAD."""
         from palace_core.git.objects import read_blobs
 
         label = f"{SHARED_FOLDER}/{name}"
@@ -181,7 +181,7 @@ class SharedFolder:
                 db.execute("INSERT INTO files VALUES (?, ?, NULL, ?)", (name, stamp, storable(stored)))
 
     def _load(self, name: str, mode: int) -> StoredLearning | str:
-        """The learning in a file, or what is wrong with it."""
+        """Return the learning in a shared file, or an error message if the file is unusable."""
         label = f"{SHARED_FOLDER}/{name}"
         if stat.S_ISLNK(mode):
             return f"{label}: is a symlink, which is never followed; replace or remove it"
@@ -195,7 +195,7 @@ class SharedFolder:
 
 
 def parsed(name: str, raw: bytes | None) -> StoredLearning | None:
-    """The learning in a version of a shared file; None if it holds none."""
+    """Parse the bytes of a shared file into a learning. Return None if they are not a valid learning."""
     if raw is None or len(raw) > jsonc.MAX_BYTES or not name.endswith(_ENDINGS):
         return None
     try:

@@ -8,14 +8,14 @@ from palace_core.memory.storage.documents import from_document, to_document
 
 
 def edited(text: str, label: str, document: dict[str, Any]) -> bytes:
-    """Only the keys that change are touched, so that the diff is small and what people added stays."""
+    """Return a shared file's text updated to `document`, touching only the keys that changed."""
     written = jsonc.parse(text, label)
     before = to_document(from_document({"id": document["id"]} | written), private=False)
     return _updated(text, (), written, before, document).encode()
 
 
 def _updated(text: str, keys: tuple[str | int, ...], written: Any, before: Any, after: Any) -> str:
-    """`text` with the value at `keys` changed to `after`. It has `written` there, read as `before`."""
+    """Return `text` with the value at `keys` edited from `before` (spelt `written` there) to `after`."""
     if isinstance(written, dict) and isinstance(before, dict) and isinstance(after, dict):
         for key in before.keys() - after.keys():
             text = editing.remove(text, (*keys, key))
@@ -38,7 +38,7 @@ def _updated(text: str, keys: tuple[str | int, ...], written: Any, before: Any, 
 
 
 def _paired(before: list[Any], after: list[Any]) -> dict[int, int]:
-    """The old anchor or version that each of the first new ones continues, in order."""
+    """Map each old anchor's or version's index to that of the new one that continues it, in order."""
 
     def marks(item: dict[str, Any]) -> list[object]:
         own = [item.get(key) for key in ("text", "landmarks") if key in item]

@@ -57,7 +57,7 @@ class MemoryStore:
             self._warn(f"Saved, but not yet safe from `git clean`. {error}")
 
     def erase_leftovers(self) -> None:
-        """Take what was forgotten out of the write-ahead log, and out of the copies that are not in use."""
+        """Erase forgotten learnings from the write-ahead log, the spare journals and the spare databases."""
         database, paths = self._created(LONG_WAIT)
         with database.writing() as db:
             journal.replay(db, paths)
@@ -145,7 +145,7 @@ class MemoryStore:
 
 
 def _adopt_stray(database: SqliteFile, paths: StorePaths, wait: float) -> None:
-    """Take in the learnings that a worktree kept to itself while it could not find its repository."""
+    """Import the learnings that a worktree stored on its own while it could not find its repository."""
     if paths.stray is None:
         return
     with contextlib.closing(open_foreign(StorePaths(paths.stray))) as stray:
@@ -160,7 +160,7 @@ def _adopt_stray(database: SqliteFile, paths: StorePaths, wait: float) -> None:
 
 
 def _check(database: SqliteFile) -> None:
-    """Look for damage before the first write, which by itself reads only a few pages."""
+    """Run SQLite's quick check on the learnings' tables, and raise an error if they are damaged."""
     with database.reading() as db:
         for table in ("learnings", "documents"):
             finding = str(db.execute(f"PRAGMA quick_check({table})").fetchall()[0][0])

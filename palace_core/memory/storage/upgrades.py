@@ -86,7 +86,7 @@ def _upgrade_file(database: SqliteFile, paths: StorePaths, wait: float) -> None:
 
 
 def _upgrade(db: apsw.Connection, database: SqliteFile) -> str:
-    """Returns a summary of what was imported from the original tool, if anything was."""
+    """Migrate a database to the current schema. Return a summary of any import from the original tool."""
     summary = ""
     if version_of(db, database) is None:
         summary = _take_over(db)
@@ -136,7 +136,7 @@ def _keep_copy(database: SqliteFile, path: Path, suffix: str, wait: float) -> Pa
 
 
 def refusal_of_seed(paths: StorePaths) -> str:
-    """Returns why a seed database is not used, or "". A committed seed must be the original tool's."""
+    """Return why the seed database is refused, or "". A committed seed must be the original tool's."""
     if not (paths.seed and paths.committed):
         return ""
     seed = SqliteFile(paths.seed, read_only=True)

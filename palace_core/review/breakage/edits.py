@@ -28,7 +28,7 @@ class Edit:
 
     @classmethod
     def of(cls, index: Index, reader: Reader, path: str, seen: SourceFile | None) -> "Edit | None":
-        """Return the edit since the version that was `seen`, or else indexed, or else committed."""
+        """Return a code file's edit since it was `seen`, else indexed, else committed; None if unchanged."""
         new, row = index.current(path, parse=False), reader.file(path)
         digest = new.sha256 if new else None
         if (new and (new.skipped or new.language not in CODE)) or (seen and seen.sha256 == digest):
@@ -52,7 +52,7 @@ class Edit:
 
     @cached_property
     def suspects(self) -> list[Symbol]:
-        """The old symbols that are gone, or whose heads are written differently."""
+        """The old symbols that the edit removed, or whose signature or export it changed."""
         lines = self.old.text.split("\n")
         touched = [
             symbol
@@ -90,7 +90,7 @@ class Edit:
         return [one for one in (self.new.symbols if self.new else ()) if one.qualified == symbol.qualified]
 
     def loses(self, text: str) -> bool:
-        """Whether the new file has some whole lines fewer times than the old one."""
+        """Whether the whole lines of `text` occur fewer times in the new file than in the old one."""
         return f"\n{self.new_text}".count(f"\n{text}\n") < f"\n{self._old.text}".count(f"\n{text}\n")
 
     @cached_property
@@ -111,7 +111,7 @@ def with_symbols(index: Index, file: SourceFile) -> SourceFile:
 
 
 def head_at(lines: Sequence[str], first: int, name: str = "") -> str:
-    """Return the lines from `first` to the one that has `name`, and on until their parentheses are closed."""
+    """Return a definition's header: from line `first` to `name`, and on until its parentheses close."""
     head = ""
     for line in lines[max(first - 1, 0) :][:_LONGEST_HEAD]:
         head += line + "\n"

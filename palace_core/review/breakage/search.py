@@ -30,7 +30,7 @@ _Files = Mapping[str, SourceFile | None]
 
 
 def breakage(index: Index, reader: Reader, edits: Sequence[Edit], deadline: float) -> Breakage:
-    """`deadline` is a time on the monotonic clock, after which no further file is looked at."""
+    """Return the uses that these edits broke. The search stops at `deadline`, a monotonic time."""
     return _Search(index, reader, edits, deadline).run()
 
 
@@ -60,7 +60,7 @@ class _Search:
 
     @cached_property
     def _after(self) -> _Files:
-        """Today's version of each file that the index lacks."""
+        """Return the current version of each edited file that the index is behind on, by path."""
         files = {edit.path: edit.new for edit in self._edits}
         for path in self._differing or ():
             if path not in files and (language_of(path) in CODE or self._reader.file(path)):
@@ -150,7 +150,7 @@ class _Search:
     # Routes
 
     def _may_reroute(self, edit: Edit) -> bool:
-        """Whether an edit changed a line that declares or mounts a route, or took a handler away."""
+        """Whether an edit may change routes: it touched a route's declaration, or removed a handler."""
         lines = self._graph.ask(lambda queries: queries.linking.routing_lines(edit.path))
         if lines is None:
             return False
@@ -177,7 +177,7 @@ class _Search:
             yield Break(route.path, route.old_signature, "route", uses, route.signature)
 
     def _is_lost(self, words: set[str]) -> bool:
-        """Whether a file that declares no route has one of some words less often than when it was indexed."""
+        """Whether any of the words occurs less often than when indexed, in an edited file with no routes."""
         return any(
             (file.text if file else "").count(word) < (self._reader.text(path) or "").count(word)
             for path, file in self._after.items()
@@ -186,7 +186,7 @@ class _Search:
         )
 
     def _on_disk(self, use: Use) -> Use | None:
-        """Return an indexed line at today's place; None if it has been edited."""
+        """Return an indexed use with its line number as on disk, or None if that line was edited."""
         if use.path not in self._after:
             return use
         file = self._after[use.path]

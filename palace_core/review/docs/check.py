@@ -146,7 +146,7 @@ def _report(found: Findings, lacking: list[str]) -> DocCheck:
 
 
 def _claims(tree: Inventory, path: str) -> list[Claim] | None:
-    """None for a document that cannot be read, or no longer holds."""
+    """Return a document's references as claims, or None if it is unreadable or superseded."""
     digest, text = tree.digest(path), tree.text(path)
     if digest is None or is_superseded(text):
         return None

@@ -59,7 +59,7 @@ class Document:
 
     @cached_property
     def items_about_the_past(self) -> set[int]:
-        """The line numbers of the items of lists that are introduced as how things once were."""
+        """The line numbers of the list items whose introduction says that they describe the past."""
         numbers, is_past = set(), False
         for number, line in enumerate(self.lines, 1):
             if re.match(_LIST_ITEM, line):
@@ -94,7 +94,7 @@ def heading_key(heading: str) -> str:
 
 
 def kind_of(path: str) -> str | None:
-    """One of `KINDS`; None for a file that is no document, or is one about the past or somebody else's."""
+    """Return a document's kind, one of `KINDS`. None for other files and historical or vendored docs."""
     name = path.lower()
     if not name.endswith(ENDINGS) or (name.endswith(".txt") and not re.search(_SPHINX_FOLDER, name)):
         return None

@@ -16,7 +16,7 @@ from palace_core.text import split_lines
 
 
 def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple[list[DocReference], str]:
-    """The references that were rewritten, and a unified diff. Read-only documents are left alone."""
+    """Apply the references' replacements, except in read-only documents. Return the fixed ones and a diff."""
     read_only = repository.index.workspace.config().read_only
     fixable = [one for one in references if one.replacement and not read_only.matches(one.path)]
     fixed, diff = [], []
@@ -64,7 +64,7 @@ def _rewritten(
 
 
 def _codec_of(raw: bytes) -> str:
-    """A codec that gives the same bytes back: one that keeps the byte order, and a BOM as a character."""
+    """Return a codec that decodes and encodes these bytes unchanged, keeping byte order and any BOM."""
     codec = json.detect_encoding(raw).removesuffix("-sig")
     if codec in ("utf-16", "utf-32"):
         return f"{codec}-le" if raw.startswith(b"\xff\xfe") else f"{codec}-be"

@@ -68,7 +68,7 @@ class Outcome(NamedTuple):
 
 
 def step_of(repository: Repository, span: Range, files: Sequence[Touched]) -> Step:
-    """A whole range as one step."""
+    """Return one `Step` that holds the moved files and removed names of a whole range."""
     moves: dict[str, str | None] = {file.path: None for file in files if file.status == "deleted"}
     moves |= {file.moved_from: file.path for file in files if file.moved_from}
     patches = patches_in(repository.root, span, _GLOBS) if files else {}
@@ -76,7 +76,7 @@ def step_of(repository: Repository, span: Range, files: Sequence[Touched]) -> St
 
 
 def read_steps(repository: Repository, commits: Sequence[str]) -> list[Step]:
-    """The steps of these commits. If time runs out the rest are left out, for a later call to read."""
+    """Return a cached `Step` for each commit. If time runs out, the rest are left for a later call."""
     memos = repository.memos
     # Kept in groups by how their ids begin, so that neither reading all nor adding one is slow.
     groups: dict[str, dict[str, Any]] = {
@@ -104,7 +104,7 @@ def read_steps(repository: Repository, commits: Sequence[str]) -> list[Step]:
 
 
 def _readable(repository: Repository, commits: Sequence[str], unreadable: list[str]) -> list[Commit]:
-    """Those that git can read. One missing file fails a whole batch, which is then halved to find it."""
+    """Return the commits that git can read, adding the rest to `unreadable`. A failed batch is halved."""
     try:
         return read_commits(repository.root, commits, _GLOBS)
     except GitError as error:
@@ -127,11 +127,11 @@ class History:
         self._sorted_paths: dict[int, list[str]] = {}
 
     def losing_name(self, name: str) -> list[tuple[Step, str]]:
-        """The steps that may have removed a definition of this name, each with the file."""
+        """Return the steps that may have removed a definition of this name, each with its file."""
         return list(self._lost_names.get(name, ()))
 
     def losing_path(self, tail: str) -> list[tuple[Step, str]]:
-        """The steps that took away a path that ends in `tail`, or files under it; each with that path."""
+        """Return the steps that removed a file or folder whose path ends in `tail`, each with that path."""
         return list(self._lost_by_tail.get(tail, ()))
 
     def earlier_paths(self, path: str) -> Iterator[tuple[Step, str]]:
@@ -141,7 +141,7 @@ class History:
                 yield step, (path := sources[path])
 
     def follow(self, step: Step, path: str) -> tuple[Step, str | None]:
-        """Where a file or folder that `step` took away is now. If it is gone, the step that deleted it."""
+        """Return `step` and where a path that it removed is now, or else the deleting step and None."""
         moved = self._destination(step, path)
         for later in reversed(self.steps[: self.position(step)]):
             if moved is None or self._tree.has(moved):
@@ -153,16 +153,16 @@ class History:
         return step, moved if moved and self._tree.has(moved) else None
 
     def may_concern(self, path: str, text: str) -> bool:
-        """False if a document has no word of anything that was taken away, and has not moved itself."""
+        """Whether a document may be affected: it has moved, or has a word of a removed name or path."""
         words = self._lost_words
         return len(words) > _FEW_WORDS or any(word in text for word in words) or any(self.earlier_paths(path))
 
     def position(self, step: Step) -> int:
-        """How many steps are newer."""
+        """Return a step's index in the history, with 0 for the newest."""
         return self._positions[id(step)]
 
     def _destination(self, step: Step, path: str) -> str | None:
-        """A file's new path; for a folder, the one to which most of its files went under the same names."""
+        """Return where a step moved a file, or most of a folder's files; None if they were deleted."""
         if path in step.moves:
             return step.moves[path]
         if id(step) not in self._sorted_paths:
@@ -179,7 +179,7 @@ class History:
 
     @cached_property
     def _lost_words(self) -> set[str]:
-        """A link may leave out a file's ending, quote its other characters, and respell a heading."""
+        """The words by which a document could refer to any removed name, file or heading."""
         names = {"#" if name.startswith("#") else name for name in self._lost_names}
         file_names = (tail for tail in self._lost_by_tail if "/" not in tail)
         return names | {re.split(r"[^\w-]", name.lstrip("."), flags=re.ASCII)[0] for name in file_names}

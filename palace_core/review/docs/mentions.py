@@ -28,7 +28,7 @@ _MOST_CHUNKS = 400  # that are read; a common word is in thousands
 def mentions(
     reader: Reader, path: str, symbol: str | None = None, limit: int = 10, *, guides_only: bool = False
 ) -> list[Mention]:
-    """Agents' instructions first, then decision records, then other docs. `symbol` is a qualified name.
+    """Return the doc lines that mention a file or its qualified `symbol`: instructions, decisions, the rest.
 
     Without `symbol`: the lines that name the file, and those of the first two kinds that name one of its
     symbols. `guides_only` leaves out the third kind.

@@ -45,7 +45,7 @@ class Names:
         self._counterparts = cache(self._compare)
 
     def outcome(self, claim: Claim) -> Outcome | None:
-        """None if it is still there, or nothing shows that it ever was."""
+        """Return what became of the symbol that a claim names. None if it still exists or never did."""
         text = claim.reference.text
         name = Name.parse(text)
         if text not in self._known:  # many documents have the same names, and reading their past is slow
@@ -56,7 +56,7 @@ class Names:
         return None
 
     def _removals(self, name: Name) -> Iterator[tuple[Step, Symbol]]:
-        """The steps that took away a definition of a name that no longer works, newest first."""
+        """Yield each step that removed a name's definition, newest first; none if the name still works."""
         losses = self._losses(name)
         if not losses or (name.file and not self._tree.ending_with(name.file)):  # then the path is reported
             return
@@ -113,7 +113,7 @@ class Names:
         return named
 
     def _changed_code(self, before: str, after: str | None) -> tuple[dict[str, str | None], dict[str, str]]:
-        """Return the source files of a step: the old path of each new path, and its new text."""
+        """Return the old path and the new text of each source file changed between two commits, by path."""
         files = changed_in(self._repository, Range(before, after), untracked=True)
         kept = [file for file in files if file.status != "deleted" and language_of(file.path) in CODE]
         old_paths = {
@@ -132,7 +132,7 @@ class Names:
         }
 
     def _successor(self, step: Step, symbol: Symbol) -> SymbolMatch | None:
-        """Return what a step made of a symbol. Only the files to which it may have gone are parsed."""
+        """Return the symbol that this one became in a step, or None. Only likely files are parsed."""
         definition = self._definition(step, symbol)
         if definition is None:
             return None
@@ -261,10 +261,10 @@ class Names:
 
 
 def _may_hold(path: str, name: Name) -> bool:
-    """False if a name is written with a module, or a variable, that is not in this path."""
+    """Whether a file could define a name: its path has each lower-case qualifier of the name."""
     return all(owner[:1].isupper() or owner in path for owner in name.owners)
 
 
 def _module_of(path: str) -> str:
-    """`/auth/tokens` for `auth/tokens.py`, and `/auth` for that package's own file."""
+    """Return a file's module path: `/auth/tokens` for `auth/tokens.py`, `/auth` for `auth/__init__.py`."""
     return re.sub(r"(/(__init__|index|mod|lib))?\.\w+$", "", f"/{path}")

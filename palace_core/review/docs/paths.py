@@ -60,7 +60,7 @@ class Paths:
         return found
 
     def outcome(self, claim: Claim) -> Outcome | None:
-        """None if it is still there, or nothing shows that it ever was."""
+        """Return what became of the path or heading that a claim names. None if it exists or never did."""
         meanings = self.meanings(claim)
         if there := next(filter(self._tree.has, meanings), None):
             return self._lost_heading(claim, there)
@@ -76,7 +76,7 @@ class Paths:
         return self._lost(claim, meanings) or self._left_behind(claim)
 
     def missing(self, claim: Claim) -> str | None:
-        """The path that a reference seems to mean, if that is not there although its folder is."""
+        """Return the path that a reference seems to mean, if it is missing but its folder exists."""
         written, meanings = self._parts(claim)[1], self.meanings(claim)
         if claim.reference.in_block or not re.fullmatch(_FILE, written):
             return None
@@ -116,7 +116,7 @@ class Paths:
         return None
 
     def _lost_by_its_tail(self, claim: Claim) -> Outcome | None:
-        """For `tokens.py` or `auth/tokens.py`, where the file was `src/auth/tokens.py`."""
+        """Return what became of a removed file named by the end of its path, as in `auth/tokens.py`."""
         tail = self._tail(claim)
         if not tail or claim.reference.text.startswith(("/", "../")) or self._tree.ending_with(tail):
             return None
@@ -133,7 +133,7 @@ class Paths:
         return None
 
     def _lost_from_above(self, claim: Claim) -> Outcome | None:
-        """For `/project/tests/x.py` or `../project/tests/x.py`, where the file was `tests/x.py`."""
+        """Return what became of a removed file named from above the root, as in `/project/tests/x.py`."""
         written = claim.reference.text
         is_absolute_file = (
             written.startswith("/")
@@ -155,7 +155,7 @@ class Paths:
         return None
 
     def _left_behind(self, claim: Claim) -> Outcome | None:
-        """For a relative link in a document that has itself moved."""
+        """Return the outcome for a relative link that broke because its own document moved, or None."""
         for step, earlier in self._history.earlier_paths(claim.path):
             for path, (_, ending) in self.meanings(claim, earlier).items():
                 losses = [lost for lost, same in self._history.losing_path(path) if same == path]
@@ -173,7 +173,7 @@ class Paths:
         return None
 
     def _lost_heading(self, claim: Claim, page: str) -> Outcome | None:
-        """For a link to a section of a page that is still there."""
+        """Return the outcome for a link whose heading was removed from an existing page, or None."""
         anchor = unquote(claim.reference.text.partition("#")[2]) if claim.reference.kind == LINK else ""
         losses = [step for step, path in self._history.losing_name(heading_key(anchor)) if path == page]
         if not anchor or not losses:
@@ -188,7 +188,7 @@ class Paths:
         return Outcome(step) if self._evidence.predates(claim, step) else None
 
     def _rewritten(self, claim: Claim, now: str, start: str, ending: str) -> str | None:
-        """The reference as it would be written for `now`, in the same style."""
+        """Return the reference rewritten to point to `now` in the same style, or None if it cannot be."""
         prefix, written, suffix = self._parts(claim)
         if not now.endswith(ending):
             return None
@@ -206,7 +206,7 @@ class Paths:
         return path if re.fullmatch(r"[\w./@+\[\]()-]+", path) else None  # else it would need quoting
 
     def _parts(self, claim: Claim) -> tuple[str, str, str]:
-        """What comes before the path, the path, and what comes after it."""
+        """Split a reference into its prefix, its path and its suffix (such as `#anchor`)."""
         text = claim.reference.text
         if claim.reference.kind != LINK:
             return "", text, ""

@@ -86,7 +86,7 @@ _Found = Iterator[tuple[int, str, str]]  # the offset in a line, the text and it
 
 
 def references_in(path: str, text: str) -> list[Reference]:
-    """In order, without those that a comment silences. A text that can be read two ways comes twice."""
+    """Return a document's references to code, in order, without those that `palace-ignore` silences."""
     lines = split_lines(text)
     is_rst = path.lower().endswith(RST)
     found: list[Reference] = []
@@ -110,7 +110,7 @@ def references_in(path: str, text: str) -> list[Reference]:
 
 
 def references_on(path: str, line: str) -> _Found:
-    """Those on one line of a document, read as prose."""
+    """Return the references to code on one line of a document, read as prose."""
     return _in_prose(line, path.lower().endswith(RST))
 
 
@@ -120,7 +120,7 @@ def is_code_shaped(name: str) -> bool:
 
 
 def task_named(text: str) -> tuple[str, str]:
-    """The program and the task of a reference to a target or a script."""
+    """Split a command such as `npm run build` into its program and its task."""
     words = text.split()
     return words[0], words[-1]
 
@@ -220,7 +220,7 @@ def _in_span(span: re.Match[str], is_rst: bool) -> _Found:
 
 
 def _in_code(code: str, surely_code: bool) -> _Found:
-    """What one pair of backticks holds."""
+    """Yield the offset, text and kind of each reference in one span of inline code."""
     if (placed := _IN_FILE.fullmatch(code)) and language_of(placed[1]) != "other":
         yield 0, placed[1], PATH
         yield 0, code[: placed.end(2)], SYMBOL
@@ -241,7 +241,7 @@ def _in_code(code: str, surely_code: bool) -> _Found:
 
 
 def _in_command(line: str) -> _Found:
-    """In a command line, or a line of a drawn tree of files."""
+    """Yield the offset, text and kind of each task and path in a command line or a drawn file tree."""
     line = re.split(r"(?:^|\s)#\s", line, maxsplit=1)[0]
     for task in _TASK.finditer(line):
         yield task.start(), task[0].rstrip(".:"), TARGET if task[1] else SCRIPT

@@ -27,7 +27,7 @@ class Tasks:
         self._parsed: dict[tuple[str, str | None], dict[str, str]] = {}
 
     def outcome(self, claim: Claim) -> Outcome | None:
-        """None if it is still there, or nothing shows that it ever was."""
+        """Return what became of the task or script that a claim names. None if it exists or never did."""
         program, name = task_named(claim.reference.text)
         runner = "just" if program == "just" else "make" if program.endswith("make") else "npm"
         losses = [loss for loss in self._history.losing_name(name) if _serves(loss[1], runner, claim)]
@@ -76,7 +76,7 @@ def tasks_in(path: str, text: str) -> dict[str, str]:
 
 
 def _serves(path: str, runner: str, claim: Claim) -> bool:
-    """Whether a reader of the document could be running this file: it is above, or its folder is named."""
+    """Whether a task file is the runner's, and is above the document or in a folder that it names."""
     if not re.search(_TASK_FILES[runner], path):
         return False
     folder = path.rpartition("/")[0]

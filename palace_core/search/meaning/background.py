@@ -68,7 +68,7 @@ def _steps(reader: Reader) -> list[_Step]:
 
 
 def embed_in_worker(root: str, source: ModelSource, steps: list[_Step]) -> int:
-    """Take steps for a few seconds. Returns how many, or 0 if the model or the index is unusable."""
+    """Embed files and passages for a few seconds. Return how many steps were done; 0 on failure."""
     database, deadline = Database(Path(root)), time.monotonic() + _CALL_SECONDS
     try:
         vectors = Vectors(load(source), database)

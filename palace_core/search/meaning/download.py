@@ -29,7 +29,7 @@ class Failure(NamedTuple):
 
     @property
     def seconds_left(self) -> float:
-        """Until the next attempt. There are none if the clock has been set back."""
+        """The seconds until a download may be tried again; 0 if the clock has been set back."""
         elapsed = time.time() - self.time
         return max(0.0, self.pause - elapsed) if elapsed >= 0 else 0.0
 
@@ -87,7 +87,7 @@ class Download:
         self.ended = threading.Event()
 
     def wait(self, progress: Callable[[int, int], None] | None = None) -> None:
-        """Return when it has ended, having recorded any failure. `progress` gets bytes done and in all."""
+        """Wait for the download to end, and record any failure. `progress` gets bytes done and total."""
         cause = "its download was cut short"
         try:
             for line in self._process.stdout or ():

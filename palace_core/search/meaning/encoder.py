@@ -63,7 +63,7 @@ class Encoder:
         return bytes(scaled.round().astype(numpy.int8).tobytes())
 
     def encode_each(self, texts: Iterable[str]) -> Iterator[bytes]:
-        """Yield the vectors in order, working on several cores."""
+        """Yield each text's embedding vector in order, working on several cores."""
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "palace-encode")
@@ -101,7 +101,7 @@ def load(source: ModelSource) -> Encoder:
 
 @lru_cache(maxsize=1)
 def _loaded(source: ModelSource, files: ModelFiles, _stamps: object) -> Encoder | UnusableModel:
-    """A failure is returned, so that it is cached too until a file changes."""
+    """Load an encoder. An `UnusableModel` is returned, not raised, so that the failure is cached too."""
     try:
         digests = tuple(map(_digest, files))
         if source.digests not in (None, digests):

@@ -69,7 +69,7 @@ def _download(name: str, revision: str, cache: str, replace: bool) -> None:
     from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     def size_of(file: str) -> int | None:
-        """Unlike a download, this fails at once where there is no network."""
+        """Return a file's size on the hub, or None if it is not there. Fails at once with no network."""
         try:
             size = get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=False).size or 0
         except errors.EntryNotFoundError:

@@ -42,7 +42,7 @@ class Model:
         return None if setting == "off" else ModelSource.named(setting)
 
     def similarity_to(self, query: str) -> Similarity | None:
-        """Return what compares texts with a query, or None if the answer has to go by words alone."""
+        """Return a `Similarity` for comparing texts with a query; None if only words can be used."""
         words = _plain_words(query)
         if len(words) < 2 or (source := self.source()) is None:
             return None
@@ -73,7 +73,7 @@ class Model:
             download.cancel()
 
     def _encoder(self, source: ModelSource) -> Encoder | None:
-        """Return None while a download goes on in the background. Raises `UnusableModel`."""
+        """Return the encoder, downloading it if allowed; None while that goes on in the background."""
         from palace_core.search.meaning.download import check_pause, forget_failure
         from palace_core.search.meaning.encoder import load
         from palace_core.search.meaning.source import DamagedModel, MissingModel, is_offline
@@ -119,7 +119,7 @@ class Model:
             download.wait()
 
     def _tell(self, notice: str, advice: str = "") -> None:
-        """A notice is given once, even if its `advice` changes."""
+        """Queue a notice for the user, unless it was given before, even with other `advice`."""
         with self._lock:
             if notice not in self._told:
                 self._told.add(notice)

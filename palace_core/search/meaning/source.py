@@ -57,7 +57,7 @@ class ModelSource(NamedTuple):
         return _DEFAULT_DIGESTS if self == (DEFAULT_MODEL, _DEFAULT_REVISION) else None
 
     def files(self) -> ModelFiles | None:
-        """Return the files if both are on disk."""
+        """Return the paths of the model's weights and tokenizer, or None unless both are on disk."""
         folder = self._snapshot() if self.revision else Path(self.name)
         names = WEIGHTS[:1] if self.digests else WEIGHTS
         weights = next((folder / name for name in names if os.path.isfile(folder / name)), None)
@@ -75,7 +75,7 @@ class ModelSource(NamedTuple):
             return 0.0
 
     def _snapshot(self) -> Path:
-        """Follows the cache's documented layout, since the hub's client is slow to import."""
+        """Return the model's folder in the hub's cache, without importing the hub's slow client."""
         repository = hub_cache() / f"models--{self.name.replace('/', '--')}"
         commit = self.revision
         with suppress(OSError, ValueError):

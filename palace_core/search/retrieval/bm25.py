@@ -14,7 +14,7 @@ _TIE = 1e-6  # what each further use of a common term in the file adds
 
 
 def by_file(found: Iterable[Found | Counted], corpus: Corpus, ids: Set[int] | None) -> dict[int, float]:
-    """The score of each of these files, or of all, as a whole, if it has any term."""
+    """Return the BM25 score of each whole file that has any term, among `ids` or, for None, all files."""
     sizes, slope, base = corpus.sizes, _SATURATION * _LENGTH / corpus.usual_size, _SATURATION * (1 - _LENGTH)
     scores: dict[int, float] = {}
     for one in found:
@@ -72,7 +72,7 @@ def best_by_file(found: list[Found], *, everywhere: bool) -> dict[int, float]:
 
 
 def best_of(found: list[Found], best: dict[int, float], ids: Collection[int]) -> dict[int, float]:
-    """The same for these files. One that was not likely counts as having a single common term."""
+    """Return the best passage's score for each of `ids`: from `best`, or else that of one common term."""
     scores: dict[int, float] = {}
     for one in sorted((one for one in found if one.present), key=lambda one: one.usual):
         scores |= dict.fromkeys(one.files.keys() & ids, one.usual)

@@ -60,7 +60,7 @@ def gather(
     allowed: frozenset[int] | None,
     wanted: int,
 ) -> Evidence:
-    """`allowed` are the files that pass the filters, and `wanted` is how many hits will be shown."""
+    """Choose candidate files among `allowed` (None for all), and return them with their evidence."""
     in_body = find_telling(reader, corpus, query.body.terms) if query.body else []
     alike = [] if query.body or query.single else find_alike(reader, corpus, found)
     every: list[Found | Counted] = [*found, *in_body]
@@ -115,7 +115,7 @@ def gather(
 
 
 def _merits(texts: dict[int, float], gains: dict[int, float], passages: dict[int, float]) -> dict[int, float]:
-    """A first guess at the order of the files, from their scores as a whole and their best passages."""
+    """Return a rough score for each file, from its whole-text score, synonyms and best passage."""
     texts = texts | {n: texts.get(n, 0.0) + gain for n, gain in gains.items()}
     best_text, best_passage = max(texts.values(), default=0) or 1.0, max(passages.values(), default=1.0)
     return {n: score / best_text + passages.get(n, 0.0) / best_passage for n, score in texts.items()}
@@ -152,7 +152,7 @@ def _defining(reader: Reader, query: Query) -> dict[str, set[int]]:
 
 
 def _in_few(groups: Iterable[set[int]]) -> set[int]:
-    """The files of those groups that are small enough to say something."""
+    """Return the union of those groups of files that are small enough to be distinctive."""
     return {file_id for files in groups if len(files) <= _BY_NAME[0] for file_id in files}
 
 
@@ -165,7 +165,7 @@ def _quoting(reader: Reader, query: Query) -> list[set[int]]:
 def _leaders(
     reader: Reader, ids: Collection[int], merits: Mapping[int, float], count: int, enough: int
 ) -> Collection[int]:
-    """The `count` files of most merit, or only `enough` rather than some of many that tie."""
+    """Return the `count` best files. If the cut splits a tie, drop the tied ones when `enough` remain."""
     if len(ids) <= count:
         return ids
     values = list(map(merits.get, ids, repeat(0.0)))
@@ -180,7 +180,7 @@ def _leaders(
 
 
 def _changelogs(corpus: Corpus, query: Query) -> set[int]:
-    """All of them, if the query asks for nothing more. Few have the word, in their text or their name."""
+    """Return the ids of all changelogs if the query asks only for the changelog; otherwise none."""
     if CHANGELOG not in query.asks_for or any(
         t.stem not in _CHANGELOG for t in query.terms if not t.compound
     ):
@@ -189,7 +189,7 @@ def _changelogs(corpus: Corpus, query: Query) -> set[int]:
 
 
 def _outside_the_source(reader: Reader, corpus: Corpus, query: Query) -> set[int]:
-    """The files that have a name of several parts to the letter, provided that no source file does."""
+    """Return the files that contain a multi-part name exactly, or none if any source file has it."""
     is_path = "/" in query.text or language_of(query.text.strip()) != "other"
     if not query.single or len(query.sequence) < 2 or is_path:
         return set()
@@ -206,7 +206,7 @@ def _phrase(reader: Reader, query: Query, runs: list[set[int]]) -> set[int]:
 
 
 def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> list[set[int]]:
-    """A pasted message has values filled in, so its pieces are looked for as well as the whole."""
+    """Return, for each run of three query words, the files that have it. This finds pasted messages."""
     if query.single:
         return []
     absent = {one.term.stem for one in found if not one.chunks}

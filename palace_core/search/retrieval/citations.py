@@ -33,7 +33,7 @@ class _Written(NamedTuple):
 
 
 def citations(reader: Reader, text: str) -> list[Citation]:
-    """Those with lines come first, from the innermost frame outwards."""
+    """Return the files and lines that a text cites, those with lines first, innermost frame first."""
     if "." not in text and "/" not in text and "\\" not in text:
         return []
     written = list(_written(text))
@@ -51,7 +51,7 @@ def citations(reader: Reader, text: str) -> list[Citation]:
 
 
 def line_of(reader: Reader, citation: Citation) -> int | None:
-    """The line that is meant, if the file has it. A frame from another version goes by its function."""
+    """Return a citation's line, or None. If that is outside the cited function, return the function's."""
     file, _, line, function, _ = citation
     named = reader.symbols_named(file, function) if function else []
     if line and named and not any(one.line_start <= line <= one.line_end for one in named):

@@ -58,7 +58,7 @@ class Alike(NamedTuple):
 
 
 def find(reader: Reader, corpus: Corpus, query: Query, *, filtered: bool) -> list[Found]:
-    """Neighbours joined into a word that does not exist are left out."""
+    """Look up each of the query's terms in the index. Made-up compounds that occur nowhere are dropped."""
     most = min(_TOO_COMMON, max(_COUNTED, corpus.chunks // 10)) if query.body else _TOO_COMMON
     found = [_find(reader, corpus, term, most) for term in query.terms]
     # With nothing else to go by, one term has to be read however common it is.
@@ -70,7 +70,7 @@ def find(reader: Reader, corpus: Corpus, query: Query, *, filtered: bool) -> lis
 
 
 def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Counted]:
-    """Those of a report's many terms that say most, by their emphasis and their rarity."""
+    """Return the occurrences of a report's most distinctive terms, chosen by emphasis and rarity."""
     most = max(_TELLING, corpus.chunks // 50)
     present = ((term, chunks) for term in terms if (chunks := reader.fulltext.chunk_count(term.stem, most)))
     rated = [
@@ -138,12 +138,12 @@ def _find(reader: Reader, corpus: Corpus, term: Term, most: int) -> Found:
 
 
 def path_rarity(corpus: Corpus, paths: int) -> float:
-    """From 0, for a term that every path has, to 1."""
+    """Return how rare a term in `paths` paths is, from near 0 (every path has it) to 1."""
     return math.log(1 + corpus.files / (paths + 1)) / math.log(2 + corpus.files)
 
 
 def points_in(one: Found | Counted, file: FileRow) -> dict[int, float]:
-    """What a term gives to each of a file's passages that has it."""
+    """Return the score that a term gives to each of a file's passages that has it, by chunk id."""
     if file.id not in one.files:
         return {}
     ids = file.chunk_ids

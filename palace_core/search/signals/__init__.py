@@ -35,7 +35,7 @@ class Judge:
         self.coverage = wording.coverage
 
     def quick(self) -> Columns:
-        """The signals that need no more reading, for every candidate."""
+        """Measure the cheap signals, which need no further reading, for every candidate file."""
         files = self._evidence.everyone
         columns = self._text.measure() | self._naming.measure(files) | self._symbols.glance(files)
         columns |= measure_citations(self._query, self._evidence)
@@ -43,5 +43,5 @@ class Judge:
         return columns | self._priors.measure(files, named)
 
     def thorough(self, files: list[FileRow]) -> Columns:
-        """The signals that need a file's symbols."""
+        """Measure the costly signals, which need each file's symbols, for these files."""
         return self._symbols.measure(files)

@@ -26,7 +26,7 @@ class Meaning:
         self.passages: dict[int, float] = {}
 
     def with_related_files(self, evidence: Evidence, allowed: frozenset[int] | None) -> Evidence:
-        """Add the files that are like the query without having its words, if there are few to look at."""
+        """In a small tree, return the evidence plus the files that match by meaning but not by words."""
         ids = evidence.corpus.sizes.keys() if allowed is None else allowed
         if len(ids) > _SMALL_TREE:
             return evidence
@@ -37,7 +37,7 @@ class Meaning:
         return evidence._replace(files=evidence.files + related, everyone=everyone)
 
     def measure_files(self, files: list[FileRow], own_words: float) -> Columns:
-        """Measure in standard deviations, since some queries are like every file, and some like none."""
+        """Return each file's similarity to the query, scaled by the standard deviation among the files."""
         if not (values := self._compare(files)):
             return {}
         mean, lowest = math.fsum(values) / len(values), min(0.0, *values)
@@ -47,7 +47,7 @@ class Meaning:
         return {"meaning": column, "own_words": {n: value * own_words for n, value in column.items()}}
 
     def measure_passages(self, files: list[FileRow], evidence: Evidence) -> Columns:
-        """Measure the passages that have most of the query's words, or else a file's first ones.
+        """Return how much more similar to the query each file's best passage is than the whole file.
 
         The files have been measured as a whole.
         """

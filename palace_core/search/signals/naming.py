@@ -78,7 +78,7 @@ class Naming:
         return values
 
     def _in_report(self, files: list[FileRow]) -> dict[int, float]:
-        """How much a report speaks of each file's folders."""
+        """Score each file by how much the report's words match the names of its folders."""
         if not self._query.body:
             return {}
         folders = {file.id: _path_terms(file.path)[1] for file in files}
@@ -94,7 +94,7 @@ class Naming:
         }
 
     def _measure_name(self, name: _Name) -> tuple[dict[int, float], list[tuple[str, float]]]:
-        """How well it has each of the query's words, by position; and the signals that come of that."""
+        """Return how well a file's name matches each query word, and the signals computed from that."""
         wording = self._wording
         in_name, covered = self._compare(name)
         values = [covered] if covered or in_name else []
@@ -107,7 +107,7 @@ class Naming:
         return in_name, [(_OF_THE_NAME[n], value * self._name_scale) for n, value in enumerate(values)]
 
     def _compare(self, name: _Name) -> tuple[dict[int, float], float]:
-        """How well the name has each of the query's words; and how much of it the query has."""
+        """Return a name's match strength for each query word, and the share of it that the query has."""
         parts, joined = name
         in_name: dict[int, float] = {}
         covered = 0.0
@@ -144,7 +144,7 @@ class Naming:
 
 
 def measure_citations(query: Query, evidence: Evidence) -> Columns:
-    """A place is what is asked for if little else is said. In a report, it is only where the fault showed."""
+    """Return the signals for cited files: a named line or, in a report, its frames and citations."""
     innermost = {one.file.id: one.strength for one in evidence.cited if one.line and not one.depth}
     if not query.is_described:
         return {"line_named": innermost}
@@ -156,7 +156,7 @@ def measure_citations(query: Query, evidence: Evidence) -> Columns:
 
 @lru_cache(maxsize=8192)
 def _path_terms(path: str) -> tuple[_Name, frozenset[str]]:
-    """Those of its name, and those of its folders."""
+    """Return the search terms of a file's name, and those of its folders."""
     folder, _, file = path.rpartition("/")
     name = file.rpartition(".")[0] or file
     if name.lower() in _NAMELESS and folder:

@@ -24,7 +24,7 @@ class Priors:
         self._reader, self._query, self._corpus = reader, query, corpus
 
     def measure(self, files: list[FileRow], named: Container[int]) -> Columns:
-        """The `named` files are not held back for their kind."""
+        """Return the signals from each file's kind, size and depth. `named` files get no kind penalty."""
         code = [file for file in files if file.language in CODE]
         return self._kinds(files, named) | {
             "bodies": {file.id: (math.log1p(_bodies(file)) - _USUAL_BODIES) / 5 for file in code},
@@ -64,5 +64,5 @@ class Priors:
 
 
 def _bodies(file: FileRow) -> int:
-    """Code that no parser has read gets the usual share."""
+    """Return a file's number of lines in function bodies, assumed to be half if it is not parsed."""
     return file.bodies if file.parsed and file.language in PARSED else file.lines // 2

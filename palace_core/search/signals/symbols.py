@@ -22,7 +22,7 @@ class Symbols:
         self._defining = {file_id for files in self._definers.values() for file_id in files}
 
     def glance(self, files: list[FileRow]) -> Columns:
-        """What the full-text index already tells."""
+        """Return the signals about definitions and headings that need only the full-text index."""
         prose = {file.id for file in files if file.language in PROSE}
         code = {file.id for file in files} - prose
         rivals = {
@@ -55,7 +55,7 @@ class Symbols:
         return columns
 
     def _likest(self, names: list[str], forms: list[str]) -> float:
-        """Of the names that have just one of the forms, only the shortest can be the most like the query."""
+        """Return the highest likeness to the query among the names that have any of these word forms."""
         best = 0.0
         seen: set[str] = set()
         several: set[str] = set()
@@ -70,7 +70,7 @@ class Symbols:
         return max([best, *map(self._wording.likeness, map(str.split, several))])
 
     def _report_names(self, ids: set[int]) -> dict[int, float]:
-        """Each name in a report is shared among the files that define it."""
+        """Score files by the report's names that they define, each shared among all its definers."""
         sums: dict[int, float] = defaultdict(float)
         for key, emphasis in self._query.body.names.items() if self._query.body else ():
             definers = self._evidence.defining.get(key, set())

@@ -46,7 +46,7 @@ class Text:
         }
 
     def _count_runs(self, runs: Iterable[set[int]], rarity: float) -> dict[int, float]:
-        """How many of the runs each file has. One that other source files have too counts for less."""
+        """Score each file by how many of the word runs it has, with widespread runs counting for less."""
         counts: dict[int, float] = defaultdict(float)
         for having in filter(None, runs):
             worth = (len(having & self._evidence.corpus.own_source) or len(having)) ** -rarity

@@ -35,6 +35,6 @@ class Wording:
         return sum([self.shares[position] * strength for position, strength in strengths.items()])
 
     def likeness(self, stems: Sequence[str]) -> float:
-        """`share`, less for every stem that the query does not have."""
+        """Return the query's `share` that these stems have, reduced for each stem outside the query."""
         known = [stem for stem in stems if stem in self.forms]
         return self.share(known) * len(known) / len(stems) if known else 0.0

@@ -57,7 +57,7 @@ def _unescaped(text: str) -> str:
 
 
 def _nested(text: str) -> _Read:
-    """JSON, and the literals of scripts that look like it."""
+    """Yield the key path, text and line of each string in JSON, or in a script's JSON-like literals."""
     outer: list[str] = []
     key, line, counted = "", 1, 0
     for token in _TOKEN.finditer(text):

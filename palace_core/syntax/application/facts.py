@@ -95,31 +95,31 @@ class Target(NamedTuple):
 
     @classmethod
     def written(cls, at: Positioned) -> "Target":
-        """Whatever the name at a position refers to, through imports and types."""
+        """Return a target for whatever the name at a position refers to, through imports and types."""
         return cls("written", "", at.line, at.column)
 
     @classmethod
     def file(cls, ending: str) -> "Target":
-        """The nearest file whose path ends so. `|` separates alternatives."""
+        """Return a target for the nearest file whose path has this ending. `|` separates alternatives."""
         return cls("file", ending)
 
     @classmethod
     def named(cls, qualified: str) -> "Target":
-        """The nearest symbol whose qualified name ends so, for a convention that only gives a name."""
+        """Return a target for the nearest symbol whose qualified name ends with `qualified`."""
         return cls("named", qualified)
 
     @classmethod
     def shared(cls, label: str) -> "Target":
-        """A router that several files mean by an agreed label, such as `spring:` and a project's folder."""
+        """Return a target for a router that several files share by label, such as `spring:FOLDER`."""
         return cls("shared", label)
 
     @classmethod
     def provider(cls, key: str) -> "Target":
-        """Whatever provides a key, of a family that `is_target`."""
+        """Return a target for the definition that provides a key, of a family that `is_target`."""
         return cls("provider", key)
 
     def then(self, member: str) -> "Target":
-        """A member of this class, inherited or not.
+        """Return a target for a member of this target's class, inherited or not.
 
         For a file, it is a top-level definition, or else a member of the class that the file is named after.
         """

@@ -36,7 +36,7 @@ class Attribute(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The value, with a `HOLE` for each piece of template code but one that only passes on a path."""
+        """The value with a `HOLE` for each piece of template code. `{{ url "/pets" }}` becomes its path."""
         passed_on = re.match(_PASSED_PATH, self.value)
         value = passed_on[1] + self.value[passed_on.end() :] if passed_on else self.value
         return re.sub(f"(?s)(?:{_INSERTED})+", HOLE, value).strip()

@@ -74,7 +74,7 @@ def joined(*patterns: Pattern) -> Pattern:
 
 
 def with_constraints(pattern: Pattern, constraints: Mapping[str, str]) -> Pattern:
-    """Add regular expressions that are given apart from the path. One may let a parameter span segments."""
+    """Return the pattern with regular expressions for its parameters. One that matches `/` spans segments."""
     for name, expression in constraints.items():
         if f"{{{name}}}" in pattern.path and HOLE not in expression:
             if _spans_segments(expression):
@@ -144,7 +144,7 @@ def colons(path: str) -> Pattern:
 
 
 def brackets(path: str) -> Pattern:
-    """The names of files and folders: `[id]`, `[[id]]`, `[id=matcher]`, `[...rest]`, and `(group)`."""
+    """Parse a file-based route's path: `[id]`, `[[id]]`, `[id=matcher]`, `[...rest]` and `(group)`."""
     path = re.sub(r"/(?:\([^/]*\)|@[^/]*)(?=/|$)", "", path)
     path = re.sub(r"\[{1,2}\.\.\.([\w-]*)(?:=\w+)?\]{1,2}", r"{*\1}", path)
     path = re.sub(r"(/?)\[\[([\w-]+)(?:=\w+)?\]\]", r"<\1{\2}>", path)
@@ -152,7 +152,7 @@ def brackets(path: str) -> Pattern:
 
 
 def regular_expression(expression: str) -> Pattern:
-    """A path written as a regular expression. Each group or set of characters becomes a parameter."""
+    """Parse a path written as a regular expression. Each group or set of characters becomes a parameter."""
     constraints: dict[str, str] = {}
 
     def parameter(name: str | None, constraint: str) -> str:

@@ -24,7 +24,7 @@ class Routers:
         return None
 
     def grouped(self, call: Expression) -> Pattern | None:
-        """Return the prefix, if a call makes a group within its receiver: as its result, or for a block."""
+        """Return the path prefix if a call makes a group of routes within its receiver, else None."""
         return None
 
     def group_name(self, call: Expression) -> str:
@@ -32,7 +32,7 @@ class Routers:
         return ""
 
     def of(self, expression: Expression) -> Target:
-        """Return the router that an expression stands for, and record how it came to be."""
+        """Return the router that an expression stands for, recording any creation or grouping on the way."""
         if expression not in self._known:
             self._known[expression] = Target.written(expression)
             if self._depth < _DEEPEST:

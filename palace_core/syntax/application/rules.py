@@ -34,7 +34,7 @@ def rule(
     is_fallback: bool = False,
     is_deferred: bool = False,
 ) -> Callable[[Reading], Rule]:
-    """Make a function a rule. It runs on the files that meet every condition that is given.
+    """Return a decorator that makes a function a rule, run on the files that meet every given condition.
 
     `languages` are separated by spaces. `paths` is a regular expression that is searched for in the path.
     The text must have one of `words`. A fallback runs last, on what other rules have not claimed.

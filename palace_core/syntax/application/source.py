@@ -51,7 +51,7 @@ class Source:
         return ExpressionTree(written_in.name, code, self._positions)
 
     def embedded(self, language: str, ranges: Iterable[tuple[int, int]]) -> ExpressionTree:
-        """Return the code in some ranges of bytes. Each range ends a statement."""
+        """Parse the code in some byte ranges of the file as `language`. Each range ends a statement."""
         code = bytearray(self.data.translate(SPACES))
         for start, end in ranges:
             code[start:end] = self.data[start:end]
@@ -98,7 +98,7 @@ class Source:
         self.facts += [(self.rule_name, fact) for fact in facts]
 
     def claim(self, expression: Expression | None) -> None:
-        """Say that the strings which an expression is made of are explained, and are no loose URLs."""
+        """Mark the strings in an expression as explained, so that no fallback rule takes them for URLs."""
         pending = [expression] if expression else []
         while pending:
             part = pending.pop()
@@ -108,14 +108,14 @@ class Source:
                 pending += part.callee.results if part.callee else ()
 
     def provides(self, key: str, at: Positioned, *targets: Target, is_secondary: bool = False) -> None:
-        """Record that a key, such as `table:pets`, is defined here: by the first target that is found."""
+        """Record that a key, such as `table:pets`, is defined here, by the first target that resolves."""
         if is_known(key):
             self.add(Provision(key, at.line, at.column, targets, is_secondary))
 
     def consumes(
         self, key: str | Sequence[str], at: Positioned, *, is_certain: bool = True, via: str = ""
     ) -> None:
-        """Record a use of a key; or of the first of several that anything provides."""
+        """Record a use of a key. Of several keys, the first that has a definition is the one used."""
         if keys := tuple(filter(is_known, [key] if isinstance(key, str) else key)):
             self.add(Consumption(keys, at.line, at.column, is_certain, via))
 
@@ -154,7 +154,7 @@ def definition_target(definition: Expression) -> Target:
 
 
 def handler_targets(expression: Expression | None) -> tuple[Target, ...]:
-    """Return what an expression may mean as a handler, the likeliest first.
+    """Return the targets that a handler expression may refer to, the likeliest first.
 
     A call is taken for a wrapper of one of its arguments, as in `cached(list_pets)`, or else for a factory.
     """

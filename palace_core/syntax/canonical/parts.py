@@ -33,5 +33,5 @@ def unparenthesised(node: Node) -> Node:
 
 
 def grouped(kind: str, parts: list[Part]) -> list[Part]:
-    """The parts between marks that record their nesting."""
+    """Return the parts wrapped in an opening and a closing mark, which record their nesting."""
     return [f"\0({kind}", *parts, "\0)"]

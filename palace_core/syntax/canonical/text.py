@@ -10,7 +10,7 @@ _LONG_STRING = r"""["'`]|<<|\[=*\[|\\\\|\\[ \t]*$|[|>][-+]?[ \t]*$|[%~]\w?[({\[/
 
 
 def text_tokens(snippet: str, rename: str | None, is_prose: bool) -> list[str]:
-    """The lines, less trailing spaces and repeated blank lines wherever those cannot be part of a string."""
+    """Return a snippet as one token, with blank space normalised where safe and `rename` as a placeholder."""
     if is_prose or not _may_hold_long_string(snippet):
         lines = (line.rstrip(" \t") for line in snippet.split("\n"))
         snippet = re.sub(r"\n{3,}", "\n\n", "\n".join(lines))

@@ -33,7 +33,7 @@ def _string_token(literal: str, quote_sensitive: str | None) -> str:
 
 
 def _without_separator(rules: Rules, snippet: str) -> str:
-    """Without a last separator and the comment after it. If that cuts a string, the rest will not parse."""
+    """Return the snippet without a trailing separator, such as a comma, and the comment after it."""
     ending = rules.separators and re.search(
         rf"(?<![,;])[{rules.separators}][ \t]*+(?://.*+|/\*(?>[^*\n]|\*(?!/))*+\*/)?\s*+\Z", snippet
     )
@@ -132,7 +132,7 @@ class Flattener:
         return PLACEHOLDER if text == self._rename else text
 
     def _spacing(self, previous: Node, node: Node) -> str | None:
-        """A mark for the space between two tokens, where that can change the meaning."""
+        """Return a token for a line break or semicolon between two nodes if it affects meaning, else None."""
         between = self._source[previous.end_byte : node.start_byte].replace(b"\\\n", b"")
         breaks = b"\n" in between or b";" in between
         if not breaks or not self._rules.optional_semicolons:
@@ -191,7 +191,7 @@ class Flattener:
         return closer in ("]", "}", ">")
 
     def _directives(self, root: Node) -> list[str]:
-        """What the comments say to a compiler or a bundler, in order."""
+        """Return the directives for a compiler or bundler that the tree's comments hold, in order."""
         found = []
         source = self._source.decode()
         pattern = re.compile(self._rules.directives)

@@ -89,7 +89,7 @@ class Expression:
 
     @cached_property
     def name(self) -> str:
-        """The last name in it: `get` for `app.get("/")`, for `app.get`, and for `def get()`."""
+        """The expression's last name: `get` for `app.get("/")`, for `app.get`, and for `def get()`."""
         identifier = self.identifier
         if identifier is None:
             return ""
@@ -130,7 +130,7 @@ class Expression:
 
     @cached_property
     def arguments(self) -> "list[Expression]":
-        """The parts that are given by position. A trailing block is the last."""
+        """The positional arguments, without keyword pairs. A call's trailing block comes last."""
         positional = [part for part in self.parts if part.form != "pair"]
         return [*positional, self.value] if self.form == "call" and self.value else positional
 
@@ -145,7 +145,7 @@ class Expression:
         return [part for part in self.parts if part.form == "pair"]
 
     def option(self, *names: str) -> "Expression | None":
-        """The value of a map's key; or of a call's keyword, or of a key of a map that the call is given."""
+        """Return the value under one of these keys: in a map, a call's keywords, or a map passed to it."""
         maps = [argument.resolved for argument in self.arguments] if self.form == "call" else []
         for holder in (self, *(found for found in maps if found.form == "list")):
             for pair in holder.pairs:
@@ -155,7 +155,7 @@ class Expression:
 
     @property
     def items(self) -> "list[Expression]":
-        """The items of the list that this evaluates to. Anything else is its own only item."""
+        """The items of the list that this evaluates to; if it is no list, just this expression."""
         resolved = self.resolved
         return resolved.arguments if resolved.form == "list" else [self]
 
@@ -275,7 +275,7 @@ class Expression:
 
     @cached_property
     def resolved(self) -> "Expression":
-        """The value that a name was assigned, through any number of other names. Otherwise, this itself."""
+        """The expression that a name was assigned, followed through other names; else this expression."""
         seen, current = {self}, self
         while (
             current.form != "call" and (definition := current.definition) and definition.name == current.name
@@ -312,5 +312,5 @@ class Expression:
 
     @property
     def text(self) -> str:
-        """The first of `texts`."""
+        """The first string that this expression can evaluate to, with `HOLE` for unknown parts."""
         return self.texts[0]

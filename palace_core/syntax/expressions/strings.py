@@ -30,12 +30,12 @@ _KEEPING_TEXT = ("freeze", "to_string", "to_owned", "into", "toString", "as_str"
 
 
 def is_known(text: str) -> bool:
-    """Whether a text has something in it, and no holes."""
+    """Whether a text is not empty and has no `HOLE` for an unknown part."""
     return bool(text) and HOLE not in text
 
 
 def text_of(expression: Expression | None, default: str = "") -> str:
-    """The text of an expression that may be absent."""
+    """Return an expression's string value, or `default` if the expression is None."""
     return expression.text if expression else default
 
 
@@ -155,6 +155,6 @@ def _joined(pieces: list[Texts]) -> Texts:
 
 
 def _either(alternatives: Iterable[Texts]) -> Texts:
-    """Merge alternatives. One of which nothing is known comes last, as `url` does in `url || "/api"`."""
+    """Merge alternative texts without duplicates, with a wholly unknown one last, up to a limit."""
     merged = dict.fromkeys(text for texts in alternatives for text in texts)
     return tuple(sorted(merged, key=lambda text: text == HOLE))[:_MOST_ALTERNATIVES] or _UNKNOWN

@@ -80,17 +80,17 @@ class ExpressionTree:
     # Searching
 
     def names(self, pattern: str) -> Iterator[Expression]:
-        """Yield the identifiers with such a name, wherever they stand."""
+        """Yield every identifier whose name matches a regular expression."""
         for node in self._nodes_spelling(rf"\b(?:{pattern})(?!\w)"):
             if self.shape_of(node).form == "name":
                 yield self.wrap(node)
 
     def calls(self, pattern: str) -> list[Expression]:
-        """Return the calls, decorators and annotations with such a name."""
+        """Return the calls, decorators and annotations whose name matches a regular expression."""
         return self.named(pattern, "call")
 
     def named(self, pattern: str, *forms: Form) -> list[Expression]:
-        """Return the expressions of these forms with such a name, in order."""
+        """Return the expressions of these forms whose name matches a regular expression, in order."""
         return [owner for name in self.names(pattern) if (owner := self._named_by(name, forms))]
 
     def strings(self, pattern: str) -> list[Expression]:
@@ -146,7 +146,7 @@ class ExpressionTree:
         return Shape("wrapper", value=shape.value) if has_no_key and shape.value != "." else shape
 
     def wrap(self, node: "Node") -> Expression:
-        """Return the expression for a node, or for what the node only wraps."""
+        """Return the `Expression` for a node, looking through wrappers such as parentheses."""
         shape = self.shape_of(node)
         while shape.form == "wrapper" and (inner := select(node, shape.value)):
             node, shape = inner, self.shape_of(inner)

@@ -11,7 +11,7 @@ from palace_core.syntax.minor.kinds import KINDS, MESSAGES, Surroundings
 
 
 def minor_kinds(language: str, old: str, new: str, path: str, file: str, whole: bool) -> tuple[str, ...]:
-    """The kinds of change that lead from `old` to `new`, or nothing if some other change is among them.
+    """Return the kinds of minor change from `old` to `new`. Empty if any part of the change is not minor.
 
     `file` is the text that `new` stands in. Without `whole`, the two may be only a part of a statement.
     """
@@ -32,7 +32,7 @@ def minor_kinds(language: str, old: str, new: str, path: str, file: str, whole: 
 
 
 def _without(language: str, snippet: str, kinds: Collection[str], around: Surroundings) -> str:
-    """The snippet less those kinds of detail. Empty if it is not understood."""
+    """Return the snippet with these kinds of minor detail erased, or "" if it cannot be parsed."""
     if language == "python":
         from palace_core.syntax.minor import python
 

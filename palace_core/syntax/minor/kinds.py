@@ -31,18 +31,18 @@ class Surroundings(NamedTuple):
     snippet: str
 
     def is_only_a_message(self, text: str) -> bool:
-        """False for a code such as `NOT_FOUND`, and for words that other code in the file may look for."""
+        """Whether a string is a sentence for people, which no other code in the file repeats."""
         elsewhere = self.file.count(text) > self.snippet.count(text)
         return bool(_SENTENCE(text)) and not elsewhere
 
 
 def takes_a_message(callee: str) -> bool:
-    """Whether this is a logger's method or makes an error. What `print` writes is a program's result."""
+    """Whether a callee is a logger's method or makes an error. `print` does not count."""
     return bool(_TAKES_A_MESSAGE(" ".join(callee.split())))
 
 
 def placeholders(message: str) -> str:
-    """What a formatter would fill in, which has to go on matching its arguments."""
+    """Return the format placeholders of a message, such as `%s`, joined together."""
     return "".join(_PLACEHOLDERS(message))
 
 

@@ -33,7 +33,7 @@ _SEES_LOCALS = frozenset({"locals", "vars", "dir", "eval", "exec", "f_locals"})
 
 
 def without(snippet: str, kinds: Collection[str], around: Surroundings) -> str:
-    """The snippet less those kinds of detail. Empty if it does not parse."""
+    """Return Python code with these kinds of minor detail erased, or "" if it does not parse."""
     indented = bool(re.match(r"(?:\s*(?:#.*)?\n)*[ \t]", snippet))
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -121,7 +121,7 @@ def _literals(node: ast.expr) -> Iterator[ast.expr]:
 
 
 def _number_locals(tree: ast.AST) -> None:
-    """Give each name that is only ever a local variable a number. Callers may name parameters."""
+    """Rename, in place, each name that is only ever a local variable to a numbered one. Parameters stay."""
     nodes = list(ast.walk(tree))
     if any(getattr(node, "id", getattr(node, "attr", "")) in _SEES_LOCALS for node in nodes):
         return
@@ -148,7 +148,7 @@ def _name_of(node: ast.AST) -> str | None:
 
 
 def _free_names(node: ast.AST, bound: frozenset[str]) -> Iterator[str]:
-    """The names that, at some use, are not the variable of a function or a comprehension around it."""
+    """Yield the names that are used without being a local of an enclosing function or comprehension."""
     if (name := _name_of(node)) and name not in bound:
         yield name
     inside: list[ast.AST] = []

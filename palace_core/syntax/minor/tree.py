@@ -50,7 +50,7 @@ _ROUTED = re.compile(r"(?:^|/)(?:app|pages|routes|api|functions|middleware|\+[\w
 
 
 def without(language: str, snippet: str, kinds: Collection[str], around: Surroundings) -> str:
-    """The snippet less those kinds of detail. Empty if it does not parse."""
+    """Return the snippet with these kinds of minor detail erased, or "" if it does not parse."""
     grammar = "typescript" if language in _COMPONENTS else language
     for before, after, when in LANGUAGES[grammar].rules.contexts if grammar in _UNDERSTOOD else ():
         if not re.match(when, snippet.lstrip()):
@@ -97,7 +97,7 @@ def _type(node: Node) -> Iterator[Edit]:
 
 
 def _message(arguments: Node, around: Surroundings) -> Iterator[Edit]:
-    """The wording of the first argument that has any."""
+    """Yield edits that erase the wording of a log or error call's message, keeping its placeholders."""
     call = arguments.parent
     callee = (call.text or b"")[: arguments.start_byte - call.start_byte] if call else b""
     given = arguments.named_children
@@ -156,7 +156,7 @@ def _walk(root: Node) -> Iterator[Node]:
 
 
 def _edited(source: bytes, start: int, end: int, edits: list[Edit]) -> str:
-    """That part of the source, edited. An edit inside another is dropped."""
+    """Return `source[start:end]` with the edits applied. An edit inside another is dropped."""
     parts = []
     for first, last, text in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
         if first >= start:

@@ -47,7 +47,7 @@ _SEES_LOCALS = ("eval", "nameof", "with")
 
 
 def numbered_locals(language: str, nodes: list[Node]) -> Iterator[tuple[Node, str]]:
-    """Each use of such a variable among a snippet's nodes, with a name that says only which one it is."""
+    """Yield each use of a local variable that is safe to rename, with a numbered name to replace it."""
     leaves = [node for node in nodes if not node.child_count and not is_comment(node)]
     if language not in _DECLARES or any(text_of(leaf) in _SEES_LOCALS for leaf in leaves):
         return
@@ -73,7 +73,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def _declared(language: str, nodes: list[Node]) -> dict[str, list[tuple[int, int]]]:
-    """For each local variable, the ranges of bytes in which its name means it."""
+    """Return, for each local variable's name, the byte ranges in which the name refers to that variable."""
     fields = dict(entry.split(":") for entry in _DECLARES[language].split())
     reaches: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for node in nodes:
@@ -111,7 +111,7 @@ def _has_body(function: Node) -> bool:
 
 
 def _end_of_declaration(node: Node, scope: Node) -> int:
-    """Kotlin's node holds only the name, and the value follows it."""
+    """Return the byte at which a declaration ends, including a Kotlin value that follows its node."""
     if node.type != "variable_declaration" or node.parent is None:
         return node.end_byte
     return scope.children[-1].start_byte if node.parent == scope else node.parent.end_byte
@@ -126,7 +126,7 @@ def _names(nodes: list[Node]) -> Iterator[Node]:
 
 
 def _is_plain_use(language: str, use: Node) -> bool:
-    """False where the word may be something else, such as a key, a named argument or a method."""
+    """Whether an identifier is surely a variable, and not a key, a named argument or a method."""
     parent = use.parent
     if use.type not in _NAMES or parent is None or _USES_THE_NAME(parent.type):
         return False

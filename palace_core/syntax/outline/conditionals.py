@@ -35,7 +35,7 @@ def blank(code: bytearray, start: int, end: int) -> None:
 
 
 def choose_branches(code: bytearray, directives: list[Directive]) -> None:
-    """Keep every branch of a conditional if each can stand alone, and otherwise only the first."""
+    """Blank out `#if 0` branches in `code`, and all but the first branch unless each can stand alone."""
     open_conditionals: list[list[Directive]] = []
     for directive in directives:
         if directive.word.startswith(b"if"):

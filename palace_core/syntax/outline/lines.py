@@ -26,7 +26,7 @@ class Lines:
     def definition(
         self, name: str, kind: str, first: int, last: int, parent: str | None = None
     ) -> Definition:
-        """A definition of whole lines. The first is its signature."""
+        """Return a definition that covers whole lines, with the first line as its signature."""
         lead = first
         while lead > 1 and self.all[lead - 2].lstrip().startswith(self._comments):
             lead -= 1

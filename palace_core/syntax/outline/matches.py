@@ -85,7 +85,7 @@ class Matches:
             self._search_in_pieces()
 
     def definitions(self) -> list[QueryMatch]:
-        """In source order, outer before inner."""
+        """Return the matched definitions in source order, outer before inner."""
         return sorted(match for match in self._by_name.values() if match.kind != "ignore")
 
     def _search(self, root: Node) -> None:
@@ -117,7 +117,7 @@ class Matches:
         return any(self._source.find(word, *node.byte_range) >= 0 for word in self._dialect.nesting_words)
 
     def _error_has_spread(self, root: Node) -> bool:
-        """Whether an error has spread beyond a brace that, by its column, ends a top-level definition."""
+        """Whether a syntax error extends past the closing brace of a top-level definition."""
         suspects = [node for node in (root, *root.children) if node.is_error]
         suspects += [match.node for match in self._by_name.values() if match.node.has_error]
         return any(_OUTERMOST_END.search(self._source, *node.byte_range) for node in suspects)
@@ -200,7 +200,7 @@ def title_of(literal: str) -> str:
 
 
 def _verb(method: str) -> str:
-    """`GET`, of `get` or `MapGet`. A method that takes any request has none."""
+    """Return the HTTP verb in a method's name, as `GET` for `MapGet`; "" for a `Handle…` method."""
     return "" if method.startswith("Handle") else method.removeprefix("Map").upper()
 
 
@@ -223,7 +223,7 @@ def _without_type_arguments(text: str) -> str:
 
 
 def _split(path: str) -> tuple[str, str]:
-    """`Store<T>::Entry::age` as its parents and its name: `Store.Entry` and `age`."""
+    """Split a qualified name into parents and name: `Store.Entry` and `age` for `Store<T>::Entry::age`."""
     if path.isidentifier():
         return "", path
     operator = re.search(r"\boperator\b(?![.:]\w)\s*(.+)", path, re.DOTALL)
@@ -236,7 +236,7 @@ def _split(path: str) -> tuple[str, str]:
 
 
 def _main_type(text: str) -> str:
-    """`Store`, of `&'a inner::Store<T>`, `*Store[T]` or `(M.Store a)`."""
+    """Return the bare name of a type: `Store` for `&'a inner::Store<T>`, `*Store[T]` or `(M.Store a)`."""
     text = _without_type_arguments(text).strip()
     found = re.search(r"(?<![\w'])(?!(?:mut|dyn|const)\b)\w++(?![.:])", text)
     return found[0] if found else " ".join(text.split())

@@ -98,7 +98,7 @@ class Outline:
         return _without_shadowed_fields(found)
 
     def _describe(self, match: QueryMatch, kind: str, parent: str | None) -> tuple[Definition, int]:
-        """The definition, and the byte at which it ends."""
+        """Return the `Definition` for a match, and the byte at which it ends."""
         node, body = match.node, match.body
         last = node
         while self._matches.continuations and (
@@ -175,7 +175,7 @@ def _kind_within(outer: str, match: QueryMatch) -> str | None:
 
 
 def _without_shadowed_fields(found: list[Definition]) -> list[Definition]:
-    """Where a type has both a field and a method `size`, the name means the method."""
+    """Return the definitions without each field that has the same name as a method of its type."""
     if not any(one.kind == "field" for one in found):
         return found
     others = {(one.parent, one.name) for one in found if one.kind != "field"}

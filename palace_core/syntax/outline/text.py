@@ -25,7 +25,7 @@ def _comment(dialect: Dialect) -> bytes:
 
 @cache
 def gap_pattern(dialect: Dialect) -> re.Pattern[bytes]:
-    """Matches any run of white space and comments."""
+    """Return a pattern that matches any run of white space and comments."""
     return re.compile(rb"(?>\s++|%s)*+" % _comment(dialect))
 
 
@@ -52,7 +52,7 @@ def lines_above(source: bytes, position: int, dialect: Dialect) -> int:
 
 
 def _block_start(source: bytes, last: int, end: int, opener: bytes, closer: bytes) -> int | None:
-    """The start of the line that opens the block comment ending on line `last`, unless it trails code."""
+    """Return where the line starts that opens a block comment ending at `end`; None if code precedes it."""
     opening = source.rfind(opener, max(last - _LONGEST_LEAD, 0), end)
     if opening < 0:
         return None

@@ -32,7 +32,7 @@ _Step = tuple[str, int | Node]  # from a value to the part of it that a pattern 
 
 
 def facts_of(language: Language, scoping: Scoping, source: bytes, code: bytes, expressions: Ranges) -> Facts:
-    """The facts of `code`, which is `source` or a part of it, and of further `expressions` in `source`."""
+    """Parse `code` (all or part of `source`) and any `expressions`; return their scopes and references."""
     captures = Captures(language.name, _query(language.name, language.folder, scoping.queries), source)
     captures.add_tree(parse(language.name, code).root_node)
     for start, end in expressions:
@@ -105,7 +105,7 @@ class _Builder:
     # Scopes
 
     def _nest(self) -> dict[int, Capture]:
-        """Number the scopes in source order, and give the capture of each."""
+        """Number the scopes in source order, and return each scope's capture by its number."""
         numbered: dict[int, Capture] = {}
         open_scopes = [(0, 1 << 62)]  # each with its end
 
@@ -185,7 +185,7 @@ class _Builder:
     # Bindings
 
     def _bound(self, node: Node, steps: tuple[_Step, ...]) -> Iterator[tuple[Node, tuple[_Step, ...]]]:
-        """The names that a pattern binds, each with the way from the whole value to its own."""
+        """Yield each name that a pattern binds, with the steps from the whole value to that name's part."""
         pattern = self._groups["pattern"].get(node.id)
         if pattern is None or len(steps) > 20:
             role = self._groups["term"].get(node.id)
@@ -205,7 +205,7 @@ class _Builder:
 
     @staticmethod
     def _is_in_pattern(node: Node) -> bool:
-        """Whether a bound name is anything but its declaration's own `name`."""
+        """Whether a bound name is part of a pattern, and not its declaration's own `name` or `alias`."""
         return not (node.parent and node in map(node.parent.child_by_field_name, ("name", "alias")))
 
     def _declare(
@@ -311,7 +311,7 @@ class _Builder:
         )
 
     def _add_assigned(self) -> None:
-        """Give a variable that was declared bare the first value that is assigned to it."""
+        """Give each variable that was declared without a value the first value that is assigned to it."""
         declared = {(binding.scope, binding.name): n for n, binding in enumerate(self._bindings)}
         for capture in sorted(self._groups["assigned"].values(), key=lambda one: one.node.start_byte):
             name, scope = self._terms.name(capture.node), self._scope_at(capture.node.start_byte)

@@ -100,7 +100,7 @@ class Captures:
         self._group_of = {role: self.groups[group] for role, group in _GROUP_OF.items()}
 
     def point(self, offset: int) -> tuple[int, int]:
-        """The row and the column in bytes, from 0."""
+        """Return the row and the byte column of an offset, both counted from 0."""
         row = bisect_right(self.line_starts, offset) - 1
         return row, offset - self.line_starts[row]
 

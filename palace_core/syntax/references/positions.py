@@ -7,5 +7,5 @@ def position(line: int, column: int) -> int:
 
 
 def line_and_column(packed: int) -> tuple[int, int]:
-    """The reverse of `position`."""
+    """Unpack a number made by `position` into its line and column."""
     return divmod(packed, 1 << 32)

@@ -108,7 +108,7 @@ class Terms:
         return len(self.listed) - 1
 
     def add_references(self) -> None:
-        """Make every term that is a reference, or that tells how one is used."""
+        """Create terms for the captured references that have none yet, and mark macros and annotations."""
         nodes = [
             capture.node
             for number, capture in self._roles.items()
@@ -128,7 +128,7 @@ class Terms:
         return [self.listed[index] for index in indexes if index != NONE]
 
     def of(self, node: Node | None) -> int:
-        """The term of a node, or NONE if nothing is known of its value."""
+        """Return the index of a node's term, creating it if needed; NONE if its value is unknown."""
         if node is None or self._depth > _DEEPEST:
             return NONE
         number = node.id
@@ -141,7 +141,7 @@ class Terms:
         return index
 
     def type_of(self, node: Node | None) -> int:
-        """The term of a node that stands where a type does."""
+        """Return the index of a node's term, after marking it and its type arguments as types."""
         index = self.of(node)
         pending = [index]
         while pending:
@@ -152,7 +152,7 @@ class Terms:
         return index
 
     def imported(self, capture: Capture, unwritten: str | None = None) -> int:
-        """The term for a capture's `value`, or for its `source` and `field`."""
+        """Return the index of the term for an import: a value, a module or a module's member."""
         source, field = capture.one("source"), capture.one("field")
         if source is None:
             return self.of(capture.one("value"))
@@ -215,7 +215,7 @@ class Terms:
         return parts[0] if len(parts) == 1 else self.add(_OF_PARTS[role], node, parts=parts)
 
     def _applied(self, op: Op, node: Node, of: int, arguments: list[Node]) -> int:
-        """`arguments` are the arguments themselves, or one node that lists them."""
+        """Add a term that applies `of` to arguments, given singly or as one list node. Return its index."""
         if len(arguments) == 1 and arguments[0].id not in self._roles:
             arguments = children(arguments[0])
         make = self.type_of if op == Op.GENERIC else self.of

@@ -25,7 +25,7 @@ _INTERPOLATED = re.compile(r"\$\{[^{}]*+\}")
 
 
 def word_facts(text: str, word: str, dialect: Dialect | None) -> Facts:
-    """`word` is the pattern of a name, with any quotes that it may have. `dialect` says what a comment is."""
+    """Return facts for a text without parsing it: each match of `word` outside comments is a reference."""
     tokens = re.compile(f"(?P<word>{word})|{_comment_pattern(dialect)}|{_STRINGS}", re.DOTALL)
     place_of = _locator(text)
     terms = []

@@ -23,7 +23,7 @@ def folder_of(room: Room) -> str:
 
 
 def described(room: Room, files_by_folder: Mapping[str, Sequence[RoomFile]], index: IndexedFiles) -> Room:
-    """A derived room with its summary, and with the files to start from after its folder."""
+    """Return a derived room with its summary and entry points filled in."""
     folder = folder_of(room)
     files = files_by_folder[folder]
     summary = own_words(folder, (file.path for file in files), index.text) or summary_of(

@@ -90,7 +90,7 @@ class IndexedFiles(Protocol):
 
 
 def summary_of(folder: str, files: Sequence[RoomFile], index: IndexedFiles) -> str:
-    """What kind of thing the files are, and the topics that the largest of them are named for."""
+    """Return a one-sentence summary of a room: the kind of its files, and their main topics."""
     migrations = [file for file in files if MIGRATIONS.search(file.path)]
     translations = [file for file in files if TRANSLATIONS.search(file.path)]
     rest = sorted({*files} - {*migrations, *translations})
@@ -132,12 +132,12 @@ def _kind(files: Iterable[RoomFile]) -> str:
 
 
 def _weight(file: RoomFile) -> float:
-    """Grows slowly with size, so that one bundle or data file does not speak for the room."""
+    """Return a file's weight in its room's summary. It grows slowly with size, so no bundle dominates."""
     return float(min(file.size, 60_000) ** 0.75)
 
 
 def _topics(folder: str, files: Sequence[RoomFile], index: IndexedFiles) -> list[str]:
-    """The names of the largest files and sub-folders, in words. A `models.py` gives what it defines."""
+    """Return a room's topics: the names of its largest files and sub-folders, or what `models.py` defines."""
     below = [(file.path.removeprefix(f"{folder}/").split("/"), _weight(file)) for file in files]
     total = sum(weight for _, weight in below)
     # A sub-folder that holds most of the room says less than what is in it.

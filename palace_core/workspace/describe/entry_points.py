@@ -25,7 +25,7 @@ _TEXT = re.compile(r"\.(mdx?|rst|ya?ml|toml|sql|proto|tf|html)$|Dockerfile|Makef
 
 
 def entry_points(folder: str, files: Sequence[RoomFile]) -> tuple[str, ...]:
-    """Those with conventional names near the top of the room, then the largest."""
+    """Return a room's files to read first: conventional names near its top, then the largest files."""
     inherited = roles_of(f"{folder}/")
     own = [file for file in files if roles_of(file.path) <= inherited] or list(files)
     written = [

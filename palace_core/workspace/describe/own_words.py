@@ -31,7 +31,7 @@ _SAYS_NOTHING = re.compile(
 
 
 def own_words(folder: str, paths: Iterable[str], text_of: Callable[[str], str | None]) -> str:
-    """One sentence, or nothing. `paths` are the room's files, and `text_of` gives an indexed file's text."""
+    """Return a sentence that describes a folder, from its manifest, package comment or README, or ""."""
     prefix = f"{folder}/" if folder else ""
     go_files = [path for path in paths if path.endswith(".go") and path.rpartition("/")[0] == folder]
     go_files.sort(key=lambda path: path not in (f"{prefix}doc.go", f"{prefix}{folder.rpartition('/')[2]}.go"))

@@ -58,7 +58,7 @@ _PARTS = (
 
 
 def stack_of(manifests: str) -> tuple[str, ...]:
-    """Return the parts that the text of some manifests names."""
+    """Return the names of the known frameworks and tools that the text of some manifests mentions."""
     return tuple(name for name, pattern, _ in _PARTS if re.search(pattern, manifests))
 
 
