@@ -143,11 +143,11 @@ def _ignore_generated(path: Path) -> None:
 def drafts_in(folder: Path, name: str = "") -> list[Path]:
     """The temporary files of `write_atomic` in a folder; with `name`, only those for that file."""
     try:
-        names = [one for one in os.listdir(folder) if one.endswith(".tmp")]
+        names = [file for file in os.listdir(folder) if file.endswith(".tmp")]
     except OSError:
         return []
-    stems = ((one, *one.removesuffix(".tmp").rpartition(".")[::2]) for one in names)
-    return [folder / one for one, stem, mark in stems if len(mark) == 12 and stem.endswith(name)]
+    stems = ((file, *file.removesuffix(".tmp").rpartition(".")[::2]) for file in names)
+    return [folder / file for file, stem, mark in stems if len(mark) == 12 and stem.endswith(name)]
 
 
 def clear_drafts(folder: Path, name: str = "") -> None:

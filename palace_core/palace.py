@@ -356,7 +356,9 @@ class Palace:
         name = storable(text("name", name))
         report, state = self._index.answer(
             lambda reader: with_mentions(reader, look_up(self._graph(reader), name, _near_spelling)),
-            lambda found: [found.path] if found.path else [one.symbol.path for one in found.definitions],
+            lambda found: (
+                [found.path] if found.path else [definition.symbol.path for definition in found.definitions]
+            ),
             refresh,
             self._progress,
         )
@@ -373,7 +375,7 @@ class Palace:
         places, depth = list(map(storable, texts("locations", locations))), count("depth", depth)
         report, state = self._index.answer(
             lambda reader: impact_of(self._graph(reader), places, depth, _near_spelling),
-            lambda found: {one.path for one in found.symbols},
+            lambda found: {symbol.path for symbol in found.symbols},
             refresh,
             self._progress,
         )

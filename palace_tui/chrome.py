@@ -61,8 +61,10 @@ def footer(view: View, *, zoomed: bool) -> tuple[list[Piece], list[Piece]]:
         parts = [(f" {key}", "accent"), (f" {label or view.services.keymap.actions[id].label} ", "muted")]
         return Piece(parts if key else (), id, expendable)
 
-    wanted = ["zoom:zoom out"] * zoomed + [one for one in view.hints() if not (zoomed and one == "zoom")]
-    left = [hint(one, 1 if count < 5 else 3) for count, one in enumerate(wanted)]
+    wanted = ["zoom:zoom out"] * zoomed + [
+        action for action in view.hints() if not (zoomed and action == "zoom")
+    ]
+    left = [hint(action, 1 if count < 5 else 3) for count, action in enumerate(wanted)]
     work = [Piece([(f" {doing}… ", "accent")]) for doing in view.state.doing[-1:]]
     return left, [*work, hint("help", 0), hint("palette", 2)]
 

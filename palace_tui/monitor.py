@@ -86,7 +86,9 @@ class Monitor(Widget):
         """
         self._changes, self._unsaved = self._changes + 1, self._unsaved + unsaved
         known, same = self.state.learnings, (learning.id, learning.origin)
-        self._publish(learnings=tuple(learning if (one.id, one.origin) == same else one for one in known))
+        self._publish(
+            learnings=tuple(learning if (other.id, other.origin) == same else other for other in known)
+        )
         self._seen.pop("learnings", None)
         self.reload()
 
@@ -101,7 +103,7 @@ class Monitor(Widget):
         finally:
             timer.cancel()
             if work in self.state.doing:
-                self._publish(doing=tuple(one for one in self.state.doing if one != work))
+                self._publish(doing=tuple(other for other in self.state.doing if other != work))
 
     def set_auto_sync(self, on: bool) -> None:
         self._publish(auto_sync=on)
@@ -237,7 +239,9 @@ class Monitor(Widget):
 
     def _rooms_of(self, learnings: Iterable[Learning], healed: Iterable[HealedChange]) -> dict[str, str]:
         paths = {change.path for change in self.state.stale} | {change.path for change in healed}
-        return self._palace.rooms_of(paths | {anchor.path for one in learnings for anchor in one.anchors})
+        return self._palace.rooms_of(
+            paths | {anchor.path for learning in learnings for anchor in learning.anchors}
+        )
 
     def _differs(self, what: str, token: object) -> bool:
         before, self._seen[what] = self._seen.get(what), token

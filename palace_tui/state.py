@@ -44,15 +44,21 @@ class WorkspaceState:
     @property
     def in_doubt(self) -> tuple[Learning, ...]:
         """This workspace's learnings whose code has changed, then those whose code is gone."""
-        own = [one for one in self.learnings if not one.retired and one.origin in ("local", "shared")]
-        own.sort(key=lambda one: (one.created_at, one.content))
-        return tuple(one for verdict in ("drifted", "orphaned") for one in own if one.verdict == verdict)
+        own = [
+            learning
+            for learning in self.learnings
+            if not learning.retired and learning.origin in ("local", "shared")
+        ]
+        own.sort(key=lambda learning: (learning.created_at, learning.content))
+        return tuple(
+            learning for verdict in ("drifted", "orphaned") for learning in own if learning.verdict == verdict
+        )
 
     def current(self, learnings: Iterable[Learning]) -> tuple[Learning, ...]:
         """Return the latest versions of these learnings, without any that have been retired."""
-        known = {(one.id, one.origin): one for one in self.learnings}
-        found = (known.get((one.id, one.origin), one) for one in learnings)
-        return tuple(one for one in found if not one.retired)
+        known = {(learning.id, learning.origin): learning for learning in self.learnings}
+        found = (known.get((learning.id, learning.origin), learning) for learning in learnings)
+        return tuple(learning for learning in found if not learning.retired)
 
     def rooms_of(self, learning: Learning) -> set[str]:
         if learning.origin not in ("local", "shared"):
@@ -63,9 +69,9 @@ class WorkspaceState:
     def learnings_in(self, path: str) -> list[Learning]:
         """The learnings in force that are anchored in a file, or were before their code moved."""
         return [
-            one
-            for one in self.learnings
-            if not one.retired
-            and one.origin in ("local", "shared")
-            and any(path in (at.path, split_label(at.moved_from or "")[0]) for at in one.anchors)
+            learning
+            for learning in self.learnings
+            if not learning.retired
+            and learning.origin in ("local", "shared")
+            and any(path in (at.path, split_label(at.moved_from or "")[0]) for at in learning.anchors)
         ]

@@ -88,7 +88,7 @@ def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
     if (review := changed.review) is None:
         return
     sheet.fill(markdown.TOP, review.notes, lambda note: f"Note: {note}", 0.1)
-    undone = [f"- {one.path}:{one.line}: {undone_sentence(one)}" for one in review.undone_fixes]
+    undone = [f"- {fix.path}:{fix.line}: {undone_sentence(fix)}" for fix in review.undone_fixes]
     sheet.list(markdown.REASONS, list(map(one_line, undone)), 0.1)
     marks = {(symbol.path, symbol.name): symbol.change for symbol in review.symbols}
     sheet.list(markdown.CHANGES, [markdown.change_line(file, marks) for file in changed.files], 0.12)

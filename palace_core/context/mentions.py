@@ -19,7 +19,9 @@ def mentions_near(sources: Sources, leads: Sequence[Lead]) -> list[Mention]:
     def find(reader: Reader) -> list[Mention]:
         found = []
         for path, line, *_ in [lead for lead in leads if language_of(lead.path) in CODE][:_LEADS]:
-            around = [one for one in reader.symbols(path) if one.line_start <= line <= one.line_end]
+            around = [
+                symbol for symbol in reader.symbols(path) if symbol.line_start <= line <= symbol.line_end
+            ]
             found += mentions(reader, path, around[-1].qualified, 2) if around else []
             found += mentions(reader, path, None, 2, guides_only=True)
         once = {(mention.path, mention.line): mention for mention in found}

@@ -103,8 +103,8 @@ def _named(root: Path, given: str) -> Range:
         if not any(sign in error.complaint for sign in _UNKNOWN_REVISION):
             raise
         raise InputError(f"Git does not know the range {quoted} ({error}). {_advice(root)}") from error
-    heads = [one for one in ids if not one.startswith("^")]
-    bases = [one[1:] for one in ids if one.startswith("^")]
+    heads = [commit for commit in ids if not commit.startswith("^")]
+    bases = [commit[1:] for commit in ids if commit.startswith("^")]
     if bases:
         return Range(bases[0], heads[0], given)
     if "..." in given:

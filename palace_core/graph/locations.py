@@ -62,9 +62,13 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
     if file or (not symbols and len(keyed) == 1 and keyed[0].kind == "file"):
         return Located(file or graph.reader.file(keyed[0].path))
     # A key goes before names in another style, and before the variables and entries that are named after it.
-    exact = [one for one in symbols if f".{one.qualified}".endswith(f".{target}") and not roles_of(one.path)]
-    exact = [one for one in exact if one.kind not in _NAMED_AFTER_KEYS]
-    is_table = any(one.kind == "table" for one in keyed)
+    exact = [
+        symbol
+        for symbol in symbols
+        if f".{symbol.qualified}".endswith(f".{target}") and not roles_of(symbol.path)
+    ]
+    exact = [symbol for symbol in exact if symbol.kind not in _NAMED_AFTER_KEYS]
+    is_table = any(symbol.kind == "table" for symbol in keyed)
     if exact and not is_table:
         return Located(None, tuple(symbols))
     is_qualified = bool(symbols) and re.search(r"\S[.:#]\S", target) is not None
@@ -177,10 +181,14 @@ def only_one(target: str, found: list[Symbol]) -> list[Symbol]:
         lambda s: not s.declaration,
     ):
         found = list(filter(is_better, found)) or found
-    found = [one for one in found if one.kind != "impl"] or found
+    found = [symbol for symbol in found if symbol.kind != "impl"] or found
     # A constructor has the name of its class.
-    found = [one for one in found if not any((s.path, s.qualified) == (one.path, one.parent) for s in found)]
-    places = list(dict.fromkeys(f"{one.path}::{one.qualified}" for one in found))
+    found = [
+        symbol
+        for symbol in found
+        if not any((s.path, s.qualified) == (symbol.path, symbol.parent) for s in found)
+    ]
+    places = list(dict.fromkeys(f"{symbol.path}::{symbol.qualified}" for symbol in found))
     if len(places) > 1:
         some = ", ".join(places[:_MOST_OFFERED]) + ", …" * (len(places) > _MOST_OFFERED)
         raise InputError(f"{len(places):,} symbols are named {shorten(target, 80)}. Choose one: {some}")
@@ -189,9 +197,11 @@ def only_one(target: str, found: list[Symbol]) -> list[Symbol]:
 
 def worth_following(symbols: list[Symbol]) -> list[Symbol]:
     """Return the symbols that other files can use: not locals, headings, keys or `impl` blocks."""
-    functions = {one.qualified for one in symbols if one.kind in ("function", "method", "test")}
+    functions = {symbol.qualified for symbol in symbols if symbol.kind in ("function", "method", "test")}
     return [
-        one for one in symbols if one.parent not in functions and one.kind not in ("heading", "key", "impl")
+        symbol
+        for symbol in symbols
+        if symbol.parent not in functions and symbol.kind not in ("heading", "key", "impl")
     ]
 
 
@@ -217,10 +227,14 @@ def _at_lines(reader: Reader, file: FileRow, first: int, last: int, *, every_lin
     if not 1 <= first <= last <= file.lines:
         wanted = f"line {first}" if first == last else f"lines {first} to {last}"
         raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {file.lines}.")
-    symbols = [one for one in reader.symbols_of(file) if one.line_start <= last and one.line_end >= first]
+    symbols = [
+        symbol for symbol in reader.symbols_of(file) if symbol.line_start <= last and symbol.line_end >= first
+    ]
     if every_line and first < last and (inside := worth_following(symbols)):
         return [
-            one for one in inside if one.line_start >= first or all(s.parent != one.qualified for s in inside)
+            symbol
+            for symbol in inside
+            if symbol.line_start >= first or all(s.parent != symbol.qualified for s in inside)
         ]
     around = [symbol for symbol in symbols if symbol.line_start <= first and last <= symbol.line_end]
     # A one-line type has its fields on the same line.

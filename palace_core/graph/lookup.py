@@ -119,7 +119,7 @@ def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -
     if routes:
         return list(found[:1] if is_one else found), ROUTE
     if is_key:  # a table's migrations have the same uses as its first definition
-        return [one for one in found if one == found[0] or one.kind not in ("table", "env")], _KEY
+        return [symbol for symbol in found if symbol == found[0] or symbol.kind not in ("table", "env")], _KEY
     return (only_one(target, list(found)) if is_one else list(found)), ""
 
 

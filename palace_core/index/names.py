@@ -62,7 +62,7 @@ def symbols_like(reader: Reader, query: str, limit: int | None) -> tuple[Symbol,
 
     With an empty query that is all of them, by path and line.
     """
-    letters = [one for one in query[:_LONGEST_QUERY] if one.isalnum()]
+    letters = [letter for letter in query[:_LONGEST_QUERY] if letter.isalnum()]
     closest = f"""lower(name) != lower(?3), instr(lower(name), lower(?3)) != 1,
                   NOT instr(lower({QUALIFIED}), lower(?3)), length(name), category != 'source',
                   category = 'test', name != ?3, declaration,"""

@@ -88,7 +88,7 @@ class _Backlog:
 
     def put(self, result: list[Any] | Exception) -> None:
         items = result if isinstance(result, list) else []
-        size = sum(one.content.size for one in items if isinstance(one, Analysis) and one.lines)
+        size = sum(item.content.size for item in items if isinstance(item, Analysis) and item.lines)
         with self._changed:
             self._results.append((size, result))
             self._changed.notify_all()

@@ -72,7 +72,9 @@ def hover(document: EditorDocument, position: Position, *, markdown: bool) -> Ho
     if why:
         parts.append(f"**{REASONS_TITLE}**" if markdown else REASONS_TITLE)
     parts += [f"{link(reason.path, reason.line)} · {escape(_reason(reason))}" for reason in why]
-    parts += [f"{link(one.path, one.line)}: {escape(one.text)}" for one in not_quoted(mentions, why)]
+    parts += [
+        f"{link(mention.path, mention.line)}: {escape(mention.text)}" for mention in not_quoted(mentions, why)
+    ]
     if not parts:
         return None
     if guess:

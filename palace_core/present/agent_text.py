@@ -123,7 +123,11 @@ def reason_lines(reasons: Sequence[Reason], shown: str = "") -> list[str]:
 
 def not_in(source: str, reasons: Sequence[Reason]) -> list[Reason]:
     """Return the reasons without the comments that already appear in `source`."""
-    return [one for one in reasons if one.kind != "comment" or " ".join(one.text.split()[:3]) not in source]
+    return [
+        reason
+        for reason in reasons
+        if reason.kind != "comment" or " ".join(reason.text.split()[:3]) not in source
+    ]
 
 
 def _file_block(rows: Sequence[Row], most: int) -> str:

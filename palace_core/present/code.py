@@ -192,7 +192,8 @@ def not_quoted(mentions: Sequence[Mention], reasons: Sequence[Reason]) -> list[M
         mention
         for mention in mentions
         if not any(
-            one.path == mention.path and mention.text.strip("-*… ")[:60] in one.text for one in reasons
+            reason.path == mention.path and mention.text.strip("-*… ")[:60] in reason.text
+            for reason in reasons
         )
     ]
 

@@ -123,7 +123,9 @@ class ReasonFinder:
     def best(self, found: Iterable[ScoredReason], limit: int) -> tuple[Reason, ...]:
         """Returns the best reasons, each text once, with the authors of comments and passages filled in."""
         distinct: dict[object, Reason] = {}
-        for reason, *_ in sorted(found, key=lambda one: (-one.score, one.reason.path, one.reason.line)):
+        for reason, *_ in sorted(
+            found, key=lambda scored: (-scored.score, scored.reason.path, scored.reason.line)
+        ):
             distinct.setdefault(reason.commit or reason.text, reason)
         reasons = list(distinct.values())[:limit]
         for position, reason in enumerate(reasons):

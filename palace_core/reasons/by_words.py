@@ -67,10 +67,14 @@ class Query:
 
     def ranked(self, found: Iterable[ScoredReason]) -> list[ScoredReason]:
         """Returns the reasons that answer the query, scored mostly by how well they do."""
-        shares = [(one, self.share(one.reason.text, one.terms)) for one in found]
-        shares = [(one, share * _IN_TESTS if is_test(one.reason.path) else share) for one, share in shares]
+        shares = [(scored, self.share(scored.reason.text, scored.terms)) for scored in found]
+        shares = [
+            (scored, share * _IN_TESTS if is_test(scored.reason.path) else share) for scored, share in shares
+        ]
         least = max([_LEAST_SHARE, *(_NEARLY_BEST * share for _, share in shares)])
-        return [one._replace(score=20 * share + one.score) for one, share in shares if share >= least]
+        return [
+            scored._replace(score=20 * share + scored.score) for scored, share in shares if share >= least
+        ]
 
 
 def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[ScoredReason]:
@@ -78,11 +82,11 @@ def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[S
     finder.wanted = set(query.weights)
     found = list(_from_hits(finder, query, hits))
     for share, commit in _commits_saying(finder, query):
-        best = max((query.share(one.reason.text, one.terms) for one in found), default=0)
+        best = max((query.share(scored.reason.text, scored.terms) for scored in found), default=0)
         # Finding a commit's lines is slow, so it is done only while it may improve the answer.
         if share < _NEARLY_BEST * best or (share <= best and len(query.ranked(found)) >= _ENOUGH):
             break
-        if all(one.reason.commit != commit for one in found):
+        if all(scored.reason.commit != commit for scored in found):
             found += surviving(finder, commit, query)
     return query.ranked(found)
 
@@ -116,9 +120,11 @@ def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> 
                     lines = sorted(lines, key=lambda line: -query.share(file.text(line, line)))[:_LINES_TRIED]
                 origins = finder.blame(file.path, lines)
                 own = {
-                    line: some for line, some in origins.items() if any(one.commit == commit for one in some)
+                    line: some
+                    for line, some in origins.items()
+                    if any(origin.commit == commit for origin in some)
                 }
-                found += [one for one in finder.of_commits(file, own) if one.reason.commit == commit]
+                found += [scored for scored in finder.of_commits(file, own) if scored.reason.commit == commit]
     except GitError as error:
         history.note_failure(error)
     return found
@@ -179,7 +185,7 @@ def _from_hits(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> Itera
         if guide_kind(file.path) and not is_superseded(file.source.text):
             passages = filter(None, (passage_at(file.path, file.lines, line) for line in best))
             title = set(expand(f"{file.path} {file.text(1, 1)}").split())
-            yield from (finder.of_passage(file.path, one)._replace(terms=title) for one in passages)
+            yield from (finder.of_passage(file.path, passage)._replace(terms=title) for passage in passages)
         elif file.source.language not in PROSE and finder.is_worth_explaining(file.path):
             comments = explaining_comments(file, [(1, len(file.lines))])
             yield from (finder.of_comment(file, comment) for comment in comments)

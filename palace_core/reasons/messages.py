@@ -189,7 +189,7 @@ class Message:
         chosen: list[MessagePassage] = []
         for passage in sorted(scores, key=lambda passage: -scores[passage]):
             if not chosen or (
-                self._is_one_topic and sum(len(one.text) for one in (*chosen, passage)) < LONGEST_TEXT
+                self._is_one_topic and sum(len(part.text) for part in (*chosen, passage)) < LONGEST_TEXT
             ):
                 chosen.append(passage)
         return excerpt(" ".join(passage.text for passage in scores if passage in chosen))
@@ -198,7 +198,7 @@ class Message:
         item = _BULLET.match(text)
         text = text[item.end() :] if item else text
         words = _PREFIX.sub("", text)
-        statements = [one for one in re.split(r"(?<=[.;])\s+", words) if not _EDITS.match(one)]
+        statements = [sentence for sentence in re.split(r"(?<=[.;])\s+", words) if not _EDITS.match(sentence)]
         is_fault = any(map(names_symptom, statements))
         if (
             word_count(words) < 4

@@ -123,7 +123,9 @@ class Historian:
             from palace_core.changes.history.revisions import Place
 
             found = finder.at([Place(None, *span) for span in spans])
-            return finder.best((one for one in found if one.reason.commit or not commits_only), limit)
+            return finder.best(
+                (scored for scored in found if scored.reason.commit or not commits_only), limit
+            )
 
         stamps = tuple(stamp_at(self._index.workspace.root / path) for path, *_ in spans)
         return self._reasons(("reasons", tuple(spans), stamps, limit, commits_only), find)
@@ -131,7 +133,9 @@ class Historian:
     def with_reasons(self, report: "SymbolReport") -> "SymbolReport":
         """Returns a report with the reasons for its file, or for its first few definitions."""
         symbols = [definition.symbol for definition in report.definitions[:_MOST_DEFINITIONS]]
-        spans: list[Span] = [(one.path, (one.line_start, one.line_end), one.qualified) for one in symbols]
+        spans: list[Span] = [
+            (symbol.path, (symbol.line_start, symbol.line_end), symbol.qualified) for symbol in symbols
+        ]
         spans = [(report.path, None, None)] if report.path else spans
         found = self.beside(spans, _BESIDE_A_SYMBOL) if spans else Reasons()
         return replace(report, reasons=found.reasons, history_notes=found.notes)

@@ -22,7 +22,9 @@ def reason_from(finder: ReasonFinder, source: str, location: str | None, find: F
     if location is not None:
         found = finder.at(places_of(finder.code, location, find, line_means_symbol=False))
         found = [
-            one for one in found if source in (one.reason.source, (one.reason.commit or "")[: len(source)])
+            scored
+            for scored in found
+            if source in (scored.reason.source, (scored.reason.commit or "")[: len(source)])
         ]
     elif is_commit:
         commit = commit_named(finder.code.root, source) if finder.history else None
@@ -35,7 +37,7 @@ def reason_from(finder: ReasonFinder, source: str, location: str | None, find: F
             f"{shorten(source, 80)} is not a reason {code}. "
             "Give a commit, or the PATH:LINE of a comment or a passage, as `palace recall` lists them."
         )
-    anchors = tuple(anchor for one in found for anchor in one.reason.anchors)
+    anchors = tuple(anchor for scored in found for anchor in scored.reason.anchors)
     return replace(finder.best(found, 1)[0], anchors=anchors)
 
 
@@ -47,4 +49,8 @@ def _at_line(finder: ReasonFinder, source: str) -> list[ScoredReason]:
     if passage := passage_at(path, file.lines, lines[0]):
         return [finder.of_passage(path, passage)]
     comments = explaining_comments(file, [lines])
-    return [finder.of_comment(file, one) for one in comments if one.lines[0] <= lines[0] <= one.lines[1]]
+    return [
+        finder.of_comment(file, comment)
+        for comment in comments
+        if comment.lines[0] <= lines[0] <= comment.lines[1]
+    ]

@@ -40,8 +40,14 @@ def places_of(code: Tree, location: str, find: Finder, *, line_means_symbol: boo
 
 def symbol_around(file: ParsedFile, first: int, last: int) -> Symbol | None:
     """Returns the innermost definition that holds these lines. A one-line type stands for its fields."""
-    around = [one for one in file.source.symbols if one.line_start <= first and last <= one.line_end]
-    outer = [one for one in around if one.kind not in MINOR_KINDS or one.line_start > around[0].line_start]
+    around = [
+        symbol for symbol in file.source.symbols if symbol.line_start <= first and last <= symbol.line_end
+    ]
+    outer = [
+        symbol
+        for symbol in around
+        if symbol.kind not in MINOR_KINDS or symbol.line_start > around[0].line_start
+    ]
     return (outer or around)[-1] if around else None
 
 

@@ -73,7 +73,10 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
         for symbol in (*routes.symbols, *symbols)
     )
     # What only moved along with its file is of interest if something still looks for it there.
-    symbols = ranked(reader, (one for one in counted if one.diff or one.callers or _moved_itself(one, files)))
+    symbols = ranked(
+        reader,
+        (symbol for symbol in counted if symbol.diff or symbol.callers or _moved_itself(symbol, files)),
+    )
     docs = broken_by(tree, span, files, checked_out) if reader.state.complete else []
     if repository.failure:
         notes.append(f"Part of the history cannot be read. {explain(repository.root, repository.failure)}")
@@ -116,7 +119,7 @@ def _mentions(
     """Return the lines of unchanged docs that mention changed symbols; for a changed body, only guides."""
     changed = {file.path for file in files} | tree.from_git
     reported = {(reference.path, reference.line) for reference in broken}
-    edited = [one for one in symbols if one.name and one.change in ("signature", "modified")]
+    edited = [symbol for symbol in symbols if symbol.name and symbol.change in ("signature", "modified")]
     found = {
         (mention.path, mention.line): mention
         for symbol in edited[:_MOST_MENTIONED]

@@ -57,10 +57,14 @@ def _handlers(queries: "Queries", request: str) -> list[KnownLine]:
     routes = [route for route in routes if not route.pattern.startswith("/{*")]
     return [
         KnownLine(
-            one.path, one.line_start, one.line_end, one.qualified, f"handles {route.method} {route.pattern}"
+            handler.path,
+            handler.line_start,
+            handler.line_end,
+            handler.qualified,
+            f"handles {route.method} {route.pattern}",
         )
         for route in routes[:1]
-        for one in [route.handler]
+        for handler in [route.handler]
     ]
 
 

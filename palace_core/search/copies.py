@@ -51,5 +51,5 @@ def _page_name(file: FileRow) -> str:
     return file.path.rpartition("/")[2].lstrip("0123456789-_").rpartition(".")[0]
 
 
-def _are_near(one: float, other: float) -> bool:
-    return min(one, other) >= _NEAR * max(one, other)
+def _are_near(first: float, other: float) -> bool:
+    return min(first, other) >= _NEAR * max(first, other)

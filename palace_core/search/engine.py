@@ -137,8 +137,10 @@ class Engine:
                 return literal
         first = ranking.files[:_JUDGED_WEAK]
         # Most words of a frame are another machine's, and a report's title need not use the code's words.
-        is_located = any(one.line and one.file in first for one in evidence.cited)
-        is_answered = is_located or any(file.id in one.files for one in evidence.in_body for file in first)
+        is_located = any(citation.line and citation.file in first for citation in evidence.cited)
+        is_answered = is_located or any(
+            file.id in match.files for match in evidence.in_body for file in first
+        )
         is_answered = is_answered or (meaning is not None and any(map(meaning.is_close, first)))
         words = sum(not term.compound for term in query.terms)
         enough = _WEAK_BELOW * min(1.0, _FEW_WORDS / (words or 1)) ** 0.5
@@ -210,7 +212,7 @@ class Engine:
 
 def _meaning(reader: Reader, model: "Model", query: Query, evidence: Evidence) -> "Meaning | None":
     """Return the scorer by meaning; None without a model, or if the query is a name or cites a line."""
-    points_at_line = not query.is_described and any(one.line for one in evidence.cited)
+    points_at_line = not query.is_described and any(citation.line for citation in evidence.cited)
     if query.single or points_at_line or not evidence.corpus.files:
         return None
     if (similarity := model.similarity_to(query.text)) is None:
@@ -278,7 +280,7 @@ def _passing(rows: list[FileRow], plan: FloorPlan, filters: Filters) -> list[Fil
 
 def _unmatched(found: list[Found]) -> tuple[str, ...]:
     """The typed words that neither a text nor a path has."""
-    missing = (one.term.word for one in found if not one.chunks and not one.paths)
+    missing = (match.term.word for match in found if not match.chunks and not match.paths)
     return tuple(dict.fromkeys(filter(None, missing)))
 
 

@@ -22,8 +22,8 @@ class ReportPlaces:
     def __init__(self, reader: Reader, body: Body, evidence: Evidence) -> None:
         self._reader, self._names = reader, body.names
         self._found: list[Found | Counted] = [*evidence.found, *evidence.in_body]
-        most = max((one.weight for one in self._found), default=1.0)
-        self._weights = {one.term.stem: one.weight / most for one in self._found}
+        most = max((match.weight for match in self._found), default=1.0)
+        self._weights = {match.term.stem: match.weight / most for match in self._found}
         self._openings = {stem[: max(3, len(stem) - 1)][:5] for stem in self._weights}
 
     def merits(self, file: FileRow, cited: list[int], count: int) -> dict[int, float]:
@@ -35,18 +35,20 @@ class ReportPlaces:
             merits[chunk_id] = merits.get(chunk_id, scores.get(chunk_id, 0.0)) + _CITED / (1 + depth)
         spans = self._reader.fulltext.lines_of(merits)
         symbols = self._reader.symbol_rows_over(file, [(1, file.lines)])
-        functions = [one for one in symbols if one.kind in _FUNCTIONS and not one.declaration]
+        functions = [symbol for symbol in symbols if symbol.kind in _FUNCTIONS and not symbol.declaration]
         namesakes = Counter(function.name for function in functions)
         for chunk_id, first, last in spans:
-            names = [one.name for one in functions if one.line_start <= last and one.line_end >= first]
+            names = [
+                symbol.name for symbol in functions if symbol.line_start <= last and symbol.line_end >= first
+            ]
             merits[chunk_id] += max((self._worth(name, namesakes[name]) for name in names), default=0.0)
         return {n: merits[n] for n in _best(merits, count)}
 
     def _by_text(self, file: FileRow) -> dict[int, float]:
         """Score a file's passages from 0 to 1 by the query's words, favouring words rare in that file."""
         scores: dict[int, float] = {}
-        for one in self._found:
-            if points := points_in(one, file):
+        for match in self._found:
+            if points := points_in(match, file):
                 rarity = math.log(1 + file.chunk_count / len(points))
                 for chunk_id, score in points.items():
                     scores[chunk_id] = scores.get(chunk_id, 0.0) + rarity * score

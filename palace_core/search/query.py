@@ -154,7 +154,9 @@ def _parse_question(text: str) -> Query:
         parts = parts_of(word)
         for part in [part for part in parts if part not in QUESTION_WORDS] or parts:
             forms = relatives(part)
-            synonyms = tuple(one for one in alike(part) if one not in forms) if len(parts) == 1 else ()
+            synonyms = (
+                tuple(synonym for synonym in alike(part) if synonym not in forms) if len(parts) == 1 else ()
+            )
             terms.setdefault(stem(part), Term(stem(part), word, forms, part in VAGUE_WORDS, alike=synonyms))
         if len(parts) > 1 and not is_unspaced(word):
             joined = stem("".join(parts))

@@ -51,19 +51,19 @@ class Presenter:
         self._places = ReportPlaces(reader, query.body, evidence) if query.body else None
         in_body = evidence.in_body[:_FROM_BODY]
         terms: list[Found | Counted] = [*evidence.found, *in_body]
-        total = sum(one.weight for one in terms if not one.term.compound) or 1.0
-        found: list[Found | Counted] = [*(one for one in evidence.found if one.chunks), *in_body]
-        self._synonyms = [other for one in evidence.alike for other in one.synonyms]
+        total = sum(match.weight for match in terms if not match.term.compound) or 1.0
+        found: list[Found | Counted] = [*(match for match in evidence.found if match.chunks), *in_body]
+        self._synonyms = [other for alike in evidence.alike for other in alike.synonyms]
         self._shares = {
             other.term.stem: typed.weight / total / 4 for typed, others in evidence.alike for other in others
         }
-        self._shares |= {form: one.weight / total / 2 for one in found for form in one.term.forms}
-        self._shares |= {one.term.stem: one.weight / total for one in found}
+        self._shares |= {form: match.weight / total / 2 for match in found for form in match.term.forms}
+        self._shares |= {match.term.stem: match.weight / total for match in found}
         # To choose a line, looking for how a word begins is near enough, and far quicker than stemming.
         self._needles = [
             (form[:-1] if len(form) > 3 and form[-1] in "ie" else form, share)
             for form, share in self._shares.items()
-            if len(form) > 2 or any(form == one.term.stem for one in found)
+            if len(form) > 2 or any(form == match.term.stem for match in found)
         ]
         words = query.text.lower().split()
         runs = [" ".join(words[start : start + 3]) for start in range(min(30, len(words) - 2))]
@@ -78,7 +78,9 @@ class Presenter:
         named, cited = self._named(file), self._cited_lines(file)
         merits = self._merits(file, named, cited) or {file.chunk_ids[0]: 0.0}
         chunks = list(map(self._reader.chunk, sorted(merits)))
-        symbols = self._reader.symbol_rows_over(file, [(one.line_start, one.line_end) for one in chunks])
+        symbols = self._reader.symbol_rows_over(
+            file, [(chunk.line_start, chunk.line_end) for chunk in chunks]
+        )
         options = []
         for chunk in chunks:
             lines = chunk.content.split("\n")
@@ -120,7 +122,11 @@ class Presenter:
         return merits
 
     def _cited_lines(self, file: FileRow) -> list[int]:
-        lines = (line_of(self._reader, one) for one in self._evidence.cited if one.file.id == file.id)
+        lines = (
+            line_of(self._reader, citation)
+            for citation in self._evidence.cited
+            if citation.file.id == file.id
+        )
         return list(filter(None, lines))
 
     def _named(self, file: FileRow) -> Symbol | None:
@@ -205,7 +211,9 @@ def enclosing(symbols: Sequence[SymbolRow], line: int) -> str | None:
 
 def _section(chunk: Chunk, line: int, symbols: Sequence[SymbolRow]) -> Chunk:
     """The passage up to the next heading after the line."""
-    headings = [one.line_start for one in symbols if one.kind == "heading" and one.line_start > line]
+    headings = [
+        symbol.line_start for symbol in symbols if symbol.kind == "heading" and symbol.line_start > line
+    ]
     last = min([chunk.line_end + 1, *headings]) - 1
     lines = chunk.content.split("\n")[: last - chunk.line_start + 1]
     return chunk._replace(line_end=last, content="\n".join(lines))

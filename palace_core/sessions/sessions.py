@@ -177,12 +177,14 @@ class Sessions:
         """
         try:
             sources = self._stores.view(refresh=False, wait=SHORT_WAIT).sources
-            learnings = [one for source in sources for one in source.repository.anchored_paths()]
+            learnings = [learning for source in sources for learning in source.repository.anchored_paths()]
         except PalaceError:
             return frozenset(), ()
         kept = self._store.paths()
         own = [kept.journal] if kept.journal else [kept.database, f"{kept.database}-wal"]
-        anchored = frozenset(path for one in learnings if not one.retired for path in one.paths)
+        anchored = frozenset(
+            path for learning in learnings if not learning.retired for path in learning.paths
+        )
         return anchored, tuple(map(str, [*own, self._root / SHARED_FOLDER]))
 
     def untold(self, id: str, keys: Iterable[str]) -> builtins.list[str]:

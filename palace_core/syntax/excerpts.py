@@ -22,50 +22,50 @@ def excerpts(language: str, text: str, name: str) -> list[Excerpt]:
     """
     lines = text.split("\n")
     found = extract(language, text)
-    named = [one for one in found if one.qualified == name]
+    named = [definition for definition in found if definition.qualified == name]
     # A data file's outline is bounded, and a key must not be lost to its anchor because the file has grown.
     if not named and (keys_named := getattr(module_of(language, "definitions"), "keys_named", None)):
         named = keys_named(LANGUAGES[language], text, name)
-    earlier = [one._replace(columns=None) for one in _with_fewer_parents(found, name)]
-    groups = (named, earlier, [one for one in earlier if one.qualified == name])
+    earlier = [definition._replace(columns=None) for definition in _with_fewer_parents(found, name)]
+    groups = (named, earlier, [definition for definition in earlier if definition.qualified == name])
     return list(dict.fromkeys(_joined(lines, group) for group in groups if group))
 
 
 def _with_fewer_parents(found: list[Definition], name: str) -> Iterable[Definition]:
     """Yield the definitions that match a name which omits some namespaces, suites, routes or keys."""
     starts: dict[str, set[str]] = {"": {""}}  # a parent → the starts of `name` that it can stand for
-    for one in found:
-        full = one.qualified.removeprefix(f"{one.namespace}.")
-        parent = (one.parent or "").removeprefix(one.namespace).lstrip(".")
+    for definition in found:
+        full = definition.qualified.removeprefix(f"{definition.namespace}.")
+        parent = (definition.parent or "").removeprefix(definition.namespace).lstrip(".")
         while parent not in starts:  # it has an owner that is not defined here
             parent = parent.rpartition(".")[0]
         own = full.removeprefix(f"{parent}.") if parent else full
         longer = {f"{start}{own}." for start in starts[parent] if f"{name}.".startswith(f"{start}{own}.")}
         starts[full] = starts.get(full, set()) | longer
-        if one.columns:
+        if definition.columns:
             starts[full] |= starts[parent]
-        if f"{name}." in longer and one.kind not in MINOR_KINDS:
-            yield one
+        if f"{name}." in longer and definition.kind not in MINOR_KINDS:
+            yield definition
 
 
 def _joined(lines: list[str], group: list[Definition]) -> Excerpt:
     """Merge definitions that share a name, such as overloads, into one excerpt with no line repeated."""
     pieces, reached = [], 0
-    for one in group:
-        if (cut := _cut_free(lines, one)) is not None:
+    for definition in group:
+        if (cut := _cut_free(lines, definition)) is not None:
             pieces.append(cut)
-        elif one.line_end > reached:
-            pieces.append("\n".join(lines[max(one.line_start - 1, reached) : one.line_end]))
-            reached = one.line_end
-    return group[0].line_start, max(one.line_end for one in group), "\n".join(pieces)
+        elif definition.line_end > reached:
+            pieces.append("\n".join(lines[max(definition.line_start - 1, reached) : definition.line_end]))
+            reached = definition.line_end
+    return group[0].line_start, max(definition.line_end for definition in group), "\n".join(pieces)
 
 
-def _cut_free(lines: list[str], one: Definition) -> str | None:
+def _cut_free(lines: list[str], definition: Definition) -> str | None:
     """Return a definition's text without the other code on its lines; None if it shares no line."""
-    if not one.columns:
+    if not definition.columns:
         return None
-    start, end = one.columns
-    own = [line.encode(errors="replace") for line in lines[one.line_start - 1 : one.line_end]]
+    start, end = definition.columns
+    own = [line.encode(errors="replace") for line in lines[definition.line_start - 1 : definition.line_end]]
     if not own[0][:start].strip() and _ONLY_A_SEPARATOR.match(own[-1][end:]):
         return None
     own[-1] = own[-1][:end]

@@ -36,20 +36,20 @@ _ALL = [
     Language("text", "txt", "prose"),
     Language("cmake", "cmake", "data", file_names="cmakelists.txt"),
 ]
-_BY_EXTENSION = {word: one.name for one in _ALL for word in one.extensions.split()}
-_BY_FILE_NAME = {word: one.name for one in _ALL for word in one.file_names.split()}
-_BY_INTERPRETER = {word: one.name for one in _ALL for word in one.interpreters.split()}
-_BY_ALIAS = {word: one.name for one in _ALL for word in one.aliases.split()}
-_CLAIMS = {one.name: one.claims for one in _ALL if one.claims}
+_BY_EXTENSION = {word: spec.name for spec in _ALL for word in spec.extensions.split()}
+_BY_FILE_NAME = {word: spec.name for spec in _ALL for word in spec.file_names.split()}
+_BY_INTERPRETER = {word: spec.name for spec in _ALL for word in spec.interpreters.split()}
+_BY_ALIAS = {word: spec.name for spec in _ALL for word in spec.aliases.split()}
+_CLAIMS = {spec.name: spec.claims for spec in _ALL if spec.claims}
 
-LANGUAGES: dict[str, Language] = {one.name: one for one in _ALL}
+LANGUAGES: dict[str, Language] = {spec.name: spec for spec in _ALL}
 NAMES = frozenset(LANGUAGES)
-PARSED = frozenset(one.name for one in _ALL if one.folder and one.role != "prose")
-CODE = frozenset(one.name for one in _ALL if one.role == "code")
-PROSE = frozenset(one.name for one in _ALL if one.role == "prose")
-COMPONENTS = {one.name: f".{one.extensions}" for one in _ALL if one.is_component}  # each with its ending
-FOLDER_MODULES = frozenset(word for one in _ALL for word in one.conventions.folder_modules.split())
-MANIFEST_NAMES = "|".join(dict.fromkeys(filter(None, (one.conventions.manifests for one in _ALL))))
+PARSED = frozenset(spec.name for spec in _ALL if spec.folder and spec.role != "prose")
+CODE = frozenset(spec.name for spec in _ALL if spec.role == "code")
+PROSE = frozenset(spec.name for spec in _ALL if spec.role == "prose")
+COMPONENTS = {spec.name: f".{spec.extensions}" for spec in _ALL if spec.is_component}  # each with its ending
+FOLDER_MODULES = frozenset(word for spec in _ALL for word in spec.conventions.folder_modules.split())
+MANIFEST_NAMES = "|".join(dict.fromkeys(filter(None, (spec.conventions.manifests for spec in _ALL))))
 
 
 def language_of(path: str, text: str = "") -> str:
@@ -58,7 +58,7 @@ def language_of(path: str, text: str = "") -> str:
     extension = name.rpartition(".")[2] if "." in name else ""
     language = _BY_FILE_NAME.get(name)
     if text and not language:
-        language = next((one for one, claims in _CLAIMS.items() if claims(extension, text)), None)
+        language = next((candidate for candidate, claims in _CLAIMS.items() if claims(extension, text)), None)
     language = language or _BY_EXTENSION.get(extension) or _BY_FILE_NAME.get(f"{name.partition('.')[0]}.*")
     if language is None and text.startswith("#!"):
         words = text[:100].partition("\n")[0].replace("/", " ").split()

@@ -84,7 +84,9 @@ def derive_rooms(paths: Iterable[str], is_code: Callable[[str], bool]) -> dict[s
     waiting = list(rooms)
     while waiting and len(rooms) < _MOST - 1:
         # Every project and package gets its room before any of them is split.
-        room = min(waiting, key=lambda one: (not _members(one, rooms, least), -one.weight, one.path))
+        room = min(
+            waiting, key=lambda folder: (not _members(folder, rooms, least), -folder.weight, folder.path)
+        )
         parts = _members(room, rooms, least)
         if not parts:
             waiting.remove(room)

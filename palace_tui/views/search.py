@@ -119,7 +119,9 @@ class SearchView(View):
             self.main.refresh()
         hit, item, result = self.main.item, self.item, self.result
         self.notes.first = [
-            learning_row(one) for one in (result.learnings if result else ()) if not one.anchors
+            learning_row(learning)
+            for learning in (result.learnings if result else ())
+            if not learning.anchors
         ]
         if isinstance(item, ChangedSymbol) and self.start.review:
             page = partial(symbol_page, self.palace, self.start.review, item)

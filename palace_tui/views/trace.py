@@ -254,7 +254,9 @@ def trace_starts(palace: Palace, text: str, is_paste: bool) -> list[str]:
     """
     if "\n" in text:
         hits = palace.search(text, limit=5, meaning=False, refresh=False).hits
-        named = [hit for hit in hits if {"line_named", "innermost_frame"} & {one.name for one in hit.signals}]
+        named = [
+            hit for hit in hits if {"line_named", "innermost_frame"} & {signal.name for signal in hit.signals}
+        ]
         return [str(Location(hit.path, hit.symbol)) for hit in named[:1]]
     with suppress(NotFoundError, InputError):
         steps = palace.trace(text, refresh=False).steps

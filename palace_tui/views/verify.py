@@ -85,7 +85,10 @@ class VerifyView(View):
             self._check_docs()
         found = self._docs.references if isinstance(self._docs, DocCheck) else ()
         references = [list_row(reference_row(broken)) for broken in found if broken.status != "never"]
-        problems = [ListRow(one, [("✗ ", "bad"), *place(one.path, one.line)], one) for one in state.problems]
+        problems = [
+            ListRow(problem, [("✗ ", "bad"), *place(problem.path, problem.line)], problem)
+            for problem in state.problems
+        ]
         rows = [
             *self._section("Stale", state.stale, "bad"),
             *([group_row("Broken", "Broken files", problems, "bad")] if problems else []),
@@ -116,9 +119,9 @@ class VerifyView(View):
     def show_selected(self) -> None:
         change = self.main.item
         learnings = self.state.learnings_in(change.path) if isinstance(change, Change | HealedChange) else []
-        learnings.sort(key=lambda one: one.verdict == "fresh")
+        learnings.sort(key=lambda learning: learning.verdict == "fresh")
         self.affected.show(
-            [learning_row(one) for one in learnings], reset=self.current_list is not self.affected
+            [learning_row(learning) for learning in learnings], reset=self.current_list is not self.affected
         )
         self.affected.display = bool(learnings)
         item, state = self.item, self.state
@@ -128,8 +131,8 @@ class VerifyView(View):
             self.preview.show_slow_page(item.path, partial(self._describe, item), item.path)
         elif self.main.row and self.main.row.key == _SCANNED:
             lines = [
-                text_line(*_change_row(one).label, (f"  {ago(one.healed_at)}", "muted"))
-                for one in state.healed
+                text_line(*_change_row(healed).label, (f"  {ago(healed.healed_at)}", "muted"))
+                for healed in state.healed
             ]
             self.preview.show_page(_SCANNED, lines, note=f"{self.key('fold')} unfolds them, with their diffs")
         elif isinstance(item, Problem):
@@ -182,7 +185,7 @@ class VerifyView(View):
 
     @workers.change
     async def _dismiss(self, changes: Sequence[HealedChange]) -> None:
-        await in_thread(self.palace.dismiss, [one.id for one in changes])
+        await in_thread(self.palace.dismiss, [change.id for change in changes])
         self.services.monitor.reload()
 
     @latest

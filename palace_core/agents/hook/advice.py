@@ -137,7 +137,9 @@ class _Advice:
             for path in opened[:_MOST_DOCUMENTED]
         }
 
-        new_breaks = tuple(one for one in breakage.breaks if self._is_new(messages.break_key(one)))
+        new_breaks = tuple(
+            new_break for new_break in breakage.breaks if self._is_new(messages.break_key(new_break))
+        )
         lines = messages.breakage_lines(replace(breakage, breaks=new_breaks))
         lines += undone_fixes(self._palace, (self._session, self._event.subagent), written, self._is_new)
         lines += [line for path in opened for line in self._editors(path)]
@@ -152,7 +154,9 @@ class _Advice:
         if self._event.may_write and self._palace.revision():
             named += [change.path for change in self._palace.verify().changes]
             # Another process may have scanned them already.
-            named += [one.path for one in self._palace.healed() if one.healed_at > self._watch.last_event]
+            named += [
+                healed.path for healed in self._palace.healed() if healed.healed_at > self._watch.last_event
+            ]
         return self._watch.unchecked(named)
 
     def _breakage(self, paths: list[str]) -> Breakage:

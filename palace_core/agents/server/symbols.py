@@ -37,15 +37,15 @@ def get_symbol(client: ClientSession, name: str, depth: int = 0, to: str = "") -
     if depth:
         return "\n".join(_impact(client, names, depth))
 
-    def reply(one: str) -> list[str]:
-        return _trace(client, one, to.strip()) if to.strip() else _look_up(client, one, len(names))
+    def reply(target: str) -> list[str]:
+        return _trace(client, target, to.strip()) if to.strip() else _look_up(client, target, len(names))
 
     if len(names) == 1:
         return "\n".join(reply(names[0])).strip()
     replies, errors = [], []
-    for one in names:
+    for target in names:
         try:
-            replies.append("\n".join(reply(one)).strip())
+            replies.append("\n".join(reply(target)).strip())
         except (InputError, NotFoundError) as error:  # the other names are still worth their answers
             errors.append(one_line(str(error)))
     if not replies:

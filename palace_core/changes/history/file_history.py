@@ -83,7 +83,7 @@ class FileHistory:
                 content, raw = read_bytes(str(self.root), path)
                 self._keep(None, path, None if content.skipped else raw)
             else:
-                self._read([(one, path) for one in self._page_from(commit, path)])
+                self._read([(revision, path) for revision in self._page_from(commit, path)])
         if commit and (commit, path) not in self._versions:
             if log.has_path(self.root, commit, path):
                 raise GitError(f"git: {path} is missing from the commit {commit[:8]}")
@@ -94,7 +94,9 @@ class FileHistory:
         """Returns a file in a commit's first parent and in the commit. It walks through no history."""
         change = self._changes.get(path, {}).get(commit)
         before = change.earlier[0] if change and change.earlier else f"{commit}^"
-        self._read([(one, path) for one in (before, commit) if (one, path) not in self._versions])
+        self._read(
+            [(revision, path) for revision in (before, commit) if (revision, path) not in self._versions]
+        )
         return self._versions.get((before, path)), self.version(commit, path)
 
     def seconds(self, commit: str, path: str) -> int:

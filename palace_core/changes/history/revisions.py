@@ -149,7 +149,9 @@ def _symbol_at(history: FileHistory, place: Place) -> Symbol | None:
         if symbol.line_start <= last and first <= symbol.line_end
         if f".{place.symbol}".endswith(f".{symbol.name}")
     ]
-    return min(named, key=lambda one: abs(one.line_start - first) + abs(one.line_end - last), default=None)
+    return min(
+        named, key=lambda symbol: abs(symbol.line_start - first) + abs(symbol.line_end - last), default=None
+    )
 
 
 def _earlier_definition(history: FileHistory, place: Place, symbol: Symbol, parent: Parent) -> Place | None:

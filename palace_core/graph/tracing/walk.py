@@ -105,7 +105,7 @@ class Walk:
         hops = (hop, *(later.hop for later in following[:1])) if symbol.kind == WHOLE_FILE else ()
         return TraceStep(
             path=symbol.path,
-            line=next((one.line for one in hops if one.path == symbol.path), symbol.line_start),
+            line=next((child.line for child in hops if child.path == symbol.path), symbol.line_start),
             symbol=symbol.qualified,
             via=hop.via,
             depth=visit.depth,

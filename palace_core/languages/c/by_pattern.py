@@ -104,12 +104,12 @@ def without(taken: list[PlainFunction | Macro], source: bytes, code: bytearray) 
     """Return `source` and `code` with these functions and macros removed, keeping their line ends."""
     rest, rest_of_code = bytearray(), bytearray()
     done = 0
-    for one in sorted(taken, key=attrgetter("start")):
-        if one.start >= done:  # a macro can be inside a function
-            line_ends = b"\n" * source.count(b"\n", one.start, one.end)
+    for piece in sorted(taken, key=attrgetter("start")):
+        if piece.start >= done:  # a macro can be inside a function
+            line_ends = b"\n" * source.count(b"\n", piece.start, piece.end)
             # Without its closing brace, a comment after a function would seem to lead what comes next.
-            brace = b"}" if isinstance(one, PlainFunction) else b""
-            rest += source[done : one.start] + line_ends + brace
-            rest_of_code += code[done : one.start] + line_ends + b" " * len(brace)
-            done = one.end
+            brace = b"}" if isinstance(piece, PlainFunction) else b""
+            rest += source[done : piece.start] + line_ends + brace
+            rest_of_code += code[done : piece.start] + line_ends + b" " * len(brace)
+            done = piece.end
     return bytes(rest + source[done:]), rest_of_code + code[done:]

@@ -10,10 +10,10 @@ def extract(language: Language, text: str) -> list[Definition]:
     script, code = script_of(language.name, text)
     lines, code_lines = text.encode(errors="replace").split(b"\n"), code.split(b"\n")
     found = outline(script, code)
-    for index, one in enumerate(found):
-        first, last = one.line_start - 1, one.line_end - 1
-        if not one.columns and (lines[first], lines[last]) != (code_lines[first], code_lines[last]):
+    for index, definition in enumerate(found):
+        first, last = definition.line_start - 1, definition.line_end - 1
+        if not definition.columns and (lines[first], lines[last]) != (code_lines[first], code_lines[last]):
             # It shares a line with a tag, as in `<script>let count = 0</script>`.
             start = len(code_lines[first]) - len(code_lines[first].lstrip())
-            found[index] = one._replace(columns=(start, len(code_lines[last].rstrip())))
+            found[index] = definition._replace(columns=(start, len(code_lines[last].rstrip())))
     return found

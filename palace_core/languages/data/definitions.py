@@ -23,7 +23,7 @@ def extract(language: Language, text: str) -> list[Definition]:
                 taken += wanted
         found += [key.definition for key in taken]
         groups = [key.children() for key in taken] if level < _LEVELS else []
-    return sorted(found, key=lambda one: one.line_start)
+    return sorted(found, key=lambda definition: definition.line_start)
 
 
 def keys_named(language: Language, text: str, name: str) -> list[Definition]:

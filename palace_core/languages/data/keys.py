@@ -46,7 +46,9 @@ def _parsed_keys(lines: Lines, holder: Node, parent: str | None) -> list[Key]:
             steps += [text_of(pair[-1]) for pair in pairs if text_of(pair[0]) in _NAMING][:1]
         *owners, name = [step.strip("\"'") for step in steps] or [""]
         end = (
-            parts[-1] if len(parts) > 1 else next(one for one in node.children[::-1] if one.type != "comment")
+            parts[-1]
+            if len(parts) > 1
+            else next(child for child in node.children[::-1] if child.type != "comment")
         )
         (first, start), (last, stop) = node.start_point, end.end_point
         above = ".".join(filter(None, (parent, *owners))) or None
@@ -91,10 +93,13 @@ def _yaml_keys(lines: Lines, first: int, last: int, parent: str | None, in_item:
                 item = lines.definition(name, "key", start, end, parent)
                 keys.append(Key(item, partial(_yaml_keys, lines, start, end, item.qualified, True)))
         elif key := _YAML_KEY.match(line):
-            one = lines.definition(key[3].strip("\"'") or '""', "key", start, end, parent)
+            definition = lines.definition(key[3].strip("\"'") or '""', "key", start, end, parent)
             is_block = _OPENS_A_BLOCK(key[4] or "")
             keys.append(
-                Key(one, partial(_yaml_keys, lines, start + 1, end, one.qualified) if is_block else list)
+                Key(
+                    definition,
+                    partial(_yaml_keys, lines, start + 1, end, definition.qualified) if is_block else list,
+                )
             )
     return keys
 

@@ -36,7 +36,7 @@ def function_in(value: Node) -> Node | None:
             inner = operands(value)[:1]
         elif value.type == "call_expression" and not _NOT_WRAPPERS(called_name(value)):
             given = arguments_of(value)
-            inner = [one for one in given if one.type in FUNCTIONS][-1:] or given[-1:]
+            inner = [argument for argument in given if argument.type in FUNCTIONS][-1:] or given[-1:]
         else:
             return None
         if not inner:

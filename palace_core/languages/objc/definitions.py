@@ -36,10 +36,10 @@ def extract(language: Language, text: str) -> list[Definition]:
     lines = text.split("\n")
     # These have no body that would end their signatures.
     return [
-        one._replace(signature=" ".join(lines[one.line_start - 1].split())[:200].rstrip(" {"))
-        if one.signature.startswith(("@interface", "@implementation", "@protocol"))
-        else one
-        for one in found
+        definition._replace(signature=" ".join(lines[definition.line_start - 1].split())[:200].rstrip(" {"))
+        if definition.signature.startswith(("@interface", "@implementation", "@protocol"))
+        else definition
+        for definition in found
     ]
 
 

@@ -35,7 +35,10 @@ def bearing_on(view: MemoryView, prompt: str, limit: int) -> tuple[Learning, ...
         return ()
     stems = _stems(prompt)
     holding = {
-        term: [{*one.with_term(term), *one.with_weak_term(term, prefix=False)} for one in repositories]
+        term: [
+            {*repository.with_term(term), *repository.with_weak_term(term, prefix=False)}
+            for repository in repositories
+        ]
         for term in list(dict.fromkeys(stems))[:_MOST_TERMS]
     }
     size = max(total, _SMALLEST_MEMORY)

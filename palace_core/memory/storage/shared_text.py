@@ -43,7 +43,11 @@ def _paired(before: list[Any], after: list[Any]) -> dict[int, int]:
     def marks(item: dict[str, Any]) -> list[object]:
         own = [item.get(key) for key in ("text", "landmarks") if key in item]
         place = [(item["path"], item.get("symbol"), item.get("name"))] if "versions" in item else []
-        return [*own, *place, *(mark for one in item.get("versions", ()) for mark in marks(one) if mark)]
+        return [
+            *own,
+            *place,
+            *(mark for version in item.get("versions", ()) for mark in marks(version) if mark),
+        ]
 
     pairs: dict[int, int] = {}
     for new, item in enumerate(after):

@@ -79,7 +79,7 @@ class Edit:
     def loses_export(self, symbol: Symbol) -> bool:
         """Whether a symbol is still there, but without the word that exported it."""
         heads = (
-            "".join(head_at(file.text.split("\n"), one.line_start, one.name) for one in symbols)
+            "".join(head_at(file.text.split("\n"), version.line_start, version.name) for version in symbols)
             for file, symbols in ((self.old, [symbol]), (self.new or self.old, self.successors(symbol)))
         )
         was, is_now = (re.search(r"(?m)^\s*export\b", head) for head in heads)
@@ -87,7 +87,7 @@ class Edit:
 
     def successors(self, symbol: Symbol) -> list[Symbol]:
         """Return the new symbols with an old one's qualified name."""
-        return [one for one in (self.new.symbols if self.new else ()) if one.qualified == symbol.qualified]
+        return [new for new in (self.new.symbols if self.new else ()) if new.qualified == symbol.qualified]
 
     def loses(self, text: str) -> bool:
         """Whether the whole lines of `text` occur fewer times in the new file than in the old one."""

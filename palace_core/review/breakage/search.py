@@ -47,7 +47,7 @@ class _Search:
             return Breakage()
         found = list(self._in_code()) if has_suspects else []
         found += self._in_routes() if is_rerouted and self._has_time() else ()
-        breaks = tuple(one for one in found if one.uses)
+        breaks = tuple(broken for broken in found if broken.uses)
         return Breakage(breaks, self._tests(breaks), not self._is_cut) if breaks else Breakage()
 
     @cached_property
@@ -136,7 +136,9 @@ class _Search:
 
     def _by_string(self, symbol: Symbol) -> list[Use]:
         """Return the templates and routes that still name a symbol which is defined nowhere now."""
-        indexed = [one for one in self._reader.symbols(symbol.path) if one.qualified == symbol.qualified]
+        indexed = [
+            other for other in self._reader.symbols(symbol.path) if other.qualified == symbol.qualified
+        ]
         if not (indexed and self._has_time() and self._has_application):
             return []
         if OverlaidReader(self._reader, self._after).definitions(symbol.name):
@@ -199,7 +201,7 @@ class _Search:
 
     def _tests(self, breaks: Sequence[Break]) -> tuple[str, ...]:
         """Return the test files that are broken themselves, then those that reach the broken code."""
-        uses = [use for one in breaks for use in one.uses]
+        uses = [use for broken in breaks for use in broken.uses]
         tests = sorted(self._graph.holding_tests(use.path for use in uses if is_test(use.path)))
         if len(tests) < _MOST_TESTS and self._has_time() and self._has_application:
             places = {(use.path, use.symbol) for use in uses}

@@ -18,7 +18,11 @@ from palace_core.text import split_lines
 def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple[list[DocReference], str]:
     """Apply the references' replacements, except in read-only documents. Return the fixed ones and a diff."""
     read_only = repository.index.workspace.config().read_only
-    fixable = [one for one in references if one.replacement and not read_only.matches(one.path)]
+    fixable = [
+        reference
+        for reference in references
+        if reference.replacement and not read_only.matches(reference.path)
+    ]
     fixed, diff = [], []
     for path, some in groupby(fixable, key=lambda reference: reference.path):
         file, digest = inside(repository.root, path), repository.code.digest(path)
@@ -33,7 +37,10 @@ def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple
             new, done = _rewritten(raw, before, list(some))
             after = split_lines(from_bytes(path, new).text)
             # A new name that the document's own encoding lacks would come out garbled.
-            if done and all(one.replacement and one.replacement in after[one.line - 1] for one in done):
+            if done and all(
+                reference.replacement and reference.replacement in after[reference.line - 1]
+                for reference in done
+            ):
                 write_atomic(file, new)
                 fixed += done
                 diff += [f"--- a/{path}", f"+++ b/{path}", *hunks(before, after)]
@@ -48,7 +55,9 @@ def _rewritten(
     line_end = "\n" if "\n" in text else "\r"
     lines, done = text.split(line_end), []
     taken = (0, 0)  # where the last rewritten one starts; one that reaches into it is left for the next run
-    for reference in sorted(references, key=lambda one: (one.line, one.column, len(one.text)), reverse=True):
+    for reference in sorted(
+        references, key=lambda item: (item.line, item.column, len(item.text)), reverse=True
+    ):
         number, old = reference.line - 1, reference.text
         if taken[0] == reference.line and reference.column + len(old) > taken[1]:
             continue

@@ -33,18 +33,20 @@ def mentions(
     Without `symbol`: the lines that name the file, and those of the first two kinds that name one of its
     symbols. `guides_only` leaves out the third kind.
     """
-    defined = [one for one in reader.symbols(path) if one.kind != "heading"]
+    defined = [other for other in reader.symbols(path) if other.kind != "heading"]
     if symbol:
-        named = [one for one in defined if symbol in (one.qualified, one.name)]
+        named = [other for other in defined if symbol in (other.qualified, other.name)]
         return list(islice(_Search(reader, None, named[:1], guides_only).mentions(), limit))
-    distinctive = [one for one in defined if is_code_shaped(one.name)]
-    outer_first = sorted(distinctive, key=lambda one: one.parent is not None)[:_MOST_SYMBOLS]
+    distinctive = [other for other in defined if is_code_shaped(other.name)]
+    outer_first = sorted(distinctive, key=lambda other: other.parent is not None)[:_MOST_SYMBOLS]
     return list(islice(_Search(reader, path, outer_first, guides_only).mentions(), limit))
 
 
 def with_mentions(reader: Reader, report: SymbolReport) -> SymbolReport:
     """A report with the mentions of its file, or of its first few definitions."""
-    places = dict.fromkeys((one.symbol.path, one.symbol.qualified) for one in report.definitions)
+    places = dict.fromkeys(
+        (definition.symbol.path, definition.symbol.qualified) for definition in report.definitions
+    )
     found = {
         mention: None
         for path, symbol in ([(report.path, None)] if report.path else list(places)[:_MOST_DEFINITIONS])

@@ -190,14 +190,14 @@ class Names:
         binding = re.compile(_BINDING.replace("NAME", re.escape(name.bare)))
         # A method of a protocol is written whole, as a string.
         strings = [f"{quote}{'.'.join([*name.owners, name.bare])}{quote}" for quote in "\"'"]
-        return any(binding.search(line) or any(one in line for one in strings) for _, line in uses)
+        return any(binding.search(line) or any(string in line for string in strings) for _, line in uses)
 
     def _is_inherited(self, old: Symbol, namesakes: list[Symbol]) -> bool:
         """Whether a member's owner is still there, and has a base that defines the member."""
         owners = {(symbol.parent or "").rpartition(".")[2] for symbol in namesakes}
         classes = {old.parent.rpartition(".")[2]} if old.parent else set()
         for _ in range(_MOST_BASES):
-            heads = [symbol.signature for one in sorted(classes) for symbol in self._tree.definitions(one)]
+            heads = [symbol.signature for base in sorted(classes) for symbol in self._tree.definitions(base)]
             classes = set(re.findall(r"\b[A-Z]\w+", " ".join(heads))) - classes
             if classes & owners:
                 return True
@@ -206,7 +206,7 @@ class Names:
     def _is_exported(self, name: Name, old: Symbol) -> bool:
         """Whether the module that a name is written with still has it, by importing it or its class."""
         classes = old.parent.split(".") if old.parent else []
-        if classes and not any(one.parent == old.parent for one in self._tree.definitions(name.bare)):
+        if classes and not any(other.parent == old.parent for other in self._tree.definitions(name.bare)):
             return False
         modules = [owner for owner in name.owners if owner not in classes]
         module = f"/{modules[-1]}" if modules else None

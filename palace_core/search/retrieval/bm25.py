@@ -17,8 +17,8 @@ def by_file(found: Iterable[Found | Counted], corpus: Corpus, ids: Set[int] | No
     """Return the BM25 score of each whole file that has any term, among `ids` or, for None, all files."""
     sizes, slope, base = corpus.sizes, _SATURATION * _LENGTH / corpus.usual_size, _SATURATION * (1 - _LENGTH)
     scores: dict[int, float] = {}
-    for one in found:
-        weight, counts = one.weight, one.files
+    for match in found:
+        weight, counts = match.weight, match.files
         for n in counts if ids is None else counts.keys() & ids:
             times = counts[n]
             scores[n] = scores.get(n, 0.0) + weight * times / (times + base + slope * sizes[n])
@@ -43,22 +43,22 @@ def by_synonyms(alike: list[Alike], corpus: Corpus) -> dict[int, float]:
 def best_by_file(found: list[Found], *, everywhere: bool) -> dict[int, float]:
     """The score of each file's best passage, for the likely files or else for all that have any term."""
     scores: dict[int, float] = {}
-    for one in found:
-        sums = {n: scores[n] + one.points[n] for n in scores.keys() & one.points.keys()}
-        scores |= one.points
+    for match in found:
+        sums = {n: scores[n] + match.points[n] for n in scores.keys() & match.points.keys()}
+        scores |= match.points
         scores |= sums
-    common = sorted((one for one in found if one.present), key=lambda one: one.chunks)
+    common = sorted((match for match in found if match.present), key=lambda match: match.chunks)
     lead = None  # the rarest term that has too many passages to score each
-    for one in common:
-        if everywhere or one.chunks < _ENOUGH:
-            scores = dict.fromkeys(one.present, 0.0) | scores
+    for match in common:
+        if everywhere or match.chunks < _ENOUGH:
+            scores = dict.fromkeys(match.present, 0.0) | scores
         elif lead:
-            scores = dict.fromkeys(lead.present & one.present, 0.0) | scores
+            scores = dict.fromkeys(lead.present & match.present, 0.0) | scores
         elif len(scores) < _ENOUGH:
-            lead = one
-    for one in common:
-        usual = one.usual
-        for chunk_id in one.present.intersection(scores):
+            lead = match
+    for match in common:
+        usual = match.usual
+        for chunk_id in match.present.intersection(scores):
             scores[chunk_id] += usual
 
     best = dict.fromkeys(lead.files, lead.usual) if lead else {}
@@ -74,15 +74,15 @@ def best_by_file(found: list[Found], *, everywhere: bool) -> dict[int, float]:
 def best_of(found: list[Found], best: dict[int, float], ids: Collection[int]) -> dict[int, float]:
     """Return the best passage's score for each of `ids`: from `best`, or else that of one common term."""
     scores: dict[int, float] = {}
-    for one in sorted((one for one in found if one.present), key=lambda one: one.usual):
-        scores |= dict.fromkeys(one.files.keys() & ids, one.usual)
+    for match in sorted((match for match in found if match.present), key=lambda match: match.usual):
+        scores |= dict.fromkeys(match.files.keys() & ids, match.usual)
     return scores | {n: best[n] for n in best.keys() & ids}
 
 
 def passages_in(found: Iterable[Found | Counted], file: FileRow, count: int) -> list[tuple[int, float]]:
     """The ids and scores of a file's best passages, best first."""
     scores: dict[int, float] = {}
-    for one in found:
-        for n, points in points_in(one, file).items():
+    for match in found:
+        for n, points in points_in(match, file).items():
             scores[n] = scores.get(n, 0.0) + points
     return [(n, scores[n]) for n in sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:count]]

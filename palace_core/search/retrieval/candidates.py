@@ -79,7 +79,7 @@ def gather(
 
     named = [_in_few(defining.values())] if query.body else defining.values()
     changelogs = _changelogs(corpus, query)
-    pointed_at = {one.file.id for one in cited}
+    pointed_at = {citation.file.id for citation in cited}
     singled_out = (phrase, elsewhere, _in_few(runs + quoting), changelogs, pointed_at, *named)
     by_path = _by_path(found, alike, passages)
     reasons: list[_Reason] = [
@@ -109,7 +109,7 @@ def gather(
         runs=runs,
         defining=defining,
         quoting=quoting,
-        cited=[one for one in cited if one.file.id in ids],
+        cited=[citation for citation in cited if citation.file.id in ids],
         changelogs=changelogs,
     )
 
@@ -122,15 +122,15 @@ def _merits(texts: dict[int, float], gains: dict[int, float], passages: dict[int
 
 
 def _by_path(found: list[Found], alike: list[Alike], passages: dict[int, float]) -> dict[int, float]:
-    gains = [(one, one.weight) for one in found]
+    gains = [(match, match.weight) for match in found]
     gains += [(other, typed.weight / 2) for typed, synonyms in alike for other in synonyms]
     scores: dict[int, float] = {}
-    for one, weight in gains:
-        for file_id in one.paths:
+    for match, weight in gains:
+        for file_id in match.paths:
             # Its text settles near ties.
             scores[file_id] = (
                 scores.get(file_id) or passages.get(file_id, 0.0) / 4
-            ) + weight * one.path_rarity
+            ) + weight * match.path_rarity
     return scores
 
 
@@ -209,9 +209,9 @@ def _runs(reader: Reader, corpus: Corpus, query: Query, found: list[Found]) -> l
     """Return, for each run of three query words, the files that have it. This finds pasted messages."""
     if query.single:
         return []
-    absent = {one.term.stem for one in found if not one.chunks}
+    absent = {match.term.stem for match in found if not match.chunks}
     runs = [query.sequence[start : start + 3] for start in range(min(_MOST_RUNS, len(query.sequence) - 2))]
     if corpus.chunks > _LARGE or query.body:
-        telling = {one.term.stem for one in found if one.files}
+        telling = {match.term.stem for match in found if match.files}
         runs = [run for run in runs if not telling.isdisjoint(run)]
     return [reader.fulltext.files_with(" ".join(run)) if absent.isdisjoint(run) else set() for run in runs]

@@ -39,14 +39,14 @@ def citations(reader: Reader, text: str) -> list[Citation]:
     written = list(_written(text))
     if "most recent call last" in text or '", line ' in text:  # Python prints the innermost frame last
         written.reverse()
-    written = list(dict.fromkeys(sorted(written, key=lambda one: one.line is None)))
-    paths = list(dict.fromkeys(one.path for one in written))[:_MOST_PATHS]
+    written = list(dict.fromkeys(sorted(written, key=lambda place: place.line is None)))
+    paths = list(dict.fromkeys(place.path for place in written))[:_MOST_PATHS]
     files = {path: _files_at(reader, path) for path in paths}
-    known = [one for one in written if files.get(one.path)]
+    known = [place for place in written if files.get(place.path)]
     return [
-        Citation(file, 1 / len(files[one.path]), one.line, one.function, depth)
-        for depth, one in enumerate(known)
-        for file in files[one.path]
+        Citation(file, 1 / len(files[place.path]), place.line, place.function, depth)
+        for depth, place in enumerate(known)
+        for file in files[place.path]
     ]
 
 
@@ -54,8 +54,8 @@ def line_of(reader: Reader, citation: Citation) -> int | None:
     """Return a citation's line, or None. If that is outside the cited function, return the function's."""
     file, _, line, function, _ = citation
     named = reader.symbols_named(file, function) if function else []
-    if line and named and not any(one.line_start <= line <= one.line_end for one in named):
-        return min((one.line_start for one in named), key=lambda start: abs(start - line))
+    if line and named and not any(symbol.line_start <= line <= symbol.line_end for symbol in named):
+        return min((symbol.line_start for symbol in named), key=lambda start: abs(start - line))
     return line if line and line <= file.lines else None
 
 

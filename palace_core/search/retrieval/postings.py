@@ -62,11 +62,11 @@ def find(reader: Reader, corpus: Corpus, query: Query, *, filtered: bool) -> lis
     most = min(_TOO_COMMON, max(_COUNTED, corpus.chunks // 10)) if query.body else _TOO_COMMON
     found = [_find(reader, corpus, term, most) for term in query.terms]
     # With nothing else to go by, one term has to be read however common it is.
-    if not any(one.files or (one.paths and not filtered) for one in found):
-        first = next((n for n, one in enumerate(found) if one.chunks), None)
+    if not any(match.files or (match.paths and not filtered) for match in found):
+        first = next((n for n, match in enumerate(found) if match.chunks), None)
         if first is not None:
             found[first] = _find(reader, corpus, found[first].term, corpus.chunks)
-    return [one for one in found if one.chunks or one.paths or one.term.word]
+    return [match for match in found if match.chunks or match.paths or match.term.word]
 
 
 def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[Counted]:
@@ -79,7 +79,7 @@ def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[
         if chunks < most
     ]
     counted = []
-    for _, term, chunks in sorted(rated, key=lambda one: -one[0])[:_MOST_READ]:
+    for _, term, chunks in sorted(rated, key=lambda rating: -rating[0])[:_MOST_READ]:
         occurrences = reader.fulltext.occurrences(term.stem)
         files = Counter(files_of(occurrences))
         counted.append(Counted(term, _weight(corpus, term, chunks, len(files)), occurrences, files))
@@ -88,16 +88,16 @@ def find_telling(reader: Reader, corpus: Corpus, terms: Iterable[Term]) -> list[
 
 def find_alike(reader: Reader, corpus: Corpus, found: Iterable[Found]) -> list[Alike]:
     """The terms that have synonyms in the repository, other than those in the query itself."""
-    typed = {one.term.stem: one for one in found}
+    typed = {match.term.stem: match for match in found}
     alike = []
-    for one in typed.values():
+    for match in typed.values():
         others = [
             _find(reader, corpus, Term(stem, "", ()), _COUNTED)
-            for stem in one.term.alike
+            for stem in match.term.alike
             if stem not in typed
         ]
         if synonyms := [other for other in others if other.files or other.paths]:
-            alike.append(Alike(one, synonyms))
+            alike.append(Alike(match, synonyms))
     return alike
 
 
@@ -142,18 +142,18 @@ def path_rarity(corpus: Corpus, paths: int) -> float:
     return math.log(1 + corpus.files / (paths + 1)) / math.log(2 + corpus.files)
 
 
-def points_in(one: Found | Counted, file: FileRow) -> dict[int, float]:
+def points_in(match: Found | Counted, file: FileRow) -> dict[int, float]:
     """Return the score that a term gives to each of a file's passages that has it, by chunk id."""
-    if file.id not in one.files:
+    if file.id not in match.files:
         return {}
     ids = file.chunk_ids
-    if isinstance(one, Counted):
-        first = bisect_left(one.occurrences, ids.start)
-        counts = Counter(one.occurrences[first : first + int(one.files[file.id])])
-        return {n: one.weight * times / (times + _SATURATION) for n, times in counts.items()}
-    points = dict.fromkeys(one.present.intersection(ids), one.usual) if one.present else {}
-    for n in filter(one.points.__contains__, ids) if one.points else ():
-        points[n] = points.get(n, 0.0) + one.points[n]
+    if isinstance(match, Counted):
+        first = bisect_left(match.occurrences, ids.start)
+        counts = Counter(match.occurrences[first : first + int(match.files[file.id])])
+        return {n: match.weight * times / (times + _SATURATION) for n, times in counts.items()}
+    points = dict.fromkeys(match.present.intersection(ids), match.usual) if match.present else {}
+    for n in filter(match.points.__contains__, ids) if match.points else ():
+        points[n] = points.get(n, 0.0) + match.points[n]
     return points
 
 

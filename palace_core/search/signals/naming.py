@@ -36,7 +36,7 @@ class Naming:
         self._defined = not evidence.corpus.own_source.isdisjoint(evidence.defining.get(query.key, ()))
         self._scale = _QUOTED if quoted else 1.0
         self._name_scale = self._scale * (1 - _OWN_WORDS * own_words)
-        self._stems = [one.term.stem for one in wording.words]
+        self._stems = [word.term.stem for word in wording.words]
         self._long_words = [(position, word) for position, word in enumerate(self._stems) if len(word) >= 4]
         self._openings = {form[:3] for form in wording.forms}
         self._resemblances: dict[str, list[tuple[int, float]]] = {}
@@ -44,7 +44,7 @@ class Naming:
     def measure(self, files: list[FileRow]) -> Columns:
         columns: Columns = {name: {} for name in (*_OF_THE_NAME, "folders", "area", "file_named")}
         words, forms = self._wording.words, self._wording.forms
-        cited = set() if self._query.body else {one.file.id for one in self._evidence.cited}
+        cited = set() if self._query.body else {citation.file.id for citation in self._evidence.cited}
         names: dict[_Name, tuple[dict[int, float], list[tuple[str, float]]]] = {}  # many files share theirs
         for file in files:
             name, folders = _path_terms(file.path)
@@ -67,7 +67,7 @@ class Naming:
 
         A path's best synonym counts, by the weight of the query's word and the synonym's rarity in paths.
         """
-        total = sum(one.weight for one in self._wording.words)
+        total = sum(word.weight for word in self._wording.words)
         ids = {file.id for file in files}
         values: dict[int, float] = {}
         for typed, synonyms in self._evidence.alike:
@@ -83,8 +83,8 @@ class Naming:
             return {}
         folders = {file.id: _path_terms(file.path)[1] for file in files}
         used = frozenset().union(*folders.values())
-        weights = {one.term.stem: one.term.emphasis * one.path_rarity for one in self._evidence.found}
-        for term in (one.term for one in self._evidence.in_body):
+        weights = {match.term.stem: match.term.emphasis * match.path_rarity for match in self._evidence.found}
+        for term in (match.term for match in self._evidence.in_body):
             paths = len(self._reader.fulltext.paths_with(term.stem)) if term.stem in used else 0
             weights[term.stem] = term.emphasis * path_rarity(self._evidence.corpus, paths)
         most = max(weights.values(), default=1.0)
@@ -145,12 +145,16 @@ class Naming:
 
 def measure_citations(query: Query, evidence: Evidence) -> Columns:
     """Return the signals for cited files: a named line or, in a report, its frames and citations."""
-    innermost = {one.file.id: one.strength for one in evidence.cited if one.line and not one.depth}
+    innermost = {
+        citation.file.id: citation.strength
+        for citation in evidence.cited
+        if citation.line and not citation.depth
+    }
     if not query.is_described:
         return {"line_named": innermost}
     cited: dict[int, float] = {}
-    for one in evidence.cited:
-        cited[one.file.id] = max(one.strength, cited.get(one.file.id, 0.0))
+    for citation in evidence.cited:
+        cited[citation.file.id] = max(citation.strength, cited.get(citation.file.id, 0.0))
     return {"line_named": {}, "innermost_frame": innermost, "cited": cited}
 
 

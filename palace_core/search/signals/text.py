@@ -70,7 +70,7 @@ class Text:
     def _coverage(self) -> dict[int, float]:
         """The share of the query's weight that each file has in its text."""
         coverage: dict[int, float] = defaultdict(float)
-        for one, share in zip(self._wording.words, self._wording.shares, strict=True):
-            for n in self._ids.intersection(one.files):
+        for word, share in zip(self._wording.words, self._wording.shares, strict=True):
+            for n in self._ids.intersection(word.files):
                 coverage[n] += share
         return coverage

@@ -13,20 +13,20 @@ _OTHER_FORM = 0.8  # what an abbreviation counts for in a name
 
 class Wording:
     def __init__(self, found: Sequence[Found]) -> None:
-        self.words = [one for one in found if not one.term.compound]
-        total = sum(one.weight for one in self.words) or 1.0
-        self.shares = [one.weight / total for one in self.words]
+        self.words = [word for word in found if not word.term.compound]
+        total = sum(word.weight for word in self.words) or 1.0
+        self.shares = [word.weight / total for word in self.words]
         # Each stem that stands for a word: the word's position, and how well it stands for it.
-        self.forms = {form: (n, _OTHER_FORM) for n, one in enumerate(self.words) for form in one.term.forms}
-        self.forms |= {one.term.stem: (n, 1.0) for n, one in enumerate(self.words)}
-        self.stems = {*self.forms, *(one.term.stem for one in found)}
+        self.forms = {form: (n, _OTHER_FORM) for n, word in enumerate(self.words) for form in word.term.forms}
+        self.forms |= {word.term.stem: (n, 1.0) for n, word in enumerate(self.words)}
+        self.stems = {*self.forms, *(word.term.stem for word in found)}
 
     def coverage(self, file: FileRow) -> float:
         """The share of the query's weight that a file has anywhere."""
         return sum(
             share
-            for one, share in zip(self.words, self.shares, strict=True)
-            if file.id in one.files or (one.chunks and not one.files) or file.id in one.paths
+            for word, share in zip(self.words, self.shares, strict=True)
+            if file.id in word.files or (word.chunks and not word.files) or file.id in word.paths
         )
 
     def share(self, stems: Iterable[str]) -> float:

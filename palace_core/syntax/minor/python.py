@@ -75,12 +75,14 @@ class _Annotations(ast.NodeTransformer):
 
     @staticmethod
     def _function(node: Function) -> Function | None:
-        decorators = [ast.unparse(getattr(one, "func", one)) for one in node.decorator_list]
+        decorators = [ast.unparse(getattr(decorator, "func", decorator)) for decorator in node.decorator_list]
         if any(name.rpartition(".")[2] == "overload" for name in decorators):
             return None
         parameters = _parameters(node.args)
         annotations = filter(None, [node.returns, *(parameter.annotation for parameter in parameters)])
-        carry_values = any(re.search(r"Annotated|\w\(", ast.unparse(one)) for one in annotations)
+        carry_values = any(
+            re.search(r"Annotated|\w\(", ast.unparse(annotation)) for annotation in annotations
+        )
         if all(map(_IGNORES_ANNOTATIONS, decorators)) and not carry_values:
             node.returns = None
             for parameter in parameters:
@@ -98,7 +100,9 @@ def _erase_messages(tree: ast.AST, around: Surroundings) -> None:
         if isinstance(node, ast.Assert) and node.msg:
             arguments = [node.msg]
         elif isinstance(node, ast.Call) and takes_a_message(ast.unparse(node.func)):
-            named = [one.value for one in node.keywords if one.arg in ("msg", "message", "detail")]
+            named = [
+                keyword.value for keyword in node.keywords if keyword.arg in ("msg", "message", "detail")
+            ]
             arguments = named or node.args
         message = next(filter(None, (list(_literals(argument)) for argument in arguments)), [])
         for literal in message:

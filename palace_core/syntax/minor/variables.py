@@ -80,7 +80,11 @@ def _declared(language: str, nodes: list[Node]) -> dict[str, list[tuple[int, int
         if node.type not in fields or not _declares_locals(node, nodes[0].start_byte):
             continue
         body = node.child_by_field_name("body")
-        scope = node if body else next(one for one in ancestors(node) if not _PART_OF_A_DECLARATION(one.type))
+        scope = (
+            node
+            if body
+            else next(outer for outer in ancestors(node) if not _PART_OF_A_DECLARATION(outer.type))
+        )
         if _SCOPE(scope.type) or (_FUNCTION(scope.type) and _has_body(scope)):
             field = fields[node.type]
             for name in _names(node.children_by_field_name(field) if field else node.named_children):
@@ -95,7 +99,7 @@ def _declares_locals(node: Node, snippet_start: int) -> bool:
         return False  # it assigns to a variable from outside
     if node.type == "range_clause" and ":=" not in (child.type for child in node.children):
         return False
-    functions = [one for one in (node, *ancestors(node)) if _FUNCTION(one.type)]
+    functions = [outer for outer in (node, *ancestors(node)) if _FUNCTION(outer.type)]
     if not functions or functions[0].start_byte < snippet_start:
         return False
     if node.type.endswith("_parameter") and node.type != "catch_formal_parameter":

@@ -176,10 +176,14 @@ def _kind_within(outer: str, match: QueryMatch) -> str | None:
 
 def _without_shadowed_fields(found: list[Definition]) -> list[Definition]:
     """Return the definitions without each field that has the same name as a method of its type."""
-    if not any(one.kind == "field" for one in found):
+    if not any(definition.kind == "field" for definition in found):
         return found
-    others = {(one.parent, one.name) for one in found if one.kind != "field"}
-    return [one for one in found if one.kind != "field" or (one.parent, one.name) not in others]
+    others = {(definition.parent, definition.name) for definition in found if definition.kind != "field"}
+    return [
+        definition
+        for definition in found
+        if definition.kind != "field" or (definition.parent, definition.name) not in others
+    ]
 
 
 def _last_code(node: Node) -> Node:

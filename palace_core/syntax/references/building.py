@@ -68,16 +68,16 @@ class _Builder:
         binders = [
             (capture, list(self._bound(capture.node, ())))
             for group in ("binding", "attribute", "export")
-            for capture in sorted(self._groups[group].values(), key=lambda one: one.node.start_byte)
+            for capture in sorted(self._groups[group].values(), key=lambda item: item.node.start_byte)
         ]
         self._declare(scopes, binders)
         self._add_wildcards()
         outer = {
-            (self._scope_at(one.node.start_byte), self._terms.name(one.node))
-            for one in self._groups["outer"].values()
+            (self._scope_at(capture.node.start_byte), self._terms.name(capture.node))
+            for capture in self._groups["outer"].values()
         }
         # Imports come first, since they keep the names in their paths from being taken for references.
-        for capture, bound in sorted(binders, key=lambda one: "source" not in one[0].details):
+        for capture, bound in sorted(binders, key=lambda binder: "source" not in binder[0].details):
             self._bind(capture, bound, outer)
         for index, capture in scopes.items():
             self._describe(index, capture)
@@ -115,7 +115,9 @@ class _Builder:
                 self._terms.innermost.append(open_scopes[-1][0])
 
         found = self._groups["scope"].values()
-        for capture in sorted(found, key=lambda one: (one.node.start_byte, -one.node.end_byte, one.pattern)):
+        for capture in sorted(
+            found, key=lambda item: (item.node.start_byte, -item.node.end_byte, item.pattern)
+        ):
             node, kind = capture.node, _KINDS[capture.role]
             close_before(node.start_byte)
             parent, end = open_scopes[-1]
@@ -164,14 +166,14 @@ class _Builder:
         for capture in self._groups["package"].values():
             self._change(0, name=self._terms.listed[self._terms.imported(capture)].name)
         for group, field in (("wildcard", "wildcards"), ("reexport", "exported")):
-            for capture in sorted(self._groups[group].values(), key=lambda one: one.node.start_byte):
+            for capture in sorted(self._groups[group].values(), key=lambda item: item.node.start_byte):
                 index = self._scope_at(capture.node.start_byte)
                 self._change(
                     index, **{field: (*getattr(self._scopes[index], field), self._imported(capture))}
                 )
 
     def _add_results(self) -> None:
-        for capture in sorted(self._groups["result"].values(), key=lambda one: one.node.start_byte):
+        for capture in sorted(self._groups["result"].values(), key=lambda item: item.node.start_byte):
             node = capture.node
             index = self._scope_at(node.start_byte)
             if self._terms.scopes.get(node.id) == index:  # it is a scope itself
@@ -218,7 +220,7 @@ class _Builder:
         for capture, bound in binders:
             uses = capture.all("value") + capture.all("type")
             for node, _ in bound if capture.role != "attribute" else ():
-                if not any(one.start_byte <= node.start_byte < one.end_byte for one in uses):
+                if not any(use.start_byte <= node.start_byte < use.end_byte for use in uses):
                     self._terms.declare(node)
 
     def _bind(
@@ -313,7 +315,7 @@ class _Builder:
     def _add_assigned(self) -> None:
         """Give each variable that was declared without a value the first value that is assigned to it."""
         declared = {(binding.scope, binding.name): n for n, binding in enumerate(self._bindings)}
-        for capture in sorted(self._groups["assigned"].values(), key=lambda one: one.node.start_byte):
+        for capture in sorted(self._groups["assigned"].values(), key=lambda item: item.node.start_byte):
             name, scope = self._terms.name(capture.node), self._scope_at(capture.node.start_byte)
             while scope and (scope, name) not in declared:
                 scope = self._scopes[scope].parent

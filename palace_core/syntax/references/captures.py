@@ -137,7 +137,7 @@ class Captures:
                 found[node.id] = (node, node.start_byte + 1, node.end_byte - 1)
             for node in match.get("embedded", ()):
                 found.setdefault(node.id, (node, node.start_byte, node.end_byte))
-        return sorted((one for one in found.values() if one[1] < one[2]), key=lambda one: one[1])
+        return sorted((span for span in found.values() if span[1] < span[2]), key=lambda span: span[1])
 
 
 def _merged(old: Capture, new: Capture) -> Capture:

@@ -145,7 +145,7 @@ class Terms:
         index = self.of(node)
         pending = [index]
         while pending:
-            if (one := pending.pop()) != NONE and not (term := self.listed[one]).is_type:
+            if (part := pending.pop()) != NONE and not (term := self.listed[part]).is_type:
                 term.op, term.is_type = Op.GENERIC if term.op == Op.ELEMENT and term.parts else term.op, True
                 if term.op in (Op.GENERIC, Op.LIST, Op.EITHER, Op.TUPLE):
                     pending += (term.of, *term.parts)
@@ -219,7 +219,7 @@ class Terms:
         if len(arguments) == 1 and arguments[0].id not in self._roles:
             arguments = children(arguments[0])
         make = self.type_of if op == Op.GENERIC else self.of
-        return self.add(op, node, of, [make(one) for one in arguments[:_MOST_PARTS]])
+        return self.add(op, node, of, [make(argument) for argument in arguments[:_MOST_PARTS]])
 
     def _call(self, capture: Capture) -> int:
         node, listed = capture.node, capture.one("arguments")
