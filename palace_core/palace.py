@@ -533,7 +533,7 @@ class Palace:
         """
         query, limit = storable(text("query", query)).strip(), count("limit", limit)
         if at is None and not query:
-            raise InputError("Reasons are for some words or a location. Give either, or both.")
+            raise InputError("Finding reasons needs a query or a location. Give either, or both.")
         if refresh:
             self.refresh()
         if at is not None:

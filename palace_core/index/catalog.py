@@ -134,7 +134,7 @@ class Catalog:
         room, entry = self.room(name), plain_path(path)
         if entry not in room.entry_points:
             raise NotFoundError(
-                f"{path} is no entry point of {room.name}. It has {', '.join(room.entry_points) or 'none'}."
+                f"{path} is not an entry point. {room.name} has {', '.join(room.entry_points) or 'none'}."
             )
         if len(room.entry_points) == 1:
             raise InputError(f"{entry} is the last entry point of {room.name}. Add another first.")

@@ -102,7 +102,7 @@ def reach_of(
 
     notes = list(report.cut)
     if len(in_code) > len(followed):
-        notes.append(f"Callers and tests are those of the first {_MOST_SYMBOLS} of {len(in_code):,} symbols.")
+        notes.append(f"Callers and tests cover only the first {_MOST_SYMBOLS} of {len(in_code):,} symbols.")
     if differing := sum(map(_is_code, tree.from_git)):
         notes.append(
             f"Callers and tests leave out {plural(differing, 'file')} whose version at the end of this range "

@@ -98,7 +98,7 @@ class Sessions:
     def pulse(self, *, hours: float = 24, buckets: int = 48) -> tuple[int, ...]:
         """How many activities fell in each equal part of the last `hours`, oldest first."""
         if hours <= 0 or buckets < 1:
-            raise InputError("A pulse needs some hours and at least one bucket.")
+            raise InputError("A pulse needs hours above 0, and at least one bucket.")
         return self._read(lambda db: tables.pulse(db, hours * 3600, buckets), (0,) * buckets)
 
     def most_edited(self, *, limit: int = 10) -> tuple[tuple[str, int], ...]:

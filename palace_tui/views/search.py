@@ -258,7 +258,7 @@ class SearchView(View):
 
     def action_pack(self) -> None:
         if not self.request.text.strip():
-            raise InputError("Type a query first: the pack is gathered for it.")
+            raise InputError("Type a query first, to gather a context pack for it.")
         self.keep_query()
         self.app.push_screen(PackReader(partial(self.palace.context, self.request.terms.words.strip())))
 

@@ -33,7 +33,7 @@ def get_symbol(client: ClientSession, name: str, depth: int = 0, to: str = "") -
     if len(names) > _MOST_NAMES:
         raise InputError(f"{len(names):,} names were given. Give at most {_MOST_NAMES}.")
     if depth and to.strip():
-        raise InputError("depth lists callers, and to follows calls. Give only one of them.")
+        raise InputError("`depth` lists callers, and `to` follows calls. Give only one of the two.")
     if depth:
         return "\n".join(_impact(client, names, depth))
 
@@ -91,7 +91,7 @@ def _trace(client: ClientSession, name: str, to: str) -> list[str]:
     lines = ["  " * step.depth + row_line(step_row(step)) for step in trace.steps]
     shown = fitting(lines, _SOURCE)
     if left := len(lines) - len(shown):
-        shown.append(f"… and {plural(left, 'more step')}. Trace from one of these, or give a name as to.")
+        shown.append(f"… and {plural(left, 'more step')}. Trace from one of these, or pass a name as `to`.")
     body = [f"{steps.title}:", *shown] if shown else [steps.empty]
     return [*client.progress(trace.index), *body, *map(one_line, report.notes)]
 

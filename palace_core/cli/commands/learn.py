@@ -104,7 +104,7 @@ def _shared(palace: Palace, learning: Learning) -> Learning:
     try:
         return replace(palace.learnings.share(learning.id), repeated=learning.repeated)
     except PalaceError as error:
-        raise InputError(f"It is remembered as {learning.id}, but is not shared. {error}") from error
+        raise InputError(f"The learning is saved as {learning.id}, but is not shared. {error}") from error
 
 
 def configure_recall(parser: argparse.ArgumentParser) -> None:

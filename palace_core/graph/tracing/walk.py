@@ -69,7 +69,9 @@ class Walk:
                     self._repeated.append((parent, hop))
         if level:
             furthest = self._visits[level[0]].depth
-            self.cut.append(f"The walk stopped {furthest} steps out, with {plural(len(level), 'way')} open.")
+            self.cut.append(
+                f"The trace stopped after {furthest} steps, with {plural(len(level), 'path')} left."
+            )
 
     # The result
 

@@ -116,7 +116,7 @@ def _with_history(repository: Repository, head: str, only: str | None) -> DocChe
     found = find_broken(tree, [step, *steps], only=only, warn=not repository.ran_out)
     lacking = [_UNFINISHED] if repository.ran_out else []
     if is_shallow(root):
-        lacking.append(f"This clone is shallow, so what went before its history is missed. Run {UNSHALLOW}.")
+        lacking.append(f"This clone is shallow, so older changes are not checked. Run {UNSHALLOW}.")
     if repository.failure:
         lacking.append(f"Part of the history cannot be read. {explain(root, repository.failure)}")
     if repository.memos.parser_failed:
