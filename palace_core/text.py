@@ -42,7 +42,7 @@ def _with_newlines(text: str) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as an editor numbers them: only `\\n` ends one, unlike `str.splitlines`."""
+    """Split text into lines at newlines only, as an editor numbers them, unlike `str.splitlines`."""
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()

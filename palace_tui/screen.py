@@ -204,7 +204,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         return action not in ("next_tab", "previous_tab", "filter") or self.view in self.memory
 
     def action_on_selection(self, id: str) -> None:
-        """Run one of `actions`, unless the view has its own way to do it."""
+        """Run an action on the selected code or learning, unless the view handles it itself."""
         if not self.view.intercept(id):
             getattr(code if hasattr(code, f"action_{id}") else learnings, f"action_{id}")(self.view)
 
@@ -342,7 +342,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @latest
     async def action_quit(self) -> None:
-        """Quit once the changes that are being saved have been."""
+        """Quit after waiting for any changes that are still being saved."""
         for worker in [worker for worker in self.app.workers if worker.group == CHANGES]:
             await worker.wait()
         self.app.exit()

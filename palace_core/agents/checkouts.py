@@ -30,7 +30,7 @@ def project_at(folder: str) -> Path | None:
 
 
 def mark_used(root: Path) -> None:
-    """Record outside the checkout that it was used, in case it is read-only or gets cleaned."""
+    """Record that Mind Palace was used at `root`. The record is kept outside the checkout."""
     state.save({"used": True}, "used", root)
 
 

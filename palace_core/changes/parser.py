@@ -65,7 +65,7 @@ class Parser:
         return [(first, last, text) for first, last, text in found or ()]
 
     def own_text(self, file: ParsedFile, name: str) -> str:
-        """Returns a symbol's lines or, if it shares them as in `enum Door { Ajar, Bolted }`, its part."""
+        """Return a symbol's text, without other code on its lines, as in `enum Door { Ajar, Bolted }`."""
         if file.may_share_lines(name) and (found := self.excerpts(file, name)):
             return found[0][2]
         return file.text_of(name)
@@ -89,7 +89,7 @@ class Parser:
     def entries(
         self, file: ParsedFile, lines: tuple[int, int], keys: Sequence[str]
     ) -> list[tuple[int, int, str]]:
-        """Returns the lines and text of some entries of the table on these lines, if it has them all."""
+        """Return the lines and text of the entries for `keys` in the table on these lines; all or none."""
         found = self._memos.remember(
             ("entries", file.source.sha256, file.source.language, lines, keys),
             lambda: self._ask("entries", file.source.language, file.source.text, *lines, keys),

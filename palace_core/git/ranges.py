@@ -86,7 +86,7 @@ def untracked(root: Path) -> list[str]:
 
 
 def diff(root: Path, span: Range, *options: str, paths: tuple[str, ...] = ()) -> bytes:
-    """`git diff` over a range, limited to the root and relative to it."""
+    """Run `git diff` over a range and return its output, limited to `root` and with paths relative to it."""
     if span.head:
         return run(root, "diff", *PLAIN_DIFF, *options, span.base, span.head, "--", *paths)
     return run_on_working_tree(root, "diff", *PLAIN_DIFF, *options, span.base, "--", *paths)

@@ -133,7 +133,7 @@ class Impact:
             level = self._step(level, distance, {})
 
     def _step(self, level: _Level, distance: int, following: _Level) -> _Level:
-        """Find the users of one distance's symbols, and add to `following` those not reached before."""
+        """Record the users of the symbols in `level`. Return `following` with the newly reached added."""
         ordered = sorted(
             level, key=lambda n: (not level[n].is_listed, -level[n].weight, n.file.path, n.number, n.symbol)
         )

@@ -87,7 +87,7 @@ def one_subject(graph: Graph, target: str, spell: Speller) -> tuple[str | None, 
 
 
 def trace_of(graph: Graph, target: str, to: str | None, up: bool, spell: Speller) -> "Trace":
-    """Walk down from a location, up from it, or the shortest way to another one."""
+    """Return a trace down from a location, `up` from it, or along the shortest path `to` another."""
     from palace_core.graph.application.records import Trace
     from palace_core.graph.tracing.tracer import Tracer
 

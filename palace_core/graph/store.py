@@ -240,7 +240,7 @@ class Store:
             yield path, set(read.decode().split("\0"))
 
     def unlink(self, paths: Iterable[str]) -> None:
-        """Drop the edges of these files, so that they are linked again on need."""
+        """Delete the edges of these files, so that they are linked again when next needed."""
         sql = f"SELECT id FROM files WHERE path {_AMONG} AND id IN (SELECT file FROM linked)"
         ids = self.rows(sql, json.dumps(list(paths)))
         for table in ("edges", "linked", "reads"):

@@ -46,7 +46,7 @@ def version_of(file: FileRow) -> str:
 
 
 def file_versions(reader: Reader) -> dict[str, str]:
-    """`version_of` each indexed file, by path."""
+    """Return the `version_of` each indexed file, by path."""
     version = "concat_ws(' ', language, category, parsed, sha256)"
     return dict(reader.rows(f"SELECT path, {version} FROM files WHERE skipped IS NULL"))
 

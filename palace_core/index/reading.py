@@ -104,7 +104,7 @@ def _masked_lines(path: str, raw: bytes) -> dict[str, str]:
 
 
 def from_bytes(path: str, raw: bytes) -> Content:
-    """What `read` would give for a file with these bytes, such as one from a commit. It has no stamp."""
+    """Return the `Content`, with no stamp, for a file with these bytes, such as one from a commit."""
     found = Content(path, None, len(raw), skipped=_refusal(path, len(raw)))
     return found if found.skipped else _decoded(found, raw)
 

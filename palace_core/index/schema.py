@@ -84,5 +84,5 @@ def format_version() -> int:
 
 
 def index_folder() -> tuple[str, str]:
-    """This version's folder within `.palace/`. Each has its own, so that two can be used by turns."""
+    """Return this version's index folder within `.palace/`, so that two versions can be used by turns."""
     return "index", f"{format_version():08x}"

@@ -22,7 +22,7 @@ _ENDS_LINE = re.compile(rf"[ \t]*+(?=[{BREAKS}])")
 
 
 def set_value(text: str, keys: Keys, value: object) -> str:
-    """`text` with `value` at `keys`. Missing parents are created; empty text is an empty object."""
+    """Return `text` with `value` set at `keys`. Missing parents are created; empty text counts as `{}`."""
     text, top = _with_top_value(text)
     trail = _follow(top, keys)
     found = len(trail) - 1
@@ -39,7 +39,7 @@ def set_value(text: str, keys: Keys, value: object) -> str:
 
 
 def append_item(text: str, keys: Keys, value: object) -> str:
-    """`text` with `value` at the end of the array at `keys`, which is created if it is missing."""
+    """Return `text` with `value` appended to the array at `keys`, which is created if it is missing."""
     text, top = _with_top_value(text)
     trail = _follow(top, keys)
     if len(trail) <= len(keys):
@@ -50,7 +50,7 @@ def append_item(text: str, keys: Keys, value: object) -> str:
 
 
 def remove(text: str, keys: Keys) -> str:
-    """`text` without the value at `keys`, or as it is if there is none. Comments around the value stay."""
+    """Return `text` without the value at `keys`, if there is one. Comments around the value stay."""
     if not keys:
         raise ValueError("the top value cannot be removed")
     while (top := locate(text)) and len(trail := _follow(top, keys)) > len(keys):

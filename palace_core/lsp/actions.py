@@ -166,7 +166,7 @@ class Notes:
         self._window.open_draft(draft)
 
     def undo(self, change: Learning | None = None) -> None:
-        """Take back the last change. If a `change` is given, it has to be that one."""
+        """Undo the last change to a learning. Raises if `change` is given and is not the last one."""
         if change and not (self._undoable and change is self._undoable[-1][1]):
             raise InputError("Only the last change to a learning can be undone, and this is not the last.")
         learning = self._undoable.pop()[0].learnings.undo() if self._undoable else None

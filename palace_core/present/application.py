@@ -90,7 +90,7 @@ def _how_reached(step: TraceStep) -> Span | None:
 
 
 def _branches(steps: Sequence[TraceStep]) -> Iterator[str]:
-    """Yield, for each step, the lines that join it to its parent."""
+    """Yield each step's tree-drawing prefix, such as `│ ├`."""
     drawn, continuing = [], set[int]()  # the depths at which a later sibling follows
     for step in reversed(steps):
         trunks = "".join("│ " if depth in continuing else "  " for depth in range(1, step.depth))

@@ -78,7 +78,7 @@ def anchor_row(learning: Learning, anchor: Anchor, *, diff: bool = False) -> Row
 
 
 def cause_rows(anchor: Anchor) -> tuple[Row, ...]:
-    """Return what may have replaced an anchor's code, and the commits that changed it."""
+    """Return rows for an anchor's possible successors, and for the commits that changed its code."""
     rows = [Row((words("perhaps now"), Span(successor, "place"))) for successor in anchor.successors]
     if anchor.uncommitted:
         subject = "part of the change" if anchor.commits else "the change"

@@ -222,7 +222,7 @@ def _caller_row(caller: Caller, gone: Collection[str]) -> Row:
 
 
 def _taking_turns(callers: Sequence[Caller]) -> list[Caller]:
-    """Order each symbol's first caller before any second one, so that one symbol cannot fill a short list."""
+    """Reorder callers round-robin by the symbol that they call, so that one cannot fill a short list."""
     seen: Counter[str] = Counter()
     turns = []
     for caller in callers:
@@ -240,7 +240,7 @@ def _unlinked_section(symbols: Sequence[ChangedSymbol]) -> Section:
 
 
 def _test_file_rows(tests: Sequence[TestToRun]) -> list[Row]:
-    """Return a row for each file, which names its one test or counts its several."""
+    """Return a row for each test file, with its test's name or, for several, their number."""
     by_file: dict[str, list[TestToRun]] = {}
     for test in tests:
         by_file.setdefault(test.path, []).append(test)

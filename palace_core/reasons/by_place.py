@@ -79,7 +79,7 @@ class ReasonFinder:
         return roles_of(path).union([indexed.kind] if indexed else []).isdisjoint(NOISE)
 
     def of_commits(self, file: ParsedFile, origins: Blame) -> Iterator[ScoredReason]:
-        """Yields what the commits that wrote these lines say about them."""
+        """Yield a scored reason for each commit that wrote these lines and whose message explains them."""
         written: dict[str, dict[int, Origin]] = defaultdict(dict)
         for line, its_origins in sorted(origins.items()):
             for origin in its_origins:

@@ -131,7 +131,7 @@ def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> 
 
 
 def _lines_with(text: str, keys: Iterable[bytes]) -> list[int]:
-    """Returns the lines that have one of the keys, or that a formatter may have made from them."""
+    """Return the numbers of the lines that match one of the keys, even if reformatted."""
     contents = dict.fromkeys(filter(None, map(content_of, keys)))
     joined = b"".join(contents)[:20_000]
     lines = enumerate(map(content_of, keys_of(text.encode(errors="replace"))), 1)

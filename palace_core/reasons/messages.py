@@ -185,7 +185,7 @@ class Message:
         return Explanation(text, self.mark, score + _MARK_SCORES[self.mark] - needed / 3)
 
     def _quote(self, scores: dict[MessagePassage, float]) -> str:
-        """Returns the best passage. If the message has one topic, it adds the others that fit, in order."""
+        """Return a quote: the best passage and, if the message has one topic, any others that fit."""
         chosen: list[MessagePassage] = []
         for passage in sorted(scores, key=lambda passage: -scores[passage]):
             if not chosen or (

@@ -16,7 +16,7 @@ Finder = Callable[[str], tuple[str | None, Sequence[Symbol]]]
 
 
 def places_of(code: Tree, location: str, find: Finder, *, line_means_symbol: bool) -> list[Place]:
-    """Returns the places on disk that a location names: one, or one for each overload.
+    """Return the places in the working tree that a location names, with one for each overload.
 
     `path:LINE` is the symbol that starts there. Further in, `line_means_symbol` decides.
     """

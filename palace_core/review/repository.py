@@ -161,7 +161,7 @@ class Inventory:
 
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:
-        """The paths by their last part, and by their last two, since thousands may be called `index.js`."""
+        """Map the last part, and the last two parts, of each path to the paths that end that way."""
         named: dict[str, list[str]] = {}
         for path in sorted(self.paths | self.folders):
             parts = path.split("/")

@@ -78,7 +78,7 @@ def languages_named(name: str) -> frozenset[str]:
 
 
 def module_of(language: str, module: str) -> ModuleType | None:
-    """The module of that name in a language's folder, if it has one."""
+    """Import and return the module of that name from a language's folder, or None if it has none."""
     folder = language in LANGUAGES and LANGUAGES[language].folder
     name = f"palace_core.languages.{folder}.{module}"
     return import_module(name) if folder and find_spec(name) else None

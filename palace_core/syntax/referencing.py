@@ -24,7 +24,7 @@ def same_family(path: str, other: str) -> bool:
 
 
 def packed_facts(language: str, text: str) -> bytes:
-    """The facts of a text, as they are stored. A grammar can crash, so call this in a worker process."""
+    """Parse a text and return its reference facts as bytes. A grammar can crash, so use a worker process."""
     # Imported here so that a process which only reads facts never loads a parser.
     from palace_core.syntax.references.building import facts_of
     from palace_core.syntax.references.words import word_facts

@@ -51,7 +51,7 @@ class PackReader(PageDialog):
 
 
 def _lines(markdown: str) -> list[Line]:
-    """Return the text as it will be copied, with its headings and its code in colour."""
+    """Return Markdown source as page lines, with its headings and its code in colour."""
     lines: list[Line] = []
     for (role, language), group in groupby(markdown_lines(split_lines(markdown)), key=lambda line: line[1:]):
         rows = [line.text for line in group]

@@ -18,7 +18,7 @@ from palace_tui.widgets.rows import ListRow
 
 
 def learning_key(learning: Learning) -> tuple[str, bool]:
-    """A promoted learning's copy has the same id, and a row of its own."""
+    """Return a learning's row key, which tells a personal copy from the original with the same id."""
     return learning.id, learning.origin == "personal"
 
 
@@ -50,7 +50,7 @@ def learning_row(learning: Learning) -> ListRow:
 
 
 def drift_row(learning: Learning) -> ListRow:
-    """Return a learning in doubt, with the size of the change and, once that is known, its commit."""
+    """Return the row for a learning in doubt, with the size of its change and any known commit."""
     anchor, row = main_anchor(learning), learning_row(learning)
     if anchor is None:
         return row

@@ -77,7 +77,7 @@ class ReaderView(View):
         self.focus_on(self.preview.pane if subject.aspect == "code" else self.main)
 
     def on_hide(self) -> None:
-        """Forget histories, since a commit changes them without changing any file."""
+        """Drop the cached histories when the view is hidden, since a commit may change them."""
         self._answers = {key: answer for key, answer in self._answers.items() if key[0] != "history"}
 
     def inputs(self, state: WorkspaceState) -> object:
@@ -113,7 +113,7 @@ class ReaderView(View):
         return self.last_focus is self.notes or (self.last_focus is self.preview.pane and not at_root)
 
     def intercept(self, action: str) -> bool:
-        """Move to the tree of calls if that is already about the selected symbol."""
+        """Handle `calls` by focusing the call tree, if that already shows the selected symbol."""
         reading, here = self._reading, self.location
         if action != "calls" or (self.last_focus is self.preview.code and self.preview.code.picked):
             return False
@@ -176,7 +176,7 @@ class ReaderView(View):
         return self._answer("history", f"{limit} {subject}", partial(self.palace.history, subject, limit))
 
     def _answer(self, question: str, subject: str, ask: Callable[[], T]) -> T | str | None:
-        """Return the last answer, or None before the first, and have it read again if it may be outdated."""
+        """Return the cached answer, or None, and reread it in the background if it may be outdated."""
         key = question, subject
         version, answer = self._answers.get(key, (None, None))
         if version != self.state.version and key not in self._unread:

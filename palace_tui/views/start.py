@@ -87,7 +87,7 @@ class StartPage(Widget):
             self.post_message(self.Changed())
 
     def _about(self) -> list[ListRow]:
-        """Return the orientation's rows. It is read when they are first asked for."""
+        """Return the rows of the project's overview, or a placeholder while it is first being read."""
         if self._orientation is None:
             if self._view.state.checked and not self._view.state.scanning:
                 self._read_orientation()

@@ -184,7 +184,7 @@ class TraceView(View):
 
     @latest
     async def _read(self, request: TraceRequest) -> None:
-        """Show the way down as soon as it is known, and then add the way up."""
+        """Fetch and show a trace: the downward part as soon as it is known, then the upward part."""
         version, trace = self.state.version, partial(self.palace.trace, request.start, refresh=False)
         if len(self._answers) > _MOST_KEPT:
             self._answers.clear()
@@ -225,7 +225,7 @@ class TraceView(View):
         self.selection_changed()
 
     def _tree(self, trace: Trace) -> list[ListRow]:
-        """Return the rows of a trace's starts. Each step follows its parent, so they are built backwards."""
+        """Return a trace's steps as a tree of rows, with one top row for each start."""
         waiting: dict[int, list[ListRow]] = {}  # by depth: the rows whose parent has not been reached yet
         for step in reversed(trace.steps):
             children = waiting.pop(step.depth + 1, [])[::-1]

@@ -184,7 +184,7 @@ class CodePane(TextPane):
         )
 
     def _credit(self, index: int, row: int) -> Runs:
-        """Return the margin of a line: its commit, unless the line above it on the screen has the same."""
+        """Return a line's blame margin: its commit, or a bar if the line above has the same one."""
         if index >= len(self._blame):
             return ()
         commit = self._blame[index]

@@ -116,7 +116,7 @@ class FileHistory:
         return [self._parent(parent, commit, path) for parent in parents]
 
     def last_change(self, commit: str, path: str) -> str:
-        """Returns the latest commit, up to this one, that changed a file which it has."""
+        """Return the id of the latest commit, up to and including `commit`, that changed a file."""
         question = self._last_change_question(commit, path)
         return self.code.memos.remember(question, lambda: next(iter(self._list([commit], path)), commit))
 

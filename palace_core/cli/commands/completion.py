@@ -22,7 +22,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 
 def _mark_paths(parser: argparse.ArgumentParser) -> None:
-    """Make an argument complete as a path if help calls it one, as in `--root DIR` or `NAME|PATH`."""
+    """Enable path completion for each argument whose help names a path, as in `--root DIR`."""
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
             for child in action.choices.values():

@@ -92,7 +92,7 @@ class FolderSource:
         return ("--editable", self.location) if self.is_editable else (self.location,)
 
     def compare(self) -> Comparison:
-        """Compare the installed files with the folder's, since its content changes before its version."""
+        """Return whether the source folder differs from the installed files, and a sentence on why."""
         project = self.folder / "pyproject.toml"
         if not (project.is_file() and (self.folder / "palace_core").is_dir()):
             raise PalaceError(f"{self.folder}, which this was installed from, is gone. {_BY_HAND}")

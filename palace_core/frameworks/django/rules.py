@@ -105,7 +105,7 @@ def _holder(entry: Expression) -> Target:
 
 
 def _first_assignment(assignment: Expression) -> Expression:
-    """For `patterns += […]`, return the assignment that made the list."""
+    """Return the first assignment of a list that is later extended, as by `patterns += […]`."""
     for _ in range(100):
         earlier = assignment.head.definition if assignment.head else None
         is_added = any(token.type == "+=" for token in assignment.node.children)

@@ -233,7 +233,7 @@ class Mapper:
         helper: str,
         application: Expression | None = None,
     ) -> None:
-        """Record a route. Its names are its helper's, unless that is taken, and `controller#action`."""
+        """Record a route for each method, named by `controller#action` and by its helper if still free."""
         endpoint = endpoint[1:] if endpoint[:1] == "/" else endpoint and _joined("/", scope.module, endpoint)
         handlers = _action_targets(endpoint) if endpoint else handler_targets(application)[-1:]
         pattern = _pattern(f"{scope.path}/{path}", scope)

@@ -55,7 +55,7 @@ class Outlines:
         return line_symbol(path, name, kind, target.line, target.last_line)
 
     def provided(self, path: str, provision: Provision) -> Symbol:
-        """Return the symbol for a provision whose target, if it has one, is in its own file."""
+        """Return the symbol that defines a provision's key in its own file, or else a made-up one."""
         family, _, name = provision.key.partition(":")
         if provision.targets and provision.targets[0].kind == "here" and not provision.targets[0].member:
             return self.defined(path, provision.targets[0], name, family)

@@ -105,7 +105,7 @@ class Calls:
     def _with_inferred_types(
         self, function: Function, file: CodeFile, call: Term, context: Context
     ) -> Function:
-        """Return a generic function with those of its type parameters that the call's arguments reveal."""
+        """Return a generic function with its type parameters inferred from the call's arguments."""
         home = function.file
         wanted = {
             parameter.binding.name

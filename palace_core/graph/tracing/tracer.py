@@ -290,7 +290,7 @@ class Tracer(Walk):
         return line_symbol(edge.target_path, edge.word, "field", line) if is_field else None
 
     def _implementations(self, symbol: Symbol) -> list[Symbol]:
-        """Return what a call of an interface's method, or of an abstract one, may run."""
+        """Return the methods that implement an interface's or abstract method; none if there are too many."""
         is_abstract = symbol.declaration or symbol.line_end - symbol.line_start <= 2
         nodes = self._queries.nodes_of([symbol]) if symbol.kind == "method" and is_abstract else []
         self._queries.prepare(nodes)

@@ -76,7 +76,7 @@ class Walk:
     # The result
 
     def _tree(self, is_wanted: Callable[[Visit], bool]) -> list[TraceStep]:
-        """Return the wanted visits and the ways to them, each step before those that follow from it."""
+        """Return the wanted visits and their ancestors as trace steps, in depth-first order."""
         wanted = [symbol for symbol, visit in self._visits.items() if not visit.depth or is_wanted(visit)]
         kept: dict[Symbol, Visit] = {}
         # Tables and requests come before further templates and plain calls, if there is no room for all.

@@ -120,7 +120,7 @@ def _is_same(code: Tree, home: ParsedFile, confirmed: Constant, today: Constant)
 
 
 def _value(code: Tree, home: ParsedFile, qualified: str, keys: tuple[str, ...]) -> tuple[Constant, int]:
-    """Returns a constant as it is stored, and its line. With `keys`, only those entries, if it has them."""
+    """Return a constant's value to store, and its line. With `keys`, keep only those entries of a table."""
     span = home.span_of(qualified)
     entries = code.parser.entries(home, span, keys) if keys else []
     pieces = entries or [(*span, code.parser.own_text(home, qualified))]

@@ -67,7 +67,7 @@ class Evidence:
         return self._versions[commit, path]
 
     def _sources(self, commit: str, path: str, text: str) -> list[Document]:
-        """Return the document at a commit or, if it is newer, those that it may have taken `text` from."""
+        """Return the document at a commit or, if it did not exist, that commit's documents with `text`."""
         if self._repository.texts(commit, [path]):
             return [self.version(commit, path)]
         globs = [f"*{ending}" for ending in ENDINGS]

@@ -204,7 +204,7 @@ class Names:
         return False
 
     def _is_exported(self, name: Name, old: Symbol) -> bool:
-        """Whether the module that a name is written with still has it, by importing it or its class."""
+        """Whether the module in a qualified name still offers the name, by importing it or its class."""
         classes = old.parent.split(".") if old.parent else []
         if classes and not any(other.parent == old.parent for other in self._tree.definitions(name.bare)):
             return False

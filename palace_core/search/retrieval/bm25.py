@@ -26,7 +26,7 @@ def by_file(found: Iterable[Found | Counted], corpus: Corpus, ids: Set[int] | No
 
 
 def by_synonyms(alike: list[Alike], corpus: Corpus) -> dict[int, float]:
-    """What each file would gain if its best synonym for each term counted as that term."""
+    """Return the score that each file would gain if its best synonym for each term counted as that term."""
     gains: dict[int, float] = {}
     for typed, synonyms in alike:
         best: dict[int, float] = {}

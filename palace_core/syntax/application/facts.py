@@ -81,7 +81,7 @@ class Target(NamedTuple):
 
     @classmethod
     def defined(cls, name: str, line: int, last_line: int = 0) -> "Target":
-        """The definition in this file whose name is on a line. One with no name needs its last line."""
+        """Return a target for this file's definition named on `line`. A nameless one needs `last_line`."""
         return cls("here", name, line, 0, last_line or line)
 
     @classmethod

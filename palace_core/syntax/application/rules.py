@@ -63,7 +63,7 @@ def _rules_in(language: str) -> list[Rule]:
 
 
 def rules_for(path: str, language: str, text: str | None = None, *, with_deferred: bool = True) -> list[Rule]:
-    """Return the rules that fit a file. Without its text, return those that may."""
+    """Return the rules that apply to a file. Without `text`, their required words are not checked."""
     return [
         found
         for found in _rules_in(language)

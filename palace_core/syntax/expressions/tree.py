@@ -94,7 +94,7 @@ class ExpressionTree:
         return [owner for name in self.names(pattern) if (owner := self._named_by(name, forms))]
 
     def strings(self, pattern: str) -> list[Expression]:
-        """Return the string literals in which a regular expression matches. It also sees their quotes."""
+        """Return the string literals whose source, quotes included, matches a regular expression."""
         found: dict[Expression, None] = {}
         for node in self._nodes_spelling(pattern, whole=False):
             for candidate in (node, node.parent, node.parent and node.parent.parent):

@@ -159,7 +159,7 @@ class Outline:
 
 
 def _kind_within(outer: str, match: QueryMatch) -> str | None:
-    """The kind of a match, given the kind of what encloses it. None for locals."""
+    """Return a match's kind inside an `outer` kind, such as `method` in a class. None for locals."""
     kind = match.kind
     if kind == "function":
         return "method" if outer in _TYPES else kind

@@ -2,7 +2,7 @@
 
 
 def position(line: int, column: int) -> int:
-    """A line and a column as one number, which sorts as they do."""
+    """Pack a line and a column into one number that sorts in the same order."""
     return line << 32 | column
 
 
