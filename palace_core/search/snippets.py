@@ -46,7 +46,9 @@ class Presenter:
     def __init__(
         self, reader: Reader, query: Query, evidence: Evidence, meanings: Mapping[int, float]
     ) -> None:
-        self._reader, self._query, self._evidence, self._meanings = reader, query, evidence, meanings
+        self._reader, self._query, self._evidence = reader, query, evidence
+        # A report or a pasted message has the code's own words, which choose its passage better.
+        self._meanings = {} if query.body or query.pasted else meanings
         self._marks = partial(spans, query.text)
         self._places = ReportPlaces(reader, query.body, evidence) if query.body else None
         in_body = evidence.in_body[:_FROM_BODY]

@@ -1,13 +1,15 @@
-"""Times `palace ask` as a whole process beside ripgrep, for short queries and for 3,000-character reports.
+"""Times `palace ask` as a whole process beside ripgrep, for names, questions and 3,000-character reports.
 
     python tests/benchmarks/asking.py CHECKOUT
 
 Each report is made from the checkout: a title, a page's prose, some source and a traceback.
+A question is timed with no vector cached, and then again.
 """
 
 import os
 import random
 import sys
+from pathlib import Path
 from statistics import median
 
 from speed import PALACE, command, questions, row
@@ -26,6 +28,15 @@ def report(palace, title, page, sources):
     return f"{title}\n{palace.file(page.path).text}"[: LENGTH - len(ending)] + ending
 
 
+def timed(query, is_cold):
+    if is_cold:
+        for path in Path(".palace/index").glob("*/vectors-*"):
+            path.unlink()
+    else:
+        command(PALACE, "ask", "--", query)
+    return command(PALACE, "ask", "--", query)
+
+
 def main():
     os.chdir(sys.argv[1])
     chance = random.Random(0)
@@ -39,12 +50,17 @@ def main():
         reports = [
             report(palace, title, chance.choice(pages), chance.sample(files, 5)) for title in asked[2::3]
         ]
-    for name, queries in (("palace ask, a short query", asked), ("palace ask, a report", reports)):
-        pairs = [
-            (command(PALACE, "ask", "--", query), command("rg", "-ci", "session")) for query in queries[:RUNS]
-        ]
+        if not palace.search(asked[2]).meaning:  # which also downloads the model
+            print("Without the model.", *palace.notices())
+    for name, queries, is_cold in (
+        ("a name", asked[::3], False),
+        ("a question, cold", asked[2::3], True),
+        ("a question, cached", asked[2::3], False),
+        ("a report, cached", reports, False),
+    ):
+        pairs = [(timed(query, is_cold), command("rg", "-ci", "session")) for query in queries[:RUNS]]
         ours, ripgrep = map(median, zip(*pairs, strict=True))
-        row(name, ours, "rg", ripgrep)
+        row(f"palace ask, {name}", ours, "rg", ripgrep)
 
 
 if __name__ == "__main__":
