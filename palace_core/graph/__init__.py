@@ -1,7 +1,19 @@
-"""How code connects: which definition each reference means, and what follows from that.
+"""How code connects: a stored graph of references, and the questions that are answered from it.
 
-`codebase` loads each file's facts. `resolver` says what a reference means, with `names` for scopes, `members`
-for types and `modules` for imports. `uses` searches for the references to a definition, and `guessing`
-judges those that cannot be resolved. `hierarchy`, `impact` and `dependencies` build on them.
-`service.Graph` is the way in, and `lookup` finds the symbols that a location names.
+`service.Graph` is the way in. `locations` finds the symbols that a location names, and `lookup` makes the
+reports on them. Nothing here names a language or a framework.
+
+Making edges, in worker processes (`tasks`):
+    `codebase` and `code_file` give each file's facts, and note in `reads` what was read. `link` turns a
+    file's references into `edges`, with `resolve/` for those that have a known meaning, and `guessing`,
+    `evidence` and `namesakes` for the others. `outline` matches its declarations with its symbols.
+Keeping them:
+    `store` has the tables. `linking` has the files linked that a question needs, and `background` the rest.
+    After an edit, `update` drops the outdated edges, and `interface` tells it which names changed.
+Reading them:
+    `queries` reads edges, and `files` the outlines and lines. `impact`, `testing`, `tracing/` and
+    `dependencies` build on those. `unlinked` finds the lines that nothing explains, and `dangling` the
+    references to what is gone. `records` has the results.
+
+`application/` adds the links that are made of strings, such as routes, templates and tables.
 """
