@@ -20,7 +20,8 @@ from palace_core.text import split_lines
 T = TypeVar("T")
 Parser = Callable[[str, str], bytes | None]  # from a language and a text to packed facts; None if it failed
 
-_MOST_HELD = 6_000_000  # bytes of source whose facts stay in memory from one linked file to the next
+_MOST_HELD = 3_000_000  # bytes of source whose facts stay in memory from one linked file to the next
+_MOST_CACHED = 30_000_000  # bytes of source that are loaded before all else that was kept is dropped
 
 
 class Codebase:
@@ -31,19 +32,25 @@ class Codebase:
         self.reads = Reads()
         self.unparsed: set[str] = set()  # the files on which the parser crashed or hung
         self._parse = parse
-        self._files: dict[str, CodeFile | None] = {}
+        self._files: dict[str, CodeFile | None] = {}  # the least recently used first
         self._cached: dict[tuple[Hashable, ...], tuple[Any, set[str]]] = {}
         self._namesakes: dict[str, dict[str, list[Symbol]]] = {}
-        self._held = 0
+        self._held = self._loaded = 0
 
     def begin(self, path: str) -> None:
         """Start noting the reads of another file. No `CodeFile` from before this call may be used again."""
-        if self._held > _MOST_HELD:
-            self._files, self._cached, self._namesakes, self._held = {}, {}, {}, 0
+        self._drop(self.reads.subject or "")  # linking has unpacked all its terms
+        while self._held > _MOST_HELD:
+            self._drop(next(iter(self._files)))
+        if self._loaded > _MOST_CACHED:
+            self._cached, self._namesakes, self._loaded = {}, {}, 0
         self.reads.subject, self.reads.tokens = path, set()
 
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """Return `function(self, *arguments)`, computed once. Its reads count for each file that asks."""
+        """Return `function(self, *arguments)`, computed once. Its reads count for each file that asks.
+
+        The result must hold no `CodeFile`, since it outlives them.
+        """
         key, noted = (function, *arguments), self.reads
         if key not in self._cached:
             outer = noted.subject, noted.tokens
@@ -64,7 +71,7 @@ class Codebase:
         if path not in self._files:
             row = self.reader.file(path)
             self._files[path] = self._load(row) if row and not row.skipped else None
-        file = self._files[path]
+        file = self._files[path] = self._files.pop(path)
         self.reads.tokens.add(file.interface_token if file else reads.existence_token(path))
         return file
 
@@ -167,8 +174,13 @@ class Codebase:
         folders = {token.removeprefix(reads.BELOW).rpartition("/")[0] for token in self._below}
         return _grouped(sorted(folders - {""}), 2)
 
+    def _drop(self, path: str) -> None:
+        if file := self._files.pop(path, None):
+            self._held -= file.row.size
+
     def _load(self, row: FileRow) -> CodeFile:
         self._held += row.size
+        self._loaded += row.size
         if packed := self.store.facts(row):
             return CodeFile(row, Facts.unpack(packed), self.reads)
         text = self.reader.text(row.path) or ""

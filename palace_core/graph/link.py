@@ -49,6 +49,7 @@ def link_file(code: Codebase, path: str, words: Collection[str]) -> LinkedFile:
         is_named = EVERY_WORD in words or binding.name in words or binding.name in _UNNAMED_EXPORTS
         if is_named or any(first <= binding.line <= last for first, last in ranges):
             linker.link_declaration(Declaration(file, number))
+    linker.close()
     return LinkedFile(
         path, linker.edges, linker.tied_positions(words), _ignored_spans(file), code.reads.tokens
     )
@@ -130,11 +131,16 @@ class Linker:
         self._symbol_at = symbols_by_line(self._outline, file.row.lines)
         self._symbols = code.reader.symbols_of(file.row)
         self._declared = {(symbol.name, symbol.line_start) for symbol in self._symbols}
+        self._is_listed: dict[Declaration, bool] = {}
         self._tied: list[tuple[str, int]] = []
         self._aliases: dict[int, list[Declaration]] = {}  # the imports and exports of each term
         for number, binding in enumerate(file.bindings):
             if binding.kind in IMPORT_OR_EXPORT and binding.value != NONE:
                 self._aliases.setdefault(binding.value, []).append(Declaration(file, number))
+
+    def close(self) -> None:
+        """Free the resolver. The edges and the tied positions can still be read."""
+        self._resolver.close()
 
     def tied_positions(self, words: Collection[str]) -> dict[str, bytes]:
         """For each word, the places where it is declared, or where a reference has a known meaning."""
@@ -237,11 +243,11 @@ class Linker:
 
     def _has_symbol(self, alias: Declaration) -> bool:
         """Whether the outline lists an import or an export, so that its own uses can be asked for."""
-        symbols = self._code.definitions(alias.binding.name, alias.file.scoping.family)
-        return any(
-            symbol.path == alias.file.path and alias in alias.file.declarations_of(symbol)
-            for symbol in symbols
-        )
+        if alias not in self._is_listed:
+            symbols = self._code.definitions(alias.binding.name, alias.file.scoping.family)
+            own = (symbol for symbol in symbols if symbol.path == alias.file.path)
+            self._is_listed[alias] = any(alias in alias.file.declarations_of(symbol) for symbol in own)
+        return self._is_listed[alias]
 
     def _is_definition(self, term: Term) -> bool:
         """Where the facts are only words, the name in a definition looks like a reference."""

@@ -1,5 +1,6 @@
 """The work that worker processes do on the graph. They open the index and the graph for themselves."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, starmap
@@ -34,6 +35,7 @@ def link_and_store(code: Codebase, requests: Sequence[Request]) -> None:
 
 def link_in_worker(root: str, generation: int, requests: Sequence[Request]) -> bool:
     """Link and store files. Returns False if the index or the graph is no longer at `generation`."""
+    gc.disable()  # linking makes millions of objects, and leaves next to none in cycles
     try:
         with _opened(root) as (reader, store):
             if not reader.generation == store.generation() == generation:
@@ -46,6 +48,8 @@ def link_in_worker(root: str, generation: int, requests: Sequence[Request]) -> b
             _codebases[key] = code
     except PalaceError:
         return False
+    finally:
+        gc.enable()
     return True
 
 

@@ -50,6 +50,11 @@ class Resolver:
         self.top_level = self.members.top_level
         self.selves, self.returned = self.names.selves, self.calls.returned
 
+    def close(self) -> None:
+        """Free all answers at once, by breaking the cycles in which the resolver's parts hold each other."""
+        vars(self._memo).clear()
+        vars(self).clear()
+
     # References
 
     def resolve(self, file: CodeFile, index: int, context: Context = NO_CONTEXT) -> Resolution:

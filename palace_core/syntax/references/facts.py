@@ -172,9 +172,10 @@ class Facts:
         return facts
 
     def term(self, index: int) -> Term:
-        op, name, of, parts, *rest = self._terms[index * _WIDTH : (index + 1) * _WIDTH]
+        start = index * _WIDTH
+        op, name, of, parts, scope, line, column, arity, is_type = self._terms[start : start + _WIDTH]
         listed = self._parts[parts + 1 : parts + 1 + self._parts[parts]] if parts else ()
-        return tuple.__new__(Term, (op, self._names[name], of, listed, *rest))
+        return tuple.__new__(Term, (op, self._names[name], of, listed, scope, line, column, arity, is_type))
 
     @property
     def names(self) -> KeysView[str]:
