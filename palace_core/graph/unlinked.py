@@ -64,9 +64,9 @@ def _untied(
             if not (bisect_right(ignored, at) % 2 or bisect_right(tied, at) > bisect_left(tied, at)):
                 untied.append((line, text))
         by_string = (
-            queries.declared.names_linked(file.path) if untied and not roles.is_test(file.path) else ()
+            queries.declared.lines_naming(file.path, name) if untied and not roles.is_test(file.path) else ()
         )
-        yield from (((file.path, line), text) for line, text in untied if (line, name) not in by_string)
+        yield from (((file.path, line), text) for line, text in untied if line not in by_string)
 
 
 def _occurrences(word: re.Pattern[str], first_line: int, text: str) -> Iterator[_Occurrence]:

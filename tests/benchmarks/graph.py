@@ -1,6 +1,6 @@
 """Times the graph's commands as whole processes, beside ripgrep, a bare parse and an earlier release.
 
-    python tests/benchmarks/graph.py CHECKOUT [--release PATH/TO/palace] [--first QuerySet.filter] [--names 15]
+    python tests/benchmarks/graph.py CHECKOUT [--release PATH/TO/palace] [--first NAME] [--names 15]
 
 It deletes the checkout's index, and edits some of its files and restores them. The checkout's code should be
 Python. Run it on an idle Linux machine, with `rg` on PATH.
@@ -39,7 +39,9 @@ def spread(name, pairs, peer):
 
 def resident_megabytes(pid):
     """The memory of a process and all its descendants."""
-    children = [child for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()]
+    children = [
+        child for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
+    ]
     pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGESIZE") / 1e6 + sum(map(resident_megabytes, children))
 
@@ -65,7 +67,7 @@ def scan_with_graph():
 
 
 def subjects(count):
-    """Three lists of the project's functions, each with a name of its own; and requests with their handlers."""
+    """Three lists of functions that have names of their own, and a request for each of some handlers."""
     with Palace.open(".") as opened:
         symbols, requests = opened.symbols(), {}
         for route in opened.routes().routes:
@@ -87,7 +89,9 @@ def comment_above(symbol):
     path = Path(symbol.path)
     lines = path.read_bytes().splitlines(keepends=True)
     try:
-        path.write_bytes(b"".join([*lines[: symbol.line_start - 1], b"# edited\n", *lines[symbol.line_start - 1 :]]))
+        path.write_bytes(
+            b"".join([*lines[: symbol.line_start - 1], b"# edited\n", *lines[symbol.line_start - 1 :]])
+        )
         yield
     finally:
         path.write_bytes(b"".join(lines))

@@ -62,6 +62,12 @@ def test_a_request_that_matches_nothing_offers_the_nearest_routes(shop):
         shop.open().symbol("DELETE /pets/7")
 
 
+def test_a_catch_all_under_an_unknown_prefix_yields_to_a_route_with_words(repo):
+    site = "from django.urls import path\ndef {0}(request): ...\ndef get_urls(): return [path({1!r}, {0})]\n"
+    repo.write({"a.py": site.format("anything", "<path:rest>/"), "b.py": site.format("log_in", "login/")})
+    assert repo.open().symbol("/staff/login/").definitions[0].symbol.name == "log_in"
+
+
 def test_impact_crosses_a_request_to_callers_and_tests(shop):
     report = shop.open().impact("find_pet", depth=3)
     reached = {(caller.symbol, caller.distance, caller.via) for caller in report.callers}

@@ -60,8 +60,12 @@ class Application:
         self._reached: dict[Found, tuple[list[WholeRoute], bool]] = {}
 
     @cached_property
+    def routes(self) -> list[WholeRoute]:
+        return list(map(WholeRoute._make, self.store.meta("routes") or ()))
+
+    @cached_property
     def table(self) -> RouteTable:
-        return self.table_of(list(map(WholeRoute._make, self.store.meta("routes") or ())))
+        return self.table_of(self.routes)
 
     def table_of(self, routes: Sequence[WholeRoute]) -> RouteTable:
         bases = (name for _, name in self.store.keys_of_family("base"))
@@ -141,10 +145,9 @@ class Application:
             links.append(
                 Link(route.path, route.line, route.column, route.handler, "route", RESOLVED, route.rule)
             )
-            for found in self.store.requests_spelling(
-                key_word(route.pattern), self.table.names_leading_to(route)
-            ):
-                reached, is_certain = self.reached_by(found)
+            may_reach, names = self.table.filter_for(route), self.table.names_leading_to(route)
+            for found in self.store.requests_spelling(key_word(route.pattern), names):
+                reached, is_certain = self.reached_by(found) if may_reach(found.fact) else ([], False)
                 if route in reached:
                     links.append(_sending(found, route, is_certain))
             links += self.calls_of(route)
@@ -268,13 +271,15 @@ class Application:
         ]
         return max(inner, key=lambda symbol: symbol.line_start, default=None)
 
-    def names_linked(self, path: str) -> set[tuple[int, str]]:
-        """Return each line of a file that a route or a key ties to a definition, with that one's name."""
-        named = {(route.line, route.handler.name) for route in self._registered_in.get(path, ())}
+    def lines_naming(self, path: str, name: str) -> set[int]:
+        """Return the lines of a file that a route or a key ties to a definition with this name."""
+        lines = {route.line for route in self._registered_in.get(path, ()) if route.handler.name == name}
         for found in self.store.consumptions(path=path):
-            if found.fact.keys[0].startswith("symbol:"):
-                named |= {(link.line, link.target.name) for link in self._consumed(found)}
-        return named
+            if found.fact.keys[0].startswith("symbol:") and any(
+                key.endswith(name) for key in found.fact.keys
+            ):
+                lines.update(link.line for link in self._consumed(found) if link.target.name == name)
+        return lines
 
     # The join
 
@@ -419,11 +424,11 @@ class Application:
 
     @cached_property
     def _routes_in(self) -> dict[str, list[WholeRoute]]:
-        return _grouped((route.handler_fields[0], route) for route in self.table.routes)
+        return _grouped((route.handler_fields[0], route) for route in self.routes)
 
     @cached_property
     def _registered_in(self) -> dict[str, list[WholeRoute]]:
-        return _grouped((route.path, route) for route in self.table.routes)
+        return _grouped((route.path, route) for route in self.routes)
 
 
 def _family(key: str) -> Family:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from palace_core.graph.application.urls import (
 )
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.index.records import Symbol
-from palace_core.syntax.application.facts import ANY_METHOD, HTTP_METHODS, Request
+from palace_core.syntax.application.facts import ANY_METHOD, HTTP_METHODS, OWN_PAGE, Request
 from palace_core.syntax.expressions.strings import HOLE
 from palace_core.workspace.roles import is_test
 
@@ -102,7 +102,9 @@ class RouteTable:
         if procedures := self._procedures_at(url):
             return procedures
         found = list(self._exact(method, url))
-        found = found or [match for match in self._under_unknown_prefix(method, url) if match.literals]
+        # A catch-all whose own prefix is unknown says less than a route that spells the end of the URL.
+        if not any(match.literals or (match.route.is_whole and not match.route.is_test) for match in found):
+            found = [match for match in self._under_unknown_prefix(method, url) if match.literals] or found
         found = [match for match in found if not match.route.is_test] or found
         methods = [method] if method else dict.fromkeys(["GET", *sorted(m.route.method for m in found)])
         answers = []
@@ -138,6 +140,18 @@ class RouteTable:
         handlers = len({route.handler_fields for route in routes})
         is_certain = request.is_certain and handlers == 1 and best[0].is_exact
         return (routes if handlers <= _MOST_GUESSED else []), is_certain
+
+    def filter_for(self, route: WholeRoute) -> Callable[[Request], bool]:
+        """Return a quick test that drops the requests which would miss a route even if it had no rivals."""
+        alone = RouteTable([route])
+        alone._bases = self._bases
+
+        @cache
+        def may_reach(request: Request) -> bool:
+            is_indirect = request.is_named or request.start or request.url.startswith(OWN_PAGE)
+            return bool(is_indirect or alone._by_url(request, parse_url(request.url)))
+
+        return lambda request: may_reach(request._replace(line=0, column=0))
 
     def at_same_paths(self, routes: Sequence[WholeRoute], method: str) -> list[WholeRoute]:
         """Return those of some routes that take a method, or else the others at their paths that do."""
@@ -223,7 +237,7 @@ class RouteTable:
 
     def _page_under_base(self, url: Url) -> Iterator[Match]:
         """A router in the browser puts its own base path before each link."""
-        for base in sorted(self._bases):
+        for base in sorted(self._bases) if self._has_pages else ():
             for match in self._exact("GET", url._replace(segments=(*base, *url.segments))):
                 if match.route.is_page and match.literals > len(base):
                     yield Match(match.route, match.segments[len(base) :], base, is_exact=False)
@@ -258,6 +272,10 @@ class RouteTable:
                         yield route, pattern
 
     # Indexes
+
+    @cached_property
+    def _has_pages(self) -> bool:
+        return any(route.is_page for route in self.routes)
 
     @cached_property
     def _by_word(self) -> dict[str, list[WholeRoute]]:

@@ -182,8 +182,7 @@ class Targets:
         if file is None:
             return None, None
         if file not in self._references:
-            terms = ((file.term(index), index) for index in file.facts.references())
-            self._references[file] = {(term.line, term.column): index for term, index in terms}
+            self._references[file] = file.facts.by_place()
         # A name may start with a sigil or a quote, on one side or the other.
         columns = (target.column, target.column - 1, target.column + 1)
         found = (self._references[file].get((target.line, column)) for column in columns)

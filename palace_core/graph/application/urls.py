@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from palace_core.location import URL_HOST
@@ -86,6 +86,8 @@ def specificity(pattern: Segments, constraints: Constraints) -> tuple[int, ...]:
 
 def matches(pattern: Segments, url: Sequence[str], constraints: Constraints, ignores_case: bool) -> bool:
     """Whether a pattern takes a path. A hole in the path fits any parameter, and no literal."""
+    if len(pattern) != len(url) and "{*" not in "".join(pattern):
+        return False
     reached = {0}  # how many of the URL's segments the pattern so far can have taken
     for segment in pattern:
         if "{*" in segment:
@@ -131,6 +133,7 @@ def _segment_expression(segment: str) -> tuple[list[str], re.Pattern[str]]:
     return pieces[2::3], re.compile(expression)
 
 
+@lru_cache(maxsize=4096)
 def _obeys(constraint: str, value: str) -> bool:
     """A constraint that cannot be checked, being in another dialect or too slow, rules nothing out."""
     import warnings

@@ -195,6 +195,11 @@ class Facts:
         rows = enumerate(zip(self._column("name"), self._column("line"), strict=True))
         return (index for index, (name, line) in rows if name and first <= line <= last)
 
+    def by_place(self) -> dict[tuple[int, int], int]:
+        """Return the reference at each line and column."""
+        places = zip(self._column("line"), self._column("column"), strict=True)
+        return dict(compress(zip(places, count()), self._column("name")))
+
     def members_after(self, name: str) -> set[str]:
         """The members that are used on anything of this name, or on what a call of it gives."""
         found = set()
