@@ -70,7 +70,8 @@ def test_after_a_failure_no_process_tries_again_until_a_pause_has_passed(app, hu
 def test_with_no_hub_it_answers_by_words(app, hub):
     hub.shutdown()
     hub.server_close()
-    assert "cannot be reached" in by_words(app.open())[-1]
+    [notice] = by_words(app.open())
+    assert "cannot be reached" in notice
 
 
 def test_a_damaged_download_is_replaced_after_the_pause(app, hub, monkeypatch):

@@ -108,15 +108,19 @@ class Model:
         if not self._waits:
             self._tell(f"{notice} Until it is here, search goes by words.")
             threading.Thread(target=download.wait, name="palace-download", daemon=True).start()
-        elif report := self._progress:
-            task = "Downloading (MB)"
-            report(ScanProgress(0, 0, task=task, notice=notice))
-            download.wait(
-                lambda done, total: report(ScanProgress(done // _MEGABYTE, total // _MEGABYTE, task=task))
-            )
-        else:
-            self._tell(notice)
-            download.wait()
+            return
+        # The notice waits for the first bytes, so that with no network there is only the line that says so.
+        unsaid = [notice]
+
+        def report(done: int, total: int) -> None:
+            if self._progress:
+                line = unsaid.pop() if unsaid else ""
+                megabytes = done // _MEGABYTE, total // _MEGABYTE
+                self._progress(ScanProgress(*megabytes, task="Downloading (MB)", notice=line))
+            else:
+                self._tell(notice)
+
+        download.wait(report)
 
     def _tell(self, notice: str, advice: str = "") -> None:
         """Queue a notice for the user, unless it was given before, even with other `advice`."""
