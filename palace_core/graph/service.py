@@ -277,18 +277,17 @@ class Graph:
         from palace_core.graph.application.cursor import defined_at
 
         def find(queries: Queries) -> tuple[Use, ...]:
-            symbols = []
-            if column:
-                in_code = _targets(queries, queries.edges_leaving([(path, line, line)])[0], column)
-                symbols = [
-                    symbol
-                    for use in in_code
-                    for symbol in queries.outlines.around(use.path, use.line)
-                    if symbol.qualified == use.symbol
-                ]
-                symbols = symbols or [link.target for link in _links_at(queries, path, line, column)]
-            text = _text_of_line(queries, path, line)
-            symbols = symbols or defined_at(queries.declared, path, line, text, column)
+            on_line = queries.edges_leaving([(path, line, line)])[0]
+            symbols = [
+                symbol
+                for use in (_targets(queries, on_line, column) if column else ())
+                for symbol in queries.outlines.around(use.path, use.line)
+                if symbol.qualified == use.symbol
+            ]
+            if not symbols:  # a name may be both, as that of an action which renders its own template is
+                text = _text_of_line(queries, path, line)
+                symbols = defined_at(queries.declared, path, line, text, column)
+                symbols += [link.target for link in _links_at(queries, path, line, column)] if column else []
             links = [link for symbol in dict.fromkeys(symbols) for link in queries.links_to(symbol)]
             return sum(_split(queries, queries.as_edges(links), []), ())
 

@@ -248,12 +248,13 @@ def _run_commands(server: Server) -> None:
     @server.command(marks.SENDERS)
     @server.thread()
     def senders(uri: str, line: int) -> list[types.Location]:
-        """Return the lines that register or request a handler. Our extension lists them itself."""
+        """Return the lines that request a handler, or else those that register it."""
         with server.reporting():
-            found = links.uses(document := required(uri), (line, None))
+            uses = links.uses(document := required(uri), (line, None))
+            found = [use for use in uses if use.via != "route"] or uses
             if not server.publisher.is_for_extension:
                 places = first_few((f"{use.path}:{use.line}" for use in found), _MOST_NAMED)
-                server.tell(f"Registered or requested at {places}." if found else "No such line is known.")
+                server.tell(f"Used at {places}." if found else "No line is known to request it.")
             return server.locations(document, found)
         return []
 

@@ -243,7 +243,7 @@ async def test_strings_lead_to_their_targets_and_back(start, shop):
     assert await editor.references(schema, 0, 15) == [("shop/counts.py", 1)]
     assert "Guests" in (await editor.hover_showing("show_pet · GET /pets/{id}", api, 2, 18)).contents.value
     await editor.run("palace.senders", editor.uri(app), 8)
-    assert "web/api.js:2" in editor.client.messages[-1].message
+    assert editor.client.messages[-1].message == "Used at web/api.js:2, tests/test_http.py:2."
 
     shop.write({"web/more.js": 'fetch("/pets/2");\n'})  # by another program
     await editor.lenses_become(app, [(8, "GET /pets/{id} · 2 senders, 1 test"), *lenses[1:]])

@@ -55,6 +55,8 @@ export class Diffs implements vscode.TextDocumentContentProvider, vscode.Disposa
       const title = `${anchor.symbol ?? anchor.path}: ${anchor.change}`;
       const options = { preview: changes.length === 1, selection };
       await vscode.commands.executeCommand("vscode.diff", before, after, title, options);
+      const editor = vscode.window.visibleTextEditors.find((each) => each.document.uri.query === after.query);
+      editor?.revealRange(selection, vscode.TextEditorRevealType.AtTop); // which leaves room for the text
     }
   }
 

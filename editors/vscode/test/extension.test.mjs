@@ -119,7 +119,7 @@ test("a URL leads to its handler, whose lens lists the senders", async () => {
   await window.open("orders.js:2:19");
   await window.command("Go to Definition");
   await (await window.see(".codelens-decoration a", "GET /orders/{id} · 1 sender")).click();
-  await window.see(".reference-zone-widget", "orders.js");
+  await window.see(".reference-zone-widget .view-line", "fetch");
   await window.shoot("senders");
   await window.page.keyboard.press("Escape");
 });
@@ -236,7 +236,7 @@ test("a note that is refused is kept, and an untitled file gets none", async () 
   await window.command("Mind Palace: Note a Learning");
   await window.answer("remembered", "too long ".repeat(3000));
   await toast("was not stored");
-  await window.see(".tab", "learning-");
+  await window.see(".view-line", /too.long/);
   await window.command("File: New Untitled Text File");
   await window.command("Mind Palace: Note a Learning");
   await toast("about saved code");

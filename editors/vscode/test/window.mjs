@@ -86,16 +86,15 @@ export async function openWindow(folder) {
   };
   const pick = async (typed, shown) => {
     const choice = page.locator(".quick-input-list .monaco-list-row", { hasText: shown }).first();
-    // The list is made once, so it lacks the commands of an extension that is still being loaded.
+    // The list lacks the commands of an extension that is still being loaded, and closes if an editor opens.
     await until(async () => {
       await page.keyboard.press("F1");
       await page.locator(".quick-input-box input").fill(typed, SOON).catch(noop);
-      return choice.waitFor(SOON).then(
+      return choice.click(SOON).then(
         () => true,
         () => page.keyboard.press("Escape"),
       );
     });
-    await choice.click();
   };
   return {
     page,
