@@ -115,6 +115,10 @@ def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -
     if file:
         return [Outlines(graph.reader).whole_file(file.path)], ""
     if not found:
+        from palace_core.graph.tracing.controls import written_labels
+
+        if labels := written_labels(graph.reader, target):
+            return labels, _KEY
         raise unknown_error(graph.reader, target, spell)
     if routes:
         return list(found[:1] if is_one else found), ROUTE

@@ -172,3 +172,21 @@ def test_the_uses_by_string_are_found_from_either_end(shop):
         assert places(palace.string_uses_at(*position)) == senders, position
     assert places(palace.string_uses_at("shop/templates/pet.html", 1, 1)) == [("shop/app.py", 10, "template")]
     assert palace.string_uses_at("shop/app.py", 10, 56) == palace.string_uses_at("shop/store.py", 1, 6) == ()
+
+
+def test_a_trace_from_a_label_follows_the_control_that_it_is_on(repo):
+    page = """\
+<form action="/pets/1" method="post">
+  <h4>Rename your pet</h4>
+  <button>Save</button>
+</form>
+<div hx-get="/pets/1">Show the pet</div>
+"""
+    palace = repo.write(SHOP | {"shop/templates/pet.html": page}).open()
+
+    def handlers(label):
+        return [step.symbol for step in palace.trace(label).steps if step.via == "request"][:2]
+
+    assert handlers("Rename your pet") == ["change_pet"]
+    assert handlers("Show the pet")[0] == "show_pet"
+    assert "show_pet" in [step.symbol for step in palace.trace("Rename your pet", up=True).steps]

@@ -15,6 +15,7 @@ from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
+from palace_core.graph.tracing.controls import WRITTEN_LABEL, action_lines, control_around
 from palace_core.graph.tracing.walk import Hop, Visit, Walk
 from palace_core.index import kinds
 from palace_core.index.records import Symbol
@@ -33,6 +34,7 @@ _MOST_IMPLEMENTATIONS = 5
 _MOST_SHOWING = 3  # components with one label; if there are more, none is followed
 _RUNNING = ("function", "method", "route", "macro", "property", "query", "test", WHOLE_FILE)
 _HOLDING = ("constant", "variable", "field")  # these may hold a function, a query or a URL
+_LABELS = ("text", WRITTEN_LABEL)
 _REQUESTS = ("request", "rpc")
 _STARTING_WORK = (*_REQUESTS, "job")
 _CROSSING = ("route", "request", "rpc", "template", "table", "job")  # the kinds of link that a trace is for
@@ -93,8 +95,15 @@ class Tracer(Walk):
         self._has_goal = True
         tables = [self._table_of(end) for end in ends if end.kind not in _HOLDING or not end.parent]
 
+        others = [end for end in ends if not self._table_of(end)]  # a model's field is not its table
+
         def is_end(symbol: Symbol) -> bool:
-            return replace(symbol, signature="") in tables or any(_is_within(symbol, end) for end in ends)
+            is_start = symbol in start and symbol in ends
+            return (
+                is_start
+                or replace(symbol, signature="") in tables
+                or any(_is_within(symbol, end) for end in others)
+            )
 
         # A way through a link to another page, a constructor or a wild guess is the last resort.
         for self._takes_any_way in (False, True):
@@ -117,7 +126,7 @@ class Tracer(Walk):
         return any(earlier.hop.via == "template" for earlier in self._way_to(visit.hop.symbol))
 
     def _below(self, level: list[Symbol]) -> Iterator[tuple[Symbol, Hop]]:
-        if all(symbol.kind == "text" for symbol in level):  # a label leads on through the code that shows it
+        if all(symbol.kind in _LABELS for symbol in level):  # a label leads on through what shows it
             showing = list(self._above(level))
             is_common = len({hop.symbol for _, hop in showing}) > _MOST_SHOWING
             yield from ((label, hop._replace(is_end=is_common)) for label, hop in showing)
@@ -125,9 +134,31 @@ class Tracer(Walk):
         ranges = [(symbol.path, symbol.line_start, symbol.line_end) for symbol in level]
         for symbol, leaving in zip(level, self._queries.edges_leaving(ranges), strict=True):
             is_own = self._own_lines(symbol)
-            for hop in (*self._by_strings(symbol), *self._by_code(symbol, leaving)):
-                if is_own(hop.line):
-                    yield symbol, self._as_shown(hop, symbol)
+            hops = [
+                hop
+                for hop in (*self._by_strings(symbol), *self._by_code(symbol, leaving))
+                if is_own(hop.line)
+            ]
+            for hop in self._set_off_by_label(symbol, hops) or hops:
+                yield symbol, self._as_shown(hop, symbol)
+
+    def _set_off_by_label(self, symbol: Symbol, hops: list[Hop]) -> list[Hop]:
+        """Return those of a component's hops that start at the control with the traced label, if any."""
+        visit = self._visits[symbol]
+        if not (visit.parent and visit.parent.kind in _LABELS):
+            return []
+        control = control_around(self._queries.linking.reader.text(symbol.path) or "", visit.hop.line)
+        lines = {visit.hop.line, *(action_lines(control) if control else ())}
+        return [
+            hop
+            for hop in hops
+            if hop.line in lines and (hop.via in _REQUESTS or self._is_local_function(hop.symbol, symbol))
+        ]
+
+    def _is_local_function(self, symbol: Symbol, component: Symbol) -> bool:
+        """Whether a symbol is a function of a component's own file, or of the class beside its template."""
+        is_beside = symbol.path.partition(".")[0] == component.path.partition(".")[0]
+        return is_beside and symbol.kind in ("function", "method")
 
     def _by_strings(self, symbol: Symbol) -> Iterator[Hop]:
         visit = self._visits[symbol]
@@ -136,7 +167,11 @@ class Tracer(Walk):
             for link in self._meant_by_caller(list(at_one_place), visit):
                 goes_elsewhere = link.is_navigation and not self._takes_any_way
                 # The handler's own redirect is part of the answer. The links on its page are not.
-                is_aside = goes_elsewhere and visit.depth
+                is_aside = (
+                    goes_elsewhere
+                    and visit.depth
+                    and not (visit.hop.via == "key" and link.line == visit.hop.line)
+                )
                 is_only_added = link.is_registration and link.via == "job"  # a listener does not run yet
                 if not (is_aside or is_only_added or _only_keeps_url(symbol, link)):
                     is_end = goes_elsewhere or link.target.kind == OUTSIDE or link.via == "key"
@@ -212,6 +247,9 @@ class Tracer(Walk):
     def _above(self, level: list[Symbol]) -> Iterator[tuple[Symbol, Hop]]:
         self._queries.prepare(self._queries.nodes_of(level))
         for symbol in level:
+            if symbol.kind == WRITTEN_LABEL:
+                place = symbol.path, symbol.line_start
+                yield symbol, Hop(self._queries.holder(*place), "key", RESOLVED, *place)
             [node] = self._queries.nodes_of([symbol])
             for edge in self._files.one_per_line(self._queries.uses_of(node)):
                 is_import = edge.via == IMPORT and symbol.kind != WHOLE_FILE
@@ -247,6 +285,15 @@ class Tracer(Walk):
     def _own_lines(self, symbol: Symbol) -> Callable[[int], bool]:
         """Return a test for the lines to follow in a symbol. A merely used type excludes its members."""
         visit = self._visits[symbol]
+        if symbol.kind in _HOLDING and visit.depth and symbol.line_end > symbol.line_start + 1:
+            # Of a table of URLs or functions, `urls.export` uses one entry.
+            used = re.findall(
+                rf"\b{re.escape(symbol.name)}\.(\w+)", self._files[visit.hop.path].text_at(visit.hop.line)
+            )
+            file, lines = self._files[symbol.path], range(symbol.line_start, symbol.line_end + 1)
+            entries = {line for line in lines if used and file.text_at(line).startswith(f"{used[0]}:")}
+            if entries and all(file.text_at(line).endswith(",") for line in entries):
+                return entries.__contains__
         if (
             symbol.kind in (*_RUNNING, *_HOLDING)
             or visit.hop.via not in (CALL, TYPE, "table")
