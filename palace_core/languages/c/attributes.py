@@ -63,6 +63,8 @@ def _is_attribute(macro: re.Match[bytes], preceding: bytes) -> bool:
         return False  # the function itself
     if arguments and _is_word(after) and before in (b"", b";", b"{", b"}", b":"):
         return after not in (b"const", b"noexcept", b"override")
+    if before == b"," and after == b"}":  # the last member of an enum
+        return False
     if _DECLARATION.match(macro.string, rest):
         return before not in (b"=", b".")
     if after in (b";", b"=", b"{") or (arguments and after in (b",", b")")):  # `int size GUARDED_BY(lock);`

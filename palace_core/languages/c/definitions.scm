@@ -7,6 +7,8 @@
 (enum_specifier name: (_) @path body: (_)) @enum
 (enum_specifier body: (_) @inside)
 (enumerator name: (_) @name) @member
+(field_declaration type: (_ !name body: (field_declaration_list) @body @inside) declarator: (field_identifier) @name) @struct
+(field_declaration type: (_ !name body: (field_declaration_list) @inside) !declarator)
 (field_declaration declarator: (_) @declarator) @property
 (struct_specifier name: (_) @name !body) @struct @declaration
 

@@ -14,7 +14,6 @@ from palace_core.graph.resolve.paths import module_name, nearest, shared_depth
 from palace_core.graph.resolve.rules import LanguageRules
 from palace_core.graph.resolve.usage import Usage
 from palace_core.graph.resolve.values import (
-    UNRESOLVED,
     ExternalType,
     Module,
     Package,
@@ -27,6 +26,7 @@ from palace_core.syntax.references.facts import FUNCTIONS, NONE, Kind, Op, Term
 
 _INCLUDE = r'(?m)^[ \t]*#[ \t]*(?:include|import)[ \t]*["<]([^">\n]+)'
 _MOST_HEADERS = 2000  # that are followed from one file
+_MOST_MACROS = 300  # of one name
 _TOP = (Kind.FILE, Kind.NAMESPACE)
 
 
@@ -84,7 +84,12 @@ class CRules(LanguageRules):
         found = [
             declaration for declaration in self.anywhere(file, term.name, usage) if declaration.owner == NONE
         ]
-        return resolution_of(found)._replace(guessed=True) if found else UNRESOLVED
+        if found:
+            return resolution_of(found)._replace(guessed=True)
+        # What the grammar takes for a type may be a macro.
+        symbols = self.code.definitions(term.name, self.family) if term.is_type else []
+        macros = [symbol for symbol in symbols if symbol.kind == "macro"][:_MOST_MACROS]
+        return resolution_of([macro for symbol in macros for macro in self.code.declarations_of(symbol)])
 
     def unknown_value(self, file: CodeFile, term: Term) -> Values:
         if not term.is_type:

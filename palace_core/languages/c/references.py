@@ -3,7 +3,7 @@ from palace_core.syntax.references.scoping import Scoping, names
 _C = Scoping(follows_imports=True, imports_headers=True, types_apart=True)
 
 SCOPING = {
-    "c": _C,
+    "c": _C._replace(queries=("references.c.scm", "references.scm")),
     "cpp": _C._replace(
         implicit_self=True,
         extends=True,

@@ -12,6 +12,8 @@
 (preproc_function_def name: (_) @id) @function
 (struct_specifier name: (type_identifier)? @id body: (_)) @class
 (union_specifier name: (type_identifier)? @id body: (_)) @class
+; The members of a nameless struct or union are also those of the type around it.
+(_ body: (field_declaration_list (field_declaration type: (_ !name body: (field_declaration_list)) @base !declarator))) @class
 [(compound_statement) (for_statement)] @block
 ; A prototype's parameters are its own.
 (declaration declarator: [(function_declarator) @block (_ (function_declarator) @block)])

@@ -57,6 +57,8 @@
   type: (_) @of
   (variable_declarator (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @qualified)))))
 (constructor_initializer ["this" "base"] @name @callee (argument_list) @arguments) @call
+(attribute name: (_) @of (attribute_argument_list (attribute_argument . (identifier) @qualified . "=")))
+(attribute name: (_) @of (attribute_argument_list (attribute_argument (assignment_expression left: (identifier) @qualified))))
 (with_expression . (_) @of (with_initializer . (identifier) @qualified))
 (recursive_pattern type: (_) @of (property_pattern_clause (subpattern . (identifier) @qualified)))
 (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @qualified)))

@@ -1,16 +1,24 @@
-"""Rust's modules: `mod`, `#[path]`, `crate`, `super`, `self`, and the other crates of a workspace."""
+"""Rust's modules (`mod`, `#[path]`, `crate`, `super`, a workspace's crates), and what enum variants hold."""
 
 import tomllib
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
-from palace_core.graph.codebase import Codebase, CodeFile
+from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.rules import LanguageRules
 from palace_core.graph.resolve.usage import Usage
-from palace_core.graph.resolve.values import Module, Resolution, Values
-from palace_core.syntax.references.facts import Kind, Op, Term
+from palace_core.graph.resolve.values import (
+    Context,
+    ExternalType,
+    Module,
+    Object,
+    Resolution,
+    Values,
+    resolution_of,
+)
+from palace_core.syntax.references.facts import NONE, Kind, Op, Term
 
 _ROOTS = ("lib.rs", "main.rs")
 _FOLDERS_OF_CRATES = ("tests", "examples", "benches", "bin")  # each file in them is a crate's root
@@ -53,6 +61,48 @@ class RustRules(LanguageRules):
     def unbound_name(self, file: CodeFile, term: Term, usage: Usage) -> Resolution:
         roots = self._crates.libraries.get(term.name, [])
         return Resolution(values=self._first(*sorted(roots, key=lambda root: -shared_depth(root, file.path))))
+
+    def resolve_first(self, file: CodeFile, term: Term, context: Context) -> Resolution | None:
+        """Resolve the field in `Shape::Circle { radius }`, which is the variant's and not the enum's."""
+        is_field = term.op == Op.MEMBER and term.arity == NONE
+        if variant := is_field and self._variant(file, term.of):
+            for field in variant.file.named(term.name):
+                if (field.scope.parent, field.scope.line) == (variant.binding.scope, variant.binding.line):
+                    return resolution_of([field])
+        return None
+
+    def narrow(self, file: CodeFile, index: int, resolution: Resolution) -> Resolution:
+        """Prefer a trait's own method to that of a blanket impl, as in `impl<S: Sink> Sink for &mut S`."""
+        if not any(found.scope.kind == Kind.INTERFACE for found in resolution.declarations):
+            return resolution
+        return resolution.only(
+            [found for found in resolution.declarations if found.owner == NONE or not found.scope.bases]
+        )
+
+    def call_result(self, file: CodeFile, call: Term, context: Context) -> Values:
+        """Return the enum for `Shape::Square(side)`. The variant's declared type is that of its contents."""
+        variant = self._variant(file, call.of)
+        return (Object(variant.file, variant.binding.scope),) if variant else ()
+
+    def declared_value(self, declaration: Declaration, context: Context) -> Values:
+        """Return an unknown type for `inner` in the pattern `Name(inner)`, unless `Name` is a variant."""
+        file, binding = declaration.file, declaration.binding
+        if binding.kind != Kind.VARIABLE or binding.value == NONE:
+            return ()
+        index = file.term(binding.value).of if file.term(binding.value).op == Op.PICK else binding.value
+        if index == NONE or not (name := file.term(index)).name[:1].isupper():
+            return ()
+        is_pattern = (name.line, name.column) < (binding.line, binding.column)
+        return (ExternalType(certain=False),) if is_pattern and not self._variant(file, index) else ()
+
+    def _variant(self, file: CodeFile, index: int) -> Declaration | None:
+        """Return the enum variant that a term names, if it names one."""
+        if index == NONE or not file.term(index).name[:1].isupper():
+            return None
+        for found in self.resolver.resolve(file, index).declarations:
+            if found.binding.value != NONE and found.file.term(found.binding.value).op == Op.SELF:
+                return found
+        return None
 
     def _find(self, file: CodeFile, scope: int, spelling: str) -> Values:
         inline = _inline_modules(file, scope)

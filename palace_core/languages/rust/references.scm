@@ -24,27 +24,29 @@
 (use_wildcard (_) @value) @wildcard
 (extern_crate_declaration name: (_) @value alias: (_) @import)
 
-(parameter pattern: (_) @parameter type: (_) @type)
-(closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @parameter)
+(parameter pattern: _ @parameter type: (_) @type)
+(closure_parameters ["_" (identifier) (tuple_pattern) (reference_pattern)] @parameter)
 (function_type parameters: (parameters [(type_identifier) (reference_type) (generic_type)] @parameter @type))
-(let_declaration pattern: (_) @variable type: (_)? @type value: (_)? @value)
-(let_condition pattern: (_) @variable value: (_) @value)
+; A pattern that names a struct or a variant takes its parts from that name, whatever is matched.
+(struct_pattern type: (_) @value (field_pattern) @variable)
+((tuple_struct_pattern type: (_) @value) @variable (#not-any-of? @value "Some" "Ok" "Err"))
+(let_declaration pattern: (_) @variable type: (_)? @type value: (_)? @value @_end)
+(let_condition pattern: (_) @variable value: (_) @value @_end)
 (for_expression pattern: (_) @variable value: (_) @each)
 (match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @variable))))
 (field_declaration name: (_) @variable type: (_) @type)
 (const_item name: (_) @variable type: (_) @type)
 (static_item name: (_) @variable type: (_) @type)
-(enum_variant name: (_) @case)
+(enum_variant name: (_) @case body: (ordered_field_declaration_list)? @type)
 (associated_type name: (_) @alias)
 (type_parameter name: (_) @type_parameter bounds: (_)? @type)
 (_ type_parameters: (_ (type_parameter name: (_) @type_parameter)) (where_clause (where_predicate left: (_) @_bounded bounds: (_) @type))
   (#eq? @type_parameter @_bounded))
 ; A capitalised name in a pattern is a variant or a constant, so it binds nothing.
 ((identifier) @constant (#match? @constant "^[A-Z]"))
-(tuple_pattern) @unpack
+(tuple_pattern [(_) "_"] @part) @unpack
 (tuple_struct_pattern type: (_) @_variant (_) @part (#any-of? @_variant "Some" "Ok")) @opened
-(tuple_struct_pattern type: (_) (_) @part) @unpack
-(struct_pattern (field_pattern) @part) @pattern
+(tuple_struct_pattern type: (_) [(_) "_"] @part) @unpack
 (field_pattern name: (field_identifier) @field pattern: (_) @part) @pattern
 (field_pattern name: (shorthand_field_identifier) @field @part) @pattern
 [(reference_pattern (_) @part .) (mut_pattern (_) @part .) (ref_pattern (_) @part .)] @pattern
@@ -66,10 +68,14 @@
 (scoped_identifier path: (_) @of name: (_) @field) @member
 (scoped_type_identifier path: (_) @of name: (_) @field) @member
 (struct_expression name: (_) @of body: (field_initializer_list (field_initializer field: (field_identifier) @field) @member))
+(struct_expression name: (_) @of body: (field_initializer_list (shorthand_field_initializer (_) @qualified)))
+(struct_pattern type: (_) @of (field_pattern name: (field_identifier) @field) @member)
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (struct_expression name: (_) @callee) @new
 (generic_function function: (_) @of type_arguments: (_) @arguments) @generic
-(generic_type type: (_) @of type_arguments: (_) @arguments) @generic
+; Lifetimes are left out, so that arguments line up with type parameters.
+(generic_type type: (_) @of) @generic
+(generic_type type_arguments: (type_arguments [(_type) @arguments (type_binding type: (_) @arguments)])) @generic
 (generic_type_with_turbofish type: (_) @of) @same
 (try_expression (_) @of) @unwrap
 (await_expression (_) @of) @same
@@ -87,6 +93,7 @@
 (array_type element: (_) @of) @list
 [(trait_bounds) (bounded_type)] @either
 [(tuple_type) (tuple_expression)] @tuple
+(ordered_field_declaration_list type: (_) @part) @tuple
 [(scoped_identifier path: (self) @source @module) (scoped_use_list path: (self) @source @module)]
 [(crate) (super)] @source @module
 (self) @self
