@@ -96,7 +96,7 @@ def furnish(root):
     git(root, "checkout", "-B", "main")
     git(root, "remote", "remove", "origin")
     palace = Palace.open(root, max_wait=2)
-    palace.scan()
+    palace.scan(graph=True)  # or the header would show the linking
     for author, symbol, content in LEARNINGS:
         palace.learn(content, anchors=[f"{FOLDERS}::{symbol}"], author=author)
     for anchor, content in OTHER_LEARNINGS:

@@ -77,8 +77,8 @@ class SearchView(View):
         self.focus_on(self.main if subject.query else self.box)
 
     def on_show(self) -> None:
-        if not self.request.query and self.state.checked:  # places and commits change no file
-            self.reload()
+        if not self.request.query:  # a commit changes what the branch holds without changing any file
+            self.start.follow_state(always=True)
 
     def inputs(self, state: WorkspaceState) -> object:
         return state.version, state.learnings, bool(state.scanning), bool(state.checked)
@@ -301,8 +301,8 @@ class SearchView(View):
         except PalaceError as error:
             problem = str(error)
         self._take(request, found, problem)
-        if not request.query and self.state.checked and not self.state.scanning:
-            self.start.read_branch()
+        if not request.query:
+            self.start.follow_state()
         elif found and not found.exact and len(terms.words.split()) > 1 and self._has_model:
             await asyncio.sleep(_REST)
             self._rerank(request, limit)

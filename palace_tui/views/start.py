@@ -21,9 +21,8 @@ from palace_tui.views.base import View
 from palace_tui.widgets.rows import ListRow, group_row
 from palace_tui.workers import in_thread, latest
 
-# Seconds without a query, for each thousand files, before the orientation is read. The first reading is slow,
-# and would compete with someone who came to search.
-_REST = 1.0
+_REST = 0.5  # seconds without a query before the orientation is read
+_MOST_FILES = 3000  # in a larger tree it waits to be unfolded, since reading it would slow typing for long
 _MOST_OPEN = 4  # rows; a longer section of the orientation starts folded
 _FROM_REVIEW = ("learnings", "docs", "undone", "senders", *CHANGE_SECTIONS)
 _GUIDE = (
@@ -45,6 +44,7 @@ class StartPage(Widget):
         self.display = False
         self.review: Review | None = None
         self._view = view
+        self._reviewed: object = None  # the parts of the state that the review is of
         self._is_new = not view.services.recorder.places  # the user has read nothing here yet
         self._orientation: Orientation | None = None
 
@@ -66,11 +66,21 @@ class StartPage(Widget):
         if places:
             rows.append(_section("places", "Where you were", list(map(_place_row, places[:most]))))
         links = [_link(view, "routes", "Browse the routes"), _link(view, "rooms", "See the map of the rooms")]
-        about = _section("about", f"About {state.name}", [])._replace(children=self._about, open=self._is_new)
+        about = _section("about", f"About {state.name}", [])._replace(
+            children=self._about, open=self._is_new and state.files <= _MOST_FILES
+        )
         return [*rows, _section("explore", "Explore", links), about]
 
+    def follow_state(self, *, always: bool = False) -> None:
+        """Review the branch again if a file or a learning has changed. Clearing the box is no reason to."""
+        state = self._view.state
+        inputs = state.version, state.learnings
+        if state.checked and not state.scanning and (always or inputs != self._reviewed):
+            self._reviewed = inputs
+            self._read_branch()
+
     @latest
-    async def read_branch(self) -> None:
+    async def _read_branch(self) -> None:
         review: Review | None = None
         for range in (None, "HEAD"):  # without a default branch, there is still uncommitted work
             with suppress(PalaceError), self._view.services.monitor.doing("Reading your changes"):
@@ -80,7 +90,7 @@ class StartPage(Widget):
 
     @latest
     async def _read_orientation(self) -> None:
-        await asyncio.sleep(_REST * self._view.state.files / 1000)
+        await asyncio.sleep(_REST)
         if not self._view.main.marks:  # or else hits have taken the start page's place
             with self._view.services.monitor.doing("Looking around"):
                 self._orientation = await in_thread(self._view.palace.orientation, refresh=False)
