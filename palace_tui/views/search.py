@@ -50,6 +50,7 @@ class SearchView(View):
         self.notes: Notes = Notes(services)
         self.score.display = self.report.display = self.report.can_focus = False
         self.by_room = False
+        self._box_title = ""
         self._has_model = services.palace.settings().model != "off"
         self._columns = Container(classes="split")  # a class changed here spares restyling the box
         self.request = SearchRequest(one_line(query))
@@ -286,7 +287,9 @@ class SearchView(View):
         """Search by words and show the hits, then rerank them by meaning once typing has paused."""
         request, terms, problem = self.request, self.request.terms, ""
         limit = max(_FEWEST, self.app.size.height // 3) + request.extra  # each hit adds to the wait
-        self.box.border_title = Content(one_line(f"{_TITLES[request.mode]} in {terms.room or 'all rooms'}"))
+        title = one_line(f"{_TITLES[request.mode]} in {terms.room or 'all rooms'}")
+        if title != self._box_title:  # setting the same one would cost each key a frame
+            self._box_title, self.box.border_title = title, Content(title)
         self._show_report(request.text)
         if request[:3] == self._answered[:3] and self.result and self.result.meaning:
             self._rerank(request, limit)  # hits by words in between would make the list flicker
