@@ -229,7 +229,7 @@ class TraceView(View):
         waiting: dict[int, list[ListRow]] = {}  # by depth: the rows whose parent has not been reached yet
         for step in reversed(trace.steps):
             children = waiting.pop(step.depth + 1, [])[::-1]
-            key = trace.is_upward, step.path, step.symbol, step.depth
+            key = trace.is_upward, step.path, step.symbol, step.link_path, step.link_line  # a table can recur
             label = _label(step) if children else ["  ", *_label(step)]
             aside = [*self._sign(step), *marks(step_row(step))][:-1]
             row = ListRow(key, label, step, aside, children=partial(list, children) if children else None)

@@ -6,6 +6,7 @@ from textual import events
 
 from palace_core import Palace
 from palace_core.location import Location
+from palace_core.record import replace
 from palace_tui.subjects import SearchRequest, SearchTerms
 from tests.tui.scene import FRESH, learning
 
@@ -150,6 +151,31 @@ def test_a_slow_answer_never_replaces_a_newer_one(shop, drive, monkeypatch):
         release.set()
         await ui.settle()
         assert shown == ["password"]
+
+
+def test_the_model_reranks_after_a_pause_and_typing_never_waits_for_it(shop, drive, monkeypatch):
+    search, begun, release = Palace.search, threading.Event(), threading.Event()
+
+    def reversed_by_meaning(palace, query, *, meaning, **options):
+        found = search(palace, query, meaning=False, **options)
+        if meaning:
+            begun.set()
+            release.wait(60)
+        return replace(found, hits=found.hits[::-1], meaning=True) if meaning else found
+
+    monkeypatch.setattr(Palace, "search", reversed_by_meaning)
+
+    @drive()
+    async def _(ui):
+        view = ui.main.search
+        view._has_model = True
+        view.box.fill("card cents")
+        await ui.until(begun.is_set)
+        view.box.fill("empty password")
+        await ui.until(lambda: paths(ui) == ["auth/login.py", "tests/test_login.py"])
+        release.set()
+        await ui.settle()
+        assert paths(ui) == ["tests/test_login.py", "auth/login.py"]
 
 
 def test_the_scrollbar_takes_clicks(shop, drive):
