@@ -33,6 +33,11 @@ def pytest_configure(config):
     )
 
 
+def pytest_make_parametrize_id(val):
+    """Cut a long id: pytest puts it in an environment variable, whose length Windows limits."""
+    return ascii(val[:60]) if isinstance(val, str | bytes) and len(val) > 2000 else None
+
+
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
         for reason in [WINDOWS_LACKS[feature] for feature in mark.args]:

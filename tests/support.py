@@ -74,6 +74,8 @@ class Repo:
         for name, content in files.items():
             if WINDOWS and re.search(r'[\0-\x1f"*:<>?|\ud800-\udfff]', str(name)):
                 pytest.skip("Windows forbids this file name")
+            if sys.platform == "darwin" and re.search(r"[\ud800-\udfff]", str(name)):
+                pytest.skip("macOS forbids a file name that is not UTF-8")
             path = self.root / name
             if content is None:
                 path.unlink()

@@ -88,7 +88,7 @@ def test_check_says_what_is_wrong_and_connecting_again_upgrades(palace, repo, ho
     }
     repo.write({".gemini/settings.json": first_release})
     code, out, _ = palace("connect", "gemini", "--check")
-    assert code == 1 and all(words in out for words in ("starts", "answers", "out of date", "untrusted"))
+    assert code == 1 and all(words in out for words in ("starts", "answers", "out of date", "untrusted")), out
 
     palace("connect", "gemini")
     [group] = json.loads(repo.read(".gemini/settings.json"))["hooks"]["AfterTool"]

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from palace_core.agents.connect.launcher import arguments_of
 from palace_core.errors import PalaceError
 
 
@@ -13,7 +14,7 @@ from palace_core.errors import PalaceError
 def files_released() -> Iterator[None]:
     """Let an installer replace every file of this installation, or raise before it has touched any.
 
-    Our own `palace.exe` is running too. Windows lets that be renamed, and the next update deletes it.
+    Our own `palace.exe` is running too. Where it can be renamed, the next update deletes it.
     """
     if sys.platform != "win32":
         yield
@@ -25,8 +26,14 @@ def files_released() -> Iterator[None]:
         )
     launcher = Path(sys.argv[0]).with_suffix(".exe")
     aside = launcher.with_suffix(".old")
-    with contextlib.suppress(OSError):  # it was started by `python -m`, and so has no launcher
+    try:
         os.replace(launcher, aside)
+    except FileNotFoundError:
+        pass  # it was started by `python -m`, and so has no launcher
+    except OSError:
+        raise PalaceError(
+            f"{launcher.name} cannot replace itself. Run: {sys.executable} -P -m palace_tui update"
+        ) from None
     try:
         yield
     finally:
@@ -39,8 +46,10 @@ def _other_processes() -> list[int]:
     import psutil
 
     ours = {os.getpid(), *(parent.pid for parent in psutil.Process().parents())}
-    return [
-        process.pid
-        for process in psutil.process_iter(["name"])
-        if (process.info["name"] or "").lower() == "palace.exe" and process.pid not in ours
-    ]
+    found = []
+    for pid in sorted(set(psutil.pids()) - ours):
+        with contextlib.suppress(psutil.Error, OSError):  # it has ended, or is another user's
+            words = psutil.Process(pid).cmdline()
+            if arguments_of(words) or any(Path(word).name.lower() == "palace.exe" for word in words[:2]):
+                found.append(pid)
+    return found
