@@ -202,7 +202,10 @@ class Linker:
             self._link_implied(index, term, targets, certainty)
 
     def _link_implied(self, index: int, term: Term, named: list[Declaration], certainty: str) -> None:
-        """A question finds such calls by the name of the class, so only a file that has it gets the edge."""
+        """Link a call to the constructor or call method that it runs without naming.
+
+        Questions find such calls by the class's name, so only a file that has that name gets the edge.
+        """
         implied = [target for target in self._resolver.implied(self._file, index) if target not in named]
         for target in implied[:_MOST_TARGETS]:
             owner = self._hierarchy.owner(target)
@@ -228,7 +231,7 @@ class Linker:
         return TYPE if term.is_type and term.arity == NONE else CALL
 
     def _nearest(self, resolution: Resolution) -> list[Declaration]:
-        """What a reference means. Of definitions that fit only by name, those nearest in the tree."""
+        """Return a resolution's declarations. Of those that fit only by name, keep the nearest in the tree."""
         file, found = self._file, list(dict.fromkeys(resolution.declarations))
         if resolution.guessed and len(found) > 1 and not file.scoping.reopens:
             depths = [(target.file is file, shared_depth(target.file.path, file.path)) for target in found]
@@ -250,7 +253,7 @@ class Linker:
         return self._is_listed[alias]
 
     def _is_definition(self, term: Term) -> bool:
-        """Where the facts are only words, the name in a definition looks like a reference."""
+        """Whether a term is really a definition's own name, in a language whose facts are only words."""
         return not self._file.scoping.queries and (term.name, term.line) in self._declared
 
     def _receiver_types(self, term: Term) -> str:

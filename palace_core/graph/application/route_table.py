@@ -171,7 +171,10 @@ class RouteTable:
         return [match.route for procedure in called for match in self._exact(kind, procedure)]
 
     def _by_constant(self, request: Request, sender: str) -> list[WholeRoute]:
-        """The nearest constant of the name is meant. `Base#field` means that field of every subclass."""
+        """Return the routes for a URL that starts with the nearest constant of a name.
+
+        `Base#field` stands for that field in every subclass.
+        """
         constants = self._constants.get(request.start, [])
         if "#" not in request.start:
             constants = [found for found in constants if is_test(sender) or not is_test(found[0])]
@@ -226,7 +229,7 @@ class RouteTable:
                 yield Match(route, pattern)
 
     def _under_base(self, method: str, url: Url) -> Iterator[Match]:
-        """The client puts a base URL, such as `/api/v1`, before what the line spells."""
+        """Yield the matches if the client puts a base URL, such as `/api/v1`, before the URL."""
         for route, pattern in self._candidates(method, url):
             split = len(pattern) - len(url.segments)
             base, given = pattern[:split], pattern[split:]
@@ -236,21 +239,21 @@ class RouteTable:
                     yield Match(route, given, base, is_exact=False)
 
     def _page_under_base(self, url: Url) -> Iterator[Match]:
-        """A router in the browser puts its own base path before each link."""
+        """Yield the pages that match if the browser's router puts its base path before a link."""
         for base in sorted(self._bases) if self._has_pages else ():
             for match in self._exact("GET", url._replace(segments=(*base, *url.segments))):
                 if match.route.is_page and match.literals > len(base):
                     yield Match(match.route, match.segments[len(base) :], base, is_exact=False)
 
     def _under_unknown_prefix(self, method: str, url: Url) -> Iterator[Match]:
-        """The route's router is mounted somewhere that was not followed."""
+        """Yield the routes that match the URL's end, where their routers' mounts were not followed."""
         for route, pattern in self._candidates(method, url):
             end = url.segments[-len(pattern) :]
             if (route.has_optional_root or not route.is_whole) and pattern and _takes(route, pattern, end):
                 yield Match(route, pattern, is_exact=False)
 
     def _with_unknown_words(self, method: str, url: Url) -> Iterator[Match]:
-        """A hole stands for a word of the pattern, as in `/api/${kind}/7/move`."""
+        """Yield the matches if a hole stands for a word of the pattern, as in `/api/${kind}/7/move`."""
         if HOLE not in url.segments or sum(HOLE not in segment for segment in url.segments) < 2:
             return
         for route, pattern in self._candidates(method, url):
@@ -324,7 +327,7 @@ def _names_a_thing(base: Segments) -> bool:
 
 
 def _is_visible(route: WholeRoute, sender: str) -> bool:
-    """A test's own routes are only reached by the tests around them."""
+    """Whether the file `sender` can reach a route. Only nearby tests reach one that a test declares."""
     return not route.is_test or (
         is_test(sender) and shared_depth(route.path, sender) >= route.path.count("/") - 1
     )

@@ -139,7 +139,7 @@ class Targets:
         return found[0] if len(found) == 1 else None
 
     def _named(self, path: str, qualified: str) -> Symbol | None:
-        """A name's first parts may be those of namespaces, or of the folders that stand for them."""
+        """Return the symbol that best fits a qualified name, whose first parts may name folders."""
         *owners, name = re.split(r"::|[.\\]", qualified)
         row = self._code.reader.file(path)
         found = self._code.definitions(name, scoping_of(row.language).family) if row else []

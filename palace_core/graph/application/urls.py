@@ -135,7 +135,7 @@ def _segment_expression(segment: str) -> tuple[list[str], re.Pattern[str]]:
 
 @lru_cache(maxsize=4096)
 def _obeys(constraint: str, value: str) -> bool:
-    """A constraint that cannot be checked, being in another dialect or too slow, rules nothing out."""
+    """Whether a value fits a parameter's regular expression. True if that cannot be checked in time."""
     import warnings
 
     try:
