@@ -231,7 +231,7 @@ class Linker:
         return TYPE if term.is_type and term.arity == NONE else CALL
 
     def _nearest(self, resolution: Resolution) -> list[Declaration]:
-        """Return a resolution's declarations. Of those that fit only by name, keep the nearest in the tree."""
+        """Return a resolution's declarations. Of those that fit only by name, keep the nearest ones."""
         file, found = self._file, list(dict.fromkeys(resolution.declarations))
         if resolution.guessed and len(found) > 1 and not file.scoping.reopens:
             depths = [(target.file is file, shared_depth(target.file.path, file.path)) for target in found]

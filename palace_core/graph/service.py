@@ -178,7 +178,7 @@ class Graph:
         return replace(report, cut=(*report.cut, *self.linking.notes))
 
     def known_handlers(self, requests: Sequence[str]) -> dict[str, Symbol]:
-        """Return each request's route and handler, if they are already stored and their files are unchanged."""
+        """Return each request's route and handler, if they are stored and their files are unchanged."""
         from palace_core.graph.application.listing import routes_answering
         from palace_core.index.outdated import is_outdated
 

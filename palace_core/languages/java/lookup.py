@@ -32,7 +32,7 @@ class JvmRules(LanguageRules):
         if usage.arity != NONE:  # Java calls a getter or a setter for Kotlin's property
             return self._declared(receiver, fields_behind(name), VARIABLES, _KOTLIN)
         # And Kotlin reads Java's getter as a property.
-        getters = [getter for getter in accessors_of(name) if getter.startswith("get")]
+        getters = [getter for getter in accessors_of(name) if getter.startswith("get") and name[0].islower()]
         return self._declared(receiver, getters, (Kind.FUNCTION,), (".java",))
 
     def spellings(self, symbol: Symbol) -> list[str]:
