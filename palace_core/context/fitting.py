@@ -13,7 +13,7 @@ from palace_core.search.records import Hit, Place
 # larger budget should buy longer passages as much as more of them.
 _AVERAGE = 700
 _FOR_EACH_FURTHER = 1400
-_FOR_A_LEAD = 1000  # on average, however much room is left, in a pack of…
+_FOR_A_LEAD = 850  # on average, however much room is left, in a pack of…
 _USUAL_SIZE = 16_000  # …this size or less
 _FIRST_FEW = 6
 _FEWEST = 4

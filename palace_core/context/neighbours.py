@@ -83,8 +83,9 @@ def _used(queries: Queries, seed: Lead) -> Iterator[_Tie]:
     is_unit = symbol.kind in ("function", "method", "route")
     first, last = (symbol.line_start, symbol.line_end) if is_unit else (seed.first, seed.last)
     for edge in queries.edges_leaving([(seed.path, first, last)])[0]:
-        target = queries.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via)
-        yield _near(target.path, target.line, f"used by {symbol.name}"), edge.via, edge.certainty
+        if target := queries.files.node_at(edge.target_path, edge.target):
+            lead = _near(edge.target_path, target.symbol.line_start, f"used by {symbol.name}")
+            yield lead, edge.via, edge.certainty
     # A controller shows a form in one method, and takes it in another.
     for link in queries.links_from(seed.path, 1, 1 << 30):
         is_near = first <= link.line <= last or link.via == "template"

@@ -7,7 +7,7 @@ from palace_core.reason import Reason
 from palace_core.reasons.service import Span
 from palace_core.syntax.languages import CODE, language_of
 
-_LEADS = 3
+_LEADS = 2
 _MOST = 2
 
 

@@ -1,6 +1,7 @@
 """Ranking the tests that reach a change."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -23,6 +24,9 @@ _MOST_NAMESAKES = 4  # more than that, and the name is too common to mean anythi
 _MOST_IN_A_FILE = 3  # where more of its tests reach the change, the whole file is named
 _NAMESAKE = 0.4  # the share of a symbol's weight that passes to a test file named after it
 _PARTLY_NAMED = 0.7  # of that, if its name only shares some words
+# `PageTest` is about `PageController` and `PageRepo`.
+_LAYER = r"(?<=\w{3})(?:controller|handlers?|manager|repo|repository|service|views?)$"
+_OWN_PLACES = 2  # among the first files, for the tests that are named after the change itself
 _IMPORT = 0.3  # the share of a use's weight that a bare import has
 _OUTSIDE_A_TEST = 0.8  # the same, for a use in a file of tests that is in none of them
 _SET_UP = 0.001  # the weight of a test that only shares a fixture which runs unasked, so that it comes last
@@ -69,7 +73,9 @@ class TestRanking:
             self._add_named(self._by_subject.get(key, ()), source, names[key], distance, weight)
             for key in names
         ]
+        without_layer = self._by_subject.get(re.sub(_LAYER, "", subject_of(source)), ())
         if not any(exact):
+            self._add_named(without_layer, source, source, distance, weight * _PARTLY_NAMED)
             self._add_named(self._alike(source, name), source, source, distance, weight * _PARTLY_NAMED)
 
     def add_set_up_by(self, place: str, fixture: str, distance: int) -> None:
@@ -163,6 +169,10 @@ class TestRanking:
             if path not in self._found:
                 self._keep(_SET_UP, test)
         paths = sorted(self._found, key=lambda path: (-self._score(path), path))
+        # Code that many tests pass through would otherwise bury its own.
+        own = [path for path in paths if self._namesakes.get(path, (0.0,))[0] >= _NAMESAKE][:_OWN_PLACES]
+        first = [*own, *(path for path in paths if path not in own)][:FEWEST_FILES]
+        paths.sort(key=lambda path: path not in first)
         least = _WORTH_LISTING * self._score(paths[0]) if paths else 0
         listed = [
             path

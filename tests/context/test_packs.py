@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from palace_core import InputError, NotFoundError
+from palace_core.context.task import parts_of
 
 PLAYBOOK = {
     "name": "release",
@@ -85,6 +86,25 @@ def test_each_part_of_a_task_is_looked_for(shop):
     pack = crowd(shop).open().context(task)
     assert {"ledger", "billing"} <= {passage.path.partition("/")[0] for passage in pack.passages}
     assert 'Weak match for "deploy kubernetes autoscalers"' in pack.markdown
+
+
+@pytest.mark.parametrize(
+    ("goal", "count"),
+    [
+        ("Exports lose their tags, emails are sent twice, and login pages are slow", 3),
+        ("Cache avatar images and rename the billing module. This saves money", 2),
+        ("To do:\n- cache avatar images\n- rename the billing module", 2),
+        ("When a query times out, the error is swallowed", 0),
+        ("Log database errors\n\nA dropped connection, a query timeout, and pool exhaustion are silent.", 0),
+    ],
+)
+def test_what_counts_as_the_parts_of_a_task(goal, count):
+    assert len(parts_of(goal)) == count
+
+
+def test_a_function_that_the_task_names_comes_first_with_its_callers(shop):
+    pack = crowd(shop).open().context("Settle each ledger invoice line before make_token runs")
+    assert pack.passages[0].symbol == "make_token" and "auth/login.py" in pack.markdown
 
 
 def test_a_pack_names_what_changes_with_its_best_hit(repo):

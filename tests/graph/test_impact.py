@@ -120,3 +120,17 @@ def test_a_damaged_or_foreign_cache_is_made_anew(shop):
     [cache] = shop.root.glob(".palace/index/*/graph-*.db")
     cache.write_bytes(b"not a database" * 100)
     assert palace.symbol("make_token").uses == palace.symbol("make_token").uses == before
+
+
+def test_the_tests_named_after_a_change_are_not_buried_by_those_that_pass_through_it(repo):
+    passing = "from page_repo import publish\n\n\ndef test_it():\n    publish()\n"
+    files = {f"tests/test_feature{number}.py": passing for number in range(12)}
+    files |= {
+        "page_repo.py": "def publish():\n    pass\n",
+        "tests/test_page_repo.py": "def test_it():\n    pass\n",
+    }
+    palace = repo.write(files).open()
+    assert "tests/test_page_repo.py" in [test.path for test in palace.impact("publish").tests][:5]
+    repo.write(dict.fromkeys(name for name in files if name.startswith("tests/")))
+    repo.write({"tests/test_page.py": "def test_it():\n    pass\n"})
+    assert [test.path for test in palace.impact("publish").tests] == ["tests/test_page.py"]

@@ -22,6 +22,7 @@ _MOST_TERMS = 100
 _MOST_READ = 30  # learnings of each repository
 _SMALLEST_MEMORY = 200  # rarity is measured as if there were so many learnings, since few say little of it
 _USUAL_RARITY = 0.75
+_RARE_ENOUGH = 1.55  # for the shared words together: two of them, if at most three learnings have each
 _ENOUGH = 0.34  # likeness, for a learning that shares three words or more
 _ENOUGH_FOR_TWO = 0.5
 _ON_ITS_SYMBOL = 0.5  # added if the prompt names the learning's symbol
@@ -88,8 +89,9 @@ class _Task:
             return likeness + _ON_ITS_SYMBOL
         if not self._names.isdisjoint(files) and (in_text - in_anchors or not any(symbols)):
             return likeness + _ON_ITS_FILE
-        count = len(in_text | in_anchors) if in_text else 0
-        return likeness if count >= 2 and likeness >= (_ENOUGH if count > 2 else _ENOUGH_FOR_TWO) else 0.0
+        shared = in_text | in_anchors
+        is_rare = bool(in_text) and sum(rarity[term] for term in shared) >= _RARE_ENOUGH
+        return likeness if is_rare and likeness >= (_ENOUGH if len(shared) > 2 else _ENOUGH_FOR_TWO) else 0.0
 
 
 def _stems(text: str) -> list[str]:

@@ -48,7 +48,9 @@ class BrokenReferences:
         for index in old_file.facts.named(word):
             term, resolution = old_file.term(index), self._old.resolve(old_file, index)
             targets = [*resolution.declarations, *self._old.implied(old_file, index)]
-            guesses = [] if targets else guesser.guess(index, resolution)
+            # A field's name is too often also that of some other object's.
+            is_guessed = not targets and symbol.kind in ("function", "method")
+            guesses = guesser.guess(index, resolution) if is_guessed else []
             meant = [one for one in declared if one in targets or [one] == guesses]
             if any(_takes(one, term) for one in meant):
                 worked[_spot(self._before, path, term)] = (
