@@ -30,7 +30,7 @@ _MOST_SIGNATURES = 40
 
 
 def leads_for_report(hits: Sequence[Hit]) -> list[Lead]:
-    """The likeliest first. The best file's third place is about as likely as the second file's first."""
+    """Return a lead for each place in the hits, ordered by the file's rank and the place's position."""
     leads = []
     for hit in hits:
         places: list[Hit | Place] = [hit, *hit.places]
@@ -69,7 +69,7 @@ class Fitter:
         return sheet.fill(markdown.CODE, ordered, markdown.passage_block, 1)
 
     def whole_passages(self, sheet: markdown.Sheet, leads: Sequence[Lead]) -> tuple[Passage, ...]:
-        """Fewer and longer, for a report: its words seldom point at the very line that must change."""
+        """Add whole passages for a report's leads to the sheet, as many as fit, and return them."""
         self._room = sheet.left - int(_FOR_SIGNATURES * sheet.size)
         for lead in dict.fromkeys(leads):
             most = min(_FOR_A_REPORT, self._room - len(lead.path) - _HEADING)
@@ -79,7 +79,7 @@ class Fitter:
         return sheet.fill(markdown.CODE, list(self._chosen.values()), markdown.passage_block, 1)
 
     def references(self, leads: Sequence[Lead], shown: Sequence[Passage | Reference] = ()) -> list[Reference]:
-        """One for each of the first leads that is not in something already shown."""
+        """Return a signature reference for each of the first leads that is not already shown."""
         found: dict[Reference, None] = {}
         for lead in leads:
             covered = any(o.path == lead.path and o.line_start <= lead.line <= o.line_end for o in shown)
@@ -99,7 +99,7 @@ class Fitter:
         return [each for other, each in self._chosen.items() if other.path == lead.path and other != lead]
 
     def _complete(self, lead: Lead) -> None:
-        """Give the whole symbol in place of an excerpt, if there turns out to be room."""
+        """Replace a lead's excerpt by its whole symbol, if there turns out to be room."""
         free = self._room + _cost(self._chosen[lead])
         passage = self._cut(lead, 0, min(free, 3 * _cost(self._chosen[lead]) + _AVERAGE))
         if passage and not passage.part_of:

@@ -57,7 +57,7 @@ class Task(NamedTuple):
 
 
 def is_report(goal: str) -> bool:
-    """Whether a goal tells of one problem at length, so that its words point at more than a few lines."""
+    """Whether a goal is a report of one problem: long or quoting code, and not mostly a list."""
     is_list = len(" ".join(re.findall(_LIST_ITEM, goal))) > 0.7 * len(goal)
     return not is_list and (len(goal.split()) > _LONGEST_TASK or re.search(_QUOTES_CODE, goal) is not None)
 
@@ -78,13 +78,13 @@ def parts_of(goal: str) -> list[str]:
 
 
 def plausible(hits: Sequence[Hit]) -> list[Hit]:
-    """Return the hits whose files have a chance that is worth naming."""
+    """Return the hits whose files are likely enough to be worth naming."""
     chances = _chances(hits, 1.0, ())
     return [hit for hit in hits if chances[hit.path] >= _WORTH_NAMING]
 
 
 def task_for(sources: Sources, result: SearchResult, rooms: Sequence[str], most: int) -> Task:
-    """`result` is the search for the whole goal. Hits outside `rooms`, if any are given, count for less.
+    """Rank the leads for a goal, from its search `result` and a search for each of its parts.
 
     At most `most` leads are likely, unless the goal has more parts.
     """

@@ -38,7 +38,7 @@ class Codebase:
         self._held = self._loaded = 0
 
     def begin(self, path: str) -> None:
-        """Start noting the reads of another file. No `CodeFile` from before this call may be used again."""
+        """Start recording what the linking of `path` reads. Earlier `CodeFile`s must not be reused."""
         self._drop(self.reads.subject or "")  # linking has unpacked all its terms
         while self._held > _MOST_HELD:
             self._drop(next(iter(self._files)))
@@ -102,7 +102,7 @@ class Codebase:
         return self.definitions_by_family(name).get(family, [])
 
     def definitions_by_family(self, name: str) -> dict[str, list[Symbol]]:
-        """As `definitions`, for every family. This read is not noted."""
+        """Return the symbols with this name by language family, without recording the read."""
         if name not in self._namesakes:
             by_family = self._namesakes[name] = defaultdict(list)
             for row in self.reader.files(self.reader.defining(name)):
@@ -137,7 +137,7 @@ class Codebase:
 
     @cached_property
     def folders(self) -> Mapping[str, list[str]]:
-        """The paths of the files in each folder, in order. Iterating costs what it does for `paths`."""
+        """The paths of the files in each folder. Iterating makes a link depend on all paths."""
         return _Folders(_grouped(self._sorted_paths, 0), self.reads)
 
     def paths_named(self, name: str) -> list[str]:

@@ -56,7 +56,7 @@ def link_file(code: Codebase, path: str, words: Collection[str]) -> LinkedFile:
 
 
 def edges_at(code: Codebase, path: str, line: int) -> list[Edge]:
-    """A line's edges, with those that are not stored: to local variables, and from declarations."""
+    """Return a line's edges, including those never stored: to local variables and from declarations."""
     code.begin(path)
     file = code.file(path)
     if file is None:
@@ -71,7 +71,7 @@ def edges_at(code: Codebase, path: str, line: int) -> list[Edge]:
 
 
 def types_satisfying(code: Codebase, path: str, name: str, keys: Collection[str]) -> list[tuple[str, str]]:
-    """The path and key of each type that implements an interface without saying so."""
+    """Return the path and key of each type that implements an interface implicitly, as in Go."""
     file, hierarchy = code.file(path), Hierarchy(code, Resolver(code))
     declared = [found for found in (file.named(name) if file else ()) if found.key in keys]
     interfaces = [
@@ -143,7 +143,7 @@ class Linker:
         self._resolver.close()
 
     def tied_positions(self, words: Collection[str]) -> dict[str, bytes]:
-        """For each word, the places where it is declared, or where a reference has a known meaning."""
+        """Return, for each word, the packed positions at which it is declared or was resolved."""
         tied = self._tied + [
             (self._outline[number].name, position(line, column))
             for line, column, number in self._outline.places.values()
@@ -257,7 +257,7 @@ class Linker:
         return not self._file.scoping.queries and (term.name, term.line) in self._declared
 
     def _receiver_types(self, term: Term) -> str:
-        """The types through which a use of a member can reach the members that override it."""
+        """Return short ids of the receiver's types, by which a call is matched to overriding members."""
         file = self._file
         if term.op == Op.NAME:
             receivers = self._resolver.selves(file, term.scope) if file.scoping.implicit_self else ()
@@ -271,7 +271,7 @@ class Linker:
         return edges.ANY_TYPE if instances and file.scoping.implicit_interfaces else _type_names(instances)
 
     def _subtype_at(self, index: int) -> int | None:
-        """The scope that has a reference as one of its bases, and not merely in a base's type arguments."""
+        """Return the scope whose base class this reference names, or None. Type arguments do not count."""
         file = self._file
         scope = file.headers.get(index)
         if scope is None or (file.scoping.implicit_interfaces and file.scopes[scope].kind != Kind.INTERFACE):
@@ -392,7 +392,7 @@ class Linker:
 
 
 def _type_names(types: Iterable[Object]) -> str:
-    """Short stand-ins for some types, separated by tabs."""
+    """Return a short hash for each of the types, sorted and separated by tabs."""
     names = {f"{zlib.crc32(f'{found.file.path}::{found.name}'.encode()):x}" for found in types}
     return "\t".join(sorted(names))
 

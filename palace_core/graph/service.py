@@ -58,7 +58,7 @@ class Graph:
         self._queries: Queries | None = None
 
     def ask(self, question: Callable[[Queries], T]) -> T:
-        """Return what `question` finds with the stored graph's queries. It may be run more than once."""
+        """Run `question` on the stored graph's queries and return its result. It may be run again."""
 
         def run() -> T:
             if self._queries is None or self._queries.store is not self.linking.store:
@@ -103,7 +103,7 @@ class Graph:
     def unlinked(
         self, symbols: Sequence[Symbol], known: Sequence[Use] = (), skipped: Collection[str] = ()
     ) -> Unlinked:
-        """The unexplained lines that spell a symbol's name, but for the `known` and in `skipped` files."""
+        """Return the unlinked lines that spell a symbol's name, except `known` ones and `skipped` files."""
         return self.ask(lambda queries: _unlinked(queries, symbols, known, skipped))
 
     def unbound_uses(self, name: str) -> Relations:
@@ -141,7 +141,7 @@ class Graph:
         paths: Sequence[str] = (),
         indirect: Sequence[Symbol] = (),
     ) -> ImpactReport:
-        """Callers up to `depth` away, and tests to run. It has no `unlinked` lines: ask for them apart.
+        """Return the callers up to `depth` away and the tests to run, without `unlinked` lines.
 
         `paths` are changed files, for their own tests and their importers. `indirect` are symbols that the
         change may break in other ways; they only lead to tests.
@@ -185,7 +185,10 @@ class Graph:
         def find(queries: Queries) -> list[WholeRoute]:
             is_ready = self.linking.has_application(complete=False)
             return [
-                route for one in requests if is_ready for route in routes_answering(queries.declared, one)[:1]
+                route
+                for request in requests
+                if is_ready
+                for route in routes_answering(queries.declared, request)[:1]
             ]
 
         return {
@@ -226,7 +229,7 @@ class Graph:
         return self.ask(find) if gone else []
 
     def holding_tests(self, paths: Iterable[str]) -> set[str]:
-        """Those of some test files that hold tests, and not only helpers."""
+        """Return those of the test files that hold tests, and not only helpers."""
         from palace_core.graph.testing import holding_tests
 
         wanted = sorted(set(paths))
@@ -239,7 +242,7 @@ class Graph:
         return Dependencies(tuple(self.ask(dependencies)), tuple(self.linking.notes))
 
     def references_between(self, sources: Iterable[str], targets: Collection[str]) -> tuple[Use, ...]:
-        """The lines of some files that refer to any of some others."""
+        """Return the lines of the `sources` files that refer to any of the `targets` files."""
         from palace_core.graph.dependencies import references_between
 
         paths = sorted(sources)
@@ -273,7 +276,7 @@ class Graph:
         return tuple(self.declarations_at([(path, line, column)])[0] or self.ask(find_local))
 
     def string_uses_at(self, path: str, line: int, column: int | None) -> tuple[Use, ...]:
-        """The lines that lead by a string to what a position names or defines. Those of tests come last."""
+        """Return the lines that use, by a string, the handler or key at a position. Tests come last."""
         from palace_core.graph.application.cursor import defined_at
 
         def find(queries: Queries) -> tuple[Use, ...]:
@@ -306,7 +309,7 @@ def link_everything(index: Index, progress: Progress | None, *, anew: bool) -> s
 
 
 def _uses_of(queries: Queries, nodes: Sequence[Node]) -> list[Edge]:
-    """The uses of any of the symbols. A call is in no doubt if every overload that fits is among them."""
+    """Return the uses of any of the symbols. An ambiguous overload is resolved if all its fits are given."""
     queries.prepare(nodes)
     found = [edge for node in nodes for edge in queries.uses_of(node)]
     wanted = {(node.file.path, key) for node in nodes for key in node.symbol.keys}
@@ -381,7 +384,7 @@ def _text_of_line(queries: Queries, path: str, line: int) -> str:
 
 
 def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
-    """The records of the uses in code, and of those in tests. What is left out is noted in `cut`."""
+    """Split edges into `Use` records for code and for tests. Any truncation is noted in `cut`."""
     files = queries.files
     lines = files.one_per_line(found)
     in_code = _first([edge for edge in lines if not files[edge.path].is_test], "uses", MOST_USES, cut)

@@ -47,7 +47,7 @@ class TestRanking:
         return len(self._found)
 
     def add_changed(self, nodes: Sequence[Node], paths: Sequence[str]) -> None:
-        """Changed tests are to be run, and so are the test files named after changed files."""
+        """Add the changed tests, and the test files that are named after changed files, as tests to run."""
         for node in nodes:
             if (symbol := node.symbol).is_test:
                 self._keep(
@@ -60,14 +60,14 @@ class TestRanking:
             self._add_named(self._by_subject.get(subject_of(path), ()), path, path, 1, 1.0)
 
     def add_broken(self, nodes: Iterable[Node]) -> None:
-        """Take in those of the symbols that are tests. They use something that the change took away."""
+        """Add the tests among these symbols, which use a name that the change removed."""
         for node in nodes:
             if (symbol := node.symbol).is_test:
                 reason = "uses a name that is gone"
                 self._keep(1.0, TestToRun(node.file.path, symbol.qualified, 1, symbol.line_start, reason))
 
     def add_named_after(self, source: str, name: str, owner: str, distance: int, weight: float) -> None:
-        """Take in the test files named after a symbol, its owner or its file. They may reach it by URL."""
+        """Add the test files that are named after a symbol, its owner or its file."""
         names = {subject_of(source): source} | {key_of(word): word for word in (owner, name) if word}
         exact = [
             self._add_named(self._by_subject.get(key, ()), source, names[key], distance, weight)
@@ -79,13 +79,13 @@ class TestRanking:
             self._add_named(self._alike(source, name), source, source, distance, weight * _PARTLY_NAMED)
 
     def add_set_up_by(self, place: str, fixture: str, distance: int) -> None:
-        """Take in the tests of a file or a folder, all of which run a fixture without naming it."""
+        """Add the test files at or under `place`, all of which run a fixture without naming it."""
         inside = [path for path in self._test_paths if not place or f"{path}/".startswith(f"{place}/")]
         for path in holding_tests(self._queries, inside[: 10 * _MOST_FILES]):
             self._set_up.setdefault(path, TestToRun(path, None, distance, 1, f"is set up by {fixture}"))
 
     def add(self, edge: Edge, used: str, distance: int, weight: float) -> bool:
-        """Take in a use of the symbol named `used`. Returns True for one in a test, where ways end."""
+        """Add the test, if any, that an edge starts in. Return True if the search should end there."""
         file = self._files[edge.path]
         if not file.outline.holds_tests and not file.is_test:
             return False
@@ -122,7 +122,7 @@ class TestRanking:
     def _add_named(
         self, candidates: Iterable[str], source: str, name: str, distance: int, weight: float
     ) -> bool:
-        """Take in those of the files that are nearest to `source`. Returns whether there are any."""
+        """Add the candidate test files that are nearest to `source`. Return whether any were found."""
         if self._files[source].is_test:
             return False
         tests = {path: _nearness(path, source) for path in candidates if same_family(path, source)}
@@ -158,7 +158,7 @@ class TestRanking:
         return found
 
     def ranked(self) -> tuple[tuple[TestToRun, ...], list[str]]:
-        """The best files' tests, and what was cut."""
+        """Return the tests of the highest-scoring files, and a note if other files were left out."""
         self._namesakes = {
             path: self._namesakes[path] for path in holding_tests(self._queries, self._namesakes)
         }
@@ -196,7 +196,7 @@ class TestRanking:
         return tuple(tests), [cut] if len(paths) > len(listed) else []
 
     def _score(self, path: str) -> float:
-        """Its best test counts most. Many tests make it likelier that one takes the changed path."""
+        """Score a test file by its best test's weight, with a bonus for more tests and a matching name."""
         weights = [weight for weight, _ in self._found[path].values()]
         best = max(weights)
         by_use = best * (1 + math.log(sum(weights) / best) / 3) if best else 0
@@ -216,7 +216,7 @@ def holding_tests(queries: Queries, paths: Iterable[str]) -> list[str]:
 
 
 def _nearness(test: str, source: str) -> tuple[int, int]:
-    """Tests sit beside their code, or in a tree that repeats its folders."""
+    """Return how near a test is to a source file: leading folders shared, then folder names shared."""
     return shared_depth(test, source), len(_folders(test) & _folders(source))
 
 

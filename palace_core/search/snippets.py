@@ -222,7 +222,7 @@ def _section(chunk: Chunk, line: int, symbols: Sequence[SymbolRow]) -> Chunk:
 
 
 def window(chunk: Chunk, line: int, marks: Marks) -> tuple[str, int]:
-    """A few lines of a passage around one of them, and the number of the first."""
+    """Return a few lines of a passage around `line`, and the number of the first of them."""
     lines, at = chunk.content.split("\n"), line - chunk.line_start
     first = max(0, min(at - _SNIPPET_LINES // 2, len(lines) - _SNIPPET_LINES))
     # What comes before a blank line belongs to something else.

@@ -47,7 +47,7 @@ def defined_at(application: Application, path: str, line: int, text: str, column
 
 
 def _spans(link: Link, text: str) -> list[tuple[int, int]]:
-    """Return the slices of a line that spell a link. It starts at a name, at a string, or inside one."""
+    """Return the start and end of the name and strings in a line that a link is written with."""
     start = link.column - 1
     if start and text[start - 1 : start] in tuple(_QUOTES) and text[start : start + 1] not in tuple(_QUOTES):
         start -= 1

@@ -98,7 +98,7 @@ class RouteTable:
         self._variants: dict[str, tuple[Segments, ...]] = {}
 
     def answering(self, method: str, url: Url) -> list[WholeRoute]:
-        """Return the routes that would run for a request that a person gave, the likeliest first."""
+        """Return the routes that would run for a request typed by a user, the likeliest first."""
         if procedures := self._procedures_at(url):
             return procedures
         found = list(self._exact(method, url))
@@ -154,7 +154,7 @@ class RouteTable:
         return lambda request: may_reach(request._replace(line=0, column=0))
 
     def at_same_paths(self, routes: Sequence[WholeRoute], method: str) -> list[WholeRoute]:
-        """Return those of some routes that take a method, or else the others at their paths that do."""
+        """Return the routes that accept `method` or, failing that, others at the same paths that do."""
         chosen = [route for route in routes if route.accepts(method)]
         if not any(route.method == method for route in chosen):
             others = (
@@ -309,7 +309,7 @@ class RouteTable:
 
 
 def key_word(pattern: str) -> str:
-    """Return a word that every request for a pattern spells: its last one that is not optional."""
+    """Return the last required word of a pattern, which every request for it must contain."""
     required = "/".join(variants_of(pattern)[0]) if "[" in pattern or "?" in pattern else pattern
     return "".join(words_of(required)[-1:])
 
@@ -319,7 +319,7 @@ def _takes(route: WholeRoute, pattern: Segments, url: Sequence[str]) -> bool:
 
 
 def _names_a_thing(base: Segments) -> bool:
-    """Whether a prefix has an id, as `/pets/{id}` has. A base URL only varies in its version or tenant."""
+    """Whether a prefix has a record's id, as `/pets/{id}` has, and so cannot be a base URL."""
     return any(
         not is_literal(part) and not re.fullmatch(r"api|v[\d{].*|\{.*", before)
         for before, part in pairwise(base)

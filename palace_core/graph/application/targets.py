@@ -59,7 +59,7 @@ class Targets:
         return found[0] if found else None
 
     def router(self, path: str, target: Target) -> RouterId:
-        """Return what identifies a router, the same from every file that refers to it."""
+        """Return an id for the router that a target names, the same from every file that refers to it."""
         if (path, target) not in self._routers:
             self._routers[path, target] = self._identify(path, target)
         return self._routers[path, target]
@@ -116,7 +116,9 @@ class Targets:
         return None if resolution.values or resolution.found else self._only_method(path, target)
 
     def _declared(self, resolution: Resolution) -> Symbol | None:
-        found = (one for named in resolution.declarations for one in (*self._functions_held_by(named), named))
+        found = (
+            held for named in resolution.declarations for held in (*self._functions_held_by(named), named)
+        )
         return next(filter(None, map(self._code.symbol_of, found)), None)
 
     def _functions_held_by(self, variable: Declaration) -> list[Declaration]:

@@ -28,7 +28,7 @@ class Url(NamedTuple):
 
     @property
     def is_outside(self) -> bool:
-        """Whether its host is another party's."""
+        """Whether the URL's host belongs to a third party, and not to this application."""
         return not re.fullmatch(_OWN_HOST, self.host)
 
     @property
@@ -37,7 +37,7 @@ class Url(NamedTuple):
 
 
 def parse_url(text: str) -> Url:
-    """Take a URL apart. Parameters that are written out, such as `:id`, become holes."""
+    """Parse a URL into its segments, host and query. Parameters such as `:id` become holes."""
     host = re.match(URL_HOST, text)
     path = text[host.end() :] if host else text
     path = re.sub(r"^/?#!?(?=/)", "", path)  # a client-side router's path
@@ -85,7 +85,7 @@ def specificity(pattern: Segments, constraints: Constraints) -> tuple[int, ...]:
 
 
 def matches(pattern: Segments, url: Sequence[str], constraints: Constraints, ignores_case: bool) -> bool:
-    """Whether a pattern takes a path. A hole in the path fits any parameter, and no literal."""
+    """Whether a route's pattern matches a URL's segments. A hole fits any parameter, but no literal."""
     if len(pattern) != len(url) and "{*" not in "".join(pattern):
         return False
     reached = {0}  # how many of the URL's segments the pattern so far can have taken

@@ -63,7 +63,7 @@ class Resolver:
         return self._memo.ask(subject, UNRESOLVED, self._resolve, file, index, context)
 
     def implied(self, file: CodeFile, index: int) -> list[Declaration]:
-        """Return what a called name runs without naming it: a constructor, or an object's call method."""
+        """Return the declarations that a call runs implicitly: a constructor, or an object's call method."""
         term = file.term(index)
         if term.arity in (NONE, AS_MACRO):
             return []
@@ -151,7 +151,7 @@ class Resolver:
     # Expressions
 
     def evaluate(self, file: CodeFile, index: int, context: Context = NO_CONTEXT) -> Values:
-        """Return what an expression can be."""
+        """Return the possible values of the expression with this term index."""
         if index == NONE:
             return ()
         # Type arguments are left out of the subject, since a recursive generic makes ever new ones.
@@ -210,7 +210,7 @@ class Resolver:
         return self.plugins.language(file).unknown_value(file, term)
 
     def value_of(self, declaration: Declaration, context: Context = NO_CONTEXT) -> Values:
-        """Return what a declared name can be."""
+        """Return the possible values of a declared name."""
         file, binding = declaration.file, declaration.binding
         if binding.inner != NONE:
             return self._value_of_scope(file, binding.inner, context)
@@ -242,7 +242,7 @@ class Resolver:
         return (Module(file, number),) if scope.kind == Kind.NAMESPACE else ()
 
     def _parents_of_self(self, file: CodeFile, term: Term) -> Values:
-        """Return what `super` can be."""
+        """Return the possible values of `super`: instances of the enclosing type's bases."""
         for owner in objects(self.selves(file, term.scope)):
             bases = owner.file.scopes[owner.scope].bases
             if file.scoping.mixins_first:
@@ -265,7 +265,7 @@ class Resolver:
         return tuple([_with_arguments(value, arguments) for value in self.evaluate(file, term.of, context)])
 
     def _part_of(self, whole: Value, term: Term) -> Values:
-        """Return what indexing, looping over, unpacking or unwrapping a value gives."""
+        """Return the possible values from indexing, looping over, unpacking or unwrapping a value."""
         if isinstance(whole, TupleType):
             if term.op == Op.PICK:
                 return whole.parts[term.arity] if term.arity < len(whole.parts) else ()
@@ -299,7 +299,7 @@ def _sees_extension(file: CodeFile, term: Term, extension: Declaration) -> bool:
 
 
 def _is_nested(value: Value, depth: int) -> bool:
-    """Say whether a value holds others to this depth, as after `x = [x]` has been run that often."""
+    """Whether a value nests other values more than `depth` deep, as repeating `x = [x]` would."""
     if isinstance(value, Object | ExternalType):
         held = value.arguments
     elif isinstance(value, Function):

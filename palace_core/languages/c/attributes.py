@@ -32,7 +32,7 @@ _LOOK_BEHIND = 200
 
 
 def attribute_macros(code: bytearray) -> Iterator[tuple[int, int]]:
-    """The span of each such macro in code without comments. Blank each before asking for the next."""
+    """Yield the span of each macro used as an attribute. Blank each span before asking for the next."""
     text = bytes(code)
     done = 0
     for macro in _MACRO.finditer(text):

@@ -25,17 +25,17 @@ class BrokenReferences:
         self._hierarchy = Hierarchy(before, self._old)
 
     def take_the_same(self, symbol: Symbol, successors: Sequence[Symbol]) -> bool:
-        """Whether a function's new versions take every call that its old version took."""
+        """Whether a function's new versions accept every call that its old version accepted."""
         old, new = self._before.declarations_of(symbol), self._declarations(successors)
-        ranges = [(one.inner.fewest, one.inner.most) for one in new if one.inner]
+        ranges = [(version.inner.fewest, version.inner.most) for version in new if version.inner]
         return _parameters(old) <= _parameters(new) and all(
-            any(fewest <= one.inner.fewest and one.inner.most <= most for fewest, most in ranges)
-            for one in old
-            if one.inner
+            any(fewest <= version.inner.fewest and version.inner.most <= most for fewest, most in ranges)
+            for version in old
+            if version.inner
         )
 
     def to_symbol(self, symbol: Symbol, word: str, path: str) -> Iterator[Use]:
-        """Yield the references in a file that meant a symbol, and now mean nothing or no longer fit.
+        """Yield a file's references that used to resolve to a symbol, and now fail or no longer fit it.
 
         `word` is how they spell it: its name or, for a constructor, its class's.
         """
@@ -51,8 +51,8 @@ class BrokenReferences:
             # A field's name is too often also that of some other object's.
             is_guessed = not targets and symbol.kind in ("function", "method")
             guesses = guesser.guess(index, resolution) if is_guessed else []
-            meant = [one for one in declared if one in targets or [one] == guesses]
-            if any(_takes(one, term) for one in meant):
+            meant = [target for target in declared if target in targets or [target] == guesses]
+            if any(_takes(target, term) for target in meant):
                 worked[_spot(self._before, path, term)] = (
                     LIKELY if guesses or resolution.guessed else RESOLVED
                 )
@@ -81,7 +81,7 @@ class BrokenReferences:
         term, targets = file.term(index), self._new.resolve(file, index).declarations
         if targets and term.name != symbol.name:  # the class is still there, so its constructors decide
             constructors = [
-                one for one in self._after.symbols(symbol.path) if one.qualified == symbol.qualified
+                other for other in self._after.symbols(symbol.path) if other.qualified == symbol.qualified
             ]
             targets = self._new.implied(file, index) or self._declarations(constructors)
             if not targets:
@@ -90,12 +90,12 @@ class BrokenReferences:
             targets = self._declarations(self._after.definitions(symbol.name, file.scoping.family))
         if any(_takes(target, term) for target in targets):
             lost = _parameters(declared) - _parameters(targets)
-            takes_any = any(one.inner and one.inner.most == ANY_NUMBER for one in targets)
+            takes_any = any(target.inner and target.inner.most == ANY_NUMBER for target in targets)
             return bool(lost) and not takes_any and not lost.isdisjoint(self._keywords(file, term))
         return True
 
     def _declarations(self, symbols: Sequence[Symbol]) -> list[Declaration]:
-        return [one for symbol in symbols for one in self._after.declarations_of(symbol)]
+        return [declaration for symbol in symbols for declaration in self._after.declarations_of(symbol)]
 
     def _keywords(self, file: CodeFile, term: Term) -> list[str]:
         """Return the names of a call's keyword arguments, which the facts do not keep."""
@@ -123,7 +123,7 @@ def _spot(code: Codebase, path: str, term: Term) -> _Spot:
 
 
 def _takes(target: Declaration, term: Term) -> bool:
-    """Whether a definition takes as many arguments as a reference gives, as far as its language tells."""
+    """Whether a definition accepts a call's number of arguments. True if the language cannot tell."""
     function, scoping = target.inner, target.file.scoping
     is_counted = (scoping.checks_arity or scoping.counts_parameters) and 0 <= term.arity < ANY_NUMBER
     if not (is_counted and function and function.kind in FUNCTIONS):

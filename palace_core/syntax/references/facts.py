@@ -140,7 +140,7 @@ class Facts:
         terms: Sequence[object] = (),
         comments: Iterable[int] = (),
     ) -> None:
-        """Each of the `terms` has the fields of a `Term`."""
+        """Store a file's scopes, bindings and comments, and pack its `terms` into compact arrays."""
         self.scopes, self.bindings = scopes, bindings
         self.comments = array("q", comments)  # the `position` of each one's start and end, in order
         self._terms, self._parts = array("i", [0]) * (len(terms) * _WIDTH), array("i", [0])
@@ -186,12 +186,12 @@ class Facts:
         return name in self._numbers
 
     def named(self, name: str) -> Iterator[int]:
-        """The references that spell this name."""
+        """Yield the indexes of the references that spell this name."""
         number = self._numbers.get(name)
         return iter(self._by_name.get(number, ()) if number else ())
 
     def references(self, first: int = 1, last: int = 1 << 30) -> Iterator[int]:
-        """The references on these lines."""
+        """Yield the indexes of the references on lines `first` to `last`."""
         rows = enumerate(zip(self._column("name"), self._column("line"), strict=True))
         return (index for index, (name, line) in rows if name and first <= line <= last)
 
@@ -201,7 +201,7 @@ class Facts:
         return dict(compress(zip(places, count()), self._column("name")))
 
     def members_after(self, name: str) -> set[str]:
-        """The members that are used on anything of this name, or on what a call of it gives."""
+        """Return the member names that follow this name, as `b` does in `name.b` and `name().b`."""
         found = set()
         for index in self.named(name):
             user = self._users.get(index, NONE)
@@ -212,7 +212,7 @@ class Facts:
         return found
 
     def with_op(self, op: Op) -> Iterator[int]:
-        """The terms of one form."""
+        """Yield the indexes of the terms that have this operation."""
         return self._where("op", op)
 
     def _where(self, field: str, value: int) -> Iterator[int]:
@@ -227,7 +227,7 @@ class Facts:
 
     @cached_property
     def _users(self) -> dict[int, int]:
-        """For each term, the last that is made of it."""
+        """Map each term's index to that of the last term that is built on it."""
         return dict(zip(self._column("of"), count()))
 
     def _column(self, field: str) -> Sequence[int]:
