@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from palace_core.graph.application.places import WHOLE_FILE, Outlines, line_symbol
@@ -164,11 +164,12 @@ class Application:
     ) -> Iterator[tuple[WholeRoute, Link]]:
         """Yield today's requests that reached a route which has `gone`, and no longer reach its handler."""
         old_table, new_table = self.table_of(before), self.table_of(after)
+        reached_before = cache(old_table.reached_by)  # many routes can end in one word
         for route in gone:
             for found in self.store.requests_spelling(
                 key_word(route.pattern), old_table.names_leading_to(route)
             ):
-                reached, is_certain = old_table.reached_by(found.fact, found.path)
+                reached, is_certain = reached_before(found.fact, found.path)
                 if route in reached:
                     handlers = {(old.handler.path, old.handler.qualified) for old in reached}
                     now = new_table.reached_by(found.fact, found.path)[0]
@@ -384,7 +385,8 @@ class Application:
     def _is(self, found: Symbol, wanted: Symbol, with_inner: bool) -> bool:
         if found == wanted:
             return True
-        is_inner = with_inner and found.path == wanted.path and found not in self.outlines.symbols(found.path)
+        is_within = found.path == wanted.path and wanted.line_start <= found.line_start <= wanted.line_end
+        is_inner = with_inner and is_within and found not in self.outlines.symbols(found.path)
         return is_inner and self.outlines.holder(found.path, found.line_start) == wanted
 
     def _has(self, symbol: Symbol, provider: Provider, with_inner: bool) -> bool:
