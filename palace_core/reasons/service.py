@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from palace_core.errors import PalaceError
+from palace_core.git.checkouts import common_folder
 from palace_core.git.process import GitError
 from palace_core.git.state import head_and_ancestry
 from palace_core.index.service import Index, Progress
@@ -80,8 +81,10 @@ class Operation:
         self, question: object, work_out: Callable[[], Sequence[object]]
     ) -> tuple[list[Any], tuple[str, ...]]:
         """Return `work_out`'s records as JSON values, and the notes, cached until HEAD or a file changes."""
+        git_folder = common_folder(self._index.workspace.root) if self.head else None
+        remotes = git_folder and stamp_at(git_folder / "config")  # a reason's link is made from one
         with self._index.read() as reader:
-            question = question, self.head, self._ancestry, reader.generation
+            question = question, self.head, self._ancestry, remotes, reader.generation
             is_complete = reader.state.complete
         if (answer := self.memos.get(question)) is None:
             answer = json.loads(json.dumps((work_out(), self.notes), default=fields_of))

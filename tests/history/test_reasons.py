@@ -34,6 +34,13 @@ def said(reasons):
     return [(reason.kind, reason.path, reason.line) for reason in reasons]
 
 
+def test_a_reasons_link_follows_a_remote_that_is_added_later(mail):
+    palace = mail.open()
+    assert palace.symbol("send_mail").reasons[0].link == "#12"
+    mail.git("remote", "add", "origin", "https://github.com/acme/shop.git")
+    assert palace.symbol("send_mail").reasons[0].link == "https://github.com/acme/shop/pull/12"
+
+
 def test_a_fix_explains_its_line_wherever_that_moves_and_no_longer(mail):
     mail.git("remote", "add", "origin", "https://me:token@github.com/acme/shop.git")
     palace = mail.open()
