@@ -113,3 +113,9 @@ def test_names_with_packages_and_with_marks_of_their_own(tmp_path):
         assert [caller.path for caller in palace.impact("Cart").callers] == ["ui/main.js"]
         with pytest.raises(NotFoundError, match="ui is a folder"):
             palace.impact("ui")
+
+
+def test_the_prefix_of_a_python_string_spells_no_name(repo):
+    code = 'def f(): ...\nprint(f"{1}", f\'x\')\nrun("f")\nrun(f"call f")\nrun("it\'s", "a.f")\n'
+    report = repo.write({"a.py": code}).open().symbol("f")
+    assert [found.line for found in report.unlinked] == [3, 4, 5]
