@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from palace_core.arguments import choice, count, optional_count, optional_text, seconds, text, texts
-from palace_core.errors import InputError
+from palace_core.errors import InputError, NotFoundError
 from palace_core.index.service import Index
 from palace_core.record import replace
 from palace_core.search.meaning.model import MODEL_USES, Model, ModelUse
@@ -354,13 +354,12 @@ class Palace:
         from palace_core.review.docs.mentions import with_mentions
 
         name = storable(text("name", name))
-        report, state = self._index.answer(
+        report, state = self._about_location(
             lambda reader: with_mentions(reader, look_up(self._graph(reader), name, _near_spelling)),
             lambda found: (
                 [found.path] if found.path else [definition.symbol.path for definition in found.definitions]
             ),
             refresh,
-            self._progress,
         )
         report = self._memory.beside_symbol(replace(report, index=state))
         return self._historian.with_reasons(report) if reasons else report
@@ -373,11 +372,10 @@ class Palace:
         from palace_core.graph.lookup import impact_of
 
         places, depth = list(map(storable, texts("locations", locations))), count("depth", depth)
-        report, state = self._index.answer(
+        report, state = self._about_location(
             lambda reader: impact_of(self._graph(reader), places, depth, _near_spelling),
             lambda found: {symbol.path for symbol in found.symbols},
             refresh,
-            self._progress,
         )
         return self._memory.beside_impact(replace(report, index=state))
 
@@ -388,6 +386,8 @@ class Palace:
 
         With `unasked`, none are read during a first scan, or in a tree too large to link in the background.
         """
+        from palace_core.index.listing import ignored_start
+
         wanted = [word for given in texts("words", words) for word in storable(given).split()]
         report, state = self._index.answer(
             lambda reader: self._graph(reader).routes(wanted, unasked=unasked),
@@ -395,7 +395,8 @@ class Palace:
             refresh,
             self._progress,
         )
-        return replace(report, index=state)
+        why_none = () if report.routes or unasked else ignored_start(self.root, self._start)
+        return replace(report, cut=(*report.cut, *why_none), index=state)
 
     def handlers(self, requests: str | Iterable[str]) -> dict[str, Symbol]:
         """Return the route, as `GET /pets/{id}`, that answers each request, mapped to its handler.
@@ -413,11 +414,10 @@ class Palace:
         from palace_core.graph.lookup import trace_of
 
         start, end = storable(text("location", location)), None if to is None else storable(text("to", to))
-        trace, state = self._index.answer(
+        trace, state = self._about_location(
             lambda reader: trace_of(self._graph(reader), start, end, up, _near_spelling),
             lambda found: {step.path for step in found.steps},
             refresh,
-            self._progress,
         )
         return replace(trace, index=state)
 
@@ -833,7 +833,20 @@ class Palace:
     def _definitions(self, location: str) -> tuple[str | None, Sequence[Symbol]]:
         from palace_core.graph.lookup import one_subject
 
-        return self._read(True, lambda reader: one_subject(self._graph(reader), location, _near_spelling))
+        return self._about_location(
+            lambda reader: one_subject(self._graph(reader), location, _near_spelling), lambda _: (), True
+        )[0]
+
+    def _about_location(
+        self, question: Callable[[Reader], T], paths_in: Callable[[T], Iterable[str]], refresh: bool
+    ) -> tuple[T, IndexState]:
+        """Answer from the index. An unknown location's error says if git ignores the current folder."""
+        from palace_core.index.listing import ignored_start
+
+        try:
+            return self._index.answer(question, paths_in, refresh, self._progress)
+        except NotFoundError as error:
+            raise NotFoundError(" ".join((str(error), *ignored_start(self.root, self._start)))) from None
 
     def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
         return self._index.answer(question, lambda _: (), refresh, self._progress)[0]

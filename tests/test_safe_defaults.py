@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from palace_core import Palace
+from palace_core import NotFoundError, Palace
 from palace_core.errors import ConfigError
 from tests.support import PALACE
 
@@ -111,6 +111,10 @@ def test_a_search_from_an_ignored_folder_says_why_its_code_is_not_found(shop):
     shop.write({".gitignore": "/scratch/\n", "scratch/app/a.py": "def zebra(): ...\n"})
     with Palace.discover(shop.root / "scratch/app") as palace:
         [warning] = palace.search("zebra").warnings
+        assert palace.routes().cut == (warning,)
+        for question in (palace.symbol, palace.impact, palace.trace, palace.history):
+            with pytest.raises(NotFoundError, match=r"Nothing is named 'zebra'.*Git ignores scratch/app/"):
+                question("zebra")
     assert "Git ignores scratch/app/ (.gitignore:1: /scratch/)" in warning and "--root" in warning
     with Palace.open(shop.root / "scratch/app") as palace:
         assert palace.search("zebra").hits[0].path == "a.py"
