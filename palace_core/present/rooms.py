@@ -67,7 +67,7 @@ def _landmark_rows(landmarks: Iterable[Landmark]) -> list[Row]:
 def map_lists(room: MappedRoom) -> dict[str, Sequence[str]]:
     """Return the short lists that the map shows under a room, by title."""
     lists: dict[str, Sequence[str]] = {
-        "start at": room.entry_points,
+        "start at": [path for path in room.entry_points if path != "."],
         "handles": [plural(room.routes, "route")] if room.routes else (),
         "symbols": [name(symbol_name(location)).text for location in room.key_symbols],
         "uses": [f"{use.name} ({use.references:,})" if use.references else use.name for use in room.uses],
