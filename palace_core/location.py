@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.errors import InputError
+from palace_core.paths import relative_path
 from palace_core.text import shorten, storable
 
 FORMS = "Give path, path:LINE, path:FIRST-LAST, path::Name or a name."
 URL_HOST = r"(?i)(?:[a-z][a-z+]*:)?//(?:[^/@]*@)?([^/:?#]*)[^/?#]*|(localhost|[\d.]{7,15}):\d+(?=/)"
 
 _REQUEST = r"(?i)(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY|TRPC)\s+)?(\S+)(?:\s+HTTP/[\d.]+)?"
+_CURL_BODY = ("-d", "--data", "-F", "--form", "--json")  # options that make the request a POST
 _LONGEST = 4096
 # Also as compilers and code hosts write them: `path:12:5` and `path#L12-L20`.
 _WITH_LINES = r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?"
@@ -72,16 +75,36 @@ class Location(NamedTuple):
 
 
 def as_request(text: str) -> tuple[str, str] | None:
-    """Return the method, which may be empty, and the URL, if a text has the form of a request."""
-    match = re.fullmatch(_REQUEST, text.strip())
+    """Return the method, which may be empty, and the URL, if a text is a request or a `curl` command."""
+    text = text.strip()
+    match = re.fullmatch(_REQUEST, _sent_by_curl(text) if text.startswith("curl ") else text)
     if match and (match[2].startswith("/") or re.match(URL_HOST, match[2])):
         return (match[1] or "").upper().replace("ANY", ""), match[2]
     return None
 
 
+def _sent_by_curl(command: str) -> str:
+    """Return the method and the URL of a `curl` command, as in `GET http://localhost/pets`, or else ""."""
+    import shlex
+
+    try:
+        words = shlex.split(command) if len(command) <= _LONGEST else []
+    except ValueError:
+        return ""
+    named = re.search(r" (?:-[a-zA-Z]*X ?|--request )([A-Z]+)\b", " ".join(words))
+    implied = "POST" if any(word.startswith(_CURL_BODY) for word in words) else "GET"
+    return next((f"{named[1] if named else implied} {url}" for url in words if re.match(URL_HOST, url)), "")
+
+
 def is_request(root: Path, text: str) -> bool:
     """Whether a text is an HTTP request such as `GET /pets`, and not an absolute path under `root`."""
-    return as_request(text) is not None and not Path(text.strip()).is_relative_to(root)
+    if as_request(text) is None:
+        return False
+    if re.match(r"\s*/(?!/)", text):
+        with suppress(InputError):
+            relative_path(root, text.strip())
+            return False
+    return True
 
 
 def split_label(label: str) -> tuple[str, str]:

@@ -123,6 +123,26 @@ def test_questions_in_bulk(shop):
     assert_none([(text, crash_of(palace.search, text, refresh=False)) for text in texts_for("search", 200)])
 
 
+def test_requests_in_bulk(shop):
+    """Text in the form of a request gets past the check for one, as far as the routes and their handlers."""
+    routes = '@app.get("/pets/<name>")\ndef pet(name): ...\n@app.post("/<path:rest>")\ndef other(rest): ...\n'
+    shop.write({"app.py": f"from flask import Flask\napp = Flask(__name__)\n{routes}"})
+    palace, crashes = shop.commit().open(), []
+    assert len(palace.routes().routes) == 2
+    questions = {
+        **{name: getattr(palace, name) for name in ("routes", "handlers", "symbol", "trace", "history")},
+        "trace to": lambda request: palace.trace("pet", to=request),
+        "recall": lambda request: palace.recall(at=request).reasons,
+        "learn": lambda request: palace.learn("Pets have names.", anchors=[request]),
+    }
+    for name, question in questions.items():
+        for form in ("/pets/{}", "POST http://localhost:8000/{}", "curl -d a http://localhost/{}"):
+            for text in texts_for(f"{name} {form}"):
+                request = form.format("+".join(text.split()))
+                crashes.append(((name, request), crash_of(question, request)))
+    assert_none(crashes)
+
+
 def commands_under(parser, words=()):
     """Yield the words of each command and subcommand, with the arguments that take a value."""
     yield words, [action for action in parser._actions if action.nargs not in (0, argparse.PARSER)]

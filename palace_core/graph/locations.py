@@ -11,7 +11,6 @@ from typing import NamedTuple
 from palace_core.errors import InputError, NotFoundError
 from palace_core.graph.application.labels import keys_of_label
 from palace_core.graph.application.route_table import WholeRoute
-from palace_core.graph.application.urls import parse_url
 from palace_core.graph.queries import Queries
 from palace_core.graph.service import Graph
 from palace_core.index.names import files_ending, files_spelling, symbols_like
@@ -92,7 +91,7 @@ def _by_use_or_label(graph: Graph, text: str) -> list[Symbol]:
 
 def _requested(graph: Graph, target: str) -> Located | None:
     """Return the handlers for a request such as `GET /pets`; None if the text is a path or no request."""
-    from palace_core.graph.application.listing import no_route_error
+    from palace_core.graph.application.listing import no_route_error, routes_answering
 
     request = as_request(target)
     if request is None:
@@ -101,7 +100,7 @@ def _requested(graph: Graph, target: str) -> Located | None:
     if not path.startswith("//") and os.path.isfile(path):  # to Windows, `//host/x` is a share on the network
         return None
     method, url = request
-    routes = graph.ask(lambda queries: queries.application.table.answering(method, parse_url(url)))
+    routes = graph.ask(lambda queries: routes_answering(queries.application, target))
     if routes:
         return Located(None, tuple(dict.fromkeys(route.handler for route in routes)), tuple(routes))
     if declared := _declared_routes(graph.reader, method, url):

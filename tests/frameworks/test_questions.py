@@ -49,6 +49,27 @@ def test_a_request_is_a_location(shop, pasted):
     assert shop.open().symbol(pasted).definitions[0].symbol.name == "show_pet"
 
 
+@pytest.mark.parametrize(
+    ("pasted", "handler"),
+    [
+        ("/p%65ts/%37", "show_pet"),
+        ("curl -s localhost:8000/pets/7", "show_pet"),
+        ("curl -sX POST 'http://shop.test/pets/7?a=1'", "change_pet"),
+        ("curl -H 'Referer: http://shop.test/' \\\n  http://shop.test/pets/7 --data-raw '{}'", "change_pet"),
+    ],
+)
+def test_a_request_may_be_escaped_or_a_curl_command(shop, pasted, handler):
+    assert shop.open().trace(pasted).steps[0].symbol == handler
+
+
+def test_a_path_through_a_link_to_the_workspace_is_no_request(repo, tmp_path_factory):
+    link = tmp_path_factory.mktemp("links") / "shop"
+    link.symlink_to(repo.write(SHOP).commit().root, target_is_directory=True)
+    palace = repo.open()
+    assert len(palace.history(str(link / "shop/store.py"))) == 1
+    assert palace.learn("Pages are plain.", anchors=[str(link / "web")]).anchors[0].path == "web"
+
+
 def test_a_handlers_uses_are_its_registration_its_senders_and_its_tests(shop):
     for location in ("GET /pets/7", "show_pet"):
         report = shop.open().symbol(location)

@@ -1,7 +1,9 @@
 """The list of routes, and the routes that a request given by a person reaches."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from palace_core.errors import NotFoundError
 from palace_core.graph.application.links import Application
@@ -16,6 +18,7 @@ from palace_core.workspace.roles import is_test
 
 _MOST_OFFERED = 4
 _MOST_COMPARED = 200
+_ESCAPED = r"(?i)(?:%(?!2[35f]|3f)[0-9a-f]{2})+"  # but for `#`, `%`, `/` and `?`, which would split the URL
 
 
 def route_report(application: Application, words: Sequence[str]) -> RouteReport:
@@ -25,8 +28,7 @@ def route_report(application: Application, words: Sequence[str]) -> RouteReport:
     """
     everything = application.table.routes
     routes = [route for route in everything if all(_has_word(route, word) for word in words)]
-    if not routes and (request := as_request(" ".join(words))):
-        routes = application.table.answering(request[0], parse_url(request[1]))
+    routes = routes or routes_answering(application, " ".join(words))
     routes = [route for route in routes if not route.is_test] or routes
     senders: dict[WholeRoute, set[tuple[str, int]]] = defaultdict(set)
     for found in application.store.requests() if routes else ():
@@ -45,8 +47,12 @@ def route_report(application: Application, words: Sequence[str]) -> RouteReport:
 
 def routes_answering(application: Application, text: str) -> list[WholeRoute]:
     """Return the routes that would run for a request, the likeliest first; none if the text is no request."""
-    request = as_request(text)
-    return application.table.answering(request[0], parse_url(request[1])) if request else []
+    if (request := as_request(text)) is None:
+        return []
+    (method, url), table = request, application.table
+    if not any("%" in route.pattern for route in table.routes):  # some frameworks match the escaped path
+        url = re.sub(_ESCAPED, lambda escaped: unquote(escaped[0]), url)
+    return table.answering(method, parse_url(url))
 
 
 def no_route_error(application: Application, text: str) -> NotFoundError:

@@ -17,6 +17,8 @@ def places_of_route(code: Tree, given: str) -> list[str]:
 
     def find(reader: Reader) -> list[str]:
         located = locate(Graph(code.index, reader), given.strip())
+        if not located.symbols:
+            return [given]
         handler = located.symbols[0]
         first, last = handler.line_start, handler.line_end
         if handler.kind == WHOLE_FILE:
