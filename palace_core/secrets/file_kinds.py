@@ -9,6 +9,7 @@ FileKind = Literal["environment", "settings", "prose", "code"]
 _SECRET_NAMES = frozenset(
     {".env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"}
     | {"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}
+    | {"secrets.yml", "secrets.yaml", "secrets.toml", "secrets.json"}
 )
 _SECRET_ENDINGS = (".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore")
 _TEMPLATE_ENDINGS = (".example", ".sample", ".template", ".dist")
