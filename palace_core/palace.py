@@ -246,7 +246,7 @@ class Palace:
         self, stop: threading.Event | None = None, *, delay: float = 0.1
     ) -> Generator[None, None, None]:
         """Yield at the start, then `delay` seconds after each burst of saves, until `stop` or `close`."""
-        from palace_core.index.watch import saves
+        from palace_core.index.disk.watch import saves
 
         return saves(self.root, lambda: self._index.closed.is_set() or bool(stop and stop.is_set()), delay)
 
@@ -313,7 +313,7 @@ class Palace:
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
-        from palace_core.index.listing import ignored_start
+        from palace_core.index.disk.listing import ignored_start
         from palace_core.search.application import known_lines
         from palace_core.search.engine import Filters
 
@@ -386,7 +386,7 @@ class Palace:
 
         With `unasked`, none are read during a first scan, or in a tree too large to link in the background.
         """
-        from palace_core.index.listing import ignored_start
+        from palace_core.index.disk.listing import ignored_start
 
         wanted = [word for given in texts("words", words) for word in storable(given).split()]
         report, state = self._index.answer(
@@ -841,7 +841,7 @@ class Palace:
         self, question: Callable[[Reader], T], paths_in: Callable[[T], Iterable[str]], refresh: bool
     ) -> tuple[T, IndexState]:
         """Answer from the index. An unknown location's error says if git ignores the current folder."""
-        from palace_core.index.listing import ignored_start
+        from palace_core.index.disk.listing import ignored_start
 
         try:
             return self._index.answer(question, paths_in, refresh, self._progress)

@@ -301,8 +301,8 @@ class CommitTree(Tree):
         return blobs | read_blobs(self.root, self.commit, notebooks, MAX_NOTEBOOK_BYTES)
 
     def _decoded(self, path: str, raw: bytes | None) -> SourceFile:
+        from palace_core.index.disk.sweep import refusal
         from palace_core.index.reading import from_bytes
-        from palace_core.index.sweep import refusal
 
         content = refusal(path, self.index.workspace.config().do_not_touch)
         if content is None and raw is not None:

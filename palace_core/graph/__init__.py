@@ -5,8 +5,8 @@ reports on them. Nothing here names a language or a framework.
 
 Making edges, in worker processes (`tasks`):
     `codebase` and `code_file` give each file's facts, and note in `reads` what was read. `link` turns a
-    file's references into `edges`, with `resolve/` for those that have a known meaning, and `guessing`,
-    `evidence` and `namesakes` for the others. `outline` matches its declarations with its symbols.
+    file's references into `edges`, with `resolve/` for those that have a known meaning, and `guesses/` for
+    the others. `outline` matches its declarations with its symbols.
 Keeping them:
     `store` has the tables. `linking` has the files linked that a question needs, and `background` the rest.
     After an edit, `update` drops the outdated edges, and `interface` tells it which names changed.

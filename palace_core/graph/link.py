@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from palace_core.graph import edges
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration, dotted
 from palace_core.graph.edges import EVERY_WORD, IMPORTS, Edge, Outline
-from palace_core.graph.guessing import MOST_GUESSES, Guesser
+from palace_core.graph.guesses.guessing import MOST_GUESSES, Guesser
 from palace_core.graph.outline import symbols_by_line
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, TYPE
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member

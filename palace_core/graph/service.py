@@ -180,7 +180,7 @@ class Graph:
     def known_handlers(self, requests: Sequence[str]) -> dict[str, Symbol]:
         """Return each request's route and handler, if they are stored and their files are unchanged."""
         from palace_core.graph.application.listing import routes_answering
-        from palace_core.index.outdated import is_outdated
+        from palace_core.index.disk.outdated import is_outdated
 
         def find(queries: Queries) -> list[WholeRoute]:
             is_ready = self.linking.has_application(complete=False)

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 
 from palace_core.errors import PalaceError
-from palace_core.index.pool import Pool
+from palace_core.index.disk.sweep import stamp_at
 from palace_core.index.service import Index
-from palace_core.index.sweep import stamp_at
+from palace_core.index.workers.pool import Pool
 from palace_core.workspace.locks import FileLock
 
 _POLL_SECONDS = 1.0

@@ -7,7 +7,7 @@ from palace_core.errors import InputError, NotFoundError
 from palace_core.git.files import is_tracked
 from palace_core.index.catalog import Catalog, FileInfo
 from palace_core.index.changes import unified_diff
-from palace_core.index.listing import why_unlisted
+from palace_core.index.disk.listing import why_unlisted
 from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile
 from palace_core.index.service import Index

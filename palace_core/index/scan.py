@@ -8,12 +8,12 @@ from contextlib import closing
 
 import apsw
 
-from palace_core.index.analysis import Analysis
-from palace_core.index.pool import Pool
+from palace_core.index.disk.sweep import Sweep
 from palace_core.index.reader import Reader
 from palace_core.index.reading import Content, read
 from palace_core.index.reports import ScanProgress
-from palace_core.index.sweep import Sweep
+from palace_core.index.workers.analysis import Analysis
+from palace_core.index.workers.pool import Pool
 from palace_core.index.writer import Writer
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.derive import derive_rooms

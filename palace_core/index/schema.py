@@ -47,7 +47,10 @@ INSERT INTO files_fts (files_fts, rank) VALUES ('hashsize', 8000000);
 
 # The code that decides what the index holds, as paths from the package's folder.
 _FILLERS = (
-    *(f"index/{name}.py" for name in ("analysis", "chunks", "kinds", "reading", "scan", "schema")),
+    *(
+        f"index/{name}.py"
+        for name in ("workers/analysis", "workers/chunks", "kinds", "reading", "scan", "schema")
+    ),
     *(
         "index/terms.py",
         "index/writer.py",

@@ -17,10 +17,10 @@ from palace_core.workspace.root import Workspace
 
 if TYPE_CHECKING:
     from palace_core.index.background import Refresher
-    from palace_core.index.pool import Pool
+    from palace_core.index.disk.sweep import Sweep
+    from palace_core.index.disk.tripwire import Tripwire
     from palace_core.index.reports import ScanProgress
-    from palace_core.index.sweep import Sweep
-    from palace_core.index.tripwire import Tripwire
+    from palace_core.index.workers.pool import Pool
 
 T = TypeVar("T")
 Progress = Callable[["ScanProgress"], None]
@@ -107,7 +107,7 @@ class Index:
                         state = self._behind(reader) if is_overdue else reader.state
                     found = question(reader)
                     if not state.complete:
-                        from palace_core.index.outdated import without_outdated
+                        from palace_core.index.disk.outdated import without_outdated
 
                         return without_outdated(self.workspace.root, reader, found), state
                     if is_last_try or not (refresh and self._any_outdated(reader, cites(found))):
@@ -144,9 +144,9 @@ class Index:
         One that is there but is not indexed comes without text, and with the reason in `skipped`.
         Without `parse`, one that the index does not have as it is comes without symbols, and much sooner.
         """
-        from palace_core.index.listing import is_listed, is_plain
+        from palace_core.index.disk.listing import is_listed, is_plain
+        from palace_core.index.disk.sweep import refusal
         from palace_core.index.reading import read
-        from palace_core.index.sweep import refusal
 
         if not is_plain(path) or (stamp := self._stamp(path)) is None:
             return None
@@ -216,7 +216,7 @@ class Index:
                 return
         self._swept = None
         if self._large_tree is not None and not (self._tripwire and self._tripwire.unavailable):
-            from palace_core.index.tripwire import Tripwire
+            from palace_core.index.disk.tripwire import Tripwire
 
             if self._tripwire:
                 self._tripwire.close()
@@ -263,7 +263,7 @@ class Index:
             lock.release()
 
     def _sweep(self) -> tuple["Sweep", int, bool]:
-        from palace_core.index.sweep import sweep
+        from palace_core.index.disk.sweep import sweep
 
         self._check_open()
         if not os.path.isdir(self.workspace.root):
@@ -274,7 +274,7 @@ class Index:
             generation, complete = reader.generation, reader.state.complete
         self._pending = len(found.suspects) + len(found.gone)
         if self._max_wait is not None and len(found.on_disk) > _LARGE_TREE:
-            from palace_core.index.tripwire import folders_of
+            from palace_core.index.disk.tripwire import folders_of
 
             self._large_tree = folders_of(found.on_disk)
         return found, generation, complete
@@ -282,12 +282,12 @@ class Index:
     def _any_outdated(self, reader: Reader, paths: Iterable[str]) -> bool:
         if self._swept is None:  # the question was preceded by a sweep
             return False
-        from palace_core.index.outdated import is_outdated
+        from palace_core.index.disk.outdated import is_outdated
 
         return any(is_outdated(self.workspace.root, reader, path) for path in paths)
 
     def _stamp(self, path: str) -> int | None:
-        from palace_core.index.sweep import stamp_at
+        from palace_core.index.disk.sweep import stamp_at
 
         return stamp_at(f"{self.workspace.root}/{path}")
 
@@ -297,7 +297,7 @@ class Index:
 
     def workers(self) -> "Pool":
         """Return the pool of parser processes, creating it on first use."""
-        from palace_core.index.pool import Pool
+        from palace_core.index.workers.pool import Pool
 
         with self._guard:
             self._check_open()

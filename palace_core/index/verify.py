@@ -2,11 +2,11 @@
 
 from palace_core.git.ranges import changed_files
 from palace_core.index.changes import change_between
+from palace_core.index.disk.sweep import sweep
 from palace_core.index.reader import Reader
 from palace_core.index.reading import read
 from palace_core.index.reports import Verification
 from palace_core.index.service import Index
-from palace_core.index.sweep import sweep
 
 
 def verify(index: Index, *, strict: bool, diff_range: str | None = None) -> Verification:

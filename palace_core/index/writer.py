@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import apsw
 
 from palace_core.index import changes
-from palace_core.index.analysis import Analysis
 from palace_core.index.kinds import kind_of
 from palace_core.index.reader import FileRow, Reader, span
 from palace_core.index.reading import Content
 from palace_core.index.schema import CHUNK_IDS, SYMBOL_IDS
 from palace_core.index.terms import expand
+from palace_core.index.workers.analysis import Analysis
 
 
 class Writer:

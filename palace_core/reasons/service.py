@@ -11,8 +11,8 @@ from palace_core.errors import PalaceError
 from palace_core.git.checkouts import common_folder
 from palace_core.git.process import GitError
 from palace_core.git.state import head_and_ancestry
+from palace_core.index.disk.sweep import stamp_at
 from palace_core.index.service import Index, Progress
-from palace_core.index.sweep import stamp_at
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.memos import Memos
 from palace_core.reason import Blame, History, Reason, Reasons, UndoneFix

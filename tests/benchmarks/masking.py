@@ -8,7 +8,7 @@ import random
 import time
 from pathlib import Path
 
-from palace_core.index.listing import start_listing
+from palace_core.index.disk.listing import start_listing
 from palace_core.index.reading import from_bytes, plain_text, read_bytes
 from palace_core.secrets import mask
 

@@ -10,8 +10,9 @@ import sys
 import pytest
 
 from palace_core import PalaceError
-from palace_core.index import pool, reading
+from palace_core.index import reading
 from palace_core.index.database import Database
+from palace_core.index.workers import pool
 from tests.support import KILLED, PALACE, Repo, remove_tree, write_program
 
 MANY = {f"pkg/m{n}.py": f"def work_{n}(token):\n    return token + {n}\n" for n in range(60)}
@@ -48,7 +49,7 @@ FIRST_SCAN_KILLS = [
 BRITTLE_WORKER = """
 import os, time
 from palace_core.syntax import definitions as symbols
-from palace_core.index import worker
+from palace_core.index.workers import worker
 real = symbols.extract
 def extract(language, text):
     if "crash" in text:

@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from palace_core.index import service, sweep, tripwire
+from palace_core.index import service
 from palace_core.index.database import Database
+from palace_core.index.disk import sweep, tripwire
 from tests.support import settle
 
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems sweep for every question")

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from palace_core import NotFoundError
-from palace_core.index.chunks import LARGEST, cut
 from palace_core.index.reading import from_bytes
+from palace_core.index.workers.chunks import LARGEST, cut
 from palace_core.secrets import mask
 from palace_core.text import decode
 

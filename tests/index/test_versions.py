@@ -28,7 +28,7 @@ def files_added_by(version, repo):
 
 def test_a_change_to_code_that_does_not_fill_the_index_keeps_it(shop, tmp_path):
     shop.open().scan()
-    assert files_added_by(other_version(tmp_path / "other", "index/watch.py"), shop) == 0
+    assert files_added_by(other_version(tmp_path / "other", "index/disk/watch.py"), shop) == 0
 
 
 def test_two_versions_used_by_turns_each_keep_their_index(shop, tmp_path):

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from palace_core.index import pool, worker
+from palace_core.index.workers import pool, worker
 from tests.support import Repo
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from palace_core import InputError, Palace
-from palace_core.index import pool
+from palace_core.index.workers import pool
 from tests.review.test_ranges import clone
 from tests.support import remove_tree
 

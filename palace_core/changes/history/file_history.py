@@ -18,10 +18,10 @@ from palace_core.git.failures import UNSHALLOW, explain, shallow_commits
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, Touched, touched
 from palace_core.git.removals import patches_in
+from palace_core.index.disk.sweep import refusal
 from palace_core.index.reading import MAX_BYTES, MAX_NOTEBOOK_BYTES, plain_text, read_bytes
 from palace_core.index.reports import ScanProgress
 from palace_core.index.service import Progress
-from palace_core.index.sweep import refusal
 from palace_core.secrets.file_kinds import is_secret_file
 from palace_core.text import decode_json
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.guessing import Guesser
+from palace_core.graph.guesses.guessing import Guesser
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, Use
 from palace_core.graph.resolve.hierarchy import Hierarchy
 from palace_core.graph.resolve.resolver import Resolver

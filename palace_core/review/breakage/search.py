@@ -8,12 +8,12 @@ from functools import cached_property
 from palace_core.graph.records import IMPORT, Caller, Use
 from palace_core.graph.resolve.paths import module_name
 from palace_core.graph.service import Graph
+from palace_core.index.disk.sweep import sweep
 from palace_core.index.names import files_spelling
 from palace_core.index.overlay import OverlaidReader
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.service import Index
-from palace_core.index.sweep import sweep
 from palace_core.record import replace
 from palace_core.review.breakage.edits import Edit, head_at, with_symbols
 from palace_core.review.records import Break, Breakage

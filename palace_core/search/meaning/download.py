@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from palace_core.errors import PalaceError
 from palace_core.files import user_folder, write_atomic
-from palace_core.index.children import reap, spawn
+from palace_core.index.workers.children import reap, spawn
 from palace_core.search.meaning.source import ModelSource, UnusableModel, hub_cache
 from palace_core.text import plural
 

@@ -2,9 +2,9 @@
 
 from itertools import repeat
 
-from palace_core.index.chunks import LARGEST
 from palace_core.index.kinds import INTERFACE, SCHEMA, SOURCE
 from palace_core.index.reader import Reader
+from palace_core.index.workers.chunks import LARGEST
 from palace_core.record import Record
 from palace_core.syntax.languages import CODE
 

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 
 from palace_core.files import PALACE
-from palace_core.index.children import reap, spawn
-from palace_core.index.listing import start_listing, walk
+from palace_core.index.disk.listing import start_listing, walk
+from palace_core.index.workers.children import reap, spawn
 
 _TICK = 0.2  # how soon a request to stop is noticed
 # Windows could not rename a folder while one inside it is watched.

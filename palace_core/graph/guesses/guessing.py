@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.evidence import KNOWN, NAMED_ALIKE, Evidence
-from palace_core.graph.namesakes import Namesakes, owner_of
+from palace_core.graph.guesses.evidence import KNOWN, NAMED_ALIKE, Evidence
+from palace_core.graph.guesses.namesakes import Namesakes, owner_of
 from palace_core.graph.resolve.hierarchy import Hierarchy, is_member
 from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.graph.resolve.resolver import Resolver

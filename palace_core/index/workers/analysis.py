@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from palace_core.index.chunks import cut
 from palace_core.index.reading import Content, read
 from palace_core.index.terms import expand, keys_of, stems_of
+from palace_core.index.workers.chunks import cut
 from palace_core.syntax import definitions
 from palace_core.syntax.definitions import Row, row_of
 from palace_core.syntax.languages import PARSED

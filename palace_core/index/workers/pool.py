@@ -9,9 +9,9 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
 
 from palace_core.errors import PalaceError
-from palace_core.index.analysis import Analysis
-from palace_core.index.children import WORKER, reap, spawn
 from palace_core.index.reading import Content
+from palace_core.index.workers.analysis import Analysis
+from palace_core.index.workers.children import WORKER, reap, spawn
 
 T = TypeVar("T")
 R = TypeVar("R")

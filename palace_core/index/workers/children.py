@@ -8,7 +8,7 @@ from pathlib import Path
 
 from palace_core.errors import PalaceError
 
-WORKER = "palace_core.index.worker"
+WORKER = "palace_core.index.workers.worker"
 
 _LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main()"
 
@@ -19,7 +19,7 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
     Unlike `multiprocessing`, this needs no `__main__` guard in the caller. The child imports from where
     we do, less the current folder: that is the repository, whose code must never run.
     """
-    ours = str(Path(__file__).parents[2])
+    ours = str(Path(__file__).parents[3])
     here = os.path.realpath(".") if os.path.exists(".") and os.stat(".").st_nlink else ""
     search_path = [*(entry for entry in sys.path if entry == ours or entry not in ("", here)), ours]
     options = ("-P", "-S", "-X", f"utf8={sys.flags.utf8_mode}")  # it has to read file names as we do

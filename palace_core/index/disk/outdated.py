@@ -4,9 +4,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from palace_core.index.disk.sweep import stamp_at
 from palace_core.index.reader import Reader
 from palace_core.index.reading import read
-from palace_core.index.sweep import stamp_at
 from palace_core.record import Record, fields_of, replace
 
 T = TypeVar("T")

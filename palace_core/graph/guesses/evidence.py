@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from palace_core.graph.codebase import Codebase, CodeFile
-from palace_core.graph.namesakes import Namesakes, Owner
+from palace_core.graph.guesses.namesakes import Namesakes, Owner
 from palace_core.graph.resolve.hierarchy import Hierarchy
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Object, objects

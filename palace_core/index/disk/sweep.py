@@ -8,7 +8,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
-from palace_core.index.listing import nested_files, start_listing
+from palace_core.index.disk.listing import nested_files, start_listing
 from palace_core.index.reading import STAMPED, Content, stamp_of
 from palace_core.paths import is_link
 from palace_core.workspace.globs import Globs

@@ -51,7 +51,7 @@ def _task(name: str) -> Callable[..., Any]:
         from palace_core.syntax import constants
 
         return constants.entries if name == "entries" else constants.implied_values
-    from palace_core.index.analysis import analyse  # the other tasks need not wait for its imports
+    from palace_core.index.workers.analysis import analyse  # the other tasks need not wait for its imports
 
     return analyse
 

@@ -18,8 +18,8 @@ from palace_core.git.checkouts import checkout_of
 from palace_core.git.files import listing_inputs
 from palace_core.git.objects import ignored_among
 from palace_core.git.process import GitError
-from palace_core.index.listing import is_plain
-from palace_core.index.sweep import stamp_at
+from palace_core.index.disk.listing import is_plain
+from palace_core.index.disk.sweep import stamp_at
 from palace_core.mounts import is_on_local_disks
 
 # inotify's modify, attrib, close_write, moved_from, moved_to, create, delete, delete_self and move_self.

@@ -1,0 +1,1 @@
+"""Finding out which files there are and which have changed, without reading them."""

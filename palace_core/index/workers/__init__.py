@@ -1,0 +1,1 @@
+"""The processes in which parsers run, and what they work out about a file."""
