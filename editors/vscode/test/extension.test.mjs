@@ -219,25 +219,27 @@ test("a learning is noted on the selection, also after the language server has d
 test("a note on unsaved lines offers to save them, and can then be edited", async () => {
   await window.open("app.py:9");
   await window.page.keyboard.insertText("LIMIT = 20");
+  await window.see(".tab.dirty", "app.py");
   await window.command("Mind Palace: Note a Learning");
   await window.answer("remembered", "The gateway allows no more");
   await press("not saved", "Save the File");
   await press("about web/app.py", "Edit");
-  await window.see(".view-line", /The.gateway.allows/);
+  await window.see(".monaco-editor.focused .view-line", /The.gateway.allows/);
   await window.page.keyboard.press("Control+End");
   await window.page.keyboard.insertText("per minute");
   await window.command("File: Save");
   await toast("was edited");
   assert.equal(palace("recall", "gateway").learnings[0].content, "The gateway allows no more\nper minute");
-  await window.open("tokens.py:10");
 });
 
 test("a note that is refused is kept, and an untitled file gets none", async () => {
+  await window.open("tokens.py:10");
   await window.command("Mind Palace: Note a Learning");
   await window.answer("remembered", "too long ".repeat(3000));
   await toast("was not stored");
   await window.see(".view-line", /too.long/);
   await window.command("File: New Untitled Text File");
+  await window.see(".monaco-editor.focused[data-uri^=untitled]");
   await window.command("Mind Palace: Note a Learning");
   await toast("about saved code");
 });

@@ -115,7 +115,13 @@ export async function openWindow(folder) {
         const found = page.locator(".monaco-hover", { hasText }).filter({ visible: true }).first();
         return found.waitFor(SOON).then(() => true, noop);
       }),
-    open: (name) => pick(name, name.split(":")[0]),
+    /** Opens `NAME`, `NAME:LINE` or `NAME:LINE:COLUMN`, and waits until keys would go there. */
+    open: async (place) => {
+      const [name, line] = place.split(":");
+      await pick(place, name);
+      await see(`.monaco-editor.focused[data-uri$="/${name}"]`);
+      await see(".statusbar-item", line ? `Ln ${line},` : "Ln ");
+    },
     answer: async (prompt, text) => {
       await see(".quick-input-message", prompt);
       await page.locator(".quick-input-box input").fill(text);
