@@ -72,7 +72,8 @@ def _tasks(purpose: str, reader: Reader, paths: Sequence[str]) -> Iterator[Landm
         chosen = [task for task in wanted if task in tasks][:1]
         for task in chosen or [task for task in tasks if task.rpartition(":")[2] in wanted[:2]][:2]:
             defined = re.search(rf'(?m)^\s*"?{re.escape(task)}"?\s*:', text)
-            yield Landmark(f"{runner} {task}", path, text.count("\n", 0, defined.end() if defined else 0) + 1)
+            line = text.count("\n", 0, defined.end() if defined else 0) + 1
+            yield Landmark(f"{runner} {shlex.quote(task)}", path, line)
 
 
 def _package_manager(reader: Reader, manifest: str) -> str:

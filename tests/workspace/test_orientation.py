@@ -50,3 +50,8 @@ def test_a_folder_of_code_is_not_called_after_the_translations_inside_it(repo):
     seeds = {f"shop/repos/seed/locales/{first}{second}.json": "{}" for first in "abcde" for second in "abcde"}
     others = {f"shop/web/{name}.py": "def show():\n    pass\n" for name in "abcd"}
     assert repo.write(code | seeds | others).open().room("repos").summary.startswith("Data access: ")
+
+
+def test_a_tasks_name_is_quoted_in_its_command(repo):
+    repo.write({"package.json": {"scripts": {"a; touch b #:dev": "vite"}}})
+    assert [command.name for command in repo.open().orientation().run] == ["npm run 'a; touch b #:dev'"]
