@@ -11,6 +11,7 @@ from typing import NamedTuple
 from palace_core.errors import InputError, NotFoundError
 from palace_core.graph.application.labels import keys_of_label
 from palace_core.graph.application.route_table import WholeRoute
+from palace_core.graph.application.urls import words_of
 from palace_core.graph.queries import Queries
 from palace_core.graph.service import Graph
 from palace_core.index.names import files_ending, files_spelling, symbols_like
@@ -18,7 +19,7 @@ from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
 from palace_core.index.spelling import indexed_path
 from palace_core.index.terms import key_of
-from palace_core.location import Location, as_request
+from palace_core.location import Location, as_request, is_request
 from palace_core.paths import native_path, relative_path
 from palace_core.syntax.languages import COMPONENTS
 from palace_core.syntax.outline.definition import MINOR_KINDS
@@ -101,6 +102,11 @@ def _requested(graph: Graph, target: str) -> Located | None:
         return None
     method, url = request
     routes = graph.ask(lambda queries: routes_answering(queries.application, target))
+    is_path = target.startswith("/") and (
+        not is_request(graph.root, target) or re.fullmatch(r"[^?#]*\.\w+(?::\d+)+", target)
+    )
+    if routes and is_path and not any(words_of(route.pattern) for route in routes):
+        return None  # a catch-all would take the path of any missing file
     if routes:
         return Located(None, tuple(dict.fromkeys(route.handler for route in routes)), tuple(routes))
     if declared := _declared_routes(graph.reader, method, url):

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from palace_core import NotFoundError
+from palace_core import InputError, NotFoundError
 from tests.support import Repo
 
 SHOP = {
@@ -68,6 +68,15 @@ def test_a_path_through_a_link_to_the_workspace_is_no_request(repo, tmp_path_fac
     palace = repo.open()
     assert len(palace.history(str(link / "shop/store.py"))) == 1
     assert palace.learn("Pages are plain.", anchors=[str(link / "web")]).anchors[0].path == "web"
+
+
+def test_a_catch_all_does_not_take_the_path_of_a_missing_file(repo):
+    app = 'from flask import Flask\napp = Flask(__name__)\n@app.get("/<path:p>")\ndef page(p): ...\n'
+    palace = repo.write({"app.py": app}).open()
+    assert palace.symbol("/any/page.html").definitions[0].symbol.name == "page"
+    for path in (str(repo.root / "gone.py"), "/elsewhere/gone.py:12"):
+        with pytest.raises(InputError, match=r"no indexed file|outside the workspace|Nothing is named"):
+            palace.symbol(path)
 
 
 def test_a_handlers_uses_are_its_registration_its_senders_and_its_tests(shop):
