@@ -20,12 +20,12 @@ _AROUND = 4  # lines
 # The share of a file's chance that passes along a link of each kind, if it is the only such link.
 _PASSED_ON = {
     "template": 0.3,
-    "request": 0.25,
-    "rpc": 0.25,
-    "route": 0.1,
+    "request": 0.35,
+    "rpc": 0.35,
+    "route": 0.2,
     "table": 0.1,
     "job": 0.2,
-    CALL: 0.15,
+    CALL: 0.25,
 }
 _IF_LIKELY = 0.7
 _FROM = {"template": "renders", "request": "requests", "rpc": "calls", "route": "routes to"}

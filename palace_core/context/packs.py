@@ -40,7 +40,7 @@ _MOST_LEARNINGS = 8
 _MORE = "get_symbol, or `palace symbol`, shows any of these. For more code, raise the budget."
 _TOKENS_A_PASSAGE = 1300  # so a larger budget allows more of them, if more are likely
 _FEWEST_PASSAGES = 3
-_TOKENS_A_NAME = 280
+_TOKENS_A_NAME = 250
 _CALLERS_SHOWN = 4
 _TESTS_FOR_A_GOAL = 3
 

@@ -20,7 +20,7 @@ from palace_core.workspace.roles import is_test, roles_of
 
 _SPREAD = 3.5  # points of a search's score, over which a file's chance falls to 1/e
 _OF_THE_TITLE = 0.9
-_OF_NAMED_SEED = 3.0
+_OF_NAMED_SEED = 2.0
 _OF_A_PART = 0.7  # the chance of the best hit for one part of the task
 _OF_A_WEAK_PART = 0.2
 _ELSEWHERE = (

@@ -76,8 +76,10 @@ def main() -> None:
         git(Path(), "clone", "--quiet", "--shared", "--no-checkout", str(args.checkout), str(root))
         chosen = [commit for commit, _ in zip(commits(root), range(args.commits), strict=False)]
         with Palace.open(root, model="off") as palace:
-            outcomes = [right for one in chosen for right in replay(palace, *one, misses=args.misses)]
-    print(f"{len(chosen)} commits, {len(outcomes)} warnings, {sum(outcomes)} right")
+            outcomes = []
+            for done, one in enumerate(chosen, 1):
+                outcomes += replay(palace, *one, misses=args.misses)
+                print(f"{done} commits, {len(outcomes)} warnings, {sum(outcomes)} right", flush=True)
 
 
 if __name__ == "__main__":

@@ -136,12 +136,11 @@ class _Advice:
             path: self._palace.mentions(path, limit=_MOST_MENTIONS, refresh=False)
             for path in opened[:_MOST_DOCUMENTED]
         }
+        reader, in_time = (self._session, self._event.subagent), time.monotonic() < self._deadline
+        undone = undone_fixes(self._palace, reader, written, self._is_new) if in_time else []
 
-        new_breaks = tuple(
-            new_break for new_break in breakage.breaks if self._is_new(messages.break_key(new_break))
-        )
-        lines = messages.breakage_lines(replace(breakage, breaks=new_breaks))
-        lines += undone_fixes(self._palace, (self._session, self._event.subagent), written, self._is_new)
+        new_breaks = tuple(one for one in breakage.breaks if self._is_new(messages.break_key(one)))
+        lines = [*messages.breakage_lines(replace(breakage, breaks=new_breaks)), *undone]
         lines += [line for path in opened for line in self._editors(path)]
         lines += self._drifts(broken)
         lines += self._learnings({path: found.get(path, ()) for path in opened})

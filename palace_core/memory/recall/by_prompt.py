@@ -19,10 +19,12 @@ from palace_core.memory.stores import MemoryView
 from palace_core.search.lexicon import QUESTION_WORDS, VAGUE_WORDS
 
 _MOST_TERMS = 100
+_MOST_NAMES = 3  # of code; a prompt's later ones are mostly named in passing
+_SHORT_SYMBOL = 60  # lines
 _MOST_READ = 30  # learnings of each repository
 _SMALLEST_MEMORY = 200  # rarity is measured as if there were so many learnings, since few say little of it
 _USUAL_RARITY = 0.75
-_RARE_ENOUGH = 1.55  # for the shared words together: two of them, if at most three learnings have each
+_RARE_ENOUGH = 1.85  # for the shared words together: two, if hardly any other learning has them
 _ENOUGH = 0.34  # likeness, for a learning that shares three words or more
 _ENOUGH_FOR_TWO = 0.5
 _ON_ITS_SYMBOL = 0.5  # added if the prompt names the learning's symbol
@@ -44,7 +46,8 @@ def bearing_on(view: MemoryView, prompt: str, limit: int) -> tuple[Learning, ...
     }
     size = max(total, _SMALLEST_MEMORY)
     rarity = {term: 1 - math.log(sum(map(len, found)) or 1, size) for term, found in holding.items()}
-    names = {part for match in re.findall(_CODE_NAME, _without_urls(prompt)) for part in _names(match)}
+    spelled = list(dict.fromkeys(re.findall(_CODE_NAME, _without_urls(prompt))))
+    names = {part for match in spelled[:_MOST_NAMES] for part in _names(match)}
     task = _Task(rarity, set(pairwise(stems)), names)
     scores: Scores = []
     for place, repository in enumerate(repositories):
@@ -85,7 +88,9 @@ class _Task:
         evidence = sum(rarity[term] for term in (*in_text, *in_anchors))
         evidence += sum(min(rarity[term] for term in pair) for pair in phrases)
         likeness = evidence / math.sqrt(max(sum(rarity.values()) * _USUAL_RARITY * len(set(stems)), 1))
-        if not self._names.isdisjoint(symbols):
+        # A task on a long class or component is seldom about just what one learning says of it.
+        is_short = any(anchor[-1].text.count("\n") <= _SHORT_SYMBOL for anchor in stored.anchors)
+        if not self._names.isdisjoint(symbols) and is_short:
             return likeness + _ON_ITS_SYMBOL
         if not self._names.isdisjoint(files) and (in_text - in_anchors or not any(symbols)):
             return likeness + _ON_ITS_FILE
