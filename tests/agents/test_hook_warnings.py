@@ -165,6 +165,7 @@ def test_a_prompt_brings_its_handler_and_a_few_learnings_and_is_not_stored(app, 
     assert not prompt(app, "Tidy the main README, then see https://example.org/about and /tmp/notes")
     said = prompt(app, "Zanzibar gets a 500 from http://localhost:5000/api/pets/7?full=1.")
     assert "GET /api/pets/{number} is handled by show_pet, app.py:" in said and "one thousand" in said
+    assert not prompt(app, "<hook_context>Invoice totals are rounded to cents</hook_context>\n\nHello")
     assert not prompt(app, "Look at /api/pets/8 again")
     assert prompt(app, "Zanzibar says that invoice totals are rounded wrongly").count("\n- ") == 3
     stored = [file for folder in (app.root, home) for file in folder.rglob("*") if file.is_file()]

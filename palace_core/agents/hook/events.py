@@ -108,7 +108,7 @@ def parse(raw: bytes) -> Event | None:
         subagent=name if tool in _MAYBE_UNHEARD else _text(fields, "agent_id"),
         delegated=arguments if kind == "delegate" else None,
         open_folders=open_folders,
-        prompt=storable(_joined(fields.get("prompt"))[:_LONGEST_PROMPT]) if kind == "prompt" else "",
+        prompt=_prompt(fields) if kind == "prompt" else "",
         may_write=may_write,
     )
 
@@ -131,6 +131,14 @@ def _kind(name: str, tool: str) -> Kind | None:
     if name in _AFTER_TOOL:
         return "return" if tool == "invoke_agent" else "tool" if tool in _SHELLS + _READS + _EDITS else None
     return _MOMENTS.get(name)
+
+
+def _prompt(fields: Fields) -> str:
+    """Return what the person wrote. Gemini CLI puts our own briefing before a session's first prompt."""
+    prompt = _joined(fields.get("prompt"))
+    if prompt.startswith("<hook_context>"):
+        prompt = prompt.partition("</hook_context>")[2]
+    return storable(prompt[:_LONGEST_PROMPT])
 
 
 def _named(arguments: Fields, tool: str) -> list[str]:
