@@ -1,5 +1,6 @@
 """The files of the stored graph as queries see them: each one's outline, role and lines."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -122,8 +123,13 @@ class GraphFiles(dict[str, GraphFile]):
         if key in file.outline.places:
             line, column, number = file.outline.places[key]
             name = file.outline[number].qualified if number >= 0 else key.rpartition("#")[0]
-        else:  # a local declaration, whose key is its place
+        elif re.fullmatch(r"\d+:\d+", place):  # a local declaration, whose key is its place
             line, column = map(int, place.split(":"))
+        else:  # a guess at a symbol of a file that is not linked yet, whose key is its name
+            starts = (
+                symbol.line_start for symbol in self._linking.reader.symbols(path) if symbol.qualified == key
+            )
+            name, line, column = key, next(starts, 1), 1
         return Use(path, line, name, file.text_at(line), certainty, column, via, file.is_generated)
 
     def one_per_line(self, edges: list[Edge]) -> list[Edge]:

@@ -48,6 +48,7 @@ class Linking:
         self._linked: set[str] = set()
         self._left_out: set[str] = set()
         self._texts: dict[str, str] = {}
+        reader.at_end.append(self._forget_store)
 
     def run(self, question: Callable[[], T]) -> T:
         """Return `question()`, running it again if the graph left this snapshot or was unusable."""

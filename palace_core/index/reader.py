@@ -1,7 +1,7 @@
 """Reading one snapshot of the index: its files, chunks and symbols."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -73,6 +73,7 @@ class Reader:
     def __init__(self, connection: apsw.Connection) -> None:
         self.connection = connection
         self.fulltext = FullText(connection)
+        self.at_end: list[Callable[[], None]] = []  # closes what was opened for this snapshot
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         return self.connection.execute(sql, values).fetchall()

@@ -59,7 +59,12 @@ class Index:
     @contextmanager
     def read(self) -> Iterator[Reader]:
         with self.database.reading() as connection:
-            yield Reader(connection)
+            reader = Reader(connection)
+            try:
+                yield reader
+            finally:
+                for close in reader.at_end:
+                    close()
 
     def scan(
         self, *, full: bool = False, retry: bool = False, progress: Progress | None = None
