@@ -29,7 +29,7 @@ def unlinked_lines(
     explained: Collection[tuple[str, int]],
     is_searched: Callable[[str], bool] = bool,
 ) -> tuple[tuple[UnlinkedLine, ...], int]:
-    """The first lines that spell one of the names and are tied to nothing, and how many there are.
+    """Return the first lines that spell one of the names but are linked to nothing, and their total.
 
     `explained` has further lines to leave out, and `is_searched` chooses files by path.
     """

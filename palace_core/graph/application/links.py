@@ -98,7 +98,7 @@ class Application:
         return links + self._through_messages(links) if symbol.kind in ("text", "key") else links
 
     def _every_use(self, key: str, symbol: Symbol) -> list[Link]:
-        """Return the uses of a key as links to one of its definitions, whichever they lead to themselves."""
+        """Return all uses of a key as links to `symbol`, even those that resolve to another definition."""
         via, links = _family(key).via, []
         for path, rule, fact in self.store.consumptions(name=name_in(key)):
             if key == next((given for given in fact.keys if self.providers_of(given)), fact.keys[0]):
@@ -115,7 +115,7 @@ class Application:
         return [link for link in links if not (providers and _is_within(link, symbol))]
 
     def _through_messages(self, links: list[Link]) -> list[Link]:
-        """Where a use only keeps a translation key in a constant, return the uses of that constant."""
+        """Return the uses of the constants in which these links store a translation key."""
         return [
             onward._replace(target=link.target)
             for link in links
@@ -154,7 +154,7 @@ class Application:
         return list(dict.fromkeys(links))
 
     def calls_of(self, route: WholeRoute) -> list[Link]:
-        """Return the calls of the procedure that a route carries, whose key is among the route's names."""
+        """Return links from the calls of the RPC procedure that a route serves."""
         keys = [name for name in route.names if name.startswith("rpc:")]
         uses = (found for key in keys for found in self.store.consumptions(name=name_in(key)))
         return [link for found in uses if found.fact.keys[0][:4] == "rpc:" for link in self._consumed(found)]
@@ -177,7 +177,7 @@ class Application:
                         yield route, _sending(found, route, is_certain)
 
     def links_from(self, path: str, first: int = 1, last: int = 1 << 30) -> list[Link]:
-        """Return the links that leave some lines of a file, in the order of the lines."""
+        """Return the links (routes, requests, uses of keys) that start on some lines of a file, in order."""
         links = [
             Link(path, route.line, route.column, route.handler, "route", RESOLVED, route.rule)
             for route in self._registered_in.get(path, ())
@@ -207,7 +207,7 @@ class Application:
         return list(dict.fromkeys(found))
 
     def definitions_of(self, key: str) -> list[Symbol]:
-        """Return a key's definitions, the best first, leaving out those that only alter it.
+        """Return a key's definitions, the best first, without secondary ones such as later migrations.
 
         If all only alter it, return the best of them. If nothing provides it, return its first use, if any.
         """
@@ -220,7 +220,7 @@ class Application:
         return [line_symbol(first.path, name, family, first.fact.line)] if first else []
 
     def key_defined_by(self, symbol: Symbol, *families: str) -> Provider | None:
-        """Return the provider, of any of some families, whose definition a symbol is."""
+        """Return the provider that a symbol is the definition of, within some families of keys, or None."""
         own = (found for found in self._providers_in(symbol.path) if found.symbol == symbol)
         return next((found for found in own if found.key.partition(":")[0] in families), None)
 
@@ -240,7 +240,7 @@ class Application:
         return routes
 
     def declares(self, symbol: Symbol, *, with_inner: bool = False) -> bool:
-        """Whether a file that is no test makes a symbol a route's handler or a key's definition."""
+        """Whether non-test code makes a symbol a route's handler or a key's definition."""
         if not _family(symbol.kind).needs_provider:
             return True
         providers = [
@@ -297,7 +297,7 @@ class Application:
         return self._reached[alike]
 
     def _beside_page(self, request: Found) -> tuple[list[WholeRoute], bool] | None:
-        """Resolve a link that starts with `./` against the paths at which its template is shown."""
+        """Return the routes that a `./` link reaches from the pages that show its template, or None."""
         path, _, fact = request
         if fact.purpose != "link" or not fact.url.startswith(f"{OWN_PAGE}/"):
             return None
@@ -390,7 +390,7 @@ class Application:
         return is_inner and self.outlines.holder(found.path, found.line_start) == wanted
 
     def _has(self, symbol: Symbol, provider: Provider, with_inner: bool) -> bool:
-        """Whether a symbol is a provider's definition or, as a migration may, holds it."""
+        """Whether a symbol is a provider's definition or, with `with_inner`, contains the provider."""
         if _family(provider.key).via == "key":  # a change to a list of keys is no change to each of them
             # An entry of a catalogue has a name with its namespace, and one without.
             shorter, longer = sorted((f".{symbol.name}", f".{provider.symbol.name}"), key=len)
@@ -438,7 +438,7 @@ def _family(key: str) -> Family:
 
 
 def _precedence(provider: Provider, user: str = "") -> tuple[bool, bool, bool, bool, int]:
-    """Return a key that is least for the definition that shows a thing as it is today."""
+    """Return a sort key that puts the best definition first: primary, not in a test or migration, nearest."""
     path = provider.path
     return (
         provider.is_secondary,
