@@ -25,7 +25,7 @@ from palace_tui.subjects import ChangeRange, Reading, SearchRequest, TraceReques
 from palace_tui.views import hits, start
 from palace_tui.views.base import View
 from palace_tui.views.notes import Notes
-from palace_tui.views.trace import trace_starts
+from palace_tui.views.trace import trace_start
 from palace_tui.widgets.line_input import LineInput
 from palace_tui.widgets.page import Page, paragraphs, text_line
 from palace_tui.widgets.rows import ListPane, ListRow
@@ -271,14 +271,11 @@ class SearchView(View):
     async def _trace_query(self, *, is_paste: bool) -> None:
         request = self.request
         with self.services.monitor.doing("Tracing"):
-            starts = await in_thread(trace_starts, self.palace, request.terms.words.strip(), is_paste)
+            start = await in_thread(trace_start, self.palace, request.terms.words.strip(), is_paste)
         if request != self.request or not self.is_in_front:
             return
-        choices = [Choice(Visit(TraceRequest(origin)), [origin]) for origin in starts]
-        if len(choices) > 1:
-            self.app.push_screen(Picker("Trace this label from", choices, self.post_message))
-        elif choices:
-            self.post_message(choices[0].value)
+        if start:
+            self.post_message(Visit(TraceRequest(start)))
         elif not is_paste:
             self.post_message(Visit(TraceRequest(subject_of(self.selected_code()))))
 

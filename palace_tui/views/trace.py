@@ -1,6 +1,5 @@
 """A trace: what leads to some code and where that leads, as trees beside each step's code and notes."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
@@ -33,8 +32,6 @@ from palace_tui.widgets.rows import ListPane, ListRow, group_row
 from palace_tui.workers import in_thread, latest
 
 _STYLES = {"table": "bold type", "outside": "string", "text": "string", "registration": "keyword"}
-_LABEL = r"[^\W\d_a-z][^\W_A-Z]+(\s|\W*$)"  # starts with a capitalised word, unlike a name in code
-_MOST_LABELS = 12  # files; a text in more of them is only searched for
 _MOST_KEPT = 30  # requests
 
 
@@ -247,29 +244,22 @@ class TraceView(View):
         return [VERDICTS[min(verdicts)], " "] if verdicts else []
 
 
-def trace_starts(palace: Palace, text: str, is_paste: bool) -> list[str]:
-    """Return where a text's trace could start: at a request, a label, or a traceback's innermost frame.
+def trace_start(palace: Palace, text: str, is_paste: bool) -> str | None:
+    """Return where a text's trace starts: at a request, a label, or a traceback's innermost frame.
 
     A pasted name is only searched for, so it has a start only if the user asked for its trace.
     """
     if "\n" in text:
         hits = palace.search(text, limit=5, meaning=False, refresh=False).hits
-        named = [
+        named = (
             hit for hit in hits if {"line_named", "innermost_frame"} & {signal.name for signal in hit.signals}
-        ]
-        return [str(Location(hit.path, hit.symbol)) for hit in named[:1]]
+        )
+        return next((str(Location(hit.path, hit.symbol)) for hit in named), None)
     with suppress(NotFoundError, InputError):
         steps = palace.trace(text, refresh=False).steps
-        if steps and (as_request(text) or steps[0].kind == "text" or not is_paste):
-            return [text]
-    if not re.match(_LABEL, text):
-        return []
-    # A label that is not translated stands by itself between tags or quotes.
-    words = text.rstrip("….:!? ")
-    alone = rf"""(^|[>"'])\s*{re.escape(words)}(&\w+;|[….:!? ])*($|[<"'])"""
-    result = palace.search(alone, regex=True, tests=False, limit=_MOST_LABELS, refresh=False)
-    shown = [hit for hit in result.hits if hit.language != "markdown" and not result.more]
-    return [str(Location(hit.path, hit.symbol)) for hit in shown]
+        if steps and (as_request(text) or steps[0].kind in ("text", "label") or not is_paste):
+            return text
+    return None
 
 
 def _label(step: TraceStep) -> list[Part]:

@@ -13,12 +13,16 @@ from palace_core.text import split_lines
 WRITTEN_LABEL = "label"  # the kind of the symbol for a text that stands in the markup itself
 
 _ACTION = re.compile(r"on[:a-z]|@|v-on:|\(|hx-|ng-(click|submit)|wire:|[:\[]?(form)?(action|href|to)\]?$")
+_LABEL = r"[^\W\d_a-z][^\W_A-Z]+(\s|\W*$)"  # starts with a capitalised word, unlike a name in code
 _MOST_LABELS = 10
 
 
 def written_labels(reader: Reader, text: str) -> list[Symbol]:
     """Return a symbol for each line of a template or a component that spells out a text."""
-    shown = re.compile(rf"""(?:^|[>"'}}])\s*{re.escape(text)}\s*(?:$|[<"'{{&.:…])""")
+    text = text.rstrip("….:!? ")
+    if not re.match(_LABEL, text):
+        return []
+    shown = re.compile(rf"""(?:^|[>"'}}])\s*{re.escape(text)}\s*(?:$|[<"'{{&.:!?…])""")
     labels = []
     for path, first_line, passage in reader.passages_with(text) if "\n" not in text else ():
         if (file := reader.file(path)) and file.kind == kinds.INTERFACE:
