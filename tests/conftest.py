@@ -1,9 +1,11 @@
 import os
 import sys
+import threading
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from palace_core.index.workers import pool, worker
 from tests.support import Repo, wait_until_idle
 
 settings.register_profile(
@@ -12,6 +14,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 os.environ["PALACE_MODEL"] = "off"  # here too, for the fixtures that outlive one test
+
+# The folders whose tests run parsers in their own process.
+WITHOUT_WORKERS = (
+    "agents",
+    "compatibility",
+    "context",
+    "frameworks",
+    "history",
+    "memory",
+    "present",
+    "review",
+    "search",
+    "workspace",
+)
 
 # What a test may need, and which systems lack it. Mark a test with `@pytest.mark.needs("fork")`.
 WINDOWS_LACKS = {
@@ -62,6 +78,21 @@ def files_on_windows(monkeypatch):
     if sys.platform == "win32":
         monkeypatch.setattr(os, "symlink", symlink)
         monkeypatch.setattr(os, "rename", lambda *names: wait_until_idle() or rename(*names))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def parsers_in_process(request):
+    """Starting a parser's process is most of what a test would cost. The index's tests cover it."""
+    lock = threading.Lock()
+
+    def attempt(_, task, calls, _deadline):
+        with lock:
+            return [worker._task(task)(*arguments) for arguments in calls]
+
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.parent.name in WITHOUT_WORKERS:
+            patch.setattr(pool._Worker, "_attempt", attempt)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -104,7 +104,7 @@ def test_the_api(shop):
         usual = {
             name: usual_value(palace, name, label) if name in takes_text else 1
             for name, parameter in parameters.items()
-            if parameter.default is parameter.empty
+            if parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL
         }
         switches = [name for name, parameter in parameters.items() if parameter.default is False]
         for name in takes_text:

@@ -19,7 +19,7 @@ MOST_UNLINKED = 100  # lines that are listed
 
 _PROSE_KINDS = (roles.DOCS, roles.CHANGELOG, roles.TRANSLATION, roles.BOILERPLATE, roles.OLD_VERSION)
 _PYTHON_PREFIX = r"(?i)[bfrtu]|r[bft]|[bft]r"
-_PYTHON_STRING = r"""(?:\b[A-Za-z]{1,2})?(?:"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)"""
+_PYTHON_STRING = r"""(?:\b[A-Za-z]{1,2})?(?:"(?>[^"\\]|\\.)*+"?|'(?>[^'\\]|\\.)*+'?)"""
 _Occurrence = tuple[int, int, str]  # a line, a column, and the line's text
 
 

@@ -1,22 +1,8 @@
 import shutil
-import threading
 
 import pytest
 
-from palace_core.index.workers import pool, worker
 from tests.support import Repo
-
-
-@pytest.fixture(autouse=True)
-def parsers_in_process(monkeypatch):
-    """Starting a parser's process is most of what a test here would cost, and the index's tests cover it."""
-    lock = threading.Lock()
-
-    def attempt(_, task, calls, _deadline):
-        with lock:
-            return [worker._task(task)(*arguments) for arguments in calls]
-
-    monkeypatch.setattr(pool._Worker, "_attempt", attempt)
 
 
 @pytest.fixture(scope="session")

@@ -214,7 +214,7 @@ def test_a_search_loads_no_more_of_memory_until_there_is_some(shop):
 import sys
 from palace_core import Palace
 with Palace.open(".") as palace:
-    palace.search("token"), palace.symbol("make_token"), palace.notices()
+    palace.search("token"), palace.symbol("make_token", reasons=False), palace.notices()
     print(*sorted(name for name in sys.modules if name.startswith("palace_core.memory.")))
     with Palace.open(".") as other:
         other.learn("A token is never logged")

@@ -18,8 +18,7 @@ from palace_core.record import replace
 from palace_tui.pages.cards import learning_card
 from palace_tui.pages.reports import report_rows
 from palace_tui.styling.runs import plain, runs_of
-from palace_tui.views.call_tree import tree_rows
-from palace_tui.views.hits import use_rows
+from palace_tui.views.call_tree import tree_rows, use_rows
 
 UNLINKED = {"unlinked": (UnlinkedLine("jobs.yml", 4, "run: make_token"),), "unlinked_total": 3}
 

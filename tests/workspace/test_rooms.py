@@ -142,7 +142,7 @@ def test_migrations_and_translations_do_not_speak_for_a_room(repo):
         | {f"i18n/{language}.json": {"hello": language} for language in ("de", "en", "fr")}
     )
     rooms = {room.name: room for room in repo.open().rooms()}
-    assert rooms["db"].summary == "Python code: loans and members."
+    assert rooms["db"].summary == "Data access: loans and members."
     assert rooms["migrations"].summary == "Database migrations, in 9 files."
     assert rooms["db"].entry_points == ("db", "db/loans.py", "db/members.py")
     assert rooms["i18n"].summary == "Translations into 3 languages."

@@ -23,7 +23,7 @@ _PAGE = r'(?m)^[ \t]*+(@page)\b[ \t]*+(?:"([^"\n]*)")?'
 _HANDLER = r"On(Get|Post|Put|Patch|Delete|Head)((?:[A-Z]\w*?)??)(?:Async)?"
 _PAGE_NAMES = ("{@area}:{@page}#{@handler}",)
 _PARTIAL = r'\b(?:(?:Render)?Partial(?:Async)?\(|Layout ?= ?)"([^"\n]+)"'
-_DIRECTIVE = r"@(model|inject|inherits|implements|layout)[ \t]+(?:\w+\.)*+(\w+)(?:<[^>\n]*>)?(?:[ \t]+(\w+))?"
+_DIRECTIVE = r"@(model|inject|inherits|implements|layout)[ \t]+(?>\w+\.)*+(\w+)(?:<[^>\n]*>)?(?:[ \t]+(\w+))?"
 _CALL = r"""\b(?:Url|Html|\w*(?:Http|Client|Navigation)\w*)\.[\w<>\[\]]+\((?>[^()]|\([^()]*+\)){0,500}+\)"""
 
 

@@ -17,7 +17,7 @@ from palace_core.workspace.roles import GENERATED, is_test
 
 _PROTO = (
     r"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\bpackage\s+(?P<package>[\w.]+)|\bservice\s+(?P<service>\w+)\s*\{"""
-    r"|\brpc\s+(?P<rpc>\w+)\s*\(\s*(?:stream\s+)?\.?(?:\w+\.)*+(?P<request>\w+)"
+    r"|\brpc\s+(?P<rpc>\w+)\s*\(\s*(?:stream\s+)?\.?(?>\w+\.)*+(?P<request>\w+)"
     r"""|\b(?P<verb>get|post|put|patch|delete)\s*[:=]\s*"(?P<path>/[^"\n]*)"|"[^"\n]*\""""
 )
 _GO_METHOD = (

@@ -7,7 +7,7 @@ from palace_core.syntax.expressions.tree import ExpressionTree, Positions
 
 OPENING = b"<?php "  # it is put before the template's code, whose offsets are greater by its length
 
-_STRING = r"""'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+\""""
+_STRING = r"""'(?>\\.|[^'\\\n])*+'|"(?>\\.|[^"\\\n])*+\""""
 _ARGUMENTS = r"\([^()]*+\)"
 for _ in range(7):  # levels of parentheses
     _ARGUMENTS = rf"\((?>{_STRING}|[^()]|{_ARGUMENTS})*+\)"

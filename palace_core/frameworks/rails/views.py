@@ -14,7 +14,7 @@ _TAKING_VIEWS = r"render|turbo_stream|broadcast|mail|json"  # calls whose option
 # In Haml and Slim: a line of code without its keyword and its `do`, an interpolation, or a URL helper.
 _INDENTED = (
     r"(?m)^[ \t]*+(?:-(?!#)|[%.#\w][\w.#:-]*+(?:\{[^\n]*\}|\([^\n]*\))? ?=(?= )|[!&=]?=) *+"
-    r"(?:(?:if|unless|elsif|case|when|while) |else\b)?((?:[^\n]*, *\r?\n)*+[^\n]*?)"
+    r"(?:(?:if|unless|elsif|case|when|while) |else\b)?((?>[^\n]*, *\r?\n)*+[^\n]*?)"
     r"(?: do(?: \|[^|\n]*\|)?)?\r?$"
     r"|#\{([^{}\n]*+)\}|\b([a-z]\w*_(?:path|url))\b"
 )

@@ -90,7 +90,7 @@ def sqlalchemy_models(file: Source) -> None:
 
 @rule(languages="prisma")
 def prisma_models(file: Source) -> None:
-    for name, at, match in file.find(r"(?m)^(?:model|view)\s+(\w+)\s*\{((?:.*\n(?!\}|model\s))*+.*)"):
+    for name, at, match in file.find(r"(?m)^(?:model|view)\s+(\w+)\s*\{((?>.*\n(?!\}|model\s))*+.*)"):
         mapped = re.search(rb'@@map\((?:name:\s*)?"([^"]+)"', match[2])
         table = mapped[1].decode() if mapped else name
         _declare(file, table, name[0].lower() + name[1:], at, Target.defined(name, at.line))
@@ -144,7 +144,7 @@ def go_models(file: Source) -> None:
     """Record the Go structs that are GORM, XORM or Bun models, with their tables."""
     method = r'(\w+)\) TableName\(\) string \{\s*return "(\w+)"'
     named = {name: match[2].decode() for name, _, match in file.find(method)}
-    for name, at, match in file.find(r"(?m)^type (\w+) struct \{((?:.*\n(?!\}|type ))*+.*)"):
+    for name, at, match in file.find(r"(?m)^type (\w+) struct \{((?>.*\n(?!\}|type ))*+.*)"):
         body = match[2].decode(errors="replace")
         tagged = re.search(r'bun:"table:(\w+)', body)
         table = named.get(name) or (tagged[1] if tagged else "")
@@ -159,7 +159,7 @@ def go_models(file: Source) -> None:
 @rule(languages="rust", words=("table!", "::table", "::dsl", "table_name"))
 def diesel_tables(file: Source) -> None:
     """Record the tables that Diesel defines and uses, and those of SeaORM's entities."""
-    for name, at, _ in file.find(r"table!\s*[{(](?:\s*(?:use |//|#\[).*)*+\s*(?:\w+\.)?(\w+)"):
+    for name, at, _ in file.find(r"table!\s*[{(](?>\s*(?:use |//|#\[).*)*+\s*(?:\w+\.)?(\w+)"):
         file.provides(table_key(name), at)
     for name, at, _ in file.find(r"\b(\w+)::(?:table|dsl)\b(?!!)"):
         file.consumes(table_key(name), at)

@@ -16,7 +16,7 @@ _CLAUSE = (
     r"\b(?:(?P<creates>CREATE\s+(?:[A-Z]+\s+){0,3}?(?:TABLE|VIEW)|RENAME\s+TO)"
     r"|(?P<changes>(?:ALTER|DROP)\s+TABLE|INDEX\s+(?:\S+\s+){1,5}?ON)"
     r"|(?P<reads>FROM|JOIN|USING)|INTO|UPDATE|TRUNCATE(?:\s+TABLE)?|REFERENCES)"
-    rf"\s+(?:(?:IF\s+(?:NOT\s+)?EXISTS|ONLY)\s+)*+{_NAME}"
+    rf"\s+(?>(?:IF\s+(?:NOT\s+)?EXISTS|ONLY)\s+)*+{_NAME}"
 )
 _IN_LOWER_CASE = re.sub(r"(?<!\?)[A-Z]{2,}|(?<=\[)A-Z(?=\])", lambda word: word[0].lower(), _CLAUSE)
 _STATEMENT = (

@@ -9,7 +9,7 @@ from palace_core.graph.records import ROUTE
 from palace_core.index.records import Symbol
 
 _QUOTES = "\"'`"
-_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*+(?:\1|$)""")
+_STRING = re.compile(r"""(["'`])(?>\\.|(?!\1)[^\\])*+(?:\1|$)""")
 _NAME = re.compile(r"[\w$@.:/-]++(?:[ (]:\w++)?")  # with any symbol after it, as in `render :show`
 _BEFORE_STRING = re.compile(r"""[\w$.,:(+ ]*+(?=["'`])""")  # as in `render(request, "…")`
 

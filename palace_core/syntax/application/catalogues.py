@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r"""|(?P<word>\w+))(?P<is_key>\s*(?::|=>))?|(?P<opens>[{\[])|(?P<closes>[}\]])"""
 )
 _YAML_LINE = re.compile(r"""( *+)(?:"([^"]++)"|'([^']++)'|([^\s#"'-].{0,300}?)):(?: ++(.*+)|$)""")
-_PO_ENTRY = re.compile(r'(?m)^msgid ((?:".*"\n)++)(?:msgid_plural (?:".*"\n)++)?msgstr\S* ((?:".*"\n?)++)')
+_PO_ENTRY = re.compile(r'(?m)^msgid ((?>".*"\n)++)(?:msgid_plural (?>".*"\n)++)?msgstr\S* ((?>".*"\n?)++)')
 # The last part of a key that only chooses among the forms of one message.
 _FORM = r"[._](?:zero|one|two|few|many|other|plural)$|\.(?:message|defaultMessage|value)$"
 
