@@ -18,8 +18,8 @@ from palace_core.workspace import roles
 MOST_UNLINKED = 100  # lines that are listed
 
 _PROSE_KINDS = (roles.DOCS, roles.CHANGELOG, roles.TRANSLATION, roles.BOILERPLATE, roles.OLD_VERSION)
-_PYTHON_PREFIX = r"(?i)[bfrtu]|r[bft]|[bft]r"
-_PYTHON_STRING = r"""(?:\b[A-Za-z]{1,2})?(?:"(?>[^"\\]|\\.)*+"?|'(?>[^'\\]|\\.)*+'?)"""
+_STRING_PREFIX = r"(?i)[bfrtu]|r[bft]|[bft]r"
+_STRING = r"""(?:\b[A-Za-z]{1,2})?(?:"(?>[^"\\]|\\.)*+"?|'(?>[^'\\]|\\.)*+'?)"""
 _Occurrence = tuple[int, int, str]  # a line, a column, and the line's text
 
 
@@ -54,7 +54,7 @@ def _untied(
     word = whole_word(name)
     for file, chunks in passages:
         occurrences = [found for first_line, text in chunks for found in _occurrences(word, first_line, text)]
-        if file.language == "python" and re.fullmatch(_PYTHON_PREFIX, name):
+        if file.language in CODE and re.fullmatch(_STRING_PREFIX, name):
             occurrences = [found for found in occurrences if found[1] not in _string_columns(found[2])]
         if file.path in stored:
             tied, ignored = (array("q", packed) for packed in stored[file.path])
@@ -87,8 +87,8 @@ def _occurrences(word: re.Pattern[str], first_line: int, text: str) -> Iterator[
 
 @lru_cache(maxsize=1)
 def _string_columns(line: str) -> set[int]:
-    """Return the columns at which strings start in a line of Python. A prefix such as `f` is part of one."""
-    return {string.start() + 1 for string in re.finditer(_PYTHON_STRING, line)}
+    """Return the columns at which strings start in a line of code. A prefix such as `f` is part of one."""
+    return {string.start() + 1 for string in re.finditer(_STRING, line)}
 
 
 def _is_prose(file: FileRow) -> bool:

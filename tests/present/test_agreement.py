@@ -65,8 +65,10 @@ def everywhere(palace, in_terminal, monkeypatch):
 
 
 def assert_in_order(pieces, text, front_end):
-    positions = [text.find(piece) for piece in pieces]
-    assert -1 not in positions and positions == sorted(positions), (front_end, pieces, text)
+    rest = text
+    for piece in pieces:
+        assert piece in rest, (front_end, piece, text)
+        rest = rest.partition(piece)[2]
 
 
 def test_calls_come_first_with_their_marks_and_imports_and_generated_code_are_counted(palace, everywhere):
