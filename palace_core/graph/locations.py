@@ -68,12 +68,18 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
         if f".{symbol.qualified}".endswith(f".{target}") and not roles_of(symbol.path)
     ]
     exact = [symbol for symbol in exact if symbol.kind not in _NAMED_AFTER_KEYS]
-    is_table = any(symbol.kind == "table" for symbol in keyed)
-    if exact and not is_table:
+    if exact and not any(is_table(graph, symbol) for symbol in keyed):
         return Located(None, tuple(symbols))
     is_qualified = bool(symbols) and re.search(r"\S[.:#]\S", target) is not None
     keyed = keyed or ([] if is_qualified else _by_use_or_label(graph, target))
     return Located(None, tuple(dict.fromkeys([*keyed, *(exact if keyed else symbols)])), is_key=bool(keyed))
+
+
+def is_table(graph: Graph, symbol: Symbol) -> bool:
+    """Return whether a symbol is a table, or the model that declares one."""
+    return symbol.kind == "table" or graph.ask(
+        lambda queries: bool(queries.declared.key_defined_by(symbol, "table"))
+    )
 
 
 def _by_use_or_label(graph: Graph, text: str) -> list[Symbol]:

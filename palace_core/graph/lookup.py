@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from palace_core.errors import InputError
 from palace_core.graph.application.places import Outlines
-from palace_core.graph.locations import Speller, locate, only_one, unknown_error, worth_following
+from palace_core.graph.locations import Speller, is_table, locate, only_one, unknown_error, worth_following
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import ROUTE, Definition, ImpactReport, SymbolReport
 from palace_core.graph.service import Graph
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
-from palace_core.location import Location
+from palace_core.location import Location, as_request
 from palace_core.record import replace
 from palace_core.text import split_lines
 
@@ -43,7 +43,7 @@ def look_up(graph: Graph, target: str, spell: Speller) -> SymbolReport:
         followed = [
             symbol for symbol in found if (symbol.path, symbol.qualified) in distinct[:_MOST_FOLLOWED]
         ]
-        relations = graph.relations(followed, routes)
+        relations = graph.relations(followed, routes, (as_request(target) or ("", ""))[0])
         if len(distinct) > _MOST_FOLLOWED:
             note = (
                 f"{len(found):,} definitions have this name. The uses are those of the first {_MOST_FOLLOWED}"
@@ -114,16 +114,21 @@ def _ends_of_trace(graph: Graph, target: str, spell: Speller, *, is_one: bool) -
     file, found, routes, is_key = locate(graph, target)
     if file:
         return [Outlines(graph.reader).whole_file(file.path)], ""
-    if not found:
+    if not found or (
+        " " in target and not (routes or is_key)
+    ):  # `Save All` is a label before it is `save_all`
         from palace_core.graph.tracing.controls import written_labels
 
         if labels := written_labels(graph.reader, target):
             return labels, _KEY
+    if not found:
         raise unknown_error(graph.reader, target, spell)
     if routes:
         return list(found[:1] if is_one else found), ROUTE
     if is_key:  # a table's migrations have the same uses as its first definition
-        return [symbol for symbol in found if symbol == found[0] or symbol.kind not in ("table", "env")], _KEY
+        if is_table(graph, found[0]):
+            return [found[0]], _KEY
+        return [symbol for symbol in found if symbol == found[0] or symbol.kind != "env"], _KEY
     return (only_one(target, list(found)) if is_one else list(found)), ""
 
 

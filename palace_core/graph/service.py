@@ -67,15 +67,17 @@ class Graph:
 
         return self.linking.run(run)
 
-    def relations(self, symbols: Sequence[Symbol], routes: Sequence[WholeRoute] = ()) -> Relations:
+    def relations(
+        self, symbols: Sequence[Symbol], routes: Sequence[WholeRoute] = (), method: str = ""
+    ) -> Relations:
         """The uses of any of these symbols, what they call, and what they override or are overridden by.
 
-        Given some of their `routes`, the uses are only the lines that register or request those.
+        Given some of their `routes`, the uses are only the lines that register or request those, by `method`.
         """
 
         def find(queries: Queries) -> Relations:
             nodes, cut = queries.nodes_of(symbols), list[str]()
-            links = queries.application.links_to_routes(routes) if routes else []
+            links = queries.application.links_to_routes(routes, method) if routes else []
             found = queries.as_edges(links) or _uses_of(queries, nodes)
             handled = [route for symbol in symbols for route in queries.declared.routes_of(symbol)]
             handled = list(routes) or [route for route in handled if not route.is_test]

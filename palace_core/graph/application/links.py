@@ -13,7 +13,7 @@ from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
-from palace_core.syntax.application.facts import FAMILIES, OWN_PAGE, Family
+from palace_core.syntax.application.facts import ANY_METHOD, FAMILIES, OWN_PAGE, Family
 from palace_core.syntax.expressions.strings import HOLE
 from palace_core.workspace.roles import is_migration, is_test
 
@@ -129,10 +129,11 @@ class Application:
             one for one in self._providers_in(path) if one.line == line and one.key.startswith("message:")
         ]
 
-    def links_to_routes(self, routes: Iterable[WholeRoute]) -> list[Link]:
+    def links_to_routes(self, routes: Iterable[WholeRoute], method: str = "") -> list[Link]:
         """Return the lines that register some routes, and those that send requests to them.
 
         A request that a gateway passes on, and one that goes straight to the service, count for each other.
+        Given a `method`, requests by another one are left out.
         """
         links = []
         twins = (
@@ -147,6 +148,8 @@ class Application:
             )
             may_reach, names = self.table.filter_for(route), self.table.names_leading_to(route)
             for found in self.store.requests_spelling(key_word(route.pattern), names):
+                if method and found.fact.method not in ("", method) and route.method == ANY_METHOD:
+                    continue
                 reached, is_certain = self.reached_by(found) if may_reach(found.fact) else ([], False)
                 if route in reached:
                     links.append(_sending(found, route, is_certain))

@@ -12,7 +12,10 @@ from palace_core.text import split_lines
 
 WRITTEN_LABEL = "label"  # the kind of the symbol for a text that stands in the markup itself
 
-_ACTION = re.compile(r"on[:a-z]|@|v-on:|\(|hx-|ng-(click|submit)|wire:|[:\[]?(form)?(action|href|to)\]?$")
+_ACTION = re.compile(
+    r"(on:?|@|v-on:|\(|ng-|wire:)(ng)?(click|submit|press)|hx-(get|post|put|patch|delete)$"
+    r"|[:\[]?(form)?(action|href|to)\]?$"
+)
 _LABEL = r"[^\W\d_a-z][^\W_A-Z]+(\s|\W*$)"  # starts with a capitalised word, unlike a name in code
 _MOST_LABELS = 10
 
@@ -47,6 +50,12 @@ def action_lines(tag: Tag) -> set[int]:
     """Return the lines of a tag's event handlers and URLs."""
     actions = [found for name, found in tag.attributes.items() if _ACTION.match(name) and found.value != "#"]
     return {found.line + offset for found in actions for offset in range(found.value.count("\n") + 1)}
+
+
+def action_names(tag: Tag) -> set[str]:
+    """Return the names in a tag's event handlers."""
+    actions = (found.value for name, found in tag.attributes.items() if _ACTION.match(name))
+    return {name for value in actions if "/" not in value for name in re.findall(r"[\w$]+", value)}
 
 
 def _indentation(line: str) -> int:

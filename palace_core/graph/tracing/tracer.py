@@ -15,7 +15,7 @@ from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED, ROUTE, TYPE
-from palace_core.graph.tracing.controls import WRITTEN_LABEL, action_lines, control_around
+from palace_core.graph.tracing.controls import WRITTEN_LABEL, action_lines, action_names, control_around
 from palace_core.graph.tracing.walk import Hop, Visit, Walk
 from palace_core.index import kinds
 from palace_core.index.records import Symbol
@@ -145,15 +145,21 @@ class Tracer(Walk):
     def _set_off_by_label(self, symbol: Symbol, hops: list[Hop]) -> list[Hop]:
         """Return those of a component's hops that start at the control with the traced label, if any."""
         visit = self._visits[symbol]
-        if not (visit.parent and visit.parent.kind in _LABELS):
+        if self._takes_any_way or not (visit.parent and visit.parent.kind in _LABELS):
             return []
         control = control_around(self._queries.linking.reader.text(symbol.path) or "", visit.hop.line)
         lines = {visit.hop.line, *(action_lines(control) if control else ())}
-        return [
+        linked = [
             hop
             for hop in hops
             if hop.line in lines and (hop.via in _REQUESTS or self._is_local_function(hop.symbol, symbol))
         ]
+        if linked or not control:
+            return linked
+        # A component may hand its methods to its markup in a way that is not linked.
+        names, own = action_names(control), self._outlines.symbols(symbol.path)
+        handlers = (found for found in own if found.name in names and self._is_local_function(found, symbol))
+        return [Hop(handler, CALL, LIKELY, symbol.path, control.line) for handler in handlers]
 
     def _is_local_function(self, symbol: Symbol, component: Symbol) -> bool:
         """Whether a symbol is a function of a component's own file, or of the class beside its template."""
