@@ -25,12 +25,3 @@ def language_module(folder: str, name: str) -> ModuleType | None:
     if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, folder, f"{name}.py")):
         return None
     return import_module(f"palace_core.languages.{folder}.{name}")
-
-
-def language_packages() -> dict[str, ModuleType]:
-    """Import each folder of `languages/`, in the order of their names."""
-    return {
-        folder: import_module(f"palace_core.languages.{folder}")
-        for folder in sorted(os.listdir(LANGUAGES_FOLDER))
-        if os.path.isfile(os.path.join(LANGUAGES_FOLDER, folder, "__init__.py"))
-    }

@@ -169,7 +169,7 @@ class Matcher:
         return self._has_better_predecessor(original, found)
 
     def _has_better_predecessor(self, original: Original, definition: SymbolCode) -> bool:
-        """Whether another removed symbol is more likely than the original to have become this definition."""
+        """Whether `definition` more likely comes from another removed symbol than from `original`."""
         if self._before is None:
             return self._lost_a_lookalike(original, definition)
         own = scored(original, definition)

@@ -218,7 +218,7 @@ def test_a_name_that_is_no_longer_used_or_lives_on_as_a_string(shop):
         ("docs/a.md", "```python\n{{#include ../billing/refund.py:part}}\n```\n"),
         ("docs/a.md", "```python\n{!../billing/refund.py!}\n```\n"),
         ("docs/a.md", "```python file=../billing/refund.py\n```\n"),
-        ("a.md", "Run `pytest /work/billing/refund.py`.\n"),
+        ("a.md", "Run `pytest /srv/billing/refund.py`.\n"),
         ("a.md", "It is in /home/me/code/billing/refund.py today.\n"),
         ("a.md", "See `project/billing/refund.py`.\n"),
         ("docs/index.rst", ".. toctree::\n   :maxdepth: 1\n\n   self\n   deploying\n"),

@@ -58,7 +58,7 @@ class FileUse(NamedTuple):
 
 
 def files_in(command: str, output: str, *, windows: bool = False) -> tuple[list[FileUse], str]:
-    """Return the words that may be files, in order, and the folder in which the command ended.
+    """Return the words of a shell command that may name files, and its working folder after any `cd`.
 
     With `windows`, a backslash separates folders and escapes nothing.
     """

@@ -56,7 +56,7 @@ class Members:
         return Resolution(found, () if found else values, any(resolution.guessed for resolution in each))
 
     def in_any(self, file: CodeFile, terms: Iterable[int], name: str, usage: Usage) -> Resolution:
-        """Resolve a member's name in the value of the first of these terms that declares it."""
+        """Look `name` up as a member of each expression in `terms`, in turn. Return the first match."""
         for term in terms:
             resolution = self.of(self._evaluate(file, term), name, usage)
             if resolution.found or any(isinstance(value, Module) for value in resolution.values):

@@ -35,7 +35,7 @@ def written_labels(reader: Reader, text: str) -> list[Symbol]:
 
 
 def control_around(text: str, line: int) -> Tag | None:
-    """Return the innermost tag around a line that does something. Nesting is told by indentation."""
+    """Return the innermost tag around a line that has a handler or a URL. Indentation gives nesting."""
     source, lines = text.encode(errors="replace"), split_lines(text)
     positions = Positions(source)
     for tag in reversed([tag for tag in tags_in(source, positions) if tag.line <= line]):

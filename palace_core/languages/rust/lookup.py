@@ -85,7 +85,10 @@ class RustRules(LanguageRules):
         return (Object(variant.file, variant.binding.scope),) if variant else ()
 
     def declared_value(self, declaration: Declaration, context: Context) -> Values:
-        """Return an unknown type for `inner` in the pattern `Name(inner)`, unless `Name` is a variant."""
+        """Give an unknown type to a variable that a pattern binds, as `x` in `Wrapper(x)`.
+
+        Returns nothing for any other variable, or if the pattern names one of the repository's enum variants.
+        """
         file, binding = declaration.file, declaration.binding
         if binding.kind != Kind.VARIABLE or binding.value == NONE:
             return ()
