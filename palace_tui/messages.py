@@ -1,4 +1,4 @@
-"""What views and widgets ask of the screen that holds them."""
+"""The messages that views and widgets send to the main screen."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass

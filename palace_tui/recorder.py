@@ -30,7 +30,7 @@ class VisitedPlace(NamedTuple):
 
 
 class Recorder(Widget):
-    """It shows nothing. `places` has the code that was read last, the latest first."""
+    """An invisible widget that records searches and reading. `places` has the latest code read first."""
 
     def __init__(self, palace: Palace, monitor: Monitor) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""What every view is given."""
+"""`Services`: the objects that every view is given."""
 
 from dataclasses import dataclass
 

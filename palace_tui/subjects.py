@@ -1,4 +1,4 @@
-"""What a view can be asked to show. A link is a `Visit` to one of these, or to a learning."""
+"""The subjects that a view can be asked to show, through a `Visit` message."""
 
 import re
 from typing import Literal, NamedTuple

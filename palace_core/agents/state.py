@@ -14,9 +14,7 @@ from typing import Any
 
 from palace_core.files import replace_file, user_folder
 
-PROBE = (
-    "PalaceCheck"  # the name of the client, and of the event, with which `palace connect --check` tests us
-)
+PROBE = "PalaceCheck"  # the name of the client and of the event that `palace connect --check` sends
 _DAYS_KEPT = 30
 
 

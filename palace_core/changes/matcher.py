@@ -32,7 +32,7 @@ _RIVAL_FILES = 3
 
 
 class SymbolMatch(NamedTuple):
-    """What a symbol became."""
+    """The symbol that a moved or renamed symbol became."""
 
     definition: SymbolCode
     alike: float

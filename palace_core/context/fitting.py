@@ -1,4 +1,4 @@
-"""Spending a budget on code: most on the first leads, and no more than the leads are worth."""
+"""Dividing a pack's budget among its leads. The first get most, and weak ones get none."""
 
 from collections.abc import Sequence
 
@@ -41,7 +41,7 @@ def leads_for_report(hits: Sequence[Hit]) -> list[Lead]:
 
 
 class Fitter:
-    """For one pack."""
+    """Cuts and chooses the passages of one pack, within its budget."""
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources

@@ -96,7 +96,7 @@ class Cutter:
         return next((symbol for symbol in around if symbol.kind in _CALLABLE), around[-1])
 
     def _free_around(self, line: int, taken: Iterable[Passage]) -> tuple[int, int] | None:
-        """The first and last of the lines around this one that are in no passage yet."""
+        """Return the range around a line that no passage has yet, or None if the line is taken."""
         low, high = 1, len(self._lines)
         for other in taken:
             if other.line_start <= line <= other.line_end:

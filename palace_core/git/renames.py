@@ -1,4 +1,4 @@
-"""Where a folder used to be."""
+"""Finding the earlier paths of a folder that was moved."""
 
 from collections import Counter
 from collections.abc import Iterator

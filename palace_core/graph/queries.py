@@ -36,10 +36,7 @@ class Queries:
 
     @cached_property
     def declared(self) -> Application:
-        """A quicker `application` that is only sure to have the routes and keys declared outside tests.
-
-        It has the routes and keys that are declared outside tests. Nothing else may be relied on.
-        """
+        """A quicker `application` that is only sure to have the routes and keys declared outside tests."""
         facts = self.linking.application_facts(complete=False)
         return self.application if facts.is_complete else Application(self.linking.reader, facts)
 

@@ -16,7 +16,7 @@ class ScanProgress(Record):
 class ScanReport(Record):
     """`hash` depends only on the indexed paths and their contents.
 
-    `unparsed` are the files on which the parser crashed or ran out of time. The next scan tries them again.
+    `unparsed` are the files on which parsing or linking crashed or ran out of time.
     `guessed_encodings` are the files that are not valid Unicode, each with the encoding in which it was read.
     """
 

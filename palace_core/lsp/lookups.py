@@ -16,7 +16,7 @@ _MOST_REASONS = 3
 
 
 class Lookups:
-    """One palace's slow questions. An answer of None is not ready; the work goes on, for the next request."""
+    """Runs a palace's slow questions in threads. None means not ready yet; the work goes on."""
 
     def __init__(self, palace: Palace, routes_changed: Callable[[], None]) -> None:
         self.palace = palace

@@ -13,6 +13,7 @@
 | `committed_changes` | Taking in what new commits did to shared learnings |
 | `anchors/` | Tying a learning to code, and judging whether that code has changed |
 | `storage/` | Databases, the journal and shared files |
+| `file_names` | The names of memory's files, and whether any exists |
 
 Each imports only from the rows below it. The `Learning` record is in `palace_core.learning`.
 """

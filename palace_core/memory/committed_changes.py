@@ -1,4 +1,4 @@
-"""Taking in what new commits did to shared learnings, so that an older branch does not undo it."""
+"""Applying committed changes of shared learnings to the ledger, so an older branch cannot undo them."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What is reported about many learnings at once, and about links."""
+"""The records for counts, checks and imports of learnings, and for links to other workspaces."""
 
 from collections.abc import Mapping
 

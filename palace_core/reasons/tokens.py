@@ -1,4 +1,4 @@
-"""What a commit brought to a file, finer than by lines: its own words and operators.
+"""The words and operators that a commit added to a file, which are more exact than its lines.
 
 A fix that turns `<` into `<=` wrote a whole line, but its message is about that operator alone.
 """

@@ -1,4 +1,4 @@
-"""`Reviewer`: the object that `Palace` holds. A repeated question is answered without loading the rest."""
+"""`Reviewer`, which runs reviews and checks of docs. A cached answer needs no further imports."""
 
 import time
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""Which agent process this one runs under, so that its hook and its server share a session."""
+"""Identifying the agent process that started this one, so its hook and server share a session."""
 
 import os
 import sys

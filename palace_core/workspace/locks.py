@@ -21,7 +21,7 @@ else:
 
 
 class FileLock:
-    """One holder's claim on a lock file. Each thread needs its own."""
+    """An exclusive lock on a file. Each thread needs its own `FileLock` object."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -43,9 +43,7 @@ def load_settings(project: CuratedDocument) -> Settings:
             settings = replace(settings, **_given(user), keys=_keys(user), model=_model(user))
     except ConfigError as error:
         problems.append(as_problem(error))
-        settings = replace(
-            settings, model="off"
-        )  # the file may well say so, and then nothing may be downloaded
+        settings = replace(settings, model="off")  # the broken file may forbid the download
     if named := os.environ.get("PALACE_MODEL", "").strip():
         settings = replace(settings, model=_as_model(named) or "off")
         if not _as_model(named):

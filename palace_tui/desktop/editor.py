@@ -28,7 +28,7 @@ _IN_WINDOW = {
 
 
 class Launch(NamedTuple):
-    """An editor with a window of its own has no need of the terminal."""
+    """The command that starts an editor. A `windowed` editor does not take over the terminal."""
 
     arguments: list[str]
     windowed: bool

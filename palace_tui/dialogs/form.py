@@ -28,7 +28,7 @@ class Field(NamedTuple):
 
 
 class Form(Dialog):
-    """`save` is given the fields' values, off the interface's thread; `saved` is given what it returns.
+    """A dialog with fields. `save` gets their values on a thread, and `saved` then gets its result.
 
     A form with a `draft` name reports what is typed, so that a browser's reload can bring it back.
     """

@@ -15,7 +15,7 @@ from palace_tui.workers import in_thread, latest
 
 
 class PackReader(PageDialog):
-    """`gather` is called off the interface's thread."""
+    """A dialog that shows a context pack and copies it. `gather` builds the pack on a thread."""
 
     BINDINGS = keys(copy="enter,y,Y,ctrl+y", cancel="q")
 

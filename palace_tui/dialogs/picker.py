@@ -18,7 +18,7 @@ _KEYS = "↑↓ move · enter choose · esc cancel"
 
 
 class Choice(NamedTuple):
-    """`also` holds more words to find it by."""
+    """One option of a picker. `also` holds further words that the filter matches."""
 
     value: Any
     label: Parts
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 
 class Picker(Dialog):
-    """`choices` are filtered as the user types; or a function makes them, off the interface's thread.
+    """A dialog that filters `choices` as the user types, or gets them from a function on a thread.
 
     `preview` is given each value that the cursor rests on, and of `current` again if nothing is chosen.
     `marks` gives the spans that the typed text matches in a label.

@@ -36,7 +36,7 @@ _ROLES = {
 
 
 class Listing:
-    """A file to show. Its blocks begin at definitions, where a lexer can start afresh."""
+    """A file's lines, coloured in blocks on demand. Blocks begin at definitions, where a lexer can start."""
 
     def __init__(self, file: SourceFile) -> None:
         self.file = file

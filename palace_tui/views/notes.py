@@ -20,7 +20,7 @@ _MOST_REASONS, _MOST_DOCS = 4, 3
 
 
 class Notes(ListPane):
-    """`first` are rows that the view puts above the notes."""
+    """The list of learnings, reasons and docs for some code. The rows in `first` go above them."""
 
     def __init__(self, services: Services) -> None:
         super().__init__(

@@ -34,7 +34,7 @@ _WIDTH = 48  # lines of one length stay aligned when they are centred
 
 
 class StartPage(Widget):
-    """It shows nothing itself. It reads what `rows` lists, and posts `Changed` when there is more."""
+    """An invisible widget that loads the start page's `rows`, and posts `Changed` as they arrive."""
 
     class Changed(Message):
         pass

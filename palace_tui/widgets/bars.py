@@ -13,7 +13,7 @@ from palace_tui.widgets.pane import to_strip
 
 
 class Piece(NamedTuple):
-    """A click runs `action`. In a narrow bar the most `expendable` goes first, and the last of equals."""
+    """A part of a bar, which runs `action` when clicked. A narrow bar drops the most `expendable` first."""
 
     parts: Parts
     action: str = ""

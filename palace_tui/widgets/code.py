@@ -25,7 +25,7 @@ _BLAME = 21  # columns
 
 
 class CodePane(TextPane):
-    """`picked` is the name that the user has moved to or clicked, until the cursor leaves its line."""
+    """A pane that shows a file. `picked` is the name that the user chose in the cursor's line."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -46,7 +46,7 @@ class TextEntry:
 
 
 class LineInput(TextEntry, Input):
-    """It shows control characters as stand-ins. It does not blink, so an idle workbench draws nothing."""
+    """A one-line text box. Its cursor does not blink, so an idle workbench draws nothing."""
 
     class Pasted(Message):
         """A paste has become the whole value."""

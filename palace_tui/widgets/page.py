@@ -18,7 +18,7 @@ from palace_tui.widgets.selecting import Point, TextPane
 
 
 class Line(NamedTuple):
-    """Wrapped `text` hangs beside its `gutter`. `fill` styles the whole row; `code` keeps its spaces.
+    """One line of a page: `text` wraps beside `gutter`, `fill` styles the row, `code` keeps its spaces.
 
     `at` is the path and the number of a line of code, whose names can then be followed.
     """
@@ -46,7 +46,7 @@ def field(name: str, *parts: Part, width: int = 10) -> Line:
 
 
 class Page(TextPane):
-    """A drag over it selects whole lines."""
+    """A scrolling pane of wrapped lines. Dragging the mouse over it selects whole lines."""
 
     @dataclass
     class NameClicked(Message):

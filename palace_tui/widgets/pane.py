@@ -28,7 +28,7 @@ def to_strip(widget: Widget, runs: Runs, width: int, background: str = "backgrou
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
-    """Subclasses give the number of their lines to `set_line_count`, and `draw` any one of them."""
+    """A scrolling pane. Subclasses pass their number of lines to `set_line_count`, and implement `draw`."""
 
     class Moved(Message):
         """The user has moved the pane's cursor."""

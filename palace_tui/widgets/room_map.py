@@ -27,7 +27,7 @@ class Plate(NamedTuple):
 
 
 class MapPane(Pane):
-    """Faint lines are each room's strongest dependency. The selected room's main edges are in colour."""
+    """Draws the rooms' boxes, each one's strongest dependency, and the selected room's edges in colour."""
 
     def __init__(self) -> None:
         super().__init__("Map", id="map")

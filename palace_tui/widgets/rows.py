@@ -83,9 +83,7 @@ class ListPane(Pane):
         self.marks: Marks | None = None
         self.folds: dict[Hashable, bool] = {}  # whether a row is open, once the user has said
         self.always_active = False  # whether the cursor shows in full without the focus
-        self.wanted: Hashable = (
-            None  # the key of a row to select whenever it is listed, until the cursor moves
-        )
+        self.wanted: Hashable = None  # the key of a row to select once listed, until the cursor moves
         self.stack_below = stack_below
         self._wrap = wrap
         self._roots: Sequence[ListRow] = ()

@@ -11,7 +11,7 @@ Point = tuple[int, int]  # a line, and the number of characters before a place i
 
 
 class TextPane(Pane):
-    """A terminal's own selection would take the borders, the line numbers and the next pane too."""
+    """A pane with its own mouse selection, as the terminal's would copy borders and line numbers too."""
 
     selected: tuple[Point, Point] | None = None
     _pressed_at: Point | None = None

@@ -1,4 +1,4 @@
-"""Adding lines to the end of a text, in such a way that cutting them gives the text back."""
+"""Appending a paragraph to a text, and cutting it out again to get the exact original back."""
 
 import re
 

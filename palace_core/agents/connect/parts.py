@@ -20,7 +20,7 @@ _CODEX_DEFAULTS = {"required": True, "startup_timeout_sec": 30}
 
 
 class ConfigPart(Record):
-    """Something of ours in a client's file, as functions of the file's text."""
+    """Our entry in a client's config file, as functions that add, remove and read it in the text."""
 
     file: str
     add: Callable[[str], str]

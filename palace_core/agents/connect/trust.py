@@ -1,4 +1,4 @@
-"""What a client still waits for the user to allow, as far as its own files show. They are only read."""
+"""Reading a client's own settings for the permissions that the user has not yet given it."""
 
 import contextlib
 import os

@@ -14,7 +14,7 @@ Stamps = dict[str, int]  # by path; 0 for a file that is missing
 
 
 class Watch:
-    """The stamps of the anchored files and of memory's own, as one agent or subagent last left them."""
+    """The stamps of the anchored files and of memory's files, as of one agent's last event."""
 
     def __init__(self, agent: str, conversation: str, subagent: str) -> None:
         self._key = ("watch", conversation or agent, subagent)

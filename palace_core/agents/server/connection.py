@@ -53,7 +53,7 @@ class Requester(NamedTuple):
 
 
 class Connection:
-    """Without a workspace the server still runs, so that its tools can tell the model what is wrong."""
+    """One MCP client's palaces. It works without a workspace, so its tools can say what is wrong."""
 
     def __init__(self, root: str | None, *, if_used: bool = False) -> None:
         self._agent = _UNNAMED
@@ -113,7 +113,7 @@ class Connection:
 
     @contextlib.contextmanager
     def session(self, caller: Requester, checkout: str = "") -> Iterator[ClientSession]:
-        """The caller's session, in the checkout that it names or else the one that it is in."""
+        """Yield the caller's session, in the checkout that it names or else the one that it is in."""
         chosen = self.editor_folders.named(checkout.strip()) if self.is_homeless else None
         home = self._open(chosen) if chosen else self._home_of(caller)
         if self._if_used:
@@ -174,7 +174,7 @@ class Connection:
 
 
 def _named(worktrees: tuple[Path, ...], given: str) -> Path:
-    """The worktree with this folder, or with this name."""
+    """Return the worktree that has this name or holds this folder. Raises `InputError`."""
     called = [root for root in worktrees if root.name == given]
     if len(called) == 1:
         return called[0]

@@ -9,7 +9,7 @@ from palace_core.text import one_line, shorten
 
 
 class EditorFolders:
-    """VS Code starts a server from the user's settings in the home folder, and names its folders as roots."""
+    """The editor's open projects. VS Code starts a user's server in the home folder, outside them."""
 
     def __init__(self) -> None:
         self.projects: list[Path] = []

@@ -1,4 +1,4 @@
-"""What a client is offered. Every word here is in a model's context for a whole conversation."""
+"""The MCP tools and their descriptions. Keep them short: they stay in a model's context throughout."""
 
 from collections.abc import Callable
 from typing import NamedTuple

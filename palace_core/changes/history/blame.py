@@ -13,7 +13,7 @@ _MOST_DONORS = 3
 
 
 class Origin(NamedTuple):
-    """A line, in the commit that wrote it."""
+    """A line's commit, path and number in the commit that wrote it."""
 
     commit: str
     path: str

@@ -1,4 +1,4 @@
-"""What one definition was before a commit. The matcher decides; this tells overloads apart for it."""
+"""Finding a definition's version before a commit, including which of several overloads it was."""
 
 from palace_core.changes.history.file_history import FileHistory, Parent
 from palace_core.changes.matcher import STILL_ALIKE

@@ -1,4 +1,4 @@
-"""Masking what an older release stored in clear, where only the rest of its file shows that it is secret.
+"""Masking secrets that an older release stored unmasked, when only their whole file reveals them.
 
 A passage may hold a password without the name that it is assigned to, which stands on an earlier line.
 """

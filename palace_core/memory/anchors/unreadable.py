@@ -1,4 +1,4 @@
-"""Code that only seems to have changed or gone, because its file may not be read or is misread."""
+"""Recognising anchored code that seems changed only because its file is guarded or wrongly decoded."""
 
 import re
 from pathlib import Path

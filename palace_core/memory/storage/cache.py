@@ -26,7 +26,7 @@ _MEMOS_KEPT = 50_000
 
 
 class Cache:
-    """It has memory's own tables too, so that shared learnings are searched exactly as the others are."""
+    """A disposable database. It has memory's tables too, so shared learnings are searched like others."""
 
     def __init__(self, root: Path, *parts: str) -> None:
         """Set up a cache whose file, opened on first use, has the path `parts` within `.palace/`."""

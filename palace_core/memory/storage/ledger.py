@@ -1,4 +1,4 @@
-"""What this clone knows about shared learnings, beyond the files of the branch that is checked out.
+"""The ledger: this clone's record of shared learnings on all branches, not just the current one.
 
 It is `shared.json`, beside the journal. Version 1.0 does not know the file, and so leaves it alone.
 """

@@ -32,7 +32,7 @@ DRAFT = "memory.shared"  # in `.palace/`, where git ignores `memory.*`
 
 
 class SharedListing(NamedTuple):
-    """The folder as it is now."""
+    """The learnings and the broken files that are in the shared folder now."""
 
     database: SqliteFile | None
     """Holds its learnings, if it has any."""
@@ -206,7 +206,7 @@ def parsed(name: str, raw: bytes | None) -> StoredLearning | None:
 
 
 def _read(db: apsw.Connection) -> tuple[dict[str, int | None], dict[str, str], dict[str, str]]:
-    """The stamp of each file, the file of each id, and the problem of each broken file."""
+    """Return three maps from the cache: stamps by file, files by id, and problems by broken file."""
     rows = list(db.execute("SELECT name, stamp, id, problem FROM files ORDER BY name"))
     return (
         {name: stamp for name, stamp, _, _ in rows},

@@ -17,7 +17,7 @@ _Spot = tuple[str, int]  # a line's text and a column, which stay the same when 
 
 
 class BrokenReferences:
-    """`before` and `after` are the same files, but for the edited ones. No stored edge is read."""
+    """Compares references in the code `before` and `after` some edits. No stored edge is read."""
 
     def __init__(self, before: Codebase, after: Codebase) -> None:
         self._before, self._after = before, after

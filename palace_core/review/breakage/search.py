@@ -1,4 +1,4 @@
-"""What some edits broke, found without a scan: the files that differ are laid over the index."""
+"""Finding the uses that edits broke without a scan, by reading changed files in place of the index's."""
 
 import re
 import time

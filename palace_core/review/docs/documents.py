@@ -1,4 +1,4 @@
-"""Which files are documents, what each is for, which speak of the past, and look-ups in one's text."""
+"""Telling which files are documents and of which kind, and looking things up in a document's text."""
 
 import re
 from collections.abc import Iterator

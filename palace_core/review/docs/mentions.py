@@ -43,7 +43,7 @@ def mentions(
 
 
 def with_mentions(reader: Reader, report: SymbolReport) -> SymbolReport:
-    """A report with the mentions of its file, or of its first few definitions."""
+    """Return the report with the doc lines that name its file, or its first few definitions."""
     places = dict.fromkeys(
         (definition.symbol.path, definition.symbol.qualified) for definition in report.definitions
     )
@@ -141,6 +141,6 @@ class _Search:
 
 
 def _around(line: str, at: int) -> str:
-    """The line, or the part of a long one that has this offset."""
+    """Return the line or, if it is long, the part of it around the offset `at`."""
     start = 0 if at < _WIDTH * 2 // 3 else line.find(" ", at - _WIDTH // 2, at) + 1 or at
     return shorten(("… " if start else "") + line[start:], _WIDTH)

@@ -1,4 +1,4 @@
-"""What a derived room says of itself.
+"""Giving a derived room its summary and its entry points.
 
 It is summarised in the project's `own_words` where there are any, and else by its `contents`. `entry_points`
 finds the files to start reading from.
@@ -34,7 +34,7 @@ def described(room: Room, files_by_folder: Mapping[str, Sequence[RoomFile]], ind
 
 
 def _with_parts(folder: str, files_by_folder: Mapping[str, Sequence[RoomFile]]) -> Sequence[RoomFile]:
-    """A room's files, and for a project also those of the rooms that were split from it."""
+    """Return a room's files and, if it is a project, those of the rooms that were split from it."""
     files = list(files_by_folder[folder])
     if folder and _is_project(folder, files):
         for other, held in files_by_folder.items():

@@ -1,4 +1,4 @@
-"""What a folder says of itself, in a manifest, a package's comment or a README."""
+"""Finding a folder's description in its manifest, its package comment or its README."""
 
 import re
 from collections.abc import Callable, Iterable
