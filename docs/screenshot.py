@@ -177,7 +177,7 @@ async def take_pictures(palace):
 
 
 def write_keys():
-    from palace_tui.keys import manual_table
+    from key_table import manual_table
 
     page = DOCS / "workbench.md"
     text = re.sub(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from palace_core.errors import InputError
-from palace_core.text import shorten
+from palace_core.text import shorten, storable
 
 T = TypeVar("T")
 
@@ -17,6 +17,11 @@ def text(name: str, value: object) -> str:
     if not isinstance(plain, str):
         raise _refusal(name, value, "a string")
     return plain
+
+
+def unicode_text(name: str, value: object) -> str:
+    """Return an argument as a string that can be encoded, with any lone surrogates replaced."""
+    return storable(text(name, value))
 
 
 def optional_text(name: str, value: object) -> str | None:

@@ -1,6 +1,14 @@
 """Unified diffs."""
 
+from collections.abc import Sequence
+
 _CONTEXT = 3
+
+
+def common_start(first: Sequence[object], second: Sequence[object]) -> int:
+    """Return how many items at the start of two sequences are equal."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((count for count, (left, right) in pairs if left != right), min(len(first), len(second)))
 
 
 def hunks(old: list[str], new: list[str], first_line: int = 1, *, like_git: bool = True) -> list[str]:

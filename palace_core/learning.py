@@ -15,6 +15,7 @@ Scope = Literal["palace", "room", "file"]
 Extent = Literal["symbol", "block", "range", "file", "folder"]
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+IN_DOUBT: tuple[Verdict, ...] = ("drifted", "orphaned")
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 DEFAULT_CONFIDENCE = 0.8
@@ -40,7 +41,7 @@ class Revision(Record):
     diff: str
     """Hunks of a unified diff. Empty if the code only moved."""
     change: str = "modified"
-    """`added`, `modified`, `renamed` or `moved`. The last two may come with an edit."""
+    """`added`, `modified`, `deleted`, `renamed` or `moved`. The last two may come with an edit."""
     symbol: str | None = None
     """A symbol's name after that commit."""
     moved_from: str | None = None

@@ -24,7 +24,7 @@ class Location(NamedTuple):
     """`path`, `path::Name`, `path:LINE` or `path:FIRST-LAST`.
 
     Text alone cannot tell a path from a name: `Door::Bolted` has the form of `path::Name`. So where `path`
-    turns out to be no file, `as_name` gives the name to look for instead.
+    turns out to be no file, callers look the whole text up as a name.
     """
 
     path: str
@@ -59,11 +59,6 @@ class Location(NamedTuple):
     def line(self) -> int | None:
         """The first line, if there are any."""
         return self.lines[0] if self.lines else None
-
-    @property
-    def as_name(self) -> str | None:
-        """The whole location as text, to look up as a symbol's name; None if it has line numbers."""
-        return None if self.lines else str(self)
 
     def __str__(self) -> str:
         if self.symbol:

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
-from palace_core.arguments import choice, count, optional_count, optional_text, seconds, text, texts
-from palace_core.errors import InputError, NotFoundError
-from palace_core.index.service import Index
-from palace_core.record import replace
-from palace_core.search.meaning.model import MODEL_USES, Model, ModelUse
+from palace_core.arguments import (
+    choice,
+    count,
+    optional_count,
+    optional_text,
+    seconds,
+    text,
+    texts,
+    unicode_text,
+)
+from palace_core.search.meaning.model import MODEL_USES, ModelUse
+from palace_core.services import Services
 from palace_core.text import storable
 from palace_core.workspace.globs import from_root
-from palace_core.workspace.root import Workspace, discover_root, exact_root
+from palace_core.workspace.root import discover_root, exact_root
 
 if TYPE_CHECKING:
     import threading
@@ -24,32 +30,22 @@ if TYPE_CHECKING:
     from palace_core.context.sources import Sources
     from palace_core.graph.application.records import RouteReport, Trace
     from palace_core.graph.records import ImpactReport, SymbolReport, Use
-    from palace_core.graph.service import Graph
-    from palace_core.index.catalog import Catalog, FileInfo
+    from palace_core.index.catalog import FileInfo
     from palace_core.index.inspection import Status
-    from palace_core.index.reader import Reader
     from palace_core.index.records import IndexState, SourceFile, Symbol
     from palace_core.index.reports import HealedChange, ScanProgress, ScanReport, Verification
     from palace_core.learning import Learning
     from palace_core.map.records import Orientation, RoomMap
     from palace_core.memory.corridors import Corridors
     from palace_core.memory.learnings import Learnings
-    from palace_core.memory.service import Memory
     from palace_core.mention import Mention
     from palace_core.reason import Blame, History, Reason, Reasons, Recollection, UndoneFix
-    from palace_core.reasons.service import Historian
     from palace_core.review.docs.records import DocCheck, DocFix
     from palace_core.review.records import Breakage, NamedRange, Review
-    from palace_core.review.service import Reviewer
-    from palace_core.search.engine import Engine
     from palace_core.search.records import SearchResult
     from palace_core.sessions.sessions import Sessions
     from palace_core.workspace.records import Playbook, Problem, Room
     from palace_core.workspace.settings import Settings
-
-T = TypeVar("T")
-
-_MOST_REASONS = 8  # beside recalled learnings
 
 
 class Palace:
@@ -67,13 +63,9 @@ class Palace:
         model: ModelUse,
     ) -> None:
         """Set up a palace without reading or writing anything. Callers use `open` or `discover`."""
-        self._workspace = Workspace(root)
-        self._start = root  # the folder from which the root was found
-        self._max_wait = None if max_wait is None else seconds("max_wait", max_wait)
-        self._index = Index(self._workspace, self._max_wait)
-        self._progress = progress
-        use = choice("use of the model", model, MODEL_USES)
-        self._model = Model(self._index, use, progress, waits=max_wait is None)
+        wait = None if max_wait is None else seconds("max_wait", max_wait)
+        self._services = Services(root, wait, progress, choice("use of the model", model, MODEL_USES))
+        self._workspace, self._index = self._services.workspace, self._services.index
 
     @classmethod
     def open(
@@ -105,20 +97,12 @@ class Palace:
     ) -> Self:
         """Open the palace of the nearest folder with `.palace/` or `.git`, from `start` or here upward."""
         palace = cls(discover_root(optional_text("start", start)), max_wait, progress, model)
-        palace._start = exact_root("." if start is None else start)
+        palace._services.start_folder = exact_root("." if start is None else start)
         return palace
 
     def close(self) -> None:
         """Stop any scan and helper process, and close the databases."""
-        self._index.close()
-        if "_historian" in vars(self):
-            self._historian.close()
-        self._model.close()
-        for name in ("_linker", "_embedder"):
-            if idle_work := vars(self).get(name):
-                idle_work.close()
-        if "_memory" in vars(self):
-            self._memory.close()
+        self._services.close()
 
     def __enter__(self) -> Self:
         return self
@@ -160,7 +144,7 @@ class Palace:
     def init(self, *, force: bool = False) -> tuple[str, ...]:
         """Write the missing curated files and return their paths. `force` derives the rooms anew."""
         self.scan()
-        return tuple(self._catalog(False, lambda catalog: catalog.init(force=force)))
+        return tuple(self._services.read_catalog(False, lambda catalog: catalog.init(force=force)))
 
     def problems(self) -> tuple[Problem, ...]:
         """Return the problems of the room, playbook and settings files that cannot be read."""
@@ -191,20 +175,9 @@ class Palace:
 
         `graph` also links every file, so that no question about references has to.
         """
-        from palace_core.index.reports import ScanReport
+        from palace_core.services.scans import scan
 
-        counts = self._index.scan(full=full, retry=True, progress=progress or self._progress)
-        (files, skipped, _), digest, unparsed = self._read(
-            False, lambda reader: (reader.counts(), reader.content_hash(), tuple(reader.unparsed()))
-        )
-        guessed = self._read(False, lambda reader: tuple(reader.guessed_encodings()))
-        if graph:
-            from palace_core.graph.service import link_everything
-
-            failed = link_everything(self._index, progress or self._progress, anew=full)
-            unparsed = tuple(sorted({*unparsed, *failed}))
-        changes = counts["added"], counts["modified"], counts["deleted"]
-        return ScanReport(files, *changes, skipped, digest, unparsed, guessed)
+        return scan(self._services, progress or self._services.progress, full=full, graph=graph)
 
     def link_in_background(self, progress: Callable[[ScanProgress], None] | None = None) -> None:
         """Start a background thread that keeps the graph linked until `close`. For long-lived processes.
@@ -213,9 +186,7 @@ class Palace:
         """
         from palace_core.graph.background import BackgroundLinker
 
-        linker = BackgroundLinker(self._index, progress)
-        if vars(self).setdefault("_linker", linker) is linker:
-            linker.start()
+        self._services.run_in_background("linker", BackgroundLinker(self._index, progress))
 
     def embed_in_background(self) -> None:
         """Until `close`, make the vectors that searches by meaning will need, at the lowest priority.
@@ -224,17 +195,15 @@ class Palace:
         """
         from palace_core.search.meaning.background import BackgroundEmbedder
 
-        embedder = BackgroundEmbedder(self._index, self._model)
-        if vars(self).setdefault("_embedder", embedder) is embedder:
-            embedder.start()
+        self._services.run_in_background("embedder", BackgroundEmbedder(self._index, self._services.model))
 
     def refresh(self) -> IndexState:
         """Update the index with what changed, waiting at most `max_wait`, and return its state."""
-        return self._index.refresh(self._progress)
+        return self._index.refresh(self._services.progress)
 
     def revision(self) -> int:
         """A number that changes whenever any process changes the index; 0 if there is none. Cheap to poll."""
-        return self._read(False, lambda reader: reader.generation)
+        return self._services.read(False, lambda reader: reader.generation)
 
     def verify(self, *, strict: bool = False, diff: str | None = None) -> Verification:
         """Compare the index with the disk, changing neither. `diff` limits that to a git range's files."""
@@ -261,7 +230,7 @@ class Palace:
         from palace_core.index.changes import recent
 
         guarded = self._workspace.config().do_not_touch
-        return self._read(False, lambda reader: recent(reader, guarded))
+        return self._services.read(False, lambda reader: recent(reader, guarded))
 
     def dismiss(self, ids: Iterable[int]) -> None:
         """Take changes off the `healed` list."""
@@ -271,15 +240,19 @@ class Palace:
         """Return whether a file is indexed, the reason if it is not, and its room."""
         from palace_core.index.inspection import why
 
-        return self._read(refresh, lambda reader: why(self._workspace, reader, self.relative_path(path)))
+        return self._services.read(
+            refresh, lambda reader: why(self._workspace, reader, self.relative_path(path))
+        )
 
     def files(self, room: str | None = None, *, refresh: bool = True) -> tuple[FileInfo, ...]:
         """The indexed files, or those of one room, by path."""
-        return self._catalog(refresh, lambda catalog: catalog.files(optional_text("room", room)))
+        return self._services.read_catalog(
+            refresh, lambda catalog: catalog.files(optional_text("room", room))
+        )
 
     def skipped(self, *, refresh: bool = True) -> tuple[FileInfo, ...]:
         """The repository's files that are not indexed, each with its reason."""
-        return self._catalog(refresh, lambda catalog: catalog.skipped())
+        return self._services.read_catalog(refresh, lambda catalog: catalog.skipped())
 
     def file(self, path: str) -> SourceFile:
         """Return a file as on disk, secrets masked. Raises `NotFoundError` if it would not be indexed."""
@@ -313,34 +286,22 @@ class Palace:
         `path` is a file, a folder or a glob. `limit` is 10 unless the settings say otherwise. `linked` adds
         the workspaces that corridors lead to. The result carries the learnings that bear on it.
         """
-        from palace_core.index.disk.listing import ignored_start
-        from palace_core.search.application import known_lines
         from palace_core.search.engine import Filters
+        from palace_core.services.search import search
 
-        query = storable(text("query", query))
-        settings = self.settings()
-        most = settings.limit if limit is None else count("limit", limit)
         glob = None if path is None else from_root(self.root, text("path", path))
-        filters = Filters(optional_text("room", room), glob, optional_text("language", lang), not tests)
-        model = self._model if meaning else None
-
-        def run(reader: Reader) -> SearchResult:
-            found = self._engine.search(
-                reader, query, filters, most, exact=exact, regex=regex, ignore_case=ignore_case, model=model
-            )
-            is_literal = exact or regex or ignore_case
-            lines = [] if is_literal else known_lines(reader, query, lambda: self._graph(reader))
-            return self._engine.put_first(reader, found, lines, filters, most) if lines else found
-
-        result, state = self._index.answer(
-            run, lambda found: [hit.path for hit in found.hits], refresh, self._progress
+        return search(
+            self._services,
+            unicode_text("query", query),
+            Filters(optional_text("room", room), glob, optional_text("language", lang), not tests),
+            None if limit is None else count("limit", limit),
+            exact=exact,
+            regex=regex,
+            ignore_case=ignore_case,
+            linked=linked,
+            meaning=meaning,
+            refresh=refresh,
         )
-        problems = map(str, self._workspace.problems(settings))
-        warnings = *ignored_start(self.root, self._start), *result.warnings, *problems
-        result = replace(result, index=state, warnings=warnings)
-        if linked:
-            result = self._memory.with_linked(result, filters, most, refresh)
-        return self._memory.beside_hits(result, linked=linked)
 
     # References
 
@@ -350,34 +311,19 @@ class Palace:
         A `PATH` alone gives its outline, and the lines that render or request it.
         Without `reasons`, no history is read.
         """
-        from palace_core.graph.lookup import look_up
-        from palace_core.review.docs.mentions import with_mentions
+        from palace_core.services.references import symbol
 
-        name = storable(text("name", name))
-        report, state = self._about_location(
-            lambda reader: with_mentions(reader, look_up(self._graph(reader), name, _near_spelling)),
-            lambda found: (
-                [found.path] if found.path else [definition.symbol.path for definition in found.definitions]
-            ),
-            refresh,
-        )
-        report = self._memory.beside_symbol(replace(report, index=state))
-        return self._historian.with_reasons(report) if reasons else report
+        return symbol(self._services, unicode_text("name", name), refresh=refresh, reasons=reasons)
 
     def impact(self, locations: str | Iterable[str], *, depth: int = 2, refresh: bool = True) -> ImpactReport:
         """What a change to these symbols, lines or files could break, and which tests to run.
 
         Callers are followed up to `depth` steps away. A name that several symbols have is an error.
         """
-        from palace_core.graph.lookup import impact_of
+        from palace_core.services.references import impact
 
-        places, depth = list(map(storable, texts("locations", locations))), count("depth", depth)
-        report, state = self._about_location(
-            lambda reader: impact_of(self._graph(reader), places, depth, _near_spelling),
-            lambda found: {symbol.path for symbol in found.symbols},
-            refresh,
-        )
-        return self._memory.beside_impact(replace(report, index=state))
+        places = list(map(storable, texts("locations", locations)))
+        return impact(self._services, places, count("depth", depth), refresh=refresh)
 
     def routes(
         self, words: str | Iterable[str] = (), *, refresh: bool = True, unasked: bool = False
@@ -386,17 +332,10 @@ class Palace:
 
         With `unasked`, none are read during a first scan, or in a tree too large to link in the background.
         """
-        from palace_core.index.disk.listing import ignored_start
+        from palace_core.services.references import routes
 
         wanted = [word for given in texts("words", words) for word in storable(given).split()]
-        report, state = self._index.answer(
-            lambda reader: self._graph(reader).routes(wanted, unasked=unasked),
-            lambda found: {route.handler.path for route in found.routes},
-            refresh,
-            self._progress,
-        )
-        why_none = () if report.routes or unasked else ignored_start(self.root, self._start)
-        return replace(report, cut=(*report.cut, *why_none), index=state)
+        return routes(self._services, wanted, refresh=refresh, unasked=unasked)
 
     def handlers(self, requests: str | Iterable[str]) -> dict[str, Symbol]:
         """Return the route, as `GET /pets/{id}`, that answers each request, mapped to its handler.
@@ -404,27 +343,22 @@ class Palace:
         It never scans or waits: without routes that have been read and are as on disk, there are none.
         """
         wanted = list(map(storable, texts("requests", requests)))
-        return self._read(False, lambda reader: self._graph(reader).known_handlers(wanted))
+        return self._services.read_graph(False, lambda graph: graph.known_handlers(wanted))
 
     def trace(self, location: str, *, to: str | None = None, up: bool = False, refresh: bool = True) -> Trace:
         """Trace the calls from a location down to tables, templates, jobs and outside services.
 
         `to` gives only the shortest way to another location. `up` gives what leads to it instead.
         """
-        from palace_core.graph.lookup import trace_of
+        from palace_core.services.references import trace
 
-        start, end = storable(text("location", location)), None if to is None else storable(text("to", to))
-        trace, state = self._about_location(
-            lambda reader: trace_of(self._graph(reader), start, end, up, _near_spelling),
-            lambda found: {step.path for step in found.steps},
-            refresh,
-        )
-        return replace(trace, index=state)
+        start, end = unicode_text("location", location), None if to is None else unicode_text("to", to)
+        return trace(self._services, start, end, up=up, refresh=refresh)
 
     def definitions_at(self, path: str, line: int, column: int, *, refresh: bool = True) -> tuple[Use, ...]:
         """Where the name at a position is declared. Lines and columns count from 1, in characters."""
         position = self.relative_path(path), count("line", line), count("column", column)
-        return self._read(refresh, lambda reader: self._graph(reader).definitions_at(*position))
+        return self._services.read_graph(refresh, lambda graph: graph.definitions_at(*position))
 
     def string_uses_at(
         self, path: str, line: int, column: int | None = None, *, refresh: bool = True
@@ -434,7 +368,7 @@ class Palace:
         The position may define it or name it. Without `column`, it is whatever starts on the line.
         """
         position = self.relative_path(path), count("line", line), optional_count("column", column)
-        return self._read(refresh, lambda reader: self._graph(reader).string_uses_at(*position))
+        return self._services.read_graph(refresh, lambda graph: graph.string_uses_at(*position))
 
     def symbols(
         self, query: str = "", *, limit: int | None = None, refresh: bool = True
@@ -442,8 +376,8 @@ class Palace:
         """The symbols whose qualified names have the letters of `query` in order, the closest first."""
         from palace_core.index.names import symbols_like
 
-        query, limit = storable(text("query", query)).strip(), optional_count("limit", limit)
-        return self._read(refresh, lambda reader: symbols_like(reader, query, limit))
+        query, limit = unicode_text("query", query).strip(), optional_count("limit", limit)
+        return self._services.read(refresh, lambda reader: symbols_like(reader, query, limit))
 
     # Memory
 
@@ -470,7 +404,9 @@ class Palace:
         from palace_core.memory.creation import record
 
         anchors, path = texts("anchors", anchors), optional_text("path", path)
-        return record(self._memory.stores, content, anchors, confidence, kind, scope, path, author, session)
+        return record(
+            self._services.memory.stores, content, anchors, confidence, kind, scope, path, author, session
+        )
 
     def recall(
         self,
@@ -495,24 +431,13 @@ class Palace:
         that has left its place. The tuple also has the `reasons` for `query` and `at`, unless a keyword
         that only learnings have is given.
         """
-        from palace_core.memory.recall.by_text import RecallFilters, recall_everywhere
-        from palace_core.reason import Reasons, Recollection
-
-        def find_reasons() -> Reasons:
-            if verdict or kind or room or author or origin or session or not (query.strip() or at):
-                return Reasons()
-            try:
-                return self.reasons(
-                    query, at=at, limit=min(limit or _MOST_REASONS, _MOST_REASONS), refresh=refresh
-                )
-            except InputError:  # learnings can also be about a folder, a file that is not read, or lost code
-                return Reasons()
+        from palace_core.memory.recall.by_text import RecallFilters
+        from palace_core.services.reasons import recall
 
         filters = RecallFilters(
             optional_text("anchor", at), verdict, kind, room, author, origin, session, everything
         )
-        learnings = recall_everywhere(self._memory.stores, text("query", query), filters, limit, refresh)
-        return Recollection(learnings, find_reasons)
+        return recall(self._services, text("query", query), filters, limit, refresh)
 
     # History and reasons
 
@@ -522,7 +447,7 @@ class Palace:
         Renames and moves are followed and listed, and reformatting is passed over. `PATH:LINE` is the symbol
         around that line. The tuple's `notes` say what is lacking, as without git or in a shallow clone.
         """
-        return self._historian.history(storable(text("location", location)), count("limit", limit))
+        return self._services.historian.history(unicode_text("location", location), count("limit", limit))
 
     def reasons(
         self, query: str = "", *, at: str | None = None, limit: int = 5, refresh: bool = True
@@ -531,16 +456,10 @@ class Palace:
 
         They explain the code `at` a location, or answer the `query`, or both.
         """
-        query, limit = storable(text("query", query)).strip(), count("limit", limit)
-        if at is None and not query:
-            raise InputError("Finding reasons needs a query or a location. Give either, or both.")
-        if refresh:
-            self.refresh()
-        if at is not None:
-            return self._historian.at(storable(text("location", at)), query, limit)
-        return self._historian.answering(
-            query, lambda: self.search(query, limit=20, refresh=False, meaning=False).hits, limit
-        )
+        from palace_core.services.reasons import reasons
+
+        query, limit = text("query", query), count("limit", limit)
+        return reasons(self._services, query, optional_text("location", at), limit, refresh)
 
     def learn_reason(
         self, reason: Reason | str, *, at: str | None = None, session: str | None = None
@@ -550,41 +469,39 @@ class Palace:
         Give a `Reason`, or its `source`. With `at`, a source is anchored only to its code at that location.
         """
         from palace_core.reason import Reason
+        from palace_core.services.reasons import written_at
 
         if not isinstance(reason, Reason):
-            self.refresh()
-            reason = self._historian.written_at(
-                storable(text("reason", reason)), optional_text("location", at)
-            )
+            reason = written_at(self._services, unicode_text("reason", reason), optional_text("location", at))
         kind = "decision" if reason.kind == "decision" else "learning"
         return self.learn(reason.cited, anchors=reason.anchors, kind=kind, session=session)
 
     def blame(self, path: str) -> Blame:
         """The commit that wrote each line of a file as it is on disk, through moves and reformatting."""
         file = self.file(path)
-        return self._historian.blame(file.path, file.text.count("\n"))
+        return self._services.historian.blame(file.path, file.text.count("\n"))
 
     def undone_fixes(self, path: str, *, read_history: bool = True) -> tuple[UndoneFix, ...] | None:
         """Return the bug fixes that a file's uncommitted changes undo; None if its history is missing.
 
         Without `read_history`, only what earlier questions have read is used, so the answer is quick.
         """
-        return self._historian.undone_fixes(self.relative_path(path), read=read_history)
+        return self._services.historian.undone_fixes(self.relative_path(path), read=read_history)
 
     @property
     def learnings(self) -> Learnings:
         """The interface for showing, confirming, editing, sharing and checking learnings."""
-        return self._memory.learnings
+        return self._services.memory.learnings
 
     @property
     def sessions(self) -> Sessions:
         """The interface to sessions and their activities."""
-        return self._sessions
+        return self._services.sessions
 
     @property
     def corridors(self) -> Corridors:
         """The interface to the personal store and to links with other workspaces."""
-        return self._memory.corridors
+        return self._services.memory.corridors
 
     def notices(self) -> tuple[str, ...]:
         """Return the messages for the user that arose since the last call, one line each.
@@ -592,7 +509,7 @@ class Palace:
         For example that memory was restored or imported, or that a shared file, a link, the database or the
         model is unusable. Ask after an operation. A standing problem is given once for each `Palace`.
         """
-        return *self._model.take_notices(), *(self._memory.notices() if "_memory" in vars(self) else ())
+        return self._services.take_notices()
 
     # Changes and docs
 
@@ -601,8 +518,8 @@ class Palace:
 
         Without `range`: this branch since it left the default one, with uncommitted and untracked work.
         """
-        review = self._reviewer.review(optional_text("range", range), self._memory, refresh)
-        return self._historian.with_undone_fixes(review)
+        review = self._services.reviewer.review(optional_text("range", range), self._services.memory, refresh)
+        return self._services.historian.with_undone_fixes(review)
 
     def breakage(
         self, paths: str | Iterable[str], *, session: str | None = None, within: float = 2.0
@@ -614,7 +531,7 @@ class Palace:
         """
         edited = map(self.relative_path, texts("paths", paths))
         seen = {path: self.sessions.last_seen(session, path) if session else None for path in edited}
-        return self._reviewer.breakage(seen, seconds("time", within))
+        return self._services.reviewer.breakage(seen, seconds("time", within))
 
     def ranges(self, limit: int = 200) -> tuple[NamedRange, ...]:
         """Return ranges to offer for review: the latest unmerged branches, then this branch's commits."""
@@ -631,11 +548,13 @@ class Palace:
         what it has, and the next call goes on from there.
         """
         only = None if path is None else self.relative_path(path)
-        return self._reviewer.verify_docs(only, None if within is None else seconds("time", within), refresh)
+        return self._services.reviewer.verify_docs(
+            only, None if within is None else seconds("time", within), refresh
+        )
 
     def fix_docs(self, path: str | None = None) -> DocFix:
         """Rewrite the references whose move is unambiguous, in all documents or in one."""
-        return self._reviewer.fix_docs(None if path is None else self.relative_path(path))
+        return self._services.reviewer.fix_docs(None if path is None else self.relative_path(path))
 
     def mentions(
         self,
@@ -655,7 +574,9 @@ class Palace:
 
         path, symbol, limit = self.relative_path(path), optional_text("symbol", symbol), count("limit", limit)
         return tuple(
-            self._read(refresh, lambda reader: mentions(reader, path, symbol, limit, guides_only=guides_only))
+            self._services.read(
+                refresh, lambda reader: mentions(reader, path, symbol, limit, guides_only=guides_only)
+            )
         )
 
     # Context
@@ -702,55 +623,63 @@ class Palace:
 
     def rooms(self, *, refresh: bool = True) -> tuple[Room, ...]:
         """The rooms by name: those in `.palace/rooms/`, or else derived from the tree."""
-        return self._catalog(refresh, lambda catalog: catalog.rooms())
+        return self._services.read_catalog(refresh, lambda catalog: catalog.rooms())
 
     def room(self, name: str, *, refresh: bool = True) -> Room:
-        return self._catalog(refresh, lambda catalog: catalog.room(text("room", name)))
+        return self._services.read_catalog(refresh, lambda catalog: catalog.room(text("room", name)))
 
     def map(self, *, refresh: bool = True) -> RoomMap:
         """The rooms with their key symbols, and which depends on which. The first call reads all the code."""
         from palace_core.map.rooms import room_map
 
-        return self._catalog(refresh, lambda catalog: room_map(self._graph(catalog.reader), catalog))
+        return self._services.read_catalog(
+            refresh, lambda catalog: room_map(self._services.graph(catalog.reader), catalog)
+        )
 
     def orientation(self, *, refresh: bool = True) -> Orientation:
         """Return the project's overview: its stack, how to run and test it, its routes, models and jobs."""
         from palace_core.map.orientation import orientation
 
-        return self._read(refresh, lambda reader: orientation(self._graph(reader)))
+        return self._services.read_graph(refresh, orientation)
 
     def references_between(self, room: str, on: str, *, refresh: bool = True) -> tuple[Use, ...]:
         """The lines of `room` that make it depend `on` another room."""
         from palace_core.map.rooms import references_between
 
         names = text("room", room), text("room", on)
-        return self._catalog(
-            refresh, lambda catalog: references_between(self._graph(catalog.reader), catalog, *names)
+        return self._services.read_catalog(
+            refresh, lambda catalog: references_between(self._services.graph(catalog.reader), catalog, *names)
         )
 
     def rooms_of(self, paths: Iterable[str]) -> dict[str, str]:
         """The room that each path is in, or would be in."""
         given = texts("paths", paths)
-        return self._catalog(False, lambda catalog: {path: catalog.plan.room_of(path) for path in given})
+        return self._services.read_catalog(
+            False, lambda catalog: {path: catalog.plan.room_of(path) for path in given}
+        )
 
     def create_room(self, name: str, entry_points: Sequence[str], summary: str = "") -> Room:
         """Create a room and return it. Any derived rooms are first written to files of their own."""
         name, entries = text("name", name).strip(), texts("entry points", entry_points)
-        self._catalog(True, lambda catalog: catalog.create(name, text("summary", summary), entries))
+        self._services.read_catalog(
+            True, lambda catalog: catalog.create(name, text("summary", summary), entries)
+        )
         return self.room(name, refresh=False)
 
     def add_entry_point(self, room: str, path: str) -> Room:
-        self._catalog(True, lambda catalog: catalog.add_entry_point(room, text("path", path)))
+        self._services.read_catalog(True, lambda catalog: catalog.add_entry_point(room, text("path", path)))
         return self.room(room, refresh=False)
 
     def remove_entry_point(self, room: str, path: str) -> Room:
         """Remove an entry point from a room, and return the room. The last one cannot be removed."""
-        self._catalog(True, lambda catalog: catalog.remove_entry_point(room, text("path", path)))
+        self._services.read_catalog(
+            True, lambda catalog: catalog.remove_entry_point(room, text("path", path))
+        )
         return self.room(room, refresh=False)
 
     def room_manifest(self, room: str) -> str:
         """Return the path of a room's file. If the room is derived, its file is written first."""
-        return self._catalog(True, lambda catalog: catalog.manifest(room))
+        return self._services.read_catalog(True, lambda catalog: catalog.manifest(room))
 
     def playbooks(self) -> tuple[Playbook, ...]:
         return self._workspace.playbooks().items
@@ -760,52 +689,9 @@ class Palace:
 
     def save_trace(self, name: str, *traces: Trace) -> Playbook:
         """Write a new playbook with the steps of the traces, and the rooms on their way."""
-        from palace_core.present.trace_export import playbook_steps, trace_title
-        from palace_core.workspace.scaffold import write_playbook
+        from palace_core.services.playbooks import save_trace
 
-        name, paths = text("name", name).strip(), [step.path for trace in traces for step in trace.steps]
-        if not paths:
-            raise InputError("The trace has no steps, so there is nothing to save.")
-        if any(playbook.name == name for playbook in self.playbooks()):
-            raise InputError(f"There is a playbook named {name!r} already. Choose another name.")
-        rooms = list(dict.fromkeys(self.rooms_of(paths).values()))
-        write_playbook(self.root, name, trace_title(traces[0]), rooms, playbook_steps(traces))
-        return self.playbook(name)
-
-    @cached_property
-    def _engine(self) -> Engine:
-        from palace_core.search.engine import Engine
-
-        return Engine(self._workspace)
-
-    @cached_property
-    def _memory(self) -> Memory:
-        from palace_core.memory.service import Memory
-
-        # From Python 3.12 several threads can get here at once, and all must be given the same one.
-        made = Memory(self._workspace, self._index, self._max_wait, self._progress, self._model)
-        first: Memory = vars(self).setdefault("_memory", made)
-        return first
-
-    @cached_property
-    def _reviewer(self) -> Reviewer:
-        from palace_core.review.service import Reviewer
-
-        return Reviewer(self._index, self._progress)
-
-    @cached_property
-    def _historian(self) -> Historian:
-        from palace_core.reasons.service import Historian
-
-        made = Historian(self._index, self._max_wait, self._progress, self._definitions)
-        first: Historian = vars(self).setdefault("_historian", made)
-        return first
-
-    @cached_property
-    def _sessions(self) -> Sessions:
-        from palace_core.sessions.sessions import Sessions
-
-        return Sessions(self._memory.stores)
+        return save_trace(self._services, text("name", name).strip(), traces)
 
     def _pack(
         self,
@@ -818,46 +704,11 @@ class Palace:
         from palace_core.context.sources import Sources
 
         return make(
-            Sources(self._workspace, self._index, self._memory, self._historian, self.search),
+            Sources(
+                self._workspace, self._index, self._services.memory, self._services.historian, self.search
+            ),
             optional_text("goal", goal),
             optional_text("diff", diff),
             self.playbook(playbook) if playbook else None,
             count("budget", budget),
         )
-
-    def _graph(self, reader: Reader) -> Graph:
-        from palace_core.graph.service import Graph
-
-        return Graph(self._index, reader, self._progress)
-
-    def _definitions(self, location: str) -> tuple[str | None, Sequence[Symbol]]:
-        from palace_core.graph.lookup import one_subject
-
-        return self._about_location(
-            lambda reader: one_subject(self._graph(reader), location, _near_spelling), lambda _: (), True
-        )[0]
-
-    def _about_location(
-        self, question: Callable[[Reader], T], paths_in: Callable[[T], Iterable[str]], refresh: bool
-    ) -> tuple[T, IndexState]:
-        """Answer from the index. An unknown location's error says if git ignores the current folder."""
-        from palace_core.index.disk.listing import ignored_start
-
-        try:
-            return self._index.answer(question, paths_in, refresh, self._progress)
-        except NotFoundError as error:
-            raise NotFoundError(" ".join((str(error), *ignored_start(self.root, self._start)))) from None
-
-    def _read(self, refresh: bool, question: Callable[[Reader], T]) -> T:
-        return self._index.answer(question, lambda _: (), refresh, self._progress)[0]
-
-    def _catalog(self, refresh: bool, question: Callable[[Catalog], T]) -> T:
-        from palace_core.index.catalog import Catalog
-
-        return self._read(refresh, lambda reader: question(Catalog(self._workspace, reader)))
-
-
-def _near_spelling(reader: Reader, word: str) -> str | None:
-    from palace_core.search.spelling import near_spelling
-
-    return near_spelling(reader, word)

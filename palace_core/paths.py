@@ -88,6 +88,14 @@ def spelling_on_disk(folder: str | os.PathLike[str], relative: str) -> str:
     return "/".join(parts)
 
 
+def lineage(path: str) -> list[str]:
+    """Return a relative path, then each folder above it, ending with the root's empty name."""
+    found = [path]
+    while path:
+        found.append(path := path.rpartition("/")[0])
+    return found
+
+
 def composed(text: str) -> str:
     """Return the text in Unicode's form NFC. macOS often gives `é` as two characters."""
     if text.isascii():
@@ -109,6 +117,15 @@ def is_link(file: str | os.PathLike[str] | os.stat_result) -> bool:
     except (OSError, ValueError):
         return False
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
+
+
+def stamp(file: str | Path) -> tuple[int, ...] | None:
+    """Return numbers that change whenever a file is written or replaced, or None if it is missing."""
+    try:
+        status = os.lstat(file)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def sqlite_uri(path: Path) -> str:

@@ -36,6 +36,14 @@ def decode_json(raw: bytes, errors: str = "replace") -> str:
     return _with_newlines(raw.decode(json.detect_encoding(raw), errors))
 
 
+def lossless_encoding(raw: bytes) -> str:
+    """Return the UTF encoding that decodes and encodes these bytes unchanged, byte order and BOM included."""
+    encoding = json.detect_encoding(raw).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        return f"{encoding}-le" if raw.startswith(b"\xff\xfe") else f"{encoding}-be"
+    return encoding
+
+
 def _with_newlines(text: str) -> str:
     # A lone CR is a line end only in a file that has no other kind.
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")

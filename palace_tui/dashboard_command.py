@@ -7,6 +7,7 @@ import threading
 import webbrowser
 
 from palace_core.cli.output import Output, Styled
+from palace_core.cli.workspace import open_palace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    from palace_core import Palace
     from palace_tui.web.server import Dashboard  # --help and completion do without a web server
 
-    root = (Palace.discover() if args.root is None else Palace.open(args.root)).root
+    root = open_palace(args, out).root
     workbench = [sys.executable, "-P", "-m", "palace_tui", "open", "--root", str(root)]
     dashboard = Dashboard(workbench, f"{root.name} · Mind Palace", args.port)
 

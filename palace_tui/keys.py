@@ -11,7 +11,7 @@ from palace_core.text import did_you_mean
 
 
 class Action(NamedTuple):
-    """Its function is `action_ID`. Users rebind it by its id, so ids never change.
+    """One action and its keys. The function `action_ID` runs it. Users rebind it by id, so ids are fixed.
 
     `label` is for the footer, and `summary` for everything else.
     """
@@ -173,7 +173,7 @@ _SHOWN = {
 
 
 class Keymap:
-    """The table with the user's own keys. What is wrong with those is in `problems`, and is ignored."""
+    """The actions with the user's own keys applied. Invalid keys are ignored, and listed in `problems`."""
 
     def __init__(self, own: Iterable[tuple[str, str]] = (), *, browser: bool = False) -> None:
         self.actions = {action.id: action for action in ACTIONS}
@@ -239,16 +239,6 @@ def shown(key: str) -> str:
     *modifiers, last = key.split("+") if len(key) > 1 else [key]
     last = last.upper() if re.fullmatch(r"f\d+", last) else _SHOWN.get(last, last)
     return "".join("^" if modifier == "ctrl" else f"{modifier}+" for modifier in modifiers) + last
-
-
-def manual_table() -> str:
-    """Return the default keys, as the manual gives them."""
-    lines = ["| Where | Keys | Action | Id |", "|---|---|---|---|"]
-    for before, action in zip((None, *ACTIONS), ACTIONS, strict=False):
-        where = "" if before and before.section == action.section else f"**{action.section}**"
-        keys = " ".join(f"`{key}`" for key in action.keys)
-        lines.append(f"| {where} | {keys} | {action.summary} | `{action.id}` |")
-    return "\n".join(lines)
 
 
 def _key_list(action: Action) -> str:

@@ -21,7 +21,7 @@ from palace_tui.services import Services
 from palace_tui.subjects import ChangeRange, Reading, RoomPlace, SearchRequest, TraceRequest
 from palace_tui.themes import load_themes, theme_of, use_theme
 from palace_tui.trail import Trail
-from palace_tui.views.base import Position, View
+from palace_tui.views.base import View, ViewPosition
 from palace_tui.views.changes import ChangesView
 from palace_tui.views.learnings import InDoubtView, LearningsView
 from palace_tui.views.reader import ReaderView
@@ -107,7 +107,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._turn_to_current()
 
     def _turn_to_current(
-        self, subject: object = None, position: Position | None = None, row: Hashable = None
+        self, subject: object = None, position: ViewPosition | None = None, row: Hashable = None
     ) -> None:
         self.minimize()
         view = self.view

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from palace_core import Change, HealedChange, Learning, Playbook, Problem, Room, ScanProgress, Session
+from palace_core.learning import IN_DOUBT
 from palace_core.location import split_label
+from palace_core.present.learnings import is_here
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,9 @@ class WorkspaceState:
     @property
     def in_doubt(self) -> tuple[Learning, ...]:
         """This workspace's learnings whose code has changed, then those whose code is gone."""
-        own = [
-            learning
-            for learning in self.learnings
-            if not learning.retired and learning.origin in ("local", "shared")
-        ]
+        own = [learning for learning in self.learnings if not learning.retired and is_here(learning)]
         own.sort(key=lambda learning: (learning.created_at, learning.content))
-        return tuple(
-            learning for verdict in ("drifted", "orphaned") for learning in own if learning.verdict == verdict
-        )
+        return tuple(learning for verdict in IN_DOUBT for learning in own if learning.verdict == verdict)
 
     def current(self, learnings: Iterable[Learning]) -> tuple[Learning, ...]:
         """Return the latest versions of these learnings, without any that have been retired."""
@@ -61,7 +57,7 @@ class WorkspaceState:
         return tuple(learning for learning in found if not learning.retired)
 
     def rooms_of(self, learning: Learning) -> set[str]:
-        if learning.origin not in ("local", "shared"):
+        if not is_here(learning):
             return set()
         rooms = {self.room_of[anchor.path] for anchor in learning.anchors if anchor.path in self.room_of}
         return rooms | {learning.scope_path} if learning.scope == "room" else rooms
@@ -72,6 +68,6 @@ class WorkspaceState:
             learning
             for learning in self.learnings
             if not learning.retired
-            and learning.origin in ("local", "shared")
+            and is_here(learning)
             and any(path in (at.path, split_label(at.moved_from or "")[0]) for at in learning.anchors)
         ]

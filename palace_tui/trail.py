@@ -1,8 +1,8 @@
-"""The one trail through all views, along which back and forward return to the line that was left."""
+"""The navigation history across all views. Back and forward return to the line that was left."""
 
 from dataclasses import dataclass
 
-from palace_tui.views.base import Position, View
+from palace_tui.views.base import View, ViewPosition
 from palace_tui.widgets.bars import Piece
 
 _MOST_STOPS = 200
@@ -16,7 +16,7 @@ class Stop:
     is_link: bool = False
     label: str = ""
     subject: object = None
-    position: Position | None = None
+    position: ViewPosition | None = None
 
 
 class Trail:

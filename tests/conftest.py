@@ -1,3 +1,4 @@
+import ctypes
 import os
 import sys
 import threading
@@ -6,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from palace_core.index.workers import pool, worker
-from tests.support import Repo, wait_until_idle
+from tests.support import WINDOWS, Repo, wait_until_idle
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -39,11 +40,16 @@ WINDOWS_LACKS = {
     "fifo": "Windows has no named pipes among its files",
     "sh": "Windows cannot start a shell script as a program",
     "ctime": "Windows does not give the time of a file's last change of status",
+    "deleting open files": "Windows cannot delete a file that is open",
     "any file name": "Windows forbids this file name",
 }
 
 
 def pytest_configure(config):
+    if WINDOWS:
+        # Wine starts its desktop from the first process that needs one. If that were a test's command, the
+        # desktop would hold the command's output open, and the test would wait for ever.
+        ctypes.windll.user32.GetDesktopWindow()
     config.addinivalue_line(
         "markers", f"needs(feature): skip where one is missing: {', '.join(WINDOWS_LACKS)}"
     )
@@ -111,6 +117,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     (folder / ".gitconfig").write_text(
         "[user]\nname = test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
+        "[maintenance]\nauto = false\n"  # or every commit starts a second git
     )
     return folder
 

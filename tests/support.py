@@ -14,9 +14,11 @@ from typing import ClassVar
 
 import pytest
 
-PALACE = [sys.executable, "-P", "-m", "palace_tui"]
 WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and "WINEPREFIX" in os.environ
+PALACE = [sys.executable, "-P", "-m", "palace_tui"]
+if WINE:
+    PALACE[2:] = [str(Path(__file__).parent / "windows/patient_palace.py")]
 KILLED = 9 if WINDOWS else -9  # the exit code after `os.kill(pid, 9)`
 
 
@@ -78,6 +80,7 @@ class Repo:
                 pytest.skip("macOS forbids a file name that is not UTF-8")
             path = self.root / name
             if content is None:
+                wait_until_idle()
                 path.unlink()
                 continue
             path.parent.mkdir(parents=True, exist_ok=True)

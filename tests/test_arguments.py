@@ -8,6 +8,7 @@ import pytest
 
 from palace_core import InputError, Palace
 from palace_core.memory import service
+from palace_core.services import Services
 
 
 @pytest.mark.parametrize(
@@ -56,5 +57,5 @@ def test_threads_that_first_need_memory_together_get_the_same_one(repo, monkeypa
     monkeypatch.setattr(service, "Memory", lambda *_: [together.wait()])
     palace = Palace.open(repo.root)
     with ThreadPoolExecutor() as threads:  # past the lock that `cached_property` has in Python 3.11 only
-        first, second = threads.map(Palace._memory.func, [palace, palace])
+        first, second = threads.map(Services.memory.func, [palace._services] * 2)
     assert first is second

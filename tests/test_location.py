@@ -29,11 +29,6 @@ def test_a_file_may_have_colons_in_its_name():
     assert Location.parse("notes:12", {"notes:12"}.__contains__) == Location("notes:12")
 
 
-def test_only_a_location_without_lines_can_be_a_name():
-    assert Location.parse("audio::start").as_name == "audio::start"
-    assert Location.parse("audio:3").as_name is None
-
-
 @pytest.mark.parametrize("text", ["", "  ", "::name", "b.py::", "x" * 5000, "\ud800"])
 def test_what_is_no_location_is_refused_with_the_forms(text):
     with pytest.raises(InputError, match=r"is not a location\. Give path"):

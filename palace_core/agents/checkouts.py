@@ -8,13 +8,14 @@ from palace_core import Palace
 from palace_core.agents import state
 from palace_core.errors import WorkspaceError
 from palace_core.files import PALACE
+from palace_core.frontend import checkout_of
 from palace_core.paths import real_path
 
 
 def checkout_at(worktrees: Sequence[Path], path: str) -> Path | None:
     """Return the worktree whose checkout holds this path; the innermost, if they are nested."""
     real = real_path(path)
-    holding = {top: root for root in worktrees if real.is_relative_to(top := _top(root))}
+    holding = {top: root for root in worktrees if real.is_relative_to(top := checkout_of(root) or root)}
     return holding[max(holding)] if holding else None
 
 
@@ -37,8 +38,3 @@ def mark_used(root: Path) -> None:
 def is_used(palace: Palace) -> bool:
     """Whether Mind Palace has ever been used in this repository."""
     return any(os.path.lexists(root / PALACE) or state.load("used", root) for root in palace.worktrees())
-
-
-def _top(root: Path) -> Path:
-    """Return the top folder of the checkout, of which a workspace may be a subfolder."""
-    return next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)

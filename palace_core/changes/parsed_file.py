@@ -4,7 +4,11 @@ from collections import Counter
 from functools import cached_property
 
 from palace_core.changes.similarity import code_words
+from palace_core.errors import NotFoundError
 from palace_core.index.records import SourceFile, Symbol
+
+Lines = tuple[int, int]
+"""A first and a last line."""
 
 _MAY_SHARE_LINES = ("field", "member", "key")
 
@@ -41,6 +45,12 @@ class ParsedFile:
 
     def text(self, first: int, last: int) -> str:
         return "\n".join(self.lines[first - 1 : last])
+
+    def check_lines(self, first: int, last: int) -> None:
+        """Raise `NotFoundError` unless the file has these lines."""
+        if not 1 <= first <= last <= len(self.lines):
+            wanted = f"line {first}" if first == last else f"lines {first} to {last}"
+            raise NotFoundError(f"{self.path} has no {wanted}. Its lines are 1 to {len(self.lines)}.")
 
     def text_of(self, name: str) -> str:
         """Returns the lines of a symbol and of all its overloads."""

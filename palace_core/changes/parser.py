@@ -43,7 +43,7 @@ class Parser:
                 return reader.source(row)
         question = ("symbols", source.path, source.sha256)
         if (kept := self._memos.get(question)) is not None:
-            return replace(source, symbols=tuple(Symbol(**fields) for fields in kept), parsed=True)
+            return replace(source, symbols=tuple(kept), parsed=True)
         symbols = self._index.symbols_in(source.path, source.language, source.text)
         if symbols is None:
             return source

@@ -15,7 +15,7 @@ _CALLABLE = ("function", "method")
 _MOST_CANDIDATES = 30  # from a symbol's own file, and as many again that share its rare words
 _COMMON_WORD = 50  # a word that more new symbols have says nothing about which of them to try
 
-Lines = list[tuple[int, str]]
+NumberedLines = list[tuple[int, str]]
 """Lines of a file, each with its number."""
 
 FilePair = tuple[str | None, str | None]
@@ -23,7 +23,10 @@ FilePair = tuple[str | None, str | None]
 
 
 class Part:
-    """One version of a symbol, with its overloads. Without a definition, a file's other lines."""
+    """The code of one symbol and its overloads, in one version of a file.
+
+    If `definition` is None, it is instead the lines of that file which belong to no symbol.
+    """
 
     def __init__(self, file: ParsedFile, definition: SymbolCode | None) -> None:
         self.file = file
@@ -31,13 +34,13 @@ class Part:
         self.symbol = definition.symbol if definition else None
         self.name = definition.qualified if definition else ""
         self.signatures: list[str] = []
-        self.lines: Lines = []
-        self.own_lines: Lines = []
+        self.lines: NumberedLines = []
+        self.own_lines: NumberedLines = []
         """Its lines without those of its members."""
 
 
 class Pair(NamedTuple):
-    """What a symbol was and what it is. One of them is None if it was added or removed."""
+    """A symbol's old and new version. One of them is None if the symbol was added or removed."""
 
     old: Part | None
     new: Part | None

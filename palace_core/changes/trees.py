@@ -6,7 +6,7 @@ Both give files that are refused, decoded, masked and parsed exactly as the inde
 import contextlib
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,8 @@ from palace_core.secrets import MASK, masked_digests
 from palace_core.text import split_lines
 
 if TYPE_CHECKING:
+    from palace_core.changes.listing import Listing
+    from palace_core.index.reader import Reader
     from palace_core.index.service import Index, Progress
     from palace_core.workspace.rooms import FloorPlan
 
@@ -37,13 +39,19 @@ class Tree:
     """The working tree, cached for one operation.
 
     Files are read from disk. The index only suggests which files to read, and is refreshed on its first use
-    if `refresh` allows that.
+    if `refresh` allows that. With a `snapshot` of the index, no other state of it is searched.
     """
 
     commit: str | None = None
 
     def __init__(
-        self, index: "Index", memos: KeptAnswers, progress: "Progress | None" = None, *, refresh: bool = False
+        self,
+        index: "Index",
+        memos: KeptAnswers,
+        progress: "Progress | None" = None,
+        *,
+        refresh: bool = False,
+        snapshot: "Reader | None" = None,
     ) -> None:
         self.root = index.workspace.root
         self.index = index
@@ -51,6 +59,7 @@ class Tree:
         self.parser = Parser(index, memos)
         self.may_refresh = refresh
         self._progress = progress
+        self._snapshot = snapshot
         self._complete: bool | None = None
         self._files: dict[str, ParsedFile | None] = {}
         self._absent: dict[str, str | None] = {}
@@ -124,31 +133,81 @@ class Tree:
     def has_folder(self, path: str) -> bool:
         """Whether a folder holds any file of the project."""
         self.prepare()
-        with self.index.read() as reader:
+        with self._reading() as reader:
             return reader.has_folder(path)
 
     def paths(self) -> list[str]:
         self.prepare()
-        with self.index.read() as reader:
+        with self._reading() as reader:
             return reader.paths()
+
+    @cached_property
+    def listing(self) -> "Listing":
+        """The paths of all files, whether or not they are read."""
+        from palace_core.changes.listing import Listing
+
+        return Listing(self._all_paths)
+
+    @cached_property
+    def from_git(self) -> set[str]:
+        """The paths for which searches ask git, since the index lacks them or has another version."""
+        return set(self.differing)
+
+    def include_absent(self, deleted: Iterable[str] = ()) -> None:
+        """Make searches cover the files that a sparse checkout leaves out. Call this before searching.
+
+        `deleted` are the files that are missing from the disk because uncommitted work removed them.
+        """
+        committed = self._last_commit.paths() if self.head else ()
+        self.from_git.update(set(committed).difference(self._scanned_paths(), deleted))
+
+    def source_of(self, path: str) -> "Tree":
+        """Return the tree from which to read a file that a search found: the disk, or else the commit."""
+        return self._last_commit if path in self.from_git else self.at(None)
+
+    def searched_text(self, path: str) -> str | None:
+        """Return a file's text as searches see it, in the index or in git. None if it is not read."""
+        if path in self.from_git:
+            return self._last_commit.texts([path]).get(path)
+        with self._reading() as reader:
+            return reader.text(path)
+
+    def preload(self, paths: Iterable[str]) -> None:
+        """Prepare `searched_text` for many files, with one call to git."""
+        if wanted := self.from_git.intersection(paths):
+            self._last_commit.texts(wanted)
 
     def definitions(self, name: str) -> list[Symbol]:
         """Returns the symbols that have this bare name."""
         self.prepare()
-        with self.index.read() as reader:
-            return reader.definitions(name)
+        with self._reading() as reader:
+            found = [symbol for symbol in reader.definitions(name) if symbol.path not in self.from_git]
+        for path, text in self._git_texts.items():
+            if name in text and (file := self._last_commit.file(path)):
+                found += [symbol for symbol in file.source.symbols if symbol.name == name]
+        return found
+
+    def lines_with(self, word: str) -> Iterator[tuple[str, str]]:
+        """Returns the lines that hold a word, each after its file's path."""
+        self.prepare()
+        with self._reading() as reader:
+            passages = reader.passages_with(word)
+            texts = [(path, text) for path, _, text in passages if path not in self.from_git]
+        texts += [(path, text) for path, text in self._git_texts.items() if word in text]
+        return ((path, line) for path, text in texts for line in text.split("\n") if word in line)
 
     def files_like(self, text: str, limit: int) -> list[str]:
         """Returns the paths of the files that have most of a text's rare words."""
         self.prepare()
         scores: Counter[int] = Counter()
         terms = sorted(set(expand(text).split()), key=lambda term: (-len(term), term))[:_TERMS_TRIED]
-        with self.index.read() as reader:
+        with self._reading() as reader:
             for term in terms:
                 files = reader.files_holding(term, _TOO_COMMON)
                 scores.update(dict.fromkeys(files, 1000 // (len(files) + 1)))
             rows = sorted(reader.files(scores), key=lambda row: (-scores[row.id], row.path))
-        return [row.path for row in rows[:limit]]
+        indexed = [row.path for row in rows[:limit] if row.path not in self.from_git]
+        return most_like(text, self._git_texts, limit) + indexed
 
     def prepare(self) -> bool:
         """Refresh the index if that is allowed. Return whether it is complete, with no scan under way."""
@@ -156,13 +215,13 @@ class Tree:
             if self.may_refresh:
                 self._complete = self.index.refresh(self._progress).complete
             else:
-                with self.index.read() as reader:
+                with self._reading() as reader:
                     self._complete = reader.state.complete or not reader.generation
         return self._complete
 
     def generation(self) -> int:
         """Returns a number that identifies this state of the files, for the keys of cached answers."""
-        with self.index.read() as reader:
+        with self._reading() as reader:
             return reader.generation
 
     def digests(self, paths: Iterable[str]) -> dict[str, str]:
@@ -170,7 +229,7 @@ class Tree:
         from palace_core.index.reading import stamp_of
 
         digests = {}
-        with self.index.read() as reader:
+        with self._reading() as reader:
             for row in filter(None, map(reader.file, paths)):
                 with contextlib.suppress(OSError):
                     if row.sha256 and stamp_of(os.lstat(f"{self.root}/{row.path}")) == row.stamp:
@@ -179,12 +238,12 @@ class Tree:
 
     def outline(self, path: str) -> list[Span]:
         """Returns a file's symbols according to the index. The file is not read."""
-        with self.index.read() as reader:
+        with self._reading() as reader:
             return reader.outline(path)
 
     def missing(self, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """Returns those (path, symbol) that the index lacks. An empty symbol asks only about the file."""
-        with self.index.read() as reader:
+        with self._reading() as reader:
             return reader.missing(places) if places and reader.generation else []
 
     def guardrails(self) -> object:
@@ -194,12 +253,12 @@ class Tree:
     def floor_plan(self) -> "FloorPlan":
         if not self.index.workspace.rooms().items:
             self.prepare()
-        with self.index.read() as reader:
+        with self._reading() as reader:
             return self.index.workspace.floor_plan(reader.derived_rooms)
 
     @cached_property
     def differing(self) -> set[str]:
-        """Return the paths whose content on disk differs from this tree's. Empty for the working tree."""
+        """The paths whose content on disk differs from this tree's. Empty for the working tree."""
         from palace_core.git.ranges import Range, touched, untracked
 
         if self.commit is None:
@@ -207,6 +266,26 @@ class Tree:
         return {file.path for file in touched(self.root, Range(self.commit, None))}.union(
             untracked(self.root)
         )
+
+    def _reading(self) -> "contextlib.AbstractContextManager[Reader]":
+        return contextlib.nullcontext(self._snapshot) if self._snapshot else self.index.read()
+
+    def _scanned_paths(self) -> set[str]:
+        """Return the paths of the files that the last scan found, indexed or skipped."""
+        with self._reading() as reader:
+            return {*reader.paths(), *(path for path, _ in reader.skipped())}
+
+    @cached_property
+    def _all_paths(self) -> set[str]:
+        return self._scanned_paths() | self.from_git
+
+    @cached_property
+    def _last_commit(self) -> "Tree":
+        return self if self.commit else self.at(self.head)
+
+    @cached_property
+    def _git_texts(self) -> dict[str, str]:
+        return self._last_commit.texts(sorted(self.from_git)) if self.from_git else {}
 
     def _load(self, path: str) -> SourceFile | None:
         return self.index.current(path)
@@ -227,7 +306,7 @@ class CommitTree(Tree):
     commit: str
 
     def __init__(self, working: Tree, commit: str) -> None:
-        super().__init__(working.index, working.memos)
+        super().__init__(working.index, working.memos, snapshot=working._snapshot)
         self.commit = commit
         self._working = working
         self._sources: dict[str, SourceFile | None] = {}
@@ -242,38 +321,23 @@ class CommitTree(Tree):
         return next((source.sha256 for source in self._read([path])), None)
 
     def exists(self, path: str) -> bool:
-        return path in self._paths or self.has_folder(path)
+        return path in self._all_paths or self.has_folder(path)
 
     def why_absent(self, path: str) -> str | None:
-        in_submodule = any(path.startswith(f"{other}/") for other in self._paths)
+        in_submodule = any(path.startswith(f"{other}/") for other in self._all_paths)
         return "it is in a submodule" if in_submodule else None
 
     def has_folder(self, path: str) -> bool:
-        return any(other.startswith(f"{path}/") for other in self._paths)
+        return any(other.startswith(f"{path}/") for other in self._all_paths)
 
     def paths(self) -> list[str]:
-        return sorted(self._paths)
-
-    def definitions(self, name: str) -> list[Symbol]:
-        found = [symbol for symbol in super().definitions(name) if symbol.path not in self.differing]
-        for path, text in self._differing_texts.items():
-            if name in text and (file := self.file(path)):
-                found += [symbol for symbol in file.source.symbols if symbol.name == name]
-        return found
-
-    def files_like(self, text: str, limit: int) -> list[str]:
-        unchanged = [path for path in super().files_like(text, limit) if path not in self.differing]
-        return most_like(text, self._differing_texts, limit) + unchanged
+        return sorted(self._all_paths)
 
     def generation(self) -> int:
         return int(self.commit, 16)
 
     @cached_property
-    def _differing_texts(self) -> dict[str, str]:
-        return self.texts(sorted(self.differing))
-
-    @cached_property
-    def _paths(self) -> set[str]:
+    def _all_paths(self) -> set[str]:
         from palace_core.git.objects import paths_at
 
         return set(paths_at(self.root, self.commit))
@@ -282,36 +346,19 @@ class CommitTree(Tree):
         return next(map(self.parser.with_symbols, self._read([path])), None)
 
     def _bytes(self, path: str) -> bytes | None:
-        return self._blobs([path]).get(path)
+        from palace_core.changes.committed import bytes_at
+
+        return bytes_at(self.root, self.commit, [path]).get(path)
 
     def _read(self, paths: Iterable[str]) -> list[SourceFile]:
         """Returns those of the files that the commit has, without symbols. Git is asked once for them all."""
+        from palace_core.changes.committed import files_at
+
         paths = list(paths)
         if unread := [path for path in paths if path not in self._sources]:
-            found = {path: self._decoded(path, raw) for path, raw in self._blobs(unread).items()}
+            found = files_at(self.index.workspace, self.commit, unread)
             self._sources |= {path: found.get(path) for path in unread}
         return [source for path in paths if (source := self._sources[path])]
-
-    def _blobs(self, paths: list[str]) -> dict[str, bytes | None]:
-        from palace_core.git.objects import read_blobs
-        from palace_core.index.reading import MAX_BYTES, MAX_NOTEBOOK_BYTES
-
-        notebooks = {path for path in paths if path.endswith(".ipynb")}
-        blobs = read_blobs(self.root, self.commit, set(paths) - notebooks, MAX_BYTES)
-        return blobs | read_blobs(self.root, self.commit, notebooks, MAX_NOTEBOOK_BYTES)
-
-    def _decoded(self, path: str, raw: bytes | None) -> SourceFile:
-        from palace_core.index.disk.sweep import refusal
-        from palace_core.index.reading import from_bytes
-
-        content = refusal(path, self.index.workspace.config().do_not_touch)
-        if content is None and raw is not None:
-            content = from_bytes(path, raw)
-        if content is None or content.skipped:
-            reason = content.skipped if content else "too large, or not a regular file"
-            return SourceFile(path, None, "other", "", (), False, reason)
-        text = "".join(f"{line}\n" for line in split_lines(content.text))
-        return SourceFile(path, content.sha256, content.language, text, (), False)
 
 
 def most_like(text: str, texts: dict[str, str], limit: int) -> list[str]:

@@ -1,11 +1,11 @@
 """A review as annotations for GitHub Actions."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from palace_core import Review
+from palace_core.frontend import checkout_of
 from palace_core.present.docs import reference_sentence
 from palace_core.present.learnings import main_anchor
 from palace_core.present.parts import first_few
@@ -24,7 +24,7 @@ class _Annotation(NamedTuple):
 
 def as_annotations(review: Review, root: Path) -> str:
     """Return a workflow command for each finding, then a summary. What fails `--check` is an error."""
-    checkout = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
+    checkout = checkout_of(root) or root
     lines = []
     for level, path, line, title, message in _annotations(review):
         place = {"file": (root / path).relative_to(checkout).as_posix(), "line": str(line)} if path else {}

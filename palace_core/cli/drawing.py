@@ -5,14 +5,13 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from palace_core import Palace
-from palace_core.cli.output import Output, Part, Styled
+from palace_core.cli.output import TONE_STYLES, Output, Part, Styled
 from palace_core.present.parts import Report, Row, Section, Span
 
 if TYPE_CHECKING:
     from palace_core import Learning
 
 _ROLE_STYLES = {"place": "cyan", "name": "bold", "id": "magenta", "status": "magenta"}
-_TONE_STYLES = {"muted": "dim", "good": "green", "warn": "yellow", "bad": "red"}
 _VERDICT_SIGNS = {
     "fresh": "✓",
     "drifted": "≠",
@@ -112,11 +111,7 @@ class Drawing:
     def _styled(self, span: Span, row: Row, status_width: int) -> Styled:
         text = _status(span.text).ljust(status_width) if span.role == "status" else span.text
         link = str(self._root / row.location.path) if span.role == "place" and row.location else ""
-        return Styled(text, span_style(span), link)
-
-
-def span_style(span: Span) -> str:
-    return _TONE_STYLES.get(span.tone) or _ROLE_STYLES.get(span.role, "")
+        return Styled(text, TONE_STYLES.get(span.tone) or _ROLE_STYLES.get(span.role, ""), link)
 
 
 def _status(text: str) -> str:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core import Palace, PalaceError
 from palace_core.cli.output import Output
-from palace_core.errors import InputError
 from palace_core.text import one_line, split_lines
 
 if TYPE_CHECKING:
@@ -64,8 +63,6 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
 
 def show_matches(palace: Palace, style: str, matches: Iterable[MatchLine], out: Output) -> None:
     """Print each line or path once. Paths lead from the current folder, for other programs to open."""
-    if out.json:
-        raise InputError("--format and --json are two kinds of output. Give one of them.")
     lines = {}
     for match in matches:
         path = one_line(_from_here(palace, match.path))

@@ -91,4 +91,6 @@ def _dispatch(arguments: list[str], out: Output, default: str | None) -> int:
     cut = rest.index("--") if "--" in rest else len(rest)
     args = parse(known[name], [*rest[:cut], *leading, *rest[cut:]])
     out.json = args.json
+    if args.json and getattr(args, "format", None):
+        raise InputError("--format and --json are two kinds of output. Give one of them.")
     return int(function_of(known[name], "run")(args, out))

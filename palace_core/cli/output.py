@@ -1,4 +1,4 @@
-"""All that commands print. Text is never markup, and control characters never reach the terminal.
+"""Printing a command's output. Text is never read as markup, and control characters are replaced.
 
 In a pipe this writes plain lines itself. On a terminal it hands over to `terminal`, and only then pays
 for importing rich.
@@ -29,6 +29,7 @@ class Styled(NamedTuple):
 
 
 Part = str | Styled
+TONE_STYLES = {"muted": "dim", "good": "green", "warn": "yellow", "bad": "red"}
 
 
 class Output:

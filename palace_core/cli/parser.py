@@ -135,6 +135,6 @@ def _plain(value: object) -> object:
     return value.removeprefix(_LITERAL) if isinstance(value, str) else value
 
 
-def add_limit(parser: argparse.ArgumentParser, default: int) -> None:
-    summary = f"the most to show (default: {default})"
+def add_limit(parser: argparse.ArgumentParser, default: int, where: str = "") -> None:
+    summary = f"the most to show{where} (default: {default})"
     parser.add_argument("--limit", type=at_least_one, default=default, metavar="N", help=summary)

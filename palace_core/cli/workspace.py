@@ -29,6 +29,11 @@ def open_with_notices(args: argparse.Namespace, out: Output) -> Iterator[Palace]
                 out.note(f"note: {notice}")
 
 
+def warn_of_problems(palace: Palace, out: Output) -> None:
+    for problem in palace.problems():
+        out.warn(str(problem))
+
+
 def typed_path(palace: Palace, typed: str) -> str:
     """Return a path or anchor that was typed from the current folder, made relative to the root.
 

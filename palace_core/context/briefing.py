@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace_core.clock import ago
-from palace_core.context.unscanned import Unscanned
+from palace_core.context.top_learnings import TopLearnings
 from palace_core.errors import StorageError
 from palace_core.present.agent_text import describe
 from palace_core.present.parts import first_few
@@ -40,7 +40,7 @@ _FULL = _Size(sessions=3, activities=3, learned=2, learnings=6, changes=20, widt
 
 def briefing(workspace: Workspace, index: Index, sessions: Sessions, own: str | None, *, short: bool) -> str:
     try:
-        with closing(Unscanned(workspace, index)) as learnings:
+        with closing(TopLearnings(workspace, index)) as learnings:
             lines = _Briefing(sessions, learnings, _SHORT if short else _FULL).lines(own)
     except StorageError as error:
         lines = [f"Memory cannot be read: {error}"]
@@ -48,7 +48,7 @@ def briefing(workspace: Workspace, index: Index, sessions: Sessions, own: str | 
 
 
 class _Briefing:
-    def __init__(self, sessions: Sessions, learnings: Unscanned, size: _Size) -> None:
+    def __init__(self, sessions: Sessions, learnings: TopLearnings, size: _Size) -> None:
         self._sessions = sessions
         self._learnings = learnings
         self._size = size

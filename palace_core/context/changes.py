@@ -1,4 +1,4 @@
-"""A diff's part of a pack: its review, and where to look for the code that this names.
+"""The part of a context pack about a range of commits: their review, and pointers to the changed code.
 
 Passages are today's code. So for a range that is not checked out, a file that has changed since gets its
 changed lines from git, and no passage.
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from palace_core.context import markdown
 from palace_core.context.leads import in_turn
-from palace_core.context.sources import Lead, Sources
+from palace_core.context.sources import LINES_AROUND, Lead, Sources
 from palace_core.git.ranges import Range, explained, touched
 from palace_core.learning import Learning
 from palace_core.location import bare_name
@@ -24,7 +24,6 @@ from palace_core.workspace.roles import is_test
 
 _MOST_LEADS = 100
 _USERS_EACH = 4
-_AROUND = 4  # lines shown on each side of a change outside any function
 _FOR_ONE_DIFF = 0.1  # of the budget
 
 
@@ -46,9 +45,8 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     if outdated := since.intersection(file.path for file in review.changed):
         note = f"{plural(len(outdated), 'file')} changed again after this range, so only the diff is shown."
         review = replace(review, notes=(*review.notes, note))
-    named = {
-        symbol.path for symbol in review.symbols if symbol.name
-    }  # the rest of such a file is mostly imports
+    # In a file with a changed symbol, the other changes are mostly imports.
+    named = {symbol.path for symbol in review.symbols if symbol.name}
     present = [
         symbol
         for symbol in review.symbols
@@ -60,19 +58,21 @@ def changes(sources: Sources, diff_range: str) -> Changes:
     tests: list[Lead] = []
     rest: list[Lead] = []
     for symbol in present[:_MOST_LEADS]:
-        last = symbol.line + min(symbol.added, 5 * _AROUND) + _AROUND
-        lead = Lead(symbol.path, symbol.line, symbol.line - _AROUND, last, "changed")
+        last = symbol.line + min(symbol.added, 5 * LINES_AROUND) + LINES_AROUND
+        lead = Lead(symbol.path, symbol.line, symbol.line - LINES_AROUND, last, "changed")
         (rest if language_of(symbol.path) not in CODE else tests if is_test(symbol.path) else code).append(
             lead
         )
     renamed = [file.path for file in review.changed if file.moved_from and not file.symbols]
-    rest += [Lead(path, 1, 1, 5 * _AROUND, "moved") for path in renamed[:_MOST_LEADS] if path not in since]
+    rest += [
+        Lead(path, 1, 1, 5 * LINES_AROUND, "moved") for path in renamed[:_MOST_LEADS] if path not in since
+    ]
     users: dict[str, list[Lead]] = {}
     for caller in review.callers:
         reason = f"uses {bare_name(caller.of)}"
-        users.setdefault(caller.of, []).append(_near(caller.path, caller.line, reason))
+        users.setdefault(caller.of, []).append(Lead.near(caller.path, caller.line, reason))
     changed_tests = {lead.path for lead in tests}
-    to_run = [_near(test.path, test.line, "") for test in review.tests if test.path not in changed_tests]
+    to_run = [Lead.near(test.path, test.line, "") for test in review.tests if test.path not in changed_tests]
     return Changes(
         files=tuple(listed for file in review.changed for listed in _without_rename(file)),
         leads=code or tests or rest,
@@ -107,10 +107,6 @@ def write_review(sheet: markdown.Sheet, changed: Changes) -> None:
 def _is_all_new(symbol: ChangedSymbol, shown: set[tuple[str, int]]) -> bool:
     """Whether a symbol is new and shown as a passage, which then says all that its diff would."""
     return symbol.change == "added" and (symbol.path, symbol.line) in shown
-
-
-def _near(path: str, line: int, reason: str) -> Lead:
-    return Lead(path, line, line - _AROUND, line + _AROUND, reason)
 
 
 def _without_rename(file: ChangedFile) -> list[ChangedFile]:

@@ -1,4 +1,4 @@
-"""Where to look in a hit, for a goal's tests, in a playbook's rooms, or on a tour."""
+"""Making leads from search hits, from a goal's tests, and from the entry files of rooms."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from palace_core.context.sources import Lead, Sources
 from palace_core.index.reader import FileRow, Reader
+from palace_core.present.search import best_line
 from palace_core.search.records import Hit, Place
 from palace_core.syntax.languages import CODE
 from palace_core.workspace.records import Room
@@ -25,7 +26,7 @@ def in_turn(groups: Iterable[Sequence[T]]) -> list[T]:
 
 
 def related_tests(sources: Sources, goal: str, leads: Sequence[Lead]) -> list[Lead]:
-    """The tests that match the goal together with the names of the best files."""
+    """Return leads to the tests that match the goal and the names of the best files."""
     names = dict.fromkeys(lead.path.rpartition("/")[2].partition(".")[0] for lead in leads[:2])
     found = sources.search(f"test {' '.join(names)} {goal[:1000]}", limit=20, refresh=False)
     tests = [hit for hit in found.hits if is_test(hit.path) and hit.language in CODE]
@@ -73,7 +74,6 @@ def _entrance(reader: Reader, file: FileRow, room: Room) -> Lead:
 
 def places_of(hit: Hit) -> list[Lead]:
     """Return a hit's places as leads, the best first, without import lines unless there is nothing else."""
-    text = hit.snippet.split("\n")[hit.line - hit.snippet_line]
-    places = [Place(hit.line, hit.line_start, hit.line_end, hit.symbol, text), *hit.places]
+    places = [Place(hit.line, hit.line_start, hit.line_end, hit.symbol, best_line(hit)), *hit.places]
     telling = [place for place in places if hit.language not in CODE or not _IMPORT.match(place.text)]
     return [Lead(hit.path, place.line, place.line_start, place.line_end) for place in telling or places[:1]]

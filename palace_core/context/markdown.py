@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from palace_core.context.records import Passage, Reference
+from palace_core.location import Location
 from palace_core.mention import Mention
 from palace_core.present.agent_text import row_line
 from palace_core.present.parts import Report
@@ -51,7 +52,7 @@ _MARKED = ("signature", "removed", "renamed", "moved")
 
 
 class Sheet:
-    """Sections can be filled in any order, the most important first. `left` counts the free characters."""
+    """A pack's Markdown, in sections that can be filled in any order. `left` counts the free characters."""
 
     def __init__(self, size: int) -> None:
         self.size = self.left = size
@@ -175,5 +176,4 @@ def _fenced(text: str, language: str) -> str:
 
 
 def _place(code: Passage | Reference) -> str:
-    end = f"-{code.line_end}" if code.line_end > code.line_start else ""
-    return one_line(f"{code.path}:{code.line_start}{end}")
+    return one_line(str(Location.at(code.path, code.line_start, code.line_end)))

@@ -1,4 +1,4 @@
-"""What has to change with some code: its route, its senders, its templates, its tables, its near callers."""
+"""Finding the files linked to some code: its route, senders, templates, tables and callers."""
 
 import math
 from collections import Counter
@@ -16,7 +16,6 @@ from palace_core.workspace.roles import is_test, roles_of
 
 _MOST_UNLINKED = 2500  # files of code; in a larger tree, a pack does not wait for the routes to be read
 _MOST_SPELLING = 40  # files; a name in more has too many users for any one to matter
-_AROUND = 4  # lines
 # The share of a file's chance that passes along a link of each kind, if it is the only such link.
 _PASSED_ON = {
     "template": 0.3,
@@ -75,7 +74,7 @@ def _users(queries: Queries, seed: Lead) -> Iterator[_Tie]:
     for edge in sorted(edges, reverse=True):  # so that a file's first line is the one that is kept
         if edge.rule != NAVIGATION:
             reason = f"{_FROM.get(edge.via, 'uses')} {symbol.name}"
-            yield _near(edge.path, edge.line, reason), edge.via, edge.certainty
+            yield Lead.near(edge.path, edge.line, reason), edge.via, edge.certainty
 
 
 def _used(queries: Queries, seed: Lead) -> Iterator[_Tie]:
@@ -84,15 +83,11 @@ def _used(queries: Queries, seed: Lead) -> Iterator[_Tie]:
     first, last = (symbol.line_start, symbol.line_end) if is_unit else (seed.first, seed.last)
     for edge in queries.edges_leaving([(seed.path, first, last)])[0]:
         if target := queries.files.node_at(edge.target_path, edge.target):
-            lead = _near(edge.target_path, target.symbol.line_start, f"used by {symbol.name}")
+            lead = Lead.near(edge.target_path, target.symbol.line_start, f"used by {symbol.name}")
             yield lead, edge.via, edge.certainty
     # A controller shows a form in one method, and takes it in another.
     for link in queries.links_from(seed.path, 1, 1 << 30):
         is_near = first <= link.line <= last or link.via == "template"
         if is_near and not link.is_navigation and link.target.kind != OUTSIDE:
             reason = f"{_TO.get(link.via, 'used by')} {queries.holder(link.path, link.line).name}"
-            yield _near(link.target.path, link.target.line_start, reason), link.via, link.certainty
-
-
-def _near(path: str, line: int, reason: str) -> Lead:
-    return Lead(path, line, line - _AROUND, line + _AROUND, reason)
+            yield Lead.near(link.target.path, link.target.line_start, reason), link.via, link.certainty

@@ -14,7 +14,7 @@ from palace_core.context.reasons import reasons_near
 from palace_core.context.records import CHARACTERS_PER_TOKEN, ContextPack
 from palace_core.context.sources import Lead, Sources
 from palace_core.context.task import is_report, plausible, task_for
-from palace_core.context.unscanned import Unscanned
+from palace_core.context.top_learnings import TopLearnings
 from palace_core.errors import InputError
 from palace_core.index.catalog import Catalog
 from palace_core.index.records import IndexState
@@ -143,7 +143,7 @@ def _find(
         found = finding.in_turn([finding.related_tests(sources, subject, leads), task.tests])
         tests = list({lead.path: lead for lead in reversed(found[:_TESTS_FOR_A_GOAL])}.values())[::-1]
     if touring:
-        with closing(Unscanned(sources.workspace, sources.index)) as known:
+        with closing(TopLearnings(sources.workspace, sources.index)) as known:
             learnings = list(known.top(_MOST_LEARNINGS))
     else:
         learnings = _learnings(
@@ -187,7 +187,7 @@ def _guardrails(config: Config, budget: int) -> list[str]:
 
 
 def _learnings(sources: Sources, goal: str, leads: Sequence[Lead], changed: Changes) -> list[Learning]:
-    """Those that a diff put in doubt, those on the leads and the goal, then others in the main files."""
+    """Return a pack's learnings: those that a diff put in doubt, then those on its goal and code."""
     learnings = sources.memory.learnings
     found = learnings.relevant(
         goal, [(lead.path, lead.first, lead.last) for lead in leads], limit=_MOST_LEARNINGS
@@ -195,4 +195,4 @@ def _learnings(sources: Sources, goal: str, leads: Sequence[Lead], changed: Chan
     paths = list(dict.fromkeys(lead.path for lead in (changed.leads or leads[: 3 if goal else 20])))
     found += learnings.about(paths, limit=_MOST_LEARNINGS, refresh=False) if paths else ()
     judged = {learning.id: learning for learning in changed.learnings}  # by the code at the diff's end
-    return list((judged | {one.id: one for one in found} | judged).values())[:_MOST_LEARNINGS]
+    return list((judged | {learning.id: learning for learning in found} | judged).values())[:_MOST_LEARNINGS]

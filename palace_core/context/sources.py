@@ -1,4 +1,4 @@
-"""What a pack is made from, and a lead into it."""
+"""`Sources`, the services that a pack is made from, and `Lead`, a place in the code to show."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -13,9 +13,11 @@ from palace_core.workspace.root import Workspace
 
 T = TypeVar("T")
 
+LINES_AROUND = 4  # shown on each side of a line that is outside any function
+
 
 class Lead(NamedTuple):
-    """A line worth showing, and the lines around it that are about the same thing."""
+    """A line that a pack should show, with the first and last of the related lines around it."""
 
     path: str
     line: int
@@ -23,9 +25,14 @@ class Lead(NamedTuple):
     last: int
     reason: str = ""
 
+    @classmethod
+    def near(cls, path: str, line: int, reason: str) -> "Lead":
+        """Return a lead to one line, with a few lines on each side."""
+        return cls(path, line, line - LINES_AROUND, line + LINES_AROUND, reason)
+
 
 class Sources:
-    """For the making of one pack. `search` takes the arguments of `Palace.search`."""
+    """The services for making one pack. `search` takes the arguments of `Palace.search`."""
 
     def __init__(
         self,

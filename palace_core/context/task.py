@@ -23,9 +23,7 @@ _OF_THE_TITLE = 0.9
 _OF_NAMED_SEED = 2.0
 _OF_A_PART = 0.7  # the chance of the best hit for one part of the task
 _OF_A_WEAK_PART = 0.2
-_ELSEWHERE = (
-    0.3  # what is left of the chance of a file outside a playbook's rooms, or of tooling and the like
-)
+_ELSEWHERE = 0.3  # scales the chance of a file outside a playbook's rooms, or of tooling and the like
 _WORTH_SHOWING = 0.45
 _WORTH_NAMING = 0.03
 _SHOWN_IF_WEAK = 2
@@ -171,14 +169,18 @@ def _definitions(reader: Reader, query: str) -> list[Lead]:
     """Return the functions and types that a goal spells as code, unless several have the name."""
     leads = []
     for name in list(dict.fromkeys(re.findall(_CODE_NAME, query)))[:_MOST_NAMES]:
-        found = [one for one in reader.definitions(name) if one.kind in _DEFINED and not roles_of(one.path)]
+        found = [
+            symbol
+            for symbol in reader.definitions(name)
+            if symbol.kind in _DEFINED and not roles_of(symbol.path)
+        ]
         if len(found) == 1:
             leads.append(Lead(found[0].path, found[0].line_start, found[0].line_start, found[0].line_end))
     return leads
 
 
 def _chances(hits: Sequence[Hit], most: float, rooms: Sequence[str]) -> dict[str, float]:
-    """A page that the goal names can lead by far, so the best file of code also sets the scale."""
+    """Return each hit's chance of being needed, up to `most`, by its score against the best hits."""
     code = next((hit for hit in hits if hit.language in CODE), None)
     top = (hits[0].score + (code or hits[0]).score) / 2 if hits else 0
     return {

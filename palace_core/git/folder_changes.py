@@ -4,6 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
+from palace_core.git.objects import available_contents
 from palace_core.git.process import GitError, fields, run
 
 _COMMITS_SEARCHED = 2000
@@ -46,29 +47,16 @@ def changes_since(
     oldest_first = "".join(f"{commit}\n" for commit, *_ in reversed(commits)).encode()
     entries = fields(run(root, "diff-tree", "--stdin", *shown, "--", folder, stdin=oldest_first))
     changed = [(path, *facts.split()[2:4]) for facts, path in zip(entries[::2], entries[1::2], strict=True)]
-    blobs = _blobs(root, {blob for _, *pair in changed for blob in pair if blob.strip("0")})
+    try:
+        blobs = available_contents(root, {blob for _, *pair in changed for blob in pair if blob.strip("0")})
+    except GitError:
+        blobs = {}
     found = [
         (path.rpartition("/")[2], blobs.get(before), blobs[after])
         for path, before, after in changed
         if after in blobs
     ]
     return found, tips[:_TIPS_KEPT]
-
-
-def _blobs(root: Path, ids: set[str]) -> dict[str, bytes]:
-    """Return the content of each blob by id, leaving out the blobs that a partial clone lacks."""
-    try:
-        output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
-    except GitError:
-        return {}
-    blobs, at = {}, 0
-    while at < len(output):
-        start = at = output.index(b"\n", header := at) + 1
-        blob, *_, size = output[header:start].decode().split()
-        if size.isdigit():
-            at = start + int(size) + 1
-            blobs[blob] = output[start : at - 1]
-    return blobs
 
 
 def _worktrees(common: Path) -> list[str]:

@@ -21,7 +21,7 @@ _LAST_SECOND = 253_402_300_799  # of the year 9999; a commit may claim any date
 _LONGEST_MESSAGE = 50_000  # bytes that are read
 
 
-class Logged(NamedTuple):
+class LogEntry(NamedTuple):
     """A commit with the rest of its message. Secrets are masked."""
 
     commit: Commit
@@ -33,7 +33,7 @@ class Logged(NamedTuple):
     """The files under the root that it changed, if they were asked for. A merge has none."""
 
 
-class FileChange(NamedTuple):
+class FileCommit(NamedTuple):
     """A commit that changed a file. `earlier` has the previous such commit along each of its parents."""
 
     commit: str
@@ -41,26 +41,26 @@ class FileChange(NamedTuple):
     earlier: list[str]
 
 
-def touching(root: Path, paths: Sequence[str], limit: int, after: str | None = None) -> list[Logged]:
+def touching(root: Path, paths: Sequence[str], limit: int, after: str | None = None) -> list[LogEntry]:
     """Return this branch's commits that touched the files, newest first; with `after`, only later commits."""
     ends = ("HEAD", f"^{after}") if after else ("HEAD",)
     return _log(root, f"--max-count={limit}", "--date-order", *ends, "--", *paths)
 
 
-def last_changing(root: Path, start: str, path: str, word: str) -> Logged | None:
+def last_changing(root: Path, start: str, path: str, word: str) -> LogEntry | None:
     """Return the latest commit up to `start` that changed how often `word` occurs in a file, or None."""
     return next(iter(_log(root, "-1", f"-S{word}", "--no-renames", "--no-textconv", start, "--", path)), None)
 
 
-def file_changes(root: Path, starts: Iterable[str], path: str, limit: int) -> list[FileChange]:
+def file_changes(root: Path, starts: Iterable[str], path: str, limit: int) -> list[FileCommit]:
     """Returns the latest commits up to `starts` that changed a file, back to where it got this path."""
     options = ("--timestamp", "--parents", "--remove-empty", f"--max-count={limit}", "--stdin")
     output = run(root, "--literal-pathspecs", "rev-list", *options, "--", path, stdin=_listed(starts))
     rows = (line.split() for line in output.decode().splitlines())
-    return [FileChange(commit, int(seconds), earlier) for seconds, commit, *earlier in rows]
+    return [FileCommit(commit, int(seconds), earlier) for seconds, commit, *earlier in rows]
 
 
-def describe(root: Path, ids: Iterable[str], *, paths: bool = False) -> dict[str, Logged]:
+def describe(root: Path, ids: Iterable[str], *, paths: bool = False) -> dict[str, LogEntry]:
     """Returns these commits by id. With `paths`, each also lists the files that it changed."""
     listed = _listed(ids)
     options = ("--name-only", "--no-renames", "--relative") if paths else ()
@@ -68,7 +68,7 @@ def describe(root: Path, ids: Iterable[str], *, paths: bool = False) -> dict[str
     return {entry.commit.id: entry for entry in logged}
 
 
-def saying_any(root: Path, head: str, words: Iterable[str], limit: int) -> list[Logged]:
+def saying_any(root: Path, head: str, words: Iterable[str], limit: int) -> list[LogEntry]:
     """Returns the latest commits up to `head` whose messages hold any of the words, in any case."""
     patterns = [f"--grep={word}" for word in words]
     options = ("--no-merges", "--fixed-strings", "--regexp-ignore-case", f"--max-count={limit}")
@@ -84,7 +84,7 @@ def _listed(ids: Iterable[str]) -> bytes:
     return "".join(f"{commit}\n" for commit in ids).encode()
 
 
-def _log(root: Path, *arguments: str, stdin: bytes = b"") -> list[Logged]:
+def _log(root: Path, *arguments: str, stdin: bytes = b"") -> list[LogEntry]:
     output = run(root, *_SETTINGS, "log", *_PLAIN, _FORMAT, *arguments, stdin=stdin)
     entries = list(_ENTRY.finditer(output))
     ends = [*(entry.start() for entry in entries[1:]), len(output)]
@@ -96,7 +96,7 @@ def _log(root: Path, *arguments: str, stdin: bytes = b"") -> list[Logged]:
         names = output[entry.end() : end].removeprefix(b"\0").removeprefix(b"\n")
         paths = [path for path in os.fsdecode(names).split("\0") if path]
         record = Commit(commit, mask(subject), mask(author), _date(authored))
-        logged.append(Logged(record, parents.split(), _date(committed), mask(body), paths))
+        logged.append(LogEntry(record, parents.split(), _date(committed), mask(body), paths))
     return logged
 
 

@@ -1,7 +1,7 @@
 """What a commit holds. Paths are relative to the root, which may be a folder inside the checkout."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from palace_core.git.process import GitError, fields, matching, run
@@ -78,13 +78,20 @@ def look_up(root: Path, names: Sequence[str]) -> dict[str, tuple[str, str, int]]
 
 def contents(root: Path, ids: Sequence[str]) -> list[bytes]:
     """Returns the content of each blob. Raises `GitError` if one is missing."""
+    blobs = available_contents(root, ids)
+    if missing := next((blob for blob in ids if blob not in blobs), None):
+        raise GitError(f"git: the object {missing} is missing")
+    return [blobs[blob] for blob in ids]
+
+
+def available_contents(root: Path, ids: Collection[str]) -> dict[str, bytes]:
+    """Return the content of each blob by id, leaving out the blobs that a partial clone lacks."""
     output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
-    blobs, at = [], 0
+    blobs, at = {}, 0
     for blob in ids:
         start = output.index(b"\n", at) + 1
-        size = output[at:start].split()[-1]
-        if not size.isdigit():
-            raise GitError(f"git: the object {blob} is missing")
-        blobs.append(output[start : start + int(size)])
-        at = start + int(size) + 1
+        size, at = output[at:start].split()[-1], start
+        if size.isdigit():
+            blobs[blob] = output[start : start + int(size)]
+            at += int(size) + 1
     return blobs

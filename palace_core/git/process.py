@@ -88,7 +88,7 @@ def run(root: Path, *args: str, stdin: bytes = b"") -> bytes:
     return finish(start(root, *args), stdin)
 
 
-def run_on_working_tree(root: Path, *args: str, stdin: bytes = b"") -> bytes:
+def run_on_working_tree(root: Path, *args: str) -> bytes:
     """Run a git command that reads working files, such as `diff` or `blame`, and return its output.
 
     Git would pass those files through the repository's filters, and write what it learnt to its index in
@@ -110,7 +110,7 @@ def run_on_working_tree(root: Path, *args: str, stdin: bytes = b"") -> bytes:
         copy = os.path.join(folder, "index")
         if index.is_file():
             shutil.copy2(index, copy)  # with its time, by which git knows which entries to distrust
-        return finish(start(root, *_as_options(config), *args, index_file=copy), stdin)
+        return finish(start(root, *_as_options(config), *args, index_file=copy))
 
 
 def _as_options(config: Iterable[str]) -> list[str]:

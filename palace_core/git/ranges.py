@@ -32,7 +32,7 @@ class Range(NamedTuple):
     note: str = ""
 
 
-class Touched(NamedTuple):
+class TouchedFile(NamedTuple):
     """A file that differs between the ends of a range."""
 
     path: str
@@ -59,20 +59,22 @@ def resolve(root: Path, given: str | None) -> Range:
         return _this_branch(root) if given is None else _named(root, given.strip())
 
 
-def changed_files(root: Path, diff_range: str) -> list[Touched]:
+def changed_files(root: Path, diff_range: str) -> list[TouchedFile]:
     """The tracked files that differ across a user's range. A rename is a deletion and an addition."""
     with explained(root):
         return touched(root, resolve(root, diff_range))
 
 
-def touched(root: Path, span: Range, *, renames: bool = False) -> list[Touched]:
+def touched(root: Path, span: Range, *, renames: bool = False) -> list[TouchedFile]:
     """Return the tracked files that differ across a range, sorted by path."""
     items = iter(fields(diff(root, span, "--raw", "-z", "-M" if renames else "--no-renames")))
     found, on_disk = [], []
     for facts, path in zip(items, items, strict=True):
         old_mode, new_mode, _, blob, letters = facts[1:].split()
         status = _STATUSES.get(letters[0], "modified")
-        found.append(Touched(next(items), status, path) if status == "renamed" else Touched(path, status))
+        found.append(
+            TouchedFile(next(items), status, path) if status == "renamed" else TouchedFile(path, status)
+        )
         if status == "modified" and old_mode == new_mode and not blob.strip("0"):
             on_disk.append(path)
     equal = _equal_to_their_pointers(root, span.base, on_disk)

@@ -1,4 +1,4 @@
-"""What commits took away: the files that they deleted or renamed, and the lines that they changed."""
+"""Reading which files commits deleted or renamed, and which lines they removed."""
 
 import codecs
 import os
@@ -17,7 +17,7 @@ _PATCH = ("-p", "-U0", "-M", "--diff-filter=DMR", "--src-prefix=a/", "--dst-pref
 _OLD_NAME = rb'(?m)^--- ("?)a/(.*?)\1\t?$'
 
 
-class Commit(NamedTuple):
+class Removals(NamedTuple):
     id: str
     subject: str
     moves: dict[str, str | None]
@@ -33,7 +33,7 @@ def commits_in(root: Path, base: str | None, head: str, limit: int, paths: Seque
     return run(root, "--literal-pathspecs", "rev-list", *options, *ends, "--", *paths).decode().split()
 
 
-def read_commits(root: Path, ids: Sequence[str], globs: Sequence[str]) -> list[Commit]:
+def read_commits(root: Path, ids: Sequence[str], globs: Sequence[str]) -> list[Removals]:
     """Read these commits, with their moved and deleted files, and patches for files that match `globs`."""
     commits = {commit.id: commit for commit in read_moves(root, ids, "-M")}
     patches = b"\n" + _diff_trees(root, ids, *_PATCH, "--format=%x01%H", "--", *globs)
@@ -42,7 +42,7 @@ def read_commits(root: Path, ids: Sequence[str], globs: Sequence[str]) -> list[C
     return list(commits.values())
 
 
-def read_moves(root: Path, ids: Sequence[str], renames: str = "-M100%") -> list[Commit]:
+def read_moves(root: Path, ids: Sequence[str], renames: str = "-M100%") -> list[Removals]:
     """Read the files that each commit deleted or renamed. By default this works in a partial clone too."""
     options = ("--always", "--name-status", "-z", renames, "--diff-filter=DR", "--format=%x01%H %s")
     items = iter(_diff_trees(root, ids, *options).split(b"\0"))
@@ -50,7 +50,7 @@ def read_moves(root: Path, ids: Sequence[str], renames: str = "-M100%") -> list[
     for item in map(bytes.lstrip, items):
         if item.startswith(b"\1"):
             commit, _, subject = item[1:].decode(errors="replace").partition(" ")
-            commits.append(Commit(commit, mask(subject.strip()), {}, {}))
+            commits.append(Removals(commit, mask(subject.strip()), {}, {}))
         elif item:
             path = os.fsdecode(next(items))
             commits[-1].moves[path] = os.fsdecode(next(items)) if item.startswith(b"R") else None

@@ -1,14 +1,12 @@
-"""Everything outside the commits themselves that decides what git answers. Cache keys are made from it."""
+"""The state of git, apart from the commits, that can change its answers. It goes into cache keys."""
 
 import os
 from pathlib import Path
 from typing import NamedTuple
 
 from palace_core.git.checkouts import checkout_of, common_folder
-from palace_core.git.failures import partial_packs
-from palace_core.git.objects import commit_named, empty_tree
 from palace_core.git.process import GitError, fields, run
-from palace_core.git.ranges import Range, touched, untracked
+from palace_core.paths import stamp
 
 _ANCESTRY_FILES = ("shallow", "info/grafts")
 _HISTORY_FILES = (*_ANCESTRY_FILES, "info/attributes")
@@ -25,6 +23,10 @@ class GitState(NamedTuple):
 
 def state_of(root: Path) -> GitState:
     """Return git's state as values that JSON can hold. Where git cannot be used, the state is the reason."""
+    from palace_core.git.failures import partial_packs
+    from palace_core.git.objects import commit_named, empty_tree
+    from palace_core.git.ranges import Range, touched, untracked
+
     if checkout_of(root) is None:
         return GitState(None, None)
     try:
@@ -41,10 +43,10 @@ def state_of(root: Path) -> GitState:
     history = (
         [setting for setting in settings if setting.startswith(_HISTORY_SETTINGS)],
         replaced,
-        [_stamp(common / name) for name in _HISTORY_FILES],
-        [(path, _stamp(root / path)) for path in attributes],
+        [stamp(common / name) for name in _HISTORY_FILES],
+        [(path, stamp(root / path)) for path in attributes],
     )
-    stamps = [_stamp(root / path) for path in (*new, *(file.path for file in changed))]
+    stamps = [stamp(root / path) for path in (*new, *(file.path for file in changed))]
     return GitState(history, (str(root), head, settings, partial_packs(root), changed, new, stamps))
 
 
@@ -59,12 +61,4 @@ def head_and_ancestry(root: Path) -> tuple[str | None, object]:
     ids = run(root, "rev-parse", "--revs-only", "--glob=refs/replace", "HEAD").decode().split()
     head, replaced = (ids[-1], ids[:-1]) if ids else (None, [])
     files = [(common_folder(root) or root) / name for name in _ANCESTRY_FILES]
-    return head, (replaced, [_stamp(file) for file in (*files, checkout / ".mailmap")])
-
-
-def _stamp(file: Path) -> tuple[int, ...] | None:
-    try:
-        status = file.lstat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return head, (replaced, [stamp(file) for file in (*files, checkout / ".mailmap")])

@@ -3,13 +3,13 @@
 import posixpath
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from palace_core.graph.reads import INTERFACE, TEXT, Reads
 from palace_core.index.reader import FileRow
 from palace_core.index.records import Symbol
-from palace_core.syntax.references.facts import FUNCTIONS, NONE, Binding, Facts, Kind, Op, Scope, Term
+from palace_core.syntax.references.facts import FUNCTIONS, NONE, Facts, Kind, Op, Term
 from palace_core.syntax.referencing import scoping_of
 from palace_core.workspace.roles import is_test
 
@@ -27,7 +27,13 @@ class CodeFile:
         self.folder = posixpath.dirname(row.path)
         self.interface_token = INTERFACE + row.path
         self._facts, self._reads = facts, reads
-        self._terms: dict[int, Term] = {}
+        self.term: Callable[[int], Term] = facts.terms.__getitem__  # the term with an index
+        self._by_name_and_scope: dict[str, dict[int, list[int]]] = {}
+        self._by_kind_and_scope: dict[int | None, dict[int, list[int]]] = {}
+        self._scope_kinds, self._binding_scopes = facts.scopes.column("kind"), facts.bindings.column("scope")
+        self._binding_lines = facts.bindings.column("line")
+        self._declarations: dict[int, Declaration] = {}
+        self._keys: dict[str, dict[int, str]] = {}
 
     def __repr__(self) -> str:
         return self.path
@@ -43,38 +49,52 @@ class CodeFile:
         if self._reads.subject != self.path:
             self._reads.tokens.add(TEXT + self.path)
 
-    def term(self, index: int) -> Term:
-        return self._terms.get(index) or self._terms.setdefault(index, self._facts.term(index))
+    def close(self) -> None:
+        """Let go of the declarations, which refer to this file, so that its memory is freed at once."""
+        self._declarations.clear()
+
+    def declaration(self, number: int) -> "Declaration":
+        """The declaration of the binding with this number."""
+        return self._declarations.get(number) or self._declarations.setdefault(
+            number, Declaration(self, number)
+        )
 
     def declared(self, scope: int, name: str) -> list["Declaration"]:
         """The declarations of a name in one scope, in source order."""
-        if self._reads.subject != self.path and self.scopes[scope].kind not in LOCAL_SCOPES:
+        if self._reads.subject != self.path and self._scope_kinds[scope] not in LOCAL_SCOPES:
             self._reads.tokens.add(name)
-        numbers = self._by_scope_and_name.get((scope, name))
-        return [Declaration(self, number) for number in numbers] if numbers else []
+        if name not in self._by_name_and_scope:
+            if name not in self.bindings.names:
+                return []
+            self._by_name_and_scope[name] = self._by_scope(self.bindings.named(name))
+        numbers = self._by_name_and_scope[name].get(scope)
+        return list(map(self.declaration, numbers)) if numbers else []
 
     def named(self, name: str) -> list["Declaration"]:
         """The declarations of a name in any scope, in source order."""
         if self._reads.subject != self.path:
             self._reads.tokens.add(name)
-        return [Declaration(self, number) for number in self._by_name.get(name, ())]
+        return list(map(self.declaration, self.bindings.named(name)))
 
     def within(self, scope: int, kind: int | None = None) -> list["Declaration"]:
         """All the declarations of a scope, or all of one kind, in source order."""
         if kind not in PARAMETERS and self.scopes[scope].kind != Kind.INTERFACE:
             self.note_whole()  # `interface` describes a scope by those declarations alone
-        return [Declaration(self, n) for n in self._by_scope[scope] if kind in (None, self.bindings[n].kind)]
+        if kind not in self._by_kind_and_scope:
+            numbers = range(self.bindings.size) if kind is None else self.bindings.where("kind", kind)
+            self._by_kind_and_scope[kind] = self._by_scope(numbers)
+        return list(map(self.declaration, self._by_kind_and_scope[kind].get(scope, ())))
 
     def declarations_of(self, symbol: Symbol) -> list["Declaration"]:
         """The declarations that one of this file's symbols stands for. A route or a heading has none."""
-        named = self._by_name.get(symbol.name, [])
+        named = self.bindings.named(symbol.name)
         if self._reads.subject != self.path:
             self._reads.tokens.add(symbol.name)
-        first = bisect_left(named, symbol.line_start, key=lambda number: self.bindings[number].line)
-        end = bisect_right(named, symbol.line_end, key=lambda number: self.bindings[number].line)
+        first = bisect_left(named, symbol.line_start, key=self._binding_lines.__getitem__)
+        end = bisect_right(named, symbol.line_end, key=self._binding_lines.__getitem__)
         inside = named[first:end]
-        outermost = min((self.bindings[number].scope for number in inside), default=0)
-        return [Declaration(self, number) for number in inside if self.bindings[number].scope == outermost]
+        outermost = min(map(self._binding_scopes.__getitem__, inside), default=0)
+        return [self.declaration(number) for number in inside if self._binding_scopes[number] == outermost]
 
     def type_parameters(self, scope: int) -> list[str]:
         """The names of a scope's type parameters. A class may give them only in a base, as `Generic[T]`."""
@@ -108,8 +128,9 @@ class CodeFile:
     def headers(self) -> dict[int, int]:
         """Map each term that names a scope's bases or owner to the number of that scope."""
         found = {}
-        for number, scope in enumerate(self.scopes):
-            pending = [*scope.bases, scope.owner]
+        columns = zip(self.scopes.column("bases"), self.scopes.column("owner"), strict=True)
+        for number in [number for number, (bases, owner) in enumerate(columns) if bases or owner != NONE]:
+            pending = [*self.scopes[number].bases, self.scopes[number].owner]
             while pending:
                 if (index := pending.pop()) != NONE and (term := self.term(index)).op != Op.SCOPE:
                     found[index] = number
@@ -128,85 +149,58 @@ class CodeFile:
     @cached_property
     def imported(self) -> set[int]:
         """The indexes of the terms that are the values of imports or exports."""
-        return {binding.value for binding in self.bindings if binding.kind in (Kind.IMPORT, Kind.EXPORT)}
+        values = self.bindings.column("value")
+        return {values[number] for number in self._imports_and_exports()}
 
     @cached_property
     def is_script(self) -> bool:
         """Whether the file neither imports nor exports anything."""
-        return not any(self.bindings[n].kind in (Kind.IMPORT, Kind.EXPORT) for n in self._by_scope[0])
+        return 0 not in self._by_scope(self._imports_and_exports())
 
-    @cached_property
-    def shared_keys(self) -> dict[int, str]:
-        """The key of each binding that is not local: its name, and how many earlier ones have that name."""
-        keys, counts = {}, defaultdict[str, int](int)
-        for number, binding in enumerate(self.bindings):
-            if self.scopes[binding.scope].kind not in LOCAL_SCOPES:
-                keys[number] = f"{binding.name}#{counts[binding.name]}"
-                counts[binding.name] += 1
-        return keys
+    def shared_keys(self, name: str) -> dict[int, str]:
+        """The key of each binding of a name that is not local: the name, and how many such come earlier."""
+        if name not in self._keys:
+            kinds, scopes = self._scope_kinds, self._binding_scopes
+            shared = [n for n in self.bindings.named(name) if kinds[scopes[n]] not in LOCAL_SCOPES]
+            self._keys[name] = {number: f"{name}#{count}" for count, number in enumerate(shared)}
+        return self._keys[name]
 
-    @cached_property
-    def _by_scope_and_name(self) -> dict[tuple[int, str], list[int]]:
-        found = defaultdict(list)
-        for number, binding in enumerate(self.bindings):
-            found[binding.scope, binding.name].append(number)
-        return found
+    def _imports_and_exports(self) -> list[int]:
+        return [*self.bindings.where("kind", Kind.IMPORT), *self.bindings.where("kind", Kind.EXPORT)]
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for number, binding in enumerate(self.bindings):
-            found[binding.name].append(number)
-        return found
-
-    @cached_property
-    def _by_scope(self) -> dict[int, list[int]]:
-        found = defaultdict(list)
-        for number, binding in enumerate(self.bindings):
-            found[binding.scope].append(number)
-        return found
+    def _by_scope(self, numbers: Iterable[int]) -> dict[int, list[int]]:
+        """Group the numbers of bindings by their scopes."""
+        groups, scopes = defaultdict(list), self._binding_scopes
+        for number in numbers:
+            groups[scopes[number]].append(number)
+        return groups
 
 
-class Declaration(NamedTuple):
-    """One of a file's bindings."""
+class Declaration:
+    """One of a file's bindings. Get it from `CodeFile.declaration`, since these compare by identity."""
 
-    file: CodeFile
-    number: int
+    __slots__ = ("binding", "file", "inner", "is_local", "number", "owner", "scope")
 
-    @property
-    def binding(self) -> Binding:
-        return self.file.bindings[self.number]
-
-    @property
-    def scope(self) -> Scope:
-        """The scope that contains this declaration."""
-        return self.file.scopes[self.binding.scope]
-
-    @property
-    def inner(self) -> Scope | None:
-        """The scope of the function or type that this declaration names, or None."""
-        return None if self.binding.inner == NONE else self.file.scopes[self.binding.inner]
-
-    @property
-    def owner(self) -> int:
-        """The term for the type that owns this member, if it is written outside that type; else NONE."""
-        inner = self.inner
+    def __init__(self, file: CodeFile, number: int) -> None:
+        self.file, self.number = file, number
+        binding = self.binding = file.bindings[number]
+        scope = self.scope = file.scopes[binding.scope]  # the scope that contains this declaration
+        self.is_local = scope.kind in LOCAL_SCOPES  # whether that is a function or a block
+        # The scope of the function or type that this declaration names.
+        inner = self.inner = None if binding.inner == NONE else file.scopes[binding.inner]
+        # The term for the type that owns this member, if it is written outside that type; else NONE.
+        self.owner = scope.owner if scope.kind == Kind.EXTENSION else NONE
         if inner and inner.owner != NONE:
-            return inner.owner
-        return self.scope.owner if self.scope.kind == Kind.EXTENSION else NONE
-
-    @property
-    def is_local(self) -> bool:
-        """Whether this declaration is inside a function or a block."""
-        return self.scope.kind in LOCAL_SCOPES
+            self.owner = inner.owner
 
     @property
     def key(self) -> str:
         """The key by which edges refer to this declaration. It survives other edits, unless local."""
-        if key := self.file.shared_keys.get(self.number):
-            return key
+        binding = self.binding
+        if not self.is_local:
+            return self.file.shared_keys(binding.name)[self.number]
         self.file.note_whole()
-        return f"{self.binding.name}@{self.binding.line}:{self.binding.column}"
+        return f"{binding.name}@{binding.line}:{binding.column}"
 
 
 def dotted(name: str) -> str:

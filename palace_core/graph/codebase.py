@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from contextlib import closing
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -13,15 +14,15 @@ from palace_core.graph.store import Store
 from palace_core.index.names import files_spelling
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
-from palace_core.syntax.references.facts import Facts
+from palace_core.syntax.references.facts import Facts, pack_facts
 from palace_core.syntax.referencing import scoping_of
 from palace_core.text import split_lines
 
 T = TypeVar("T")
 Parser = Callable[[str, str], bytes | None]  # from a language and a text to packed facts; None if it failed
 
-_MOST_HELD = 3_000_000  # bytes of source whose facts stay in memory from one linked file to the next
-_MOST_CACHED = 30_000_000  # bytes of source that are loaded before all else that was kept is dropped
+_MOST_HELD = 4_000_000  # bytes of source whose facts stay in memory from one linked file to the next
+_MOST_CACHED = 16_000  # results of `cached`; with more, all are dropped before the next file
 
 
 class Codebase:
@@ -35,15 +36,15 @@ class Codebase:
         self._files: dict[str, CodeFile | None] = {}  # the least recently used first
         self._cached: dict[tuple[Hashable, ...], tuple[Any, set[str]]] = {}
         self._namesakes: dict[str, dict[str, list[Symbol]]] = {}
-        self._held = self._loaded = 0
+        self._held = 0
 
     def begin(self, path: str) -> None:
         """Start recording what the linking of `path` reads. Earlier `CodeFile`s must not be reused."""
         self._drop(self.reads.subject or "")  # linking has unpacked all its terms
         while self._held > _MOST_HELD:
             self._drop(next(iter(self._files)))
-        if self._loaded > _MOST_CACHED:
-            self._cached, self._namesakes, self._loaded = {}, {}, 0
+        if len(self._cached) + len(self._namesakes) > _MOST_CACHED:
+            self._cached, self._namesakes = {}, {}
         self.reads.subject, self.reads.tokens = path, set()
 
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
@@ -177,19 +178,20 @@ class Codebase:
     def _drop(self, path: str) -> None:
         if file := self._files.pop(path, None):
             self._held -= file.row.size
+            file.close()
 
     def _load(self, row: FileRow) -> CodeFile:
         self._held += row.size
-        self._loaded += row.size
         if packed := self.store.facts(row):
-            return CodeFile(row, Facts.unpack(packed), self.reads)
+            return CodeFile(row, Facts(packed), self.reads)
         text = self.reader.text(row.path) or ""
         packed = self._parse(row.language, text) if row.parsed else None
         if packed is None:
             self.unparsed.add(row.path)
-            return CodeFile(row, Facts(), self.reads)
-        facts = Facts.unpack(packed)
-        outline = outline_of(CodeFile(row, facts, Reads()), self.reader.symbols_of(row), text)
+            return CodeFile(row, Facts(pack_facts()), self.reads)
+        facts = Facts(packed)
+        with closing(CodeFile(row, facts, Reads())) as unrecorded:
+            outline = outline_of(unrecorded, self.reader.symbols_of(row), text)
         self.store.keep_facts(row, packed, outline.pack())
         return CodeFile(row, facts, self.reads)
 

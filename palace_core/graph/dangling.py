@@ -9,6 +9,7 @@ from palace_core.graph.edges import IMPORTS, Edge
 from palace_core.graph.outline import symbols_by_line
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, IMPORT, LIKELY, RESOLVED
+from palace_core.graph.resolve.members import DEFAULT_EXPORT
 from palace_core.graph.resolve.paths import module_name
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import ExternalType, Module, Package, Values, objects
@@ -65,7 +66,7 @@ class Dangling:
             # An import may give the name another, by which the rest of the file uses it.
             aliases = [
                 binding.name
-                for binding in file.bindings
+                for binding in file.bindings.all()
                 if binding.kind == Kind.IMPORT
                 and binding.value != NONE
                 and file.term(binding.value).name in taken
@@ -130,6 +131,9 @@ class Dangling:
                 return file.scoping.implicit_self and self._is_of(resolver.selves(file, term.scope), owner)
             in_package = file.scoping.packages and file.folder == folder
             return file.path == removed.path or in_package or not file.scoping.follows_imports
+        is_module = term.of != NONE and file.term(term.of).op == Op.MODULE
+        if is_module and term.name == DEFAULT_EXPORT:  # any module may have one, so only the path tells
+            return resolver.plugins.language(file).would_import(file, file.term(term.of).name, removed.path)
         receivers = resolver.evaluate(file, term.of) if term.op == Op.MEMBER else ()
         if is_in_type and objects(receivers):
             return self._is_of(receivers, owner)
@@ -141,7 +145,6 @@ class Dangling:
             stem = "/" + removed.path.rpartition(".")[0]
             return any(name and stem.endswith("/" + name.replace(".", "/")) for name in external)
         is_alone = not self._code.definitions(removed.name, file.scoping.family)
-        is_module = term.of != NONE and file.term(term.of).op == Op.MODULE
         is_telling = is_in_type and is_alone and removed.name not in file.scoping.common
         return not receivers and (is_module or is_telling)
 

@@ -22,7 +22,7 @@ STRUCTURAL = (OVERRIDES, ANCESTOR, SUBTYPE, MEMBER, ALIAS, SPELLING, SETUP)
 # Values of `rule`, which says how an edge was found.
 SCOPE = "scope"  # scopes and imports lead to the target
 RECEIVER = "receiver"  # the target is a member of the receiver's type or module
-THROUGH = "through"  # the target is an import or export on the way to the definition
+THROUGH = "through"  # the target is an import or export on the way to the definition, or a relation's model
 IMPLIED = "implied"  # the target runs without being named, as a constructor does
 INJECTED = "injected"  # a framework gives the target to a parameter
 OVERLOAD = "overload"  # it is one of several overloads that fit
@@ -93,6 +93,10 @@ class Outline:
 
     def __getitem__(self, number: int) -> OutlineSymbol:
         return OutlineSymbol._make(self._rows[number])
+
+    def number_of(self, key: str) -> int:
+        """Return the number of the symbol that a key stands for, or -1 if it has none."""
+        return self.places[key][2] if key in self.places else -1
 
     def pack(self) -> bytes:
         return marshal.dumps((self._rows, self.places, self.holds_tests))

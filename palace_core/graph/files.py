@@ -105,7 +105,7 @@ class GraphFiles(dict[str, GraphFile]):
     def node_at(self, path: str, key: str) -> Node | None:
         """The symbol that a key stands for, if the outline has one."""
         file = self[path]
-        return file.node(file.outline.places.get(key, (0, 0, -1))[2])
+        return file.node(file.outline.number_of(key))
 
     def use(self, edge: Edge) -> Use:
         """Return a `Use` for the line on which an edge starts."""

@@ -26,7 +26,7 @@ def changed_names(old: CodeFile, new: CodeFile) -> set[str]:
 class _Interface:
     def __init__(self, file: CodeFile) -> None:
         self._file = file
-        declarations = (Declaration(file, number) for number in range(len(file.bindings)))
+        declarations = map(file.declaration, range(file.bindings.size))
         self.names = {found.binding.name for found in declarations if _is_shared(found)}
         self._parts: dict[_Item, tuple[object, list[_Item]]] = {}
         self._visible_from: dict[tuple[int, str], list[tuple[int, int]]] = {}
@@ -37,7 +37,9 @@ class _Interface:
         description: list[object] = []
         if name == WHOLE_FILE:
             kinds = (Kind.FILE, Kind.NAMESPACE, Kind.EXTENSION)
-            items = [("scope", number, "") for number, scope in enumerate(file.scopes) if scope.kind in kinds]
+            items = [
+                ("scope", number, "") for number, scope in enumerate(file.scopes.all()) if scope.kind in kinds
+            ]
             items += _bindings(file.within(0, Kind.TYPE_PARAMETER))
             description.append(file.is_script)
         else:

@@ -45,10 +45,10 @@ def link_file(code: Codebase, path: str, words: Collection[str]) -> LinkedFile:
     for index in _references(file, words):
         linker.link_reference(index)
     ranges = list(filter(None, map(edges.lines_in, words)))
-    for number, binding in enumerate(file.bindings):
+    for number, binding in enumerate(file.bindings.all()):
         is_named = EVERY_WORD in words or binding.name in words or binding.name in _UNNAMED_EXPORTS
         if is_named or any(first <= binding.line <= last for first, last in ranges):
-            linker.link_declaration(Declaration(file, number))
+            linker.link_declaration(file.declaration(number))
     linker.close()
     return LinkedFile(
         path, linker.edges, linker.tied_positions(words), _ignored_spans(file), code.reads.tokens
@@ -64,9 +64,9 @@ def edges_at(code: Codebase, path: str, line: int) -> list[Edge]:
     linker = Linker(code, file, with_locals=True)
     for index in file.facts.references(line, line):
         linker.link_reference(index)
-    for number, binding in enumerate(file.bindings):
+    for number, binding in enumerate(file.bindings.all()):
         if binding.line == line:
-            linker.link_to_origin(Declaration(file, number))
+            linker.link_to_origin(file.declaration(number))
     return [edge for edge in linker.edges if edge.via not in edges.STRUCTURAL]
 
 
@@ -88,6 +88,7 @@ def types_satisfying(code: Codebase, path: str, name: str, keys: Collection[str]
 def _references(file: CodeFile, words: Collection[str]) -> list[int]:
     facts = file.facts
     if EVERY_WORD in words:
+        facts.terms.all()  # unpacks them together, which is quicker than one by one
         return list(facts.references())
     found = {index for word in words for index in facts.named(word)}
     if found or any(map(file.named, words)):  # a constructor may run another without naming its class
@@ -134,9 +135,9 @@ class Linker:
         self._is_listed: dict[Declaration, bool] = {}
         self._tied: list[tuple[str, int]] = []
         self._aliases: dict[int, list[Declaration]] = {}  # the imports and exports of each term
-        for number, binding in enumerate(file.bindings):
+        for number, binding in enumerate(file.bindings.all()):
             if binding.kind in IMPORT_OR_EXPORT and binding.value != NONE:
-                self._aliases.setdefault(binding.value, []).append(Declaration(file, number))
+                self._aliases.setdefault(binding.value, []).append(file.declaration(number))
 
     def close(self) -> None:
         """Free the resolver. The edges and the tied positions can still be read."""
@@ -232,6 +233,8 @@ class Linker:
 
     def _nearest(self, resolution: Resolution) -> list[Declaration]:
         """Return a resolution's declarations. Of those that fit only by name, keep the nearest ones."""
+        if len(resolution.found) == 1:
+            return resolution.declarations
         file, found = self._file, list(dict.fromkeys(resolution.declarations))
         if resolution.guessed and len(found) > 1 and not file.scoping.reopens:
             depths = [(target.file is file, shared_depth(target.file.path, file.path)) for target in found]
@@ -246,6 +249,8 @@ class Linker:
 
     def _has_symbol(self, alias: Declaration) -> bool:
         """Whether the outline lists an import or an export, so that its own uses can be asked for."""
+        if alias.file is self._file:
+            return self._outline.number_of(alias.key) != NONE
         if alias not in self._is_listed:
             symbols = self._code.definitions(alias.binding.name, alias.file.scoping.family)
             own = (symbol for symbol in symbols if symbol.path == alias.file.path)
@@ -296,7 +301,7 @@ class Linker:
                 self._add(at, injected, CALL, RESOLVED, edges.INJECTED)
         elif binding.name in _UNNAMED_EXPORTS and binding.kind == Kind.EXPORT:
             self._link_unnamed_export(declaration)
-        elif (number := self._outline.places.get(declaration.key, (0, 0, NONE))[2]) != NONE:
+        elif (number := self._outline.number_of(declaration.key)) != NONE:
             key = declaration.key
             for word in plugins.spellings(self._file.row.language, self._symbols[number]):
                 self._add(at, declaration, edges.SPELLING, RESOLVED, edges.SCOPE, key, word)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 MOST_ON_DEMAND = 5000  # files that one question links
 LINK_TASK = "palace_core.graph.tasks:link_in_worker"
+LOAD_TASK = "palace_core.graph.tasks:load_for"
 PROGRESS_TASK = "Linking"
 
 _COMPARE_TASK = "palace_core.graph.update:compare_versions"

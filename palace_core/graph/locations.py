@@ -51,7 +51,7 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
         raise InputError("No name was given. Give a symbol, a path, PATH::NAME or a request.")
     if requested := _requested(graph, target):
         return requested
-    keyed = graph.ask(lambda queries: queries.declared.definitions_named(target))
+    keyed = graph.ask(lambda queries: queries.declared.keys.definitions_named(target))
     keyed = [symbol for symbol in keyed if not is_test(symbol.path)]
     try:
         file, symbols = _in_code(graph.reader, graph.root, target, every_line)
@@ -78,7 +78,7 @@ def locate(graph: Graph, target: str, *, every_line: bool = False) -> Located:
 def is_table(graph: Graph, symbol: Symbol) -> bool:
     """Return whether a symbol is a table, or the model that declares one."""
     return symbol.kind == "table" or graph.ask(
-        lambda queries: bool(queries.declared.key_defined_by(symbol, "table"))
+        lambda queries: bool(queries.declared.keys.key_defined_by(symbol, "table"))
     )
 
 
@@ -90,8 +90,8 @@ def _by_use_or_label(graph: Graph, text: str) -> list[Symbol]:
         return []
 
     def find(queries: Queries) -> list[Symbol]:
-        by_label = [symbol for key in keys for symbol in queries.application.definitions_of(key)]
-        return by_label or queries.application.definitions_named(text)
+        by_label = [symbol for key in keys for symbol in queries.application.keys.definitions_of(key)]
+        return by_label or queries.application.keys.definitions_named(text)
 
     return graph.ask(find)
 

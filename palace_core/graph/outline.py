@@ -19,8 +19,9 @@ def outline_of(file: CodeFile, symbols: Sequence[Symbol], text: str) -> Outline:
     """Return the outline of a file whose index has these symbols."""
     lines, language = split_lines(text), LANGUAGES.get(file.row.language)
     conventions = language.conventions if language else Conventions()
-    bindings = file.bindings
-    places = {key: (bindings[n].line, bindings[n].column, NONE) for n, key in file.shared_keys.items()}
+    bindings = file.bindings.all()
+    keys = (pair for name in file.bindings.names for pair in file.shared_keys(name).items())
+    places = {key: (bindings[number].line, bindings[number].column, NONE) for number, key in keys}
     rows: list[OutlineSymbol] = []
     around: list[int] = []
     for number, symbol in enumerate(symbols):

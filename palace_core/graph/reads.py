@@ -4,6 +4,7 @@ Each read is a token: one of these prefixes and its subject. A token without a p
 looked up in the interface of some file.
 """
 
+import zlib
 from collections.abc import Iterable, Set
 
 INTERFACE = "i:"  # a path: the file was opened, to look names up in it
@@ -23,6 +24,11 @@ class Reads:
     def __init__(self) -> None:
         self.subject: str | None = None
         self.tokens: set[str] = set()
+
+
+def checksum_of(token: str) -> int:
+    """Return the number that is stored for a token. If two share one, a file is only linked needlessly."""
+    return zlib.crc32(token.encode(errors="replace"))
 
 
 def existence_token(path: str) -> str:

@@ -306,6 +306,7 @@ def link_everything(index: Index, progress: Progress | None, *, anew: bool) -> s
     with index.read() as reader:
         graph = Graph(index, reader, progress)
         graph.linking.link_everything()
+        index.workers().stop_idle()  # frees the linkers' memory before the frameworks' rules run
         graph.ask(lambda queries: queries.application)
         return graph.linking.failed.union(graph.linking.failed_rules)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -13,6 +14,7 @@ import apsw
 
 from palace_core.errors import StorageError
 from palace_core.graph.edges import EVERY_WORD, STRUCTURAL, Edge
+from palace_core.graph.reads import checksum_of
 from palace_core.index.database import open_database, seal_of
 from palace_core.index.names import version_of
 from palace_core.index.reader import FileRow
@@ -48,7 +50,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _EDGES = """SELECT f.path, line, column, word, symbol, t.path, target, via, certainty, rule, source, detail
             FROM edges JOIN files f ON f.id = file JOIN files t ON t.id = target_file"""
 _WAIT = 10_000  # milliseconds, for another writer
-_MOST_SEARCHED_TOKENS = 12  # beyond this, splitting every file's tokens is quicker than searching for each
+_MOST_SEARCHED_TOKENS = 12  # beyond this, unpacking every file's tokens is quicker than searching for each
 
 
 class Unusable(StorageError):
@@ -231,13 +233,13 @@ class Store:
     def forget_namesakes(self, names: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM namesakes WHERE name = ?", zip(names))
 
-    def readers(self, tokens: Collection[str]) -> Iterator[tuple[str, set[str]]]:
-        """Yield each linked file that may have read one of the tokens, with all the tokens that it read."""
-        searched = [f"\0{token}\0".encode() for token in tokens if len(tokens) <= _MOST_SEARCHED_TOKENS]
+    def readers(self, tokens: Collection[str]) -> Iterator[tuple[str, set[int]]]:
+        """Yield each linked file that may have read one of the tokens, with the checksums of all it read."""
+        searched = [_packed([token]) for token in tokens if len(tokens) <= _MOST_SEARCHED_TOKENS]
         condition = " OR ".join(["instr(tokens, ?)"] * len(searched)) or "1"
         sql = f"SELECT path, tokens FROM reads JOIN files ON id = file WHERE {condition}"
         for path, read in self._db.execute(sql, searched) if tokens else ():
-            yield path, set(read.decode().split("\0"))
+            yield path, set(array("I", read))
 
     def unlink(self, paths: Iterable[str]) -> None:
         """Delete the edges of these files, so that they are linked again when next needed."""
@@ -272,14 +274,14 @@ class Store:
             self.rows("UPDATE files SET pending = 0 WHERE id = ?", file)
         self._db.executemany(
             f"INSERT OR IGNORE INTO edges VALUES ({'?, ' * 11}?)",
-            [
+            sorted(
                 (ids[to], target, via, file, line, column, detail, word, symbol, certainty, rule, source)
                 for _, line, column, word, symbol, to, target, via, certainty, rule, source, detail in edges
-            ],
+            ),
         )
         rows = [(file, word, tied, linked.ignored) for word, tied in linked.tied.items()]
         self._db.executemany("REPLACE INTO linked VALUES (?, ?, ?, ?)", rows)
-        self.rows("INSERT INTO reads VALUES (?, ?)", file, "\0".join(["", *linked.reads, ""]).encode())
+        self.rows("INSERT INTO reads VALUES (?, ?)", file, _packed(linked.reads))
 
     def _edges(self, condition: str, *values: object) -> list[Edge]:
         return list(map(Edge._make, self.rows(f"{_EDGES} WHERE {condition}", *values)))
@@ -312,6 +314,10 @@ class _FileIds(dict[str, int]):
     def __missing__(self, path: str) -> int:
         found = self[path] = int(self._db.execute(f"SELECT {_ID}", (path,)).get)
         return found
+
+
+def _packed(tokens: Iterable[str]) -> bytes:
+    return array("I", map(checksum_of, tokens)).tobytes()
 
 
 @cache

@@ -12,9 +12,11 @@ from palace_core.graph import reads
 from palace_core.graph.codebase import Codebase
 from palace_core.graph.link import link_file
 from palace_core.graph.store import Store, Unusable, store_path
-from palace_core.graph.update import compare_versions, namesake_shapes, update
+from palace_core.graph.update import compare_versions, is_linkable, namesake_shapes, update
 from palace_core.index.database import Database
 from palace_core.index.reader import Reader
+from palace_core.plugins import framework_modules
+from palace_core.syntax.languages import language_of
 from palace_core.syntax.referencing import packed_facts
 
 Request = tuple[str, frozenset[str]]  # a path, and the words to link in that file
@@ -51,6 +53,17 @@ def link_in_worker(root: str, generation: int, requests: Sequence[Request]) -> b
     finally:
         gc.enable()
     return True
+
+
+def load_for(paths: Sequence[str]) -> None:
+    """Load the grammars, queries and rules that linking these files will need."""
+    from palace_core.syntax.application.rules import application_facts
+
+    for language, path in {language_of(path): path for path in paths}.items():
+        application_facts(path, language, "", ())
+        if is_linkable(language):
+            packed_facts(language, "")
+    framework_modules("inference")
 
 
 def update_in_worker(root: str, most_files: int) -> tuple[int, list[tuple[str, int]]]:

@@ -75,7 +75,7 @@ def compare_versions(row: FileRow, text: str, symbols: list[Symbol], old_facts: 
     from palace_core.syntax.referencing import packed_facts
 
     facts = packed_facts(row.language, text)
-    old, new = (CodeFile(row, Facts.unpack(packed), reads.Reads()) for packed in (old_facts, facts))
+    old, new = (CodeFile(row, Facts(packed), reads.Reads()) for packed in (old_facts, facts))
     names = interface.changed_names(old, new)
     return facts, outline_of(new, symbols, text).pack(), None if interface.WHOLE_FILE in names else names
 
@@ -113,9 +113,10 @@ def _changed_namesakes(store: Store, path: str, symbols: list[Symbol]) -> set[st
 
 def _dependants(store: Store, tokens: set[str], names_by_interface: Mapping[str, set[str]]) -> Iterator[str]:
     """Yield the files to link again: they read a changed token, or a changed name in a changed file."""
+    changed = set(map(reads.checksum_of, tokens))
+    changed_in: dict[int, set[int]] = defaultdict(set)
+    for interface, names in names_by_interface.items():
+        changed_in[reads.checksum_of(interface)].update(map(reads.checksum_of, names))
     for path, read in store.readers([*tokens, *names_by_interface]):
-        opened = read.intersection(names_by_interface)
-        if not read.isdisjoint(tokens) or any(
-            not read.isdisjoint(names_by_interface[file]) for file in opened
-        ):
+        if read & changed or any(read & changed_in[opened] for opened in changed_in.keys() & read):
             yield path

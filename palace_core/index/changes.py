@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import apsw
 
-from palace_core.diffs import hunks
+from palace_core.diffs import common_start, hunks
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.reading import Content
 from palace_core.index.reports import Change, HealedChange
@@ -48,17 +48,12 @@ def dismiss(connection: apsw.Connection, ids: Iterable[int]) -> None:
 def unified_diff(before: str, after: str) -> str:
     """The hunks that turn one text into the other, cut short if they are long."""
     old, new = split_lines(before), split_lines(after)
-    head = max(0, _common(old, new) - _CONTEXT)
+    head = max(0, common_start(old, new) - _CONTEXT)
     old, new = old[head:], new[head:]
-    if tail := max(0, _common(old[::-1], new[::-1]) - _CONTEXT):
+    if tail := max(0, common_start(old[::-1], new[::-1]) - _CONTEXT):
         old, new = old[:-tail], new[:-tail]
     lines = hunks(old[:_MOST_COMPARED], new[:_MOST_COMPARED], head + 1)
     text = "".join(line + "\n" for line in lines)
     if len(text) > _LONGEST_DIFF or (old != new and max(len(old), len(new)) > _MOST_COMPARED):
         return text[: text.rfind("\n", 0, _LONGEST_DIFF) + 1] + "… the rest is not shown\n"
     return text
-
-
-def _common(old: list[str], new: list[str]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((count for count, (left, right) in pairs if left != right), min(len(old), len(new)))

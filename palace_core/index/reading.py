@@ -1,4 +1,7 @@
-"""Reading one file of the repository, or finding the reason not to."""
+"""Reading one file of the repository, or finding the reason not to.
+
+Every sweep imports this module for its stamps, so `secrets` is imported only when a file is read.
+"""
 
 import json
 import os
@@ -11,8 +14,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from palace_core.paths import is_link
-from palace_core.secrets import mask
-from palace_core.secrets.file_kinds import is_secret_file
 from palace_core.syntax.languages import PROSE, language_of
 from palace_core.text import decode, decode_json, decode_with_encoding, storable
 
@@ -98,6 +99,8 @@ def masked_lines(root: str, path: str) -> dict[str, str]:
 
 @lru_cache(maxsize=64)  # many learnings share a file
 def _masked_lines(path: str, raw: bytes) -> dict[str, str]:
+    from palace_core.secrets import mask
+
     plain = plain_text(path, raw)
     pairs = zip(plain.split("\n"), mask(plain, path).split("\n"), strict=True)
     return {line: masked for line, masked in pairs if line != masked}
@@ -132,6 +135,8 @@ def _irregularity(status: os.stat_result) -> str | None:
 
 
 def _refusal(path: str, size: int, any_text_up_to: int = 0) -> str | None:
+    from palace_core.secrets.file_kinds import is_secret_file
+
     name = path.rpartition("/")[2].lower()
     if is_secret_file(name):
         return "may hold secrets, so it is never read"
@@ -159,6 +164,8 @@ def _is_binary(raw: bytes) -> bool:
 
 
 def _decoded(found: Content, raw: bytes) -> Content:
+    from palace_core.secrets import mask
+
     if _is_binary(raw):
         return found._replace(skipped=BINARY)
     text, encoding = decode_with_encoding(raw)

@@ -36,6 +36,8 @@ class Index:
         self.workspace = workspace
         self.database = Database(workspace.root)
         self.closed = threading.Event()
+        self.preparation = ""
+        """See `Pool.preparation`."""
         self._max_wait = max_wait
         self._retries: Counter[str] = Counter()
         self._guard = threading.Lock()
@@ -274,9 +276,15 @@ class Index:
         if not os.path.isdir(self.workspace.root):
             raise PalaceError(f"{self.workspace.root} was moved or deleted. Start again where it is now.")
         guardrails = self.workspace.config().do_not_touch
-        with self.read() as reader:
-            found = sweep(self.workspace.root, guardrails, reader.stamps)
-            generation, complete = reader.generation, reader.state.complete
+        generation, complete = 0, False
+
+        def known_stamps() -> dict[str, int | None]:  # opening the index takes time, in which git can list
+            nonlocal generation, complete
+            with self.read() as reader:
+                generation, complete = reader.generation, reader.state.complete
+                return reader.stamps()
+
+        found = sweep(self.workspace.root, guardrails, known_stamps)
         self._pending = len(found.suspects) + len(found.gone)
         if self._max_wait is not None and len(found.on_disk) > _LARGE_TREE:
             from palace_core.index.disk.tripwire import folders_of
@@ -307,6 +315,7 @@ class Index:
         with self._guard:
             self._check_open()
             self._pool = self._pool or Pool(str(self.workspace.root))
+            self._pool.preparation = self.preparation
             return self._pool
 
     def _background(self) -> "Refresher":

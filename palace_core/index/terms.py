@@ -19,6 +19,7 @@ V = TypeVar("V")
 _LONGEST_WORD = 120  # anything longer is encoded data
 _MEMO_SIZE = 200_000
 _SEPARATE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
+_MARKED_NAMES = (("+", "C++", "cpp "), ("#", "C#", "csharp "))
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
@@ -122,8 +123,10 @@ def is_prefix(term: str) -> bool:
 
 
 def _split(text: str) -> list[bytes]:
-    raw = text.encode(errors="ignore").replace(b"C++", b"cpp ").replace(b"C#", b"csharp ")
-    return raw.translate(_SEPARATE).split()
+    for mark, name, word in _MARKED_NAMES:
+        if mark in text:  # one character is far quicker to look for than two
+            text = text.replace(name, word)
+    return text.encode(errors="ignore").translate(_SEPARATE).split()
 
 
 def _words(run: str) -> list[str]:
@@ -149,18 +152,25 @@ def _unaccented(word: str) -> str:
 
 def _expand_run(run: bytes) -> str:
     """The terms of one run of letters, digits and underscores."""
+    text = run.decode()
+    if run.isalpha() and run[1:].islower() and len(run) <= _LONGEST_WORD:  # a plain word, as half of all are
+        return _stem(text.lower())
+    if run.isascii():
+        return _expand_word(text)
     terms = []
-    for word in _words(run.decode()):
+    for word in _words(text):
         if is_unspaced(word):
             terms += [*parts_of(word), word[-1]] if len(word) > 1 else [word]  # every character starts a term
-        elif len(word) <= _LONGEST_WORD:
-            terms.append(_expand_parts(parts_of(word)))
+        else:
+            terms.append(_expand_word(word))
     return " ".join(terms)
 
 
-def _expand_parts(parts: list[str]) -> str:
-    terms = " ".join(map(_stems.__getitem__, parts))
-    return f"{terms} {_stem(''.join(parts))}" if len(parts) > 1 else terms
+def _expand_word(word: str) -> str:
+    """Return the stem of each part of a word and, if it has several, the stem of their concatenation."""
+    parts = parts_of(word) if len(word) <= _LONGEST_WORD else []
+    whole = _stem("".join(parts))
+    return " ".join([*map(_stems.__getitem__, parts), whole]) if len(parts) > 1 else whole
 
 
 @cache

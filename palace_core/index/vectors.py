@@ -8,6 +8,7 @@ from typing import Any
 
 import apsw
 
+from palace_core.index import idle
 from palace_core.index.database import Database, open_database, seal_of
 
 _TABLE = (
@@ -18,7 +19,10 @@ _WAIT = 200  # milliseconds, for another writer
 
 
 class VectorCache:
-    """For one thread. It opens the file at first need, and closes it when it is dropped."""
+    """For one thread. It opens the file at first need, and closes it when it is dropped.
+
+    On Windows, where an open file cannot be deleted, it closes the file after each use.
+    """
 
     def __init__(self, index: Database) -> None:
         self._index = index
@@ -34,6 +38,8 @@ class VectorCache:
         except (apsw.Error, OSError, TypeError) as error:
             self._recover(error)
             return {}
+        finally:
+            self._after_use()
 
     def put(self, vectors: Mapping[bytes, bytes]) -> None:
         try:
@@ -43,6 +49,8 @@ class VectorCache:
                 db.execute("DELETE FROM vectors WHERE rowid <= last_insert_rowid() - ?", (_MOST_KEPT,))
         except (apsw.Error, OSError) as error:
             self._recover(error)
+        finally:
+            self._after_use()
 
     def _opened(self) -> apsw.Connection:
         if self._connection is None:
@@ -51,16 +59,22 @@ class VectorCache:
             path = self._path = index.with_name(f"vectors-{zlib.crc32(seal_of(index).encode()):08x}.db")
             if not path.exists():
                 _delete(index.parent, "vectors-*", but=path.name)
-            connection = open_database(path, _WAIT, create=True)
+            connection = self._connection = open_database(path, _WAIT, create=True)
             connection.execute(f"PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; {_TABLE}").fetchall()
-            self._connection = connection
         return self._connection
 
-    def _recover(self, error: Exception) -> None:
-        """Close the file, and delete it if it is damaged."""
+    def _after_use(self) -> None:
+        if idle.ENABLED:
+            self._close()
+
+    def _close(self) -> None:
         if self._connection:
             self._connection.close(force=True)
         self._connection = None
+
+    def _recover(self, error: Exception) -> None:
+        """Close the file, and delete it if it is damaged."""
+        self._close()
         if self._path and isinstance(error, apsw.CorruptError | apsw.NotADBError | apsw.SQLError | TypeError):
             _delete(self._path.parent, f"{self._path.name}*")
 

@@ -10,7 +10,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from palace_core.jsonc.spans import BREAKS, COMMENT, Span, locate
+from palace_core.jsonc.spans import BREAKS, COMMENT, ValueSpan, locate
 
 Keys = Sequence[str | int]
 
@@ -68,7 +68,7 @@ def is_empty(text: str, keys: Keys = ()) -> bool:
     return len(trail) > len(keys) and bool(span.opener) and not text[span.start + 1 : span.end - 1].strip()
 
 
-def _with_top_value(text: str) -> tuple[str, Span]:
+def _with_top_value(text: str) -> tuple[str, ValueSpan]:
     while (top := locate(text)) is None:
         newline = _newline(text)
         unfinished = text.strip("\ufeff") and text[-1] not in BREAKS
@@ -76,7 +76,7 @@ def _with_top_value(text: str) -> tuple[str, Span]:
     return text, top
 
 
-def _follow(top: Span, keys: Keys) -> list[Span]:
+def _follow(top: ValueSpan, keys: Keys) -> list[ValueSpan]:
     """Return the spans from `top` along `keys`, as far as they exist. Of repeated keys, the last wins."""
     trail = [top]
     for key in keys:
@@ -92,7 +92,7 @@ def _follow(top: Span, keys: Keys) -> list[Span]:
     return trail
 
 
-def _replace(text: str, trail: list[Span], value: object) -> str:
+def _replace(text: str, trail: list[ValueSpan], value: object) -> str:
     old = trail[-1]
     was_one_line = old.children and not _LINE_END.search(text, old.start, old.end)
     if _has_own_line(text, trail) and not was_one_line:
@@ -102,7 +102,7 @@ def _replace(text: str, trail: list[Span], value: object) -> str:
     return text[: old.start] + new + text[old.end :]
 
 
-def _insert(text: str, trail: list[Span], label: str, value: object) -> str:
+def _insert(text: str, trail: list[ValueSpan], label: str, value: object) -> str:
     parent = trail[-1]
     last = parent.children[-1] if parent.children else None
     outer = _indent(text, parent.start)
@@ -129,7 +129,7 @@ def _insert(text: str, trail: list[Span], label: str, value: object) -> str:
     return text[: last.end] + "," + text[last.end : at] + entry + text[at:]
 
 
-def _delete(text: str, parent: Span, span: Span) -> str:
+def _delete(text: str, parent: ValueSpan, span: ValueSpan) -> str:
     place = parent.children.index(span)
     previous = parent.children[place - 1] if place else None
     is_last = span is parent.children[-1]
@@ -160,7 +160,7 @@ def _dump(value: object, step: str | None = None) -> str:
     return re.sub(r"[\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", dumped)
 
 
-def _block(text: str, top: Span, value: object, indent: str) -> str:
+def _block(text: str, top: ValueSpan, value: object, indent: str) -> str:
     return _dump(value, _step(text, top)).replace("\n", _newline(text) + indent)
 
 
@@ -169,7 +169,7 @@ def _newline(text: str) -> str:
     return match[0] if match else "\n"
 
 
-def _step(text: str, top: Span) -> str:
+def _step(text: str, top: ValueSpan) -> str:
     """Return the whitespace of one level of this text's indentation; two spaces by default."""
     if top.children and _starts_line(text, top.children[0].lead):
         return _indent(text, top.children[0].lead).removeprefix(_indent(text, top.start))
@@ -189,7 +189,7 @@ def _starts_line(text: str, at: int) -> bool:
     return _skip(_SPACES, text, _line_start(text, at)) == at
 
 
-def _has_own_line(text: str, trail: list[Span]) -> bool:
+def _has_own_line(text: str, trail: list[ValueSpan]) -> bool:
     return len(trail) == 1 or _starts_line(text, trail[-1].lead)
 
 

@@ -24,7 +24,7 @@ _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|0[0-9]|\r\n|.)", re.DO
 _ESCAPED = dict(zip("bfnrtv0", "\b\f\n\r\t\v\0", strict=True)) | dict.fromkeys([*BREAKS, "\r\n"], "")
 
 
-class Span:
+class ValueSpan:
     """A value: the whole text's, an array's item, or an object's member with its key."""
 
     def __init__(self, key: str | None, lead: int, start: int, token: str) -> None:
@@ -34,20 +34,20 @@ class Span:
         self.end = start + len(token)
         self.comma: int | None = None  # the one that follows it
         self.opener = token if token in ("{", "[") else ""
-        self.children: list[Span] = []
+        self.children: list[ValueSpan] = []
 
     @property
     def past_comma(self) -> int:
         return self.end if self.comma is None else self.comma + 1
 
 
-def locate(text: str) -> Span | None:
+def locate(text: str) -> ValueSpan | None:
     """Return the span of the top value in `text`, or None if it has none. Broken text raises ValueError."""
     tokens = _tokens(text)
     at, token = next(tokens)
     if not token:
         return None
-    top = Span(None, at, at, "")
+    top = ValueSpan(None, at, at, "")
     unclosed = [top]  # a stack of our own, so that no depth of nesting overflows Python's
     while True:
         parent = unclosed[-1]
@@ -62,7 +62,7 @@ def locate(text: str) -> Span | None:
                 if token != ":":
                     raise _broken(text, at, "expected ':'")
                 at, token = next(tokens)
-            span = Span(key, lead, at, token)
+            span = ValueSpan(key, lead, at, token)
             parent.children.append(span)
             if span.opener:
                 unclosed.append(span)

@@ -7,12 +7,11 @@ from typing import Protocol
 from lsprotocol.types import CodeAction, CodeActionKind, Command, Range
 
 from palace_core import Anchor, InputError, Learning, Palace, PalaceError
-from palace_core.learning import SHARED_FOLDER
+from palace_core.learning import IN_DOUBT, SHARED_FOLDER
 from palace_core.location import Location
-from palace_core.lsp.document import EditorDocument, Saved
+from palace_core.lsp.document import EditorDocument, SavedFile
 from palace_core.lsp.drafts import Draft
-from palace_core.lsp.marks import IN_DOUBT
-from palace_core.lsp.projects import stamp
+from palace_core.paths import stamp
 from palace_core.text import one_line, shorten
 
 NOTE, UNDO = "palace.note", "palace.undo"
@@ -88,7 +87,7 @@ class _Selection:
     def is_unsaved(self) -> bool:
         if self.anchor is None and (now := stamp(self._file)) != self._stamp:
             self._stamp, saved = now, self._document.saved
-            self.anchor = self._anchor_in(self._document.beside(Saved(saved.lookups, saved.path)))
+            self.anchor = self._anchor_in(self._document.beside(SavedFile(saved.lookups, saved.path)))
         return self.anchor is None
 
     def _anchor_in(self, document: EditorDocument) -> str | None:
@@ -98,7 +97,7 @@ class _Selection:
         return str(Location.at(document.saved.path, lines[0], lines[-1] if len(lines) > 1 else None))
 
 
-class Notes:
+class LearningEdits:
     """The changes to learnings that were made in this editor."""
 
     def __init__(self, window: Window) -> None:

@@ -1,4 +1,4 @@
-"""An open file, and the way between its positions in the editor and in the saved file."""
+"""An open file, and the mapping between positions in the editor's text and in the saved file."""
 
 import difflib
 import re
@@ -14,7 +14,7 @@ from palace_core.secrets import MASK
 _LONGEST_COMPARED = 20_000  # lines that differ; beyond that, an edit is not followed
 
 
-class Saved:
+class SavedFile:
     """What the palace knows of a file as it is on disk. Make a new one when either changes."""
 
     def __init__(self, lookups: Lookups, path: str) -> None:
@@ -44,15 +44,15 @@ class Saved:
 
 
 class EditorDocument:
-    """Saved lines count from 1, as in the palace. Rows are the editor's lines, and count from 0."""
+    """An editor's text beside its saved file. Saved lines count from 1, and editor rows from 0."""
 
-    def __init__(self, uri: str, text: str, saved: Saved, codec: PositionCodec) -> None:
+    def __init__(self, uri: str, text: str, saved: SavedFile, codec: PositionCodec) -> None:
         self.uri = uri
         self.saved = saved
         self.rows = re.split(r"\r\n|\r|\n", text)  # `splitlines` would also split at a form feed
         self._codec = codec
 
-    def beside(self, saved: Saved) -> "EditorDocument":
+    def beside(self, saved: SavedFile) -> "EditorDocument":
         """Return a document with the same editor text, compared with another saved version."""
         return EditorDocument(self.uri, "\n".join(self.rows), saved, self._codec)
 

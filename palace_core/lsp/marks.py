@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from lsprotocol.types import CodeLens, Command, Diagnostic, DiagnosticSeverity, Position, Range
 
 from palace_core import DocReference, Learning, Palace, PalaceError, Problem, RouteHandler, RouteSummary
-from palace_core.learning import SHARED_FOLDER
+from palace_core.learning import IN_DOUBT, SHARED_FOLDER
 from palace_core.lsp.document import EditorDocument
 from palace_core.present.application import route_label
 from palace_core.present.docs import reference_sentence
 from palace_core.text import one_line, plural, shorten
 
 SHOW, SENDERS = "palace.show", "palace.senders"
-IN_DOUBT = ("drifted", "orphaned")
 _MOST_ROUTES = 3  # lenses on one handler
 _SOURCE = "Mind Palace"
 

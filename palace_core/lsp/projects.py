@@ -11,16 +11,16 @@ from pygls.workspace import Workspace
 
 from palace_core import InputError, Palace, PalaceError
 from palace_core.files import PALACE
-from palace_core.lsp.document import EditorDocument, Saved
+from palace_core.lsp.document import EditorDocument, SavedFile
 from palace_core.lsp.lookups import Lookups
-from palace_core.paths import real_path
+from palace_core.paths import real_path, stamp
 
 NO_PROJECT = "This file is in no project. Save it in a git repository, or run `palace init`."
 _MAX_WAIT = 2.0  # seconds, after which a scan goes on in the background
 
 
 class Projects:
-    """Only a git repository or a folder with `.palace/` is a project, so nothing is written anywhere else."""
+    """The palace of each open file. Files outside a git repository or a `.palace/` folder have none."""
 
     def __init__(self, root: str | None, routes_changed: Callable[[], None]) -> None:
         self._routes_changed = routes_changed
@@ -29,7 +29,7 @@ class Projects:
         self._lock = threading.Lock()
         self._palaces: dict[Path, Palace] = {}
         self._places: dict[object, tuple[Palace, str]] = {}
-        self._saved: dict[str, tuple[object, Saved]] = {}  # by URI, with the state that it was read in
+        self._saved: dict[str, tuple[object, SavedFile]] = {}  # by URI, with the state that it was read in
 
     def palaces(self, workspace: Workspace) -> list[Palace]:
         """Return the palaces of the editor's root folders and of its open files."""
@@ -52,7 +52,7 @@ class Projects:
         state = palace, stamp(palace.root / path), state_of(palace)
         known = self._saved.get(uri)
         if known is None or known[0] != state:
-            known = self._saved[uri] = state, Saved(self._lookups[palace], path)
+            known = self._saved[uri] = state, SavedFile(self._lookups[palace], path)
         return EditorDocument(uri, opened.source, known[1], workspace.position_codec)
 
     def documents(self, workspace: Workspace) -> list[EditorDocument]:
@@ -114,18 +114,11 @@ def open_uris(workspace: Workspace) -> list[str]:
 
 
 def state_of(palace: Palace) -> tuple[int, object]:
-    """Two values that change when any process changes the index, or a learning."""
+    """Return two values, which change when any process changes the index or a learning."""
     try:
         return palace.revision(), palace.learnings.token()
     except PalaceError as error:
         return 0, str(error)
-
-
-def stamp(file: Path) -> object:
-    with suppress(OSError):
-        status = file.stat()
-        return status.st_mtime_ns, status.st_size, status.st_ino
-    return None
 
 
 def _folders(workspace: Workspace) -> list[Path]:

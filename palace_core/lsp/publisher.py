@@ -11,19 +11,20 @@ from pygls.lsp.server import LanguageServer
 
 from palace_core import DocReference, Palace, PalaceError, Problem
 from palace_core.files import PALACE
+from palace_core.frontend import may_be_document
 from palace_core.lsp import marks
-from palace_core.lsp.document import EditorDocument, Saved
-from palace_core.lsp.projects import Projects, stamp, state_of
+from palace_core.lsp.document import EditorDocument, SavedFile
+from palace_core.lsp.projects import Projects, state_of
+from palace_core.paths import stamp
 
 CHANGED = "palace/changed"  # tells our extension that the status may have changed
 _POLL = 2.0  # seconds between looks at what other processes have done
 _PAUSE = 0.15  # seconds that let a burst of keys pass
 _DOCS_WITHIN = 3.0
-_DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".txt", ".cursorrules")
 
 
 class Publisher:
-    """One thread does all that is slow, so that no request waits for it."""
+    """Updates diagnostics and lenses on one background thread, so that no request waits for them."""
 
     def __init__(self, server: LanguageServer, projects: Projects) -> None:
         self._server = server
@@ -39,7 +40,7 @@ class Publisher:
         self._seen: object = None
         self._published: dict[str, list[Diagnostic]] = {}
         self._problems: dict[Palace, tuple[object, list[Problem]]] = {}
-        self._references: dict[str, tuple[Saved, tuple[DocReference, ...]]] = {}
+        self._references: dict[str, tuple[SavedFile, tuple[DocReference, ...]]] = {}
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="palace-publisher", daemon=True).start()
@@ -148,7 +149,7 @@ class Publisher:
 
     def _broken_references(self, document: EditorDocument) -> tuple[DocReference, ...]:
         saved = document.saved
-        if not saved.lines or not saved.path.lower().endswith(_DOCUMENTS):
+        if not saved.lines or not may_be_document(saved.path):
             return ()
         if self._references.get(document.uri, (None,))[0] is not saved:
             check = saved.palace.verify_docs(saved.path, within=_DOCS_WITHIN, refresh=False)

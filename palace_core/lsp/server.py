@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from palace_core import InputError, Palace, PalaceError, Use, __version__
+from palace_core.learning import IN_DOUBT
 from palace_core.lsp import actions, links, marks, symbols
 from palace_core.lsp.document import EditorDocument
 from palace_core.lsp.drafts import Draft
@@ -35,7 +36,7 @@ class Server(LanguageServer):
         )
         self.projects = Projects(root, lambda: self.publisher.refresh_lenses())
         self.publisher: Publisher = Publisher(self, self.projects)
-        self.notes = actions.Notes(self)
+        self.notes = actions.LearningEdits(self)
 
     def document(self, uri: str) -> EditorDocument | None:
         return self.projects.document(self.workspace, uri)
@@ -292,7 +293,7 @@ def _serve_extension(server: Server) -> None:
             settings = palace.settings()
             in_doubt = [
                 learning
-                for verdict in marks.IN_DOUBT
+                for verdict in IN_DOUBT
                 for learning in palace.recall(verdict=verdict, limit=_MOST_IN_DOUBT)
             ]
             found = {"settings": settings, "in_doubt": in_doubt, "is_up_to_date": palace.verify().fresh}

@@ -1,4 +1,4 @@
-"""What a newcomer asks first: the stack, how to run and test it, where it starts, and what it serves."""
+"""A project's overview: its stack, how to run and test it, where it starts, and what it serves."""
 
 import re
 from collections import Counter, defaultdict
@@ -116,10 +116,10 @@ def _route_groups(every_route: Sequence[WholeRoute]) -> tuple[Landmark, ...]:
 
 def _keys(application: Application, family: str) -> tuple[Landmark, ...]:
     """Return the definition of each key of a family, the most used first."""
-    names = application.names_in_family(family)
+    names = application.keys.names_in_family(family)
     uses = {name: len(application.store.consumptions(name=name)) for name in names}
     landmarks = []
     for name in sorted(names, key=lambda name: (-uses[name], name)):
-        for symbol in application.definitions_of(f"{family}:{name}")[:1]:
+        for symbol in application.keys.definitions_of(f"{family}:{name}")[:1]:
             landmarks.append(Landmark(name, symbol.path, symbol.line_start))
     return tuple(landmarks[:_MOST_LISTED])

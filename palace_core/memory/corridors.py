@@ -93,7 +93,8 @@ class Corridors:
 
     def search(self, query: str, *, limit: int | None = 10) -> tuple[Learning, ...]:
         """Like `recall`, in the personal store and the linked workspaces only."""
-        return recall(self._stores.view(own=False, personal=True, linked=True), query, RecallFilters(), limit)
+        view = self._stores.view(own=False, personal=True, linked=True)
+        return recall(view, query, RecallFilters(), limit, self._stores.model)
 
 
 def with_linked(
@@ -129,7 +130,16 @@ def _search(
 ) -> SearchResult:
     engine = Engine(linked.code_index.workspace)
     result, state = linked.code_index.answer(
-        lambda reader: engine.search(reader, own.query, filters, limit, exact=own.exact, model=model),
+        lambda reader: engine.search(
+            reader,
+            own.query,
+            filters,
+            limit,
+            exact=own.exact,
+            regex=own.regex,
+            ignore_case=own.ignore_case,
+            model=model,
+        ),
         lambda found: [hit.path for hit in found.hits],
         refresh,
     )

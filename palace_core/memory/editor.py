@@ -292,7 +292,7 @@ def _captured(code: Tree, finding: Finding, latest: Version) -> Version | None:
     if file and finding.symbol and finding.symbol not in file.named:  # known only by its excerpt
         masked = code.masked_in(file, finding.lines) if finding.lines and MASK in finding.text else ()
         return latest._replace(text=finding.text, masked=masked)
-    return capture(code, file, finding.symbol) if file else None
+    return capture(code, file, finding.symbol)._replace(extent=latest.extent) if file else None
 
 
 def _continuing(code: Tree, anchors: tuple[Versions, ...], today: Version) -> Versions:

@@ -1,7 +1,7 @@
 """Which learnings a range of history put in doubt, and which were in doubt before it."""
 
 from collections.abc import Collection, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from palace_core import clock, jsonc
@@ -9,15 +9,14 @@ from palace_core.changes.trees import Tree
 from palace_core.git.absent import left_out
 from palace_core.git.objects import committed_at, is_ancestor, paths_at, read_blobs
 from palace_core.git.ranges import Range
-from palace_core.learning import SHARED_FOLDER, Learning
+from palace_core.learning import IN_DOUBT, SHARED_FOLDER, Learning
 from palace_core.memory.anchors.history import explained
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.storage.documents import Constant, StoredLearning, Version
 from palace_core.memory.storage.shared_files import parsed
 from palace_core.memory.stores import Stores
+from palace_core.paths import lineage
 from palace_core.text import plural
-
-IN_DOUBT = ("drifted", "orphaned")
 
 
 class Doubts(NamedTuple):
@@ -71,7 +70,7 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
     elif not view.listing.names:  # a sparse checkout may leave them out
         known |= {stored.id: (stored, "shared") for stored in _left_out(stores.root)}
     code = view.code.at(span.head)
-    touched = {*paths, *(str(folder) for path in paths for folder in PurePosixPath(path).parents)}
+    touched = {place for path in paths for place in lineage(path)}
     start: RangeStart | None = None
     new: list[Learning] = []
     earlier: list[Learning] = []

@@ -1,4 +1,4 @@
-"""What may leave this machine's memory.
+"""Removing from a learning the code that must not be exported or shared.
 
 An export holds no text of a guarded file. A shared file also holds none of a file that git does not track,
 and no trace of a secret.
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.process import GitError, fields, run
 from palace_core.index.reading import plain_text
+from palace_core.location import split_label
 from palace_core.memory.anchors.stored_secrets import remasked
 from palace_core.memory.storage.documents import UNTRACKED, StoredLearning, Version, Versions
 from palace_core.secrets import MASK, mask, masked_digests
@@ -63,7 +64,7 @@ def publishable(root: Path, stored: StoredLearning, written: StoredLearning | No
             lines = [line for line in lines if not _MAY_BE_SECRET.search(line)]
         return version._replace(
             text="\n".join(lines),
-            lookalikes=tuple(place for place in version.lookalikes if place.partition("::")[0] in tracked),
+            lookalikes=tuple(place for place in version.lookalikes if split_label(place)[0] in tracked),
             masked=staged(version.path, version.masked),
             constants=tuple(
                 constant._replace(masked=staged(constant.path, constant.masked))
@@ -88,7 +89,7 @@ def _unguarded_part(version: Version, guarded: Globs) -> Version:
     if version.extent == "folder":
         names = [name for name in version.text.split("\n") if not guarded.matches(f"{version.path}/{name}")]
         version = version._replace(text="\n".join(names))
-    lookalikes = [place for place in version.lookalikes if not guarded.matches(place.partition("::")[0])]
+    lookalikes = [place for place in version.lookalikes if not guarded.matches(split_label(place)[0])]
     constants = [constant for constant in version.constants if not guarded.matches(constant.path)]
     return version._replace(lookalikes=tuple(lookalikes), constants=tuple(constants))
 
@@ -103,7 +104,7 @@ def _without_repeats(versions: Versions) -> Versions:
 
 def _paths_named(version: Version) -> list[str]:
     inside = version.text.split("\n") if version.extent == "folder" else []
-    lookalikes = [place.partition("::")[0] for place in version.lookalikes]
+    lookalikes = [split_label(place)[0] for place in version.lookalikes]
     return [*version.paths, *lookalikes, *(f"{version.path}/{name}" for name in inside if name)]
 
 

@@ -1,11 +1,11 @@
-"""`Memory`: the object that `Palace` holds. It imports the rest of the package only when it is needed."""
+"""`Memory`, which adds learnings to reports. It imports the rest of its package only when needed."""
 
 import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from palace_core.memory.storage.file_names import any_exist
+from palace_core.memory.file_names import any_exist
 from palace_core.record import replace
 
 if TYPE_CHECKING:

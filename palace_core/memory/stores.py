@@ -16,12 +16,12 @@ from palace_core.git.folder_changes import branches_stamp
 from palace_core.index.service import Index, Progress
 from palace_core.learning import SHARED_FOLDER
 from palace_core.memory.anchors.judgement import Judgement
+from palace_core.memory.file_names import JOURNAL, LEDGER
 from palace_core.memory.storage.activity_log import find_session
 from palace_core.memory.storage.amendments import conflicts, only_trims
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.database import LONG_WAIT, SHORT_WAIT
 from palace_core.memory.storage.documents import StoredLearning, ids_matching
-from palace_core.memory.storage.file_names import JOURNAL, LEDGER
 from palace_core.memory.storage.ledger import Entries, Ledger
 from palace_core.memory.storage.memos import Memos
 from palace_core.memory.storage.paths import folder_in_git, personal_paths, workspace_paths

@@ -1,22 +1,20 @@
 """`verify --learnings`: whether the shared learnings still match the code."""
 
-from collections.abc import Iterable
-
 from palace_core.git import ranges
 from palace_core.git.absent import left_out
-from palace_core.learning import SHARED_FOLDER
+from palace_core.learning import IN_DOUBT, SHARED_FOLDER
 from palace_core.memory.anchors.history import explained
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.in_range import IN_DOUBT, RangeStart
+from palace_core.memory.in_range import RangeStart
 from palace_core.memory.reports import LearningCheck
 from palace_core.memory.stores import MemoryView, Stores
+from palace_core.paths import lineage
 from palace_core.text import plural
 
 
 def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
-    touched = (
-        None if diff is None else _with_folders(file.path for file in ranges.changed_files(stores.root, diff))
-    )
+    changed = () if diff is None else ranges.changed_files(stores.root, diff)
+    touched = {path for file in changed for path in lineage(file.path)}  # folders can be anchored too
     view = stores.shared_view(quiet=True)
     active = [found for found in view.everything() if not found.stored.retired]
     # In order of their files, so that each file is read once.
@@ -25,7 +23,7 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
         view.code.prepare()
     judgements = (found.judged() for found in active)
     checked = [
-        judged for judged in judgements if touched is None or not touched.isdisjoint(_files(view, judged))
+        judged for judged in judgements if diff is None or not touched.isdisjoint(_files(view, judged))
     ]
     in_doubt = (explained(judged) for judged in checked if judged.verdict in IN_DOUBT)
     failing = tuple(sorted(in_doubt, key=lambda learning: learning.minor))
@@ -46,11 +44,6 @@ def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
                 if judged.verdict in IN_DOUBT and start.was_in_doubt(judged)
             )
     return LearningCheck(not failing and not broken, len(checked), failing, unknown, broken, earlier)
-
-
-def _with_folders(paths: Iterable[str]) -> set[str]:
-    """Returns the paths and the folders above them, which can be anchored too."""
-    return {path[:at] for path in paths for at, mark in enumerate(f"{path}/") if mark == "/"}
 
 
 def _files(view: MemoryView, judged: Judgement) -> set[str]:

@@ -35,7 +35,7 @@ class Row(NamedTuple):
     spans: tuple[Span, ...]
     location: Location | None = None
     item: object = None
-    details: "tuple[Row, ...]" = ()
+    details: tuple["Row", ...] = ()  # quoted whole, it would be compiled as every command starts
     diff: str = ""
 
     def text(self, role: Role | None = None) -> str:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from palace_core.changes.history.blame import Blame, Origin, blame
 from palace_core.changes.history.file_history import FileHistory
-from palace_core.changes.history.line_map import Lines, runs_of
-from palace_core.changes.history.revisions import Place
-from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.history.line_map import runs_of
+from palace_core.changes.history.revisions import CodePlace
+from palace_core.changes.parsed_file import Lines, ParsedFile
 from palace_core.changes.trees import Tree
 from palace_core.git import log
 from palace_core.git.branches import web_address
@@ -44,7 +44,7 @@ class ScoredReason(NamedTuple):
 
 
 class ReasonFinder:
-    """For one operation. Without `history` there is no git, and only comments and documents are read."""
+    """Finds reasons for one operation. Without `history`, only comments and documents are read."""
 
     def __init__(self, code: Tree, history: FileHistory | None) -> None:
         self.code = code
@@ -53,7 +53,7 @@ class ReasonFinder:
         """The terms of a query. Of a long message, the passage that has them is quoted."""
         self._messages: dict[str, Message] = {}
 
-    def at(self, places: Sequence[Place]) -> list[ScoredReason]:
+    def at(self, places: Sequence[CodePlace]) -> list[ScoredReason]:
         """Returns every reason for the code at these places, in no order."""
         found = []
         for path in dict.fromkeys(place.path for place in places):
@@ -185,7 +185,7 @@ class ReasonFinder:
         }
         return {line: kept for line, kept in own.items() if kept}, sum(map(Counter.total, brought.values()))
 
-    def _in_documents(self, file: ParsedFile, place: Place) -> Iterator[ScoredReason]:
+    def _in_documents(self, file: ParsedFile, place: CodePlace) -> Iterator[ScoredReason]:
         """Yields the passages that name the file or, for a part of it, the symbol that the part is in."""
         symbol = symbol_around(file, *place.lines) if place.lines and not place.symbol else None
         name = symbol.qualified if symbol else place.symbol

@@ -43,7 +43,7 @@ _LINES_TRIED = 60  # of a commit, in one file
 _FILLER = "use reason code need have has not set"
 
 
-class Query:
+class WeightedQuery:
     """A query's terms, each weighted by its rarity in the repository's code."""
 
     def __init__(self, finder: ReasonFinder, text: str) -> None:
@@ -77,7 +77,7 @@ class Query:
         ]
 
 
-def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[ScoredReason]:
+def answering(finder: ReasonFinder, query: WeightedQuery, hits: Sequence[Hit]) -> list[ScoredReason]:
     """Returns the reasons for a query, given the hits of a search for it."""
     finder.wanted = set(query.weights)
     found = list(_from_hits(finder, query, hits))
@@ -91,7 +91,7 @@ def answering(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> list[S
     return query.ranked(found)
 
 
-def surviving(finder: ReasonFinder, commit: str, query: Query | None = None) -> list[ScoredReason]:
+def surviving(finder: ReasonFinder, commit: str, query: WeightedQuery | None = None) -> list[ScoredReason]:
     """Return a commit's message as reasons for the lines of it that survive in today's files."""
     history = finder.history
     message = finder.messages([commit]).get(commit)
@@ -154,7 +154,7 @@ def _homes(finder: ReasonFinder, path: str, added: Iterable[bytes], commit: str)
     return list(dict.fromkeys([path, *others[:2]]))
 
 
-def _commits_saying(finder: ReasonFinder, query: Query) -> list[tuple[float, str]]:
+def _commits_saying(finder: ReasonFinder, query: WeightedQuery) -> list[tuple[float, str]]:
     """Return (share of the query, commit id) for the commit messages that match best, the best first."""
     history = finder.history
     if history is None:
@@ -177,7 +177,7 @@ def _commits_saying(finder: ReasonFinder, query: Query) -> list[tuple[float, str
     return sorted(candidates, key=lambda candidate: -candidate[0])[:_COMMITS_TRIED]
 
 
-def _from_hits(finder: ReasonFinder, query: Query, hits: Sequence[Hit]) -> Iterator[ScoredReason]:
+def _from_hits(finder: ReasonFinder, query: WeightedQuery, hits: Sequence[Hit]) -> Iterator[ScoredReason]:
     blamed = 0
     for file in filter(None, (finder.code.readable_file(hit.path) for hit in hits)):
         shares = {line: share for line, text in enumerate(file.lines, 1) if (share := query.share(text))}

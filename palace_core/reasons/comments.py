@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.changes.history.line_map import Lines
-from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.parsed_file import Lines, ParsedFile
 from palace_core.reasons.wording import excerpt, gives_cause, link_in, warns, word_count
 from palace_core.syntax.languages import PROSE
 from palace_core.syntax.references.positions import line_and_column

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.git.log import Logged
+from palace_core.git.log import LogEntry
 from palace_core.reasons.wording import (
     LONGEST_TEXT,
     excerpt,
@@ -122,7 +122,7 @@ class MessagePassage(NamedTuple):
 class Message:
     """A commit's message, as the passages that say more than its diff does."""
 
-    def __init__(self, logged: Logged) -> None:
+    def __init__(self, logged: LogEntry) -> None:
         self.logged = logged
         self.subject = subject = logged.commit.subject
         self.mark = REVERT if _REVERTS.match(subject) else FIX if _FIXES.search(subject) else ""

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from palace_core.changes.history.line_map import Lines
+from palace_core.changes.parsed_file import Lines
 from palace_core.reason import ReasonKind
 from palace_core.reasons.wording import excerpt, gives_cause, warns, word_count
 from palace_core.review.docs.documents import DECISION, INSTRUCTIONS, kind_of

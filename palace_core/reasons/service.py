@@ -1,11 +1,10 @@
-"""`Historian`: the object that `Palace` holds. A repeated question is answered without loading the rest."""
+"""`Historian`, which finds history and reasons. A cached answer needs no further imports."""
 
-import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from palace_core.errors import PalaceError
 from palace_core.git.checkouts import common_folder
@@ -16,7 +15,7 @@ from palace_core.index.service import Index, Progress
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.memos import Memos
 from palace_core.reason import Blame, History, Reason, Reasons, UndoneFix
-from palace_core.record import fields_of, replace
+from palace_core.record import replace
 from palace_core.workspace.roles import TOOLING, roles_of
 
 if TYPE_CHECKING:
@@ -27,6 +26,8 @@ if TYPE_CHECKING:
     from palace_core.reasons.subjects import Finder
     from palace_core.review.records import Review
     from palace_core.search.records import Hit
+
+T = TypeVar("T")
 
 _VERSION = 4  # raise it when an answer that is kept would come out differently
 _MOST_DEFINITIONS = 3
@@ -39,7 +40,7 @@ Span = tuple[str, tuple[int, int] | None, str | None]
 
 
 class Operation:
-    """One question's view of git and of the kept answers."""
+    """The git state, cached answers and finders that one question uses."""
 
     def __init__(self, index: Index, cache: Cache, progress: Progress | None) -> None:
         self._index, self._progress = index, progress
@@ -78,23 +79,23 @@ class Operation:
         return tuple(self.history.gaps if self.history else self._notes)
 
     def kept(
-        self, question: object, work_out: Callable[[], Sequence[object]]
-    ) -> tuple[list[Any], tuple[str, ...]]:
-        """Return `work_out`'s records as JSON values, and the notes, cached until HEAD or a file changes."""
+        self, question: object, work_out: Callable[[], Sequence[T]]
+    ) -> tuple[tuple[T, ...], tuple[str, ...]]:
+        """Return `work_out`'s records and the notes, cached until HEAD or a file changes."""
         git_folder = common_folder(self._index.workspace.root) if self.head else None
         remotes = git_folder and stamp_at(git_folder / "config")  # a reason's link is made from one
         with self._index.read() as reader:
             question = question, self.head, self._ancestry, remotes, reader.generation
             is_complete = reader.state.complete
         if (answer := self.memos.get(question)) is None:
-            answer = json.loads(json.dumps((work_out(), self.notes), default=fields_of))
+            answer = work_out(), self.notes
             if is_complete and self.history and not self.history.failed:
                 self.memos.put(question, answer)
-        return answer[0], tuple(answer[1])
+        return tuple(answer[0]), tuple(answer[1])
 
 
 class Historian:
-    """With `max_wait`, reasons are waited for no longer than that, and go on being read in the background."""
+    """Answers questions about history. After `max_wait`, it goes on reading in the background."""
 
     def __init__(
         self, index: Index, max_wait: float | None, progress: Progress | None, find: "Finder"
@@ -107,12 +108,10 @@ class Historian:
         self._reading: dict[object, threading.Thread] = {}
 
     def history(self, location: str, limit: int) -> History:
-        from palace_core.changes.history.revisions import revisions
-        from palace_core.reasons.subjects import places_of
+        from palace_core.reasons.subjects import revisions_of
 
         with self._operation() as operation:
-            places = places_of(operation.code, location, self._find, line_means_symbol=True)
-            found = revisions(operation.history, places, limit) if operation.history else ()
+            found = revisions_of(operation.code, operation.history, location, self._find, limit)
             return History(found, operation.notes)
 
     def blame(self, path: str, lines: int) -> Blame:
@@ -123,9 +122,9 @@ class Historian:
         """Return up to `limit` reasons (comments, commit messages, docs) for the code in these spans."""
 
         def find(finder: "ReasonFinder") -> Sequence[Reason]:
-            from palace_core.changes.history.revisions import Place
+            from palace_core.changes.history.revisions import CodePlace
 
-            found = finder.at([Place(None, *span) for span in spans])
+            found = finder.at([CodePlace(None, *span) for span in spans])
             return finder.best(
                 (scored for scored in found if scored.reason.commit or not commits_only), limit
             )
@@ -145,14 +144,14 @@ class Historian:
 
     def at(self, location: str, query: str, limit: int) -> Reasons:
         """Returns the reasons for the code at a location. With a query, only those that answer it."""
-        from palace_core.reasons.by_words import Query
+        from palace_core.reasons.by_words import WeightedQuery
         from palace_core.reasons.subjects import places_of
 
         with self._operation() as operation:
             finder = operation.finder
             places = places_of(finder.code, location, self._find, line_means_symbol=False)
             if query.strip():
-                words = Query(finder, query)
+                words = WeightedQuery(finder, query)
                 finder.wanted = set(words.weights)
                 return Reasons(finder.best(words.ranked(finder.at(places)), limit), operation.notes)
         return self.beside([(place.path, place.lines, place.symbol) for place in places], limit)
@@ -161,9 +160,9 @@ class Historian:
         """Returns the reasons that answer a query. `search` gives the hits for it in the code."""
 
         def find(finder: "ReasonFinder") -> Sequence[Reason]:
-            from palace_core.reasons.by_words import Query, answering
+            from palace_core.reasons.by_words import WeightedQuery, answering
 
-            return finder.best(answering(finder, Query(finder, query), search()), limit)
+            return finder.best(answering(finder, WeightedQuery(finder, query), search()), limit)
 
         return self._reasons(("answering", query, limit), find)
 
@@ -185,8 +184,7 @@ class Historian:
         if all(file.status == "added" for file in review.changed):
             return review
         with self._operation() as operation:
-            kept, notes = operation.kept(("undone", review.base, review.head, review.changed), find)
-        warnings = tuple(UndoneFix(**fields | {"reason": _reason(fields["reason"])}) for fields in kept)
+            warnings, notes = operation.kept(("undone", review.base, review.head, review.changed), find)
         return replace(review, undone_fixes=warnings, notes=tuple(dict.fromkeys((*review.notes, *notes))))
 
     def undone_fixes(self, path: str, *, read: bool) -> tuple[UndoneFix, ...] | None:
@@ -222,8 +220,7 @@ class Historian:
 
         def answer() -> Reasons:
             with self._operation() as operation:
-                kept, notes = operation.kept(question, lambda: find(operation.finder))
-            return Reasons(tuple(map(_reason, kept)), notes)
+                return Reasons(*operation.kept(question, lambda: find(operation.finder)))
 
         def answer_in_background() -> None:
             try:
@@ -251,7 +248,3 @@ class Historian:
             operation = Operation(self._index, cache, self._progress)
             with operation.memos.batch():
                 yield operation
-
-
-def _reason(fields: dict[str, Any]) -> Reason:
-    return replace(Reason(**fields), anchors=tuple(fields["anchors"]))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from palace_core.changes.symbol_diff import FilePair, Lines, Pair, Part, compare
-from palace_core.git.ranges import Range, Touched
+from palace_core.changes.symbol_diff import FilePair, NumberedLines, Pair, Part, compare
+from palace_core.git.ranges import Range, TouchedFile
 from palace_core.location import Location
 from palace_core.record import replace
 from palace_core.review.records import ChangedSymbol
@@ -18,7 +18,7 @@ _MOST_COMPARISONS = 4_000_000  # of one line with another; past that, all betwee
 _CALLED = ("function", "method", "class", "struct", "interface", "trait")
 
 
-def changed_symbols(repository: Repository, span: Range, files: Sequence[Touched]) -> list[ChangedSymbol]:
+def changed_symbols(repository: Repository, span: Range, files: Sequence[TouchedFile]) -> list[ChangedSymbol]:
     """Return the symbols that a range changed, unordered. An added or removed class covers its members.
 
     The top-level symbols of a renamed file come too, as `moved` with no lines, since imports may have broken.
@@ -32,7 +32,7 @@ def changed_symbols(repository: Repository, span: Range, files: Sequence[Touched
     return [replace(change, change="cosmetic") if pair in cosmetic else change for pair, change in found]
 
 
-def _file_pairs(repository: Repository, span: Range, files: Sequence[Touched]) -> Iterator[FilePair]:
+def _file_pairs(repository: Repository, span: Range, files: Sequence[TouchedFile]) -> Iterator[FilePair]:
     """Yields each file's old and new path, and reports progress as they are taken."""
     repository.texts(span.base, [file.moved_from or file.path for file in files])  # one call to git for all
     if span.head:
@@ -103,8 +103,8 @@ def _squeezed(signature: str) -> str:
     return "".join(signature.split()).replace(",)", ")")
 
 
-def _hunks(before: Lines, after: Lines) -> tuple[list[str], int]:
-    """The lines of a diff without context or blank lines, and the number of the first that changed."""
+def _hunks(before: NumberedLines, after: NumberedLines) -> tuple[list[str], int]:
+    """Return a diff's lines, without context or blank lines, and the number of the first changed line."""
     before, after = ([line for line in lines if line[1].strip()] for lines in (before, after))
     lines: list[str] = []
     first = 0
@@ -117,12 +117,12 @@ def _hunks(before: Lines, after: Lines) -> tuple[list[str], int]:
     return lines, first
 
 
-def _number(lines: Lines, index: int) -> int:
+def _number(lines: NumberedLines, index: int) -> int:
     return lines[min(index, len(lines) - 1)][0] if lines else 0
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
-    """Where each stretch that differs starts and ends, in the old lines and in the new."""
+    """Return the start and end of each differing stretch, in the old lines and in the new."""
     if old == new:
         return []
     shorter = min(len(old), len(new))

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from palace_core.git.ranges import Range, Touched
+from palace_core.changes.similarity import likeness
+from palace_core.git.ranges import Range, TouchedFile
+from palace_core.graph.application.places import WHOLE_FILE
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.records import Caller
 from palace_core.graph.service import Graph
@@ -22,6 +24,7 @@ _RPC_FILES = (".proto", ".graphql", ".graphqls", ".gql", ".thrift", ".avsc")
 _BREAKING = ("removed", "renamed", "moved", "signature")
 
 _RouteKey = tuple[str, str]  # a method, and a pattern without the names of its parameters
+_Identity = tuple[str, str, tuple[str, ...]]  # those, and what the parameters must match
 
 
 class RouteChanges(NamedTuple):
@@ -33,30 +36,44 @@ class RouteChanges(NamedTuple):
 
 
 def route_changes(
-    repository: Repository, graph: Graph, span: Range, files: Sequence[Touched]
+    repository: Repository,
+    graph: Graph,
+    span: Range,
+    files: Sequence[TouchedFile],
+    symbols: Sequence[ChangedSymbol],
 ) -> RouteChanges:
     """Return the routes that a range added, removed or changed; only a note if too many files differ."""
     ends = [_routes_at(repository, graph, commit, files) for commit in (span.base, span.head)]
     if ends[0] is None or ends[1] is None:
         note = f"Routes were not compared, as over {_MOST_DIFFERING} files differ from the working tree."
         return RouteChanges([], [], [note] if graph.routes_with({}) else [])
-    return compared_routes(graph, ends[0], ends[1])
+    moves = {file.moved_from: file.path for file in files if file.moved_from}
+    moves |= {symbol.moved_from: f"{symbol.path}::{symbol.name}" for symbol in symbols if symbol.moved_from}
+    return compared_routes(graph, ends[0], ends[1], moves)
 
 
-def compared_routes(graph: Graph, earlier: list[WholeRoute], later: list[WholeRoute]) -> RouteChanges:
-    """Return the routes that came, went or changed between two versions of an application."""
-    before, after = ({_key(route): route for route in reversed(routes)} for routes in (earlier, later))
+def compared_routes(
+    graph: Graph, earlier: list[WholeRoute], later: list[WholeRoute], moves: Mapping[str, str] | None = None
+) -> RouteChanges:
+    """Return the routes that came, went or changed between two versions of an application.
+
+    `moves` has the new place of each file and symbol that moved or was renamed.
+    """
+    before, after = _by_identity(earlier, later)
     added = {key: route for key, route in after.items() if key not in before}
-    added_in = defaultdict(list)
+    added_for = defaultdict(list)
     for key, route in sorted(added.items()):
-        added_in[route.handler.path].append(key)
+        added_for[_handler_place(route, {})].append(key)
     names = {name for route in later for name in route.names}
     changes: dict[WholeRoute, ChangedSymbol] = {}
     for key, old in sorted(before.items()):
         if key not in after:
-            alike = (other for other in added_in[old.handler.path] if other in added)
-            successor = next((other for other in alike if _same_handler(old, added[other])), None)
-            changes[old] = _changed(old, added.pop(successor) if successor else None)
+            alike = {
+                other: likeness(old.pattern, added[other].pattern)
+                for other in added_for[_handler_place(old, moves or {})]
+                if other in added and (old.method == added[other].method or key[1] == other[1])
+            }
+            changes[old] = _changed(old, added.pop(max(alike, key=alike.__getitem__)) if alike else None)
         elif not names.issuperset(old.names):
             changes[old] = _changed(old, after[key])
     senders = [
@@ -80,7 +97,7 @@ def marked(repository: Repository, symbol: ChangedSymbol, *, is_used_elsewhere: 
 
 
 def _routes_at(
-    repository: Repository, graph: Graph, commit: str | None, files: Sequence[Touched]
+    repository: Repository, graph: Graph, commit: str | None, files: Sequence[TouchedFile]
 ) -> list[WholeRoute] | None:
     if commit is None:
         return graph.routes_with({})
@@ -97,17 +114,36 @@ def _key(route: WholeRoute) -> _RouteKey:
     return route.method, re.sub(r"\{(\*?)[^{}]*\}", r"{\1}", route.pattern)
 
 
+def _by_identity(*versions: list[WholeRoute]) -> list[dict[_Identity, WholeRoute]]:
+    """Return each version's routes. Constraints count only where they tell two routes of one shape apart."""
+    ambiguous = set()
+    for routes in versions:
+        first: dict[_RouteKey, tuple[str, ...]] = {}
+        for route in routes:
+            if first.setdefault(_key(route), _constraints(route)) != _constraints(route):
+                ambiguous.add(_key(route))
+    return [
+        {
+            (*_key(route), _constraints(route) if _key(route) in ambiguous else ()): route
+            for route in routes[::-1]
+        }
+        for routes in versions
+    ]
+
+
+def _constraints(route: WholeRoute) -> tuple[str, ...]:
+    return tuple(expression for _, expression in route.constraints)
+
+
 def _name(route: WholeRoute) -> str:
     return f"{route.method} {route.pattern}"
 
 
-def _same_handler(old: WholeRoute, new: WholeRoute) -> bool:
-    """Whether two routes have the same handler. An anonymous handler is compared by its position."""
-    first, second = old.handler, new.handler
-    if first.kind == "route":
-        return (first.path, first.line_start) == (second.path, second.line_start)
-    is_same_route = old.method == new.method or _key(old)[1] == _key(new)[1]
-    return is_same_route and (first.path, first.qualified) == (second.path, second.qualified)
+def _handler_place(route: WholeRoute, moves: Mapping[str, str]) -> str:
+    """Return where a route's handler is after some moves. An anonymous handler goes by its line."""
+    handler = route.handler
+    name = {"route": str(handler.line_start), WHOLE_FILE: ""}.get(handler.kind, handler.qualified)
+    return moves.get(f"{handler.path}::{name}") or f"{moves.get(handler.path, handler.path)}::{name}"
 
 
 def _changed(old: WholeRoute | None, new: WholeRoute | None) -> ChangedSymbol:

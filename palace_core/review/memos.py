@@ -11,9 +11,8 @@ from palace_core.index.reader import Reader
 from palace_core.index.service import Index
 from palace_core.memory.storage.cache import Cache
 from palace_core.memory.storage.memos import Memos
-from palace_core.record import Record, fields_of
 
-_VERSION = 13  # raise it when an answer that is kept would come out differently
+_VERSION = 14  # raise it when an answer that is kept would come out differently
 
 
 class ReviewMemos(Memos):
@@ -30,10 +29,10 @@ class ReviewMemos(Memos):
         """Return the report that was kept for this question in this state of the checkout, or None."""
         report, ignored = self.get((question, self._checkout)) or (None, {})
         # Ignore rules come from files that git itself does not list, so git is asked again.
-        return _restored(report) if self._ask_git(set(ignored)) == ignored else None
+        return report if self._ask_git(set(ignored)) == ignored else None
 
     def put_report(self, question: object, report: object) -> None:
-        self.put((question, self._checkout), (_stored(report), self._ignored))
+        self.put((question, self._checkout), (report, self._ignored))
 
     def ignored(self, paths: set[str]) -> set[str]:
         """Return the paths among these that git ignores, and record that the report depends on them."""
@@ -48,25 +47,6 @@ class ReviewMemos(Memos):
         except GitError:
             matched = {path for path in paths if (self._root / path).exists()}
         return {path: path in matched for path in paths}
-
-
-def _stored(value: object) -> object:
-    """Return a report as JSON values, in which each record carries the name of its class."""
-    if isinstance(value, Record):
-        return {_class_name(type(value)): {name: _stored(field) for name, field in fields_of(value).items()}}
-    return list(map(_stored, value)) if isinstance(value, tuple) else value
-
-
-def _restored(value: object) -> Any:
-    if isinstance(value, dict):
-        [(class_name, fields)] = value.items()
-        [record] = [record for record in Record.__subclasses__() if _class_name(record) == class_name]
-        return record(**{name: _restored(field) for name, field in fields.items()})
-    return tuple(map(_restored, value)) if isinstance(value, list) else value
-
-
-def _class_name(record: type) -> str:
-    return f"{record.__module__}.{record.__name__}"
 
 
 @contextmanager

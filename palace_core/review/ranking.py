@@ -1,4 +1,4 @@
-"""The order of consequence: what can break other code comes before what is merely large."""
+"""Ordering changed symbols, so that those which can break other code come before large ones."""
 
 from collections.abc import Iterable
 from math import log2
@@ -21,6 +21,7 @@ _CHANGES = {
 _TAKEN_AWAY = ("removed", "renamed", "moved")
 _BROKEN = 10.0  # a name went and is still used
 _AT_RISK = 2.0  # a signature changed and a caller did not
+_ROUTE = 2.0  # it has no lines to count, and its senders may be outside the repository
 _CALLERS = 0.5  # for each doubling of their number
 _MOST_CALLERS = 8
 _SIZE = 0.6  # likewise, of the lines that changed
@@ -78,5 +79,6 @@ def _score(symbol: ChangedSymbol) -> float:
     lines = 1 if symbol.change == "removed" else symbol.added + symbol.removed  # there is little to read
     score += _SIZE * log2(1 + min(lines, _MOST_LINES))
     score += _BROKEN * (symbol.change in _TAKEN_AWAY and symbol.callers > 0)
+    score += _ROUTE * (symbol.contract == "route")
     score += _AT_RISK * (symbol.change == "signature" and symbol.callers > 0)
     return score if symbol.name else score * _OUTSIDE_SYMBOLS

@@ -1,20 +1,22 @@
-"""What a change reaches: the callers that it left alone, and the tests to run."""
+"""The callers that a change did not update, and the tests to run for it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from palace_core.git.ranges import Touched
+from palace_core.changes.trees import Tree
+from palace_core.git.ranges import TouchedFile
 from palace_core.graph.records import IMPORT, Caller, TestToRun, Use
 from palace_core.graph.service import Graph, Unlinked
 from palace_core.index import kinds
 from palace_core.index.records import Symbol
 from palace_core.location import Location
 from palace_core.record import replace
+from palace_core.review.files import paths_taken_away
 from palace_core.review.ranking import file_kind
 from palace_core.review.records import ChangedSymbol
-from palace_core.review.repository import Inventory
+from palace_core.syntax.application.facts import HTTP_METHODS
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.text import plural
 from palace_core.workspace.roles import is_test
@@ -22,6 +24,7 @@ from palace_core.workspace.roles import is_test
 _MOST_SYMBOLS = 60
 _MOST_UNLINKED = 10  # lines that are listed for each symbol
 _LONGEST_CALL = 8  # lines; an edit so soon after a call's first line may be to its arguments
+_RESERVED = (*HTTP_METHODS, "default")  # a line that spells one seldom means the export of that name
 
 _Call = tuple[ChangedSymbol | None, Caller]  # None stands for a whole file
 
@@ -34,7 +37,7 @@ class Reach(NamedTuple):
     used_elsewhere: set[ChangedSymbol]  # by code in other files
 
     def counted(self, symbol: ChangedSymbol) -> ChangedSymbol:
-        """A changed symbol with the number of its callers, and with its unlinked lines."""
+        """Return a changed symbol with its number of callers and its unlinked lines filled in."""
         lines, total = self.unlinked.get(symbol, ((), 0))
         callers = sum(target is symbol for target, _ in self.callers)
         return replace(symbol, callers=callers, unlinked=lines[:_MOST_UNLINKED], unlinked_total=total)
@@ -52,9 +55,9 @@ class Reach(NamedTuple):
 
 def reach_of(
     graph: Graph,
-    tree: Inventory,
+    tree: Tree,
     symbols: Sequence[ChangedSymbol],
-    files: Sequence[Touched],
+    files: Sequence[TouchedFile],
     senders: Sequence[_Call],
 ) -> Reach:
     """Return the callers, tests and unlinked lines that a range's changed symbols affect.
@@ -108,7 +111,7 @@ def reach_of(
             f"Callers and tests leave out {plural(differing, 'file')} whose version at the end of this range "
             "is not checked out."
         )
-    unlinked = {symbol: _unlinked(graph, symbol, tree) for symbol in followed}
+    unlinked = {symbol: _unlinked(graph, symbol, tree) for symbol in followed if symbol.name not in _RESERVED}
     used = [*broken, *((targets.get(caller.of), caller) for caller in direct)]
     elsewhere = {
         target
@@ -136,7 +139,7 @@ def _defined(graph: Graph, path: str, name: str) -> Symbol | None:
 
 
 def _former(symbol: ChangedSymbol) -> Symbol:
-    """A changed symbol under the name and in the file that it had before the range."""
+    """Return a changed symbol with the name and the file that it had before the range."""
     place = Location.parse(symbol.moved_from) if symbol.moved_from else Location(symbol.path, symbol.name)
     parent, _, name = (place.symbol or "").rpartition(".")
     return Symbol(place.path, name, symbol.kind, "", parent or None, 1, 1)
@@ -168,6 +171,8 @@ def _left_behind(graph: Graph, symbol: ChangedSymbol) -> Iterable[Caller]:
     former = _former(symbol)
     if still_here := _defined(graph, former.path, former.qualified):  # the range is not checked out
         uses = sum(graph.uses([still_here]), ())
+    elif former.qualified == "default" and graph.reader.file(former.path):  # its importers do not spell it
+        uses = graph.uses_of_lost_exports(former.path, {"default"}).get("default", ())
     else:
         uses = graph.remaining_uses(former)
     return as_callers(uses, f"{former.path}::{former.qualified}")
@@ -195,12 +200,11 @@ def _importers_of_lost_names(
 
 
 def _importers_left_behind(
-    graph: Graph, files: Sequence[Touched], known: Sequence[Caller]
+    graph: Graph, files: Sequence[TouchedFile], known: Sequence[Caller]
 ) -> Iterator[_Call]:
     """Yield the importers of deleted or renamed files, apart from the callers that are already `known`."""
     listed = {(caller.path, Location.parse(caller.of).path) for caller in known}
-    gone = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
-    for path in gone[:_MOST_SYMBOLS]:
+    for path in paths_taken_away(files)[:_MOST_SYMBOLS]:
         imports = [use for use in graph.remaining_imports(path) if (use.path, path) not in listed]
         yield from ((None, caller) for caller in as_callers(imports, path))
 
@@ -236,8 +240,8 @@ def _calling_tests(graph: Graph, callers: Sequence[Caller], listed: Sequence[Tes
     return list(tests.values())
 
 
-def _unlinked(graph: Graph, symbol: ChangedSymbol, tree: Inventory) -> Unlinked:
-    """The unexplained lines that spell a changed symbol's name, or the name that it had before."""
+def _unlinked(graph: Graph, symbol: ChangedSymbol, tree: Tree) -> Unlinked:
+    """Return the lines that spell a changed symbol's old or new name, and are linked to nothing."""
     former, current = _former(symbol), _defined(graph, symbol.path, symbol.name)
     is_gone = not _defined(graph, former.path, former.qualified) and symbol.change != "added"
     known = graph.remaining_uses(former) if is_gone else ()

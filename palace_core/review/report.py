@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from palace_core.changes.trees import Tree
 from palace_core.git.failures import explain
 from palace_core.git.objects import commit_named
-from palace_core.git.ranges import Range, Touched
+from palace_core.git.ranges import Range, TouchedFile
 from palace_core.graph.service import Graph
+from palace_core.index.reader import Reader
 from palace_core.learning import SHARED_FOLDER
 from palace_core.mention import Mention
 from palace_core.review.changes import changed_symbols
@@ -14,11 +16,11 @@ from palace_core.review.docs.check import broken_by
 from palace_core.review.docs.documents import KINDS
 from palace_core.review.docs.mentions import mentions
 from palace_core.review.docs.records import DocReference
-from palace_core.review.files import changed_in
+from palace_core.review.files import changed_in, paths_taken_away
 from palace_core.review.ranking import file_weight, ranked
 from palace_core.review.reach import reach_of
 from palace_core.review.records import ChangedFile, ChangedSymbol, Review
-from palace_core.review.repository import Inventory, Repository
+from palace_core.review.repository import Repository
 from palace_core.text import plural, storable
 
 _MOST_FILES = 400  # whose symbols are compared; all are listed
@@ -39,27 +41,23 @@ def review_code(repository: Repository, span: Range) -> Review:
     return review
 
 
-def _review(repository: Repository, span: Range, files: list[Touched], checked_out: str | None) -> Review:
+def _review(repository: Repository, span: Range, files: list[TouchedFile], checked_out: str | None) -> Review:
     reader = repository.reader
     notes = [span.note] if span.note else []
     if not files:
         return Review(span.label, span.base, span.head, notes=tuple(notes))
-    if span.head:
-        tree = Inventory.at(repository, span.head)
-    else:
-        away = [file.moved_from or file.path for file in files if file.status in ("deleted", "renamed")]
-        uncommitted = changed_in(repository, Range(checked_out, None), untracked=False) if checked_out else []
-        away += [
-            file.moved_from or file.path for file in uncommitted if file.status in ("deleted", "renamed")
-        ]
-        tree = Inventory.working(repository, checked_out, away)
+    tree = repository.code.at(span.head)
+    changed = files
+    if checked_out and not span.head:
+        changed = [*files, *changed_in(repository, Range(checked_out, None), untracked=False)]
+    tree.include_absent(() if span.head else paths_taken_away(changed))
     files = sorted(files, key=lambda file: -file_weight(reader, file.path))
     if len(files) > _MOST_FILES:
         notes.append(f"Symbols were compared in only {_MOST_FILES:,} of {plural(len(files), 'file')}.")
     compared = [file for file in files[:_MOST_FILES] if not file.path.startswith(f"{SHARED_FOLDER}/")]
     symbols = ranked(reader, changed_symbols(repository, span, compared))
     graph = Graph(repository.index, reader, repository.progress)
-    routes = route_changes(repository, graph, span, compared)
+    routes = route_changes(repository, graph, span, compared, symbols)
     reach = reach_of(graph, tree, symbols, files, routes.senders)
     # The outline has a symbol for some routes, which says less than the whole route does.
     rerouted = {route.path for route in routes.symbols}
@@ -77,7 +75,7 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
         reader,
         (symbol for symbol in counted if symbol.diff or symbol.callers or _moved_itself(symbol, files)),
     )
-    docs = broken_by(tree, span, files, checked_out) if reader.state.complete else []
+    docs = broken_by(repository, tree, span, files, checked_out) if reader.state.complete else []
     if repository.failure:
         notes.append(f"Part of the history cannot be read. {explain(repository.root, repository.failure)}")
     return Review(
@@ -90,16 +88,16 @@ def _review(repository: Repository, span: Range, files: list[Touched], checked_o
         callers=reach.callers_in_order(symbols),
         tests=tuple(reach.tests),
         docs=tuple(docs),
-        mentions=tuple(_mentions(tree, symbols, files, docs)),
+        mentions=tuple(_mentions(reader, tree, symbols, files, docs)),
         notes=(*notes, *routes.notes, *reach.notes),
     )
 
 
-def _moved_itself(symbol: ChangedSymbol, files: Sequence[Touched]) -> bool:
+def _moved_itself(symbol: ChangedSymbol, files: Sequence[TouchedFile]) -> bool:
     return not any(file.path == symbol.path and file.moved_from for file in files)
 
 
-def _listed(files: Sequence[Touched], symbols: Sequence[ChangedSymbol]) -> tuple[ChangedFile, ...]:
+def _listed(files: Sequence[TouchedFile], symbols: Sequence[ChangedSymbol]) -> tuple[ChangedFile, ...]:
     names: dict[str, list[str]] = {}
     for symbol in symbols:
         names.setdefault(symbol.path, []).extend([symbol.name] if symbol.name else [])
@@ -111,9 +109,10 @@ def _listed(files: Sequence[Touched], symbols: Sequence[ChangedSymbol]) -> tuple
 
 
 def _mentions(
-    tree: Inventory,
+    reader: Reader,
+    tree: Tree,
     symbols: Sequence[ChangedSymbol],
-    files: Sequence[Touched],
+    files: Sequence[TouchedFile],
     broken: Sequence[DocReference],
 ) -> list[Mention]:
     """Return the lines of unchanged docs that mention changed symbols; for a changed body, only guides."""
@@ -123,9 +122,7 @@ def _mentions(
     found = {
         (mention.path, mention.line): mention
         for symbol in edited[:_MOST_MENTIONED]
-        for mention in mentions(
-            tree.repository.reader, symbol.path, symbol.name, 3, guides_only=symbol.change != "signature"
-        )
+        for mention in mentions(reader, symbol.path, symbol.name, 3, guides_only=symbol.change != "signature")
         if mention.path not in changed and (mention.path, mention.line) not in reported
     }
     return sorted(found.values(), key=lambda mention: KINDS.index(mention.kind))[:_MOST_MENTIONS]

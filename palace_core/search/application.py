@@ -70,9 +70,9 @@ def _handlers(queries: "Queries", request: str) -> list[KnownLine]:
 
 def _showing(queries: "Queries", keys: list[str]) -> list[KnownLine]:
     application, found = queries.application, dict[str, KnownLine]()
-    definitions = (symbol for key in keys for symbol in application.definitions_of(key))
+    definitions = (symbol for key in keys for symbol in application.keys.definitions_of(key))
     for link in (link for symbol in definitions for link in application.links_to(symbol)):
-        if not (queries.files[link.path].is_test or application.messages_at(link.path, link.line)):
+        if not (queries.files[link.path].is_test or application.keys.messages_at(link.path, link.line)):
             around = application.outlines.around(link.path, link.line)
             symbol, reason = around[0].qualified if around else None, f"shows the label {link.target.name}"
             found.setdefault(link.path, KnownLine(link.path, link.line, link.line, symbol, reason))

@@ -10,6 +10,7 @@ rule may be added, but what a released version masked has to stay masked, with t
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from palace_core.secrets.assignments import assigned_secrets
 from palace_core.secrets.values import MASK
@@ -21,25 +22,29 @@ _IDENTIFIER = r"[A-Za-z][a-z]++\d{0,3}+(?>[A-Z]{1,4}+[a-z]{2,}+\d{0,3}+){2,}+(?!
 _LONG_VALUE = (
     rf"\w{{0,30}}[\"']?[ \t]*+[:=][ \t]*+[\"']?)(?!{_IDENTIFIER}){_MIXED}[A-Za-z0-9/+=]{{32,}}(?![\w(.])"
 )
-# Each shape has a cheap sign, since a substring test is many times faster than a pattern.
-# Group 1, where there is one, is kept.
+# A shape is tried only on a text that has its sign. Each sign costs a pass over every file, so shapes share
+# them. A sign starts with a rare character, to which the search skips quickly.
+_UNDERSCORE = r"_(?:(?<=gh._)|(?<=npm_)|pat_|live_)"
+_DASH = r"-(?<=[a-z]-)(?:(?<=glpat-)|(?<=xox.-)|(?<=sk-)|AgE)"
+_CAPITAL_I = r"I(?:(?<=A[KS]I)A|za|VATE KEY)"
+# Each shape follows its sign. Group 1, where there is one, is kept.
 _SHAPES = (
-    (("AKIA", "ASIA"), r"A[KS]IA[0-9A-Z]{16}\b"),
-    (("gh",), r"gh[posur]_[A-Za-z0-9]{36,}"),
-    (("_pat_",), r"github_pat_\w{40,}"),
-    (("glpat-",), r"glpat-[\w-]{20,}"),
-    (("xox",), r"xox[abprs]-[\w-]{10,}"),
-    (("sk-",), rf"sk-(?<![\w-]sk-){_MIXED}[\w-]{{32,}}"),
-    (("k_live_",), r"[sr]k_live_[A-Za-z0-9]{16,}"),
-    (("AIza",), r"AIza[\w-]{35}"),
-    (("npm_",), r"npm_[A-Za-z0-9]{36}\b"),
-    (("pypi-",), r"pypi-AgE[\w-]{40,}"),
-    (("eyJ",), r"eyJ(?<![\w-]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
-    (("://",), r"(://[^\s:/@'\"]{0,64}:)(?![$%{<]|#\{)[^\s/@'\"]{1,200}(?=@[\w.$%{-])"),
-    (("Bearer ",), rf"(Bearer ){_MIXED}[\w.~+/=-]{{20,}}"),
-    (("@tcp(",), r"""(["'`=][\w.-]{1,64}:)(?![$%{</])[^\s@"'`]{1,200}(?=@tcp\()"""),
-    (("ecret",), f"(ecret{_LONG_VALUE}"),
-    (("ECRET",), f"(ECRET{_LONG_VALUE}"),
+    (_CAPITAL_I, r"A[KS]IA[0-9A-Z]{16}\b"),
+    (_UNDERSCORE, r"gh[posur]_[A-Za-z0-9]{36,}"),
+    (_UNDERSCORE, r"github_pat_\w{40,}"),
+    (_DASH, r"glpat-[\w-]{20,}"),
+    (_DASH, r"xox[abprs]-[\w-]{10,}"),
+    (_DASH, rf"sk-(?<![\w-]sk-){_MIXED}[\w-]{{32,}}"),
+    (_UNDERSCORE, r"[sr]k_live_[A-Za-z0-9]{16,}"),
+    (_CAPITAL_I, r"AIza[\w-]{35}"),
+    (_UNDERSCORE, r"npm_[A-Za-z0-9]{36}\b"),
+    (_DASH, r"pypi-AgE[\w-]{40,}"),
+    ("J(?<=eyJ)", r"eyJ(?<![\w-]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
+    ("://", r"(://[^\s:/@'\"]{0,64}:)(?![$%{<]|#\{)[^\s/@'\"]{1,200}(?=@[\w.$%{-])"),
+    ("Bearer ", rf"(Bearer ){_MIXED}[\w.~+/=-]{{20,}}"),
+    (r"@tcp\(", r"""(["'`=][\w.-]{1,64}:)(?![$%{</])[^\s@"'`]{1,200}(?=@tcp\()"""),
+    ("cret", f"(ecret{_LONG_VALUE}"),
+    ("ECRET", f"(ECRET{_LONG_VALUE}"),
 )
 _PRIVATE_KEY = r"(PRIVATE KEY(?: BLOCK)?-----)((?>[^-]|-(?!----)){40,}+)(?=-----END)"
 
@@ -49,17 +54,23 @@ def mask(text: str, path: str = "") -> str:
 
     `path` names the file that the text is from. Without a path, the text is read as prose.
     """
-    for signs, shape in _SHAPES:
-        if any(map(text.__contains__, signs)):
+    signs = {sign for sign, pattern in _signs().items() if pattern.search(text)}
+    for sign, shape in _SHAPES:
+        if sign in signs:
             text = re.sub(shape, lambda match: (match[1] if match.lastindex else "") + MASK, text)
-    if "PRIVATE KEY" in text:
+    if _CAPITAL_I in signs:
         text = re.sub(_PRIVATE_KEY, _mask_key, text)
     pieces, reached = [], 0
     for start, end in sorted(assigned_secrets(text, path)):
         if start >= reached:
             pieces += [text[reached:start], MASK]
-            reached = end
+        reached = max(reached, end)
     return "".join([*pieces, text[reached:]]) if pieces else text
+
+
+@cache
+def _signs() -> dict[str, re.Pattern[str]]:
+    return {sign: re.compile(sign) for sign, _ in _SHAPES}
 
 
 def masked_digests(plain: str, masked: str, known: Iterable[str] = ()) -> tuple[str, ...]:

@@ -35,25 +35,42 @@ _SEVERAL_NAMES = (
 )
 _CONNECTION = (
     r"""(?m)(?:["';]|^[\w.]++[=:] ?)(?:server|data source|host|user(?: id|name)?|uid|database) ?="""
-    r"""(?>[^;"'\n]*+;)+? ?(?:password|pwd) ?= ?(?![$%{<#@"'\[])([^;"'\s]++)(?=[;"']|[\r\n]|$)"""
+    r"""(?>[^;"'\n]*+;)+? ?(?:password|pwd) ?= ?(?![$%{<#@"'\[]|\\"|&quot;)([^;"'\s]++)(?=[;"']|[\r\n]|$)"""
 )
+# A connection string's value may be in braces, in which `}}` stands for `}`, or in escaped quotes.
+_ENCLOSED = (
+    r""" ?= ?(?:\{(?P<braces>(?!\{)(?>[^}\n]|\}\})++)\}|\{\{(?P<doubled>[^{}\s]++)\}\}"""
+    r"""|(?P<quote>\\"|""|&quot;)(?P<quoted>[^"\n]+?)(?P=quote))(?=[;"'`<]|\s*?$)"""
+)
+_PARAMETER = r"(?i:\b(?:server|data source|host|user(?: id|name)?|uid|database|catalog|port|dsn)) ?="
+_OTHER_PARAMETER = rf"(?:{_PARAMETER}|(?i:driver|provider) ?=).*; ?\Z"
+# The string is interpolated, or is a template whose other values are placeholders.
+_FILLS_BRACES = rf"""(?:\b[fF][rR]?|\brf|\$@?)["']|format!?\(["']|{_PARAMETER}\{{\w*\}}"""
+_PLACEHOLDER = r"(?i)^(?:\d{1,2}|[a-z]{1,3}|[a-z_. -]*(?:pass|pw|secret)[a-z_. -]*|[a-z_]++[.(\[][a-z_].*)$"
+_FIRST_ARGUMENT = r"\w\([&$]?[\w.>-]*+\Z"
 _SENTENCE = (
     r"""(?: for(?: [\w.-]++){1,3}?)? (?:is|was|to)(?: now| still)?:? ["'`]?([^\s"'`]+?)["'`.,;)]*+(?!\S)"""
 )
 _LONGEST = 300  # characters of an expression
 
 
-def embedded_secrets(text: str, lower: str, kind: FileKind, is_secret: Judge) -> Iterator[Span]:
-    """Yield the spans of secrets inside SQL, connection strings, sentences and expressions."""
+def embedded_secrets(
+    text: str, lower: str, words: tuple[str, ...], kind: FileKind, is_secret: Judge
+) -> Iterator[Span]:
+    """Yield the spans of secrets inside SQL, connection strings, sentences and expressions.
+
+    Only the names that start with one of `words` are looked for.
+    """
     if "identified by" in lower:
         yield from (found.span(1) for found in re.finditer(r"identified by '(?![$%{<?])([^'\n]++)'", lower))
-    for pattern in _NAMES:
+    for pattern in (name for name in _NAMES if name.startswith(words)):
         for found in re.finditer(rf"{pattern}(\w{{0,30}}+)", lower):
             lead = text[max(0, found.start() - _LONGEST) : found.start()].rpartition("\n")[2]
             line_start, end = found.start() - len(lead), found.end()
             if ";" in lead[-2:]:
                 connections = re.compile(_CONNECTION).finditer(lower, line_start, end + _LONGEST)
                 yield from (connection.span(1) for connection in connections)
+            yield from _enclosed(text, lead, end)
             if pattern == "pwd":  # which is more often the working directory
                 continue
             # A longer name, such as `password_field`, may be only about a secret.
@@ -61,10 +78,35 @@ def embedded_secrets(text: str, lower: str, kind: FileKind, is_secret: Judge) ->
             candidates = [*_said(text, lower, end, kind)]
             if kind != "prose":
                 candidates += [*_assigned(text, lower, end), *_paired(text, line_start, end)]
+                candidates += _passed(text, lead, end) if name else ()
             for span, is_own in candidates:
                 value = text[slice(*span)]
                 if _looks_like_password(value) or (name and is_own and is_secret(name, value)):
                     yield span
+
+
+def _enclosed(text: str, lead: str, name_end: int) -> Iterator[Span]:
+    """Yield a connection string's value in braces or escaped quotes. `lead` is the line before the name."""
+    found = re.compile(_ENCLOSED, re.MULTILINE).match(text, name_end, name_end + _LONGEST)
+    if not found or not found.lastgroup:
+        return
+    is_first = lead.endswith(('"', "'")) and text.startswith(";", found.end())
+    if not is_first and not re.search(_OTHER_PARAMETER, lead):
+        return
+    value = found[found.lastgroup]
+    if re.search(_FILLS_BRACES, lead):
+        is_literal = bool(re.search("[@;#^&]", value)) if found["braces"] else not value.startswith("{")
+    else:
+        is_literal = not found["doubled"] and not re.search(_PLACEHOLDER, value)
+    if is_literal and not re.match(r"""\s*+["']?\s*+\+|[$#%]\{|\$\(|%s$""", value):
+        yield found.span(found.lastgroup)
+
+
+def _passed(text: str, lead: str, name_end: int) -> Iterator[Candidate]:
+    """Yield each string among the other arguments of a call whose first argument is the name."""
+    if text.startswith(",", name_end) and re.search(_FIRST_ARGUMENT, lead):
+        literals = _literals(text, name_end, ";")
+        yield from ((span, False) for span in literals if "%" not in text[slice(*span)])  # which is a format
 
 
 def _said(text: str, lower: str, name_end: int, kind: FileKind) -> Iterator[Candidate]:

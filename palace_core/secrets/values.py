@@ -22,6 +22,11 @@ _CONVERSION = (
 )
 _OPENING = rf"(?>{_BLANK}(?:(?:{_CONVERSION})?[(\[{{](?!\[)|[&*]|ConvertTo-SecureString )){{0,4}}+{_BLANK}"
 _JOINER = rf"{_BLANK}(?:\+\+?|\.\.?|&|\|\||<>|~){_BLANK}"
+# The inside of a literal such as `%q(…)`, whose writer chooses the delimiters. Brackets may nest once.
+_ANY_DELIMITER = "|".join(
+    rf"(?<=\{left})(?>[^\{left}\{right}\\]|\\.|\{left}[^\{left}\{right}]*+\{right})*+(?=\{right})"
+    for left, right in ("()", "[]", "{}", "<>", "||", "!!", "//", "^^", "~~", '""', "''")
+)
 _OPERAND = r"[$@\w]++(?>\.\w++)*+"
 # An excerpt can end inside a literal of several lines, so the end of the text closes one too.
 _LITERAL = (
@@ -32,12 +37,15 @@ _LITERAL = (
     r"""|(?<=@)["']\r?\n(?P<powershell>(?s:.*?))(?:\n["']@|\Z)"""
     r"""|"(?P<double>(?>[^"\\\n]|\\(?s:.))*+)"|'(?P<single>(?>[^'\\\n]|\\.)*+)'"""
     r"|`(?!`)(?P<backticks>[^`]*+)(?:`|\Z)"
-    r"|\[\[(?P<lua>[^\]\n\"']*+)\]\]|%[qQ][({\[](?P<ruby>[^)}\]]*+)."
+    r"|\[\[(?P<lua>[^\]\n\"']*+)\]\]"
+    rf"|(?:%[qQ]|(?P<words>%[wW]|~[wW]|qw)|~[sS]|qq|q(?=\{{))[^\w\s](?P<delimited>{_ANY_DELIMITER})."
+    r"|%[qQ][({\[](?P<unclosed>[^)}\]]*+)."
+    r"""|(?<!["'])(?<!["'] )%\((?P<percent>[^()]*+)\)(?![\w.#-])"""  # Ruby's string, not Python's formatting
     r"""|<<[<~-]?(?P<quote>["']?)(?P<tag>[A-Za-z_]\w*+)(?P=quote)[^\n]*+\n"""
     r"(?P<heredoc>(?s:.*?))(?:(?<=\n)[ \t]*+(?P=tag)\b|\Z))"
 )
 _VALIDATION_RULE = r"""["'][a-z_]++(?::|["'])"""  # as in `'password' => ['required', 'min:8']`
-_BODIES = ("double", "single", "long", "backticks", "raw", "cpp", "powershell", "lua", "ruby", "heredoc")
+_BODIES = "double single long backticks raw cpp powershell lua delimited unclosed percent heredoc".split()  # noqa: SIM905
 _MORE_WORDS = r"\S*+(?>[ \t]++[^\s#]\S*+)*+"  # up to a comment
 _BARE_SETTING = rf"""(?<=:-)([^\s}}]++)|(?<==)([^\s"';]++)|{_YAML_PROPERTIES}([^\s"'#\[|>]{_MORE_WORDS})"""
 _SETTING_BELOW = r"""[ \t]*+\r?\n[ \t]++(?:- )?([^\s"'#\[|>{<:=-][^\s:=]*+=*+)[ \t\r]*+(?:\n|\Z)"""
@@ -95,7 +103,10 @@ def literals_at(text: str, start: int) -> Value | None:
         if is_list and _match(_VALIDATION_RULE, text, position):
             break
         body = next(group for group in _BODIES if literal[group] is not None)
-        if "\n" in literal[body] or body == "heredoc":
+        if literal["words"]:
+            pieces += (word.span() for word in re.compile(r"\S+").finditer(text, *literal.span(body)))
+            role = role if text.endswith("=", 0, start) else "nearby"
+        elif "\n" in literal[body] or body == "heredoc":
             pieces += _lines(text, *literal.span(body))
         elif literal[body]:
             pieces.append(literal.span(body))

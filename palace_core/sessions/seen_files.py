@@ -20,7 +20,7 @@ from palace_core.text import storable
 _LIVE = 30 * 60  # seconds for which an edit counts as being under way
 
 
-class FileVersion(NamedTuple):
+class SeenVersion(NamedTuple):
     worktree: str
     path: str
     sha256: str
@@ -32,11 +32,11 @@ class FileVersion(NamedTuple):
     """
 
 
-SeenFile = tuple[FileVersion, tuple[Session, ...]]
+SeenFile = tuple[SeenVersion, tuple[Session, ...]]
 """The version that a session saw, and the other sessions that have edited the file since."""
 
 
-def look(stores: Stores, given: str) -> FileVersion | None:
+def look(stores: Stores, given: str) -> SeenVersion | None:
     """Return a file's current hash and outline, or None if the path is outside the workspace."""
     try:
         path = stores.index.path_of(given)
@@ -47,14 +47,14 @@ def look(stores: Stores, given: str) -> FileVersion | None:
     if not path or storable(path) != path:
         return None
     if file is None:
-        return FileVersion(worktree, path, "", {})
+        return SeenVersion(worktree, path, "", {})
     outline = (
         _checksums(file.text, file.symbols) if file.parsed or file.skipped else [file.language, file.text]
     )
-    return FileVersion(worktree, path, file.sha256 or "unread", outline)
+    return SeenVersion(worktree, path, file.sha256 or "unread", outline)
 
 
-def _outline(stores: Stores, version: FileVersion) -> dict[str, int]:
+def _outline(stores: Stores, version: SeenVersion) -> dict[str, int]:
     if isinstance(version.outline, dict):
         return version.outline
     language, text = version.outline
@@ -75,7 +75,7 @@ def _checksums(text: str, symbols: Sequence[Symbol]) -> dict[str, int]:
     return dict(outline)
 
 
-def record(db: apsw.Connection, session: str, version: FileVersion, *, edited: bool) -> None:
+def record(db: apsw.Connection, session: str, version: SeenVersion, *, edited: bool) -> None:
     now = clock.now()
     db.execute(
         """INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
@@ -91,7 +91,7 @@ def seen_by(db: apsw.Connection, session: str, root: Path, path: str | None) -> 
                WHERE session = ?1 AND worktree = ?2 AND (?3 IS NULL OR path = ?3) ORDER BY path"""
     rows = list(db.execute(query, (session, worktree, path and storable(path))))
     return [
-        (FileVersion(worktree, name, sha256, json.loads(outline)), _edited(db, worktree, name, session, at))
+        (SeenVersion(worktree, name, sha256, json.loads(outline)), _edited(db, worktree, name, session, at))
         for name, sha256, outline, at in rows
     ]
 

@@ -35,5 +35,5 @@ def packed_facts(language: str, text: str) -> bytes:
     if scoping.split:
         written_in, code, expressions = scoping.split(language, text)
     if not written_in or not (queries := scoping_of(written_in.name).queries):
-        return word_facts(text, scoping.word, written_in.dialect if written_in else None).pack()
-    return facts_of(written_in, scoping._replace(queries=queries), source, code, expressions).pack()
+        return word_facts(text, scoping.word, written_in.dialect if written_in else None)
+    return facts_of(written_in, scoping._replace(queries=queries), source, code, expressions)

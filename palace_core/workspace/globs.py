@@ -60,7 +60,8 @@ def from_root(root: Path, pattern: str) -> str:
     try:
         return f"./{spelling_on_disk(root, relative_path(root, pattern))}"
     except InputError:
-        if ".." in parts or not (os.path.lexists(root / parts[0]) or "*" in parts[0]):
+        # Joined as text, since on Windows `root / "C:"` is the root.
+        if ".." in parts or not (os.path.lexists(f"{root}/{parts[0]}") or "*" in parts[0]):
             raise
         return f"./{'/'.join(parts)}"  # as in .gitignore, /src is the root's own
 

@@ -1,4 +1,4 @@
-"""What a path is for, going by the names that projects commonly use."""
+"""Telling from a path whether a file is a test, a document, vendored, generated and so on."""
 
 import re
 from functools import cache, lru_cache
@@ -73,6 +73,7 @@ def _folder_roles(path: str) -> tuple[str, ...]:
     return tuple(filter(None, map(folder_role, re.sub(_PACKAGE, r"\1", path).split("/"))))
 
 
+@lru_cache(maxsize=8192)  # a scan asks twice for each file
 def roles_of(path: str) -> frozenset[str]:
     """Return a path's roles, such as test or vendored. The project's own source has none."""
     folder, _, name = path.rpartition("/")

@@ -2,11 +2,10 @@
 
 import os
 import re
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from palace_core import jsonc
+from palace_core import clock, jsonc
 from palace_core.errors import InputError, NotFoundError
 from palace_core.files import PALACE, inside, write_atomic
 from palace_core.jsonc import editing
@@ -22,7 +21,7 @@ _PROFILE = f"{PALACE}/project-profile.json"
 
 def curated(kind: str, **fields: object) -> dict[str, object]:
     """A curated file's content, with the boilerplate that its schema asks for."""
-    provenance = {"createdBy": "palace", "createdAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
+    provenance = {"createdBy": "palace", "createdAt": clock.timestamp()}
     return {"schemaVersion": "1.0.0", "kind": f"palace/{kind}", **fields, "provenance": provenance}
 
 

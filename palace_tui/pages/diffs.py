@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
+from palace_core.location import split_label
 from palace_core.text import plural, split_lines
 from palace_tui.styling.highlighting import coloured, language_of
 from palace_tui.styling.runs import Runs, overlaid, plain
@@ -46,7 +47,7 @@ def diff_lines(diff: str, path: str) -> list[Line]:
     for place, whole in zip(places, hunks, strict=True):
         hunk = [(sign, number, text[margin:]) for sign, number, text in whole]
         if place:
-            path = place.partition("::")[0]
+            path = split_label(place)[0]
             lines.append(text_line((place, "muted")))
         elif lines:
             lines.append(gap)

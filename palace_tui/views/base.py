@@ -27,7 +27,7 @@ from palace_tui.widgets.rows import ListPane
 _FAR = 10**9
 
 
-class Position(NamedTuple):
+class ViewPosition(NamedTuple):
     """Where the focus and each cursor of a view were. A list has the key of its row, and its folds."""
 
     focus: Widget | None
@@ -37,7 +37,7 @@ class Position(NamedTuple):
 
 
 class View(Container):
-    """`section` names its actions in the table of keys, and `main` is the list that it is mostly about.
+    """The base of all views. `section` names its actions in the table of keys; `main` is its main list.
 
     In a view with `notes`, that list follows the selected code.
     """
@@ -129,11 +129,11 @@ class View(Container):
             self.main.restore(row, self.main.folds)
         self.selection_changed()
 
-    def position(self) -> Position:
+    def position(self) -> ViewPosition:
         lists = {pane: (pane.row and pane.row.key, dict(pane.folds)) for pane in self.query(ListPane)}
-        return Position(self.last_focus, self._last_list, lists, self.preview.cursor)
+        return ViewPosition(self.last_focus, self._last_list, lists, self.preview.cursor)
 
-    def restore(self, position: Position) -> None:
+    def restore(self, position: ViewPosition) -> None:
         for pane, (key, folds) in position.lists.items():
             pane.restore(key, folds)
         self.preview.aim(position.cursor)

@@ -6,6 +6,7 @@ from collections import Counter
 from textual.content import Content
 
 from palace_core import Hit, Palace, SearchResult
+from palace_core.present.learnings import is_here
 from palace_core.present.search import best_line
 from palace_core.text import one_line, plural, shorten
 from palace_tui.state import WorkspaceState
@@ -42,7 +43,7 @@ def hit_rows(result: SearchResult, state: WorkspaceState, *, by_room: bool) -> l
     signs = {
         anchor.path: VERDICTS[anchor.verdict]
         for learning in sorted(state.learnings, key=lambda learning: learning.verdict != "fresh")
-        if not learning.retired and learning.origin in ("local", "shared")
+        if not learning.retired and is_here(learning)
         for anchor in learning.anchors
     }
     names = [room.name for room in state.rooms]

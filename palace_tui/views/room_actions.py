@@ -10,9 +10,11 @@ from palace_tui.dialogs.form import Field, Form
 from palace_tui.keys import bindings
 from palace_tui.messages import Visit
 from palace_tui.notices import tell
+from palace_tui.state import WorkspaceState
 from palace_tui.subjects import SearchRequest
 from palace_tui.views.base import View
 from palace_tui.views.room_contents import EntryPoint, Folder
+from palace_tui.widgets.pane import Pane
 from palace_tui.workers import change, in_thread, latest
 
 
@@ -42,6 +44,17 @@ class RoomActionView(View):
         return (
             next((room for room in self.room_map.rooms if room.name == name), None) if self.room_map else None
         )
+
+    def inputs(self, state: WorkspaceState) -> object:
+        is_idle = bool(state.checked), not state.scanning
+        return state.version, state.stale, state.learnings, state.room_of, is_idle
+
+    def explain_if_empty(self, pane: Pane) -> None:
+        """Blank the view while there are no rooms, and say why in a pane."""
+        self.set_class(not self.state.rooms, "-blank")
+        is_indexed = self.state.checked
+        advice = "They are derived from the tree as soon as it has files." if is_indexed else "Indexing…"
+        pane.set_placeholder([("No rooms yet", "bold")], [(advice, "muted")])
 
     def follow_map(self) -> None:
         """Read the map again if the index has changed, and `reload` once it is there."""

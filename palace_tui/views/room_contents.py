@@ -12,6 +12,7 @@ from itertools import groupby, islice
 
 from palace_core import FileInfo, Learning, MappedRoom, Room, Symbol
 from palace_core.location import Location, symbol_name
+from palace_core.present.code import nested
 from palace_core.present.rooms import key_symbol_row
 from palace_core.text import plural
 from palace_tui.pages.cards import learning_row
@@ -245,9 +246,7 @@ def _mapped_rows(room: MappedRoom) -> dict[str, list[ListRow]]:
 
 def symbol_rows(symbols: Sequence[Symbol]) -> list[ListRow]:
     rows: list[ListRow] = []
-    ends: list[int] = []
-    for symbol in sorted(symbols, key=lambda symbol: (symbol.line_start, -symbol.line_end)):
-        ends = [end for end in ends if end >= symbol.line_end]
+    for depth, symbol in nested(sorted(symbols, key=lambda symbol: (symbol.line_start, -symbol.line_end))):
         style = (
             "function"
             if symbol.kind in ("function", "method")
@@ -257,7 +256,6 @@ def symbol_rows(symbols: Sequence[Symbol]) -> list[ListRow]:
         )
         location = Location.at(symbol.path, symbol.line_start, symbol=symbol.qualified)
         kind = "" if symbol.kind in ("function", "method", "heading") else f" {symbol.kind}"
-        label: list[Part] = ["  " * len(ends), " ", (symbol.name, style), (kind, "muted")]
+        label: list[Part] = ["  " * depth, " ", (symbol.name, style), (kind, "muted")]
         rows.append(ListRow(location, label, location, [(str(symbol.line_start), "faint")]))
-        ends.append(symbol.line_end)
     return rows

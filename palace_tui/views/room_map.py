@@ -17,7 +17,6 @@ from palace_core.text import plural
 from palace_tui.messages import Visit
 from palace_tui.pages.reports import note_row
 from palace_tui.services import Services
-from palace_tui.state import WorkspaceState
 from palace_tui.styling.phrases import GAP, bar, place
 from palace_tui.styling.runs import Part
 from palace_tui.subjects import RoomPlace
@@ -40,7 +39,7 @@ class RoomEdge(NamedTuple):
 
 
 class MapView(RoomActionView):
-    """`main` lists the selected room's edges."""
+    """The map of the rooms. `main` lists the selected room's dependencies and dependants."""
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
@@ -70,16 +69,6 @@ class MapView(RoomActionView):
         self.reload()
         self.selection_changed()
 
-    def inputs(self, state: WorkspaceState) -> object:
-        return (
-            state.version,
-            state.stale,
-            state.learnings,
-            state.room_of,
-            bool(state.checked),
-            not state.scanning,
-        )
-
     def reload(self) -> None:
         self.follow_map()
         state, mapped = self.state, self.room_map.rooms if self.room_map else ()
@@ -102,9 +91,7 @@ class MapView(RoomActionView):
         sampled = " · references from a sample of files" if self.room_map and self.room_map.cut else ""
         note = _LEGEND if self.room_map else "reading references…"
         self.map.set_title(f"Map of {plural(len(plates), 'room')}{sampled}", note if plates else "")
-        self.set_class(not plates, "-blank")
-        advice = "They are derived from the tree as soon as it has files." if state.checked else "Indexing…"
-        self.map.set_placeholder([("No rooms yet", "bold")], [(advice, "muted")])
+        self.explain_if_empty(self.map)
 
     def show_selected(self) -> None:
         room = next((room for room in self.state.rooms if room.name == self.map.room), None)

@@ -13,7 +13,6 @@ from palace_core.location import Location
 from palace_core.text import plural
 from palace_tui.pages.cards import playbook_card
 from palace_tui.services import Services
-from palace_tui.state import WorkspaceState
 from palace_tui.subjects import RoomPlace
 from palace_tui.views import room_contents as contents
 from palace_tui.views.room_actions import RoomActionView
@@ -66,34 +65,13 @@ class RoomsView(RoomActionView):
         self.contents.wanted = None
         self.reveal(*subject)
 
-    def inputs(self, state: WorkspaceState) -> object:
-        return (
-            state.version,
-            state.stale,
-            state.learnings,
-            state.room_of,
-            bool(state.checked),
-            not state.scanning,
-        )
-
     def reload(self) -> None:
         self.follow_map()
         state = self.state
         counts = contents.attention_counts(state)
         self.main.show([contents.room_row(room, *counts.get(room.name, (0, 0))) for room in state.rooms])
         self.main.set_title("Rooms", plural(len(state.rooms), "room"))
-        self.set_class(not state.rooms, "-blank")
-        self.main.set_placeholder(
-            [("No rooms yet", "bold")],
-            [
-                (
-                    "They are derived from the tree as soon as it has files."
-                    if state.checked
-                    else "Indexing…",
-                    "muted",
-                )
-            ],
-        )
+        self.explain_if_empty(self.main)
         if self._wanted:
             self.main.select(self._wanted[0])
         self._fill()

@@ -215,7 +215,7 @@ def test_every_way_of_writing_toml_tables(repo, text):
         ("codex", ".codex/config.toml", "a = \n", "line 1"),
         ("codex", ".codex/config.toml", "mcp_servers = 1\n", "must be a table"),
         pytest.param("codex", ".codex/config.toml", "a = " + "[" * 5000, "too deeply", id="deep"),
-        ("codex", ".codex", "", "cannot be read"),
+        ("codex", ".codex", "", ".codex is a file, not a folder"),
     ],
 )
 def test_a_broken_file_stops_its_client_whole_and_no_other(repo, client, name, content, cause):

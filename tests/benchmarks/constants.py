@@ -76,7 +76,7 @@ def main():
         anchored = added = 0
         with Palace.open(root) as palace:
             for commit, parent in map(str.split, history.splitlines()):
-                names = touched_constants(palace._memory.stores.view().code, commit, parent)
+                names = touched_constants(palace._services.memory.stores.view().code, commit, parent)
                 if not names:
                     continue
                 git(root, "checkout", "-qf", parent)

@@ -46,12 +46,18 @@ def resident_megabytes(pid):
     return pages * os.sysconf("SC_PAGESIZE") / 1e6 + sum(map(resident_megabytes, children))
 
 
-def from_nothing(program, first):
-    """The times of a plain scan, of a search, and of the first question about references."""
-    shutil.rmtree(".palace/index", ignore_errors=True)
-    scan = palace("scan", program=program)
-    ask = median(palace("ask", first, program=program) for _ in range(9))
-    return scan, ask, palace("symbol", first, program=program)
+def from_nothing(programs, first):
+    """For each program, the times of a plain scan, of a search, and of the first question about references.
+
+    The programs take turns, since a machine's speed drifts by more than they differ.
+    """
+    scans = []
+    for _ in range(3):
+        shutil.rmtree(".palace/index", ignore_errors=True)
+        scans.append([palace("scan", program=program) for program in programs])
+    asks = [[palace("ask", first, program=program) for program in programs] for _ in range(25)]
+    symbols = [[palace("symbol", first, program=program) for program in programs]]
+    return [list(map(median, zip(*turns, strict=True))) for turns in (scans, asks, symbols)]
 
 
 def scan_with_graph():
@@ -118,10 +124,10 @@ def main():
     os.chdir(args.checkout)
     command("rg", "-c", "warm-the-page-cache")
 
-    theirs = from_nothing(args.release, args.first) if args.release else [None] * 3
+    times = from_nothing([PALACE, args.release] if args.release else [PALACE], args.first)
     names = ("A plain scan", "ask, for a name", f"The first symbol {args.first}")
-    for name, ours, earlier in zip(names, from_nothing(PALACE, args.first), theirs, strict=True):
-        row(name, ours, args.release and "the release", earlier)
+    for name, (ours, *earlier) in zip(names, times, strict=True):
+        row(name, ours, args.release and "the release", *earlier)
     scan_with_graph()
 
     for_symbol, for_impact, for_edits, requests = subjects(args.names)

@@ -31,7 +31,7 @@ with Palace.open(sys.argv[1]) as palace:
     path, first, last, name = sys.argv[2:]
     palace.file(path), palace.settings()
     start = spent()
-    palace._historian.beside([(path, (int(first), int(last)), name)], 5)
+    palace._services.historian.beside([(path, (int(first), int(last)), name)], 5)
     print(spent() - start)
 """
 
@@ -86,7 +86,9 @@ def replay(palace, args):
         base = git(palace.root, "rev-parse", f"{commit}^").strip()
         files = touched(palace.root, Range(base, commit), renames=True)
         changed = tuple(ChangedFile(path, status, (), moved_from) for path, status, moved_from in files)
-        warnings = palace._historian.with_undone_fixes(Review("", base, commit, changed=changed)).undone_fixes
+        warnings = palace._services.historian.with_undone_fixes(
+            Review("", base, commit, changed=changed)
+        ).undone_fixes
         warned += bool(warnings)
         for warning in warnings:
             print(

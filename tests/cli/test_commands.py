@@ -240,6 +240,7 @@ def test_an_unfinished_index_does_not_claim_that_a_word_is_nowhere(palace):
     assert "not complete" in err and "nowhere" not in out
 
 
+@pytest.mark.needs("any file name")
 def test_a_root_whose_name_is_not_utf8_works(tmp_path):
     root = Repo(tmp_path / os.fsdecode(b"caf\xe9")).write({"a.py": "def brew(): ...\n"})
     assert root.json("learn", "Warm the pot", "--at", "brew")["verdict"] == "fresh"
@@ -259,3 +260,10 @@ def test_a_typed_location_starts_from_the_current_folder(palace, shop, monkeypat
     monkeypatch.chdir(shop.root / "sub")
     _, output, _ = palace("learn", "It clamps", "--at", f"util.py{suffix}", "--json")
     assert [anchor["path"] for anchor in json.loads(output)["anchors"]] == ["sub/util.py"]
+
+
+@pytest.mark.parametrize("command", ["trace log_in --format mermaid", "ask token --format paths"])
+def test_two_kinds_of_output_are_refused_before_any_work(shop, command):
+    done = shop.run(*command.split(), "--json")
+    assert (done.returncode, "--format and --json" in done.stdout + done.stderr) == (2, True)
+    assert not (shop.root / ".palace").exists()

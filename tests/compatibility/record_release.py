@@ -28,6 +28,13 @@ FILES = {
     "web/state.rs": "pub enum Door {\n    Ajar,\n    Bolted,\n}\n",
     "web/audio.cpp": "namespace audio {\nint start() { return 1; }\n}\n",
     "billing/tax.py": "def compute_tax(cents):\n    rate = 20\n    return cents * rate // 100\n",
+    "web/limits.py": 'MOST = 3\nTTL = {"page": 5, "feed": 7}\nPASSWORD = "hunter2hunter2"\n',
+    "web/retry.py": "from web.limits import MOST, TTL\n\n\ndef retry():\n    return MOST\n\n\n"
+    'def expire():\n    return TTL["page"]\n',
+    "web/level.go": "package web\n\nconst (\n\tLow = iota\n\tHigh\n)\n\nfunc Top() int { return High }\n",
+    "web/urls.py": "from django.urls import path\nfrom web import views\n\n"
+    'urlpatterns = [\n    path("pets/", views.pets),\n]\n',
+    "web/views.py": "def pets(request):\n    return 1\n",
 }
 ANCHORS = {
     "a method": ["auth/tokens.py::refresh_token"],
@@ -45,6 +52,12 @@ ANCHORS = {
     "code that will change": ["charge_card"],
     "code that will go": ["refund_charge"],
     "code that will move": ["compute_tax"],
+    "code whose constant will change": ["retry"],
+    "code that reads an entry of a table": ["expire"],
+    "code that reads a counted constant": ["Top"],
+    "a masked value": ["web/limits.py::PASSWORD"],
+    "a request": ["GET /pets/"],
+    "a folder": ["docs"],
     "nothing in particular": [],
 }
 
@@ -65,6 +78,7 @@ def remember(repo):
     twice = palace.learn("Confirmed for two versions", anchors=["test_login_gives_a_token"]).id
     repo.edit("tests/test_login.py", "'user'", "'admin'").edit("billing/charge.py", "cents}", "cents + 1}")
     repo.write({"billing/refund.py": None, "billing/tax.py": None, "tax.py": FILES["billing/tax.py"]})
+    repo.edit("web/limits.py", "MOST = 3", "MOST = 30").edit("web/limits.py", ": 7", ": 8")
     palace.learnings.confirm(twice)
     palace.sessions.end(session, "tidied")
     return palace

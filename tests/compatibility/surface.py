@@ -13,10 +13,24 @@ from palace_core.cli.table import COMMANDS
 from palace_tui.main import WORKBENCH_COMMANDS
 from tests.support import PALACE, Repo
 
+_APPLICATION = """\
+from flask import Flask
+
+from auth.login import log_in
+
+app = Flask(__name__)
+
+
+@app.post("/login")
+def enter():
+    # Never log the password here, because the logs are shipped to a third party.
+    return log_in("user", plugin().make_token)
+"""
+
 
 def surface(repo):
     """`repo` is an empty repository, which the commands are run in."""
-    repo.write(Repo.SHOP).commit()
+    repo.write(Repo.SHOP | {"app.py": _APPLICATION}).commit()
     commands = build([*WORKBENCH_COMMANDS, *COMMANDS])
     return {*_python(), *_flags(commands), *_json(repo), *_mcp(repo)}
 
@@ -103,6 +117,11 @@ def _json(repo):
     run("symbol", "make_token")
     run("symbol", "auth/tokens.py")
     run("impact", "make_token")
+    run("symbol", "POST /login")
+    run("recall", "--at", "enter")
+    run("routes")
+    run("trace", "POST /login")
+    run("history", "make_token")
     run("map")
     run("review", "HEAD")
     run("verify --docs")

@@ -9,12 +9,12 @@ class Linked:
 
     def ask(self, question):
         def read(reader):
-            graph = self.palace._graph(reader)
+            graph = self.palace._services.graph(reader)
             answer = graph.ask(lambda queries: question(queries.application))
             assert not graph.linking.failed_rules
             return answer
 
-        return self.palace._read(True, read)
+        return self.palace._services.read(True, read)
 
     def routes(self, *words):
         """`GET /pets/{id} show_pet` for each route."""

@@ -321,3 +321,38 @@ def test_a_page_reaches_only_the_request_that_its_client_object_sends(repo):
     )
     assert drawn(app.palace.trace("show")) == ["show", " Crud.all", "  list_vets"]
     assert app.palace.trace("web/Toys.vue").steps[-1].symbol == "list_toys"
+
+
+def test_a_reverse_relation_of_django_leads_to_the_related_table(repo):
+    models = """
+        from django.conf import settings
+        from django.db import models
+        class Pet(models.Model):
+            def prune(self):
+                self.visit_set.all().delete()
+        class Visit(models.Model):
+            pet = models.ForeignKey(Pet)
+        class Toy(models.Model):
+            pets = models.ManyToManyField("Pet", related_name="toys")
+        class Chip(models.Model):
+            pet = models.OneToOneField(Pet)
+        class Key(models.Model):
+            owner = models.ForeignKey(settings.AUTH_USER_MODEL, related_name="credentials")
+    """
+    views = """
+        from shop.models import Pet
+        def typed(pet: Pet):
+            return pet.toys.count(), pet.chip
+        def untyped(request, pet):
+            return pet.visit_set.all(), request.user.credentials.all(), request.toys, pet.tag_set
+    """
+    palace = linked(repo, {"shop/models.py": models, "shop/views.py": views}).palace
+    assert [use.line for use in palace.symbol("Toy").uses if use.path == "shop/views.py"] == [3]
+
+    def tables(start):
+        return {step.symbol: step.certainty for step in palace.trace(start).steps if step.kind == "table"}
+
+    assert tables("Pet.prune") == {"shop_visit": "resolved"}
+    assert tables("typed") == dict.fromkeys(("shop_pet", "shop_toy", "shop_chip"), "resolved")
+    assert tables("untyped") == {"shop_visit": "likely", "shop_key": "likely"}
+    assert "typed" in [step.symbol for step in palace.trace("shop_chip").steps]

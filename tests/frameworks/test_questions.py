@@ -6,8 +6,34 @@ import random
 import pytest
 
 from palace_core import InputError, NotFoundError
+from palace_core.syntax.application.patterns import braces
 from tests.support import Repo
 
+DJANGO = {
+    "site/urls.py": "from django.urls import include, path\nurlpatterns = [\n"
+    '    path("api/", include("pets.urls")),\n    path("other/", include("toys.urls")),\n]\n',
+    "pets/urls.py": "from django.urls import path\nfrom pets import views\nurlpatterns = [\n"
+    '    path(\n        "pets/",\n        views.pets,\n    ),\n    path("other/", views.pets),\n]\n',
+    "pets/views.py": "def pets(request):\n    return 1\n",
+}
+SPRING = """\
+@RestController
+@RequestMapping("/api")
+public class Pets {
+    @GetMapping("/pets/")
+    String list() { return "all"; }
+    int other;
+}
+"""
+FASTAPI = """\
+from fastapi import APIRouter
+router = APIRouter(
+    prefix="/api",
+)
+other = 1
+@router.get("/pets/")
+def pets(): ...
+"""
 SHOP = {
     "shop/app.py": """\
 from flask import Flask, render_template
@@ -159,6 +185,17 @@ def test_answers_depend_neither_on_earlier_questions_nor_on_earlier_edits(repo, 
         assert answers(fresh.write(files).open(), names) == warm
 
 
+def test_the_routes_of_tests_come_back_after_a_question_that_did_without_them(repo):
+    own_app = 'from flask import Flask\napp = Flask("t")\n@app.get("/only/here")\ndef only_here(): ...\n'
+    sender = 'def test_it(client):\n    client.get("/only/here")\n'
+    palace = repo.write(SHOP | {"tests/apps.py": own_app, "tests/test_own.py": sender}).open()
+    palace.scan(graph=True)
+    repo.write({"shop/app.py": "\n" + SHOP["shop/app.py"]})
+    assert palace.symbol("lonely").uses == ()
+    assert places(palace.symbol("only_here").test_uses)[-1] == ("tests/test_own.py", 2, "request")
+    assert palace.symbol("GET /pets/7").definitions[0].symbol.line_start == 9
+
+
 def test_a_learning_on_a_route_drifts_with_its_handler_and_with_its_registration(repo):
     urls = 'from django.urls import path\nimport views\nurlpatterns = [\n    path("pets/", views.pets),\n]\n'
     palace = repo.write({"urls.py": urls, "views.py": "def pets(request):\n    return 1\n"}).open()
@@ -220,3 +257,64 @@ def test_a_trace_from_a_label_follows_the_control_that_it_is_on(repo):
     assert handlers("Rename your pet") == ["change_pet"]
     assert handlers("Show the pet")[0] == "show_pet"
     assert "show_pet" in [step.symbol for step in palace.trace("Rename your pet", up=True).steps]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("/a/{n:int(min=1)}", "/a/{n}"), ("/a/{n:range(1,5)?}", "/a[/{n}]"), ("/a/{n:int=1}", "/a[/{n}]")],
+)
+def test_an_equals_sign_among_a_types_arguments_is_no_default(written, read):
+    assert braces(written).path == read
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "old", "new"),
+    [
+        (DJANGO, "pets/urls.py", '"pets/"', '"animals/"'),
+        (DJANGO, "site/urls.py", '"api/"', '"v2/"'),
+        ({"Pets.java": SPRING}, "Pets.java", '"/api"', '"/v2"'),
+        ({"pets.py": FASTAPI}, "pets.py", '"/api"', '"/v2"'),
+    ],
+)
+def test_a_learning_on_a_route_drifts_with_every_part_of_its_url(repo, files, path, old, new):
+    palace = repo.write(files).open()
+    note = palace.learn("Pages are counted from one", anchors=["GET /api/pets/"]).id
+    repo.edit(path, "other", "another")
+    assert palace.learnings.get(note).verdict == "fresh"
+    repo.edit(path, old, new)
+    assert palace.learnings.get(note).verdict == "drifted"
+
+
+def test_a_learning_on_a_route_drifts_when_the_file_that_gives_its_url_moves(repo):
+    page = 'import { load } from "./a";\nexport default function Pets() {\n  return load(pets, owners);\n}\n'
+    palace = repo.write({"package.json": {"dependencies": {"next": "15"}}, "app/pets/page.tsx": page}).open()
+    on_route, on_code = (palace.learn(f"On {at}", anchors=[at]).id for at in ("GET /pets", "Pets"))
+    repo.edit("app/pets/page.tsx", "./a", "./b")
+    for old, new in (("pets", "animals"), ("animals", "beasts")):
+        assert palace.learnings.get(on_route).verdict == "fresh"
+        (repo.root / "app" / old).rename(repo.root / "app" / new)
+        assert [palace.learnings.get(note).verdict for note in (on_route, on_code)] == ["drifted", "fresh"]
+        palace.learnings.confirm(on_route)
+
+
+def test_learnings_are_recalled_at_a_label_or_a_table(repo):
+    palace = repo.write(
+        {
+            "locales/en.json": {"pet": {"rename": "Rename this pet", "feed": "Feed it now"}},
+            "Form.tsx": 'export function Form() {\n  return t("pet.rename");\n}\n'
+            'export function Bowl() {\n  return t("pet.feed");\n}\n',
+            "templates/list.html": "<button>Remove all pets</button>\n",
+            "shop/models.py": "from django.db import models\nclass Pet(models.Model): ...\n",
+        }
+    ).open()
+    for anchor in ("Form", "Bowl", "templates/list.html", "shop/models.py::Pet"):
+        palace.learn(f"On {anchor}", anchors=[anchor])
+    for at, anchor in (
+        ("Rename this pet", "Form"),
+        ("pet.feed", "Bowl"),
+        ("Remove all pets", "templates/list.html"),
+        ("shop_pet", "shop/models.py::Pet"),
+    ):
+        assert [found.content for found in palace.recall(at=at)] == [f"On {anchor}"]
+    with pytest.raises(NotFoundError):
+        palace.recall(at="Walk the dog")

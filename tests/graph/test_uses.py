@@ -68,7 +68,7 @@ def test_the_marked_lines_are_the_uses(palace, request, name, number):
 
 @pytest.mark.parametrize("language", sorted(one for one in CODE if scoping_of(one).queries))
 def test_every_languages_query_compiles_and_takes_broken_text(language):
-    assert Facts.unpack(packed_facts(language, "é(( {{ 'a\n class def fn }")).scopes
+    assert Facts(packed_facts(language, "é(( {{ 'a\n class def fn }")).scopes.all()
 
 
 def test_a_method_lists_what_it_overrides_and_what_overrides_it(palace):

@@ -150,3 +150,23 @@ def test_the_command(repo):
     shown = repo.run("history", "ship_order", "--diff", "--limit", "1").stdout
     assert "Use [bold]A5" in shown and "'A6')" in shown and "There are more" in shown
     assert [one["change"] for one in repo.json("history", "a.py")["revisions"]] == ["modified", "added"]
+
+
+def test_a_file_that_is_gone_has_its_commits_up_to_the_one_that_took_it_away(repo):
+    repo.write({"old/a.py": SHIP, "b.py": OTHER, ".env": "TOKEN=1\n"}).commit("Start")
+    palace = repo.edit("old/a.py", "A6", "A5").commit("Use A5").write({"old/a.py": None}).open()
+    (repo.root / "old").rmdir()
+    uncommitted = palace.history("old/a.py")
+    assert subjects(uncommitted) == ["Use A5", "Start"] and "not on disk" in uncommitted.notes[0]
+    repo.write({"b.py": None, "stock.py": OTHER, ".env": None}).commit("Tidy").commit("Later")
+    deleted = palace.history("old/a.py")
+    assert [revision.change for revision in deleted] == ["deleted", "modified", "added"]
+    assert "-def ship_order" in deleted[0].diff
+    assert subjects(palace.history("old/a.py", 1)) == ["Tidy"]
+    assert [(found.change, found.path) for found in palace.history("b.py")] == [
+        ("moved", "stock.py"),
+        ("added", "b.py"),
+    ]
+    for unknown in ("old", "old/never.py", ".env", "old/a.py::ship_order"):
+        with pytest.raises(InputError, match=r"Nothing is named|no indexed file"):
+            palace.history(unknown)

@@ -22,7 +22,7 @@ KILLED_SCAN = """
 import os, sys, apsw
 from palace_core import Palace
 from palace_core.index import scan
-scan._COMMIT_SECONDS = 0
+scan._COMMIT_SECONDS = -1  # the clock of Windows may not have moved since the last batch
 word, left = sys.argv[1], int(sys.argv[2])
 def trace(cursor, sql, values):
     global left
@@ -251,6 +251,7 @@ def test_after_ctrl_c_a_parsers_unread_answer_is_not_taken_for_the_next(repo, mo
     assert [file.path for file in palace.files()] == ["new.py"]
 
 
+@pytest.mark.needs("deleting open files")
 def test_an_index_deleted_during_its_first_scan_is_built_again(repo):
     deletions = [repo.root / ".palace"]
     palace = repo.write(MANY).open(progress=lambda _: deletions and remove_tree(deletions.pop()))

@@ -34,6 +34,10 @@ TOKENS = [
     "sk-ant-" + "a1B2" * 10,
     "sk_live_" + "a1B2" * 6,
     "AIza" + "a1B2c" * 7,
+    "github_pat_" + "a1B2" * 10,
+    "glpat-" + "a1B2" * 5,
+    "npm_" + "a1B2" * 9,
+    "pypi-" + "AgE" + "a1B2" * 10,
     "eyJ" + "hbGciOiJIUzI1" + ".eyJ" + "zdWIiOiIxMjM0" + ".c2lnbmF0dXJlIQ",
 ]
 

@@ -40,6 +40,12 @@ def test_a_big_scan_reports_progress_up_to_its_total(repo):
     assert (steps[0].done, steps[-1].done, steps[-1].total) == (0, 70, 70)
 
 
+def test_large_files_are_analysed_a_few_at_a_time(repo):
+    steps = []
+    repo.write({f"{n}.txt": "word\n" * 120_000 for n in range(4)}).open().scan(progress=steps.append)
+    assert [step.done for step in steps] == [2, 4]
+
+
 def test_verify_names_each_change_and_heals_none(shop):
     palace = shop.open()
     palace.scan()

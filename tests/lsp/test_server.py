@@ -261,7 +261,9 @@ async def test_a_hover_gives_the_reasons_from_the_history(start, shop):
 
 
 async def test_broken_docs_and_broken_files_of_the_palace_are_marked(start, shop):
-    shop.write({"README.md": "# Shop\n\n🛒 See `billing/refund.py`.\n"}).commit()
+    shop.write(
+        {"README.md": "# Shop\n\n🛒 See `billing/refund.py`.\n", ".clinerules": "Read `billing/refund.py`.\n"}
+    ).commit()
     shop.git("mv", "billing/refund.py", "billing/refunds.py")
     shop.commit("Rename")
     shop.write({".palace/rooms/a.jsonc": '{\n"entryPoints": [,\n', ".palace/learnings/b.jsonc": "{"})
@@ -271,6 +273,8 @@ async def test_broken_docs_and_broken_files_of_the_palace_are_marked(start, shop
     assert "has moved to billing/refunds.py" in mark.message and mark.range.start == types.Position(
         2, 10
     )  # in UTF-8
+    editor.open(".clinerules")
+    await until(lambda: editor.marks(".clinerules"))
     for path in (".palace/rooms/a.jsonc", ".palace/learnings/b.jsonc"):
         assert (await until(lambda path=path: editor.marks(path)))[0].code == "broken"
     shop.write({".palace/learnings/b.jsonc": None})

@@ -88,7 +88,8 @@ class HubHandler(BaseHTTPRequestHandler):
 def hub(app, tiny_model, monkeypatch):
     """A hub that has the tiny model as `shop/tiny`, which the user's settings name."""
     for name in [name for name in os.environ if name.startswith(("HF_", "HUGGINGFACE_"))]:
-        monkeypatch.delenv(name)
+        if name != "HF_HUB_DISABLE_SYMLINKS":  # tests/windows/run needs it
+            monkeypatch.delenv(name)
     with Hub(tiny_model) as server:
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -87,7 +87,7 @@ def test_an_idle_process_makes_the_vectors_that_a_search_needs(app, encoded, mon
     palace.scan()
     palace.embed_in_background()
     deadline = time.monotonic() + 60
-    while not palace._embedder._done and time.monotonic() < deadline:
+    while not palace._services.background["embedder"]._done and time.monotonic() < deadline:
         time.sleep(0.02)
     assert palace.search(QUESTION).hits[0].path == "auth/screening.py"
     assert not [text for text in encoded if ":" in text]  # which every text of a file has
@@ -101,6 +101,8 @@ def test_learnings_are_recalled_by_meaning(app):
     assert [learning.id for learning in palace.search(QUESTION).learnings] == [wanted.id]
     assert not palace.search(QUESTION, meaning=False).learnings
     assert not app.open(model="off").recall(QUESTION)
+    palace.corridors.promote(wanted.id)
+    assert [learning.id for learning in palace.corridors.search(QUESTION)] == [wanted.id]
 
 
 def test_the_runtime_leaves_no_telemetry_in_the_home_folder(app, home, monkeypatch):

@@ -30,6 +30,7 @@ def test_from_learning_to_a_failing_gate_and_back(shop, run):
     assert [(one["path"], one["symbol"]) for one in learned["anchors"]] == [
         ("auth/tokens.py", "TokenStore.refresh_token")
     ]
+    assert "Private learnings are not checked" in shop.run("verify", "--learnings").stderr
     assert f".palace/learnings/{id}.jsonc" in run("learnings", "share", id[:5])
     assert "1 shared learning checked" in run("verify", "--learnings")
 

@@ -188,3 +188,27 @@ def test_a_constant_of_a_private_file_is_not_shared(repo, hidden):
         assert "31337" not in palace.learnings.export()
     assert palace.learnings.share(note).verdict == "fresh"
     assert "31337" not in repo.read(f".palace/learnings/{note}.jsonc")
+
+
+@pytest.mark.parametrize(
+    ("export", "importing"),
+    [
+        ("export default", 'import config from "./config";'),
+        ("module.exports =", 'const config = require("./config");'),
+    ],
+)
+def test_a_value_that_is_exported_without_a_name_is_a_constant(repo, export, importing):
+    config = f"// Limits.\n{export} {{\n  retries: 3,\n  spare: 1,\n  log(line) {{ say(line); }},\n}};\n"
+    code = "function run() { return load(config.retries); }\nfunction all() { return load(config); }\n"
+    palace = repo.write({"config.js": config, "net.js": f"{importing}\n{code}"}).open()
+    note, other = (palace.learn(name, anchors=[f"net.js::{name}"]).id for name in ("run", "all"))
+    repo.edit("config.js", "spare: 1", "spare: 2").edit("config.js", "say(", "shout(")
+    assert [palace.learnings.get(found).verdict for found in (note, other)] == ["fresh", "fresh"]
+    repo.write({"limits.js": repo.read("config.js"), "config.js": None}).edit(
+        "net.js", "./config", "./limits"
+    )
+    assert palace.learnings.get(note).verdict == "fresh"
+    repo.edit("limits.js", "retries: 3", "retries: 30")
+    [anchor] = palace.learnings.get(note).anchors
+    assert anchor.diff == "@@ -3,1 +3,1 @@ limits.js::default\n-retries: 3\n+retries: 30"
+    assert palace.learnings.confirm(note).verdict == "fresh"

@@ -1,5 +1,7 @@
 """The personal store, and links to other workspaces."""
 
+import shlex
+
 import pytest
 
 from palace_core import InputError
@@ -79,6 +81,15 @@ def test_searching_linked_code(palace, library):
     assert {hit.origin for hit in palace.search("make_token", linked=True).hits} == {None}
 
 
+def test_a_pattern_is_a_pattern_in_linked_code_too(palace, library):
+    palace.corridors.link("lib", library.root)
+    for found in (
+        palace.search(r"back_o\w+", regex=True, linked=True),
+        palace.search("BACK_OFF", ignore_case=True, linked=True),
+    ):
+        assert ("lib", "net.py") in [(hit.origin, hit.path) for hit in found.hits]
+
+
 def test_a_workspace_does_not_find_itself_through_a_link(palace, library):
     palace.corridors.link("lib", library.root)
     there = library.open()
@@ -127,7 +138,8 @@ def test_neighbours_are_shown_and_never_followed(shop, palace, library):
     neighbors = {"lib": {"localPath": "../library"}, "web": {"url": "https://example.invalid/web"}}
     shop.write({".palace/palace.jsonc": {"neighbors": neighbors}})
     shown = [(link.name, link.linked, link.command) for link in palace.corridors.list()]
-    assert shown == [("lib", False, f"palace corridor link lib {library.root}"), ("web", False, "")]
+    command = f"palace corridor link lib {shlex.quote(str(library.root))}"
+    assert shown == [("lib", False, command), ("web", False, "")]
     assert palace.recall() == ()
 
 

@@ -90,7 +90,35 @@ LONG = "wJa1/" * 8
         ("a.json", '{"name": "DB_PASSWORD", "value": "«swordfish»"}'),
         ("a.tf", 'variable "db_password" {\n  type = string\n  default = "«swordfish»"\n}'),
         ("Dockerfile", "ENV DB_PASSWORD «swordfish»\nRUN login --password «hunter2»\n"),
+        # Calls whose first argument is the name
+        ("a.c", 'strcpy(password, "«swordfish»"); strncpy((char *)cfg->wifi.password, "«open1»", 32);'),
+        ("a.c", 'wcscpy_s(password, _countof(password), L"«swordfish»");'),
+        ("a.c", 'strlcpy(api_key,\n    "«a1b2c3d4»", 9); if (!strcmp(password, "«swordfish»")) {}'),
+        ("a.c", 'snprintf(secret, sizeof(secret), "%s", "«swordfish»"); sprintf(passwd, "«swordfish»");'),
+        ("a.cpp", 'password.assign("«swordfish»"); lstrcpy(password, TEXT("«swordfish»"));'),
+        ("a.go", 'copy(password[:], "«swordfish»")'),
+        ("a.java", 'props.put(Keys.PASSWORD, "«swordfish»"); fill(password, 0, "«hunter2»");'),
+        ("CMakeLists.txt", 'set(DB_PASSWORD "«swordfish»")'),
+        # Literals with delimiters of the writer's choice
+        ("a.rb", "PASSWORDS = %w[«hunter2» «swordfish»]\nSECRET = %W(\n  «one»\n  «two»\n)"),
+        ("a.rb", "password = %q(«sw(or)dfish»); secret = %Q|«swordfish»|; db_password = %(«swordfish»)"),
+        ("a.rb", "login(password: %q<«sword]fish»>); ENV.fetch('DB_PASSWORD', %q!«swordfish»!)"),
+        ("a.rb", "password = %w[«sword» «fish»].join"),
+        ("a.exs", "password: ~s(«swordfish»), secret: ~S/«swordfish»/"),
+        ("a.pl", "my $password = q{«swordfish»}; my $secret = qq(«swordfish»);"),
+        ("a.py", 'password = "«hunter2»" %(suffix)'),
+        # Short tokens
+        ("a.py", 'token = "«a1b2c3»"; API_KEY = "«swordfish»"; access_token = "«123456»"'),
+        ("a.yml", "token: «tok_12ab34»\napiKey: «abc-123-def»\nbot_token: «1234:AbCd»"),
+        ("a.json", '{"authToken": "«xKfQzPlm»"}'),
+        ("", "Call it with API_TOKEN=«a1b2c3d4» set"),
         # Connection strings
+        ("a.cs", 'Open("Server=db;Password={«swordfish»};Encrypt=true");'),
+        ("a.py", 'connect("DRIVER={ODBC};UID=sa;PWD={«a;b }}c»}")\nx = ("UID=sa;"\n  "PWD={«p@ss»};")'),
+        ("a.py", 'connect(f"Server={host};Pwd={{«swordfish»}};")'),
+        ("odbc.ini", "dsn=Server=db;Pwd={«sword;fish»}\r\n"),
+        ("a.json", '{"db": "Server=db;Pwd=\\"«sword;fish»\\";"}'),
+        ("a.cs", 'Open(@"Server=db;Pwd=""«sword;fish»"";");'),
         ("a.cs", 'Open("Server=db;User Id=sa;Password=«Swordfish»;Encrypt=true");'),
         ("a.json", '{"Main": "Server=db; Pwd=«hunter2»"}'),
         ("a.java", 'url = "jdbc:mysql://db/shop?user=app&password=«swordfish»&ssl=1";'),
@@ -130,10 +158,28 @@ def test_a_secret_is_masked(path, text):
         ("a.go", 'const ErrBadPassword = "wrong password"\nPassword string `json:"password1"`'),
         ("a.yml", "secrets: inherit\npassword:\n  minLength: 8\nuser: app"),
         ("a.md", "Set `password:` and `user2`."),
+        ("a.c", 'strcpy(password, getenv("PW")); sprintf(password, "%d-x", n); fprintf(passwd, "root");'),
+        ("a.js", "Buffer.from(secret, 'base64'); get(password, 'length'); strcmp(token, 'while')"),
+        ("a.cs", '$"Server={host};Password={chosen};"; Format("Server={0};Password={1};", a, b)'),
+        ("a.py", '"Server={s};Pwd={cfg.value};".format(); x = "Server=x;Pwd={your_password};"'),
+        ("a.yml", "dsn: Server=db;Pwd={{ chosen }};\nold: Server=db;Pwd={{chosen}};"),
+        ("a.py", 'dsn = f"""\nServer={host};Pwd={chosen};"""'),
+        ("a.tsx", "<Login user={user} password={chosen} />"),
+        ("a.py", 'run("SET password = %(chosen)s"); password = q["chosen"]; secret = q(chosen)'),
+        ("a.c", 'log("token=0x%08x"); sscanf(secret, "V1:%d", &n);'),
+        ("a.sh", 'count "grep token:"\nCLIENTS=100\necho "done"'),
+        ("a.py", 'styles = {Token: "#000080"}; token = "sha256"; tokens = ["1", "2", "3", "a", "b", "c"]'),
+        ("a.rb", "attributes = { password: %w[required string], secret: %i[presence] }"),
+        ("a.py", 'token = "INT64"; end_token = "uint32"; API_KEY = "X-Api-Key"; access_token = "Bearer"'),
+        ("de.json", '{"accessToken": "Zugangstoken", "apiKey": "Clé", "authToken": "userName"}'),
     ],
 )
 def test_names_labels_and_references_are_left_alone(path, text):
     assert mask(text, path) == text
+
+
+def test_no_part_is_left_of_a_value_that_two_rules_read_differently():
+    assert mask('"Server=db;Password={hunter2;fish};"', "a.cs") == '"Server=db;Password=[masked]};"'
 
 
 @pytest.mark.parametrize(

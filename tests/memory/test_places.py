@@ -148,6 +148,6 @@ def test_on_a_network_file_system_the_databases_are_in_the_users_folder(shop, pa
 
 
 def test_a_users_folder_on_the_network_is_no_better(shop, mount):
-    mount("/")
+    mount(shop.root.anchor)
     assert "Set PALACE_HOME" in learn(shop.root, "Mine")[0]
     assert (shop.root / ".palace/memory.db").exists()

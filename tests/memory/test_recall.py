@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from palace_core import InputError, Palace
 from palace_core.memory import counts as counting
-from tests.support import remove_tree, settle
+from tests.support import remove_tree, settle, wait_until_idle
 
 NOTES = [
     "Tokens are refreshed before they expire",
@@ -171,6 +171,7 @@ def test_counts(shop, palace, note):
 
 def test_tokens_change_with_what_they_watch(shop, palace, note):
     other = shop.open()
+    wait_until_idle()  # on Windows, closing the database moves the last write out of its log
     learnings, sessions = palace.learnings.token(), palace.sessions.token()
     palace.recall()
     assert (palace.learnings.token(), palace.sessions.token()) == (learnings, sessions)
@@ -221,7 +222,7 @@ with Palace.open(".") as palace:
     print(palace.search("token").learnings[0].content)
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True).splitlines() == [
-        "palace_core.memory.service palace_core.memory.storage palace_core.memory.storage.file_names",
+        "palace_core.memory.file_names palace_core.memory.service",
         "A token is never logged",
     ]
 

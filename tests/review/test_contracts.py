@@ -85,3 +85,39 @@ def test_fields_that_leave_a_message_come_first_and_generated_code_is_folded(rep
         "changed_generated"
     ]
     assert "more; --limit shows them" in repo.run("review", "HEAD", "--limit", "1").stdout
+
+
+def test_a_route_is_not_hidden_by_another_of_the_same_shape(repo):
+    by_name = '    path("pets/<slug:name>/", views.create),\n]'
+    repo.write(SHOP).edit("shop/pets.py", "]", by_name).commit().edit("shop/pets.py", "pets/<int", "p/<int")
+    assert contracts(repo.open().review("HEAD")) == [("route", "renamed", "ANY /api/p/{id}/")]
+
+
+def test_a_route_is_renamed_with_the_file_or_the_function_that_gives_its_url_or_method(repo):
+    handler = (
+        "export async function {}(request) {{\n  return json(await {}(request.body, owner, shop));\n}}\n"
+    )
+    files = {
+        "package.json": {"dependencies": {"next": "15"}},
+        "app/api/pets/route.ts": handler.format("GET", "listPets"),
+        "app/api/login/route.ts": handler.format("POST", "logIn"),
+        "web/api.ts": 'export const load = () => fetch("/api/pets");\nuse("POST", "PUT");\n',
+    }
+    repo.write(files).commit().edit("app/api/login/route.ts", "POST", "PUT")
+    (repo.root / "app/api/pets").rename(repo.root / "app/api/animals")
+    review = repo.open().review("HEAD")
+    assert {
+        (symbol.old_signature, symbol.signature) for symbol in review.symbols if symbol.kind == "route"
+    } == {
+        ("GET /api/pets", "GET /api/animals"),
+        ("POST /api/login", "PUT /api/login"),
+    }
+    assert senders(review) == [("web/api.ts", 1)]
+    assert not any(symbol.unlinked for symbol in review.symbols)
+
+
+def test_a_renamed_route_comes_before_a_renamed_index(repo):
+    schema = "CREATE TABLE pets (id int, owner_id int);\nCREATE INDEX by_keeper ON pets (owner_id, id);\n"
+    repo.write(SHOP | {"db/schema.sql": schema, "web/api.js": "", "tests/test_pets.py": ""}).commit()
+    repo.edit("db/schema.sql", "by_keeper", "by_owner").edit("shop/pets.py", "pets/new", "pets/add")
+    assert [contract for contract, *_ in contracts(repo.open().review("HEAD"))][:2] == ["route", "schema"]

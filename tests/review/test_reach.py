@@ -93,3 +93,16 @@ def test_a_function_that_is_renamed_and_edited_is_renamed_for_its_learning_too(o
     assert [(symbol.change, symbol.name) for symbol in review.symbols] == [("renamed", "duty")]
     [doubted] = review.learnings
     assert (doubted.id, doubted.verdict) == (learning.id, "drifted")
+
+
+def test_a_removed_default_export_leaves_behind_only_the_importers_of_its_file(repo):
+    files = {
+        "page.js": "export default function () {\n  return 1;\n}\n",
+        "app.js": 'import page from "./page";\npage();\n',
+        "config.js": 'import data from "./data.json";\nexport default function () {}\n',
+        "data.json": "{}",
+    }
+    palace = repo.write(files).commit().open()
+    for text in ("export const other = 1;\n", None):
+        repo.write({"page.js": text})
+        assert {caller.path for caller in palace.review("HEAD").callers} == {"app.js"}

@@ -239,3 +239,18 @@ def test_a_member_is_not_changed_by_its_neighbour_on_the_same_line(branch):
     branch.write({"door.ts": "export enum Door { Ajar, Bolted }\n"}).commit()
     review = branch.edit("door.ts", ", Bolted", "").open().review("HEAD")
     assert set(changes(review)) == {("removed", "Door.Bolted"), ("modified", "Door")}
+
+
+def test_files_moved_without_git_are_paired_as_git_pairs_them_once_they_are_staged(repo):
+    def module(name, count):
+        return "".join(f"{name}_{number} = load('{name}', {number})\n" for number in range(count))
+
+    common = module("common", 8)
+    files = {"a.py": common + module("ant", 3), "b.py": common + module("bee", 3), "c.py": module("cat", 9)}
+    repo.write(files).commit().write(dict.fromkeys(files))
+    repo.write({"hive.py": files["b.py"], "pets/c.py": module("cat", 6) + module("dog", 3)})
+    palace = repo.open()
+    for _ in ("untracked", "staged"):
+        changed = {file.path: file.moved_from for file in palace.review("HEAD").changed}
+        assert changed == {"a.py": None, "hive.py": "b.py", "pets/c.py": "c.py"}
+        repo.git("add", "-A")

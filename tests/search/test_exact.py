@@ -74,10 +74,9 @@ def test_an_exact_search_says_how_many_files_match_in_all(shop):
 
 
 def test_the_query_can_come_from_standard_input(shop):
-    assert (
-        shop.run("ask", "-", "--exact", "--format", "paths", input="\ufeffneedle\r\n").stdout
-        == "web/long.txt\n"
-    )
+    given = "\ufeffneedle\r\n".encode()
+    done = shop.run("ask", "-", "--exact", "--format", "paths", input=given, encoding=None)
+    assert done.stdout == b"web/long.txt\n"
     assert "Standard input is empty" in shop.run("ask", "-", input="").stderr
 
 

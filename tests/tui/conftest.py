@@ -36,7 +36,7 @@ def workbench(repo, monkeypatch):
 
     for module in (notes, preview, search, start):
         monkeypatch.setattr(module, "_REST", 0)
-    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "truecolor")  # Windows ignores COLORTERM
 
     def make(query="", *, watches=False):
         if not watches:

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.keys import key_to_character
 
 PATIENCE = 30  # seconds; only a failing test waits this long
+TICK = time.get_clock_info("monotonic").resolution  # a shorter sleep may not wait at all; 16 ms on Windows
 
 
 class Driver:
@@ -77,14 +78,14 @@ class Driver:
         deadline, calm = time.monotonic() + PATIENCE, 0
         while calm < 3 and self.app.is_running and not self.app._exit:
             assert time.monotonic() < deadline, f"The workbench never came to rest:\n{self.screen}"
-            await asyncio.sleep(0.001 if calm else 0.01)
+            await asyncio.sleep(TICK + (0.001 if calm else 0.01))
             calm = calm + 1 if self._is_calm() else 0
 
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, f"It never happened:\n{self.screen}"
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(TICK + 0.02)
 
     async def sees(self, text):
         await self.until(lambda: text in self.screen)

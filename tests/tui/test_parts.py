@@ -1,5 +1,6 @@
 """The parts that need no running app."""
 
+import os
 import re
 from pathlib import Path
 
@@ -7,12 +8,14 @@ import pytest
 from hypothesis import given, settings, strategies
 from rich.cells import cell_len
 
+from docs.key_table import manual_table
 from palace_core import InputError
 from palace_tui.desktop.editor import editor_for
-from palace_tui.keys import ACTIONS, VIEW_SECTIONS, Keymap, applies, edits_text, manual_table
+from palace_tui.keys import ACTIONS, VIEW_SECTIONS, Keymap, applies, edits_text
 from palace_tui.pages.diffs import diff_lines, first_change
 from palace_tui.styling.runs import fitted, overlaid, plain, runs_of, wrapped
 from palace_tui.themes import load_themes
+from tests.support import write_program
 
 PARTS = strategies.lists(
     strategies.tuples(strategies.text("ab [/]\t\x1b日é(", max_size=20), strategies.just("bold"))
@@ -32,8 +35,8 @@ PARTS = strategies.lists(
     ],
 )
 def test_each_editor_gets_the_line_in_its_own_syntax(tmp_path, monkeypatch, value, arguments, windowed):
-    program = tmp_path / value.split()[0]
-    program.touch(0o755)
+    program = write_program(tmp_path / value.split()[0], "")
+    arguments = [word.replace("/", os.sep) for word in arguments]
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("EDITOR", "ed")
     monkeypatch.setenv("VISUAL", value)

@@ -1,10 +1,8 @@
 """Edits to a project's files or to the user's own, held in memory until they can all be written."""
 
-import codecs
 import contextlib
 import difflib
 import hashlib
-import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +11,7 @@ from typing import Literal
 from palace_core.errors import ConfigError, StorageError, WorkspaceError
 from palace_core.files import user_folder, write_atomic
 from palace_core.record import Record
-from palace_core.text import decode, split_lines
+from palace_core.text import decode, lossless_encoding, split_lines
 
 _BOM = "\ufeff"
 _MAX_BYTES = 16_000_000  # Claude Code keeps its history in the file that lists the user's servers
@@ -26,7 +24,7 @@ class ConfigChange(Record):
 
 
 class Drafts:
-    """Callers see a file's own line ends. Its encoding and BOM are restored when it is written."""
+    """Pending edits to config files. Texts keep their line ends; encoding and BOM are restored on saving."""
 
     def __init__(self, root: Path | None, *, dry_run: bool) -> None:
         """Edit the files under `root` or, with no root, the user's own, whose links may lead anywhere."""
@@ -153,7 +151,9 @@ def _load(path: Path, name: str) -> bytes | None:
         if size > _MAX_BYTES:
             raise ConfigError(name, None, f"is larger than the limit of {_MAX_BYTES:,} bytes")
         return path.read_bytes()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):  # Windows gives the first in both cases
+        if blocker := next((parent for parent in path.parents if parent.is_file()), None):
+            raise ConfigError(name, None, f"cannot be read: {blocker.name} is a file, not a folder") from None
         return None
     except OSError as error:
         raise ConfigError(name, None, f"cannot be read: {error.strerror}") from error
@@ -161,12 +161,8 @@ def _load(path: Path, name: str) -> bytes | None:
 
 def _codec(raw: bytes) -> tuple[str, str]:
     """Return an encoding and error handler that give these same bytes back, whatever they are."""
-    encoding: str = json.detect_encoding(raw)
-    if encoding.startswith("utf-8"):
-        return "utf-8", "surrogateescape"
-    if encoding in ("utf-16", "utf-32"):
-        encoding += "-le" if raw.startswith(codecs.BOM_UTF16_LE) else "-be"
-    return encoding, "surrogatepass"
+    encoding = lossless_encoding(raw)
+    return encoding, "surrogateescape" if encoding == "utf-8" else "surrogatepass"
 
 
 def _blank_copy(path: Path) -> Path:

@@ -17,11 +17,6 @@ def server_in(text: str, key: str) -> dict[str, Any]:
     return members(members(parse(text).get(key)).get(SERVER))
 
 
-def _has_server(text: str, key: str) -> bool:
-    servers = parse(text).get(key)
-    return isinstance(servers, dict) and SERVER in servers
-
-
 def add_server(text: str, key: str, entry: dict[str, object]) -> str:
     """Return `text` with our server's entry. Fields that the user added, such as `env`, stay."""
     wanted = parse(text)
@@ -47,7 +42,7 @@ def add_server(text: str, key: str, entry: dict[str, object]) -> str:
 
 
 def remove_server(text: str, key: str) -> str:
-    if not _has_server(text, key):
+    if SERVER not in members(parse(text).get(key)):
         return text
     wanted = parse(text)
     del wanted[key][SERVER]

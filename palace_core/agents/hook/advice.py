@@ -1,4 +1,4 @@
-"""What the hook records, and what it has to say. It states facts, and gives no orders."""
+"""Recording a hook's event, and writing the advice for the agent. It states facts, not orders."""
 
 import contextlib
 import os
@@ -16,6 +16,8 @@ from palace_core.agents.hook.fixes import undone_fixes
 from palace_core.agents.hook.watch import Watch
 from palace_core.errors import InputError, PalaceError
 from palace_core.files import PALACE
+from palace_core.learning import IN_DOUBT
+from palace_core.present.parts import first_few
 from palace_core.record import replace
 from palace_core.text import one_line, plural, printable
 
@@ -29,7 +31,6 @@ _ON_A_PROMPT = 3
 _MOST_NAMED = 8
 _MOST_DOCUMENTED = 3  # files of one event, each with so many lines of docs:
 _MOST_MENTIONS = 3
-_BROKEN = ("drifted", "orphaned")
 _SHARE_A_PROCESS = ("codex", "cursor", "vscode")  # among several conversations
 _INTRODUCTION = (
     "Mind Palace keeps learnings about this repository that are checked against its code. Its tools "
@@ -139,7 +140,7 @@ class _Advice:
         reader, in_time = (self._session, self._event.subagent), time.monotonic() < self._deadline
         undone = undone_fixes(self._palace, reader, written, self._is_new) if in_time else []
 
-        new_breaks = tuple(one for one in breakage.breaks if self._is_new(messages.break_key(one)))
+        new_breaks = tuple(damage for damage in breakage.breaks if self._is_new(messages.break_key(damage)))
         lines = [*messages.breakage_lines(replace(breakage, breaks=new_breaks)), *undone]
         lines += [line for path in opened for line in self._editors(path)]
         lines += self._drifts(broken)
@@ -179,8 +180,10 @@ class _Advice:
 
     def _broke(self, learning: Learning, path: str) -> bool:
         """Whether a change to this file drifted or orphaned a learning. Old orphans do not count."""
-        anchors = [anchor for anchor in learning.anchors if anchor.path == path and anchor.verdict in _BROKEN]
-        if learning.verdict not in _BROKEN or not anchors:
+        anchors = [
+            anchor for anchor in learning.anchors if anchor.path == path and anchor.verdict in IN_DOUBT
+        ]
+        if learning.verdict not in IN_DOUBT or not anchors:
             return False
         if any(anchor.verdict == "drifted" for anchor in anchors) or not os.path.lexists(
             self._palace.root / path
@@ -205,7 +208,7 @@ class _Advice:
         if quiet := self._untold(minor, len(minor)):
             lines.append(
                 f"Mind Palace: the code of {plural(len(quiet), 'learning')} changed only in a minor way "
-                f"({_some(learning.id for learning in quiet)})."
+                f"({first_few((learning.id for learning in quiet), _MOST_NAMED)})."
             )
         for path, learnings in broken.items():
             if new := self._untold(learnings, room):
@@ -222,7 +225,7 @@ class _Advice:
         }
         if rest:
             lines.append(
-                f"{plural(len(rest), 'more learning')} no longer matched {_some(rest.values())}. "
+                f"{plural(len(rest), 'more learning')} no longer matched {_file_list(rest.values())}. "
                 "get_symbol with a path lists them."
             )
         return lines
@@ -239,7 +242,7 @@ class _Advice:
             if any(map(self._is_pending, current)):
                 left.append(path)
         if left and lines:
-            lines.append(f"get_symbol with a path lists more, for {_some(left)}.")
+            lines.append(f"get_symbol with a path lists more, for {_file_list(left)}.")
         return lines
 
     def _docs(self, mentions: dict[str, tuple[Mention, ...]]) -> list[str]:
@@ -296,11 +299,11 @@ class _Advice:
 
 def _fact(learning: Learning) -> str:
     """Return the key by which a learning counts as told. It changes when the learning is edited or drifts."""
-    reviewed = f"{learning.updated_at} {learning.confidence}" if learning.verdict in _BROKEN else ""
+    reviewed = f"{learning.updated_at} {learning.confidence}" if learning.verdict in IN_DOUBT else ""
     return f"{learning.id} {learning.verdict} {reviewed} {learning.content[:200]}"
 
 
-def _some(paths: Iterable[str]) -> str:
+def _file_list(paths: Iterable[str]) -> str:
     listed = list(dict.fromkeys(paths))
     more = len(listed) - _MOST_NAMED
     return ", ".join(listed[:_MOST_NAMED]) + (f" and {plural(more, 'other file')}" if more > 0 else "")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from palace_core import IndexState, Palace, describe
 from palace_core.errors import PalaceError
+from palace_core.frontend import index_state, indexed_file_count
 from palace_core.text import plural
 
 
@@ -56,14 +57,14 @@ class ClientSession:
         """Return a line saying how much of the repository an answer covers, unless that is all of it."""
         if state.complete:
             return []
-        done = plural(len(self.palace.files(refresh=False)), "file")
+        done = plural(indexed_file_count(self.palace), "file")
         pending = f", {state.pending:,} to go" if state.pending else ""
         return [f"Still indexing ({done} done{pending}), so this may be incomplete. Ask again soon."]
 
     def current_progress(self) -> list[str]:
         """Return the line on indexing progress for the index's current state; none if it is complete."""
         with contextlib.suppress(PalaceError):
-            return self.progress(self.palace.search("", refresh=False).index)
+            return self.progress(index_state(self.palace))
         return []
 
     def notices(self) -> list[str]:

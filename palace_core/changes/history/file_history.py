@@ -10,13 +10,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from palace_core.changes.file_matcher import plausible_paths, same_file
 from palace_core.changes.history.line_map import DISTINCTIVE, FileVersion, keys_of
 from palace_core.changes.trees import Tree
 from palace_core.errors import PalaceError
 from palace_core.git import log, objects
 from palace_core.git.failures import UNSHALLOW, explain, shallow_commits
 from palace_core.git.process import GitError
-from palace_core.git.ranges import Range, Touched, touched
+from palace_core.git.ranges import Range, TouchedFile, touched
 from palace_core.git.removals import patches_in
 from palace_core.index.disk.sweep import refusal
 from palace_core.index.reading import MAX_BYTES, MAX_NOTEBOOK_BYTES, plain_text, read_bytes
@@ -29,7 +30,7 @@ SHALLOW = f"This clone is shallow, so its older history is missing. Run {UNSHALL
 
 _FIRST_PAGE, _PAGE = 4, 48  # commits; the first is small, as what is older has often been read before
 _BYTES_KEPT = 40_000_000  # of versions
-_MOST_RENAME_CANDIDATES = 30
+_NAMESAKE_RENAMED = 0.3  # less than git asks for, since a missed rename hides all of a file's earlier history
 _QUIET = 0.3  # seconds before progress is shown
 
 
@@ -43,8 +44,9 @@ class Parent(NamedTuple):
 
 
 class FileHistory:
-    """For one operation. `gaps` gathers a sentence for each cause of history that could not be read.
+    """Reads earlier versions of files from git, for one question.
 
+    `gaps` collects a note for the user whenever a part of the history cannot be read.
     `head` and `ancestry` come from `git.state.head_and_ancestry`.
     """
 
@@ -61,11 +63,11 @@ class FileHistory:
         self._progress = progress
         self._began = time.monotonic()
         self._guardrails = code.index.workspace.config().do_not_touch
-        self._changes: dict[str, dict[str, log.FileChange]] = {}
+        self._changes: dict[str, dict[str, log.FileCommit]] = {}
         self._parents: dict[str, list[str]] = {}
         self._versions: dict[tuple[str | None, str], FileVersion | None] = {}
         self._bytes_kept = 0
-        self._touched: dict[Range, list[Touched]] = {}
+        self._touched: dict[Range, list[TouchedFile]] = {}
         self._removed: dict[tuple[Range, str], dict[str, set[bytes]]] = {}
 
     def note_failure(self, error: GitError) -> None:
@@ -129,7 +131,7 @@ class FileHistory:
         old, new = self.version(self.head, path), self.version(None, path)
         return bool(old and Counter(filter(None, old.keys)) - Counter(new.keys if new else ()))
 
-    def touched(self, parent: str, commit: str | None) -> list[Touched]:
+    def touched(self, parent: str, commit: str | None) -> list[TouchedFile]:
         """Returns the files that differ between two commits. A rename is a deletion and an addition."""
         span = Range(parent, commit)
         if span not in self._touched:
@@ -171,25 +173,17 @@ class FileHistory:
     def _renamed_from(self, parent: str, commit: str | None, path: str) -> str | None:
         """Return the deleted file that a new file was renamed from, going by shared code, or None."""
         version = self.version(commit, path)
-        name, ending = posixpath.splitext(posixpath.basename(path))
-        folders = set(path.split("/")[:-1])
-
-        def resemblance(other: str) -> tuple[bool, bool, int]:
-            other_name, other_ending = posixpath.splitext(posixpath.basename(other))
-            return other_name == name, other_ending == ending, len(folders.intersection(other.split("/")))
-
         deleted = [file.path for file in self.touched(parent, commit) if file.status == "deleted"]
-        plausible = [other for other in deleted if any(resemblance(other)[:2])]
-        candidates = sorted(plausible, key=resemblance, reverse=True)[:_MOST_RENAME_CANDIDATES]
+        candidates = plausible_paths(path, deleted)
         if version is None or not candidates:
             return None
         self._read([(parent, other) for other in candidates])
-        versions = {other: self._versions.get((parent, other)) for other in candidates}
-        shares = {other: _shared(version, old) for other, old in versions.items() if old}
-        best = max(shares, key=shares.__getitem__, default=None)
-        return best if best and shares[best] >= (0.3 if resemblance(best)[0] else 0.5) else None
+        olds = {
+            other: Counter(old.keys) for other in candidates if (old := self._versions.get((parent, other)))
+        }
+        return same_file(path, Counter(version.keys), olds, _NAMESAKE_RENAMED)
 
-    def _change(self, commit: str, path: str) -> log.FileChange:
+    def _change(self, commit: str, path: str) -> log.FileCommit:
         """Return a commit's entry in a file's log, reading more of the log until it is found."""
         known = self._changes.setdefault(path, {})
         while commit not in known:
@@ -197,7 +191,7 @@ class FileHistory:
             before = len(known)
             self._list(sorted(ends) if commit in ends else [commit], path)
             if len(known) == before:
-                known[commit] = log.FileChange(commit, 0, [])
+                known[commit] = log.FileCommit(commit, 0, [])
         return known[commit]
 
     def _list(self, starts: list[str], path: str) -> list[str]:
@@ -247,10 +241,3 @@ class FileHistory:
         if self._progress and time.monotonic() - self._began > _QUIET:
             done = len(self._parents)
             self._progress(ScanProgress(done, done + _PAGE, task="Reading history"))
-
-
-def _shared(first: FileVersion, second: FileVersion) -> float:
-    """Returns the share of their code, by length, that two files have in common."""
-    common = Counter(first.keys) & Counter(second.keys)
-    size = sum(map(len, first.keys)) + sum(map(len, second.keys))
-    return 2 * sum(len(key) * count for key, count in common.items()) / size if size else 0

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-Lines = tuple[int, int]
-"""A first and a last line."""
+from palace_core.changes.parsed_file import Lines
+from palace_core.diffs import common_start
 
 DISTINCTIVE = 30  # characters of keys; shorter code is easily equal by chance
 
@@ -54,8 +54,8 @@ class LineMap:
 
     def __init__(self, source: FileVersion, target: FileVersion) -> None:
         self._source, self._target = source.keys, target.keys
-        self._start = _equal_run(self._source, self._target)
-        equal_end = _equal_run(self._source[self._start :][::-1], self._target[self._start :][::-1])
+        self._start = common_start(self._source, self._target)
+        equal_end = common_start(self._source[self._start :][::-1], self._target[self._start :][::-1])
         self._source_end, self._target_end = len(self._source) - equal_end, len(self._target) - equal_end
         self._rewrapped: dict[int, dict[int, range]] = {}
 
@@ -168,12 +168,6 @@ def runs_of(lines: Iterable[int], within: int = 1) -> list[Lines]:
         else:
             runs.append((line, line))
     return runs
-
-
-def _equal_run(first: list[bytes], second: list[bytes]) -> int:
-    """Returns how many keys at the start of the two lists are equal."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((at for at, (ours, theirs) in pairs if ours != theirs), min(len(first), len(second)))
 
 
 def _contents(keys: list[bytes], indexes: range) -> list[tuple[int, bytes]]:

@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 from palace_core.changes.history.blame import moved_lines
 from palace_core.changes.history.file_history import SHALLOW, FileHistory, Parent
-from palace_core.changes.history.line_map import FileVersion, LineMap, Lines
+from palace_core.changes.history.line_map import FileVersion, LineMap
 from palace_core.changes.history.symbols import earlier_symbol
+from palace_core.changes.parsed_file import Lines
 from palace_core.changes.similarity import words_in
 from palace_core.diffs import hunks, indented_like
 from palace_core.git import log
 from palace_core.git.process import GitError
+from palace_core.git.ranges import Range, touched
 from palace_core.index.records import Symbol
 from palace_core.learning import Revision
 from palace_core.location import Location
@@ -25,7 +27,7 @@ from palace_core.syntax.languages import language_of
 from palace_core.text import split_lines
 
 
-class Place(NamedTuple):
+class CodePlace(NamedTuple):
     """Some code in one version of a file. A commit of None is the working tree.
 
     Without `lines` it is the whole file. With a `symbol`, the lines are those of one definition.
@@ -37,20 +39,20 @@ class Place(NamedTuple):
     symbol: str | None = None
 
     @classmethod
-    def of(cls, symbol: Symbol, commit: str | None = None) -> "Place":
+    def of(cls, symbol: Symbol, commit: str | None = None) -> "CodePlace":
         return cls(commit, symbol.path, (symbol.line_start, symbol.line_end), symbol.qualified)
 
 
-class Step(NamedTuple):
+class CodeChange(NamedTuple):
     """One commit's change to some code. `old` is None if the commit added it."""
 
-    new: Place
-    old: Place | None
+    new: CodePlace
+    old: CodePlace | None
 
 
-def revisions(history: FileHistory, places: Iterable[Place], limit: int) -> tuple[Revision, ...]:
+def revisions(history: FileHistory, places: Iterable[CodePlace], limit: int) -> tuple[Revision, ...]:
     """Returns up to `limit` commits that changed the code at these places, newest first."""
-    by_commit: dict[str, list[Step]] = {}
+    by_commit: dict[str, list[CodeChange]] = {}
     for step in steps(history, places):
         if step.new.commit not in by_commit and len(by_commit) == limit:
             break
@@ -68,7 +70,34 @@ def revisions(history: FileHistory, places: Iterable[Place], limit: int) -> tupl
     return tuple(found)
 
 
-def steps(history: FileHistory, places: Iterable[Place]) -> Iterator[Step]:
+def deleted_file_revisions(history: FileHistory, path: str, limit: int) -> tuple[Revision, ...]:
+    """Return the commits of a file that is no longer on disk, from the one that took it away, if any."""
+    try:
+        entry = next(iter(log.touching(history.root, [path], 1)), None)
+        if entry is None:
+            return ()
+        commit = entry.commit.id
+        if history.version(commit, path):
+            history.gaps[f"{path} is not on disk, and no commit has deleted it."] = None
+            return revisions(history, [CodePlace(commit, path)], limit)
+        parents = [parent for parent in entry.parents if history.version(parent, path)]
+        if not parents:  # it was a folder, or may not be read
+            return ()
+        last = CodePlace(history.last_change(parents[0], path), path)
+        files = touched(history.root, Range(parents[0], commit), renames=True)
+        if new_path := next((file.path for file in files if file.moved_from == path), None):
+            diff = _diff(history, CodeChange(CodePlace(commit, new_path), last))
+            end = Revision(entry.commit, new_path, "\n".join(diff), "moved", moved_from=path)
+            history.gaps[f"{path} became {new_path}, whose history has the later commits."] = None
+        else:
+            end = Revision(entry.commit, path, "\n".join(hunks(_lines(history, last), [], 1)), "deleted")
+    except GitError as error:
+        history.note_failure(error)
+        return ()
+    return end, *revisions(history, [last], limit - 1)
+
+
+def steps(history: FileHistory, places: Iterable[CodePlace]) -> Iterator[CodeChange]:
     """Yields the committed changes to the code at these places, newest first. It reads on demand."""
     order = count()
     queue = [(-math.inf, next(order), place) for place in places]
@@ -90,7 +119,7 @@ def steps(history: FileHistory, places: Iterable[Place]) -> Iterator[Step]:
             yield step
 
 
-def _step(history: FileHistory, place: Place) -> tuple[Step | None, list[Place]]:
+def _step(history: FileHistory, place: CodePlace) -> tuple[CodeChange | None, list[CodePlace]]:
     """Returns what a commit did to the code, if anything, and the earlier places to go on from."""
     version = history.version(place.commit, place.path)
     if version is None:
@@ -100,7 +129,7 @@ def _step(history: FileHistory, place: Place) -> tuple[Step | None, list[Place]]
         if untouched := _untouched(history, place, version, parent):
             return None, [untouched]
     if place.symbol and (symbol := _symbol_at(history, place)):
-        place = Place.of(symbol, place.commit)
+        place = CodePlace.of(symbol, place.commit)
         olds = [_earlier_definition(history, place, symbol, parent) for parent in parents]
     else:
         olds = [_earlier_lines(history, place, version, parent, len(parents) == 1) for parent in parents]
@@ -108,15 +137,17 @@ def _step(history: FileHistory, place: Place) -> tuple[Step | None, list[Place]]
     for old in earlier:
         if _is_same_code(history, old, place) and (_label(old) == _label(place) or len(earlier) == 1):
             is_moved = _label(old) != _label(place) and len(parents) == 1
-            return Step(place, old) if is_moved else None, [old]
+            return CodeChange(place, old) if is_moved else None, [old]
     if len(parents) > 1 and earlier:  # a merge counts only if it wrote lines of its own
         inherited = {line.strip() for old in earlier for line in _lines(history, old)}
         if inherited.issuperset(line.strip() for line in _lines(history, place)):
             return None, earlier
-    return Step(place, earlier[0] if earlier else None), earlier
+    return CodeChange(place, earlier[0] if earlier else None), earlier
 
 
-def _untouched(history: FileHistory, place: Place, version: FileVersion, parent: Parent) -> Place | None:
+def _untouched(
+    history: FileHistory, place: CodePlace, version: FileVersion, parent: Parent
+) -> CodePlace | None:
     """Returns the code's place in a parent, if its lines and their neighbours are exactly the same there."""
     old = history.version(parent.changed_in, place.path) if parent.path == place.path else None
     if old is None or place.lines is None:
@@ -139,7 +170,7 @@ def _neighbours(version: FileVersion, first: int, last: int) -> tuple[bytes, byt
     return next(filter(None, above), b""), next(filter(None, below), b"")
 
 
-def _symbol_at(history: FileHistory, place: Place) -> Symbol | None:
+def _symbol_at(history: FileHistory, place: CodePlace) -> Symbol | None:
     """Return the definition with a place's name that overlaps its lines most closely, or None."""
     file = history.code.at(place.commit).readable_file(place.path)
     first, last = place.lines or (0, 0)
@@ -154,21 +185,23 @@ def _symbol_at(history: FileHistory, place: Place) -> Symbol | None:
     )
 
 
-def _earlier_definition(history: FileHistory, place: Place, symbol: Symbol, parent: Parent) -> Place | None:
+def _earlier_definition(
+    history: FileHistory, place: CodePlace, symbol: Symbol, parent: Parent
+) -> CodePlace | None:
     old = earlier_symbol(history, place.commit, symbol, parent)
     if old is None:
         return None
     commit = parent.changed_in if old.path == parent.path else history.last_change(parent.commit, old.path)
-    return Place.of(old, commit)
+    return CodePlace.of(old, commit)
 
 
 def _earlier_lines(
-    history: FileHistory, place: Place, version: FileVersion, parent: Parent, may_have_moved: bool
-) -> Place | None:
+    history: FileHistory, place: CodePlace, version: FileVersion, parent: Parent, may_have_moved: bool
+) -> CodePlace | None:
     """Return the place in a parent commit from which these lines, or this file, came; None if new."""
     old = history.version(parent.changed_in, parent.path) if parent.path else None
     if place.lines is None:
-        return Place(parent.changed_in, parent.path) if parent.path and old else None
+        return CodePlace(parent.changed_in, parent.path) if parent.path and old else None
     lines = [line for line in range(place.lines[0], place.lines[1] + 1) if version.has_content(line)]
     line_map = LineMap(version, old) if old else None
     kept = [line for line in lines if line_map and line_map.find(line)]
@@ -177,14 +210,16 @@ def _earlier_lines(
         for donor, size in Counter(donor for donor, _ in moved).most_common(1):
             if 2 * size >= len(lines):
                 there = [line for other, old_lines in moved if other == donor for line in old_lines]
-                return Place(history.last_change(parent.commit, donor), donor, (min(there), max(there)))
+                return CodePlace(history.last_change(parent.commit, donor), donor, (min(there), max(there)))
     if line_map is None or parent.path is None or not lines:
         return None
     there = [old_line for line in (lines[0], *kept, lines[-1]) for old_line in line_map.replacement(line)]
-    return Place(parent.changed_in, parent.path, (min(there), max(there)), place.symbol) if there else None
+    return (
+        CodePlace(parent.changed_in, parent.path, (min(there), max(there)), place.symbol) if there else None
+    )
 
 
-def _is_same_code(history: FileHistory, old: Place, new: Place) -> bool:
+def _is_same_code(history: FileHistory, old: CodePlace, new: CodePlace) -> bool:
     """Whether two versions differ only in formatting. The words of a comment count."""
     before, after = ("\n".join(_lines(history, place)) for place in (old, new))
     if words_in(before) != words_in(after):
@@ -192,18 +227,18 @@ def _is_same_code(history: FileHistory, old: Place, new: Place) -> bool:
     return history.code.parser.same(language_of(new.path, after), before, after)
 
 
-def _lines(history: FileHistory, place: Place) -> list[str]:
+def _lines(history: FileHistory, place: CodePlace) -> list[str]:
     """Returns the code at a place, with its secrets masked."""
     text = history.code.at(place.commit).texts([place.path]).get(place.path, "")
     first, last = place.lines or (1, None)
     return split_lines(text)[first - 1 : last]
 
 
-def _diff(history: FileHistory, step: Step) -> list[str]:
+def _diff(history: FileHistory, step: CodeChange) -> list[str]:
     new = _lines(history, step.new)
     old = indented_like(_lines(history, step.old), new) if step.old else []
     return hunks(old, new, step.new.lines[0] if step.new.lines else 1)
 
 
-def _label(place: Place) -> str:
+def _label(place: CodePlace) -> str:
     return str(Location(place.path, place.symbol))

@@ -5,9 +5,8 @@ import sys
 from collections.abc import Iterator
 
 from palace_core import Hit, Palace, SearchResult
-from palace_core.cli.drawing import Drawing, span_style
 from palace_core.cli.formats import MatchLine, add_format_option, show_matches
-from palace_core.cli.output import Output, Styled
+from palace_core.cli.output import TONE_STYLES, Output, Styled
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.workspace import location, open_with_notices, typed_glob
 from palace_core.errors import InputError, PalaceError
@@ -72,7 +71,10 @@ def run(args: argparse.Namespace, out: Output) -> int:
             _show(palace, result, out, explain=args.explain, flat=args.flat)
             if not result.hits and (flags := [f"--{name}" for name in _FILTERS if getattr(args, name)]):
                 out.line(Styled(f"Try it without {' and '.join(flags)}.", "dim"))
-            Drawing(palace, out).learnings(result.learnings, title="Learnings")
+            if result.learnings:
+                from palace_core.cli.drawing import Drawing
+
+                Drawing(palace, out).learnings(result.learnings, title="Learnings")
     return 0
 
 
@@ -138,7 +140,7 @@ def _show(palace: Palace, result: SearchResult, out: Output, *, explain: bool, f
     if result.hits:
         out.line(Styled(_summary(result), "dim"))
     for notice in search_notices(result):
-        out.line(Styled(notice.text, span_style(notice)))
+        out.line(Styled(notice.text, TONE_STYLES.get(notice.tone, "")))
 
 
 def _summary(result: SearchResult) -> str:

@@ -6,8 +6,8 @@ from palace_core import ImpactReport, Palace
 from palace_core.cli.drawing import Drawing
 from palace_core.cli.formats import SourceLines, add_format_option, show_matches
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.parser import at_least_one
-from palace_core.cli.workspace import open_with_notices, typed_path
+from palace_core.cli.parser import add_limit, at_least_one
+from palace_core.cli.workspace import open_with_notices, typed_location
 from palace_core.present.code import definition_row, impact_report, unlisted_notes
 
 _MOST_NAMED = 5  # of the symbols asked about
@@ -23,20 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--depth", type=at_least_one, default=2, metavar="N", help="how far to follow callers (default: 2)"
     )
-    parser.add_argument(
-        "--limit",
-        type=at_least_one,
-        default=20,
-        metavar="N",
-        help="the most to show in each list (default: 20)",
-    )
+    add_limit(parser, 20, " in each list")
     parser.add_argument("--tests", action="store_true", help="show only the tests to run")
     add_format_option(parser)
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
     with open_with_notices(args, out) as palace:
-        places = [typed if typed.isidentifier() else typed_path(palace, typed) for typed in args.locations]
+        places = [typed_location(palace, typed) for typed in args.locations]
         impact = palace.impact(places, depth=args.depth)
         if args.format:
             lines = SourceLines(palace)

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from palace_core import MappedRoom, RoomMap
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.workspace import open_palace
-from palace_core.errors import InputError
+from palace_core.cli.workspace import open_palace, warn_of_problems
 from palace_core.present.parts import first_few
 from palace_core.present.rooms import NO_ROOMS, map_lists, orientation_lists
 from palace_core.text import plural
@@ -20,12 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    if args.format and out.json:
-        raise InputError("Give either --format or --json.")
     with open_palace(args, out) as palace:
         found = palace.map()
-        for problem in palace.problems():
-            out.warn(str(problem))
+        warn_of_problems(palace, out)
     if out.json:
         out.document(found)
         return 0

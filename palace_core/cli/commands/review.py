@@ -6,7 +6,6 @@ from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output
 from palace_core.cli.parser import at_least_one
 from palace_core.cli.workspace import open_with_notices
-from palace_core.errors import InputError
 from palace_core.present.review import review_report
 
 BROKEN = 1
@@ -33,8 +32,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    if args.format and out.json:
-        raise InputError("--format and --json are two kinds of output. Give one of them.")
     with open_with_notices(args, out) as palace:
         review = palace.review(args.range)
         if out.json:

@@ -5,7 +5,7 @@ import argparse
 from palace_core import MappedRoom, Palace, Playbook, Room
 from palace_core.cli.drawing import Drawing
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.workspace import open_palace
+from palace_core.cli.workspace import open_palace, warn_of_problems
 from palace_core.present.parts import Section
 from palace_core.present.rooms import NO_ROOMS, path_rows, playbook_report, room_report
 from palace_core.record import fields_of
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run_rooms(args: argparse.Namespace, out: Output) -> int:
     with open_palace(args, out) as palace:
-        _warn(palace, out)
+        warn_of_problems(palace, out)
         rooms = (palace.room(args.name),) if args.name else palace.rooms()
         mapped = (
             next((m for m in palace.map(refresh=False).rooms if m.name == rooms[0].name), None)
@@ -48,7 +48,7 @@ def run_rooms(args: argparse.Namespace, out: Output) -> int:
 
 def run_playbooks(args: argparse.Namespace, out: Output) -> int:
     with open_palace(args, out) as palace:
-        _warn(palace, out)
+        warn_of_problems(palace, out)
         playbooks = (palace.playbook(args.name),) if args.name else palace.playbooks()
         if out.json:
             out.document({"playbooks": [_playbook_fields(playbook) for playbook in playbooks]})
@@ -59,11 +59,6 @@ def run_playbooks(args: argparse.Namespace, out: Output) -> int:
         else:
             out.line("There are no playbooks. `palace init` writes a first one to .palace/playbooks/.")
     return 0
-
-
-def _warn(palace: Palace, out: Output) -> None:
-    for problem in palace.problems():
-        out.warn(str(problem))
 
 
 def _playbook_fields(playbook: Playbook) -> dict[str, object]:

@@ -44,8 +44,9 @@ def show_scan(report: ScanReport, began: float, out: Output) -> None:
     if report.unparsed:
         more = f" and {plural(len(report.unparsed) - 3, 'other file')}" if len(report.unparsed) > 3 else ""
         out.warn(
-            f"The parser crashed or ran out of time on {', '.join(report.unparsed[:3])}{more}. "
-            "The text is searched, but has no symbols. `palace scan` tries again."
+            f"Parsing or linking crashed or ran out of time on {', '.join(report.unparsed[:3])}{more}. "
+            "The text is searched, but symbols or links are missing. `palace scan` tries parsing again, and "
+            "`PALACE_DEBUG=1 palace scan --full --graph` shows any error."
         )
     for path, encoding in report.guessed_encodings[:3]:
         out.warn(f"{path} {encoding_notice(encoding)}.")

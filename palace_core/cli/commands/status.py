@@ -8,6 +8,7 @@ from palace_core.cli.output import Output, Part, Styled
 from palace_core.cli.workspace import open_with_notices
 from palace_core.errors import ConfigError, StorageError
 from palace_core.files import network_notice
+from palace_core.learning import IN_DOUBT
 from palace_core.record import fields_of
 from palace_core.text import plural
 
@@ -76,7 +77,7 @@ def _memory_rows(counts: LearningCounts | None, active: tuple[Session, ...]) -> 
     text = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.by_verdict.items() if count)
     text = text or "none; `palace learn TEXT` records one"
     text += f"; {counts.shared:,} shared" if counts.shared else ""
-    stale = next((verdict for verdict in ("drifted", "orphaned") if counts.by_verdict[verdict]), None)
+    stale = next((verdict for verdict in IN_DOUBT if counts.by_verdict[verdict]), None)
     rows: list[tuple[str, Part]] = [
         ("Learnings", Styled(f"{text} (`palace recall --verdict {stale}`)", "yellow") if stale else text)
     ]

@@ -6,7 +6,7 @@ from palace_core import Palace, SymbolReport
 from palace_core.cli.drawing import Drawing
 from palace_core.cli.formats import MatchLine, SourceLines, add_format_option, show_matches
 from palace_core.cli.output import Output, Styled
-from palace_core.cli.parser import at_least_one
+from palace_core.cli.parser import add_limit
 from palace_core.cli.workspace import location, open_with_notices, typed_location
 from palace_core.present.code import definition_row, nested, symbol_report, unlisted_notes
 from palace_core.text import plural
@@ -20,13 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="LOCATION",
         help="a name, PATH, PATH:LINE, PATH::NAME, or a request such as GET /pets/7",
     )
-    parser.add_argument(
-        "--limit",
-        type=at_least_one,
-        default=20,
-        metavar="N",
-        help="the most to show in each list (default: 20)",
-    )
+    add_limit(parser, 20, " in each list")
     add_format_option(parser)
 
 

@@ -88,6 +88,8 @@ def _check_learnings(palace: Palace, diff: str | None, out: Output) -> int:
     if check.fresh:
         unknown = f", {len(check.unknown):,} of them in code that cannot be read" if check.unknown else ""
         out.line(Styled("✓ ok", "bold green"), f"  {checked} checked{unknown}")
+        if not check.checked:
+            out.note("Private learnings are not checked: `palace recall --verdict drifted` lists those.")
     elif check.learnings:
         step = "Use `palace learnings confirm`, `edit` or `retire`, and commit the file."
         out.line(Styled("✗ needs work", "bold red"), f"  {len(check.learnings):,} of {checked}. {step}")

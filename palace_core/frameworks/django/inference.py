@@ -27,6 +27,7 @@ from palace_core.graph.resolve.values import (
     instances,
     objects,
 )
+from palace_core.index.records import Symbol
 from palace_core.syntax.references.facts import NONE, Kind, Op, Term
 from palace_core.syntax.references.scoping import names
 
@@ -59,7 +60,7 @@ class DjangoRules(Rules):
         if name in _MANAGER_NAMES and (order.external or self._extends(receiver, {"Model"})):
             return Resolution(values=self._library_class("Manager", instances((receiver.bare,))))
         if not receiver.is_class and self._extends(receiver, {"Model", "AbstractUser", "AbstractBaseUser"}):
-            return Resolution(values=self._reverse_relation(receiver.bare, name))
+            return self._reverse_relation(receiver.bare, name)
         return UNRESOLVED
 
     def declared_value(self, declaration: Declaration, context: Context) -> Values:
@@ -104,6 +105,18 @@ class DjangoRules(Rules):
             return None
         return receiver in re.split("[/.]", declaration.file.path)
 
+    def spellings(self, symbol: Symbol) -> list[str]:
+        # A model is also used by the names that its relations add to other models.
+        if symbol.kind != "class" or "models" not in symbol.path:
+            return []
+        [file] = self.code.files([symbol.path])
+        return [
+            name
+            for name, numbers in self.code.cached(_reverse_accessors, symbol.path).items()
+            if name.isidentifier()
+            and any(file.declaration(number).scope.name == symbol.name for number in numbers)
+        ]
+
     def _result(self, rows: Value, method: str, is_super: bool) -> Values:
         """Return what a standard method of a manager or a queryset gives."""
         models = _models_of(rows)
@@ -139,7 +152,7 @@ class DjangoRules(Rules):
 
     def _library_class(self, name: str, models: Values) -> Values:
         """Return an instance of Django's `Manager` or `QuerySet` that holds these models."""
-        modules = self.code.files(self.code.paths_named("django/db/models/__init__.py")[:1])
+        modules = self.code.files(self.code.cached(Codebase.paths_named, "django/db/models/__init__.py")[:1])
         found = self.resolver.member(tuple(map(Module, modules)), name).declarations
         classes = tuple(value for declaration in found for value in self.resolver.value_of(declaration))
         return _holding(classes or (ExternalType("QuerySet", certain=False),), models)
@@ -181,38 +194,42 @@ class DjangoRules(Rules):
             found = nearest(models, file.path)
         return instances(self.resolver.value_of(found[0])) if len(found) == 1 else ()
 
-    def _reverse_relation(self, model: Object, name: str) -> Values:
-        """Return what `author.book_set`, or the `related_name` of a relation to the model, gives."""
+    def _reverse_relation(self, model: Object, name: str) -> Resolution:
+        """Resolve `author.book_set`, or a relation's `related_name`. It leads through the related model."""
         ancestors = [ancestor.bare for ancestor in self.resolver.method_order(model).types]
         for path in self.code.cached(_files_of_models, model.file.path, model.name):
             for number in self.code.cached(_reverse_accessors, path).get(name, ()):
-                field = Declaration(self.code.files([path])[0], number)
+                field = self.code.files([path])[0].declaration(number)
                 if set(ancestors) & set(self._related_model(field)):
                     holder = (Object(field.file, field.binding.scope),)
-                    return holder if _relation_kind(field) == "OneToOneField" else self._manager_of(holder)
-        return ()
+                    rows = holder if _relation_kind(field) == "OneToOneField" else self._manager_of(holder)
+                    related = field.file.naming(field.binding.scope)
+                    return Resolution(values=rows, through=(related,) if related else ())
+        return UNRESOLVED
 
 
 def _files_of_models(code: Codebase, home: str, model: str) -> list[str]:
     """Return a model's own file, and the other files of models that name it."""
+    paths = code.cached(_models_near, dirname(home))
+    return [home, *(path for path in paths if path != home and model in code.text(path))]
+
+
+def _models_near(code: Codebase, home_folder: str) -> list[str]:
+    """Return the files of models. Of very many, only those in one folder."""
     packages = [path for folder in code.folders_named("models") for path in code.folders.get(folder, ())]
     paths = [*code.paths_named("models.py"), *packages]
     if len(paths) > _MOST_FILES_OF_MODELS:  # then a name as common as `Author` mostly means another class
-        paths = [path for path in paths if dirname(path) == dirname(home)]
-    return [home, *(path for path in paths if path != home and model in code.text(path))]
+        return [path for path in paths if dirname(path) == home_folder]
+    return paths
 
 
 def _reverse_accessors(code: Codebase, path: str) -> dict[str, list[int]]:
     """Return the numbers of a file's relation fields, by the name that each adds to its target model."""
     accessors: dict[str, list[int]] = {}
     for file in code.files([path]):
-        for number, binding in enumerate(file.bindings):
-            field = Declaration(file, number)
-            if (
-                field.scope.kind == Kind.CLASS
-                and binding.kind == Kind.VARIABLE
-                and (kind := _relation_kind(field))
-            ):
+        for number in file.bindings.where("kind", Kind.VARIABLE):
+            field = file.declaration(number)
+            if field.scope.kind == Kind.CLASS and (kind := _relation_kind(field)):
                 chosen = re.search(r"""related_name\s*=\s*['"](.*?)['"]""", _text_of(code, field))
                 usual = field.scope.name.lower() + ("" if kind == "OneToOneField" else "_set")
                 accessors.setdefault(chosen[1] if chosen else usual, []).append(number)

@@ -14,7 +14,7 @@ _EXTENSION = r"\.(?:[jt]sx?|mdx?)"
 
 def _site(file: Source, root: str) -> Target:
     site = Target.shared(f"next:{root}")
-    file.add(Router(site, is_application=True))
+    file.add(Router(site, is_application=True, is_by_path=True))
     return site
 
 

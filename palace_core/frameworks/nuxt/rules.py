@@ -14,7 +14,7 @@ _SOURCES = r"(?:layers/[^/]+/)?(?:(?:app|src|client)/)?"
 
 def _site(file: Source, root: str) -> Target:
     site = Target.shared(f"nuxt:{root}")
-    file.add(Router(site, is_application=True))
+    file.add(Router(site, is_application=True, is_by_path=True))
     return site
 
 

@@ -17,7 +17,7 @@ def routes(file: Source) -> None:
     if place is None:
         return
     site, pattern = Target.shared(f"sveltekit:{place['root']}"), brackets(place["path"])
-    file.add(Router(site, is_application=True))
+    file.add(Router(site, is_application=True, is_by_path=True))
     folder, load = posixpath.dirname(file.path), f"load:{posixpath.dirname(file.path)}/+{place['kind']}"
     if file.language == "svelte":
         file.consumes(load, Position(1), via="call")

@@ -62,6 +62,29 @@ def django_models(file: Source) -> None:
             usual = f"{text_of(_setting(meta, 'app_label'), _django_app(file.path))}_{model.name}"
             _declare_class(file, text_of(_setting(meta, "db_table"), usual), model)
             file.consumes(table_key(usual), model)  # as its migrations call it
+            _provide_reverse_relations(file, model)
+
+
+def _provide_reverse_relations(file: Source, model: Expression) -> None:
+    """Record the names of reverse relations that say which model they lead to, whatever their receiver."""
+    for field in model.inside("call"):
+        if field.name in ("ForeignKey", "OneToOneField", "ManyToManyField") and (
+            to := field.argument(0, "to")
+        ):
+            usual = model.name.lower() + ("" if field.name == "OneToOneField" else "_set")
+            name = text_of(field.option("related_name"), usual)
+            if name.endswith("_set"):
+                file.provides(f"model:{name}", model, definition_target(model))
+            elif re.search(r"(?i)user(?:_model)?\W*$", to.source):
+                file.provides(f"model:user.{name}", model, definition_target(model))
+
+
+@rule(paths=r"\.(?:py|html)$", words=("_set", "user."), is_deferred=True)
+def django_reverse_relations(file: Source) -> None:
+    """Record `check.ping_set` and `request.user.profile`, whose receivers often have no known type."""
+    for pattern in (r"\.(\w+_set)\b(?!\(| =)", r"(user\.\w+)\b(?!\()"):
+        for name, at, _ in file.find(pattern):
+            file.consumes(f"model:{name}", at, is_certain=False)
 
 
 @rule(languages="python", words=("migrations.", "get_model("))

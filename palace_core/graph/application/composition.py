@@ -53,6 +53,13 @@ class _Way(NamedTuple):
     requires: Values = ()
     hyphenates: bool = False
     proxy: tuple[Pattern, str] | None = None  # its prefix, and what it forwards. `prefix` starts behind it
+    prefixed_at: tuple[tuple[str, int], ...] = ()
+    is_by_path: bool = False
+
+    def prefixed(self, prefix: Pattern, path: str, line: int) -> "_Way":
+        """Return the way with a note of the line that adds a prefix, unless the prefix is empty."""
+        is_written = line and prefix.path.strip("/")
+        return self._replace(prefixed_at=(*self.prefixed_at, (path, line))) if is_written else self
 
 
 class Composition:
@@ -131,10 +138,12 @@ class Composition:
         name_prefix = (mount.name_prefix if mount else "") or (declared[0][1].name_prefix if declared else "")
         values = tuple(value for _, own in reversed(declared) for value in own.values)
         way = way._replace(name_prefix=way.name_prefix + name_prefix, values=way.values + values)
+        way = way._replace(is_by_path=any(own.is_by_path for _, own in declared))
         prefixes = [Pattern()]
         for path, own in () if mount and mount.replaces_prefix else reversed(declared):
             if own.prefix.path:
                 prefixes = [self._filled(path, prefix) for prefix in (own.prefix, *own.other_prefixes)]
+                way = way.prefixed(own.prefix, path, own.router.line)
         for prefix in prefixes:
             self._walk_entries(lineage, way._replace(prefix=joined(way.prefix, prefix)))
 
@@ -175,7 +184,7 @@ class Composition:
         prefix = joined(way.prefix, self._filled(path, mount.prefix))
         if mount.forwards is not None:
             way, prefix = way._replace(proxy=(prefix, mount.forwards)), Pattern()
-        return way._replace(
+        return way.prefixed(mount.prefix, path, mount.line)._replace(
             prefix=prefix,
             requires=way.requires + mount.requires,
             hyphenates=way.hyphenates or mount.hyphenates,
@@ -236,6 +245,8 @@ class Composition:
                 way.is_test,
                 is_whole,
                 OPTIONAL_ROOT in pattern.path,
+                way.prefixed_at,
+                way.is_by_path,
             )
         )
         return True

@@ -1,10 +1,10 @@
 """`Application`: the one join of the routes and keys that files provide with the lines that use them."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
+from palace_core.graph.application.keys import Keys, Provider, family_of, grouped, precedence
 from palace_core.graph.application.places import WHOLE_FILE, Outlines, line_symbol
 from palace_core.graph.application.route_table import RouteTable, WholeRoute, key_word
 from palace_core.graph.application.store import FactStore, Found, name_in
@@ -13,14 +13,11 @@ from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
-from palace_core.syntax.application.facts import ANY_METHOD, FAMILIES, OWN_PAGE, Family
+from palace_core.syntax.application.facts import ANY_METHOD, OWN_PAGE
 from palace_core.syntax.expressions.strings import HOLE
-from palace_core.workspace.roles import is_migration, is_test
+from palace_core.workspace.roles import is_test
 
 OUTSIDE = "outside"  # the kind of the symbol that stands for a call of another party's server
-
-_MOST_NAMESAKES = 3  # of a symbol that is only known by its name
-_Item = TypeVar("_Item")
 
 
 class Link(NamedTuple):
@@ -37,26 +34,12 @@ class Link(NamedTuple):
     is_registration: bool = False  # it makes the target a key's definition
 
 
-class Provider(NamedTuple):
-    """A key, the line that provides it, and the definition that it leads to."""
-
-    key: str
-    path: str
-    line: int
-    column: int
-    rule: str
-    symbol: Symbol
-    has_target: bool = True  # the definition is code that the rule pointed at, such as a model's class
-    is_secondary: bool = False
-
-
 class Application:
     """For one snapshot of the index. Both directions are worked out by the same two functions."""
 
     def __init__(self, reader: Reader, store: FactStore) -> None:
-        self._reader, self.store, self.outlines = reader, store, Outlines(reader)
-        self._providers: dict[str, list[Provider]] = {}
-        self._provided_in: dict[str, list[Provider]] = {}
+        self.store, self.outlines = store, Outlines(reader)
+        self.keys = Keys(reader, store, self.outlines)
         self._reached: dict[Found, tuple[list[WholeRoute], bool]] = {}
 
     @cached_property
@@ -83,28 +66,28 @@ class Application:
 
     def _links_by_key(self, symbol: Symbol, with_inner: bool) -> list[Link]:
         providers = [
-            found for found in self._providers_in(symbol.path) if self._has(symbol, found, with_inner)
+            found for found in self.keys.providers_in(symbol.path) if self._has(symbol, found, with_inner)
         ]
         links = [_registration(found) for found in providers if not _is_within(found, found.symbol)]
         targets = {symbol, *(found.symbol for found in providers)}
         keys = dict.fromkeys(found.key for found in providers) or [f"{symbol.kind}:{symbol.name}"]
         for key in keys:
-            if _family(key).is_one_thing or not (_family(key).needs_provider or providers):
+            if family_of(key).is_one_thing or not (family_of(key).needs_provider or providers):
                 links += self._every_use(key, symbol)
-        names = [name_in(found.key) for found in providers if not _family(found.key).is_one_thing]
-        for name in dict.fromkeys([*names, *self._own_names(symbol)]):
+        names = [name_in(found.key) for found in providers if not family_of(found.key).is_one_thing]
+        for name in dict.fromkeys([*names, *self.keys.implied_names(symbol)]):
             for found in self.store.consumptions(name=name):
                 links += [link for link in self._consumed(found) if link.target in targets]
         return links + self._through_messages(links) if symbol.kind in ("text", "key") else links
 
     def _every_use(self, key: str, symbol: Symbol) -> list[Link]:
         """Return all uses of a key as links to `symbol`, even those that resolve to another definition."""
-        via, links = _family(key).via, []
+        via, links = family_of(key).via, []
         for path, rule, fact in self.store.consumptions(name=name_in(key)):
-            if key == next((given for given in fact.keys if self.providers_of(given)), fact.keys[0]):
+            if key == next((given for given in fact.keys if self.keys.providers_of(given)), fact.keys[0]):
                 certainty = RESOLVED if fact.is_certain else LIKELY
                 links.append(Link(path, fact.line, fact.column, symbol, fact.via or via, certainty, rule))
-        providers = self.providers_of(key)
+        providers = self.keys.providers_of(key)
         is_first = any(one.symbol == symbol and not one.is_secondary for one in providers)
         if is_first and (
             symbol.kind == "table" or via != "table"
@@ -119,14 +102,8 @@ class Application:
         return [
             onward._replace(target=link.target)
             for link in links
-            for found in self.messages_at(link.path, link.line)
+            for found in self.keys.messages_at(link.path, link.line)
             for onward in self._links_by_key(found.symbol, with_inner=False)
-        ]
-
-    def messages_at(self, path: str, line: int) -> list[Provider]:
-        """Return the constants on a line that hold a translation key."""
-        return [
-            one for one in self._providers_in(path) if one.line == line and one.key.startswith("message:")
         ]
 
     def links_to_routes(self, routes: Iterable[WholeRoute], method: str = "") -> list[Link]:
@@ -185,7 +162,7 @@ class Application:
             Link(path, route.line, route.column, route.handler, "route", RESOLVED, route.rule)
             for route in self._registered_in.get(path, ())
         ]
-        links += [_registration(found) for found in self._composed if found.path == path]
+        links += [_registration(found) for found in self.keys.composed if found.path == path]
         links = [link for link in links if not _is_within(link, link.target)]
         for found in self.store.requests(path=path):
             if first <= found.fact.line <= last:
@@ -194,45 +171,6 @@ class Application:
         for found in self.store.consumptions(path=path):
             links += self._consumed(found) if first <= found.fact.line <= last else ()
         return sorted({link: None for link in links if first <= link.line <= last}, key=lambda link: link[:3])
-
-    def definitions_named(self, name: str) -> list[Symbol]:
-        """Return the definitions of the keys with a name, such as a table's or a template's."""
-        keys = [found.fact.key for found in self.store.provisions(name=name)]
-        keys += [key for key in [f"table:{name.lower()}"] if name[:1].islower() and self.providers_of(key)]
-        keys += [found.key for found in self._composed if name_in(found.key) == name]
-        wanted = [key for key in dict.fromkeys(keys) if _family(key).is_a_name]
-        wanted = [key for key in wanted if key.startswith("table:")] or wanted
-        found = [symbol for key in wanted for symbol in self.definitions_of(key)]
-        for family, how in FAMILIES.items() if not found else ():
-            # A word after FROM need not be a table, so uses alone only count where no table is declared.
-            if not how.needs_provider and not (family == "table" and self.store.keys_of_family(family)):
-                found += self.definitions_of(f"{family}:{name}")
-        return list(dict.fromkeys(found))
-
-    def definitions_of(self, key: str) -> list[Symbol]:
-        """Return a key's definitions, the best first, without secondary ones such as later migrations.
-
-        If all only alter it, return the best of them. If nothing provides it, return its first use, if any.
-        """
-        providers = sorted(self.providers_of(key), key=_precedence)
-        if providers:
-            return [found.symbol for found in providers if not found.is_secondary] or [providers[0].symbol]
-        family, _, name = key.partition(":")
-        uses = [found for found in self.store.consumptions(name=name) if found.fact.keys[0] == key]
-        first = min(uses, key=lambda found: is_test(found.path), default=None)
-        return [line_symbol(first.path, name, family, first.fact.line)] if first else []
-
-    def key_defined_by(self, symbol: Symbol, *families: str) -> Provider | None:
-        """Return the provider that a symbol is the definition of, within some families of keys, or None."""
-        own = (found for found in self._providers_in(symbol.path) if found.symbol == symbol)
-        return next((found for found in own if found.key.partition(":")[0] in families), None)
-
-    def names_in_family(self, family: str) -> set[str]:
-        """Return the names of the keys of a family, such as `table`, that files outside the tests provide."""
-        composed = (
-            (found.path, name_in(found.key)) for found in self._composed if found.key.startswith(f"{family}:")
-        )
-        return {name for path, name in (*self.store.keys_of_family(family), *composed) if not is_test(path)}
 
     def routes_of(self, symbol: Symbol, *, with_inner: bool = False) -> list[WholeRoute]:
         """Return the routes that a symbol handles or, if it is a registration, those that it declares."""
@@ -244,10 +182,12 @@ class Application:
 
     def declares(self, symbol: Symbol, *, with_inner: bool = False) -> bool:
         """Whether non-test code makes a symbol a route's handler or a key's definition."""
-        if not _family(symbol.kind).needs_provider:
+        if not family_of(symbol.kind).needs_provider:
             return True
         providers = [
-            found for found in self._providers_in(symbol.path) if not found.key.startswith(("url:", "base:"))
+            found
+            for found in self.keys.providers_in(symbol.path)
+            if not found.key.startswith(("url:", "base:"))
         ]
         return any(not route.is_test for route in self.routes_of(symbol, with_inner=with_inner)) or any(
             self._has(symbol, found, with_inner) and not is_test(found.path) for found in providers
@@ -256,15 +196,17 @@ class Application:
     def declared_on(self, path: str, line: int) -> list[Symbol]:
         """Return the handlers and the keys' definitions that start on a line, or are registered there."""
         symbols = [route.handler for route in self._routes_in.get(path, ())]
-        symbols += [found.symbol for found in self._providers_in(path)]
+        symbols += [found.symbol for found in self.keys.providers_in(path)]
         registered = [route.handler for route in self._registered_in.get(path, ()) if route.line == line]
-        registered += [one.symbol for one in self._providers_in(path) if (one.path, one.line) == (path, line)]
+        registered += [
+            one.symbol for one in self.keys.providers_in(path) if (one.path, one.line) == (path, line)
+        ]
         return list(dict.fromkeys([*(one for one in symbols if one.line_start == line), *registered]))
 
     def unlisted_holder(self, path: str, line: int) -> Symbol | None:
         """Return the innermost handler or job around a line that the file's outline does not have."""
         targets = [route.handler for route in self._routes_in.get(path, ())]
-        targets += [found.symbol for found in self._providers_in(path) if found.has_target]
+        targets += [found.symbol for found in self.keys.providers_in(path) if found.has_target]
         holder = self.outlines.holder(path, line)
         inner = [
             symbol
@@ -328,12 +270,12 @@ class Application:
     def _consumed(self, consumption: Found) -> list[Link]:
         path, rule, fact = consumption
         for key in fact.keys:
-            family = _family(key)
+            family = family_of(key)
             providers = [
-                found for found in self.providers_of(key) if is_test(path) or not is_test(found.path)
+                found for found in self.keys.providers_of(key) if is_test(path) or not is_test(found.path)
             ]
             if providers and family.is_one_thing:
-                providers = [min(providers, key=lambda found: _precedence(found, path))]
+                providers = [min(providers, key=lambda found: precedence(found, path))]
             elif providers and family.nearest_wins:
                 most = max(shared_depth(found.path, path) for found in providers)
                 providers = [found for found in providers if shared_depth(found.path, path) == most]
@@ -347,42 +289,6 @@ class Application:
                 return [link for link in links if not _is_within(link, link.target) or family.nearest_wins]
         return []
 
-    def providers_of(self, key: str) -> list[Provider]:
-        if key not in self._providers:
-            name = name_in(key)
-            stored = [
-                self._provider(found) for found in self.store.provisions(name=name) if found.fact.key == key
-            ]
-            implied = [
-                Provider(key, found.path, found.line_start, 1, "", found) for found in self._implied(key)
-            ]
-            self._providers[key] = stored + self._composed_by_key.get(key, []) + implied
-        return self._providers[key]
-
-    # Every file provides `file:PATH`, and every symbol `symbol:LANGUAGE:NAME`, with or without the
-    # names of its owners. A member also provides `symbol:LANGUAGE:.NAME`.
-
-    def _implied(self, key: str) -> list[Symbol]:
-        family, _, name = key.partition(":")
-        if family == "file":
-            file = self._reader.file(name)
-            return [self.outlines.whole_file(name)] if file and not file.skipped else []
-        if family != "symbol":
-            return []
-        found = self._reader.definitions(name.rpartition(":")[2].rpartition(".")[2])
-        found = [symbol for symbol in found if not is_test(symbol.path) and name in self._own_names(symbol)]
-        named = {(symbol.path, symbol.qualified) for symbol in found}
-        found = [symbol for symbol in found if (symbol.path, symbol.parent) not in named]  # constructors
-        return found if len({(symbol.path, symbol.qualified) for symbol in found}) <= _MOST_NAMESAKES else []
-
-    def _own_names(self, symbol: Symbol) -> list[str]:
-        file, parts = self._reader.file(symbol.path), symbol.qualified.split(".")
-        if file is None or symbol == self.outlines.whole_file(symbol.path):
-            return [symbol.path]
-        names = [".".join(parts[start:]) for start in range(len(parts))]
-        as_member = [f".{symbol.name}"] if symbol.parent else []
-        return [f"{file.language}:{name}" for name in (*names, *as_member)]
-
     # Indexes
 
     def _is(self, found: Symbol, wanted: Symbol, with_inner: bool) -> bool:
@@ -394,7 +300,7 @@ class Application:
 
     def _has(self, symbol: Symbol, provider: Provider, with_inner: bool) -> bool:
         """Whether a symbol is a provider's definition or, with `with_inner`, contains the provider."""
-        if _family(provider.key).via == "key":  # a change to a list of keys is no change to each of them
+        if family_of(provider.key).via == "key":  # a change to a list of keys is no change to each of them
             # An entry of a catalogue has a name with its namespace, and one without.
             shorter, longer = sorted((f".{symbol.name}", f".{provider.symbol.name}"), key=len)
             is_entry = symbol.kind in ("key", "text") and symbol.line_start == provider.line
@@ -402,61 +308,13 @@ class Application:
         is_change = with_inner and provider.is_secondary and _is_within(provider, symbol)
         return is_change or self._is(provider.symbol, symbol, with_inner)
 
-    def _provider(self, found: Found) -> Provider:
-        path, rule, fact = found
-        symbol = self.outlines.provided(path, fact)
-        return Provider(
-            fact.key, path, fact.line, fact.column, rule, symbol, bool(fact.targets), fact.is_secondary
-        )
-
-    def _providers_in(self, path: str) -> list[Provider]:
-        """Return the providers whose definitions are in a file."""
-        if path not in self._provided_in:
-            stored = [self._provider(found) for found in self.store.provisions(path=path)]
-            self._provided_in[path] = stored + [
-                found for found in self._composed if found.symbol.path == path
-            ]
-        return self._provided_in[path]
-
-    @cached_property
-    def _composed(self) -> list[Provider]:
-        rows: list[Any] = self.store.meta("providers") or []
-        return [Provider._make((*row[:-1], Symbol(*row[-1]), True, False)) for row in rows]
-
-    @cached_property
-    def _composed_by_key(self) -> dict[str, list[Provider]]:
-        return _grouped((found.key, found) for found in self._composed)
-
     @cached_property
     def _routes_in(self) -> dict[str, list[WholeRoute]]:
-        return _grouped((route.handler_fields[0], route) for route in self.routes)
+        return grouped((route.handler_fields[0], route) for route in self.routes)
 
     @cached_property
     def _registered_in(self) -> dict[str, list[WholeRoute]]:
-        return _grouped((route.path, route) for route in self.routes)
-
-
-def _family(key: str) -> Family:
-    return FAMILIES.get(key.partition(":")[0], Family())
-
-
-def _precedence(provider: Provider, user: str = "") -> tuple[bool, bool, bool, bool, int]:
-    """Return a sort key that puts the best definition first: primary, not in a test or migration, nearest."""
-    path = provider.path
-    return (
-        provider.is_secondary,
-        is_test(path),
-        is_migration(path),
-        not provider.has_target,
-        -shared_depth(path, user),
-    )
-
-
-def _grouped(pairs: Iterator[tuple[str, _Item]]) -> dict[str, list[_Item]]:
-    groups = defaultdict(list)
-    for key, item in pairs:
-        groups[key].append(item)
-    return groups
+        return grouped((route.path, route) for route in self.routes)
 
 
 def _is_within(place: Link | Provider | WholeRoute, symbol: Symbol) -> bool:
@@ -469,7 +327,7 @@ def _are_twins(route: WholeRoute, other: WholeRoute) -> bool:
 
 
 def _registration(provider: Provider) -> Link:
-    via = _family(provider.key).via
+    via = family_of(provider.key).via
     place = provider.path, provider.line, provider.column
     return Link(*place, provider.symbol, via, RESOLVED, provider.rule, is_registration=True)
 

@@ -51,6 +51,8 @@ class WholeRoute(NamedTuple):
     is_test: bool
     is_whole: bool  # False if its router may be mounted in a way that was not followed
     has_optional_root: bool = False  # a setting, which is empty by default, may put it under a folder
+    prefixed_at: tuple[tuple[str, int], ...] = ()  # the path and line of each prefix
+    is_by_path: bool = False  # its file's path gives its pattern
 
     @property
     def handler(self) -> Symbol:

@@ -4,7 +4,6 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from palace_core.graph.application.route_table import WholeRoute
@@ -37,8 +36,8 @@ class Means(NamedTuple):
 def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, also: str = "") -> None:
     """Run the rules on the changed files, and compose the routes again if their inputs changed.
 
-    Unless it is `complete`, the deferred rules only run on the file `also`, and tests are not read before
-    the first update that is.
+    Without `complete`, the routes of tests may be left out. Before the first complete update, tests are not
+    read at all, and the deferred rules run only on the file `also`.
     """
     with store.writing():
         manifests = _Manifests(reader, _take_in_changes(store, reader))
@@ -46,10 +45,7 @@ def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, al
         stale.update([also] if also and reader.file(also) and not store.is_read_whole(also) else ())
     paths, reads_tests = sorted(stale), complete or bool(store.meta("reads tests"))
     for start in range(0, len(paths), _BATCH):
-        is_whole = {
-            path: complete or path == also or (reads_tests and is_test(path))
-            for path in paths[start : start + _BATCH]
-        }
+        is_whole = {path: reads_tests or path == also for path in paths[start : start + _BATCH]}
         facts = dict(_read(reader, is_whole, manifests, means))
         with store.writing():
             if not complete:  # another process may have read some whole meanwhile
@@ -60,13 +56,15 @@ def update(store: FactStore, reader: Reader, means: Means, *, complete: bool, al
                 found = unpack(packed) if packed else ()
                 store.put(path, None if packed is None else found, is_whole[path])
         means.report(min(start + _BATCH, len(paths)), len(paths))
-    composing = store.composing()
-    checksum = zlib.crc32(b"".join(path.encode() + packed for path, packed in composing))
-    if store.meta("composed") != checksum:
-        _compose(store, composing, checksum, means)
+    everything = store.composing()
+    # Tests can have most of the routes, and an edit of a handler is seldom followed by a question on them.
+    needed = everything if complete else [(path, packed) for path, packed in everything if not is_test(path)]
+    whole = _checksum(everything)
+    if store.meta("composed") not in (whole, _checksum(needed)):
+        _compose(store, needed, means)
     with store.writing():
         store.set_meta("failed", store.failed())
-        store.set_meta("complete", not store.partly_read(1))
+        store.set_meta("complete", store.meta("composed") == whole and not store.partly_read(1))
         store.set_meta("reads tests", reads_tests)
         store.set_meta("generation", reader.generation)
 
@@ -122,7 +120,7 @@ def _affects_composition(store: FactStore, reader: Reader, changed: Sequence[str
     return any(symbol.name in names for path in changed for symbol in reader.symbols(path))
 
 
-def _compose(store: FactStore, composing: list[tuple[str, bytes]], checksum: int, means: Means) -> None:
+def _compose(store: FactStore, composing: list[tuple[str, bytes]], means: Means) -> None:
     from palace_core.graph.application.composition import Composition
     from palace_core.graph.application.targets import Targets
 
@@ -132,7 +130,11 @@ def _compose(store: FactStore, composing: list[tuple[str, bytes]], checksum: int
         store.set_meta("routes", [tuple(route) for route in composition.routes])
         store.set_meta("providers", composition.providers)
         store.set_meta("inputs", targets.inputs())
-        store.set_meta("composed", checksum)
+        store.set_meta("composed", _checksum(composing))
+
+
+def _checksum(composing: list[tuple[str, bytes]]) -> int:
+    return zlib.crc32(b"".join(path.encode() + packed for path, packed in composing))
 
 
 def _read(
@@ -144,10 +146,8 @@ def _read(
         file = reader.file(path)
         assert file
         is_wanted = (with_deferred or not is_test(path)) and _is_worth_reading(file)
-        is_few = len(is_whole) <= _FEW
-        if is_wanted and (
-            text := reader.text(path) if is_few else _text_for_rules(reader, file, with_deferred)
-        ):
+        if is_wanted and (len(is_whole) <= _FEW or _has_rules(file, with_deferred)):
+            text = reader.text(path) or ""
             calls.append((path, file.language, text, manifests.above(path), with_deferred))
         else:
             yield path, b""
@@ -155,16 +155,15 @@ def _read(
         yield calls[position][0], packed
 
 
-def _text_for_rules(reader: Reader, file: FileRow, with_deferred: bool) -> str | None:
-    """Return a file's text, unless no rule fits it."""
+def _has_rules(file: FileRow, with_deferred: bool) -> bool:
+    """Whether any rule is for a file's path and language. Workers look for the rules' words in its text."""
     from palace_core.syntax.application.rules import rules_for
 
-    fitting = partial(rules_for, file.path, file.language, with_deferred=with_deferred)
-    return text if fitting() and (text := reader.text(file.path)) and fitting(text) else None
+    return any(rules_for(file.path, file.language, with_deferred=with_deferred))
 
 
 def _is_worth_reading(file: FileRow) -> bool:
-    return file.kind != VENDORED and file.size < _LONGEST_LINES * max(file.lines, 5)
+    return file.kind != VENDORED and 0 < file.size < _LONGEST_LINES * max(file.lines, 5)
 
 
 class _Manifests:

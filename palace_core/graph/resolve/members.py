@@ -9,6 +9,7 @@ from palace_core.graph.resolve.plugins import Plugins
 from palace_core.graph.resolve.rules import Resolving
 from palace_core.graph.resolve.usage import ANY_USAGE, Usage
 from palace_core.graph.resolve.values import (
+    NO_CONTEXT,
     UNRESOLVED,
     Context,
     ExternalType,
@@ -65,7 +66,8 @@ class Members:
 
     def _of_value(self, receiver: Value, name: str, usage: Usage) -> Resolution:
         if isinstance(receiver, Object):
-            return self._of_object(receiver, name, usage)
+            subject = (Object, receiver, name, usage)
+            return self._memo.ask(subject, UNRESOLVED, self._of_object, receiver, name, usage)
         if isinstance(receiver, Module):
             return self._of_module(receiver, name, usage)
         if isinstance(receiver, Package):
@@ -86,7 +88,7 @@ class Members:
 
     def method_order(self, start: Object) -> MethodOrder:
         """Return a type and its ancestors, in the order that members are looked up."""
-        start = start._replace(is_class=False)
+        start = start.instance
         in_a_cycle = MethodOrder((start,), (), False)
         return self._memo.ask((MethodOrder, start.file, start.scope), in_a_cycle, self._linearise, start)
 
@@ -135,7 +137,7 @@ class Members:
         """Return a file's extension blocks that add a base to a type, by the name of that type."""
         if file not in self._conformances:
             blocks = self._conformances[file] = defaultdict(list)
-            for number, scope in enumerate(file.scopes):
+            for number, scope in enumerate(file.scopes.all()):
                 if scope.kind == Kind.EXTENSION and scope.bases and scope.owner != NONE:
                     owner = file.term(scope.owner)
                     blocks[owner.name or file.term(max(owner.of, 0)).name].append(number)
@@ -143,8 +145,8 @@ class Members:
 
     def own(self, owner: Object, name: str) -> list[Declaration]:
         """Return the members of this name that a type declares itself, wherever they are written."""
-        declared = owner.file.declared(owner.scope, name)[:_MOST_MEMBERS]
-        found = [member for member in declared if member.binding.kind != Kind.TYPE_PARAMETER]
+        if found := owner.file.declared(owner.scope, name):
+            found = [member for member in found[:_MOST_MEMBERS] if member.binding.kind != Kind.TYPE_PARAMETER]
         if owner.file.scoping.extends:
             found += self._extensions_of(owner.file, owner.bare, owner.name, name)
         return found
@@ -189,12 +191,11 @@ class Members:
         order = self.method_order(receiver)
         found: list[tuple[Declaration, Context]] = []
         for owner in order.types:
-            members = [member for member in self.own(owner, name) if usage.allows(member)]
-            if members:
-                context = context_of(owner)._replace(receiver=receiver._replace(is_class=False))
+            if members := list(filter(usage.allows, self.own(owner, name))):
+                context = Context(receiver.instance, context_of(owner).types)
                 found += [(member, context) for member in members]
-            if any(_hides_inherited(member, usage) for member in members):
-                break
+                if any(_hides_inherited(member, usage) for member in members):
+                    break
         if found:
             return Resolution(tuple(found))
         if spread := tuple(base for base in order.external if isinstance(base, Module)):
@@ -275,7 +276,7 @@ class Members:
 def context_of(owner: Object) -> Context:
     """Return a context that maps a type's parameters to this instance's type arguments."""
     if not owner.arguments:
-        return Context()
+        return NO_CONTEXT
     parameters = owner.file.type_parameters(owner.scope)
     return Context(None, tuple(zip(parameters, owner.arguments, strict=False)))
 

@@ -49,15 +49,20 @@ class Memo:
             answer, _, level = self._provisional[question]
             self._lowest = min(self._lowest, level)
         elif not self._depth:
-            answer = self._answer_outermost(question, subject, stand_in)
+            try:
+                answer = self._answer(question, subject)
+            except _TooDeepError as deeper:
+                answer = self._answer_deepest_first(question, subject, stand_in, deeper)
         elif self._depth < _DEEPEST:
             answer = self._answer(question, subject)
         else:
             raise _TooDeepError(question, subject)
         return answer
 
-    def _answer_outermost(self, question: _Question, subject: Hashable, stand_in: Any) -> Any:
-        pending = [(question, subject, 0)]
+    def _answer_deepest_first(
+        self, question: _Question, subject: Hashable, stand_in: Any, abandoned: _TooDeepError
+    ) -> Any:
+        pending = [(question, subject, 0), (abandoned.args[0], abandoned.args[1], len(self._open))]
         try:
             for _ in range(_MOST_RETRIES):
                 question, subject, level = pending[-1]
@@ -85,6 +90,9 @@ class Memo:
         answer = question[0](*question[1:])
         self._depth -= 1
         del self._open[subject]
+        if self._lowest == _NO_CYCLE:
+            self._answers[question], self._lowest = (answer, None), lowest_outside
+            return answer
         lowest, dependants = self._lowest, self._resting_on.pop(level, None)
         if lowest < level:
             self._provisional[question] = (answer, subject, lowest)

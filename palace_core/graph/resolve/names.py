@@ -41,11 +41,8 @@ class Names:
         in_function = False  # whose body runs after the scopes around it have declared all their names
         while number != NONE:
             scope = file.scopes[number]
-            declared = [
-                candidate
-                for candidate in self._candidates(file, number, term)
-                if _binds(candidate, index, usage)
-            ]
+            if declared := self._candidates(file, number, term):
+                declared = [candidate for candidate in declared if _binds(candidate, index, usage)]
             if declared and scope.kind in _HOLDING_MEMBERS:
                 in_body = scoping.class_body_runs and not in_function and number != header
                 declared = [member for member in declared if _is_visible_in_type(member, term, in_body)]
@@ -60,7 +57,7 @@ class Names:
                 resolution = self._members.of(self.selves(file, number), term.name, usage)
                 if resolution.found:
                     return resolution
-            if scope.wildcards or scope.kind in _TOP:
+            if scope.wildcards or (scoping.packages and scope.kind in _TOP):
                 # The stand-in keeps a wildcard's own path from being found through that wildcard.
                 subject = (file, number, term.name, usage)
                 resolution = self._memo.ask(subject, UNRESOLVED, self._from_other_files, *subject)

@@ -92,7 +92,7 @@ class Resolver:
             resolution = self.names.look_up(file, index, usage, context)
         else:
             resolution = self._member(file, term, usage, context)
-        if any(self._is_alias(declaration) for declaration, _ in resolution.found):
+        if any(map(self._is_alias, resolution.declarations)):
             resolution = self._follow_aliases(resolution)
         if resolution.found:
             resolution = language.narrow(file, index, resolution)
@@ -159,16 +159,16 @@ class Resolver:
         return self._memo.ask(subject, (), self._bounded_values, file, index, context)
 
     def _bounded_values(self, file: CodeFile, index: int, context: Context) -> Values:
-        values = self._evaluate(file, index, context)
-        if file.term(index).op not in _REFERENCES:
+        if file.term(index).op in _REFERENCES:
+            values = self._value_of_reference(file, index, context)
+        else:
+            values = self._evaluate(file, index, context)
             values = tuple([value for value in values if not _is_nested(value, _DEEPEST_NESTING)])
         return tuple(dict.fromkeys(values))[:_MOST_VALUES] if len(values) > 1 else values
 
     def _evaluate(self, file: CodeFile, index: int, context: Context) -> Values:
         term = file.term(index)
         op = term.op
-        if op in _REFERENCES:
-            return self._value_of_reference(file, index, context)
         if op in (Op.CALL, Op.NEW):
             return self.calls.result(file, term, context)
         if op == Op.SCOPE:

@@ -1,5 +1,6 @@
 """How a name is used (as a type or a value, called or not), and which declarations fit that use."""
 
+from functools import cache
 from typing import NamedTuple
 
 from palace_core.graph.codebase import CodeFile, Declaration
@@ -27,16 +28,15 @@ class Usage(NamedTuple):
     arity: int = NONE
     is_member: bool = True
 
-    @classmethod
-    def of(cls, file: CodeFile, index: int, term: Term) -> "Usage":
+    @staticmethod
+    def of(file: CodeFile, index: int, term: Term) -> "Usage":
         """Return how the reference with this term index uses its name."""
         if index in file.imported:
-            return cls()
+            return ANY_USAGE
         # In a dynamic language, a base class or what follows `new` is a value.
-        is_value = file.scoping.dynamic and (term.arity != NONE or _is_base_class(file, index))
-        return cls(
-            None if term.is_type and is_value else bool(term.is_type), term.arity, term.op == Op.MEMBER
-        )
+        if term.is_type and file.scoping.dynamic and (term.arity != NONE or _is_base_class(file, index)):
+            return _usage(None, term.arity, term.op == Op.MEMBER)
+        return _usage(bool(term.is_type), term.arity, term.op == Op.MEMBER)
 
     def allows(self, declaration: Declaration) -> bool:
         """Whether this usage can refer to a declaration, or the language would skip it and look further."""
@@ -81,6 +81,7 @@ class Usage(NamedTuple):
 
 
 ANY_USAGE = Usage()
+_usage = cache(Usage)  # there are few different ones, and finding one is quicker than making it
 
 
 def _is_base_class(file: CodeFile, index: int) -> bool:

@@ -16,7 +16,12 @@ class Object(NamedTuple):
     @property
     def bare(self) -> "Object":
         """The type alone, which is equal for the class and all its instances."""
-        return Object(self.file, self.scope)
+        return Object(self.file, self.scope) if self.arguments or self.is_class else self
+
+    @property
+    def instance(self) -> "Object":
+        """An instance of this class, or this instance itself."""
+        return Object(self.file, self.scope, self.arguments) if self.is_class else self
 
     @property
     def name(self) -> str:
@@ -116,7 +121,7 @@ def objects(values: Values) -> list[Object]:
 
 def instances(values: Values) -> Values:
     """Replace each class among the values by an instance of it."""
-    return tuple([value._replace(is_class=False) if isinstance(value, Object) else value for value in values])
+    return tuple([value.instance if isinstance(value, Object) else value for value in values])
 
 
 def elements(container: ExternalType) -> Values:

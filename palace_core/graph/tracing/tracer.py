@@ -78,7 +78,7 @@ class Tracer(Walk):
     def is_dead_end(self, symbol: Symbol) -> bool:
         """Whether a symbol defines a table or an environment variable."""
         return symbol.kind in ("table", "env") or bool(
-            self._application.key_defined_by(symbol, "table", "env")
+            self._application.keys.key_defined_by(symbol, "table", "env")
         )
 
     def up(self, start: Sequence[Symbol], via: str) -> list[TraceStep]:
@@ -219,7 +219,7 @@ class Tracer(Walk):
         """Return a hop as a trace shows it: a model's use leads to its table, and a task's to a job."""
         if table := self._table_of(hop.symbol):
             return hop._replace(symbol=self._for_branch(table, source), via="table", is_end=True)
-        if hop.via == CALL and self._application.key_defined_by(hop.symbol, "job"):
+        if hop.via == CALL and self._application.keys.key_defined_by(hop.symbol, "job"):
             return hop._replace(via="job")
         return hop._replace(is_end=hop.is_end or self.is_dead_end(hop.symbol))
 
@@ -242,10 +242,10 @@ class Tracer(Walk):
 
     def _table_of(self, symbol: Symbol) -> Symbol | None:
         """Return one symbol for a table, given any of its definitions. It has the table's own name."""
-        provider = self._application.key_defined_by(symbol, "table")
+        provider = self._application.keys.key_defined_by(symbol, "table")
         if provider is None:
             return None
-        first = symbol if provider.has_target else self._application.definitions_of(provider.key)[0]
+        first = symbol if provider.has_target else self._application.keys.definitions_of(provider.key)[0]
         name = first.name if first.name.lower() == name_in(provider.key) else name_in(provider.key)
         table = line_symbol(first.path, name, "table", first.line_start, first.line_end)
         return self._tables.setdefault(provider.key, table)
@@ -273,12 +273,12 @@ class Tracer(Walk):
     def _only_declares(self, use: Edge) -> bool:
         """Whether a use is in a migration or another model, or only keeps a translation key in a constant."""
         if use.via == "key":
-            return bool(self._application.messages_at(use.path, use.line))
+            return bool(self._application.keys.messages_at(use.path, use.line))
         row, holder = self._files[use.path].row, self._outlines.holder(use.path, use.line)
         if is_migration(use.path) or (row and row.kind == kinds.SCHEMA and use.via == "table"):
             return holder.kind != "query"
         around = self._outlines.around(use.path, use.line) if holder.kind not in _RUNNING else ()
-        return any(self._application.key_defined_by(outer, "table") for outer in around)
+        return any(self._application.keys.key_defined_by(outer, "table") for outer in around)
 
     def _registration(self, handler: Symbol, edge: Edge) -> Symbol:
         """Return a symbol for the line that registers a handler, named after its routes."""
@@ -315,7 +315,9 @@ class Tracer(Walk):
     def _is_worth_following(self, edge: Edge, source: Symbol) -> bool:
         """Whether a trace follows an edge. It skips imports, tests, wild guesses and edges out of types."""
         is_type = source.kind not in (*_RUNNING, *_HOLDING) and self._visits[source].depth > 0
-        is_skipped = edge.rule == edges.THROUGH or (edge.via == IMPORT and edge.target != edges.WHOLE_FILE)
+        is_skipped = edge.via == IMPORT and edge.target != edges.WHOLE_FILE
+        if edge.rule == edges.THROUGH and not is_skipped:  # an alias, or the model behind a reverse relation
+            is_skipped = not ((target := self._target(edge)) and self._table_of(target))
         is_test = self._files[edge.target_path].is_test and not self._files[edge.path].is_test
         is_routed = self._visits[source].hop.via in _CROSSING
         # A service's constructor gathers all that its methods might use. The fields tell what one does use.

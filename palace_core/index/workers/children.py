@@ -28,7 +28,7 @@ def spawn(module: str, argument: str = "") -> "subprocess.Popen[bytes]":
             [sys.executable, *options, "-c", _LAUNCH.format(module=module), argument, *search_path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=None if os.environ.get("PALACE_DEBUG") else subprocess.DEVNULL,
         )
     except OSError as error:
         raise PalaceError(f"Cannot start a helper process: {error.strerror}.") from error

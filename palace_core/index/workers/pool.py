@@ -6,6 +6,7 @@ import subprocess
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from palace_core.errors import PalaceError
@@ -20,8 +21,9 @@ DEADLINE = 20.0  # seconds for one file
 
 _LONG_DEADLINE = 120.0  # seconds for a call that reads many files
 _BATCH = 16
+_BATCH_BYTES = 1_000_000  # of source; an analysis takes up to ten times its file's size in memory
 _MOST_WORKERS = 8  # one writer cannot keep up with more
-_MOST_FOR_LONG_CALLS = 3  # workers; one that links holds about 100 MB
+_MOST_FOR_LONG_CALLS = 3  # workers; one that links holds about 130 MB
 _IDLE_SECONDS = 20.0
 _BACKLOG = 16_000_000  # bytes of source; enough to keep the workers busy while the writer merges and syncs
 
@@ -37,6 +39,10 @@ class _Worker:
         self._niceness = niceness
         self._process: subprocess.Popen[bytes] | None = None
         self._cancelled = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
 
     def call(self, task: str, calls: Sequence[Call], long: bool = False) -> list[Any]:
         """Run a task for each call and return the results, with None for a call that crashes or hangs."""
@@ -119,11 +125,18 @@ class Pool:
         self._busy: set[_Worker] = set()
         self.failures = 0
         """How often `call` or `map` has met a crash or a hang."""
-        self._spare: list[_Worker] = []  # from the last long `map`, since another often follows
+        self.preparation = ""
+        """A task that readies the warm worker for what follows a small scan, given the changed paths."""
+        self._spare_lock = threading.Lock()
+        self._spare: list[_Worker] = []  # from the last `map`, since another often follows
 
     def analyse(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
         """The analyses of `paths`, a batch at a time and in no set order."""
-        batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
+        batches = _batches(self._root, paths)
+        if self.preparation and len(batches) == 1 and not self._warm.is_running:
+            # A new worker takes as long to load the decoder as another takes to load what comes next.
+            threading.Thread(target=self._prepare, args=(paths,), daemon=True).start()
+            return self._side_by_side(self._analyse, batches, 1, keep_workers=False)
         return self._on_every_core(self._analyse, batches, _MOST_WORKERS, keep_workers=False)
 
     def map(self, task: str, calls: Sequence[Call], *, long: bool = False) -> Iterator[tuple[int, Any]]:
@@ -136,7 +149,7 @@ class Pool:
 
         size, most = (1, _MOST_FOR_LONG_CALLS) if long else (_BATCH, _MOST_WORKERS)
         batches = [range(len(calls))[start : start + size] for start in range(0, len(calls), size)]
-        for results in self._on_every_core(run, batches, most, keep_workers=long):
+        for results in self._on_every_core(run, batches, most, keep_workers=True):
             yield from results
 
     def call(self, task: str, calls: Sequence[Call], *, long: bool = False) -> list[Any]:
@@ -154,21 +167,26 @@ class Pool:
             worker.cancel()
         if self._idle_timer:
             self._idle_timer.cancel()
-        self._stop_warm()
+        self.stop_idle()
 
     def _warm_worker(self) -> _Worker:
         if self._idle_timer:
             self._idle_timer.cancel()
-        self._idle_timer = threading.Timer(_IDLE_SECONDS, self._stop_warm)
+        self._idle_timer = threading.Timer(_IDLE_SECONDS, self.stop_idle)
         self._idle_timer.daemon = True
         self._idle_timer.start()
         return self._warm
 
-    def _stop_warm(self) -> None:
-        with self._warm_lock:
+    def stop_idle(self) -> None:
+        """End the workers that were kept for the next call, which frees their memory."""
+        with self._warm_lock, self._spare_lock:
             spare, self._spare = self._spare, []
             for worker in (self._warm, *spare):
                 worker.stop()
+
+    def _prepare(self, paths: Sequence[str]) -> None:
+        with self._warm_lock, suppress(PalaceError):  # the task that follows meets the error again
+            self._warm_worker().call(self.preparation, [(paths,)])
 
     def _analyse(self, worker: _Worker, paths: Sequence[str]) -> list[Analysis]:
         results = worker.call("analyse", [(self._root, path, True) for path in paths])
@@ -186,9 +204,15 @@ class Pool:
             with self._warm_lock:
                 results = [run(self._warm_worker(), batch) for batch in batches]
             yield from results
-            return
+        else:
+            yield from self._side_by_side(run, batches, most, keep_workers=keep_workers)
+
+    def _side_by_side(
+        self, run: Callable[[_Worker, T], list[R]], batches: Sequence[T], most: int, *, keep_workers: bool
+    ) -> Generator[list[R], None, None]:
+        """Run the batches on up to `most` workers, none of which is the warm one."""
         todo = iter(batches)
-        with self._warm_lock:
+        with self._spare_lock:
             workers, self._spare = self._spare[:most], self._spare[most:]
         workers += [_Worker(self._niceness) for _ in range(min(_cores(), most, len(batches)) - len(workers))]
         done = _Backlog()
@@ -220,10 +244,24 @@ class Pool:
             for worker in workers if not kept else ():
                 worker.stop()
             if kept:
-                with self._warm_lock:
+                with self._warm_lock, self._spare_lock:
                     self._spare += kept
                     self._warm_worker()  # which restarts the timer that stops them
             self._busy.difference_update(workers)
+
+
+def _batches(root: str, paths: Sequence[str]) -> list[list[str]]:
+    """Split paths, in order, into batches that are limited both in files and in bytes."""
+    batches: list[list[str]] = []
+    filled = 0
+    for path in paths:
+        if not batches or len(batches[-1]) == _BATCH or filled > _BATCH_BYTES:
+            batches.append([])
+            filled = 0
+        batches[-1].append(path)
+        with suppress(OSError):  # reading it will give the reason
+            filled += os.lstat(f"{root}/{path}").st_size
+    return batches
 
 
 def _cores() -> int:

@@ -97,7 +97,7 @@ class CRules(LanguageRules):
         # It is a library's type, or else a namespace within any that is open here.
         opened = [
             namespace.name
-            for scope in file.scopes
+            for scope in file.scopes.all()
             for wildcard in scope.wildcards
             for namespace in self.resolver.evaluate(file, wildcard)
             if isinstance(namespace, Package)

@@ -1,12 +1,9 @@
 """JavaScript's and TypeScript's nodes as the expressions that frameworks' rules read."""
 
 from palace_core.syntax.expressions.forms import (
-    ASSIGNMENT,
-    CONDITIONAL,
+    C_LIKE,
     LIST,
     NAME,
-    OPERATION,
-    RETURN,
     TEXT,
     WRAPS_FIRST,
     Grammar,
@@ -15,6 +12,7 @@ from palace_core.syntax.expressions.forms import (
 
 GRAMMAR = Grammar(
     {
+        **C_LIKE,
         "identifier property_identifier type_identifier private_property_identifier this import": NAME,
         "shorthand_property_identifier": Shape("name", value="."),
         "member_expression": Shape("member", name="property", receiver="object"),
@@ -25,11 +23,8 @@ GRAMMAR = Grammar(
         "jsx_element": Shape("call", name="open_tag/name", parts="open_tag"),
         "jsx_attribute": Shape("pair", name="0", value="1"),
         "string template_string": TEXT,
-        "binary_expression": OPERATION,
-        "ternary_expression": CONDITIONAL,
         "array object": LIST,
         "pair": Shape("pair", name="key", value="value"),
-        "assignment_expression": ASSIGNMENT,
         "variable_declarator public_field_definition field_definition enum_assignment": Shape(
             "assignment", name="name|property", value="value"
         ),
@@ -39,10 +34,9 @@ GRAMMAR = Grammar(
         "class_declaration abstract_class_declaration class enum_declaration": Shape(
             "class", name="name", parts="class_heritage/extends_clause|class_heritage", value="body"
         ),
-        "return_statement": RETURN,
         "type_annotation generic_type": WRAPS_FIRST,
         "required_parameter optional_parameter": Shape("wrapper", value="pattern"),
-        "parenthesized_expression await_expression as_expression satisfies_expression non_null_expression "
+        "await_expression as_expression satisfies_expression non_null_expression "
         "decorator template_substitution jsx_expression assignment_pattern spread_element": WRAPS_FIRST,
     },
     interpolations="template_substitution",

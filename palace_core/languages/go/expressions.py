@@ -2,10 +2,10 @@
 
 from palace_core.syntax.expressions.forms import (
     ASSIGNMENT,
+    C_LIKE,
+    FUNCTION,
     LIST,
     NAME,
-    OPERATION,
-    RETURN,
     TEXT,
     WRAPS_FIRST,
     Grammar,
@@ -14,6 +14,7 @@ from palace_core.syntax.expressions.forms import (
 
 GRAMMAR = Grammar(
     {
+        **C_LIKE,
         "identifier field_identifier type_identifier package_identifier": NAME,
         "selector_expression": Shape("member", name="field", receiver="operand"),
         "qualified_type": Shape("member", name="name", receiver="package"),
@@ -21,17 +22,13 @@ GRAMMAR = Grammar(
         "composite_literal": Shape("list", name="type", parts="body"),
         "literal_value": LIST,
         "interpreted_string_literal raw_string_literal": TEXT,
-        "binary_expression": OPERATION,
         "keyed_element": Shape("pair", name="0", value="1"),
         "short_var_declaration assignment_statement": ASSIGNMENT,
         "var_spec const_spec": Shape("assignment", name="name", value="value"),
-        "function_declaration method_declaration func_literal": Shape(
-            "function", name="name", parts="parameters", value="body"
-        ),
+        "function_declaration method_declaration func_literal": FUNCTION,
         "type_spec": Shape("class", name="name", value="type"),
-        "return_statement": RETURN,
         "parameter_declaration": Shape("wrapper", value="name"),
-        "parenthesized_expression expression_list literal_element unary_expression pointer_type": WRAPS_FIRST,
+        "expression_list literal_element unary_expression pointer_type": WRAPS_FIRST,
     },
     selves="",
 )

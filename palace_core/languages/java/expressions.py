@@ -1,12 +1,10 @@
 """Java's nodes as the expressions that frameworks' rules read."""
 
 from palace_core.syntax.expressions.forms import (
-    ASSIGNMENT,
-    CONDITIONAL,
+    C_LIKE,
+    FUNCTION,
     LIST,
     NAME,
-    OPERATION,
-    RETURN,
     TEXT,
     WRAPS_FIRST,
     Grammar,
@@ -15,6 +13,7 @@ from palace_core.syntax.expressions.forms import (
 
 GRAMMAR = Grammar(
     {
+        **C_LIKE,
         "identifier type_identifier this": NAME,
         "field_access": Shape("member", name="field", receiver="object"),
         "method_reference scoped_identifier scoped_type_identifier": Shape("member", name="-1", receiver="0"),
@@ -23,22 +22,16 @@ GRAMMAR = Grammar(
             "call", name="type|name", parts="arguments"
         ),
         "string_literal": TEXT,
-        "binary_expression": OPERATION,
-        "ternary_expression": CONDITIONAL,
         "array_initializer element_value_array_initializer": LIST,
         "element_value_pair": Shape("pair", name="key", value="value"),
-        "assignment_expression": ASSIGNMENT,
         "variable_declarator": Shape("assignment", name="name", value="value"),
-        "method_declaration constructor_declaration lambda_expression": Shape(
-            "function", name="name", parts="parameters", value="body"
-        ),
+        "method_declaration constructor_declaration lambda_expression": FUNCTION,
         "class_declaration interface_declaration record_declaration enum_declaration": Shape(
             "class", name="name", parts="superclass+interfaces/0+extends_interfaces/0", value="body"
         ),
-        "return_statement": RETURN,
         "formal_parameter": Shape("wrapper", value="name"),
         "array_creation_expression cast_expression": Shape("wrapper", value="value"),
-        "parenthesized_expression generic_type class_literal": WRAPS_FIRST,
+        "generic_type class_literal": WRAPS_FIRST,
     },
     decorators="annotation marker_annotation",
     decorator_lists="modifiers",

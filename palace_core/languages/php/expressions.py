@@ -1,11 +1,10 @@
 """PHP's nodes as the expressions that frameworks' rules read."""
 
 from palace_core.syntax.expressions.forms import (
-    ASSIGNMENT,
+    C_LIKE,
+    FUNCTION,
     LIST,
     NAME,
-    OPERATION,
-    RETURN,
     TEXT,
     WRAPS_FIRST,
     WRAPS_LAST,
@@ -15,6 +14,7 @@ from palace_core.syntax.expressions.forms import (
 
 GRAMMAR = Grammar(
     {
+        **C_LIKE,
         "name relative_scope": NAME,
         "member_access_expression nullsafe_member_access_expression": Shape(
             "member", name="name", receiver="object"
@@ -28,22 +28,17 @@ GRAMMAR = Grammar(
         ),
         "object_creation_expression attribute": Shape("call", name="0", parts="arguments"),
         "string encapsed_string heredoc nowdoc": TEXT,
-        "binary_expression": OPERATION,
         "conditional_expression": Shape("choice", receiver="body|condition", value="alternative"),
         "array_creation_expression": LIST,
         "argument": Shape("pair", name="0", value="-1"),
         "array_element_initializer": Shape("pair", name="0", value="-1"),
-        "assignment_expression": ASSIGNMENT,
         "const_element property_element": Shape("assignment", name="0", value="1"),
-        "function_definition method_declaration anonymous_function arrow_function": Shape(
-            "function", name="name", parts="parameters", value="body"
-        ),
+        "function_definition method_declaration anonymous_function arrow_function": FUNCTION,
         "class_declaration trait_declaration interface_declaration": Shape(
             "class", name="name", parts="base_clause", value="body"
         ),
-        "return_statement": RETURN,
         "simple_parameter": Shape("wrapper", value="name"),
-        "parenthesized_expression variable_name": WRAPS_FIRST,
+        "variable_name": WRAPS_FIRST,
         "qualified_name": WRAPS_LAST,
     },
     interpolations="variable_name member_access_expression member_call_expression subscript_expression",

@@ -22,7 +22,9 @@ class PhpRules(LanguageRules):
         # The last name of a `use`, whose path is absolute even without a backslash in front.
         if term.op != Op.MEMBER or term.of == NONE or (path := file.term(term.of)).op != Op.MODULE:
             return None
-        if not any(binding.kind == Kind.IMPORT and binding.line == term.line for binding in file.bindings):
+        if not any(
+            binding.kind == Kind.IMPORT and binding.line == term.line for binding in file.bindings.all()
+        ):
             return None
         namespace = dotted(path.name)
         found = nearest(self.in_package(namespace, term.name), file.path)

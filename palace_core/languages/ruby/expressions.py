@@ -3,6 +3,7 @@
 from palace_core.syntax.expressions.forms import (
     ASSIGNMENT,
     CONDITIONAL,
+    FUNCTION,
     LIST,
     NAME,
     OPERATION,
@@ -25,9 +26,7 @@ GRAMMAR = Grammar(
         "array hash string_array symbol_array": LIST,
         "pair keyword_parameter optional_parameter": Shape("pair", name="key|name", value="value"),
         "assignment operator_assignment": ASSIGNMENT,
-        "method singleton_method block do_block": Shape(
-            "function", name="name", parts="parameters", value="body"
-        ),
+        "method singleton_method block do_block": FUNCTION,
         "class module": Shape("class", name="name", parts="superclass", value="body"),
         "return": Shape("return", value="0/0"),
         "parenthesized_statements interpolation": WRAPS_FIRST,

@@ -8,18 +8,25 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.parsed_file import Lines, ParsedFile
 from palace_core.changes.trees import Tree
 from palace_core.index.records import Symbol
 from palace_core.memory.storage.documents import MAX_CONSTANTS, Constant
+from palace_core.record import replace
 from palace_core.secrets import MASK
-from palace_core.syntax.languages import module_of
-
-Lines = tuple[int, int]
+from palace_core.syntax.languages import COMPONENTS, module_of
 
 _IDENTIFIER = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
 _KEY = r"""(?:\??\.([\w$]+)|\[["':]([\w -]+)["']?\])?"""
-_HOLDS_CODE = re.compile(r"\)\s*=>|\w\s*=>\s*[({]|\b(?:function\s*\w*|func|fn)\s*\(|\blambda\b[\w, *]*:")
+_HOLDS_CODE = re.compile(
+    r"\)\s*=>|\w\s*=>\s*[({]|\b(?:function\s*\w*|func|fn)\s*\(|\blambda\b[\w, *]*:"
+    r"|(?m:^[ \t]*+(?:async )?[\w$]++\([^()\n]*+\) *\{)"
+)
+_DEFAULT = "default"  # the name of a value that a script exports without a name
+_EXPORTED_VALUE = re.compile(r"""(?:export default|module\.exports *=) *(?:Object\.freeze\()?[{\["'`\d]""")
+_DEFAULT_IMPORT = re.compile(
+    r"\bimport\s+([\w$]+)\s*(?:,|from\b)|\b(?:const|let|var) +([\w$]+) *= *require\("
+)
 _VISIBILITY = re.compile(r"^\s*(?:(?:export|pub(?:\(\w+\))?|public|protected|private|internal)\s+)*")
 _MAKES_AN_OBJECT = re.compile(  # any call, except of these makers of plain values
     r"(?<![\w$])(?!(?:timedelta|compile|MustCompile|frozenset|Decimal|Duration|Path)\()[\w$]++(?:<.{0,80}>)?\("
@@ -49,10 +56,10 @@ def constants_read(code: Tree, file: ParsedFile, lines: Lines, symbol: str = "")
     text, constants = file.text(*lines), []
     if symbol and code.parser.implied_value(file, file.named[symbol][0]):
         constants.append(_value(code, file, symbol, ())[0])
-    for path, qualified in _resolved(code, file, lines) or ():
-        home = code.readable_file(path)
-        if home and qualified in home.named and _is_constant(home, qualified):
-            constant, _ = _value(code, home, qualified, _keys_read(text, home.named[qualified][0].name))
+    for path, qualified, read_as in _resolved(code, file, lines) or ():
+        home = _home(code, path, qualified)
+        if home and _is_constant(home, qualified):
+            constant, _ = _value(code, home, qualified, _keys_read(text, read_as))
             if constant.text.count("\n") < _MOST_LINES and not _HOLDS_CODE.search(constant.text):
                 constants.append(constant)
     return tuple(constants[:MAX_CONSTANTS])
@@ -74,7 +81,7 @@ def _change(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> 
         return ConstantChange(confirmed, None, unreadable=reason or "its file could not be parsed")
     changes = []
     for path, qualified in _places_today(code, file, lines, confirmed):
-        if (home := code.readable_file(path)) and qualified in home.named:
+        if home := _home(code, path, qualified):
             today, line = _value(code, home, qualified, confirmed.entries)
             if _is_same(code, home, confirmed, today):
                 return None
@@ -85,21 +92,38 @@ def _change(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> 
 def _places_today(code: Tree, file: ParsedFile, lines: Lines, confirmed: Constant) -> list[tuple[str, str]]:
     """Return the path and name of a confirmed constant today or, if that is unsure, of every candidate."""
     place, name = (confirmed.path, confirmed.symbol), confirmed.name
-    home = code.file(confirmed.path)
-    in_place = home is not None and confirmed.symbol in home.named
-    if in_place and (code.commit or not _has_namesake(code, file, confirmed)):
+    in_place, is_named = _home(code, *place) is not None, confirmed.symbol != _DEFAULT
+    if in_place and (code.commit or (is_named and not _has_namesake(code, file, confirmed))):
         return [place]
-    namesakes = [(symbol.path, symbol.qualified) for symbol in code.definitions(name)]
+    namesakes = [(symbol.path, symbol.qualified) for symbol in code.definitions(name) if is_named]
     if not code.commit:
         # An import may now name another module. The answer depends on this file and on what it could mean.
         resolved = code.memos.remember(
-            ("constants read", file.path, file.source.sha256, lines, namesakes),
+            ("constants read", file.path, file.source.sha256, lines, name, in_place, namesakes),
             lambda: _resolved(code, file, lines, name),
         )
-        read = [(path, qualified) for path, qualified in resolved or ()]
+        read = [(path, qualified) for path, qualified, _ in resolved or ()]
         if read and place not in read:
             return read
     return [place] if in_place else namesakes[:MAX_CONSTANTS]
+
+
+def _home(code: Tree, path: str, qualified: str) -> ParsedFile | None:
+    """Return the file if it defines this name. A script's nameless export gets a symbol, which it lacks."""
+    file = code.readable_file(path)
+    if file is None or qualified in file.named:
+        return file
+    if qualified != _DEFAULT or file.source.language in COMPONENTS:
+        return None
+    first = next((number for number, line in enumerate(file.lines, 1) if _EXPORTED_VALUE.match(line)), 0)
+    last = first and code.memos.remember(
+        ("end of statement", file.source.sha256, file.source.language, first),
+        lambda: next((end for _, end in code.parser.blocks(file)[first - 1 : first]), None),
+    )
+    if not last:
+        return None
+    symbol = Symbol(path, _DEFAULT, "constant", file.lines[first - 1], None, first, last)
+    return ParsedFile(replace(file.source, symbols=(symbol,)))
 
 
 def _has_namesake(code: Tree, file: ParsedFile, constant: Constant) -> bool:
@@ -154,8 +178,10 @@ def _is_constant(home: ParsedFile, qualified: str) -> bool:
     return _holds_a_value(symbol) and bool(value) and not is_alias and not _MAKES_AN_OBJECT.search(value)
 
 
-def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> list[tuple[str, str]] | None:
-    """Return the path and name of each constant that these lines read and that is defined outside them.
+def _resolved(
+    code: Tree, file: ParsedFile, lines: Lines, only: str = ""
+) -> list[tuple[str, str, str]] | None:
+    """Return the path, the name and the name here of each constant that these lines read from outside them.
 
     Returns None if the index is behind the file and may not be refreshed.
     """
@@ -165,28 +191,29 @@ def _resolved(code: Tree, file: ParsedFile, lines: Lines, only: str = "") -> lis
     if module_of(file.source.language, "references") is None:
         return []
     code.prepare()
-    found: dict[tuple[str, str], None] = {}
+    found: dict[tuple[str, str], str] = {}
     with code.index.read() as reader:
         if (row := reader.file(file.path)) is None or row.sha256 != file.source.sha256:
             return None
         graph = Graph(code.index, reader)
-        aliases = set(re.findall(r"\bas\s+(\w+)", file.source.text))
+        defaults = set(map("".join, _DEFAULT_IMPORT.findall(file.source.text)))
+        aliases = defaults.union(re.findall(r"\bas\s+(\w+)", file.source.text))
         may_be_constant: dict[str, bool] = {}
         for name, line, column in _names_read(file, lines):
             if name not in may_be_constant and len(may_be_constant) < _MOST_NAMES:
                 may_be_constant[name] = name in aliases or any(map(_holds_a_value, reader.definitions(name)))
-            if not may_be_constant.get(name) or only not in ("", name):
+            if not may_be_constant.get(name) or only not in ("", _DEFAULT if name in defaults else "", name):
                 continue
             targets, text = graph.definitions_at(file.path, line, column), file.lines[line - 1]
             is_only_guess = len(targets) == 1 and not text.endswith((".", "->", "::"), 0, column - 1)
             for target in targets:
                 is_outside = target.path != file.path or not lines[0] <= target.line <= lines[1]
                 if (target.certainty == RESOLVED or is_only_guess) and target.symbol and is_outside:
-                    found[target.path, target.symbol] = None
+                    found[target.path, _DEFAULT if target.symbol == "=" else target.symbol] = name
             in_format = name.isupper() and re.search(rf'!\(.*".*\{{{re.escape(name)}[:}}]', text)
             if in_format and not targets and name in file.named:  # as in `format!("{LIMIT}")`
-                found[file.path, name] = None
-    return list(found)
+                found[file.path, name] = name
+    return [(*place, name) for place, name in found.items()]
 
 
 def _holds_a_value(symbol: Symbol) -> bool:

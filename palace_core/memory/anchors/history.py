@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import islice
 
 from palace_core.changes.history.file_history import FileHistory
-from palace_core.changes.history.revisions import Place, steps
+from palace_core.changes.history.revisions import CodePlace, steps
 from palace_core.changes.trees import Tree
 from palace_core.git import log
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import is_shallow
 from palace_core.git.process import GitError
 from palace_core.git.state import head_and_ancestry
-from palace_core.learning import Anchor, Commit, Learning
+from palace_core.learning import IN_DOUBT, Anchor, Commit, Learning
 from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.anchors.successors import likeliest_successors
 from palace_core.memory.anchors.verdicts import Finding, find_symbol, judge_passage, with_hidden_changes
@@ -28,7 +28,7 @@ _COMMITS_NAMED = 20
 
 
 class _Trail:
-    """One anchor's code through the commits."""
+    """Follows one anchor's code through the commits, to find those that changed it."""
 
     def __init__(self, code: Tree, finding: Finding, versions: Versions) -> None:
         self._code = code
@@ -59,7 +59,9 @@ class _Trail:
         if file is None or symbol not in file.named or self._places[0].place == confirmed.place:
             return
         history = FileHistory(self._code, head, head_and_ancestry(self._code.root)[1])
-        start = Place.of(file.named[symbol][0], self._code.commit and history.last_change(head, file.path))
+        start = CodePlace.of(
+            file.named[symbol][0], self._code.commit and history.last_change(head, file.path)
+        )
         for step in islice(steps(history, [start]), _COMMITS_NAMED):
             version = confirmed._replace(path=step.new.path, symbol=step.new.symbol)
             if version.place == confirmed.place:
@@ -68,7 +70,7 @@ class _Trail:
                 self._places.append(version)
                 self._states.clear()
 
-    def _since_confirmed(self, learned_at: str) -> list[log.Logged]:
+    def _since_confirmed(self, learned_at: str) -> list[log.LogEntry]:
         root = self._code.root
         paths = sorted(
             {
@@ -83,7 +85,7 @@ class _Trail:
         # The confirmed code was never committed, or it is older than this clone's history.
         return [entry for entry in logged if entry.committed >= learned_at]
 
-    def _changed_it(self, logged: log.Logged) -> bool:
+    def _changed_it(self, logged: log.LogEntry) -> bool:
         after = self._at(logged.commit.id)
         if not logged.parents:  # where a shallow clone begins, every file looks new
             return after is not None and not is_shallow(self._code.root)
@@ -141,7 +143,7 @@ def explained(judged: Judgement) -> Learning:
 def _explained(code: Tree, anchor: Anchor, finding: Finding, versions: Versions, learned_at: str) -> Anchor:
     if anchor.verdict == "orphaned":
         anchor = replace(anchor, successors=likeliest_successors(code, versions[-1]))
-    if anchor.verdict in ("drifted", "orphaned"):
+    if anchor.verdict in IN_DOUBT:
         with contextlib.suppress(GitError):  # the verdict stands without it
             commits, uncommitted = _Trail(code, finding, versions).causes(learned_at)
             anchor = replace(anchor, commits=commits, uncommitted=uncommitted)

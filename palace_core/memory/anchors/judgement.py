@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from palace_core.changes.trees import Tree
 from palace_core.diffs import hunks, indented_like
-from palace_core.learning import Anchor, Extent, Learning
+from palace_core.learning import IN_DOUBT, Anchor, Extent, Learning
 from palace_core.memory.anchors.stored_secrets import remasked
 from palace_core.memory.anchors.unreadable import why_unreadable
 from palace_core.memory.anchors.verdicts import Finding, judge, overall
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _VERSIONS_COMPARED = 3
 _CONSTANTS_NAMED = 3
-_CHANGED = ("drifted", "orphaned")
 
 
 class Judgement:
@@ -77,13 +76,13 @@ class Judgement:
 
 def _judged(code: Tree, versions: Versions) -> Finding:
     finding = judge(code, versions)
-    if finding.verdict in _CHANGED and (reason := why_unreadable(code.root, versions[-1], finding.path)):
+    if finding.verdict in IN_DOUBT and (reason := why_unreadable(code.root, versions[-1], finding.path)):
         return Finding("unknown", finding.path, finding.symbol, reason=reason)
     return finding
 
 
 def _may_differ_by_masks(code: Tree, finding: Finding) -> bool:
-    file = code.file(finding.path) if finding.verdict in _CHANGED else None
+    file = code.file(finding.path) if finding.verdict in IN_DOUBT else None
     return file is not None and MASK in file.source.text
 
 
@@ -93,7 +92,7 @@ def _anchor(code: Tree, finding: Finding, versions: Versions) -> Anchor:
     renamed = (finding.symbol or "").rpartition(".")[2] != (latest.symbol or "").rpartition(".")[2]
     changes = [f"{'renamed' if renamed else 'moved'} from {latest.place}"] if finding.followed else []
     diff, added, removed = "", 0, 0
-    if finding.verdict in _CHANGED and not latest.whole_file:
+    if finding.verdict in IN_DOUBT and not latest.whole_file:
         olds = [version.text for version in versions] if finding.text else [latest.text]
         diff, added, removed = _nearest_diff(olds, finding.text, first or latest.line or 1)
         if finding.verdict == "drifted" and diff:

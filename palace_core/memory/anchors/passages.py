@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.parsed_file import Lines, ParsedFile
 from palace_core.changes.similarity import likeness
 from palace_core.changes.trees import Tree
 from palace_core.memory.anchors.landmarks import nearest_passage, occurrences, respellings
 from palace_core.memory.anchors.surroundings import (
     Frame,
-    Lines,
     count_equal,
     line_hash,
     lines_above,

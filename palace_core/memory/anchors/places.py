@@ -15,7 +15,7 @@ from palace_core.memory.anchors.landmarks import folder_landmarks, landmarks
 from palace_core.memory.anchors.passages import frame_of
 from palace_core.memory.anchors.routes import places_of_route
 from palace_core.memory.anchors.successors import lookalikes
-from palace_core.memory.storage.documents import MAX_ANCHORS, Version
+from palace_core.memory.storage.documents import MAX_ANCHORS, ROUTE, Version
 from palace_core.secrets import MASK
 from palace_core.syntax.outline.definition import MINOR_KINDS
 from palace_core.text import shorten
@@ -33,9 +33,12 @@ def resolve_all(code: Tree, given: Sequence[str]) -> list[Version]:
         raise InputError(
             f"A learning can have {MAX_ANCHORS} anchors, not {len(given):,}. Keep the main ones."
         )
-    return distinct(resolve(code, place) for anchor in given for place in places_of_route(code, anchor))[
-        :MAX_ANCHORS
-    ]
+    versions = []
+    for anchor in given:
+        for location, path_is_url in places_of_route(code, anchor):
+            version = resolve(code, location)
+            versions.append(version._replace(extent=ROUTE) if path_is_url else version)
+    return distinct(versions)[:MAX_ANCHORS]
 
 
 def distinct(versions: Iterable[Version]) -> list[Version]:
@@ -125,9 +128,7 @@ def _with_lookalikes(code: Tree, version: Version) -> Version:
 def _at_lines(code: Tree, file: ParsedFile, first: int, last: int, *, exactly: bool) -> Version:
     """Capture a range of lines as a version. One line means its symbol or block, unless `exactly`."""
     is_one_line = first == last and not exactly
-    if not 1 <= first <= last <= len(file.lines):
-        wanted = f"line {first}" if first == last else f"lines {first} to {last}"
-        raise NotFoundError(f"{file.path} has no {wanted}. Its lines are 1 to {len(file.lines)}.")
+    file.check_lines(first, last)
     around = [
         symbol
         for symbol in file.source.symbols

@@ -9,12 +9,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-from palace_core.changes.parsed_file import ParsedFile
+from palace_core.changes.parsed_file import Lines, ParsedFile
 from palace_core.changes.scoring import short_hash
 from palace_core.changes.similarity import words_in
 from palace_core.memory.storage.documents import Version
-
-Lines = tuple[int, int]
 
 _LINES_EACH_SIDE = 3
 _COMMENT = re.compile(r"\s*(?://|/?\*|#\s|--\s|<!--)").match

@@ -1,4 +1,4 @@
-"""Whether an anchor's code is still what was confirmed. Nothing here writes, so reading never confirms."""
+"""Judging whether an anchor's code is still as it was confirmed. Nothing here writes."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from palace_core.changes.parsed_file import ParsedFile
 from palace_core.changes.trees import Tree
 from palace_core.learning import Verdict
-from palace_core.memory.storage.documents import UNTRACKED, Version, Versions
+from palace_core.memory.storage.documents import ROUTE, UNTRACKED, Version, Versions
 from palace_core.secrets import MASK
 
 if TYPE_CHECKING:
@@ -220,6 +220,9 @@ def _elsewhere(code: Tree, versions: Versions) -> Finding:
     for version in versions[::-1][:_VERSIONS_FOLLOWED]:
         successor = follow(code, version)
         finding = successor and _followed(code, successor, version, versions)
+        if finding and version.extent == ROUTE and finding.path != version.path:
+            reason = f"moved from {version.path}, and its URL comes from its path"
+            finding = finding._replace(verdict="drifted", reason=reason)
         if finding and (best is None or finding.verdict == "fresh"):
             best = finding._replace(followed=True)
             if best.verdict == "fresh":

@@ -24,7 +24,7 @@ _PLENTY = 4  # times the limit: with so many learnings on the best hits, those o
 _CONTAINERS = frozenset({"class", "struct", "interface", "enum", "module", "impl"})
 
 
-class Target:
+class RecallTarget:
     """A folder, a file or part of one, with a weight for each symbol that it overlaps."""
 
     def __init__(self, code: Tree, location: Location, outline: Sequence[Span]) -> None:
@@ -51,7 +51,7 @@ class Target:
         } | dict.fromkeys(meant if self._narrow else self._names, 1.0)
 
     @classmethod
-    def on_disk(cls, code: Tree, location: Location) -> "Target":
+    def on_disk(cls, code: Tree, location: Location) -> "RecallTarget":
         location = location._replace(path=code.index.path_of(location.path))
         file = code.file(location.path) if location.path else None
         symbols = file.source.symbols if file else ()
@@ -120,17 +120,24 @@ class Target:
         return file is not None and any(share_of_lines(file, version.text) >= 0.5 for version in latest)
 
 
+def candidates_of(targets: Sequence[RecallTarget], source: Source) -> dict[int, float]:
+    """Return the learnings that may be about any of the targets, each with its highest possible weight."""
+    scored: dict[int, float] = {}
+    for target in targets:
+        for number, weight in target.candidates(source).items():
+            scored[number] = max(weight, scored.get(number, 0.0))
+    return scored
+
+
 def about(
     view: MemoryView, locations: Sequence[Location], limit: int | None, *, orphaned: bool
 ) -> tuple[Learning, ...]:
     if not view.sources:
         return ()
-    targets = [Target.on_disk(view.code, location) for location in locations if _should_read(view, location)]
-    scores: Scores = [{} for _ in view.sources]
-    for source, scored in zip(view.sources, scores, strict=True):
-        for target in targets:
-            for number, weight in target.candidates(source).items():
-                scored[number] = max(weight, scored.get(number, 0.0))
+    targets = [
+        RecallTarget.on_disk(view.code, location) for location in locations if _should_read(view, location)
+    ]
+    scores: Scores = [candidates_of(targets, source) for source in view.sources]
 
     def weigh(judged: Judgement, _: ScoredRow) -> float:
         shown = orphaned or judged.verdict != "orphaned"
@@ -164,7 +171,7 @@ def relevant(
         {number: text[number] for number in numbers if text[number] > _MOST_OF_THE_QUERY}
         for text, numbers in zip(said, touching, strict=True)
     ]
-    target = cache(lambda location: Target(code, location, code.outline(location.path)))
+    target = cache(lambda location: RecallTarget(code, location, code.outline(location.path)))
     hits: list[tuple[Location, float]] = []
     on_hits = 0
     for rank, (path, first, last) in enumerate(passages[:_HITS_CONSIDERED]):

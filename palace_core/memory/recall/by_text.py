@@ -7,7 +7,7 @@ from palace_core.errors import InputError
 from palace_core.learning import KINDS, VERDICTS, Learning
 from palace_core.location import Location
 from palace_core.memory.anchors.judgement import Judgement
-from palace_core.memory.recall.by_place import Target
+from palace_core.memory.recall.by_place import RecallTarget, candidates_of
 from palace_core.memory.recall.matching import Scores, relevance, terms_of
 from palace_core.memory.recall.ranking import ScoredRow, best
 from palace_core.memory.storage.documents import MAX_CONTENT, StoredLearning
@@ -18,6 +18,7 @@ from palace_core.text import storable
 _SHARE_OF_BEST = 0.25
 _PHRASE = 1.1  # for a learning that has the query's words in their order
 _NEARLY_THE_SAME = 0.6
+_MOST_TARGETS = 100  # places of one label or key
 
 
 class RecallFilters(NamedTuple):
@@ -29,6 +30,11 @@ class RecallFilters(NamedTuple):
     origin: str | None = None
     session: str | None = None
     everything: bool = False
+
+    @property
+    def is_only_for_learnings(self) -> bool:
+        """Whether a filter is set that no reason can pass."""
+        return any((self.verdict, self.kind, self.room, self.author, self.origin, self.session))
 
 
 def recall_everywhere(
@@ -54,15 +60,15 @@ def recall(
     verdict = filters.verdict and choice("verdict", filters.verdict, VERDICTS)
     kind = filters.kind and choice("kind", filters.kind, KINDS)
     room = filters.room and view.code.floor_plan.resolve(filters.room)
-    target = None if filters.at is None else _target(view, filters.at)
+    targets = [] if filters.at is None else _targets(view, filters.at)
     sources = [
         source
         for source in view.sources
-        if filters.origin in (None, source.origin) and (source.code is view.code or not (room or target))
+        if filters.origin in (None, source.origin) and (source.code is view.code or not (room or targets))
     ]
     scores = relevance([source.repository for source in sources], query, model) if query.strip() else None
-    if target:
-        anchored = [target.candidates(source) for source in sources]
+    if targets:
+        anchored = [candidates_of(targets, source) for source in sources]
         pairs = zip(scores or anchored, anchored, strict=True)
         scores = [{number: said[number] for number in here if number in said} for said, here in pairs]
     elif scores:
@@ -74,7 +80,8 @@ def recall(
         if not shown or (room and room not in judged.rooms()):
             return 0.0
         in_order = phrase in " ".join(judged.stored.content.casefold().split())
-        return candidate.score * (target.weight(judged) if target else 1) * (_PHRASE if in_order else 1)
+        nearness = max((target.weight(judged) for target in targets), default=1)
+        return candidate.score * nearness * (_PHRASE if in_order else 1)
 
     columns = {"kind": kind, "author": filters.author, "session": filters.session}
     equal: dict[str, str | bool] = {column: storable(value) for column, value in columns.items() if value}
@@ -103,11 +110,26 @@ def _at_least(scores: Scores, floor: float) -> Scores:
     return [{number: score for number, score in scored.items() if score >= floor} for scored in scores]
 
 
-def _target(view: MemoryView, at: str) -> Target:
-    from palace_core.memory.anchors.places import locate, resolve
-    from palace_core.memory.anchors.routes import places_of_route
+def _targets(view: MemoryView, at: str) -> list[RecallTarget]:
+    """Return the code that a location means. A label or a key may stand for several places."""
+    from palace_core.memory.anchors.routes import places_of_key, places_of_route
 
-    at = places_of_route(view.code, at)[0]
+    at = places_of_route(view.code, at)[0].location
+    try:
+        location = _in_code(view, at)
+    except InputError:
+        if not (locations := places_of_key(view.code, at)):
+            raise
+    else:
+        file = view.code.file(location.path) if location.symbol == at else None
+        is_key = file and at in file.named and file.named[at][0].kind == "key"  # as in a catalogue of labels
+        locations = [location, *(places_of_key(view.code, at) if is_key else ())]
+    return [RecallTarget.on_disk(view.code, location) for location in locations[:_MOST_TARGETS]]
+
+
+def _in_code(view: MemoryView, at: str) -> Location:
+    from palace_core.memory.anchors.places import locate, resolve
+
     path, symbol, lines = locate(view.code, at)
     view.code.prepare()  # learnings may have followed their code to here
     remembered = [name for source in view.sources for name in source.repository.anchored_in(path)]
@@ -116,4 +138,4 @@ def _target(view: MemoryView, at: str) -> Target:
     # Code that is gone can still be asked about, as long as some learning is about it.
     if not remembered and (symbol or not view.code.exists(path)):
         path, symbol = resolve(view.code, at)[:2]
-    return Target.on_disk(view.code, Location(path, symbol, lines))
+    return Location(path, symbol, lines)

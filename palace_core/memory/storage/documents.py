@@ -20,6 +20,8 @@ MAX_CONSTANTS = 100  # of one version
 MAX_VERSIONS = 100  # of one anchor; older ones are dropped
 UNTRACKED = "untracked"
 """The `surroundings` of a shared version that has no text, because git did not track its file."""
+ROUTE = "route"
+"""The `extent` of a request's symbol or file, if the URL comes from that file's path."""
 
 T = TypeVar("T")
 
@@ -58,7 +60,7 @@ class Version(NamedTuple):
     lookalikes: tuple[str, ...] = ()
     """Places that held similar code at the time, and so are never taken for a move."""
     extent: str = ""
-    """`block`, `range` or `folder`. Empty for a symbol, a file, or an older release's paragraph."""
+    """`block`, `range`, `folder` or `route`. Empty for other symbols and files, and an old paragraph."""
     surroundings: str = ""
     """Short hashes of what stood around the code; see `anchors.surroundings`. Its JSON key is `setting`."""
     masked: tuple[str, ...] = ()

@@ -18,7 +18,7 @@ from palace_core.files import (
 )
 from palace_core.git.checkouts import checkout_of, common_folder, lost_main_checkout, main_checkout
 from palace_core.git.files import is_tracked
-from palace_core.memory.storage.file_names import (
+from palace_core.memory.file_names import (
     DATABASE,
     IN_GIT,
     IN_USER_FOLDER,

@@ -1,4 +1,4 @@
-"""A file before and after an edit, and the definitions that the edit may have taken from their users."""
+"""A file's versions before and after an edit, and the definitions whose users the edit may break."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _OVERRIDES = r"\boverride\b|@Override|\b(?:super|parent|base)(?:\(.*?\))?(?:\.|:
 
 
 class Edit:
-    """`new` is None for a deleted file. Nothing is parsed until the text shows that a head has changed."""
+    """One file's edit. `new` is None if it was deleted. It is parsed only if a signature's text changed."""
 
     def __init__(self, index: Index, old: SourceFile, new: SourceFile | None) -> None:
         self.path = old.path
@@ -127,14 +127,8 @@ def _overrides(symbol: Symbol, lines: Sequence[str]) -> bool:
 
 
 def _committed(index: Index, path: str) -> SourceFile | None:
-    from palace_core.git.objects import read_blobs
-    from palace_core.index.reading import MAX_BYTES, from_bytes
-    from palace_core.text import split_lines
+    from palace_core.changes.committed import files_at
 
     with suppress(PalaceError):  # there is no git, or no commit
-        is_guarded = index.workspace.config().do_not_touch.matches(path)
-        if not is_guarded and (raw := read_blobs(index.workspace.root, "HEAD", {path}, MAX_BYTES).get(path)):
-            content = from_bytes(path, raw)
-            text = "".join(f"{line}\n" for line in split_lines(content.text))
-            return SourceFile(path, content.sha256, content.language, text, (), False, content.skipped)
+        return files_at(index.workspace, "HEAD", [path]).get(path)
     return None

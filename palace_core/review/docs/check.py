@@ -1,25 +1,26 @@
-"""Checking that what documents name is still there."""
+"""Checking that the paths, symbols and commands named in documents still exist."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from palace_core.changes.trees import Tree
 from palace_core.git.checkouts import checkout_of
 from palace_core.git.failures import UNSHALLOW, explain, is_shallow
 from palace_core.git.objects import commit_named, empty_tree
 from palace_core.git.process import GitError
-from palace_core.git.ranges import Range, Touched
+from palace_core.git.ranges import Range, TouchedFile
 from palace_core.git.removals import commits_in
 from palace_core.record import replace
 from palace_core.review.docs.documents import Document, is_superseded, kind_of
-from palace_core.review.docs.evidence import Claim, Evidence
-from palace_core.review.docs.history import MOST_COMMITS, History, Outcome, Step, read_steps, step_of
-from palace_core.review.docs.names import Names
-from palace_core.review.docs.paths import Paths
+from palace_core.review.docs.evidence import Claim, EarlierDocs
+from palace_core.review.docs.history import MOST_COMMITS, Outcome, RemovalLog, Step, read_steps, step_of
+from palace_core.review.docs.names import NameCheck
+from palace_core.review.docs.paths import PathCheck
 from palace_core.review.docs.records import DocCheck, DocReference
-from palace_core.review.docs.references import LINK, PATH, SYMBOL, Reference, references_in
-from palace_core.review.docs.tasks import Tasks
+from palace_core.review.docs.references import LINK, PATH, SYMBOL, WrittenReference, references_in
+from palace_core.review.docs.tasks import TaskCheck
 from palace_core.review.files import changed_in
-from palace_core.review.repository import Inventory, Repository
+from palace_core.review.repository import Repository
 from palace_core.text import shorten, storable
 
 _MOST_IN_RANGE = 300  # commits that are read one by one
@@ -44,15 +45,14 @@ def check_docs(repository: Repository, only: str | None) -> DocCheck:
         cause = "There are no commits yet." if checkout_of(root) else "This folder is in no git repository."
     except GitError as error:
         repository.failure, cause = error, explain(root, error)
-    found = find_broken(Inventory.working(repository, None, ()), [], only=only, warn=True)
+    found = find_broken(repository, repository.code, [], only=only, warn=True)
     return _report(found, [f"{cause} {_WITHOUT_HISTORY}", *([_UNFINISHED] if repository.ran_out else [])])
 
 
 def broken_by(
-    tree: Inventory, span: Range, files: Sequence[Touched], checked_out: str | None
+    repository: Repository, tree: Tree, span: Range, files: Sequence[TouchedFile], checked_out: str | None
 ) -> list[DocReference]:
-    """The references that a range broke. `tree` is its end, and `files` are those that it changed."""
-    repository = tree.repository
+    """Return the references that a range broke. `tree` is its end, and `files` are those that it changed."""
     if all(file.status == "added" for file in files) and span.base == empty_tree(repository.root):
         return []
     # Step by step finds the commit, and what was both written and broken within the range.
@@ -61,29 +61,29 @@ def broken_by(
     steps = read_steps(repository, commits) if len(commits) <= _MOST_IN_RANGE else []
     if checked_out and not span.head and commits:
         steps.insert(0, _uncommitted(repository, checked_out))
-    found = find_broken(tree, steps).references if steps else []
+    found = find_broken(repository, tree, steps).references if steps else []
     if len(steps) == 1 and commit_named(repository.root, steps[0].before) == span.base:
         return found
     # As one step finds what merges did, and is all there is if the start is no ancestor of the end.
-    whole = find_broken(tree, [step_of(repository, span, files)]).references
+    whole = find_broken(repository, tree, [step_of(repository, span, files)]).references
     places = {(broken.path, broken.line, broken.column): broken for broken in (*whole, *found)}
     return [places[place] for place in sorted(places)]
 
 
 def find_broken(
-    tree: Inventory, steps: Sequence[Step], *, only: str | None = None, warn: bool = False
+    repository: Repository, tree: Tree, steps: Sequence[Step], *, only: str | None = None, warn: bool = False
 ) -> Findings:
-    """The references in a tree's documents that these steps broke. `warn` adds paths that never resolved."""
-    repository, history = tree.repository, History(steps, tree)
-    evidence = Evidence(repository, history)
-    known = (tree, history, evidence)
-    paths, names, tasks = Paths(*known), Names(*known), Tasks(*known)
+    """Return the references in a tree's docs that these steps broke. `warn` adds never-valid paths."""
+    history = RemovalLog(steps, tree)
+    evidence = EarlierDocs(repository, history)
+    known = (repository, tree, history, evidence)
+    paths, names, tasks = PathCheck(*known), NameCheck(*known), TaskCheck(*known)
     ignore = repository.index.workspace.config().ignored_docs
-    listed = sorted(tree.paths) if only is None else [only]
+    listed = sorted(tree.listing.files) if only is None else [only]
     documents = [path for path in listed if kind_of(path) and not ignore.matches(path)]
     tree.preload(documents)
     if not warn:
-        documents = [path for path in documents if history.may_concern(path, tree.text(path))]
+        documents = [path for path in documents if history.may_concern(path, tree.searched_text(path) or "")]
     found: dict[tuple[str, int, int], tuple[DocReference, list[str]]] = {}
     read = checked = 0
     for done, path in enumerate(documents):
@@ -112,8 +112,8 @@ def _with_history(repository: Repository, head: str, only: str | None) -> DocChe
     step = _uncommitted(repository, head)
     commits = commits_in(root, None, head, MOST_COMMITS)
     steps = read_steps(repository, commits)
-    tree = Inventory.working(repository, head, step.moves)
-    found = find_broken(tree, [step, *steps], only=only, warn=not repository.ran_out)
+    repository.code.include_absent(step.moves)
+    found = find_broken(repository, repository.code, [step, *steps], only=only, warn=not repository.ran_out)
     lacking = [_UNFINISHED] if repository.ran_out else []
     if is_shallow(root):
         lacking.append(f"This clone is shallow, so older changes are not checked. Run {UNSHALLOW}.")
@@ -145,14 +145,14 @@ def _report(found: Findings, lacking: list[str]) -> DocCheck:
     )
 
 
-def _claims(tree: Inventory, path: str) -> list[Claim] | None:
+def _claims(tree: Tree, path: str) -> list[Claim] | None:
     """Return a document's references as claims, or None if it is unreadable or superseded."""
-    digest, text = tree.digest(path), tree.text(path)
-    if digest is None or is_superseded(text):
+    text = tree.searched_text(path)
+    if text is None or is_superseded(text):
         return None
-    rows = tree.repository.memos.remember(("references", path, digest), lambda: references_in(path, text))
+    rows = tree.memos.remember(("references", path, text), lambda: references_in(path, text))
     document = Document(text)
-    return [Claim(path, document, document.lines[row[0] - 1], Reference(*row)) for row in rows]
+    return [Claim(path, document, document.lines[row[0] - 1], WrittenReference(*row)) for row in rows]
 
 
 def _described(claim: Claim, outcome: Outcome | None) -> DocReference:

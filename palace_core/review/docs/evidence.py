@@ -1,4 +1,4 @@
-"""Whether a document named something while it still existed.
+"""Deciding whether a document already named something before a commit removed it.
 
 Most names in docs that resolve to nothing never did: they belong to libraries, examples or the reader's own
 project. So a reference is reported only if its line was there before the commit that took its target away.
@@ -9,11 +9,14 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
+from palace_core.changes.trees import Tree
 from palace_core.git.objects import files_holding
 from palace_core.review.docs.documents import ENDINGS, Document, kind_of
-from palace_core.review.docs.history import History, Step
-from palace_core.review.docs.references import Reference
+from palace_core.review.docs.history import RemovalLog, Step
+from palace_core.review.docs.references import WrittenReference
 from palace_core.review.repository import Repository
+from palace_core.syntax.languages import CODE, language_of
+from palace_core.workspace.roles import roles_of
 
 _SAME_LINE = 0.6
 _MOST_LINES = 20
@@ -24,16 +27,16 @@ _OF_THE_PAST = (
 
 
 class Claim(NamedTuple):
-    """A reference in its place: the document's path and text, and the line."""
+    """A reference, with the document and the line that it is written in."""
 
     path: str
     document: Document
     line: str
-    reference: Reference
+    reference: WrittenReference
 
 
-class Evidence:
-    def __init__(self, repository: Repository, history: History) -> None:
+class EarlierDocs:
+    def __init__(self, repository: Repository, history: RemovalLog) -> None:
         self._repository = repository
         self._history = history
         self._versions: dict[tuple[str, str], Document] = {}
@@ -76,6 +79,15 @@ class Evidence:
         )
         others = self._repository.texts(commit, filter(kind_of, holding))
         return [self.version(commit, other) for other in others]
+
+
+def is_string_in_code(tree: Tree, text: str) -> bool:
+    """Whether the project's own code, outside its tests, has this text as a whole string."""
+    strings = [f"{quote}{text}{quote}" for quote in "\"'"]
+    return any(
+        language_of(path) in CODE and not roles_of(path) and any(string in line for string in strings)
+        for path, line in tree.lines_with(text)
+    )
 
 
 def _is_edit(old: str, new: str) -> bool:

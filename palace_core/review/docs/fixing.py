@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -12,7 +11,7 @@ from palace_core.files import inside, write_atomic
 from palace_core.index.reading import from_bytes
 from palace_core.review.docs.records import DocReference
 from palace_core.review.repository import Repository
-from palace_core.text import split_lines
+from palace_core.text import lossless_encoding, split_lines
 
 
 def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple[list[DocReference], str]:
@@ -50,7 +49,7 @@ def rewrite(repository: Repository, references: Iterable[DocReference]) -> tuple
 def _rewritten(
     raw: bytes, indexed: Sequence[str], references: Sequence[DocReference]
 ) -> tuple[bytes, list[DocReference]]:
-    codec = _codec_of(raw)
+    codec = lossless_encoding(raw)
     text = raw.decode(codec, "surrogateescape")
     line_end = "\n" if "\n" in text else "\r"
     lines, done = text.split(line_end), []
@@ -70,11 +69,3 @@ def _rewritten(
             taken = (reference.line, reference.column)
             done.append(reference)
     return line_end.join(lines).encode(codec, "surrogateescape"), done[::-1]
-
-
-def _codec_of(raw: bytes) -> str:
-    """Return a codec that decodes and encodes these bytes unchanged, keeping byte order and any BOM."""
-    codec = json.detect_encoding(raw).removesuffix("-sig")
-    if codec in ("utf-16", "utf-32"):
-        return f"{codec}-le" if raw.startswith(b"\xff\xfe") else f"{codec}-be"
-    return codec

@@ -1,4 +1,4 @@
-"""What each commit took away: paths, and names that it may have defined.
+"""The paths and the defined names that each commit removed.
 
 Asking git about each of a document's names in turn would take minutes. So the history is read once, and
 what is noted of each commit is kept. The names are only hints, found by pattern; a parser confirms them.
@@ -11,11 +11,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from palace_core.changes.trees import Tree
 from palace_core.git.process import GitError
-from palace_core.git.ranges import Range, Touched
-from palace_core.git.removals import Commit, patches_in, read_commits, read_moves
+from palace_core.git.ranges import Range, TouchedFile
+from palace_core.git.removals import Removals, patches_in, read_commits, read_moves
+from palace_core.paths import lineage
 from palace_core.review.docs.documents import MARKDOWN, heading_key
-from palace_core.review.repository import Inventory, Repository, lineage
+from palace_core.review.repository import Repository
 from palace_core.syntax.languages import CODE, LANGUAGES
 
 MOST_COMMITS = 20_000
@@ -60,14 +62,14 @@ class Step(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a step did to something that a document names. It is gone if there is no `now`."""
+    """The step that moved or removed what a document names. `now` is its new place, or None if gone."""
 
     step: Step
     now: str | None = None
     replacement: str | None = None
 
 
-def step_of(repository: Repository, span: Range, files: Sequence[Touched]) -> Step:
+def step_of(repository: Repository, span: Range, files: Sequence[TouchedFile]) -> Step:
     """Return one `Step` that holds the moved files and removed names of a whole range."""
     moves: dict[str, str | None] = {file.path: None for file in files if file.status == "deleted"}
     moves |= {file.moved_from: file.path for file in files if file.moved_from}
@@ -103,7 +105,7 @@ def read_steps(repository: Repository, commits: Sequence[str]) -> list[Step]:
     return [Step(f"{commit}^", commit, commit, *known[commit]) for commit in commits if commit in known]
 
 
-def _readable(repository: Repository, commits: Sequence[str], unreadable: list[str]) -> list[Commit]:
+def _readable(repository: Repository, commits: Sequence[str], unreadable: list[str]) -> list[Removals]:
     """Return the commits that git can read, adding the rest to `unreadable`. A failed batch is halved."""
     try:
         return read_commits(repository.root, commits, _GLOBS)
@@ -118,10 +120,10 @@ def _readable(repository: Repository, commits: Sequence[str], unreadable: list[s
     )
 
 
-class History:
-    """Steps, newest first, that lead to a tree."""
+class RemovalLog:
+    """Finds the steps that removed a name or a path. `steps` lead to `tree`, and come newest first."""
 
-    def __init__(self, steps: Sequence[Step], tree: Inventory) -> None:
+    def __init__(self, steps: Sequence[Step], tree: Tree) -> None:
         self.steps = steps
         self._tree = tree
         self._sorted_paths: dict[int, list[str]] = {}
@@ -135,7 +137,7 @@ class History:
         return list(self._lost_by_tail.get(tail, ()))
 
     def earlier_paths(self, path: str) -> Iterator[tuple[Step, str]]:
-        """The renames that brought a file here, newest first, each with the path that it had before."""
+        """Yield the steps that renamed a file, newest first, each with the file's previous path."""
         for step, sources in self._renames:
             if path in sources:
                 yield step, (path := sources[path])
@@ -144,13 +146,13 @@ class History:
         """Return `step` and where a path that it removed is now, or else the deleting step and None."""
         moved = self._destination(step, path)
         for later in reversed(self.steps[: self.position(step)]):
-            if moved is None or self._tree.has(moved):
+            if moved is None or self._tree.listing.has(moved):
                 break
             if any(lost is later and same == moved for lost, same in self.losing_path(moved)):
                 if not (onward := self._destination(later, moved)) and moved in later.moves:
                     return later, None
                 moved = onward or moved
-        return step, moved if moved and self._tree.has(moved) else None
+        return step, moved if moved and self._tree.listing.has(moved) else None
 
     def may_concern(self, path: str, text: str) -> bool:
         """Whether a document may be affected: it has moved, or has a word of a removed name or path."""

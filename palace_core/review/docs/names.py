@@ -8,15 +8,16 @@ from palace_core.changes.matcher import Matcher, SymbolMatch
 from palace_core.changes.parsed_file import SymbolCode
 from palace_core.changes.scoring import Original
 from palace_core.changes.symbol_diff import FilePair, compare, likely_homes
+from palace_core.changes.trees import Tree
 from palace_core.git.ranges import Range
 from palace_core.index.records import Symbol
 from palace_core.location import Location
 from palace_core.review.docs.documents import ENDINGS
-from palace_core.review.docs.evidence import Claim, Evidence
-from palace_core.review.docs.history import History, Outcome, Step
+from palace_core.review.docs.evidence import Claim, EarlierDocs, is_string_in_code
+from palace_core.review.docs.history import Outcome, RemovalLog, Step
 from palace_core.review.docs.references import Name, is_code_shaped
 from palace_core.review.files import changed_in
-from palace_core.review.repository import Inventory
+from palace_core.review.repository import Repository
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import is_test
 
@@ -31,11 +32,13 @@ _BINDING = r"""["'`:]NAME["'`]|(?<![\w$])NAME["']?\??\s*(:|=(?!=))|\bas NAME\b|(
 _COMMENT = r"^\s*(#|//|/?\*|--|<!--|\"\"\")"
 
 
-class Names:
-    def __init__(self, tree: Inventory, history: History, evidence: Evidence) -> None:
+class NameCheck:
+    def __init__(
+        self, repository: Repository, tree: Tree, history: RemovalLog, evidence: EarlierDocs
+    ) -> None:
         self._tree = tree
-        self._repository = tree.repository
-        self._code = tree.repository.code
+        self._repository = repository
+        self._code = repository.code
         self._history = history
         self._evidence = evidence
         self._known: dict[str, list[tuple[Step, Symbol]]] = {}
@@ -58,9 +61,11 @@ class Names:
     def _removals(self, name: Name) -> Iterator[tuple[Step, Symbol]]:
         """Yield each step that removed a name's definition, newest first; none if the name still works."""
         losses = self._losses(name)
-        if not losses or (name.file and not self._tree.ending_with(name.file)):  # then the path is reported
+        if not losses or (
+            name.file and not self._tree.listing.ending_with(name.file)
+        ):  # then the path is reported
             return
-        namesakes = self._tree.definitions(name.bare)
+        namesakes = self._definitions(name.bare)
         if any(map(name.fits, namesakes)):
             return
         # In `client.send_message`, the owner is only a variable.
@@ -72,13 +77,20 @@ class Names:
         for step, path in losses[:_MOST_STEPS]:
             defined = self._defined(step, path, name.bare)
             if old := next(filter(name.fits, defined), defined[0] if defined and loose else None):
-                is_setting = bool(name.owners) and self._tree.has_string(".".join([*name.owners, name.bare]))
+                is_setting = bool(name.owners) and is_string_in_code(
+                    self._tree, ".".join([*name.owners, name.bare])
+                )
                 if is_setting or self._lives_on(name, old, step, namesakes):
                     return
                 yield step, old
 
+    def _definitions(self, bare: str) -> list[Symbol]:
+        """Return the tree's symbols of this name, sorted by path. A document's headings do not count."""
+        symbols = (symbol for symbol in self._tree.definitions(bare) if symbol.kind != "heading")
+        return sorted(symbols, key=lambda symbol: symbol.path)
+
     def _losses(self, name: Name) -> list[tuple[Step, str]]:
-        """The steps that may have removed the symbol, its owner or its module."""
+        """Return the steps that may have removed the symbol, its owner or its module, with their files."""
         losses = self._history.losing_name(name.bare.rstrip("!?"))
         if name.owners:
             near = [(step, path) for step, path in losses if name.owners[-1] in path]
@@ -93,7 +105,7 @@ class Names:
         """Return the symbols of a name that a file had before a step."""
         question = ("defined", step.before, path, bare)
         if (kept := self._repository.memos.get(question)) is not None:
-            return [Symbol(**row) for row in kept]
+            return list(kept)
         holds_it = bare in self._repository.text(step.before, path)
         file = self._code.at(step.before).readable_file(path) if holds_it else None
         found = self._symbols(step.before, path).get(bare, []) if file else []
@@ -144,14 +156,15 @@ class Names:
 
     def _later_namesake(self, step: Step, symbol: Symbol) -> SymbolMatch | None:
         """Return today's symbol of the same name and nearly the same code, if it came back later."""
-        namesakes = self._tree.definitions(symbol.name)[:_MOST_STEPS]
+        namesakes = self._definitions(symbol.name)[:_MOST_STEPS]
         definition = self._definition(step, symbol) if namesakes else None
         if definition is None:
             return None
         candidates = [
             file.definitions[other.qualified]
             for other in namesakes
-            if (file := self._tree.file(other.path)) and other.qualified in file.named
+            if (file := self._tree.source_of(other.path).readable_file(other.path))
+            and other.qualified in file.named
         ]
         matcher = Matcher(self._code.at(step.before), self._code)
         return matcher.successor(Original.of(definition), lambda _: candidates)
@@ -175,7 +188,7 @@ class Names:
         return any(path not in before or line.strip() not in before[path] for path, line in in_code)
 
     def _uses(self, name: Name, *, in_tests: bool) -> list[tuple[str, str]]:
-        """The lines outside docs and comments that have the name, each with its file's path."""
+        """Return the path and text of each line, outside docs and comments, that has the name."""
         return [
             (path, line)
             for path, line in self._tree.lines_with(name.bare)
@@ -197,7 +210,7 @@ class Names:
         owners = {(symbol.parent or "").rpartition(".")[2] for symbol in namesakes}
         classes = {old.parent.rpartition(".")[2]} if old.parent else set()
         for _ in range(_MOST_BASES):
-            heads = [symbol.signature for base in sorted(classes) for symbol in self._tree.definitions(base)]
+            heads = [symbol.signature for base in sorted(classes) for symbol in self._definitions(base)]
             classes = set(re.findall(r"\b[A-Z]\w+", " ".join(heads))) - classes
             if classes & owners:
                 return True
@@ -206,7 +219,7 @@ class Names:
     def _is_exported(self, name: Name, old: Symbol) -> bool:
         """Whether the module in a qualified name still offers the name, by importing it or its class."""
         classes = old.parent.split(".") if old.parent else []
-        if classes and not any(other.parent == old.parent for other in self._tree.definitions(name.bare)):
+        if classes and not any(other.parent == old.parent for other in self._definitions(name.bare)):
             return False
         modules = [owner for owner in name.owners if owner not in classes]
         module = f"/{modules[-1]}" if modules else None
@@ -226,7 +239,7 @@ class Names:
             if match is None:
                 break
             sure, found = sure and match.alike >= _CERTAIN, match.definition.symbol
-            if today := [s for s in self._tree.definitions(found.name) if s.qualified == found.qualified]:
+            if today := [s for s in self._definitions(found.name) if s.qualified == found.qualified]:
                 return self._moved(
                     claim, old, next((s for s in today if s.path == found.path), today[0]), step, sure
                 )

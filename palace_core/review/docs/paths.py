@@ -5,12 +5,14 @@ import re
 from functools import cached_property
 from urllib.parse import quote, unquote
 
+from palace_core.changes.trees import Tree
 from palace_core.git.branches import remote_names
+from palace_core.paths import lineage
 from palace_core.review.docs.documents import Document, heading_key
-from palace_core.review.docs.evidence import Claim, Evidence
-from palace_core.review.docs.history import History, Outcome
+from palace_core.review.docs.evidence import Claim, EarlierDocs, is_string_in_code
+from palace_core.review.docs.history import Outcome, RemovalLog
 from palace_core.review.docs.references import LINK
-from palace_core.review.repository import Inventory, lineage
+from palace_core.review.repository import Repository
 from palace_core.syntax.languages import CODE, language_of
 from palace_core.workspace.roles import VENDORED, roles_of
 
@@ -30,8 +32,11 @@ _PLACEHOLDER = (
 _FILE = r"(?!/|[^/]+@[^/]+\.(?:com|org|net|io|dev)$)\S+\.(?:[a-z]\w*|[A-Z]+)"
 
 
-class Paths:
-    def __init__(self, tree: Inventory, history: History, evidence: Evidence) -> None:
+class PathCheck:
+    def __init__(
+        self, repository: Repository, tree: Tree, history: RemovalLog, evidence: EarlierDocs
+    ) -> None:
+        self._repository = repository
         self._tree = tree
         self._history = history
         self._evidence = evidence
@@ -62,7 +67,7 @@ class Paths:
     def outcome(self, claim: Claim) -> Outcome | None:
         """Return what became of the path or heading that a claim names. None if it exists or never did."""
         meanings = self.meanings(claim)
-        if there := next(filter(self._tree.has, meanings), None):
+        if there := next(filter(self._tree.listing.has, meanings), None):
             return self._lost_heading(claim, there)
         if claim.reference.kind != LINK:
             if _is_example(claim):
@@ -83,20 +88,22 @@ class Paths:
         if (
             re.search(_PLACEHOLDER, written)
             or written.endswith(".html")
-            or any(map(self._tree.has, meanings))
+            or any(map(self._tree.listing.has, meanings))
         ):
             return None
         plain = re.sub(r"^(\.\.?/)+", "", written)
-        if claim.reference.kind != LINK and ("/" not in plain or self._tree.ending_with(plain)):
+        if claim.reference.kind != LINK and ("/" not in plain or self._tree.listing.ending_with(plain)):
             return None
-        if self._tree.has(written):  # agents follow a link from the root, though a browser would not
+        if self._tree.listing.has(written):  # agents follow a link from the root, though a browser would not
             return None
-        return next((path for path in meanings if posixpath.dirname(path) in self._tree.folders), None)
+        return next(
+            (path for path in meanings if posixpath.dirname(path) in self._tree.listing.folders), None
+        )
 
     def _is_the_programs(self, claim: Claim) -> bool:
         """Whether a bare name, such as `config.yaml`, is one that the program uses at run time."""
         name = self._tail(claim)
-        return "/" not in name and language_of(name) not in CODE and self._tree.has_string(name)
+        return "/" not in name and language_of(name) not in CODE and is_string_in_code(self._tree, name)
 
     def _lost(self, claim: Claim, meanings: dict[str, tuple[str, str]]) -> Outcome | None:
         losses = [
@@ -107,7 +114,7 @@ class Paths:
         ]
         for step, path in sorted(losses, key=lambda loss: self._history.position(loss[0]))[:_MOST_STEPS]:
             # Where other files end the same way, the line may have been adjusted to mean one of them.
-            namesakes = claim.reference.kind != LINK and self._tree.ending_with(self._tail(claim))
+            namesakes = claim.reference.kind != LINK and self._tree.listing.ending_with(self._tail(claim))
             if self._evidence.predates(claim, step, unedited=bool(namesakes)):
                 step, now = self._history.follow(step, path)
                 if namesakes and (claim.reference.in_block or not now) and "/" not in self._tail(claim):
@@ -118,7 +125,7 @@ class Paths:
     def _lost_by_its_tail(self, claim: Claim) -> Outcome | None:
         """Return what became of a removed file named by the end of its path, as in `auth/tokens.py`."""
         tail = self._tail(claim)
-        if not tail or claim.reference.text.startswith(("/", "../")) or self._tree.ending_with(tail):
+        if not tail or claim.reference.text.startswith(("/", "../")) or self._tree.listing.ending_with(tail):
             return None
         own = [loss for loss in self._history.losing_path(tail) if VENDORED not in roles_of(f"{loss[1]}/a")]
         for step, path in own[:_MOST_STEPS]:
@@ -145,11 +152,11 @@ class Paths:
             path = "/".join(parts[start:])
             if not (parts[start - 1].lower() in self._own_names or (is_absolute_file and "/" in path)):
                 continue
-            if self._tree.has(path):
+            if self._tree.listing.has(path):
                 return None
             losses = [step for step, lost in self._history.losing_path(path) if lost == path]
             for step in losses[:_MOST_STEPS]:
-                if self._evidence.predates(claim, step) and not self._tree.repository.memos.ignored({path}):
+                if self._evidence.predates(claim, step) and not self._repository.memos.ignored({path}):
                     step, now = self._history.follow(step, path)
                     return Outcome(step, now, now and now.join(written.rsplit(path, 1)))
         return None
@@ -159,7 +166,7 @@ class Paths:
         for step, earlier in self._history.earlier_paths(claim.path):
             for path, (_, ending) in self.meanings(claim, earlier).items():
                 losses = [lost for lost, same in self._history.losing_path(path) if same == path]
-                if self._tree.has(path) and self._evidence.predates(claim, step):
+                if self._tree.listing.has(path) and self._evidence.predates(claim, step):
                     now: str | None = path
                 elif losses and self._evidence.predates(
                     claim, max(step, losses[0], key=self._history.position)
@@ -179,7 +186,7 @@ class Paths:
         if not anchor or not losses:
             return None
         if page not in self._pages:
-            self._pages[page] = Document(self._tree.text(page))
+            self._pages[page] = Document(self._tree.searched_text(page) or "")
         step = losses[0]
         if self._pages[page].has_anchor(anchor) or not self._evidence.version(step.before, page).has_anchor(
             anchor
@@ -225,13 +232,13 @@ class Paths:
 
     @cached_property
     def _remotes(self) -> set[str]:
-        return remote_names(self._tree.repository.root) if self._history.steps else set()
+        return remote_names(self._repository.root) if self._history.steps else set()
 
     @cached_property
     def _own_names(self) -> set[str]:
         """The names that the repository's own folder is likely to have on its authors' machines."""
         return {
-            self._tree.repository.root.name.lower(),
+            self._repository.root.name.lower(),
             *(remote.partition("/")[2] for remote in self._remotes),
         }
 

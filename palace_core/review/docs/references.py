@@ -51,8 +51,8 @@ _OBJECT_DIRECTIVES = ("class", "exception", "function", "method", "classmethod",
 _PROSE_ROLES = ("ref", "term", "rfc", "pep", "ticket", "issue", "guilabel", "kbd", "option")
 
 
-class Reference(NamedTuple):
-    """`text` stands at `column` of `line`, both counted from 1. `in_block` means in a block of code."""
+class WrittenReference(NamedTuple):
+    """A path, link, name or command in a document. Lines and columns count from 1."""
 
     line: int
     column: int
@@ -85,11 +85,11 @@ class Name(NamedTuple):
 _Found = Iterator[tuple[int, str, str]]  # the offset in a line, the text and its kind
 
 
-def references_in(path: str, text: str) -> list[Reference]:
+def references_in(path: str, text: str) -> list[WrittenReference]:
     """Return a document's references to code, in order, without those that `palace-ignore` silences."""
     lines = split_lines(text)
     is_rst = path.lower().endswith(RST)
-    found: list[Reference] = []
+    found: list[WrittenReference] = []
     silent = in_silent_block = False
     for number, line, block in _rst_lines(lines) if is_rst else _markdown_lines(lines):
         if block is None and "palace-ignore" in line and (comment := _silencing(line)):
@@ -100,11 +100,14 @@ def references_in(path: str, text: str) -> list[Reference]:
             in_silent_block, silent = in_silent_block or silent, False
             if not in_silent_block:
                 found += [
-                    Reference(number, at + 1, text, kind, True) for at, text, kind in _in_block(line, block)
+                    WrittenReference(number, at + 1, text, kind, True)
+                    for at, text, kind in _in_block(line, block)
                 ]
         elif line.strip():
             if not silent:
-                found += [Reference(number, at + 1, text, kind) for at, text, kind in _in_prose(line, is_rst)]
+                found += [
+                    WrittenReference(number, at + 1, text, kind) for at, text, kind in _in_prose(line, is_rst)
+                ]
             silent = in_silent_block = False
     return sorted(set(found))
 
@@ -134,7 +137,7 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _markdown_lines(lines: list[str]) -> Iterator[tuple[int, str, str | None]]:
-    """Each line with its number, and the language of the block of code that it is in."""
+    """Yield each line's number, its text, and the language of its code block (None in prose)."""
     in_snippets = False
     for number, (line, role, language) in enumerate(markdown_lines(lines), 1):
         if "8<" in line and _SNIPPETS_MARK.fullmatch(line):
@@ -251,7 +254,7 @@ def _in_command(line: str) -> _Found:
 
 
 def _path_in(word: str) -> str | None:
-    """The path that a word starts with: without a line number, and for a pattern only its fixed folders."""
+    """Return the path that a word starts with, minus any line number or wildcard part, or None."""
     word = _PLACE_IN_FILE.sub("", word.partition("::")[0]).removeprefix("@")
     if wild := re.search(r"[*{<$]|\.\.\.|…", word):
         word = word[: word.rfind("/", 0, wild.start()) + 1]

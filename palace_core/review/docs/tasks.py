@@ -4,11 +4,13 @@ import json
 import re
 from functools import cached_property
 
+from palace_core.changes.trees import Tree
 from palace_core.location import Location
-from palace_core.review.docs.evidence import Claim, Evidence
-from palace_core.review.docs.history import History, Outcome
+from palace_core.paths import lineage
+from palace_core.review.docs.evidence import Claim, EarlierDocs
+from palace_core.review.docs.history import Outcome, RemovalLog
 from palace_core.review.docs.references import task_named
-from palace_core.review.repository import Inventory, lineage
+from palace_core.review.repository import Repository
 
 _MOST_STEPS = 6
 _TASK_FILES = {
@@ -19,8 +21,11 @@ _TASK_FILES = {
 _RULE = r"(?m)^(?:alias )?@?([\w./ -]++)[^:\n]*+:(?:=(?= \w+$)|(?!=))(.*(?:\n[ \t].*)*)"
 
 
-class Tasks:
-    def __init__(self, tree: Inventory, history: History, evidence: Evidence) -> None:
+class TaskCheck:
+    def __init__(
+        self, repository: Repository, tree: Tree, history: RemovalLog, evidence: EarlierDocs
+    ) -> None:
+        self._repository = repository
         self._tree = tree
         self._history = history
         self._evidence = evidence
@@ -38,7 +43,11 @@ class Tasks:
         for step, path in losses[:_MOST_STEPS]:
             before = self._tasks(path, step.before)
             if name in before and self._evidence.predates(claim, step):
-                if program != "npm" and runner == "npm" and f'"{name}":' in self._tree.text(path):
+                if (
+                    program != "npm"
+                    and runner == "npm"
+                    and f'"{name}":' in (self._tree.searched_text(path) or "")
+                ):
                     return None  # the other package managers also run a dependency's own command
                 same = [
                     new
@@ -55,17 +64,17 @@ class Tasks:
     def _tasks(self, path: str, commit: str | None = None) -> dict[str, str]:
         """Return the tasks of a file in the tree that is checked, or at an earlier commit."""
         if (path, commit) not in self._parsed:
-            text = self._tree.repository.text(commit, path) if commit else self._tree.text(path)
+            text = self._repository.text(commit, path) if commit else (self._tree.searched_text(path) or "")
             self._parsed[path, commit] = tasks_in(path, text)
         return self._parsed[path, commit]
 
     @cached_property
     def _files(self) -> list[str]:
-        return [path for path in self._tree.paths if path.endswith(("file", ".mk", "package.json"))]
+        return [path for path in self._tree.listing.files if path.endswith(("file", ".mk", "package.json"))]
 
 
 def tasks_in(path: str, text: str) -> dict[str, str]:
-    """The tasks that a file defines, each with what it runs."""
+    """Return the commands of each make target, just recipe or package script in a file, by name."""
     if not path.endswith(".json"):
         rules = re.findall(_RULE, text)
         return {name: " ".join(body.split()) for names, body in rules for name in names.split()}

@@ -178,6 +178,7 @@ class Router(NamedTuple):
     # A class inherits its bases' routes, whose handlers it may override, their values and a missing prefix.
     bases: tuple[Target, ...] = ()
     values: Values = ()
+    is_by_path: bool = False  # the paths of files give its routes' patterns
 
 
 class Mount(NamedTuple):

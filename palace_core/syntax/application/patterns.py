@@ -96,7 +96,7 @@ def braces(path: str) -> Pattern:
         name, rest = match["name"], match["rest"]
         if name == "$":  # Go's mark for the end of the path
             return match["slash"]
-        is_optional = bool(re.search(r"^[?=]|^:[\w:()]+[?=]|>\?", rest))
+        is_optional = bool(re.search(r"^[?=]|^:(?:[\w:]|\([\w=, ]*\))+[?=]|>\?", rest))
         if match["stars"] or rest == "...":
             return f"{match['slash']}{{*{name}}}"
         written = re.sub(r"^<(.*)>.*|^:(.*)|.*", r"\1\2", rest, count=1)

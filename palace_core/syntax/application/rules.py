@@ -1,7 +1,7 @@
 """Declaring frameworks' rules, choosing those that fit a file, and running them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -62,15 +62,17 @@ def _rules_in(language: str) -> list[Rule]:
     return sorted(fitting, key=lambda found: found.is_fallback)
 
 
-def rules_for(path: str, language: str, text: str | None = None, *, with_deferred: bool = True) -> list[Rule]:
-    """Return the rules that apply to a file. Without `text`, their required words are not checked."""
-    return [
+def rules_for(
+    path: str, language: str, text: str | None = None, *, with_deferred: bool = True
+) -> Iterator[Rule]:
+    """Yield the rules that apply to a file. Without `text`, their required words are not checked."""
+    return (
         found
         for found in _rules_in(language)
         if (with_deferred or not found.is_deferred)
         and (not found.paths or re.search(found.paths, path))
         and (text is None or not found.words or any(word in text for word in found.words))
-    ]
+    )
 
 
 def application_facts(

@@ -60,6 +60,16 @@ OPERATION = Shape("operation", receiver="left", value="right")
 CONDITIONAL = Shape("choice", receiver="consequence", value="alternative")
 ASSIGNMENT = Shape("assignment", name="left", value="right")
 RETURN = Shape("return", value="0")
+FUNCTION = Shape("function", name="name", parts="parameters", value="body")
+
+C_LIKE = {
+    "binary_expression": OPERATION,
+    "conditional_expression ternary_expression": CONDITIONAL,
+    "assignment_expression": ASSIGNMENT,
+    "return_statement return_expression": RETURN,
+    "parenthesized_expression": WRAPS_FIRST,
+}
+"""The rows that the grammars of C's relatives share. A language's own rows override them."""
 
 
 def code_children(node: "Node") -> "list[Node]":

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _STEPS_UP = 3  # from a token to the call or definition that it names
-_DEEPEST = 8  # members of members, which may also form a cycle
 _DEFINING: tuple[Form, ...] = ("assignment", "function", "class")
 
 
@@ -41,6 +40,15 @@ def languages_with_expressions() -> list[str]:
         for name, language in LANGUAGES.items()
         if language.folder and os.path.isfile(os.path.join(folder, language.folder, "expressions.py"))
     ]
+
+
+def _as_whole_word(pattern: str) -> str:
+    """Return a pattern that matches only where `pattern` is a whole word."""
+    if not re.fullmatch(r"\w+(?:\|\w+)*", pattern):
+        return rf"\b(?:{pattern})(?!\w)"
+    # With its first letter in front, a search skips to each candidate, which is many times as quick.
+    words = (rf"{word[0]}(?<!\w{word[0]}){word[1:]}" for word in pattern.split("|"))
+    return rf"(?:{'|'.join(words)})(?!\w)"
 
 
 class Positions:
@@ -81,7 +89,7 @@ class ExpressionTree:
 
     def names(self, pattern: str) -> Iterator[Expression]:
         """Yield every identifier whose name matches a regular expression."""
-        for node in self._nodes_spelling(rf"\b(?:{pattern})(?!\w)"):
+        for node in self._nodes_spelling(_as_whole_word(pattern)):
             if self.shape_of(node).form == "name":
                 yield self.wrap(node)
 

@@ -17,10 +17,10 @@ from palace_core.syntax.references.facts import (
     NONE,
     TYPES,
     Binding,
-    Facts,
     Kind,
     Op,
     Scope,
+    pack_facts,
 )
 from palace_core.syntax.references.scoping import Ranges, Scoping
 from palace_core.syntax.references.terms import Terms, children
@@ -31,8 +31,8 @@ _MOST_RESULTS = 4
 _Step = tuple[str, int | Node]  # from a value to the part of it that a pattern binds
 
 
-def facts_of(language: Language, scoping: Scoping, source: bytes, code: bytes, expressions: Ranges) -> Facts:
-    """Parse `code` (all or part of `source`) and any `expressions`; return their scopes and references."""
+def facts_of(language: Language, scoping: Scoping, source: bytes, code: bytes, expressions: Ranges) -> bytes:
+    """Parse `code` (all or part of `source`) and any `expressions`; return their facts, packed."""
     captures = Captures(language.name, _query(language.name, language.folder, scoping.queries), source)
     captures.add_tree(parse(language.name, code).root_node)
     for start, end in expressions:
@@ -63,7 +63,7 @@ class _Builder:
         self._scopes = [Scope(Kind.FILE, NONE, "", 1, len(captures.line_starts))]
         self._bindings: list[Binding] = []
 
-    def build(self) -> Facts:
+    def build(self) -> bytes:
         scopes = self._nest()
         binders = [
             (capture, list(self._bound(capture.node, ())))
@@ -90,7 +90,7 @@ class _Builder:
                 name, line = self._scoping.implicit_parameter, self._scopes[index].line
                 self._bindings.append(Binding(name, Kind.PARAMETER, index, line, 1, position=0))
         self._bindings.sort(key=lambda binding: (binding.line, binding.column))
-        return Facts(self._scopes, self._bindings, self._terms.listed, self._comments())
+        return pack_facts(self._scopes, self._bindings, self._terms.listed, self._comments())
 
     def _comments(self) -> Iterator[int]:
         """The positions at which the outermost comments start and end, in order."""

@@ -5,15 +5,14 @@ Lines and columns count from 1, and columns are in characters.
 """
 
 import marshal
-import zlib
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, KeysView, Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress, count, repeat
-from operator import attrgetter
-from typing import Any, NamedTuple
+from itertools import compress, count
+from typing import NamedTuple
+
+from palace_core.syntax.references.table import Table, pack_rows
 
 NONE = -1
 ANY_NUMBER = 999  # of arguments
@@ -122,117 +121,64 @@ class Binding(NamedTuple):
     private: bool = False
 
 
-_WIDTH = len(Term._fields)
-
-
-def _as_records(record: type[tuple[Any, ...]], rows: list[Any]) -> list[Any]:
-    """Return the rows as named tuples, several times as quickly as `_make` would."""
-    return list(map(tuple.__new__, repeat(record), rows))
+def pack_facts(
+    scopes: Sequence[Scope] = (Scope(Kind.FILE, NONE, "", 1, 1),),
+    bindings: Sequence[Binding] = (),
+    terms: Sequence[object] = (),
+    comments: Iterable[int] = (),
+) -> bytes:
+    """Pack a file's facts into bytes that `Facts` can load. Each term needs the attributes of a `Term`."""
+    tables = pack_rows(Scope, scopes), pack_rows(Binding, bindings), pack_rows(Term, terms)
+    return marshal.dumps((*tables, array("q", comments).tobytes()))
 
 
 class Facts:
-    """A large file has 100,000 terms and a question needs few, so they stay in one array of numbers."""
+    """One file's scopes, bindings, terms and comments."""
 
-    def __init__(
-        self,
-        scopes: Sequence[Scope] = (Scope(Kind.FILE, NONE, "", 1, 1),),
-        bindings: Sequence[Binding] = (),
-        terms: Sequence[object] = (),
-        comments: Iterable[int] = (),
-    ) -> None:
-        """Store a file's scopes, bindings and comments, and pack its `terms` into compact arrays."""
-        self.scopes, self.bindings = scopes, bindings
+    def __init__(self, packed: bytes) -> None:
+        scopes, bindings, terms, comments = marshal.loads(packed)
+        self.scopes, self.bindings = Table(Scope, scopes), Table(Binding, bindings)
+        self.terms = Table(Term, terms)
         self.comments = array("q", comments)  # the `position` of each one's start and end, in order
-        self._terms, self._parts = array("i", [0]) * (len(terms) * _WIDTH), array("i", [0])
-        columns = {field: list(map(attrgetter(field), terms)) for field in Term._fields}
-        self._names = list(dict.fromkeys(["", *columns["name"]]))
-        numbers = dict(zip(self._names, count()))
-        columns["name"] = list(map(numbers.__getitem__, columns["name"]))
-        columns["parts"] = [self._add_parts(parts) if parts else 0 for parts in columns["parts"]]
-        for offset, column in enumerate(columns.values()):
-            self._terms[offset::_WIDTH] = array("i", column)
-
-    def _add_parts(self, parts: Sequence[int]) -> int:
-        """Store the number of a term's parts and then the parts, and return where they start."""
-        self._parts.extend((len(parts), *parts))
-        return len(self._parts) - len(parts) - 1
-
-    def pack(self) -> bytes:
-        scopes = [(int(row.kind), *row[1:]) for row in self.scopes]
-        bindings = [(row.name, int(row.kind), *row[2:]) for row in self.bindings]
-        fields: Any = (scopes, bindings, self._names, self._terms.tobytes(), self._parts.tobytes())
-        return zlib.compress(marshal.dumps((*fields, self.comments.tobytes())), 1)
-
-    @classmethod
-    def unpack(cls, packed: bytes) -> "Facts":
-        scopes, bindings, names, terms, parts, comments = marshal.loads(zlib.decompress(packed))
-        facts = cls(_as_records(Scope, scopes), _as_records(Binding, bindings))
-        facts._names, facts._terms, facts._parts = names, array("i", terms), array("i", parts)
-        facts.comments.frombytes(comments)
-        return facts
-
-    def term(self, index: int) -> Term:
-        start = index * _WIDTH
-        op, name, of, parts, scope, line, column, arity, is_type = self._terms[start : start + _WIDTH]
-        listed = self._parts[parts + 1 : parts + 1 + self._parts[parts]] if parts else ()
-        return tuple.__new__(Term, (op, self._names[name], of, listed, scope, line, column, arity, is_type))
 
     @property
     def names(self) -> KeysView[str]:
         """The names that the references spell."""
-        return self._numbers.keys()
+        return self.terms.names
 
     def mentions(self, name: str) -> bool:
-        return name in self._numbers
+        return not name or name in self.names
 
-    def named(self, name: str) -> Iterator[int]:
-        """Yield the indexes of the references that spell this name."""
-        number = self._numbers.get(name)
-        return iter(self._by_name.get(number, ()) if number else ())
+    def named(self, name: str) -> Sequence[int]:
+        """Return the indexes of the references that spell this name."""
+        return self.terms.named(name) if name else ()
 
     def references(self, first: int = 1, last: int = 1 << 30) -> Iterator[int]:
         """Yield the indexes of the references on lines `first` to `last`."""
-        rows = enumerate(zip(self._column("name"), self._column("line"), strict=True))
+        rows = enumerate(zip(self.terms.column("name"), self.terms.column("line"), strict=True))
         return (index for index, (name, line) in rows if name and first <= line <= last)
 
     def by_place(self) -> dict[tuple[int, int], int]:
         """Return the reference at each line and column."""
-        places = zip(self._column("line"), self._column("column"), strict=True)
-        return dict(compress(zip(places, count()), self._column("name")))
+        places = zip(self.terms.column("line"), self.terms.column("column"), strict=True)
+        return dict(compress(zip(places, count()), self.terms.column("name")))
 
     def members_after(self, name: str) -> set[str]:
         """Return the member names that follow this name, as `b` does in `name.b` and `name().b`."""
         found = set()
         for index in self.named(name):
             user = self._users.get(index, NONE)
-            if user != NONE and self.term(user).op == Op.CALL:
+            if user != NONE and self.terms[user].op == Op.CALL:
                 user = self._users.get(user, NONE)
-            if user != NONE and (term := self.term(user)).op == Op.MEMBER:
+            if user != NONE and (term := self.terms[user]).op == Op.MEMBER:
                 found.add(term.name)
         return found
 
     def with_op(self, op: Op) -> Iterator[int]:
         """Yield the indexes of the terms that have this operation."""
-        return self._where("op", op)
-
-    def _where(self, field: str, value: int) -> Iterator[int]:
-        return compress(count(), map(int(value).__eq__, self._column(field)))
-
-    @cached_property
-    def _by_name(self) -> dict[int, list[int]]:
-        found = defaultdict(list)
-        for index, name in enumerate(self._column("name")):
-            found[name].append(index)
-        return found
+        return self.terms.where("op", op)
 
     @cached_property
     def _users(self) -> dict[int, int]:
         """Map each term's index to that of the last term that is built on it."""
-        return dict(zip(self._column("of"), count()))
-
-    def _column(self, field: str) -> Sequence[int]:
-        return self._terms[Term._fields.index(field) :: _WIDTH]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self._names)}
+        return dict(zip(self.terms.column("of"), count()))

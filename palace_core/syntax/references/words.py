@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from palace_core.syntax.language import Dialect
 from palace_core.syntax.languages import LANGUAGES
-from palace_core.syntax.references.facts import Facts, Op, Term
+from palace_core.syntax.references.facts import Op, Term, pack_facts
 from palace_core.syntax.references.positions import position
 
 # The marks that most languages and templates agree on. `#` and `--` need a space after them, as they are also
@@ -24,15 +24,15 @@ _STRINGS = r'''""".*?"""|(?P<string>"(?:[^"\\\n]|\\.)*")|'(?:[^'\\\n]|\\.)*[']''
 _INTERPOLATED = re.compile(r"\$\{[^{}]*+\}")
 
 
-def word_facts(text: str, word: str, dialect: Dialect | None) -> Facts:
-    """Return facts for a text without parsing it: each match of `word` outside comments is a reference."""
+def word_facts(text: str, word: str, dialect: Dialect | None) -> bytes:
+    """Return packed facts without parsing the text: each match of `word` outside comments is a reference."""
     tokens = re.compile(f"(?P<word>{word})|{_comment_pattern(dialect)}|{_STRINGS}", re.DOTALL)
     place_of = _locator(text)
     terms = []
     for offset, name in _words(tokens, text, 0, len(text)):
         line, column = place_of(offset)
         terms.append(Term(Op.MEMBER, name, line=line, column=column))
-    return Facts(terms=terms, comments=_comments(text, dialect))
+    return pack_facts(terms=terms, comments=_comments(text, dialect))
 
 
 def comments_in(text: str, language: str) -> "array[int]":

@@ -8,7 +8,7 @@ from palace_core.memory.stores import Stores
 from palace_core.workspace.root import Workspace
 
 
-class Unscanned:
+class TopLearnings:
     """This workspace's learnings, judged by the files on disk. If memory is locked, there are none."""
 
     def __init__(self, workspace: Workspace, index: Index) -> None:
