@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.keys import key_to_character
 
 PATIENCE = 30  # seconds; only a failing test waits this long
+TURNS = 4  # of the event loop; more than it takes to wake a task that waits for another
 TICK = time.get_clock_info("monotonic").resolution  # a shorter sleep may not wait at all; 16 ms on Windows
 
 
@@ -79,7 +80,7 @@ class Driver:
         while calm < 3 and self.app.is_running and not self.app._exit:
             assert time.monotonic() < deadline, f"The workbench never came to rest:\n{self.screen}"
             await asyncio.sleep(TICK + (0.001 if calm else 0.01))
-            calm = calm + 1 if self._is_calm() else 0
+            calm = calm + 1 if await self._stays_calm() else 0
 
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -95,6 +96,14 @@ class Driver:
         self.app.clear_notifications()
         await self.until(lambda: not self.app.screen.query("Toast"))
         await self.settle()
+
+    async def _stays_calm(self):
+        """Look on successive turns of the event loop: a key is in no queue while one widget passes it on."""
+        for _ in range(TURNS):
+            if self.app._exit or not self._is_calm():
+                return False
+            await asyncio.sleep(0)
+        return True
 
     def _is_calm(self):
         app, screen = self.app, self.app.screen
