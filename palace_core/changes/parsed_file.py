@@ -5,7 +5,8 @@ from functools import cached_property
 
 from palace_core.changes.similarity import code_words
 from palace_core.errors import NotFoundError
-from palace_core.index.records import SourceFile, Symbol
+from palace_core.groups import grouped
+from palace_core.index.records import SourceFile
 
 Lines = tuple[int, int]
 """A first and a last line."""
@@ -22,9 +23,7 @@ class ParsedFile:
         self.lines = source.text.split("\n")[:-1]
         self.blocks: list[tuple[int, int]] | None = None
         """Filled in by `Parser.blocks`."""
-        self.named: dict[str, list[Symbol]] = {}
-        for symbol in source.symbols:
-            self.named.setdefault(symbol.qualified, []).append(symbol)
+        self.named = grouped(source.symbols, lambda symbol: symbol.qualified)
 
     @cached_property
     def definitions(self) -> dict[str, "SymbolCode"]:

@@ -13,7 +13,7 @@ Keeping them:
 Reading them:
     `queries` reads edges, and `files` the outlines and lines. `impact`, `testing`, `tracing/` and
     `dependencies` build on those. `unlinked` finds the lines that nothing explains, and `dangling` the
-    references to what is gone. `records` has the results.
+    references to what is gone. `positions` answers for a line and a column. `records` has the results.
 
 `application/` adds the links that are made of strings, such as routes, templates and tables.
 """

@@ -1,7 +1,7 @@
 """Keeping the graph linked for a long-lived process, without taking time from its searches or keystrokes."""
 
 from palace_core.graph.edges import EVERY_WORD
-from palace_core.graph.linking import LINK_TASK, PROGRESS_TASK, batched
+from palace_core.graph.linking import LINK_TASK, PROGRESS_TASK, batches_to_link
 from palace_core.index.idle_work import IdleWork
 from palace_core.index.reports import ScanProgress
 from palace_core.index.service import Index, Progress
@@ -25,7 +25,7 @@ class BackgroundLinker(IdleWork):
         requests = [(path, frozenset({EVERY_WORD})) for path, _ in pending]
         done = 0
         try:
-            for batch in batched(requests, [size for _, size in pending]):
+            for batch in batches_to_link(requests, [size for _, size in pending]):
                 self._report(done, len(requests))
                 if self._pool.call(LINK_TASK, [(self._root, generation, batch)], long=True) == [False]:
                     return  # the index has changed, and the next round starts from there

@@ -2,11 +2,11 @@
 
 import posixpath
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from palace_core.graph.reads import INTERFACE, TEXT, Reads
+from palace_core.groups import grouped
 from palace_core.index.reader import FileRow
 from palace_core.index.records import Symbol
 from palace_core.syntax.references.facts import FUNCTIONS, NONE, Facts, Kind, Op, Term
@@ -170,10 +170,7 @@ class CodeFile:
 
     def _by_scope(self, numbers: Iterable[int]) -> dict[int, list[int]]:
         """Group the numbers of bindings by their scopes."""
-        groups, scopes = defaultdict(list), self._binding_scopes
-        for number in numbers:
-            groups[scopes[number]].append(number)
-        return groups
+        return grouped(numbers, self._binding_scopes.__getitem__)
 
 
 class Declaration:

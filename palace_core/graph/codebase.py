@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import closing
 from functools import cached_property
+from posixpath import basename, dirname
 from typing import Any, TypeVar
 
 from palace_core.graph import reads
@@ -11,6 +12,7 @@ from palace_core.graph.code_file import CodeFile as CodeFile, Declaration as Dec
 from palace_core.graph.outline import outline_of
 from palace_core.graph.reads import Reads
 from palace_core.graph.store import Store
+from palace_core.groups import grouped
 from palace_core.index.names import files_spelling
 from palace_core.index.reader import FileRow, Reader
 from palace_core.index.records import Symbol
@@ -139,7 +141,7 @@ class Codebase:
     @cached_property
     def folders(self) -> Mapping[str, list[str]]:
         """The paths of the files in each folder. Iterating makes a link depend on all paths."""
-        return _Folders(_grouped(self._sorted_paths, 0), self.reads)
+        return _Folders(grouped(self._sorted_paths, dirname), self.reads)
 
     def paths_named(self, name: str) -> list[str]:
         """The files in any folder whose paths end with this name or these last parts, in order."""
@@ -164,7 +166,7 @@ class Codebase:
 
     @cached_property
     def _paths_by_name(self) -> dict[str, list[str]]:
-        return _grouped(self._sorted_paths, 2)
+        return grouped(self._sorted_paths, basename)
 
     @cached_property
     def _below(self) -> set[str]:
@@ -173,7 +175,7 @@ class Codebase:
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:
         folders = {token.removeprefix(reads.BELOW).rpartition("/")[0] for token in self._below}
-        return _grouped(sorted(folders - {""}), 2)
+        return grouped(sorted(folders - {""}), basename)
 
     def _drop(self, path: str) -> None:
         if file := self._files.pop(path, None):
@@ -203,14 +205,6 @@ def _lines(code: Codebase, path: str) -> list[str]:
 def _symbols(code: Codebase, path: str) -> tuple[Symbol, ...]:
     code.reads.tokens.add(reads.TEXT + path)
     return code.reader.symbols(path)
-
-
-def _grouped(paths: Iterable[str], part: int) -> dict[str, list[str]]:
-    """Group paths by a part of `rpartition`: 0 for the folder, and 2 for the name."""
-    groups: dict[str, list[str]] = {}
-    for path in paths:
-        groups.setdefault(path.rpartition("/")[part], []).append(path)
-    return groups
 
 
 class _Paths(Set[str]):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from palace_core.graph.application.store import FactStore
 from palace_core.graph.edges import EVERY_WORD, OUTLINE_ONLY
 from palace_core.graph.store import Store, Unusable, delete_stores, store_path
+from palace_core.groups import batched
 from palace_core.index.names import passages_spelling
 from palace_core.index.reader import Reader
 from palace_core.index.service import Index, Progress
@@ -187,7 +188,7 @@ class Linking:
         sizes = [file.size if (file := self.reader.file(path)) else 0 for path, _ in requests]
         done = 0
         self.report(PROGRESS_TASK, done, len(requests))
-        for count in self._run_batches(batched(requests, sizes)):
+        for count in self._run_batches(batches_to_link(requests, sizes)):
             done += count
             self.report(PROGRESS_TASK, done, len(requests))
 
@@ -254,14 +255,6 @@ class Linking:
         self._linked.clear()
 
 
-def batched(items: Sequence[T], sizes: Sequence[int]) -> list[list[T]]:
+def batches_to_link(requests: Sequence["Request"], sizes: Sequence[int]) -> list[list["Request"]]:
     """Split the files to link, whose `sizes` are in bytes, into calls that take about a second."""
-    batches: list[list[T]] = []
-    total = 0
-    for item, size in zip(items, sizes, strict=True):
-        if not batches or len(batches[-1]) == _BATCH_FILES or total + size > _BATCH_BYTES:
-            batches.append([])
-            total = 0
-        batches[-1].append(item)
-        total += size
-    return batches
+    return batched(requests, sizes, _BATCH_FILES, _BATCH_BYTES)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from palace_core.graph import edges
-from palace_core.graph.application.links import Link
 from palace_core.graph.application.places import WHOLE_FILE, Outlines
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.application.urls import words_of
@@ -12,14 +11,13 @@ from palace_core.graph.edges import Edge
 from palace_core.graph.files import Node
 from palace_core.graph.linking import FEW_PENDING, Linking
 from palace_core.graph.queries import Queries, may_use
-from palace_core.graph.records import LIKELY, RESOLVED, TYPE, Dependencies, ImpactReport, UnlinkedLine, Use
+from palace_core.graph.records import RESOLVED, TYPE, Dependencies, ImpactReport, UnlinkedLine, Use
 from palace_core.graph.store import delete_stores
 from palace_core.graph.unlinked import unlinked_lines
 from palace_core.index.reader import Reader
 from palace_core.index.records import SourceFile, Symbol
 from palace_core.index.service import Index, Progress
 from palace_core.record import replace
-from palace_core.text import split_lines
 
 if TYPE_CHECKING:
     from palace_core.graph.application.records import RouteReport
@@ -121,20 +119,20 @@ class Graph:
 
     def remaining_uses(self, removed: Symbol) -> tuple[Use, ...]:
         """The lines, in code and tests, that still seem to use a symbol that is no longer there."""
-        return self.ask(lambda queries: sum(_split(queries, _dangling(queries).of_symbol(removed), []), ()))
+        return self.ask(lambda queries: _all_uses(queries, _dangling(queries).of_symbol(removed)))
 
     def uses_of_lost_exports(self, path: str, names: Collection[str]) -> dict[str, tuple[Use, ...]]:
         """For each of the names that a file does not export, the lines that still take it from that file."""
 
         def find(queries: Queries) -> dict[str, tuple[Use, ...]]:
             found = _dangling(queries).of_exports(path, names) if queries.imports_of(path) else {}
-            return {name: sum(_split(queries, uses, []), ()) for name, uses in found.items()}
+            return {name: _all_uses(queries, uses) for name, uses in found.items()}
 
         return self.ask(find)
 
     def remaining_imports(self, path: str) -> tuple[Use, ...]:
         """The lines that still import a file which is no longer there."""
-        return self.ask(lambda queries: sum(_split(queries, _dangling(queries).of_file(path), []), ()))
+        return self.ask(lambda queries: _all_uses(queries, _dangling(queries).of_file(path)))
 
     def impact(
         self,
@@ -250,53 +248,17 @@ class Graph:
         paths = sorted(sources)
         return tuple(self.ask(lambda queries: references_between(queries, paths, targets, MOST_USES)))
 
-    def edges_leaving(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[Edge]]:
-        """For each path, first line and last line: the edges that start there, in source order."""
-        return self.ask(lambda queries: queries.edges_leaving(ranges))
-
-    def declarations_at(self, places: Sequence[tuple[str, int, int]]) -> list[list[Use]]:
-        """For each path, line and column: where the name there is declared. Local variables are left out."""
-
-        def find(queries: Queries) -> list[list[Use]]:
-            leaving = queries.edges_leaving([(path, line, line) for path, line, _ in places])
-            return [
-                _targets(queries, found, place[2])
-                or list(map(queries.pointer_to, _links_at(queries, *place)))
-                for found, place in zip(leaving, places, strict=True)
-            ]
-
-        return self.ask(find)
-
     def definitions_at(self, path: str, line: int, column: int) -> tuple[Use, ...]:
         """Where the name at a position is declared, even if it is a local variable. Columns count from 1."""
+        from palace_core.graph.positions import definitions_at
 
-        def find_local(queries: Queries) -> list[Use]:
-            from palace_core.graph.link import edges_at
-
-            return _targets(queries, edges_at(queries.linking.codebase(), path, line), column)
-
-        return tuple(self.declarations_at([(path, line, column)])[0] or self.ask(find_local))
+        return tuple(self.ask(lambda queries: definitions_at(queries, path, line, column)))
 
     def string_uses_at(self, path: str, line: int, column: int | None) -> tuple[Use, ...]:
         """Return the lines that use, by a string, the handler or key at a position. Tests come last."""
-        from palace_core.graph.application.cursor import defined_at
+        from palace_core.graph.positions import string_uses_at
 
-        def find(queries: Queries) -> tuple[Use, ...]:
-            on_line = queries.edges_leaving([(path, line, line)])[0]
-            symbols = [
-                symbol
-                for use in (_targets(queries, on_line, column) if column else ())
-                for symbol in queries.outlines.around(use.path, use.line)
-                if symbol.qualified == use.symbol
-            ]
-            if not symbols:  # a name may be both, as that of an action which renders its own template is
-                text = _text_of_line(queries, path, line)
-                symbols = defined_at(queries.declared, path, line, text, column)
-                symbols += [link.target for link in _links_at(queries, path, line, column)] if column else []
-            links = [link for symbol in dict.fromkeys(symbols) for link in queries.links_to(symbol)]
-            return sum(_split(queries, queries.as_edges(links), []), ())
-
-        return self.ask(find)
+        return self.ask(lambda queries: _all_uses(queries, string_uses_at(queries, path, line, column)))
 
 
 def link_everything(index: Index, progress: Progress | None, *, anew: bool) -> set[str]:
@@ -355,37 +317,6 @@ def _satisfying(queries: Queries, nodes: Sequence[Node]) -> list[Use]:
     return [queries.files.pointer(path, key, RESOLVED, TYPE) for types in found for path, key in types]
 
 
-def _targets(queries: Queries, on_line: Sequence[Edge], column: int) -> list[Use]:
-    """Pointers to the targets of the edges that start at the name in a column."""
-    here = [
-        edge
-        for edge in on_line
-        if edge.rule not in (edges.THROUGH, edges.IMPLIED)
-        # The column of a path is that of its opening quote.
-        if edge.column <= column <= edge.column + len(edge.word) + (0 if edge.target else 2)
-    ]
-    targets = [edge for edge in here if edge.target] or here
-    pointers = (
-        queries.files.pointer(edge.target_path, edge.target, edge.certainty, edge.via) for edge in targets
-    )
-    by_place = {(use.path, use.line, use.column): use for use in pointers}
-    return sorted(
-        by_place.values(), key=lambda use: (use.generated, use.certainty == LIKELY, use.path, use.line)
-    )
-
-
-def _links_at(queries: Queries, path: str, line: int, column: int) -> list[Link]:
-    """The links of the URL or the key in a column."""
-    from palace_core.graph.application.cursor import links_at
-
-    links = queries.links_from(path, line, line)
-    return links_at(links, _text_of_line(queries, path, line), column) if links else []
-
-
-def _text_of_line(queries: Queries, path: str, line: int) -> str:
-    return "".join(split_lines(queries.linking.reader.text(path) or "")[line - 1 : line])
-
-
 def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[Use, ...], tuple[Use, ...]]:
     """Split edges into `Use` records for code and for tests. Any truncation is noted in `cut`."""
     files = queries.files
@@ -393,6 +324,12 @@ def _split(queries: Queries, found: list[Edge], cut: list[str]) -> tuple[tuple[U
     in_code = _first([edge for edge in lines if not files[edge.path].is_test], "uses", MOST_USES, cut)
     in_tests = _first([edge for edge in lines if files[edge.path].is_test], "uses in tests", MOST_USES, cut)
     return tuple(map(files.use, in_code)), tuple(map(files.use, in_tests))
+
+
+def _all_uses(queries: Queries, found: list[Edge]) -> tuple[Use, ...]:
+    """Return edges as `Use` records, with those in tests last."""
+    in_code, in_tests = _split(queries, found, [])
+    return in_code + in_tests
 
 
 def _first(found: Sequence[T], name: str, most: int, cut: list[str], *, is_complete: bool = True) -> list[T]:

@@ -11,6 +11,7 @@ from palace_core.graph.files import Node
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import IMPORT, TestToRun
 from palace_core.graph.resolve.paths import shared_depth
+from palace_core.groups import grouped
 from palace_core.index.terms import key_of, stems_of
 from palace_core.syntax.referencing import same_family
 from palace_core.text import plural
@@ -152,10 +153,7 @@ class TestRanking:
 
     @cached_property
     def _by_subject(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self._test_paths:
-            found[subject_of(path)].append(path)
-        return found
+        return grouped(self._test_paths, subject_of)
 
     def ranked(self) -> tuple[tuple[TestToRun, ...], list[str]]:
         """Return the tests of the highest-scoring files, and a note if other files were left out."""

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
+from palace_core.groups import grouped
 from palace_core.index.reader import Reader
 from palace_core.map.records import Landmark
 from palace_core.review.docs.tasks import tasks_in
@@ -42,9 +43,7 @@ _MOST = 4
 
 def commands_for(purpose: str, reader: Reader, paths: Sequence[str]) -> tuple[Landmark, ...]:
     """Return commands to `run` or to `test`. `paths` are the files near the root, the shallowest first."""
-    by_folder: dict[str, list[str]] = {}
-    for path in paths:
-        by_folder.setdefault(path.rpartition("/")[0], []).append(path)
+    by_folder = grouped(paths, lambda path: path.rpartition("/")[0])
     found: dict[str, Landmark] = {}
     at_root: set[str] = set()
     for folder, files in by_folder.items():

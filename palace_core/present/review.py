@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
+from palace_core.groups import grouped
 from palace_core.location import Location, bare_name, symbol_name
 from palace_core.present.code import line_row, mentions_section, test_row, via_mark
 from palace_core.present.docs import fix_advice, reference_rows, verdict_span
@@ -241,11 +242,8 @@ def _unlinked_section(symbols: Sequence[ChangedSymbol]) -> Section:
 
 def _test_file_rows(tests: Sequence[TestToRun]) -> list[Row]:
     """Return a row for each test file, with its test's name or, for several, their number."""
-    by_file: dict[str, list[TestToRun]] = {}
-    for test in tests:
-        by_file.setdefault(test.path, []).append(test)
     rows = []
-    for path, in_file in by_file.items():
+    for path, in_file in grouped(tests, lambda test: test.path).items():
         names = [test.symbol for test in in_file if test.symbol]
         which = words(plural(len(names), "test")) if len(names) > 1 else name("".join(names))
         rows.append(Row(spans(place(path), which), Location.at(path, in_file[0].line), in_file[0]))

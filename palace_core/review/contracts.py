@@ -1,7 +1,6 @@
 """The changes that other programs can notice: routes, RPC messages, schemas and exported signatures."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from palace_core.graph.application.places import WHOLE_FILE
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.records import Caller
 from palace_core.graph.service import Graph
+from palace_core.groups import grouped
 from palace_core.index import kinds
 from palace_core.record import replace
 from palace_core.review.ranking import file_kind
@@ -61,16 +61,14 @@ def compared_routes(
     """
     before, after = _by_identity(earlier, later)
     added = {key: route for key, route in after.items() if key not in before}
-    added_for = defaultdict(list)
-    for key, route in sorted(added.items()):
-        added_for[_handler_place(route, {})].append(key)
+    added_for = grouped(sorted(added), lambda key: _handler_place(added[key], {}))
     names = {name for route in later for name in route.names}
     changes: dict[WholeRoute, ChangedSymbol] = {}
     for key, old in sorted(before.items()):
         if key not in after:
             alike = {
                 other: likeness(old.pattern, added[other].pattern)
-                for other in added_for[_handler_place(old, moves or {})]
+                for other in added_for.get(_handler_place(old, moves or {}), ())
                 if other in added and (old.method == added[other].method or key[1] == other[1])
             }
             changes[old] = _changed(old, added.pop(max(alike, key=alike.__getitem__)) if alike else None)

@@ -7,6 +7,7 @@ from posixpath import basename
 from palace_core.changes.file_matcher import LineCounts, plausible_paths, same_file
 from palace_core.changes.history.line_map import keys_of
 from palace_core.git.ranges import Range, TouchedFile, touched
+from palace_core.groups import grouped
 from palace_core.review.repository import Repository
 
 _MOST_PAIRS = 10_000  # of a deleted and a new file; past that, only files of one name are compared
@@ -38,9 +39,7 @@ def _renames(repository: Repository, base: str, deleted: set[str], new: list[str
         return []
     before, after = _lines(repository, base, deleted), _lines(repository, None, new)
     is_many = len(deleted) * len(new) > _MOST_PAIRS
-    by_name: dict[str, list[str]] = {}
-    for path in (*sorted(deleted), *new):
-        by_name.setdefault(basename(path), []).append(path)
+    by_name = grouped([*sorted(deleted), *new], basename)
 
     def match(path: str, lines: LineCounts, side: dict[str, LineCounts]) -> str | None:
         others = filter(side.__contains__, by_name[basename(path)] if is_many else side)

@@ -45,7 +45,8 @@ _LITERAL = (
     r"(?P<heredoc>(?s:.*?))(?:(?<=\n)[ \t]*+(?P=tag)\b|\Z))"
 )
 _VALIDATION_RULE = r"""["'][a-z_]++(?::|["'])"""  # as in `'password' => ['required', 'min:8']`
-_BODIES = "double single long backticks raw cpp powershell lua delimited unclosed percent heredoc".split()  # noqa: SIM905
+_QUOTED_BODIES = ("double", "single", "long", "backticks", "raw", "cpp", "powershell", "lua")
+_BODIES = (*_QUOTED_BODIES, "delimited", "unclosed", "percent", "heredoc")
 _MORE_WORDS = r"\S*+(?>[ \t]++[^\s#]\S*+)*+"  # up to a comment
 _BARE_SETTING = rf"""(?<=:-)([^\s}}]++)|(?<==)([^\s"';]++)|{_YAML_PROPERTIES}([^\s"'#\[|>]{_MORE_WORDS})"""
 _SETTING_BELOW = r"""[ \t]*+\r?\n[ \t]++(?:- )?([^\s"'#\[|>{<:=-][^\s:=]*+=*+)[ \t\r]*+(?:\n|\Z)"""

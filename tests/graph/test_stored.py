@@ -11,6 +11,7 @@ from contextlib import closing
 import apsw
 import pytest
 
+from palace_core.graph.linking import LOAD_TASK
 from tests.frameworks.test_questions import SHOP
 from tests.graph.test_uses import CASES
 from tests.support import KILLED, Repo
@@ -100,3 +101,17 @@ def test_a_link_that_is_killed_is_finished_by_the_next(repo, tmp_path):
     assert subprocess.run([sys.executable, "-P", "-c", DYING_LINK], cwd=repo.root).returncode == KILLED
     assert len(palace.symbol("compute_levy").uses) == 3
     assert whole_graph(repo, palace) == fresh_graph(repo, tmp_path / "fresh")
+
+
+@pytest.mark.parametrize("preparation", [LOAD_TASK, "os:abort"])
+def test_after_an_edit_a_new_process_answers_rightly_even_if_its_early_worker_dies(
+    repo, monkeypatch, preparation
+):
+    monkeypatch.setattr("palace_core.services.references.LOAD_TASK", preparation)
+    repo.write({"tax.py": "def levy(): ...\n", "bill.py": "from tax import levy\n", "old.py": "import tax\n"})
+    with repo.open() as palace:
+        palace.scan(graph=True)
+    repo.write({"bill.py": "from tax import levy\n\nlevy()\n", "old.py": None, "notes.unknown": "text\n"})
+    report = repo.open().symbol("levy", reasons=False)
+    assert sorted((use.path, use.line) for use in report.uses) == [("bill.py", 1), ("bill.py", 3)]
+    assert report.cut == ()

@@ -1,20 +1,18 @@
 """`Keys`: where each table, template, job, label or other key is defined."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from palace_core.graph.application.places import Outlines, line_symbol
 from palace_core.graph.application.store import FactStore, Found, name_in
 from palace_core.graph.resolve.paths import shared_depth
+from palace_core.groups import grouped
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
 from palace_core.syntax.application.facts import FAMILIES, Family
 from palace_core.workspace.roles import is_migration, is_test
 
 _MOST_NAMESAKES = 3  # of a symbol that is only known by its name
-_Item = TypeVar("_Item")
 
 
 class Provider(NamedTuple):
@@ -143,7 +141,7 @@ class Keys:
 
     @cached_property
     def _composed_by_key(self) -> dict[str, list[Provider]]:
-        return grouped((found.key, found) for found in self.composed)
+        return grouped(self.composed, lambda provider: provider.key)
 
 
 def family_of(key: str) -> Family:
@@ -161,11 +159,3 @@ def precedence(provider: Provider, user: str = "") -> tuple[bool, bool, bool, bo
         not provider.has_target,
         -shared_depth(path, user),
     )
-
-
-def grouped(pairs: Iterator[tuple[str, _Item]]) -> dict[str, list[_Item]]:
-    """Gather the items that are paired with each name."""
-    groups = defaultdict(list)
-    for key, item in pairs:
-        groups[key].append(item)
-    return groups

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from palace_core.graph.application.keys import Keys, Provider, family_of, grouped, precedence
+from palace_core.graph.application.keys import Keys, Provider, family_of, precedence
 from palace_core.graph.application.places import WHOLE_FILE, Outlines, line_symbol
 from palace_core.graph.application.route_table import RouteTable, WholeRoute, key_word
 from palace_core.graph.application.store import FactStore, Found, name_in
 from palace_core.graph.application.urls import parse_url
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.graph.resolve.paths import shared_depth
+from palace_core.groups import grouped
 from palace_core.index.reader import Reader
 from palace_core.index.records import Symbol
 from palace_core.syntax.application.facts import ANY_METHOD, OWN_PAGE
@@ -116,7 +117,7 @@ class Application:
         twins = (
             twin
             for route in routes
-            for twin in self._registered_in[route.path]
+            for twin in self._registered_in.get(route.path, ())
             if twin == route or (twin.application != route.application and _are_twins(route, twin))
         )
         for route in dict.fromkeys(twins):
@@ -310,11 +311,11 @@ class Application:
 
     @cached_property
     def _routes_in(self) -> dict[str, list[WholeRoute]]:
-        return grouped((route.handler_fields[0], route) for route in self.routes)
+        return grouped(self.routes, lambda route: route.handler_fields[0])
 
     @cached_property
     def _registered_in(self) -> dict[str, list[WholeRoute]]:
-        return grouped((route.path, route) for route in self.routes)
+        return grouped(self.routes, lambda route: route.path)
 
 
 def _is_within(place: Link | Provider | WholeRoute, symbol: Symbol) -> bool:

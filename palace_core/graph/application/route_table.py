@@ -19,6 +19,7 @@ from palace_core.graph.application.urls import (
     words_of,
 )
 from palace_core.graph.resolve.paths import shared_depth
+from palace_core.groups import grouped
 from palace_core.index.records import Symbol
 from palace_core.syntax.application.facts import ANY_METHOD, HTTP_METHODS, OWN_PAGE, Request
 from palace_core.syntax.expressions.strings import HOLE
@@ -159,9 +160,7 @@ class RouteTable:
         """Return the routes that accept `method` or, failing that, others at the same paths that do."""
         chosen = [route for route in routes if route.accepts(method)]
         if not any(route.method == method for route in chosen):
-            others = (
-                other for route in routes for other in self._by_pattern[route.application, route.pattern]
-            )
+            others = (other for route in routes for other in self._with_same_pattern(route))
             chosen = [other for other in others if other.method == method] or chosen
         return list(dict.fromkeys([route for route in chosen if route.method != ANY_METHOD] or chosen))
 
@@ -284,10 +283,7 @@ class RouteTable:
 
     @cached_property
     def _by_word(self) -> dict[str, list[WholeRoute]]:
-        found = defaultdict(list)
-        for route in self.routes:
-            found[key_word(route.pattern)].append(route)
-        return found
+        return grouped(self.routes, lambda route: key_word(route.pattern))
 
     @cached_property
     def _named(self) -> dict[str, list[WholeRoute]]:
@@ -299,14 +295,14 @@ class RouteTable:
 
     @cached_property
     def _by_pattern(self) -> dict[tuple[int, str], list[WholeRoute]]:
-        found = defaultdict(list)
-        for route in self.routes:
-            found[route.application, route.pattern].append(route)
-        return found
+        return grouped(self.routes, lambda route: (route.application, route.pattern))
+
+    def _with_same_pattern(self, route: WholeRoute) -> list[WholeRoute]:
+        return self._by_pattern.get((route.application, route.pattern), [])
 
     def names_leading_to(self, route: WholeRoute) -> set[str]:
         """Return the names of a route, of the others with its path, and of the constants that may hold it."""
-        names = {name for other in self._by_pattern[route.application, route.pattern] for name in other.names}
+        names = {name for other in self._with_same_pattern(route) for name in other.names}
         return names | self._constants_spelling.get(key_word(route.pattern), set())
 
 
@@ -337,9 +333,7 @@ def _is_visible(route: WholeRoute, sender: str) -> bool:
 
 def _winners(found: list[Match]) -> list[Match]:
     """Return, for each application, the match that its framework would choose."""
-    by_application = defaultdict(list)
-    for match in found:
-        by_application[match.route.application, match.base, match.route.is_page].append(match)
+    by_application = grouped(found, lambda match: (match.route.application, match.base, match.route.is_page))
     return [_winner(rivals) for _, rivals in sorted(by_application.items())]
 
 

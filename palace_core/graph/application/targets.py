@@ -1,7 +1,6 @@
 """`Targets`: finding the definition, or the router, that a rule's `Target` stands for."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Function, Module, Object, Resolution
+from palace_core.groups import grouped
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of
 from palace_core.syntax.application.facts import Target
@@ -200,10 +200,7 @@ class Targets:
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in sorted(self._code.paths):
-            found[path.rpartition("/")[2]].append(path)
-        return found
+        return grouped(sorted(self._code.paths), lambda path: path.rpartition("/")[2])
 
 
 def _joined_constant(lines: Sequence[str], name: str, depth: int = 0) -> str | None:

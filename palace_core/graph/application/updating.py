@@ -2,13 +2,13 @@
 
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.application.store import FactStore, composing_part
 from palace_core.graph.resolve.paths import upward
+from palace_core.groups import grouped
 from palace_core.index.reader import FileRow, Reader
 from palace_core.syntax.application.facts import Manifest, unpack
 from palace_core.syntax.languages import MANIFEST_NAMES
@@ -171,9 +171,7 @@ class _Manifests:
 
     def __init__(self, reader: Reader, paths: Iterable[str]) -> None:
         self._reader = reader
-        self._in_folder: dict[str, list[str]] = defaultdict(list)
-        for path in sorted(paths):
-            self._in_folder[path.rpartition("/")[0]].append(path)
+        self._in_folder = grouped(sorted(paths), lambda path: path.rpartition("/")[0])
         self._read: dict[str, Manifest] = {}
 
     def above(self, path: str) -> list[Manifest]:

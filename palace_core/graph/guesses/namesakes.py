@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from palace_core.graph.codebase import Codebase
 from palace_core.graph.resolve.paths import module_name, upward
+from palace_core.groups import grouped
 from palace_core.index.records import Symbol
 from palace_core.index.terms import stems_of
 
@@ -22,13 +23,11 @@ class Namesakes:
             found for found in code.definitions(name, family) if found.kind not in _NOT_REFERRED_TO
         ]
         self.top_level = [symbol for symbol in self.symbols if not symbol.parent]
-        self.by_owner: dict[Owner, list[Symbol]] = {}
+        self.by_owner = grouped(self.symbols, owner_of)
         self.by_path: dict[str, list[Owner]] = defaultdict(list)
         self.by_owner_name: dict[str, list[Owner]] = defaultdict(list)
         self.top_level_below: dict[str, list[Symbol]] = defaultdict(list)  # by each folder above them
         self._by_part: dict[object, list[Owner]] = defaultdict(list)
-        for symbol in self.symbols:
-            self.by_owner.setdefault(owner_of(symbol), []).append(symbol)
         for owner in self.by_owner:
             self.by_path[owner[1]].append(owner)
             self.by_owner_name[owner[0]].append(owner)

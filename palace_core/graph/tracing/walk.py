@@ -7,6 +7,7 @@ from palace_core.graph.application.places import WHOLE_FILE
 from palace_core.graph.application.records import TraceStep
 from palace_core.graph.queries import Queries
 from palace_core.graph.records import CALL, RESOLVED, TYPE
+from palace_core.groups import grouped
 from palace_core.index.records import Symbol
 from palace_core.text import plural
 
@@ -86,9 +87,8 @@ class Walk:
                 self.cut.append(f"{plural(len(set(wanted[number:]) - set(kept)), 'further step')} left out.")
                 break
             kept |= {visit.hop.symbol: visit for visit in self._way_to(symbol)}
-        children: dict[Symbol | None, list[Visit]] = {}
-        for visit in sorted(kept.values(), key=lambda visit: (visit.hop.path, visit.hop.line)):
-            children.setdefault(visit.parent, []).append(visit)
+        in_order = sorted(kept.values(), key=lambda visit: (visit.hop.path, visit.hop.line))
+        children = grouped(in_order, lambda visit: visit.parent)
         steps, pending = [], children.get(None, [])[::-1]
         while pending:
             visit = pending.pop()

@@ -18,6 +18,7 @@ from palace_core.git.checkouts import checkout_of
 from palace_core.git.files import listing_inputs
 from palace_core.git.objects import ignored_among
 from palace_core.git.process import GitError
+from palace_core.groups import grouped
 from palace_core.index.disk.listing import is_plain
 from palace_core.index.disk.sweep import stamp_at
 from palace_core.mounts import is_on_local_disks
@@ -90,9 +91,8 @@ class Tripwire:
 
     def _not_ignored(self, folders: list[str]) -> list[str]:
         """Return the folders, without those where an ignore rule starts to apply, such as `node_modules`."""
-        by_checkout: dict[Path, list[Path]] = {}
-        for folder in (self._root / name for name in folders):
-            by_checkout.setdefault(checkout_of(folder.parent) or self._root, []).append(folder)
+        paths = (self._root / name for name in folders)
+        by_checkout = grouped(paths, lambda folder: checkout_of(folder.parent) or self._root)
         ignored = set()
         for checkout, inside in by_checkout.items():
             with suppress(GitError):

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from palace_core.errors import PalaceError
+from palace_core.groups import batched
 from palace_core.index.reading import Content
 from palace_core.index.workers.analysis import Analysis
 from palace_core.index.workers.children import WORKER, reap, spawn
@@ -132,7 +133,8 @@ class Pool:
 
     def analyse(self, paths: Sequence[str]) -> Generator[list[Analysis], None, None]:
         """The analyses of `paths`, a batch at a time and in no set order."""
-        batches = _batches(self._root, paths)
+        sizes = (_size_of(f"{self._root}/{path}") for path in paths)
+        batches = batched(paths, sizes, _BATCH, _BATCH_BYTES)
         if self.preparation and len(batches) == 1 and not self._warm.is_running:
             # A new worker takes as long to load the decoder as another takes to load what comes next.
             threading.Thread(target=self._prepare, args=(paths,), daemon=True).start()
@@ -250,18 +252,11 @@ class Pool:
             self._busy.difference_update(workers)
 
 
-def _batches(root: str, paths: Sequence[str]) -> list[list[str]]:
-    """Split paths, in order, into batches that are limited both in files and in bytes."""
-    batches: list[list[str]] = []
-    filled = 0
-    for path in paths:
-        if not batches or len(batches[-1]) == _BATCH or filled > _BATCH_BYTES:
-            batches.append([])
-            filled = 0
-        batches[-1].append(path)
-        with suppress(OSError):  # reading it will give the reason
-            filled += os.lstat(f"{root}/{path}").st_size
-    return batches
+def _size_of(file: str) -> int:
+    try:
+        return os.lstat(file).st_size
+    except OSError:  # reading it will give the reason
+        return 0
 
 
 def _cores() -> int:

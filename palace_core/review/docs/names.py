@@ -61,9 +61,9 @@ class NameCheck:
     def _removals(self, name: Name) -> Iterator[tuple[Step, Symbol]]:
         """Yield each step that removed a name's definition, newest first; none if the name still works."""
         losses = self._losses(name)
-        if not losses or (
-            name.file and not self._tree.listing.ending_with(name.file)
-        ):  # then the path is reported
+        if not losses:
+            return
+        if name.file and not self._tree.listing.ending_with(name.file):  # then the path is reported
             return
         namesakes = self._definitions(name.bare)
         if any(map(name.fits, namesakes)):
@@ -77,9 +77,8 @@ class NameCheck:
         for step, path in losses[:_MOST_STEPS]:
             defined = self._defined(step, path, name.bare)
             if old := next(filter(name.fits, defined), defined[0] if defined and loose else None):
-                is_setting = bool(name.owners) and is_string_in_code(
-                    self._tree, ".".join([*name.owners, name.bare])
-                )
+                dotted = ".".join([*name.owners, name.bare])
+                is_setting = bool(name.owners) and is_string_in_code(self._tree, dotted)
                 if is_setting or self._lives_on(name, old, step, namesakes):
                     return
                 yield step, old

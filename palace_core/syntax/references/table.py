@@ -3,12 +3,13 @@
 import marshal
 import zlib
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator, KeysView, Sequence
 from functools import cached_property
 from itertools import compress, count, repeat
 from operator import attrgetter
 from typing import Any, TypeVar
+
+from palace_core.groups import grouped
 
 R = TypeVar("R", bound=tuple[Any, ...])
 
@@ -105,10 +106,8 @@ class Table(dict[int, R]):
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for number, name in enumerate(map(self._unpacked[0].__getitem__, self.column("name"))):
-            found[name].append(number)
-        return found
+        names = list(map(self._unpacked[0].__getitem__, self.column("name")))
+        return grouped(range(self.size), names.__getitem__)
 
 
 def _holds_list(record: Any, field: str) -> bool:
