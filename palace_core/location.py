@@ -73,7 +73,7 @@ def as_request(text: str) -> tuple[str, str] | None:
     """Return the method, which may be empty, and the URL, if a text is a request or a `curl` command."""
     text = text.strip()
     match = re.fullmatch(_REQUEST, _sent_by_curl(text) if text.startswith("curl ") else text)
-    if match and (match[2].startswith("/") or re.match(URL_HOST, match[2])):
+    if match and (match[2].startswith(("/", "[/")) or re.match(URL_HOST, match[2])):
         return (match[1] or "").upper().replace("ANY", ""), match[2]
     return None
 

@@ -7,6 +7,7 @@ import pytest
 
 from palace_core import InputError, NotFoundError
 from palace_core.syntax.application.patterns import braces
+from tests.frameworks.linked import linked
 from tests.support import Repo
 
 DJANGO = {
@@ -122,6 +123,45 @@ def test_a_catch_all_under_an_unknown_prefix_yields_to_a_route_with_words(repo):
     site = "from django.urls import path\ndef {0}(request): ...\ndef get_urls(): return [path({1!r}, {0})]\n"
     repo.write({"a.py": site.format("anything", "<path:rest>/"), "b.py": site.format("log_in", "login/")})
     assert repo.open().symbol("/staff/login/").definitions[0].symbol.name == "log_in"
+
+
+SIMILAR_ROUTES = {
+    "urls.py": """
+        from django.urls import path
+
+        def by_code(request): ...
+        def by_name(request): ...
+
+        urlpatterns = [
+            path("ping/<int:code>/<int:status>", by_code),
+            path("ping/<slug:key>/<slug:name>", by_name),
+        ]
+    """,
+    "Web/Web.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>\n',
+    "Web/Pages/Index.cshtml": "@page\n@model IndexModel\n",
+    "Web/Pages/Index.cshtml.cs": "public class IndexModel : PageModel {\n  public void OnGet() {}\n}\n",
+    "Web/Pages/Cart/Index.cshtml": "@page\n@model CartModel\n",
+    "Web/Pages/Cart/Index.cshtml.cs": """
+        public class CartModel : PageModel {
+          public void OnGet() {}
+          public void OnPostEmpty() {}
+        }
+    """,
+}
+
+
+def test_every_listed_pattern_leads_to_its_own_handler(repo):
+    app = linked(repo, SIMILAR_ROUTES)
+    listed = [line.rpartition(" ") for line in app.routes()]
+    assert len(listed) == 5
+    for request, _, handler in listed:
+        assert app.palace.symbol(request).definitions[0].symbol.qualified == handler, request
+    assert "GET [/Index] IndexModel.OnGet" in app.routes()
+    assert (
+        app.handler("/ping/<slug:key>/<slug:name>") == app.handler("/ping/:key/:name") == "urls.py::by_name"
+    )
+    assert app.handler("/ping/7/0") == app.handler("/ping/:a/:b") == "urls.py::by_code"
+    assert app.handler("/ping/all/all") == "urls.py::by_name"  # a URL still gives the route that would run
 
 
 def test_impact_crosses_a_request_to_callers_and_tests(shop):

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from palace_core.errors import NotFoundError
 from palace_core.graph.application.links import Application
 from palace_core.graph.application.records import RouteHandler, RouteReport, RouteSummary
-from palace_core.graph.application.route_table import MOST_ROUTES, WholeRoute
-from palace_core.graph.application.urls import parse_url, words_of
+from palace_core.graph.application.route_table import MOST_ROUTES, RouteTable, WholeRoute
+from palace_core.graph.application.urls import as_pattern, parse_url, variants_of, words_of
 from palace_core.graph.records import LIKELY, RESOLVED
 from palace_core.location import as_request
 from palace_core.syntax.application.facts import ANY_METHOD, HTTP_METHODS
@@ -52,7 +52,13 @@ def routes_answering(application: Application, text: str) -> list[WholeRoute]:
     (method, url), table = request, application.table
     if not any("%" in route.pattern for route in table.routes):  # some frameworks match the escaped path
         url = re.sub(_ESCAPED, lambda escaped: unquote(escaped[0]), url)
-    return table.answering(method, parse_url(url))
+    spelt = _routes_spelt(table, method, url)
+    others = [
+        route
+        for route in table.answering(method, parse_url(url))
+        if not any(_is_rival(route, chosen) for chosen in spelt)
+    ]
+    return spelt + others
 
 
 def no_route_error(application: Application, text: str) -> NotFoundError:
@@ -78,6 +84,23 @@ def no_route_error(application: Application, text: str) -> NotFoundError:
         nearest = sorted(routes[:_MOST_COMPARED], key=likeness, reverse=True)
     offered = list(dict.fromkeys(f"{route.method} {route.pattern}" for route in nearest))[:_MOST_OFFERED]
     return NotFoundError(f"No route matches {shorten(text, 100)}. The nearest are: {', '.join(offered)}")
+
+
+def _routes_spelt(table: RouteTable, method: str, text: str) -> list[WholeRoute]:
+    """Return the routes whose own pattern a text is. The names of parameters tell similar ones apart."""
+    for pattern in (text, as_pattern(text)):
+        if "{" in pattern or "[" in pattern:
+            routes = [route for route in table.routes if route.pattern == pattern and not route.is_test]
+            if routes:
+                required = "/" + "/".join(variants_of(pattern)[0])
+                return RouteTable(routes).answering(method, parse_url(f"{required}?{text.partition('?')[2]}"))
+    return []
+
+
+def _is_rival(route: WholeRoute, chosen: WholeRoute) -> bool:
+    """Whether two routes compete for the same requests."""
+    is_same_kind = (route.application, route.is_page) == (chosen.application, chosen.is_page)
+    return is_same_kind and (route.method == chosen.method or ANY_METHOD in (route.method, chosen.method))
 
 
 def _has_word(route: WholeRoute, word: str) -> bool:

@@ -48,6 +48,16 @@ def parse_url(text: str) -> Url:
     return Url(tuple(segments[:_MOST_SEGMENTS]), name, has_base, tuple(query.lower().split("&")))
 
 
+def as_pattern(path: str) -> str:
+    """Return a path with its parameters, such as `:id` or `<int:id>`, written as in a route's pattern."""
+
+    def in_braces(parameter: re.Match[str]) -> str:
+        names = re.findall(r"\w+", parameter[0]) or [""]
+        return f"{{{names[-1] if parameter[0].startswith('<') else names[0]}}}"
+
+    return re.sub(_WRITTEN_PARAMETER, in_braces, path)
+
+
 def words_of(path: str) -> list[str]:
     """Return the words of a path or a pattern, without those of parameters."""
     return re.findall(r"[^\W_]+", re.sub(_PARAMETER, "/", path).lower())
