@@ -27,6 +27,7 @@ from palace_core.index.terms import parts_of
 from palace_core.search.query import parse
 from palace_core.workspace.roles import roles_of
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
 PALACE = str(Path(sys.executable).with_name("palace"))
 # Run apart, so that this process's size is not counted as the scan's.
 PEAK = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
