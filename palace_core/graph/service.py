@@ -298,8 +298,9 @@ def _unlinked(
     }
     names = (symbol.name for symbol in symbols if symbol.kind not in _UNSPELLED_KINDS)
     homes = {symbol.path for symbol in symbols}
+    keys = {symbol.name for symbol in symbols if symbol.kind == "key"}  # as in a list of dependencies
     return unlinked_lines(
-        queries, names, explained, lambda path: path not in skipped and may_use(path, homes)
+        queries, names, explained, lambda path: path not in skipped and may_use(path, homes), packages=keys
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from palace_core.graph.files import LONGEST_TEXT
@@ -28,22 +28,23 @@ def unlinked_lines(
     names: Iterable[str],
     explained: Collection[tuple[str, int]],
     is_searched: Callable[[str], bool] = bool,
+    packages: Collection[str] = (),
 ) -> tuple[tuple[UnlinkedLine, ...], int]:
     """Return the first lines that spell one of the names but are linked to nothing, and their total.
 
-    `explained` has further lines to leave out, and `is_searched` chooses files by path.
+    `explained` has further lines to leave out, and `is_searched` chooses files by path. `packages` are
+    those of the names that may be a package's, so that an import of that package counts as a line.
     """
     found: dict[tuple[str, int], str] = {}
     for name in sorted(set(names)):
-        found |= {
-            place: text for place, text in _untied(queries, name, is_searched) if place not in explained
-        }
+        untied = _untied(queries, name, is_searched, may_be_package=name in packages)
+        found |= {place: text for place, text in untied if place not in explained}
     first = sorted(found, key=lambda place: (queries.files[place[0]].rank, place))[:MOST_UNLINKED]
     return tuple(UnlinkedLine(*place, found[place].strip()[:LONGEST_TEXT]) for place in first), len(found)
 
 
 def _untied(
-    queries: Queries, name: str, is_searched: Callable[[str], bool]
+    queries: Queries, name: str, is_searched: Callable[[str], bool], *, may_be_package: bool
 ) -> Iterator[tuple[tuple[str, int], str]]:
     reader = queries.linking.reader
     passages = passages_spelling(reader, name)
@@ -66,12 +67,22 @@ def _untied(
         for line, column, text in occurrences:
             at = position(line, column)
             # `ignored` has starts and ends in turn, so an odd number of them come before a place inside one.
-            if not (bisect_right(ignored, at) % 2 or bisect_right(tied, at) > bisect_left(tied, at)):
+            is_explained = bisect_right(ignored, at) % 2 or bisect_right(tied, at) > bisect_left(tied, at)
+            if not is_explained or (may_be_package and _starts_import(name, (line, column, text), ignored)):
                 untied.append((line, text))
         by_string = (
             queries.declared.lines_naming(file.path, name) if untied and not roles.is_test(file.path) else ()
         )
         yield from (((file.path, line), text) for line, text in untied if line not in by_string)
+
+
+def _starts_import(name: str, occurrence: _Occurrence, ignored: Sequence[int]) -> bool:
+    """Whether a name is the first part of an import's path. No comment starts with a name."""
+    line, column, text = occurrence
+    is_quoted = text.endswith(("'", '"'), 0, column - 1)
+    start = position(line, column - 1 if is_quoted else column)
+    count = bisect_right(ignored, start)
+    return count % 2 == 1 and ignored[count - 1] == start and not text.startswith(f"{name}-", column - 1)
 
 
 def _occurrences(word: re.Pattern[str], first_line: int, text: str) -> Iterator[_Occurrence]:

@@ -55,7 +55,7 @@ def symbol_report(report: SymbolReport) -> Report:
                 "Uses",
                 [code_row(use) for use in uses],
                 _use_count(report, uses),
-                empty="" if every_use else none_found("uses", report),
+                empty="" if every_use else _no_uses(report),
             ),
             _code_section("test_uses", "Uses in tests", test_uses),
             unlinked_section(report.unlinked, report.unlinked_total),
@@ -196,6 +196,14 @@ def not_quoted(mentions: Sequence[Mention], reasons: Sequence[Reason]) -> list[M
             for reason in reasons
         )
     ]
+
+
+def _no_uses(report: SymbolReport) -> str:
+    sentence = none_found("uses", report)
+    is_key = any(definition.symbol.kind == "key" for definition in report.definitions)
+    if is_key and not report.unlinked_total:
+        return f"{sentence} A tool or library that reads the file may still use this key."
+    return sentence
 
 
 def _written_uses(uses: Iterable[Use]) -> list[Use]:

@@ -119,3 +119,31 @@ def test_the_prefix_of_a_python_string_spells_no_name(repo):
     code = 'def f(): ...\nprint(f"{1}", f\'x\')\nrun("f")\nrun(f"call f")\nrun("it\'s", "a.f")\n'
     report = repo.write({"a.py": code}).open().symbol("f")
     assert [found.line for found in report.unlinked] == [3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "name", "path", "code"),
+    [
+        ("package.json", "gzip", "a.js", "const zip = require('gzip')\nimport 'gzip/extra'\n"),
+        (
+            "package.json",
+            "@acme/gzip",
+            "a.ts",
+            'import { a } from "@acme/gzip"\nimport b from "@acme/gzip/b"\n',
+        ),
+        ("pyproject.toml", "gzip", "a.py", "import gzip\nfrom gzip.extra import pack\n"),
+        ("Cargo.toml", "gzip", "a.rs", "use gzip::pack;\nuse gzip::{a, b};\n"),
+    ],
+)
+def test_a_dependency_that_is_imported_is_not_called_unused(repo, manifest, name, path, code):
+    declared = f'{{"dependencies": {{\n"{name}": "1",\n"idle": "1"\n}}}}\n'
+    if manifest.endswith(".toml"):
+        declared = f'[dependencies]\n{name} = "1"\nidle = "1"\n'
+    others = {
+        "b.js": "// gzip\nimport './gzip'\nimport 'gzip-lite'\n",
+        "b.py": "#gzip\nfrom .gzip import a\n",
+    }
+    repo.write({manifest: declared, path: code, **others})
+    report = repo.open().symbol(f"{manifest}::dependencies.{name}")
+    assert [(found.path, found.line) for found in report.unlinked] == [(path, 1), (path, 2)]
+    assert "may still use this key" in repo.run("symbol", "idle").stdout
