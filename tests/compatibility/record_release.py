@@ -35,6 +35,10 @@ FILES = {
     "web/urls.py": "from django.urls import path\nfrom web import views\n\n"
     'urlpatterns = [\n    path("pets/", views.pets),\n]\n',
     "web/views.py": "def pets(request):\n    return 1\n",
+    "site/package.json": '{"dependencies": {"next": "15"}}\n',
+    "site/app/cats/route.ts": "export function GET() {\n  return Response.json([])\n}\n",
+    "site/sizes.js": "export default {\n  page: 20,\n}\n",
+    "site/paging.js": "import sizes from './sizes'\n\nexport function pageSize() {\n  return sizes.page\n}\n",
 }
 ANCHORS = {
     "a method": ["auth/tokens.py::refresh_token"],
@@ -57,6 +61,8 @@ ANCHORS = {
     "code that reads a counted constant": ["Top"],
     "a masked value": ["web/limits.py::PASSWORD"],
     "a request": ["GET /pets/"],
+    "a request whose URL is its file's path": ["GET /cats"],
+    "code that reads a default export": ["pageSize"],
     "a folder": ["docs"],
     "nothing in particular": [],
 }
