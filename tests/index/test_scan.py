@@ -42,7 +42,7 @@ def test_a_big_scan_reports_progress_up_to_its_total(repo):
 
 def test_large_files_are_analysed_a_few_at_a_time(repo):
     steps = []
-    repo.write({f"{n}.txt": "word\n" * 120_000 for n in range(4)}).open().scan(progress=steps.append)
+    repo.write({f"{n}.txt": "word\n" * 80_000 for n in range(4)}).open().scan(progress=steps.append)
     assert [step.done for step in steps] == [2, 4]
 
 
