@@ -73,7 +73,9 @@ def as_request(text: str) -> tuple[str, str] | None:
     """Return the method, which may be empty, and the URL, if a text is a request or a `curl` command."""
     text = text.strip()
     match = re.fullmatch(_REQUEST, _sent_by_curl(text) if text.startswith("curl ") else text)
-    if match and (match[2].startswith(("/", "[/")) or re.match(URL_HOST, match[2])):
+    # After a method, a pattern may start with an optional part. Without one, `[/b]` is more likely markup.
+    starts = ("/", "[/") if match and match[1] else ("/",)
+    if match and (match[2].startswith(starts) or re.match(URL_HOST, match[2])):
         return (match[1] or "").upper().replace("ANY", ""), match[2]
     return None
 

@@ -157,6 +157,7 @@ def test_every_listed_pattern_leads_to_its_own_handler(repo):
     for request, _, handler in listed:
         assert app.palace.symbol(request).definitions[0].symbol.qualified == handler, request
     assert "GET [/Index] IndexModel.OnGet" in app.routes()
+    assert app.handler("[/Index]") is None  # without a method, it may be markup
     assert (
         app.handler("/ping/<slug:key>/<slug:name>") == app.handler("/ping/:key/:name") == "urls.py::by_name"
     )
