@@ -88,8 +88,8 @@ def spelling_on_disk(folder: str | os.PathLike[str], relative: str) -> str:
     return "/".join(parts)
 
 
-def lineage(path: str) -> list[str]:
-    """Return a relative path, then each folder above it, ending with the root's empty name."""
+def upward(path: str) -> list[str]:
+    """Return a relative path and each folder above it, as in `["a/b", "a", ""]`. The root is `""`."""
     found = [path]
     while path:
         found.append(path := path.rpartition("/")[0])

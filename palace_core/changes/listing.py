@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from palace_core.paths import lineage
+from palace_core.paths import upward
 
 
 class Listing:
@@ -14,11 +14,11 @@ class Listing:
     @cached_property
     def folders(self) -> set[str]:
         parents = {path.rpartition("/")[0] for path in self.files}
-        return {folder for parent in parents for folder in lineage(parent)}
+        return {folder for parent in parents for folder in upward(parent)}
 
     def has(self, path: str) -> bool:
         """Whether a file or folder exists. Any path behind a symlink or in a submodule is assumed to."""
-        return path in self.folders or not self.files.isdisjoint(lineage(path))
+        return path in self.folders or not self.files.isdisjoint(upward(path))
 
     def ending_with(self, tail: str) -> list[str]:
         """Return the files and folders whose last parts are `tail`."""

@@ -70,21 +70,6 @@ def edges_at(code: Codebase, path: str, line: int) -> list[Edge]:
     return [edge for edge in linker.edges if edge.via not in edges.STRUCTURAL]
 
 
-def types_satisfying(code: Codebase, path: str, name: str, keys: Collection[str]) -> list[tuple[str, str]]:
-    """Return the path and key of each type that implements an interface implicitly, as in Go."""
-    file, hierarchy = code.file(path), Hierarchy(code, Resolver(code))
-    declared = [found for found in (file.named(name) if file else ()) if found.key in keys]
-    interfaces = [
-        Object(found.file, found.binding.inner) for found in declared if found.binding.kind == Kind.INTERFACE
-    ]
-    named = (
-        found.file.naming(found.scope)
-        for interface in interfaces
-        for found in hierarchy.satisfying(interface)
-    )
-    return [(found.file.path, found.key) for found in named if found]
-
-
 def _references(file: CodeFile, words: Collection[str]) -> list[int]:
     facts = file.facts
     if EVERY_WORD in words:

@@ -309,7 +309,7 @@ def _satisfying(queries: Queries, nodes: Sequence[Node]) -> list[Use]:
     interfaces = [node for node in nodes if node.symbol.kind == "interface"]
     if not interfaces:
         return []
-    from palace_core.graph.link import types_satisfying
+    from palace_core.graph.resolve.hierarchy import types_satisfying
 
     code = queries.linking.codebase()
     found = (

@@ -15,7 +15,7 @@ from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.storage.documents import Constant, StoredLearning, Version
 from palace_core.memory.storage.shared_files import parsed
 from palace_core.memory.stores import Stores
-from palace_core.paths import lineage
+from palace_core.paths import upward
 from palace_core.text import plural
 
 
@@ -70,7 +70,7 @@ def doubts_in(stores: Stores, span: Range, paths: Collection[str]) -> Doubts:
     elif not view.listing.names:  # a sparse checkout may leave them out
         known |= {stored.id: (stored, "shared") for stored in _left_out(stores.root)}
     code = view.code.at(span.head)
-    touched = {place for path in paths for place in lineage(path)}
+    touched = {place for path in paths for place in upward(path)}
     start: RangeStart | None = None
     new: list[Learning] = []
     earlier: list[Learning] = []

@@ -8,13 +8,13 @@ from palace_core.memory.anchors.judgement import Judgement
 from palace_core.memory.in_range import RangeStart
 from palace_core.memory.reports import LearningCheck
 from palace_core.memory.stores import MemoryView, Stores
-from palace_core.paths import lineage
+from palace_core.paths import upward
 from palace_core.text import plural
 
 
 def check_shared(stores: Stores, diff: str | None) -> LearningCheck:
     changed = () if diff is None else ranges.changed_files(stores.root, diff)
-    touched = {path for file in changed for path in lineage(file.path)}  # folders can be anchored too
+    touched = {path for file in changed for path in upward(file.path)}  # folders can be anchored too
     view = stores.shared_view(quiet=True)
     active = [found for found in view.everything() if not found.stored.retired]
     # In order of their files, so that each file is read once.

@@ -4,9 +4,9 @@ import re
 from posixpath import basename, join
 
 from palace_core.graph.codebase import Declaration
-from palace_core.graph.resolve.paths import upward
 from palace_core.graph.resolve.rules import Rules
 from palace_core.graph.resolve.values import NO_CONTEXT, Context, ExternalType, Function, Values
+from palace_core.paths import upward
 from palace_core.syntax.references.facts import Kind
 
 _GENERATORS = ("Iterator", "Generator", "AsyncIterator", "AsyncGenerator")

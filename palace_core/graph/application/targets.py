@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 
 from palace_core.graph import reads
 from palace_core.graph.application.places import WHOLE_FILE, Outlines
@@ -10,7 +9,6 @@ from palace_core.graph.codebase import Codebase, CodeFile, Declaration
 from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Function, Module, Object, Resolution
-from palace_core.groups import grouped
 from palace_core.index.records import Symbol
 from palace_core.index.terms import key_of
 from palace_core.syntax.application.facts import Target
@@ -191,16 +189,7 @@ class Targets:
         return file, next((index for index in found if index is not None), None)
 
     def _files_ending(self, endings: str) -> list[str]:
-        return [
-            path
-            for ending in endings.split("|")
-            for path in self._by_file_name.get(ending.rpartition("/")[2], ())
-            if f"/{path}".endswith(f"/{ending.lstrip('/')}")
-        ]
-
-    @cached_property
-    def _by_file_name(self) -> dict[str, list[str]]:
-        return grouped(sorted(self._code.paths), lambda path: path.rpartition("/")[2])
+        return [path for ending in endings.split("|") for path in self._code.paths_named(ending.lstrip("/"))]
 
 
 def _joined_constant(lines: Sequence[str], name: str, depth: int = 0) -> str | None:

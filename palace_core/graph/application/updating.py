@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from palace_core.graph.application.route_table import WholeRoute
 from palace_core.graph.application.store import FactStore, composing_part
-from palace_core.graph.resolve.paths import upward
 from palace_core.groups import grouped
 from palace_core.index.reader import FileRow, Reader
+from palace_core.paths import upward
 from palace_core.syntax.application.facts import Manifest, unpack
 from palace_core.syntax.languages import MANIFEST_NAMES
 from palace_core.workspace.roles import VENDORED, is_test

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from palace_core.graph.codebase import Codebase
-from palace_core.graph.resolve.paths import module_name, upward
+from palace_core.graph.resolve.paths import module_name
 from palace_core.groups import grouped
 from palace_core.index.records import Symbol
 from palace_core.index.terms import stems_of
+from palace_core.paths import upward
 
 Owner = tuple[str, str]  # the name of a type, or of a module for a top-level symbol, and the path of its file
 

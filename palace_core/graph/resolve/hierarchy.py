@@ -1,5 +1,7 @@
 """Which types extend which, and which methods override which."""
 
+from collections.abc import Collection
+
 from palace_core.graph.codebase import Codebase, Declaration
 from palace_core.graph.resolve.resolver import Resolver
 from palace_core.graph.resolve.values import Object, objects
@@ -122,3 +124,18 @@ def _can_override(member: Declaration, other: Declaration) -> bool:
     if scoping.overloads or scoping.implicit_interfaces:
         return (first and first.most) == (second and second.most)
     return True
+
+
+def types_satisfying(code: Codebase, path: str, name: str, keys: Collection[str]) -> list[tuple[str, str]]:
+    """Return the path and key of each type that implements an interface implicitly, as in Go."""
+    file, hierarchy = code.file(path), Hierarchy(code, Resolver(code))
+    declared = [found for found in (file.named(name) if file else ()) if found.key in keys]
+    interfaces = [
+        Object(found.file, found.binding.inner) for found in declared if found.binding.kind == Kind.INTERFACE
+    ]
+    named = (
+        found.file.naming(found.scope)
+        for interface in interfaces
+        for found in hierarchy.satisfying(interface)
+    )
+    return [(found.file.path, found.key) for found in named if found]

@@ -1,21 +1,12 @@
 """Small questions about the paths of files, which import rules and guesses both ask."""
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from palace_core.syntax.languages import FOLDER_MODULES
 
 if TYPE_CHECKING:
     from palace_core.graph.code_file import Declaration
-
-
-def upward(folder: str) -> Iterator[str]:
-    """Yield a folder and those above it. The last is the root, which is ""."""
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
 
 
 def shared_depth(path: str, other: str) -> int:

@@ -4,10 +4,11 @@ import re
 from posixpath import basename, dirname, join
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.resolve.paths import nearest, upward
+from palace_core.graph.resolve.paths import nearest
 from palace_core.graph.resolve.rules import LanguageRules
 from palace_core.graph.resolve.usage import Usage
 from palace_core.graph.resolve.values import UNRESOLVED, Object, Resolution, resolution_of
+from palace_core.paths import upward
 from palace_core.syntax.references.facts import Kind, Term
 
 _HOLDS_GLOBAL_USINGS = r"(?i)(using|global|imports|program).*\.cs$|\.csproj$"

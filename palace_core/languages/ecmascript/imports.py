@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from palace_core import jsonc
 from palace_core.errors import ConfigError
 from palace_core.graph.codebase import Codebase
-from palace_core.graph.resolve.paths import module_name, shared_depth, upward
+from palace_core.graph.resolve.paths import module_name, shared_depth
 from palace_core.languages.ecmascript.aliases import USUAL_ALIASES, bundler_aliases
+from palace_core.paths import upward
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte")
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx", ".ts"), ".mjs": (".mts",), ".cjs": (".cts",)}

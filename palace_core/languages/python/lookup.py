@@ -4,9 +4,10 @@ import sys
 from posixpath import basename, dirname, join
 
 from palace_core.graph.codebase import Codebase, CodeFile, Declaration
-from palace_core.graph.resolve.paths import shared_depth, upward
+from palace_core.graph.resolve.paths import shared_depth
 from palace_core.graph.resolve.rules import LanguageRules
 from palace_core.graph.resolve.values import ExternalType, Module, Package, Resolution, Values
+from palace_core.paths import upward
 
 _EXTENSIONS = (".py", ".pyi")
 
@@ -17,7 +18,7 @@ class PythonRules(LanguageRules):
         dots = len(spelling) - len(name)
         if not dots:
             return Resolution(values=self._absolute(file, name))
-        above = list(upward(file.folder))
+        above = upward(file.folder)
         if dots > len(above):
             return Resolution()
         return Resolution(values=self._at(join(above[dots - 1], name.replace(".", "/")).rstrip("/")))

@@ -7,7 +7,7 @@ and last at the top level. Any file may define it, since an application loads it
 from posixpath import join, normpath
 
 from palace_core.graph.codebase import CodeFile, Declaration
-from palace_core.graph.resolve.paths import nearest, upward
+from palace_core.graph.resolve.paths import nearest
 from palace_core.graph.resolve.rules import LanguageRules
 from palace_core.graph.resolve.values import (
     Context,
@@ -20,6 +20,7 @@ from palace_core.graph.resolve.values import (
     resolution_of,
 )
 from palace_core.index.terms import key_of, parts_of
+from palace_core.paths import upward
 from palace_core.syntax.references.facts import FUNCTIONS, NONE, Kind, Op, Term
 
 _MOST_PARTS = 12  # of one class or module; a namespace is opened again by every file within it

@@ -9,7 +9,7 @@ import apsw
 
 from palace_core.memory.storage.database import LONG_WAIT, SqliteFile
 from palace_core.memory.storage.documents import StoredLearning, content_key, from_document
-from palace_core.paths import lineage
+from palace_core.paths import upward
 from palace_core.text import storable
 
 _FIRST_PAGE = 64
@@ -127,7 +127,7 @@ class Repository:
 
     def anchored_above(self, path: str) -> list[int]:
         """Returns the learnings anchored to a folder that this path is in."""
-        folders = lineage(path)[1:-1]
+        folders = upward(path)[1:-1]
         query = "SELECT learning FROM anchors WHERE path IN (SELECT value FROM json_each(?))"
         return self._column(query, json.dumps(folders)) if folders else []
 

@@ -15,7 +15,7 @@ from palace_core.changes.trees import Tree
 from palace_core.git.process import GitError
 from palace_core.git.ranges import Range, TouchedFile
 from palace_core.git.removals import Removals, patches_in, read_commits, read_moves
-from palace_core.paths import lineage
+from palace_core.paths import upward
 from palace_core.review.docs.documents import MARKDOWN, heading_key
 from palace_core.review.repository import Repository
 from palace_core.syntax.languages import CODE, LANGUAGES
@@ -200,7 +200,7 @@ class RemovalLog:
     def _lost_by_tail(self) -> dict[str, list[tuple[Step, str]]]:
         lost: dict[str, list[tuple[Step, str]]] = {}
         for step in self.steps:
-            for path in sorted({part for old in step.moves for part in lineage(old)[:-1]}):
+            for path in sorted({part for old in step.moves for part in upward(old)[:-1]}):
                 parts, loss = path.split("/"), (step, path)
                 for start in range(len(parts)):
                     lost.setdefault("/".join(parts[start:]), []).append(loss)

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from palace_core.changes.trees import Tree
 from palace_core.git.branches import remote_names
-from palace_core.paths import lineage
+from palace_core.paths import upward
 from palace_core.review.docs.documents import Document, heading_key
 from palace_core.review.docs.evidence import Claim, EarlierDocs, is_string_in_code
 from palace_core.review.docs.history import Outcome, RemovalLog
@@ -47,7 +47,7 @@ class PathCheck:
         that it leaves out. `document` is an earlier path of the document.
         """
         prefix, written, _ = self._parts(claim)
-        above = lineage(posixpath.dirname(document or claim.path))
+        above = upward(posixpath.dirname(document or claim.path))
         if claim.reference.kind != LINK:
             starts = [above[0], ""] if written.startswith(("./", "../")) else ["", *above]
         else:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from palace_core.changes.trees import Tree
 from palace_core.location import Location
-from palace_core.paths import lineage
+from palace_core.paths import upward
 from palace_core.review.docs.evidence import Claim, EarlierDocs
 from palace_core.review.docs.history import Outcome, RemovalLog
 from palace_core.review.docs.references import task_named
@@ -91,6 +91,6 @@ def _serves(path: str, runner: str, claim: Claim) -> bool:
     folder = path.rpartition("/")[0]
     return (
         path.endswith(".mk")
-        or folder in lineage(claim.path)
+        or folder in upward(claim.path)
         or folder.rpartition("/")[2] in claim.document.text
     )
