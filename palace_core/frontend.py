@@ -6,7 +6,7 @@ from palace_core.palace import Palace
 
 
 def index_state(palace: Palace) -> IndexState:
-    """Return whether the index is complete, and how many files are pending. It starts no scan."""
+    """Return whether the index is complete and how many files wait to be indexed, without scanning."""
     return palace._services.answer(lambda _: None, lambda _: (), False)[1]
 
 

@@ -9,7 +9,7 @@ K = TypeVar("K", bound=Hashable)
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    """Return the items that have each key. Keys and items stay in the order in which they came."""
+    """Map each key to the list of its items. Both keep their original order."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -17,7 +17,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def batched(items: Iterable[T], sizes: Iterable[int], most_items: int, most_size: int) -> list[list[T]]:
-    """Split items, in order, into batches within both limits. An item that is too large is alone."""
+    """Split items, in order, into batches within both limits. An oversized item gets its own batch."""
     batches: list[list[T]] = []
     total = 0
     for item, size in zip(items, sizes, strict=True):

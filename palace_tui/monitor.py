@@ -34,7 +34,7 @@ _LONG_SCAN, _NICENESS = 2000, 7  # files; and how far such a scan lowers its pri
 
 
 class Monitor(Widget):
-    """An invisible widget that keeps the index up to date, and posts `StateChanged` for each `state`."""
+    """An invisible widget that keeps the index up to date. It posts `StateChanged` when `state` changes."""
 
     def __init__(self, palace: Palace, settings: Settings) -> None:
         super().__init__()

@@ -158,7 +158,7 @@ class CodeFile:
         return 0 not in self._by_scope(self._imports_and_exports())
 
     def shared_keys(self, name: str) -> dict[int, str]:
-        """The key of each binding of a name that is not local: the name, and how many such come earlier."""
+        """Return the keys of the non-local bindings of a name, by number: `name#0`, `name#1` and so on."""
         if name not in self._keys:
             kinds, scopes = self._scope_kinds, self._binding_scopes
             shared = [n for n in self.bindings.named(name) if kinds[scopes[n]] not in LOCAL_SCOPES]

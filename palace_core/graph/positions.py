@@ -22,7 +22,7 @@ def definitions_at(queries: Queries, path: str, line: int, column: int) -> list[
 
 
 def string_uses_at(queries: Queries, path: str, line: int, column: int | None) -> list[Edge]:
-    """Return the edges that use, by a string, the handler or key at a position."""
+    """Return the edges from the URLs and other strings that refer to the handler or key at a position."""
     [on_line] = queries.edges_leaving([(path, line, line)])
     symbols = [
         symbol

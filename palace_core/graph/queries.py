@@ -36,7 +36,10 @@ class Queries:
 
     @cached_property
     def declared(self) -> Application:
-        """A quicker `application` that is only sure to have the routes and keys declared outside tests."""
+        """The routes and keys that code outside the tests declares.
+
+        This is quicker to get than `application`, but may lack their uses and anything in test files.
+        """
         facts = self.linking.application_facts(complete=False)
         return self.application if facts.is_complete else Application(self.linking.reader, facts)
 

@@ -27,7 +27,7 @@ class Reads:
 
 
 def checksum_of(token: str) -> int:
-    """Return the number that is stored for a token. If two share one, a file is only linked needlessly."""
+    """Return the number that is stored for a token. A collision only makes a file be linked again."""
     return zlib.crc32(token.encode(errors="replace"))
 
 

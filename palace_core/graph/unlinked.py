@@ -32,8 +32,8 @@ def unlinked_lines(
 ) -> tuple[tuple[UnlinkedLine, ...], int]:
     """Return the first lines that spell one of the names but are linked to nothing, and their total.
 
-    `explained` has further lines to leave out, and `is_searched` chooses files by path. `packages` are
-    those of the names that may be a package's, so that an import of that package counts as a line.
+    `explained` has further lines to leave out, and `is_searched` chooses files by path. For a name
+    in `packages`, lines that import a package of that name are returned too.
     """
     found: dict[tuple[str, int], str] = {}
     for name in sorted(set(names)):
@@ -77,7 +77,10 @@ def _untied(
 
 
 def _starts_import(name: str, occurrence: _Occurrence, ignored: Sequence[int]) -> bool:
-    """Whether a name is the first part of an import's path. No comment starts with a name."""
+    """Whether this occurrence of a name is the first part of an import's path.
+
+    `ignored` also has the spans of comments, but a comment starts with its marker and not with a name.
+    """
     line, column, text = occurrence
     is_quoted = text.endswith(("'", '"'), 0, column - 1)
     start = position(line, column - 1 if is_quoted else column)

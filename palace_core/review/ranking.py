@@ -1,4 +1,4 @@
-"""Ordering changed symbols, so that those which can break other code come before large ones."""
+"""Ranking a review's changed symbols. A change that can break other code counts more than a large one."""
 
 from collections.abc import Iterable
 from math import log2

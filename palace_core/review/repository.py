@@ -1,4 +1,4 @@
-"""`Repository`: what one review or check of docs reads, and how long it may take."""
+"""`Repository` gives one review, or one check of docs, its access to files and its deadline."""
 
 import time
 from collections.abc import Iterable

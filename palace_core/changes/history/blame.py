@@ -13,7 +13,7 @@ _MOST_DONORS = 3
 
 
 class Origin(NamedTuple):
-    """A line's commit, path and number in the commit that wrote it."""
+    """The commit that wrote a line, and the line's path and number in that commit."""
 
     commit: str
     path: str

@@ -57,7 +57,7 @@ class _Way(NamedTuple):
     is_by_path: bool = False
 
     def prefixed(self, prefix: Pattern, path: str, line: int) -> "_Way":
-        """Return the way with a note of the line that adds a prefix, unless the prefix is empty."""
+        """Return a copy that records the line which adds this prefix. An empty prefix is not recorded."""
         is_written = line and prefix.path.strip("/")
         return self._replace(prefixed_at=(*self.prefixed_at, (path, line))) if is_written else self
 

@@ -29,7 +29,7 @@ class Provider(NamedTuple):
 
 
 class Keys:
-    """For one snapshot of the index."""
+    """Looks up the definitions of keys, in one snapshot of the index."""
 
     def __init__(self, reader: Reader, store: FactStore, outlines: Outlines) -> None:
         self._reader, self._store, self._outlines = reader, store, outlines
@@ -80,7 +80,7 @@ class Keys:
         return [one for one in self.providers_in(path) if one.line == line and one.key.startswith("message:")]
 
     def providers_of(self, key: str) -> list[Provider]:
-        """Return all that define a key."""
+        """Return every provider of a key."""
         if key not in self._providers:
             name = name_in(key)
             stored = [
@@ -111,7 +111,7 @@ class Keys:
         return found if len({(symbol.path, symbol.qualified) for symbol in found}) <= _MOST_NAMESAKES else []
 
     def implied_names(self, symbol: Symbol) -> list[str]:
-        """Return the names of the `file:` or `symbol:` keys that a symbol provides by being there."""
+        """Return the names of the `file:` or `symbol:` keys that a symbol provides without any rule."""
         file, parts = self._reader.file(symbol.path), symbol.qualified.split(".")
         if file is None or symbol == self._outlines.whole_file(symbol.path):
             return [symbol.path]

@@ -87,7 +87,7 @@ def no_route_error(application: Application, text: str) -> NotFoundError:
 
 
 def _routes_spelt(table: RouteTable, method: str, text: str) -> list[WholeRoute]:
-    """Return the routes whose own pattern a text is. The names of parameters tell similar ones apart."""
+    """Return the routes whose pattern equals the text, including the names of its parameters."""
     for pattern in (text, as_pattern(text)):
         if "{" in pattern or "[" in pattern:
             routes = [route for route in table.routes if route.pattern == pattern and not route.is_test]

@@ -70,7 +70,7 @@ class Table(dict[int, R]):
         return len(self._unpacked[1]) // self._width
 
     def all(self) -> list[R]:
-        """Return every record, in order. This is several times as quick as asking for each."""
+        """Return every record in order. Unpacking them together is several times faster than one by one."""
         if len(self) < self.size:
             names, _, lists = self._unpacked
             columns: list[Any] = list(map(self.column, self._fields))
@@ -82,7 +82,10 @@ class Table(dict[int, R]):
         return list(map(self.__getitem__, range(self.size)))
 
     def column(self, field: str) -> Sequence[int]:
-        """Return one field of every record. A name or a list is a number there, which is 0 if it is empty."""
+        """Return one field of every record, as the numbers that are stored.
+
+        For a name or a list, the number says where its value is kept, and 0 means that it is empty.
+        """
         return self._unpacked[1][self._fields.index(field) :: self._width]
 
     def where(self, field: str, value: int) -> Iterator[int]:
